@@ -1,0 +1,1 @@
+"""Windows, the loop, the controls and everything drawn over the picture."""

@@ -1,0 +1,1 @@
+"""A world and a view in, a surface out."""

@@ -1,0 +1,1 @@
+"""Questions answered with figures: tables, sheets, reports and the staircase."""

@@ -1,0 +1,1 @@
+"""What is where at time t: levels, airframes, flights and weather."""

@@ -1,0 +1,146 @@
+"""Reads a TOML file into a schema. Every error names the file, the key and the fix."""
+
+import math
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from ..errors import InputError, quoted, suggest
+from .units import Quantity
+
+FORMAT = 1
+LARGEST_FILE_BYTES = 2_000_000
+_MOST_DOTS_IN_A_KEY = 32
+_DEEP_KEY = re.compile(rf"^[ \t\[]*(?:[\w\"' \t-]+\.){{{_MOST_DOTS_IN_A_KEY}}}", re.MULTILINE)
+_PLAIN_WORDS = {
+    "str": "text in quotes",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "a table",
+}
+
+
+class Table(msgspec.Struct, frozen=True, kw_only=True):
+    """A table in one of our files. Subclasses are the schemas."""
+
+
+class Document(Table, frozen=True, kw_only=True):
+    """A whole file."""
+
+    format: int = FORMAT
+
+
+Schema = TypeVar("Schema", bound=Document)
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Puts a file or a key in front of any input error raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's contents, within the size limit. Call it inside `naming(path)`."""
+    try:
+        if not path.is_file():
+            raise InputError("there is no such file. Check the path.")
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}.") from None
+    if len(data) > LARGEST_FILE_BYTES:
+        raise InputError(f"is over the limit of {LARGEST_FILE_BYTES // 1_000_000} MB. Check that it is the right file.")
+    return data
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """A file's tables, not yet checked against a schema. Call it inside `naming(path)`."""
+    try:
+        text = read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+    try:
+        if _DEEP_KEY.search(text):  # tomllib's time grows with the square of a key's depth
+            raise RecursionError
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError("is nested too deeply. Check its brackets and dots.") from None
+    except ValueError as error:
+        raise InputError(f'is not valid TOML: {error}. Lines look like key = "text" or key = 1.5.') from None
+
+
+def load(path: Path, schema: type[Schema]) -> Schema:
+    with naming(path):
+        tables = read_toml(path)
+        version = next((value for key, value in tables.items() if key.lower() == "format"), FORMAT)
+        if isinstance(version, int) and version > FORMAT:
+            raise InputError(f"format: {version} is newer than this Tally reads ({FORMAT}). Upgrade Tally.")
+        if version != FORMAT:
+            raise InputError(f"format: {quoted(version)} is not a format. Write format = {FORMAT}.")
+        try:
+            return msgspec.convert(_tidy(tables, _shape_of(schema), ""), schema, dec_hook=lambda _, value: value)
+        except msgspec.ValidationError as error:
+            raise InputError(_in_plain_words(str(error))) from None
+
+
+@cache
+def _shape_of(schema: type) -> inspect.Type:
+    return inspect.type_info(schema)
+
+
+def _tidy(value: Any, shape: inspect.Type, key: str) -> Any:
+    """What msgspec leaves undone: letter case, units, the nearest name for a typo, and NaN."""
+    match shape:
+        case inspect.UnionType():
+            for option in shape.types:
+                value = _tidy(value, option, key)
+        case inspect.StructType() if isinstance(value, dict):
+            return _tidy_table(value, {field.encode_name: field.type for field in shape.fields}, key)
+        case inspect.CollectionType() if isinstance(value, list):
+            return [_tidy(item, shape.item_type, f"{key}[{i + 1}]") for i, item in enumerate(value)]
+        case inspect.TupleType() if isinstance(value, list) and len(value) == len(shape.item_types):
+            return [_tidy(item, kind, key) for item, kind in zip(value, shape.item_types, strict=True)]
+        case inspect.LiteralType():
+            if (word := str(value).strip().lower()) not in shape.values:
+                raise InputError(f"{key}: {quoted(value)} is not known. {suggest(word, map(str, shape.values))}")
+            return word
+        case inspect.CustomType() if issubclass(shape.cls, Quantity):
+            with naming(key):
+                return shape.cls.parse(value)
+        case _ if isinstance(value, float) and not math.isfinite(value):
+            raise InputError(f"{key}: {value} is not a finite number. Write an ordinary one.")
+    return value
+
+
+def _tidy_table(table: dict[str, Any], fields: dict[str, inspect.Type], key: str) -> dict[str, Any]:
+    tidied = {}
+    for typed, value in table.items():
+        name = typed.strip().lower()
+        if name not in fields:
+            raise InputError(f"{key + ': ' if key else ''}unknown key {quoted(typed)}. {suggest(name, fields)}")
+        inner = f"{key}.{name}" if key else name
+        if name in tidied:
+            raise InputError(f"{inner}: is given twice, in different letter case. Keep one.")
+        tidied[name] = _tidy(value, fields[name], inner)
+    return tidied
+
+
+def _in_plain_words(message: str) -> str:
+    problem, _, key = message.partition(" - at `$.")
+    key = re.sub(r"\[(\d+)\]", lambda index: f"[{int(index[1]) + 1}]", key.rstrip("`"))
+    problem = re.sub(r"Object missing required field `(\w+)`", r'the key "\1" is missing. Add it', problem)
+    problem = re.sub(r"`(\w+)(?: \| null)?`", lambda name: _PLAIN_WORDS.get(name[1], name[1]), problem)
+    problem = problem.replace("Expected", "expected").replace(">=", "of at least").replace("<=", "of at most")
+    return f"{key + ': ' if key else ''}{problem.replace('length of', 'length').rstrip('.')}."

@@ -1,0 +1,13 @@
+import os
+
+import pytest
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keeps every test away from the real per-user folder."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("TALLYSIM_HOME", str(folder))
+    return folder
