@@ -1,6 +1,7 @@
 """An aircraft type's shape and paint, read from its file. docs/airframes.md describes the format."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -172,7 +173,7 @@ def _colour(typed: str, key: str, palette: Palette) -> Floats:
         raise InputError(f"there is no colour {quoted(typed)}. {suggest(name, palette)} Or add it under [colours].")
 
 
-def _paint(colour: str | None, rows: list[Section] | list[Station], key: str, row_key: str, palette: Palette) -> Floats:
+def _paint(colour: str | None, rows: Sequence[Section | Station], key: str, row_key: str, palette: Palette) -> Floats:
     """(rows - 1, 2, 3): the colour above and below, from each row to the next."""
     usual = [palette["paint"], palette["underside"]]
     if colour is not None:
@@ -210,15 +211,17 @@ def _body(table: BodyTable, key: str, palette: Palette) -> loft.Body:
     sections = f"{key}.sections"
     _refuse(top_m < bottom_m, sections, "top_m is below bottom_m. Swap them: both are heights above the axis.")
     _refuse(np.diff(aft_m) <= 0, sections, "aft_m is not behind the section before. List them nose to tail.", first=2)
-    crossed = np.diff(aft_m + rake_m).round(_DECIMALS) <= 0
-    _refuse(crossed, sections, "its bottom is not behind that of the section before. Use less rake_m.", first=2)
     _refuse((top_m == bottom_m) & (rake_m != 0), sections, "has rake_m but no height. Remove rake_m.")
     _refuse_pinches((width_m == 0) | (top_m == bottom_m), sections, "width or height")
     paint = _paint(table.colour, table.sections, key, "sections", palette)
     end_paint = paint[[0, -1], 0]
     if table.end_colour is not None:
         end_paint[:] = _colour(table.end_colour, f"{key}.end_colour", palette)
-    return loft.Body(sections_m, paint, end_paint, table.shape, round(table.out_m, _DECIMALS))
+    body = loft.Body(sections_m, paint, end_paint, table.shape, round(table.out_m, _DECIMALS))
+    if rake_m.any():
+        crossed = np.diff(body.rings_m()[..., 1], axis=0).max(axis=1).round(_DECIMALS) >= 0
+        _refuse(crossed, sections, "cuts through the section before. Use less rake_m, or move them apart.", first=2)
+    return body
 
 
 def _surface(table: SurfaceTable, key: str, palette: Palette) -> loft.Surface:

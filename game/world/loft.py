@@ -29,7 +29,7 @@ _MOST_WARP = 0.004  # the gap between a quad's diagonals, over the root of its a
 _NO_LENGTH_M = 1e-7
 _NO_AREA_M2 = 1e-8
 _NEXT = [1, 2, 3, 0]
-_BOX_IN_A_CURVE = 0.75  # a box of this share of a rounded section shows no more of itself from any side
+_BOX_IN_A_CURVE = 0.69  # the share of a round section's width and height that a box inside it can have
 _COARSE_DETAIL = 0.02  # of the airframe's outlines: a coarse mesh leaves out parts and bends that are smaller
 
 
@@ -129,10 +129,9 @@ def skin(parts: Sequence[Part], origin_aft_m: float) -> Mesh:
 
     # Only the right side is kept and then mirrored, so that both sides are split alike.
     middle_m = faces_m[..., 0].mean(axis=1)
-    on_centreline = np.abs(middle_m) < _NO_LENGTH_M
     is_seam = paired & (np.abs(faces_m[..., 0]).max(axis=1) < _NO_LENGTH_M)
     right = np.flatnonzero(np.where(paired, ~is_seam, middle_m >= _NO_LENGTH_M))
-    centre = np.flatnonzero(on_centreline & ~paired)
+    centre = np.flatnonzero(~paired & (np.abs(middle_m) < _NO_LENGTH_M))
     kept = np.concatenate([right, centre])
     faces_m, source = _flatten(faces_m[kept])
     paint, mirrored = paint[kept[source]], source < len(right)
