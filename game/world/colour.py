@@ -21,3 +21,9 @@ def to_linear(srgb: Ints | tuple[int, int, int]) -> Floats:
 def to_srgb(linear: Floats) -> Ints:
     """The bytes nearest in light. Anything past black or white is clipped."""
     return _BYTE_OF_STEP.take((linear * _STEPS + 0.5).astype(np.intp), mode="clip")
+
+
+def nearest(colours: Floats, palette: Floats) -> Ints:
+    """For each linear colour, the index of the palette entry that looks most like it."""
+    ours, theirs = np.sqrt(colours, dtype=np.float32), np.sqrt(palette, dtype=np.float32)
+    return np.asarray(((theirs**2).sum(axis=1) - 2 * ours @ theirs.T).argmin(axis=1))

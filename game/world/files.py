@@ -29,6 +29,10 @@ _PLAIN_WORDS = {
 }
 
 
+class NewerFormatError(InputError):
+    """A file from a later release. It is not damaged, so it must be left alone."""
+
+
 class Table(msgspec.Struct, frozen=True, kw_only=True):
     """A table in one of our files. Subclasses are the schemas."""
 
@@ -48,7 +52,7 @@ def naming(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise type(error)(f"{place}: {error}") from None
 
 
 def read_bytes(path: Path) -> bytes:
@@ -86,9 +90,9 @@ def load(path: Path, schema: type[Schema]) -> Schema:
         tables = read_toml(path)
         version = next((value for key, value in tables.items() if key.lower() == "format"), FORMAT)
         if isinstance(version, int) and version > FORMAT:
-            raise InputError(f"format: {version} is newer than this Tally reads ({FORMAT}). Upgrade Tally.")
+            raise NewerFormatError(f"format: {version} is newer than this Tally reads ({FORMAT}). Upgrade Tally.")
         if version != FORMAT:
-            raise InputError(f"format: {quoted(version)} is not a format. Write format = {FORMAT}.")
+            raise InputError(f"format: is not a version number. Write format = {FORMAT}, with no quotes.")
         try:
             return msgspec.convert(_tidy(tables, _shape_of(schema), ""), schema, dec_hook=lambda _, value: value)
         except msgspec.ValidationError as error:

@@ -1,0 +1,104 @@
+"""The haze table: 16 rows of 256 colours, built in or from a Flight Simulator .pal and .haz pair."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from .colour import LUMINANCE, nearest, to_linear
+from .files import naming, read_bytes
+
+ROWS = 16
+LAST_ROW = ROWS - 1
+KOSCHMIEDER = 2.996  # contrast has fallen to 5%, e^-2.996, at the visibility
+_BUILT_IN_HAZE = to_linear((180, 199, 218))
+
+
+@dataclass(frozen=True, eq=False)
+class HazeTable:
+    """Koschmieder's law in 16 steps. Rows may be fractional, for smooth haze."""
+
+    files: tuple[Path, ...] = ()
+
+    @property
+    def haze_colour(self) -> Floats:
+        return _BUILT_IN_HAZE
+
+    def keep(self, rows: Floats) -> Floats:
+        """The share of a thing's contrast that is left at each row."""
+        return np.asarray(np.exp(rows * (-KOSCHMIEDER / ROWS)) * np.minimum(LAST_ROW - rows, 1))
+
+    def paint(self, colours: Floats) -> Floats:
+        """Our linear colours as this table can show them."""
+        return colours
+
+    def through(self, colours: Floats, rows: Floats) -> Floats:
+        """(rows, colours, 3): each linear colour at each row."""
+        return np.asarray(self.haze_colour + self.keep(rows)[:, None, None] * (colours - self.haze_colour))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _FileTable(HazeTable):
+    palette: Floats  # (256, 3), linear
+    entries: Ints  # (16, 256), into the palette
+
+    @cached_property
+    def haze_colour(self) -> Floats:
+        return np.asarray(self.palette[self.entries[LAST_ROW]].mean(axis=0))
+
+    @cached_property
+    def _keep_by_row(self) -> Floats:
+        # The spread of luminance that survives in each row; never rising, and none in the last.
+        spread = (self.palette @ LUMINANCE)[self.entries].std(axis=1)
+        spread[LAST_ROW] = 0
+        return np.asarray(np.minimum.accumulate(spread / spread[0]))
+
+    def keep(self, rows: Floats) -> Floats:
+        return np.asarray(np.interp(rows, np.arange(ROWS), self._keep_by_row))
+
+    def paint(self, colours: Floats) -> Floats:
+        return self.palette[self.entries[0, nearest(colours, self.palette)]]
+
+    def through(self, colours: Floats, rows: Floats) -> Floats:
+        table = self.palette[self.entries[:, nearest(colours, self.palette)]]
+        below = np.minimum(rows.astype(int), LAST_ROW - 1)
+        return np.asarray(table[below] + (rows - below)[:, None, None] * (table[below + 1] - table[below]))
+
+
+BUILT_IN_TABLE = HazeTable()
+
+
+def load_haze_table(name: str, beside: Path = Path()) -> HazeTable:
+    """The pair of which `name` is either file. These come from DOS, so letter case does not count."""
+    typed = beside
+    for part in Path(name.strip().replace("\\", "/")).parts:
+        typed = _in_any_case(typed / part)
+    if typed.suffix.lower() not in (".pal", ".haz"):
+        raise InputError(f"{typed}: is not a palette. Name a .pal file that has a .haz file beside it.")
+    pal, haz = (_in_any_case(typed.with_suffix(suffix)) for suffix in (".pal", ".haz"))
+    palette = to_linear(_read_exactly(pal, 768, "256 red, green and blue bytes").reshape(256, 3))
+    entries = _read_exactly(haz, 4096, "16 rows of 256 palette indices").reshape(ROWS, 256)
+    if np.ptp((palette @ LUMINANCE)[entries[0]]) == 0:
+        raise InputError(f"{haz}: row 0 makes every colour the same. It should leave colours alone; check both files.")
+    return _FileTable(files=(pal, haz), palette=palette, entries=entries)
+
+
+def _in_any_case(path: Path) -> Path:
+    try:
+        matches = sorted(each for each in path.parent.iterdir() if each.name.lower() == path.name.lower())
+    except (OSError, ValueError):
+        return path  # reading it will say what is wrong
+    if len(matches) > 1 and path not in matches:
+        raise InputError(f"{path}: could be {' or '.join(each.name for each in matches)}. Keep only one.")
+    return matches[0] if len(matches) == 1 else path
+
+
+def _read_exactly(path: Path, size_bytes: int, contents: str) -> Ints:
+    with naming(path):
+        data = read_bytes(path)
+        if len(data) != size_bytes:
+            raise InputError(f"has {len(data):,} bytes. It must have {size_bytes:,}: {contents}, with no header.")
+    return np.frombuffer(data, np.uint8)

@@ -1,0 +1,227 @@
+"""The level file: its schema, its limits and the checks that span several keys."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from ..errors import InputError, quoted, suggest
+from ..folders import locate
+from .airframe import Airframe, load_airframe
+from .files import Document, Table, load, naming
+from .haze_table import BUILT_IN_TABLE, HazeTable, load_haze_table
+from .units import FOOT_M, KNOT_MPS, MILE_M, NM_M, Altitude, Distance, Duration, Length, Speed
+
+DEFAULT_LEVEL = "patrol"
+MOST_AIRCRAFT = 20_000
+MOST_AIRFRAMES = 32
+UNLIMITED_M = 320 * MILE_M
+
+Bearing = Annotated[float, Meta(ge=-360, le=360)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Name = Annotated[str, Meta(max_length=200)]
+Place = tuple[Length, Length]  # east, north
+Formation = Literal["finger-four", "echelon", "vic", "abreast", "trail"]
+ViewName = Literal["free", "cockpit", "map"]
+
+_ORIGIN = (Length(0), Length(0))
+
+
+class Visibility(Length):
+    example = "20 nm"
+    limits = ("10 m", "2000 nm")
+
+    @classmethod
+    def _to_si(cls, text: object) -> float:
+        return UNLIMITED_M if str(text).strip().lower() == "unlimited" else super()._to_si(text)
+
+
+class Radius(Length):
+    example = "1.5 nm"
+    limits = ("10 m", "2000 nm")
+
+
+class Start(Table, frozen=True):
+    position: Place = _ORIGIN
+    altitude: Altitude = Altitude(10_000 * FOOT_M)
+    heading: Bearing = 0
+    pitch: Annotated[float, Meta(ge=-90, le=90)] = 0
+    fov: Annotated[float, Meta(ge=5, le=150)] = 60
+    view: ViewName = "free"
+    select: Name | None = None
+
+
+class WeatherChange(Table, frozen=True):
+    at: Duration
+    visibility: Visibility | None = None
+    cloud_base: Altitude | None = None
+    cloud_cover: Share | None = None
+
+
+class Forecast(Table, frozen=True):
+    visibility: Visibility = Visibility(20 * NM_M)
+    cloud_base: Altitude | None = None
+    cloud_cover: Share = 0.3
+    palette: Name | None = None
+    change: Annotated[tuple[WeatherChange, ...], Meta(max_length=1000)] = ()
+
+
+class Airfield(Table, frozen=True):
+    position: Place = _ORIGIN
+    heading: Bearing = 0
+
+
+class Sun(Table, frozen=True):
+    bearing: Bearing = 235
+    elevation: Annotated[float, Meta(ge=5, le=90)] = 42
+
+
+class Scenery(Table, frozen=True):
+    seed: Annotated[int, Meta(ge=0, le=2**32)] = 1
+    coast: Length | None = None  # how far east the shore runs; the sea lies west of it
+    airfield: Airfield | None = None
+    sun: Sun = Sun()
+
+
+class Orbit(Table, frozen=True):
+    centre: Place = _ORIGIN
+    radius: Radius = Radius(1.5 * NM_M)
+    turn: Literal["left", "right"] = "left"
+    start: Bearing = 180  # of the leader from the centre
+
+
+class Flight(Table, frozen=True):
+    name: Name | None = None
+    aircraft: Name = "f16"
+    count: Annotated[int, Meta(ge=1, le=MOST_AIRCRAFT)] = 1
+    formation: Formation = "finger-four"
+    spacing: Distance = Distance(300 * FOOT_M)
+    altitude: Altitude = Altitude(10_000 * FOOT_M)
+    speed: Speed = Speed(350 * KNOT_MPS)
+    orbit: Orbit | None = None
+    position: Place | None = None
+    heading: Bearing | None = None
+
+
+class LevelFile(Document, frozen=True):
+    title: Name | None = None
+    about: Annotated[str, Meta(max_length=1000)] = ""
+    camera: Start = Start()
+    weather: Forecast = Forecast()
+    scenery: Scenery = Scenery()
+    flight: tuple[Flight, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """A level file with everything that it names found and checked."""
+
+    path: Path
+    title: str
+    about: str
+    start: Start
+    forecast: Forecast
+    scenery: Scenery
+    flights: tuple[Flight, ...]
+    airframes: tuple[Airframe, ...]  # one for each flight
+    names: tuple[str, ...]  # one for each aircraft
+    selected: int | None
+    haze_table: HazeTable
+
+    @property
+    def files(self) -> set[Path]:
+        return {self.path, *(airframe.path for airframe in self.airframes), *self.haze_table.files}
+
+
+def load_level(name: str) -> Level:
+    path = locate("level", name)
+    return resolve(load(path, LevelFile), path)
+
+
+def resolve(file: LevelFile, path: Path) -> Level:
+    with naming(path):
+        _check_flights(file.flight)
+        airframes = _load_airframes(file.flight, path.parent)
+        names = _name_aircraft(file.flight, airframes)
+        with naming("weather.palette"):
+            table = load_haze_table(file.weather.palette, path.parent) if file.weather.palette else BUILT_IN_TABLE
+        return Level(
+            path=path,
+            title=file.title or path.stem,
+            about=file.about,
+            start=file.camera,
+            forecast=_in_time_order(file.weather),
+            scenery=file.scenery,
+            flights=file.flight,
+            airframes=airframes,
+            names=names,
+            selected=_first_selected(file.camera, names),
+            haze_table=table,
+        )
+
+
+def find_aircraft(name: str, names: tuple[str, ...]) -> int:
+    """The index of the aircraft with this name, in any letter case."""
+    folded = [each.casefold() for each in names]
+    wanted = " ".join(name.casefold().split())
+    if wanted not in folded:
+        fix = suggest(wanted, names[:30]) if names else "Add a [[flight]]."
+        raise InputError(f"no aircraft is called {quoted(name)}. {fix}")
+    return folded.index(wanted)
+
+
+def _check_flights(flights: tuple[Flight, ...]) -> None:
+    if (total := sum(flight.count for flight in flights)) > MOST_AIRCRAFT:
+        raise InputError(f"flight: {total:,} aircraft are over the limit of {MOST_AIRCRAFT:,}. Lower a count.")
+    for number, flight in enumerate(flights, 1):
+        if flight.orbit and (flight.position is not None or flight.heading is not None):
+            raise InputError(f"flight[{number}]: an orbit sets the position and heading. Remove it, or remove them.")
+
+
+def _load_airframes(flights: tuple[Flight, ...], folder: Path) -> tuple[Airframe, ...]:
+    loaded: dict[str, Airframe] = {}
+    for number, flight in enumerate(flights, 1):
+        if flight.aircraft not in loaded:
+            with naming(f"flight[{number}].aircraft"):
+                loaded[flight.aircraft] = load_airframe(flight.aircraft, folder)
+                if len(set(loaded.values())) > MOST_AIRFRAMES:
+                    raise InputError(f"a level may use {MOST_AIRFRAMES} airframes. Reuse one from an earlier flight.")
+    return tuple(loaded[flight.aircraft] for flight in flights)
+
+
+def _name_aircraft(flights: tuple[Flight, ...], airframes: tuple[Airframe, ...]) -> tuple[str, ...]:
+    """Callsigns. Aircraft that share one are numbered, across flights too."""
+    callsigns = [
+        " ".join((flight.name or "").split()) or airframe.name
+        for flight, airframe in zip(flights, airframes, strict=True)
+        for _ in range(flight.count)
+    ]
+    sharing: dict[str, list[int]] = {}
+    for index, callsign in enumerate(callsigns):
+        sharing.setdefault(callsign, []).append(index)
+    for callsign, indices in sharing.items():
+        if len(indices) > 1:
+            for number, index in enumerate(indices, 1):
+                callsigns[index] = f"{callsign} {number}"
+    return tuple(callsigns)
+
+
+def _in_time_order(forecast: Forecast) -> Forecast:
+    for number, change in enumerate(forecast.change, 1):
+        if forecast.cloud_base is None and (change.cloud_base is not None or change.cloud_cover is not None):
+            raise InputError(
+                f"weather.change[{number}]: there is no cloud layer to change. "
+                "Give [weather] a cloud_base, with cloud_cover = 0 to start clear."
+            )
+    return msgspec.structs.replace(forecast, change=tuple(sorted(forecast.change, key=lambda change: change.at)))
+
+
+def _first_selected(start: Start, names: tuple[str, ...]) -> int | None:
+    if start.select is not None:
+        with naming("camera.select"):
+            return find_aircraft(start.select, names)
+    if start.view == "cockpit" and not names:
+        raise InputError('camera.view: there is no aircraft to sit in. Add a [[flight]], or use "free".')
+    return None

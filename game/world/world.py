@@ -1,0 +1,51 @@
+"""A level in motion, and the snapshot of it that a frame draws."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..arrays import Floats
+from .haze_table import BUILT_IN_TABLE, HazeTable
+from .level import Level, Scenery
+from .traffic import Routes, Traffic
+from .weather import LAYER_REFRESH_S, Weather, forecast_at, haze_height_m
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    traffic: Traffic
+    weather: Weather = field(default_factory=Weather)
+    scenery: Scenery = field(default_factory=Scenery)
+    haze_table: HazeTable = BUILT_IN_TABLE
+
+    @property
+    def sunward(self) -> Floats:
+        """The unit vector to the sun."""
+        bearing, elevation = math.radians(self.scenery.sun.bearing), math.radians(self.scenery.sun.elevation)
+        flat = math.cos(elevation)
+        return np.array([math.sin(bearing) * flat, math.cos(bearing) * flat, math.sin(elevation)])
+
+
+class World:
+    def __init__(self, level: Level) -> None:
+        self.level = level
+        self._routes = Routes(level)
+        self.fleet = self._routes.fleet
+        self.chosen_visibility_m: float | None = None
+        self._chosen_at_s = 0.0
+
+    def choose_visibility(self, visibility_m: float | None, time_s: float) -> None:
+        """The player's visibility, in place of the forecast's. The haze layer follows at once."""
+        self.chosen_visibility_m, self._chosen_at_s = visibility_m, time_s
+
+    def at(self, time_s: float) -> Scene:
+        return Scene(self._routes.at(time_s), self.weather_at(time_s), self.level.scenery, self.level.haze_table)
+
+    def weather_at(self, time_s: float) -> Weather:
+        refreshed_s = max(time_s // LAYER_REFRESH_S * LAYER_REFRESH_S, min(self._chosen_at_s, time_s))
+        return Weather(*self._air_at(time_s), haze_height_m(*self._air_at(refreshed_s)[:2]))
+
+    def _air_at(self, time_s: float) -> tuple[float, float | None, float]:
+        visibility_m, base_m, cover = forecast_at(self.level.forecast, time_s)
+        return self.chosen_visibility_m or visibility_m, base_m, cover
