@@ -1,0 +1,115 @@
+"""Lays small aircraft and their dots over the scenery: in linear light, nearest first, with no ink lost to rounding."""
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..vision.sightings import Sightings
+from ..world.colour import LINEAR_OF_BYTE, LUMINANCE, to_srgb
+from .dots import darkening, dot_fragments
+from .pixels import decode, pack
+from .splat import WIDEST_PX, Fragments, splat
+
+FAINT_PX = 6  # up to this width, rounding to bytes would be a visible share of an aircraft's ink
+_ONE = 1 << 20  # cover is summed in whole numbers, so that one pixel's sum cannot disturb the next
+
+
+def draw_small(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, which: Ints) -> None:
+    tier = WIDEST_PX.searchsorted(2 * sightings.radius_px[which]).astype(np.uint8)
+    order = tier.argsort(kind="stable")
+    which, tier = which[order], tier[order]
+    lines, dot = sightings.lines, sightings.model.dot
+    whole_shapes, tint = splat(sightings, which, tier)
+    shapes, pixel = _on_canvas(whole_shapes, pixels, origin_px)
+    owner, cover, drawn = shapes.owner, shapes.cover, len(pixel)
+    if dot:
+        dots, dot_pixel = _on_canvas(dot_fragments(sightings, which, dot.soft), pixels, origin_px)
+        owner, pixel = np.append(owner, dots.owner), np.append(pixel, dot_pixel)
+        cover = np.append(cover, dots.light)  # all zeros: a dot hides nothing
+    if not len(pixel):
+        return
+
+    flat = pixels.reshape(-1)
+    behind = decode(flat.take(pixel))
+    front, showing = _layer(pixel, cover, lines.range_m[which], owner, flat.size)
+    opacity = (lines.transmission[which] * sightings.treatment.contrast[which]).astype(np.float32)
+    # Haze thins an aircraft toward what is behind it, so it can never stand out more than it did.
+    change = tint.take(shapes.owner, axis=1) * shapes.light - behind[:, :drawn] * shapes.cover
+    change *= opacity.take(shapes.owner) * showing[:drawn]
+    light = behind.copy()
+    for channel, amount in zip(light, change, strict=True):
+        np.add.at(channel, front[:drawn], amount)
+    if dot:
+        scenery = _luminance(behind[:, drawn:])
+        left = _luminance(light.take(front[drawn:], axis=1)) / np.maximum(scenery, 1e-4)
+        kept = np.ones(len(pixel), np.float32)
+        lost = darkening(sightings, which, whole_shapes, dots, scenery, left.clip(0, 1)) * showing[drawn:]
+        np.multiply.at(kept, front[drawn:], (1 - lost).astype(np.float32))
+        light *= kept
+
+    (shown,) = (front == np.arange(len(front))).nonzero()
+    light = light.take(shown, axis=1).clip(0, 1)
+    srgb = to_srgb(light)
+    flat[pixel[shown]] = pack(srgb)
+    owed = np.bincount(owner[shown], _luminance(light - LINEAR_OF_BYTE.take(srgb)), len(which))
+    faint = WIDEST_PX[tier] <= FAINT_PX
+    _repay(pixels, origin_px, sightings, which[faint], owed[faint])
+
+
+def _luminance(light: Floats) -> Floats:
+    return np.asarray(light[0] * LUMINANCE[0] + light[1] * LUMINANCE[1] + light[2] * LUMINANCE[2])
+
+
+def _index(pixels: Ints, origin_px: tuple[int, int], x_px: Ints, y_px: Ints) -> tuple[Ints, Bools]:
+    """Places on the screen as indices into the flattened canvas, and which of them lie on it."""
+    height, width = pixels.shape
+    column, row = x_px - origin_px[0], y_px - origin_px[1]
+    return row * width + column, (column.view(np.uintp) < width) & (row.view(np.uintp) < height)
+
+
+def _on_canvas(fragments: Fragments, pixels: Ints, origin_px: tuple[int, int]) -> tuple[Fragments, Ints]:
+    pixel, inside = _index(pixels, origin_px, fragments.x_px, fragments.y_px)
+    if inside.all():
+        return fragments, pixel
+    return Fragments(*(each[inside] for each in fragments)), pixel[inside]
+
+
+def _layer(pixel: Ints, cover: Floats, range_m: Floats, owner: Ints, canvas_px: int) -> tuple[Ints, Floats]:
+    """For each fragment, the nearest one in its pixel, and the share of it that nearer ones leave room for."""
+    front = np.arange(len(pixel))
+    showing = np.ones(len(pixel), np.float32)
+    claims = np.empty(canvas_px, np.int32)
+    claims[pixel] = front
+    last = claims.take(pixel)
+    contested = last != front
+    contested[last[contested]] = True
+    (shared,) = contested.nonzero()
+    if not len(shared):
+        return front, showing
+
+    rank = range_m.argsort(kind="stable").argsort()
+    # A dot, having no cover, goes in front of its own shape.
+    key = (pixel[shared] * len(rank) + rank[owner[shared]]) * 2 + (cover[shared] > 0)
+    shared = shared[key.argsort()]
+    place = pixel[shared]
+    first = np.maximum.accumulate(np.append(False, place[1:] != place[:-1]) * np.arange(len(shared)))
+    own = (cover[shared] * _ONE).astype(np.int64)
+    nearer = own.cumsum() - own
+    room = np.maximum(_ONE - nearer + nearer[first], 0)
+    # Aircraft in one pixel lie side by side until it is full. A dot lies over the whole pixel.
+    showing[shared] = np.where(nearer > nearer[first], np.minimum(room / np.where(own, own, _ONE), 1), 1)
+    front[shared] = shared[first]
+    return front, showing
+
+
+def _repay(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, which: Ints, owed: Floats) -> None:
+    """Puts the luminance that rounding lost into each aircraft's middle pixel: green first, then the finer red."""
+    x_px, y_px = (np.floor(each[which]).astype(np.intp) for each in (sightings.x_px, sightings.y_px))
+    pixel, inside = _index(pixels, origin_px, x_px, y_px)
+    inside &= owed != 0
+    flat, pixel, owed = pixels.reshape(-1), pixel[inside], owed[inside]
+    light = decode(flat.take(pixel))
+    for channel in (1, 0):
+        repaid = LINEAR_OF_BYTE.take(to_srgb(light[channel] + owed / LUMINANCE[channel]))
+        owed = owed - (repaid - light[channel]) * LUMINANCE[channel]
+        light[channel] = repaid
+    flat[pixel] = pack(to_srgb(light))

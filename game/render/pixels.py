@@ -1,0 +1,59 @@
+"""Surfaces as arrays of packed 0xAARRGGBB pixels."""
+
+import io
+
+import numpy as np
+import pygame
+
+from ..arrays import Floats, Ints
+from ..world.colour import LINEAR_OF_BYTE, to_srgb
+
+Box = tuple[int, int, int, int]  # left, top, width, height
+
+_MASKS = (0xFF0000, 0xFF00, 0xFF)
+_SHIFTS = np.array([[16], [8], [0]], np.uint32)
+
+
+def new_surface(size_px: tuple[int, int]) -> pygame.Surface:
+    return pygame.Surface(size_px, 0, 32, (*_MASKS, 0))
+
+
+def pixels_of(surface: pygame.Surface) -> Ints:
+    """(rows, columns), shared with a surface from `new_surface`, which is locked while the array lives.
+
+    Never take this of a window's surface: it would outlive a resize and crash the process.
+    """
+    return pygame.surfarray.pixels2d(surface).T
+
+
+def blend_onto(surface: pygame.Surface, pixels: Ints, at_px: tuple[int, int]) -> None:
+    """Lays pixels over a surface by their alpha. SDL mixes bytes, not light, so this is for scenery only."""
+    surface.blit(pygame.image.frombuffer(pixels.data, (pixels.shape[1], pixels.shape[0]), "BGRA"), at_px)
+
+
+def pack(srgb: Ints) -> Ints:
+    """From (3, ...) bytes."""
+    red, green, blue = srgb.astype(np.uint32)
+    return np.asarray(red << 16 | green << 8 | blue)
+
+
+def encode(linear: Floats) -> Ints:
+    """Pixels from (3, ...) linear light."""
+    return pack(to_srgb(linear))
+
+
+def decode(pixels: Ints) -> Floats:
+    """(3, count) linear light from a row of pixels."""
+    return LINEAR_OF_BYTE.take(pixels >> _SHIFTS & 0xFF)
+
+
+def ramp(starts: Ints, lengths: Ints) -> Ints:
+    """Every integer of every run, one run after another."""
+    ends = lengths.cumsum()
+    return np.asarray((starts - ends + lengths).repeat(lengths) + np.arange(ends[-1] if len(ends) else 0))
+
+
+def png(surface: pygame.Surface) -> bytes:
+    file = io.BytesIO()
+    pygame.image.save(surface, file, "picture.png")
+    return file.getvalue()

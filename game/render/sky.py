@@ -1,0 +1,79 @@
+"""The sky's gradient and the sun."""
+
+import math
+from functools import cache, lru_cache
+
+import numpy as np
+import pygame
+
+from ..arrays import Floats, Ints
+from ..vision.sightings import Sightlines
+from ..world.colour import to_linear
+from ..world.haze_table import HazeTable
+from ..world.level import UNLIMITED_M
+from .pixels import blend_onto, encode
+from .rays import UP, Rays
+
+PLAIN_SKY = to_linear((164, 194, 228))  # as it is a few degrees above the horizon
+
+_STEPS = 1024  # of the sine of the elevation
+# The clean sky at some elevations, in degrees.
+_GRADIENT = {0: (196, 214, 232), 4: (164, 196, 234), 13: (112, 166, 226), 35: (72, 128, 208), 90: (48, 98, 184)}
+_MURK_M = 1500.0  # how deep the haze looks from below
+_GLOW_DEG, _DISC_DEG = 13.0, 0.55
+_GLOW_STEPS = 512
+
+
+def draw_sky(pairs: Ints, rays: Rays, lines: Sightlines) -> None:
+    """Into pixels taken two at a time, with one ray for each pair."""
+    table = _gradient(lines.scene.haze_table, _murk(lines))
+    for cells in rays.facing(1):
+        rows, columns = cells
+        # A pair that the horizon splits needs sky too. The ground is drawn after, over what it owns.
+        cells = rows, slice(max(columns.start - 1, 0), columns.stop + 1)
+        climb = rays[cells].along(UP * _STEPS) / rays.length[cells]
+        pairs[cells] = table.take(climb.astype(np.intp), mode="clip")
+
+
+def _murk(lines: Sightlines) -> float:
+    """How much haze lies overhead, in visibilities. Rounded, so that its table is seldom made again."""
+    weather = lines.scene.weather
+    if lines.haze_mode == "off":
+        return _MURK_M / UNLIMITED_M
+    overhead_m = _MURK_M
+    if weather.haze_height_m:  # it thins out on the climb through the layer's top
+        overhead_m *= min(max((weather.haze_height_m - lines.camera.position_m[2]) / 600 + 0.5, 0.15), 1)
+    return math.exp(round(math.log(overhead_m / weather.visibility_m) * 50) / 50)
+
+
+@lru_cache(maxsize=4)
+def _gradient(table: HazeTable, murk: float) -> Ints:
+    sines = (np.arange(_STEPS) + 0.5) / _STEPS
+    stops = to_linear(np.array(list(_GRADIENT.values())))
+    clean = np.stack([np.interp(sines, np.sin(np.radians(list(_GRADIENT))), channel) for channel in stops.T], axis=1)
+    colours: Floats = table.haze_colour + (table.paint(clean) - table.haze_colour) * np.exp(-murk / sines)[:, None]
+    return encode(colours.T).repeat(2).view(np.uint64)
+
+
+def draw_sun(surface: pygame.Surface, rays: Rays, lines: Sightlines) -> None:
+    sunward = lines.scene.sunward
+    if not (cells := rays.around(_glow_corners(tuple(sunward.tolist())))):
+        return
+    cosine = rays[cells].along(sunward) / rays.length[cells]
+    chord = np.sqrt(np.abs(2 - 2 * cosine))  # close to the angle from the sun, in radians
+    steps = (chord * (_GLOW_STEPS / math.radians(_GLOW_DEG))).astype(np.intp)
+    blend_onto(surface, _glow().take(steps, mode="clip"), (cells[1].start, cells[0].start))
+
+
+@lru_cache(maxsize=1)
+def _glow_corners(sunward: tuple[float, ...]) -> Floats:
+    sideways = np.linalg.svd([sunward])[2][1:] * math.tan(math.radians(_GLOW_DEG * 1.01))
+    return np.asarray(sunward + np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)]) @ sideways)
+
+
+@cache
+def _glow() -> Ints:
+    angle_deg = np.linspace(0, _GLOW_DEG, _GLOW_STEPS)
+    halo = (1 - angle_deg / _GLOW_DEG) ** 2 * (0.4 + 0.75 * np.exp(-angle_deg / 1.4))
+    disc = ((_DISC_DEG - angle_deg) / 0.25 + 1).clip(0, 1)
+    return np.asarray((np.maximum(halo, disc).clip(0, 1) * 255).astype(np.uint32) << 24 | 0xFFFCEE)

@@ -1,0 +1,82 @@
+"""Draws large aircraft face by face. Coverage is exact along each scan line, with several lines to a pixel."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..vision.sightings import Sightings
+from .pixels import decode, encode, ramp
+from .scanline import SUBPIXELS, Changes, scan
+from .shapes import AMBIENT, light_of, mesh_of, shapes_of
+
+_LINES_WANTED = 200  # down an aircraft, so that a wing seen edge-on is crossed by several
+_MOST_LINES_PER_PX = 32
+_ONE = 1 << 14  # light and cover are whole numbers, so that running sums cancel exactly
+
+
+def draw_solid(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, which: Ints) -> None:
+    """Some aircraft that share one depth test, into the part of the screen that starts at `origin_px`."""
+    shapes = shapes_of(sightings, which).tolist()
+    parts = [_faces(sightings, index, shape) for index, shape in zip(which.tolist(), shapes, strict=True)]
+    corners, paint = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
+    aliased = sightings.model.aliased
+    per_px = 1 if aliased else _lines_per_px(corners)
+    corners[1] *= per_px
+    top_px = origin_px[1]
+    changes = scan(corners, range(top_px * per_px, (top_px + len(pixels)) * per_px), sightings.screen.width_px)
+    if len(changes.x):
+        x = (changes.x + SUBPIXELS // 2 - 1) & -SUBPIXELS if aliased else changes.x
+        x = (x - origin_px[0] * SUBPIXELS).clip(0, pixels.shape[1] * SUBPIXELS)
+        _fill(pixels, Changes(changes.line // per_px - top_px, x, changes.face), paint, per_px)
+
+
+def _faces(sightings: Sightings, index: int, shape: int) -> tuple[Floats, Ints]:
+    """Corners for `scan`, and (4, faces) of red, green, blue and cover, all times the aircraft's opacity."""
+    lines, screen = sightings.lines, sightings.screen
+    scene = lines.scene
+    mesh, body_axes = mesh_of(scene.traffic.fleet.airframes, shape), scene.traffic.axes[index]
+    focal_px = screen.focal_px
+    to_screen = np.array([[focal_px, screen.width_px / 2, 0], [0, screen.height_px / 2, -focal_px], [0, 1, 0]])
+    from_body = to_screen @ lines.camera.axes @ body_axes.T * sightings.scale[index]
+    corners = from_body @ mesh.faces_m.T.reshape(3, -1) + to_screen @ sightings.centre_m[:, index, None]
+
+    paint = np.ones((4, len(mesh.paint)))
+    paint[:3] = scene.haze_table.paint(mesh.paint).T * (AMBIENT + mesh.normals @ (body_axes @ light_of(scene)))
+    opacity = lines.transmission[index] * sightings.treatment.contrast[index]
+    return corners.reshape(3, 4, -1), (paint * (opacity * _ONE) + 0.5).astype(np.int64)
+
+
+def _lines_per_px(corners: Floats) -> int:
+    if corners[2].min() <= 0:
+        return 1
+    height_px = float(np.ptp(corners[1] / corners[2]))
+    return min(int(_LINES_WANTED / max(height_px, 1) + 1.3), _MOST_LINES_PER_PX)
+
+
+def _fill(pixels: Ints, changes: Changes, paint: Ints, lines_per_px: int) -> None:
+    """Sums the changes along each row. A pixel that holds some is mixed; the run after it is all one colour."""
+    place = changes.line * pixels.shape[1] * SUBPIXELS + changes.x
+    after = np.append(paint, np.zeros((4, 1), np.int64), axis=1).take(changes.face, axis=1)
+    step = after.copy()
+    step[:, 1:] -= after[:, :-1]
+    if lines_per_px > 1:
+        order = place.argsort(kind="stable")
+        place, step = place[order], step.take(order, axis=1)
+        after = step.cumsum(axis=1)
+    pixel = place // SUBPIXELS
+    (last,) = np.append(pixel[1:] != pixel[:-1], True).nonzero()  # change in each pixel
+    too_early = (step * (place & SUBPIXELS - 1)).cumsum(axis=1).take(last, axis=1)
+    too_early[:, 1:] -= too_early[:, :-1].copy()
+    pixel, after = pixel[last], after.take(last, axis=1) * SUBPIXELS
+
+    runs = np.concatenate([after - too_early, after[:, :-1]], axis=1)
+    start = np.concatenate([pixel, pixel[:-1] + 1])
+    length = np.concatenate([np.ones(len(pixel), np.intp), pixel[1:] - pixel[:-1] - 1])
+    whole = _ONE * SUBPIXELS * lines_per_px
+    flat = pixels.reshape(-1)
+    (opaque,) = ((runs[3] == whole) & (length > 0)).nonzero()
+    colours = encode(runs[:3].take(opaque, axis=1).astype(np.float32) / whole)
+    flat[ramp(start[opaque], length[opaque])] = colours.repeat(length[opaque])
+    (sheer,) = ((runs[3] != whole) & (runs[3] != 0) & (length > 0)).nonzero()
+    light = (runs.take(sheer, axis=1).astype(np.float32) / whole).repeat(length[sheer], axis=1)
+    under = ramp(start[sheer], length[sheer])
+    flat[under] = encode(decode(flat[under]) * (1 - light[3]) + light[:3])

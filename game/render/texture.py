@@ -1,0 +1,50 @@
+"""A texture with its mip levels, each half the size of the last, in one array."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..arrays import Ints
+
+_STARTS = 0x15555555  # 1 + 4 + 16 + ...: shifted down, the room that all the smaller levels take
+
+
+class Texture:
+    def __init__(self, levels: Iterable[Ints]) -> None:
+        """From arrays indexed [v, u], finest first, with sides that are powers of two."""
+        levels = list(levels)
+        self.height, self.width = levels[0].shape
+        self.coarsest = len(levels) - 1
+        self._bits = self.width.bit_length() - 1
+        self._start = _STARTS % (self.width * self.width)
+        self._texels = np.zeros(self._start + levels[0].size, levels[0].dtype)
+        for level, texels in enumerate(levels):
+            start = self._start >> 2 * level
+            self._texels[start : start + texels.size] = texels.ravel()
+
+    def sample(self, u: Ints, v: Ints, level: Ints) -> Ints:
+        """The texels at places on the finest level, which repeats."""
+        index = v & (self.height - 1)
+        index >>= level
+        index <<= self._bits - level
+        across = u & (self.width - 1)
+        across >>= level
+        index += across
+        index += self._start >> 2 * level
+        return self._texels.take(index, mode="wrap")  # nothing wraps: this mode is only the fastest
+
+
+def halved(texels: Ints) -> Ints:
+    """The mean of each two by two, taken byte by byte so that packed pixels work too."""
+    no_carry = int.from_bytes(b"\x7f" * texels.itemsize)
+    upper, lower = texels[::2], texels[1::2]
+    rows = (upper & lower) + ((upper ^ lower) >> 1 & no_carry)  # rounds down
+    left, right = rows[:, ::2].copy(), rows[:, 1::2].copy()
+    return (left | right) - ((left ^ right) >> 1 & no_carry)  # rounds up
+
+
+def mips(texels: Ints) -> list[Ints]:
+    levels = [texels]
+    while min(levels[-1].shape) > 1:
+        levels.append(halved(levels[-1]))
+    return levels
