@@ -1,0 +1,84 @@
+"""Picks the command, and turns every expected failure into one message and an exit code.
+
+A command is a module here with `configure(parser)`, and `run(args)`, which returns its standard output or None.
+Only the chosen one is imported, to keep the launch short.
+"""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from .. import __version__
+from ..errors import InputError, quoted, suggest
+from ..folders import catalogue
+
+COMMANDS = {
+    "play": "fly in a window; this is what runs if no command is given",
+    "shot": "save one frame as a PNG, with no window",
+    "table": "print each model's scale at some ranges",
+    "sheet": "save a PNG of models against ranges, pixel by pixel",
+    "report": "rank the models for your screen",
+    "drill": "measure how far you really see",
+    "results": "list your drill results",
+    "bench": "time whole frames, with no window",
+    "check": "check your own models, levels, airframes and haze files",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        hint = "" if message.endswith(".") else f". See {self.prog} --help."
+        raise InputError(message.removeprefix("argument ") + hint)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        print(_run(list(sys.argv[1:] if argv is None else argv)) or "", end="", flush=True)
+    except InputError as error:
+        print(f"tallysim: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try it again as it exits
+        if isinstance(error, BrokenPipeError):
+            return 0  # the reader has all that it wants
+        print(f"tallysim: {error.filename or 'the output'}: {error.strerror}.", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _run(words: list[str]) -> str | None:
+    program = "python run.py" if Path(sys.argv[0]).name == "run.py" else "tallysim"
+    first = words[0].lower() if words else "play"
+    if "--version" in words:
+        return f"Tally {__version__}\n"
+    if first in ("-h", "--help"):
+        return _overview(program)
+    levels = catalogue("level")
+    if first.isalpha() and first not in (*COMMANDS, *levels) and not os.path.isfile(words[0]):  # noqa: PTH113
+        raise InputError(f"there is no command or level {quoted(words[0])}. {suggest(first, [*COMMANDS, *levels])}")
+    name, words = (first, words[1:]) if first in COMMANDS else ("play", words)
+    command = import_module(f"{__package__}.{name}")
+    about = COMMANDS[name]
+    parser = _Parser(prog=f"{program} {name}", description=f"{about[0].upper()}{about[1:]}.", allow_abbrev=False)
+    command.configure(parser)
+    output: str | None = command.run(parser.parse_args(words))
+    return output
+
+
+def _overview(program: str) -> str:
+    commands = "".join(f"  {name:9}{about}\n" for name, about in COMMANDS.items())
+    return (
+        f"usage: {program} [COMMAND] [LEVEL] [options]\n\nTally, an aircraft-visibility simulator.\n\n"
+        f"commands:\n{commands}\nlevels: {', '.join(catalogue('level'))}\n\n"
+        f"`{program} COMMAND --help` lists a command's options, and --version gives the version.\n"
+    )

@@ -1,0 +1,107 @@
+"""The options that several commands share."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from ..errors import InputError, quoted, suggest
+from ..vision.models import BUILT_IN, find_model
+from ..vision.screen import DEFAULT_SIZE_PX, Monitor, Screen, parse_fov, parse_size
+from ..vision.settings import Brightness, Diagonal, EyeDistance, load_monitor, save_monitor
+
+Value = TypeVar("Value")
+
+
+def tell(message: str) -> None:
+    """Messages go to standard error, so that standard output holds only data."""
+    print(message, file=sys.stderr)
+
+
+def as_json(data: object) -> str:
+    return json.dumps(data, indent=1, allow_nan=False) + "\n"
+
+
+def checked(parse: Callable[[str], Value]) -> Callable[[str], Value]:
+    """An argparse type that keeps our message."""
+
+    def convert(text: str) -> Value:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        digits = text.strip()
+        if not (digits.isdecimal() and len(digits) < 20 and least <= int(digits) <= most):
+            raise InputError(f"{quoted(text)} will not do. Give a whole number from {least} to {most}.")
+        return int(digits)
+
+    return checked(parse)
+
+
+def add_choice(parser: argparse.ArgumentParser, option: str, *choices: str, about: str, default: bool = True) -> None:
+    """One of some words, in any letter case. The first is the default, unless there is to be none."""
+
+    def parse(text: str) -> str:
+        if (word := text.strip().lower()) not in choices:
+            raise InputError(f"{quoted(text)} is not known. {suggest(word, choices)}")
+        return word
+
+    parser.add_argument(
+        option,
+        type=checked(parse),
+        default=choices[0] if default else None,
+        metavar="|".join(choices),
+        help=f"{about} (default: {choices[0]})" if default else about,
+    )
+
+
+def add_picture_out(parser: argparse.ArgumentParser) -> None:
+    def parse(text: str) -> Path:
+        if not text.lower().endswith(".png"):
+            raise InputError(f"{quoted(text)} is not a PNG's name. End it with .png.")
+        return Path(text)
+
+    parser.add_argument("--out", type=checked(parse), required=True, metavar="FILE.png", help="the picture to write")
+
+
+def add_models(parser: argparse.ArgumentParser, default: str) -> None:
+    """`--model` any number of times, as the list `args.model`, which is None if there was none."""
+    about = f"an id or a .toml file; repeat for more (default: {default}). Built in: {', '.join(BUILT_IN)}"
+    parser.add_argument("--model", type=checked(find_model), action="append", metavar="M", help=about)
+
+
+def add_screen(parser: argparse.ArgumentParser) -> None:
+    """`--size`, `--fov` and the monitor's options. Each is None unless given."""
+    parser.add_argument("--size", type=checked(parse_size), metavar="WxH", help="in pixels (default: 1366x768)")
+    parser.add_argument("--fov", type=checked(parse_fov), metavar="DEG", help="horizontal, 5 to 150 (default: 60)")
+    group = parser.add_argument_group("your monitor", "The default is the one remembered, at first a 14 in laptop.")
+    group.add_argument("--screen", type=checked(Diagonal.parse), metavar="14in", help="its diagonal")
+    group.add_argument("--distance", type=checked(EyeDistance.parse), metavar="55cm", help="from your eye")
+    group.add_argument("--brightness", type=checked(Brightness.parse), metavar="100nits", help="of the sky on it")
+    group.add_argument("--remember", action="store_true", help="keep these for later runs; play and drill always do")
+
+
+def monitor_from(args: argparse.Namespace, say: Callable[[str], None] = tell) -> Monitor:
+    options = {"diagonal_m": args.screen, "distance_m": args.distance, "sky_cd_m2": args.brightness}
+    given = {key: float(value) for key, value in options.items() if value is not None}
+    monitor = replace(load_monitor(say), **given)
+    if given and args.remember:
+        try:
+            save_monitor(monitor, say)
+        except InputError as error:
+            say(f"Your screen is not remembered. {error}")
+    return monitor
+
+
+def screen_from(args: argparse.Namespace) -> Screen:
+    """A virtual screen that fills the monitor."""
+    return Screen(*(args.size or DEFAULT_SIZE_PX), args.fov or Screen.fov_deg, monitor_from(args))

@@ -1,0 +1,24 @@
+"""tallysim table"""
+
+import argparse
+
+from ..study.records import as_csv
+from ..study.table import USUAL_RANGES_M, Entry, scale_table, table_text
+from ..vision.models import all_models
+from ..world.units import Distance
+from .options import add_choice, add_models, add_screen, as_json, checked, screen_from
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_models(parser, "all")
+    parser.add_argument("--range", type=checked(Distance.parse), action="append", metavar="3nm", help="repeat for more")
+    add_choice(parser, "--format", "text", "csv", "json", about="of the output")
+    add_screen(parser)
+
+
+def run(args: argparse.Namespace) -> str:
+    screen, ranges_m = screen_from(args), args.range or USUAL_RANGES_M
+    entries = scale_table(args.model or all_models(), ranges_m, screen)
+    if args.format == "text":
+        return table_text(entries, ranges_m, screen)
+    return as_json(entries) if args.format == "json" else as_csv(list(Entry.__annotations__), entries)
