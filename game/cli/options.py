@@ -104,4 +104,5 @@ def monitor_from(args: argparse.Namespace, say: Callable[[str], None] = tell) ->
 
 def screen_from(args: argparse.Namespace) -> Screen:
     """A virtual screen that fills the monitor."""
-    return Screen(*(args.size or DEFAULT_SIZE_PX), args.fov or Screen.fov_deg, monitor_from(args))
+    width_px, height_px = args.size or DEFAULT_SIZE_PX
+    return Screen(width_px, height_px, args.fov or Screen.fov_deg, monitor_from(args))

@@ -47,8 +47,8 @@ def airfield_texture() -> Texture:
     for end in (-1, 1):
         paint(index("asphalt", 0), end * 960, 420, 0, 15)  # rubber
         for side in (-1, 1):
-            for across_m in (5.25, 9.75, 14.25, 18.75):
-                paint(white, end * (_RUNWAY_END_M - 30), 45, side * across_m, 1.5)
+            for key_m in (5.25, 9.75, 14.25, 18.75):
+                paint(white, end * (_RUNWAY_END_M - 30), 45, side * key_m, 1.5)
             paint(white, end * 1020, 60, side * 13.5, 9)
             for along_m in (1170, 870, 720):
                 paint(white, end * along_m, 24, side * 12, 3)

@@ -52,7 +52,7 @@ def draw_small(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, w
     flat[pixel[shown]] = pack(srgb)
     owed = np.bincount(owner[shown], _luminance(light - LINEAR_OF_BYTE.take(srgb)), len(which))
     faint = WIDEST_PX[tier] <= FAINT_PX
-    _repay(pixels, origin_px, sightings, which[faint], owed[faint])
+    _repay(pixels, origin_px, sightings, which[faint], owed[faint].astype(float))
 
 
 def _luminance(light: Floats) -> Floats:
@@ -70,7 +70,7 @@ def _on_canvas(fragments: Fragments, pixels: Ints, origin_px: tuple[int, int]) -
     pixel, inside = _index(pixels, origin_px, fragments.x_px, fragments.y_px)
     if inside.all():
         return fragments, pixel
-    return Fragments(*(each[inside] for each in fragments)), pixel[inside]
+    return Fragments._make(each[inside] for each in fragments), pixel[inside]
 
 
 def _layer(pixel: Ints, cover: Floats, range_m: Floats, owner: Ints, canvas_px: int) -> tuple[Ints, Floats]:

@@ -99,4 +99,4 @@ def _lay_airfield(colours: Ints, flat_steps: Ints | None, rays: Rays, field: Air
     level = hits.detail(texel_m, texture.coarsest, _RUNWAY_STRETCH)
     np.copyto(colours[cells], texture.sample(u, v, level), where=inside)
     if flat_steps is not None:
-        flat_steps[cells][inside] = min(np.linalg.norm(offset_m) // haze.step_m, haze.last)
+        flat_steps[cells][inside] = min(math.hypot(*offset_m) // haze.step_m, haze.last)

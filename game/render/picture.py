@@ -36,7 +36,7 @@ class Renderer:
         self._scenery = self._canvas = new_surface((0, 0))
         self._scenery_of: Hashable = None
 
-    def draw(self, sightings: Sightings, crop_px: Box | None = None, look: Look = Look()) -> pygame.Surface:  # noqa: B008
+    def draw(self, sightings: Sightings, crop_px: Box | None = None, look: Look = Look()) -> pygame.Surface:
         """A part of the screen, pixel for pixel what the whole would show there. Valid until the next call."""
         screen = sightings.screen
         crop = pygame.Rect(crop_px or (0, 0, *screen.size_px))

@@ -86,7 +86,7 @@ class Hits:
         place += eye_texels
         if place.shape != self.rays.length.shape:
             place = place.repeat(len(self.rays.x), axis=1)
-        return np.floor(place, out=place).astype(np.int32)
+        return np.asarray(np.floor(place, out=place), np.int32)
 
     def tiled(self, axis: Floats, texel_m: float, size: int) -> Ints:
         """The same for a texture that repeats from the origin. Not yet wrapped."""
@@ -102,7 +102,7 @@ class Hits:
     def steps(self, step_m: float, last: int) -> Ints:
         """Slant range in whole steps."""
         steps = self.rays.length * (self.depth_m * (1 / step_m))
-        return steps.clip(0, last, out=steps).astype(np.int32)
+        return np.asarray(steps.clip(0, last, out=steps), np.int32)
 
 
 @lru_cache(maxsize=12)

@@ -57,7 +57,7 @@ def splat(sightings: Sightings, which: Ints, tier: Ints) -> Splats:
         at_once = _BATCH // ((widest_px + 2) * max(COUNTS[level], 8))
         for first in range(starts[number], starts[number + 1], at_once):
             batch = slice(first, min(first + at_once, starts[number + 1]))
-            parts.append(_cover(_Poses(*(each[batch] for each in poses)), bank, level, widest_px, first))
+            parts.append(_cover(_Poses._make(each[batch] for each in poses), bank, level, widest_px, first))
     paint = (poses.weights @ bank.paint.take(poses.slots, axis=0))[:, 0].T
     luminance = paint[0] * LUMINANCE[0] + paint[1] * LUMINANCE[1] + paint[2] * LUMINANCE[2]
     return Splats(Fragments(*map(np.concatenate, zip(*parts, strict=True))), paint / np.maximum(luminance, 1e-30))

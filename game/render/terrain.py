@@ -82,7 +82,7 @@ def _fields(rng: np.random.Generator) -> Ints:
     dryness = fractal(rng, sections, 3, 0.2).repeat(8) * 1.5 + rng.normal(4.2, 2.6, sections**2 * 8)
     crops = np.array([index(name, 0) for name in _CROPS])[dryness.clip(0, len(_CROPS) - 0.6).astype(int)]
     colours = (crops + rng.integers(1, SHADES - 2, len(crops))).astype(np.uint8)
-    land = colours[number].repeat(cell, 1).repeat(cell, 0)
+    land: Ints = colours[number].repeat(cell, 1).repeat(cell, 0)
     furrowed = rng.integers(0, 4, len(crops), np.uint8)[number]
     land[::2] += (furrowed == 0).repeat(cell, 1).repeat(cell // 2, 0)
     land[:, ::2] += (furrowed == 1).repeat(cell // 2, 1).repeat(cell, 0)
@@ -116,8 +116,8 @@ def _settle(land: Ints, rng: np.random.Generator) -> None:
 def _flood(land: Ints, rng: np.random.Generator) -> None:
     """A river from south to north, and a few lakes."""
     surface = pygame.image.frombuffer(land.data, (SIZE, SIZE), "P")
-    east = SIZE * rng.uniform(0.3, 0.7) + 90 * _wander(rng, 1.75)
-    course = np.stack([np.append(east[::4], east[0]), np.arange(0, SIZE + 1, 4)], axis=1).tolist()
+    river = SIZE * rng.uniform(0.3, 0.7) + 90 * _wander(rng, 1.75)
+    course = np.stack([np.append(river[::4], river[0]), np.arange(0, SIZE + 1, 4)], axis=1).tolist()
     pygame.draw.lines(surface, index("hedge"), False, course, 11)
     pygame.draw.lines(surface, index("shallows", 2), False, course, 6)
 

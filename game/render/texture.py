@@ -31,7 +31,7 @@ class Texture:
         across >>= level
         index += across
         index += self._start >> 2 * level
-        return self._texels.take(index, mode="wrap")  # nothing wraps: this mode is only the fastest
+        return np.asarray(self._texels.take(index, mode="wrap"))  # nothing wraps: this mode is only the fastest
 
 
 def halved(texels: Ints) -> Ints:

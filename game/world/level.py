@@ -26,7 +26,7 @@ Place = tuple[Length, Length]  # east, north
 Formation = Literal["finger-four", "echelon", "vic", "abreast", "trail"]
 ViewName = Literal["free", "cockpit", "map"]
 
-_ORIGIN = (Length(0), Length(0))
+ORIGIN = (Length(0), Length(0))
 
 
 class Visibility(Length):
@@ -44,7 +44,7 @@ class Radius(Length):
 
 
 class Start(Table, frozen=True):
-    position: Place = _ORIGIN
+    position: Place = ORIGIN
     altitude: Altitude = Altitude(10_000 * FOOT_M)
     heading: Bearing = 0
     pitch: Annotated[float, Meta(ge=-90, le=90)] = 0
@@ -69,7 +69,7 @@ class Forecast(Table, frozen=True):
 
 
 class Airfield(Table, frozen=True):
-    position: Place = _ORIGIN
+    position: Place = ORIGIN
     heading: Bearing = 0
 
 
@@ -86,7 +86,7 @@ class Scenery(Table, frozen=True):
 
 
 class Orbit(Table, frozen=True):
-    centre: Place = _ORIGIN
+    centre: Place = ORIGIN
     radius: Radius = Radius(1.5 * NM_M)
     turn: Literal["left", "right"] = "left"
     start: Bearing = 180  # of the leader from the centre

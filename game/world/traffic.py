@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .airframe import Airframe
-from .level import Flight, Formation, Level
+from .level import ORIGIN, Flight, Formation, Level
 
 GRAVITY_MPS2 = 9.80665
 
@@ -113,7 +113,7 @@ def _route(flight: Flight) -> np.ndarray:
     else:
         heading_rad = np.radians(flight.heading or 0)
         ahead = np.exp(1j * heading_rad)
-        (east_m, north_m), velocity_mps = flight.position or (0.0, 0.0), ahead * flight.speed
+        (east_m, north_m), velocity_mps = flight.position or ORIGIN, ahead * flight.speed
         arm_m, turn_rad_s = ahead * slot_m, 0.0
     return np.array(np.broadcast_arrays(north_m + 1j * east_m, arm_m, velocity_mps, turn_rad_s, heading_rad))
 

@@ -36,7 +36,8 @@ def forecast_at(forecast: Forecast, time_s: float) -> tuple[float, float | None,
         given = [(each.at, getattr(each, key)) for each in forecast.change if getattr(each, key) is not None]
         if not given:
             return float(getattr(forecast, key))
-        return float(np.interp(time_s, *zip((0.0, getattr(forecast, key)), *given, strict=True)))
+        times_s, values = zip((0.0, getattr(forecast, key)), *given, strict=True)
+        return float(np.interp(time_s, times_s, values))
 
     if forecast.cloud_base is None:
         return value("visibility"), None, 0.0
