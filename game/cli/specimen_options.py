@@ -1,0 +1,28 @@
+"""The options that pose one aircraft for measuring."""
+
+import argparse
+
+from ..study.specimen import POSES
+from ..world.airframe import load_airframe
+from ..world.level import Visibility
+from .options import add_choice, checked
+
+
+def add_specimen(parser: argparse.ArgumentParser, aspect_default: str, visibility_default: str | None) -> None:
+    """Gives `args.aircraft` (an Airframe), `args.aspect`, and `args.visibility` (metres, or None for no haze)."""
+    parser.add_argument(
+        "--aircraft",
+        type=checked(load_airframe),
+        default="f16",
+        metavar="A",
+        help="an id or a .toml file (default: f16)",
+    )
+    others = (aspect for aspect in POSES if aspect != aspect_default)
+    add_choice(parser, "--aspect", aspect_default, *others, about="where it is seen from")
+    parser.add_argument(
+        "--visibility",
+        type=checked(Visibility.parse),
+        default=visibility_default,
+        metavar="20nm",
+        help=f"through the haze, or unlimited (default: {visibility_default or 'no haze'})",
+    )
