@@ -1,7 +1,7 @@
 """One aircraft posed against plain sky and drawn by the game's own renderer, for measuring."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -11,7 +11,7 @@ from ..render.aircraft import draw_aircraft, reach_px
 from ..render.pixels import encode
 from ..render.sky import PLAIN_SKY
 from ..vision.camera import Camera
-from ..vision.haze import HazeMode
+from ..vision.haze import HazeMode, row_length_m, rows_at
 from ..vision.model import Model
 from ..vision.screen import Screen
 from ..vision.sightings import Sightings, Sightlines
@@ -38,15 +38,33 @@ class Specimen:
     axes: Floats  # such as one of POSES
     weather: Weather = field(default_factory=Weather)
     haze_mode: HazeMode = "off"
+    eye_axes: Floats = field(default_factory=lambda: EYE.axes)
+    layer_share: float = 1.0  # of the sight line that lies in the haze
+    source: Scene | None = None  # lends its sun, its haze table and what the renderer has measured of its fleet
 
     def sight(self, model: Model, screen: Screen, ranges_m: Floats, offsets_px: Floats | None = None) -> Sightings:
         """A copy at each range, each moved right and down from the screen's centre by its row of `offsets_px`."""
         count = len(ranges_m)
         right, down = np.zeros((2, count)) if offsets_px is None else offsets_px.T / screen.focal_px
         directions = np.array([right, np.ones(count), -down])
-        positions_m = EYE.position_m + (directions * ranges_m / np.linalg.norm(directions, axis=0)).T
-        traffic = Traffic(Fleet.of([self.airframe] * count), positions_m, np.tile(self.axes, (count, 1, 1)))
-        return Sightings(Sightlines(Scene(traffic, self.weather), EYE, self.haze_mode), screen, model)
+        offsets_m = (directions * ranges_m / np.linalg.norm(directions, axis=0)).T @ self.eye_axes
+        # High enough that no copy is on the ground.
+        eye = Camera(EYE.position_m - [0, 0, offsets_m[:, 2].min(initial=0)], self.eye_axes)
+        lines = Sightlines(self._scene(eye.position_m + offsets_m), eye, self.haze_mode)
+        if self.layer_share < 1:
+            lengths = lines.range_m / row_length_m(self.weather)
+            lines.haze_row = rows_at(lengths, np.array(self.layer_share), self.haze_mode)
+            lines.transmission = lines.scene.haze_table.keep(lines.haze_row)
+        return Sightings(lines, screen, model)
+
+    def _scene(self, positions_m: Floats) -> Scene:
+        count = len(positions_m)
+        fleet, axes = Fleet.of([self.airframe] * count), np.tile(self.axes, (count, 1, 1))
+        if self.source is None:
+            return Scene(Traffic(fleet, positions_m, axes), self.weather)
+        airframes = self.source.traffic.fleet.airframes
+        fleet = replace(fleet, airframes=airframes, kind=fleet.kind + airframes.index(self.airframe))
+        return replace(self.source, traffic=Traffic(fleet, positions_m, axes), weather=self.weather)
 
 
 def photograph(sightings: Sightings, side_px: int | None = None) -> Ints:

@@ -1,0 +1,112 @@
+"""How far a specimen can be detected and its aspect read, by a real eye and by the player."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..render.splat import WIDEST_PX
+from ..vision.model import Model
+from ..vision.observer import CONFIDENCE, aspect_margin, element_arcmin, real_margin
+from ..vision.screen import Screen
+from ..world.level import UNLIMITED_M
+from .photometry import Job, Readings, Result, read, silhouette, width_px
+from .specimen import Specimen
+
+RANGES_M = np.geomspace(20, UNLIMITED_M, 680)  # 1.5% apart; nothing is looked for beyond them
+_STRIDE, _LARGE_STRIDE = 8, 32  # of those, between first looks; large aircraft are slow to draw and hard to miss
+_UNHURRIED_MS = 8.0  # a slice that spreads the cost of a call, and still keeps small copies in small tiles
+
+
+class Ranges(NamedTuple):
+    detect_m: float
+    aspect_m: float
+
+
+class Margins(NamedTuple):
+    """What there is to see over what is needed to see it, against range. At 1 and above it is seen."""
+
+    range_m: Floats
+    margin: Floats
+
+    def at(self, range_m: float) -> float:
+        return float(np.interp(range_m, self.range_m, self.margin))
+
+    def lost_m(self) -> list[tuple[float, float]]:
+        """Each stretch in which it is not seen, nearest first. The last runs to the end of the search."""
+        margin, range_m = self.margin, self.range_m
+        (before,) = np.diff(margin >= 1).nonzero()
+        along = (1 - margin[before]) / (margin[before + 1] - margin[before])
+        edges_m = (range_m[before] + along * (range_m[before + 1] - range_m[before])).tolist()
+        edges_m = [0.0] * int(margin[0] < 1) + edges_m + [UNLIMITED_M] * (2 if margin[-1] >= 1 else 1)
+        return list(zip(edges_m[::2], edges_m[1::2], strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """One eye's view of a specimen at every range."""
+
+    detection: Margins
+    aspect: Margins
+
+    def ranges(self) -> Ranges:
+        """Where an approaching aircraft is seen, or read, and stays so."""
+        detect_m = self.detection.lost_m()[0][0]
+        return Ranges(detect_m, min(self.aspect.lost_m()[0][0], detect_m))
+
+
+@dataclass(frozen=True, eq=False)
+class PlayerSight(Sight):
+    ink_px: Floats  # at each range of `detection`
+
+
+def real_ranges(specimen: Specimen, forced_choice: bool = False) -> Ranges:
+    return real_sight(specimen, forced_choice).ranges()
+
+
+def player_ranges(specimen: Specimen, model: Model, screen: Screen, forced_choice: bool = False) -> Ranges:
+    return finish(player_sight(specimen, model, screen, forced_choice)).ranges()
+
+
+def finish(job: Job[Result]) -> Result:
+    while True:
+        try:
+            next(job)
+        except StopIteration as done:
+            result: Result = done.value
+            return result
+
+
+def real_sight(specimen: Specimen, forced_choice: bool = False) -> Sight:
+    """In real air, whatever the specimen's haze mode."""
+    area_m2, contrast = silhouette(specimen)
+    visibility_m = specimen.weather.visibility_m / max(specimen.layer_share, 1e-9)
+    margin = real_margin(area_m2, contrast, RANGES_M, visibility_m) * (CONFIDENCE if forced_choice else 1)
+    return Sight(Margins(RANGES_M, margin), Margins(RANGES_M, aspect_margin(area_m2 / RANGES_M**2)))
+
+
+def player_sight(
+    specimen: Specimen, model: Model, screen: Screen, forced_choice: bool = False, slice_ms: float = _UNHURRIED_MS
+) -> Job[PlayerSight]:
+    """Draws it at wide steps of range, then halves each step in which it appears or vanishes."""
+    area_m2 = np.full(len(RANGES_M), silhouette(specimen).area_m2)
+    if (coarse := model.coarse_beyond_m < RANGES_M).any():
+        yield
+        area_m2[coarse] = silhouette(specimen, coarse=True).area_m2
+    yield
+    seen = specimen.sight(model, screen, RANGES_M)
+    aspect = aspect_margin(area_m2 * (seen.scale / RANGES_M) ** 2, element_arcmin(screen))
+
+    steps = np.arange(len(RANGES_M))
+    (wanted,) = (steps % np.where(width_px(seen) > WIDEST_PX[-2], _LARGE_STRIDE, _STRIDE) == 0).nonzero()
+    known = np.zeros(len(steps), bool)
+    margin, ink_px = np.zeros((2, len(steps)))
+    while len(wanted):
+        readings: Readings = yield from read(specimen, seen, wanted, slice_ms)
+        margin[wanted], ink_px[wanted] = readings.margin * (CONFIDENCE if forced_choice else 1), readings.ink_px
+        known[wanted] = True
+        drawn = steps[known]
+        changes = np.diff(margin[drawn] >= 1) & (np.diff(drawn) > 1)
+        wanted = (drawn[:-1] + drawn[1:])[changes] // 2
+    return PlayerSight(Margins(RANGES_M[known], margin[known]), Margins(RANGES_M, aspect), ink_px[known])
