@@ -19,6 +19,7 @@ Measure = Literal["scale", "pixels"]
 
 _SAMPLE_EVERY_PX = 3
 _NEAR_SHARE = 1 / 30  # of the range axis; nearer than this, a wingspan may run off the top
+_LONG_RUN_SHARE = 0.15  # of the range axis
 _LEGEND_SHARE = 0.3  # of the height, at most
 _DASH_KEYS = ("as published, where a guard applies", "published, before guards", "published")  # the longest that fits
 
@@ -107,7 +108,7 @@ class Chart:
         """True if any has dashes."""
         grid, text_px = self.plot.grid, self._text_px
         # Series take turns along the axis, so that curves which coincide all show their markers.
-        rounds = min(max(grid.width // (max(len(curves), 1) * text_px * 3 // 2), 1), 5)
+        rounds = min(max(round(grid.width / (max(len(curves), 1) * text_px * 1.3)), 2), 4)
         markers: list[tuple[Style, Floats]] = []
         any_dashes = False
         self.surface.set_clip(grid)
@@ -117,9 +118,10 @@ class Chart:
             if (dashed := curve.guarded & _within(grid, published_px)).any():
                 any_dashes = True
                 draw_dashes(self.surface, style.colour, published_px, dashed, text_px)
-                # A marker says whose dashes these are, where they are clear of the applied curve.
+                # A marker says whose dashes these are, if they run far enough to have left the others.
                 clear = dashed & (abs(published_px[:, 1] - points_px[:, 1]) > text_px / 2)
-                markers += [(style, at_px) for at_px in _spread(published_px[clear], np.array([turn]))]
+                if clear.mean() > _LONG_RUN_SHARE:
+                    markers += [(style, at_px) for at_px in _spread(published_px[clear], np.array([turn]))]
             draw_line(self.surface, style.colour, points_px, text_px)
             shares = (np.arange(rounds) + (index + 0.75) / len(curves)) / (rounds + 0.25 / len(curves))
             markers += [(style, at_px) for at_px in _spread(points_px[_within(grid, points_px)], shares)]
@@ -131,7 +133,7 @@ class Chart:
     def _draw_dash_key(self, room: pygame.Rect) -> None:
         text_px, swatch_px = self._text_px, swatch_width_px(self._text_px)
         if key := next((key for key in _DASH_KEYS if width_of(key, text_px) <= room.width - swatch_px), None):
-            ends_px = np.array([room.midleft, (room.left + swatch_px - text_px // 4, room.centery)], float)
+            ends_px = np.array([room.midleft, (room.left + swatch_px - text_px * 2 // 3, room.centery)], float)
             draw_dashes(self.surface, WHITE, ends_px, np.ones(2, bool), text_px)
             write(self.surface, key, (room.left + swatch_px, room.top), text_px, MUTED)
 
@@ -167,6 +169,8 @@ class _Legend:
         self._labels = labels[: self._styled] + (len(labels) > places) * [f"{len(labels) - self._styled} more"]
         self._rows = next((rows for rows in range(1, most_rows) if sum(self._widths_px(rows)) <= area.width), most_rows)
         self._rows = min(self._rows, max(len(labels), 1))
+        if labels and sum(self._widths_px(self._rows)) > area.width:
+            self._labels = _differences(self._labels)
         self.height_px = self._rows * self._row_px + text_px // 3 if labels else 0
 
     def _widths_px(self, rows: int) -> list[int]:
@@ -186,6 +190,13 @@ class _Legend:
                 draw_swatch(surface, Style.nth(index), (x_px, y_px), text_px)
             text = fit(label, text_px, widths_px[column] - swatch_px - text_px // 2)
             write(surface, text, (x_px + swatch_px, y_px), text_px, anchor="midleft")
+
+
+def _differences(labels: list[str]) -> list[str]:
+    """Labels such as "Serfoss · 1366×768 · 60°", less the parts that they all share."""
+    parts = [label.split(" · ") for label in labels]
+    shared = set(parts[0]).intersection(*parts)
+    return [" · ".join(part for part in each if part not in shared) or " · ".join(each) for each in parts]
 
 
 def _shared_out(wanted_px: list[int], room_px: int, most_spare_px: int) -> list[int]:

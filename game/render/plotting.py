@@ -20,7 +20,7 @@ _OFF_THE_PLOT = 10  # plot sizes; SDL would walk a line to a point any farther a
 def _ring(radii: tuple[float, ...], turn_deg: float = 0) -> Floats:
     """Corners evenly spaced, clockwise from the top."""
     angles = np.radians(turn_deg + np.arange(len(radii)) * 360 / len(radii))
-    return np.column_stack([np.sin(angles), -np.cos(angles)]) * np.array(radii)[:, None]
+    return np.column_stack([np.sin(angles) * radii, -np.cos(angles) * radii])
 
 
 def _cross(turn_deg: float) -> Floats:
