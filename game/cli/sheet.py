@@ -1,0 +1,31 @@
+"""tallysim sheet"""
+
+import argparse
+
+from ..render.pixels import png
+from ..saving import save
+from ..study.sheet import DEFAULT_RANGES_M, MOST_MODELS, MOST_RANGES, make_sheet
+from ..vision.models import all_models
+from ..world.units import Length
+from .options import add_models, add_picture_out, add_screen, checked, screen_from, tell
+from .specimen_options import add_specimen
+
+
+class _Range(Length):
+    limits = ("100 ft", "200 nm")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_picture_out(parser)
+    add_specimen(parser, "side", None)
+    add_models(parser, f"all, up to {MOST_MODELS}")
+    about = f"{' to '.join(_Range.limits)}; repeat for up to {MOST_RANGES} (default: seven, from 0.5 to 12 nm)"
+    parser.add_argument("--range", type=checked(_Range.parse), action="append", metavar="3nm", help=about)
+    add_screen(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    models, ranges_m = args.model or all_models(tell), args.range or DEFAULT_RANGES_M
+    sheet = make_sheet(models, args.aircraft, args.aspect, screen_from(args), ranges_m, args.visibility)
+    save(args.out, png(sheet))
+    tell(f"Saved {args.out} ({sheet.width}×{sheet.height}).")
