@@ -1,0 +1,61 @@
+"""tallysim check"""
+
+import argparse
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from ..errors import InputError, quoted, suggest
+from ..folders import Kind, catalogue
+from ..vision.any_file import open_file
+from ..vision.model import Model
+from ..vision.models import BUILT_IN, find_model
+from ..world.airframe import Airframe, load_airframe
+from ..world.haze_table import HazeTable
+from ..world.level import Level, load_level
+
+_LOADERS: dict[Kind, Callable[[str], Level | Airframe | Model]] = {
+    "level": load_level,
+    "airframe": load_airframe,
+    "model": find_model,
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a .toml, .pal or .haz file, or an id")
+
+
+def run(args: argparse.Namespace) -> None:
+    faults = []
+    for name in args.files:
+        try:
+            for thing in _open(name):
+                print(f"{name}: OK, {_describe(thing)}", flush=True)
+        except InputError as error:
+            faults.append(str(error))
+    if faults:
+        raise InputError("\n".join(faults))
+
+
+def _open(name: str) -> list[Level | Airframe | Model | HazeTable]:
+    """The file at a path, or all that have an id: a level and a model may share one."""
+    ids = {kind: [*(BUILT_IN if kind == "model" else ()), *catalogue(kind)] for kind in _LOADERS}
+    if kinds := [kind for kind in ids if name.strip().lower() in ids[kind]]:
+        return [_LOADERS[kind](name) for kind in kinds]
+    path = Path(os.path.expanduser(name.strip().replace("\\", "/")))  # noqa: PTH111 (never raises, unlike Path's)
+    if not path.suffix and not os.path.exists(path):  # noqa: PTH110
+        fix = suggest(name, [each for known in ids.values() for each in known])
+        raise InputError(f"there is no file or id {quoted(name)}. {fix}")
+    return [open_file(path)]
+
+
+def _describe(thing: Level | Airframe | Model | HazeTable) -> str:
+    match thing:
+        case Level():
+            return f"the level {quoted(thing.title)}, with {len(thing.names):,} aircraft"
+        case Airframe():
+            return f"the airframe {quoted(thing.name)}, {thing.length_m:.1f} m long and {thing.span_m:.1f} m in span"
+        case Model():
+            return f"the model {quoted(thing.name)}"
+        case HazeTable():
+            return f"the haze table in {' and '.join(path.name for path in thing.files)}"

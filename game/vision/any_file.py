@@ -1,0 +1,50 @@
+"""Opens any of the user's files, telling its kind from its suffix and its keys."""
+
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from ..errors import InputError
+from ..world.airframe import Airframe, AirframeFile, load_airframe
+from ..world.files import Document, load, naming, read_toml
+from ..world.haze_table import HazeTable, load_haze_table
+from ..world.level import Level, LevelFile, resolve
+from .model import Model
+from .own_model import ModelFile, load_model
+
+_SCHEMAS: list[type[Document]] = [LevelFile, AirframeFile, ModelFile]
+# The keys that only one kind has.
+_TELLING_KEYS = {
+    schema: set(schema.__struct_fields__).difference(*(each.__struct_fields__ for each in _SCHEMAS if each != schema))
+    for schema in _SCHEMAS
+}
+_LEAST_LIKENESS = 0.65  # of a misspelt key to the right one
+_KEYS_READ = 30  # more than any kind has
+
+
+def open_file(path: Path) -> Level | Airframe | Model | HazeTable:
+    if path.suffix.lower() in (".pal", ".haz"):
+        return load_haze_table(str(path))
+    with naming(path):
+        if path.suffix.lower() != ".toml":
+            raise InputError("is not a file that Tally opens. Its name should end in .toml, .pal or .haz.")
+        schema = _likeliest(list(read_toml(path)))
+    if schema is LevelFile:
+        return resolve(load(path, LevelFile), path)
+    return load_airframe(str(path)) if schema is AirframeFile else load_model(path)
+
+
+def _likeliest(keys: list[str]) -> type[Document]:
+    def evidence(schema: type[Document]) -> float:
+        likenesses = (
+            max(SequenceMatcher(None, typed[:40].strip().lower(), key).ratio() for key in _TELLING_KEYS[schema])
+            for typed in keys[:_KEYS_READ]
+        )
+        return sum(likeness for likeness in likenesses if likeness >= _LEAST_LIKENESS)
+
+    schema = max(_SCHEMAS, key=evidence)
+    if not evidence(schema):
+        raise InputError(
+            "is not a level, a model or an airframe. "
+            'Give a level a [[flight]], a model a scale = "...", or an airframe a [[body]].'
+        )
+    return schema
