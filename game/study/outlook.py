@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,8 @@ from .specimen import Specimen
 
 _SLICE_MS = 0.8  # of drawing; setting it up and reading it back take as long again
 _REMEMBERED = 256  # answers, of about 20 kB each
-_FORGET_AFTER = 64  # a question is dropped once this many others have been asked since
+_MOST_QUESTIONS = 32
+_PATIENCE = 3  # rounds of asking that a question may miss before it is dropped
 # Steps in a unit vector's parts, in the logarithm of the visibility, and in the share of the sight line in haze.
 _VIEW_STEPS, _SUN_STEPS, _VISIBILITY_STEPS, _LAYER_STEPS = 24, 3, 50, 20
 
@@ -46,7 +47,7 @@ class _Question:
     sightings: Sightings
     index: int
     circumstances: Hashable
-    asked: int
+    round: int
 
 
 class Outlook:
@@ -57,7 +58,8 @@ class Outlook:
         self._questions: dict[Hashable, _Question] = {}  # the newest for each subject, in order of waiting
         self._job: Job[None] | None = None
         self._working_on: Hashable = None
-        self._asked = 0
+        self._round = 0  # a round is all that is asked between two spells of work
+        self._worked = False
 
     def ask(self, sightings: Sightings, index: int) -> Prediction | None:
         """The ranges for an aircraft as it is posed now, or as it last was. None before the first answer."""
@@ -77,7 +79,8 @@ class Outlook:
 
     def work(self) -> bool:
         """Does one slice. False if nothing is wanted."""
-        self._forget_questions()
+        self._worked = True
+        self._questions = {key: each for key, each in self._questions.items() if self._round - each.round < _PATIENCE}
         if self._working_on not in self._questions:
             self._job = None
         if self._job is None:
@@ -86,23 +89,21 @@ class Outlook:
             # A blank caption matters more than a stale one.
             self._working_on = min(self._questions, key=self._answers.__contains__)
             self._job = self._solve(self._working_on)
-        next(self._job, None)
+        if next(self._job, True):  # it has ended
+            self._job = None
         return True
 
     def _answer(self, sightings: Sightings, index: int) -> _Answer | None:
         subject = sightings.lines.scene.traffic.fleet.airframe(index), sightings.model, sightings.screen
         circumstances = _circumstances(sightings, index)
-        self._asked += 1
+        self._round += self._worked
+        self._worked = False
         if (subject, circumstances) in self._answers:
             answer = self._answers[subject] = self._answers[subject, circumstances]
             return answer
-        self._questions[subject] = _Question(sightings, index, circumstances, self._asked)
-        self._forget_questions()
+        self._questions[subject] = _Question(sightings, index, circumstances, self._round)
+        _trim(self._questions, _MOST_QUESTIONS)
         return self._answers.get(subject)
-
-    def _forget_questions(self) -> None:
-        for subject in [key for key, each in self._questions.items() if self._asked - each.asked > _FORGET_AFTER]:
-            del self._questions[subject]
 
     def _solve(self, subject: Hashable) -> Job[None]:
         question = self._questions[subject]
@@ -118,9 +119,13 @@ class Outlook:
         for key in (subject, question.circumstances), subject:
             self._answers.pop(key, None)
             self._answers[key] = answer
-        while len(self._answers) > _REMEMBERED:
-            del self._answers[next(iter(self._answers))]
+        _trim(self._answers, _REMEMBERED)
         del self._questions[subject]
+
+
+def _trim(oldest_first: dict[Hashable, Any], most: int) -> None:
+    while len(oldest_first) > most:
+        del oldest_first[next(iter(oldest_first))]
 
 
 def _circumstances(sightings: Sightings, index: int) -> Hashable:

@@ -24,7 +24,7 @@ Job = Generator[None, None, Result]  # pauses after each slice of its work
 # Copies stand far off before a long lens, at the size that they have on the player's screen. So hundreds fit on one
 # canvas with none stretched or turned by lying off the axis.
 _LENS = Screen(LONGEST_SIDE_PX, LONGEST_SIDE_PX, NARROWEST_FOV_DEG)
-_WIDEST_PX = 64  # a wider aircraft is drawn at this width, and its pixels count as larger
+_WIDEST_PX = 128  # a wider aircraft is drawn at this width, and its pixels count as larger
 _SILHOUETTE_TIER = 3  # a dozen pixels: light and dark paint blend about as they do for an eye near its limit
 _SKY = float(LUMINANCE @ decode(np.array([SKY_PIXEL], np.uint32))[:, 0])
 # A lattice over one pixel with no row or column used twice. The first four are evenly spread too.
@@ -78,7 +78,7 @@ def _cost_ms(seen: Sightings, which: Ints) -> Floats:
     """Roughly, to draw one copy. An estimate and not a clock, so that results never depend on timing."""
     widths_px = width_px(seen)[which]
     by_faces = (widths_px > WIDEST_PX[-2]) | seen.model.aliased
-    return np.where(by_faces, 0.8, 0.006 + 1.2e-4 * (widths_px + 2 * seen.treatment.dot_px[which]) ** 2)
+    return np.where(by_faces, 0.9, 0.006 + 1.2e-4 * (widths_px + 2 * seen.treatment.dot_px[which]) ** 2)
 
 
 def _draw(specimen: Specimen, seen: Sightings, which: Ints, places_px: Floats) -> Readings:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..render.splat import WIDEST_PX
 from ..vision.model import Model
 from ..vision.observer import CONFIDENCE, aspect_margin, element_arcmin, real_margin
 from ..vision.screen import Screen
@@ -14,14 +13,20 @@ from ..world.level import UNLIMITED_M
 from .photometry import Job, Readings, Result, read, silhouette, width_px
 from .specimen import Specimen
 
-RANGES_M = np.geomspace(20, UNLIMITED_M, 680)  # 1.5% apart; nothing is looked for beyond them
-_STRIDE, _LARGE_STRIDE = 8, 32  # of those, between first looks; large aircraft are slow to draw and hard to miss
+RANGES_M = np.geomspace(5, UNLIMITED_M, 776)  # 1.5% apart; nothing is looked for beyond them
+# How many of those lie between first looks, by the aircraft's width: a large one is slow to draw and hard to miss.
+_STRIDES, _STRIDE_WIDTHS_PX = np.array([8, 32, 96]), np.array([24, 400])
 _UNHURRIED_MS = 8.0  # a slice that spreads the cost of a call, and still keeps small copies in small tiles
 
 
 class Ranges(NamedTuple):
     detect_m: float
     aspect_m: float
+
+    def shares_of(self, other: "Ranges") -> tuple[float, float]:
+        """Detection, then aspect. Finite even if the other range is 0."""
+        detect, aspect = (max(mine, 1) / max(theirs, 1) for mine, theirs in zip(self, other, strict=True))
+        return detect, aspect
 
 
 class Margins(NamedTuple):
@@ -59,6 +64,7 @@ class Sight:
 @dataclass(frozen=True, eq=False)
 class PlayerSight(Sight):
     ink_px: Floats  # at each range of `detection`
+    width_px: Floats  # at each range of `aspect`
 
 
 def real_ranges(specimen: Specimen, forced_choice: bool = False) -> Ranges:
@@ -90,16 +96,19 @@ def player_sight(
     specimen: Specimen, model: Model, screen: Screen, forced_choice: bool = False, slice_ms: float = _UNHURRIED_MS
 ) -> Job[PlayerSight]:
     """Draws it at wide steps of range, then halves each step in which it appears or vanishes."""
-    area_m2 = np.full(len(RANGES_M), silhouette(specimen).area_m2)
-    if (coarse := model.coarse_beyond_m < RANGES_M).any():
+    hidden_m = np.inf if specimen.haze_mode == "off" or specimen.layer_share < 1 else specimen.weather.visibility_m
+    ranges_m = RANGES_M[: RANGES_M.searchsorted(hidden_m) + 1]
+    area_m2 = np.full(len(ranges_m), silhouette(specimen).area_m2)
+    if (coarse := ranges_m > model.coarse_beyond_m).any():
         yield
         area_m2[coarse] = silhouette(specimen, coarse=True).area_m2
     yield
-    seen = specimen.sight(model, screen, RANGES_M)
-    aspect = aspect_margin(area_m2 * (seen.scale / RANGES_M) ** 2, element_arcmin(screen))
+    seen = specimen.sight(model, screen, ranges_m)
+    aspect = aspect_margin(area_m2 * (seen.scale / ranges_m) ** 2, element_arcmin(screen))
 
-    steps = np.arange(len(RANGES_M))
-    (wanted,) = (steps % np.where(width_px(seen) > WIDEST_PX[-2], _LARGE_STRIDE, _STRIDE) == 0).nonzero()
+    steps, widths_px = np.arange(len(ranges_m)), width_px(seen)
+    stride = _STRIDES[_STRIDE_WIDTHS_PX.searchsorted(widths_px)]
+    wanted = steps[(steps % stride == 0) | (steps == steps[-1])]
     known = np.zeros(len(steps), bool)
     margin, ink_px = np.zeros((2, len(steps)))
     while len(wanted):
@@ -109,4 +118,4 @@ def player_sight(
         drawn = steps[known]
         changes = np.diff(margin[drawn] >= 1) & (np.diff(drawn) > 1)
         wanted = (drawn[:-1] + drawn[1:])[changes] // 2
-    return PlayerSight(Margins(RANGES_M[known], margin[known]), Margins(RANGES_M, aspect), ink_px[known])
+    return PlayerSight(Margins(ranges_m[known], margin[known]), Margins(ranges_m, aspect), ink_px[known], widths_px)

@@ -1,0 +1,80 @@
+"""What a model costs: what it lets a player exploit, and where it misleads."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Bools
+from ..vision.model import Model
+from ..vision.screen import NARROWEST_FOV_DEG, Screen
+from ..world.units import FOOT_M
+from .prediction import PlayerSight, player_ranges
+from .specimen import Specimen
+
+Stretch = tuple[float, float]  # of range, in metres: near, then far
+
+WINGMAN_M = 1000 * FOOT_M
+_CLOSURE_M = np.array([3000 * FOOT_M, WINGMAN_M])
+_ZOOM = 3
+_FADED = 0.9  # of the ink that it had farther off; a smaller dip could be rounding
+
+
+@dataclass(frozen=True)
+class Costs:
+    """A gain is a share of the range on the player's own screen: 0.2 is 20% farther. Detection, then aspect."""
+
+    coarser_gain: tuple[float, float]
+    zoom_gain: tuple[float, float]
+    wingman_scale: float
+    closure: float  # how many times it grows from 3,000 ft to 1,000 ft; truly, 3
+    grows_receding_m: list[Stretch]
+    fades_closing_m: list[Stretch]
+    gaps_m: list[Stretch]  # where it is lost, though it can be seen from farther off
+
+
+def coarser(screen: Screen) -> Screen:
+    """The same monitor at half the resolution."""
+    return replace(screen, width_px=max(screen.width_px // 2, 1), height_px=max(screen.height_px // 2, 1))
+
+
+def zoomed(screen: Screen) -> Screen:
+    return replace(screen, fov_deg=max(screen.fov_deg / _ZOOM, NARROWEST_FOV_DEG))
+
+
+def costs_of(specimen: Specimen, model: Model, screen: Screen, sight: PlayerSight) -> Costs:
+    """`sight` is the player's, for the same specimen, model and screen."""
+
+    def gain(other: Screen) -> tuple[float, float]:
+        detect, aspect = player_ranges(specimen, model, other).shares_of(sight.ranges())
+        return detect - 1, aspect - 1
+
+    far_scale, wingman_scale = specimen.sight(model, screen, _CLOSURE_M).scale.tolist()
+    *gaps_m, (farthest_m, _) = sight.detection.lost_m()
+    range_m = sight.aspect.range_m
+    growing = np.diff(np.log(sight.width_px[range_m <= farthest_m])) > 1e-6
+    return Costs(
+        coarser_gain=gain(coarser(screen)),
+        zoom_gain=gain(zoomed(screen)),
+        wingman_scale=wingman_scale,
+        closure=float(_CLOSURE_M[0] / WINGMAN_M) * wingman_scale / far_scale,
+        grows_receding_m=[(float(range_m[near]), float(range_m[far])) for near, far in _runs(growing)],
+        fades_closing_m=_fading(sight),
+        gaps_m=gaps_m,
+    )
+
+
+def _fading(sight: PlayerSight) -> list[Stretch]:
+    """From each peak of ink that is bright enough to see, in to the trough nearer than it."""
+    range_m, margin = sight.detection
+    ink_px = sight.ink_px
+    return [
+        (float(range_m[near]), float(range_m[far]))
+        for near, far in _runs(np.diff(ink_px) > 0)
+        if margin[far] >= 1 and ink_px[near] < _FADED * ink_px[far]
+    ]
+
+
+def _runs(steps: Bools) -> list[list[int]]:
+    """The first and last sample of each run of true steps between samples."""
+    runs: list[list[int]] = np.diff(steps, prepend=False, append=False).nonzero()[0].reshape(-1, 2).tolist()
+    return runs
