@@ -3,6 +3,7 @@ import os
 import pytest
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
+pytest_plugins = ["xvfb"]
 
 
 @pytest.fixture(autouse=True)

@@ -1,4 +1,4 @@
-"""The passes that make a picture: sky, sun, ground, cloud, aircraft."""
+"""The passes that make a picture: sky, sun, ground, cloud, aircraft, cockpit."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from ..vision.screen import Screen
 from ..vision.sightings import Sightings, Sightlines
 from .aircraft import draw_aircraft, reach_px
 from .cloud_layer import draw_clouds
+from .cockpit import draw_cockpit
 from .ground import draw_ground
 from .pixels import Box, new_surface, pixels_of
 from .rays import Rays
@@ -44,6 +45,8 @@ class Renderer:
         padded = crop.inflate(margin_px, margin_px).clip((0, 0), screen.size_px)
         left_px, top_px = self._draw_scenery(sightings.lines, screen, padded, look)
         draw_aircraft(pixels_of(self._canvas), (left_px, top_px), sightings)
+        if (aboard := sightings.lines.camera.aboard) is not None:
+            draw_cockpit(pixels_of(self._canvas), (left_px, top_px), sightings, aboard)
         return self._canvas.subsurface(crop.move(-left_px, -top_px))
 
     def _draw_scenery(self, lines: Sightlines, screen: Screen, crop: pygame.Rect, look: Look) -> tuple[int, int]:

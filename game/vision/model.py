@@ -14,6 +14,7 @@ from .screen import Screen
 
 LARGEST_VALUE = 1e6  # of any curve; far past any use, and short of overflowing the renderer
 LARGEST_DOT_PX = 16
+USUAL_SPAN_M = 9.96  # an F-16's
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +29,8 @@ class Inputs:
     guarded: bool = True  # False for the published value
 
     @classmethod
-    def ahead(cls, range_m: Floats, screen: Screen, span_m: float = 9.96) -> "Inputs":
-        """For aircraft on the view axis, by default the size of an F-16."""
+    def ahead(cls, range_m: Floats, screen: Screen, span_m: float = USUAL_SPAN_M) -> "Inputs":
+        """For aircraft on the view axis."""
         return cls(range_m, range_m, np.full(len(range_m), span_m), screen)
 
     @property

@@ -1,0 +1,18 @@
+"""Turns real time into fixed steps."""
+
+STEP_S = 1 / 60
+_MOST_OWED_S = 0.1  # a longer stall is forgiven, so that the world neither jumps nor falls ever further behind
+
+
+class StepClock:
+    def __init__(self) -> None:
+        self._owed_s = 0.0
+
+    def steps_after(self, elapsed_s: float) -> int:
+        steps, self._owed_s = divmod(self._owed_s + min(elapsed_s, _MOST_OWED_S), STEP_S)
+        return int(steps)
+
+    @property
+    def blend(self) -> float:
+        """How far real time has gone from the last step toward the next, from 0 to 1."""
+        return self._owed_s / STEP_S

@@ -1,0 +1,113 @@
+"""The one flight that every window shows."""
+
+import numpy as np
+
+from ..render.picture import Look
+from ..study.outlook import Outlook
+from ..vision.haze import HazeMode
+from ..vision.screen import Monitor
+from ..vision.sightings import Sightlines
+from ..world.level import Level
+from ..world.units import NM_M
+from ..world.world import World
+from .clock import STEP_S, StepClock
+from .notices import Notices
+from .pilot import Pilot, Stick
+
+
+class Game:
+    def __init__(self, level: Level, monitor: Monitor, time_s: float = 0.0) -> None:
+        self.monitor = monitor
+        self.haze_mode: HazeMode = "rows"
+        self.look = Look()
+        self.labels = False
+        self.paused = False
+        self.notices = Notices()
+        self.outlook = Outlook()
+        self._clock = StepClock()
+        self.start(level, time_s)
+
+    def start(self, level: Level, time_s: float = 0.0) -> None:
+        self.world = World(level)
+        self.pilot = Pilot(level.start)
+        self.selected = level.selected
+        self.following = False
+        self.jump_to(time_s)
+        if level.start.view == "cockpit":
+            self.board()
+
+    def jump_to(self, time_s: float) -> None:
+        self._start_s, self._steps, self._moving = time_s, 0, False
+
+    def introduce(self) -> None:
+        level = self.world.level
+        self.notices.say(f"{level.title}. {level.about}" if level.about else level.title)
+
+    def swap_level(self, level: Level) -> None:
+        """An edited level, with the camera, the time and the selection kept."""
+        before, self.world = self.world, World(level)
+        self.world.choose_visibility(before.chosen_visibility_m, self.time_s)
+
+        def same(index: int | None) -> int | None:
+            if index is None or not level.names:
+                return None
+            name = before.fleet.names[index]
+            return level.names.index(name) if name in level.names else min(index, len(level.names) - 1)
+
+        self.selected, self.pilot.aboard = same(self.selected), same(self.pilot.aboard)
+
+    @property
+    def time_s(self) -> float:
+        """The moment that a frame shows, which lies between the last two steps."""
+        return self._start_s + (self._steps - self._moving * (1 - self._clock.blend)) * STEP_S
+
+    def advance(self, elapsed_s: float, stick: Stick) -> None:
+        for _ in range(self._clock.steps_after(elapsed_s)):
+            self._moving = not self.paused
+            self._steps += self._moving
+            self.pilot.step(stick, STEP_S)
+
+    @property
+    def still(self) -> bool:
+        return self.paused and not self._moving and self.pilot.still
+
+    def sightlines(self) -> Sightlines:
+        scene = self.world.at(self.time_s)
+        camera = self.pilot.camera(scene.traffic, self._clock.blend, self.selected if self.following else None)
+        return Sightlines(scene, camera, self.haze_mode)
+
+    def select_something(self) -> bool:
+        """Makes sure of a selection, if there is anything to select: one that is ahead and can be seen."""
+        if self.selected is None:
+            lines = self.sightlines()
+            if lines.others.any():
+                ahead = lines.offset_m @ lines.camera.axes[1] / np.maximum(lines.range_m, 1)
+                off_rad = np.arccos(ahead.clip(-1, 1))
+                # Models differ most at a few miles, so that is where the best example lies.
+                unsuitable = np.abs(np.log(np.maximum(lines.range_m, 1) / (2 * NM_M))) / 4
+                cost = off_rad + unsuitable + (off_rad > 0.3) + 5 * (lines.transmission < 0.05)
+                self.selected = int(np.where(lines.others, cost, np.inf).argmin())
+        return self.selected is not None
+
+    def watch_something(self) -> None:
+        self.following = self.select_something()
+
+    def select_next(self, step: int) -> None:
+        if self.selected is None:
+            self.select_something()
+            return
+        count = len(self.world.fleet)
+        self.selected = (self.selected + step) % count
+        if self.selected == self.pilot.aboard:
+            self.selected = (self.selected + step) % count
+
+    def board(self) -> None:
+        """Takes the selected aircraft's cockpit."""
+        if self.select_something():
+            self.pilot.board(self.selected)
+            self.selected, self.following = None, False
+
+    def leave_cockpit(self) -> None:
+        if self.selected is None:
+            self.selected = self.pilot.aboard
+        self.pilot.board(None)

@@ -1,0 +1,162 @@
+"""The model's card, the bar over the panes, and the bar of hints and messages."""
+
+from functools import lru_cache
+
+import pygame
+
+from ..render.text import AMBER, MUTED, NAVY, RED, WHITE, Colour, fit, line_height, width_of, wrap, write
+from ..vision.sightings import Sightings
+from ..world.units import range_text
+from ..world.weather import visibility_text
+from .bindings import keys_for
+from .game import Game
+from .inspector import aspect_text, haze_text
+from .view import View
+from .widgets import Button, chip, chip_width, panel
+
+Hint = tuple[str, str, str]  # keys, what they do, and the action that a click on it takes
+_MOST_MESSAGE_LINES = 4
+
+
+def _status(game: Game, sightings: Sightings) -> str:
+    lines = sightings.lines
+    visibility = f"visibility {visibility_text(lines.scene.weather.visibility_m)}"
+    parts = [{"rows": visibility, "smooth": f"{visibility}, smooth", "off": "haze off"}[lines.haze_mode]]
+    if game.pilot.aboard is not None:
+        parts.append(f"in {game.world.fleet.names[game.pilot.aboard]}")
+    if game.following and game.selected is not None:
+        parts.append("following")
+    return " · ".join(parts)
+
+
+def card(game: Game, sightings: Sightings, widest_px: int, size_px: int) -> pygame.Surface:
+    model, status = sightings.model, f"{sightings.screen} · {_status(game, sightings)}"
+    return _card(model.name, model.summary, status, game.paused, widest_px, size_px)
+
+
+@lru_cache(maxsize=4)
+def _card(name: str, summary: str, status: str, paused: bool, widest_px: int, size_px: int) -> pygame.Surface:
+    pad_px, title_px, step_px = size_px * 3 // 4, size_px * 4 // 3, line_height(size_px)
+    room_px = max(min(widest_px, 36 * size_px) - 2 * pad_px, 1)
+    flag_px = paused * (chip_width("Paused", size_px) + pad_px)
+    name = fit(name, title_px, room_px - flag_px, True)
+    rows = [(line, WHITE) for line in wrap(summary, size_px, room_px)[:2]] + [(fit(status, size_px, room_px), MUTED)]
+    width_px = max(width_of(name, title_px, True) + flag_px, *(width_of(line, size_px) for line, _ in rows))
+    card = pygame.Surface(
+        (width_px + 2 * pad_px, line_height(title_px) + len(rows) * step_px + size_px), pygame.SRCALPHA
+    )
+    panel(card, card.get_rect(), size_px // 2)
+    title = write(card, name, (pad_px, size_px // 2), title_px, AMBER, bold=True)
+    if paused:
+        chip(card, "Paused", (card.width - flag_px, title.centery - step_px // 2), size_px)
+    for number, (line, colour) in enumerate(rows):
+        write(card, line, (pad_px, title.bottom + number * step_px), size_px, colour)
+    return card
+
+
+def bar_height(size_px: int) -> int:
+    return line_height(size_px) + size_px * 2 // 3
+
+
+def draw_header(surface: pygame.Surface, game: Game, view: View, sightings: Sightings, size_px: int) -> None:
+    """Over the panes: what they compare, and what all of them share."""
+    rect = pygame.Rect(0, 0, surface.width, bar_height(size_px)).inflate(-size_px, 0)
+    title = view.layout if view.layout and not view.edited else "Side by side"
+    title += (", at equal size (resampled)" if view.equal_size else "") + (" · Paused" if game.paused else "")
+    left_px = write(surface, title, rect.midleft, size_px, AMBER, bold=True, anchor="midleft").right + size_px
+    facts = [_status(game, sightings)]
+    if (selected := game.selected) is not None:
+        lines = sightings.lines
+        facts[:0] = (
+            f"{game.world.fleet.names[selected]} at {range_text(float(lines.range_m[selected]))}",
+            aspect_text(float(lines.aspect_deg[selected])),
+            *([] if lines.haze_mode == "off" else [f"haze {haze_text(sightings, selected)}"]),
+        )
+    while len(facts) > 1 and width_of(" · ".join(facts), size_px) > rect.right - left_px:
+        facts.pop()
+    text = fit(" · ".join(facts), size_px, rect.right - left_px)
+    left_px = write(surface, text, (left_px, rect.centery), size_px, anchor="midleft").right + 2 * size_px
+    key = "Percentages: your predicted range against a real pilot's"
+    if selected is not None and width_of(key, size_px) < rect.right - left_px:
+        write(surface, key, rect.midright, size_px, MUTED, anchor="midright")
+
+
+def _hints(game: Game, view: View) -> tuple[Hint, ...]:
+    """Most needed first, since a narrow window drops the last."""
+
+    def key(action: str, does: str) -> Hint:
+        return keys_for(action), does, action
+
+    hints = [("Right-click", "free the mouse", "cursor")] if view.aiming else []
+    hints += [("1–7", "model", "model menu"), key("compare", "next layout" if view.comparing else "compare")]
+    if view.map.mode == "full":
+        hints += [
+            key("map", "close map"),
+            ("Wheel", "zoom", ""),
+            ("Drag", "pan", ""),
+            ("Click", "select", "next aircraft"),
+        ]
+    elif view.comparing:
+        hints += [key("next pane", "next pane"), key("loupe", "loupe"), key("next size", "size"), key("wider", "FOV")]
+        hints += [key("equal size", "equal size"), key("chart", "chart"), ("Tab", "aircraft", "next aircraft")]
+    else:
+        if game.selected is None:
+            hints.append(("Click", "select", "next aircraft"))
+        else:
+            hints += [key("follow", "follow"), key("loupe", "loupe")]
+        hints += [] if view.aiming else [("Drag", "look", "")]
+        hints += [key("labels", "labels"), ("WASD", "fly", ""), ("Z", "zoom", "")]
+        hints += [key("cockpit", "cockpit" if game.pilot.aboard is None else "leave cockpit"), key("map", "map")]
+    return (*hints, key("pause", "resume" if game.paused else "pause"))
+
+
+@lru_cache(maxsize=4)
+def _hint_bar(hints: tuple[Hint, ...], width_px: int, size_px: int) -> tuple[pygame.Surface, list[Button]]:
+    bar = pygame.Surface((width_px, bar_height(size_px)))
+    bar.fill(NAVY)
+    buttons = []
+
+    def span_px(hint: Hint) -> int:
+        return chip_width(hint[0], size_px) + width_of(hint[1], size_px) + size_px * 4 // 3
+
+    always = [(keys_for(action), action, action) for action in ("help", "menu")]
+    always_px = width_px - sum(map(span_px, always))
+    for left_px, right_px, group in (
+        (size_px // 2, always_px, hints),
+        (max(always_px, 0) + size_px // 2, 10**6, always),
+    ):
+        for hint in group:
+            if left_px + span_px(hint) > right_px:
+                break
+            cap = chip(bar, hint[0], (left_px, size_px // 3), size_px)
+            words = write(bar, hint[1], (cap.right + size_px // 3, cap.centery), size_px, MUTED, anchor="midleft")
+            buttons.append(Button(cap.union(words).inflate(size_px // 2, size_px // 2), hint[2]))
+            left_px += span_px(hint)
+    return bar, buttons
+
+
+def draw_hints(surface: pygame.Surface, game: Game, view: View, size_px: int) -> list[Button]:
+    bar, buttons = _hint_bar(_hints(game, view), surface.width, size_px)
+    top_px = surface.height - bar.height
+    surface.blit(bar, (0, top_px))
+    return [Button(button.rect.move(0, top_px), button.action) for button in buttons if button.action]
+
+
+def notices(game: Game, widest_px: int, size_px: int) -> pygame.Surface:
+    """Empty if there is nothing to say."""
+    problems = [(f"Problem: {problem}", RED) for problem in list(game.notices.problems.values())[-2:]]
+    return _notices((*problems, (game.notices.message, WHITE)), min(widest_px, 70 * size_px), size_px)
+
+
+@lru_cache(maxsize=4)
+def _notices(messages: tuple[tuple[str, Colour], ...], widest_px: int, size_px: int) -> pygame.Surface:
+    room_px, step_px = max(widest_px - 2 * size_px, 1), line_height(size_px)
+    rows = [(line, colour) for text, colour in messages for line in wrap(text, size_px, room_px)[:_MOST_MESSAGE_LINES]]
+    if not rows:
+        return pygame.Surface((0, 0))
+    width_px = max(width_of(line, size_px) for line, _ in rows) + 2 * size_px
+    board = pygame.Surface((width_px, len(rows) * step_px + size_px), pygame.SRCALPHA)
+    panel(board, board.get_rect(), size_px // 2, 255)
+    for number, (line, colour) in enumerate(rows):
+        write(board, line, (size_px, size_px // 2 + number * step_px), size_px, colour)
+    return board

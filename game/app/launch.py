@@ -1,0 +1,65 @@
+"""Starts the display and runs the loop."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pygame
+
+from ..errors import InputError
+from ..vision.formulas import NONE
+from ..vision.screen import Monitor
+from ..world.level import LevelFile, resolve
+from .desktop import Desktop
+from .game import Game
+from .loop import Loop
+from .overlay import Overlay
+from .view import View
+
+_NO_DISPLAY = "there is no display to open a window on. To get a picture without one, use: shot --out a.png"
+
+
+@contextmanager
+def opened(game: Game) -> Iterator[Desktop]:
+    """A desktop with no windows yet. Audio is never started."""
+    on_purpose = bool(os.environ.get("SDL_VIDEODRIVER"))
+    if sys.platform == "linux" and not (on_purpose or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise InputError(_NO_DISPLAY)
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows would stretch our pixels
+    os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")  # the click that picks a window also selects in it
+    if sys.platform == "linux" and not os.environ.get("WAYLAND_DISPLAY"):
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")  # with no GPU, a copy beats emulated OpenGL
+    try:
+        pygame.display.init()
+    except pygame.error as error:
+        raise InputError(f"{_NO_DISPLAY} ({error}).") from None
+    desktop = Desktop(game)
+    try:
+        if pygame.display.get_driver() in ("dummy", "offscreen") and not on_purpose:
+            raise InputError(_NO_DISPLAY)
+        pygame.key.stop_text_input()  # or an input method would take the letter keys
+        yield desktop
+    finally:
+        desktop.close_all()
+        pygame.display.quit()
+
+
+def play(game: Game, view: View, size_px: tuple[int, int] | None, frames: int | None) -> None:
+    with opened(game) as desktop:
+        desktop.open(view, size_px)
+        Loop(desktop).run(frames)
+
+
+def drill(
+    make_overlay: Callable[[], Overlay],
+    size_px: tuple[int, int] | None,
+    fov_deg: float,
+    monitor: Monitor,
+    frames: int | None,
+) -> None:
+    """A window with only the drill in it."""
+    with opened(Game(resolve(LevelFile(), Path("drill")), monitor)) as desktop:
+        desktop.open(View(NONE, fov_deg), size_px).overlay = make_overlay()
+        Loop(desktop).run(frames, quit_with_overlay=True)

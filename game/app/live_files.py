@@ -1,0 +1,126 @@
+"""Opens levels and dropped files, and reloads any file in use when it is saved."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from msgspec import structs
+
+from ..errors import InputError
+from ..vision.any_file import open_file
+from ..vision.model import Model
+from ..vision.models import all_models, find_model
+from ..world.airframe import Airframe
+from ..world.files import load
+from ..world.level import Level, LevelFile, resolve
+from .game import Game
+from .view import View
+
+POLL_S = 0.25
+_Stamp = tuple[int, int] | None
+
+
+def _stamp(path: Path) -> _Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+class LiveFiles:
+    def __init__(self, game: Game, views: Callable[[], list[View]]) -> None:
+        self._game, self._views = game, views
+        self._met: dict[Path, Model] = {}  # the user's models that have been on show
+        self._dropped_airframe: Path | None = None
+        self._dropped_palette: Path | None = None
+        self._stamps: dict[Path, _Stamp] = {}
+        self._changed: set[Path] = set()
+        self._polls = 0
+        self._waited_s = POLL_S
+
+    def models(self) -> list[Model]:
+        """Every model to choose from. One in use stands for its file, which may be broken just now."""
+        self._note_models()
+        met = {path.resolve(): model for path, model in self._met.items()}
+        listed = [
+            met.pop(each.path.resolve(), each) if each.path else each for each in all_models(self._game.notices.say)
+        ]
+        return listed + list(met.values())
+
+    def start(self, level: Level, view: View) -> None:
+        self._dropped_airframe = self._dropped_palette = None
+        self._game.notices.problems.pop("level", None)
+        self._game.start(level)
+        view.solo = replace(view.solo, fov_deg=level.start.fov)
+        if not view.comparing:
+            view.show_layout(None)
+        view.map.show("full" if level.start.view == "map" else "off")
+        self._game.introduce()
+
+    def drop(self, path: Path, view: View) -> None:
+        """A level starts and a model goes on show. An airframe or a palette dresses the level that is running."""
+        match opened := open_file(path.absolute()):
+            case Level():
+                self.start(opened, view)
+                return
+            case Model():
+                view.set_model(opened)
+                message = f"Now showing {opened.name}."
+            case Airframe():
+                self._dropped_airframe, message = opened.path, f"Every flight now flies the {opened.name}."
+                self._reload_level()
+            case _:
+                self._dropped_palette, message = opened.files[0], f"The haze now comes from {opened.files[0].name}."
+                self._reload_level()
+        self._game.notices.say(f"{message} Save the file and it reloads.")
+
+    def poll(self, elapsed_s: float) -> bool:
+        """True if anything was reloaded, or failed to be."""
+        self._waited_s += elapsed_s
+        if self._waited_s < POLL_S:
+            return False
+        self._waited_s, self._polls = 0.0, self._polls + 1
+        self._note_models()
+        level_files, problems = self._game.world.level.files, self._game.notices.problems
+        stamps = {path: _stamp(path) for path in (*level_files, *self._met)}
+        changing = {path for path, stamp in stamps.items() if self._stamps.get(path, stamp) != stamp}
+        # An editor may empty a file before it fills it, so wait for one poll with no change.
+        settled, self._changed, self._stamps = self._changed - changing, changing, stamps
+        before = dict(problems)
+        # A broken level may be mended in a file that only it names, which is not being watched.
+        if settled & level_files or ("level" in problems and self._polls % 3 == 0 and not changing):
+            self._try("level", self._game.world.level.path, self._reload_level)
+        for path in settled & self._met.keys():
+            self._try(path, path, lambda path=path: self._reload_model(path))  # type: ignore[misc]
+        return bool(settled) or problems != before
+
+    def _note_models(self) -> None:
+        for view in self._views():
+            self._met |= {pane.model.path: pane.model for pane in view.panes if pane.model.path}
+
+    def _try(self, subject: object, path: Path, reload: Callable[[], None]) -> None:
+        notices = self._game.notices
+        try:
+            reload()
+        except InputError as error:
+            notices.problems[subject] = f"{error} The last good version is still running."
+        else:
+            notices.problems.pop(subject, None)
+            notices.say(f"Reloaded {path.name}.")
+
+    def _reload_level(self) -> None:
+        path = self._game.world.level.path
+        file = load(path, LevelFile)
+        if airframe := self._dropped_airframe:
+            file = structs.replace(
+                file, flight=tuple(structs.replace(each, aircraft=str(airframe)) for each in file.flight)
+            )
+        if palette := self._dropped_palette:
+            file = structs.replace(file, weather=structs.replace(file.weather, palette=str(palette)))
+        self._game.swap_level(resolve(file, path))
+
+    def _reload_model(self, path: Path) -> None:
+        old, self._met[path] = self._met[path], find_model(str(path))
+        for view in self._views():
+            view.swap_model(old, self._met[path])

@@ -1,0 +1,84 @@
+"""The main loop: input, fixed steps, drawing, then whatever can be done in the time left."""
+
+import time
+from dataclasses import replace
+
+import pygame
+
+from ..errors import InputError
+from ..render.aircraft import prepare_ahead
+from .controls import Controls
+from .desktop import Desktop
+from .governor import FRAME_S, Governor
+
+_IDLE_S = 1 / 30
+_SLICE_S = 0.003  # the longest that one piece of spare-time work takes
+
+
+class Loop:
+    def __init__(self, desktop: Desktop) -> None:
+        self.desktop, self._game = desktop, desktop.game
+        self.controls = Controls(desktop)
+        self._governor = Governor()
+        self._stale = True  # the windows no longer show how things are
+        self._prepared_for: object = None
+
+    def run(self, frames: int | None = None, quit_with_overlay: bool = False) -> None:
+        windows, before_s = self.desktop.windows, time.perf_counter()
+        while windows and frames != 0 and not (quit_with_overlay and windows[0].overlay is None):
+            started_s = time.perf_counter()
+            self._stale |= frames is not None
+            drew = self.frame(started_s - before_s, pygame.event.get())
+            before_s = started_s
+            if drew:
+                self._govern(time.perf_counter() - started_s)
+            if frames is not None:
+                frames -= 1
+            worked = self.use_spare_time(started_s + FRAME_S)
+            quick = drew or worked or any(window.overlay and window.overlay.covers for window in windows)
+            time.sleep(max(started_s + (FRAME_S if quick else _IDLE_S) - time.perf_counter(), 0))
+
+    def frame(self, elapsed_s: float, events: list[pygame.Event]) -> bool:
+        """One pass. True if anything was drawn."""
+        game, desktop = self._game, self.desktop
+        for event in events:
+            self._stale |= self.controls.handle(event)
+        stick = self.controls.update(elapsed_s)
+        self._stale |= desktop.files.poll(elapsed_s) | game.notices.update(min(elapsed_s, 0.1)) | self.controls.busy
+        shown = [window for window in desktop.windows if not window.minimised]
+        for window in shown:
+            self._stale |= window.surface.size != window.drawn_px
+            if window.overlay:
+                self._stale |= window.overlay.update(elapsed_s)
+        if shown and not any(window.overlay for window in shown):  # a menu stops the clock
+            self._stale |= not game.still
+            game.advance(elapsed_s, stick)
+            self._stale |= not game.still
+        if not (shown and self._stale):
+            return False
+        lines = game.sightlines()
+        for window in shown:
+            window.draw(lines)
+        self._stale = False
+        return True
+
+    def use_spare_time(self, until_s: float) -> bool:
+        """Predictions first: one slice even if the frame ran late, so that a slow machine gets them too."""
+        worked = False
+        try:
+            while (not worked or time.perf_counter() + _SLICE_S < until_s) and self._game.outlook.work():
+                worked = self._stale = True
+        except InputError as error:
+            self._game.notices.say(str(error))
+        world = self._game.world
+        tiles = [tile for window in self.desktop.windows if not window.minimised for tile in window.painter.frame.tiles]
+        while tiles and self._prepared_for is not world and time.perf_counter() + _SLICE_S < until_s:
+            if not prepare_ahead(tiles[0].sightings):
+                self._prepared_for = world
+        return worked
+
+    def _govern(self, cost_s: float) -> None:
+        if not any(window.overlay for window in self.desktop.windows):
+            self._governor.record(cost_s)
+            if self._governor.coarseness != self._game.look.coarseness:
+                self._game.look = replace(self._game.look, coarseness=self._governor.coarseness)

@@ -1,0 +1,58 @@
+"""One frame with no window, and the figures behind it."""
+
+from typing import Any
+
+import pygame
+
+from ..render.pixels import new_surface
+from ..vision.sightings import Sightings
+from .frame import Frame
+from .game import Game
+from .painter import Painter
+from .view import View
+
+
+def take_shot(game: Game, view: View, size_px: tuple[int, int]) -> tuple[pygame.Surface, Frame]:
+    surface, painter, lines = new_surface(size_px), Painter(game, view), game.sightlines()
+    frame = painter.paint(surface, lines)
+    while game.outlook.work():  # the frame asked for predictions, and a picture can wait for them
+        while game.outlook.work():
+            pass
+        frame = painter.paint(surface, lines)
+    return surface, frame
+
+
+def describe(frame: Frame, view: View) -> dict[str, Any]:
+    """With several panes, the aircraft at the top are those of the first."""
+    record: dict[str, Any] = {"aircraft": _aircraft(frame.tiles[0].sightings)}
+    if view.comparing or view.edited:
+        record["panes"] = [
+            {
+                "model": tile.sightings.model.id,
+                "rect": list(tile.rect),
+                "crop": list(tile.crop),
+                "size_px": list(tile.sightings.screen.size_px),
+                "fov_deg": tile.sightings.screen.fov_deg,
+                "aircraft": _aircraft(tile.sightings),
+            }
+            for tile in frame.tiles
+        ]
+    return record
+
+
+def _aircraft(sightings: Sightings) -> list[dict[str, Any]]:
+    lines, span_px = sightings.lines, sightings.span_px
+    traffic = lines.scene.traffic
+    return [
+        {
+            "name": name,
+            "position_m": traffic.position_m[index].tolist(),
+            "range_m": float(lines.range_m[index]),
+            "x_px": float(sightings.x_px[index]) if sightings.in_front[index] else None,
+            "y_px": float(sightings.y_px[index]) if sightings.in_front[index] else None,
+            "span_px": float(span_px[index]) if lines.others[index] else 0.0,
+            "scale": float(sightings.scale[index]),
+            "haze_row": int(lines.haze_row[index]),
+        }
+        for index, name in enumerate(traffic.fleet.names)
+    ]

@@ -1,0 +1,105 @@
+"""How one window shows the flight. A single view is the case of one pane, the size of the window."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ..render.chart import Measure
+from ..vision.model import Model
+from ..vision.screen import NARROWEST_FOV_DEG, Monitor, Screen
+from ..world.units import NM_M
+from .panes import LAYOUTS, MOST_PANES, Pane, after
+
+MapMode = Literal["off", "inset", "full"]
+_QUICK_ZOOM = 4.0
+
+
+@dataclass
+class MapSettings:
+    mode: MapMode = "off"
+    reach_m: float = 8 * NM_M  # from the middle to the nearest edge
+    shift_m: tuple[float, float] = (0.0, 0.0)  # east and north of the camera
+
+    def show(self, mode: MapMode) -> None:
+        self.mode, self.shift_m = mode, (0.0, 0.0)
+
+    def zoom(self, notches: float) -> None:
+        self.reach_m = min(max(self.reach_m / 1.25 ** min(max(notches, -50), 50), 0.1 * NM_M), 400 * NM_M)
+
+
+class View:
+    def __init__(self, model: Model, fov_deg: float, panes: Sequence[Pane] = ()) -> None:
+        self.solo = Pane(model, None, fov_deg)  # what the layouts are made from, and what is left after them
+        self.panes = [replace(pane, fov_deg=pane.fov_deg or fov_deg) for pane in panes] or [self.solo]
+        self.focus = 0
+        self.layout: str | None = None  # the ready layout that the panes started as
+        self.edited = bool(panes)
+        self.zoomed = False
+        self.equal_size = False
+        self.loupe, self.loupe_factor = False, 6
+        self.chart = False
+        self.measure: Measure = "scale"
+        self.map = MapSettings()
+        self.hud = True
+        self.aiming = False  # the cursor is hidden, and the crosshair selects
+        self.desktop_px: tuple[int, int] | None = None
+
+    @property
+    def comparing(self) -> bool:
+        return len(self.panes) > 1 or self.panes[0].size_px is not None
+
+    @property
+    def pane(self) -> Pane:
+        return self.panes[self.focus]
+
+    def fov_deg(self, pane: Pane) -> float:
+        """As it is now, quick zoom included."""
+        return max((pane.fov_deg or Screen.fov_deg) / (_QUICK_ZOOM if self.zoomed else 1), NARROWEST_FOV_DEG)
+
+    def screen(self, pane: Pane, window_px: tuple[int, int], monitor: Monitor) -> Screen:
+        width_px, height_px = pane.size_px or window_px
+        return Screen(width_px, height_px, self.fov_deg(pane), monitor, None if pane.size_px else self.desktop_px)
+
+    def change(self, pane: Pane) -> None:
+        """Replaces the pane in focus."""
+        if not self.comparing:
+            self.solo = replace(pane, size_px=None)
+        elif pane.model != self.pane.model:
+            self.solo = replace(self.solo, model=pane.model)
+        self.panes[self.focus], self.edited = pane, True
+
+    def set_model(self, model: Model, everywhere: bool = False) -> None:
+        self.change(replace(self.pane, model=model))
+        if everywhere:
+            self.panes = [replace(pane, model=model) for pane in self.panes]
+
+    def swap_model(self, old: Model, new: Model) -> None:
+        self.solo, *self.panes = (
+            replace(pane, model=new) if pane.model == old else pane for pane in (self.solo, *self.panes)
+        )
+
+    def show_layout(self, name: str | None) -> None:
+        """One of LAYOUTS, or None for the single view."""
+        self.layout, self.edited = name, False
+        self.panes = LAYOUTS[name](self.solo) if name else [self.solo]
+        self.focus = self.panes.index(self.solo) if self.solo in self.panes else 0
+
+    def next_layout(self, step: int) -> None:
+        own_panes = self.comparing and self.layout is None
+        self.show_layout(None if own_panes else after(self.layout, [None, *LAYOUTS], step))
+
+    def add_pane(self) -> bool:
+        if len(self.panes) == MOST_PANES:
+            return False
+        self.panes.insert(self.focus, self.pane)
+        self.focus, self.edited = self.focus + 1, True
+        return True
+
+    def remove_pane(self) -> None:
+        if len(self.panes) > 1:
+            del self.panes[self.focus]
+            self.focus, self.edited = min(self.focus, len(self.panes) - 1), True
+        else:
+            self.panes = [replace(self.pane, size_px=None)]
+        if not self.comparing:
+            self.solo, self.layout = self.pane, None

@@ -1,0 +1,27 @@
+"""The options of the commands that draw frames: play, shot and bench."""
+
+import argparse
+
+from ..app.panes import parse_panes
+from ..app.view import View
+from ..vision.formulas import SERFOSS
+from ..vision.models import BUILT_IN, find_model
+from ..world.level import DEFAULT_LEVEL
+from .options import add_screen, checked
+
+
+def add_level(parser: argparse.ArgumentParser) -> None:
+    about = f"an id or a .toml file (default: {DEFAULT_LEVEL})"
+    parser.add_argument("level", nargs="?", default=DEFAULT_LEVEL, metavar="LEVEL", help=about)
+
+
+def add_view(parser: argparse.ArgumentParser) -> None:
+    about = f"an id or a .toml file (default: {SERFOSS.id}). Built in: {', '.join(BUILT_IN)}"
+    parser.add_argument("--model", type=checked(find_model), default=SERFOSS, metavar="M", help=about)
+    about = "up to six of model[@WIDTHxHEIGHT[@FOV]], such as none,serfoss@3840x2160@90"
+    parser.add_argument("--compare", type=checked(parse_panes), default=(), metavar="PANES", help=about)
+    add_screen(parser)
+
+
+def view_from(args: argparse.Namespace, usual_fov_deg: float) -> View:
+    return View(args.model, args.fov or usual_fov_deg, args.compare)

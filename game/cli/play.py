@@ -1,0 +1,30 @@
+"""tallysim play"""
+
+import argparse
+
+from ..app.game import Game
+from ..app.launch import play
+from ..world.level import load_level
+from .flight_options import add_level, add_view, view_from
+from .options import monitor_from, tell, whole_number
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_level(parser)
+    parser.add_argument("--frames", type=whole_number(1, 10**9), metavar="N", help="quit after this many")
+    add_view(parser)
+    parser.set_defaults(remember=True)
+
+
+def run(args: argparse.Namespace) -> None:
+    level, messages = load_level(args.level), list[str]()
+    game, view = Game(level, monitor_from(args, messages.append)), view_from(args, level.start.fov)
+    if view.comparing:
+        game.watch_something()
+    elif level.start.view == "map":
+        view.map.show("full")
+    game.introduce()
+    for message in messages:  # on the screen too, since a player may have no terminal in sight
+        tell(message)
+        game.notices.say(message)
+    play(game, view, args.size, args.frames)

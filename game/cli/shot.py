@@ -1,0 +1,75 @@
+"""tallysim shot"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+from ..app.game import Game
+from ..app.shot import describe, take_shot
+from ..errors import InputError
+from ..render.pixels import png
+from ..saving import save
+from ..vision.haze import HazeMode
+from ..vision.screen import DEFAULT_SIZE_PX
+from ..world.files import naming
+from ..world.level import ViewName, find_aircraft, load_level
+from ..world.units import Duration
+from .flight_options import add_level, add_view, view_from
+from .options import add_choice, add_picture_out, as_json, checked, monitor_from
+
+_SWITCHES = {
+    "--follow": "turn the camera to the selected aircraft",
+    "--labels": "name the aircraft",
+    "--loupe": "enlarge the pixels around the selected aircraft",
+    "--chart": "plot scale against range",
+    "--inset": "add the small map",
+    "--equal-size": "show the panes' screens at one physical size",
+    "--no-textures": "draw the ground as flat polygons",
+    "--no-hud": "draw nothing over the picture",
+}
+
+
+def _seconds(text: str) -> float:
+    return Duration.parse(text if text.strip()[-1:].isalpha() else f"{text} s")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_level(parser)
+    add_picture_out(parser)
+    parser.add_argument("--json", type=Path, metavar="FILE", help="also write each aircraft's figures")
+    parser.add_argument("--time", type=checked(_seconds), default=0.0, metavar="SECONDS", help="since the level began")
+    add_choice(parser, "--view", *get_args(ViewName), about="(default: the level's)", default=False)
+    add_choice(parser, "--haze", *get_args(HazeMode), about="how it is drawn")
+    parser.add_argument("--select", metavar="NAME", help='an aircraft, such as "Viper 1"')
+    for switch, about in _SWITCHES.items():
+        parser.add_argument(switch, action="store_true", help=about)
+    add_view(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    level = load_level(args.level)
+    view_name = args.view or level.start.view
+    if view_name == "cockpit" and not level.names:
+        raise InputError(f"--view: {level.path} has no aircraft to sit in. Add a [[flight]], or use free.")
+    if args.json and args.json.resolve() == args.out.resolve():
+        raise InputError("--json: this is the picture's file too. Give each its own name.")
+    game, view = Game(level, monitor_from(args), args.time), view_from(args, level.start.fov)
+    if view_name != "cockpit":
+        game.leave_cockpit()
+    if args.select:
+        with naming("--select"):
+            game.selected = find_aircraft(args.select, level.names)
+    if view_name == "cockpit" and game.pilot.aboard is None:
+        game.board()
+    if view.comparing or args.follow or args.loupe:
+        game.select_something()
+    game.following, game.labels, game.haze_mode = args.follow, args.labels, args.haze
+    game.look = replace(game.look, textured=not args.no_textures)
+    view.loupe, view.chart, view.equal_size, view.hud = args.loupe, args.chart, args.equal_size, not args.no_hud
+    view.map.show("full" if view_name == "map" else "inset" if args.inset else "off")
+
+    surface, frame = take_shot(game, view, args.size or DEFAULT_SIZE_PX)
+    save(args.out, png(surface))
+    if args.json:
+        save(args.json, as_json(describe(frame, view)).encode())

@@ -1,0 +1,85 @@
+"""Runs the game in a real window under Xvfb, and works it with real key presses."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pygame
+import pytest
+
+ROOT = Path(__file__).parent.parent
+TOOLS = ("Xvfb", "xdotool", "openbox")
+
+
+def wait_for(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return result
+
+
+class Display:
+    def __init__(self, number, home):
+        self.home = home
+        self.env = {
+            key: value for key, value in os.environ.items() if key not in ("SDL_VIDEODRIVER", "WAYLAND_DISPLAY")
+        }
+        self.env["DISPLAY"] = f":{number}"
+        self.processes = []
+
+    def start(self, *command, **options):
+        self.processes.append(subprocess.Popen(command, env=self.env, cwd=ROOT, text=True, **options))
+        return self.processes[-1]
+
+    def launch(self, *arguments):
+        """The game's process and its window, once that has drawn a frame and has the keyboard."""
+        game = self.start(sys.executable, "run.py", *arguments, stderr=subprocess.PIPE)
+        (window,) = wait_for(self.windows)
+        self.focus(window)
+        return game, window
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=20).stdout.strip()
+
+    def windows(self):
+        return self.xdotool("search", "--onlyvisible", "--name", "^Tally .").split()
+
+    def focus(self, window):
+        self.xdotool("windowactivate", "--sync", window)
+
+    def keys(self, *keys):
+        self.xdotool("key", "--delay", "40", *keys)
+
+    def wait_for_title(self, window, text):
+        wait_for(lambda: text in self.xdotool("getwindowname", window))
+
+    def screenshot(self):
+        """By F12."""
+        folder = self.home / "screenshots"
+        before = set(folder.glob("tally*.png"))
+        self.keys("F12")
+        (path,) = wait_for(lambda: set(folder.glob("tally*.png")) - before)
+        return pygame.image.load(path)
+
+
+@pytest.fixture
+def display(home):
+    if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        session = Display(server.stdout.readline().strip(), home)
+        try:
+            session.start("openbox", stderr=subprocess.DEVNULL)
+            wait_for(lambda: session.xdotool("get_num_desktops"))
+            yield session
+        finally:
+            for process in reversed(session.processes):
+                process.kill()
+                process.communicate()
+            server.terminate()
