@@ -1,0 +1,64 @@
+"""What a round has shown, in plain words."""
+
+from collections.abc import Sequence
+
+from .estimate import FEWEST_TRIALS
+from .results import Result
+
+_MOST_NAMED = 3  # in a larger round, models are called by their rows
+
+
+def ranked(results: Sequence[Result]) -> list[Result]:
+    """The farthest first, and guesses last."""
+    return sorted(results, key=lambda each: (each.estimate.verdict == "guessing", -each.estimate.threshold_m))
+
+
+def findings(results: Sequence[Result]) -> list[str]:
+    """For results as `ranked` orders them."""
+
+    def called(rows: Sequence[int]) -> str:
+        if len(results) > _MOST_NAMED and len(rows) > 2 and rows[-1] - rows[0] < len(rows):
+            return f"rows {rows[0] + 1} to {rows[-1] + 1}"
+        if len(results) > _MOST_NAMED:
+            return f"row{'s' * (len(rows) > 1)} {_listed([str(row + 1) for row in rows])}"
+        return _listed([results[row].first.model_name for row in rows])
+
+    def having(*verdicts: str) -> list[int]:
+        return [row for row, each in enumerate(results) if each.estimate.verdict in verdicts]
+
+    guessed, said = having("guessing"), []
+    if len(guessed) == len(results):
+        return ["You did no better than guessing, so there is no range to report. Take your time over each one."]
+    seen = results[: len(results) - len(guessed)]
+    if len(seen) > 1 and all(seen[0].estimate.differs_from(other.estimate) for other in seen[1:]):
+        said.append(f"You saw farthest with {seen[0].first.model_name}.")
+    if ties := [called(run) for run in _ties(seen)]:
+        said.append(f"This round cannot tell apart {'; nor '.join(ties)}.")
+    if guessed:
+        said.append(f"You did no better than guessing with {called(guessed)}.")
+    if having("nearer", "farther"):
+        said.append(f"Your range with {called(having('nearer', 'farther'))} is past the end of the drill's scale.")
+    if having("short"):
+        said.append(f"Fewer than {FEWEST_TRIALS} trials give only a rough figure, and never a best.")
+    elif not all(each.finished for each in results):
+        said.append("An unfinished round is kept, but never as a best.")
+    return said
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def _ties(results: Sequence[Result]) -> list[range]:
+    """The longest runs of rows in which no two differ."""
+    runs: list[range] = []
+    end = 0
+    for start in range(len(results)):
+        end = max(end, start + 1)
+        while end < len(results) and not any(
+            results[end].estimate.differs_from(each.estimate) for each in results[start:end]
+        ):
+            end += 1
+        if end - start > 1 and not (runs and runs[-1].stop == end):
+            runs.append(range(start, end))
+    return runs
