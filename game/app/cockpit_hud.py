@@ -10,7 +10,7 @@ from .tiling import Tile
 from .widgets import panel
 
 _PHOSPHOR: Colour = (96, 255, 140)
-_SHADOW: Colour = (10, 70, 36)
+_STROKE: Colour = (24, 176, 72)  # darker, to show against haze
 # Strokes as right and up from the nose, in tangents. The rungs stay level with the earth.
 _NOSE: list[list[tuple[float, float]]] = [[(-0.024, 0), (-0.01, 0)], [(0.01, 0), (0.024, 0)], [(0, 0.01), (0, 0.02)]]
 _RUNGS = [
@@ -40,8 +40,7 @@ def draw_cockpit_hud(surface: pygame.Surface, tile: Tile, aboard: int, size_px: 
 
     level = attitude(np.radians(heading_deg))
     for stroke in [project(body, each) for each in _NOSE] + [project(level, each) for each in _RUNGS]:
-        pygame.draw.aalines(surface, _SHADOW, False, [(x + 1, y + 1) for x, y in stroke])
-        pygame.draw.aalines(surface, _PHOSPHOR, False, stroke)
+        pygame.draw.lines(surface, _STROKE, False, stroke, max(size_px // 7, 2))
 
     speed, altitude, heading = project(body, [(-0.13, 0.05), (0.13, 0.05), (0, 0.135)])
     figures = (

@@ -29,7 +29,7 @@ def airfield_texture() -> Texture:
 
     for across_m in range(-210, 510, 60):
         paint(index("verge", 3), 0, 3072, across_m, 30)  # mown stripes
-    taxiway, white = index("worn", 6), index("marking")
+    taxiway, white = index("town", 5), index("marking")
     paint(taxiway, 0, 2 * _RUNWAY_END_M, 180, 24)
     for along_m in (-1338, -600, 0, 600, 1338):
         paint(taxiway, along_m, 24, 90, 180)
@@ -43,9 +43,9 @@ def airfield_texture() -> Texture:
         paint(index("town", 7), along_m - 21, 42, 420, 60)
         paint(index("worn", 2), along_m + 21, 42, 420, 60)
 
-    paint(index("asphalt"), 0, 2 * _RUNWAY_END_M, 0, RUNWAY_WIDTH_M)
+    paint(index("road", 3), 0, 2 * _RUNWAY_END_M, 0, RUNWAY_WIDTH_M)
     for end in (-1, 1):
-        paint(index("asphalt", 0), end * 960, 420, 0, 15)  # rubber
+        paint(index("worn", 4), end * 960, 420, 0, 15)  # rubber
         for side in (-1, 1):
             for key_m in (5.25, 9.75, 14.25, 18.75):
                 paint(white, end * (_RUNWAY_END_M - 30), 45, side * key_m, 1.5)

@@ -16,8 +16,9 @@ from .pixels import blend_onto, encode
 from .rays import EAST, NORTH, Hits, Rays
 from .texture import Texture, mips
 
-# A texel is 7 bits of thickness, then 5 of how squarely the cloud there faces the light.
-_RELIEF_BITS, _TEXEL_BITS = 5, 12
+# A texel is 2 bits that pick a spread, 6 of thickness, and 4 of how squarely the cloud there faces the light.
+_THICKNESS_BITS, _RELIEF_BITS, _TEXEL_BITS = 6, 4, 12
+_SPREADS = np.array([0, 14, 30, 50])
 _LIT, _SHADOW, _BASE = to_linear(np.array([(255, 254, 250), (178, 192, 216), (176, 186, 206)]))
 
 
@@ -36,7 +37,7 @@ def draw_clouds(surface: pygame.Surface, rays: Rays, lines: Sightlines) -> None:
         east, north = (hits.tiled(axis, TEXEL_M, SIZE) for axis in (EAST, NORTH))
         entries = hits.steps(haze.step_m, haze.last)
         entries <<= _TEXEL_BITS
-        entries += texture.sample(east, north, hits.detail(TEXEL_M, texture.coarsest))
+        entries += texture.sample(east, north, hits.detail(3 * TEXEL_M, texture.coarsest))
         if rays.banked:
             entries *= hits.toward > 0  # entry 0 is clear
         blend_onto(surface, table.take(entries, mode="wrap").view(np.uint32), (2 * columns.start, rows.start))
@@ -44,24 +45,33 @@ def draw_clouds(surface: pygame.Surface, rays: Rays, lines: Sightlines) -> None:
 
 @lru_cache(maxsize=1)
 def _texture(seed: int) -> Texture:
+    """Every level is blended up to four times its size, so that far cloud is soft and not made of bricks."""
     clouds = cloud_map(seed)
     slope = clouds.field - np.roll(clouds.field, (3, 3), (0, 1))
-    relief = doubled(doubled(np.clip(128 + slope * (48 / slope.std()), 0, 255).astype(np.uint8)))
-    return Texture(
-        (thickness >> 1).astype(np.uint16) << _RELIEF_BITS | light >> 8 - _RELIEF_BITS
-        for thickness, light in zip(mips(clouds.thickness), mips(relief), strict=True)
-    )
+    relief = np.clip(128 + slope * (48 / slope.std()), 0, 255).astype(np.uint8)
+
+    def level(number: int, thickness: Ints, light: Ints) -> Ints:
+        texels = (doubled(doubled(thickness)) >> 2).astype(np.uint16)
+        texels <<= _RELIEF_BITS
+        texels |= doubled(doubled(light)) >> 8 - _RELIEF_BITS
+        texels |= min(number, len(_SPREADS) - 1) << _RELIEF_BITS + _THICKNESS_BITS
+        return texels
+
+    return Texture(map(level, range(SIZE), mips(clouds.coarse), mips(relief)))
 
 
 @lru_cache(maxsize=2)
 def _table(table: HazeTable, rows: tuple[float, ...], seed: int, cover: float, overhead: bool) -> Ints:
     """Pairs of pixels with alpha. Like an aircraft, cloud fades toward whatever lies behind it."""
-    clouds, thickness = cloud_map(seed), np.arange(0, 256, 2)[:, None]
+    clouds, thickness = cloud_map(seed), np.arange(2, 256, 4)[:, None]
     light = np.linspace(0, 1, 1 << _RELIEF_BITS)
-    core = 1 - np.exp(-np.maximum(clouds.depth(thickness, cover) - 0.6, 0) / 1.6)
-    shade = core * (1.25 - 0.7 * light) if overhead else (0.35 + 0.65 * core) * (1 - light) * 1.5 - 0.15
+    core = 1 - np.exp(-np.maximum(clouds.depth(thickness, cover) - 0.55, 0))
+    shade = core * (1.3 - 0.8 * light) if overhead else (0.4 + 0.6 * core) * (1 - light) * 1.6 - 0.15
     colours = _LIT + shade.clip(0, 1).reshape(-1, 1) * ((_BASE if overhead else _SHADOW) - _LIT)
-    alpha = (table.keep(np.array(rows))[:, None, None] * clouds.opacity(thickness, cover) * 255 + 0.5).astype(np.uint32)
-    pixels = (alpha << 24 | encode(table.paint(colours).T).reshape(len(thickness), -1)).ravel().astype(np.uint64)
+    # A far texel stands for a spread of thicknesses, so its opacity is their mean.
+    spread = (thickness + np.multiply.outer(_SPREADS, np.linspace(-1, 1, 9))[:, None]).clip(0, 255)
+    opacity = clouds.opacity(spread, cover).mean(axis=2, keepdims=True)
+    alpha = (np.multiply.outer(table.keep(np.array(rows)), opacity) * 255 + 0.5).astype(np.uint32)
+    pixels = (alpha << 24 | encode(table.paint(colours).T).reshape(len(thickness), -1)).ravel()
     pixels[0] = 0
-    return np.asarray(pixels << 32 | pixels)
+    return pixels.repeat(2).view(np.uint64)

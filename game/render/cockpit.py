@@ -15,6 +15,7 @@ Colour = tuple[int, int, int]
 
 _FRAME, _FRAME_EDGE = (44, 48, 54), (86, 92, 100)
 _SHIELD, _SHIELD_LIP, _PANEL = (36, 38, 42), (20, 21, 24), (70, 76, 84)
+_TRACE, _NEEDLE = (70, 190, 110), (220, 224, 228)
 _SCREEN, _SILL, _WALL = (12, 36, 28), (60, 66, 74), (48, 53, 60)
 
 
@@ -27,7 +28,7 @@ def draw_cockpit(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings,
 
 def _hoop(width_m: float, forward_m: float, top_m: float, lean_m: float) -> list[Point]:
     """The right half of an arch, from the sill to the top."""
-    angles = np.linspace(0, np.pi / 2, 9)
+    angles = np.linspace(0, np.pi / 2, 11)
     return [(width_m * np.cos(a), forward_m - lean_m * np.sin(a), -0.26 + (top_m + 0.26) * np.sin(a)) for a in angles]
 
 
@@ -49,6 +50,12 @@ def _faces() -> tuple[Floats, Floats]:
         top, bottom = ([(x, forward_m, z) for x in (left_m, right_m)] for z in (top_m, bottom_m))
         band(top, bottom, colour)
 
+    def dial(x_m: float, z_m: float) -> None:
+        sweep = np.radians([-75, -35, 0, 35, 75])
+        sides = [[(x_m + side * 0.031 * np.cos(a), 0.695, z_m + 0.031 * np.sin(a)) for a in sweep] for side in (-1, 1)]
+        band(sides[0], sides[1], _SHIELD_LIP)
+        plate(x_m - 0.001, x_m + 0.001, z_m + 0.024, z_m, 0.69, _NEEDLE)
+
     band(_brow(0.95, -0.19), _brow(0.66, -0.16), _SHIELD)
     band(_brow(0.66, -0.16), _brow(0.66, -0.172), _SHIELD_LIP)
     band(_brow(0.70, -0.18), [(x, 0.70, -0.8) for x, _, _ in _brow(0, 0)], _PANEL)
@@ -56,6 +63,11 @@ def _faces() -> tuple[Floats, Floats]:
     plate(0.105, 0.245, -0.228, -0.37, 0.69, _SCREEN)
     plate(0, 0.06, -0.19, -0.3, 0.69, _SHIELD)
     plate(0, 0.045, -0.2, -0.225, 0.685, _SCREEN)
+    for x_m, z_m in ((0.31, -0.3), (0.035, -0.35), (0.035, -0.43), (0.13, -0.44), (0.22, -0.44)):
+        dial(x_m, z_m)
+    plate(0.17, 0.1715, -0.24, -0.36, 0.685, _TRACE)
+    for z_m in (-0.26, -0.3, -0.34):
+        plate(0.125, 0.225, z_m, z_m - 0.0015, 0.685, _TRACE)
     plate(0.082, 0.087, -0.06, -0.16, 0.72, _FRAME)  # the head-up display's posts
     plate(0, 0.095, -0.138, -0.17, 0.71, _SHIELD_LIP)
 

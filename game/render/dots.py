@@ -32,13 +32,16 @@ def darkening(
     A dot supplies only the ink that the shape lacks. `behind` is the luminance of the scenery at each dot pixel,
     and `left` is the share of that which remains once the shapes are drawn.
     """
-    count = len(which)
+    count, transmission = len(which), sightings.lines.transmission[which]
     gain, opacity = sightings.treatment.contrast[which], sightings.treatment.dot_opacity[which]
-    area_px, light = (np.bincount(shapes.owner, each, count) for each in (shapes.cover, shapes.light))
     dot_px = np.bincount(dots.owner, dots.cover, count)
     scenery = np.bincount(dots.owner, dots.cover * behind, count) / np.maximum(dot_px, 1e-9)
+    strength = (gain * transmission)[shapes.owner]
+    # Patches may overfill a pixel, but it cannot go darker than black.
+    darker = np.minimum((shapes.cover - shapes.light / np.maximum(scenery, 1e-4)[shapes.owner]) * strength, 1)
     # A shape that matches its background has no ink, but must still lose its dot as it grows.
-    ink_px = np.maximum(np.abs(light / np.maximum(scenery, 1e-4) - area_px) * gain, area_px / 5)
-    lacking_px = np.maximum(opacity * dot_px - ink_px, 0) * sightings.lines.transmission[which]
+    least_px = np.bincount(shapes.owner, shapes.cover, count) * transmission / 5
+    ink_px = np.maximum(np.abs(np.bincount(shapes.owner, darker, count)), least_px)
+    lacking_px = np.maximum(opacity * dot_px * transmission - ink_px, 0)
     room_px = np.bincount(dots.owner, dots.cover * left, count)
     return np.asarray(np.minimum(lacking_px / np.maximum(room_px, 1e-9), 1)[dots.owner] * dots.cover)

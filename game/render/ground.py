@@ -17,7 +17,7 @@ from .pixels import encode
 from .rays import EAST, NORTH, Hits, Rays
 from .terrain import LAKE_PLOT, SEA, SECTION, SIZE, TEXEL_M, Terrain, terrain
 
-_RUNWAY_STRETCH = 5.0  # less blur than the land gets, or the runway would vanish on the approach
+_RUNWAY_STRETCH = 2.5  # less blur than the land gets, or the runway would vanish on the approach
 
 
 def draw_ground(pixels: Ints, rays: Rays, lines: Sightlines, textured: bool) -> None:

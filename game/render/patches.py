@@ -4,6 +4,7 @@ A small aircraft is drawn from these in place of its faces. Directions lie on a 
 smoothly as it turns. Each is measured when first wanted, and the grid bounds the memory.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -13,12 +14,16 @@ from ..world.airframe import Airframe
 from ..world.colour import LUMINANCE
 from ..world.haze_table import HazeTable
 from ..world.mesh import Mesh
+from ..world.traffic import attitude
+from .pixels import ramp
 from .scanline import SUBPIXELS, scan
 from .shapes import SHAPES_PER_AIRFRAME, mesh_of
 
 COUNTS = (1, 4, 16, 64, 256)  # patches at each level of detail
-_POINTS = 8 * COUNTS[-1]
-_MEASURING_LINES = 160
+_CUTTING_POINTS, _LAYOUT_POINTS = 8 * COUNTS[-1], 32 * COUNTS[-1]
+_MEASURING_LINES = 144
+_PIECE = 2 * SUBPIXELS
+_SLANT_RAD = 0.64
 # Closest together near edge-on, where the presented area changes fastest. The left side mirrors the right.
 _BEARINGS_RAD = np.radians([0, 4, 10, 18, 29, 43, 58, 74, 90, 106, 122, 137, 151, 162, 170, 176, 180])
 _ELEVATIONS_RAD = np.radians([-90, -71, -53, -38, -25, -15, -8, -3, 0, 3, 8, 15, 25, 38, 53, 71, 90])
@@ -28,70 +33,85 @@ PAIRS = [0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]  # the six different terms of a c
 
 
 class _Surface:
-    """Points scattered over a mesh, ordered so that each run of them, at any level, is one compact patch."""
+    """A mesh cut in half again and again, across the longest side of each part, into compact patches."""
 
     def __init__(self, mesh: Mesh, table: HazeTable) -> None:
         self.mesh, self.paint = mesh, table.paint(mesh.paint)
-        corners = mesh.faces_m
-        triangles = np.concatenate([corners[:, :3], corners[:, [0, 2, 3]]], axis=1).reshape(-1, 3, 3)
-        sides = triangles[:, 1:] - triangles[:, :1]
-        area = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1).cumsum()
-        number = np.arange(_POINTS) + 0.5
-        triangle = np.searchsorted(area, number * area[-1] / _POINTS)
-        along = number[:, None] * [0.7548776662, 0.5698402910] % 1  # evenly spread, by the plastic number
-        along = np.where(along.sum(axis=1, keepdims=True) > 1, 1 - along, along)
-        points = triangles[triangle, 0] + (along[:, :, None] * sides[triangle]).sum(axis=1)
-
-        order = np.arange(_POINTS).reshape(1, -1)
-        while len(order) < COUNTS[-1]:  # halve each patch across its longest side
-            members = points[order]
-            longest = members.var(axis=1).argmax(axis=1)
-            ranks = members[np.arange(len(order)), :, longest].argsort(axis=1)
-            order = np.take_along_axis(order, ranks, axis=1).reshape(2 * len(order), -1)
-        self.points_m, self.face = points[order.ravel()], triangle[order.ravel()] // 2
-        # A face too small to get a point lends its area to the point nearest to it.
-        middles = corners.mean(axis=1)
-        self.stand_in = ((self.points_m**2).sum(axis=1) - 2 * middles @ self.points_m.T).argmin(axis=1)
         luminance = self.paint @ LUMINANCE
-        self.features = np.stack([np.ones(len(corners)), luminance, *(mesh.normals.T * luminance)])
+        self._features = np.array([np.ones(len(luminance)), luminance, *(mesh.normals.T * luminance)])
+        members = _scatter(mesh, _CUTTING_POINTS)[:, None]  # (3, parts, points)
+        self._cuts: list[tuple[Ints, Floats]] = []  # for each round of cutting, each part's axis and place
+        while (parts := members.shape[1]) < COUNTS[-1]:
+            axis, middle = members.var(axis=2).argmax(axis=0), members.shape[2] // 2
+            along = members[axis, np.arange(parts)]
+            order = along.argsort(axis=1) + np.arange(0, along.size, 2 * middle)[:, None]
+            self._cuts.append((axis, along.take(order[:, middle - 1 : middle + 1]).mean(axis=1)))
+            members = members.reshape(3, -1).take(order.reshape(2 * parts, -1), axis=1)
 
-    def layout(self, count: int) -> Floats:
-        """(9, count): each patch's centre, then the terms of its covariance, the mixed ones doubled."""
-        members = self.points_m.reshape(count, -1, 3)
-        centre = members.mean(axis=1)
-        spread = members - centre[:, None]
-        covariance = (spread[..., PAIRS[0]] * spread[..., PAIRS[1]]).mean(axis=1) * [1, 1, 1, 2, 2, 2]
-        return np.concatenate([centre, covariance], axis=1).T
+    def _patch_at(self, points_m: Floats) -> Ints:
+        count = points_m.shape[1]
+        patch, column = np.zeros(count, np.intp), np.arange(count)
+        for axis, place_m in self._cuts:
+            patch = 2 * patch + (points_m.take((axis * count).take(patch) + column) > place_m.take(patch))
+        return patch
+
+    def layouts(self) -> Iterator[Floats]:
+        """(9, count) for each of COUNTS: each patch's centre, then its covariance, with the mixed terms doubled."""
+        points_m = _scatter(self.mesh, _LAYOUT_POINTS)
+        patch = self._patch_at(points_m)
+        terms = None, *points_m, *(points_m[PAIRS[0]] * points_m[PAIRS[1]])
+        sums = np.array([np.bincount(patch, term, COUNTS[-1]) for term in terms])
+        for count in COUNTS:
+            pooled = sums.reshape(len(sums), count, -1).sum(axis=2)
+            means = pooled[1:] / np.maximum(pooled[0], 1)
+            means[3:] -= means[PAIRS[0]] * means[PAIRS[1]]
+            means[6:] *= 2
+            yield means
 
     def seen_from(self, bearing_rad: float, elevation_rad: float) -> tuple[Floats, Floats]:
         """(5, patches) of visible area times 1, luminance and luminance × normal; and the area times the paint."""
-        flat = np.cos(elevation_rad)
-        ahead = -np.array([np.sin(bearing_rad) * flat, np.cos(bearing_rad) * flat, np.sin(elevation_rad)])
-        level = np.array([-np.cos(bearing_rad), np.sin(bearing_rad), 0])
-        plumb = np.array([-ahead[2] * level[1], ahead[2] * level[0], ahead[0] * level[1] - ahead[1] * level[0]])
         # Scan at a slant, so that no thin wing or fin can hide between two lines.
-        frame = np.array([0.8 * level + 0.6 * plumb, 0.8 * plumb - 0.6 * level, ahead])
+        right, ahead, up = attitude(bearing_rad + np.pi, -elevation_rad, _SLANT_RAD)
+        frame = np.array([right, -up, ahead])
         corners = frame @ self.mesh.faces_m.T.reshape(3, -1)
-        low = corners[:2].min(axis=1, keepdims=True)
-        unit_m = float((corners[:2] - low).max()) / _MEASURING_LINES
-        far_m = 1e3 * self.mesh.radius_m
-        corners[2] += far_m
-        corners[:2] = (corners[:2] - low) / unit_m * corners[2]
-        changes = scan(corners.reshape(3, 4, -1), range(_MEASURING_LINES), _MEASURING_LINES)
+        low_m = corners.min(axis=1, keepdims=True)
+        unit_m = float((corners - low_m)[:2].max()) / _MEASURING_LINES
+        corners = ((corners - low_m) / unit_m).reshape(3, 4, -1)
+        depth = corners[2] + 1e3 * _MEASURING_LINES  # from so far that there is no perspective
+        homogeneous = np.array([corners[0] * depth, corners[1] * depth, depth])
+        line, x, face = scan(homogeneous, range(_MEASURING_LINES), _MEASURING_LINES)
 
-        faces = len(self.paint)
-        area_m2 = np.bincount(changes.face[:-1] + 1, np.diff(changes.x), faces + 1)[1:] * (unit_m**2 / SUBPIXELS)
-        x, line = (frame[:2] @ self.points_m.T - low) / unit_m
-        stride = (_MEASURING_LINES + 1) * SUBPIXELS
-        found = np.searchsorted(changes.line * stride + changes.x, line.astype(int) * stride + (x * SUBPIXELS))
-        weight = (np.append(-1, changes.face)[found] == self.face) + 0.02  # a face's area goes to the points in view
-        per_face = np.bincount(self.face, weight, faces)
-        (unmarked,) = (per_face == 0).nonzero()
-        face = np.append(self.face, unmarked)
-        share_m2 = np.append(weight / per_face[self.face], np.ones(len(unmarked))) * area_m2[face]
-        patch = np.append(np.arange(_POINTS), self.stand_in[unmarked]) // (_POINTS // COUNTS[-1])
-        seen = [np.bincount(patch, feature[face] * share_m2) for feature in self.features]
-        return np.array(seen), area_m2 @ self.paint
+        # Cut what shows into short pieces, and find the patch under the middle of each.
+        (shown,) = (face[:-1] >= 0).nonzero()
+        length = x[shown + 1] - x[shown]
+        pieces = length // _PIECE + 1
+        shown, step = shown.repeat(pieces), (length / pieces / SUBPIXELS).repeat(pieces)
+        face = face[shown]
+        across, down = x[shown] / SUBPIXELS + (ramp(pieces * 0, pieces) + 0.5) * step, line[shown] + 0.5
+        normal = frame @ self.mesh.normals.T
+        plane = np.array([*normal[:2], (normal * corners[:, 0]).sum(axis=0)]) / np.minimum(normal[2], -1e-6)
+        slope_across, slope_down, offset = plane.take(face, axis=1)
+        points = np.array([across, down, offset - slope_across * across - slope_down * down])
+        patch, area_m2 = self._patch_at(frame.T @ (points * unit_m + low_m)), step * unit_m**2
+        seen = [np.bincount(patch, each, COUNTS[-1]) for each in self._features.take(face, axis=1) * area_m2]
+        return np.array(seen), np.bincount(face, area_m2, len(self.paint)) @ self.paint
+
+
+def _scatter(mesh: Mesh, count: int) -> Floats:
+    """(3, count) points, spread evenly over the surface."""
+    corners = mesh.faces_m
+    triangles = np.concatenate([corners[:, :3], corners[:, [0, 2, 3]]], axis=1).reshape(-1, 3, 3)
+    triangles[:, 1:] -= triangles[:, :1]
+    area = np.linalg.norm(np.cross(triangles[:, 1], triangles[:, 2]), axis=1).cumsum()
+    # Each triangle takes its stretch of one row of points. The golden ratio spreads them across it.
+    ends = area * (count / area[-1])
+    shares = np.diff(np.ceil(ends - 0.5).astype(np.intp), prepend=0)
+    number, size = np.arange(count) + 0.5, np.diff(ends, prepend=0).repeat(shares)
+    outward = np.sqrt(np.abs(1 - (ends.repeat(shares) - number) / size))
+    sideways = number * 0.6180339887
+    sideways -= np.floor(sideways)
+    first, one_side, other_side = triangles.transpose(1, 2, 0).repeat(shares, axis=2)
+    return np.ascontiguousarray(first + outward * (one_side + sideways * (other_side - one_side)))
 
 
 class PatchBank:
@@ -133,8 +153,8 @@ class PatchBank:
         shape, direction = divmod(entry, _DIRECTIONS)
         if shape not in self._surfaces:
             self._surfaces[shape] = _Surface(mesh_of(self._airframes, shape), self._table)
-            for layout, count in zip(self.layout, COUNTS, strict=True):
-                layout[shape] = self._surfaces[shape].layout(count)
+            for stored, layout in zip(self.layout, self._surfaces[shape].layouts(), strict=True):
+                stored[shape] = layout
         row, column = divmod(direction, len(_BEARINGS_RAD))
         seen, self.paint[self._used] = self._surfaces[shape].seen_from(_BEARINGS_RAD[column], _ELEVATIONS_RAD[row])
         for stored, count in zip(self.seen, COUNTS, strict=True):

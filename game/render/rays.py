@@ -1,5 +1,6 @@
 """A grid of sight rays, one for each block of pixels, and where they meet a level plane."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -26,12 +27,14 @@ class Rays:
     x: Floats  # (columns,)
     y: Floats  # (rows, 1)
     length: Floats  # (rows, columns)
-    pitch: float  # the step in y from one row to the next
+    pitch: float  # the step from one ray to the next, square to the horizon
 
     @classmethod
     def through(cls, camera: Camera, screen: Screen, columns_px: range, rows_px: range) -> "Rays":
         """Through the middle of each block. The ranges give where the blocks start."""
-        return cls(camera, *_grid(screen, columns_px, rows_px), rows_px.step / screen.focal_px)
+        bank_rad = math.atan2(camera.axes[0, 2], abs(camera.axes[2, 2]))
+        step_px = math.hypot(columns_px.step * math.sin(bank_rad), rows_px.step * math.cos(bank_rad))
+        return cls(camera, *_grid(screen, columns_px, rows_px), step_px / screen.focal_px)
 
     def __getitem__(self, cells: Cells) -> "Rays":
         rows, columns = cells

@@ -114,6 +114,8 @@ def _cover(poses: _Poses, bank: PatchBank, level: int, widest_px: int, first: in
     tiles = (seen[:, :2, None] * rows[:, None]).reshape(count, 2 * side, -1) @ columns.transpose(0, 2, 1)
 
     tiles = tiles.reshape(count, 2, -1)
+    if level > 1 and tiles[:, 0].max() > 1:
+        _level_off(tiles)
     (touched,) = (tiles[:, 0] > _FAINTEST).ravel().nonzero()
     owner = touched // (side * side)
     cell = touched - owner * (side * side)
@@ -127,3 +129,12 @@ def _cover(poses: _Poses, bank: PatchBank, level: int, widest_px: int, first: in
         tiles.take(touched),
         tiles.take(touched + side * side),
     )
+
+
+def _level_off(tiles: Floats) -> None:
+    """Boxes overlap here and there. Cover past a whole pixel goes to the part-covered ones, which lack it."""
+    cover = tiles[:, 0]
+    capped = np.minimum(cover, 1)
+    room = capped * capped * (1 - capped)
+    excess = (cover - capped).sum(axis=1) / (room.sum(axis=1) + 1e-9)
+    tiles *= ((capped + room * np.minimum(excess, 1)[:, None]) / (cover + 1e-30))[:, None]

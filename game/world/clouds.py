@@ -16,16 +16,16 @@ _EDGE = 36  # the steps of thickness from clear to opaque
 class CloudMap:
     def __init__(self, seed: int) -> None:
         self.field = fractal(np.random.default_rng([seed, 1]), SIZE // 4, waves=9, roughness=0.2)
-        coarse = np.clip(128 + 42 * self.field, 0, 255).astype(np.uint8)
+        self.coarse = coarse = np.clip(128 + 42 * self.field, 0, 255).astype(np.uint8)
         self.thickness = doubled(doubled(coarse))  # [north, east]
         self._share_thinner = np.bincount(coarse.ravel(), minlength=256).cumsum() / coarse.size
 
-    def depth(self, thickness: Ints, cover: float) -> Floats:
+    def depth(self, thickness: Ints | Floats, cover: float) -> Floats:
         """How far into cloud a thickness is: 0 at its rim, 1 where it turns opaque, more inside."""
         half_opaque = np.interp(1 - cover, [0, *self._share_thinner[1:-1], 1], [-_EDGE, *range(1, 255), 255 + _EDGE])
         return np.asarray((thickness - half_opaque) / _EDGE + 0.5)
 
-    def opacity(self, thickness: Ints, cover: float) -> Floats:
+    def opacity(self, thickness: Ints | Floats, cover: float) -> Floats:
         depth = self.depth(thickness, cover).clip(0, 1)
         return np.asarray(depth * depth * (3 - 2 * depth))
 
