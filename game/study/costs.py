@@ -16,6 +16,7 @@ Stretch = tuple[float, float]  # of range, in metres: near, then far
 WINGMAN_M = 1000 * FOOT_M
 _CLOSURE_M = np.array([3000 * FOOT_M, WINGMAN_M])
 _ZOOM = 3
+_LEVEL = 1.002  # ink that rises by less from one sample to the next is steady
 _FADED = 0.9  # of the ink that it had farther off; a smaller dip could be rounding
 
 
@@ -64,12 +65,12 @@ def costs_of(specimen: Specimen, model: Model, screen: Screen, sight: PlayerSigh
 
 
 def _fading(sight: PlayerSight) -> list[Stretch]:
-    """From each peak of ink that is bright enough to see, in to the trough nearer than it."""
+    """From each peak of ink that is enough to see, in to the trough nearer than it."""
     range_m, margin = sight.detection
     ink_px = sight.ink_px
     return [
         (float(range_m[near]), float(range_m[far]))
-        for near, far in _runs(np.diff(ink_px) > 0)
+        for near, far in _runs(ink_px[1:] > _LEVEL * ink_px[:-1])
         if margin[far] >= 1 and ink_px[near] < _FADED * ink_px[far]
     ]
 

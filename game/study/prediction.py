@@ -96,8 +96,7 @@ def player_sight(
     specimen: Specimen, model: Model, screen: Screen, forced_choice: bool = False, slice_ms: float = _UNHURRIED_MS
 ) -> Job[PlayerSight]:
     """Draws it at wide steps of range, then halves each step in which it appears or vanishes."""
-    hidden_m = np.inf if specimen.haze_mode == "off" or specimen.layer_share < 1 else specimen.weather.visibility_m
-    ranges_m = RANGES_M[: RANGES_M.searchsorted(hidden_m) + 1]
+    ranges_m = RANGES_M[: RANGES_M.searchsorted(specimen.hidden_m, "right") + 1]
     area_m2 = np.full(len(ranges_m), silhouette(specimen).area_m2)
     if (coarse := ranges_m > model.coarse_beyond_m).any():
         yield

@@ -15,6 +15,7 @@ from .report_style import STYLE
 from .sheet import MOST_MODELS, make_sheet
 
 _CHART_PX, _CHART_TEXT_PX = (2080, 1080), 26  # shown at half size, to stay sharp on dense screens
+_TASKS = ("Detect", "Aspect")
 _FULL_BAR = 2.0  # the share that fills a bar, which puts the real eye in the middle
 
 
@@ -24,8 +25,9 @@ def report_html(case: Case, standings: Sequence[Standing]) -> str:
     chart = Chart(_CHART_PX, series, "scale", case.airframe.span_m, _CHART_TEXT_PX).surface
     visibility_m = None if case.haze_mode == "off" else case.visibility_m
     sheet = make_sheet(shown, case.airframe, case.aspect, case.screen, visibility_m=visibility_m)
-    real_cells = "".join(f"<td>{words.reach_text(range_m)}</td>" for range_m in case.real)
-    cost_headings = "".join(f"<th>{heading}</th>" for heading in words.COST_HEADINGS)
+    real = zip(_TASKS, map(words.reach_text, case.real), strict=True)
+    real_cells = "".join(f'<td data-label="{task}">{reach}</td>' for task, reach in real)
+    headings = "".join(f"<th>{heading}</th>" for heading in ("Model", *_TASKS, *words.COST_HEADINGS))
     no_flaws = "" if any(map(words.flaws, standings)) else words.NO_FLAWS
     return f"""<!doctype html>
 <html lang="en">
@@ -47,7 +49,7 @@ def report_html(case: Case, standings: Sequence[Standing]) -> str:
 <h2>Ranking and costs</h2>
 <p>{escape(words.RANKING_KEY)} The line across each bar is the real eye. {no_flaws}</p>
 <table>
-<thead><tr><td></td><th>Model</th><th>Detect</th><th>Aspect</th>{cost_headings}</tr></thead>
+<thead><tr><td></td>{headings}</tr></thead>
 <tbody>
 <tr class="real"><td></td><th scope="row">Real eye</th>{real_cells}<td colspan="4"></td></tr>
 {"".join(_row(rank, each) for rank, each in enumerate(standings, 1))}</tbody>
@@ -57,7 +59,7 @@ def report_html(case: Case, standings: Sequence[Standing]) -> str:
 <p>Scale against range. A model that works by dots or contrast alone stays at 1.</p>
 {_picture(chart, "chart", "A chart of each model's scale against range")}
 <h2>The pixels</h2>
-<p>The aircraft as the game draws it on this screen, with models down and ranges across.</p>
+<p>The aircraft as the game draws it on this screen (any haze is in rows), with models down and ranges across.</p>
 {_picture(sheet, "sheet", "The aircraft under each model at several ranges, enlarged pixel by pixel")}
 </main>
 <footer>Made by Tally {__version__}.</footer>
@@ -74,7 +76,7 @@ def _definitions(meanings: dict[str, str]) -> str:
 def _row(rank: int, standing: Standing) -> str:
     model = standing.model
     flaws = "".join(f'<small class="flaw">{flaw}</small>' for flaw in words.flaws(standing))
-    bars = "".join(map(_bar, ("Detect", "Aspect"), standing.ranges, standing.shares))
+    bars = "".join(map(_bar, _TASKS, standing.ranges, standing.shares))
     costs = zip(words.COST_HEADINGS, words.cost_cells(standing), strict=True)
     cost_cells = "".join(f'<td class="cost" data-label="{heading}">{cell}</td>' for heading, cell in costs)
     return (

@@ -16,7 +16,8 @@ _RULES = """
 html { color-scheme: dark; background: var(--navy); print-color-adjust: exact }
 body { max-width: 1120px; margin: 0 auto; padding: 48px 24px; color: var(--white); overflow-wrap: anywhere;
   font: 16px/1.5 system-ui, "Segoe UI", Roboto, sans-serif; font-variant-numeric: tabular-nums }
-h1 { margin: 8px 0 16px; font-size: clamp(26px, 4vw, 38px); line-height: 1.15; letter-spacing: -.02em }
+h1 { margin: 8px 0 16px; font-size: clamp(26px, 4vw, 38px); line-height: 1.15; letter-spacing: -.02em;
+  text-wrap: balance }
 h2 { margin: 56px 0 4px; font-size: 24px; letter-spacing: -.01em }
 p { max-width: 52em; margin: 0 0 20px; color: var(--muted) }
 .brand, dt, thead th, td::before { font-size: 12px; font-weight: 600; letter-spacing: .06em; text-transform: uppercase;
@@ -32,18 +33,18 @@ main dt { color: var(--white) }
 table { width: 100%; border-collapse: collapse }
 tr { border-bottom: 1px solid #ffffff1a }
 thead tr { border-color: var(--slate) }
-th, td { padding: 10px 12px; text-align: left; font-weight: 400 }
+th, td { padding: 10px; text-align: left; font-weight: 400 }
 thead th { vertical-align: bottom; overflow-wrap: normal }
 thead th:nth-child(n+5), .cost { width: 1%; text-align: right }
 tbody th { font-weight: 600 }
 td { white-space: nowrap }
-code { margin-left: 4px; font-size: 12px; font-weight: 400; color: var(--muted) }
+code { display: inline-block; font-size: 12px; font-weight: 400; color: var(--muted) }
 small { display: block; font-size: 13px; font-weight: 400; line-height: 1.4; color: var(--muted) }
 .flaw { color: var(--red) }
 .flaw::before { content: "! "; font-weight: 700 }
 .real { background: #ffffff0d }
 .rank { width: 1%; padding-right: 0; text-align: right; color: var(--muted) }
-.range { width: 17% }
+.range { width: 16% }
 .figures { display: flex; justify-content: space-between; gap: 8px; font-size: 15px }
 .match { --bar: var(--green) }
 .short { --bar: #7fb2f0 }
@@ -58,7 +59,7 @@ img { display: block; width: 100% }
 .chart img { min-width: 760px }
 .sheet img { min-width: 1060px }
 footer { margin-top: 40px; font-size: 13px; color: var(--muted) }
-@media (max-width: 860px) {
+@media (max-width: 1020px) {
   body { padding: 28px 16px }
   .verdict { font-size: 17px }
   thead, td:empty { display: none }

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from ..vision.formulas import NONE
 from ..vision.matched import MATCHED
 from ..vision.settings import monitor_text
-from ..world.haze_table import LAST_ROW, ROWS
 from ..world.level import UNLIMITED_M
 from ..world.units import range_text
 from ..world.weather import visibility_text
@@ -52,9 +51,8 @@ def verdict(case: Case, standings: Sequence[Standing]) -> list[str]:
         if each.model is NONE:
             detect, aspect = map(percent, each.shares)
             sentences.append(f"With no help you get {detect} of the detection range and {aspect} of the aspect range.")
-    cutoff_m = case.visibility_m * LAST_ROW / ROWS
-    if case.haze_mode != "off" and real.detect_m > cutoff_m:
-        sentences.append(f"No model can show it past {range_text(cutoff_m)}, where the game's haze hides everything.")
+    if real.detect_m > (hidden_m := case.specimen.hidden_m):
+        sentences.append(f"No model can show it past {range_text(hidden_m)}, where the game's haze hides everything.")
     return sentences
 
 

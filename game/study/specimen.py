@@ -16,6 +16,7 @@ from ..vision.model import Model
 from ..vision.screen import Screen
 from ..vision.sightings import Sightings, Sightlines
 from ..world.airframe import Airframe
+from ..world.haze_table import LAST_ROW
 from ..world.traffic import Fleet, Traffic, attitude
 from ..world.weather import Weather
 from ..world.world import Scene
@@ -42,6 +43,11 @@ class Specimen:
     eye_axes: Floats = field(default_factory=lambda: EYE.axes)
     layer_share: float = 1.0  # of the sight line that lies in the haze
     source: Scene | None = None  # lends its sun, its haze table and what the renderer has measured of its fleet
+
+    @property
+    def hidden_m(self) -> float:
+        """The range past which the game's haze leaves nothing of it."""
+        return math.inf if self.haze_mode == "off" or self.layer_share < 1 else LAST_ROW * row_length_m(self.weather)
 
     def sight(self, model: Model, screen: Screen, ranges_m: Floats, offsets_px: Floats | None = None) -> Sightings:
         """A copy at each range, each moved right and down from the screen's centre by its row of `offsets_px`."""

@@ -16,7 +16,7 @@ from .screen import ARCMIN_PER_RAD, Screen
 
 _TRUE_SIZE_M = 500 * FOOT_M
 _FULL_SCALE_M = NM_M  # just short of where a real eye loses the aspect of a small fighter, head-on
-_EASING_M = 250.0  # for each unit of scale; more than _TRUE_SIZE_M, so that size always shrinks with range
+_EASING_M = 200.0  # for each unit of scale; more than _TRUE_SIZE_M, so that size always shrinks with range
 _SMEAR_PX = 3.0  # the area that falling across pixel edges adds to a speck
 _HALF_ROW = 0.93  # stepped haze keeps more contrast than real air; this splits the difference with smooth haze
 _POINT_BEYOND_M = 860.0  # where 2.5 m², the least that a fighter presents, starts to act as a point
