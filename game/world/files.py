@@ -17,8 +17,18 @@ from .units import Quantity
 
 FORMAT = 1
 LARGEST_FILE_BYTES = 2_000_000
-_MOST_DOTS_IN_A_KEY = 32
-_DEEP_KEY = re.compile(rf"^[ \t\[]*(?:[\w\"' \t-]+\.){{{_MOST_DOTS_IN_A_KEY}}}", re.MULTILINE)
+_DEEPEST = 32  # tables and lists within one another
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
+_DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}){{{_DEEPEST}}}", re.MULTILINE)
+_TOO_DEEP = "is nested too deeply. Check its brackets and dots."
+_TOML_SLIPS = {
+    r"^```": "Remove it: it only marks where a forum post's code starts or ends.",
+    r"\r": "Save the file again with Windows or Unix line endings.",
+    r"[“”„‘’]": 'Use straight quotes, as in "text".',
+    r'"[^"]*\\': "In a path, write / for each backslash.",
+    r"=\s*-?[0-9]+,[0-9]+\s*(#|$)": "Write decimals with a point, and thousands with no comma.",
+    r"=\s*0[0-9]+\s*(#|$)": "Write the number with no 0 in front.",
+}
 _PLAIN_WORDS = {
     "str": "text in quotes",
     "int": "a whole number",
@@ -72,27 +82,59 @@ def read_bytes(path: Path) -> bytes:
 def read_toml(path: Path) -> dict[str, Any]:
     """A file's tables, not yet checked against a schema. Call it inside `naming(path)`."""
     try:
-        text = read_bytes(path).decode("utf-8-sig")
+        text = read_bytes(path).decode("utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")  # from web pages
     except UnicodeDecodeError:
         raise InputError("is not UTF-8 text. Save it again with the encoding UTF-8.") from None
     try:
         if _DEEP_KEY.search(text):  # tomllib's time grows with the square of a key's depth
             raise RecursionError
-        return tomllib.loads(text)
+        tables = tomllib.loads(text)
     except RecursionError:
-        raise InputError("is nested too deeply. Check its brackets and dots.") from None
+        raise InputError(_TOO_DEEP) from None
     except ValueError as error:
-        raise InputError(f'is not valid TOML: {error}. Lines look like key = "text" or key = 1.5.') from None
+        raise InputError(f"is not valid TOML: {str(error)[:200]}. {_toml_fix(text, str(error))}") from None
+    _check_values(tables, "", _DEEPEST)
+    _check_format(tables)
+    return tables
+
+
+def _check_values(value: object, key: str, depth_left: int) -> None:
+    """Refuses what TOML allows but Python cannot print or use as a path."""
+    if depth_left < 0:
+        raise InputError(_TOO_DEEP)
+    match value:
+        case dict():
+            for name, item in value.items():
+                _check_values(item, name, depth_left - 1)
+        case list():
+            for item in value:
+                _check_values(item, key, depth_left - 1)
+        case int() if value.bit_length() > 64:
+            raise InputError(f"{quoted(key)} has too large a number. Write an ordinary one.")
+        case str() if "\0" in value:
+            raise InputError(f"{quoted(key)} has a null character. Remove it.")
+
+
+def _check_format(tables: dict[str, Any]) -> None:
+    version = next((value for key, value in tables.items() if key.lower() == "format"), FORMAT)
+    if isinstance(version, int) and version > FORMAT:
+        raise NewerFormatError(f"format: {version} is newer than this Tally reads ({FORMAT}). Upgrade Tally.")
+    if version != FORMAT:
+        raise InputError(f"format: is not a version number. Write format = {FORMAT}, with no quotes.")
+
+
+def _toml_fix(text: str, message: str) -> str:
+    """The line that tomllib stopped at, and the usual slip that it shows, if any."""
+    place = re.search(r"line ([0-9]+), column [0-9]+\)$", message)
+    line = text.split("\n")[int(place[1]) - 1 if place else -1].strip()
+    fixes = (fix for slip, fix in _TOML_SLIPS.items() if re.search(slip, line[:200]))
+    fix = next(fixes, 'Lines look like key = "text" or key = 1.5.')
+    return f"The line is {quoted(line)}. {fix}" if line else fix
 
 
 def load(path: Path, schema: type[Schema]) -> Schema:
     with naming(path):
         tables = read_toml(path)
-        version = next((value for key, value in tables.items() if key.lower() == "format"), FORMAT)
-        if isinstance(version, int) and version > FORMAT:
-            raise NewerFormatError(f"format: {version} is newer than this Tally reads ({FORMAT}). Upgrade Tally.")
-        if version != FORMAT:
-            raise InputError(f"format: is not a version number. Write format = {FORMAT}, with no quotes.")
         try:
             return msgspec.convert(_tidy(tables, _shape_of(schema), ""), schema, dec_hook=lambda _, value: value)
         except msgspec.ValidationError as error:
@@ -145,6 +187,9 @@ def _in_plain_words(message: str) -> str:
     problem, _, key = message.partition(" - at `$.")
     key = re.sub(r"\[(\d+)\]", lambda index: f"[{int(index[1]) + 1}]", key.rstrip("`"))
     problem = re.sub(r"Object missing required field `(\w+)`", r'the key "\1" is missing. Add it', problem)
-    problem = re.sub(r"`(\w+)(?: \| null)?`", lambda name: _PLAIN_WORDS.get(name[1], name[1]), problem)
+    problem = problem.replace(" | null", "").replace(" | ", "` or `")
+    problem = re.sub(r"`(\w+)`", lambda name: _PLAIN_WORDS.get(name[1], name[1]), problem)
+    if problem.endswith("a list, got a table"):
+        problem += f". Head each entry with double brackets, [[{re.sub(r'[^a-z_.]', '', key)}]]"
     problem = problem.replace("Expected", "expected").replace(">=", "of at least").replace("<=", "of at most")
     return f"{key + ': ' if key else ''}{problem.replace('length of', 'length').rstrip('.')}."

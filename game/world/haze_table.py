@@ -60,7 +60,7 @@ class _FileTable(HazeTable):
         return np.asarray(np.interp(rows, np.arange(ROWS), self._keep_by_row))
 
     def paint(self, colours: Floats) -> Floats:
-        return self.palette.take(self.entries[0, nearest(colours, self.palette)], axis=0)
+        return np.asarray(self.palette.take(self.entries[0, nearest(colours, self.palette)], axis=0))
 
     def through(self, colours: Floats, rows: Floats) -> Floats:
         table = self.palette[self.entries[:, nearest(colours, self.palette)]]

@@ -14,6 +14,7 @@ KNOT_MPS = NM_M / 3600
 _QUANTITY = re.compile(r"([-+−]?)\s*([0-9.][0-9.,\s']*)(e[-+]?[0-9]{1,3})?\s*([a-z/]*)")
 _PLAIN = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,\s'])[0-9]{3}(\1[0-9]{3})*(\.[0-9]*)?")
+_SMALL_UNITS = ("ft", "m", "kt", "km/h", "nits")  # of which people write thousands
 _LARGE_UNITS = ("km", "nm", "mi")
 _LONGEST_TEXT = 40
 
@@ -23,7 +24,7 @@ def _read_digits(digits: str, unit: str) -> str:
     if two_ways := re.fullmatch(r"([1-9][0-9]{0,2})([.,])([0-9]{3})", digits):
         whole, mark, rest = two_ways.groups()
         # "10.000 ft" is ten thousand to a German and "1,852 km" is one mile; "10,000 ft" and "1.852 km" are safe.
-        if (mark == "." and unit in ("ft", "m") and rest.endswith("0")) or (
+        if (mark == "." and unit in _SMALL_UNITS and rest.endswith("0")) or (
             mark == "," and unit in _LARGE_UNITS and rest != "000"
         ):
             small = float(f"{whole}.{rest}")
