@@ -16,7 +16,7 @@ from .photometry import Job
 from .prediction import Ranges, Sight, player_sight, real_sight
 from .specimen import Specimen
 
-_SLICE_MS = 0.8  # of drawing; setting it up and reading it back take as long again
+_SLICE_MS = 0.45  # of drawing; setting it up and reading it back add about a millisecond
 _REMEMBERED = 256  # answers, of about 20 kB each
 _MOST_QUESTIONS = 32
 _PATIENCE = 3  # rounds of asking that a question may miss before it is dropped
