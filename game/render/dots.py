@@ -6,10 +6,12 @@ from ..arrays import Floats, Ints
 from ..vision.sightings import Sightings
 from .splat import Fragments
 
+_FAINTEST = 1e-6  # of size times opacity; a smaller dot cannot show, and dividing by its width could overflow
+
 
 def dot_fragments(sightings: Sightings, which: Ints, soft: bool) -> Fragments:
     """A dot of side `size` covers size² pixels in all, hard or soft."""
-    (owner,) = (sightings.treatment.dot_px[which] * sightings.treatment.dot_opacity[which] > 0).nonzero()
+    (owner,) = (sightings.treatment.dot_px[which] * sightings.treatment.dot_opacity[which] > _FAINTEST).nonzero()
     size_px = sightings.treatment.dot_px[which[owner]][:, None]
     centre_px = np.array([sightings.x_px[which[owner]], sightings.y_px[which[owner]]])[:, :, None]
     width_px = 2 * size_px if soft else size_px
