@@ -13,8 +13,8 @@ def ranked(results: Sequence[Result]) -> list[Result]:
     return sorted(results, key=lambda each: (each.estimate.verdict == "guessing", -each.estimate.threshold_m))
 
 
-def findings(results: Sequence[Result]) -> list[str]:
-    """For results as `ranked` orders them."""
+def findings(results: Sequence[Result], real_m: float) -> list[str]:
+    """For results as `ranked` orders them. `real_m` is the range predicted for a real eye."""
 
     def called(rows: Sequence[int]) -> str:
         if len(results) > _MOST_NAMED and len(rows) > 2 and rows[-1] - rows[0] < len(rows):
@@ -32,8 +32,11 @@ def findings(results: Sequence[Result]) -> list[str]:
     seen = results[: len(results) - len(guessed)]
     if len(seen) > 1 and all(seen[0].estimate.differs_from(other.estimate) for other in seen[1:]):
         said.append(f"You saw farthest with {seen[0].first.model_name}.")
+    if len(results) == 1 and having("measured"):
+        share = results[0].estimate.threshold_m / real_m
+        said.append(f"That is {share:.0%} of the range predicted for a real eye in real air.")
     if ties := [called(run) for run in _ties(seen)]:
-        said.append(f"This round cannot tell apart {'; nor '.join(ties)}.")
+        said.append(f"These cannot be told apart: {'; '.join(ties)}.")
     if guessed:
         said.append(f"You did no better than guessing with {called(guessed)}.")
     if having("nearer", "farther"):

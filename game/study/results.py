@@ -57,15 +57,21 @@ class Result:
         """Empty where it would mean nothing."""
         if self.estimate.verdict not in ("measured", "short"):
             return ""
-        low, high = figure_text(self.estimate.low_m), figure_text(self.estimate.high_m)
+        low, high = (
+            figure_text(end_m, self.estimate.threshold_m) for end_m in (self.estimate.low_m, self.estimate.high_m)
+        )
         if self.estimate.high_m > FARTHEST_M:
             return f"{low} or more"
         return f"{low.removesuffix(high[-3:])} to {high}"
 
 
-def figure_text(range_m: float) -> str:
-    """As `range_text`, with a second decimal where the first alone would hide a 5% difference."""
-    return f"{range_m / NM_M:.2f} nm" if NM_M / 2 <= range_m < 1.995 * NM_M else range_text(range_m)
+def figure_text(range_m: float, beside_m: float | None = None) -> str:
+    """As `range_text`, with a second decimal where the first alone would hide a 5% difference.
+
+    With `beside_m`, it takes as many decimals as that range has.
+    """
+    fine = NM_M / 2 <= (beside_m or range_m) < 1.995 * NM_M
+    return f"{range_m / NM_M:.2f} nm" if fine else range_text(range_m)
 
 
 def gather(answers: Iterable[Answer]) -> list[Result]:

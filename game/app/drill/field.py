@@ -40,11 +40,14 @@ class Field:
         surface.fill(SKY)
         for patch in self.patches:
             brackets(surface, patch, MARK, self._thick_px)
+        if self.task == "aspect":
+            for way, answer in self.answers.items():
+                example = pose("aspect", way, self.side_px * 3 // 4)
+                surface.blit(example, example.get_rect(center=answer.center))
+
+    def draw_keys(self, surface: pygame.Surface) -> None:
         for way in DIRECTIONS:
             badge(surface, way, self.key(way).center, self._key_px, _SHUTTER, MARK)
-            if self.task == "aspect":
-                example = pose("aspect", way, self.side_px * 3 // 4)
-                surface.blit(example, example.get_rect(center=self.answers[way].center))
 
     def draw_shutters(self, surface: pygame.Surface) -> None:
         """All patches open at once, or the aircraft would give itself away by appearing."""

@@ -11,6 +11,7 @@ from ...vision.screen import Screen
 from ..widgets import Button, chip, chip_width
 
 CARD: Colour = (24, 35, 54)
+SCROLLS = {"up": -1, "down": 1, "scroll up": -1, "scroll down": 1}
 _KEY_NAMES = {"enter": "Enter", "back": "Esc", "space": "Space", "practice": "P"}
 _KEYS = {
     pygame.K_UP: "up",

@@ -170,6 +170,8 @@ class Play(Page):
             card, given = self._reveal
             field.draw_reveal(surface, card, self._asked.trial.target, given)
             self.offer(surface.get_rect(), "space")
+        else:
+            field.draw_keys(surface)
         for way in DIRECTIONS:
             self.offer(field.answers[way].inflate(self.text_px, self.text_px), way)
             self.offer(field.key(way), way)

@@ -11,15 +11,14 @@ from ...study.trial import TASKS, Task
 from ...vision.screen import Screen
 from ...vision.settings import monitor_text
 from .art import SKY, badge, pose
-from .page import CARD, Page, paragraph
+from .page import CARD, SCROLLS, Page, paragraph
 from .session import Session
 
 _ABOUT: dict[Task, str] = {
     "detect": "Which of four patches holds the aircraft?",
     "aspect": "Which of four ways is the aircraft pointing?",
 }
-_MOVES = {"up": -1, "down": 1, "scroll up": -1, "scroll down": 1}
-_MOST_NOTE_LINES = 4
+_MOST_NOTE_LINES = 6
 
 
 class Title(Page):
@@ -38,8 +37,8 @@ class Title(Page):
         verb, _, row = action.partition(":")
         if row:
             self._cursor = int(row)
-        if verb in _MOVES and self._keys:
-            self._cursor = (self._cursor + _MOVES[verb]) % len(self._keys)
+        if verb in SCROLLS and self._keys:
+            self._cursor = (self._cursor + SCROLLS[verb]) % len(self._keys)
         elif verb == "space" and self._keys:
             session.ticked ^= {self._keys[self._cursor]}
         elif verb in ("left", "right"):
@@ -68,8 +67,8 @@ class Title(Page):
         self._task_card(surface, "detect", card)
         self._task_card(surface, "aspect", card.move(area.width - card.width, 0))
 
-        trouble = " ".join(filter(None, (self._fault, session.warning)))
-        note = trouble or " ".join(session.notes)
+        trouble = [each for each in (session.warning, self._fault) if each]
+        note = " ".join([*trouble, *session.notes])
         note_px = min(len(wrap(note, text_px, area.width)), _MOST_NOTE_LINES) * line_px
         top_px = footer.top - text_px // 2 - note_px
         paragraph(
