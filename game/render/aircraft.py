@@ -1,11 +1,13 @@
 """Draws every aircraft in view, each by the path that suits its size."""
 
+import math
+
 import numpy as np
 
 from ..arrays import Bools, Ints
 from ..vision.model import LARGEST_DOT_PX
 from ..vision.sightings import Sightings, Sightlines
-from .composite import FAINT_PX, draw_small
+from .composite import draw_small
 from .patches import patch_bank
 from .shapes import shapes_of
 from .solid import draw_solid
@@ -16,7 +18,7 @@ _ALIASED_AT_ONCE = 256
 
 def reach_px(sightings: Sightings) -> int:
     """How far away the scenery under an aircraft can change one of its pixels. A crop needs this margin."""
-    return 2 * LARGEST_DOT_PX if sightings.model.dot else FAINT_PX + 2
+    return 2 * LARGEST_DOT_PX if sightings.model.dot else int(WIDEST_PX[-2]) // 2 + 2
 
 
 def draw_aircraft(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings) -> None:
@@ -30,9 +32,10 @@ def draw_aircraft(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings
             draw_solid(pixels, origin_px, sightings, which[first : first + _ALIASED_AT_ONCE])
         return
 
-    dotted = treatment.dot_px * treatment.dot_opacity > 0
-    large = 2 * sightings.radius_px > np.where(dotted, WIDEST_PX[-1], WIDEST_PX[-2])
-    if large.any():
+    large = sightings.radius_px > WIDEST_PX[-2] / 2
+    if sightings.model.dot:
+        large &= (treatment.dot_px * treatment.dot_opacity == 0) | (sightings.radius_px > WIDEST_PX[-1] / 2)
+    if (large & in_crop).any():
         large |= _in_front_of(sightings, large & showing & sightings.in_front, ~large & in_crop)
     (small,) = (in_crop & ~large).nonzero()
     if len(small):
@@ -59,8 +62,8 @@ def _touching(sightings: Sightings, origin_px: tuple[int, int], shape_px: tuple[
     left = (origin_px[0] - margin_px - screen.width_px / 2) / screen.focal_px
     top = (screen.height_px / 2 - origin_px[1] + margin_px) / screen.focal_px
     height, width = ((side_px + 2 * margin_px) / screen.focal_px for side_px in shape_px)
-    inward = np.array([[1, -left, 0], [-1, left + width, 0], [0, top, -1], [0, height - top, 1], [0, 1, 0]])
-    inward /= np.sqrt((inward * inward).sum(axis=1, keepdims=True))
+    planes = (1, -left, 0), (-1, left + width, 0), (0, top, -1), (0, height - top, 1), (0, 1, 0)
+    inward = np.array([(x / (size := math.hypot(x, y, z)), y / size, z / size) for x, y, z in planes])
     return np.asarray((inward @ sightings.centre_m).min(axis=0) > -sightings.radius_m)
 
 

@@ -11,9 +11,9 @@ from ..world.clouds import SIZE, TEXEL_M, cloud_map
 from ..world.colour import to_linear
 from ..world.haze_table import HazeTable
 from ..world.noise import doubled
-from .haze_steps import HazeSteps
+from .haze_steps import haze_steps
 from .pixels import blend_onto, encode
-from .rays import EAST, NORTH, Hits, Rays
+from .rays import Hits, Rays
 from .texture import Texture, mips
 
 # A texel is 2 bits that pick a spread, 6 of thickness, and 4 of how squarely the cloud there faces the light.
@@ -28,17 +28,16 @@ def draw_clouds(surface: pygame.Surface, rays: Rays, lines: Sightlines) -> None:
     base_m, seed = scene.weather.cloud_base_m, scene.scenery.seed
     if base_m is None or scene.weather.cloud_cover == 0:
         return
-    overhead = bool(base_m > lines.camera.position_m[2])
-    haze = HazeSteps.to_height(lines, base_m)
+    overhead = base_m > rays.eye_m[2]
+    haze = haze_steps(lines, base_m)
     texture = _texture(seed)
     table = _table(scene.haze_table, haze.rows, seed, round(scene.weather.cloud_cover * 200) / 200, overhead)
-    for rows, columns in rays.facing(1 if overhead else -1):
-        hits = Hits(rays[rows, columns], base_m)
-        east, north = (hits.tiled(axis, TEXEL_M, SIZE) for axis in (EAST, NORTH))
+    for rows, columns in rays.facing(1 if overhead else -1, haze.hidden_below):
+        hits = Hits(rays.part((rows, columns)), base_m)
         entries = hits.steps(haze.step_m, haze.last)
         entries <<= _TEXEL_BITS
-        entries += texture.sample(east, north, hits.detail(3 * TEXEL_M, texture.coarsest))
-        if rays.banked:
+        entries += texture.sample(hits.tiled(TEXEL_M, SIZE), hits.detail(3 * TEXEL_M, texture.coarsest))
+        if not haze.hidden_below:  # otherwise the last row has already cleared the rays that miss
             entries *= hits.toward > 0  # entry 0 is clear
         blend_onto(surface, table.take(entries, mode="wrap").view(np.uint32), (2 * columns.start, rows.start))
 

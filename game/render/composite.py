@@ -2,23 +2,23 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, clip
 from ..vision.sightings import Sightings
-from ..world.colour import LINEAR_OF_BYTE, LUMINANCE, to_srgb
+from ..world.colour import LINEAR_OF_BYTE, LUMINANCE, luminance, to_srgb
 from .dots import darkening, dot_fragments
 from .pixels import decode, pack
 from .splat import WIDEST_PX, Fragments, splat
 
-FAINT_PX = 6  # up to this width, rounding to bytes would be a visible share of an aircraft's ink
+_MOST_REPAID = 0.03  # of a pixel's light; an aircraft that lost more to rounding has ink to spare
 _ONE = 1 << 20  # cover is summed in whole numbers, so that one pixel's sum cannot disturb the next
 
 
 def draw_small(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, which: Ints) -> None:
-    tier = WIDEST_PX.searchsorted(2 * sightings.radius_px[which]).astype(np.uint8)
-    order = tier.argsort(kind="stable")
-    which, tier = which[order], tier[order]
+    level = WIDEST_PX.searchsorted(2 * sightings.radius_px[which]).astype(np.uint8)
+    order = level.argsort(kind="stable")
+    which, level = which[order], level[order]
     lines, dot = sightings.lines, sightings.model.dot
-    whole_shapes, tint = splat(sightings, which, tier)
+    whole_shapes, tint = splat(sightings, which, level)
     shapes, pixel = _on_canvas(whole_shapes, pixels, origin_px)
     owner, cover, drawn = shapes.owner, shapes.cover, len(pixel)
     if dot:
@@ -39,24 +39,19 @@ def draw_small(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, w
     for channel, amount in zip(light, change, strict=True):
         np.add.at(channel, front[:drawn], amount)
     if dot:
-        scenery = _luminance(behind[:, drawn:])
-        left = _luminance(light.take(front[drawn:], axis=1)) / np.maximum(scenery, 1e-4)
+        scenery = luminance(behind[:, drawn:])
+        left = luminance(light.take(front[drawn:], axis=1)) / np.maximum(scenery, 1e-4)
         kept = np.ones(len(pixel), np.float32)
         lost = darkening(sightings, which, whole_shapes, dots, scenery, left.clip(0, 1)) * showing[drawn:]
         np.multiply.at(kept, front[drawn:], (1 - lost).astype(np.float32))
         light *= kept
 
     (shown,) = (front == np.arange(len(front))).nonzero()
-    light = light.take(shown, axis=1).clip(0, 1)
+    light = clip(light.take(shown, axis=1), 0, 1)
     srgb = to_srgb(light)
     flat[pixel[shown]] = pack(srgb)
-    owed = np.bincount(owner[shown], _luminance(light - LINEAR_OF_BYTE.take(srgb)), len(which))
-    faint = WIDEST_PX[tier] <= FAINT_PX
-    _repay(pixels, origin_px, sightings, which[faint], owed[faint].astype(float))
-
-
-def _luminance(light: Floats) -> Floats:
-    return np.asarray(light[0] * LUMINANCE[0] + light[1] * LUMINANCE[1] + light[2] * LUMINANCE[2])
+    owed = np.bincount(owner[shown], luminance(light - LINEAR_OF_BYTE.take(srgb)), len(which))
+    _repay(pixels, origin_px, sightings, which, owed.astype(np.float32))
 
 
 def _index(pixels: Ints, origin_px: tuple[int, int], x_px: Ints, y_px: Ints) -> tuple[Ints, Bools]:
@@ -86,7 +81,10 @@ def _layer(pixel: Ints, cover: Floats, range_m: Floats, owner: Ints, canvas_px: 
     if not len(shared):
         return front, showing
 
-    rank = range_m.argsort(kind="stable").argsort()
+    # Positive floats sort as their bits do, and sorting values is several times faster than argsort.
+    number = np.arange(len(range_m))
+    rank = np.empty_like(number)
+    rank[np.sort(range_m.astype(np.float32).view(np.int32).astype(np.int64) << 32 | number) & 0xFFFFFFFF] = number
     # A dot, having no cover, goes in front of its own shape.
     key = (pixel[shared] * len(rank) + rank[owner[shared]]) * 2 + (cover[shared] > 0)
     shared = shared[key.argsort()]
@@ -108,6 +106,8 @@ def _repay(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, which
     inside &= owed != 0
     flat, pixel, owed = pixels.reshape(-1), pixel[inside], owed[inside]
     light = decode(flat.take(pixel))
+    most = light[1] * _MOST_REPAID
+    owed = np.minimum(np.maximum(owed, -most), most)
     for channel in (1, 0):
         repaid = LINEAR_OF_BYTE.take(to_srgb(light[channel] + owed / LUMINANCE[channel]))
         owed = owed - (repaid - light[channel]) * LUMINANCE[channel]

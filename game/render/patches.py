@@ -28,8 +28,20 @@ _SLANT_RAD = 0.64
 _BEARINGS_RAD = np.radians([0, 4, 10, 18, 29, 43, 58, 74, 90, 106, 122, 137, 151, 162, 170, 176, 180])
 _ELEVATIONS_RAD = np.radians([-90, -71, -53, -38, -25, -15, -8, -3, 0, 3, 8, 15, 25, 38, 53, 71, 90])
 _DIRECTIONS = len(_BEARINGS_RAD) * len(_ELEVATIONS_RAD)
-_CORNERS = np.array([0, 1, len(_BEARINGS_RAD), len(_BEARINGS_RAD) + 1])
-PAIRS = [0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]  # the six different terms of a covariance
+_CORNERS = np.array([0, 1, len(_BEARINGS_RAD), len(_BEARINGS_RAD) + 1])[:, None]
+PAIRS = np.array([[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]])  # the six different terms of a covariance
+
+# A table in place of an arc tangent: from a slope, along / (|along| + |beside|), to a place on each grid.
+_SLOPE_STEPS = 4096
+_SLOPE_MIDDLES = np.array([[_SLOPE_STEPS + 0.5], [3 * _SLOPE_STEPS + 1.5]], np.float32)
+_SLOPES = np.linspace(-1, 1, 2 * _SLOPE_STEPS + 1)
+_ANGLES_RAD = np.arctan2(_SLOPES, 1 - np.abs(_SLOPES))
+_GRID_PLACES = np.concatenate(
+    [
+        np.interp(angles_rad, grid_rad, np.arange(len(grid_rad))).clip(0, len(grid_rad) - 1.001)
+        for angles_rad, grid_rad in ((np.pi / 2 + _ANGLES_RAD, _BEARINGS_RAD), (-_ANGLES_RAD, _ELEVATIONS_RAD))
+    ]
+).astype(np.float32)
 
 
 class _Surface:
@@ -56,7 +68,7 @@ class _Surface:
         return patch
 
     def layouts(self) -> Iterator[Floats]:
-        """(9, count) for each of COUNTS: each patch's centre, then its covariance, with the mixed terms doubled."""
+        """(10, count) for each of COUNTS: 1, each patch's centre, then its covariance scaled to give a box's sides."""
         points_m = _scatter(self.mesh, _LAYOUT_POINTS)
         patch = self._patch_at(points_m)
         terms = None, *points_m, *(points_m[PAIRS[0]] * points_m[PAIRS[1]])
@@ -65,8 +77,8 @@ class _Surface:
             pooled = sums.reshape(len(sums), count, -1).sum(axis=2)
             means = pooled[1:] / np.maximum(pooled[0], 1)
             means[3:] -= means[PAIRS[0]] * means[PAIRS[1]]
-            means[6:] *= 2
-            yield means
+            means[3:] *= np.array([12, 12, 12, 24, 24, 24])[:, None]  # a box of side s has variance s²/12
+            yield np.concatenate([np.ones((1, count)), means])
 
     def seen_from(self, bearing_rad: float, elevation_rad: float) -> tuple[Floats, Floats]:
         """(5, patches) of visible area times 1, luminance and luminance × normal; and the area times the paint."""
@@ -94,7 +106,7 @@ class _Surface:
         points = np.array([across, down, offset - slope_across * across - slope_down * down])
         patch, area_m2 = self._patch_at(frame.T @ (points * unit_m + low_m)), step * unit_m**2
         seen = [np.bincount(patch, each, COUNTS[-1]) for each in self._features.take(face, axis=1) * area_m2]
-        return np.array(seen), np.bincount(face, area_m2, len(self.paint)) @ self.paint
+        return np.array(seen, float), np.bincount(face, area_m2, len(self.paint)) @ self.paint
 
 
 def _scatter(mesh: Mesh, count: int) -> Floats:
@@ -121,26 +133,28 @@ class PatchBank:
         self._airframes, self._table = airframes, table
         self._surfaces: dict[int, _Surface] = {}
         shapes = len(airframes) * SHAPES_PER_AIRFRAME
-        self.layout = [np.zeros((shapes, 9, count), np.float32) for count in COUNTS]
+        self.layout = [np.zeros((shapes, 10, count), np.float32) for count in COUNTS]
         # Measurements are stored as they come, so memory is touched only for directions that are used.
         self._slot = np.full(shapes * _DIRECTIONS, -1)
         self._used = 0
         self.seen = [np.zeros((len(self._slot), 5 * count), np.float32) for count in COUNTS]
         self.paint = np.zeros((len(self._slot), 3), np.float32)
 
-    def look_up(self, shape: Ints, to_eye: Floats) -> tuple[Ints, Floats]:
-        """(aircraft, 4) rows of `seen` and `paint`, and their weights, for (3, aircraft) directions with x ≥ 0."""
-        right, forward, up = to_eye
-        column, across = _between(np.arctan2(right, forward), _BEARINGS_RAD)
-        row, down = _between(np.arctan2(up, np.hypot(right, forward)), _ELEVATIONS_RAD)
-        entries = (shape * _DIRECTIONS + row * len(_BEARINGS_RAD) + column)[:, None] + _CORNERS
+    def look_up(self, shape: Ints, from_eye: Floats) -> tuple[Ints, Floats]:
+        """(4, aircraft) rows of `seen` and `paint`, and their weights, for (3, aircraft) sight lines in body axes."""
+        squares = from_eye * from_eye
+        beside = np.sqrt(np.array([squares[0], squares[0] + squares[1]]))
+        slopes = from_eye[1:] / (np.abs(from_eye[1:]) + beside + 1e-20)
+        place = _GRID_PLACES.take((slopes * _SLOPE_STEPS + _SLOPE_MIDDLES).astype(np.intp))
+        below = np.floor(place)
+        entries = (below[1] * len(_BEARINGS_RAD) + below[0]).astype(np.intp) + shape * _DIRECTIONS + _CORNERS
         slots = self._slot.take(entries)
         if slots.min() < 0:
             for entry in set(entries[slots < 0].tolist()):
                 self._measure(entry)
             slots = self._slot.take(entries)
-        both = across * down
-        return slots, np.array([1 - across - down + both, across - both, down - both, both], np.float32).T
+        shares = np.array([below + 1 - place, place - below])
+        return slots, (shares[:, None, 1] * shares[:, 0]).reshape(4, -1)
 
     def measure_ahead(self, shapes: Ints) -> bool:
         """Measures one direction that these shapes may want later. False once none is left."""
@@ -166,9 +180,3 @@ class PatchBank:
 @lru_cache(maxsize=3)
 def patch_bank(airframes: tuple[Airframe, ...], table: HazeTable) -> PatchBank:
     return PatchBank(airframes, table)
-
-
-def _between(angle_rad: Floats, grid_rad: Floats) -> tuple[Ints, Floats]:
-    place = np.interp(angle_rad, grid_rad, np.arange(len(grid_rad)))
-    below = np.minimum(place.astype(np.intp), len(grid_rad) - 2)
-    return below, place - below

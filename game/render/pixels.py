@@ -44,7 +44,7 @@ def encode(linear: Floats) -> Ints:
 
 def decode(pixels: Ints) -> Floats:
     """(3, count) linear light from a row of pixels."""
-    return LINEAR_OF_BYTE.take(pixels >> _SHIFTS & 0xFF)
+    return LINEAR_OF_BYTE.take(pixels >> _SHIFTS & 0xFF, mode="wrap")
 
 
 def ramp(starts: Ints, lengths: Ints) -> Ints:

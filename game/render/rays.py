@@ -2,28 +2,30 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, clip
 from ..vision.camera import Camera
 from ..vision.screen import Screen
 
 Cells = tuple[slice, slice]  # rows and columns
 
-EAST, NORTH, UP = np.eye(3)
-_STRIP_ROWS = 48
+_STRIP_ROWS = 80
 _FLATTEST = 1e-4  # a ray's climb; keeps the horizon at a finite distance
 _CLOSEST_M = 0.5
+# Added to texel numbers, so that cutting off the fraction rounds them down. It is a whole number of tiles.
+TEXEL_BIAS = 1 << 14
 
 
-@dataclass(frozen=True, eq=False)
-class Rays:
+class Rays(NamedTuple):
     """Each ray is forward + x·right + y·up, so its length grows away from the axis."""
 
-    camera: Camera
+    eye_m: tuple[float, float, float]
+    axes: Floats  # the camera's
+    climb: tuple[float, float, float]  # the upward parts of those axes
     x: Floats  # (columns,)
     y: Floats  # (rows, 1)
     length: Floats  # (rows, columns)
@@ -32,45 +34,50 @@ class Rays:
     @classmethod
     def through(cls, camera: Camera, screen: Screen, columns_px: range, rows_px: range) -> "Rays":
         """Through the middle of each block. The ranges give where the blocks start."""
-        bank_rad = math.atan2(camera.axes[0, 2], abs(camera.axes[2, 2]))
+        right, _, up = climb = tuple(camera.axes[:, 2].tolist())
+        bank_rad = math.atan2(right, abs(up))
         step_px = math.hypot(columns_px.step * math.sin(bank_rad), rows_px.step * math.cos(bank_rad))
-        return cls(camera, *_grid(screen, columns_px, rows_px), step_px / screen.focal_px)
+        grid = _grid(screen.size_px, screen.focal_px, columns_px, rows_px)
+        return cls(tuple(camera.position_m.tolist()), camera.axes, climb, *grid, step_px / screen.focal_px)
 
-    def __getitem__(self, cells: Cells) -> "Rays":
-        rows, columns = cells
-        return replace(self, x=self.x[columns], y=self.y[rows], length=self.length[cells])
+    @property
+    def banked(self) -> bool:
+        return self.climb[0] != 0
 
-    def along(self, direction: Floats) -> Floats:
-        """Each ray's part along a direction: one value a row where that is enough, as for UP with level wings."""
-        right, forward, up = (self.camera.axes @ direction).tolist()
+    def part(self, cells: Cells) -> "Rays":
+        return Rays(*self[:3], self.x[cells[1]], self.y[cells[0]], self.length[cells], self.pitch)
+
+    def along(self, right: float, forward: float, up: float) -> Floats:
+        """Each ray's part along a direction in camera axes. With level wings, the climb is one value a row."""
         by_row: Floats = forward + up * self.y
         return by_row + right * self.x if right else by_row
 
-    @cached_property
-    def banked(self) -> bool:
-        return bool(self.camera.axes[0, 2])
+    def rising(self, factor: float) -> Floats:
+        return self.along(*(factor * each for each in self.climb))
 
-    def facing(self, sign: float) -> Iterator[Cells]:
-        """Rectangles that between them hold every ray that climbs (sign 1) or sinks (-1)."""
-        right, forward, up = (sign * self.camera.axes[:, 2]).tolist()
-        by_row, by_column = forward + up * self.y[:, 0], right * self.x
-        rows = _stretch(by_row + by_column.max() >= 0)
-        step = _STRIP_ROWS if self.banked else len(by_row)
+    def facing(self, sign: int, least: float = 0.0) -> Iterator[Cells]:
+        """Rectangles that between them hold every ray that climbs (sign 1) or sinks (-1) by `least` or more."""
+        right, forward, up = (sign * each for each in self.climb)
+        x, y = self.x, self.y[:, 0]
+        rows = _where_positive(forward - least + max(right * x.item(0), right * x.item(-1)), up, y)
+        step = _STRIP_ROWS if right else len(y)
         for top in range(rows.start, rows.stop, step):
-            strip = slice(top, min(top + step, rows.stop))
-            yield strip, _stretch(by_row[strip].max() + by_column >= 0)
+            bottom = min(top + step, rows.stop)
+            columns = _where_positive(forward - least + max(up * y.item(top), up * y.item(bottom - 1)), right, x)
+            if columns.start < columns.stop:
+                yield slice(top, bottom), columns
 
     def around(self, corners: Floats) -> Cells | None:
         """A rectangle that holds a convex shape, given as directions from the eye to its corners."""
-        right, forward, up = self.camera.axes @ corners.T
-        if forward.max() <= 0:
-            return None
-        if forward.min() <= 0:
-            return slice(0, len(self.y)), slice(0, len(self.x))
-        x, y = right / forward, up / forward
-        rows = _stretch((self.y[:, 0] >= y.min()) & (self.y[:, 0] <= y.max()))
-        columns = _stretch((self.x >= x.min()) & (self.x <= x.max()))
-        return (rows, columns) if rows.stop and columns.stop else None
+        seen = (corners @ self.axes.T).tolist()
+        ahead = [(right / forward, up / forward) for right, forward, up in seen if forward > 0]
+        if len(ahead) < len(seen):
+            return (slice(0, len(self.y)), slice(0, len(self.x))) if ahead else None
+        rows, columns = (
+            _overlap(_where_positive(-min(ends), 1, ours), _where_positive(max(ends), -1, ours))
+            for ends, ours in zip(list(zip(*ahead, strict=True))[::-1], (self.y[:, 0], self.x), strict=True)
+        )
+        return (rows, columns) if rows.start < rows.stop and columns.start < columns.stop else None
 
 
 class Hits:
@@ -78,46 +85,70 @@ class Hits:
 
     def __init__(self, rays: Rays, height_m: float) -> None:
         self.rays = rays
-        rise_m = height_m - float(rays.camera.position_m[2])
+        rise_m = height_m - rays.eye_m[2]
         self.gap_m = max(abs(rise_m), _CLOSEST_M)
-        self.toward = rays.along(UP if rise_m > 0 else -UP)
-        self.depth_m = self.gap_m / self.toward.clip(_FLATTEST, np.inf)
+        self.toward = rays.rising(1 if rise_m > 0 else -1)
+        self.stretch = 1 / clip(self.toward, _FLATTEST, np.inf)  # depth, in gaps
 
-    def texels(self, per_m: Floats, eye_texels: float) -> Ints:
-        """Whole texels along one axis of a texture, given the texels that a metre east, north and up makes."""
-        place = self.rays.along(per_m) * self.depth_m
-        place += eye_texels
-        if place.shape != self.rays.length.shape:
-            place = place.repeat(len(self.rays.x), axis=1)
-        return np.asarray(np.floor(place, out=place), np.int32)
+    def texels(self, per_m: Floats, eye_texels: tuple[float, float]) -> Ints:
+        """(2, rows, columns) of whole texels plus TEXEL_BIAS, given the texels along u and v that a metre makes."""
+        rays = self.rays
+        right, forward, up = (rays.axes @ per_m.T * self.gap_m).astype(np.float32)[:, :, None, None]
+        start = np.array([each + TEXEL_BIAS for each in eye_texels], np.float32)[:, None, None]
+        by_row = forward + up * rays.y
+        if rays.banked:
+            place = by_row + right * rays.x
+            place *= self.stretch
+            place += start
+        else:  # a row has one depth, which saves a pass
+            place = right * rays.x * self.stretch
+            place += by_row * self.stretch + start
+        return np.asarray(place, np.int32)
 
-    def tiled(self, axis: Floats, texel_m: float, size: int) -> Ints:
-        """The same for a texture that repeats from the origin. Not yet wrapped."""
-        return self.texels(axis / texel_m, float(self.rays.camera.position_m @ axis) / texel_m % size)
+    def tiled(self, texel_m: float, size: int) -> Ints:
+        """The same, east and north, for a texture that repeats from the origin."""
+        east_m, north_m, _ = self.rays.eye_m
+        return self.texels(_EAST_AND_NORTH / texel_m, (east_m / texel_m % size, north_m / texel_m % size))
 
-    def detail(self, texel_m: float, coarsest: int, most_stretch: float = np.inf) -> Ints:
+    def detail(self, texel_m: float, coarsest: int, most_stretch: float | None = None) -> Ints:
         """The mip level whose texels are no smaller than a block, so that none can fall between rays and blink."""
-        stretch = (self.depth_m * (1 / self.gap_m)).clip(1, most_stretch)
-        texels_per_block = self.depth_m * stretch * (1.6 * self.rays.pitch / texel_m)
-        exponent: Ints = (texels_per_block.view(np.int32) >> 23) - 127
-        return exponent.clip(0, coarsest)
+        size = self.stretch * (1.6 * self.gap_m * self.rays.pitch / texel_m)
+        size *= self.stretch if most_stretch is None else clip(self.stretch, 1, most_stretch)
+        level: Ints = clip(size, 1, 2**coarsest).view(np.int32)
+        level >>= 23  # the float's exponent
+        level -= 127
+        return level
 
     def steps(self, step_m: float, last: int) -> Ints:
         """Slant range in whole steps."""
-        steps = self.rays.length * (self.depth_m * (1 / step_m))
+        steps = self.rays.length * (self.stretch * (self.gap_m / step_m))
         return np.asarray(steps.clip(0, last, out=steps), np.int32)
 
 
+_EAST_AND_NORTH = np.eye(2, 3)
+
+
 @lru_cache(maxsize=12)
-def _grid(screen: Screen, columns_px: range, rows_px: range) -> tuple[Floats, Floats, Floats]:
+def _grid(
+    size_px: tuple[int, int], focal_px: float, columns_px: range, rows_px: range
+) -> tuple[Floats, Floats, Floats]:
     def tangents(starts_px: range, whole_px: int) -> Floats:
         middles_px = np.arange(starts_px.start, starts_px.stop, starts_px.step) + (starts_px.step - whole_px) / 2
-        return (middles_px / screen.focal_px).astype(np.float32)
+        return (middles_px / focal_px).astype(np.float32)
 
-    x, y = tangents(columns_px, screen.width_px), -tangents(rows_px, screen.height_px)[:, None]
-    return x, y, np.sqrt(1 + x * x + y * y)
+    x, y = tangents(columns_px, size_px[0]), -tangents(rows_px, size_px[1])[:, None]
+    return x, y, np.sqrt((1 + x * x) + y * y)
 
 
-def _stretch(flags: np.ndarray) -> slice:
-    (found,) = flags.nonzero()
-    return slice(int(found[0]), int(found[-1]) + 1) if len(found) else slice(0, 0)
+def _where_positive(base: float, slope: float, evenly_spaced: Floats) -> slice:
+    """Where base + slope·value is not negative, and a place more for safety."""
+    count = len(evenly_spaced)
+    first, last = base + slope * evenly_spaced.item(0), base + slope * evenly_spaced.item(-1)
+    if (first >= -1e-6) == (last >= -1e-6):
+        return slice(0, count if first >= -1e-6 else 0)
+    crossing = int(min(max(first / (first - last), 0), 1) * (count - 1))
+    return slice(0, min(crossing + 2, count)) if first > last else slice(crossing, count)
+
+
+def _overlap(one: slice, other: slice) -> slice:
+    return slice(max(one.start, other.start), min(one.stop, other.stop))

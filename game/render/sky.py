@@ -12,7 +12,7 @@ from ..world.colour import to_linear
 from ..world.haze_table import HazeTable
 from ..world.level import UNLIMITED_M
 from .pixels import blend_onto, encode
-from .rays import UP, Rays
+from .rays import Rays
 
 PLAIN_SKY = to_linear((164, 194, 228))  # as it is a few degrees above the horizon
 
@@ -24,15 +24,12 @@ _GLOW_DEG, _DISC_DEG = 13.0, 0.55
 _GLOW_STEPS = 512
 
 
-def draw_sky(pairs: Ints, rays: Rays, lines: Sightlines) -> None:
-    """Into pixels taken two at a time, with one ray for each pair."""
+def draw_sky(pairs: Ints, rays: Rays, lines: Sightlines, down_to: float) -> None:
+    """Into pixels taken two at a time, with one ray for each pair. It runs on, as haze, to where the ground shows."""
     table = _gradient(lines.scene.haze_table, _murk(lines))
-    for cells in rays.facing(1):
-        rows, columns = cells
-        # A pair that the horizon splits needs sky too. The ground is drawn after, over what it owns.
-        cells = rows, slice(max(columns.start - 1, 0), columns.stop + 1)
-        climb = rays[cells].along(UP * _STEPS) / rays.length[cells]
-        pairs[cells] = table.take(climb.astype(np.intp), mode="clip")
+    for cells in rays.facing(1, -down_to - rays.pitch):  # a pair that the ground's edge splits needs sky too
+        part = rays.part(cells)
+        table.take((part.rising(_STEPS) / part.length).astype(np.int32), out=pairs[cells], mode="clip")
 
 
 def _murk(lines: Sightlines) -> float:
@@ -52,6 +49,7 @@ def _gradient(table: HazeTable, murk: float) -> Ints:
     stops = to_linear(np.array(list(_GRADIENT.values())))
     clean = np.stack([np.interp(sines, np.sin(np.radians(list(_GRADIENT))), channel) for channel in stops.T], axis=1)
     colours: Floats = table.haze_colour + (table.paint(clean) - table.haze_colour) * np.exp(-murk / sines)[:, None]
+    colours[0] = table.haze_colour
     return encode(colours.T).repeat(2).view(np.uint64)
 
 
@@ -59,7 +57,7 @@ def draw_sun(surface: pygame.Surface, rays: Rays, lines: Sightlines) -> None:
     sunward = lines.scene.sunward
     if not (cells := rays.around(_glow_corners(tuple(sunward.tolist())))):
         return
-    cosine = rays[cells].along(sunward) / rays.length[cells]
+    cosine = rays.part(cells).along(*(rays.axes @ sunward).tolist()) / rays.length[cells]
     chord = np.sqrt(np.abs(2 - 2 * cosine))  # close to the angle from the sun, in radians
     steps = (chord * (_GLOW_STEPS / math.radians(_GLOW_DEG))).astype(np.intp)
     blend_onto(surface, _glow().take(steps, mode="clip"), (cells[1].start, cells[0].start))

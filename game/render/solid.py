@@ -11,7 +11,8 @@ from .shapes import AMBIENT, light_of, mesh_of, shapes_of
 
 _LINES_WANTED = 200  # down an aircraft, so that a wing seen edge-on is crossed by several
 _MOST_LINES_PER_PX = 32
-_ONE = 1 << 14  # light and cover are whole numbers, so that running sums cancel exactly
+_ONE = 1 << 13  # light and cover are whole numbers, so that running sums cancel exactly
+_MOST_OPACITY = 50  # keeps those sums in 32 bits; a contrast gain this high has long since reached black
 
 
 def draw_solid(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, which: Ints) -> None:
@@ -42,7 +43,7 @@ def draw_faces(
         x = changes.x if lines_per_px else (changes.x + SUBPIXELS // 2 - 1) & -SUBPIXELS
         x = (x - left_px * SUBPIXELS).clip(0, pixels.shape[1] * SUBPIXELS)
         on_canvas = Changes(changes.line // per_px - top_px, x, changes.face)
-        _fill(pixels, on_canvas, (paint * _ONE + 0.5).astype(np.int64), per_px)
+        _fill(pixels, on_canvas, (paint * _ONE + 0.5).astype(np.int32), per_px)
 
 
 def _faces(sightings: Sightings, index: int, shape: int) -> tuple[Floats, Floats]:
@@ -55,7 +56,7 @@ def _faces(sightings: Sightings, index: int, shape: int) -> tuple[Floats, Floats
 
     paint = np.ones((4, len(mesh.paint)))
     paint[:3] = scene.haze_table.paint(mesh.paint).T * (AMBIENT + mesh.normals @ (body_axes @ light_of(scene)))
-    opacity = lines.transmission[index] * sightings.treatment.contrast[index]
+    opacity = min(lines.transmission[index] * sightings.treatment.contrast[index], _MOST_OPACITY)
     return corners.reshape(3, 4, -1), paint * opacity
 
 
@@ -68,29 +69,40 @@ def _lines_per_px(corners: Floats) -> int:
 
 def _fill(pixels: Ints, changes: Changes, paint: Ints, lines_per_px: int) -> None:
     """Sums the changes along each row. A pixel that holds some is mixed; the run after it is all one colour."""
-    place = changes.line * pixels.shape[1] * SUBPIXELS + changes.x
-    after = np.append(paint, np.zeros((4, 1), np.int64), axis=1).take(changes.face, axis=1)
+    place = changes.line * (pixels.shape[1] * SUBPIXELS) + changes.x
+    after = np.append(paint, np.zeros((4, 1), np.int32), axis=1).take(changes.face, axis=1)
     step = after.copy()
     step[:, 1:] -= after[:, :-1]
     if lines_per_px > 1:
         order = place.argsort(kind="stable")
-        place, step = place[order], step.take(order, axis=1)
-        after = step.cumsum(axis=1)
+        place, step = place.take(order), step.take(order, axis=1)
+        after = step.cumsum(axis=1, dtype=np.int32)
     pixel = place // SUBPIXELS
     (last,) = np.append(pixel[1:] != pixel[:-1], True).nonzero()  # change in each pixel
-    too_early = (step * (place & SUBPIXELS - 1)).cumsum(axis=1).take(last, axis=1)
+    # This sum may wrap round, but the differences taken from it come out right.
+    too_early = (step * (place & SUBPIXELS - 1).astype(np.int32)).cumsum(axis=1, dtype=np.int32).take(last, axis=1)
     too_early[:, 1:] -= too_early[:, :-1].copy()
-    pixel, after = pixel[last], after.take(last, axis=1) * SUBPIXELS
+    pixel, after = pixel.take(last), after.take(last, axis=1) * SUBPIXELS
+    pixel = pixel[: len(pixel) - int(pixel[-1] == pixels.size)]  # a change at the very end has no pixel
+    if not len(pixel):
+        return
+    flat, scale = pixels.reshape(-1), np.float32(1 / (_ONE * SUBPIXELS * lines_per_px))
+    _blend(flat, pixel, (after - too_early)[:, : len(pixel)].astype(np.float32) * scale)
 
-    runs = np.concatenate([after - too_early, after[:, :-1]], axis=1)
-    start = np.concatenate([pixel, pixel[:-1] + 1])
-    length = np.concatenate([np.ones(len(pixel), np.intp), pixel[1:] - pixel[:-1] - 1])
-    whole = _ONE * SUBPIXELS * lines_per_px
-    flat = pixels.reshape(-1)
-    (opaque,) = ((runs[3] == whole) & (length > 0)).nonzero()
-    colours = encode(runs[:3].take(opaque, axis=1).astype(np.float32) / whole)
-    flat[ramp(start[opaque], length[opaque])] = colours.repeat(length[opaque])
-    (sheer,) = ((runs[3] != whole) & (runs[3] != 0) & (length > 0)).nonzero()
-    light = (runs.take(sheer, axis=1).astype(np.float32) / whole).repeat(length[sheer], axis=1)
-    under = ramp(start[sheer], length[sheer])
-    flat[under] = encode(decode(flat[under]) * (1 - light[3]) + light[:3])
+    length = np.append(pixel[1:], flat.size) - pixel - 1
+    (run,) = ((length > 0) & (after[3, : len(pixel)] != 0)).nonzero()
+    start, length, after = pixel.take(run) + 1, length.take(run), after.take(run, axis=1)
+    if not len(run):
+        return
+    light = after.astype(np.float32) * scale
+    if (sheer := after[3] != _ONE * SUBPIXELS * lines_per_px).any():
+        _blend(flat, ramp(start[sheer], length[sheer]), light[:, sheer].repeat(length[sheer], axis=1))
+        length[sheer] = 0
+    # A mask made of runs is copied a run at a time, which is several times faster than an index.
+    gap = np.diff(start, append=start[-1] + length[-1]) - length
+    opaque = np.tile([True, False], len(run)).repeat(np.array([length, gap]).T.ravel())
+    flat[start[0] : start[0] + len(opaque)][opaque] = encode(light[:3]).repeat(length)
+
+
+def _blend(flat: Ints, where: Ints, light: Floats) -> None:
+    flat[where] = encode(decode(flat.take(where)) * (1 - light[3]) + light[:3])

@@ -1,21 +1,23 @@
 """The area that small aircraft cover in each pixel, all in one batch, from their patches."""
 
-from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, clip
 from ..vision.sightings import Sightings
-from ..world.colour import LUMINANCE
+from ..world.colour import luminance
 from .patches import COUNTS, PAIRS, PatchBank, patch_bank
 from .shapes import AMBIENT, light_of, shapes_of
 
-# The widest aircraft that each level of detail draws, with patches of about a pixel. The last is a stretch of the
-# finest level, for aircraft that still wear a dot.
+# The widest aircraft that each level of detail draws, with patches of about a pixel. The last level is the finest
+# with each patch quartered, for aircraft that still wear a dot.
 WIDEST_PX = np.array([1, 3, 6, 12, 24, 48])
+_COUNTS = np.array([*COUNTS, 4 * COUNTS[-1]])
+_QUARTERS = np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]])[:, None, :, None] / 4
 _FAINTEST = 1e-5
-_BATCH = 1 << 17  # array elements at a time, to stay in the processor's cache
+_PATCHES_AT_ONCE = 1 << 14  # to stay in the processor's cache
 
 
 class Fragments(NamedTuple):
@@ -34,107 +36,120 @@ class Splats(NamedTuple):
 
 
 class _Poses(NamedTuple):
-    """One row for each aircraft."""
+    """One row for each aircraft. Each is drawn on a square tile of its own, just large enough."""
 
+    level: Ints
     shape: Ints
     slots: Ints
     weights: Floats  # (aircraft, 1, 4), in px² for each m²
-    shading: Floats  # (aircraft, 1, 4): ambient, then the light in body axes
-    to_px: Floats  # (aircraft, 2, 3): from body metres
-    to_spread: Floats  # (aircraft, 2, 6): from a covariance to the squared sides of the box that has it
-    centre_px: Floats  # (aircraft, 2)
+    to_light: Floats  # (aircraft, 2, 5): from what is seen of a patch to its area and its light
+    to_box: Floats  # (aircraft, 4, 10): from a patch's layout to the middle and the squared sides of its box
+    corner_px: Ints  # (aircraft, 2): of the tile
 
 
-def splat(sightings: Sightings, which: Ints, tier: Ints) -> Splats:
-    """For aircraft in order of `tier`, their index into WIDEST_PX."""
+def splat(sightings: Sightings, which: Ints, level: Ints) -> Splats:
+    """For aircraft in order of `level`, their index into WIDEST_PX."""
     scene = sightings.lines.scene
     bank = patch_bank(scene.traffic.fleet.airframes, scene.haze_table)
-    poses = _pose(sightings, which, bank)
-    starts = tier.searchsorted(np.arange(len(WIDEST_PX) + 1)).tolist()
-    parts = []
-    for number, widest_px in enumerate(WIDEST_PX.tolist()):
-        level = min(number, len(COUNTS) - 1)
-        at_once = _BATCH // ((widest_px + 2) * max(COUNTS[level], 8))
-        for first in range(starts[number], starts[number + 1], at_once):
-            batch = slice(first, min(first + at_once, starts[number + 1]))
-            parts.append(_cover(_Poses._make(each[batch] for each in poses), bank, level, widest_px, first))
-    paint = (poses.weights @ bank.paint.take(poses.slots, axis=0))[:, 0].T
-    luminance = paint[0] * LUMINANCE[0] + paint[1] * LUMINANCE[1] + paint[2] * LUMINANCE[2]
-    return Splats(Fragments(*map(np.concatenate, zip(*parts, strict=True))), paint / np.maximum(luminance, 1e-30))
+    poses = _pose(sightings, which, level, bank)
+    patches = _COUNTS.take(level).cumsum()
+    if patches[-1] <= _PATCHES_AT_ONCE:
+        fragments = _cover(poses, bank, 0)
+    else:
+        cuts = [*patches.searchsorted(range(0, patches[-1], _PATCHES_AT_ONCE), "right").tolist(), len(which)]
+        parts = [_cover(_Poses._make(each[a:b] for each in poses), bank, a) for a, b in pairwise(cuts) if a < b]
+        fragments = Fragments(*map(np.concatenate, zip(*parts, strict=True)))
+    paint = (poses.weights @ bank.paint.take(poses.slots, axis=0))[:, 0].T.copy()
+    return Splats(fragments, paint / (luminance(paint) + 1e-30))
 
 
-def _pose(sightings: Sightings, which: Ints, bank: PatchBank) -> _Poses:
-    lines = sightings.lines
-    directions = np.concatenate([lines.camera.axes, light_of(lines.scene)[None]])
+def _pose(sightings: Sightings, which: Ints, level: Ints, bank: PatchBank) -> _Poses:
+    count, lines = len(which), sightings.lines
+    directions = np.concatenate([lines.camera.axes, light_of(lines.scene)[None]]).astype(np.float32)
+    body_axes = lines.scene.traffic.axes.T.take(which, axis=2).astype(np.float32)  # (world, body, aircraft)
     # The eye's three axes and the light, each as (3, aircraft) in body axes.
-    in_body = np.einsum("kw,nbw->kbn", directions, lines.scene.traffic.axes.take(which, axis=0), order="C")
-    right_m, ahead_m, up_m = sightings.centre_m.take(which, axis=1)
-    x, y = right_m / ahead_m, up_m / ahead_m
+    in_body = (directions[:, :, None, None] * body_axes).sum(axis=1)
     right, ahead, up, light = in_body
-    to_eye = -(ahead + x * right + y * up)
-    in_body[:, 0] *= np.copysign(1, to_eye[0])  # seen from the left, it is its own mirror image
-    to_eye[0] = np.abs(to_eye[0])
-
+    centre_m = sightings.centre_m.take(which, axis=1)
+    x, y = (centre_m[::2] / centre_m[1]).astype(np.float32)
+    from_eye = ahead + x * right + y * up
+    in_body[:, 0] *= np.copysign(1, -from_eye[0])  # seen from the left, it is its own mirror image
     shape = shapes_of(sightings, which)
-    slots, weights = bank.look_up(shape, to_eye)
-    px_per_m = sightings.px_per_m[which] * sightings.scale[which]
-    to_px = (np.array([right - x * ahead, y * ahead - up]) * px_per_m).astype(np.float32)
-    stretch = np.sqrt(1 + x * x + y * y)  # away from the axis, perspective draws things longer
-    shading = np.full((len(which), 1, 4), AMBIENT, np.float32)
-    shading[:, 0, 1:] = light.T
+    slots, weights = bank.look_up(shape, from_eye)
+
+    px_per_m = (sightings.px_per_m.take(which) * sightings.scale.take(which)).astype(np.float32)
+    weights *= px_per_m * px_per_m * np.sqrt(1 + x * x + y * y)  # off the axis, perspective draws things longer
+    to_px = np.array([right - x * ahead, y * ahead - up]) * px_per_m
+    centre_px = np.array([sightings.x_px.take(which), sightings.y_px.take(which)])
+    corner_px = np.floor(centre_px - WIDEST_PX.take(level) / 2)
+    to_box = np.zeros((count, 4, 10), np.float32)
+    to_box[:, :2, 0] = (centre_px - corner_px).T
+    to_box[:, :2, 1:4] = to_px.transpose(2, 0, 1)
+    to_box[:, 2:, 4:] = (to_px.take(PAIRS[0], axis=1) * to_px.take(PAIRS[1], axis=1)).transpose(2, 0, 1)
+    to_light = np.zeros((count, 2, 5), np.float32)
+    to_light[:, 0, 0], to_light[:, 1, 1], to_light[:, 1, 2:] = 1, AMBIENT, light.T
     return _Poses(
-        shape=shape,
-        slots=slots,
-        weights=(weights * (px_per_m * px_per_m * stretch)[:, None]).astype(np.float32, order="C")[:, None],
-        shading=shading,
-        to_px=to_px.transpose(2, 0, 1).copy(),
-        to_spread=(12 * to_px[:, PAIRS[0]] * to_px[:, PAIRS[1]]).transpose(2, 0, 1).copy(),
-        centre_px=np.array([sightings.x_px[which], sightings.y_px[which]]).T,
+        level, shape, slots.T.copy(), weights.T.copy()[:, None], to_light, to_box, corner_px.T.astype(np.intp)
     )
 
 
-@cache
-def _edges_px(side: int) -> Floats:
-    """Of the pixels in a tile. The outer ones are far away, so that no area can be lost."""
-    return np.array([-1e6, *range(1, side), 1e6], np.float32).reshape(-1, 1, 1, 1)
+def _boxes(poses: _Poses, bank: PatchBank, patches: int) -> Floats:
+    """(6, patches): area and light, then the middle and the squared sides of a box with the patch's spread."""
+    boxes, filled = np.empty((6, patches), np.float32), 0
+    starts = poses.level.searchsorted(np.arange(len(_COUNTS) + 1)).tolist()
+    for level, (first, last) in enumerate(pairwise(starts)):
+        if count := last - first:
+            stored, rows = min(level, len(COUNTS) - 1), slice(first, last)
+            room = boxes[:, filled : filled + count * _COUNTS[level]].reshape(6, count, -1, COUNTS[stored])
+            out = room[:, :, 0].transpose(1, 0, 2)
+            seen = poses.weights[rows] @ bank.seen[stored].take(poses.slots[rows], axis=0)
+            np.matmul(poses.to_light[rows], seen.reshape(count, 5, -1), out=out[:, :2])
+            np.matmul(poses.to_box[rows], bank.layout[stored].take(poses.shape[rows], axis=0), out=out[:, 2:])
+            if level > stored:
+                room[:] = room[:, :, :1].copy()
+                room[2:4] += np.sqrt(np.abs(room[4:])) * _QUARTERS
+                room[[0, 1, 4, 5]] /= 4
+            filled += room[0].size
+    return boxes
 
 
-def _cover(poses: _Poses, bank: PatchBank, level: int, widest_px: int, first: int) -> Fragments:
-    """Each patch becomes a box of its own width and height, which shares its area among the pixels under it."""
-    count, side = len(poses.shape), widest_px + 1
-    seen = (poses.weights @ bank.seen[level].take(poses.slots, axis=0)).reshape(count, 5, -1)
-    seen[:, 1:2] = poses.shading @ seen[:, 1:]
-    layout = bank.layout[level].take(poses.shape, axis=0)
-    corner_px = np.floor(poses.centre_px - widest_px / 2)
-    middle_px = poses.to_px @ layout[:, :3] + (poses.centre_px - corner_px).astype(np.float32)[:, :, None]
-    before = _edges_px(side) - middle_px  # (edge, aircraft, x or y, patch)
-    before *= 1 / np.sqrt(np.abs(poses.to_spread @ layout[:, 3:]) + 1e-6)
-    before.clip(-0.5, 0.5, out=before)
-    columns, rows = (before[1:] - before[:-1]).transpose(2, 1, 0, 3)
-    tiles = (seen[:, :2, None] * rows[:, None]).reshape(count, 2 * side, -1) @ columns.transpose(0, 2, 1)
+def _cover(poses: _Poses, bank: PatchBank, first: int) -> Fragments:
+    """Each box, at most a pixel wide, shares its area among the two by two pixels under it."""
+    patches, side = _COUNTS.take(poses.level), WIDEST_PX.take(poses.level) + 1
+    cells = side * side
+    start = cells.cumsum() - cells
+    stride = side.astype(np.float32).repeat(patches)
+    boxes = _boxes(poses, bank, len(stride))
+    size = np.sqrt(clip(boxes[4:], 1e-6, 1))
+    low = boxes[2:4] - 0.5 * size
+    cell = np.minimum(np.trunc(low), stride - 2)
+    shares = np.empty((2, *size.shape), np.float32)  # in that cell and the next, across and down
+    shares[0] = clip((cell + 1 - low) / size, 0, 1)
+    np.subtract(1, shares[0], out=shares[1])
+    index = np.empty((2, len(stride)), np.intp)
+    index[0] = cell[0] + cell[1] * stride + start.astype(np.float32).repeat(patches)
+    np.add(index[0], side.repeat(patches), out=index[1])
 
-    tiles = tiles.reshape(count, 2, -1)
-    if level > 1 and tiles[:, 0].max() > 1:
-        _level_off(tiles)
-    (touched,) = (tiles[:, 0] > _FAINTEST).ravel().nonzero()
-    owner = touched // (side * side)
-    cell = touched - owner * (side * side)
-    row = cell // side
-    left_px, top_px = corner_px.astype(np.intp).T
-    touched += owner * (side * side)
-    return Fragments(
-        owner + first,
-        left_px[owner] + cell - row * side,
-        top_px[owner] + row,
-        tiles.take(touched),
-        tiles.take(touched + side * side),
-    )
+    tiles = np.zeros((2, start[-1] + cells[-1]), np.float32)
+    for tile, amounts in zip(tiles, boxes[:2, None, None] * (shares[:, None, 0] * shares[:, 1]), strict=True):
+        np.add.at(tile, index.ravel(), amounts[0].ravel())
+        np.add.at(tile[1:], index.ravel(), amounts[1].ravel())
+    (touched,) = (tiles[0] > _FAINTEST).nonzero()
+    ends = touched.searchsorted(start + cells)
+    ends[1:] -= ends[:-1].copy()
+    owner = np.arange(len(side)).repeat(ends)
+    row, column = np.divmod(touched - start.repeat(ends), side.repeat(ends))
+    cover, light = _levelled(tiles.take(touched, axis=1), owner)
+    left_px, top_px = poses.corner_px.T.repeat(ends, axis=1)
+    return Fragments(owner + first, left_px + column, top_px + row, cover, light)
 
 
-def _level_off(tiles: Floats) -> None:
+def _levelled(fragments: Floats, owner: Ints) -> Floats:
     """Boxes overlap here and there. Cover past a whole pixel goes to the part-covered ones, which lack it."""
-    cover = tiles[:, 0]
-    capped = np.minimum(cover, 1)
-    room = capped * capped * (1 - capped)
-    excess = (cover - capped).sum(axis=1) / (room.sum(axis=1) + 1e-9)
-    tiles *= ((capped + room * np.minimum(excess, 1)[:, None]) / (cover + 1e-30))[:, None]
+    cover = fragments[0]
+    if cover.max(initial=0) > 1:
+        capped = clip(cover, 0, 1)
+        room = capped * capped * (1 - capped)
+        excess = np.bincount(owner, cover - capped) / (np.bincount(owner, room) + 1e-9)
+        fragments *= (capped + room * clip(excess, 0, 1).astype(np.float32).take(owner)) / cover
+    return fragments

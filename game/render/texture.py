@@ -22,15 +22,16 @@ class Texture:
             start = self._start >> 2 * level
             self._texels[start : start + texels.size] = texels.ravel()
 
-    def sample(self, u: Ints, v: Ints, level: Ints) -> Ints:
-        """The texels at places on the finest level, which repeats."""
-        index = v & (self.height - 1)
-        index >>= level
+    def sample(self, places: Ints, level: Ints) -> Ints:
+        """The texels at (2, ...) places, u then v, on the finest level, which repeats. Overwrites the places."""
+        places &= self.width - 1
+        if self.height < self.width:
+            places[1] &= self.height - 1
+        places >>= level
+        across, index = places
         index <<= self._bits - level
-        across = u & (self.width - 1)
-        across >>= level
         index += across
-        index += self._start >> 2 * level
+        index += self._start >> level + level
         return np.asarray(self._texels.take(index, mode="wrap"))  # nothing wraps: this mode is only the fastest
 
 

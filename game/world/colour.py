@@ -14,13 +14,18 @@ _BYTE_OF_STEP = np.searchsorted((LINEAR_OF_BYTE[1:] + LINEAR_OF_BYTE[:-1]) / 2, 
 )
 
 
+def luminance(light: Floats) -> Floats:
+    """Of (3, ...) linear light. Spelt out, because a matrix product may round differently with the count."""
+    return np.asarray(light[0] * LUMINANCE[0] + light[1] * LUMINANCE[1] + light[2] * LUMINANCE[2])
+
+
 def to_linear(srgb: Ints | tuple[int, int, int]) -> Floats:
     return LINEAR_OF_BYTE.take(srgb)
 
 
 def to_srgb(linear: Floats) -> Ints:
     """The bytes nearest in light. Anything past black or white is clipped."""
-    return _BYTE_OF_STEP.take((linear * _STEPS + 0.5).astype(np.intp), mode="clip")
+    return _BYTE_OF_STEP.take((linear * _STEPS + 0.5).astype(np.int32), mode="clip")
 
 
 def nearest(colours: Floats, palette: Floats) -> Ints:

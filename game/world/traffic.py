@@ -85,19 +85,23 @@ class Routes:
     def __init__(self, level: Level) -> None:
         counts = [flight.count for flight in level.flights]
         columns = np.concatenate([np.empty((5, 0)), *map(_route, level.flights)], axis=1)
-        self._pivot_m, self._arm_m, self._velocity_mps = columns[:3]
-        self._turn_rad_s, self._heading_rad = columns[3:].real
-        self._altitude_m = np.repeat([float(flight.altitude) for flight in level.flights], counts)
-        turning_mps = self._turn_rad_s * np.abs(self._arm_m)
-        self._bank_rad = np.arctan(turning_mps * np.abs(self._turn_rad_s) / GRAVITY_MPS2)  # a level turn
+        self._pivot_m, arm_m, self._velocity_mps = columns[:3]
+        self._turn_rad_s, heading_rad = columns[3:].real.copy()
+        altitude_m = np.repeat([float(flight.altitude) for flight in level.flights], counts)
+        turning_mps = self._turn_rad_s * np.abs(arm_m)
+        bank_rad = np.arctan(turning_mps * np.abs(self._turn_rad_s) / GRAVITY_MPS2)  # a level turn
+        east, north, up = attitude(heading_rad, 0.0, bank_rad).T
+        # What turns with the formation, and the upward parts, which do not: the three axes, then the place.
+        self._turning = np.array([*(north + 1j * east), arm_m])
+        self._upward = np.array([*up, altitude_m])
         airframes = [airframe for airframe, count in zip(level.airframes, counts, strict=True) for _ in range(count)]
         self.fleet = Fleet.of(airframes, level.names, np.abs(turning_mps) + np.abs(self._velocity_mps))
 
     def at(self, time_s: float) -> Traffic:
-        turned_rad = self._turn_rad_s * time_s
-        place_m = self._pivot_m + self._arm_m * np.exp(1j * turned_rad) + self._velocity_mps * time_s
-        position_m = np.array([place_m.imag, place_m.real, self._altitude_m]).T
-        return Traffic(self.fleet, position_m, attitude(self._heading_rad + turned_rad, 0.0, self._bank_rad))
+        turned = self._turning * np.exp(1j * time_s * self._turn_rad_s)
+        turned[3] += self._pivot_m + self._velocity_mps * time_s
+        vectors = np.array([turned.imag, turned.real, self._upward]).T
+        return Traffic(self.fleet, vectors[:, 3], vectors[:, :3])
 
 
 def _route(flight: Flight) -> np.ndarray:
