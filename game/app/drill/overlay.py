@@ -49,7 +49,7 @@ class Drill(Overlay):
     def _follow(self) -> bool:
         """Turns the page, if it has ended."""
         page, session = self.page, self._session
-        if page.exit is None:
+        if page.exit is None or self.closed:
             return False
         if isinstance(page, Play):
             if page.round is None or not page.round.answers:
