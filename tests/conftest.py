@@ -2,8 +2,10 @@ import os
 
 import pytest
 
+import game  # noqa: F401 (before pygame, whose import would settle what this sets)
+
 os.environ["SDL_VIDEODRIVER"] = "dummy"
-pytest_plugins = ["xvfb"]
+pytest_plugins = ["rig", "xvfb"]
 
 
 @pytest.fixture(autouse=True)

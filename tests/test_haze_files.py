@@ -1,11 +1,10 @@
 """Flight Simulator .pal and .haz pairs, made here from the format's description."""
 
 import numpy as np
-import pygame
 import pytest
+from scenes import render
 
 from game.errors import InputError
-from game.render.picture import Renderer
 from game.vision.camera import Camera
 from game.vision.models import BUILT_IN
 from game.vision.screen import Screen
@@ -38,7 +37,7 @@ def picture(tmp_path, write):
         (tmp_path / "level.toml").write_text(f'[weather]\nvisibility = "16 km"\npalette = "Day.Pal"\n{flights}')
         scene = World(load_level(str(tmp_path / "level.toml"))).at(0)
         lines = Sightlines(scene, Camera.looking((0, 0, eye_m), 0, pitch_deg))
-        return pygame.surfarray.array3d(Renderer().draw(Sightings(lines, Screen(96, 64, 10), BUILT_IN["dot"])))
+        return render(Sightings(lines, Screen(96, 64, 10), BUILT_IN["dot"])).transpose(1, 0, 2)
 
     write()
     return draw

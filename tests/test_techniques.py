@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-import pygame
 import pytest
+from scenes import render
 
 from game.render.picture import Renderer
 from game.study.specimen import POSES, SKY_PIXEL, Specimen, photograph
@@ -50,7 +50,7 @@ def changed_px(model, weather, position_m, renderer):
     for place_m in (position_m, (0, -9000, 3000)):  # and then behind the eye
         traffic = Traffic(Fleet.of([load_airframe("kc135")]), np.array([place_m], float), POSES["top"][None])
         sightings = Sightings(Sightlines(Scene(traffic, weather), camera), Screen(160, 120, 5), BUILT_IN[model])
-        pictures.append(pygame.surfarray.array3d(renderer.draw(sightings)))
+        pictures.append(render(sightings, renderer=renderer))
     return (pictures[0] != pictures[1]).any(axis=2).sum()
 
 
@@ -127,7 +127,7 @@ def test_contrast_gives_more_ink_than_its_size_alone():
 def test_ink_never_falls_as_an_aircraft_closes(model, screen, haze):
     inks_px = np.array([ink_px(model, range_nm * NM, screen, haze=haze) for range_nm in np.geomspace(6, 1, 30)])
     assert inks_px[0] > 0.3
-    assert (inks_px > 0.96 * np.maximum.accumulate(inks_px)).all()  # within the rounding of pixels to bytes
+    assert (inks_px > 0.98 * np.maximum.accumulate(inks_px)).all()  # within the rounding of pixels to bytes
 
 
 @each_dot

@@ -47,7 +47,9 @@ class Display:
         return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=20).stdout.strip()
 
     def windows(self):
-        return self.xdotool("search", "--onlyvisible", "--name", "^Tally .").split()
+        """Those that have drawn a frame, which is when they get their full title."""
+        found = self.xdotool("search", "--onlyvisible", "--class", "tallysim").split()
+        return [window for window in found if "·" in self.xdotool("getwindowname", window)]
 
     def focus(self, window):
         self.xdotool("windowactivate", "--sync", window)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..render.picture import Look
+from ..render.backdrop import Look
 from ..study.outlook import Outlook
 from ..vision.haze import HazeMode
 from ..vision.screen import Monitor

@@ -38,8 +38,8 @@ class Labeller:
         panels: list[pygame.Rect],
         selected: int | None,
         size_px: int,
-    ) -> dict[int, pygame.Rect]:
-        """Gives where each label went, by aircraft."""
+    ) -> list[tuple[int, pygame.Rect]]:
+        """Gives each labelled aircraft, and where its label went."""
         lines = sightings.lines
         spots = spots[(lines.range_m[spots.which] * (spots.which != selected)).argsort()[:_MOST_KEPT_CLEAR]]
         places = list(zip(*(each.tolist() for each in (spots.which, spots.x_px, spots.y_px)), strict=True))
@@ -66,7 +66,7 @@ class Labeller:
                     break
         surface.fblits(tags)
         self._slots = slots
-        return placed
+        return list(placed.items())
 
 
 def _lead(

@@ -86,3 +86,17 @@ def grid(area: pygame.Rect, count: int, columns: int | None = None) -> list[pyga
         left_px = area.left + (2 * column + missing) * (width_px + GAP_PX) // 2
         cells.append(pygame.Rect(left_px, area.top + row * (height_px + GAP_PX), width_px, height_px))
     return cells
+
+
+def uncovered(area: pygame.Rect, covers: list[pygame.Rect]) -> list[pygame.Rect]:
+    """What the covers leave of an area. Clearing only that is much faster than clearing it all."""
+    rests = [area]
+    for cover in covers:
+        for rest in [rests.pop(number) for number in reversed(cover.collidelistall(rests))]:
+            hole = rest.clip(cover)
+            above = pygame.Rect(rest.left, rest.top, rest.width, hole.top - rest.top)
+            below = pygame.Rect(rest.left, hole.bottom, rest.width, rest.bottom - hole.bottom)
+            left = pygame.Rect(rest.left, hole.top, hole.left - rest.left, hole.height)
+            right = pygame.Rect(hole.right, hole.top, rest.right - hole.right, hole.height)
+            rests += filter(None, (above, below, left, right))
+    return rests

@@ -1,17 +1,19 @@
 """Draws every aircraft in view, each by the path that suits its size."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..arrays import Bools, Ints
 from ..vision.model import LARGEST_DOT_PX
-from ..vision.sightings import Sightings, Sightlines
+from ..vision.sightings import Sightings
+from .batch import WIDEST_PX, Batch, Target
 from .composite import draw_small
 from .patches import patch_bank
+from .pixels import Box
 from .shapes import shapes_of
 from .solid import draw_solid
-from .splat import WIDEST_PX
 
 _ALIASED_AT_ONCE = 256
 
@@ -23,45 +25,52 @@ def reach_px(sightings: Sightings) -> int:
 
 def draw_aircraft(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings) -> None:
     """Over whatever `pixels` holds: the part of the screen that starts at `origin_px`."""
-    lines, treatment = sightings.lines, sightings.treatment
-    showing = lines.others & (lines.transmission > 0)
-    in_crop = showing & _touching(sightings, origin_px, pixels.shape)
-    if sightings.model.aliased:
-        which = _far_to_near(lines, in_crop)
-        for first in range(0, len(which), _ALIASED_AT_ONCE):
-            draw_solid(pixels, origin_px, sightings, which[first : first + _ALIASED_AT_ONCE])
-        return
+    draw_on_targets(pixels, [Target(sightings, (*origin_px, pixels.shape[1], pixels.shape[0]))])
 
-    large = sightings.radius_px > WIDEST_PX[-2] / 2
-    if sightings.model.dot:
+
+def draw_on_targets(canvas: Ints, targets: Sequence[Target]) -> None:
+    """Several screens' views of the same sight lines. Small aircraft go first, then large ones from the back."""
+    sorted_out = [(target, *_sort_out(target)) for target in targets]
+    if chosen := [(target, small) for target, small, _ in sorted_out if len(small)]:
+        draw_small(canvas, Batch(chosen))
+    for (sightings, (left_px, top_px, _, height_px), first_row), _, large in sorted_out:
+        at_once = _ALIASED_AT_ONCE if sightings.model.aliased else 1
+        for first in range(0, len(large), at_once):
+            rows = canvas[first_row : first_row + height_px]
+            draw_solid(rows, (left_px, top_px), sightings, large[first : first + at_once])
+
+
+def _sort_out(target: Target) -> tuple[Ints, Ints]:
+    """The aircraft to draw from patches, and those to draw from faces, farthest first."""
+    sightings = target.sightings
+    lines, treatment, model = sightings.lines, sightings.treatment, sightings.model
+    in_crop = lines.showing & _touching(sightings, target.box)
+    large = sightings.radius_px > (-1 if model.aliased else WIDEST_PX[-2] / 2)
+    if model.dot and not model.aliased:
         large &= (treatment.dot_px * treatment.dot_opacity == 0) | (sightings.radius_px > WIDEST_PX[-1] / 2)
-    if (large & in_crop).any():
-        large |= _in_front_of(sightings, large & showing & sightings.in_front, ~large & in_crop)
-    (small,) = (in_crop & ~large).nonzero()
-    if len(small):
-        draw_small(pixels, origin_px, sightings, small)
-    for one in _far_to_near(lines, in_crop & large)[:, None]:
-        draw_solid(pixels, origin_px, sightings, one)
+    (by_faces,) = (in_crop & large).nonzero()
+    if len(by_faces):
+        large |= _in_front_of(sightings, large & lines.showing & sightings.in_front, ~large & in_crop)
+        (by_faces,) = (in_crop & large).nonzero()
+        by_faces = by_faces[(-lines.range_m[by_faces]).argsort(kind="stable")]
+    return (in_crop & ~large).nonzero()[0], by_faces
 
 
 def prepare_ahead(sightings: Sightings) -> bool:
     """Does a millisecond of the work that a later frame would otherwise meet. False once none is left."""
     scene = sightings.lines.scene
-    (shapes,) = np.bincount(shapes_of(sightings, np.arange(len(scene.traffic.fleet)))).nonzero()
+    (shapes,) = np.bincount(
+        shapes_of(sightings.lines, np.arange(len(scene.traffic.fleet)), sightings.model.coarse_beyond_m)
+    ).nonzero()
     return patch_bank(scene.traffic.fleet.airframes, scene.haze_table).measure_ahead(shapes)
 
 
-def _far_to_near(lines: Sightlines, chosen: Bools) -> Ints:
-    (which,) = chosen.nonzero()
-    return which[(-lines.range_m[which]).argsort(kind="stable")]
-
-
-def _touching(sightings: Sightings, origin_px: tuple[int, int], shape_px: tuple[int, ...]) -> Bools:
+def _touching(sightings: Sightings, box: Box) -> Bools:
     """Whose bounding sphere reaches inside the four planes through the eye and the edges of the crop."""
-    screen, margin_px = sightings.screen, reach_px(sightings)
-    left = (origin_px[0] - margin_px - screen.width_px / 2) / screen.focal_px
-    top = (screen.height_px / 2 - origin_px[1] + margin_px) / screen.focal_px
-    height, width = ((side_px + 2 * margin_px) / screen.focal_px for side_px in shape_px)
+    screen, margin_px = sightings.screen, LARGEST_DOT_PX if sightings.model.dot else 1
+    left = (box[0] - margin_px - screen.width_px / 2) / screen.focal_px
+    top = (screen.height_px / 2 - box[1] + margin_px) / screen.focal_px
+    width, height = ((side_px + 2 * margin_px) / screen.focal_px for side_px in box[2:])
     planes = (1, -left, 0), (-1, left + width, 0), (0, top, -1), (0, height - top, 1), (0, 1, 0)
     inward = np.array([(x / (size := math.hypot(x, y, z)), y / size, z / size) for x, y, z in planes])
     return np.asarray((inward @ sightings.centre_m).min(axis=0) > -sightings.radius_m)

@@ -50,7 +50,7 @@ def _texture(seed: int) -> Texture:
     relief = np.clip(128 + slope * (48 / slope.std()), 0, 255).astype(np.uint8)
 
     def level(number: int, thickness: Ints, light: Ints) -> Ints:
-        texels = (doubled(doubled(thickness)) >> 2).astype(np.uint16)
+        texels: Ints = (doubled(doubled(thickness)) >> 2).astype(np.uint16)
         texels <<= _RELIEF_BITS
         texels |= doubled(doubled(light)) >> 8 - _RELIEF_BITS
         texels |= min(number, len(_SPREADS) - 1) << _RELIEF_BITS + _THICKNESS_BITS
@@ -73,4 +73,4 @@ def _table(table: HazeTable, rows: tuple[float, ...], seed: int, cover: float, o
     alpha = (np.multiply.outer(table.keep(np.array(rows)), opacity) * 255 + 0.5).astype(np.uint32)
     pixels = (alpha << 24 | encode(table.paint(colours).T).reshape(len(thickness), -1)).ravel()
     pixels[0] = 0
-    return pixels.repeat(2).view(np.uint64)
+    return np.asarray(pixels.repeat(2).view(np.uint64))

@@ -2,67 +2,54 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, clip
-from ..vision.sightings import Sightings
+from ..arrays import Floats, Ints, clip
 from ..world.colour import LINEAR_OF_BYTE, LUMINANCE, luminance, to_srgb
+from .batch import Batch
 from .dots import darkening, dot_fragments
 from .pixels import decode, pack
-from .splat import WIDEST_PX, Fragments, splat
+from .splat import Fragments, splat
 
 _MOST_REPAID = 0.03  # of a pixel's light; an aircraft that lost more to rounding has ink to spare
 _ONE = 1 << 20  # cover is summed in whole numbers, so that one pixel's sum cannot disturb the next
 
 
-def draw_small(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, which: Ints) -> None:
-    level = WIDEST_PX.searchsorted(2 * sightings.radius_px[which]).astype(np.uint8)
-    order = level.argsort(kind="stable")
-    which, level = which[order], level[order]
-    lines, dot = sightings.lines, sightings.model.dot
-    whole_shapes, tint = splat(sightings, which, level)
-    shapes, pixel = _on_canvas(whole_shapes, pixels, origin_px)
+def draw_small(canvas: Ints, batch: Batch) -> None:
+    flat, width_px = canvas.reshape(-1), canvas.shape[1]
+    whole_shapes, tint = splat(batch)
+    shapes, pixel = _on_canvas(whole_shapes, batch, width_px)
     owner, cover, drawn = shapes.owner, shapes.cover, len(pixel)
-    if dot:
-        dots, dot_pixel = _on_canvas(dot_fragments(sightings, which, dot.soft), pixels, origin_px)
+    if batch.dotted:
+        dots, dot_pixel = _on_canvas(dot_fragments(batch), batch, width_px)
         owner, pixel = np.append(owner, dots.owner), np.append(pixel, dot_pixel)
-        cover = np.append(cover, dots.light)  # all zeros: a dot hides nothing
+        cover = np.append(cover, np.zeros_like(dots.cover))  # a dot hides nothing
     if not len(pixel):
         return
 
-    flat = pixels.reshape(-1)
-    behind = decode(flat.take(pixel))
-    front, showing = _layer(pixel, cover, lines.range_m[which], owner, flat.size)
-    opacity = (lines.transmission[which] * sightings.treatment.contrast[which]).astype(np.float32)
+    light = decode(flat.take(pixel))
+    scenery = luminance(light[:, drawn:])
+    front, showing = _layer(pixel, cover, batch.lines.range_m.take(batch.which), owner, flat.size)
     # Haze thins an aircraft toward what is behind it, so it can never stand out more than it did.
-    change = tint.take(shapes.owner, axis=1) * shapes.light - behind[:, :drawn] * shapes.cover
-    change *= opacity.take(shapes.owner) * showing[:drawn]
-    light = behind.copy()
+    change = tint.take(shapes.owner, axis=1) * shapes.light - light[:, :drawn] * shapes.cover
+    change *= (batch.transmission * batch.gain).astype(np.float32).take(shapes.owner) * showing[:drawn]
     for channel, amount in zip(light, change, strict=True):
         np.add.at(channel, front[:drawn], amount)
-    if dot:
-        scenery = luminance(behind[:, drawn:])
+    if batch.dotted:
         left = luminance(light.take(front[drawn:], axis=1)) / np.maximum(scenery, 1e-4)
+        lost = darkening(batch, whole_shapes, dots, scenery, clip(left, 0, 1)) * showing[drawn:]
         kept = np.ones(len(pixel), np.float32)
-        lost = darkening(sightings, which, whole_shapes, dots, scenery, left.clip(0, 1)) * showing[drawn:]
         np.multiply.at(kept, front[drawn:], (1 - lost).astype(np.float32))
         light *= kept
 
     (shown,) = (front == np.arange(len(front))).nonzero()
     light = clip(light.take(shown, axis=1), 0, 1)
     srgb = to_srgb(light)
-    flat[pixel[shown]] = pack(srgb)
-    owed = np.bincount(owner[shown], luminance(light - LINEAR_OF_BYTE.take(srgb)), len(which))
-    _repay(pixels, origin_px, sightings, which, owed.astype(np.float32))
+    flat[pixel.take(shown)] = pack(srgb)
+    light -= LINEAR_OF_BYTE.take(srgb)
+    _repay(canvas, batch, np.bincount(owner.take(shown), luminance(light), len(batch)).astype(np.float32))
 
 
-def _index(pixels: Ints, origin_px: tuple[int, int], x_px: Ints, y_px: Ints) -> tuple[Ints, Bools]:
-    """Places on the screen as indices into the flattened canvas, and which of them lie on it."""
-    height, width = pixels.shape
-    column, row = x_px - origin_px[0], y_px - origin_px[1]
-    return row * width + column, (column.view(np.uintp) < width) & (row.view(np.uintp) < height)
-
-
-def _on_canvas(fragments: Fragments, pixels: Ints, origin_px: tuple[int, int]) -> tuple[Fragments, Ints]:
-    pixel, inside = _index(pixels, origin_px, fragments.x_px, fragments.y_px)
+def _on_canvas(fragments: Fragments, batch: Batch, width_px: int) -> tuple[Fragments, Ints]:
+    pixel, inside = batch.on_canvas(*fragments[:3], width_px)
     if inside.all():
         return fragments, pixel
     return Fragments._make(each[inside] for each in fragments), pixel[inside]
@@ -99,12 +86,12 @@ def _layer(pixel: Ints, cover: Floats, range_m: Floats, owner: Ints, canvas_px: 
     return front, showing
 
 
-def _repay(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, which: Ints, owed: Floats) -> None:
+def _repay(canvas: Ints, batch: Batch, owed: Floats) -> None:
     """Puts the luminance that rounding lost into each aircraft's middle pixel: green first, then the finer red."""
-    x_px, y_px = (np.floor(each[which]).astype(np.intp) for each in (sightings.x_px, sightings.y_px))
-    pixel, inside = _index(pixels, origin_px, x_px, y_px)
+    x_px, y_px = np.floor(batch.centre_px).astype(np.intp)
+    pixel, inside = batch.on_canvas(np.arange(len(batch)), x_px, y_px, canvas.shape[1])
     inside &= owed != 0
-    flat, pixel, owed = pixels.reshape(-1), pixel[inside], owed[inside]
+    flat, pixel, owed = canvas.reshape(-1), pixel[inside], owed[inside]
     light = decode(flat.take(pixel))
     most = light[1] * _MOST_REPAID
     owed = np.minimum(np.maximum(owed, -most), most)

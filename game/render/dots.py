@@ -2,23 +2,22 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..vision.sightings import Sightings
+from ..arrays import Floats
+from .batch import Batch
 from .splat import Fragments
 
 _FAINTEST = 1e-6  # of size times opacity; a smaller dot cannot show, and dividing by its width could overflow
 
 
-def dot_fragments(sightings: Sightings, which: Ints, soft: bool) -> Fragments:
+def dot_fragments(batch: Batch) -> Fragments:
     """A dot of side `size` covers size² pixels in all, hard or soft."""
-    (owner,) = (sightings.treatment.dot_px[which] * sightings.treatment.dot_opacity[which] > _FAINTEST).nonzero()
-    size_px = sightings.treatment.dot_px[which[owner]][:, None]
-    centre_px = np.array([sightings.x_px[which[owner]], sightings.y_px[which[owner]]])[:, :, None]
-    width_px = 2 * size_px if soft else size_px
-    start_px = centre_px - width_px / 2 if soft else np.floor(centre_px - width_px / 2 + 0.5)
+    (owner,) = (batch.dot_px * batch.dot_opacity > _FAINTEST).nonzero()
+    size_px, soft, centre_px = batch.dot_px[owner, None], batch.soft[owner, None], batch.centre_px[:, owner, None]
+    width_px = size_px * (1 + soft)
+    start_px = np.where(soft, centre_px - width_px / 2, np.floor(centre_px - width_px / 2 + 0.5))
     corner_px = np.floor(start_px)
     before = ((corner_px + np.arange(int(width_px.max(initial=0)) + 3) - start_px) / width_px).clip(0, 1)
-    columns, rows = np.diff(before * before * (3 - 2 * before) if soft else before) * size_px
+    columns, rows = np.diff(np.where(soft, before * before * (3 - 2 * before), before)) * size_px
     cover = rows[:, :, None] * columns[:, None]
     dot, row, column = cover.nonzero()
     left_px, top_px = corner_px[..., 0].astype(np.intp)
@@ -26,16 +25,14 @@ def dot_fragments(sightings: Sightings, which: Ints, soft: bool) -> Fragments:
     return Fragments(owner[dot], left_px[dot] + column, top_px[dot] + row, shares, np.zeros_like(shares))
 
 
-def darkening(
-    sightings: Sightings, which: Ints, shapes: Fragments, dots: Fragments, behind: Floats, left: Floats
-) -> Floats:
+def darkening(batch: Batch, shapes: Fragments, dots: Fragments, behind: Floats, left: Floats) -> Floats:
     """The share of its light that each dot pixel loses.
 
     A dot supplies only the ink that the shape lacks. `behind` is the luminance of the scenery at each dot pixel,
     and `left` is the share of that which remains once the shapes are drawn.
     """
-    count, transmission = len(which), sightings.lines.transmission[which]
-    gain, opacity = sightings.treatment.contrast[which], sightings.treatment.dot_opacity[which]
+    count, transmission = len(batch), batch.transmission
+    gain, opacity = batch.gain, batch.dot_opacity
     dot_px = np.bincount(dots.owner, dots.cover, count)
     scenery = np.bincount(dots.owner, dots.cover * behind, count) / np.maximum(dot_px, 1e-9)
     strength = (gain * transmission)[shapes.owner]

@@ -18,6 +18,7 @@ from .pixels import encode
 from .rays import TEXEL_BIAS, Hits, Rays
 from .terrain import LAKE_PLOT, SEA, SECTION, SIZE, TEXEL_M, terrain
 
+_ORIGIN = 85.3  # texels; on a boundary of every mip level, a camera at the world's origin would look down a seam
 _RUNWAY_STRETCH = 2.5  # less blur than the land gets, or the runway would vanish on the approach
 
 
@@ -56,7 +57,7 @@ def _land(hits: Hits, places: Ints, scenery: Scenery) -> tuple[Ints, Bools | Non
     level = hits.detail(TEXEL_M, land.texture.coarsest)
     if scenery.coast is None:
         return land.texture.sample(places, level), None
-    tile_east = hits.rays.eye_m[0] / TEXEL_M // SIZE * SIZE
+    tile_east = (_ORIGIN + hits.rays.eye_m[0] / TEXEL_M) // SIZE * SIZE - _ORIGIN
     offshore = land.shore.take(places[1] & (SIZE - 1) & -1 << level, mode="wrap")
     offshore += int(scenery.coast / TEXEL_M - tile_east) + TEXEL_BIAS
     offshore -= places[0] | (1 << level) - 1  # by the mip texel, so that a far beach cannot blink
@@ -66,16 +67,16 @@ def _land(hits: Hits, places: Ints, scenery: Scenery) -> tuple[Ints, Bools | Non
 
 
 def _textured(hits: Hits, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
-    return _land(hits, hits.tiled(TEXEL_M, SIZE), scenery)[0], hits.steps(haze.step_m, haze.last)
+    return _land(hits, hits.tiled(TEXEL_M, SIZE, _ORIGIN), scenery)[0], hits.steps(haze.step_m, haze.last)
 
 
 def _flat(hits: Hits, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
     """Solid polygons, each with the one row of its centre: sections of land, lakes and the sea."""
-    places = hits.tiled(TEXEL_M, SIZE)
+    places = hits.tiled(TEXEL_M, SIZE, _ORIGIN)
     blurred, sea = _land(hits, places.copy(), scenery)
     water = blurred >= FIRST_WATER
     side = np.where(water, np.int32(LAKE_PLOT), np.int32(SECTION))
-    eye = (np.array(hits.rays.eye_m[:2]) / TEXEL_M % SIZE + TEXEL_BIAS).astype(np.float32)[:, None, None]
+    eye = ((_ORIGIN + np.array(hits.rays.eye_m[:2]) / TEXEL_M) % SIZE + TEXEL_BIAS).astype(np.float32)[:, None, None]
     east, north = ((places & -side) + (side >> 1)).astype(np.float32) - eye
     range_m = np.sqrt(east * east + north * north + (hits.gap_m / TEXEL_M) ** 2) * TEXEL_M
     if sea is not None:

@@ -22,7 +22,7 @@ from .pixels import new_surface, pixels_of
 from .rays import Rays
 from .text import AMBER, MUTED, NAVY, WHITE, Colour, line_height, width_of, write
 
-_BLOCK_PX = 2
+BLOCK_PX = 2
 _HEADINGS = 32
 _MOST_ORBITS = 40
 _TURN = np.exp(2j * np.pi * np.arange(121) / 120)
@@ -95,7 +95,7 @@ class MapRenderer:
         if subject != self._terrain_of:
             screen = Screen(sheet.rect.width, sheet.rect.height, 20)
             above = Camera.looking((*sheet.centre_m, screen.focal_px * sheet.m_per_px), 0, -90)
-            rays = Rays.through(above, screen, *(range(0, side_px, _BLOCK_PX) for side_px in screen.size_px))
+            rays = Rays.through(above, screen, *(range(0, side_px, BLOCK_PX) for side_px in screen.size_px))
             blocks = new_surface((len(rays.x), len(rays.y)))
             clear = copy.copy(lines)
             clear.haze_mode = "off"
@@ -103,7 +103,7 @@ class MapRenderer:
             draw_ground(pixels, rays, clear, textured=True)
             pixels[:] = (pixels >> 2 & 0x3F3F3F) + (pixels >> 3 & 0x1F1F1F) + 0x0A121C  # dimmed, under the symbols
             del pixels
-            self._terrain, self._terrain_of = pygame.transform.scale_by(blocks, _BLOCK_PX), subject
+            self._terrain, self._terrain_of = pygame.transform.scale_by(blocks, BLOCK_PX), subject
         return self._terrain
 
 

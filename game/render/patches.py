@@ -25,8 +25,8 @@ _MEASURING_LINES = 144
 _PIECE = 2 * SUBPIXELS
 _SLANT_RAD = 0.64
 # Closest together near edge-on, where the presented area changes fastest. The left side mirrors the right.
-_BEARINGS_RAD = np.radians([0, 4, 10, 18, 29, 43, 58, 74, 90, 106, 122, 137, 151, 162, 170, 176, 180])
-_ELEVATIONS_RAD = np.radians([-90, -71, -53, -38, -25, -15, -8, -3, 0, 3, 8, 15, 25, 38, 53, 71, 90])
+_BEARINGS_RAD = np.radians([0, 2, 5, 9, 15, 24, 37, 53, 71, 90, 109, 127, 143, 156, 165, 171, 175, 178, 180])
+_ELEVATIONS_RAD = np.radians([-90, -69, -50, -33, -21, -13, -8, -4, -2, 0, 2, 4, 8, 13, 21, 33, 50, 69, 90])
 _DIRECTIONS = len(_BEARINGS_RAD) * len(_ELEVATIONS_RAD)
 _CORNERS = np.array([0, 1, len(_BEARINGS_RAD), len(_BEARINGS_RAD) + 1])[:, None]
 PAIRS = np.array([[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]])  # the six different terms of a covariance
@@ -133,11 +133,11 @@ class PatchBank:
         self._airframes, self._table = airframes, table
         self._surfaces: dict[int, _Surface] = {}
         shapes = len(airframes) * SHAPES_PER_AIRFRAME
-        self.layout = [np.zeros((shapes, 10, count), np.float32) for count in COUNTS]
+        self.layout: list[Floats] = [np.zeros((shapes, 10, count), np.float32) for count in COUNTS]
         # Measurements are stored as they come, so memory is touched only for directions that are used.
         self._slot = np.full(shapes * _DIRECTIONS, -1)
         self._used = 0
-        self.seen = [np.zeros((len(self._slot), 5 * count), np.float32) for count in COUNTS]
+        self.seen: list[Floats] = [np.zeros((len(self._slot), 5 * count), np.float32) for count in COUNTS]
         self.paint = np.zeros((len(self._slot), 3), np.float32)
 
     def look_up(self, shape: Ints, from_eye: Floats) -> tuple[Ints, Floats]:

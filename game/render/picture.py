@@ -1,83 +1,51 @@
-"""The passes that make a picture: sky, sun, ground, cloud, aircraft, cockpit."""
+"""The passes that make a picture: scenery, aircraft, cockpit."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-import numpy as np
 import pygame
 
-from ..vision.screen import Screen
-from ..vision.sightings import Sightings, Sightlines
-from .aircraft import draw_aircraft, reach_px
-from .cloud_layer import draw_clouds
+from ..vision.sightings import Sightings
+from .aircraft import draw_on_targets, reach_px
+from .backdrop import Backdrop, Blocks, Look
+from .batch import Target
 from .cockpit import draw_cockpit
-from .ground import draw_ground, ground_shows_below
-from .pixels import Box, new_surface, pixels_of
-from .rays import Rays
-from .sky import draw_sky, draw_sun
-
-_FINE_UP_TO_PX = 2560 * 1440
-_NUMPY_BUFFER = 128  # elements; shorter than a row, so numpy uses a per-row value in place and does not copy it out
-
-
-@dataclass(frozen=True)
-class Look:
-    """How scenery is drawn. Aircraft are drawn the same under any."""
-
-    textured: bool = True
-    coarseness: int = 0  # pixels added to the side of a scenery block, when the machine cannot keep up
-
-    def block_px(self, screen: Screen) -> int:
-        return (2 if screen.width_px * screen.height_px <= _FINE_UP_TO_PX else 3) + self.coarseness
+from .pixels import new_surface, pixels_of
 
 
 class Renderer:
-    """Keeps its surfaces between frames, and its last scenery for as long as the view stands still."""
+    """Draws its pictures one below another on a canvas that it keeps between frames."""
 
     def __init__(self) -> None:
-        self._blocks = self._widened = self._canvas = new_surface((0, 0))
-        self._scenery_of: Hashable = None
+        self._canvas = new_surface((0, 0))
+        self._backdrops: list[Backdrop] = []
 
-    def draw(self, sightings: Sightings, crop_px: Box | None = None, look: Look = Look()) -> pygame.Surface:
-        """A part of the screen, pixel for pixel what the whole would show there. Valid until the next call."""
-        screen = sightings.screen
-        crop = pygame.Rect(crop_px or (0, 0, *screen.size_px))
-        margin_px = 2 * reach_px(sightings)
-        padded = crop.inflate(margin_px, margin_px).clip((0, 0), screen.size_px)
-        with np.errstate():  # which restores the buffer's size
-            np.setbufsize(_NUMPY_BUFFER)
-            left_px, top_px = origin_px = self._draw_scenery(sightings.lines, screen, padded, look)
-        pixels = pixels_of(self._canvas)
-        rows = pixels_of(self._widened)
-        pixels.reshape(len(rows), -1, rows.shape[1])[:] = rows[:, None]
-        draw_aircraft(pixels, origin_px, sightings)
-        if (aboard := sightings.lines.camera.aboard) is not None:
-            draw_cockpit(pixels, origin_px, sightings, aboard)
-        del pixels, rows
-        return self._canvas.subsurface(crop.move(-left_px, -top_px))
-
-    def _draw_scenery(self, lines: Sightlines, screen: Screen, crop: pygame.Rect, look: Look) -> tuple[int, int]:
-        """Draws whole blocks that cover the crop, one row for each row of blocks, and says where they start."""
-        block_px = look.block_px(screen)
-        pairs_px = range(crop.left - crop.left % (2 * block_px), crop.right, 2 * block_px)
-        rows_px = range(crop.top - crop.top % block_px, crop.bottom, block_px)
-        columns_px = range(pairs_px.start, pairs_px[-1] + 2 * block_px, block_px)
-        across, down = len(columns_px), len(rows_px)
-        sizes = (across, down), (across * block_px, down), (across * block_px, down * block_px)
-        if (self._blocks.size, self._widened.size, self._canvas.size) != sizes:
-            self._blocks, self._widened, self._canvas = map(new_surface, sizes)
-
-        scene, camera = lines.scene, lines.camera
-        view = camera.position_m.tobytes(), camera.axes.tobytes(), screen, columns_px, rows_px
-        subject = view, look, scene.weather, scene.scenery, scene.haze_table, lines.haze_mode
-        if subject != self._scenery_of:
-            rays, pair_rays = (Rays.through(camera, screen, each, rows_px) for each in (columns_px, pairs_px))
-            draw_sky(
-                pixels_of(self._blocks).view(np.uint64), pair_rays, lines, ground_shows_below(lines, look.textured)
+    def draw(self, crops: Sequence[tuple[Sightings, pygame.Rect]], look: Look) -> list[pygame.Surface]:
+        """Parts of some screens, each pixel for pixel what its whole would show there. Valid until the next call."""
+        every_blocks, targets, rows = [], [], 0
+        for sightings, crop in crops:
+            margin_px, screen = 2 * reach_px(sightings), sightings.screen
+            every_blocks.append(
+                Blocks.covering(crop.inflate(margin_px, margin_px).clip((0, 0), screen.size_px), screen, look)
             )
-            draw_sun(self._blocks, rays, lines)
-            draw_ground(pixels_of(self._blocks), rays, lines, look.textured)
-            draw_clouds(self._blocks, pair_rays, lines)
-            pygame.transform.scale(self._blocks, self._widened.size, self._widened)
-            self._scenery_of = subject
-        return columns_px.start, rows_px.start
+            targets.append(Target(sightings, every_blocks[-1].box, rows))
+            rows += every_blocks[-1].box[3]
+        size_px = max(target.box[2] for target in targets), rows
+        if self._canvas.size != size_px:
+            self._canvas = new_surface(size_px)
+        self._paint(targets, every_blocks, look)
+        return [
+            self._canvas.subsurface(crop.move(-box[0], first_row - box[1]))
+            for (_, crop), (_, box, first_row) in zip(crops, targets, strict=True)
+        ]
+
+    def _paint(self, targets: list[Target], every_blocks: list[Blocks], look: Look) -> None:
+        canvas, lines = pixels_of(self._canvas), targets[0].sightings.lines
+        bands = [canvas[first_row : first_row + box[3]] for _, box, first_row in targets]
+        self._backdrops = [*self._backdrops, *(Backdrop() for _ in targets[len(self._backdrops) :])][: len(targets)]
+        for band, blocks in zip(bands, every_blocks, strict=True):
+            # Panes that differ only in their model share the first one's scenery.
+            self._backdrops[every_blocks.index(blocks)].draw(band, lines, blocks, look.textured)
+        draw_on_targets(canvas, targets)
+        if lines.camera.aboard is not None:
+            for band, (sightings, box, _) in zip(bands, targets, strict=True):
+                draw_cockpit(band, box[:2], sightings, lines.camera.aboard)

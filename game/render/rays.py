@@ -105,10 +105,10 @@ class Hits:
             place += by_row * self.stretch + start
         return np.asarray(place, np.int32)
 
-    def tiled(self, texel_m: float, size: int) -> Ints:
-        """The same, east and north, for a texture that repeats from the origin."""
-        east_m, north_m, _ = self.rays.eye_m
-        return self.texels(_EAST_AND_NORTH / texel_m, (east_m / texel_m % size, north_m / texel_m % size))
+    def tiled(self, texel_m: float, size: int, origin: float = 0.0) -> Ints:
+        """The same, east and north, for a repeating texture with the world's origin at texel (origin, origin)."""
+        east, north = (origin + each_m / texel_m for each_m in self.rays.eye_m[:2])
+        return self.texels(_EAST_AND_NORTH / texel_m, (east % size, north % size))
 
     def detail(self, texel_m: float, coarsest: int, most_stretch: float | None = None) -> Ints:
         """The mip level whose texels are no smaller than a block, so that none can fall between rays and blink."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..vision.sightings import Sightings
+from ..vision.sightings import Sightlines
 from ..world.airframe import Airframe
 from ..world.mesh import Mesh
 from ..world.world import Scene
@@ -16,13 +16,12 @@ AMBIENT = 0.6
 _SUNLIGHT, _SKYLIGHT = 0.42, np.array([0, 0, 0.13])
 
 
-def shapes_of(sightings: Sightings, which: Ints) -> Ints:
+def shapes_of(lines: Sightlines, which: Ints, coarse_beyond_m: Floats | float) -> Ints:
     """A number for each aircraft's mesh, for `mesh_of`."""
-    lines = sightings.lines
     traffic = lines.scene.traffic
-    form = np.where(traffic.position_m[which, 2] <= traffic.fleet.stand_m[which], _PARKED, _FLYING)
-    form[lines.range_m[which] > sightings.model.coarse_beyond_m] = _COARSE
-    return np.asarray(traffic.fleet.kind[which] * SHAPES_PER_AIRFRAME + form)
+    form = np.where((traffic.position_m[:, 2] <= traffic.fleet.stand_m).take(which), _PARKED, _FLYING)
+    form[lines.range_m.take(which) > coarse_beyond_m] = _COARSE
+    return np.asarray(traffic.fleet.kind.take(which) * SHAPES_PER_AIRFRAME + form)
 
 
 def mesh_of(airframes: tuple[Airframe, ...], shape: int) -> Mesh:

@@ -17,7 +17,7 @@ _MOST_OPACITY = 50  # keeps those sums in 32 bits; a contrast gain this high has
 
 def draw_solid(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, which: Ints) -> None:
     """Some aircraft that share one depth test, into the part of the screen that starts at `origin_px`."""
-    shapes = shapes_of(sightings, which).tolist()
+    shapes = shapes_of(sightings.lines, which, sightings.model.coarse_beyond_m).tolist()
     parts = [_faces(sightings, index, shape) for index, shape in zip(which.tolist(), shapes, strict=True)]
     corners, paint = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
     lines_per_px = None if sightings.model.aliased else _lines_per_px(corners)

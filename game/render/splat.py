@@ -6,14 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints, clip
-from ..vision.sightings import Sightings
 from ..world.colour import luminance
+from .batch import WIDEST_PX, Batch
 from .patches import COUNTS, PAIRS, PatchBank, patch_bank
-from .shapes import AMBIENT, light_of, shapes_of
+from .shapes import AMBIENT, light_of
 
-# The widest aircraft that each level of detail draws, with patches of about a pixel. The last level is the finest
-# with each patch quartered, for aircraft that still wear a dot.
-WIDEST_PX = np.array([1, 3, 6, 12, 24, 48])
 _COUNTS = np.array([*COUNTS, 4 * COUNTS[-1]])
 _QUARTERS = np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]])[:, None, :, None] / 4
 _FAINTEST = 1e-5
@@ -23,7 +20,7 @@ _PATCHES_AT_ONCE = 1 << 14  # to stay in the processor's cache
 class Fragments(NamedTuple):
     """One entry for each pixel that an aircraft touches."""
 
-    owner: Ints  # into the aircraft asked for
+    owner: Ints  # into the batch
     x_px: Ints
     y_px: Ints
     cover: Floats  # the share of the pixel
@@ -47,40 +44,36 @@ class _Poses(NamedTuple):
     corner_px: Ints  # (aircraft, 2): of the tile
 
 
-def splat(sightings: Sightings, which: Ints, level: Ints) -> Splats:
-    """For aircraft in order of `level`, their index into WIDEST_PX."""
-    scene = sightings.lines.scene
+def splat(batch: Batch) -> Splats:
+    scene = batch.lines.scene
     bank = patch_bank(scene.traffic.fleet.airframes, scene.haze_table)
-    poses = _pose(sightings, which, level, bank)
-    patches = _COUNTS.take(level).cumsum()
+    poses = _pose(batch, bank)
+    patches = _COUNTS.take(batch.level).cumsum()
     if patches[-1] <= _PATCHES_AT_ONCE:
         fragments = _cover(poses, bank, 0)
     else:
-        cuts = [*patches.searchsorted(range(0, patches[-1], _PATCHES_AT_ONCE), "right").tolist(), len(which)]
+        cuts = [*patches.searchsorted(range(0, patches[-1], _PATCHES_AT_ONCE), "right").tolist(), len(batch)]
         parts = [_cover(_Poses._make(each[a:b] for each in poses), bank, a) for a, b in pairwise(cuts) if a < b]
         fragments = Fragments(*map(np.concatenate, zip(*parts, strict=True)))
     paint = (poses.weights @ bank.paint.take(poses.slots, axis=0))[:, 0].T.copy()
     return Splats(fragments, paint / (luminance(paint) + 1e-30))
 
 
-def _pose(sightings: Sightings, which: Ints, level: Ints, bank: PatchBank) -> _Poses:
-    count, lines = len(which), sightings.lines
+def _pose(batch: Batch, bank: PatchBank) -> _Poses:
+    count, lines, level, shape, centre_px = len(batch), batch.lines, batch.level, batch.shape, batch.centre_px
     directions = np.concatenate([lines.camera.axes, light_of(lines.scene)[None]]).astype(np.float32)
-    body_axes = lines.scene.traffic.axes.T.take(which, axis=2).astype(np.float32)  # (world, body, aircraft)
+    body_axes = lines.scene.traffic.axes.T.take(batch.which, axis=2).astype(np.float32)  # (world, body, aircraft)
     # The eye's three axes and the light, each as (3, aircraft) in body axes.
     in_body = (directions[:, :, None, None] * body_axes).sum(axis=1)
     right, ahead, up, light = in_body
-    centre_m = sightings.centre_m.take(which, axis=1)
-    x, y = (centre_m[::2] / centre_m[1]).astype(np.float32)
+    x, y = (batch.centre_m[::2] / batch.centre_m[1]).astype(np.float32)
     from_eye = ahead + x * right + y * up
     in_body[:, 0] *= np.copysign(1, -from_eye[0])  # seen from the left, it is its own mirror image
-    shape = shapes_of(sightings, which)
     slots, weights = bank.look_up(shape, from_eye)
 
-    px_per_m = (sightings.px_per_m.take(which) * sightings.scale.take(which)).astype(np.float32)
+    px_per_m = batch.px_per_m.astype(np.float32)
     weights *= px_per_m * px_per_m * np.sqrt(1 + x * x + y * y)  # off the axis, perspective draws things longer
     to_px = np.array([right - x * ahead, y * ahead - up]) * px_per_m
-    centre_px = np.array([sightings.x_px.take(which), sightings.y_px.take(which)])
     corner_px = np.floor(centre_px - WIDEST_PX.take(level) / 2)
     to_box = np.zeros((count, 4, 10), np.float32)
     to_box[:, :2, 0] = (centre_px - corner_px).T

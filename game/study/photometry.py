@@ -8,8 +8,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..render.batch import WIDEST_PX, Batch, Target
 from ..render.pixels import decode
-from ..render.splat import WIDEST_PX, splat
+from ..render.splat import splat
 from ..vision.formulas import NONE
 from ..vision.model import Treatment
 from ..vision.observer import screen_margin
@@ -25,7 +26,7 @@ Job = Generator[None, None, Result]  # pauses after each slice of its work
 # canvas with none stretched or turned by lying off the axis.
 _LENS = Screen(LONGEST_SIDE_PX, LONGEST_SIDE_PX, NARROWEST_FOV_DEG)
 _WIDEST_PX = 128  # a wider aircraft is drawn at this width, and its pixels count as larger
-_SILHOUETTE_TIER = 3  # a dozen pixels: light and dark paint blend about as they do for an eye near its limit
+_SILHOUETTE_PX = 12  # across: light and dark paint blend about as they do for an eye near its limit
 _SKY = float(LUMINANCE @ decode(np.array([SKY_PIXEL], np.uint32))[:, 0])
 # A lattice over one pixel with no row or column used twice. The first four are evenly spread too.
 _ORDER = np.arange(16).reshape(4, 4).T.ravel()
@@ -45,10 +46,10 @@ class Readings(NamedTuple):
 
 
 def silhouette(specimen: Specimen, coarse: bool = False) -> Silhouette:
-    px_per_m = WIDEST_PX[_SILHOUETTE_TIER] / (2.1 * specimen.airframe.parked_mesh.radius_m)
+    px_per_m = _SILHOUETTE_PX / (2.1 * specimen.airframe.parked_mesh.radius_m)
     model = replace(NONE, coarse_beyond_m=0) if coarse else NONE
     sightings = specimen.sight(model, _LENS, np.array([_LENS.focal_px / px_per_m]))
-    drawn = splat(sightings, np.array([0]), np.array([_SILHOUETTE_TIER])).fragments
+    drawn = splat(Batch([(Target(sightings, (0, 0, *_LENS.size_px)), np.array([0]))])).fragments
     area_px = max(float(drawn.cover.sum()), 1e-9)  # a user's flat shape may be seen edge-on
     return Silhouette(float(area_px / px_per_m**2), float(np.abs(drawn.light / _SKY - drawn.cover).sum()) / area_px)
 

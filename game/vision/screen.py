@@ -45,8 +45,16 @@ class Screen:
         pitch_m = self.monitor.diagonal_m / math.hypot(*(self.desktop_px or self.size_px))
         return pitch_m / self.monitor.distance_m * ARCMIN_PER_RAD
 
+    @property
+    def size_text(self) -> str:
+        return f"{self.width_px}×{self.height_px}"
+
+    @property
+    def fov_text(self) -> str:
+        return f"{round(self.fov_deg, 1):g}°"
+
     def __str__(self) -> str:
-        return f"{self.width_px}×{self.height_px} · {round(self.fov_deg, 1):g}°"
+        return f"{self.size_text} · {self.fov_text}"
 
 
 def parse_size(text: str) -> tuple[int, int]:

@@ -29,6 +29,10 @@ class Sightlines:
         self.transmission: Floats = scene.haze_table.keep(self.haze_row) * self.cloud_clear
         self.others: Bools = np.arange(len(position_m)) != camera.aboard
 
+    @property
+    def showing(self) -> Bools:
+        return self.others & (self.transmission > 0)
+
     @cached_property
     def aspect_deg(self) -> Floats:
         """The angle between each nose and the line back to the eye: 0 is head-on and 180 is tail-on."""

@@ -1,0 +1,190 @@
+import json
+import math
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pygame
+import pytest
+from scenes import still, write_level
+from xvfb import ROOT, wait_for
+
+from game.cli.main import COMMANDS, main
+from game.errors import InputError
+from game.saving import save
+from game.vision.screen import Monitor
+from game.vision.settings import load_monitor, save_monitor
+
+RUN = [sys.executable, str(ROOT / "run.py")]
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and devices")
+
+
+def run(capsys, *words):
+    code = main([*map(str, words)])
+    return code, *capsys.readouterr()
+
+
+def test_version_and_help(capsys):
+    assert run(capsys, "--version") == (0, "Tally 0.1.0\n", "")
+    assert all(command in run(capsys, "--help")[1] for command in COMMANDS)
+    for command in COMMANDS:
+        with pytest.raises(SystemExit, match="0"):
+            main([command, "--help"])
+        assert f"{command} [-h]" in capsys.readouterr().out
+
+
+def test_table_keeps_the_order_asked(capsys):
+    words = "table --model sanpat2 --model SERFOSS --range 80000ft --range 3000ft --size 1920x1080 --format"
+    rows = json.loads(run(capsys, *words.split(), "json")[1])
+    assert [(row["model"], row["range_m"]) for row in rows] == [
+        (model, pytest.approx(range_m)) for model in ("sanpat2", "serfoss") for range_m in (24_384, 914.4)
+    ]
+    assert (rows[2]["published"], rows[2]["scale"]) == pytest.approx((-1.0912, 1))
+    assert run(capsys, *words.split(), "csv")[1].splitlines()[0] == "model,range_m,published,scale"
+    assert "(-1.09) 1.00" in run(capsys, *words.split(), "text")[1]
+
+
+def test_shot_gives_every_aircraft_in_level_order(capsys, tmp_path):
+    level = write_level(tmp_path, '[camera]\naltitude = "3000 m"\n' + still(north=-500) + still(east=3000, north=4000))
+    options = "--size", "1000x500", "--fov", "90", "--model", "none"
+    assert run(capsys, "shot", level, "--out", tmp_path / "a.png", "--json", tmp_path / "a.json", *options) == (
+        0,
+        "",
+        "",
+    )
+    behind, ahead = json.loads((tmp_path / "a.json").read_text())["aircraft"]
+    assert (behind["x_px"], behind["y_px"], behind["range_m"]) == (None, None, 500)
+    assert ahead == {
+        "name": "F-16C 2",
+        "position_m": pytest.approx([3000, 4000, 3000]),
+        "range_m": pytest.approx(5000),
+        "x_px": pytest.approx(875),
+        "y_px": pytest.approx(250),
+        "span_px": pytest.approx(9.96 / 8, rel=0.02),
+        "scale": 1,
+        "haze_row": 2,
+    }
+    assert pygame.image.load(tmp_path / "a.png").size == (1000, 500)
+
+
+@pytest.mark.parametrize("view", ["free", "cockpit", "map"])
+def test_the_same_shot_twice_is_the_same_file(capsys, tmp_path, view):
+    for name in ("a.png", "b.png"):
+        run(capsys, "shot", "--out", tmp_path / name, "--view", view, "--time", "12.5", "--size", "640x480", "--loupe")
+    assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("shot --out a.png --size 1366", "--size: .*1366x768"),
+        ("shot --out a.png --size 0x10", "out of range"),
+        ("shot --out a.png --fov nan", "5 to 150"),
+        ("shot --out a.png --time -1", "out of range"),
+        ("shot --out a.png --time inf", "--time"),
+        ("shot --out a.png --view cokpit", 'Did you mean "cockpit"'),
+        ("shot --out a.png --select nobody", "--select: no aircraft"),
+        ("shot --out a.png --json a.png", "its own name"),
+        ("shot --out a.jpg", "End it with .png"),
+        ("shot patrl --out a.png", 'Did you mean "patrol"'),
+        ("shot gone.toml --out a.png", "gone.toml: there is no such file"),
+        ("shot", "--out"),
+        ("tabel", 'Did you mean "table"'),
+        ("table --range 3", "no unit.*nm"),
+        ("table --screen 14", "no unit"),
+        ("bench --aircraft 1000000", "1 to 20000"),
+        ("play --frames 0", "--frames"),
+    ],
+)
+def test_a_mistake_exits_2_with_one_message_and_writes_nothing(capsys, tmp_path, monkeypatch, words, message):
+    monkeypatch.chdir(tmp_path)
+    code, out, err = run(capsys, *words.split())
+    assert (code, out, err.count("\n"), list(tmp_path.iterdir())) == (2, "", 1, [])
+    assert re.search(message, err)
+
+
+def test_bench_times_frames_with_every_aircraft_in_view(capsys):
+    figures = json.loads(run(capsys, *["bench", "--size", "320x200", "--aircraft", "2", "--frames", "5", "--format", "json"])[1])
+    assert 0 < figures["median_ms"] <= figures["p99_ms"] < math.inf
+    assert figures["in_view"] == 2
+
+
+@on_linux
+@pytest.mark.parametrize("command", ["play", "drill"])
+@pytest.mark.parametrize("display", [{}, {"DISPLAY": ":none"}], ids=["unset", "dead"])
+def test_with_no_display_it_says_so_and_points_to_shot(command, display):
+    env = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and key != "SDL_VIDEODRIVER"}
+    done = subprocess.run([*RUN, command], env=env | display, capture_output=True, text=True, timeout=30)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "no display" in done.stderr
+    assert "shot" in done.stderr
+
+
+def test_a_chosen_video_driver_is_respected():
+    done = subprocess.run([*RUN, "merge", "--frames", "3"], capture_output=True, text=True, timeout=30)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+@on_linux
+def test_ctrl_c_ends_play_cleanly(home):
+    with subprocess.Popen([*RUN, "--screen", "24in"], stderr=subprocess.PIPE, text=True) as game:
+        wait_for((home / "settings.toml").exists)
+        game.send_signal(signal.SIGINT)
+        assert (game.wait(20), game.stderr.read()) == (130, "")
+    assert load_monitor(pytest.fail).diagonal_m == pytest.approx(0.6096)
+
+
+@on_linux
+def test_a_closed_pipe_and_a_full_disk_end_cleanly():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*RUN, "table"], stdout=writer, stderr=subprocess.PIPE, text=True)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, "")
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*RUN, "table"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (1, "tallysim: the output: No space left on device.\n")
+
+
+@pytest.mark.parametrize("failure", [OSError(28, "No space left on device"), KeyboardInterrupt()])
+def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch, failure):
+    def fail(_):
+        raise failure
+
+    save(tmp_path / "a", b"old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises((InputError, KeyboardInterrupt)):
+        save(tmp_path / "a", b"new")
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a": b"old"}
+
+
+def test_a_monitor_option_is_remembered_only_when_asked(capsys):
+    run(capsys, "table", "--screen", "27in")
+    assert load_monitor(pytest.fail) == Monitor()
+    run(capsys, "table", "--distance", "70cm", "--remember")
+    assert "14 in at 70 cm" in run(capsys, "table")[1]
+
+
+def test_settings_of_format_1_open(home):
+    save(home / "settings.toml", b'format = 1\nscreen = "24 in"\ndistance = "70 cm"\nbrightness = "150 nits"\n')
+    monitor = load_monitor(pytest.fail)
+    assert (monitor.diagonal_m, monitor.distance_m, monitor.sky_cd_m2) == pytest.approx((0.6096, 0.7, 150))
+
+
+def test_damaged_settings_are_set_aside_with_a_message(home):
+    for damage in (b'screen = "24', b"\xff\x00"):
+        messages = []
+        save(home / "settings.toml", damage)
+        assert load_monitor(messages.append) == Monitor()
+        assert "kept as settings-damaged" in messages[0]
+    assert {path.read_bytes() for path in home.iterdir()} == {b'screen = "24', b"\xff\x00"}
+
+
+def test_a_later_release_s_settings_are_left_alone(home):
+    save(home / "settings.toml", b"format = 2\n")
+    with pytest.raises(InputError, match="newer"):
+        save_monitor(Monitor(), pytest.fail)
+    assert (home / "settings.toml").read_bytes() == b"format = 2\n"

@@ -1,0 +1,113 @@
+"""Ink is an aircraft's summed change in linear luminance, relative to the background."""
+
+import math
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scenes import EYE, contrast, middle
+
+from game.render.solid import draw_faces
+from game.vision.camera import Camera
+from game.vision.formulas import NONE
+from game.vision.screen import Screen
+from game.vision.sightings import Sightings, Sightlines
+from game.world.airframe import load_airframe
+from game.world.traffic import Fleet, Traffic, attitude
+from game.world.world import Scene
+
+SCREEN = Screen()
+CLIMB_DEG = 8
+WAY = np.array([0, math.cos(math.radians(CLIMB_DEG)), math.sin(math.radians(CLIMB_DEG))])
+POSES = {
+    "front": attitude(math.pi, -math.radians(CLIMB_DEG)),
+    "side": attitude(math.pi / 2, 0, math.radians(-CLIMB_DEG)),
+    "top": attitude(math.pi / 2, 0, math.radians(90 - CLIMB_DEG)),
+    "oblique": attitude(2.3, 0.1, 0.6),
+    "nearly front": attitude(3.1, -0.11, 0.05),
+}
+# The white Cessna is both lighter and darker than the sky, so its ink is near zero and has no meaningful ratio.
+DARK_AIRFRAMES = ("f16", "f15", "f18", "mig21", "su27", "p51", "kc135")
+
+
+def posed(aircraft, axes, span_px, scale=1.0, pan_px=(0, 0), screen=SCREEN):
+    airframe = load_airframe(aircraft)
+    position_m = EYE + WAY * airframe.span_m * screen.focal_px / span_px
+    scene = Scene(Traffic(Fleet.of([airframe]), position_m[None], axes[None]))
+    right_deg, up_deg = np.degrees(np.array(pan_px) / screen.focal_px)
+    lines = Sightlines(scene, Camera.looking(EYE, right_deg, CLIMB_DEG + up_deg), "off")
+    return Sightings(lines, screen, replace(NONE, scale=lambda _: scale))
+
+
+def ink(aircraft, axes, span_px, scale=1.0, pan_px=(0, 0)):
+    side_px = int(span_px * scale * 2.3) + 12
+    return -contrast(posed(aircraft, axes, span_px, scale, pan_px), middle(SCREEN, side_px)).sum()
+
+
+@pytest.mark.parametrize("pose", POSES)
+@pytest.mark.parametrize("aircraft", DARK_AIRFRAMES)
+def test_ink_falls_with_the_square_of_range_from_50_px_to_2(aircraft, pose):
+    spans_px = np.geomspace(50, 2, 18)
+    per_area = np.array([ink(aircraft, POSES[pose], span_px) / span_px**2 for span_px in spans_px])
+    assert per_area.min() > 0
+    assert per_area.max() / per_area.min() < 1.1
+
+
+@pytest.mark.parametrize("pose", POSES)
+@pytest.mark.parametrize("span_px", [2, 9, 30])
+def test_scale_k_gives_k_squared_times_the_ink(pose, span_px):
+    plain = ink("f16", POSES[pose], span_px)
+    for scale in (1.5, 2.4, 4):
+        assert ink("f16", POSES[pose], span_px, scale) == pytest.approx(plain * scale**2, rel=0.1)
+
+
+@pytest.mark.parametrize("pose", ["front", "side", "top"])
+@pytest.mark.parametrize("span_px", [1.2, 2, 5, 12, 20, 50])
+def test_ink_is_steady_while_the_camera_pans(pose, span_px):
+    inks = [ink("f16", POSES[pose], span_px, pan_px=(step / 10, step / 10)) for step in range(12)]
+    assert max(inks) / min(inks) < 1.05
+
+
+def test_nothing_is_rounded_up_to_a_pixel():
+    assert ink("f16", POSES["top"], 0.4) == pytest.approx(ink("f16", POSES["top"], 40) / 10_000, rel=0.1)
+
+
+def test_the_two_drawing_paths_agree_from_any_direction():
+    rng = random.Random(2)
+    for _ in range(40):
+        aircraft, axes = rng.choice(DARK_AIRFRAMES), attitude(*(rng.uniform(-3.1, 3.1) for _ in range(3)))
+        small, large = (contrast(posed(aircraft, axes, px), middle(SCREEN, 110)) / px**2 for px in (8, 40))
+        assert small.sum() == pytest.approx(large.sum(), abs=0.06 * np.abs(large).sum())
+
+
+def test_ink_has_no_steps_as_an_aircraft_turns():
+    inks = np.array([ink("f16", attitude(math.radians(170 + step / 4), 0, 0.3), 8) for step in range(80)])
+    assert np.abs(np.diff(inks) / inks[1:]).max() < 0.03
+
+
+@pytest.mark.parametrize("span_px", [3, 12, 60])
+def test_ink_is_centred_on_the_sub_pixel_position(span_px):
+    centres_px = []
+    for pan_px in (0, 0.25, 0.5, 0.75):
+        columns = contrast(posed("f16", POSES["top"], span_px, pan_px=(pan_px, 0)), middle(SCREEN, 120)).sum(axis=0)
+        centres_px.append(columns @ np.arange(120) / columns.sum())
+    assert np.diff(centres_px) == pytest.approx(-0.25, abs=0.1)
+
+
+def test_ink_away_from_the_axis_grows_as_perspective_says():
+    """A pinhole camera spreads a solid angle over 1/cos³ as many pixels."""
+    screen = Screen(fov_deg=120)
+    for span_px in (4, 40):
+        ahead = posed("f16", attitude(0, math.pi / 2), span_px, screen=screen)
+        camera = Camera.looking(EYE, 45, 0)
+        aside = Sightings(Sightlines(ahead.lines.scene, camera, "off"), screen, NONE)
+        expected = contrast(ahead).sum() / (camera.axes[1] @ WAY) ** 3
+        assert contrast(aside).sum() == pytest.approx(expected, rel=0.05)
+
+
+def test_light_is_blended_and_not_bytes():
+    pixels = np.full((1, 2), 0xFFFFFF, np.uint32)
+    half_a_pixel = np.array([[0, 0, 0.5, 0.5], [0, 1, 1, 0], [1, 1, 1, 1]], float)[:, :, None]
+    draw_faces(pixels, (0, 0), Screen(2, 1), half_a_pixel, np.array([[0], [0], [0], [1.0]]), 4)
+    assert pixels.tolist() == [[0xBCBCBC, 0xFFFFFF]]  # 188, where bytes would give 127

@@ -1,0 +1,86 @@
+from pathlib import Path
+
+import pygame
+import pytest
+from scenes import NM, rgb, still, write_level
+
+from game.folders import locate
+
+CAMERA = '[camera]\naltitude = "3000 m"\n'
+
+
+def drop(rig, path):
+    rig.send(pygame.DROPFILE, file=str(path))
+    rig.run(0.3)
+
+
+def test_a_saved_level_reloads_within_a_second_and_keeps_the_camera_and_the_selection(play, tmp_path):
+    path = write_level(tmp_path, CAMERA + still(more='name = "Old"'))
+    rig = play(path)
+    rig.press("TAB")
+    rig.game.pilot.look(33, 0)
+    write_level(tmp_path, "[camera]\nheading = 200\n" + still("kc135") + still(more='name = "Old"'))
+    rig.run(0.8)
+    assert len(rig.game.world.fleet) == 2
+    assert rig.game.selected == 1
+    assert rig.sightings.lines.camera.heading_deg == pytest.approx(33)
+
+
+def test_a_broken_save_shows_its_error_until_it_is_mended(play, tmp_path):
+    rig = play(write_level(tmp_path, CAMERA + still()))
+    clean = rgb(rig.window.surface)
+    write_level(tmp_path, CAMERA + still("own.toml"))
+    rig.run(0.8)
+    assert "own.toml" in rig.game.notices.problems["level"]
+    assert rig.game.world.fleet.airframes[0].id == "f16"
+    assert (rgb(rig.window.surface) != clean).any()
+    (tmp_path / "own.toml").write_bytes(locate("airframe", "p51").read_bytes())
+    rig.run(1)
+    assert not rig.game.notices.problems
+    assert rig.game.world.fleet.airframes[0].id == "own"
+
+
+def test_a_dropped_model_goes_on_show_and_follows_its_file(play, tmp_path):
+    rig, path = play(), tmp_path / "mine.toml"
+    for text, scale, broken in (('scale = "3"', 3, False), ('scale = "3 +"', 3, True), ('scale = "4.5"', 4.5, False)):
+        first = not path.exists()
+        path.write_text(text)
+        drop(rig, path) if first else rig.run(0.8)
+        assert rig.sightings.scale[0] == scale
+        assert bool(rig.game.notices.problems) == broken
+    rig.press(".", ",")
+    assert rig.sightings.scale[0] == 4.5
+
+
+def test_a_formula_that_fails_in_flight_gives_way_to_true_size(play, tmp_path):
+    rig, path = play(), tmp_path / "mine.toml"
+    path.write_text('scale = "1 + 1 / (width_px - 777)"')
+    drop(rig, path)
+    rig.resize((777, 500))
+    assert rig.sightings.model.id == "none"
+    assert "mine.toml: scale" in rig.game.notices.message
+
+
+def test_dropped_levels_airframes_and_palettes_open(play, tmp_path):
+    rig = play()
+    drop(rig, write_level(tmp_path, 'title = "日本語 и кириллица"\n' + still(north=NM)))
+    assert rig.game.world.level.title == "日本語 и кириллица"
+    drop(rig, locate("airframe", "c172"))
+    assert rig.game.world.fleet.airframes[0].id == "c172"
+    (tmp_path / "GREY.PAL").write_bytes(bytes(value for value in range(256) for _ in range(3)))
+    (tmp_path / "grey.haz").write_bytes(
+        bytes((value * (15 - row) + 200 * row) // 15 for row in range(16) for value in range(256))
+    )
+    drop(rig, tmp_path / "grey.haz")
+    red, green, blue, _ = rig.window.surface.get_at((400, 420))
+    assert red == green == blue
+
+
+@pytest.mark.parametrize("name", ["missing.toml", "folder", "picture.png"])
+def test_a_useless_drop_is_told_and_changes_nothing(play, tmp_path, name):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "picture.png").write_bytes(b"\x89PNG\xff")
+    rig = play()
+    drop(rig, tmp_path / name)
+    assert name in rig.game.notices.message
+    assert Path(rig.game.world.level.path).stem == "patrol"
