@@ -1,6 +1,7 @@
 """The one table of controls. Input, the help and the hints all read it."""
 
 from dataclasses import dataclass, field
+from functools import cache
 
 import pygame as pg
 
@@ -100,6 +101,7 @@ def action_of(event: pg.Event) -> str | None:
     return BY_PLACE.get(event.scancode) or BY_LETTER.get(key)
 
 
+@cache
 def keys_for(action: str) -> str:
     """What to press for an action, as the help has it."""
     return next(each.keys for each in _ALL if action in (*each.by_place.values(), *each.by_letter.values()))

@@ -175,7 +175,7 @@ class Controls:
         if not frame.tiles:
             return
         if view.aiming:
-            at_px = frame.tiles[min(view.focus, len(frame.tiles) - 1)].rect.center
+            at_px = frame.tiles[min(view.focus, len(frame.tiles) - 1)].middle_px
         elif button := next((each for each in frame.buttons if each.rect.collidepoint(at_px)), None):
             view.focus = min(view.focus if button.pane is None else button.pane, len(view.panes) - 1)
             act(button.action, self._desktop, window)

@@ -111,7 +111,8 @@ def _hints(game: Game, view: View) -> tuple[Hint, ...]:
 
 
 @lru_cache(maxsize=4)
-def _hint_bar(hints: tuple[Hint, ...], width_px: int, size_px: int) -> tuple[pygame.Surface, list[Button]]:
+def _hint_bar(hints: tuple[Hint, ...], window_px: tuple[int, int], size_px: int) -> tuple[pygame.Surface, list[Button]]:
+    width_px, top_px = window_px[0], window_px[1] - bar_height(size_px)
     bar = pygame.Surface((width_px, bar_height(size_px)))
     bar.fill(NAVY)
     buttons = []
@@ -130,16 +131,16 @@ def _hint_bar(hints: tuple[Hint, ...], width_px: int, size_px: int) -> tuple[pyg
                 break
             cap = chip(bar, hint[0], (left_px, size_px // 3), size_px)
             words = write(bar, hint[1], (cap.right + size_px // 3, cap.centery), size_px, MUTED, anchor="midleft")
-            buttons.append(Button(cap.union(words).inflate(size_px // 2, size_px // 2), hint[2]))
+            if hint[2]:
+                buttons.append(Button(cap.union(words).inflate(size_px // 2, size_px // 2).move(0, top_px), hint[2]))
             left_px += span_px(hint)
     return bar, buttons
 
 
 def draw_hints(surface: pygame.Surface, game: Game, view: View, size_px: int) -> list[Button]:
-    bar, buttons = _hint_bar(_hints(game, view), surface.width, size_px)
-    top_px = surface.height - bar.height
-    surface.blit(bar, (0, top_px))
-    return [Button(button.rect.move(0, top_px), button.action) for button in buttons if button.action]
+    bar, buttons = _hint_bar(_hints(game, view), surface.size, size_px)
+    surface.blit(bar, (0, surface.height - bar.height))
+    return buttons
 
 
 def notices(game: Game, widest_px: int, size_px: int) -> pygame.Surface:

@@ -33,7 +33,7 @@ def draw_pointer(surface: pygame.Surface, tile: Tile, selected: int, size_px: in
     """An arrow toward an aircraft that is out of the picture."""
     right_m, _, up_m = tile.sightings.centre_m[:, selected].tolist()
     way = pygame.Vector2(right_m or 1e-3, -up_m).normalize()
-    tip = tile.rect.center + way * min(tile.rect.size) * 0.3
+    tip = tile.middle_px + way * min(tile.rect.size) * 0.3
     _stroke(surface, [tip - way.rotate(40) * size_px, tip, tip - way.rotate(-40) * size_px], AMBER, size_px * 3 // 2)
 
 
@@ -45,7 +45,7 @@ def draw_crosshair(surface: pygame.Surface, centre_px: tuple[int, int], size_px:
 def magnify(picture: pygame.Surface, tile: Tile, selected: int | None, side_px: int, factor: int) -> pygame.Surface:
     """The pixels around the selected aircraft, or else the middle of the picture, each as a square."""
     source = pygame.Rect(0, 0, max(side_px // factor, 1), max(side_px // factor, 1))
-    source.center = picture.get_rect().center
+    source.center = (pygame.Vector2(tile.middle_px) - tile.rect.topleft) / tile.zoom
     sightings = tile.sightings
     if selected is not None and sightings.within(tile.box)[selected]:
         source.center = (

@@ -48,7 +48,7 @@ class Painter:
         if in_panes:
             self._paint_panes(surface, every, layout)
         else:
-            self._paint_single(surface, every[view.focus], layout)
+            self._paint_single(surface, every[view.focus], layout, hud.bar_height(frame.size_px) * (view.hud and hints))
         if view.hud and layout.chart:
             self._instruments.draw_chart(surface, layout.chart, frame)
         if view.hud and layout.inset:
@@ -58,10 +58,12 @@ class Painter:
             surface.blit(layout.notices_board, layout.notices)
         return frame
 
-    def _paint_single(self, surface: pygame.Surface, sightings: Sightings, layout: Layout) -> None:
+    def _paint_single(self, surface: pygame.Surface, sightings: Sightings, layout: Layout, hidden_px: int) -> None:
+        """The bottom `hidden_px` rows will lie under the hints, and are not drawn."""
         game, view, frame = self._game, self._view, self.frame
         size_px, (whole,) = frame.size_px, layout.cells
-        frame.tiles.append(Tile(sightings, whole, whole, pygame.Rect((0, 0), sightings.screen.size_px)))
+        shown = whole.move_to(height=max(whole.height - hidden_px, 1))
+        frame.tiles.append(Tile(sightings, whole, shown, shown))
         card = hud.card(game, sightings, layout.card.width, size_px)
         card_rect = card.get_rect(topleft=layout.card.topleft)
         loupe = pygame.Rect(card_rect.left + 2, card_rect.bottom + size_px * 2 // 3, 0, 0)
@@ -77,7 +79,7 @@ class Painter:
         if view.map.mode == "full":
             self._instruments.draw_map(surface, whole, frame, sightings)
         else:
-            self._paint_tiles(surface, [loupe])
+            self._paint_tiles(surface, [loupe], surface)
         if view.hud:
             surface.blit(card, card_rect)
             frame.buttons.append(Button(card_rect, "model menu"))
@@ -106,11 +108,14 @@ class Painter:
                 )
             hud.draw_header(surface, game, view, every[view.focus], size_px)
 
-    def _paint_tiles(self, surface: pygame.Surface, loupe_rooms: list[pygame.Rect]) -> None:
+    def _paint_tiles(
+        self, surface: pygame.Surface, loupe_rooms: list[pygame.Rect], canvas: pygame.Surface | None = None
+    ) -> None:
         game, view, frame = self._game, self._view, self.frame
-        pictures = self._renderer.draw([(tile.sightings, tile.crop) for tile in frame.tiles], game.look)
+        pictures = self._renderer.draw([(tile.sightings, tile.crop) for tile in frame.tiles], game.look, canvas)
         for number, (tile, picture, room) in enumerate(zip(frame.tiles, pictures, loupe_rooms, strict=True)):
-            surface.blit(picture if tile.zoom == 1 else _resampled(picture, tile), tile.rect)
+            if picture.get_parent() is not surface:
+                surface.blit(picture if tile.zoom == 1 else _resampled(picture, tile), tile.rect)
             if not view.hud:
                 continue
             loupe = magnify(picture, tile, game.selected, room.width, view.loupe_factor) if view.loupe else None
@@ -137,7 +142,7 @@ class Painter:
                     surface, tile.sightings, spots, tile.rect, frame.panels, game.selected, frame.small_px
                 )
         if self._view.aiming and number == self._view.focus:
-            draw_crosshair(surface, tile.rect.center, frame.size_px)
+            draw_crosshair(surface, tile.middle_px, frame.size_px)
 
 
 def _resampled(picture: pygame.Surface, tile: Tile) -> pygame.Surface:

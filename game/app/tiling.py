@@ -41,6 +41,11 @@ class Tile:
     def box(self) -> Box:
         return self.crop.left, self.crop.top, self.crop.width, self.crop.height
 
+    @property
+    def middle_px(self) -> tuple[int, int]:
+        """In the window. A picture that fills its cell's width from the top is cut short only by the hints."""
+        return self.cell.center if self.rect.topleft == self.cell.topleft else self.rect.center
+
     def to_window(self, x_px: Floats, y_px: Floats) -> tuple[Floats, Floats]:
         return (x_px - self.crop.left) * self.zoom + self.rect.left, (y_px - self.crop.top) * self.zoom + self.rect.top
 

@@ -5,7 +5,7 @@ from functools import cache
 import pygame
 
 from ..errors import InputError
-from ..render.text import AMBER, NAVY, text_size_px
+from ..render.text import AMBER, NAVY, printable, text_size_px
 from ..vision.formulas import NONE
 from ..vision.screen import DEFAULT_SIZE_PX, Screen
 from ..vision.sightings import Sightlines
@@ -23,6 +23,7 @@ class Window:
         self.overlay: Overlay | None = None
         self.minimised = False
         self._full_screen = False
+        self._title = ""
         try:
             self.native = pygame.Window("Tally", size_px or _usual_size(), resizable=True, allow_high_dpi=True)
             if size_px and self.density != 1:  # a size is asked for in physical pixels
@@ -90,9 +91,8 @@ class Window:
         title += f" · pane {view.focus + 1} of {count}" if count > 1 else ""
         if self.overlay and self.overlay.covers:  # the model's name would spoil a blind drill
             title = f"Tally · Drill · {self.screen}"
-        title = "".join(char for char in title if char.isprintable())
-        if title != self.native.title:
-            self.native.title = title
+        if title != self._title:
+            self._title, self.native.title = title, printable(title)
 
 
 def _usual_size() -> tuple[int, int]:

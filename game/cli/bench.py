@@ -4,6 +4,7 @@ import argparse
 from typing import get_args
 
 from ..app.bench import Case, run_bench
+from ..vision.formulas import NONE
 from ..vision.screen import DEFAULT_SIZE_PX, Screen
 from ..world.level import MOST_AIRCRAFT
 from .flight_options import add_view, view_from
@@ -20,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--window", action="store_true", help="use a real window, and time the copy to the display too")
     add_choice(parser, "--format", "text", "json", about="of the output")
-    add_view(parser)
+    add_view(parser, NONE)  # true size, as any other renderer would draw the scene
 
 
 def run(args: argparse.Namespace) -> str:

@@ -5,6 +5,7 @@ import argparse
 from ..app.panes import parse_panes
 from ..app.view import View
 from ..vision.formulas import SERFOSS
+from ..vision.model import Model
 from ..vision.models import BUILT_IN, find_model
 from ..world.level import DEFAULT_LEVEL
 from .options import add_screen, checked
@@ -15,9 +16,9 @@ def add_level(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("level", nargs="?", default=DEFAULT_LEVEL, metavar="LEVEL", help=about)
 
 
-def add_view(parser: argparse.ArgumentParser) -> None:
-    about = f"an id or a .toml file (default: {SERFOSS.id}). Built in: {', '.join(BUILT_IN)}"
-    parser.add_argument("--model", type=checked(find_model), default=SERFOSS, metavar="M", help=about)
+def add_view(parser: argparse.ArgumentParser, model: Model = SERFOSS) -> None:
+    about = f"an id or a .toml file (default: {model.id}). Built in: {', '.join(BUILT_IN)}"
+    parser.add_argument("--model", type=checked(find_model), default=model, metavar="M", help=about)
     about = "up to six of model[@WIDTHxHEIGHT[@FOV]], such as none,serfoss@3840x2160@90"
     parser.add_argument("--compare", type=checked(parse_panes), default=(), metavar="PANES", help=about)
     add_screen(parser)

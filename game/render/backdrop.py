@@ -50,7 +50,8 @@ class Backdrop:
         self._blocks = self._widened = new_surface((0, 0))
         self._subject: Hashable = None
 
-    def draw(self, pixels: Ints, lines: Sightlines, blocks: Blocks, textured: bool) -> None:
+    def draw(self, pixels: Ints, box: Box, lines: Sightlines, blocks: Blocks, textured: bool) -> None:
+        """Into the top left of `pixels`, for a part of the screen that the blocks cover."""
         scene, camera = lines.scene, lines.camera
         view = camera.position_m.tobytes(), camera.axes.tobytes(), blocks
         subject = view, textured, scene.weather, scene.scenery, scene.haze_table, lines.haze_mode
@@ -59,8 +60,11 @@ class Backdrop:
                 np.setbufsize(_NUMPY_BUFFER)
                 self._work_out(lines, blocks, textured)
             self._subject = subject
-        rows = pixels_of(self._widened)
-        pixels.reshape(len(rows), blocks.side_px, -1)[:, :, : rows.shape[1]] = rows[:, None]
+        left, top, width = box[0] - blocks.box[0], box[1] - blocks.box[1], box[2]
+        rows, side_px = pixels_of(self._widened)[:, left : left + width], blocks.side_px
+        for first in range(side_px):
+            alike = pixels[first::side_px, :width]
+            alike[:] = rows[(top + first) // side_px :][: len(alike)]
 
     def _work_out(self, lines: Sightlines, blocks: Blocks, textured: bool) -> None:
         screen, side_px, (left, top, width, height) = blocks

@@ -18,10 +18,14 @@ def new_surface(size_px: tuple[int, int]) -> pygame.Surface:
     return pygame.Surface(size_px, 0, 32, (*_MASKS, 0))
 
 
-def pixels_of(surface: pygame.Surface) -> Ints:
-    """(rows, columns), shared with a surface from `new_surface`, which is locked while the array lives.
+def holds_packed_pixels(surface: pygame.Surface) -> bool:
+    return surface.get_masks() == (*_MASKS, 0) and surface.get_pitch() == 4 * surface.width
 
-    Never take this of a window's surface: it would outlive a resize and crash the process.
+
+def pixels_of(surface: pygame.Surface) -> Ints:
+    """(rows, columns), shared with a surface that `holds_packed_pixels`, which is locked while the array lives.
+
+    Never keep this past the call that draws: if it outlived a window's resize, it would crash the process.
     """
     return pygame.surfarray.pixels2d(surface).T
 

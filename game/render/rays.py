@@ -13,7 +13,7 @@ from ..vision.screen import Screen
 
 Cells = tuple[slice, slice]  # rows and columns
 
-_STRIP_ROWS = 80
+_STRIP_ROWS = 128
 _FLATTEST = 1e-4  # a ray's climb; keeps the horizon at a finite distance
 _CLOSEST_M = 0.5
 # Added to texel numbers, so that cutting off the fraction rounds them down. It is a whole number of tiles.

@@ -43,7 +43,7 @@ def scan(corners: Floats, lines: range, width_px: int) -> Changes:
     place, winner = _resolve(start + left[wide], start + right[wide], face[wide], nearness, stride)
     changed = np.append(True, winner[1:] != winner[:-1])
     place = place[changed]
-    return Changes(place // stride, place & stride - 1, np.append(faces, -1)[winner[changed]])
+    return Changes(place >> stride.bit_length() - 1, place & stride - 1, np.append(faces, -1)[winner[changed]])
 
 
 def _cross(one: Floats, other: Floats) -> Floats:

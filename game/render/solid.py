@@ -41,7 +41,7 @@ def draw_faces(
     changes = scan(corners * np.array([1, per_px, 1])[:, None, None], lines, screen.width_px)
     if len(changes.x):
         x = changes.x if lines_per_px else (changes.x + SUBPIXELS // 2 - 1) & -SUBPIXELS
-        x = (x - left_px * SUBPIXELS).clip(0, pixels.shape[1] * SUBPIXELS)
+        x = np.minimum(np.maximum(x - left_px * SUBPIXELS, 0), pixels.shape[1] * SUBPIXELS)
         on_canvas = Changes(changes.line // per_px - top_px, x, changes.face)
         _fill(pixels, on_canvas, (paint * _ONE + 0.5).astype(np.int32), per_px)
 
@@ -99,8 +99,9 @@ def _fill(pixels: Ints, changes: Changes, paint: Ints, lines_per_px: int) -> Non
         _blend(flat, ramp(start[sheer], length[sheer]), light[:, sheer].repeat(length[sheer], axis=1))
         length[sheer] = 0
     # A mask made of runs is copied a run at a time, which is several times faster than an index.
-    gap = np.diff(start, append=start[-1] + length[-1]) - length
-    opaque = np.tile([True, False], len(run)).repeat(np.array([length, gap]).T.ravel())
+    stretches = np.empty(2 * len(run) - 1, np.intp)
+    stretches[::2], stretches[1::2] = length, start[1:] - start[:-1] - length[:-1]
+    opaque = (np.arange(len(stretches)) & 1 == 0).repeat(stretches)
     flat[start[0] : start[0] + len(opaque)][opaque] = encode(light[:3]).repeat(length)
 
 

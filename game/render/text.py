@@ -52,13 +52,13 @@ def _font(string: str, size_px: int, bold: bool) -> pygame.Font:
     return _open((foreign and _system_font_for(foreign[0])) or ours, size_px)
 
 
-def _printable(string: str) -> str:
+def printable(string: str) -> str:
     return string if string.isprintable() else "".join(char if char.isprintable() else " " for char in string)
 
 
 @lru_cache(maxsize=4096)
 def width_of(string: str, size_px: int, bold: bool = False) -> int:
-    return _font(string, size_px, bold).size(_printable(string))[0]
+    return _font(string, size_px, bold).size(printable(string))[0]
 
 
 def line_height(size_px: int) -> int:
@@ -69,7 +69,7 @@ def line_height(size_px: int) -> int:
 def _lettering(string: str, size_px: int, colour: Colour, bold: bool) -> pygame.Surface:
     if not width_of(string, size_px, bold):
         return pygame.Surface((0, size_px))
-    return _font(string, size_px, bold).render(_printable(string), True, colour)
+    return _font(string, size_px, bold).render(printable(string), True, colour)
 
 
 def write(

@@ -27,7 +27,7 @@ class Sightlines:
         self.haze_row = haze_rows(scene.weather, haze_mode, self.range_m, camera.position_m[2], position_m[:, 2])
         self.cloud_clear = clear_share(scene.weather, scene.scenery.seed, camera.position_m, position_m)
         self.transmission: Floats = scene.haze_table.keep(self.haze_row) * self.cloud_clear
-        self.others: Bools = np.arange(len(position_m)) != camera.aboard
+        self.others: Bools = np.arange(len(position_m)) != (-1 if camera.aboard is None else camera.aboard)
 
     @property
     def showing(self) -> Bools:

@@ -1,5 +1,6 @@
 """Where every aircraft is at time t. Positions are closed forms of t, so no frame rate can change them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -13,18 +14,14 @@ from .level import ORIGIN, Flight, Formation, Level
 GRAVITY_MPS2 = 9.80665
 
 
-def attitude(heading_rad: Floats | float, pitch_rad: Floats | float = 0.0, bank_rad: Floats | float = 0.0) -> Floats:
-    """(..., 3, 3): the right, forward and up axes as rows, in east, north and up. Right wing down is positive."""
-    sin_h, cos_h = np.sin(heading_rad), np.cos(heading_rad)
-    sin_p, cos_p = np.sin(pitch_rad), np.cos(pitch_rad)
-    sin_b, cos_b = np.sin(bank_rad), np.cos(bank_rad)
-    axes = np.empty((*np.broadcast(sin_h, sin_p, sin_b).shape, 3, 3))
-    level_right, level_up = (cos_h, -sin_h, 0.0), (-sin_h * sin_p, -cos_h * sin_p, cos_p)
-    for axis, forward in enumerate((sin_h * cos_p, cos_h * cos_p, sin_p)):
-        axes[..., 0, axis] = level_right[axis] * cos_b - level_up[axis] * sin_b
-        axes[..., 1, axis] = forward
-        axes[..., 2, axis] = level_right[axis] * sin_b + level_up[axis] * cos_b
-    return axes
+def attitude(heading_rad: float, pitch_rad: float = 0.0, bank_rad: float = 0.0) -> Floats:
+    """The right, forward and up axes as rows, in east, north and up. Right wing down is positive."""
+    sin_h, sin_p, sin_b = map(math.sin, (heading_rad, pitch_rad, bank_rad))
+    cos_h, cos_p, cos_b = map(math.cos, (heading_rad, pitch_rad, bank_rad))
+    wings_level = np.array(
+        [(cos_h, -sin_h, 0), (sin_h * cos_p, cos_h * cos_p, sin_p), (-sin_h * sin_p, -cos_h * sin_p, cos_p)]
+    )
+    return np.array([(cos_b, 0, -sin_b), (0, 1, 0), (sin_b, 0, cos_b)]) @ wings_level if bank_rad else wings_level
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,10 +87,10 @@ class Routes:
         altitude_m = np.repeat([float(flight.altitude) for flight in level.flights], counts)
         turning_mps = self._turn_rad_s * np.abs(arm_m)
         bank_rad = np.arctan(turning_mps * np.abs(self._turn_rad_s) / GRAVITY_MPS2)  # a level turn
-        east, north, up = attitude(heading_rad, 0.0, bank_rad).T
+        ahead, sin_bank, cos_bank = np.exp(1j * heading_rad), np.sin(bank_rad), np.cos(bank_rad)
         # What turns with the formation, and the upward parts, which do not: the three axes, then the place.
-        self._turning = np.array([*(north + 1j * east), arm_m])
-        self._upward = np.array([*up, altitude_m])
+        self._turning = np.array([1j * ahead * cos_bank, ahead, 1j * ahead * sin_bank, arm_m])
+        self._upward = np.array([-sin_bank, np.zeros(len(ahead)), cos_bank, altitude_m])
         airframes = [airframe for airframe, count in zip(level.airframes, counts, strict=True) for _ in range(count)]
         self.fleet = Fleet.of(airframes, level.names, np.abs(turning_mps) + np.abs(self._velocity_mps))
 
