@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scenes import EYE, contrast, middle
+from scenes import EYE, contrast, luminance, middle
 
-from game.render.solid import draw_faces
+from game.render.aircraft import draw_aircraft
 from game.vision.camera import Camera
 from game.vision.formulas import NONE
 from game.vision.screen import Screen
@@ -106,8 +106,21 @@ def test_ink_away_from_the_axis_grows_as_perspective_says():
         assert contrast(aside).sum() == pytest.approx(expected, rel=0.05)
 
 
-def test_light_is_blended_and_not_bytes():
-    pixels = np.full((1, 2), 0xFFFFFF, np.uint32)
-    half_a_pixel = np.array([[0, 0, 0.5, 0.5], [0, 1, 1, 0], [1, 1, 1, 1]], float)[:, :, None]
-    draw_faces(pixels, (0, 0), Screen(2, 1), half_a_pixel, np.array([[0], [0], [0], [1.0]]), 4)
-    assert pixels.tolist() == [[0xBCBCBC, 0xFFFFFF]]  # 188, where bytes would give 127
+@pytest.mark.parametrize("span_px", [4, 12, 45])
+def test_ink_is_the_presented_area_whatever_the_background(span_px):
+    """Over black a pixel gains cover × paint, and over white it loses cover × (1 − paint), only if light is blended."""
+    sightings, lights = posed("f18", POSES["top"], span_px), []
+    for background in (0x000000, 0xFFFFFF):
+        pixels = np.full((100, 100), background, np.uint32)
+        draw_aircraft(pixels, middle(SCREEN, 100)[:2], sightings)
+        lights.append(luminance(pixels[..., None] >> [16, 8, 0] & 255))
+    cover_px = (1 - lights[1] + lights[0]).sum()
+
+    # The outline from above, by testing a grid of points against every face.
+    airframe = load_airframe("f18")
+    points = np.mgrid[-6:6:0.07, -9:9:0.07].reshape(2, -1).T[:, None]
+    covered = np.zeros(len(points), bool)
+    for corners in airframe.mesh.faces_m[airframe.mesh.normals[:, 2] > 1e-6, :, :2]:
+        along, to = np.roll(corners, -1, axis=0) - corners, points - corners
+        covered |= (along[:, 0] * to[..., 1] - along[:, 1] * to[..., 0] >= 0).all(axis=1)
+    assert cover_px == pytest.approx(covered.sum() * (0.07 * span_px / airframe.span_m) ** 2, rel=0.03)

@@ -39,12 +39,14 @@ def bench_level(aircraft: int, case: Case, size_px: tuple[int, int], fov_deg: fl
     if case == "down":  # from above the cloud, so that both it and the ground fill the view
         start = Start(altitude=Altitude(21_000), pitch=-90)
         places_m = np.array([right * ahead_m, up * ahead_m, 21_000 - ahead_m])
+    if case == "cockpit":  # inside the circle that stays in view however the aircraft banks
+        places_m = np.array([right * ahead_m / 2.2, ahead_m, np.maximum(_EYE_M + up * ahead_m / 2.2, 150)])
     flights = [
         _turning(_FIGHTERS[number % 5], place_m, rng.uniform(0, 360)) for number, place_m in enumerate(places_m.T)
     ]
     if case == "cockpit":
         start = structs.replace(start, view="cockpit", select="Own")
-        flights[0] = structs.replace(_turning("f16", np.array([0, 0, _EYE_M]), 90), name="Own")
+        flights.append(structs.replace(_turning("f16", np.array([0, 0, _EYE_M]), 90), name="Own"))
     if case == "tanker":  # banked, with its top to the camera
         flights[0] = _turning("kc135", np.array([0, 20 / across, _EYE_M]), 0)
     file = LevelFile(camera=start, weather=patrol.forecast, scenery=patrol.scenery, flight=tuple(flights))

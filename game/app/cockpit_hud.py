@@ -5,7 +5,6 @@ import math
 import numpy as np
 import pygame
 
-from ..render.solid import to_screen
 from ..render.text import Colour, write
 from ..vision.camera import heading_and_pitch_deg
 from ..world.traffic import attitude
@@ -16,7 +15,7 @@ from .widgets import panel
 _PHOSPHOR: Colour = (96, 255, 140)
 _STROKE: Colour = (24, 176, 72)  # darker, to show against haze
 # Points as right and up from the nose, in tangents. The rungs stay level with the earth.
-_FIGURES = [(-0.13, 0.05), (0.13, 0.05), (0.0, 0.135)]
+_FIGURES = [(-0.13, -0.06), (0.13, -0.06), (0.0, 0.135)]
 _NOSE = [(-0.024, 0), (-0.01, 0), (0.01, 0), (0.024, 0), (0, 0.01), (0, 0.02)]  # the two ends of each stroke
 _HORIZON = [(0.034, 0), (0.12, 0)]
 _RUNG = [(0.02, 0.0875), (0.055, 0.0875), (0.055, 0.0875), (0.055, 0.0795)]  # at 5°, with a tick toward the horizon
@@ -35,15 +34,15 @@ def draw_cockpit_hud(surface: pygame.Surface, tile: Tile, aboard: int, size_px: 
         return []
     heading_deg, _ = heading_and_pitch_deg(body[1])
     directions = np.concatenate([body.T @ _WITH_AIRCRAFT, attitude(math.radians(heading_deg)).T @ _WITH_EARTH], axis=1)
-    across, down, depth = to_screen(tile.sightings.screen) @ eye @ directions
-    speed, altitude, heading, *ends = np.transpose(tile.to_window(across / depth, down / depth)).tolist()
+    across, down, depth = tile.sightings.screen.projection @ eye @ directions
+    speed, altitude, heading, *ends = np.transpose(tile.to_window(across / depth, down / depth)).round().tolist()
     for start, end in zip(ends[::2], ends[1::2], strict=True):
         pygame.draw.line(surface, _STROKE, start, end, max(size_px // 7, 2))
 
     figures = (
         (speed_text(traffic.fleet.speed_mps[aboard]), speed, "midright"),
         (altitude_text(traffic.position_m[aboard, 2]), altitude, "midleft"),
-        (f"{round(heading_deg) % 360:03d}°", (heading[0], min(heading[1], speed[1] - size_px)), "midbottom"),
+        (f"{round(heading_deg) % 360:03d}°", heading, "midbottom"),
     )
     boxes = []
     for text, at_px, anchor in figures:

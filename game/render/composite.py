@@ -31,8 +31,11 @@ def draw_small(canvas: Ints, batch: Batch) -> None:
     # Haze thins an aircraft toward what is behind it, so it can never stand out more than it did.
     change = tint.take(shapes.owner, axis=1) * shapes.light - light[:, :drawn] * shapes.cover
     change *= (batch.transmission * batch.gain).astype(np.float32).take(shapes.owner) * showing[:drawn]
-    for channel, amount in zip(light, change, strict=True):
-        np.add.at(channel, front[:drawn], amount)
+    light[:, :drawn] += change  # right for the front fragment of each pixel, and the others are not read again
+    in_front = front == np.arange(len(front))
+    (behind,) = (~in_front[:drawn]).nonzero()
+    for channel, amount in zip(light, change.take(behind, axis=1), strict=True):
+        np.add.at(channel, front.take(behind), amount)
     if batch.dotted:
         left = luminance(light.take(front[drawn:], axis=1)) / np.maximum(scenery, 1e-4)
         lost = darkening(batch, whole_shapes, dots, scenery, clip(left, 0, 1)) * showing[drawn:]
@@ -40,7 +43,7 @@ def draw_small(canvas: Ints, batch: Batch) -> None:
         np.multiply.at(kept, front[drawn:], (1 - lost).astype(np.float32))
         light *= kept
 
-    (shown,) = (front == np.arange(len(front))).nonzero()
+    (shown,) = in_front.nonzero()
     light = clip(light.take(shown, axis=1), 0, 1)
     srgb = to_srgb(light)
     flat[pixel.take(shown)] = pack(srgb)

@@ -38,19 +38,18 @@ class Renderer:
         if onto is None or onto.width != size_px[0] or onto.height < rows or not holds_packed_pixels(onto):
             onto = self._canvas = self._canvas if self._canvas.size == size_px else new_surface(size_px)
         self._paint(pixels_of(onto), targets, every_blocks, look)
-        return [
-            onto.subsurface(crop.move(-box[0], first_row - box[1]))
-            for (_, crop), (_, box, first_row) in zip(crops, targets, strict=True)
-        ]
+        pictures = []
+        for (sightings, crop), (_, box, first_row) in zip(crops, targets, strict=True):
+            pictures.append(onto.subsurface(crop.move(-box[0], first_row - box[1])))
+            if (aboard := sightings.lines.camera.aboard) is not None:
+                draw_cockpit(pictures[-1], crop.topleft, sightings, aboard)
+        return pictures
 
     def _paint(self, canvas: Ints, targets: list[Target], every_blocks: list[Blocks], look: Look) -> None:
         lines = targets[0].sightings.lines
-        bands = [canvas[first_row : first_row + box[3]] for _, box, first_row in targets]
         self._backdrops = [*self._backdrops, *(Backdrop() for _ in targets[len(self._backdrops) :])][: len(targets)]
-        for band, target, blocks in zip(bands, targets, every_blocks, strict=True):
+        for (_, box, first_row), blocks in zip(targets, every_blocks, strict=True):
+            band = canvas[first_row : first_row + box[3]]
             # Panes that differ only in their model share the first one's scenery.
-            self._backdrops[every_blocks.index(blocks)].draw(band, target.box, lines, blocks, look.textured)
+            self._backdrops[every_blocks.index(blocks)].draw(band, box, lines, blocks, look.textured)
         draw_on_targets(canvas, targets)
-        if lines.camera.aboard is not None:
-            for band, (sightings, box, _) in zip(bands, targets, strict=True):
-                draw_cockpit(band, box[:2], sightings, lines.camera.aboard)

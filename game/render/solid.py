@@ -3,7 +3,6 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..vision.screen import Screen
 from ..vision.sightings import Sightings
 from .pixels import decode, encode, ramp
 from .scanline import SUBPIXELS, Changes, scan
@@ -20,37 +19,22 @@ def draw_solid(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, w
     shapes = shapes_of(sightings.lines, which, sightings.model.coarse_beyond_m).tolist()
     parts = [_faces(sightings, index, shape) for index, shape in zip(which.tolist(), shapes, strict=True)]
     corners, paint = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
-    lines_per_px = None if sightings.model.aliased else _lines_per_px(corners)
-    draw_faces(pixels, origin_px, sightings.screen, corners, paint, lines_per_px)
-
-
-def to_screen(screen: Screen) -> Floats:
-    """The matrix from right, ahead and up to x·depth, y·depth and depth."""
-    return np.array([[screen.focal_px, screen.width_px / 2, 0], [0, screen.height_px / 2, -screen.focal_px], [0, 1, 0]])
-
-
-def draw_faces(
-    pixels: Ints, origin_px: tuple[int, int], screen: Screen, corners: Floats, paint: Floats, lines_per_px: int | None
-) -> None:
-    """From (3, 4, faces) corners as `to_screen` gives, and (4, faces) of red, green, blue and cover, times opacity.
-
-    With no `lines_per_px`, each pixel takes one sample at its centre.
-    """
-    per_px, (left_px, top_px) = lines_per_px or 1, origin_px
-    lines = range(top_px * per_px, (top_px + len(pixels)) * per_px)
-    changes = scan(corners * np.array([1, per_px, 1])[:, None, None], lines, screen.width_px)
-    if len(changes.x):
-        x = changes.x if lines_per_px else (changes.x + SUBPIXELS // 2 - 1) & -SUBPIXELS
+    aliased, (left_px, top_px) = sightings.model.aliased, origin_px
+    per_px = 1 if aliased else _lines_per_px(corners)
+    corners[1] *= per_px
+    line, x, face = scan(corners, range(top_px * per_px, (top_px + len(pixels)) * per_px), sightings.screen.width_px)
+    if len(x):
+        x = (x + SUBPIXELS // 2 - 1) & -SUBPIXELS if aliased else x  # so only each pixel's centre counts
         x = np.minimum(np.maximum(x - left_px * SUBPIXELS, 0), pixels.shape[1] * SUBPIXELS)
-        on_canvas = Changes(changes.line // per_px - top_px, x, changes.face)
-        _fill(pixels, on_canvas, (paint * _ONE + 0.5).astype(np.int32), per_px)
+        _fill(pixels, Changes(line // per_px - top_px, x, face), (paint * _ONE + 0.5).astype(np.int32), per_px)
 
 
 def _faces(sightings: Sightings, index: int, shape: int) -> tuple[Floats, Floats]:
+    """Corners for `scan`, and (4, faces) of red, green, blue and cover, all times the aircraft's opacity."""
     lines, screen = sightings.lines, sightings.screen
     scene = lines.scene
     mesh, body_axes = mesh_of(scene.traffic.fleet.airframes, shape), scene.traffic.axes[index]
-    from_eye = to_screen(screen)
+    from_eye = screen.projection
     from_body = from_eye @ lines.camera.axes @ body_axes.T * sightings.scale[index]
     corners = from_body @ mesh.faces_m.T.reshape(3, -1) + from_eye @ sightings.centre_m[:, index, None]
 

@@ -63,7 +63,7 @@ def read(specimen: Specimen, seen: Sightings, which: Ints, slice_ms: float) -> J
     """For some of the aircraft in `seen`, which are copies of the specimen on the view axis."""
     widths_px = width_px(seen)[which]
     # Position matters less as a shape covers more pixels.
-    counts = np.select([widths_px > WIDEST_PX[-2], widths_px > WIDEST_PX[-3]], [1, 4], len(_PLACES_PX))
+    counts = np.select([widths_px > WIDEST_PX[-2], widths_px > WIDEST_PX[-2] / 2], [1, 4], len(_PLACES_PX))
     counts *= seen.lines.transmission[which] > 0
     owner = np.arange(len(which)).repeat(counts)
     places_px = _PLACES_PX[np.arange(len(owner)) - (counts.cumsum() - counts)[owner]]

@@ -4,6 +4,9 @@ import math
 import re
 from dataclasses import dataclass
 
+import numpy as np
+
+from ..arrays import Floats
 from ..errors import InputError, quoted
 from ..world.units import INCH_M
 
@@ -38,6 +41,11 @@ class Screen:
     @property
     def focal_px(self) -> float:
         return self.width_px / 2 / math.tan(math.radians(self.fov_deg) / 2)
+
+    @property
+    def projection(self) -> Floats:
+        """The matrix from right, ahead and up to x·depth, y·depth and depth."""
+        return np.array([(self.focal_px, self.width_px / 2, 0), (0, self.height_px / 2, -self.focal_px), (0, 1, 0)])
 
     @property
     def pixel_arcmin(self) -> float:
