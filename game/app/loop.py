@@ -25,15 +25,15 @@ class Loop:
 
     def run(self, frames: int | None = None, quit_with_overlay: bool = False) -> None:
         windows, before_s = self.desktop.windows, time.perf_counter()
-        while windows and frames != 0 and not (quit_with_overlay and windows[0].overlay is None):
+        while windows and not (quit_with_overlay and windows[0].overlay is None):
             started_s = time.perf_counter()
             self._stale |= frames is not None
             drew = self.frame(started_s - before_s, pygame.event.get())
             before_s = started_s
             if drew:
                 self._govern(time.perf_counter() - started_s)
-            if frames is not None:
-                frames -= 1
+            if frames is not None and (frames := frames - 1) == 0:
+                break
             worked = self.use_spare_time(started_s + FRAME_S)
             quick = drew or worked or any(window.overlay and window.overlay.covers for window in windows)
             time.sleep(max(started_s + (FRAME_S if quick else _IDLE_S) - time.perf_counter(), 0))

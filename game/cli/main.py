@@ -5,12 +5,14 @@ Only the chosen one is imported, to keep the launch short.
 """
 
 import argparse
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import NoReturn
 
 from .. import __version__
@@ -67,12 +69,21 @@ def _run(words: list[str]) -> str | None:
     if first.isalpha() and first not in (*COMMANDS, *levels) and not os.path.isfile(words[0]):  # noqa: PTH113
         raise InputError(f"there is no command or level {quoted(words[0])}. {suggest(first, [*COMMANDS, *levels])}")
     name, words = (first, words[1:]) if first in COMMANDS else ("play", words)
-    command = import_module(f"{__package__}.{name}")
+    command = _imported(name)
     about = COMMANDS[name]
     parser = _Parser(prog=f"{program} {name}", description=f"{about[0].upper()}{about[1:]}.", allow_abbrev=False)
     command.configure(parser)
     output: str | None = command.run(parser.parse_args(words))
     return output
+
+
+def _imported(name: str) -> ModuleType:
+    gc.disable()  # importing makes many objects and no garbage, so collecting would only slow the launch
+    try:
+        return import_module(f"{__package__}.{name}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _overview(program: str) -> str:

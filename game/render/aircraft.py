@@ -15,8 +15,6 @@ from .pixels import Box
 from .shapes import shapes_of
 from .solid import draw_solid
 
-_ALIASED_AT_ONCE = 256
-
 
 def reach_px(sightings: Sightings) -> int:
     """How far away the scenery under an aircraft can change one of its pixels. A crop needs this margin."""
@@ -34,10 +32,8 @@ def draw_on_targets(canvas: Ints, targets: Sequence[Target]) -> None:
     if chosen := [(target, small) for target, small, _ in sorted_out if len(small)]:
         draw_small(canvas, Batch(chosen))
     for (sightings, (left_px, top_px, _, height_px), first_row), _, large in sorted_out:
-        at_once = _ALIASED_AT_ONCE if sightings.model.aliased else 1
-        for first in range(0, len(large), at_once):
-            rows = canvas[first_row : first_row + height_px]
-            draw_solid(rows, (left_px, top_px), sightings, large[first : first + at_once])
+        if len(large):
+            draw_solid(canvas[first_row : first_row + height_px], (left_px, top_px), sightings, large)
 
 
 def _sort_out(target: Target) -> tuple[Ints, Ints]:

@@ -17,7 +17,7 @@ from .rays import Rays
 from .sky import draw_sky, draw_sun
 
 _FINE_UP_TO_PX = 2560 * 1440
-_NUMPY_BUFFER = 128  # elements; shorter than a row, so numpy uses a per-row value in place and does not copy it out
+_NUMPY_BUFFER = 208  # elements; shorter than a row, so numpy uses a per-row value in place and does not copy it out
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..world.colour import nearest, to_linear, to_srgb
 from .pixels import pack
-from .texture import Texture, mips
+from .texture import Texture, halved, mips
 
 SHADES = 8
 _MATERIALS = {
@@ -58,8 +58,9 @@ def index(material: str, shade: int = 4) -> int:
 
 def paletted(indices: Ints) -> Texture:
     """A texture of palette indices. Its mip levels are averaged in colour, then matched to the palette again."""
-    halves = [mips(_PACKED.take(half))[1:] for half in np.split(indices, 2)]  # one at a time needs half the memory
-    return Texture([indices, *(_match(np.concatenate(level)) for level in zip(*halves, strict=True))])
+    strips = np.split(indices, len(indices) // 32)  # these stay in the processor's cache, where the whole would not
+    first = np.concatenate([halved(_PACKED.take(strip, mode="wrap")) for strip in strips])
+    return Texture([indices, *map(_match, mips(first))])
 
 
 @cache

@@ -21,7 +21,7 @@ from .shapes import SHAPES_PER_AIRFRAME, mesh_of
 
 COUNTS = (1, 4, 16, 32, 64, 128, 256)  # patches at each level of detail
 _CUTTING_POINTS, _LAYOUT_POINTS = 8 * COUNTS[-1], 32 * COUNTS[-1]
-_MEASURING_LINES = 144
+_MEASURING_LINES = 120
 _PIECE = 2 * SUBPIXELS
 _SLANT_RAD = 0.64
 # Closest together near edge-on, where the presented area changes fastest. The left side mirrors the right.

@@ -1,6 +1,7 @@
 """Draws large aircraft face by face. Coverage is exact along each scan line, with several lines to a pixel."""
 
 import numpy as np
+import pygame
 
 from ..arrays import Floats, Ints
 from ..vision.sightings import Sightings
@@ -8,28 +9,51 @@ from .pixels import decode, encode, ramp
 from .scanline import SUBPIXELS, Changes, scan
 from .shapes import AMBIENT, light_of, mesh_of, shapes_of
 
-_LINES_WANTED = 200  # down an aircraft, so that a wing seen edge-on is crossed by several
-_MOST_LINES_PER_PX = 32
+_Part = tuple[Floats, Floats]
+
+# A lower aircraft gets more lines to a pixel, so that a wing seen edge-on is still crossed by several.
+_DOUBLE_LINES_BELOW_PX = (320, 100, 28, 16, 8)
+_AT_ONCE = 64
 _ONE = 1 << 13  # light and cover are whole numbers, so that running sums cancel exactly
 _MOST_OPACITY = 50  # keeps those sums in 32 bits; a contrast gain this high has long since reached black
 
 
 def draw_solid(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, which: Ints) -> None:
-    """Some aircraft that share one depth test, into the part of the screen that starts at `origin_px`."""
+    """Aircraft from the farthest to the nearest, into the part of the screen that starts at `origin_px`."""
     shapes = shapes_of(sightings.lines, which, sightings.model.coarse_beyond_m).tolist()
-    parts = [_faces(sightings, index, shape) for index, shape in zip(which.tolist(), shapes, strict=True)]
-    corners, paint = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
-    aliased, (left_px, top_px) = sightings.model.aliased, origin_px
-    per_px = 1 if aliased else _lines_per_px(corners)
-    corners[1] *= per_px
-    line, x, face = scan(corners, range(top_px * per_px, (top_px + len(pixels)) * per_px), sightings.screen.width_px)
-    if len(x):
-        x = (x + SUBPIXELS // 2 - 1) & -SUBPIXELS if aliased else x  # so only each pixel's centre counts
-        x = np.minimum(np.maximum(x - left_px * SUBPIXELS, 0), pixels.shape[1] * SUBPIXELS)
-        _fill(pixels, Changes(line // per_px - top_px, x, face), (paint * _ONE + 0.5).astype(np.int32), per_px)
+    for first in range(0, len(which), _AT_ONCE):
+        chosen = zip(which.tolist()[first : first + _AT_ONCE], shapes[first : first + _AT_ONCE], strict=True)
+        parts = [_faces(sightings, index, shape) for index, shape in chosen]
+        for (_, per_px), group in sorted(_grouped(parts, sightings.model.aliased).items()):
+            corners, paint = (np.concatenate(each, axis=-1) for each in zip(*group, strict=True))
+            corners[1] *= per_px
+            top = origin_px[1] * per_px
+            line, x, face = scan(corners, range(top, top + len(pixels) * per_px), sightings.screen.width_px)
+            if len(x):
+                x = (x + SUBPIXELS // 2 - 1) & -SUBPIXELS if sightings.model.aliased else x  # only centres count
+                x = np.minimum(np.maximum(x - origin_px[0] * SUBPIXELS, 0), pixels.shape[1] * SUBPIXELS)
+                _fill(pixels, Changes((line - top) // per_px, x, face), (paint * _ONE + 0.5).astype(np.int32), per_px)
 
 
-def _faces(sightings: Sightings, index: int, shape: int) -> tuple[Floats, Floats]:
+def _grouped(parts: list[_Part], aliased: bool) -> dict[tuple[int, int], list[_Part]]:
+    """By layer and by lines to a pixel. One layer's aircraft share no pixel, so one scan draws each as if alone."""
+    groups: dict[tuple[int, int], list[_Part]] = {}
+    boxes: list[pygame.FRect] = []
+    layers: list[int] = []
+    for corners, paint in parts:
+        box = pygame.FRect(-1e9, -1e9, 2e9, 2e9)
+        if corners[2].min() > 0:
+            places_px = (corners[:2] / corners[2]).reshape(2, -1)
+            box = pygame.FRect(places_px.min(axis=1).tolist(), np.ptp(places_px, axis=1).tolist())
+        per_px = 1 if aliased else 2 ** sum(box.height < height_px for height_px in _DOUBLE_LINES_BELOW_PX)
+        box.inflate_ip(2, 2)
+        layers.append(1 + max((layers[behind] for behind in box.collidelistall(boxes)), default=0))
+        boxes.append(box)
+        groups.setdefault((layers[-1], per_px), []).append((corners, paint))
+    return groups
+
+
+def _faces(sightings: Sightings, index: int, shape: int) -> _Part:
     """Corners for `scan`, and (4, faces) of red, green, blue and cover, all times the aircraft's opacity."""
     lines, screen = sightings.lines, sightings.screen
     scene = lines.scene
@@ -42,13 +66,6 @@ def _faces(sightings: Sightings, index: int, shape: int) -> tuple[Floats, Floats
     paint[:3] = scene.haze_table.paint(mesh.paint).T * (AMBIENT + mesh.normals @ (body_axes @ light_of(scene)))
     opacity = min(lines.transmission[index] * sightings.treatment.contrast[index], _MOST_OPACITY)
     return corners.reshape(3, 4, -1), paint * opacity
-
-
-def _lines_per_px(corners: Floats) -> int:
-    if corners[2].min() <= 0:
-        return 1
-    height_px = float(np.ptp(corners[1] / corners[2]))
-    return min(int(_LINES_WANTED / max(height_px, 1) + 1.3), _MOST_LINES_PER_PX)
 
 
 def _fill(pixels: Ints, changes: Changes, paint: Ints, lines_per_px: int) -> None:

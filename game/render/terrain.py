@@ -13,6 +13,7 @@ TEXEL_M = 16.0
 SIZE = 2048
 SECTION = 64  # texels a side: about a square kilometre, cut into fields
 LAKE_PLOT = 512  # a lake lies about the middle of a square of this side
+_CROWNS = 128  # texels a side of the pattern of treetops
 _CROPS = ("crop", "pasture", "pasture", "meadow", "pasture", "meadow", "barley", "plough", "stubble", "wheat", "rape")
 # From the land out to sea: each band's material, its shades and its width in texels.
 _SEAWARD = (
@@ -93,9 +94,11 @@ def _fields(rng: np.random.Generator) -> Ints:
 
 
 def _plant_woods(land: Ints, rng: np.random.Generator) -> None:
-    crowns = np.tile(rng.integers(0, SHADES - 1, (128, 128), np.uint8), (SIZE // 128, SIZE // 128))
+    crowns = np.tile(rng.integers(0, SHADES - 1, (_CROWNS, _CROWNS), np.uint8), SIZE // _CROWNS)
+    trees, ragged_edge = crowns + index("wood", 0), crowns // 2 + 158
     thickness = doubled(doubled(_smooth_bytes(rng, SIZE // 4, 14, 0.45)))
-    np.copyto(land, crowns + index("wood", 0), where=thickness - crowns // 2 > 158)
+    for rows in map(slice, range(0, SIZE, _CROWNS), range(_CROWNS, SIZE + 1, _CROWNS)):
+        np.copyto(land[rows], trees, where=thickness[rows] > ragged_edge)
 
 
 def _settle(land: Ints, rng: np.random.Generator) -> None:

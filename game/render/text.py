@@ -1,6 +1,5 @@
 """Lettering, and the colours that the interface shares."""
 
-import re
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -18,7 +17,6 @@ RED: Colour = (255, 138, 124)
 NAVY: Colour = (14, 22, 36)
 SLATE: Colour = (52, 68, 92)
 
-_BEYOND_OUR_FONT = re.compile("[\u0530-\u1dff\u2e80-\U0010ffff]")
 # For scripts that our font lacks: the first of these that the machine has and that can write the text.
 _SYSTEM_FONTS = (
     *("notosanscjksc", "notosanscjkjp", "microsoftyahei", "yugothic", "malgungothic", "pingfangsc", "hiraginosans"),
@@ -47,9 +45,9 @@ def _system_font_for(letter: str) -> str | None:
 
 
 def _font(string: str, size_px: int, bold: bool) -> pygame.Font:
-    foreign = _BEYOND_OUR_FONT.search(string)
+    foreign = next((char for char in string if "\u0530" <= char < "\u1e00" or char >= "\u2e80"), None)
     ours = f"{FONTS}/Inter-{'SemiBold' if bold else 'Regular'}.otf"
-    return _open((foreign and _system_font_for(foreign[0])) or ours, size_px)
+    return _open((foreign and _system_font_for(foreign)) or ours, size_px)
 
 
 def printable(string: str) -> str:

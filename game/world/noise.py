@@ -8,7 +8,7 @@ from ..arrays import Floats, Ints
 def fractal(rng: np.random.Generator, size: int, waves: float, roughness: float) -> Floats:
     """A square that tiles, with mean 0 and deviation 1. Its largest features fit `waves` times across."""
     down, across = np.fft.fftfreq(size, 1 / size)[:, None], np.arange(size // 2 + 1)
-    strength = ((down**2 + across**2 + waves**2) ** (roughness / 2 - 1)).astype(np.float32)
+    strength = (down**2 + across**2 + waves**2).astype(np.float32) ** (roughness / 2 - 1)
     strength[0, 0] = 0
     spectrum = rng.standard_normal((size, size + 2), np.float32).view(np.complex64) * strength
     field = np.fft.irfft2(spectrum)
