@@ -16,12 +16,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-import pygame  # noqa: E402
-from rig import Rig  # noqa: E402
+import pygame
+from rig import Rig
 
-from game.app.bindings import BY_LETTER, BY_PLACE  # noqa: E402
-from game.app.pages import Pages  # noqa: E402
-from game.app.view import View  # noqa: E402
+from game.app.bindings import BY_LETTER, BY_PLACE
+from game.app.pages import Pages
+from game.app.view import View
 
 KEYS = [(key, 0) for key in BY_LETTER if key != pygame.K_F12] + [(0, place) for place in BY_PLACE]
 MENU_KEYS = [

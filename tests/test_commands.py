@@ -107,7 +107,7 @@ def test_a_mistake_exits_2_with_one_message_and_writes_nothing(capsys, tmp_path,
 
 
 def test_bench_times_frames_with_every_aircraft_in_view(capsys):
-    figures = json.loads(run(capsys, *["bench", "--size", "320x200", "--aircraft", "2", "--frames", "5", "--format", "json"])[1])
+    figures = json.loads(run(capsys, "bench", "--size=320x200", "--aircraft=2", "--frames=5", "--format=json")[1])
     assert 0 < figures["median_ms"] <= figures["p99_ms"] < math.inf
     assert figures["in_view"] == 2
 

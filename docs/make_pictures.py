@@ -1,0 +1,80 @@
+"""Remakes every picture in the README and the docs. Needs Pillow: pip install pillow"""
+
+import os
+import shlex
+import sys
+import tempfile
+from pathlib import Path
+
+DOCS = Path(__file__).resolve().parent
+sys.path.insert(0, str(DOCS.parent))
+
+import pygame
+from PIL import Image
+
+from game.app.drill.overlay import Drill
+from game.app.game import Game
+from game.app.shot import take_shot
+from game.app.view import View
+from game.cli.main import main
+from game.render.pixels import new_surface
+from game.vision.formulas import FORMULAS
+from game.vision.models import BUILT_IN
+from game.vision.screen import Monitor, Screen
+from game.vision.techniques import TECHNIQUES
+from game.world.level import load_level
+
+SCREENS = ",".join(f"chihirobelmo@{size}" for size in ("1280x720", "1366x768", "1920x1080", "2560x1440", "3840x2160"))
+COMMANDS = {
+    "side-by-side": "shot --select Texaco --follow --loupe --compare none,serfoss,chihirobelmo,sanpat1,sanpat2,matched",
+    "screens": f"shot --select 'Flanker 1' --follow --chart --compare {SCREENS}",
+    "instruments": "shot --select 'Viper 1' --labels --loupe --chart --inset",
+    "coast": "shot coast",
+    "cockpit": "shot --view cockpit --select 'Viper 4' --fov 85 --time 50",
+    "formulas": "sheet " + " ".join(f"--model {model.id}" for model in FORMULAS),
+    "techniques": "sheet " + " ".join(f"--model {model.id}" for model in TECHNIQUES),
+}
+
+
+def animation(path: Path) -> None:
+    """A turning four-ship, with the model changed every second and a half."""
+    game, frames = Game(load_level("patrol"), Monitor()), []
+    game.selected = 0
+    game.pilot.look(-4, 2)
+    for number in range(72):
+        game.jump_to(number / 12)
+        view = View(BUILT_IN[("none", "serfoss", "sanpat2", "matched")[number // 18]], 60)
+        view.loupe, view.loupe_factor = True, 10
+        surface, _ = take_shot(game, view, (854, 480))
+        frames.append(Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB")))
+    palette = frames[30].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(path, save_all=True, append_images=rest, duration=80, loop=0)
+
+
+def drill(path: Path) -> None:
+    """The reveal after a simulated player's second answer."""
+    surface, overlay = new_surface(Screen().size_px), Drill("aspect", [BUILT_IN["matched"]], [], seed=3)
+
+    def press(key: int) -> None:
+        overlay.handle(pygame.Event(pygame.KEYDOWN, key=key))
+        overlay.draw(surface, Screen())
+
+    press(pygame.K_p)
+    press(pygame.K_RETURN)
+    for _ in range(2):
+        while overlay.update(5):
+            overlay.draw(surface, Screen())
+        press(getattr(pygame, f"K_{overlay.page.round.trial.target.upper()}"))
+    pygame.image.save(surface, path)
+
+
+if __name__ == "__main__":
+    folder = DOCS / "pictures"
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["TALLYSIM_HOME"] = home  # so that nobody's settings or models get in
+        for name, command in COMMANDS.items():
+            if code := main([*shlex.split(command), "--out", str(folder / f"{name}.png")]):
+                sys.exit(code)
+        animation(folder / "models.gif")
+        drill(folder / "drill.png")
