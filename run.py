@@ -2,10 +2,10 @@
 
 import sys
 
-try:
-    from game.cli.main import main
-except ModuleNotFoundError as missing:
-    sys.exit(f"Tally needs {missing.name}. Use Python 3.11 or later, and run: pip install -r requirements.txt")
-
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        from game.cli.main import main
+
+        sys.exit(main())
+    except ImportError as error:
+        sys.exit(f"Tally cannot start: {error}. Use Python 3.11 or later, and run: pip install -r requirements.txt")

@@ -8,9 +8,18 @@ class InputError(ValueError):
     """A mistake that the user can mend. The message names the cause and the fix."""
 
 
+def printable(text: str) -> str:
+    """A user's text with a space for each control character."""
+    return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
 def quoted(value: object) -> str:
     """A user's value, short and printable enough to repeat in a message."""
-    text = "".join(char if char.isprintable() else " " for char in str(value)[:61])
+    text = printable(str(value)[:61])
     return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
 
 

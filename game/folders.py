@@ -40,14 +40,18 @@ def catalogue(kind: Kind) -> dict[str, Path]:
     return ours | {name: path for name, path in _files_in(home() / f"{kind}s").items() if name not in ours}
 
 
+def typed_path(text: str) -> Path:
+    """Windows users type backslashes, and their levels get passed around."""
+    return Path(os.path.expanduser(text.strip().replace("\\", "/")))  # noqa: PTH111 (never raises, unlike Path's)
+
+
 def locate(kind: Kind, name: str, beside: Path = Path(), other_ids: Iterable[str] = ()) -> Path:
     """The file that `name` means: an id in any letter case, or a path from the folder `beside`."""
     name = name.strip()
     known = catalogue(kind)
     if name.lower() in known:
         return known[name.lower()]
-    # Windows users type backslashes, and their levels get passed around.
-    path = beside / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 (never raises, unlike Path's)
+    path = beside / typed_path(name)
     if path.suffix.lower() == ".toml" or path.parent != beside or os.path.isfile(path):  # noqa: PTH113
         return path
     fix = suggest(name, [*other_ids, *known])

@@ -188,3 +188,21 @@ def test_a_later_release_s_settings_are_left_alone(home):
     with pytest.raises(InputError, match="newer"):
         save_monitor(Monitor(), pytest.fail)
     assert (home / "settings.toml").read_bytes() == b"format = 2\n"
+
+
+def test_a_monitor_is_the_same_monitor_after_it_is_saved():
+    for centimetres in range(25, 200, 5):
+        monitor = Monitor(centimetres / 5 * 0.0254, centimetres / 100)
+        save_monitor(monitor, pytest.fail)
+        assert load_monitor(pytest.fail) == monitor
+
+
+def test_table_heads_each_column_with_the_range_asked_for(capsys):
+    heads = run(capsys, "table", "--range=5000ft", "--range=5100ft", "--range=1.25nm")[1].splitlines()[2]
+    assert re.split(r"\s{2,}", heads) == ["model", "5000 ft", "5100 ft", "1.25 nm"]
+
+
+def test_without_its_dependencies_it_says_how_to_get_them():
+    done = subprocess.run([sys.executable, "-S", *RUN[1:]], capture_output=True, text=True)
+    assert done.stderr.count("\n") == 1
+    assert "pip install -r requirements.txt" in done.stderr

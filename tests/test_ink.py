@@ -8,12 +8,14 @@ import numpy as np
 import pytest
 from scenes import EYE, contrast, luminance, middle
 
+from game.render import patches
 from game.render.aircraft import draw_aircraft
 from game.vision.camera import Camera
 from game.vision.formulas import NONE
 from game.vision.screen import Screen
 from game.vision.sightings import Sightings, Sightlines
 from game.world.airframe import load_airframe
+from game.world.haze_table import BUILT_IN_TABLE
 from game.world.traffic import Fleet, Traffic, attitude
 from game.world.world import Scene
 
@@ -124,3 +126,13 @@ def test_ink_is_the_presented_area_whatever_the_background(span_px):
         along, to = np.roll(corners, -1, axis=0) - corners, points - corners
         covered |= (along[:, 0] * to[..., 1] - along[:, 1] * to[..., 0] >= 0).all(axis=1)
     assert cover_px == pytest.approx(covered.sum() * (0.07 * span_px / airframe.span_m) ** 2, rel=0.03)
+
+
+def test_a_full_bank_of_patches_starts_afresh_with_the_same_result(monkeypatch):
+    poses = [attitude(heading_rad, 0.2, 0.5) for heading_rad in (0.5, 1.5, 2.5, 0.5)]
+    roomy = [ink("f16", axes, 8) for axes in poses]
+    monkeypatch.setattr(patches, "_USUAL_SLOTS", 9)
+    patches.patch_bank.cache_clear()
+    assert [ink("f16", axes, 8) for axes in poses] == roomy
+    assert len(patches.patch_bank(BUILT_IN_TABLE).paint) == 9
+    patches.patch_bank.cache_clear()

@@ -58,7 +58,22 @@ def test_a_formula_that_fails_in_flight_gives_way_to_true_size(play, tmp_path):
     drop(rig, path)
     rig.resize((777, 500))
     assert rig.sightings.model.id == "none"
-    assert "mine.toml: scale" in rig.game.notices.message
+    assert "mine.toml: scale" in rig.game.notices.problems[rig.window]
+    path.write_text('scale = "2.5"')
+    rig.run(0.8)
+    assert (rig.sightings.scale[0], rig.game.notices.problems) == (2.5, {})
+
+
+def test_the_error_of_a_model_goes_when_the_model_does(play, tmp_path):
+    rig, path = play(), tmp_path / "mine.toml"
+    path.write_text('scale = "2"')
+    drop(rig, path)
+    path.unlink()
+    rig.run(0.8)
+    assert rig.game.notices.problems
+    rig.press("1")
+    rig.run(0.3)
+    assert not rig.game.notices.problems
 
 
 def test_dropped_levels_airframes_and_palettes_open(play, tmp_path):

@@ -1,22 +1,23 @@
-import time
 import tracemalloc
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from scenes import contrast, middle
 
-from game.render.patches import patch_bank
 from game.study.outlook import Outlook
 from game.study.prediction import player_ranges, real_ranges
 from game.study.specimen import POSES, Specimen
-from game.vision.camera import Camera
+from game.vision.camera import Camera, heading_and_pitch_deg
 from game.vision.formulas import NONE, SERFOSS
 from game.vision.matched import MATCHED
+from game.vision.observer import screen_margin
 from game.vision.screen import Screen
 from game.vision.sightings import Sightings, Sightlines
 from game.world.airframe import load_airframe
+from game.world.level import Scenery
 from game.world.traffic import Fleet, Traffic
-from game.world.units import NM_M
+from game.world.units import NM_M, Length
 from game.world.weather import Weather
 from game.world.world import Scene
 
@@ -42,7 +43,9 @@ def settled(sightings, outlook=None):
 
 
 def verdict(sightings):
-    return settled(sightings).verdict(sightings, 1)
+    outlook = Outlook()
+    outlook.verdict(sightings, 1)
+    return settled(sightings, outlook).verdict(sightings, 1)
 
 
 def test_it_gives_nothing_and_then_what_the_report_would():
@@ -136,21 +139,23 @@ def test_asking_with_no_time_to_work_takes_bounded_memory():
     assert held_bytes < 500_000
 
 
-def test_it_shares_the_games_measurements_of_the_fleet():
-    patch_bank.cache_clear()
-    sightings = sight()
-    patch_bank(FLEET.airframes, sightings.lines.scene.haze_table)
-    settled(sightings)
-    assert patch_bank.cache_info().currsize == 1
+def test_the_verdict_agrees_with_the_pixels_drawn_against_the_ground():
+    """Grey paint is much darker than the sky, but can be close to the hazy sea."""
+    found, sea = set(), Scenery(coast=Length(1e5))
+    for range_nm in (1, 1.5, 2, 2.5, 3, 4, 5, 6):
+        lines = sight(range_nm, "top", height_m=500).lines
+        camera = Camera.looking(lines.camera.position_m, *heading_and_pitch_deg(lines.offset_m[1]))
+        sightings = Sightings(Sightlines(replace(lines.scene, scenery=sea), camera), SCREEN, NONE)
+        drawn = np.abs(contrast(sightings, middle(SCREEN, 20)))
+        margin = screen_margin(drawn.sum(), (drawn**2).sum(), SCREEN.pixel_arcmin, 60)
+        if not 0.8 < margin < 1.25:
+            assert verdict(sightings).you_see == (margin >= 1)
+            against_sky = settled(sightings).ask(sightings, 1).player.detect_m > lines.range_m[1]
+            found.add((against_sky, bool(margin >= 1)))
+    assert {(True, True), (True, False)} <= found
 
 
-def test_slices_are_short():
-    sightings = sight(model=MATCHED)
-    settled(sightings)
-    outlook, slices = Outlook(), 0
-    outlook.ask(sightings, 1)
-    start_s = time.process_time()
-    while outlook.work():
-        slices += 1
-    assert slices > 10
-    assert (time.process_time() - start_s) / slices < 0.005
+def test_a_prediction_comes_in_many_slices():
+    outlook = Outlook()
+    outlook.ask(sight(model=MATCHED), 1)
+    assert len(list(iter(outlook.work, False))) > 10

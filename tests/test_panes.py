@@ -153,3 +153,16 @@ def test_each_window_has_its_own_model_and_outlives_the_others(play):
     rig.loop.frame(0, [pygame.Event(pygame.WINDOWCLOSE, window=first.native)])
     assert rig.desktop.windows == [rig.window]
     assert rig.run(0.1)
+
+
+def test_panes_still_show_an_aircraft_after_a_restart_or_a_new_level(play):
+    rig = play("coast")
+    rig.press("m", "m", "ESCAPE")
+    rig.choose("Compare side by side", "The six formulas")
+    for change in (
+        lambda: rig.press("r"),
+        lambda: (rig.press("ESCAPE"), rig.choose("Levels", "Parked, from 20,000 ft")),
+    ):
+        change()
+        assert [tile.sightings.within(tile.box)[rig.game.selected] for tile in rig.frame.tiles] == [True] * 6
+    assert rig.sightings.screen.fov_deg == 10

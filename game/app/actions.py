@@ -43,13 +43,14 @@ def _on_flight(action: str, desktop: Desktop, view: View, step: int) -> None:
             game.following = not game.following and game.select_something()
         case "cockpit" if game.pilot.aboard is None:
             game.board()
-            view.map.show("off" if view.map.mode == "full" else view.map.mode)
+            view.map.close_full()
         case "cockpit":
             game.leave_cockpit()
         case "pause":
             game.paused = not game.paused
         case "restart":
             game.start(game.world.level)
+            game.stage(view)
             game.introduce()
         case "labels":
             game.labels = not game.labels
@@ -94,9 +95,8 @@ def _on_panes(action: str, desktop: Desktop, view: View, step: int, everywhere: 
             game.notices.say("Equal size needs panes of different sizes. B changes one, and C has a layout of five.")
         case ["equal", "size"]:
             view.equal_size = not view.equal_size
-    if view.comparing and not was_comparing:
-        view.map.show("off" if view.map.mode == "full" else view.map.mode)
-        game.watch_something()
+    if not was_comparing or action == "compare":
+        game.stage(view)
 
 
 def _on_instruments(action: str, desktop: Desktop, view: View, step: int) -> None:

@@ -29,6 +29,7 @@ class Desktop:
     def close(self, window: Window) -> None:
         self.aim(None)
         self.windows.remove(window)
+        self.game.notices.problems.pop(window, None)
         window.native.destroy()
 
     def close_all(self) -> None:

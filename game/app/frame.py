@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pygame
 
+from ..errors import InputError
 from ..render.map import MapSheet
 from .tiling import Spots, Tile
 from .widgets import Button
@@ -18,6 +19,7 @@ class Frame:
     panels: list[pygame.Rect] = field(default_factory=list)  # whatever hides the picture
     labels: list[tuple[int, pygame.Rect]] = field(default_factory=list)
     map: MapSheet | None = None
+    faults: list[InputError] = field(default_factory=list)  # of users' formulas that had no value in this frame
 
     @property
     def small_px(self) -> int:

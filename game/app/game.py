@@ -13,6 +13,7 @@ from ..world.world import World
 from .clock import STEP_S, StepClock
 from .notices import Notices
 from .pilot import Pilot, Stick
+from .view import View
 
 
 class Game:
@@ -21,7 +22,7 @@ class Game:
         self.haze_mode: HazeMode = "rows"
         self.look = Look()
         self.labels = False
-        self.paused = False
+        self.paused = self._held = False
         self.notices = Notices()
         self.outlook = Outlook()
         self._clock = StepClock()
@@ -61,15 +62,17 @@ class Game:
         """The moment that a frame shows, which lies between the last two steps."""
         return self._start_s + (self._steps - self._moving * (1 - self._clock.blend)) * STEP_S
 
-    def advance(self, elapsed_s: float, stick: Stick) -> None:
+    def advance(self, elapsed_s: float, stick: Stick, held: bool = False) -> None:
+        """`held` stops the aircraft as a pause does, while a menu is open."""
+        self._held = held
         for _ in range(self._clock.steps_after(elapsed_s)):
-            self._moving = not self.paused
+            self._moving = not (self.paused or held)
             self._steps += self._moving
             self.pilot.step(stick, STEP_S)
 
     @property
     def still(self) -> bool:
-        return self.paused and not self._moving and self.pilot.still
+        return (self.paused or self._held) and not self._moving and self.pilot.still
 
     def sightlines(self) -> Sightlines:
         scene = self.world.at(self.time_s)
@@ -89,8 +92,11 @@ class Game:
                 self.selected = int(np.where(lines.others, cost, np.inf).argmin())
         return self.selected is not None
 
-    def watch_something(self) -> None:
-        self.following = self.select_something()
+    def stage(self, view: View) -> None:
+        """Panes show only a little of the sky each, so they are given an aircraft to show."""
+        if view.comparing:
+            view.map.close_full()
+            self.following = self.select_something()
 
     def select_next(self, step: int) -> None:
         if self.selected is None:

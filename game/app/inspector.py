@@ -7,7 +7,7 @@ import pygame
 
 from ..render.palette import COLOURS, index
 from ..render.text import AMBER, GREEN, MUTED, RED, WHITE, Colour, fit, line_height, width_of, write
-from ..study.outlook import Verdict
+from ..study.verdict import Verdict
 from ..vision.sightings import Sightings
 from ..world.colour import to_srgb
 from ..world.haze_table import ROWS, HazeTable

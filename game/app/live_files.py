@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from msgspec import structs
@@ -53,9 +54,11 @@ class LiveFiles:
         self._game.notices.problems.pop("level", None)
         self._game.start(level)
         view.solo = replace(view.solo, fov_deg=level.start.fov)
-        if not view.comparing:
-            view.show_layout(None)
+        if not (view.comparing and view.edited):  # panes that the player has arranged are left as they are
+            view.show_layout(view.layout)
         view.map.show("full" if level.start.view == "map" else "off")
+        for each in self._views():
+            self._game.stage(each)
         self._game.introduce()
 
     def drop(self, path: Path, view: View) -> None:
@@ -92,7 +95,10 @@ class LiveFiles:
         if settled & level_files or ("level" in problems and self._polls % 3 == 0 and not changing):
             self._try("level", self._game.world.level.path, self._reload_level)
         for path in settled & self._met.keys():
-            self._try(path, path, lambda path=path: self._reload_model(path))  # type: ignore[misc]
+            self._try(path, path, partial(self._reload_model, path))
+        on_show = {pane.model.path for view in self._views() for pane in view.panes}
+        for path in (self._met.keys() & problems.keys()) - on_show:  # broken, and no longer wanted
+            del problems[path], self._met[path]
         return bool(settled) or problems != before
 
     def _note_models(self) -> None:

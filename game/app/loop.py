@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pygame
 
-from ..errors import InputError
 from ..render.aircraft import prepare_ahead
 from .controls import Controls
 from .desktop import Desktop
@@ -50,26 +49,24 @@ class Loop:
             self._stale |= window.surface.size != window.drawn_px
             if window.overlay:
                 self._stale |= window.overlay.update(elapsed_s)
-        if shown and not any(window.overlay for window in shown):  # a menu stops the clock
+        if shown:
             self._stale |= not game.still
-            game.advance(elapsed_s, stick)
+            game.advance(elapsed_s, stick, held=any(window.overlay for window in shown))
             self._stale |= not game.still
         if not (shown and self._stale):
             return False
         lines = game.sightlines()
+        problems = dict(game.notices.problems)
         for window in shown:
             window.draw(lines)
-        self._stale = False
+        self._stale = game.notices.problems != problems  # one found while drawing has yet to be shown
         return True
 
     def use_spare_time(self, until_s: float) -> bool:
         """Predictions first: one slice even if the frame ran late, so that a slow machine gets them too."""
         worked = False
-        try:
-            while (not worked or time.perf_counter() + _SLICE_S < until_s) and self._game.outlook.work():
-                worked = self._stale = True
-        except InputError as error:
-            self._game.notices.say(str(error))
+        while (not worked or time.perf_counter() + _SLICE_S < until_s) and self._game.outlook.work():
+            worked = self._stale = True
         world = self._game.world
         tiles = [tile for window in self.desktop.windows if not window.minimised for tile in window.painter.frame.tiles]
         while tiles and self._prepared_for is not world and time.perf_counter() + _SLICE_S < until_s:

@@ -123,8 +123,7 @@ class Pages:
     def layouts(self) -> Page:
         def show(name: str | None) -> None:
             self._view.show_layout(name)
-            if name:
-                self._game.watch_something()
+            self._game.stage(self._view)
 
         note = "C steps through these. Click a pane's model, size or field of view to change it."
         return Page(

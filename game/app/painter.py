@@ -4,8 +4,12 @@ import math
 
 import pygame
 
+from ..errors import InputError
 from ..render.picture import Renderer
 from ..render.text import NAVY, text_size_px
+from ..vision.formulas import NONE
+from ..vision.model import Model
+from ..vision.screen import Screen
 from ..vision.sightings import Sightings, Sightlines
 from . import hud
 from .captions import caption_height, draw_caption
@@ -39,7 +43,7 @@ class Painter:
         """With no `hints`, there are no messages either: a menu is about to go on top."""
         game, view = self._game, self._view
         frame = self.frame = Frame(text_size_px(surface.size))
-        every = [Sightings(lines, view.screen(pane, surface.size, game.monitor), pane.model) for pane in view.panes]
+        every = [self._sight(lines, view.screen(pane, surface.size, game.monitor), pane.model) for pane in view.panes]
         in_panes = view.comparing and view.map.mode != "full"
         layout = (tiled if in_panes else floating)(surface.get_rect(), game, view, frame.size_px)
         bar = surface.get_rect(top=surface.height - hud.bar_height(frame.size_px))
@@ -50,13 +54,27 @@ class Painter:
         else:
             self._paint_single(surface, every[view.focus], layout, hud.bar_height(frame.size_px) * (view.hud and hints))
         if view.hud and layout.chart:
-            self._instruments.draw_chart(surface, layout.chart, frame)
+            try:
+                self._instruments.draw_chart(surface, layout.chart, frame)
+            except InputError as error:
+                surface.fill(NAVY, layout.chart)
+                frame.faults.append(error)
         if view.hud and layout.inset:
             self._instruments.draw_map(surface, layout.inset, frame, every[view.focus])
         if view.hud and hints:
             frame.buttons += hud.draw_hints(surface, game, view, frame.size_px)
             surface.blit(layout.notices_board, layout.notices)
         return frame
+
+    def _sight(self, lines: Sightlines, screen: Screen, model: Model) -> Sightings:
+        try:
+            sightings = Sightings(lines, screen, model)
+            if model.path:
+                _ = sightings.published  # it would otherwise fail later, in the inspector
+        except InputError as error:
+            self.frame.faults.append(error)
+            return Sightings(lines, screen, NONE)
+        return sightings
 
     def _paint_single(self, surface: pygame.Surface, sightings: Sightings, layout: Layout, hidden_px: int) -> None:
         """The bottom `hidden_px` rows will lie under the hints, and are not drawn."""

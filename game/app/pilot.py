@@ -75,7 +75,8 @@ class Pilot:
         if self.aboard is None:
             position_m, body = self._position_m - self._moved_m * (1 - blend), None
         else:
-            position_m, body = traffic.position_m[self.aboard], traffic.axes[self.aboard]
+            position_m, body = traffic.position_m[self.aboard].copy(), traffic.axes[self.aboard]
+            position_m[2] = max(position_m[2], traffic.fleet.stand_m[self.aboard])
         if watching is not None and watching != self.aboard:
             toward_m = traffic.position_m[watching] - position_m
             self._gaze_deg[:] = heading_and_pitch_deg(toward_m if body is None else body @ toward_m)

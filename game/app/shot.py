@@ -19,6 +19,8 @@ def take_shot(game: Game, view: View, size_px: tuple[int, int]) -> tuple[pygame.
         while game.outlook.work():
             pass
         frame = painter.paint(surface, lines)
+    if frame.faults:
+        raise frame.faults[0]
     return surface, frame
 
 
@@ -52,7 +54,7 @@ def _aircraft(sightings: Sightings) -> list[dict[str, Any]]:
             "y_px": float(sightings.y_px[index]) if sightings.in_front[index] else None,
             "span_px": float(span_px[index]) if lines.others[index] else 0.0,
             "scale": float(sightings.scale[index]),
-            "haze_row": int(lines.haze_row[index]),
+            "haze_row": (float if lines.haze_mode == "smooth" else int)(lines.haze_row[index]),
         }
         for index, name in enumerate(traffic.fleet.names)
     ]

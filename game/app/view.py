@@ -23,6 +23,10 @@ class MapSettings:
     def show(self, mode: MapMode) -> None:
         self.mode, self.shift_m = mode, (0.0, 0.0)
 
+    def close_full(self) -> None:
+        if self.mode == "full":
+            self.show("off")
+
     def zoom(self, notches: float) -> None:
         self.reach_m = min(max(self.reach_m / 1.25 ** min(max(notches, -50), 50), 0.1 * NM_M), 400 * NM_M)
 

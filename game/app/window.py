@@ -4,9 +4,8 @@ from functools import cache
 
 import pygame
 
-from ..errors import InputError
-from ..render.text import AMBER, NAVY, printable, text_size_px
-from ..vision.formulas import NONE
+from ..errors import InputError, printable
+from ..render.text import AMBER, NAVY, text_size_px
 from ..vision.screen import DEFAULT_SIZE_PX, Screen
 from ..vision.sightings import Sightlines
 from . import hud
@@ -73,17 +72,10 @@ class Window:
         self.native.flip()
 
     def _paint(self, surface: pygame.Surface, lines: Sightlines) -> None:
-        try:
-            self.painter.paint(surface, lines, self.overlay is None)
-        except InputError as error:  # a user's formula has met a range or a screen at which it has no value
-            surface.set_clip(None)
-            models = [pane.model for pane in self.view.panes if pane.model.path]
-            failed = next((model for model in models if str(error).startswith(f"{model.path}:")), None)
-            if failed is None:
-                raise
-            self.view.swap_model(failed, NONE)
-            self.game.notices.say(f"{error} True size is shown instead.")
-            self._paint(surface, lines)
+        faults = self.painter.paint(surface, lines, self.overlay is None).faults
+        self.game.notices.problems.pop(self, None)
+        if faults:
+            self.game.notices.problems[self] = f"{faults[0]} Where it has no value, true size is shown."
 
     def _name(self) -> None:
         view, count = self.view, len(self.view.panes)

@@ -3,10 +3,9 @@
 import argparse
 import os
 from collections.abc import Callable
-from pathlib import Path
 
 from ..errors import InputError, quoted, suggest
-from ..folders import Kind, catalogue
+from ..folders import Kind, catalogue, typed_path
 from ..vision.any_file import open_file
 from ..vision.model import Model
 from ..vision.models import BUILT_IN, find_model
@@ -42,7 +41,7 @@ def _open(name: str) -> list[Level | Airframe | Model | HazeTable]:
     ids = {kind: [*(BUILT_IN if kind == "model" else ()), *catalogue(kind)] for kind in _LOADERS}
     if kinds := [kind for kind in ids if name.strip().lower() in ids[kind]]:
         return [_LOADERS[kind](name) for kind in kinds]
-    path = Path(os.path.expanduser(name.strip().replace("\\", "/")))  # noqa: PTH111 (never raises, unlike Path's)
+    path = typed_path(name)
     if not path.suffix and not os.path.exists(path):  # noqa: PTH110
         fix = suggest(name, [each for known in ids.values() for each in known])
         raise InputError(f"there is no file or id {quoted(name)}. {fix}")

@@ -3,12 +3,13 @@
 import argparse
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from ..errors import InputError, quoted, suggest
+from ..saving import save
 from ..vision.models import BUILT_IN, find_model
 from ..vision.screen import DEFAULT_SIZE_PX, Monitor, Screen, parse_fov, parse_size
 from ..vision.settings import Brightness, Diagonal, EyeDistance, load_monitor, save_monitor
@@ -64,6 +65,23 @@ def add_choice(parser: argparse.ArgumentParser, option: str, *choices: str, abou
     )
 
 
+def add_export(parser: argparse.ArgumentParser, *formats: str) -> None:
+    """`--format` and `--out`, for `export`."""
+    add_choice(parser, "--format", *formats, about="(default: by the ending of --out, or else text)", default=False)
+    parser.add_argument("--out", type=Path, metavar="FILE", help="write it here, in place of standard output")
+
+
+def export(args: argparse.Namespace, writers: Mapping[str, Callable[[], str]]) -> str | None:
+    """Gives the output, or saves it."""
+    ending = args.out.suffix[1:].lower() if args.out else ""
+    output = writers.get(args.format or {"htm": "html"}.get(ending, ending), writers["text"])()
+    if args.out is None:
+        return output
+    save(args.out, output.encode(errors="replace"))
+    tell(f"Saved {args.out}.")
+    return None
+
+
 def add_picture_out(parser: argparse.ArgumentParser) -> None:
     def parse(text: str) -> Path:
         if not text.lower().endswith(".png"):
@@ -81,7 +99,12 @@ def add_models(parser: argparse.ArgumentParser, default: str) -> None:
 
 def add_screen(parser: argparse.ArgumentParser) -> None:
     """`--size`, `--fov` and the monitor's options. Each is None unless given."""
-    parser.add_argument("--size", type=checked(parse_size), metavar="WxH", help="in pixels (default: 1366x768)")
+    parser.add_argument(
+        "--size",
+        type=checked(parse_size),
+        metavar="WxH",
+        help="in pixels (default: 1366x768; a window is made to fit a smaller desktop)",
+    )
     parser.add_argument("--fov", type=checked(parse_fov), metavar="DEG", help="horizontal, 5 to 150 (default: 60)")
     group = parser.add_argument_group("your monitor", "The default is the one remembered, at first a 14 in laptop.")
     group.add_argument("--screen", type=checked(Diagonal.parse), metavar="14in", help="its diagonal")

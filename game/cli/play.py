@@ -19,10 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     level, messages = load_level(args.level), list[str]()
     game, view = Game(level, monitor_from(args, messages.append)), view_from(args, level.start.fov)
-    if view.comparing:
-        game.watch_something()
-    elif level.start.view == "map":
-        view.map.show("full")
+    view.map.show("full" if level.start.view == "map" else "off")
+    game.stage(view)
     game.introduce()
     for message in messages:  # on the screen too, since a player may have no terminal in sight
         tell(message)

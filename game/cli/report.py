@@ -4,17 +4,16 @@ import argparse
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from functools import partial
 
 from ..errors import InputError
-from ..saving import save
 from ..study.ranking import Case, Standing, ranked
 from ..study.report_data import report_csv, report_data
 from ..study.report_html import report_html
 from ..study.report_text import report_text
 from ..vision.model import Model
 from ..vision.models import all_models
-from .options import add_choice, add_models, add_screen, as_json, screen_from, tell
+from .options import add_choice, add_export, add_models, add_screen, as_json, export, screen_from, tell
 from .specimen_options import add_specimen
 
 _WRITERS: dict[str, Callable[[Case, Sequence[Standing]], str]] = {
@@ -23,15 +22,13 @@ _WRITERS: dict[str, Callable[[Case, Sequence[Standing]], str]] = {
     "json": lambda case, standings: as_json(report_data(case, standings)),
     "html": report_html,
 }
-_FORMAT_OF_SUFFIX = {".csv": "csv", ".json": "json", ".html": "html", ".htm": "html"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_specimen(parser, "side", "20nm")
     add_choice(parser, "--haze", "rows", "smooth", "off", about="as the game draws it; the real eye's is always smooth")
     add_models(parser, "all")
-    add_choice(parser, "--format", *_WRITERS, about="(default: by the ending of --out, or else text)", default=False)
-    parser.add_argument("--out", type=Path, metavar="FILE", help="write it here, in place of standard output")
+    add_export(parser, *_WRITERS)
     add_screen(parser)
 
 
@@ -39,13 +36,7 @@ def run(args: argparse.Namespace) -> str | None:
     case = Case(args.aircraft, args.aspect, args.visibility, args.haze, screen_from(args))
     models = list({(model.id, model.path): model for model in args.model or all_models(tell)}.values())
     standings = _judge(case, models, skip_faulty=not args.model)
-    by_suffix = _FORMAT_OF_SUFFIX.get(args.out.suffix.lower()) if args.out else None
-    report = _WRITERS[args.format or by_suffix or "text"](case, ranked(standings))
-    if args.out is None:
-        return report
-    save(args.out, report.encode(errors="replace"))
-    tell(f"Saved {args.out}.")
-    return None
+    return export(args, {name: partial(write, case, ranked(standings)) for name, write in _WRITERS.items()})
 
 
 def _judge(case: Case, models: Sequence[Model], skip_faulty: bool) -> list[Standing]:

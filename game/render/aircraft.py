@@ -54,11 +54,11 @@ def _sort_out(target: Target) -> tuple[Ints, Ints]:
 
 def prepare_ahead(sightings: Sightings) -> bool:
     """Does a millisecond of the work that a later frame would otherwise meet. False once none is left."""
-    scene = sightings.lines.scene
-    (shapes,) = np.bincount(
-        shapes_of(sightings.lines, np.arange(len(scene.traffic.fleet)), sightings.model.coarse_beyond_m)
-    ).nonzero()
-    return patch_bank(scene.traffic.fleet.airframes, scene.haze_table).measure_ahead(shapes)
+    lines = sightings.lines
+    fleet, bank = lines.scene.traffic.fleet, patch_bank(lines.scene.haze_table)
+    # One that stands still shows a new side only as fast as the camera flies round it.
+    (shapes,) = np.bincount(shapes_of(lines, fleet.speed_mps.nonzero()[0], sightings.model.coarse_beyond_m)).nonzero()
+    return len(shapes) > 0 and bank.measure_ahead(bank.enrol(fleet.airframes, shapes))
 
 
 def _touching(sightings: Sightings, box: Box) -> Bools:

@@ -13,6 +13,7 @@ from ..arrays import Floats, Ints
 from ..world.airframe import Airframe
 from ..world.colour import LUMINANCE
 from ..world.haze_table import HazeTable
+from ..world.level import MOST_AIRFRAMES
 from ..world.mesh import Mesh
 from ..world.traffic import attitude
 from .pixels import ramp
@@ -28,6 +29,8 @@ _SLANT_RAD = 0.64
 _BEARINGS_RAD = np.radians([0, 2, 5, 9, 15, 24, 37, 53, 71, 90, 109, 127, 143, 156, 165, 171, 175, 178, 180])
 _ELEVATIONS_RAD = np.radians([-90, -69, -50, -33, -21, -13, -8, -4, -2, 0, 2, 4, 8, 13, 21, 33, 50, 69, 90])
 _DIRECTIONS = len(_BEARINGS_RAD) * len(_ELEVATIONS_RAD)
+_MOST_SHAPES = 2 * MOST_AIRFRAMES * SHAPES_PER_AIRFRAME
+_USUAL_SLOTS = 2400  # of 10 kB each: every direction of six shapes, and some to spare
 _CORNERS = np.array([0, 1, len(_BEARINGS_RAD), len(_BEARINGS_RAD) + 1])[:, None]
 PAIRS = np.array([[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]])  # the six different terms of a covariance
 
@@ -127,18 +130,34 @@ def _scatter(mesh: Mesh, count: int) -> Floats:
 
 
 class PatchBank:
-    """The patches of every shape in a fleet, in arrays that one batch can index."""
+    """The patches of the shapes in use, in arrays that one batch can index. When it is full it starts afresh."""
 
-    def __init__(self, airframes: tuple[Airframe, ...], table: HazeTable) -> None:
-        self._airframes, self._table = airframes, table
+    def __init__(self, table: HazeTable) -> None:
+        self._table = table
+        self.layout: list[Floats] = [np.zeros((_MOST_SHAPES, 10, count), np.float32) for count in COUNTS]
+        self._kinds: dict[Airframe, int] = {}
         self._surfaces: dict[int, _Surface] = {}
-        shapes = len(airframes) * SHAPES_PER_AIRFRAME
-        self.layout: list[Floats] = [np.zeros((shapes, 10, count), np.float32) for count in COUNTS]
-        # Measurements are stored as they come, so memory is touched only for directions that are used.
-        self._slot = np.full(shapes * _DIRECTIONS, -1)
-        self._used = 0
-        self.seen: list[Floats] = [np.zeros((len(self._slot), 5 * count), np.float32) for count in COUNTS]
-        self.paint = np.zeros((len(self._slot), 3), np.float32)
+        self._slot = np.full(_MOST_SHAPES * _DIRECTIONS, -1, np.int32)
+        self._allocate(_USUAL_SLOTS)
+
+    def _allocate(self, slots: int) -> None:
+        # Measurements are stored as they come, so memory is touched only for those that are made.
+        self.seen: list[Floats] = [np.empty((slots, 5 * count), np.float32) for count in COUNTS]
+        self.paint: Floats = np.empty((slots, 3), np.float32)
+        self._empty()
+
+    def _empty(self) -> None:
+        self._slot[:], self._used = -1, 0
+
+    def enrol(self, airframes: tuple[Airframe, ...], shapes: Ints) -> Ints:
+        """The bank's own numbers for the shapes of a fleet."""
+        if len(self._kinds.keys() | airframes) * SHAPES_PER_AIRFRAME > _MOST_SHAPES:
+            self._kinds, self._surfaces = {}, {}
+            self._empty()
+        kinds = [self._kinds.setdefault(airframe, len(self._kinds)) for airframe in airframes]
+        return np.array(
+            [kind * SHAPES_PER_AIRFRAME + form for kind in kinds for form in range(SHAPES_PER_AIRFRAME)]
+        ).take(shapes)
 
     def look_up(self, shape: Ints, from_eye: Floats) -> tuple[Ints, Floats]:
         """(4, aircraft) rows of `seen` and `paint`, and their weights, for (3, aircraft) sight lines in body axes."""
@@ -150,23 +169,35 @@ class PatchBank:
         entries = (below[1] * len(_BEARINGS_RAD) + below[0]).astype(np.intp) + shape * _DIRECTIONS + _CORNERS
         slots = self._slot.take(entries)
         if slots.min() < 0:
-            for entry in set(entries[slots < 0].tolist()):
-                self._measure(entry)
+            self._measure_all(set(entries.ravel().tolist()))
             slots = self._slot.take(entries)
         shares = np.array([below + 1 - place, place - below])
         return slots, (shares[:, None, 1] * shares[:, 0]).reshape(4, -1)
 
     def measure_ahead(self, shapes: Ints) -> bool:
-        """Measures one direction that these shapes may want later. False once none is left."""
-        kinds, directions = (self._slot.reshape(-1, _DIRECTIONS)[shapes] < 0).nonzero()
-        if len(kinds):
-            self._measure(int(shapes[kinds[0]]) * _DIRECTIONS + int(directions[0]))
-        return len(kinds) > 0
+        """Measures one direction that these shapes may want later. False once none is left, or there is no room."""
+        wanted = (shapes[:, None] * _DIRECTIONS + np.arange(_DIRECTIONS)).ravel()
+        missing = wanted[self._slot.take(wanted) < 0]
+        if not len(missing) or len(wanted) > len(self.paint):
+            return False
+        if self._used + len(missing) > len(self.paint):
+            self._empty()
+        self._measure(int(missing[0]))
+        return True
+
+    def _measure_all(self, entries: set[int]) -> None:
+        if self._used + sum(self._slot[entry] < 0 for entry in entries) > len(self.paint):
+            self._empty()
+            if 2 * len(entries) > len(self.paint):  # one frame wants so many that the bank would soon be full again
+                self._allocate(3 * len(entries))
+        for entry in entries:
+            if self._slot[entry] < 0:
+                self._measure(entry)
 
     def _measure(self, entry: int) -> None:
         shape, direction = divmod(entry, _DIRECTIONS)
         if shape not in self._surfaces:
-            self._surfaces[shape] = _Surface(mesh_of(self._airframes, shape), self._table)
+            self._surfaces[shape] = _Surface(mesh_of(tuple(self._kinds), shape), self._table)
             for stored, layout in zip(self.layout, self._surfaces[shape].layouts(), strict=True):
                 stored[shape] = layout
         row, column = divmod(direction, len(_BEARINGS_RAD))
@@ -177,6 +208,6 @@ class PatchBank:
         self._used += 1
 
 
-@lru_cache(maxsize=3)
-def patch_bank(airframes: tuple[Airframe, ...], table: HazeTable) -> PatchBank:
-    return PatchBank(airframes, table)
+@lru_cache(maxsize=1)
+def patch_bank(table: HazeTable) -> PatchBank:
+    return PatchBank(table)

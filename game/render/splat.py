@@ -45,8 +45,7 @@ class _Poses(NamedTuple):
 
 
 def splat(batch: Batch) -> Splats:
-    scene = batch.lines.scene
-    bank = patch_bank(scene.traffic.fleet.airframes, scene.haze_table)
+    bank = patch_bank(batch.lines.scene.haze_table)
     poses = _pose(batch, bank)
     patches = _COUNTS.take(batch.level).cumsum()
     if patches[-1] <= _PATCHES_AT_ONCE:
@@ -60,7 +59,8 @@ def splat(batch: Batch) -> Splats:
 
 
 def _pose(batch: Batch, bank: PatchBank) -> _Poses:
-    count, lines, level, shape, centre_px = len(batch), batch.lines, batch.level, batch.shape, batch.centre_px
+    count, lines, level, centre_px = len(batch), batch.lines, batch.level, batch.centre_px
+    shape = bank.enrol(lines.scene.traffic.fleet.airframes, batch.shape)
     directions = np.concatenate([lines.camera.axes, light_of(lines.scene)[None]]).astype(np.float32)
     body_axes = lines.scene.traffic.axes.T.take(batch.which, axis=2).astype(np.float32)  # (world, body, aircraft)
     # The eye's three axes and the light, each as (3, aircraft) in body axes.

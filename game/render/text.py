@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import pygame
 
+from ..errors import printable
 from ..folders import FONTS
 
 Colour = tuple[int, int, int]
@@ -48,10 +49,6 @@ def _font(string: str, size_px: int, bold: bool) -> pygame.Font:
     foreign = next((char for char in string if "\u0530" <= char < "\u1e00" or char >= "\u2e80"), None)
     ours = f"{FONTS}/Inter-{'SemiBold' if bold else 'Regular'}.otf"
     return _open((foreign and _system_font_for(foreign)) or ours, size_px)
-
-
-def printable(string: str) -> str:
-    return string if string.isprintable() else "".join(char if char.isprintable() else " " for char in string)
 
 
 @lru_cache(maxsize=4096)

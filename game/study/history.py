@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
+from ..errors import one_line
 from ..vision.settings import monitor_text
 from .estimate import COVERAGE
 from .records import aligned
@@ -83,7 +84,7 @@ def history_text(results: Sequence[Result]) -> str:
             [
                 f"{first.at:%Y-%m-%d %H:%M}",
                 first.task,
-                "".join(filter(str.isprintable, first.model)),
+                one_line(first.model),
                 f"{len(result.answers)}/{first.planned}",
                 result.figure,
                 result.interval,

@@ -1,8 +1,7 @@
 """Predictions for the running game: asked for at no cost, and worked out in frames' spare time."""
 
 import math
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,16 +11,20 @@ from ..vision.camera import Camera, heading_and_pitch_deg
 from ..vision.haze import layer_share
 from ..vision.sightings import Sightings
 from ..world.weather import Weather
-from .photometry import Job
-from .prediction import Ranges, Sight, player_sight, real_sight
+from .photometry import Job, Result
+from .prediction import Ranges, player_sight, real_ranges
 from .specimen import Specimen
+from .verdict import Verdict, judge
+
+_Solver = Callable[[Specimen, Sightings, int, float], Job[Result]]
 
 _SLICE_MS = 0.45  # of drawing; setting it up and reading it back add about a millisecond
-_REMEMBERED = 256  # answers, of about 20 kB each
+_REMEMBERED = 256  # answers
 _MOST_QUESTIONS = 32
 _PATIENCE = 3  # rounds of asking that a question may miss before it is dropped
 # Steps in a unit vector's parts, in the logarithm of the visibility, and in the share of the sight line in haze.
 _VIEW_STEPS, _SUN_STEPS, _VISIBILITY_STEPS, _LAYER_STEPS = 24, 3, 50, 20
+_PLACE_STEP_M, _RANGE_STEPS = 100.0, 50  # for a verdict; the second is in the logarithm of the range
 
 
 class Prediction(NamedTuple):
@@ -29,32 +32,19 @@ class Prediction(NamedTuple):
     player: Ranges
 
 
-class Verdict(NamedTuple):
-    real_sees: bool
-    real_reads: bool
-    you_see: bool
-    you_read: bool
-
-
-class _Answer(NamedTuple):
-    prediction: Prediction
-    real: Sight
-    player: Sight
-
-
-@dataclass
-class _Question:
+class _Question(NamedTuple):
+    solver: _Solver[Any]
     sightings: Sightings
-    index: int
+    aircraft: int
     circumstances: Hashable
     round: int
 
 
 class Outlook:
-    """A subject is an airframe under a model on a screen. Its circumstances are its pose and the air."""
+    """A subject is an airframe or an aircraft, with a model and a screen. Its circumstances are pose and air."""
 
     def __init__(self) -> None:
-        self._answers: dict[Hashable, _Answer | None] = {}  # by subject and circumstances; the latest by subject
+        self._answers: dict[Hashable, Any] = {}  # by subject and circumstances; the latest by subject
         self._questions: dict[Hashable, _Question] = {}  # the newest for each subject, in order of waiting
         self._job: Job[None] | None = None
         self._working_on: Hashable = None
@@ -62,20 +52,21 @@ class Outlook:
         self._worked = False
 
     def ask(self, sightings: Sightings, index: int) -> Prediction | None:
-        """The ranges for an aircraft as it is posed now, or as it last was. None before the first answer."""
-        answer = self._answer(sightings, index)
-        return answer.prediction if answer else None
+        """The ranges against the sky for an aircraft as it is posed now, or as it last was. None at first."""
+        subject = sightings.lines.scene.traffic.fleet.airframe(index), sightings.model, sightings.screen
+        return self._answer(subject, _circumstances(sightings, index), _predict, sightings, index)
 
     def verdict(self, sightings: Sightings, index: int) -> Verdict | None:
-        """For the aircraft where it is, through any cloud, if each eye turned to it."""
-        if (answer := self._answer(sightings, index)) is None:
-            return None
+        """For the aircraft where it is now, or where it last was. None at first."""
         lines = sightings.lines
-        range_m, clear = float(lines.range_m[index]), float(lines.cloud_clear[index])
-        real_sees = answer.real.detection.at(range_m) * clear >= 1
-        you_see = answer.player.detection.at(range_m) * clear >= 1 and bool(lines.transmission[index] > 0)
-        real_reads, you_read = (each.aspect.at(range_m) >= 1 for each in (answer.real, answer.player))
-        return Verdict(real_sees, real_sees and real_reads, you_see, you_see and you_read)
+        subject = lines.scene.traffic.fleet.airframe(index), index, sightings.model, sightings.screen
+        places = (np.array([lines.camera.position_m, lines.offset_m[index]]) // _PLACE_STEP_M).tobytes()
+        moment = (
+            places,
+            round(math.log(sightings.inputs.range_m[index]) * _RANGE_STEPS),
+            round(lines.transmission[index], 2),
+        )
+        return self._answer(subject, (_circumstances(sightings, index), moment), judge, sightings, index)
 
     def work(self) -> bool:
         """Does one slice. False if nothing is wanted."""
@@ -93,34 +84,37 @@ class Outlook:
             self._job = None
         return True
 
-    def _answer(self, sightings: Sightings, index: int) -> _Answer | None:
-        subject = sightings.lines.scene.traffic.fleet.airframe(index), sightings.model, sightings.screen
-        circumstances = _circumstances(sightings, index)
+    def _answer(
+        self, subject: Hashable, circumstances: Hashable, solver: _Solver[Result], sightings: Sightings, index: int
+    ) -> Result | None:
         self._round += self._worked
         self._worked = False
         if (subject, circumstances) in self._answers:
-            answer = self._answers[subject] = self._answers[subject, circumstances]
-            return answer
-        self._questions[subject] = _Question(sightings, index, circumstances, self._round)
-        _trim(self._questions, _MOST_QUESTIONS)
-        return self._answers.get(subject)
+            self._answers[subject] = self._answers[subject, circumstances]
+        else:
+            self._questions[subject] = _Question(solver, sightings, index, circumstances, self._round)
+            _trim(self._questions, _MOST_QUESTIONS)
+        answer: Result | None = self._answers.get(subject)
+        return answer
 
     def _solve(self, subject: Hashable) -> Job[None]:
-        question = self._questions[subject]
-        sightings = question.sightings
-        specimen = _specimen(sightings, question.index)
-        real = real_sight(specimen)
-        yield
+        solver, sightings, index, circumstances, _ = self._questions[subject]
         try:
-            player = yield from player_sight(specimen, sightings.model, sightings.screen, slice_ms=_SLICE_MS)
-            answer = _Answer(Prediction(real.ranges(), player.ranges()), real, player)
+            answer = yield from solver(_specimen(sightings, index), sightings, index, _SLICE_MS)
         except InputError:  # a user's model with no value at some range; the game says so if an aircraft gets there
             answer = None
-        for key in (subject, question.circumstances), subject:
+        for key in (subject, circumstances), subject:
             self._answers.pop(key, None)
             self._answers[key] = answer
         _trim(self._answers, _REMEMBERED)
         del self._questions[subject]
+
+
+def _predict(specimen: Specimen, sightings: Sightings, _: int, slice_ms: float) -> Job[Prediction]:
+    real = real_ranges(specimen)
+    yield
+    player = yield from player_sight(specimen, sightings.model, sightings.screen, slice_ms=slice_ms)
+    return Prediction(real, player.ranges())
 
 
 def _trim(oldest_first: dict[Hashable, Any], most: int) -> None:

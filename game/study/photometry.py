@@ -17,7 +17,7 @@ from ..vision.observer import screen_margin
 from ..vision.screen import LONGEST_SIDE_PX, NARROWEST_FOV_DEG, Screen
 from ..vision.sightings import Sightings
 from ..world.colour import LUMINANCE
-from .specimen import SKY_PIXEL, Specimen, photograph
+from .specimen import Specimen, photograph
 
 Result = TypeVar("Result")
 Job = Generator[None, None, Result]  # pauses after each slice of its work
@@ -27,7 +27,6 @@ Job = Generator[None, None, Result]  # pauses after each slice of its work
 _LENS = Screen(LONGEST_SIDE_PX, LONGEST_SIDE_PX, NARROWEST_FOV_DEG)
 _WIDEST_PX = 128  # a wider aircraft is drawn at this width, and its pixels count as larger
 _SILHOUETTE_PX = 12  # across: light and dark paint blend about as they do for an eye near its limit
-_SKY = float(LUMINANCE @ decode(np.array([SKY_PIXEL], np.uint32))[:, 0])
 # A lattice over one pixel with no row or column used twice. The first four are evenly spread too.
 _ORDER = np.arange(16).reshape(4, 4).T.ravel()
 _PLACES_PX = (np.stack([_ORDER, _ORDER * 7 % 16], axis=1) + 0.5) / 16
@@ -35,7 +34,7 @@ _PLACES_PX = (np.stack([_ORDER, _ORDER * 7 % 16], axis=1) + 0.5) / 16
 
 class Silhouette(NamedTuple):
     area_m2: float  # presented to the eye
-    contrast: float  # against the sky, with no haze
+    contrast: float  # against its background, with no haze
 
 
 class Readings(NamedTuple):
@@ -51,7 +50,8 @@ def silhouette(specimen: Specimen, coarse: bool = False) -> Silhouette:
     sightings = specimen.sight(model, _LENS, np.array([_LENS.focal_px / px_per_m]))
     drawn = splat(Batch([(Target(sightings, (0, 0, *_LENS.size_px)), np.array([0]))])).fragments
     area_px = max(float(drawn.cover.sum()), 1e-9)  # a user's flat shape may be seen edge-on
-    return Silhouette(float(area_px / px_per_m**2), float(np.abs(drawn.light / _SKY - drawn.cover).sum()) / area_px)
+    ink_px = float(np.abs(drawn.light / specimen.background_light - drawn.cover).sum())
+    return Silhouette(float(area_px / px_per_m**2), ink_px / area_px)
 
 
 def width_px(seen: Sightings) -> Floats:
@@ -101,10 +101,11 @@ def _draw(specimen: Specimen, seen: Sightings, which: Ints, places_px: Floats) -
         copies.scale, treatment.contrast[which], treatment.dot_px[which], treatment.dot_opacity[which]
     )
 
-    pixels = photograph(copies, across * tile_px)
-    y_px, x_px = (pixels != SKY_PIXEL).nonzero()
-    contrast = np.abs(LUMINANCE @ decode(pixels[y_px, x_px]) / _SKY - 1)
+    pixels = photograph(copies, across * tile_px, specimen.background)
+    y_px, x_px = (pixels != specimen.background).nonzero()
+    contrast = np.abs(LUMINANCE @ decode(pixels[y_px, x_px]) / specimen.background_light - 1)
     tile = y_px // tile_px * across + x_px // tile_px
     ink_px, energy_px = (np.bincount(tile, each, len(which)).astype(float) for each in (contrast, contrast**2))
-    margin = screen_margin(ink_px, energy_px, seen.screen.pixel_arcmin * reduction, seen.screen.monitor.sky_cd_m2)
+    background_cd_m2 = seen.screen.monitor.sky_cd_m2 * specimen.brightness
+    margin = screen_margin(ink_px, energy_px, seen.screen.pixel_arcmin * reduction, background_cd_m2)
     return Readings(margin, ink_px * reduction**2)

@@ -84,12 +84,18 @@ def finish(job: Job[Result]) -> Result:
             return result
 
 
-def real_sight(specimen: Specimen, forced_choice: bool = False) -> Sight:
-    """In real air, whatever the specimen's haze mode."""
+def real_detection(specimen: Specimen, ranges_m: Floats) -> Floats:
+    """The real eye's margins. They are in real air, whatever the specimen's haze mode."""
     area_m2, contrast = silhouette(specimen)
     visibility_m = specimen.weather.visibility_m / max(specimen.layer_share, 1e-9)
-    margin = real_margin(area_m2, contrast, RANGES_M, visibility_m) * (CONFIDENCE if forced_choice else 1)
-    return Sight(Margins(RANGES_M, margin), Margins(RANGES_M, aspect_margin(area_m2 / RANGES_M**2)))
+    return real_margin(area_m2, contrast, ranges_m, visibility_m, specimen.brightness)
+
+
+def real_sight(specimen: Specimen, forced_choice: bool = False) -> Sight:
+    margin = real_detection(specimen, RANGES_M) * (CONFIDENCE if forced_choice else 1)
+    return Sight(
+        Margins(RANGES_M, margin), Margins(RANGES_M, aspect_margin(silhouette(specimen).area_m2 / RANGES_M**2))
+    )
 
 
 def player_sight(

@@ -16,10 +16,10 @@ from ..vision.model import Model
 from ..vision.screen import Screen
 from ..vision.settings import monitor_text
 from ..world.airframe import Airframe
-from ..world.units import NM_M, range_text
+from ..world.units import NM_M, range_text, spelled
 from ..world.weather import Weather, visibility_text
-from .sheet_command import sheet_command, spelled
-from .specimen import POSES, SKY_PIXEL, Aspect, Specimen, photograph
+from .sheet_command import sheet_command
+from .specimen import POSES, SKY_PIXEL, VIEWS, Aspect, Specimen, photograph
 
 DEFAULT_RANGES_M = tuple(range_nm * NM_M for range_nm in (0.5, 1, 2, 3, 5, 8, 12))
 MOST_MODELS, MOST_RANGES = 32, 12
@@ -31,7 +31,6 @@ _FACTORS = (12, 8, 6, 4, 3, 2, 1)
 _MARGIN_PX, _GAP_PX, _NAMES_PX, _NARROWEST_PX = 32, 10, 216, 760
 _TITLE_PX, _HEADING_PX, _TEXT_PX = 28, 17, 13
 _LINE_PX = line_height(_TEXT_PX)
-_VIEWS = {"side": "from the side", "front": "head-on", "top": "from above"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +108,7 @@ def make_sheet(
     settings = f"{screen} field of view · {haze} · monitor {monitor_text(screen.monitor)}"
     command = sheet_command(models, airframe, aspect, screen, ranges_m, visibility_m)
     bands = [
-        _title(airframe.name, _VIEWS[aspect], settings, width_px),
+        _title(airframe.name, VIEWS[aspect], settings, width_px),
         _headings(columns, cell_height_px, width_px),
         *(_row(model, index, columns, cell_height_px, width_px) for index, model in enumerate(models)),
         _footer(command, any(cell.guarded for column in columns for cell in column.cells), width_px),

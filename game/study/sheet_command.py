@@ -10,17 +10,8 @@ from ..vision.model import Model
 from ..vision.screen import Screen
 from ..world.airframe import Airframe
 from ..world.level import UNLIMITED_M
-from ..world.units import Length
+from ..world.units import spelled
 from .specimen import Aspect
-
-
-def spelled(length_m: float, units: Sequence[str] = ("nm", "ft", "km", "m", "mi"), gap: str = "") -> str:
-    """The roundest way to type a length that reads back as the very same number. Earlier units win a tie."""
-    numbers = [(f"{length_m / Length.units[unit]:.12g}", unit) for unit in units]
-    exact = [(number, unit) for number, unit in numbers if float(number) * Length.units[unit] == length_m]
-    return gap.join(
-        min(exact, key=lambda each: len(each[0].replace(".", "").strip("0")), default=(repr(float(length_m)), "m"))
-    )
 
 
 def _reference(kind: Kind, id_: str, path: Path | None) -> str:

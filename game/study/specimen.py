@@ -1,4 +1,4 @@
-"""One aircraft posed against plain sky and drawn by the game's own renderer, for measuring."""
+"""One aircraft posed against a plain background and drawn by the game's own renderer, for measuring."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..render.aircraft import draw_aircraft, reach_px
-from ..render.pixels import encode
+from ..render.pixels import decode, encode
 from ..render.sky import PLAIN_SKY
 from ..vision.camera import Camera
 from ..vision.haze import HazeMode, row_length_m, rows_at
@@ -16,6 +16,7 @@ from ..vision.model import Model
 from ..vision.screen import Screen
 from ..vision.sightings import Sightings, Sightlines
 from ..world.airframe import Airframe
+from ..world.colour import luminance
 from ..world.haze_table import LAST_ROW
 from ..world.traffic import Fleet, Traffic, attitude
 from ..world.weather import Weather
@@ -42,7 +43,18 @@ class Specimen:
     haze_mode: HazeMode = "off"
     eye_axes: Floats = field(default_factory=lambda: EYE.axes)
     layer_share: float = 1.0  # of the sight line that lies in the haze
-    source: Scene | None = None  # lends its sun, its haze table and what the renderer has measured of its fleet
+    source: Scene | None = None  # lends its sun and its haze table
+    background: int = SKY_PIXEL
+
+    @property
+    def background_light(self) -> float:
+        """Linear luminance."""
+        return float(luminance(decode(np.array([self.background], np.uint32)))[0])
+
+    @property
+    def brightness(self) -> float:
+        """Of the background, as a share of the plain sky's."""
+        return self.background_light / float(luminance(PLAIN_SKY))
 
     @property
     def hidden_m(self) -> float:
@@ -69,16 +81,14 @@ class Specimen:
         fleet, axes = Fleet.of([self.airframe] * count), np.tile(self.axes, (count, 1, 1))
         if self.source is None:
             return Scene(Traffic(fleet, positions_m, axes), self.weather)
-        airframes = self.source.traffic.fleet.airframes
-        fleet = replace(fleet, airframes=airframes, kind=fleet.kind + airframes.index(self.airframe))
         return replace(self.source, traffic=Traffic(fleet, positions_m, axes), weather=self.weather)
 
 
-def photograph(sightings: Sightings, side_px: int | None = None) -> Ints:
+def photograph(sightings: Sightings, side_px: int | None = None, background: int = SKY_PIXEL) -> Ints:
     """A square of pixels from the middle of the screen. By default it is just large enough for the aircraft."""
     screen = sightings.screen
     if side_px is None:
         side_px = 2 * math.ceil(min(sightings.radius_px.max() + reach_px(sightings), max(screen.size_px) / 2))
-    pixels = np.full((side_px, side_px), SKY_PIXEL, np.uint32)
+    pixels = np.full((side_px, side_px), background, np.uint32)
     draw_aircraft(pixels, ((screen.width_px - side_px) // 2, (screen.height_px - side_px) // 2), sightings)
     return pixels

@@ -8,7 +8,7 @@ import numpy as np
 from ..vision.model import Inputs, Model
 from ..vision.screen import Screen
 from ..vision.settings import monitor_text
-from ..world.units import NM_M, range_text
+from ..world.units import NM_M, spelled
 from .records import aligned
 
 USUAL_RANGES_M = tuple(range_nm * NM_M for range_nm in (0.25, 0.5, 1, 2, 3, 5, 8, 12))
@@ -32,7 +32,7 @@ def scale_table(models: Sequence[Model], ranges_m: Sequence[float], screen: Scre
 
 def table_text(entries: Sequence[Entry], ranges_m: Sequence[float], screen: Screen) -> str:
     """Models down and ranges across."""
-    rows = [["model", *map(range_text, ranges_m)]]
+    rows = [["model", *(spelled(range_m, gap=" ") for range_m in ranges_m)]]
     for first in range(0, len(entries), len(ranges_m)):
         rows.append([entries[first]["model"], *map(_cell, entries[first : first + len(ranges_m)])])
     guarded = any("(" in cell for row in rows for cell in row[1:])

@@ -27,18 +27,20 @@ def threshold(area_sr: Floats, background_cd_m2: float) -> Floats:
     return np.asarray(CONFIDENCE * (point**power + LEAST_CONTRAST**power) ** (1 / power))
 
 
-def real_margin(area_m2: float, contrast: float, range_m: Floats, visibility_m: float) -> Floats:
-    """Contrast over threshold for an eye in daylight and real air. It sees the target at 1 and above."""
+def real_margin(
+    area_m2: float, contrast: float, range_m: Floats, visibility_m: float, brightness: float = 1.0
+) -> Floats:
+    """Contrast over threshold in real air; the target is seen at 1 and above. The sky's `brightness` is 1."""
     apparent = contrast * np.exp(-KOSCHMIEDER * range_m / visibility_m)
-    return np.asarray(apparent / threshold(area_m2 / range_m**2, DAYLIGHT_CD_M2))
+    return np.asarray(apparent / threshold(area_m2 / range_m**2, DAYLIGHT_CD_M2 * brightness))
 
 
-def screen_margin(ink_px: Floats, energy_px: Floats, pixel_arcmin: Floats, sky_cd_m2: float) -> Floats:
+def screen_margin(ink_px: Floats, energy_px: Floats, pixel_arcmin: Floats, background_cd_m2: float) -> Floats:
     """The same for pictures whose pixels' contrasts c sum to `ink_px` = Σ|c| and `energy_px` = Σc²."""
     blank = ink_px == 0
     contrast = np.where(blank, 1, energy_px) / np.where(blank, 1, ink_px)
     area_sr = np.where(blank, 1, ink_px) / contrast * (pixel_arcmin / ARCMIN_PER_RAD) ** 2
-    return np.where(blank, 0, contrast / threshold(area_sr, sky_cd_m2))
+    return np.where(blank, 0, contrast / threshold(area_sr, background_cd_m2))
 
 
 def element_arcmin(screen: Screen) -> float:

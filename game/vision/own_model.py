@@ -10,7 +10,7 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from ..errors import InputError
+from ..errors import InputError, one_line
 from ..world.files import Document, Table, load, naming, read_bytes
 from ..world.units import FOOT_M, NM_M, Distance
 from .expression import Expression, Value, check_own_name, parse
@@ -98,8 +98,8 @@ def _build(file: ModelFile, path: Path) -> Model:
         dot = Dot(curve("dot.size_px", table.size_px), curve("dot.opacity", table.opacity), table.soft)
     return Model(
         id=path.stem.lower(),
-        name=_one_line(file.name) or path.stem,
-        summary=_one_line(file.about) or f"Your own model, from {path.name}.",
+        name=one_line(file.name) or path.stem,
+        summary=one_line(file.about) or f"Your own model, from {path.name}.",
         scale=curve("scale", file.scale),
         contrast=curve("contrast", file.contrast),
         dot=dot,
@@ -107,10 +107,6 @@ def _build(file: ModelFile, path: Path) -> Model:
         aliased=file.aliased,
         path=path,
     )
-
-
-def _one_line(text: str) -> str:
-    return " ".join("".join(char if char.isprintable() else " " for char in text).split())
 
 
 def _read_legend(where: dict[str, object]) -> Legend:

@@ -25,6 +25,11 @@ class Monitor:
     distance_m: float = 0.55
     sky_cd_m2: float = 100.0  # how bright it shows the sky
 
+    def __post_init__(self) -> None:
+        # "70 cm" and 0.7 differ in the last bit, and must be the same monitor.
+        for key in ("diagonal_m", "distance_m"):
+            object.__setattr__(self, key, round(getattr(self, key), 6))
+
 
 @dataclass(frozen=True)
 class Screen:

@@ -12,7 +12,7 @@ from msgspec import Meta
 
 from .. import folders
 from ..arrays import Bools, Floats
-from ..errors import InputError, quoted, suggest
+from ..errors import InputError, one_line, quoted, suggest
 from . import files, loft
 from .colour import to_linear
 from .files import Document, Table, naming
@@ -137,7 +137,7 @@ def _load(path: Path, _contents: bytes) -> Airframe:
                 f"{SHORTEST_M} m long and at most {LARGEST_M} m each way. Check that its numbers are in metres."
             )
         gear = [part for i, leg in enumerate(file.gear, 1) for part in _gear(leg, f"gear[{i}]", stand_m)]
-    name = " ".join("".join(char if char.isprintable() else " " for char in file.name).split()) or path.stem
+    name = one_line(file.name) or path.stem
     origin_aft_m = -(nose_m + tail_m) / 2
     return Airframe(path.stem.lower(), name, path, length_m, span_m, height_m, stand_m, parts, gear, origin_aft_m)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
+from ..folders import typed_path
 from .colour import LUMINANCE, nearest, to_linear
 from .files import naming, read_bytes
 
@@ -74,7 +75,7 @@ BUILT_IN_TABLE = HazeTable()
 def load_haze_table(name: str, beside: Path = Path()) -> HazeTable:
     """The pair of which `name` is either file. These come from DOS, so letter case does not count."""
     typed = beside
-    for part in Path(name.strip().replace("\\", "/")).parts:
+    for part in typed_path(name).parts:
         typed = _in_any_case(typed / part)
     if typed.suffix.lower() not in (".pal", ".haz"):
         raise InputError(f"{typed}: is not a palette. Name a .pal file that has a .haz file beside it.")

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from ..errors import InputError, quoted, suggest
+from ..errors import InputError, one_line, quoted, suggest
 from ..folders import locate
 from .airframe import Airframe, load_airframe
 from .files import Document, Table, load, naming
@@ -165,7 +165,7 @@ def resolve(file: LevelFile, path: Path) -> Level:
 def find_aircraft(name: str, names: tuple[str, ...]) -> int:
     """The index of the aircraft with this name, in any letter case."""
     folded = [each.casefold() for each in names]
-    wanted = " ".join(name.casefold().split())
+    wanted = one_line(name.casefold())
     if wanted not in folded:
         fix = suggest(wanted, names[:30]) if names else "Add a [[flight]]."
         raise InputError(f"no aircraft is called {quoted(name)}. {fix}")
@@ -194,7 +194,7 @@ def _load_airframes(flights: tuple[Flight, ...], folder: Path) -> tuple[Airframe
 def _name_aircraft(flights: tuple[Flight, ...], airframes: tuple[Airframe, ...]) -> tuple[str, ...]:
     """Callsigns. Aircraft that share one are numbered, across flights too."""
     callsigns = [
-        " ".join((flight.name or "").split()) or airframe.name
+        one_line(flight.name or "") or airframe.name
         for flight, airframe in zip(flights, airframes, strict=True)
         for _ in range(flight.count)
     ]

@@ -1,6 +1,8 @@
 """Quantities as people type them, such as "10,000 ft", read into SI and written back."""
 
+import math
 import re
+from collections.abc import Sequence
 from typing import ClassVar, Self
 
 from ..errors import InputError, quoted
@@ -112,3 +114,16 @@ def altitude_text(altitude_m: float) -> str:
 
 def speed_text(speed_mps: float) -> str:
     return f"{speed_mps / KNOT_MPS:,.0f} kt"
+
+
+def spelled(length_m: float, units: Sequence[str] = ("nm", "ft", "km", "m", "mi"), gap: str = "") -> str:
+    """The roundest way to type a length that reads back as the same number. Earlier units win a tie."""
+    numbers = [(f"{length_m / Length.units[unit]:.12g}", unit) for unit in units]
+    exact = [
+        (number, unit)
+        for number, unit in numbers
+        if math.isclose(float(number) * Length.units[unit], length_m, rel_tol=1e-14)
+    ]
+    return gap.join(
+        min(exact, key=lambda each: len(each[0].replace(".", "").strip("0")), default=(repr(float(length_m)), "m"))
+    )
