@@ -92,6 +92,11 @@ def test_the_same_shot_twice_is_the_same_file(capsys, tmp_path, view):
         ("shot patrl --out a.png", 'Did you mean "patrol"'),
         ("shot gone.toml --out a.png", "gone.toml: there is no such file"),
         ("shot", "--out"),
+        ("shot --out a.png ROOT/docs/examples/my-model.toml", "is a model. Give it after --model"),
+        ("table --model ROOT/levels/coast.toml", "is a level"),
+        ("table --model none,serfoss", "Repeat the option"),
+        ("--size 800x600 table", "the command goes first"),
+        ("report --model none --out r.pdf", "cannot write .pdf"),
         ("tabel", 'Did you mean "table"'),
         ("table --range 3", "no unit.*nm"),
         ("table --screen 14", "no unit"),
@@ -101,7 +106,7 @@ def test_the_same_shot_twice_is_the_same_file(capsys, tmp_path, view):
 )
 def test_a_mistake_exits_2_with_one_message_and_writes_nothing(capsys, tmp_path, monkeypatch, words, message):
     monkeypatch.chdir(tmp_path)
-    code, out, err = run(capsys, *words.split())
+    code, out, err = run(capsys, *(word.replace("ROOT", str(ROOT)) for word in words.split()))
     assert (code, out, err.count("\n"), list(tmp_path.iterdir())) == (2, "", 1, [])
     assert re.search(message, err)
 
@@ -162,7 +167,7 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch, failure)
 
 
 def test_a_monitor_option_is_remembered_only_when_asked(capsys):
-    run(capsys, "table", "--screen", "27in")
+    run(capsys, "table", "--screen", '27"')
     assert load_monitor(pytest.fail) == Monitor()
     run(capsys, "table", "--distance", "70cm", "--remember")
     assert "14 in at 70 cm" in run(capsys, "table")[1]

@@ -294,3 +294,15 @@ def test_scenery_coarsens_under_load_and_recovers():
 def test_a_stall_does_not_coarsen_it_and_a_borderline_machine_does_not_flicker():
     assert not governed(lambda _, time_s: 2.0 if 5 < time_s < 5.02 else 0.004, 20).any()
     assert np.count_nonzero(np.diff(governed(lambda coarseness, _: 0.008 if coarseness else 0.018, 600))) <= 7
+
+
+@pytest.mark.parametrize("keys", ["", "g", "gom"])
+def test_the_inspector_never_covers_its_aircraft_or_another_panel(play, keys):
+    rig = play(size=(640, 480))
+    rig.press("TAB", "f", "p", *keys)
+    rig.run(0.1)
+    rig.game.following = False
+    rig.game.pilot.look(-20, -10)
+    rig.press("t")
+    assert not any(panel.collidepoint(place_of(rig, rig.game.selected)) for panel in rig.frame.panels)
+    assert not any(one.colliderect(other) for one, other in itertools.combinations(rig.frame.panels, 2))

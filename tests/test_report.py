@@ -41,7 +41,7 @@ def figures(report):
     return lambda options: {each["model"]: each for each in json.loads(report(f"{options} --format json"))["models"]}
 
 
-def test_all_models_are_ranked_under_a_verdict_in_under_five_seconds(capsys):
+def test_all_models_are_ranked_under_a_verdict(capsys):
     assert main(["report"]) == 0
     out, err = capsys.readouterr()
     assert out.startswith("On this screen, Matched comes closest to a real eye.\n")
@@ -151,3 +151,8 @@ def test_the_manuals_table_is_current(figures):
         for model, found in figures(options).items():
             printed = [int(each) for each in table[model].split(" | ")[column].split(" / ")]
             assert printed == pytest.approx([100 * found["detect_share"], 100 * found["aspect_share"]], abs=3), model
+
+
+def test_no_range_passes_the_one_at_which_the_haze_hides_everything(capsys):
+    assert main(["report", "--model", "dot", "--visibility", "1600m", "--format", "json"]) == 0
+    assert json.loads(capsys.readouterr().out)["models"][0]["detect_m"] == pytest.approx(15 * 101, abs=0.02)

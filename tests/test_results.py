@@ -47,7 +47,7 @@ def test_format_1_stays_readable(home, capsys):
     assert [whole[key] for key in ("task", "model", "trials", "finished", "best")] == ["detect", "none", 20, True, True]
     assert whole["threshold_m"] == pytest.approx(4000, rel=0.15)
     assert (whole["width_px"], whole["fov_deg"], whole["distance_m"]) == (1366, 60, 0.55)
-    assert [killed[key] for key in ("trials", "finished", "best", "verdict")] == [3, False, False, "short"]
+    assert [killed[key] for key in ("trials", "finished", "best", "verdict")] == [3, False, False, "few"]
 
 
 def test_a_line_torn_anywhere_harms_no_other(answers):

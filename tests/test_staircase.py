@@ -76,7 +76,7 @@ def test_a_simulated_guesser_is_caught():
 @pytest.mark.parametrize("trials", [1, 7, 19])
 def test_a_short_round_never_counts(trials):
     (result,) = simulate([5000], trials=trials, lapse=0)
-    assert (result.estimate.verdict, result.finished, result.counts) == ("short", True, False)
+    assert (result.estimate.verdict, result.finished, result.counts) == ("few" if trials < 8 else "short", True, False)
 
 
 def test_a_range_off_the_scale_is_reported_as_such():
@@ -101,3 +101,11 @@ def test_findings_name_a_winner_a_tie_and_a_guess():
 def test_equal_models_are_seldom_told_apart():
     pairs = (simulate([4000, 4000], seed) for seed in range(40))
     assert sum(first.estimate.differs_from(second.estimate) for first, second in pairs) <= 5
+
+
+@pytest.mark.parametrize("trials", [3, 7, 12, 19])
+def test_simulated_guessers_in_a_short_round_produce_no_winner(trials):
+    for seed in range(25):
+        results = simulate([0, 0, 0], seed=seed, trials=trials)
+        assert "farthest" not in " ".join(findings(results, 10_000))
+        assert trials > 7 or {each.figure for each in results} == {"too few trials"}

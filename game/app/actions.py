@@ -39,6 +39,8 @@ def _on_flight(action: str, desktop: Desktop, view: View, step: int) -> None:
     match action:
         case "next aircraft":
             game.select_next(step)
+            if view.map.mode != "full":
+                game.stage(view)
         case "follow":
             game.following = not game.following and game.select_something()
         case "cockpit" if game.pilot.aboard is None:

@@ -60,7 +60,7 @@ def draw_caption(
     return [Button(rect.move(cell.topleft), action, number) for rect, action, _ in buttons]
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=12)
 def _settings(
     name: str, size: str, fov: str, focused: bool, width_px: int, size_px: int
 ) -> tuple[pygame.Surface, list[Button], pygame.Rect]:

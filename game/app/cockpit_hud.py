@@ -17,7 +17,7 @@ _STROKE: Colour = (24, 176, 72)  # darker, to show against haze
 # Points as right and up from the nose, in tangents. The rungs stay level with the earth.
 _FIGURES = [(-0.13, -0.06), (0.13, -0.06), (0.0, 0.135)]
 _NOSE = [(-0.024, 0), (-0.01, 0), (0.01, 0), (0.024, 0), (0, 0.01), (0, 0.02)]  # the two ends of each stroke
-_HORIZON = [(0.034, 0), (0.12, 0)]
+_HORIZON = [(0.05, 0), (0.12, 0)]
 _RUNG = [(0.02, 0.0875), (0.055, 0.0875), (0.055, 0.0875), (0.055, 0.0795)]  # at 5°, with a tick toward the horizon
 _LADDER = [
     (side * x, way * y) for side in (-1, 1) for way, each in ((1, _HORIZON + _RUNG), (-1, _RUNG)) for x, y in each

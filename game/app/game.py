@@ -1,7 +1,10 @@
 """The one flight that every window shows."""
 
+import math
+
 import numpy as np
 
+from ..arrays import Floats
 from ..render.backdrop import Look
 from ..study.outlook import Outlook
 from ..vision.haze import HazeMode
@@ -84,8 +87,7 @@ class Game:
         if self.selected is None:
             lines = self.sightlines()
             if lines.others.any():
-                ahead = lines.offset_m @ lines.camera.axes[1] / np.maximum(lines.range_m, 1)
-                off_rad = np.arccos(ahead.clip(-1, 1))
+                off_rad = _off_axis_rad(lines)
                 # Models differ most at a few miles, so that is where the best example lies.
                 unsuitable = np.abs(np.log(np.maximum(lines.range_m, 1) / (2 * NM_M))) / 4
                 cost = off_rad + unsuitable + (off_rad > 0.3) + 5 * (lines.transmission < 0.05)
@@ -94,9 +96,17 @@ class Game:
 
     def stage(self, view: View) -> None:
         """Panes show only a little of the sky each, so they are given an aircraft to show."""
-        if view.comparing:
-            view.map.close_full()
-            self.following = self.select_something()
+        if not view.comparing:
+            return
+        view.map.close_full()
+        self.following = False
+        if self.select_something() and self.selected is not None:
+            moving = self.world.fleet.speed_mps[self.selected] > 0 or self.pilot.aboard is not None
+            # One that stands in view needs no turn, which from straight above would spin the picture.
+            in_view = _off_axis_rad(self.sightlines())[self.selected] < math.radians(
+                min(map(view.fov_deg, view.panes)) / 4
+            )
+            self.following = bool(moving or not in_view)
 
     def select_next(self, step: int) -> None:
         if self.selected is None:
@@ -117,3 +127,7 @@ class Game:
         if self.selected is None:
             self.selected = self.pilot.aboard
         self.pilot.board(None)
+
+
+def _off_axis_rad(lines: Sightlines) -> Floats:
+    return np.asarray(np.arccos((lines.offset_m @ lines.camera.axes[1] / np.maximum(lines.range_m, 1)).clip(-1, 1)))

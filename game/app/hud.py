@@ -1,12 +1,13 @@
 """The model's card, the bar over the panes, and the bar of hints and messages."""
 
+import re
 from functools import lru_cache
 
 import pygame
 
 from ..render.text import AMBER, MUTED, NAVY, RED, WHITE, Colour, fit, line_height, width_of, wrap, write
 from ..vision.sightings import Sightings
-from ..world.units import range_text
+from ..world.units import altitude_text, range_text
 from ..world.weather import visibility_text
 from .bindings import keys_for
 from .game import Game
@@ -34,13 +35,33 @@ def card(game: Game, sightings: Sightings, widest_px: int, size_px: int) -> pyga
     return _card(model.name, model.summary, status, game.paused, widest_px, size_px)
 
 
+def draw_bearings(
+    surface: pygame.Surface, card_rect: pygame.Rect, game: Game, sightings: Sightings, size_px: int
+) -> None:
+    """The free camera's altitude and heading, in the card's corner. They change too often to be part of it."""
+    camera = sightings.lines.camera
+    words = f"{altitude_text(camera.position_m.item(2))} · {round(camera.heading_deg) % 360:03d}°"
+    room_px = card_rect.width - width_of(sightings.model.name, size_px * 4 // 3, True) - 3 * size_px
+    if not game.paused and camera.aboard is None and width_of(words, size_px) < room_px:
+        write(
+            surface,
+            words,
+            card_rect.move(-size_px * 3 // 4, size_px * 3 // 4).topright,
+            size_px,
+            MUTED,
+            anchor="topright",
+        )
+
+
 @lru_cache(maxsize=4)
 def _card(name: str, summary: str, status: str, paused: bool, widest_px: int, size_px: int) -> pygame.Surface:
     pad_px, title_px, step_px = size_px * 3 // 4, size_px * 4 // 3, line_height(size_px)
     room_px = max(min(widest_px, 36 * size_px) - 2 * pad_px, 1)
     flag_px = paused * (chip_width("Paused", size_px) + pad_px)
     name = fit(name, title_px, room_px - flag_px, True)
-    rows = [(line, WHITE) for line in wrap(summary, size_px, room_px)[:2]] + [(fit(status, size_px, room_px), MUTED)]
+    rows = [(line, WHITE) for line in wrap(summary, size_px, room_px, most=2)] + [
+        (fit(status, size_px, room_px), MUTED)
+    ]
     width_px = max(width_of(name, title_px, True) + flag_px, *(width_of(line, size_px) for line, _ in rows))
     card = pygame.Surface(
         (width_px + 2 * pad_px, line_height(title_px) + len(rows) * step_px + size_px), pygame.SRCALPHA
@@ -69,7 +90,7 @@ def draw_header(surface: pygame.Surface, game: Game, view: View, sightings: Sigh
         lines = sightings.lines
         facts[:0] = (
             f"{game.world.fleet.names[selected]} at {range_text(float(lines.range_m[selected]))}",
-            aspect_text(float(lines.aspect_deg[selected])),
+            aspect_text(lines, selected),
             *([] if lines.haze_mode == "off" else [f"haze {haze_text(sightings, selected)}"]),
         )
     while len(facts) > 1 and width_of(" · ".join(facts), size_px) > rect.right - left_px:
@@ -105,7 +126,7 @@ def _hints(game: Game, view: View) -> tuple[Hint, ...]:
         else:
             hints += [key("follow", "follow"), key("loupe", "loupe")]
         hints += [] if view.aiming else [("Drag", "look", "")]
-        hints += [key("labels", "labels"), ("WASD", "fly", ""), ("Z", "zoom", "")]
+        hints += [key("labels", "labels"), *[("WASD", "fly", "")] * (game.pilot.aboard is None), ("Z", "zoom", "")]
         hints += [key("cockpit", "cockpit" if game.pilot.aboard is None else "leave cockpit"), key("map", "map")]
     return (*hints, key("pause", "resume" if game.paused else "pause"))
 
@@ -145,14 +166,21 @@ def draw_hints(surface: pygame.Surface, game: Game, view: View, size_px: int) ->
 
 def notices(game: Game, widest_px: int, size_px: int) -> pygame.Surface:
     """Empty if there is nothing to say."""
-    problems = [(f"Problem: {problem}", RED) for problem in list(game.notices.problems.values())[-2:]]
+    problems = [(f"Problem: {_brief(problem)}", RED) for problem in list(game.notices.problems.values())[-2:]]
     return _notices((*problems, (game.notices.message, WHITE)), min(widest_px, 70 * size_px), size_px)
+
+
+def _brief(problem: str) -> str:
+    """With no list of choices after a good guess, since a window has less room than a terminal."""
+    return re.sub(r'(?<="\?) Choose from: .*?\.(?= |$)', "", problem)
 
 
 @lru_cache(maxsize=4)
 def _notices(messages: tuple[tuple[str, Colour], ...], widest_px: int, size_px: int) -> pygame.Surface:
     room_px, step_px = max(widest_px - 2 * size_px, 1), line_height(size_px)
-    rows = [(line, colour) for text, colour in messages for line in wrap(text, size_px, room_px)[:_MOST_MESSAGE_LINES]]
+    rows = [
+        (line, colour) for text, colour in messages for line in wrap(text, size_px, room_px, most=_MOST_MESSAGE_LINES)
+    ]
     if not rows:
         return pygame.Surface((0, 0))
     width_px = max(width_of(line, size_px) for line, _ in rows) + 2 * size_px

@@ -8,7 +8,7 @@ import pygame
 from ..render.palette import COLOURS, index
 from ..render.text import AMBER, GREEN, MUTED, RED, WHITE, Colour, fit, line_height, width_of, write
 from ..study.verdict import Verdict
-from ..vision.sightings import Sightings
+from ..vision.sightings import Sightings, Sightlines
 from ..world.colour import to_srgb
 from ..world.haze_table import ROWS, HazeTable
 from ..world.units import altitude_text, range_text, speed_text
@@ -21,7 +21,11 @@ def inspector_size(size_px: int) -> tuple[int, int]:
     return size_px * 19, _LINES * line_height(size_px) + size_px * 3 // 2
 
 
-def aspect_text(aspect_deg: float) -> str:
+def aspect_text(lines: Sightlines, selected: int) -> str:
+    aspect_deg = float(lines.aspect_deg[selected])
+    rise_m = float(lines.offset_m[selected] @ lines.scene.traffic.axes[selected, 2])
+    if abs(rise_m) > 0.85 * lines.range_m[selected]:
+        return f"{aspect_deg:.0f}° {'belly-on' if rise_m > 0 else 'top-on'}"
     words = ("head-on", "front quarter", "side-on", "rear quarter", "tail-on")
     return f"{aspect_deg:.0f}° {words[round(aspect_deg / 45)]}"
 
@@ -49,7 +53,7 @@ def facts(sightings: Sightings, selected: int) -> dict[str, str]:
         "Range": range_text(float(lines.range_m[selected])),
         "Altitude": altitude_text(float(traffic.position_m[selected, 2])),
         "Speed": speed_text(traffic.fleet.speed_mps[selected]),
-        "Aspect": aspect_text(float(lines.aspect_deg[selected])),
+        "Aspect": aspect_text(lines, selected),
         "Published scale": f"{sightings.published[selected]:.2f}×",
         "Applied scale": f"{scale:.2f}×",
         "True span": f"{true_px:.1f} px · {sightings.span_arcmin(selected):.1f}′",

@@ -60,8 +60,10 @@ class Instruments:
         real_m, player_m = prediction.real.detect_m, prediction.player.detect_m
         full = self._view.map.mode == "full"
         return [
-            Ring(real_m, f"a pilot sees it to {range_text(real_m)}" if full else "pilot", GREEN, 7),
-            Ring(player_m, f"you see it to {range_text(player_m)}" if full else "you", RED, 1),
+            Ring(
+                real_m, f"a pilot sees it to {range_text(real_m)}" if full else f"pilot: {range_text(real_m)}", GREEN, 7
+            ),
+            Ring(player_m, f"you see it to {range_text(player_m)}" if full else f"you: {range_text(player_m)}", RED, 1),
         ]
 
     def draw_chart(self, surface: pygame.Surface, rect: pygame.Rect, frame: Frame) -> None:

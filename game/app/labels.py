@@ -75,7 +75,7 @@ def _lead(
     pygame.draw.aaline(surface, colour, pygame.Vector2(from_px).move_towards(to_px, gap_px), to_px)
 
 
-@lru_cache(maxsize=400)
+@lru_cache(maxsize=160)
 def _tag(text: str, size_px: int, colour: Colour, dimmed: bool) -> pygame.Surface:
     tag = pygame.Surface((width_of(text, size_px) + size_px * 2 // 3, line_height(size_px)), pygame.SRCALPHA)
     pygame.draw.rect(tag, (*NAVY, 175), tag.get_rect(), border_radius=size_px // 3)

@@ -110,7 +110,10 @@ class LiveFiles:
         try:
             reload()
         except InputError as error:
-            notices.problems[subject] = f"{error} The last good version is still running."
+            problem = f"{str(error).replace(str(path), path.name)} The last good version is still running."
+            if notices.problems.get(subject) != problem:
+                notices.say("")  # which may still be news of a good save
+            notices.problems[subject] = problem
         else:
             notices.problems.pop(subject, None)
             notices.say(f"Reloaded {path.name}.")

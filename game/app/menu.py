@@ -118,7 +118,7 @@ class Menu(Overlay):
             rect = pygame.Rect(inner.left, inner.top + head_px + (number - self._top) * row_px, inner.width, row_px)
             self._rows.append((number, rect.inflate(size_px, 0)))
             _draw_item(surface, rect, items[number], number == self._at, size_px)
-        for number, line in enumerate(wrap(items[self._at].note, small_px, inner.width)[:_NOTE_LINES]):
+        for number, line in enumerate(wrap(items[self._at].note, small_px, inner.width, most=_NOTE_LINES)):
             top_px = inner.bottom - foot_px + size_px // 2 + number * line_height(small_px)
             write(surface, line, (inner.left, top_px), small_px, MUTED)
 

@@ -103,13 +103,15 @@ class Pages:
 
     def levels(self) -> Page:
         items, first = [], 0
-        for name, path in sorted(catalogue("level").items(), key=lambda each: each[0] != DEFAULT_LEVEL):
+        running, files = self._game.world.level.path, catalogue("level")
+        files |= {} if running in files.values() else {running.name: running}
+        for name, path in sorted(files.items(), key=lambda each: each[0] != DEFAULT_LEVEL):
             try:
-                level = load_level(name)
+                level = load_level(str(path))
             except InputError as error:
                 items.append(Item(name, None, str(error).removeprefix(f"{path}: "), "has a mistake"))
                 continue
-            first = len(items) if path == self._game.world.level.path else first
+            first = len(items) if path == running else first
             items.append(Item(level.title, partial(self._desktop.files.start, level, self._view), level.about, name))
         own = f"Drop a level on the window, or put it in {home() / 'levels'}"
         return Page("Levels", [*items, Item("Your own", None, own)], first)

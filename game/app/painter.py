@@ -87,10 +87,10 @@ class Painter:
         loupe = pygame.Rect(card_rect.left + 2, card_rect.bottom + size_px * 2 // 3, 0, 0)
         loupe.width = min(15 * size_px, layout.floor_px - loupe.top)
         inspector = layout.inspector
-        if inspector and game.selected is not None and view.map.mode != "full" and sightings.on_screen[game.selected]:
-            around = inspector.inflate(2 * size_px, 2 * size_px)
-            if around.collidepoint(sightings.x_px[game.selected], sightings.y_px[game.selected]):
-                inspector.topright = around.left - size_px, loupe.top  # it must not hide what it describes
+        if inspector and self._hides_selected(inspector, sightings):
+            inspector.topright = inspector.left - 2 * size_px, loupe.top
+            if inspector.collidelist([*frame.panels, loupe.move_to(height=loupe.width * view.loupe)]) >= 0:
+                inspector.topleft, card_rect.size, loupe.size = card_rect.topleft, (0, 0), (0, 0)  # they give way
         if view.hud:
             frame.panels += filter(None, (card_rect, inspector))
 
@@ -98,12 +98,19 @@ class Painter:
             self._instruments.draw_map(surface, whole, frame, sightings)
         else:
             self._paint_tiles(surface, [loupe], surface)
-        if view.hud:
+        if view.hud and card_rect:
             surface.blit(card, card_rect)
+            hud.draw_bearings(surface, card_rect, game, sightings, size_px)
             frame.buttons.append(Button(card_rect, "model menu"))
-            if inspector and game.selected is not None:
-                verdict = game.outlook.verdict(sightings, game.selected)
-                draw_inspector(surface, inspector, sightings, game.selected, verdict, size_px)
+        if view.hud and inspector and game.selected is not None:
+            verdict = game.outlook.verdict(sightings, game.selected)
+            draw_inspector(surface, inspector, sightings, game.selected, verdict, size_px)
+
+    def _hides_selected(self, panel: pygame.Rect, sightings: Sightings) -> bool:
+        selected, margin_px = self._game.selected, 2 * self.frame.size_px
+        if selected is None or self._view.map.mode == "full" or not sightings.on_screen[selected]:
+            return False
+        return panel.inflate(margin_px, margin_px).collidepoint(sightings.x_px[selected], sightings.y_px[selected])
 
     def _paint_panes(self, surface: pygame.Surface, every: list[Sightings], layout: Layout) -> None:
         game, view, frame = self._game, self._view, self.frame
@@ -136,7 +143,11 @@ class Painter:
                 surface.blit(picture if tile.zoom == 1 else _resampled(picture, tile), tile.rect)
             if not view.hud:
                 continue
-            loupe = magnify(picture, tile, game.selected, room.width, view.loupe_factor) if view.loupe else None
+            loupe = (
+                magnify(picture, tile, game.selected, room.width, view.loupe_factor)
+                if view.loupe and room.width > 0
+                else None
+            )
             if loupe:
                 room.size = loupe.size
                 frame.panels.append(room)

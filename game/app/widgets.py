@@ -28,7 +28,7 @@ _large_glass = lru_cache(maxsize=6)(_small_glass.__wrapped__)
 def panel(surface: pygame.Surface, rect: pygame.Rect, radius_px: int = 0, alpha: int = 205) -> None:
     """Dark glass to write on."""
     if rect.width > 0 and rect.height > 0:
-        glass = _large_glass if rect.width * rect.height > 20_000 else _small_glass
+        glass = _large_glass if rect.width * rect.height > 6000 else _small_glass
         surface.blit(glass(rect.size, radius_px, alpha), rect)
 
 

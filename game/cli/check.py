@@ -3,9 +3,10 @@
 import argparse
 import os
 from collections.abc import Callable
+from pathlib import Path
 
 from ..errors import InputError, quoted, suggest
-from ..folders import Kind, catalogue, typed_path
+from ..folders import Kind, catalogue, home, typed_path
 from ..vision.any_file import open_file
 from ..vision.model import Model
 from ..vision.models import BUILT_IN, find_model
@@ -45,7 +46,16 @@ def _open(name: str) -> list[Level | Airframe | Model | HazeTable]:
     if not path.suffix and not os.path.exists(path):  # noqa: PTH110
         fix = suggest(name, [each for known in ids.values() for each in known])
         raise InputError(f"there is no file or id {quoted(name)}. {fix}")
+    for kind in _LOADERS:
+        if path.resolve().parent == (home() / f"{kind}s").resolve() and _is_built_in(kind, path):
+            raise InputError(f"{path}: has the id of a built-in {kind}, so that id does not reach it. Rename the file.")
     return [open_file(path)]
+
+
+def _is_built_in(kind: Kind, path: Path) -> bool:
+    if kind == "model":
+        return path.stem.lower() in BUILT_IN
+    return catalogue(kind).get(path.stem.lower(), path).resolve() != path.resolve()
 
 
 def _describe(thing: Level | Airframe | Model | HazeTable) -> str:

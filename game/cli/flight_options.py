@@ -4,11 +4,12 @@ import argparse
 
 from ..app.panes import parse_panes
 from ..app.view import View
+from ..vision.any_file import mistaken_for
 from ..vision.formulas import SERFOSS
 from ..vision.model import Model
-from ..vision.models import BUILT_IN, find_model
-from ..world.level import DEFAULT_LEVEL
-from .options import add_screen, checked
+from ..vision.models import BUILT_IN
+from ..world.level import DEFAULT_LEVEL, Level, LevelFile, load_level
+from .options import add_screen, checked, parse_model
 
 
 def add_level(parser: argparse.ArgumentParser) -> None:
@@ -16,9 +17,14 @@ def add_level(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("level", nargs="?", default=DEFAULT_LEVEL, metavar="LEVEL", help=about)
 
 
+def level_from(args: argparse.Namespace) -> Level:
+    with mistaken_for(LevelFile, args.level):
+        return load_level(args.level)
+
+
 def add_view(parser: argparse.ArgumentParser, model: Model = SERFOSS) -> None:
     about = f"an id or a .toml file (default: {model.id}). Built in: {', '.join(BUILT_IN)}"
-    parser.add_argument("--model", type=checked(find_model), default=model, metavar="M", help=about)
+    parser.add_argument("--model", type=checked(parse_model), default=model, metavar="M", help=about)
     about = "up to six of model[@WIDTHxHEIGHT[@FOV]], such as none,serfoss@3840x2160@90"
     parser.add_argument("--compare", type=checked(parse_panes), default=(), metavar="PANES", help=about)
     add_screen(parser)

@@ -68,6 +68,12 @@ def _run(words: list[str]) -> str | None:
     levels = catalogue("level")
     if first.isalpha() and first not in (*COMMANDS, *levels) and not os.path.isfile(words[0]):  # noqa: PTH113
         raise InputError(f"there is no command or level {quoted(words[0])}. {suggest(first, [*COMMANDS, *levels])}")
+    if (
+        first not in COMMANDS
+        and (late := next((word for word in words if word in COMMANDS), None))
+        and first[:1] == "-"
+    ):
+        raise InputError(f"the command goes first. Write: {program} {late} [options]")
     name, words = (first, words[1:]) if first in COMMANDS else ("play", words)
     command = _imported(name)
     about = COMMANDS[name]

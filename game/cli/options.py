@@ -10,7 +10,10 @@ from typing import TypeVar
 
 from ..errors import InputError, quoted, suggest
 from ..saving import save
+from ..vision.any_file import mistaken_for
+from ..vision.model import Model
 from ..vision.models import BUILT_IN, find_model
+from ..vision.own_model import ModelFile
 from ..vision.screen import DEFAULT_SIZE_PX, Monitor, Screen, parse_fov, parse_size
 from ..vision.settings import Brightness, Diagonal, EyeDistance, load_monitor, save_monitor
 
@@ -74,7 +77,12 @@ def add_export(parser: argparse.ArgumentParser, *formats: str) -> None:
 def export(args: argparse.Namespace, writers: Mapping[str, Callable[[], str]]) -> str | None:
     """Gives the output, or saves it."""
     ending = args.out.suffix[1:].lower() if args.out else ""
-    output = writers.get(args.format or {"htm": "html"}.get(ending, ending), writers["text"])()
+    form = args.format or {"htm": "html"}.get(ending, ending)
+    if form not in writers and form in ("html", "pdf", "png", "docx", "xlsx"):  # text would not open under such a name
+        raise InputError(
+            f"--out: Tally cannot write .{ending} files. End the name with one of: {', '.join(writers).replace('text', 'txt')}."
+        )
+    output = writers.get(form, writers["text"])()
     if args.out is None:
         return output
     save(args.out, output.encode(errors="replace"))
@@ -91,10 +99,17 @@ def add_picture_out(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=checked(parse), required=True, metavar="FILE.png", help="the picture to write")
 
 
+def parse_model(text: str) -> Model:
+    if "," in text and not text.lower().endswith(".toml"):
+        raise InputError(f"{quoted(text)} is a list. Repeat the option for each model, or use --compare for panes.")
+    with mistaken_for(ModelFile, text):
+        return find_model(text)
+
+
 def add_models(parser: argparse.ArgumentParser, default: str) -> None:
     """`--model` any number of times, as the list `args.model`, which is None if there was none."""
     about = f"an id or a .toml file; repeat for more (default: {default}). Built in: {', '.join(BUILT_IN)}"
-    parser.add_argument("--model", type=checked(find_model), action="append", metavar="M", help=about)
+    parser.add_argument("--model", type=checked(parse_model), action="append", metavar="M", help=about)
 
 
 def add_screen(parser: argparse.ArgumentParser) -> None:

@@ -4,8 +4,7 @@ import argparse
 
 from ..app.game import Game
 from ..app.launch import play
-from ..world.level import load_level
-from .flight_options import add_level, add_view, view_from
+from .flight_options import add_level, add_view, level_from, view_from
 from .options import monitor_from, tell, whole_number
 
 
@@ -17,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    level, messages = load_level(args.level), list[str]()
+    level, messages = level_from(args), list[str]()
     game, view = Game(level, monitor_from(args, messages.append)), view_from(args, level.start.fov)
     view.map.show("full" if level.start.view == "map" else "off")
     game.stage(view)

@@ -13,9 +13,9 @@ from ..saving import save
 from ..vision.haze import HazeMode
 from ..vision.screen import DEFAULT_SIZE_PX
 from ..world.files import naming
-from ..world.level import ViewName, find_aircraft, load_level
+from ..world.level import ViewName, find_aircraft
 from ..world.units import Duration
-from .flight_options import add_level, add_view, view_from
+from .flight_options import add_level, add_view, level_from, view_from
 from .options import add_choice, add_picture_out, as_json, checked, monitor_from
 
 _SWITCHES = {
@@ -48,7 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    level = load_level(args.level)
+    level = level_from(args)
     view_name = args.view or level.start.view
     if view_name == "cockpit" and not level.names:
         raise InputError(f"--view: {level.path} has no aircraft to sit in. Add a [[flight]], or use free.")

@@ -1,13 +1,13 @@
 """The broken cloud layer, from above or below."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pygame
 
 from ..arrays import Ints
 from ..vision.sightings import Sightlines
-from ..world.clouds import SIZE, TEXEL_M, cloud_map
+from ..world.clouds import SIZE, TEXEL_M, cloud_map, cloud_origin
 from ..world.colour import to_linear
 from ..world.haze_table import HazeTable
 from ..world.noise import doubled
@@ -25,44 +25,43 @@ _LIT, _SHADOW, _BASE = to_linear(np.array([(255, 254, 250), (178, 192, 216), (17
 def draw_clouds(surface: pygame.Surface, rays: Rays, lines: Sightlines) -> None:
     """With one ray for each pair of pixels: cloud is soft, so it can afford that."""
     scene = lines.scene
-    base_m, seed = scene.weather.cloud_base_m, scene.scenery.seed
+    base_m, origin = scene.weather.cloud_base_m, cloud_origin(scene.scenery.seed)
     if base_m is None or scene.weather.cloud_cover == 0:
         return
     overhead = base_m > rays.eye_m[2]
     haze = haze_steps(lines, base_m)
-    texture = _texture(seed)
-    table = _table(scene.haze_table, haze.rows, seed, round(scene.weather.cloud_cover * 200) / 200, overhead)
+    texture = _texture()
+    table = _table(scene.haze_table, haze.rows, round(scene.weather.cloud_cover * 200) / 200, overhead)
     for rows, columns in rays.facing(1 if overhead else -1, haze.hidden_below):
         hits = Hits(rays.part((rows, columns)), base_m)
         entries = hits.steps(haze.step_m, haze.last)
         entries <<= _TEXEL_BITS
-        entries += texture.sample(hits.tiled(TEXEL_M, SIZE), hits.detail(3 * TEXEL_M, texture.coarsest))
+        entries += texture.sample(hits.tiled(TEXEL_M, SIZE, origin), hits.detail(3 * TEXEL_M, texture.coarsest))
         if not haze.hidden_below:  # otherwise the last row has already cleared the rays that miss
             entries *= hits.toward > 0  # entry 0 is clear
         blend_onto(surface, table.take(entries, mode="wrap").view(np.uint32), (2 * columns.start, rows.start))
 
 
-@lru_cache(maxsize=1)
-def _texture(seed: int) -> Texture:
+@cache
+def _texture() -> Texture:
     """Every level is blended up to four times its size, so that far cloud is soft and not made of bricks."""
-    clouds = cloud_map(seed)
-    slope = clouds.field - np.roll(clouds.field, (3, 3), (0, 1))
+    coarse = cloud_map().coarse
+    slope = np.subtract(coarse, np.roll(coarse, (3, 3), (0, 1)), dtype=np.float32)
     relief = np.clip(128 + slope * (48 / slope.std()), 0, 255).astype(np.uint8)
-
-    def level(number: int, thickness: Ints, light: Ints) -> Ints:
-        texels: Ints = (doubled(doubled(thickness)) >> 2).astype(np.uint16)
+    texture = Texture((SIZE, SIZE), len(mips(coarse)), np.uint16)
+    for number, (texels, thickness, light) in enumerate(zip(texture.levels, mips(coarse), mips(relief), strict=True)):
+        texels[:] = doubled(doubled(thickness))
+        texels >>= 8 - _THICKNESS_BITS
         texels <<= _RELIEF_BITS
-        texels |= doubled(doubled(light)) >> 8 - _RELIEF_BITS
+        texels |= doubled(doubled(light) >> 8 - _RELIEF_BITS)
         texels |= min(number, len(_SPREADS) - 1) << _RELIEF_BITS + _THICKNESS_BITS
-        return texels
-
-    return Texture(map(level, range(SIZE), mips(clouds.coarse), mips(relief)))
+    return texture
 
 
 @lru_cache(maxsize=2)
-def _table(table: HazeTable, rows: tuple[float, ...], seed: int, cover: float, overhead: bool) -> Ints:
+def _table(table: HazeTable, rows: tuple[float, ...], cover: float, overhead: bool) -> Ints:
     """Pairs of pixels with alpha. Like an aircraft, cloud fades toward whatever lies behind it."""
-    clouds, thickness = cloud_map(seed), np.arange(2, 256, 4)[:, None]
+    clouds, thickness = cloud_map(), np.arange(2, 256, 4)[:, None]
     light = np.linspace(0, 1, 1 << _RELIEF_BITS)
     core = 1 - np.exp(-np.maximum(clouds.depth(thickness, cover) - 0.55, 0))
     shade = core * (1.3 - 0.8 * light) if overhead else (0.4 + 0.6 * core) * (1 - light) * 1.6 - 0.15

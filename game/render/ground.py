@@ -16,7 +16,7 @@ from .haze_steps import HazeSteps, haze_steps
 from .palette import COLOURS, FIRST_WATER, index
 from .pixels import encode
 from .rays import TEXEL_BIAS, Hits, Rays
-from .terrain import LAKE_PLOT, SEA, SECTION, SIZE, TEXEL_M, terrain
+from .terrain import GRAIN_M, LAKE_PLOT, SEA, SECTION, SIZE, TEXEL_M, grain, terrain
 
 _ORIGIN = 85.3  # texels; on a boundary of every mip level, a camera at the world's origin would look down a seam
 _RUNWAY_STRETCH = 2.5  # less blur than the land gets, or the runway would vanish on the approach
@@ -35,6 +35,8 @@ def draw_ground(pixels: Ints, rays: Rays, lines: Sightlines, textured: bool) -> 
         colours, steps = _textured(hits, scenery, haze) if textured else _flat(hits, scenery, haze)
         if scenery.airfield:
             _lay_airfield(colours, None if textured else steps, hits.rays, scenery.airfield, haze)
+        if textured:
+            _add_grain(colours, hits)
         steps <<= 8
         steps += colours
         if rays.banked:
@@ -66,13 +68,20 @@ def _land(hits: Hits, places: Ints, scenery: Scenery) -> tuple[Ints, Bools | Non
     return colours, sea
 
 
+def _add_grain(colours: Ints, hits: Hits) -> None:
+    """Close to the ground, where a field would be one flat colour, it is mottled by one shade."""
+    texture = grain()
+    if hits.finest(GRAIN_M) < 2**texture.coarsest:
+        colours ^= texture.sample(hits.tiled(GRAIN_M, texture.width, (0, 0)), hits.detail(GRAIN_M, texture.coarsest))
+
+
 def _textured(hits: Hits, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
-    return _land(hits, hits.tiled(TEXEL_M, SIZE, _ORIGIN), scenery)[0], hits.steps(haze.step_m, haze.last)
+    return _land(hits, hits.tiled(TEXEL_M, SIZE, (_ORIGIN, _ORIGIN)), scenery)[0], hits.steps(haze.step_m, haze.last)
 
 
 def _flat(hits: Hits, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
     """Solid polygons, each with the one row of its centre: sections of land, lakes and the sea."""
-    places = hits.tiled(TEXEL_M, SIZE, _ORIGIN)
+    places = hits.tiled(TEXEL_M, SIZE, (_ORIGIN, _ORIGIN))
     blurred, sea = _land(hits, places.copy(), scenery)
     water = blurred >= FIRST_WATER
     side = np.where(water, np.int32(LAKE_PLOT), np.int32(SECTION))

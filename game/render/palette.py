@@ -10,6 +10,7 @@ from .pixels import pack
 from .texture import Texture, halved, mips
 
 SHADES = 8
+_STRIP_ROWS = 64  # a strip of a texture stays in the processor's cache, where the whole would not
 _MATERIALS = {
     "pasture": (92, 124, 62),
     "meadow": (116, 140, 70),
@@ -58,9 +59,15 @@ def index(material: str, shade: int = 4) -> int:
 
 def paletted(indices: Ints) -> Texture:
     """A texture of palette indices. Its mip levels are averaged in colour, then matched to the palette again."""
-    strips = np.split(indices, len(indices) // 32)  # these stay in the processor's cache, where the whole would not
-    first = np.concatenate([halved(_PACKED.take(strip, mode="wrap")) for strip in strips])
-    return Texture([indices, *map(_match, mips(first))])
+    texture, quarters = Texture(indices.shape, len(indices).bit_length(), np.uint8), []
+    texture.levels[0][:] = indices
+    for top in range(0, len(indices), _STRIP_ROWS):
+        half = halved(_PACKED.take(indices[top : top + _STRIP_ROWS], mode="wrap"))
+        texture.levels[1][top // 2 :][: len(half)] = _match(half)
+        quarters.append(halved(half))
+    for level, pixels in zip(texture.levels[2:], mips(np.concatenate(quarters)), strict=True):
+        level[:] = _match(pixels)
+    return texture
 
 
 @cache
@@ -70,10 +77,8 @@ def _matches() -> Ints:
 
 
 def _match(pixels: Ints) -> Ints:
-    keys = (pixels >> 6 & 0x3F000 | pixels >> 4 & 0xFC0 | pixels >> 2 & 0x3F).astype(np.intp)
+    keys = pixels >> 6 & 0x3F000 | pixels >> 4 & 0xFC0 | pixels >> 2 & 0x3F
     matches = _matches()
-    wanted = np.zeros(len(matches), bool)
-    wanted[keys] = True
-    (new,) = (wanted & (matches < 0)).nonzero()
+    new = np.array(list(set(keys[matches.take(keys) < 0].tolist())), np.intp)
     matches[new] = nearest(to_linear((new[:, None] >> np.array([12, 6, 0]) & 63) * 4 + 2), COLOURS)
-    return matches.take(keys).astype(np.uint8)
+    return matches.take(keys)

@@ -30,7 +30,7 @@ _BEARINGS_RAD = np.radians([0, 2, 5, 9, 15, 24, 37, 53, 71, 90, 109, 127, 143, 1
 _ELEVATIONS_RAD = np.radians([-90, -69, -50, -33, -21, -13, -8, -4, -2, 0, 2, 4, 8, 13, 21, 33, 50, 69, 90])
 _DIRECTIONS = len(_BEARINGS_RAD) * len(_ELEVATIONS_RAD)
 _MOST_SHAPES = 2 * MOST_AIRFRAMES * SHAPES_PER_AIRFRAME
-_USUAL_SLOTS = 2400  # of 10 kB each: every direction of six shapes, and some to spare
+_USUAL_SLOTS = 2400  # of 5 kB each: every direction of six shapes, and some to spare
 _CORNERS = np.array([0, 1, len(_BEARINGS_RAD), len(_BEARINGS_RAD) + 1])[:, None]
 PAIRS = np.array([[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]])  # the six different terms of a covariance
 
@@ -142,7 +142,8 @@ class PatchBank:
 
     def _allocate(self, slots: int) -> None:
         # Measurements are stored as they come, so memory is touched only for those that are made.
-        self.seen: list[Floats] = [np.empty((slots, 5 * count), np.float32) for count in COUNTS]
+        self._seen: list[Ints] = [np.empty((slots, 5 * count), np.int16) for count in COUNTS]
+        self._unit_m2: Floats = np.empty((len(COUNTS), slots), np.float32)
         self.paint: Floats = np.empty((slots, 3), np.float32)
         self._empty()
 
@@ -160,7 +161,7 @@ class PatchBank:
         ).take(shapes)
 
     def look_up(self, shape: Ints, from_eye: Floats) -> tuple[Ints, Floats]:
-        """(4, aircraft) rows of `seen` and `paint`, and their weights, for (3, aircraft) sight lines in body axes."""
+        """(4, aircraft) slots, and their weights, for (3, aircraft) sight lines in body axes."""
         squares = from_eye * from_eye
         beside = np.sqrt(np.array([squares[0], squares[0] + squares[1]]))
         slopes = from_eye[1:] / (np.abs(from_eye[1:]) + beside + 1e-20)
@@ -173,6 +174,11 @@ class PatchBank:
             slots = self._slot.take(entries)
         shares = np.array([below + 1 - place, place - below])
         return slots, (shares[:, None, 1] * shares[:, 0]).reshape(4, -1)
+
+    def seen(self, level: int, slots: Ints, weights: Floats) -> Floats:
+        """(aircraft, 5, patches), as from `_Surface.seen_from`, blended from (aircraft, 4) slots."""
+        stored = self._seen[level].take(slots, axis=0).astype(np.float32)
+        return np.asarray((weights * self._unit_m2[level].take(slots))[:, None] @ stored).reshape(len(slots), 5, -1)
 
     def measure_ahead(self, shapes: Ints) -> bool:
         """Measures one direction that these shapes may want later. False once none is left, or there is no room."""
@@ -202,8 +208,11 @@ class PatchBank:
                 stored[shape] = layout
         row, column = divmod(direction, len(_BEARINGS_RAD))
         seen, self.paint[self._used] = self._surfaces[shape].seen_from(_BEARINGS_RAD[column], _ELEVATIONS_RAD[row])
-        for stored, count in zip(self.seen, COUNTS, strict=True):
-            stored[self._used] = seen.reshape(5, count, -1).sum(axis=2).ravel()
+        # Whole numbers take half the memory. Each level's unit is set by its largest value.
+        for level, count in enumerate(COUNTS):
+            pooled_m2 = seen.reshape(5, count, -1).sum(axis=2).ravel()
+            unit_m2 = self._unit_m2[level, self._used] = max(float(pooled_m2.max()), 1e-9) / 32_000
+            self._seen[level][self._used] = np.rint(pooled_m2 / unit_m2)
         self._slot[entry] = self._used
         self._used += 1
 

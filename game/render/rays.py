@@ -105,14 +105,18 @@ class Hits:
             place += by_row * self.stretch + start
         return np.asarray(place, np.int32)
 
-    def tiled(self, texel_m: float, size: int, origin: float = 0.0) -> Ints:
-        """The same, east and north, for a repeating texture with the world's origin at texel (origin, origin)."""
-        east, north = (origin + each_m / texel_m for each_m in self.rays.eye_m[:2])
+    def tiled(self, texel_m: float, size: int, origin: tuple[float, float]) -> Ints:
+        """The same, east and north, for a repeating texture that has the world's origin at a given texel."""
+        east, north = (origin[axis] + self.rays.eye_m[axis] / texel_m for axis in (0, 1))
         return self.texels(_EAST_AND_NORTH / texel_m, (east % size, north % size))
+
+    def finest(self, texel_m: float) -> float:
+        """The size of a block in texels, with a margin, where the plane is nearest."""
+        return 1.6 * self.gap_m * self.rays.pitch / texel_m
 
     def detail(self, texel_m: float, coarsest: int, most_stretch: float | None = None) -> Ints:
         """The mip level whose texels are no smaller than a block, so that none can fall between rays and blink."""
-        size = self.stretch * (1.6 * self.gap_m * self.rays.pitch / texel_m)
+        size = self.stretch * self.finest(texel_m)
         size *= self.stretch if most_stretch is None else clip(self.stretch, 1, most_stretch)
         level: Ints = clip(size, 1, 2**coarsest).view(np.int32)
         level >>= 23  # the float's exponent

@@ -13,7 +13,7 @@ _Part = tuple[Floats, Floats]
 
 # A lower aircraft gets more lines to a pixel, so that a wing seen edge-on is still crossed by several.
 _DOUBLE_LINES_BELOW_PX = (320, 100, 28, 16, 8)
-_AT_ONCE = 64
+_AT_ONCE, _BLENDED_AT_ONCE_PX = 64, 16_000  # these bound the memory
 _ONE = 1 << 13  # light and cover are whole numbers, so that running sums cancel exactly
 _MOST_OPACITY = 50  # keeps those sums in 32 bits; a contrast gain this high has long since reached black
 
@@ -97,7 +97,9 @@ def _fill(pixels: Ints, changes: Changes, paint: Ints, lines_per_px: int) -> Non
         return
     light = after.astype(np.float32) * scale
     if (sheer := after[3] != _ONE * SUBPIXELS * lines_per_px).any():
-        _blend(flat, ramp(start[sheer], length[sheer]), light[:, sheer].repeat(length[sheer], axis=1))
+        (which,) = sheer.nonzero()
+        for some in np.array_split(which, length[which].sum() // _BLENDED_AT_ONCE_PX + 1):
+            _blend(flat, ramp(start[some], length[some]), light[:, some].repeat(length[some], axis=1))
         length[sheer] = 0
     # A mask made of runs is copied a run at a time, which is several times faster than an index.
     stretches = np.empty(2 * len(run) - 1, np.intp)

@@ -38,7 +38,7 @@ class _Poses(NamedTuple):
     level: Ints
     shape: Ints
     slots: Ints
-    weights: Floats  # (aircraft, 1, 4), in px² for each m²
+    weights: Floats  # (aircraft, 4), in px² for each m²
     to_light: Floats  # (aircraft, 2, 5): from what is seen of a patch to its area and its light
     to_box: Floats  # (aircraft, 4, 10): from a patch's layout to the middle and the squared sides of its box
     corner_px: Ints  # (aircraft, 2): of the tile
@@ -54,7 +54,7 @@ def splat(batch: Batch) -> Splats:
         cuts = [*patches.searchsorted(range(0, patches[-1], _PATCHES_AT_ONCE), "right").tolist(), len(batch)]
         parts = [_cover(_Poses._make(each[a:b] for each in poses), bank, a) for a, b in pairwise(cuts) if a < b]
         fragments = Fragments(*map(np.concatenate, zip(*parts, strict=True)))
-    paint = (poses.weights @ bank.paint.take(poses.slots, axis=0))[:, 0].T.copy()
+    paint = (poses.weights[:, None] @ bank.paint.take(poses.slots, axis=0))[:, 0].T.copy()
     return Splats(fragments, paint / (luminance(paint) + 1e-30))
 
 
@@ -81,9 +81,7 @@ def _pose(batch: Batch, bank: PatchBank) -> _Poses:
     to_box[:, 2:, 4:] = (to_px.take(PAIRS[0], axis=1) * to_px.take(PAIRS[1], axis=1)).transpose(2, 0, 1)
     to_light = np.zeros((count, 2, 5), np.float32)
     to_light[:, 0, 0], to_light[:, 1, 1], to_light[:, 1, 2:] = 1, AMBIENT, light.T
-    return _Poses(
-        level, shape, slots.T.copy(), weights.T.copy()[:, None], to_light, to_box, corner_px.T.astype(np.intp)
-    )
+    return _Poses(level, shape, slots.T.copy(), weights.T.copy(), to_light, to_box, corner_px.T.astype(np.intp))
 
 
 def _boxes(poses: _Poses, bank: PatchBank, patches: int) -> Floats:
@@ -95,8 +93,8 @@ def _boxes(poses: _Poses, bank: PatchBank, patches: int) -> Floats:
             stored, rows = min(level, len(COUNTS) - 1), slice(first, last)
             room = boxes[:, filled : filled + count * _COUNTS[level]].reshape(6, count, -1, COUNTS[stored])
             out = room[:, :, 0].transpose(1, 0, 2)
-            seen = poses.weights[rows] @ bank.seen[stored].take(poses.slots[rows], axis=0)
-            np.matmul(poses.to_light[rows], seen.reshape(count, 5, -1), out=out[:, :2])
+            seen = bank.seen(stored, poses.slots[rows], poses.weights[rows])
+            np.matmul(poses.to_light[rows], seen, out=out[:, :2])
             np.matmul(poses.to_box[rows], bank.layout[stored].take(poses.shape[rows], axis=0), out=out[:, 2:])
             if level > stored:
                 room[:] = room[:, :, :1].copy()

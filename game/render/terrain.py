@@ -1,6 +1,6 @@
 """Paints a seeded, repeating tile of countryside, and the shore that may cut across it."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 import pygame
@@ -8,8 +8,10 @@ import pygame
 from ..arrays import Floats, Ints
 from ..world.noise import doubled, fractal
 from .palette import FIRST_WATER, SHADES, index, paletted
+from .texture import Texture
 
 TEXEL_M = 16.0
+GRAIN_M = 0.1
 SIZE = 2048
 SECTION = 64  # texels a side: about a square kilometre, cut into fields
 LAKE_PLOT = 512  # a lake lies about the middle of a square of this side
@@ -47,7 +49,17 @@ class Terrain:
 
 @lru_cache(maxsize=1)
 def terrain(seed: int) -> Terrain:
+    terrain.cache_clear()  # now, so that two never take up memory at once
     return Terrain(seed)
+
+
+@cache
+def grain() -> Texture:
+    """Bits that pick between two neighbouring shades. They thin out level by level, to none in the last."""
+    rng, texture = np.random.default_rng(0), Texture((128, 128), 5, np.uint8)
+    for level, share in zip(texture.levels, (0.4, 0.3, 0.2, 0.1, 0), strict=True):
+        level[:] = rng.random(level.shape) < share
+    return texture
 
 
 def _wander(rng: np.random.Generator, smoothness: float) -> Floats:
@@ -78,7 +90,7 @@ def _fields(rng: np.random.Generator) -> Ints:
     quarter = second >= np.where(half, per_section(12, 4), per_section(17, 5))
     eighth = (first >= np.where(half, cut // 2 + 8, cut // 2)) & (per_section(16) >> (half * 2 + quarter) & 1 == 1)
     number = np.arange(sections**2).reshape(sections, 1, sections, 1) * 8 + half * 4 + quarter * 2 + eighth
-    number = number.reshape(SIZE // cell, -1)
+    number = number.reshape(SIZE // cell, -1).astype(np.uint16)
 
     dryness = fractal(rng, sections, 3, 0.2).repeat(8) * 1.5 + rng.normal(4.2, 2.6, sections**2 * 8)
     crops = np.array([index(name, 0) for name in _CROPS])[dryness.clip(0, len(_CROPS) - 0.6).astype(int)]
@@ -96,9 +108,10 @@ def _fields(rng: np.random.Generator) -> Ints:
 def _plant_woods(land: Ints, rng: np.random.Generator) -> None:
     crowns = np.tile(rng.integers(0, SHADES - 1, (_CROWNS, _CROWNS), np.uint8), SIZE // _CROWNS)
     trees, ragged_edge = crowns + index("wood", 0), crowns // 2 + 158
-    thickness = doubled(doubled(_smooth_bytes(rng, SIZE // 4, 14, 0.45)))
-    for rows in map(slice, range(0, SIZE, _CROWNS), range(_CROWNS, SIZE + 1, _CROWNS)):
-        np.copyto(land[rows], trees, where=thickness[rows] > ragged_edge)
+    thickness = doubled(_smooth_bytes(rng, SIZE // 4, 14, 0.45))
+    for top in range(0, SIZE, _CROWNS):  # a strip at a time needs far less memory
+        strip = doubled(thickness.take(np.arange(top // 2, (top + _CROWNS) // 2 + 1), axis=0, mode="wrap"))
+        np.copyto(land[top : top + _CROWNS], trees, where=strip[:_CROWNS] > ragged_edge)
 
 
 def _settle(land: Ints, rng: np.random.Generator) -> None:

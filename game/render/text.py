@@ -26,7 +26,7 @@ _SYSTEM_FONTS = (
 )
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=20)
 def _open(path: str, size_px: int) -> pygame.Font:
     pygame.font.init()
     return pygame.Font(path, size_px)
@@ -60,7 +60,7 @@ def line_height(size_px: int) -> int:
     return round(size_px * 1.36)
 
 
-@lru_cache(maxsize=400)
+@lru_cache(maxsize=250)
 def _lettering(string: str, size_px: int, colour: Colour, bold: bool) -> pygame.Surface:
     if not width_of(string, size_px, bold):
         return pygame.Surface((0, size_px))
@@ -101,10 +101,13 @@ def fit(string: str, size_px: int, width_px: int, bold: bool = False) -> str:
 
 
 @lru_cache(maxsize=128)
-def wrap(string: str, size_px: int, width_px: int, bold: bool = False) -> tuple[str, ...]:
-    """Lines that fit, broken at spaces where there are any."""
-    lines, rest = [], " ".join(string.split())
+def wrap(string: str, size_px: int, width_px: int, bold: bool = False, most: int = 1000) -> tuple[str, ...]:
+    """Lines that fit, broken at spaces where there are any. The last ends in an ellipsis if `most` are too few."""
+    lines: list[str] = []
+    rest = " ".join(string.split())
     while rest:
+        if len(lines) == most - 1:
+            return (*lines, fit(rest[:400], size_px, width_px, bold))
         end = max(_longest(rest[:400], lambda start: width_of(start, size_px, bold) <= width_px), 1)
         if end < len(rest) and " " in rest[: end + 1]:
             end = rest.rindex(" ", 0, end + 1)

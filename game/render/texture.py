@@ -1,7 +1,5 @@
 """A texture with its mip levels, each half the size of the last, in one array."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from ..arrays import Ints
@@ -10,17 +8,19 @@ _STARTS = 0x15555555  # 1 + 4 + 16 + ...: shifted down, the room that all the sm
 
 
 class Texture:
-    def __init__(self, levels: Iterable[Ints]) -> None:
-        """From arrays indexed [v, u], finest first, with sides that are powers of two."""
-        levels = list(levels)
-        self.height, self.width = levels[0].shape
-        self.coarsest = len(levels) - 1
+    def __init__(self, shape: tuple[int, ...], count: int, dtype: type[np.integer]) -> None:
+        """The sides are powers of two. The caller fills `levels`, which are indexed [v, u], finest first."""
+        self.height, self.width = shape
+        self.coarsest = count - 1
         self._bits = self.width.bit_length() - 1
         self._start = _STARTS % (self.width * self.width)
-        self._texels = np.zeros(self._start + levels[0].size, levels[0].dtype)
-        for level, texels in enumerate(levels):
-            start = self._start >> 2 * level
-            self._texels[start : start + texels.size] = texels.ravel()
+        self._texels = np.zeros(self._start + self.height * self.width, dtype)
+        self.levels: list[Ints] = [
+            self._texels[self._start >> 2 * level :][: self.height * self.width >> 2 * level].reshape(
+                self.height >> level, -1
+            )
+            for level in range(count)
+        ]
 
     def sample(self, places: Ints, level: Ints) -> Ints:
         """The texels at (2, ...) places, u then v, on the finest level, which repeats. Overwrites the places."""

@@ -10,7 +10,7 @@ from ..arrays import Bools, Floats
 from ..world.units import FOOT_M, NM_M
 from .staircase import posterior, weibull
 
-Verdict = Literal["measured", "guessing", "short", "nearer", "farther"]
+Verdict = Literal["measured", "guessing", "few", "short", "nearer", "farther"]
 
 NEAREST_M, FARTHEST_M = 200 * FOOT_M, 20 * NM_M
 RANGES_M = np.geomspace(NEAREST_M, FARTHEST_M, 113)  # 6% apart
@@ -44,12 +44,14 @@ def _luck(right: int, trials: int) -> float:
 
 
 def _verdict(threshold_m: float, right: Bools) -> Verdict:
+    if len(right) < _FEWEST_TO_JUDGE:
+        return "few"
     short = len(right) < FEWEST_TRIALS
-    if len(right) >= _FEWEST_TO_JUDGE and _luck(int(right.sum()), len(right)) > (_SHORT_LUCK if short else _LUCK):
+    if _luck(int(right.sum()), len(right)) > (_SHORT_LUCK if short else _LUCK):
         return "guessing"
-    if short:
-        return "short"
-    return "nearer" if threshold_m < NEAREST_M else "farther" if threshold_m > FARTHEST_M else "measured"
+    if not NEAREST_M <= threshold_m <= FARTHEST_M:
+        return "nearer" if threshold_m < NEAREST_M else "farther"
+    return "short" if short else "measured"
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,10 @@ class Estimate:
     high_m: float
     verdict: Verdict
     belief: Floats  # in each threshold of the grid
+
+    @property
+    def has_range(self) -> bool:
+        return self.verdict not in ("guessing", "few")
 
     @classmethod
     def of(cls, ranges_m: Floats, right: Bools) -> Self:

@@ -9,8 +9,8 @@ _MOST_NAMED = 3  # in a larger round, models are called by their rows
 
 
 def ranked(results: Sequence[Result]) -> list[Result]:
-    """The farthest first, and guesses last."""
-    return sorted(results, key=lambda each: (each.estimate.verdict == "guessing", -each.estimate.threshold_m))
+    """The farthest first, and those with no range last."""
+    return sorted(results, key=lambda each: (not each.estimate.has_range, -each.estimate.threshold_m))
 
 
 def findings(results: Sequence[Result], real_m: float) -> list[str]:
@@ -29,8 +29,9 @@ def findings(results: Sequence[Result], real_m: float) -> list[str]:
     guessed, said = having("guessing"), []
     if len(guessed) == len(results):
         return ["You did no better than guessing, so there is no range to report. Take your time over each one."]
-    seen = results[: len(results) - len(guessed)]
-    if len(seen) > 1 and all(seen[0].estimate.differs_from(other.estimate) for other in seen[1:]):
+    seen = [each for each in results if each.estimate.has_range]
+    enough = all(len(each.answers) >= FEWEST_TRIALS for each in seen)  # in a short round, luck can win
+    if len(seen) > 1 and enough and all(seen[0].estimate.differs_from(other.estimate) for other in seen[1:]):
         said.append(f"You saw farthest with {seen[0].first.model_name}.")
     if len(results) == 1 and having("measured"):
         share = results[0].estimate.threshold_m / real_m
@@ -41,8 +42,8 @@ def findings(results: Sequence[Result], real_m: float) -> list[str]:
         said.append(f"You did no better than guessing with {called(guessed)}.")
     if having("nearer", "farther"):
         said.append(f"Your range with {called(having('nearer', 'farther'))} is past the end of the drill's scale.")
-    if having("short"):
-        said.append(f"Fewer than {FEWEST_TRIALS} trials give only a rough figure, and never a best.")
+    if any(len(each.answers) < FEWEST_TRIALS for each in results):
+        said.append(f"Fewer than {FEWEST_TRIALS} trials give a rough figure at most, and never a winner or a best.")
     elif not all(each.finished for each in results):
         said.append("An unfinished round is kept, but never as a best.")
     return said

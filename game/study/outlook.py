@@ -41,7 +41,7 @@ class _Question(NamedTuple):
 
 
 class Outlook:
-    """A subject is an airframe or an aircraft, with a model and a screen. Its circumstances are pose and air."""
+    """A subject is a question about an aircraft under a model on a screen. Its circumstances are pose and air."""
 
     def __init__(self) -> None:
         self._answers: dict[Hashable, Any] = {}  # by subject and circumstances; the latest by subject
@@ -53,20 +53,18 @@ class Outlook:
 
     def ask(self, sightings: Sightings, index: int) -> Prediction | None:
         """The ranges against the sky for an aircraft as it is posed now, or as it last was. None at first."""
-        subject = sightings.lines.scene.traffic.fleet.airframe(index), sightings.model, sightings.screen
-        return self._answer(subject, _circumstances(sightings, index), _predict, sightings, index)
+        return self._answer(_circumstances(sightings, index), _predict, sightings, index)
 
     def verdict(self, sightings: Sightings, index: int) -> Verdict | None:
         """For the aircraft where it is now, or where it last was. None at first."""
         lines = sightings.lines
-        subject = lines.scene.traffic.fleet.airframe(index), index, sightings.model, sightings.screen
         places = (np.array([lines.camera.position_m, lines.offset_m[index]]) // _PLACE_STEP_M).tobytes()
         moment = (
             places,
             round(math.log(sightings.inputs.range_m[index]) * _RANGE_STEPS),
             round(lines.transmission[index], 2),
         )
-        return self._answer(subject, (_circumstances(sightings, index), moment), judge, sightings, index)
+        return self._answer((_circumstances(sightings, index), moment), judge, sightings, index)
 
     def work(self) -> bool:
         """Does one slice. False if nothing is wanted."""
@@ -85,8 +83,9 @@ class Outlook:
         return True
 
     def _answer(
-        self, subject: Hashable, circumstances: Hashable, solver: _Solver[Result], sightings: Sightings, index: int
+        self, circumstances: Hashable, solver: _Solver[Result], sightings: Sightings, index: int
     ) -> Result | None:
+        subject = solver, index, sightings.lines.scene.traffic.fleet.airframe(index), sightings.model, sightings.screen
         self._round += self._worked
         self._worked = False
         if (subject, circumstances) in self._answers:

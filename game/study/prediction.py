@@ -102,7 +102,9 @@ def player_sight(
     specimen: Specimen, model: Model, screen: Screen, forced_choice: bool = False, slice_ms: float = _UNHURRIED_MS
 ) -> Job[PlayerSight]:
     """Draws it at wide steps of range, then halves each step in which it appears or vanishes."""
-    ranges_m = RANGES_M[: RANGES_M.searchsorted(specimen.hidden_m, "right") + 1]
+    ranges_m = RANGES_M
+    if (hidden_m := specimen.hidden_m) < RANGES_M[-1]:  # it may be plain to see right up to there
+        ranges_m = np.append(RANGES_M[: RANGES_M.searchsorted(hidden_m - 0.02)], [hidden_m - 0.01, hidden_m + 0.01])
     area_m2 = np.full(len(ranges_m), silhouette(specimen).area_m2)
     if (coarse := ranges_m > model.coarse_beyond_m).any():
         yield

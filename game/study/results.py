@@ -48,6 +48,7 @@ class Result:
             "measured": figure_text(self.estimate.threshold_m),
             "short": f"about {range_text(self.estimate.threshold_m)}",
             "guessing": "guessing",
+            "few": "too few trials",
             "nearer": f"under {range_text(NEAREST_M)}",
             "farther": f"over {FARTHEST_M / NM_M:g} nm",
         }[self.estimate.verdict]

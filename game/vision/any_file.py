@@ -1,9 +1,12 @@
 """Opens any of the user's files, telling its kind from its suffix and its keys."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from difflib import SequenceMatcher
 from pathlib import Path
 
 from ..errors import InputError
+from ..folders import typed_path
 from ..world.airframe import Airframe, AirframeFile, load_airframe
 from ..world.files import Document, load, naming, read_toml
 from ..world.haze_table import HazeTable, load_haze_table
@@ -16,6 +19,11 @@ _SCHEMAS: list[type[Document]] = [LevelFile, AirframeFile, ModelFile]
 _TELLING_KEYS = {
     schema: set(schema.__struct_fields__).difference(*(each.__struct_fields__ for each in _SCHEMAS if each != schema))
     for schema in _SCHEMAS
+}
+_USES: dict[type[Document], str] = {
+    LevelFile: "a level. Give it as LEVEL, with no option before it.",
+    ModelFile: "a model. Give it after --model.",
+    AirframeFile: "an airframe. Name it in a level's aircraft key, or drop it on the window.",
 }
 _LEAST_LIKENESS = 0.65  # of a misspelt key to the right one
 _KEYS_READ = 30  # more than any kind has
@@ -31,6 +39,21 @@ def open_file(path: Path) -> Level | Airframe | Model | HazeTable:
     if schema is LevelFile:
         return resolve(load(path, LevelFile), path)
     return load_airframe(str(path)) if schema is AirframeFile else load_model(path)
+
+
+@contextmanager
+def mistaken_for(wanted: type[Document], name: str) -> Iterator[None]:
+    """If loading a file fails because it is of another kind, says so in place of the first key's error."""
+    try:
+        yield
+    except InputError as error:
+        try:
+            found = _likeliest(list(read_toml(typed_path(name))))
+        except InputError:
+            found = wanted
+        if found is wanted:
+            raise error from None
+        raise InputError(f"{name}: is {_USES[found]}") from None
 
 
 def _likeliest(keys: list[str]) -> type[Document]:

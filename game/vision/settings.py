@@ -1,5 +1,6 @@
 """The player's monitor, remembered between runs."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar
@@ -15,6 +16,10 @@ from .screen import Monitor
 class Diagonal(Length):
     example = "14 in"
     limits = ("5 in", "300 in")
+
+    @classmethod
+    def _to_si(cls, text: object) -> float:
+        return super()._to_si(re.sub(r'\s*("|″|-?inch(es)?)\s*$', " in", str(text).lower()))  # as monitors are sold
 
 
 class EyeDistance(Length):

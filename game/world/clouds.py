@@ -1,6 +1,6 @@
 """The cloud layer: a flat, repeating map of thickness, and how much it hides."""
 
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -14,25 +14,34 @@ _EDGE = 36  # the steps of thickness from clear to opaque
 
 
 class CloudMap:
-    def __init__(self, seed: int) -> None:
-        self.field = fractal(np.random.default_rng([seed, 1]), SIZE // 4, waves=9, roughness=0.2)
-        self.coarse = coarse = np.clip(128 + 42 * self.field, 0, 255).astype(np.uint8)
-        self.thickness = doubled(doubled(coarse))  # [north, east]
-        self._share_thinner = np.bincount(coarse.ravel(), minlength=256).cumsum() / coarse.size
+    """One map serves every level. A level's seed says where on it the world's origin lies."""
+
+    def __init__(self) -> None:
+        field = fractal(np.random.default_rng([7, 1]), SIZE // 4, waves=9, roughness=0.2)
+        self.coarse: Ints = np.clip(128 + 42 * field, 0, 255).astype(np.uint8)  # [north, east], at a quarter size
+        self.thickness = doubled(self.coarse)  # at half size
+        self._share_thinner = np.bincount(self.coarse.ravel(), minlength=256).cumsum() / self.coarse.size
 
     def depth(self, thickness: Ints | Floats, cover: float) -> Floats:
         """How far into cloud a thickness is: 0 at its rim, 1 where it turns opaque, more inside."""
-        half_opaque = np.interp(1 - cover, [0, *self._share_thinner[1:-1], 1], [-_EDGE, *range(1, 255), 255 + _EDGE])
-        return np.asarray((thickness - half_opaque) / _EDGE + 0.5)
+        return np.asarray((thickness - float(self._half_opaque(cover))) / _EDGE + 0.5)
 
     def opacity(self, thickness: Ints | Floats, cover: float) -> Floats:
         depth = self.depth(thickness, cover).clip(0, 1)
         return np.asarray(depth * depth * (3 - 2 * depth))
 
+    def _half_opaque(self, cover: float) -> float:
+        return -_EDGE if cover == 1 else 255 + _EDGE if cover == 0 else int(self._share_thinner.searchsorted(1 - cover))
 
-@lru_cache(maxsize=1)
-def cloud_map(seed: int) -> CloudMap:
-    return CloudMap(seed)
+
+@cache
+def cloud_map() -> CloudMap:
+    return CloudMap()
+
+
+def cloud_origin(seed: int) -> tuple[float, float]:
+    """In texels east and north."""
+    return seed * 1237 % SIZE, seed * 797 % (SIZE - 1)
 
 
 def clear_share(weather: Weather, seed: int, eye_m: Floats, targets_m: Floats) -> Floats:
@@ -41,11 +50,10 @@ def clear_share(weather: Weather, seed: int, eye_m: Floats, targets_m: Floats) -
     if weather.cloud_base_m is None or weather.cloud_cover == 0:
         return share
     rise_m = weather.cloud_base_m - eye_m[2]
-    beyond = np.flatnonzero((targets_m[:, 2] - weather.cloud_base_m) * rise_m > 0)
+    (beyond,) = ((targets_m[:, 2] - weather.cloud_base_m) * rise_m > 0).nonzero()
     if len(beyond):
         line_m = targets_m[beyond] - eye_m
-        crossing_m = eye_m[:2] + line_m[:, :2] * (rise_m / line_m[:, 2:])
-        east, north = (np.floor(crossing_m / TEXEL_M).astype(np.intp) % SIZE).T
-        clouds = cloud_map(seed)
-        share[beyond] = 1 - clouds.opacity(clouds.thickness[north, east], weather.cloud_cover)
+        crossing = (eye_m[:2] + line_m[:, :2] * (rise_m / line_m[:, 2:])) / TEXEL_M + cloud_origin(seed)
+        east, north = (np.floor(crossing).astype(np.intp) % SIZE // 2).T
+        share[beyond] = 1 - cloud_map().opacity(cloud_map().thickness[north, east], weather.cloud_cover)
     return share

@@ -44,7 +44,7 @@ def margins_px(text_px: int) -> int:
 
 def _range_axis(rows: Sequence[Row], real_m: float, most_steps: int) -> Axis:
     """A wide interval may run off the end, so that it cannot crush the rest."""
-    shown = [row.result.estimate for row in rows if row.result.estimate.verdict != "guessing"]
+    shown = [row.result.estimate for row in rows if row.result.estimate.has_range]
     reaches_m = [min(each.high_m, 2 * each.threshold_m, FARTHEST_M) for each in shown]
     farthest_m = max([real_m, *reaches_m, *(row.predicted_m or 0 for row in rows)])
     return Axis.linear("nm", 0, 1.08 * farthest_m / NM_M, most_steps)
@@ -82,7 +82,7 @@ def draw_ranges(
     apart_px = min(row_px // 5, text_px * 2 // 3)
     for lane, row in zip(lanes, rows[page], strict=True):
         estimate = row.result.estimate
-        guessed = estimate.verdict == "guessing"
+        guessed = not estimate.has_range
         write(surface, fit(row.name, text_px, left_px, True), lane.midleft, text_px, bold=True, anchor="bottomleft")
         write(surface, fit(row.detail, text_px, left_px), lane.midleft, text_px, GREEN if row.best else MUTED)
         write(surface, row.result.figure, lane.midright, text_px, RED if guessed else AMBER, True, "bottomright")

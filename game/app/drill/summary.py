@@ -126,6 +126,6 @@ class Summary(Page):
             return "No joy: only guesses"
         if len(self._results) > 1:
             return f"How far you {verb}"
-        if first.estimate.verdict == "short":
+        if first.estimate.verdict in ("short", "few"):
             return "Too few trials to tell"
         return f"You {verb} at {first.figure}"
