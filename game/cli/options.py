@@ -79,9 +79,8 @@ def export(args: argparse.Namespace, writers: Mapping[str, Callable[[], str]]) -
     ending = args.out.suffix[1:].lower() if args.out else ""
     form = args.format or {"htm": "html"}.get(ending, ending)
     if form not in writers and form in ("html", "pdf", "png", "docx", "xlsx"):  # text would not open under such a name
-        raise InputError(
-            f"--out: Tally cannot write .{ending} files. End the name with one of: {', '.join(writers).replace('text', 'txt')}."
-        )
+        endings = ", ".join(f".{each}" for each in writers).replace("text", "txt")
+        raise InputError(f"--out: this command cannot write .{ending} files. Use {endings}.")
     output = writers.get(form, writers["text"])()
     if args.out is None:
         return output
