@@ -1,5 +1,6 @@
 """The scenery behind the aircraft, worked out in blocks of pixels: sky, sun, ground, cloud."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,6 +9,7 @@ import numpy as np
 import pygame
 
 from ..arrays import Ints
+from ..vision.camera import Camera
 from ..vision.screen import Screen
 from ..vision.sightings import Sightlines
 from .cloud_layer import draw_clouds
@@ -17,7 +19,8 @@ from .rays import Rays
 from .sky import draw_sky, draw_sun
 
 _FINE_UP_TO_PX = 2560 * 1440
-_NUMPY_BUFFER = 208  # elements; shorter than a row, so numpy uses a per-row value in place and does not copy it out
+_GRAZING = 0.21  # the sine of 12°, where the ground looks five times as wide as it is deep
+_NUMPY_BUFFER = 160  # elements; shorter than a row, so numpy uses a per-row value in place and does not copy it out
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Look:
 
 
 class Blocks(NamedTuple):
-    """Whole pairs of blocks. They are counted from the screen's corner, so every crop meets the same ones."""
+    """Whole fours of blocks. They are counted from the screen's corner, so every crop meets the same ones."""
 
     screen: Screen
     side_px: int
@@ -38,8 +41,8 @@ class Blocks(NamedTuple):
     @classmethod
     def covering(cls, crop: pygame.Rect, screen: Screen, look: Look) -> "Blocks":
         side_px = (2 if screen.width_px * screen.height_px <= _FINE_UP_TO_PX else 3) + look.coarseness
-        left, top = crop.left - crop.left % (2 * side_px), crop.top - crop.top % side_px
-        right, bottom = crop.right + -crop.right % (2 * side_px), crop.bottom + -crop.bottom % side_px
+        left, top = crop.left - crop.left % (4 * side_px), crop.top - crop.top % side_px
+        right, bottom = crop.right + -crop.right % (4 * side_px), crop.bottom + -crop.bottom % side_px
         return cls(screen, side_px, (left, top, right - left, bottom - top))
 
 
@@ -68,15 +71,38 @@ class Backdrop:
 
     def _work_out(self, lines: Sightlines, blocks: Blocks, textured: bool) -> None:
         screen, side_px, (left, top, width, height) = blocks
-        sizes = (width // side_px, height // side_px), (width, height // side_px)
-        if (self._blocks.size, self._widened.size) != sizes:
-            self._blocks, self._widened = map(new_surface, sizes)
-        rays, pair_rays = (
-            Rays.through(lines.camera, screen, range(left, left + width, step_px), range(top, top + height, side_px))
-            for step_px in (side_px, 2 * side_px)
-        )
-        draw_sky(pixels_of(self._blocks).view(np.uint64), pair_rays, lines, ground_shows_below(lines, textured))
-        draw_sun(self._blocks, rays, lines)
-        draw_ground(pixels_of(self._blocks), rays, lines, textured)
-        draw_clouds(self._blocks, pair_rays, lines)
-        pygame.transform.scale(self._blocks, self._widened.size, self._widened)
+        rows_px, down_to = range(top, top + height, side_px), ground_shows_below(lines, textured)
+        if self._widened.size != (width, len(rows_px)):
+            self._blocks, self._widened = (new_surface((across, len(rows_px))) for across in (width // side_px, width))
+        bands = _bands(lines.camera, screen, rows_px)
+        steps_px = {times * step_px for _, step_px in bands for times in (1, 2)}
+        grids = {
+            each: Rays.through(lines.camera, screen, range(left, left + width, each), rows_px) for each in steps_px
+        }
+        for rows, step_px in bands:
+            surface = self._blocks.subsurface(0, rows.start, width // step_px, len(rows))
+            rays, pair_rays = (
+                grids[each_px].part((slice(rows.start, rows.stop), slice(None))) for each_px in (step_px, 2 * step_px)
+            )
+            draw_sky(pixels_of(surface).view(np.uint64), pair_rays, lines, down_to)
+            draw_sun(surface, rays, lines)
+            draw_ground(pixels_of(surface), rays, lines, textured)
+            draw_clouds(surface, pair_rays, lines)
+            pygame.transform.scale(
+                surface, (width, len(rows)), self._widened.subsurface(0, rows.start, width, len(rows))
+            )
+
+
+def _bands(camera: Camera, screen: Screen, rows_px: range) -> list[tuple[range, int]]:
+    """Runs of rows, each with the width of its blocks.
+
+    Near a level horizon, perspective draws everything out sideways, so blocks twice as wide lose nothing there.
+    """
+    right, forward, up = camera.axes[:, 2].tolist()
+    count, side_px = len(rows_px), rows_px.step
+    if right or up < _GRAZING:
+        return [(range(count), side_px)]
+    edges_px = (screen.height_px / 2 - (climb - forward) / up * screen.focal_px for climb in (_GRAZING, -_GRAZING))
+    first, last = (min(max(math.floor(edge_px / side_px) - rows_px.start // side_px, 0), count) for edge_px in edges_px)
+    bands = (range(first), side_px), (range(first, last), 2 * side_px), (range(last, count), side_px)
+    return [band for band in bands if band[0]]

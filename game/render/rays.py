@@ -132,7 +132,7 @@ class Hits:
 _EAST_AND_NORTH = np.eye(2, 3)
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=18)
 def _grid(
     size_px: tuple[int, int], focal_px: float, columns_px: range, rows_px: range
 ) -> tuple[Floats, Floats, Floats]:
