@@ -27,7 +27,7 @@ class Help(Overlay):
         rows = max(sum(len(bindings) + 1.5 for _, bindings in column) for column in columns)
         box = pygame.Rect(0, 0, 2 * column_px + size_px, (rows + 1) * step_px + 2 * size_px)
         box.center = surface.get_rect().center
-        panel(surface, box, size_px // 2, 244)
+        panel(surface, box, size_px // 2, 255)
         for number, column in enumerate(columns):
             left_px, top_px = box.left + size_px * 3 // 2 + number * column_px, box.top + size_px
             for title, bindings in column:

@@ -24,10 +24,10 @@ def label_text(sightings: Sightings, index: int, size_px: int = 12) -> str:
 
 
 class Labeller:
-    """Remembers each label's place, so that it stays put for as long as it can."""
+    """Remembers each label's place, so that it does not hop about."""
 
     def __init__(self) -> None:
-        self._slots: dict[int, tuple[int, int]] = {}
+        self._slots: dict[int, list[tuple[int, int]]] = {}
 
     def draw(
         self,
@@ -55,13 +55,14 @@ class Labeller:
             colour = AMBER if index == selected else MUTED if hidden else WHITE
             tag = _tag(label_text(sightings, index, size_px), size_px, colour, hidden)
             rect = tag.get_rect().inflate(2, 2)
-            for side, rise in [self._slots.get(index, _SLOTS[0]), *_SLOTS]:
+            for side, rise in [*self._slots.get(index, ()), *_SLOTS]:
                 near_px = x_px + side * (gap_px + 5)
                 rect.midleft = near_px if side > 0 else near_px - rect.width, y_px + rise * (rect.height + 1)
                 if rect.collidelist(taken) < 0 and area.contains(rect):
                     _lead(surface, (x_px, y_px), (near_px, rect.centery), gap_px, colour)
                     taken.append(rect)
-                    placed[index], slots[index] = rect.inflate(-2, -2), (side, rise)
+                    placed[index] = rect.inflate(-2, -2)
+                    slots[index] = [(side, rise)] * (abs(rise) <= 2)  # one that was pushed far comes back when it can
                     tags.append((tag, placed[index]))
                     break
         surface.fblits(tags)

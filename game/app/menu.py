@@ -105,7 +105,7 @@ class Menu(Overlay):
         self._top = min(max(self._top, self._at - shown + 1), self._at, len(items) - shown)
         self._box = pygame.Rect(0, 0, min(29 * size_px, surface.width), head_px + shown * row_px + foot_px)
         self._box.center = surface.get_rect().center
-        panel(surface, self._box, size_px // 2, 244)
+        panel(surface, self._box, size_px // 2, 255)
         inner = self._box.inflate(-2 * size_px, 0)
         middle_px = inner.top + head_px // 2
         write(surface, self.page.title, (inner.left, middle_px), size_px * 4 // 3, AMBER, True, "midleft")

@@ -35,33 +35,37 @@ class Painter:
     def __init__(self, game: Game, view: View) -> None:
         self._game, self._view = game, view
         self.frame = Frame()
+        self._hud = True
         self._renderer = Renderer()
         self._labellers = [Labeller() for _ in range(MOST_PANES)]
         self._instruments = Instruments(game, view)
 
     def paint(self, surface: pygame.Surface, lines: Sightlines, hints: bool = True) -> Frame:
-        """With no `hints`, there are no messages either: a menu is about to go on top."""
+        """`hints` is False when a menu is about to go on top, and wants a quiet picture behind it."""
         game, view = self._game, self._view
         frame = self.frame = Frame(text_size_px(surface.size))
         every = [self._sight(lines, view.screen(pane, surface.size, game.monitor), pane.model) for pane in view.panes]
         in_panes = view.comparing and view.map.mode != "full"
+        self._hud = view.hud and (hints or in_panes)  # a pane is still named while its menu is open
         layout = (tiled if in_panes else floating)(surface.get_rect(), game, view, frame.size_px)
         bar = surface.get_rect(top=surface.height - hud.bar_height(frame.size_px))
-        if view.hud:
+        if self._hud:
             frame.panels += filter(None, (bar, layout.notices, layout.chart, layout.inset))
         if in_panes:
             self._paint_panes(surface, every, layout)
         else:
-            self._paint_single(surface, every[view.focus], layout, hud.bar_height(frame.size_px) * (view.hud and hints))
-        if view.hud and layout.chart:
+            self._paint_single(
+                surface, every[view.focus], layout, hud.bar_height(frame.size_px) * (self._hud and hints)
+            )
+        if self._hud and layout.chart:
             try:
                 self._instruments.draw_chart(surface, layout.chart, frame)
             except InputError as error:
                 surface.fill(NAVY, layout.chart)
                 frame.faults.append(error)
-        if view.hud and layout.inset:
+        if self._hud and layout.inset:
             self._instruments.draw_map(surface, layout.inset, frame, every[view.focus])
-        if view.hud and hints:
+        if self._hud and hints:
             frame.buttons += hud.draw_hints(surface, game, view, frame.size_px)
             surface.blit(layout.notices_board, layout.notices)
         return frame
@@ -91,18 +95,18 @@ class Painter:
             inspector.topright = inspector.left - 2 * size_px, loupe.top
             if inspector.collidelist([*frame.panels, loupe.move_to(height=loupe.width * view.loupe)]) >= 0:
                 inspector.topleft, card_rect.size, loupe.size = card_rect.topleft, (0, 0), (0, 0)  # they give way
-        if view.hud:
+        if self._hud:
             frame.panels += filter(None, (card_rect, inspector))
 
         if view.map.mode == "full":
             self._instruments.draw_map(surface, whole, frame, sightings)
         else:
             self._paint_tiles(surface, [loupe], surface)
-        if view.hud and card_rect:
+        if self._hud and card_rect:
             surface.blit(card, card_rect)
             hud.draw_bearings(surface, card_rect, game, sightings, size_px)
             frame.buttons.append(Button(card_rect, "model menu"))
-        if view.hud and inspector and game.selected is not None:
+        if self._hud and inspector and game.selected is not None:
             verdict = game.outlook.verdict(sightings, game.selected)
             draw_inspector(surface, inspector, sightings, game.selected, verdict, size_px)
 
@@ -115,7 +119,7 @@ class Painter:
     def _paint_panes(self, surface: pygame.Surface, every: list[Sightings], layout: Layout) -> None:
         game, view, frame = self._game, self._view, self.frame
         size_px, (width_px, height_px) = frame.size_px, layout.cells[0].size
-        caption_px = caption_height(width_px, size_px) if view.hud else 0
+        caption_px = caption_height(width_px, size_px) if self._hud else 0
         widest_px = max(sightings.screen.width_px for sightings in every)
         for sightings, cell in zip(every, layout.cells, strict=True):
             zoom = min(widest_px / sightings.screen.width_px, _MOST_ZOOM) if view.equal_size else 1.0
@@ -125,7 +129,7 @@ class Painter:
         loupe_px = min(width_px // 2 - 3 * size_px, height_px - caption_px - size_px, 22 * size_px)
         corners = [cell.move(size_px // 2, caption_px + size_px // 2).topleft for cell in layout.cells]
         self._paint_tiles(surface, [pygame.Rect(corner, (loupe_px, loupe_px)) for corner in corners])
-        if view.hud:
+        if self._hud:
             for number, tile in enumerate(frame.tiles):
                 prediction = None if game.selected is None else game.outlook.ask(tile.sightings, game.selected)
                 frame.buttons += draw_caption(
@@ -141,7 +145,7 @@ class Painter:
         for number, (tile, picture, room) in enumerate(zip(frame.tiles, pictures, loupe_rooms, strict=True)):
             if picture.get_parent() is not surface:
                 surface.blit(picture if tile.zoom == 1 else _resampled(picture, tile), tile.rect)
-            if not view.hud:
+            if not self._hud:
                 continue
             loupe = (
                 magnify(picture, tile, game.selected, room.width, view.loupe_factor)
