@@ -35,7 +35,7 @@ def write_level(folder, text, name="level.toml"):
 
 
 def world_of(folder, text):
-    return World(load_level(write_level(folder, text)))
+    return World(load_level(write_level(folder, f"format = 1\n{text}")))
 
 
 def sight(world, camera=None, model="none", screen=None, haze="off", time_s=0.0):

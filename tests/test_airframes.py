@@ -230,7 +230,8 @@ def test_other_ways_of_saving_give_the_same_airframe(load_text, retype):
         ("top_m = -0.3\n", "top_m = -1.3\n", "gear[2].top_m: -1.3 is not above the axle"),
         ("[[gear]]", BRICK * 11 + "[[gear]]", "body: expected a list of length at most 24"),
         (EXAMPLE, BRICK.replace("aft_m = 5", "aft_m = 0.1"), "at least 0.5 m long"),
-        (EXAMPLE, "", 'the key "body" is missing'),
+        (EXAMPLE, "format = 1", 'the key "body" is missing'),
+        (EXAMPLE, "", "is empty"),
     ],
     ids=lambda text: text[:24],
 )

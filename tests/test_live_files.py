@@ -99,3 +99,11 @@ def test_a_useless_drop_is_told_and_changes_nothing(play, tmp_path, name):
     drop(rig, tmp_path / name)
     assert name in rig.game.notices.message
     assert Path(rig.game.world.level.path).stem == "patrol"
+
+
+def test_a_save_that_leaves_the_file_empty_keeps_the_level(play, tmp_path):
+    rig = play(write_level(tmp_path, CAMERA + still()))
+    write_level(tmp_path, "")
+    rig.run(0.8)
+    assert "is empty" in rig.game.notices.problems["level"]
+    assert len(rig.game.world.fleet) == 1

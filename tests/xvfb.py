@@ -75,13 +75,13 @@ def display(home):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        session = Display(server.stdout.readline().strip(), home)
+        desktop = Display(server.stdout.readline().strip(), home)
         try:
-            session.start("openbox", stderr=subprocess.DEVNULL)
-            wait_for(lambda: session.xdotool("get_num_desktops"))
-            yield session
+            desktop.start("openbox", stderr=subprocess.DEVNULL)
+            wait_for(lambda: desktop.xdotool("get_num_desktops"))
+            yield desktop
         finally:
-            for process in reversed(session.processes):
+            for process in reversed(desktop.processes):
                 process.kill()
                 process.communicate()
             server.terminate()

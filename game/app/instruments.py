@@ -52,6 +52,10 @@ class Instruments:
             pygame.draw.rect(surface, NAVY, rect, 2)
         surface.set_clip(None)
 
+    def drop_map(self) -> None:
+        """Frees its terrain, which is as large as the window."""
+        self._map = MapRenderer()
+
     def _rings(self, sightings: Sightings) -> list[Ring]:
         """How far away the selected aircraft could be detected."""
         selected = self._game.selected

@@ -65,6 +65,8 @@ class Painter:
                 frame.faults.append(error)
         if self._hud and layout.inset:
             self._instruments.draw_map(surface, layout.inset, frame, every[view.focus])
+        if frame.map is None:
+            self._instruments.drop_map()
         if self._hud and hints:
             frame.buttons += hud.draw_hints(surface, game, view, frame.size_px)
             surface.blit(layout.notices_board, layout.notices)

@@ -15,7 +15,7 @@ from ..vision.sightings import Sightlines
 from .cloud_layer import draw_clouds
 from .ground import draw_ground, ground_shows_below
 from .pixels import Box, new_surface, pixels_of
-from .rays import Rays
+from .rays import Grid, Rays
 from .sky import draw_sky, draw_sun
 
 _FINE_UP_TO_PX = 2560 * 1440
@@ -52,6 +52,8 @@ class Backdrop:
     def __init__(self) -> None:
         self._blocks = self._widened = new_surface((0, 0))
         self._subject: Hashable = None
+        self._grids: dict[int, Grid] = {}  # by the width of a block
+        self._grids_of: Blocks | None = None
 
     def draw(self, pixels: Ints, box: Box, lines: Sightlines, blocks: Blocks, textured: bool) -> None:
         """Into the top left of `pixels`, for a part of the screen that the blocks cover."""
@@ -74,16 +76,17 @@ class Backdrop:
         rows_px, down_to = range(top, top + height, side_px), ground_shows_below(lines, textured)
         if self._widened.size != (width, len(rows_px)):
             self._blocks, self._widened = (new_surface((across, len(rows_px))) for across in (width // side_px, width))
-        bands = _bands(lines.camera, screen, rows_px)
-        steps_px = {times * step_px for _, step_px in bands for times in (1, 2)}
-        grids = {
-            each: Rays.through(lines.camera, screen, range(left, left + width, each), rows_px) for each in steps_px
-        }
-        for rows, step_px in bands:
+        if blocks != self._grids_of:
+            self._grids, self._grids_of = {}, blocks
+
+        def rays_in(rows: range, step_px: int) -> Rays:
+            if step_px not in self._grids:
+                self._grids[step_px] = Grid.of(screen, range(left, left + width, step_px), rows_px)
+            return Rays.through(lines.camera, self._grids[step_px]).part((slice(rows.start, rows.stop), slice(None)))
+
+        for rows, step_px in _bands(lines.camera, screen, rows_px):
             surface = self._blocks.subsurface(0, rows.start, width // step_px, len(rows))
-            rays, pair_rays = (
-                grids[each_px].part((slice(rows.start, rows.stop), slice(None))) for each_px in (step_px, 2 * step_px)
-            )
+            rays, pair_rays = rays_in(rows, step_px), rays_in(rows, 2 * step_px)
             draw_sky(pixels_of(surface).view(np.uint64), pair_rays, lines, down_to)
             draw_sun(surface, rays, lines)
             draw_ground(pixels_of(surface), rays, lines, textured)

@@ -58,7 +58,7 @@ def _texture() -> Texture:
     return texture
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def _table(table: HazeTable, rows: tuple[float, ...], cover: float, overhead: bool) -> Ints:
     """Pairs of pixels with alpha. Like an aircraft, cloud fades toward whatever lies behind it."""
     clouds, thickness = cloud_map(), np.arange(2, 256, 4)[:, None]

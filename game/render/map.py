@@ -19,7 +19,7 @@ from ..world.units import NM_M
 from ..world.weather import visibility_text
 from .ground import draw_ground
 from .pixels import new_surface, pixels_of
-from .rays import Rays
+from .rays import Grid, Rays
 from .text import AMBER, MUTED, NAVY, WHITE, Colour, line_height, width_of, write
 
 BLOCK_PX = 2
@@ -58,7 +58,7 @@ class MapSheet:
 
 class MapRenderer:
     def __init__(self) -> None:
-        self._terrain = new_surface((0, 0))
+        self._terrain: pygame.Surface | None = None
         self._terrain_of: Hashable = None
 
     def draw(
@@ -92,10 +92,10 @@ class MapRenderer:
     def _terrain_for(self, sheet: MapSheet, lines: Sightlines) -> pygame.Surface:
         """Straight down on flat ground, a pinhole camera draws a true map."""
         subject = sheet.rect.size, sheet.centre_m, sheet.m_per_px, lines.scene.scenery, lines.scene.haze_table
-        if subject != self._terrain_of:
+        if self._terrain is None or subject != self._terrain_of:
             screen = Screen(sheet.rect.width, sheet.rect.height, 20)
             above = Camera.looking((*sheet.centre_m, screen.focal_px * sheet.m_per_px), 0, -90)
-            rays = Rays.through(above, screen, *(range(0, side_px, BLOCK_PX) for side_px in screen.size_px))
+            rays = Rays.through(above, Grid.of(screen, *(range(0, side_px, BLOCK_PX) for side_px in screen.size_px)))
             blocks = new_surface((len(rays.x), len(rays.y)))
             clear = copy.copy(lines)
             clear.haze_mode = "off"

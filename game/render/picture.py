@@ -37,6 +37,8 @@ class Renderer:
         size_px = max(target.box[2] for target in targets), rows
         if onto is None or onto.width != size_px[0] or onto.height < rows or not holds_packed_pixels(onto):
             onto = self._canvas = self._canvas if self._canvas.size == size_px else new_surface(size_px)
+        else:
+            self._canvas = new_surface((0, 0))
         self._paint(pixels_of(onto), targets, every_blocks, look)
         pictures = []
         for (sightings, crop), (_, box, first_row) in zip(crops, targets, strict=True):

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +19,27 @@ _CLOSEST_M = 0.5
 TEXEL_BIAS = 1 << 14
 
 
+class Grid(NamedTuple):
+    """The middle of each block, as tangents right and up from the axis. It does not depend on the camera."""
+
+    x: Floats
+    y: Floats
+    length: Floats
+    steps: tuple[float, float]  # across and down
+
+    @classmethod
+    def of(cls, screen: Screen, columns_px: range, rows_px: range) -> "Grid":
+        """The ranges give where the blocks start."""
+        focal_px = screen.focal_px
+
+        def tangents(starts_px: range, whole_px: int) -> Floats:
+            middles_px = np.arange(starts_px.start, starts_px.stop, starts_px.step) + (starts_px.step - whole_px) / 2
+            return (middles_px / focal_px).astype(np.float32)
+
+        x, y = tangents(columns_px, screen.width_px), -tangents(rows_px, screen.height_px)[:, None]
+        return cls(x, y, np.sqrt((1 + x * x) + y * y), (columns_px.step / focal_px, rows_px.step / focal_px))
+
+
 class Rays(NamedTuple):
     """Each ray is forward + x·right + y·up, so its length grows away from the axis."""
 
@@ -32,13 +52,11 @@ class Rays(NamedTuple):
     pitch: float  # the step from one ray to the next, square to the horizon
 
     @classmethod
-    def through(cls, camera: Camera, screen: Screen, columns_px: range, rows_px: range) -> "Rays":
-        """Through the middle of each block. The ranges give where the blocks start."""
+    def through(cls, camera: Camera, grid: Grid) -> "Rays":
         right, _, up = climb = tuple(camera.axes[:, 2].tolist())
         bank_rad = math.atan2(right, abs(up))
-        step_px = math.hypot(columns_px.step * math.sin(bank_rad), rows_px.step * math.cos(bank_rad))
-        grid = _grid(screen.size_px, screen.focal_px, columns_px, rows_px)
-        return cls(tuple(camera.position_m.tolist()), camera.axes, climb, *grid, step_px / screen.focal_px)
+        pitch = math.hypot(grid.steps[0] * math.sin(bank_rad), grid.steps[1] * math.cos(bank_rad))
+        return cls(tuple(camera.position_m.tolist()), camera.axes, climb, grid.x, grid.y, grid.length, pitch)
 
     @property
     def banked(self) -> bool:
@@ -130,18 +148,6 @@ class Hits:
 
 
 _EAST_AND_NORTH = np.eye(2, 3)
-
-
-@lru_cache(maxsize=18)
-def _grid(
-    size_px: tuple[int, int], focal_px: float, columns_px: range, rows_px: range
-) -> tuple[Floats, Floats, Floats]:
-    def tangents(starts_px: range, whole_px: int) -> Floats:
-        middles_px = np.arange(starts_px.start, starts_px.stop, starts_px.step) + (starts_px.step - whole_px) / 2
-        return (middles_px / focal_px).astype(np.float32)
-
-    x, y = tangents(columns_px, size_px[0]), -tangents(rows_px, size_px[1])[:, None]
-    return x, y, np.sqrt((1 + x * x) + y * y)
 
 
 def _where_positive(base: float, slope: float, evenly_spaced: Floats) -> slice:

@@ -134,7 +134,8 @@ def _toml_fix(text: str, message: str) -> str:
 
 def load(path: Path, schema: type[Schema]) -> Schema:
     with naming(path):
-        tables = read_toml(path)
+        if not (tables := read_toml(path)):  # as a failed save leaves it
+            raise InputError(f"is empty. Start it with format = {FORMAT}.")
         try:
             return msgspec.convert(_tidy(tables, _shape_of(schema), ""), schema, dec_hook=lambda _, value: value)
         except msgspec.ValidationError as error:

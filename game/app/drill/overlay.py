@@ -10,7 +10,7 @@ from ...vision.screen import Screen
 from ..overlay import Overlay
 from .page import Page
 from .play import Play
-from .session import Session
+from .sitting import Sitting
 from .summary import Summary
 from .title import Title
 
@@ -27,10 +27,10 @@ class Drill(Overlay):
         seed: int | None = None,
     ) -> None:
         """`models` start ticked among `choices`. `trials` is for each model."""
-        self._session = Session(
+        self._sitting = Sitting(
             "aspect" if task == "aspect" else "detect", models, choices, trials or USUAL_TRIALS, seed
         )
-        self.page: Page = Title(self._session)
+        self.page: Page = Title(self._sitting)
 
     def handle(self, event: pygame.Event) -> None:
         if action := self.page.action_of(event):
@@ -48,19 +48,19 @@ class Drill(Overlay):
 
     def _follow(self) -> bool:
         """Turns the page, if it has ended."""
-        page, session = self.page, self._session
+        page, sitting = self.page, self._sitting
         if page.exit is None or self.closed:
             return False
         if isinstance(page, Play):
             if page.round is None or not page.round.answers:
-                self.page = Title(session, page.fault)
+                self.page = Title(sitting, page.fault)
             else:
-                self.page = Play(session) if page.exit == "again" else Summary(session, page.round, page.fault)
-                session.keep(page.round)
+                self.page = Play(sitting) if page.exit == "again" else Summary(sitting, page.round, page.fault)
+                sitting.keep(page.round)
         elif page.exit != "back":
-            self.page = Play(session, practice=isinstance(page, Title) and page.practice)
+            self.page = Play(sitting, practice=isinstance(page, Title) and page.practice)
         elif isinstance(page, Title):
             self.closed = True
         else:
-            self.page = Title(session)
+            self.page = Title(sitting)
         return True

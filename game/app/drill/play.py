@@ -17,7 +17,7 @@ from ...vision.settings import monitor_text
 from .art import SKY
 from .field import Field
 from .page import CARD, Page, bar_px, paragraph
-from .session import Session
+from .sitting import Sitting
 
 Phase = Literal["briefing", "shutter", "question", "reveal"]
 
@@ -46,8 +46,8 @@ class _Asked:
 
 
 class Play(Page):
-    def __init__(self, session: Session, practice: bool = False) -> None:
-        self._session = session
+    def __init__(self, sitting: Sitting, practice: bool = False) -> None:
+        self._sitting = sitting
         self.round: Round | None = None  # made at the first frame, when the screen is known
         self.fault: str | None = None  # a user's model that could not be drawn
         self._wants_practice = practice
@@ -58,7 +58,7 @@ class Play(Page):
         self._changed = False  # the window is no longer the one that the round began in
         self._best_streak = 0
         self._enter("shutter")
-        session.recorder.check()
+        sitting.recorder.check()
 
     @property
     def _blind(self) -> bool:
@@ -112,7 +112,7 @@ class Play(Page):
             self._practice.pop(0)
             self._practised += 1
         else:
-            self._session.recorder.add(self.round.answer(given, self._phase_s))
+            self._sitting.recorder.add(self.round.answer(given, self._phase_s))
         card = self._field.reveal_card(trial, None if self._blind else picture, given == trial.target)
         self._reveal = card, given
         self._enter("reveal")
@@ -120,9 +120,9 @@ class Play(Page):
     def _prepare(self, size_px: tuple[int, int], screen: Screen) -> Round:
         """Until the first answer that counts, the round follows the window."""
         if self.round is None or (self.round.screen != screen and not self.round.answers):
-            self._field = Field(self._session.task, size_px)
-            self.round = self._session.new_round(screen, self._field.side_px)
-            self._best_streak, self._asked = self._session.best_streak(), None
+            self._field = Field(self._sitting.task, size_px)
+            self.round = self._sitting.new_round(screen, self._field.side_px)
+            self._best_streak, self._asked = self._sitting.best_streak(), None
             if self._wants_practice:
                 self._practice = practice_trials(self.round.task, screen, self._field.side_px)[self._practised :]
             self._enter("briefing" if self._wants_practice and not self._practice else "shutter")
@@ -192,7 +192,7 @@ class Play(Page):
                 (f"Longest {max(self._best_streak, *runs)}", MUTED),
                 (f"Streak {runs[-1]}", AMBER if runs[-1] >= _HOT_STREAK else WHITE),
             ]
-            if not played.blind and (best_m := self._session.best_m(key_of(played.models[0]), played.screen)):
+            if not played.blind and (best_m := self._sitting.best_m(key_of(played.models[0]), played.screen)):
                 scores.insert(0, (f"Best {figure_text(best_m)}", MUTED))
         surface.fill(SLATE, track)
         surface.fill(AMBER, (*track.topleft, track.width * done // length, track.height))
@@ -210,8 +210,8 @@ class Play(Page):
             words, colour = _LESSONS[len(self._practice) - (self.phase != "reveal")], AMBER
         else:
             room = self.footer(surface, {"back": "End"})
-            words, colour = _QUESTIONS[self._session.task], WHITE
-        if self._session.warning:
+            words, colour = _QUESTIONS[self._sitting.task], WHITE
+        if self._sitting.warning:
             words, colour = "Your answers are not being saved.", RED
         room.width = min(room.width, 2 * (surface.width // 2 - room.left))
         words = fit(words, self.text_px, room.width)

@@ -17,18 +17,18 @@ from ...study.trial import specimen_for
 from ...vision.screen import Screen
 from .charts import Row, draw_path, draw_ranges, margins_px
 from .page import CARD, SCROLLS, Page, paragraph
-from .session import Session
+from .sitting import Sitting
 
 _WORK_S = 0.01  # of predicting, between frames
 _MOST_LINES = 7  # under the charts
 
 
 class Summary(Page):
-    def __init__(self, session: Session, played: Round, fault: str | None = None) -> None:
-        """Made before the session keeps the round, which is compared with those before it."""
-        self._session, self._round, self._fault = session, played, fault
+    def __init__(self, sitting: Sitting, played: Round, fault: str | None = None) -> None:
+        """Made before the sitting keeps the round, which is compared with those before it."""
+        self._sitting, self._round, self._fault = sitting, played, fault
         self._results = ranked(gather(played.answers))
-        self._former_m = [session.best_m(each.first.model_key, played.screen) for each in self._results]
+        self._former_m = [sitting.best_m(each.first.model_key, played.screen) for each in self._results]
         self.real_m = self._of_task(real_ranges(specimen_for(played.task), forced_choice=True))
         self._findings = " ".join(findings(self._results, self.real_m))
         self._predicted_m: dict[ModelKey, float] = {}
@@ -79,7 +79,7 @@ class Summary(Page):
         surface.fill(NAVY)
         footer = self.footer(surface, {"back": "Change the drill", "enter": "Play again"})
         area = self.column(surface)
-        blocks = [(self._findings, WHITE), *((each, RED) for each in (self._fault, self._session.warning) if each)]
+        blocks = [(self._findings, WHITE), *((each, RED) for each in (self._fault, self._sitting.warning) if each)]
         lines = [min(len(wrap(words, text_px, area.width)), _MOST_LINES // len(blocks)) for words, _ in blocks]
         frame_px = margins_px(text_px) + text_px
         room_px = footer.top - line_height(2 * text_px) - (1 + sum(lines)) * line_px - frame_px - 4 * text_px

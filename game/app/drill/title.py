@@ -12,7 +12,7 @@ from ...vision.screen import Screen
 from ...vision.settings import monitor_text
 from .art import SKY, badge, pose
 from .page import CARD, SCROLLS, Page, paragraph
-from .session import Session
+from .sitting import Sitting
 
 _ABOUT: dict[Task, str] = {
     "detect": "Which of four patches holds the aircraft?",
@@ -22,36 +22,36 @@ _MOST_NOTE_LINES = 6
 
 
 class Title(Page):
-    def __init__(self, session: Session, fault: str | None = None) -> None:
-        self._session, self._fault = session, fault
-        self._keys = list(session.choices)
-        self._cursor = next((row for row, key in enumerate(self._keys) if key in session.ticked), 0)
+    def __init__(self, sitting: Sitting, fault: str | None = None) -> None:
+        self._sitting, self._fault = sitting, fault
+        self._keys = list(sitting.choices)
+        self._cursor = next((row for row, key in enumerate(self._keys) if key in sitting.ticked), 0)
         self._practice: bool | None = None  # until the player says
 
     @property
     def practice(self) -> bool:
-        return self._session.new_to_task if self._practice is None else self._practice
+        return self._sitting.new_to_task if self._practice is None else self._practice
 
     def act(self, action: str) -> None:
-        session = self._session
+        sitting = self._sitting
         verb, _, row = action.partition(":")
         if row:
             self._cursor = int(row)
         if verb in SCROLLS and self._keys:
             self._cursor = (self._cursor + SCROLLS[verb]) % len(self._keys)
         elif verb == "space" and self._keys:
-            session.ticked ^= {self._keys[self._cursor]}
+            sitting.ticked ^= {self._keys[self._cursor]}
         elif verb in ("left", "right"):
-            session.task = TASKS[verb == "right"]
+            sitting.task = TASKS[verb == "right"]
         elif verb == "practice":
             self._practice = not self.practice
-        elif verb == "enter" and session.ticked:
+        elif verb == "enter" and sitting.ticked:
             self.exit = "on"
         elif verb == "back":
             self.exit = "back"
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
-        text_px, line_px, session = self.text_px, line_height(self.text_px), self._session
+        text_px, line_px, sitting = self.text_px, line_height(self.text_px), self._sitting
         surface.fill(NAVY)
         practice = f"Practice first: {'yes' if self.practice else 'no'}"
         footer = self.footer(surface, {"back": "Leave", "enter": "Start", "practice": practice, "space": "Tick"})
@@ -67,8 +67,8 @@ class Title(Page):
         self._task_card(surface, "detect", card)
         self._task_card(surface, "aspect", card.move(area.width - card.width, 0))
 
-        trouble = [each for each in (session.warning, self._fault) if each]
-        note = " ".join([*trouble, *session.notes])
+        trouble = [each for each in (sitting.warning, self._fault) if each]
+        note = " ".join([*trouble, *sitting.notes])
         note_px = min(len(wrap(note, text_px, area.width)), _MOST_NOTE_LINES) * line_px
         top_px = footer.top - text_px // 2 - note_px
         paragraph(
@@ -81,10 +81,10 @@ class Title(Page):
         self._models(surface, screen, pygame.Rect(area.left, top_px, area.width, plan.top - text_px // 2 - top_px))
 
     def _plan(self) -> str:
-        count = len(self._session.ticked)
+        count = len(self._sitting.ticked)
         if not count:
             return "Tick a model, or several to compare them blind."
-        trials = count * self._session.trials
+        trials = count * self._sitting.trials
         minutes = max(round(trials * TRIAL_S / 60), 1)
         length = f"{trials:,} trial{'s' * (trials > 1)}, about {minutes} minute{'s' * (minutes > 1)}."
         if count == 1:
@@ -92,7 +92,7 @@ class Title(Page):
         return f"{length} The {count} models are mixed blind, and named at the end."
 
     def _task_card(self, surface: pygame.Surface, task: Task, card: pygame.Rect) -> None:
-        text_px, chosen = self.text_px, task == self._session.task
+        text_px, chosen = self.text_px, task == self._sitting.task
         key = "left" if task == "detect" else "right"
         pygame.draw.rect(surface, SLATE if chosen else CARD, card, border_radius=text_px // 2)
         if chosen:
@@ -114,7 +114,7 @@ class Title(Page):
 
     def _models(self, surface: pygame.Surface, screen: Screen, area: pygame.Rect) -> None:
         """A page of the list: the one that holds the cursor."""
-        text_px, session, count = self.text_px, self._session, len(self._keys)
+        text_px, sitting, count = self.text_px, self._sitting, len(self._keys)
         room_px = area.height - line_height(text_px) - text_px // 4
         most = max(room_px // round(1.55 * text_px), 1)
         row_px = max(min(room_px // max(min(count, most), 1), round(2.3 * text_px)), 1)
@@ -127,11 +127,11 @@ class Title(Page):
             pages = f"page {first // most + 1} of {math.ceil(count / most)}, click for the next"
             pager = write(surface, pages, (heading.right + text_px, area.top), text_px, MUTED)
             self.offer(pager, f"go:{first + most if first + most < count else 0}")
-        widest_px = max((width_of(model.name, text_px, True) for model in session.choices.values()), default=0)
+        widest_px = max((width_of(model.name, text_px, True) for model in sitting.choices.values()), default=0)
         name_px = min(widest_px, area.width // 3)
         for row, key in enumerate(self._keys[first : first + most], first):
             rect = pygame.Rect(area.left, area.bottom - room_px + (row - first) * row_px, area.width, row_px)
-            model, ticked = session.choices[key], key in session.ticked
+            model, ticked = sitting.choices[key], key in sitting.ticked
             if row == self._cursor:
                 pygame.draw.rect(surface, SLATE, rect, border_radius=text_px // 3)
             box = pygame.Rect(0, 0, round(1.15 * text_px), round(1.15 * text_px))
@@ -144,7 +144,7 @@ class Title(Page):
             name = fit(model.name, text_px, name_px, True)
             write(surface, name, (left_px, rect.centery), text_px, bold=True, anchor="midleft")
             left_px, right_px = left_px + name_px + text_px, best.right
-            if best_m := session.best_m(key, screen):
+            if best_m := sitting.best_m(key, screen):
                 at_px = right_px, rect.centery
                 right_px = write(surface, figure_text(best_m), at_px, text_px, AMBER, True, "midright").left - text_px
             summary = fit(model.summary, text_px, right_px - left_px)

@@ -11,7 +11,7 @@ from ...vision.model import Model
 from ...vision.screen import Screen
 
 
-class Session:
+class Sitting:
     def __init__(
         self, task: Task, models: Sequence[Model], choices: Sequence[Model], trials: int, seed: int | None
     ) -> None:
