@@ -2,9 +2,7 @@
 
 from functools import cache
 
-import numpy as np
-
-from .palette import index, paletted
+from .palette import blank_texture, index, shrink
 from .texture import Texture
 
 TEXEL_M = 1.5
@@ -17,8 +15,10 @@ _RUNWAY_END_M = 1350.0
 @cache
 def airfield_texture() -> Texture:
     """Indexed [across, along]."""
-    shape = [round((high - low) / TEXEL_M) for low, high in (ACROSS_M, ALONG_M)]
-    ground = np.full(shape, index("verge"), np.uint8)
+    across, along = (round((high - low) / TEXEL_M) for low, high in (ACROSS_M, ALONG_M))
+    texture = blank_texture((across, along))
+    ground = texture.levels[0]
+    ground[:] = index("verge")
 
     def paint(colour: int, along_m: float, length_m: float, across_m: float, width_m: float) -> None:
         rows, columns = (
@@ -54,4 +54,5 @@ def airfield_texture() -> Texture:
                 paint(white, end * along_m, 24, side * 12, 3)
     for along_m in range(-1230, 1260, 60):
         paint(white, along_m, 30, 0.75, 1.5)
-    return paletted(ground)
+    shrink(texture)
+    return texture

@@ -57,17 +57,20 @@ def index(material: str, shade: int = 4) -> int:
     return _FIRST[material] + shade
 
 
-def paletted(indices: Ints) -> Texture:
-    """A texture of palette indices. Its mip levels are averaged in colour, then matched to the palette again."""
-    texture, quarters = Texture(indices.shape, len(indices).bit_length(), np.uint8), []
-    texture.levels[0][:] = indices
+def blank_texture(shape: tuple[int, int]) -> Texture:
+    """For palette indices. Paint its finest level, then call `shrink`."""
+    return Texture(shape, shape[0].bit_length(), np.uint8)
+
+
+def shrink(texture: Texture) -> None:
+    """Fills the coarser levels. They are averaged in colour, then matched to the palette again."""
+    indices, quarters = texture.levels[0], []
     for top in range(0, len(indices), _STRIP_ROWS):
         half = halved(_PACKED.take(indices[top : top + _STRIP_ROWS], mode="wrap"))
         texture.levels[1][top // 2 :][: len(half)] = _match(half)
         quarters.append(halved(half))
     for level, pixels in zip(texture.levels[2:], mips(np.concatenate(quarters)), strict=True):
         level[:] = _match(pixels)
-    return texture
 
 
 @cache

@@ -7,7 +7,7 @@ import pygame
 
 from ..arrays import Floats, Ints
 from ..world.noise import doubled, fractal
-from .palette import FIRST_WATER, SHADES, index, paletted
+from .palette import FIRST_WATER, SHADES, blank_texture, index, shrink
 from .texture import Texture
 
 TEXEL_M = 16.0
@@ -33,12 +33,14 @@ SEA = SEA.astype(np.uint8)
 class Terrain:
     def __init__(self, seed: int) -> None:
         rng = np.random.default_rng([seed, 2])
-        land = _fields(rng)  # [north, east]
+        self.texture = _tile()
+        land = self.texture.levels[0]  # [north, east]
+        _lay_fields(land, rng)
         self.flat = land[SECTION // 2 :: SECTION, SECTION // 2 :: SECTION].copy()  # one colour for each section
         _plant_woods(land, rng)
         _settle(land, rng)
         _flood(land, rng)
-        self.texture = paletted(land)
+        shrink(self.texture)
         self._seed = seed
 
     @cached_property
@@ -49,8 +51,14 @@ class Terrain:
 
 @lru_cache(maxsize=1)
 def terrain(seed: int) -> Terrain:
-    terrain.cache_clear()  # now, so that two never take up memory at once
+    """Ask each time, and keep nothing: the next seed is painted over this one."""
+    terrain.cache_clear()
     return Terrain(seed)
+
+
+@cache
+def _tile() -> Texture:
+    return blank_texture((SIZE, SIZE))
 
 
 @cache
@@ -74,7 +82,7 @@ def _smooth_bytes(rng: np.random.Generator, size: int, waves: float, roughness: 
     return np.clip(128 + 32 * fractal(rng, size, waves, roughness), 0, 255).astype(np.uint8)
 
 
-def _fields(rng: np.random.Generator) -> Ints:
+def _lay_fields(land: Ints, rng: np.random.Generator) -> None:
     """Each section is cut in two, and each half again crosswise, twice over."""
     cell = 4  # texels; every boundary lies on this grid
     side, sections = SECTION // cell, SIZE // SECTION
@@ -95,14 +103,13 @@ def _fields(rng: np.random.Generator) -> Ints:
     dryness = fractal(rng, sections, 3, 0.2).repeat(8) * 1.5 + rng.normal(4.2, 2.6, sections**2 * 8)
     crops = np.array([index(name, 0) for name in _CROPS])[dryness.clip(0, len(_CROPS) - 0.6).astype(int)]
     colours = (crops + rng.integers(1, SHADES - 2, len(crops))).astype(np.uint8)
-    land: Ints = colours[number].repeat(cell, 1).repeat(cell, 0)
+    land.reshape(-1, cell, SIZE)[:] = colours[number].repeat(cell, 1)[:, None]
     furrowed = rng.integers(0, 4, len(crops), np.uint8)[number]
     land[::2] += (furrowed == 0).repeat(cell, 1).repeat(cell // 2, 0)
     land[:, ::2] += (furrowed == 1).repeat(cell // 2, 1).repeat(cell, 0)
     hedged = (rng.random(len(crops)) < 0.6)[number]
     np.copyto(land[::cell], index("hedge"), where=(hedged & (number != np.roll(number, 1, 0))).repeat(cell, 1))
     np.copyto(land[:, ::cell], index("hedge"), where=(hedged & (number != np.roll(number, 1, 1))).repeat(cell, 0))
-    return land
 
 
 def _plant_woods(land: Ints, rng: np.random.Generator) -> None:
