@@ -134,5 +134,5 @@ def test_a_full_bank_of_patches_starts_afresh_with_the_same_result(monkeypatch):
     monkeypatch.setattr(patches, "_USUAL_SLOTS", 9)
     patches.patch_bank.cache_clear()
     assert [ink("f16", axes, 8) for axes in poses] == roomy
-    assert len(patches.patch_bank(BUILT_IN_TABLE).paint) == 9
+    assert patches.patch_bank(BUILT_IN_TABLE).capacity == 9
     patches.patch_bank.cache_clear()

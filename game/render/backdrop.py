@@ -19,7 +19,7 @@ from .rays import Grid, Rays
 from .sky import draw_sky, draw_sun
 
 _FINE_UP_TO_PX = 2560 * 1440
-_GRAZING = 0.21  # the sine of 12°, where the ground looks five times as wide as it is deep
+_GRAZING = (0.34, -0.24)  # the sines of 20° up, where cloud is still soft streaks, and of 14° down
 _NUMPY_BUFFER = 160  # elements; shorter than a row, so numpy uses a per-row value in place and does not copy it out
 
 
@@ -103,9 +103,9 @@ def _bands(camera: Camera, screen: Screen, rows_px: range) -> list[tuple[range, 
     """
     right, forward, up = camera.axes[:, 2].tolist()
     count, side_px = len(rows_px), rows_px.step
-    if right or up < _GRAZING:
+    if right or up < 0.1:
         return [(range(count), side_px)]
-    edges_px = (screen.height_px / 2 - (climb - forward) / up * screen.focal_px for climb in (_GRAZING, -_GRAZING))
+    edges_px = (screen.height_px / 2 - (climb - forward) / up * screen.focal_px for climb in _GRAZING)
     first, last = (min(max(math.floor(edge_px / side_px) - rows_px.start // side_px, 0), count) for edge_px in edges_px)
     bands = (range(first), side_px), (range(first, last), 2 * side_px), (range(last, count), side_px)
     return [band for band in bands if band[0]]

@@ -46,7 +46,7 @@ class Batch:
         coarse_beyond_m = np.array([model.coarse_beyond_m for model in models]).take(target)
         self.shape = shapes_of(self.lines, self.which, coarse_beyond_m)
         # Each entry's left, top, width, height and first row; or just one column, if all share it.
-        boxes = np.array([(*each.box, each.first_row) for each, _ in chosen]).T
+        boxes = np.array([(*each.box, each.first_row) for each, _ in chosen], np.int32).T
         self._boxes = boxes if len(chosen) == 1 else boxes.take(target, axis=1)
 
     def __len__(self) -> int:
@@ -59,7 +59,7 @@ class Batch:
         )
         column, row = x_px - left, y_px - top
         inside = (column >= 0) & (column < width) & (row >= 0) & (row < height)
-        return (row + first_row) * canvas_width_px + column, inside
+        return ((row + first_row) * canvas_width_px + column).astype(np.intp), inside
 
 
 def _figures(seen: Sightings) -> Floats:

@@ -29,7 +29,9 @@ def draw_small(canvas: Ints, batch: Batch) -> None:
     scenery = luminance(light[:, drawn:])
     front, showing = _layer(pixel, cover, batch.lines.range_m.take(batch.which), owner, flat.size)
     # Haze thins an aircraft toward what is behind it, so it can never stand out more than it did.
-    change = tint.take(shapes.owner, axis=1) * shapes.light - light[:, :drawn] * shapes.cover
+    change = tint.take(shapes.owner, axis=1)
+    change *= shapes.light
+    change -= light[:, :drawn] * shapes.cover
     change *= (batch.transmission * batch.gain).astype(np.float32).take(shapes.owner) * showing[:drawn]
     light[:, :drawn] += change  # right for the front fragment of each pixel, and the others are not read again
     in_front = front == np.arange(len(front))
@@ -44,7 +46,9 @@ def draw_small(canvas: Ints, batch: Batch) -> None:
         light *= kept
 
     (shown,) = in_front.nonzero()
-    light = clip(light.take(shown, axis=1), 0, 1)
+    del change  # with thousands of aircraft, the memory that a frame borrows costs time
+    light = light.take(shown, axis=1)
+    light.clip(0, 1, out=light)
     srgb = to_srgb(light)
     flat[pixel.take(shown)] = pack(srgb)
     light -= LINEAR_OF_BYTE.take(srgb)

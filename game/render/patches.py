@@ -144,7 +144,8 @@ class PatchBank:
         # Measurements are stored as they come, so memory is touched only for those that are made.
         self._seen: list[Ints] = [np.empty((slots, 5 * count), np.int16) for count in COUNTS]
         self._unit_m2: Floats = np.empty((len(COUNTS), slots), np.float32)
-        self.paint: Floats = np.empty((slots, 3), np.float32)
+        self.paint: Floats = np.empty((3, slots), np.float32)
+        self.capacity = slots
         self._empty()
 
     def _empty(self) -> None:
@@ -178,23 +179,25 @@ class PatchBank:
     def seen(self, level: int, slots: Ints, weights: Floats) -> Floats:
         """(aircraft, 5, patches), as from `_Surface.seen_from`, blended from (aircraft, 4) slots."""
         stored = self._seen[level].take(slots, axis=0).astype(np.float32)
-        return np.asarray((weights * self._unit_m2[level].take(slots))[:, None] @ stored).reshape(len(slots), 5, -1)
+        return np.asarray(np.multiply(weights, self._unit_m2[level].take(slots), order="C")[:, None] @ stored).reshape(
+            len(slots), 5, -1
+        )
 
     def measure_ahead(self, shapes: Ints) -> bool:
         """Measures one direction that these shapes may want later. False once none is left, or there is no room."""
         wanted = (shapes[:, None] * _DIRECTIONS + np.arange(_DIRECTIONS)).ravel()
         missing = wanted[self._slot.take(wanted) < 0]
-        if not len(missing) or len(wanted) > len(self.paint):
+        if not len(missing) or len(wanted) > self.capacity:
             return False
-        if self._used + len(missing) > len(self.paint):
+        if self._used + len(missing) > self.capacity:
             self._empty()
         self._measure(int(missing[0]))
         return True
 
     def _measure_all(self, entries: set[int]) -> None:
-        if self._used + sum(self._slot[entry] < 0 for entry in entries) > len(self.paint):
+        if self._used + sum(self._slot[entry] < 0 for entry in entries) > self.capacity:
             self._empty()
-            if 2 * len(entries) > len(self.paint):  # one frame wants so many that the bank would soon be full again
+            if 2 * len(entries) > self.capacity:  # one frame wants so many that the bank would soon be full again
                 self._allocate(3 * len(entries))
         for entry in entries:
             if self._slot[entry] < 0:
@@ -207,7 +210,7 @@ class PatchBank:
             for stored, layout in zip(self.layout, self._surfaces[shape].layouts(), strict=True):
                 stored[shape] = layout
         row, column = divmod(direction, len(_BEARINGS_RAD))
-        seen, self.paint[self._used] = self._surfaces[shape].seen_from(_BEARINGS_RAD[column], _ELEVATIONS_RAD[row])
+        seen, self.paint[:, self._used] = self._surfaces[shape].seen_from(_BEARINGS_RAD[column], _ELEVATIONS_RAD[row])
         # Whole numbers take half the memory. Each level's unit is set by its largest value.
         for level, count in enumerate(COUNTS):
             pooled_m2 = seen.reshape(5, count, -1).sum(axis=2).ravel()

@@ -39,8 +39,8 @@ class _Poses(NamedTuple):
     shape: Ints
     slots: Ints
     weights: Floats  # (aircraft, 4), in px² for each m²
-    to_light: Floats  # (aircraft, 2, 5): from what is seen of a patch to its area and its light
-    to_box: Floats  # (aircraft, 4, 10): from a patch's layout to the middle and the squared sides of its box
+    light: Floats  # (aircraft, 3), in body axes
+    to_px: Floats  # (aircraft, 2, 4): from 1 and a point in body metres to its place on the tile
     corner_px: Ints  # (aircraft, 2): of the tile
 
 
@@ -54,7 +54,7 @@ def splat(batch: Batch) -> Splats:
         cuts = [*patches.searchsorted(range(0, patches[-1], _PATCHES_AT_ONCE), "right").tolist(), len(batch)]
         parts = [_cover(_Poses._make(each[a:b] for each in poses), bank, a) for a, b in pairwise(cuts) if a < b]
         fragments = Fragments(*map(np.concatenate, zip(*parts, strict=True)))
-    paint = (poses.weights[:, None] @ bank.paint.take(poses.slots, axis=0))[:, 0].T.copy()
+    paint = (bank.paint.take(poses.slots.T, axis=1) * poses.weights.T).sum(axis=1)
     return Splats(fragments, paint / (luminance(paint) + 1e-30))
 
 
@@ -73,20 +73,22 @@ def _pose(batch: Batch, bank: PatchBank) -> _Poses:
 
     px_per_m = batch.px_per_m.astype(np.float32)
     weights *= px_per_m * px_per_m * np.sqrt(1 + x * x + y * y)  # off the axis, perspective draws things longer
-    to_px = np.array([right - x * ahead, y * ahead - up]) * px_per_m
     corner_px = np.floor(centre_px - WIDEST_PX.take(level) / 2)
-    to_box = np.zeros((count, 4, 10), np.float32)
-    to_box[:, :2, 0] = (centre_px - corner_px).T
-    to_box[:, :2, 1:4] = to_px.transpose(2, 0, 1)
-    to_box[:, 2:, 4:] = (to_px.take(PAIRS[0], axis=1) * to_px.take(PAIRS[1], axis=1)).transpose(2, 0, 1)
-    to_light = np.zeros((count, 2, 5), np.float32)
-    to_light[:, 0, 0], to_light[:, 1, 1], to_light[:, 1, 2:] = 1, AMBIENT, light.T
-    return _Poses(level, shape, slots.T.copy(), weights.T.copy(), to_light, to_box, corner_px.T.astype(np.intp))
+    to_px = np.empty((2, 4, count), np.float32)
+    to_px[:, 0] = centre_px - corner_px
+    np.multiply([right - x * ahead, y * ahead - up], px_per_m, out=to_px[:, 1:])
+    return _Poses(level, shape, slots.T, weights.T, light.T, to_px.transpose(2, 0, 1), corner_px.T.astype(np.int32))
 
 
 def _boxes(poses: _Poses, bank: PatchBank, patches: int) -> Floats:
     """(6, patches): area and light, then the middle and the squared sides of a box with the patch's spread."""
     boxes, filled = np.empty((6, patches), np.float32), 0
+    # From what is seen of a patch to its area and its light, and from its layout to its box.
+    to_light, to_box = (np.zeros((len(poses.level), *shape), np.float32) for shape in ((2, 5), (4, 10)))
+    to_light[:, 0, 0], to_light[:, 1, 1], to_light[:, 1, 2:] = 1, AMBIENT, poses.light
+    to_box[:, :2, :4] = poses.to_px
+    stretch = poses.to_px.T[1:]
+    to_box[:, 2:, 4:] = (stretch.take(PAIRS[0], axis=0) * stretch.take(PAIRS[1], axis=0)).T
     starts = poses.level.searchsorted(np.arange(len(_COUNTS) + 1)).tolist()
     for level, (first, last) in enumerate(pairwise(starts)):
         if count := last - first:
@@ -94,8 +96,8 @@ def _boxes(poses: _Poses, bank: PatchBank, patches: int) -> Floats:
             room = boxes[:, filled : filled + count * _COUNTS[level]].reshape(6, count, -1, COUNTS[stored])
             out = room[:, :, 0].transpose(1, 0, 2)
             seen = bank.seen(stored, poses.slots[rows], poses.weights[rows])
-            np.matmul(poses.to_light[rows], seen, out=out[:, :2])
-            np.matmul(poses.to_box[rows], bank.layout[stored].take(poses.shape[rows], axis=0), out=out[:, 2:])
+            np.matmul(to_light[rows], seen, out=out[:, :2])
+            np.matmul(to_box[rows], bank.layout[stored].take(poses.shape[rows], axis=0), out=out[:, 2:])
             if level > stored:
                 room[:] = room[:, :, :1].copy()
                 room[2:4] += np.sqrt(np.abs(room[4:])) * _QUARTERS
@@ -129,7 +131,7 @@ def _cover(poses: _Poses, bank: PatchBank, first: int) -> Fragments:
     ends = touched.searchsorted(start + cells)
     ends[1:] -= ends[:-1].copy()
     owner = np.arange(len(side)).repeat(ends)
-    row, column = np.divmod(touched - start.repeat(ends), side.repeat(ends))
+    row, column = np.divmod((touched - start.repeat(ends)).astype(np.int32), side.astype(np.int32).repeat(ends))
     cover, light = _levelled(tiles.take(touched, axis=1), owner)
     left_px, top_px = poses.corner_px.T.repeat(ends, axis=1)
     return Fragments(owner + first, left_px + column, top_px + row, cover, light)
