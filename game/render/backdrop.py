@@ -19,7 +19,7 @@ from .rays import Grid, Rays
 from .sky import draw_sky, draw_sun
 
 _FINE_UP_TO_PX = 2560 * 1440
-_GRAZING = (0.34, -0.24)  # the sines of 20° up, where cloud is still soft streaks, and of 14° down
+_GRAZING = 0.24  # the sine of 14°, where the ground looks four times as wide as it is deep
 _NUMPY_BUFFER = 160  # elements; shorter than a row, so numpy uses a per-row value in place and does not copy it out
 
 
@@ -32,7 +32,7 @@ class Look:
 
 
 class Blocks(NamedTuple):
-    """Whole fours of blocks. They are counted from the screen's corner, so every crop meets the same ones."""
+    """Whole groups of 4×2 blocks, counted from the screen's corner, so every crop meets the same ones."""
 
     screen: Screen
     side_px: int
@@ -41,8 +41,8 @@ class Blocks(NamedTuple):
     @classmethod
     def covering(cls, crop: pygame.Rect, screen: Screen, look: Look) -> "Blocks":
         side_px = (2 if screen.width_px * screen.height_px <= _FINE_UP_TO_PX else 3) + look.coarseness
-        left, top = crop.left - crop.left % (4 * side_px), crop.top - crop.top % side_px
-        right, bottom = crop.right + -crop.right % (4 * side_px), crop.bottom + -crop.bottom % side_px
+        left, top = crop.left - crop.left % (4 * side_px), crop.top - crop.top % (2 * side_px)
+        right, bottom = crop.right + -crop.right % (4 * side_px), crop.bottom + -crop.bottom % (2 * side_px)
         return cls(screen, side_px, (left, top, right - left, bottom - top))
 
 
@@ -52,7 +52,7 @@ class Backdrop:
     def __init__(self) -> None:
         self._blocks = self._widened = new_surface((0, 0))
         self._subject: Hashable = None
-        self._grids: dict[int, Grid] = {}  # by the width of a block
+        self._grids: dict[tuple[int, int], Grid] = {}  # by the width and the rows that a ray serves
         self._grids_of: Blocks | None = None
 
     def draw(self, pixels: Ints, box: Box, lines: Sightlines, blocks: Blocks, textured: bool) -> None:
@@ -79,18 +79,23 @@ class Backdrop:
         if blocks != self._grids_of:
             self._grids, self._grids_of = {}, blocks
 
-        def rays_in(rows: range, step_px: int) -> Rays:
-            if step_px not in self._grids:
-                self._grids[step_px] = Grid.of(screen, range(left, left + width, step_px), rows_px)
-            return Rays.through(lines.camera, self._grids[step_px]).part((slice(rows.start, rows.stop), slice(None)))
+        def rays_in(rows: range, step_px: int, tall: int = 1) -> Rays:
+            if (step_px, tall) not in self._grids:
+                self._grids[step_px, tall] = Grid.of(screen, range(left, left + width, step_px), rows_px[::tall])
+            cells = slice(rows.start // tall, rows.stop // tall), slice(None)
+            return Rays.through(lines.camera, self._grids[step_px, tall]).part(cells)
 
         for rows, step_px in _bands(lines.camera, screen, rows_px):
             surface = self._blocks.subsurface(0, rows.start, width // step_px, len(rows))
-            rays, pair_rays = rays_in(rows, step_px), rays_in(rows, 2 * step_px)
-            draw_sky(pixels_of(surface).view(np.uint64), pair_rays, lines, down_to)
+            rays = rays_in(rows, step_px)
+            # Sky and cloud are soft, so one ray serves a pair of blocks. In a bank, where the horizon may run either
+            # way and the wider side sets their detail, it serves two pairs.
+            tall = 2 if rays.banked else 1
+            pair_rays = rays_in(rows, 2 * step_px, tall)
+            draw_sky(pixels_of(surface).view(np.uint64), pair_rays, tall, lines, down_to)
             draw_sun(surface, rays, lines)
             draw_ground(pixels_of(surface), rays, lines, textured)
-            draw_clouds(surface, pair_rays, lines)
+            draw_clouds(surface, pair_rays, tall, lines)
             pygame.transform.scale(
                 surface, (width, len(rows)), self._widened.subsurface(0, rows.start, width, len(rows))
             )
@@ -105,7 +110,7 @@ def _bands(camera: Camera, screen: Screen, rows_px: range) -> list[tuple[range, 
     count, side_px = len(rows_px), rows_px.step
     if right or up < 0.1:
         return [(range(count), side_px)]
-    edges_px = (screen.height_px / 2 - (climb - forward) / up * screen.focal_px for climb in _GRAZING)
+    edges_px = (screen.height_px / 2 - (climb - forward) / up * screen.focal_px for climb in (_GRAZING, -_GRAZING))
     first, last = (min(max(math.floor(edge_px / side_px) - rows_px.start // side_px, 0), count) for edge_px in edges_px)
     bands = (range(first), side_px), (range(first, last), 2 * side_px), (range(last, count), side_px)
     return [band for band in bands if band[0]]

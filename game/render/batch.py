@@ -12,7 +12,7 @@ from .shapes import shapes_of
 
 # The widest aircraft that each level of detail draws, with patches of about a pixel. The last level is the finest
 # with each patch quartered, for aircraft that still wear a dot.
-WIDEST_PX = np.array([1, 3, 6, 8, 12, 17, 24, 48])
+WIDEST_PX = np.array([1, 3, 4, 6, 8, 12, 17, 24, 48])
 
 
 class Target(NamedTuple):

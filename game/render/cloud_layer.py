@@ -22,8 +22,8 @@ _SPREADS = np.array([0, 14, 30, 50])
 _LIT, _SHADOW, _BASE = to_linear(np.array([(255, 254, 250), (178, 192, 216), (176, 186, 206)]))
 
 
-def draw_clouds(surface: pygame.Surface, rays: Rays, lines: Sightlines) -> None:
-    """With one ray for each pair of pixels: cloud is soft, so it can afford that."""
+def draw_clouds(surface: pygame.Surface, rays: Rays, tall: int, lines: Sightlines) -> None:
+    """With one ray for each pair of pixels across, and `tall` rows."""
     scene = lines.scene
     base_m, origin = scene.weather.cloud_base_m, cloud_origin(scene.scenery.seed)
     if base_m is None or scene.weather.cloud_cover == 0:
@@ -39,7 +39,8 @@ def draw_clouds(surface: pygame.Surface, rays: Rays, lines: Sightlines) -> None:
         entries += texture.sample(hits.tiled(TEXEL_M, SIZE, origin), hits.detail(3 * TEXEL_M, texture.coarsest))
         if not haze.hidden_below:  # otherwise the last row has already cleared the rays that miss
             entries *= hits.toward > 0  # entry 0 is clear
-        blend_onto(surface, table.take(entries, mode="wrap").view(np.uint32), (2 * columns.start, rows.start))
+        pixels = table.take(entries, mode="wrap").view(np.uint32)
+        blend_onto(surface, pixels.repeat(tall, axis=0) if tall > 1 else pixels, (2 * columns.start, tall * rows.start))
 
 
 @cache

@@ -20,7 +20,7 @@ from .pixels import ramp
 from .scanline import SUBPIXELS, scan
 from .shapes import SHAPES_PER_AIRFRAME, mesh_of
 
-COUNTS = (1, 4, 16, 32, 64, 128, 256)  # patches at each level of detail
+COUNTS = (1, 4, 8, 16, 32, 64, 128, 256)  # patches at each level of detail
 _CUTTING_POINTS, _LAYOUT_POINTS = 8 * COUNTS[-1], 32 * COUNTS[-1]
 _MEASURING_LINES = 120
 _PIECE = 2 * SUBPIXELS

@@ -24,12 +24,13 @@ _GLOW_DEG, _DISC_DEG = 13.0, 0.55
 _GLOW_STEPS = 512
 
 
-def draw_sky(pairs: Ints, rays: Rays, lines: Sightlines, down_to: float) -> None:
-    """Into pixels taken two at a time, with one ray for each pair. It runs on, as haze, to where the ground shows."""
+def draw_sky(pairs: Ints, rays: Rays, tall: int, lines: Sightlines, down_to: float) -> None:
+    """Into pixels taken two at a time, with one ray for `tall` pairs. It runs on, as haze, down to the ground."""
     table = _gradient(lines.scene.haze_table, _murk(lines))
     for cells in rays.facing(1, -down_to - rays.pitch):  # a pair that the ground's edge splits needs sky too
         part = rays.part(cells)
-        table.take((part.rising(_STEPS) / part.length).astype(np.int32), out=pairs[cells], mode="clip")
+        colours = table.take((part.rising(_STEPS) / part.length).astype(np.int32), mode="clip")
+        pairs.reshape(-1, tall, pairs.shape[1])[cells[0], :, cells[1]] = colours[:, None]
 
 
 def _murk(lines: Sightlines) -> float:
