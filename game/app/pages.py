@@ -8,7 +8,7 @@ from typing import Any
 from ..errors import InputError
 from ..folders import catalogue, home
 from ..vision.models import BUILT_IN
-from ..vision.settings import monitor_text, monitor_words, save_monitor
+from ..vision.settings import monitor_text, monitor_words, remember_monitor
 from ..world.level import DEFAULT_LEVEL, load_level
 from ..world.units import INCH_M
 from .desktop import Desktop
@@ -161,10 +161,7 @@ class Pages:
     def _adjust_monitor(self, field: str, stops: Sequence[float], step: int) -> None:
         game = self._game
         game.monitor = replace(game.monitor, **{field: step_along(stops, getattr(game.monitor, field), step)})
-        try:
-            save_monitor(game.monitor, game.notices.say)
-        except InputError as error:
-            game.notices.say(f"Your screen is not remembered. {error}")
+        remember_monitor(game.monitor, game.notices.say)
 
     def _help(self) -> None:
         self._window.overlay = Help()

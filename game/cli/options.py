@@ -15,7 +15,7 @@ from ..vision.model import Model
 from ..vision.models import BUILT_IN, find_model
 from ..vision.own_model import ModelFile
 from ..vision.screen import DEFAULT_SIZE_PX, Monitor, Screen, parse_fov, parse_size
-from ..vision.settings import Brightness, Diagonal, EyeDistance, load_monitor, save_monitor
+from ..vision.settings import Brightness, Diagonal, EyeDistance, load_monitor, remember_monitor
 
 Value = TypeVar("Value")
 
@@ -132,10 +132,7 @@ def monitor_from(args: argparse.Namespace, say: Callable[[str], None] = tell) ->
     given = {key: float(value) for key, value in options.items() if value is not None}
     monitor = replace(load_monitor(say), **given)
     if given and args.remember:
-        try:
-            save_monitor(monitor, say)
-        except InputError as error:
-            say(f"Your screen is not remembered. {error}")
+        remember_monitor(monitor, say)
     return monitor
 
 

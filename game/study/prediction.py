@@ -35,9 +35,6 @@ class Margins(NamedTuple):
     range_m: Floats
     margin: Floats
 
-    def at(self, range_m: float) -> float:
-        return float(np.interp(range_m, self.range_m, self.margin))
-
     def lost_m(self) -> list[tuple[float, float]]:
         """Each stretch in which it is not seen, nearest first. The last runs to the end of the search."""
         margin, range_m = self.margin, self.range_m

@@ -91,3 +91,11 @@ def save_monitor(monitor: Monitor, tell: Callable[[str], None]) -> None:
     _read(tell)
     lines = [f"format = {FORMAT}", *(f'{key} = "{value}"' for key, value in monitor_words(monitor).items())]
     save(settings_path(), "\n".join([*lines, ""]).encode())
+
+
+def remember_monitor(monitor: Monitor, tell: Callable[[str], None]) -> None:
+    """Saves it if it can, and says so if it cannot: that is no reason to stop."""
+    try:
+        save_monitor(monitor, tell)
+    except InputError as error:
+        tell(f"Your screen is not remembered. {error}")
