@@ -114,7 +114,7 @@ def test_ink_is_the_presented_area_whatever_the_background(span_px):
     sightings, lights = posed("f18", POSES["top"], span_px), []
     for background in (0x000000, 0xFFFFFF):
         pixels = np.full((100, 100), background, np.uint32)
-        draw_aircraft(pixels, middle(SCREEN, 100)[:2], sightings)
+        draw_aircraft(pixels, middle(SCREEN, 100)[:2], sightings, np.zeros(3))
         lights.append(luminance(pixels[..., None] >> [16, 8, 0] & 255))
     cover_px = (1 - lights[1] + lights[0]).sum()
 

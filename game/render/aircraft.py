@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Floats, Ints
 from ..vision.model import LARGEST_DOT_PX
 from ..vision.sightings import Sightings
+from .air import Air
 from .batch import WIDEST_PX, Batch, Target
 from .composite import draw_small
 from .patches import patch_bank
@@ -21,19 +22,20 @@ def reach_px(sightings: Sightings) -> int:
     return 2 * LARGEST_DOT_PX if sightings.model.dot else int(WIDEST_PX[-2]) // 2 + 2
 
 
-def draw_aircraft(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings) -> None:
+def draw_aircraft(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, airlight: Floats) -> None:
     """Over whatever `pixels` holds: the part of the screen that starts at `origin_px`."""
-    draw_on_targets(pixels, [Target(sightings, (*origin_px, pixels.shape[1], pixels.shape[0]))])
+    target = Target(sightings, (*origin_px, pixels.shape[1], pixels.shape[0]))
+    draw_on_targets(pixels, [target], Air.of(sightings.lines, airlight=airlight))
 
 
-def draw_on_targets(canvas: Ints, targets: Sequence[Target]) -> None:
+def draw_on_targets(canvas: Ints, targets: Sequence[Target], air: Air) -> None:
     """Several screens' views of the same sight lines. Small aircraft go first, then large ones from the back."""
     sorted_out = [(target, *_sort_out(target)) for target in targets]
     if chosen := [(target, small) for target, small, _ in sorted_out if len(small)]:
-        draw_small(canvas, Batch(chosen))
+        draw_small(canvas, Batch(chosen), air)
     for (sightings, (left_px, top_px, _, height_px), first_row), _, large in sorted_out:
         if len(large):
-            draw_solid(canvas[first_row : first_row + height_px], (left_px, top_px), sightings, large)
+            draw_solid(canvas[first_row : first_row + height_px], (left_px, top_px), sightings, large, air)
 
 
 def _sort_out(target: Target) -> tuple[Ints, Ints]:

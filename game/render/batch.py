@@ -37,7 +37,6 @@ class Batch:
         self.centre_m: Floats = table[1:4]
         self.centre_px: Floats = table[4:6]
         self.px_per_m, self.gain, self.dot_px, self.dot_opacity = table[6:]
-        self.transmission: Floats = self.lines.transmission.take(self.which)
 
         target = np.arange(len(chosen)).repeat([len(which) for _, which in chosen]).take(order)
         models = [each.sightings.model for each, _ in chosen]

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints, clip
+from ..arrays import Floats, Ints
 from ..world.colour import LINEAR_OF_BYTE, LUMINANCE, luminance, to_srgb
+from .air import Air
 from .batch import Batch
-from .dots import darkening, dot_fragments
+from .dots import dot_fragments, dot_opacities
 from .pixels import decode, pack
 from .splat import Fragments, splat
 
@@ -13,7 +14,7 @@ _MOST_REPAID = 0.03  # of a pixel's light; an aircraft that lost more to roundin
 _ONE = 1 << 20  # cover is summed in whole numbers, so that one pixel's sum cannot disturb the next
 
 
-def draw_small(canvas: Ints, batch: Batch) -> None:
+def draw_small(canvas: Ints, batch: Batch, air: Air) -> None:
     flat, width_px = canvas.reshape(-1), canvas.shape[1]
     whole_shapes, tint = splat(batch)
     shapes, pixel = _on_canvas(whole_shapes, batch, width_px)
@@ -28,22 +29,34 @@ def draw_small(canvas: Ints, batch: Batch) -> None:
     light = decode(flat.take(pixel))
     scenery = luminance(light[:, drawn:])
     front, showing = _layer(pixel, cover, batch.lines.range_m.take(batch.which), owner, flat.size)
-    # Haze thins an aircraft toward what is behind it, so it can never stand out more than it did.
-    change = tint.take(shapes.owner, axis=1)
+    kept, presence = (each.take(batch.which).astype(np.float32) for each in (air.kept, air.presence))
+    whole_light, whole_cover = (
+        np.bincount(whole_shapes.owner, each, len(batch)) for each in (whole_shapes.light, whole_shapes.cover)
+    )
+    veil = air.veil(tint * whole_light / np.maximum(whole_cover, 1e-9), batch.which)
+    change = (tint * kept).take(shapes.owner, axis=1)
     change *= shapes.light
-    change -= light[:, :drawn] * shapes.cover
-    change *= (batch.transmission * batch.gain).astype(np.float32).take(shapes.owner) * showing[:drawn]
+    change += (veil.take(shapes.owner, axis=1) - light[:, :drawn]) * shapes.cover
+    change *= (presence * batch.gain).astype(np.float32).take(shapes.owner) * showing[:drawn]
     light[:, :drawn] += change  # right for the front fragment of each pixel, and the others are not read again
     in_front = front == np.arange(len(front))
     (behind,) = (~in_front[:drawn]).nonzero()
     for channel, amount in zip(light, change.take(behind, axis=1), strict=True):
         np.add.at(channel, front.take(behind), amount)
     if batch.dotted:
-        left = luminance(light.take(front[drawn:], axis=1)) / np.maximum(scenery, 1e-4)
-        lost = darkening(batch, whole_shapes, dots, scenery, clip(left, 0, 1)) * showing[drawn:]
-        kept = np.ones(len(pixel), np.float32)
-        np.multiply.at(kept, front[drawn:], (1 - lost).astype(np.float32))
-        light *= kept
+        black = air.veil(np.zeros((3, len(batch))), batch.which)  # as each dot's haze shows it
+        owners = whole_shapes.owner
+        hazed = whole_shapes._replace(
+            light=whole_shapes.light * kept.take(owners) + whole_shapes.cover * luminance(veil).take(owners)
+        )
+        now = luminance(light.take(front[drawn:], axis=1))
+        lost = dot_opacities(batch, hazed, dots, scenery, now, luminance(black), presence) * showing[drawn:]
+        left, mixed = np.ones(len(pixel), np.float32), np.zeros((4, len(pixel)), np.float32)
+        np.multiply.at(left, front[drawn:], (1 - lost).astype(np.float32))
+        for total, amount in zip(mixed, (lost, *(lost * black.take(dots.owner, axis=1))), strict=True):
+            np.add.at(total, front[drawn:], amount.astype(np.float32))
+        light *= left
+        light += mixed[1:] * ((1 - left) / np.maximum(mixed[0], 1e-9))
 
     (shown,) = in_front.nonzero()
     del change  # with thousands of aircraft, the memory that a frame borrows costs time

@@ -25,22 +25,24 @@ def dot_fragments(batch: Batch) -> Fragments:
     return Fragments(owner[dot], left_px[dot] + column, top_px[dot] + row, shares, np.zeros_like(shares))
 
 
-def darkening(batch: Batch, shapes: Fragments, dots: Fragments, behind: Floats, left: Floats) -> Floats:
-    """The share of its light that each dot pixel loses.
+def dot_opacities(
+    batch: Batch, shapes: Fragments, dots: Fragments, behind: Floats, now: Floats, black: Floats, presence: Floats
+) -> Floats:
+    """How far each dot pixel goes toward hazed black. A dot supplies only the ink that the shape lacks.
 
-    A dot supplies only the ink that the shape lacks. `behind` is the luminance of the scenery at each dot pixel,
-    and `left` is the share of that which remains once the shapes are drawn.
+    The luminance at each dot pixel was `behind` before the shapes were drawn, and is `now`. `black` is by aircraft.
     """
-    count, transmission = len(batch), batch.transmission
-    gain, opacity = batch.gain, batch.dot_opacity
+    count = len(batch)
     dot_px = np.bincount(dots.owner, dots.cover, count)
     scenery = np.bincount(dots.owner, dots.cover * behind, count) / np.maximum(dot_px, 1e-9)
-    strength = (gain * transmission)[shapes.owner]
+    depth = np.maximum(scenery - black, 1e-4)  # what one whole pixel of the dot takes from the scenery
+    under, strength = scenery[shapes.owner], (batch.gain * presence)[shapes.owner]
     # Patches may overfill a pixel, but it cannot go darker than black.
-    darker = np.minimum((shapes.cover - shapes.light / np.maximum(scenery, 1e-4)[shapes.owner]) * strength, 1)
+    darker = np.minimum((shapes.cover * under - shapes.light) * strength, under)
     # A shape that matches its background has no ink, but must still lose its dot as it grows.
-    least_px = np.bincount(shapes.owner, shapes.cover, count) * transmission / 5
-    ink_px = np.maximum(np.abs(np.bincount(shapes.owner, darker, count)), least_px)
-    lacking_px = np.maximum(opacity * dot_px * transmission - ink_px, 0)
+    least_px = np.bincount(shapes.owner, shapes.cover, count) * presence / 5
+    ink_px = np.maximum(np.abs(np.bincount(shapes.owner, darker, count)) / depth, least_px)
+    lacking_px = np.maximum(batch.dot_opacity * dot_px * presence - ink_px, 0)
+    left = ((now - black[dots.owner]) / np.maximum(behind - black[dots.owner], 1e-4)).clip(0, 1)
     room_px = np.bincount(dots.owner, dots.cover * left, count)
     return np.asarray(np.minimum(lacking_px / np.maximum(room_px, 1e-9), 1)[dots.owner] * dots.cover)

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..vision.haze import FLAT_WATER_CAP_M
 from ..vision.sightings import Sightlines
-from ..world.haze_table import HazeTable
+from ..world.haze_table import LAST_ROW, HazeTable
 from ..world.level import Airfield, Scenery
 from ..world.traffic import attitude
 from . import airfield
@@ -96,6 +96,24 @@ def _flat(hits: Hits, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
     colours = np.where(too_small, blurred, terrain(scenery.seed).flat.take(row * (SIZE // SECTION) + column))
     colours[water] = index("lake")
     return colours, (range_m / haze.step_m).clip(0, haze.last).astype(np.int32)
+
+
+def flat_rows_behind(lines: Sightlines) -> Floats:
+    """The row of the untextured polygon behind each aircraft, or the last row where the sky is."""
+    scenery, haze, eye_m = lines.scene.scenery, haze_steps(lines, 0.0), lines.camera.position_m
+    land, sinking = terrain(scenery.seed), lines.offset_m[:, 2] < 0
+    reach = np.minimum(eye_m[2] / np.maximum(-lines.offset_m[:, 2], 1e-9), 1e6)
+    place = (eye_m[:2] + lines.offset_m[:, :2] * reach[:, None]) / TEXEL_M + _ORIGIN
+    east, north = (np.floor(place) % SIZE).astype(np.intp).T
+    sea = np.zeros(len(east), bool)
+    if scenery.coast is not None:
+        sea = place[:, 0] - _ORIGIN < scenery.coast / TEXEL_M + land.shore[north]
+    water = sea | (land.texture.levels[0][north, east] >= FIRST_WATER)
+    side = np.where(water, LAKE_PLOT, SECTION)[:, None]
+    centre_m = ((place // side + 0.5) * side - _ORIGIN) * TEXEL_M - eye_m[:2]
+    range_m = np.where(sea, np.inf, np.hypot(np.hypot(*centre_m.T), eye_m[2]))
+    steps = np.minimum(range_m, np.where(water, FLAT_WATER_CAP_M, np.inf)) / haze.step_m
+    return np.where(sinking, np.take(haze.rows, np.minimum(steps, haze.last).astype(np.intp)), LAST_ROW)
 
 
 @lru_cache(maxsize=1)

@@ -30,5 +30,6 @@ def _haze_steps(weather: Weather, mode: HazeMode, eye_m: float, height_m: float)
     per_row = _SMOOTH_STEPS if mode == "smooth" else 1
     last, step_m = LAST_ROW * per_row, row_length_m(weather) / per_row
     share = layer_share(weather, eye_m, np.array(height_m))
-    rows = rows_at(np.arange(last + 1) / per_row, np.round(share, 2) if per_row > 1 else share, mode).tolist()
+    middles = (np.arange(last + 1) + 0.5) / per_row
+    rows = rows_at(middles, np.round(share, 2) if per_row > 1 else share, mode).tolist()
     return HazeSteps(step_m, tuple(rows), last, abs(eye_m - height_m) / (last * step_m) * (rows[-1] == LAST_ROW))

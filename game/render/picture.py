@@ -6,6 +6,7 @@ import pygame
 
 from ..arrays import Ints
 from ..vision.sightings import Sightings
+from .air import Air
 from .aircraft import draw_on_targets, reach_px
 from .backdrop import Backdrop, Blocks, Look
 from .batch import Target
@@ -54,4 +55,4 @@ class Renderer:
             band = canvas[first_row : first_row + box[3]]
             # Panes that differ only in their model share the first one's scenery.
             self._backdrops[every_blocks.index(blocks)].draw(band, box, lines, blocks, look.textured)
-        draw_on_targets(canvas, targets)
+        draw_on_targets(canvas, targets, Air.of(lines, look.textured))

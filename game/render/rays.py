@@ -17,6 +17,7 @@ _FLATTEST = 1e-4  # a ray's climb; keeps the horizon at a finite distance
 _CLOSEST_M = 0.5
 # Added to texel numbers, so that cutting off the fraction rounds them down. It is a whole number of tiles.
 TEXEL_BIAS = 1 << 14
+_FARTHEST_TEXEL = 1 << 30  # leaves room in 32 bits for the sums that follow
 
 
 class Grid(NamedTuple):
@@ -121,6 +122,10 @@ class Hits:
         else:  # a row has one depth, which saves a pass
             place = right * rays.x * self.stretch
             place += by_row * self.stretch + start
+        # No ray is longer than a corner's, so ordinary screens are spared this pass.
+        longest = max(rays.length.item(row, column) for row in (0, -1) for column in (0, -1))
+        if longest * self.gap_m / _FLATTEST * np.abs(per_m).sum() > _FARTHEST_TEXEL / 2:
+            place.clip(-_FARTHEST_TEXEL, _FARTHEST_TEXEL, out=place)
         return np.asarray(place, np.int32)
 
     def tiled(self, texel_m: float, size: int, origin: tuple[float, float]) -> Ints:

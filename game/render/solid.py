@@ -5,6 +5,7 @@ import pygame
 
 from ..arrays import Floats, Ints
 from ..vision.sightings import Sightings
+from .air import Air
 from .pixels import decode, encode, ramp
 from .scanline import SUBPIXELS, Changes, scan
 from .shapes import AMBIENT, light_of, mesh_of, shapes_of
@@ -18,12 +19,12 @@ _ONE = 1 << 13  # light and cover are whole numbers, so that running sums cancel
 _MOST_OPACITY = 50  # keeps those sums in 32 bits; a contrast gain this high has long since reached black
 
 
-def draw_solid(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, which: Ints) -> None:
+def draw_solid(pixels: Ints, origin_px: tuple[int, int], sightings: Sightings, which: Ints, air: Air) -> None:
     """Aircraft from the farthest to the nearest, into the part of the screen that starts at `origin_px`."""
     shapes = shapes_of(sightings.lines, which, sightings.model.coarse_beyond_m).tolist()
     for first in range(0, len(which), _AT_ONCE):
         chosen = zip(which.tolist()[first : first + _AT_ONCE], shapes[first : first + _AT_ONCE], strict=True)
-        parts = [_faces(sightings, index, shape) for index, shape in chosen]
+        parts = [_faces(sightings, index, shape, air) for index, shape in chosen]
         for (_, per_px), group in sorted(_grouped(parts, sightings.model.aliased).items()):
             corners, paint = (np.concatenate(each, axis=-1) for each in zip(*group, strict=True))
             corners[1] *= per_px
@@ -53,7 +54,7 @@ def _grouped(parts: list[_Part], aliased: bool) -> dict[tuple[int, int], list[_P
     return groups
 
 
-def _faces(sightings: Sightings, index: int, shape: int) -> _Part:
+def _faces(sightings: Sightings, index: int, shape: int, air: Air) -> _Part:
     """Corners for `scan`, and (4, faces) of red, green, blue and cover, all times the aircraft's opacity."""
     lines, screen = sightings.lines, sightings.screen
     scene = lines.scene
@@ -63,8 +64,9 @@ def _faces(sightings: Sightings, index: int, shape: int) -> _Part:
     corners = from_body @ mesh.faces_m.T.reshape(3, -1) + from_eye @ sightings.centre_m[:, index, None]
 
     paint = np.ones((4, len(mesh.paint)))
-    paint[:3] = scene.haze_table.paint(mesh.paint).T * (AMBIENT + mesh.normals @ (body_axes @ light_of(scene)))
-    opacity = min(lines.transmission[index] * sightings.treatment.contrast[index], _MOST_OPACITY)
+    shaded = scene.haze_table.paint(mesh.paint).T * (AMBIENT + mesh.normals @ (body_axes @ light_of(scene)))
+    paint[:3] = air.kept[index] * shaded + air.veil(shaded, np.full(len(mesh.paint), index))
+    opacity = min(air.presence[index] * sightings.treatment.contrast[index], _MOST_OPACITY)
     return corners.reshape(3, 4, -1), paint * opacity
 
 

@@ -16,8 +16,8 @@ from ..vision.model import Treatment
 from ..vision.observer import screen_margin
 from ..vision.screen import LONGEST_SIDE_PX, NARROWEST_FOV_DEG, Screen
 from ..vision.sightings import Sightings
-from ..world.colour import LUMINANCE
-from .specimen import Specimen, photograph
+from ..world.colour import LUMINANCE, luminance
+from .specimen import Specimen, light_of, photograph
 
 Result = TypeVar("Result")
 Job = Generator[None, None, Result]  # pauses after each slice of its work
@@ -34,7 +34,7 @@ _PLACES_PX = (np.stack([_ORDER, _ORDER * 7 % 16], axis=1) + 0.5) / 16
 
 class Silhouette(NamedTuple):
     area_m2: float  # presented to the eye
-    contrast: float  # against its background, with no haze
+    contrast: float  # against its background
 
 
 class Readings(NamedTuple):
@@ -44,13 +44,15 @@ class Readings(NamedTuple):
     ink_px: Floats
 
 
-def silhouette(specimen: Specimen, coarse: bool = False) -> Silhouette:
+def silhouette(specimen: Specimen, coarse: bool = False, kept: float = 1.0) -> Silhouette:
+    """Through haze that keeps this share of its own light."""
     px_per_m = _SILHOUETTE_PX / (2.1 * specimen.airframe.parked_mesh.radius_m)
     model = replace(NONE, coarse_beyond_m=0) if coarse else NONE
     sightings = specimen.sight(model, _LENS, np.array([_LENS.focal_px / px_per_m]))
     drawn = splat(Batch([(Target(sightings, (0, 0, *_LENS.size_px)), np.array([0]))])).fragments
     area_px = max(float(drawn.cover.sum()), 1e-9)  # a user's flat shape may be seen edge-on
-    ink_px = float(np.abs(drawn.light / specimen.background_light - drawn.cover).sum())
+    hazed = kept * drawn.light + (1 - kept) * luminance(light_of(specimen.airlight)) * drawn.cover
+    ink_px = float(np.abs(hazed / specimen.background_light - drawn.cover).sum())
     return Silhouette(float(area_px / px_per_m**2), ink_px / area_px)
 
 
@@ -97,11 +99,12 @@ def _draw(specimen: Specimen, seen: Sightings, which: Ints, places_px: Floats) -
     # The lens has set only their size. All else is as it is at the true range.
     copies.model = seen.model
     copies.lines.range_m, copies.lines.transmission = seen.lines.range_m[which], seen.lines.transmission[which]
+    copies.lines.haze_row = seen.lines.haze_row[which]
     copies.treatment = Treatment(
         copies.scale, treatment.contrast[which], treatment.dot_px[which], treatment.dot_opacity[which]
     )
 
-    pixels = photograph(copies, across * tile_px, specimen.background)
+    pixels = photograph(copies, across * tile_px, specimen.background, specimen.airlight)
     y_px, x_px = (pixels != specimen.background).nonzero()
     contrast = np.abs(LUMINANCE @ decode(pixels[y_px, x_px]) / specimen.background_light - 1)
     tile = y_px // tile_px * across + x_px // tile_px

@@ -45,11 +45,12 @@ class Specimen:
     layer_share: float = 1.0  # of the sight line that lies in the haze
     source: Scene | None = None  # lends its sun and its haze table
     background: int = SKY_PIXEL
+    airlight: int = SKY_PIXEL  # what haze turns it into: the clear sky, or over the ground the haze colour
 
     @property
     def background_light(self) -> float:
         """Linear luminance."""
-        return float(luminance(decode(np.array([self.background], np.uint32)))[0])
+        return float(luminance(light_of(self.background)))
 
     @property
     def brightness(self) -> float:
@@ -84,11 +85,18 @@ class Specimen:
         return replace(self.source, traffic=Traffic(fleet, positions_m, axes), weather=self.weather)
 
 
-def photograph(sightings: Sightings, side_px: int | None = None, background: int = SKY_PIXEL) -> Ints:
+def light_of(pixel: int) -> Floats:
+    return decode(np.array([pixel], np.uint32))[:, 0]
+
+
+def photograph(
+    sightings: Sightings, side_px: int | None = None, background: int = SKY_PIXEL, airlight: int = SKY_PIXEL
+) -> Ints:
     """A square of pixels from the middle of the screen. By default it is just large enough for the aircraft."""
     screen = sightings.screen
     if side_px is None:
         side_px = 2 * math.ceil(min(sightings.radius_px.max() + reach_px(sightings), max(screen.size_px) / 2))
     pixels = np.full((side_px, side_px), background, np.uint32)
-    draw_aircraft(pixels, ((screen.width_px - side_px) // 2, (screen.height_px - side_px) // 2), sightings)
+    origin_px = (screen.width_px - side_px) // 2, (screen.height_px - side_px) // 2
+    draw_aircraft(pixels, origin_px, sightings, light_of(airlight))
     return pixels

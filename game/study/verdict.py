@@ -1,5 +1,6 @@
 """Whether an aircraft can be seen where it is now, against whatever lies behind it."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,11 +9,13 @@ import pygame
 
 from ..render.backdrop import Backdrop, Blocks, Look
 from ..render.pixels import decode, encode
+from ..render.sky import airlight_along
 from ..vision.camera import Camera
-from ..vision.observer import aspect_margin, element_arcmin
+from ..vision.haze import HazeMode
+from ..vision.observer import aspect_margin, element_arcmin, real_margin
 from ..vision.sightings import Sightings, Sightlines
+from ..world.haze_table import KOSCHMIEDER
 from .photometry import Job, read, silhouette
-from .prediction import real_detection
 from .specimen import Specimen
 
 _SAMPLE_PX = 8  # the side of the square of scenery that counts as the background
@@ -28,14 +31,20 @@ class Verdict(NamedTuple):
 def judge(specimen: Specimen, sightings: Sightings, index: int, slice_ms: float) -> Job[Verdict]:
     """If each eye turned to the aircraft, of which the specimen is a copy."""
     lines, model, screen = sightings.lines, sightings.model, sightings.screen
-    specimen = replace(specimen, background=_background(sightings, Camera(lines.camera.position_m, specimen.eye_axes)))
+    camera, airlight = Camera(lines.camera.position_m, specimen.eye_axes), int(encode(airlight_along(lines)[:, index]))
+    specimen, in_real_air = (
+        replace(specimen, background=_background(sightings, camera, mode), airlight=airlight)
+        for mode in (lines.haze_mode, "smooth")
+    )
     range_m = sightings.inputs.range_m[index, None]
     yield
-    real_sees = bool(real_detection(specimen, range_m)[0] * lines.cloud_clear[index] >= 1)
-    real_reads = bool(aspect_margin(silhouette(specimen).area_m2 / range_m**2)[0] >= 1)
+    kept = math.exp(-KOSCHMIEDER * range_m[0] * specimen.layer_share / specimen.weather.visibility_m)
+    area_m2, contrast = silhouette(in_real_air, kept=kept)
+    margin = real_margin(area_m2, contrast * lines.cloud_clear[index], range_m, math.inf, in_real_air.brightness)
+    real_sees, real_reads = bool(margin[0] >= 1), bool(aspect_margin(area_m2 / range_m**2)[0] >= 1)
     yield
     seen = specimen.sight(model, screen, range_m)
-    seen.lines.transmission = lines.transmission[index, None]
+    seen.lines.transmission, seen.lines.haze_row = lines.transmission[index, None], lines.haze_row[index, None]
     drawn_m2 = silhouette(specimen, bool(range_m[0] > model.coarse_beyond_m)).area_m2 * seen.scale**2
     you_read = bool(aspect_margin(drawn_m2 / range_m**2, element_arcmin(screen))[0] >= 1)
     readings = yield from read(specimen, seen, np.array([0]), slice_ms)
@@ -43,9 +52,9 @@ def judge(specimen: Specimen, sightings: Sightings, index: int, slice_ms: float)
     return Verdict(real_sees, real_sees and real_reads, you_see, you_see and you_read)
 
 
-def _background(sightings: Sightings, camera: Camera) -> int:
+def _background(sightings: Sightings, camera: Camera, haze_mode: HazeMode) -> int:
     """The mean pixel of the scenery in the middle of a camera's view."""
-    screen, lines = sightings.screen, Sightlines(sightings.lines.scene, camera, sightings.lines.haze_mode)
+    screen, lines = sightings.screen, Sightlines(sightings.lines.scene, camera, haze_mode)
     box = (screen.width_px - _SAMPLE_PX) // 2, (screen.height_px - _SAMPLE_PX) // 2, _SAMPLE_PX, _SAMPLE_PX
     pixels = np.empty((_SAMPLE_PX, _SAMPLE_PX), np.uint32)
     Backdrop().draw(pixels, box, lines, Blocks.covering(pygame.Rect(box), screen, Look()), textured=True)

@@ -40,6 +40,10 @@ class HazeTable:
         """(rows, colours, 3): each linear colour at each row."""
         return np.asarray(self.haze_colour + self.keep(rows)[:, None, None] * (colours - self.haze_colour))
 
+    def tinge(self, colours: Floats, rows: Floats) -> Floats | float:
+        """(colours, 3): how far each colour, at its own row, lies from a plain blend toward the haze colour."""
+        return 0.0
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _FileTable(HazeTable):
@@ -64,9 +68,18 @@ class _FileTable(HazeTable):
         return np.asarray(self.palette.take(self.entries[0, nearest(colours, self.palette)], axis=0))
 
     def through(self, colours: Floats, rows: Floats) -> Floats:
-        table = self.palette[self.entries[:, nearest(colours, self.palette)]]
-        below = np.minimum(rows.astype(int), LAST_ROW - 1)
-        return np.asarray(table[below] + (rows - below)[:, None, None] * (table[below + 1] - table[below]))
+        return self._look_up(nearest(colours, self.palette), rows[:, None])
+
+    def tinge(self, colours: Floats, rows: Floats) -> Floats:
+        index = nearest(colours, self.palette)
+        clear = self.palette[self.entries[0, index]]
+        blend = self.haze_colour + self.keep(rows)[:, None] * (clear - self.haze_colour)
+        return np.asarray(self._look_up(index, rows) - blend)
+
+    def _look_up(self, index: Ints, rows: Floats) -> Floats:
+        below = np.minimum(rows.astype(np.intp), LAST_ROW - 1)
+        nearer, farther = (self.palette[self.entries[row, index]] for row in (below, below + 1))
+        return np.asarray(nearer + (rows - below)[..., None] * (farther - nearer))
 
 
 BUILT_IN_TABLE = HazeTable()
