@@ -28,6 +28,8 @@ class Instruments:
 
     def draw_map(self, surface: pygame.Surface, rect: pygame.Rect, frame: Frame, sightings: Sightings) -> None:
         game, settings = self._game, self._view.map
+        if not settings.fitted:
+            settings.fit(sightings.lines.offset_m[:, :2], rect.size)
         m_per_px = 2 * settings.reach_m / min(rect.size)
         # By whole blocks of terrain, so that it slides without shimmer and is seldom drawn again.
         block_m = BLOCK_PX * m_per_px

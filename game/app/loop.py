@@ -6,11 +6,13 @@ from dataclasses import replace
 import pygame
 
 from ..render.aircraft import prepare_ahead
+from ..vision.sightings import Sightlines
 from .controls import Controls
 from .desktop import Desktop
 from .governor import FRAME_S, Governor
 
 _IDLE_S = 1 / 30
+_STILL_AFTER_S = 0.25  # longer than the gaps in a drag, so that the detail does not flicker
 _SLICE_S = 0.003  # the longest that one piece of spare-time work takes
 
 
@@ -18,9 +20,11 @@ class Loop:
     def __init__(self, desktop: Desktop) -> None:
         self.desktop, self._game = desktop, desktop.game
         self.controls = Controls(desktop)
-        self._governor = Governor()
+        self.governor = Governor()
         self._stale = True  # the windows no longer show how things are
         self._prepared_for: object = None
+        self._scenery_of: object = None  # what the scenery last depended on
+        self._still_s = 0.0
 
     def run(self, frames: int | None = None, quit_with_overlay: bool = False) -> None:
         windows, before_s = self.desktop.windows, time.perf_counter()
@@ -53,9 +57,12 @@ class Loop:
             self._stale |= not game.still
             game.advance(elapsed_s, stick, held=any(window.overlay for window in shown))
             self._stale |= not game.still
+        self._still_s += elapsed_s
+        self._stale |= self._still_s > _STILL_AFTER_S and game.look.coarseness > 0
         if not (shown and self._stale):
             return False
         lines = game.sightlines()
+        self._choose_detail(lines)
         problems = dict(game.notices.problems)
         for window in shown:
             window.draw(lines)
@@ -74,8 +81,15 @@ class Loop:
                 self._prepared_for = world
         return worked
 
+    def _choose_detail(self, lines: Sightlines) -> None:
+        """Scenery that stands still is worked out once, so even a slow machine can have it in full."""
+        scenery_of = lines.camera.position_m.tobytes(), lines.camera.axes.tobytes(), lines.scene.weather
+        if scenery_of != self._scenery_of:
+            self._scenery_of, self._still_s = scenery_of, 0.0
+        coarseness = 0 if self._still_s > _STILL_AFTER_S else self.governor.coarseness
+        if coarseness != self._game.look.coarseness:
+            self._game.look = replace(self._game.look, coarseness=coarseness)
+
     def _govern(self, cost_s: float) -> None:
-        if not any(window.overlay for window in self.desktop.windows):
-            self._governor.record(cost_s)
-            if self._governor.coarseness != self._game.look.coarseness:
-                self._game.look = replace(self._game.look, coarseness=self._governor.coarseness)
+        if self._still_s <= _STILL_AFTER_S and not any(window.overlay for window in self.desktop.windows):
+            self.governor.record(cost_s)

@@ -10,11 +10,14 @@ from ..vision.camera import Camera, heading_and_pitch_deg
 from ..world.level import Start
 from ..world.traffic import Traffic, attitude
 from ..world.units import FOOT_M, KNOT_MPS, NM_M
+from .clock import STEP_S
 
 _LOWEST_M = np.array([-2000 * NM_M, -2000 * NM_M, 2.0])
 _HIGHEST_M = np.array([2000 * NM_M, 2000 * NM_M, 100_000 * FOOT_M])
 _SLOWEST_MPS, _FASTEST_MPS = 5 * KNOT_MPS, 50_000 * KNOT_MPS
 _BOOST = 5.0
+_LEVELLING_DEG_S = 90.0
+LEVELLING_S = 180 / _LEVELLING_DEG_S  # the longest that the picture takes to come upright
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class Pilot:
         # The last step's motion, of which a frame shows only the part that real time has reached.
         self._moved_m: Floats = np.zeros(3)
         self._turned_deg: Floats = np.zeros(2)
+        # Following an aircraft overhead would spin an upright picture. It banks instead, and then comes upright.
+        self._bank_deg = 0.0
+        self._watched: tuple[int, Floats] | None = None  # who, and the gaze's axes when last asked
+        self._clock_s = self._levelled_at_s = 0.0
 
     @property
     def _gaze_deg(self) -> Floats:
@@ -46,10 +53,11 @@ class Pilot:
 
     @property
     def still(self) -> bool:
-        return not (self._moved_m.any() or self._turned_deg.any())
+        return not (self._moved_m.any() or self._turned_deg.any() or self._bank_deg)
 
     def board(self, index: int | None) -> None:
         self.aboard, self._head_deg = index, np.zeros(2)
+        self._bank_deg, self._watched = 0.0, None
 
     def change_speed(self, notches: float) -> None:
         self.speed_mps = min(max(self.speed_mps * 1.25 ** min(notches, 50), _SLOWEST_MPS), _FASTEST_MPS)
@@ -59,6 +67,7 @@ class Pilot:
         gaze_deg[:] = gaze_deg[0] + right_deg, min(max(gaze_deg[1] + up_deg, -90), 90)
 
     def step(self, stick: Stick, step_s: float) -> None:
+        self._clock_s += step_s
         before_deg = self._gaze_deg.copy()
         self.look(stick.turn_deg_s * step_s, stick.tilt_deg_s * step_s)
         self._turned_deg = self._gaze_deg - before_deg
@@ -77,8 +86,30 @@ class Pilot:
         else:
             position_m, body = traffic.position_m[self.aboard].copy(), traffic.axes[self.aboard]
             position_m[2] = max(position_m[2], traffic.fleet.stand_m[self.aboard])
-        if watching is not None and watching != self.aboard:
+        watching = None if watching == self.aboard else watching
+        if watching is not None:
             toward_m = traffic.position_m[watching] - position_m
             self._gaze_deg[:] = heading_and_pitch_deg(toward_m if body is None else body @ toward_m)
-        axes = attitude(*np.radians(self._gaze_deg - self._turned_deg * (1 - blend)).tolist())
+        heading_rad, pitch_rad = np.radians(self._gaze_deg - self._turned_deg * (1 - blend)).tolist()
+        if watching is not None:
+            same = self._watched if self._watched and self._watched[0] == watching else None
+            self._bank_deg = _carried_bank_deg(same[1], attitude(heading_rad, pitch_rad)) if same else 0.0
+        self._level(self._clock_s + blend * STEP_S)
+        axes = attitude(heading_rad, pitch_rad, math.radians(self._bank_deg))
+        self._watched = None if watching is None else (watching, axes)
         return Camera(position_m, axes if body is None else axes @ body, self.aboard)
+
+    def _level(self, now_s: float) -> None:
+        most_deg = _LEVELLING_DEG_S * max(now_s - self._levelled_at_s, 0) + 1e-6  # and what rounding left
+        self._bank_deg -= min(max(self._bank_deg, -most_deg), most_deg)
+        self._levelled_at_s = now_s
+
+
+def _carried_bank_deg(before: Floats, upright: Floats) -> float:
+    """The bank of axes that swing by the shortest way, with no roll, to point where the upright ones do."""
+    right, ahead, up = upright
+    alike = 1 + before[1] @ ahead
+    if alike < 0.5:  # it has passed right through the eye, and no turn could be smooth
+        return 0.0
+    carried = before[0] - before[0] @ ahead / alike * (before[1] + ahead)
+    return math.degrees(math.atan2(-carried @ up, carried @ right))

@@ -6,13 +6,17 @@ import pygame
 
 from ..render.pixels import new_surface
 from ..vision.sightings import Sightings
+from .clock import STEP_S
 from .frame import Frame
 from .game import Game
 from .painter import Painter
+from .pilot import LEVELLING_S, Stick
 from .view import View
 
 
 def take_shot(game: Game, view: View, size_px: tuple[int, int]) -> tuple[pygame.Surface, Frame]:
+    if game.following:
+        _follow_up_to_now(game)
     surface, painter, lines = new_surface(size_px), Painter(game, view), game.sightlines()
     frame = painter.paint(surface, lines)
     while game.outlook.work():  # the frame asked for predictions, and a picture can wait for them
@@ -22,6 +26,15 @@ def take_shot(game: Game, view: View, size_px: tuple[int, int]) -> tuple[pygame.
     if frame.faults:
         raise frame.faults[0]
     return surface, frame
+
+
+def _follow_up_to_now(game: Game) -> None:
+    """A following camera's bank depends on the last few seconds."""
+    now_s = game.time_s
+    for steps_ago in range(int(min(now_s, 2 * LEVELLING_S) / STEP_S), -1, -1):
+        game.jump_to(now_s - steps_ago * STEP_S)
+        game.pilot.step(Stick(), STEP_S)
+        game.sightlines()
 
 
 def describe(frame: Frame, view: View) -> dict[str, Any]:

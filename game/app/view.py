@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from ..arrays import Floats
 from ..render.chart import Measure
 from ..vision.model import Model
 from ..vision.screen import NARROWEST_FOV_DEG, Monitor, Screen
@@ -12,16 +13,26 @@ from .panes import LAYOUTS, MOST_PANES, Pane, after
 
 MapMode = Literal["off", "inset", "full"]
 _QUICK_ZOOM = 4.0
+_MAP_MARGIN = 1.3  # room for the bars, and for labels
 
 
 @dataclass
 class MapSettings:
     mode: MapMode = "off"
     reach_m: float = 8 * NM_M  # from the middle to the nearest edge
+    fitted: bool = False  # to the flights, which happens each time that it opens
     shift_m: tuple[float, float] = (0.0, 0.0)  # east and north of the camera
 
     def show(self, mode: MapMode) -> None:
-        self.mode, self.shift_m = mode, (0.0, 0.0)
+        self.mode, self.shift_m, self.fitted = mode, (0.0, 0.0), False
+
+    def fit(self, offsets_m: Floats, size_px: tuple[int, int]) -> None:
+        """To hold the camera and some places east and north of it."""
+        low_m, high_m = offsets_m.min(axis=0, initial=0), offsets_m.max(axis=0, initial=0)
+        halves_m = (high_m - low_m) / 2 * min(size_px) / size_px
+        self.shift_m, self.fitted = tuple(((low_m + high_m) / 2).tolist()), True
+        self.reach_m = _MAP_MARGIN * float(halves_m.max()) or MapSettings.reach_m
+        self.zoom(0)
 
     def close_full(self) -> None:
         if self.mode == "full":
@@ -31,6 +42,19 @@ class MapSettings:
         self.reach_m = min(max(self.reach_m / 1.25 ** min(max(notches, -50), 50), 0.1 * NM_M), 400 * NM_M)
 
 
+class Arrangement(NamedTuple):
+    """A stop in the cycle of layouts."""
+
+    layout: str | None  # one of LAYOUTS, or None for the single view
+    edited: bool = False  # the panes that the player made from it
+
+    @property
+    def name(self) -> str:
+        if self.edited:
+            return f"{self.layout}, edited" if self.layout else "Your panes"
+        return self.layout or "Single view"
+
+
 class View:
     def __init__(self, model: Model, fov_deg: float, panes: Sequence[Pane] = ()) -> None:
         self.solo = Pane(model, None, fov_deg)  # what the layouts are made from, and what is left after them
@@ -38,6 +62,7 @@ class View:
         self.focus = 0
         self.layout: str | None = None  # the ready layout that the panes started as
         self.edited = bool(panes)
+        self._edits: dict[str | None, tuple[list[Pane], int]] = {}  # panes and focus, by the layout that they were
         self.zoomed = False
         self.equal_size = False
         self.loupe, self.loupe_factor = False, 6
@@ -81,16 +106,33 @@ class View:
         self.solo, *self.panes = (
             replace(pane, model=new) if pane.model == old else pane for pane in (self.solo, *self.panes)
         )
+        for panes, _ in self._edits.values():
+            panes[:] = (replace(pane, model=new) if pane.model == old else pane for pane in panes)
 
-    def show_layout(self, name: str | None) -> None:
-        """One of LAYOUTS, or None for the single view."""
-        self.layout, self.edited = name, False
-        self.panes = LAYOUTS[name](self.solo) if name else [self.solo]
-        self.focus = self.panes.index(self.solo) if self.solo in self.panes else 0
+    @property
+    def arrangement(self) -> Arrangement:
+        return Arrangement(self.layout, self.edited and self.comparing)
+
+    def arrangements(self) -> list[Arrangement]:
+        """Each ready layout, followed by the player's latest edit of it. The single view is last."""
+        stops = [Arrangement(layout, edited) for layout in LAYOUTS for edited in (False, True)]
+        stops += [Arrangement(None, True), Arrangement(None)]
+        return [each for each in stops if not each.edited or each.layout in self._edits or each == self.arrangement]
+
+    def show_layout(self, name: str | None, edited: bool = False) -> None:
+        """The fields of an Arrangement."""
+        if self.arrangement.edited:
+            self._edits[self.layout] = self.panes, self.focus
+        self.layout, self.edited = name, edited
+        if edited:
+            panes, self.focus = self._edits[name]
+            self.panes = list(panes)
+        else:
+            self.panes = LAYOUTS[name](self.solo) if name else [self.solo]
+            self.focus = self.panes.index(self.solo) if self.solo in self.panes else 0
 
     def next_layout(self, step: int) -> None:
-        own_panes = self.comparing and self.layout is None
-        self.show_layout(None if own_panes else after(self.layout, [None, *LAYOUTS], step))
+        self.show_layout(*after(self.arrangement, self.arrangements(), step))
 
     def add_pane(self) -> bool:
         if len(self.panes) == MOST_PANES:
