@@ -1,3 +1,4 @@
+import errno
 import json
 import math
 import os
@@ -173,32 +174,10 @@ def test_a_monitor_option_is_remembered_only_when_asked(capsys):
     assert "14 in at 70 cm" in run(capsys, "table")[1]
 
 
-def test_settings_of_format_1_open(home):
-    save(home / "settings.toml", b'format = 1\nscreen = "24 in"\ndistance = "70 cm"\nbrightness = "150 nits"\n')
-    monitor = load_monitor(pytest.fail)
-    assert (monitor.diagonal_m, monitor.distance_m, monitor.sky_cd_m2) == pytest.approx((0.6096, 0.7, 150))
-
-
-def test_damaged_settings_are_set_aside_with_a_message(home):
-    for damage in (b'screen = "24', b"\xff\x00"):
-        messages = []
-        save(home / "settings.toml", damage)
-        assert load_monitor(messages.append) == Monitor()
-        assert "kept as settings-damaged" in messages[0]
-    assert {path.read_bytes() for path in home.iterdir()} == {b'screen = "24', b"\xff\x00"}
-
-
-def test_a_later_release_s_settings_are_left_alone(home):
-    save(home / "settings.toml", b"format = 2\n")
-    with pytest.raises(InputError, match="newer"):
-        save_monitor(Monitor(), pytest.fail)
-    assert (home / "settings.toml").read_bytes() == b"format = 2\n"
-
-
 def test_a_monitor_is_the_same_monitor_after_it_is_saved():
     for centimetres in range(25, 200, 5):
         monitor = Monitor(centimetres / 5 * 0.0254, centimetres / 100)
-        save_monitor(monitor, pytest.fail)
+        save_monitor({"diagonal_m": monitor.diagonal_m, "distance_m": monitor.distance_m})
         assert load_monitor(pytest.fail) == monitor
 
 
@@ -211,3 +190,77 @@ def test_without_its_dependencies_it_says_how_to_get_them():
     done = subprocess.run([sys.executable, "-S", *RUN[1:]], capture_output=True, text=True)
     assert done.stderr.count("\n") == 1
     assert "pip install -r requirements.txt" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "report --size 800x600 --size 1920x1080",
+        "report --aircraft f16 --aircraft c172",
+        "table --screen 24in --screen=27in",
+        "table --format csv --format json",
+        "play --model none --model serfoss",
+        "shot --out a.png --time 0 --time 5",
+        "drill --seed 1 --seed 2",
+    ],
+)
+def test_an_option_given_two_values_is_refused(capsys, words):
+    code, out, err = run(capsys, *words.split())
+    assert (code, out) == (2, "")
+    assert f"{re.findall('--[a-z]+', words)[-1]}: is given twice" in err
+
+
+def test_an_option_may_repeat_its_value(capsys):
+    assert run(capsys, "table", "--distance", "70cm", "--distance", "0.7m", "--fov", "60", "--fov", "60.0")[0] == 0
+
+
+def test_a_number_with_two_readings_is_refused_in_an_option(capsys, tmp_path):
+    code, _, err = run(capsys, "table", "--range", "1.852 m")
+    assert code == 2
+    assert 'Write "1852 m" for the first or "1.8520 m" for the second' in err
+    assert run(capsys, "shot", "--size", "64x48", "--time", "1.008", "--out", tmp_path / "a.png")[0] == 0
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "check level.toml",
+        "shot level.toml --size 64x48 --out a.png",
+        "check home/models/mine.toml",
+        "table",
+        "table --model mine --model mine",
+        "shot --compare none,mine --size 64x48 --out a.png",
+    ],
+)
+def test_a_number_with_two_readings_in_a_file_is_told_once(capsys, tmp_path, home, monkeypatch, words):
+    monkeypatch.chdir(tmp_path)
+    write_level(tmp_path, '[camera]\naltitude = "3.048 m"')
+    save(home / "models" / "mine.toml", b'coarse_beyond = "3.048 m"')
+    code, _, err = run(capsys, *words.split())
+    place = "level.toml: camera.altitude" if "level" in words else "mine.toml: coarse_beyond"
+    assert (code, err.count(f'{place}: "3.048 m" could mean 3048 or 3.048')) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("broken", "words", "code"),
+    [("stdout", "table", 0), ("stdout", "check f16", 0), ("stdout", "table --help", 0), ("file", "table", 1)],
+)
+def test_einval_is_a_closed_pipe_only_on_standard_output(broken, words, code):
+    script = f"""
+import io, sys
+from game.cli import main, table
+
+def fail(*_):
+    raise OSError({errno.EINVAL}, "Invalid argument")
+
+class Closed(io.TextIOWrapper):
+    write = fail
+
+if "{broken}" == "stdout":
+    sys.stdout = Closed(sys.stdout.buffer)
+else:
+    table.run = fail
+sys.exit(main.main(sys.argv[1:]))
+"""
+    done = subprocess.run([sys.executable, "-c", script, *words.split()], cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, "Invalid argument" in done.stderr) == (code, bool(code))

@@ -1,3 +1,4 @@
+import tomllib
 from pathlib import Path
 
 import pygame
@@ -5,7 +6,10 @@ import pytest
 from scenes import NM, rgb, still, write_level
 
 from game.folders import locate
+from game.saving import save
 
+pytestmark = pytest.mark.filterwarnings("ignore::game.world.doubts.DoubtWarning")
+DOUBTFUL = '[camera]\naltitude = "3.048 m"\n'
 CAMERA = '[camera]\naltitude = "3000 m"\n'
 
 
@@ -107,3 +111,63 @@ def test_a_save_that_leaves_the_file_empty_keeps_the_level(play, tmp_path):
     rig.run(0.8)
     assert "is empty" in rig.game.notices.problems["level"]
     assert len(rig.game.world.fleet) == 1
+
+
+@pytest.mark.parametrize("broken", ["[camera", "[camra]", still("missing.toml")])
+def test_a_broken_save_is_parsed_once(play, tmp_path, monkeypatch, broken):
+    rig, parsed, loads = play(write_level(tmp_path, CAMERA + still())), [], tomllib.loads
+    monkeypatch.setattr(tomllib, "loads", lambda text: parsed.append(text) or loads(text))
+    save(tmp_path / "level.toml", broken.encode())
+    rig.run(4, 0.25)
+    assert parsed == [broken]
+    assert "level" in rig.game.notices.problems
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (still("new/own.toml"), ["new/own.toml"]),
+        (still("own"), ["home/airframes/Own.toml"]),
+        ('[weather]\npalette = "fs/grey.pal"', ["FS/GREY.PAL", "FS/Grey.haz"]),
+    ],
+)
+def test_a_level_is_mended_in_a_file_that_only_it_names(play, tmp_path, text, names):
+    rig = play(write_level(tmp_path, CAMERA))
+    write_level(tmp_path, text)
+    for name in names:
+        good = {".toml": "airframe.toml", ".pal": "grey.pal", ".haz": "grey.haz"}[Path(name).suffix.lower()]
+        for data in (b"?", (Path(__file__).parent / "data" / "format-1" / good).read_bytes()):
+            rig.run(1, 0.25)
+            assert "level" in rig.game.notices.problems
+            save(tmp_path / name, data)
+    rig.run(1, 0.25)
+    assert not rig.game.notices.problems
+
+
+@pytest.mark.parametrize("way", ["launch", "drop", "menu", "reload"])
+def test_a_number_with_two_readings_is_told_until_it_is_mended(play, home, way):
+    path = home / "levels" / "mine.toml"
+    save(path, (CAMERA if way == "reload" else DOUBTFUL).encode())
+    rig = play("mine" if way in ("launch", "reload") else "patrol")
+    if way == "drop":
+        drop(rig, path)
+    elif way == "menu":
+        rig.press("ESCAPE")
+        rig.choose("Levels", "mine")
+    elif way == "reload":
+        save(path, DOUBTFUL.encode())
+    rig.run(1, 0.25)
+    assert rig.game.notices.message.startswith('mine.toml: camera.altitude: "3.048 m" could mean 3048 or 3.048')
+    save(path, CAMERA.encode())
+    rig.run(1, 0.25)
+    assert rig.game.notices.message == "Reloaded mine.toml."
+
+
+def test_a_doubt_about_a_model_outlasts_a_passing_message(play, tmp_path):
+    rig = play()
+    save(tmp_path / "mine.toml", b'coarse_beyond = "1.852 m"')
+    drop(rig, tmp_path / "mine.toml")
+    rig.press("h")
+    assert "haze" in rig.game.notices.message
+    rig.game.notices.update(10)
+    assert "mine.toml: coarse_beyond" in rig.game.notices.message

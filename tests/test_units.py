@@ -6,7 +6,8 @@ import random
 import pytest
 
 from game.errors import InputError
-from game.world.units import Altitude, Distance, Duration, Length, Speed, range_text
+from game.vision.settings import Brightness, Diagonal, EyeDistance
+from game.world.units import Altitude, Distance, Duration, Length, Speed, range_text, spelled
 
 
 @pytest.mark.parametrize(
@@ -26,6 +27,21 @@ from game.world.units import Altitude, Distance, Duration, Length, Speed, range_
         (Speed, "1,080 km/h", 300),
         (Speed, "5m/s", 5),
         (Duration, "1.5 min", 90),
+        *[(Length, f"3 {unit}", 4828.032) for unit in ("sm", "SM", "miles", "statute miles")],
+        *[(Length, f"3 {unit}", 5556) for unit in ("nmi", "N.M.", "nautical miles")],
+        *[(Length, f"2 {unit}", 2000) for unit in ("kms", "kilometres", "Kilometers")],
+        *[(Altitude, text, 6096) for text in ("FL200", "fl 200", "20,000 feet", "20’000 ft.", "20,000'", "20000′")],
+        *[(Diagonal, f"24{unit}", 0.6096) for unit in ('"', "”", "″", "''", "’’", "-inch", " inches", " in.")],
+        (EyeDistance, '28"', 0.7112),
+        (EyeDistance, "700 mm", 0.7),
+        (EyeDistance, "1.235 m", 1.235),  # 1235 m is no viewing distance
+        (Length, "3.0480 m", 3.048),
+        (Length, "0.125 m", 0.125),
+        *[(Speed, f"360 {unit}", 185.2) for unit in ("kts", "knots", "kn")],
+        *[(Speed, f"360 {unit}", 100) for unit in ("kph", "kmh", "kilometers per hour")],
+        (Speed, "100 mph", 44.704),
+        *[(Duration, text, 7200) for text in ("7200 seconds", "7200 secs", "120 mins", "2 hrs", "2 hours")],
+        *[(Brightness, f"250 {unit}", 250) for unit in ("nit", "cd/m²", "cd/m2", "cd/m^2")],
     ],
 )
 def test_reading(kind, text, expected):
@@ -40,6 +56,15 @@ def test_reading(kind, text, expected):
         (Length, "1,852 km", "could mean 1852 or 1.852"),
         (Length, "10.000 ft", "could mean 10000 or 10"),
         (Speed, "1.200 km/h", "could mean 1200 or 1.2"),
+        (Altitude, "3.048 m", 'Write "3048 m" for the first or "3.0480 m" for the second'),
+        (Length, "-1.852 metres", "could mean -1852 or -1.852"),
+        (Length, "1,852 miles", 'Write "1852 mi" for the first or "1.852 mi" for the second'),
+        (Speed, "1.235 km/h", "could mean 1235 or 1.235"),
+        (Duration, "3.600 s", "could mean 3600 or 3.6"),
+        (Length, "5 ms", "unknown unit"),
+        (Duration, "5 m", "unknown unit"),
+        (Length, "FL200", "not a number"),
+        (Length, "5'10\"", "not a number"),
         (Length, "1.000,5 m", "not a number"),
         (Length, "1 2 m", "not a number"),
         (Length, 3, "no unit.* cm, m, km, in, ft, nm, mi"),
@@ -84,3 +109,27 @@ def test_ranges_are_feet_close_in_and_then_miles():
         "3.0 nm",
         "200 nm",
     ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "expected"),
+    [(Altitude, "3.048 M", 3.048), (Duration, "3.600 s", 3.6), (Length, "-1.500 cm", -0.015)],
+)
+def test_a_file_keeps_the_reading_that_format_1_gave(kind, text, expected):
+    value, doubt = kind.parse_stored(text)
+    assert value == pytest.approx(expected)
+    assert "could mean" in doubt
+
+
+@pytest.mark.parametrize("text", ["10.000 ft", "1,852 km", "3.048 metres", "1.235 mm"])
+def test_a_file_may_not_have_a_doubt_that_format_1_refused(text):
+    with pytest.raises(InputError, match="could mean"):
+        Length.parse_stored(text)
+
+
+def test_a_spelled_length_has_one_reading():
+    assert spelled(1.852, ("m",)) == "1.8520m"
+    chance = random.Random(5)
+    for _ in range(2000):
+        length_m = chance.randrange(1000, 200_000) / 1000 * chance.choice([1, 0.3048, 1852])
+        assert Length.parse(spelled(length_m)) == pytest.approx(length_m, rel=1e-12)

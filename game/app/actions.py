@@ -1,12 +1,8 @@
 """What each key or button does."""
 
-import time
 from dataclasses import replace
 from typing import get_args
 
-from ..folders import home
-from ..render.pixels import png
-from ..saving import save, unused
 from ..vision.haze import HazeMode
 from ..vision.screen import NARROWEST_FOV_DEG, WIDEST_FOV_DEG
 from ..world.level import UNLIMITED_M
@@ -136,8 +132,4 @@ def _on_window(action: str, desktop: Desktop, window: Window) -> None:
             pane = window.view.pane
             desktop.open(View(pane.model, pane.fov_deg or window.screen.fov_deg), (800, 600))
         case "screenshot":
-            notices.say("")
-            window.draw(desktop.game.sightlines())
-            path = unused(home() / "screenshots" / time.strftime("tally-%Y%m%d-%H%M%S.png"))
-            save(path, png(window.surface))
-            notices.say(f"Saved {path}")
+            pages.screenshot()

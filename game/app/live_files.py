@@ -1,6 +1,6 @@
 """Opens levels and dropped files, and reloads any file in use when it is saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,14 +11,17 @@ from ..errors import InputError
 from ..vision.any_file import open_file
 from ..vision.model import Model
 from ..vision.models import all_models, find_model
+from ..vision.own_model import doubts_about
 from ..world.airframe import Airframe
-from ..world.files import load
-from ..world.level import Level, LevelFile, resolve
+from ..world.files import load_with_doubts
+from ..world.level import Level, LevelFile, named_files, resolve
 from .game import Game
 from .view import View
 
 POLL_S = 0.25
-_Stamp = tuple[int, int] | None
+_MOST_DOUBTS = 3  # shown for one level
+_NAMED = "named"  # stands among the watched paths for all that a broken level names
+_Stamp = tuple[int, int, int] | None
 
 
 def _stamp(path: Path) -> _Stamp:
@@ -26,7 +29,7 @@ def _stamp(path: Path) -> _Stamp:
         status = path.stat()
     except OSError:
         return None
-    return status.st_mtime_ns, status.st_size
+    return status.st_mtime_ns, status.st_size, status.st_mode
 
 
 class LiveFiles:
@@ -35,9 +38,10 @@ class LiveFiles:
         self._met: dict[Path, Model] = {}  # the user's models that have been on show
         self._dropped_airframe: Path | None = None
         self._dropped_palette: Path | None = None
-        self._stamps: dict[Path, _Stamp] = {}
-        self._changed: set[Path] = set()
-        self._polls = 0
+        self._named: Callable[[], set[Path]] = set  # finds the files in which a broken level may be mended
+        self._stamps: dict[Hashable, object] = {}
+        self._changed: set[Hashable] = set()
+        self._doubts: list[str] = []  # those that the player has been told of
         self._waited_s = POLL_S
 
     def models(self) -> list[Model]:
@@ -51,7 +55,8 @@ class LiveFiles:
 
     def start(self, level: Level, view: View) -> None:
         self._dropped_airframe = self._dropped_palette = None
-        self._game.notices.problems.pop("level", None)
+        self._forget_breakage()
+        self._retell_doubts()
         self._game.start(level)
         view.solo = replace(view.solo, fov_deg=level.start.fov)
         if not (view.comparing and view.edited):  # panes that the player has arranged are left as they are
@@ -69,6 +74,7 @@ class LiveFiles:
                 return
             case Model():
                 view.set_model(opened)
+                self._retell_doubts()
                 message = f"Now showing {opened.name}."
             case Airframe():
                 self._dropped_airframe, message = opened.path, f"Every flight now flies the {opened.name}."
@@ -83,23 +89,54 @@ class LiveFiles:
         self._waited_s += elapsed_s
         if self._waited_s < POLL_S:
             return False
-        self._waited_s, self._polls = 0.0, self._polls + 1
+        self._waited_s = 0.0
         self._note_models()
         level_files, problems = self._game.world.level.files, self._game.notices.problems
-        stamps = {path: _stamp(path) for path in (*level_files, *self._met)}
+        stamps: dict[Hashable, object] = {path: _stamp(path) for path in (*level_files, *self._met)}
+        stamps[_NAMED] = self._named_stamps()
         changing = {path for path, stamp in stamps.items() if self._stamps.get(path, stamp) != stamp}
         # An editor may empty a file before it fills it, so wait for one poll with no change.
         settled, self._changed, self._stamps = self._changed - changing, changing, stamps
         before = dict(problems)
-        # A broken level may be mended in a file that only it names, which is not being watched.
-        if settled & level_files or ("level" in problems and self._polls % 3 == 0 and not changing):
+        if settled & {*level_files, _NAMED}:
             self._try("level", self._game.world.level.path, self._reload_level)
-        for path in settled & self._met.keys():
+        for path in self._met.keys() & settled:
             self._try(path, path, partial(self._reload_model, path))
         on_show = {pane.model.path for view in self._views() for pane in view.panes}
         for path in (self._met.keys() & problems.keys()) - on_show:  # broken, and no longer wanted
             del problems[path], self._met[path]
-        return bool(settled) or problems != before
+        return self._tell_doubts() or bool(settled) or problems != before
+
+    def _named_stamps(self) -> dict[Path, _Stamp]:
+        return {path: _stamp(path) for path in self._named()}
+
+    def _watch_named(self, find: Callable[[], set[Path]]) -> None:
+        self._named = find
+        self._stamps[_NAMED] = self._named_stamps()
+        self._changed.discard(_NAMED)
+
+    def _forget_breakage(self) -> None:
+        self._watch_named(set)
+        self._game.notices.problems.pop("level", None)
+
+    def _tell_doubts(self) -> bool:
+        """Warns of those in the files now in use, however they came to be. True if that changes anything."""
+        doubts = list(self._game.world.level.doubts)
+        if len(doubts) > _MOST_DOUBTS:
+            name, more = self._game.world.level.path.name, len(doubts) - _MOST_DOUBTS
+            doubts[_MOST_DOUBTS:] = [f"{name} has {more:,} more like that. The check command lists them all."]
+        doubts += [doubt for view in self._views() for pane in view.panes for doubt in doubts_about(pane.model)]
+        told, self._doubts = self._doubts, doubts
+        self._game.notices.withdraw(set(told) - set(doubts))
+        for doubt in doubts:
+            if doubt not in told:
+                self._game.notices.warn(doubt)
+        return told != doubts
+
+    def _retell_doubts(self) -> None:
+        """A file that is opened or saved again has its doubts told again, at the next poll."""
+        self._game.notices.withdraw(self._doubts)
+        self._doubts = []
 
     def _note_models(self) -> None:
         for view in self._views():
@@ -116,18 +153,23 @@ class LiveFiles:
             notices.problems[subject] = problem
         else:
             notices.problems.pop(subject, None)
+            self._retell_doubts()
             notices.say(f"Reloaded {path.name}.")
 
     def _reload_level(self) -> None:
         path = self._game.world.level.path
-        file = load(path, LevelFile)
+        self._watch_named(set)
+        file, doubts = load_with_doubts(path, LevelFile)
         if airframe := self._dropped_airframe:
             file = structs.replace(
                 file, flight=tuple(structs.replace(each, aircraft=str(airframe)) for each in file.flight)
             )
         if palette := self._dropped_palette:
             file = structs.replace(file, weather=structs.replace(file.weather, palette=str(palette)))
-        self._game.swap_level(resolve(file, path))
+        aircraft = {flight.aircraft for flight in file.flight}
+        self._watch_named(partial(named_files, aircraft, file.weather.palette, path.parent))
+        self._game.swap_level(resolve(file, path, doubts))
+        self._forget_breakage()
 
     def _reload_model(self, path: Path) -> None:
         old, self._met[path] = self._met[path], find_model(str(path))

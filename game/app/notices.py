@@ -1,21 +1,56 @@
-"""What the game has to say: a passing message, and problems that stay until they are mended."""
+"""What the game has to say: a passing message, warnings that each get their turn, and problems that stay."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass
+
+from ..vision.settings import settings_path
+
+
+@dataclass
+class _Notice:
+    text: str
+    must_be_read: bool
+    shown_s: float = 0.0
 
 
 class Notices:
     def __init__(self) -> None:
-        self.message = ""
-        self.problems: dict[Hashable, str] = {}  # by what they are about
-        self._left_s = 0.0
+        self.problems: dict[Hashable, str] = {}  # until they are mended, by what they are about
+        self._queue: list[_Notice] = []  # the first is on show
+        self._running = False
+
+    @property
+    def message(self) -> str:
+        return self._queue[0].text if self._queue else ""
 
     def say(self, message: str) -> None:
-        self.message, self._left_s = message, 2 + len(message) / 14  # long enough to read
+        """Replaces the last such message, and only interrupts a warning."""
+        if self._queue and message and not self._running:  # before the first frame, nothing has been read
+            self.warn(message)
+        else:
+            self._queue = [_Notice(message, False)] * bool(message) + self._warnings()
+
+    def warn(self, message: str) -> None:
+        """Shows it after any other warnings, and before a passing message."""
+        text = message.replace(str(settings_path()), settings_path().name)  # leaves room for the fix
+        if all(each.text != text for each in self._queue):
+            passing = [each for each in self._queue if not each.must_be_read]
+            self._queue = [*self._warnings(), _Notice(text, True), *passing]
+
+    def withdraw(self, messages: Collection[str]) -> None:
+        self._queue = [each for each in self._queue if each.text not in messages]
 
     def update(self, elapsed_s: float) -> bool:
         """True if the message has just gone."""
-        self._left_s -= elapsed_s
-        expired = bool(self.message) and self._left_s <= 0
+        self._running = True
+        if not self._queue:
+            return False
+        notice = self._queue[0]
+        notice.shown_s += elapsed_s
+        expired = notice.shown_s >= 2 + len(notice.text) / 14  # long enough to read
         if expired:
-            self.message = ""
+            del self._queue[0]
         return expired
+
+    def _warnings(self) -> list[_Notice]:
+        return [each for each in self._queue if each.must_be_read]

@@ -1,5 +1,6 @@
 """What the menus offer."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -7,6 +8,8 @@ from typing import Any
 
 from ..errors import InputError
 from ..folders import catalogue, home
+from ..render.pixels import png
+from ..saving import save, unused
 from ..vision.models import BUILT_IN
 from ..vision.settings import monitor_text, monitor_words, remember_monitor
 from ..world.level import DEFAULT_LEVEL, load_level
@@ -96,6 +99,10 @@ class Pages:
                     monitor_text(game.monitor).split(",")[0],
                 ),
                 Item("Spotting drill", self._drill, "A two-minute game that measures how far you really see."),
+                Item(
+                    "Full screen", self._window.toggle_full_screen, "Fill the monitor, or go back to a window.", "F11"
+                ),
+                Item("Screenshot", self._screenshot_of_flight, "Save a picture of the flight, with no menu.", "F12"),
                 Item("Help", self._help, "Every control.", "F1"),
                 Item("Quit", self._desktop.close_all),
             ],
@@ -160,8 +167,20 @@ class Pages:
 
     def _adjust_monitor(self, field: str, stops: Sequence[float], step: int) -> None:
         game = self._game
-        game.monitor = replace(game.monitor, **{field: step_along(stops, getattr(game.monitor, field), step)})
-        remember_monitor(game.monitor, game.notices.say)
+        change = {field: step_along(stops, getattr(game.monitor, field), step)}
+        game.monitor = replace(game.monitor, **change)
+        remember_monitor(change, game.notices.warn)
+
+    def screenshot(self) -> None:
+        self._game.notices.say("")
+        self._window.draw(self._game.sightlines())
+        path = unused(home() / "screenshots" / time.strftime("tally-%Y%m%d-%H%M%S.png"))
+        save(path, png(self._window.surface))
+        self._game.notices.say(f"Saved {path}")
+
+    def _screenshot_of_flight(self) -> None:
+        self._window.overlay = None
+        self.screenshot()
 
     def _help(self) -> None:
         self._window.overlay = Help()

@@ -7,13 +7,17 @@ from pathlib import Path
 
 from ..errors import InputError, quoted, suggest
 from ..folders import Kind, catalogue, home, typed_path
-from ..vision.any_file import open_file
+from ..vision.any_file import is_settings, open_file
 from ..vision.model import Model
 from ..vision.models import BUILT_IN, find_model
+from ..vision.screen import Monitor
+from ..vision.settings import monitor_text, read_settings
 from ..world.airframe import Airframe, load_airframe
 from ..world.haze_table import HazeTable
 from ..world.level import Level, load_level
+from .output import write_out
 
+_Checked = Level | Airframe | Model | HazeTable | Monitor
 _LOADERS: dict[Kind, Callable[[str], Level | Airframe | Model]] = {
     "level": load_level,
     "airframe": load_airframe,
@@ -30,14 +34,14 @@ def run(args: argparse.Namespace) -> None:
     for name in args.files:
         try:
             for thing in _open(name):
-                print(f"{name}: OK, {_describe(thing)}", flush=True)
+                write_out(f"{name}: OK, {_describe(thing)}\n")
         except InputError as error:
             faults.append(str(error))
     if faults:
         raise InputError("\n".join(faults))
 
 
-def _open(name: str) -> list[Level | Airframe | Model | HazeTable]:
+def _open(name: str) -> list[_Checked]:
     """The file at a path, or all that have an id: a level and a model may share one."""
     ids = {kind: [*(BUILT_IN if kind == "model" else ()), *catalogue(kind)] for kind in _LOADERS}
     if kinds := [kind for kind in ids if name.strip().lower() in ids[kind]]:
@@ -49,7 +53,12 @@ def _open(name: str) -> list[Level | Airframe | Model | HazeTable]:
     for kind in _LOADERS:
         if path.resolve().parent == (home() / f"{kind}s").resolve() and _is_built_in(kind, path):
             raise InputError(f"{path}: has the id of a built-in {kind}, so that id does not reach it. Rename the file.")
-    return [open_file(path)]
+    if not is_settings(path):
+        return [open_file(path)]
+    monitor, faults = read_settings(path)
+    if faults:
+        raise InputError("\n".join(faults))
+    return [monitor]
 
 
 def _is_built_in(kind: Kind, path: Path) -> bool:
@@ -58,7 +67,7 @@ def _is_built_in(kind: Kind, path: Path) -> bool:
     return catalogue(kind).get(path.stem.lower(), path).resolve() != path.resolve()
 
 
-def _describe(thing: Level | Airframe | Model | HazeTable) -> str:
+def _describe(thing: _Checked) -> str:
     match thing:
         case Level():
             return f"the level {quoted(thing.title)}, with {len(thing.names):,} aircraft"
@@ -66,5 +75,7 @@ def _describe(thing: Level | Airframe | Model | HazeTable) -> str:
             return f"the airframe {quoted(thing.name)}, {thing.length_m:.1f} m long and {thing.span_m:.1f} m in span"
         case Model():
             return f"the model {quoted(thing.name)}"
+        case Monitor():
+            return f"the settings for {monitor_text(thing)}"
         case HazeTable():
             return f"the haze table in {' and '.join(path.name for path in thing.files)}"

@@ -1,14 +1,20 @@
 """tallysim drill"""
 
 import argparse
+from pathlib import Path
 
-from ..app import launch
 from ..app.drill.overlay import Drill
+from ..app.game import Game
+from ..app.launch import opened
+from ..app.loop import Loop
+from ..app.view import View
 from ..study.round import MOST_TRIALS, SEEDS, USUAL_TRIALS
 from ..study.trial import TASKS
 from ..vision.formulas import NONE
 from ..vision.models import all_models
+from ..vision.own_model import doubts_about
 from ..vision.screen import Screen
+from ..world.level import LevelFile, resolve
 from .options import add_choice, add_models, add_screen, monitor_from, tell, whole_number
 
 
@@ -24,11 +30,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    models, choices = args.model or [NONE], all_models(tell)
-    launch.drill(
-        lambda: Drill(args.task, models, choices, args.trials, args.seed),
-        args.size,
-        args.fov or Screen.fov_deg,
-        monitor_from(args),
-        args.frames,
-    )
+    messages = list[str]()
+    models, choices = args.model or [NONE], all_models(messages.append)
+    game = Game(resolve(LevelFile(), Path("drill")), monitor_from(args, messages.append))
+    for message in messages:
+        tell(message)
+    for message in (*messages, *(doubt for model in (*models, *choices) for doubt in doubts_about(model))):
+        game.notices.warn(message)  # a player may have no terminal in sight
+    with opened(game) as desktop:
+        window = desktop.open(View(NONE, args.fov or Screen.fov_deg), args.size)
+        window.overlay = Drill(args.task, models, choices, args.trials, args.seed)
+        Loop(desktop).run(args.frames, quit_with_overlay=True)

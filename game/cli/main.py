@@ -7,17 +7,21 @@ Only the chosen one is imported, to keep the launch short.
 import argparse
 import gc
 import io
+import math
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from .. import __version__
 from ..errors import InputError, quoted, suggest
 from ..folders import catalogue
+from ..world.doubts import DoubtWarning
+from .output import write_out
 
 COMMANDS = {
     "play": "fly in a window; this is what runs if no command is given",
@@ -28,11 +32,36 @@ COMMANDS = {
     "drill": "measure how far you really see",
     "results": "list your drill results",
     "bench": "time whole frames, with no window",
-    "check": "check your own models, levels, airframes and haze files",
+    "check": "check your own models, levels, airframes, haze files and settings",
 }
 
 
+class _Once(argparse.Action):
+    """Stores a value, and refuses a second that would silently replace it."""
+
+    _given = False
+
+    def __call__(self, _: object, namespace: argparse.Namespace, value: object, option: str | None = None) -> None:
+        if self._given and not _same(getattr(namespace, self.dest), value):
+            raise argparse.ArgumentError(self, "is given twice, with different values. This command takes only one.")
+        self._given = True
+        setattr(namespace, self.dest, value)
+
+
+def _same(first: object, second: object) -> bool:
+    if isinstance(first, float) and isinstance(second, float):
+        return math.isclose(first, second)  # "70 cm" and "0.7 m" differ in the last bit
+    return first == second
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, _Once)  # for every option that names no other
+
+    def print_help(self, _: object = None) -> None:
+        write_out(self.format_help())
+
     def error(self, message: str) -> NoReturn:
         hint = "" if message.endswith(".") else f". See {self.prog} --help."
         raise InputError(message.removeprefix("argument ") + hint)
@@ -43,7 +72,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        print(_run(list(sys.argv[1:] if argv is None else argv)) or "", end="", flush=True)
+        with warnings.catch_warnings():
+            _show_doubts()
+            write_out(_run(list(sys.argv[1:] if argv is None else argv)) or "")
     except InputError as error:
         print(f"tallysim: {error}", file=sys.stderr)
         return 2
@@ -56,6 +87,21 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"tallysim: {error.filename or 'the output'}: {error.strerror}.", file=sys.stderr)
         return 1
     return 0
+
+
+def _show_doubts() -> None:
+    """Doubts about a file go to standard error as plain lines, each once, whatever Python's own filters say."""
+    usual, told = warnings.showwarning, set[str]()
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if category is not DoubtWarning:
+            usual(message, category, *place, **more)
+        elif str(message) not in told:
+            told.add(str(message))
+            print(message, file=sys.stderr)
+
+    warnings.simplefilter("always", DoubtWarning)
+    warnings.showwarning = show
 
 
 def _run(words: list[str]) -> str | None:

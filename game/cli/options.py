@@ -130,10 +130,9 @@ def add_screen(parser: argparse.ArgumentParser) -> None:
 def monitor_from(args: argparse.Namespace, say: Callable[[str], None] = tell) -> Monitor:
     options = {"diagonal_m": args.screen, "distance_m": args.distance, "sky_cd_m2": args.brightness}
     given = {key: float(value) for key, value in options.items() if value is not None}
-    monitor = replace(load_monitor(say), **given)
     if given and args.remember:
-        remember_monitor(monitor, say)
-    return monitor
+        remember_monitor(given, say)  # first, since it may mend a bad value
+    return replace(load_monitor(say), **given)
 
 
 def screen_from(args: argparse.Namespace) -> Screen:

@@ -14,7 +14,7 @@ from ..vision.haze import HazeMode
 from ..vision.screen import DEFAULT_SIZE_PX
 from ..world.files import naming
 from ..world.level import ViewName, find_aircraft
-from ..world.units import Duration
+from ..world.units import Duration, unambiguous
 from .flight_options import add_level, add_view, level_from, view_from
 from .options import add_choice, add_picture_out, as_json, checked, monitor_from
 
@@ -31,7 +31,8 @@ _SWITCHES = {
 
 
 def _seconds(text: str) -> float:
-    return Duration.parse(text if text.strip()[-1:].isalpha() else f"{text} s")
+    """A bare number is a plain one, as a field of view is, so its point is a decimal point."""
+    return Duration.parse(text if text.strip(" .")[-1:].isalpha() else f"{unambiguous(text.strip())} s")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..folders import Kind, catalogue
 from ..vision.model import Model
 from ..vision.screen import Screen
+from ..vision.settings import exact_words
 from ..world.airframe import Airframe
 from ..world.level import UNLIMITED_M
 from ..world.units import spelled
@@ -41,9 +42,7 @@ def sheet_command(
         ("--aspect", aspect),
         ("--size", f"{screen.width_px}x{screen.height_px}"),
         ("--fov", repr(float(screen.fov_deg)).removesuffix(".0")),
-        ("--screen", spelled(screen.monitor.diagonal_m, ("in", "cm"))),
-        ("--distance", spelled(screen.monitor.distance_m, ("cm", "in", "m", "ft"))),
-        ("--brightness", repr(float(screen.monitor.sky_cd_m2)).removesuffix(".0") + "nits"),
+        *((f"--{key}", words) for key, words in exact_words(screen.monitor, gap="").items()),
     ]
     if visibility_m is not None:
         options.append(("--visibility", "unlimited" if visibility_m == UNLIMITED_M else spelled(visibility_m)))

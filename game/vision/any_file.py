@@ -1,5 +1,6 @@
 """Opens any of the user's files, telling its kind from its suffix and its keys."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import SequenceMatcher
@@ -8,13 +9,14 @@ from pathlib import Path
 from ..errors import InputError
 from ..folders import typed_path
 from ..world.airframe import Airframe, AirframeFile, load_airframe
-from ..world.files import Document, load, naming, read_toml
+from ..world.files import Document, naming, read_bytes, read_toml
 from ..world.haze_table import HazeTable, load_haze_table
-from ..world.level import Level, LevelFile, resolve
+from ..world.level import Level, LevelFile, read_level
 from .model import Model
 from .own_model import ModelFile, load_model
+from .settings import SettingsFile, settings_path
 
-_SCHEMAS: list[type[Document]] = [LevelFile, AirframeFile, ModelFile]
+_SCHEMAS: list[type[Document]] = [LevelFile, AirframeFile, ModelFile, SettingsFile]
 # The keys that only one kind has.
 _TELLING_KEYS = {
     schema: set(schema.__struct_fields__).difference(*(each.__struct_fields__ for each in _SCHEMAS if each != schema))
@@ -24,6 +26,7 @@ _USES: dict[type[Document], str] = {
     LevelFile: "a level. Give it as LEVEL, with no option before it.",
     ModelFile: "a model. Give it after --model.",
     AirframeFile: "an airframe. Name it in a level's aircraft key, or drop it on the window.",
+    SettingsFile: "a settings file. Tally reads the one called settings.toml in your user folder.",
 }
 _LEAST_LIKENESS = 0.65  # of a misspelt key to the right one
 _KEYS_READ = 30  # more than any kind has
@@ -36,9 +39,21 @@ def open_file(path: Path) -> Level | Airframe | Model | HazeTable:
         if path.suffix.lower() != ".toml":
             raise InputError("is not a file that Tally opens. Its name should end in .toml, .pal or .haz.")
         schema = _likeliest(list(read_toml(path)))
+        if schema is SettingsFile:
+            raise InputError(f"is {_USES[schema]}")
     if schema is LevelFile:
-        return resolve(load(path, LevelFile), path)
+        return read_level(path)
     return load_airframe(str(path)) if schema is AirframeFile else load_model(path)
+
+
+def is_settings(path: Path) -> bool:
+    """By its keys, which show even if it is not valid TOML, or failing those by its name."""
+    try:
+        top, *tables = re.split(r"(?m)^[ \t]*\[+", read_bytes(path).decode("utf-8-sig", errors="replace"))
+        keys = re.findall(r"""(?m)^[^\S\n]*["']?(\w+)""", top) + [re.split(r"\W", each)[0] for each in tables]
+        return _likeliest(keys) is SettingsFile
+    except InputError:
+        return path.name.lower() == settings_path().name
 
 
 @contextmanager

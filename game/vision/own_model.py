@@ -1,7 +1,7 @@
 """A user's model, read from its file. docs/own-files.md describes the format."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Meta
 
 from ..errors import InputError, one_line
-from ..world.files import Document, Table, load, naming, read_bytes
+from ..world.files import Document, Table, load_with_doubts, naming, read_bytes
 from ..world.units import FOOT_M, NM_M, Distance
 from .expression import Expression, Value, check_own_name, parse
 from .model import Curve, Dot, Inputs, Model, one
@@ -64,6 +64,16 @@ class ModelFile(Document, frozen=True):
     aliased: bool = False
 
 
+@dataclass(frozen=True)
+class _OwnModel(Model):
+    doubts: tuple[str, ...] = ()
+
+
+def doubts_about(model: Model) -> tuple[str, ...]:
+    """The numbers in its file that have two readings."""
+    return model.doubts if isinstance(model, _OwnModel) else ()
+
+
 def load_model(path: Path) -> Model:
     """An unchanged file gives the same object."""
     with naming(path):
@@ -74,15 +84,15 @@ def load_model(path: Path) -> Model:
 @lru_cache(maxsize=64)
 def _load(path: Path, _contents: bytes) -> Model:
     """The contents are only part of the cache's key, so that an edited file is read again."""
-    file = load(path, ModelFile)
+    file, doubts = load_with_doubts(path, ModelFile)
     with naming(path):
-        model = _build(file, path)
+        model = _build(file, path, doubts)
     for screen in _PROBE_SCREENS:  # so that a fault shows now, and not in flight
         model.apply(Inputs.ahead(_PROBE_RANGES_M, screen))
     return model
 
 
-def _build(file: ModelFile, path: Path) -> Model:
+def _build(file: ModelFile, path: Path, doubts: tuple[str, ...]) -> Model:
     if file == ModelFile(name=file.name, about=file.about, where=file.where):
         raise InputError('the key "scale" is missing. Add it, like scale = "serfoss".')
     if file.aliased and file.dot:
@@ -96,7 +106,7 @@ def _build(file: ModelFile, path: Path) -> Model:
     dot = None
     if table := file.dot:
         dot = Dot(curve("dot.size_px", table.size_px), curve("dot.opacity", table.opacity), table.soft)
-    return Model(
+    return _OwnModel(
         id=path.stem.lower(),
         name=one_line(file.name) or path.stem,
         summary=one_line(file.about) or f"Your own model, from {path.name}.",
@@ -106,6 +116,7 @@ def _build(file: ModelFile, path: Path) -> Model:
         coarse_beyond_m=np.inf if file.coarse_beyond is None else float(file.coarse_beyond),
         aliased=file.aliased,
         path=path,
+        doubts=doubts,
     )
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 import tomllib
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -13,6 +14,7 @@ import msgspec
 from msgspec import inspect
 
 from ..errors import InputError, quoted, suggest
+from .doubts import DoubtWarning
 from .units import Quantity
 
 FORMAT = 1
@@ -21,6 +23,7 @@ _DEEPEST = 32  # tables and lists within one another
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
 _DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}){{{_DEEPEST}}}", re.MULTILINE)
 _TOO_DEEP = "is nested too deeply. Check its brackets and dots."
+NOT_UTF_8 = "is not UTF-8 text. Save it again with the encoding UTF-8."
 _TOML_SLIPS = {
     r"^```": "Remove it: it only marks where a forum post's code starts or ends.",
     r"\r": "Save the file again with Windows or Unix line endings.",
@@ -82,9 +85,13 @@ def read_bytes(path: Path) -> bytes:
 def read_toml(path: Path) -> dict[str, Any]:
     """A file's tables, not yet checked against a schema. Call it inside `naming(path)`."""
     try:
-        text = read_bytes(path).decode("utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")  # from web pages
+        return parse_toml(read_bytes(path).decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise InputError("is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+        raise InputError(NOT_UTF_8) from None
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # from web pages
     try:
         if _DEEP_KEY.search(text):  # tomllib's time grows with the square of a key's depth
             raise RecursionError
@@ -133,13 +140,28 @@ def _toml_fix(text: str, message: str) -> str:
 
 
 def load(path: Path, schema: type[Schema]) -> Schema:
+    return load_with_doubts(path, schema)[0]
+
+
+def load_with_doubts(path: Path, schema: type[Schema]) -> tuple[Schema, tuple[str, ...]]:
+    """Each doubt is also issued as a warning, which reaches standard error whoever asked for the file."""
     with naming(path):
         if not (tables := read_toml(path)):  # as a failed save leaves it
             raise InputError(f"is empty. Start it with format = {FORMAT}.")
-        try:
-            return msgspec.convert(_tidy(tables, _shape_of(schema), ""), schema, dec_hook=lambda _, value: value)
-        except msgspec.ValidationError as error:
-            raise InputError(_in_plain_words(str(error))) from None
+        file, doubts = convert(tables, schema)
+    for doubt in doubts:
+        warnings.warn(f"{path}: {doubt}", DoubtWarning, stacklevel=1)
+    return file, tuple(f"{path.name}: {doubt}" for doubt in doubts)
+
+
+def convert(tables: dict[str, Any], schema: type[Schema]) -> tuple[Schema, list[str]]:
+    """The tables as the schema, and the doubts about their values."""
+    doubts: list[str] = []
+    tidied = _tidy(tables, _shape_of(schema), "", doubts)
+    try:
+        return msgspec.convert(tidied, schema, dec_hook=lambda _, value: value), doubts
+    except msgspec.ValidationError as error:
+        raise InputError(_in_plain_words(str(error))) from None
 
 
 @cache
@@ -147,31 +169,33 @@ def _shape_of(schema: type) -> inspect.Type:
     return inspect.type_info(schema)
 
 
-def _tidy(value: Any, shape: inspect.Type, key: str) -> Any:
+def _tidy(value: Any, shape: inspect.Type, key: str, doubts: list[str]) -> Any:
     """What msgspec leaves undone: letter case, units, the nearest name for a typo, and NaN."""
     match shape:
         case inspect.UnionType():
             for option in shape.types:
-                value = _tidy(value, option, key)
+                value = _tidy(value, option, key, doubts)
         case inspect.StructType() if isinstance(value, dict):
-            return _tidy_table(value, {field.encode_name: field.type for field in shape.fields}, key)
+            return _tidy_table(value, {field.encode_name: field.type for field in shape.fields}, key, doubts)
         case inspect.CollectionType() if isinstance(value, list):
-            return [_tidy(item, shape.item_type, f"{key}[{i + 1}]") for i, item in enumerate(value)]
+            return [_tidy(item, shape.item_type, f"{key}[{i + 1}]", doubts) for i, item in enumerate(value)]
         case inspect.TupleType() if isinstance(value, list) and len(value) == len(shape.item_types):
-            return [_tidy(item, kind, key) for item, kind in zip(value, shape.item_types, strict=True)]
+            return [_tidy(item, kind, key, doubts) for item, kind in zip(value, shape.item_types, strict=True)]
         case inspect.LiteralType():
             if (word := str(value).strip().lower()) not in shape.values:
                 raise InputError(f"{key}: {quoted(value)} is not known. {suggest(word, map(str, shape.values))}")
             return word
         case inspect.CustomType() if issubclass(shape.cls, Quantity):
             with naming(key):
-                return shape.cls.parse(value)
+                value, doubt = shape.cls.parse_stored(value)
+            if doubt:
+                doubts.append(f"{key}: {doubt}")
         case _ if isinstance(value, float) and not math.isfinite(value):
             raise InputError(f"{key}: {value} is not a finite number. Write an ordinary one.")
     return value
 
 
-def _tidy_table(table: dict[str, Any], fields: dict[str, inspect.Type], key: str) -> dict[str, Any]:
+def _tidy_table(table: dict[str, Any], fields: dict[str, inspect.Type], key: str, doubts: list[str]) -> dict[str, Any]:
     tidied = {}
     for typed, value in table.items():
         name = typed.strip().lower()
@@ -180,7 +204,7 @@ def _tidy_table(table: dict[str, Any], fields: dict[str, inspect.Type], key: str
         inner = f"{key}.{name}" if key else name
         if name in tidied:
             raise InputError(f"{inner}: is given twice, in different letter case. Keep one.")
-        tidied[name] = _tidy(value, fields[name], inner)
+        tidied[name] = _tidy(value, fields[name], inner, doubts)
     return tidied
 
 

@@ -74,17 +74,22 @@ BUILT_IN_TABLE = HazeTable()
 
 def load_haze_table(name: str, beside: Path = Path()) -> HazeTable:
     """The pair of which `name` is either file. These come from DOS, so letter case does not count."""
-    typed = beside
-    for part in typed_path(name).parts:
-        typed = _in_any_case(typed / part)
-    if typed.suffix.lower() not in (".pal", ".haz"):
-        raise InputError(f"{typed}: is not a palette. Name a .pal file that has a .haz file beside it.")
-    pal, haz = (_in_any_case(typed.with_suffix(suffix)) for suffix in (".pal", ".haz"))
+    pal, haz = haze_files(name, beside)
     palette = to_linear(_read_exactly(pal, 768, "256 red, green and blue bytes").reshape(256, 3))
     entries = _read_exactly(haz, 4096, "16 rows of 256 palette indices").reshape(ROWS, 256)
     if np.ptp((palette @ LUMINANCE)[entries[0]]) == 0:
         raise InputError(f"{haz}: row 0 makes every colour the same. It should leave colours alone; check both files.")
     return _FileTable(files=(pal, haz), palette=palette, entries=entries)
+
+
+def haze_files(name: str, beside: Path) -> tuple[Path, Path]:
+    """The .pal and the .haz, which need not exist."""
+    typed = beside
+    for part in typed_path(name).parts:
+        typed = _in_any_case(typed / part)
+    if typed.suffix.lower() not in (".pal", ".haz"):
+        raise InputError(f"{typed}: is not a palette. Name a .pal file that has a .haz file beside it.")
+    return _in_any_case(typed.with_suffix(".pal")), _in_any_case(typed.with_suffix(".haz"))
 
 
 def _in_any_case(path: Path) -> Path:

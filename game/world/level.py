@@ -1,5 +1,6 @@
 """The level file: its schema, its limits and the checks that span several keys."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,8 +11,8 @@ from msgspec import Meta
 from ..errors import InputError, one_line, quoted, suggest
 from ..folders import locate
 from .airframe import Airframe, load_airframe
-from .files import Document, Table, load, naming
-from .haze_table import BUILT_IN_TABLE, HazeTable, load_haze_table
+from .files import Document, Table, load_with_doubts, naming
+from .haze_table import BUILT_IN_TABLE, HazeTable, haze_files, load_haze_table
 from .units import FOOT_M, KNOT_MPS, MILE_M, NM_M, Altitude, Distance, Duration, Length, Speed
 
 DEFAULT_LEVEL = "patrol"
@@ -129,6 +130,7 @@ class Level:
     names: tuple[str, ...]  # one for each aircraft
     selected: int | None
     haze_table: HazeTable
+    doubts: tuple[str, ...] = ()  # about numbers that have two readings
 
     @property
     def files(self) -> set[Path]:
@@ -136,11 +138,26 @@ class Level:
 
 
 def load_level(name: str) -> Level:
-    path = locate("level", name)
-    return resolve(load(path, LevelFile), path)
+    return read_level(locate("level", name))
 
 
-def resolve(file: LevelFile, path: Path) -> Level:
+def read_level(path: Path) -> Level:
+    file, doubts = load_with_doubts(path, LevelFile)
+    return resolve(file, path, doubts)
+
+
+def named_files(aircraft: set[str], palette: str | None, folder: Path) -> set[Path]:
+    """The files that a level's names lead to just now, which need not be good or exist."""
+    paths = set()
+    for name in aircraft:
+        with suppress(InputError):
+            paths.add(locate("airframe", name, folder))
+    with suppress(InputError):
+        paths.update(haze_files(palette, folder) if palette else ())
+    return paths
+
+
+def resolve(file: LevelFile, path: Path, doubts: tuple[str, ...] = ()) -> Level:
     with naming(path):
         _check_flights(file.flight)
         airframes = _load_airframes(file.flight, path.parent)
@@ -159,6 +176,7 @@ def resolve(file: LevelFile, path: Path) -> Level:
             names=names,
             selected=_first_selected(file.camera, names),
             haze_table=table,
+            doubts=doubts,
         )
 
 
