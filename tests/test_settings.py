@@ -63,6 +63,14 @@ def test_a_new_key_goes_above_any_table_and_after_an_unended_line(path):
         assert set(text.split(b"\n")) <= set(path.read_bytes().split(b"\n"))
 
 
+def test_an_empty_file_is_told_until_something_is_set(path, capsys):
+    save(path, b"")
+    main(["table"])
+    assert "is empty" in capsys.readouterr().err
+    main(["table", "--distance", "65cm", "--remember"])
+    assert (capsys.readouterr().err, path.read_bytes()) == ("", b'format = 1\ndistance = "65 cm"\n')
+
+
 def test_a_new_file_has_its_format_and_only_what_was_set(path):
     main(["table", "--screen", "27.1250in", "--remember"])
     assert path.read_bytes() == b'format = 1\nscreen = "27.1250 in"\n'

@@ -49,7 +49,7 @@ class LiveFiles:
         self._note_models()
         met = {path.resolve(): model for path, model in self._met.items()}
         listed = [
-            met.pop(each.path.resolve(), each) if each.path else each for each in all_models(self._game.notices.say)
+            met.pop(each.path.resolve(), each) if each.path else each for each in all_models(self._game.notices.warn)
         ]
         return listed + list(met.values())
 

@@ -112,6 +112,8 @@ def read_settings(path: Path) -> tuple[Monitor, list[str]]:
     """The monitor with every good value, and a message for each bad one. Raises InputError if none can be read."""
     with naming(path):
         text, faults = _sift(_lines(_read_text(path)))
+    if not text.strip():  # as an editor's failed save leaves it
+        faults.append("is empty, so the default screen is in use. Set yours again, or delete the file.")
     tables, values = parse_toml(text), {}
     first_typed = _by_key(tables)
     for typed, value in tables.items():
