@@ -70,7 +70,7 @@ def one_input(rig, rng):
         rig.send(pygame.MOUSEMOTION, pos=at, rel=(rng.randint(-400, 400), rng.randint(-400, 400)), buttons=(0, 0, 0))
     elif kind == "wheel":
         notches = rng.choice([-100, -3, -1, 1, 3, 100])
-        rig.send(pygame.MOUSEWHEEL, x=0, y=notches, precise_x=0.0, precise_y=float(notches))
+        rig.send(pygame.MOUSEWHEEL, x=0, y=notches, precise_x=0.0, precise_y=float(notches), flipped=notches % 2 == 0)
     elif kind == "resize":
         rig.resize(rng.choice(SIZES) if rng.random() < 0.5 else (rng.randint(1, 700), rng.randint(1, 500)))
     elif kind == "focus":

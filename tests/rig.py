@@ -30,6 +30,14 @@ class Rig:
         self.loop = Loop(self.desktop)
         self.run(0)
 
+    @classmethod
+    def around(cls, loop):
+        """A game that something else has launched."""
+        rig = cls.__new__(cls)
+        rig.loop, rig.desktop, rig.game, rig.window = loop, loop.desktop, loop.desktop.game, loop.desktop.windows[0]
+        rig.run(0)
+        return rig
+
     @property
     def view(self):
         return self.window.view

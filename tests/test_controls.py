@@ -9,7 +9,7 @@ import pygame
 import pytest
 from scenes import NM, rgb, still, write_level
 
-from game.app.bindings import BINDINGS, action_of
+from game.app.bindings import BINDINGS, action_of, named
 from game.app.governor import FRAME_S, Governor
 from game.app.inspector import facts
 from game.app.labels import label_text
@@ -272,7 +272,7 @@ def test_the_manual_lists_every_control():
     documented = set(re.findall(r"`([^`]+)`", manual))
     for binding in itertools.chain(*BINDINGS.values()):
         if binding.by_letter or binding.by_place:
-            assert documented & set(re.split(r",? |–", binding.keys)), binding.keys
+            assert documented & set(re.split(r",? |–", named(binding.keys))), binding.keys
 
 
 def governed(cost_at, seconds):

@@ -14,6 +14,11 @@ ROOT = Path(__file__).parent.parent
 TOOLS = ("Xvfb", "xdotool", "openbox")
 
 
+def need(*tools):
+    if missing := [tool for tool in tools if not shutil.which(tool)]:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
+
+
 def wait_for(condition, seconds=20):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
@@ -34,6 +39,12 @@ class Display:
     def start(self, *command, **options):
         self.processes.append(subprocess.Popen(command, env=self.env, cwd=ROOT, text=True, **options))
         return self.processes[-1]
+
+    def run(self, *command):
+        need(command[0])
+        return subprocess.run(
+            command, env=self.env, cwd=ROOT, capture_output=True, text=True, timeout=60, check=True
+        ).stdout
 
     def launch(self, *arguments):
         """The game's process and its window, once that has drawn a frame and has the keyboard."""
@@ -71,8 +82,7 @@ class Display:
 
 @pytest.fixture
 def display(home):
-    if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
+    need(*TOOLS)
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         desktop = Display(server.stdout.readline().strip(), home)

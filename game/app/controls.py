@@ -1,13 +1,15 @@
 """Turns the keyboard and the mouse into actions, and held keys into the stick."""
 
+import sys
 from pathlib import Path
 
 import pygame
 
 from ..errors import InputError
 from ..world.units import speed_text
+from . import keyboard
 from .actions import act
-from .bindings import action_of
+from .bindings import action_of, keys_for
 from .desktop import Desktop
 from .pilot import Stick
 from .window import Window
@@ -35,6 +37,9 @@ class Controls:
         """True if the event may have changed what a window shows."""
         if event.type == pygame.QUIT:
             self._desktop.close_all()
+        if event.type == pygame.KEYMAPCHANGED:
+            keyboard.layout.cache_clear()
+            return True
         native = getattr(event, "window", None)
         window = next((each for each in self._desktop.windows if each.native is native), None)
         if event.type == pygame.DROPFILE and self._desktop.windows:
@@ -43,6 +48,7 @@ class Controls:
             return False
         if hasattr(event, "pos"):
             event.pos = round(event.pos[0] * window.density), round(event.pos[1] * window.density)
+        pilot = self._game.pilot  # each start of a level brings a new one
         try:
             self._on_window_event(event, window)
             if window.overlay and window in self._desktop.windows:
@@ -53,6 +59,7 @@ class Controls:
                 self._in_flight(event, window)
         except InputError as error:
             self._game.notices.say(str(error))
+        window.keep_own_fov(level_started=self._game.pilot is not pilot)
         return True
 
     def update(self, elapsed_s: float) -> Stick:
@@ -89,6 +96,8 @@ class Controls:
             case pygame.WINDOWCLOSE:
                 self._let_go()
                 self._desktop.close(window)
+            case pygame.WINDOWFOCUSGAINED:
+                pygame.key.stop_text_input()  # or an input method would take the letters; Windows needs the focus first
             case pygame.WINDOWFOCUSLOST:
                 self._let_go()
                 self._desktop.aim(None)
@@ -129,17 +138,21 @@ class Controls:
             case pygame.MOUSEBUTTONDOWN, pygame.BUTTON_RIGHT:
                 act("cursor", self._desktop, window)
             case pygame.MOUSEWHEEL, _ if event.precise_y:
-                self._on_wheel(event.precise_y, window)
+                # More and less follow the hand. Only lists follow the desktop's natural scrolling.
+                self._on_wheel(-event.precise_y if getattr(event, "flipped", False) else event.precise_y, window)
 
     def _on_key(self, action: str, event: pygame.Event, window: Window) -> None:
-        if event.mod & (pygame.KMOD_LALT | pygame.KMOD_GUI):  # meant for the desktop, like Alt+Tab
+        # A Mac has Cmd for Ctrl, but its Cmd+H, Cmd+M and the like are the desktop's.
+        command = sys.platform == "darwin" and bool(event.mod & pygame.KMOD_GUI) and "model" in action
+        if event.mod & (pygame.KMOD_LALT | pygame.KMOD_GUI) and not (command or action == "full screen"):
             return
         if action in _HELD or action in _REPEATING:
             self._held[event.scancode], self._repeat_in_s = action, _FIRST_REPEAT_S
         if action in ("forward", "back", "left", "right", "up", "down") and self._game.pilot.aboard is not None:
-            self._game.notices.say("The aircraft flies itself. V returns to the free camera.")
+            self._game.notices.say(f"The aircraft flies itself. {keys_for('cockpit')} returns to the free camera.")
         if action not in _HELD:
-            act(action, self._desktop, window, bool(event.mod & pygame.KMOD_SHIFT), bool(event.mod & pygame.KMOD_CTRL))
+            ctrl = command or bool(event.mod & pygame.KMOD_CTRL)
+            act(action, self._desktop, window, bool(event.mod & pygame.KMOD_SHIFT), ctrl)
 
     def _on_wheel(self, notches: float, window: Window) -> None:
         sheet = window.painter.frame.map

@@ -4,6 +4,7 @@ import warnings
 
 import pygame
 
+from ..vision.screen import DEFAULT_SIZE_PX
 from .game import Game
 from .live_files import LiveFiles
 from .view import View
@@ -18,8 +19,10 @@ class Desktop:
         self.windows: list[Window] = []
         self.files = LiveFiles(game, lambda: [window.view for window in self.windows])
 
-    def open(self, view: View, size_px: tuple[int, int] | None) -> Window:
-        window = Window(self.game, view, size_px)
+    def open(self, view: View, size: tuple[int, int] | None, usual_pt: tuple[float, float] = DEFAULT_SIZE_PX) -> Window:
+        """The first window's `size` is in physical pixels, as `--size` is. A later one's is in points."""
+        size_px, size_pt = (None, size or usual_pt) if self.windows else (size, usual_pt)
+        window = Window(self.game, view, size_px, size_pt)
         if self.windows:  # a little to one side, so that it is seen to be a new one
             left, top = self.windows[-1].native.position
             window.native.position = left + 48, top + 48

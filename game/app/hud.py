@@ -9,7 +9,7 @@ from ..render.text import AMBER, MUTED, NAVY, RED, WHITE, Colour, fit, line_heig
 from ..vision.sightings import Sightings
 from ..world.units import altitude_text, range_text
 from ..world.weather import visibility_text
-from .bindings import keys_for
+from .bindings import keys_for, named
 from .game import Game
 from .inspector import aspect_text, haze_text
 from .view import View
@@ -17,22 +17,36 @@ from .widgets import Button, chip, chip_width, panel
 
 Hint = tuple[str, str, str]  # keys, what they do, and the action that a click on it takes
 _MOST_MESSAGE_LINES = 4
+_HAZE_WORDS = {"rows": "haze in 16 rows", "smooth": "smooth haze", "off": "haze off"}
 
 
-def _status(game: Game, sightings: Sightings) -> str:
+def _status(game: Game, sightings: Sightings) -> list[str]:
     lines = sightings.lines
-    visibility = f"visibility {visibility_text(lines.scene.weather.visibility_m)}"
-    parts = [{"rows": visibility, "smooth": f"{visibility}, smooth", "off": "haze off"}[lines.haze_mode]]
+    parts = [] if lines.haze_mode == "off" else [f"visibility {visibility_text(lines.scene.weather.visibility_m)}"]
     if game.pilot.aboard is not None:
         parts.append(f"in {game.world.fleet.names[game.pilot.aboard]}")
     if game.following and game.selected is not None:
         parts.append("following")
-    return " · ".join(parts)
+    return parts
+
+
+def _haze_hint(sightings: Sightings) -> Hint:
+    """Always on show, since the rows look like a drawing error until they are named."""
+    return keys_for("haze"), _HAZE_WORDS[sightings.lines.haze_mode], "haze"
+
+
+def _hint_width(hint: Hint, size_px: int) -> int:
+    return chip_width(hint[0], size_px) + size_px // 3 + width_of(hint[1], size_px)
+
+
+def _draw_hint(surface: pygame.Surface, hint: Hint, at_px: tuple[int, int], size_px: int) -> pygame.Rect:
+    cap = chip(surface, hint[0], at_px, size_px)
+    return cap.union(write(surface, hint[1], (cap.right + size_px // 3, cap.centery), size_px, MUTED, anchor="midleft"))
 
 
 def card(game: Game, sightings: Sightings, widest_px: int, size_px: int) -> pygame.Surface:
-    model, status = sightings.model, f"{sightings.screen} · {_status(game, sightings)}"
-    return _card(model.name, model.summary, status, game.paused, widest_px, size_px)
+    model, status = sightings.model, " · ".join([str(sightings.screen), *_status(game, sightings)])
+    return _card(model.name, model.summary, status, _haze_hint(sightings), game.paused, widest_px, size_px)
 
 
 def draw_bearings(
@@ -54,7 +68,9 @@ def draw_bearings(
 
 
 @lru_cache(maxsize=4)
-def _card(name: str, summary: str, status: str, paused: bool, widest_px: int, size_px: int) -> pygame.Surface:
+def _card(
+    name: str, summary: str, status: str, haze: Hint, paused: bool, widest_px: int, size_px: int
+) -> pygame.Surface:
     pad_px, title_px, step_px = size_px * 3 // 4, size_px * 4 // 3, line_height(size_px)
     room_px = max(min(widest_px, 36 * size_px) - 2 * pad_px, 1)
     flag_px = paused * (chip_width("Paused", size_px) + pad_px)
@@ -62,7 +78,13 @@ def _card(name: str, summary: str, status: str, paused: bool, widest_px: int, si
     rows = [(line, WHITE) for line in wrap(summary, size_px, room_px, most=2)] + [
         (fit(status, size_px, room_px), MUTED)
     ]
-    width_px = max(width_of(name, title_px, True) + flag_px, *(width_of(line, size_px) for line, _ in rows))
+    haze_left_px = width_of(status, size_px) + size_px
+    if haze_left_px + _hint_width(haze, size_px) > room_px:
+        haze_left_px, rows = 0, [*rows, ("", MUTED)]
+    haze_right_px = min(haze_left_px + _hint_width(haze, size_px), room_px)
+    width_px = max(
+        width_of(name, title_px, True) + flag_px, haze_right_px, *(width_of(line, size_px) for line, _ in rows)
+    )
     card = pygame.Surface(
         (width_px + 2 * pad_px, line_height(title_px) + len(rows) * step_px + size_px), pygame.SRCALPHA
     )
@@ -72,6 +94,7 @@ def _card(name: str, summary: str, status: str, paused: bool, widest_px: int, si
         chip(card, "Paused", (card.width - flag_px, title.centery - step_px // 2), size_px)
     for number, (line, colour) in enumerate(rows):
         write(card, line, (pad_px, title.bottom + number * step_px), size_px, colour)
+    _draw_hint(card, haze, (pad_px + haze_left_px, title.bottom + (len(rows) - 1) * step_px), size_px)
     return card
 
 
@@ -85,7 +108,7 @@ def draw_header(surface: pygame.Surface, game: Game, view: View, sightings: Sigh
     title = view.layout if view.layout and not view.edited else "Side by side"
     title += (", at equal size (resampled)" if view.equal_size else "") + (" · Paused" if game.paused else "")
     left_px = write(surface, title, rect.midleft, size_px, AMBER, bold=True, anchor="midleft").right + size_px
-    facts = [_status(game, sightings)]
+    facts = _status(game, sightings)
     if (selected := game.selected) is not None:
         lines = sightings.lines
         facts[:0] = (
@@ -93,6 +116,10 @@ def draw_header(surface: pygame.Surface, game: Game, view: View, sightings: Sigh
             aspect_text(lines, selected),
             *([] if lines.haze_mode == "off" else [f"haze {haze_text(sightings, selected)}"]),
         )
+    haze = _haze_hint(sightings)
+    haze_px = _hint_width(haze, size_px)
+    if left_px + width_of("".join(facts[:1]), size_px) + size_px + haze_px <= rect.right:
+        rect.width = _draw_hint(surface, haze, (rect.right - haze_px, size_px // 3), size_px).left - size_px - rect.left
     while len(facts) > 1 and width_of(" · ".join(facts), size_px) > rect.right - left_px:
         facts.pop()
     text = fit(" · ".join(facts), size_px, rect.right - left_px)
@@ -126,7 +153,8 @@ def _hints(game: Game, view: View) -> tuple[Hint, ...]:
         else:
             hints += [key("follow", "follow"), key("loupe", "loupe")]
         hints += [] if view.aiming else [("Drag", "look", "")]
-        hints += [key("labels", "labels"), *[("WASD", "fly", "")] * (game.pilot.aboard is None), ("Z", "zoom", "")]
+        hints += [key("labels", "labels"), *[(named("{W}{A}{S}{D}"), "fly", "")] * (game.pilot.aboard is None)]
+        hints.append((named("{Z}"), "zoom", ""))
         hints += [key("cockpit", "cockpit" if game.pilot.aboard is None else "leave cockpit"), key("map", "map")]
     return (*hints, key("pause", "resume" if game.paused else "pause"))
 
@@ -139,7 +167,7 @@ def _hint_bar(hints: tuple[Hint, ...], window_px: tuple[int, int], size_px: int)
     buttons = []
 
     def span_px(hint: Hint) -> int:
-        return chip_width(hint[0], size_px) + width_of(hint[1], size_px) + size_px * 4 // 3
+        return _hint_width(hint, size_px) + size_px
 
     always = [(keys_for(action), action, action) for action in ("help", "menu")]
     always_px = width_px - sum(map(span_px, always))
@@ -150,10 +178,9 @@ def _hint_bar(hints: tuple[Hint, ...], window_px: tuple[int, int], size_px: int)
         for hint in group:
             if left_px + span_px(hint) > right_px:
                 break
-            cap = chip(bar, hint[0], (left_px, size_px // 3), size_px)
-            words = write(bar, hint[1], (cap.right + size_px // 3, cap.centery), size_px, MUTED, anchor="midleft")
+            rect = _draw_hint(bar, hint, (left_px, size_px // 3), size_px)
             if hint[2]:
-                buttons.append(Button(cap.union(words).inflate(size_px // 2, size_px // 2).move(0, top_px), hint[2]))
+                buttons.append(Button(rect.inflate(size_px // 2, size_px // 2).move(0, top_px), hint[2]))
             left_px += span_px(hint)
     return bar, buttons
 
@@ -167,7 +194,7 @@ def draw_hints(surface: pygame.Surface, game: Game, view: View, size_px: int) ->
 def notices(game: Game, widest_px: int, size_px: int) -> pygame.Surface:
     """Empty if there is nothing to say."""
     problems = [(f"Problem: {_brief(problem)}", RED) for problem in list(game.notices.problems.values())[-2:]]
-    return _notices((*problems, (game.notices.message, WHITE)), min(widest_px, 70 * size_px), size_px)
+    return _notices((*problems, (named(game.notices.message), WHITE)), min(widest_px, 70 * size_px), size_px)
 
 
 def _brief(problem: str) -> str:

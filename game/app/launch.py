@@ -5,15 +5,18 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pygame
 
 from ..errors import InputError
 from ..vision.formulas import NONE
-from ..vision.screen import Monitor
+from ..vision.screen import Monitor, Screen
 from ..world.level import LevelFile, resolve
+from . import keyboard
 from .desktop import Desktop
 from .game import Game
+from .last_play import LastPlay, model_name
 from .loop import Loop
 from .overlay import Overlay
 from .view import View
@@ -29,8 +32,9 @@ def opened(game: Game) -> Iterator[Desktop]:
         raise InputError(_NO_DISPLAY)
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows would stretch our pixels
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")  # the click that picks a window also selects in it
-    if sys.platform == "linux" and not os.environ.get("WAYLAND_DISPLAY"):
-        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")  # with no GPU, a copy beats emulated OpenGL
+    os.environ.setdefault("SDL_MAC_CTRL_CLICK_EMULATE_RIGHT_CLICK", "1")
+    if os.environ.get("WAYLAND_DISPLAY") and not on_purpose:
+        os.environ["SDL_VIDEODRIVER"] = "wayland,x11"  # SDL would take Xwayland first, whose pixels get resampled
     try:
         pygame.display.init()
     except pygame.error as error:
@@ -39,17 +43,41 @@ def opened(game: Game) -> Iterator[Desktop]:
     try:
         if pygame.display.get_driver() in ("dummy", "offscreen") and not on_purpose:
             raise InputError(_NO_DISPLAY)
-        pygame.key.stop_text_input()  # or an input method would take the letter keys
+        if pygame.display.get_driver() == "x11":
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")  # with no GPU, a copy beats emulated OpenGL
+        keyboard.layout.cache_clear()
         yield desktop
     finally:
         desktop.close_all()
         pygame.display.quit()
 
 
-def play(game: Game, view: View, size_px: tuple[int, int] | None, frames: int | None) -> None:
+def play(
+    game: Game,
+    view: View,
+    size_px: tuple[int, int] | None,
+    frames: int | None,
+    last: LastPlay,
+    keep: Callable[[dict[str, Any]], None],
+) -> None:
+    """Starts from `last`, and gives `keep` whatever the first window had changed of it when it closed."""
     with opened(game) as desktop:
-        desktop.open(view, size_px)
-        Loop(desktop).run(frames)
+        window = desktop.open(view, size_px, last.size_pt)
+        if game.world.level.start.fov != Screen.fov_deg:  # the view has the level's own
+            window.own_fov_deg = last.fov_deg
+        if last.maximised and not size_px:
+            window.native.maximize()
+        try:
+            Loop(desktop).run(frames)
+        finally:
+            now = {
+                "model": model_name(view.solo.model),
+                "fov_deg": window.own_fov_deg,
+                "haze": game.haze_mode,
+                "size_pt": window.resized_pt or last.size_pt,
+                "maximised": window.maximised,
+            }
+            keep({key: value for key, value in now.items() if value != getattr(last, key)})
 
 
 def drill(

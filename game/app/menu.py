@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import pygame
 
-from ..render.text import AMBER, MUTED, NAVY, WHITE, fit, line_height, text_size_px, width_of, wrap, write
+from ..render.text import AMBER, MUTED, NAVY, WHITE, fit, line_height, width_of, wrap, write
 from ..vision.screen import Screen
+from .bindings import named
 from .overlay import Overlay
+from .text_size import text_size_px
 from .widgets import dim, panel
 
 _NOTE_LINES = 3
@@ -56,7 +58,7 @@ class Menu(Overlay):
                 self._choose()
             elif event.key in (pygame.K_ESCAPE, pygame.K_BACKSPACE):
                 self._go_back()
-        elif event.type == pygame.MOUSEWHEEL:
+        elif event.type == pygame.MOUSEWHEEL:  # scrolling, so it goes the way that the desktop is set
             self._at = min(max(self._at - event.y, 0), count - 1)
         elif event.type == pygame.MOUSEMOTION:
             self._point(event.pos)
@@ -118,7 +120,7 @@ class Menu(Overlay):
             rect = pygame.Rect(inner.left, inner.top + head_px + (number - self._top) * row_px, inner.width, row_px)
             self._rows.append((number, rect.inflate(size_px, 0)))
             _draw_item(surface, rect, items[number], number == self._at, size_px)
-        for number, line in enumerate(wrap(items[self._at].note, small_px, inner.width, most=_NOTE_LINES)):
+        for number, line in enumerate(wrap(named(items[self._at].note), small_px, inner.width, most=_NOTE_LINES)):
             top_px = inner.bottom - foot_px + size_px // 2 + number * line_height(small_px)
             write(surface, line, (inner.left, top_px), small_px, MUTED)
 

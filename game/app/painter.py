@@ -6,7 +6,7 @@ import pygame
 
 from ..errors import InputError
 from ..render.picture import Renderer
-from ..render.text import NAVY, text_size_px
+from ..render.text import NAVY
 from ..vision.formulas import NONE
 from ..vision.model import Model
 from ..vision.screen import Screen
@@ -22,6 +22,7 @@ from .labels import Labeller
 from .layout import Layout, floating, tiled
 from .marks import draw_brackets, draw_crosshair, draw_loupe, draw_pointer, magnify
 from .panes import MOST_PANES
+from .text_size import text_size_px
 from .tiling import Tile, uncovered
 from .view import View
 from .widgets import Button

@@ -1,36 +1,68 @@
 """One real window on the flight."""
 
+from dataclasses import replace
 from functools import cache
 
 import pygame
 
 from ..errors import InputError, printable
-from ..render.text import AMBER, NAVY, text_size_px
+from ..render.text import AMBER, NAVY
 from ..vision.screen import DEFAULT_SIZE_PX, Screen
 from ..vision.sightings import Sightlines
-from . import hud
+from . import hud, sdl
 from .game import Game
 from .overlay import Overlay
 from .painter import Painter
+from .text_size import at_scale, text_size_px
 from .view import View
+
+_BARS_PT = 92  # room for a title bar and a task bar
+_SETTLING_FRAMES = 30  # Wayland tells a new window its monitor only after it has been drawn
 
 
 class Window:
-    def __init__(self, game: Game, view: View, size_px: tuple[int, int] | None) -> None:
+    def __init__(
+        self, game: Game, view: View, size_px: tuple[int, int] | None, size_pt: tuple[float, float] = DEFAULT_SIZE_PX
+    ) -> None:
+        """Exactly `size_px`, or else `size_pt` at the desktop's scale, made to fit the monitor."""
         self.game, self.view = game, view
         self.painter = Painter(game, view)
         self.overlay: Overlay | None = None
-        self.minimised = False
-        self._full_screen = False
+        self.minimised = self.maximised = False
+        self.own_fov_deg = view.fov_deg(view.solo)  # the player's choice, as opposed to a level's
+        self.resized_pt: tuple[float, float] | None = None  # the size that the player gave it, if any
+        self.drawn_px = (0, 0)
+        self._asked_px, self._asked_pt = size_px, size_pt
+        self._seen_fov_deg = view.solo.fov_deg
         self._title = ""
+        self._settling_frames = _SETTLING_FRAMES
         try:
-            self.native = pygame.Window("Tally", size_px or _usual_size(), resizable=True, allow_high_dpi=True)
-            if size_px and self.density != 1:  # a size is asked for in physical pixels
-                self.native.size = max(round(size_px[0] / self.density), 1), max(round(size_px[1] / self.density), 1)
+            self._given_size = self._size_for(0, 1)
+            self.native = pygame.Window("Tally", self._given_size, resizable=True, allow_high_dpi=True)
+            if self.density != 1:
+                self.native.flip()  # Wayland places it now, at its largest, so that it never grows onto another monitor
+            self._settle()
         except pygame.error as error:
             raise InputError(f"the window would not open: {error}. Try a smaller --size.") from None
         self.native.set_icon(_icon())
-        self.drawn_px = (0, 0)
+
+    def _size_for(self, monitor: int, density: float) -> tuple[int, int]:
+        """In the desktop's own units."""
+        if self._asked_px:
+            (width, height), factor = self._asked_px, 1 / density
+            return max(round(width * factor), 1), max(round(height * factor), 1)
+        (width_pt, height_pt), factor = self._asked_pt, sdl.units_per_pt(monitor)
+        room = pygame.display.get_desktop_sizes()[monitor]
+        factor = min(factor, 0.96 * room[0] / width_pt, (room[1] - _BARS_PT * factor) / height_pt)
+        return max(round(width_pt * factor), 1), max(round(height_pt * factor), 1)
+
+    def _settle(self) -> bool:
+        """Gives it the size that was asked for on the monitor where it has turned up. True if it had to."""
+        size = self._size_for(sdl.monitor_of(self.native), round(self.density, 2))
+        if size != self._given_size == self.native.size:
+            self.native.size = self._given_size = size
+            return True
+        return False
 
     @property
     def surface(self) -> pygame.Surface:
@@ -48,28 +80,58 @@ class Window:
         width_px, height_px = self.surface.size
         return Screen(width_px, height_px, self.view.fov_deg(self.view.solo), self.game.monitor, self.view.desktop_px)
 
+    @property
+    def scale(self) -> float:
+        """Physical pixels to a point, on the monitor that holds the window."""
+        return self.density * sdl.units_per_pt(sdl.monitor_of(self.native))
+
     def toggle_full_screen(self) -> None:
-        self._full_screen = not self._full_screen
-        if self._full_screen:
-            self.native.set_fullscreen(desktop=True)
-        else:
+        if sdl.is_full_screen(self.native):
             self.native.set_windowed()
+            if self.maximised:
+                self.native.maximize()
+        else:
+            self.maximised = sdl.is_maximised(self.native)
+            self.native.set_fullscreen(desktop=True)
+
+    def keep_own_fov(self, level_started: bool) -> None:
+        """A level that needs its own field of view neither takes the player's nor changes it."""
+        view = self.view
+        if self.game.world.level.start.fov == Screen.fov_deg:
+            if level_started and view.solo.fov_deg != self.own_fov_deg:
+                view.solo = replace(view.solo, fov_deg=self.own_fov_deg)
+                if not (view.comparing and view.edited):
+                    view.show_layout(view.layout)
+            elif view.solo.fov_deg != self._seen_fov_deg:
+                self.own_fov_deg = view.solo.fov_deg or self.own_fov_deg
+        self._seen_fov_deg = view.solo.fov_deg
 
     def draw(self, lines: Sightlines) -> None:
+        self._measure()
         surface = self.surface
-        if surface.size != self.drawn_px:
-            width, height = pygame.display.get_desktop_sizes()[0]
-            self.view.desktop_px = round(width * self.density), round(height * self.density)
-            self.drawn_px = surface.size
-        if self.overlay is None or not self.overlay.covers:
-            self._paint(surface, lines)
-        if self.overlay:
-            self.overlay.draw(surface, self.screen)
-            size_px = text_size_px(surface.size)
-            notices = hud.notices(self.game, surface.width, size_px)
-            surface.blit(notices, notices.get_rect(midbottom=surface.get_rect().midbottom))
+        with at_scale(self.scale):
+            if self.overlay is None or not self.overlay.covers:
+                self._paint(surface, lines)
+            if self.overlay:
+                self.overlay.draw(surface, self.screen)
+                notices = hud.notices(self.game, surface.width, text_size_px(surface.size))
+                surface.blit(notices, notices.get_rect(midbottom=surface.get_rect().midbottom))
         self._name()
         self.native.flip()
+
+    def _measure(self) -> None:
+        """On every frame, since a window can change monitor and keep its size."""
+        if self._settling_frames:  # one change at most: a new size can reach another monitor, and so on for ever
+            self._settling_frames = 0 if self._settle() else self._settling_frames - 1
+        monitor, size = sdl.monitor_of(self.native), self.native.size
+        width, height = pygame.display.get_desktop_sizes()[monitor]
+        self.view.desktop_px = round(width * self.density), round(height * self.density)
+        self.drawn_px = self.surface.size
+        if not sdl.is_full_screen(self.native):
+            self.maximised = sdl.is_maximised(self.native)
+            if not self.maximised and (self._asked_px or self.resized_pt or size != self._given_size):
+                factor = sdl.units_per_pt(monitor)
+                self.resized_pt = round(size[0] / factor, 2), round(size[1] / factor, 2)
 
     def _paint(self, surface: pygame.Surface, lines: Sightlines) -> None:
         faults = self.painter.paint(surface, lines, self.overlay is None).faults
@@ -85,13 +147,6 @@ class Window:
             title = f"Tally · Drill · {self.screen}"
         if title != self._title:
             self._title, self.native.title = title, printable(title)
-
-
-def _usual_size() -> tuple[int, int]:
-    """Leaves room for a title bar and a task bar on a small desktop."""
-    width, height = pygame.display.get_desktop_sizes()[0]
-    shrink = min(1, 0.88 * height / DEFAULT_SIZE_PX[1], 0.96 * width / DEFAULT_SIZE_PX[0])
-    return round(DEFAULT_SIZE_PX[0] * shrink), round(DEFAULT_SIZE_PX[1] * shrink)
 
 
 @cache

@@ -1,9 +1,14 @@
 """tallysim play"""
 
 import argparse
+from typing import Any
+
+from msgspec import structs
 
 from ..app.game import Game
+from ..app.last_play import model_name, recall, recall_model, remember
 from ..app.launch import play
+from ..vision.screen import Screen
 from .flight_options import add_level, add_view, level_from, view_from
 from .options import monitor_from, tell, whole_number
 
@@ -12,16 +17,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_level(parser)
     parser.add_argument("--frames", type=whole_number(1, 10**9), metavar="N", help="quit after this many")
     add_view(parser)
-    parser.set_defaults(remember=True)
+    parser.set_defaults(remember=True, model=None)
+    parser.epilog = "Unless you give them, the model, the field of view and the size are as you last left them."
 
 
 def run(args: argparse.Namespace) -> None:
     level, messages = level_from(args), list[str]()
-    game, view = Game(level, monitor_from(args, messages.append)), view_from(args, level.start.fov)
+    last = recall(messages.append)
+    if args.model is None:
+        args.model = recall_model(last, messages.append)
+        last = structs.replace(last, model=model_name(args.model))  # so that a stand-in is not taken for a choice
+    game = Game(level, monitor_from(args, messages.append))
+    game.haze_mode = last.haze
+    view = view_from(args, last.fov_deg if level.start.fov == Screen.fov_deg else level.start.fov)
     view.map.show("full" if level.start.view == "map" else "off")
     game.stage(view)
     game.introduce()
-    for message in messages:  # on the screen too, since a player may have no terminal in sight
+    for message in messages:
         tell(message)
-        game.notices.say(message)
-    play(game, view, args.size, args.frames)
+    if messages:  # on the screen too, since a player may have no terminal in sight
+        game.notices.say(" ".join(messages))
+
+    def keep(changes: dict[str, Any]) -> None:
+        if not (args.frames or args.compare):  # a script's run or one comparison is not a habit
+            remember(changes, tell)
+
+    play(game, view, args.size, args.frames, last, keep)

@@ -6,13 +6,15 @@ from typing import Literal
 
 import pygame
 
-from ...render.text import AMBER, NAVY, SLATE, WHITE, Colour, fit, line_height, text_size_px, width_of, wrap, write
+from ...render.text import AMBER, NAVY, SLATE, WHITE, Colour, fit, line_height, width_of, wrap, write
 from ...vision.screen import Screen
+from ..keyboard import letter_of, name_of
+from ..text_size import text_size_px
 from ..widgets import Button, chip, chip_width
 
 CARD: Colour = (24, 35, 54)
 SCROLLS = {"up": -1, "down": 1, "scroll up": -1, "scroll down": 1}
-_KEY_NAMES = {"enter": "Enter", "back": "Esc", "space": "Space", "practice": "P"}
+_KEY_NAMES = {"enter": "Enter", "back": "Esc", "space": "Space"}
 _KEYS = {
     pygame.K_UP: "up",
     pygame.K_RIGHT: "right",
@@ -66,7 +68,7 @@ class Page(ABC):
 
     def action_of(self, event: pygame.Event) -> str | None:
         if event.type == pygame.KEYDOWN:
-            return _KEYS.get(event.key)
+            return _KEYS.get(letter_of(event))
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             return next((each.action for each in reversed(self._buttons) if each.rect.collidepoint(event.pos)), None)
         if event.type == pygame.MOUSEWHEEL and event.y:
@@ -92,7 +94,7 @@ class Page(ABC):
         room = pygame.Rect(column.left, surface.height - bar_px(text_px), column.width, bar_px(text_px))
         surface.fill(CARD, (0, room.top, surface.width, room.height))
         for action, label in labels.items():
-            key, main = _KEY_NAMES[action], action == "enter"
+            key, main = name_of(pygame.K_p) if action == "practice" else _KEY_NAMES[action], action == "enter"
             width_px = chip_width(key, text_px) + text_px // 2 + width_of(label, text_px, main)
             button = pygame.Rect(
                 room.left if action == "back" else room.right - width_px, room.top, width_px, room.height
