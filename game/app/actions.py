@@ -59,7 +59,7 @@ def _on_flight(action: str, desktop: Desktop, view: View, step: int) -> None:
             now_m = game.world.weather_at(game.time_s).visibility_m
             chosen_m = step_along(_VISIBILITIES_M, now_m, 1 if action == "clearer" else -1)
             game.world.choose_visibility(chosen_m, game.time_s)
-            off = " Haze is off: press H to see it." if game.haze_mode == "off" else ""
+            off = " Haze is off: press {H} to see it." if game.haze_mode == "off" else ""
             game.notices.say(f"Visibility {visibility_text(chosen_m)}.{off}")
         case "textures":
             game.look = replace(game.look, textured=not game.look.textured)
@@ -86,11 +86,11 @@ def _on_panes(action: str, desktop: Desktop, view: View, step: int, everywhere: 
         case ["next", "size"]:
             view.change(replace(view.pane, size_px=after(view.pane.size_px, (None, *COMMON_SIZES_PX), step)))
         case ["add", "pane"] if not view.add_pane():
-            game.notices.say(f"A window holds {MOST_PANES} panes. N opens another window.")
+            game.notices.say(f"A window holds {MOST_PANES} panes. {{N}} opens another window.")
         case ["remove", "pane"]:
             view.remove_pane()
         case ["equal", "size"] if len({pane.size_px for pane in view.panes}) == 1 and not view.equal_size:
-            game.notices.say("Equal size needs panes of different sizes. B changes one, and C has a layout of five.")
+            game.notices.say("Equal size needs panes of different sizes. {B} changes one; {C} has a layout of five.")
         case ["equal", "size"]:
             view.equal_size = not view.equal_size
     if not was_comparing or action == "compare":

@@ -134,7 +134,7 @@ class Pages:
             self._view.show_layout(name)
             self._game.stage(self._view)
 
-        note = "C steps through these. Click a pane's model, size or field of view to change it."
+        note = "{C} steps through these. Click a pane's model, size or field of view to change it."
         return Page(
             "Side by side", [Item(name or "Single view", partial(show, name), note) for name in (*LAYOUTS, None)]
         )
@@ -147,7 +147,7 @@ class Pages:
         )
 
     def fovs(self) -> Page:
-        note = "Across the pane's whole screen. [ and ] change it in small steps."
+        note = "Across the pane's whole screen. {[} and {]} change it in small steps."
         return self._pane_page("Field of view", "fov_deg", _FOVS_DEG, "{}°".format, note)
 
     def _pane_page(self, title: str, key: str, choices: Sequence[Any], name: Callable[[Any], str], note: str) -> Page:
