@@ -1,12 +1,14 @@
 """Lettering, and the colours that the interface shares."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 
 import pygame
 
 from ..errors import printable
-from ..folders import FONTS
+from .runs import runs_of
+from .typefaces import OURS, path_of
 
 Colour = tuple[int, int, int]
 
@@ -18,42 +20,25 @@ RED: Colour = (255, 138, 124)
 NAVY: Colour = (14, 22, 36)
 SLATE: Colour = (52, 68, 92)
 
-# For scripts that our font lacks: the first of these that the machine has and that can write the text.
-_SYSTEM_FONTS = (
-    *("notosanscjksc", "notosanscjkjp", "microsoftyahei", "yugothic", "malgungothic", "pingfangsc", "hiraginosans"),
-    *("segoeui", "nirmalaui", "leelawadeeui", "arialunicodems", "notosansarabic", "notosanshebrew"),
-    *("notosansdevanagari", "notosansthai", "dejavusans", "freesans"),
-)
+_PLAIN = re.compile("[ -~\xa1-\xff…–—−’“”]*")  # our font has these, so most lines need no looking into
 
 
-@lru_cache(maxsize=20)
-def _open(path: str, size_px: int) -> pygame.Font:
+@lru_cache(maxsize=32)
+def _font(size_px: int, bold: bool, face: str = OURS, script: str = "", backwards: bool = False) -> pygame.Font:
     pygame.font.init()
-    return pygame.Font(path, size_px)
-
-
-@lru_cache(maxsize=64)
-def _system_font_for(letter: str) -> str | None:
-    pygame.font.init()
-    for path in filter(None, map(pygame.font.match_font, _SYSTEM_FONTS)):
-        # Font.metrics does not report a missing letter, so compare it with one that no font has.
-        shapes = {
-            pygame.image.tobytes(_open(path, 12).render(each, True, WHITE), "RGBA") for each in (letter, "\uffff")
-        }
-        if len(shapes) == 2:
-            return path
-    return None
-
-
-def _font(string: str, size_px: int, bold: bool) -> pygame.Font:
-    foreign = next((char for char in string if "\u0530" <= char < "\u1e00" or char >= "\u2e80"), None)
-    ours = f"{FONTS}/Inter-{'SemiBold' if bold else 'Regular'}.otf"
-    return _open((foreign and _system_font_for(foreign)) or ours, size_px)
+    font = pygame.Font(path_of(face, bold), size_px)
+    if script:
+        font.set_script(script)
+    if backwards:
+        font.set_direction(pygame.DIRECTION_RTL)
+    return font
 
 
 @lru_cache(maxsize=4096)
 def width_of(string: str, size_px: int, bold: bool = False) -> int:
-    return _font(string, size_px, bold).size(printable(string))[0]
+    if _PLAIN.fullmatch(string):
+        return _font(size_px, bold).size(string)[0]
+    return sum(_font(size_px, bold, *run[1:]).size(run.text)[0] for run in runs_of(printable(string)))
 
 
 def line_height(size_px: int) -> int:
@@ -64,7 +49,21 @@ def line_height(size_px: int) -> int:
 def _lettering(string: str, size_px: int, colour: Colour, bold: bool) -> pygame.Surface:
     if not width_of(string, size_px, bold):
         return pygame.Surface((0, size_px))
-    return _font(string, size_px, bold).render(printable(string), True, colour)
+    ours = _font(size_px, bold)
+    if _PLAIN.fullmatch(string):
+        return ours.render(string, True, colour)
+    runs = runs_of(printable(string))
+    if len(runs) == 1 and runs[0].face == OURS and not runs[0].backwards:
+        return ours.render(runs[0].text, True, colour)
+    # Other scripts reach higher and lower than ours. All stand on its baseline.
+    line = pygame.Surface((width_of(string, size_px, bold), ours.get_height() + 2 * size_px), pygame.SRCALPHA)
+    left_px = 0
+    for run in runs:
+        font = _font(size_px, bold, *run[1:])
+        if font.size(run.text)[0]:
+            top_px = size_px + ours.get_ascent() - font.get_ascent()
+            left_px += line.blit(font.render(run.text, True, colour), (left_px, top_px)).width
+    return line
 
 
 def write(
