@@ -5,6 +5,7 @@ import itertools
 import tempfile
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 import pygame
 import pytest
@@ -17,13 +18,14 @@ from game.app.drill.summary import Summary
 from game.app.drill.title import Title
 from game.render import text
 from game.render.pixels import new_surface
-from game.study.answers import read_answers
+from game.study.answers import answers_path, read_answers
 from game.study.results import gather
 from game.study.round import Round
 from game.study.specimen import SKY_PIXEL
 from game.study.trial import DIRECTIONS, TASKS, Trial
+from game.vision import fingerprint
 from game.vision.formulas import NONE, SERFOSS
-from game.vision.models import BUILT_IN
+from game.vision.models import BUILT_IN, find_model
 from game.vision.screen import Monitor, Screen
 
 MODELS = list(BUILT_IN.values())
@@ -294,7 +296,7 @@ def test_models_see_the_windows_screen():
     spy = replace(NONE, id="spy", scale=lambda inputs: screens.add(inputs.screen) or 1.0)
     screen = Screen(800, 500, 75, Monitor(0.6, 0.7), (1920, 1080))
     Seat([spy], screen=screen).start().play()
-    assert screens == {screen}
+    assert screens - {probe.screen for probe in fingerprint._probes()} == {screen}
 
 
 @pytest.mark.parametrize("task", TASKS)
@@ -315,11 +317,50 @@ def test_bests_are_beaten_but_never_by_a_guess(written):
     assert len({result.first.seed for result in saved()}) == 3
 
 
+def test_an_edited_formula_has_its_own_best(written, tmp_path):
+    def seated(contents):
+        (tmp_path / "m.toml").write_text(contents)
+        return Seat([find_model(str(tmp_path / "m.toml"))], trials=24, choices=[])
+
+    seated("scale = 2").start().play(9000)
+    seat = seated("scale = 3")
+    assert saved()[0].figure not in said(written).partition("Models")[2]
+    seat.start().play(3000)
+    assert "Your best so far" in said(written)
+    seated('name = "Renamed"\nscale = "1 + 1"  # as at first')
+    assert saved()[0].figure in said(written).partition("Models")[2]
+
+
+def test_a_long_history_holds_nothing_up(written, monkeypatch):
+    for sight_m in (3000, 9000):
+        Seat(trials=24).start().play(sight_m)
+    near, far = saved()
+    copies = [msgspec.structs.replace(answer, round=str(n)) for n in range(400) for answer in near.answers]
+    copies[5000:5000] = far.answers
+    answers_path().write_bytes(msgspec.json.Encoder().encode_lines(copies))
+    decoded, decode = itertools.count(), msgspec.json.decode
+    monkeypatch.setattr(msgspec.json, "decode", lambda *args, **options: (next(decoded), decode(*args, **options))[1])
+    monkeypatch.setattr("game.app.drill.past._WORK_S", 0)  # one step to a frame
+
+    seat = Seat(trials=24)
+    assert "Reading your bests" in said(written) and not seat.page.practice
+    assert next(decoded) < len(copies) / 2
+    seat.start().play(5000)
+    assert isinstance(seat.page, Summary) and "est" not in seat.page.rows()[0].detail
+    for _ in range(1000):
+        seat.drill.update(0)
+    assert seat.page.rows()[0].detail == f"Best {far.figure}"
+
+
 @pytest.mark.parametrize(("good_calls", "lands_on"), [(0, Title), (2, Summary), (4, Summary)])
 def test_a_failing_model_ends_the_round_with_its_message(good_calls, lands_on, written):
     """Before the first trial, midway, and in the prediction."""
     calls = itertools.count()
-    seat = Seat([replace(NONE, id="mine", scale=lambda _: 1.0 if next(calls) < good_calls else np.nan)]).start()
+
+    def scale(inputs):
+        return 1.0 if inputs.screen != SMALL or next(calls) < good_calls else np.nan
+
+    seat = Seat([replace(NONE, id="mine", scale=scale)]).start()
     while isinstance(seat.page, Play):
         seat.play(trials=1)
     assert isinstance(seat.page, lands_on) and "mine: scale: gives nan" in said(written)

@@ -10,6 +10,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 from test_staircase import simulate
@@ -18,7 +19,7 @@ from game.cli.main import main
 from game.study.answers import Recorder, answers_path, read_answers
 from game.study.results import gather, personal_bests, streaks
 
-VERSION_1 = Path(__file__).parent / "data" / "drill-format-1.jsonl"  # by a simulated player; never regenerate it
+DATA = Path(__file__).parent / "data"  # by a simulated player, in the release that wrote each; never regenerate them
 
 
 @pytest.fixture(scope="module")
@@ -40,14 +41,56 @@ def listed(capsys, *options):
 
 def test_format_1_stays_readable(home, capsys):
     home.mkdir()
-    shutil.copy(VERSION_1, answers_path())
+    shutil.copy(DATA / "format-1" / "drill.jsonl", answers_path())
     out, err = listed(capsys, "--format", "json")
-    whole, killed = json.loads(out)
+    whole, killed, *_ = json.loads(out)
     assert not err
     assert [whole[key] for key in ("task", "model", "trials", "finished", "best")] == ["detect", "none", 20, True, True]
     assert whole["threshold_m"] == pytest.approx(4000, rel=0.15)
     assert (whole["width_px"], whole["fov_deg"], whole["distance_m"]) == (1366, 60, 0.55)
     assert [killed[key] for key in ("trials", "finished", "best", "verdict")] == [3, False, False, "few"]
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_every_stored_value_is_read(home, number):
+    home.mkdir()
+    shutil.copy(DATA / f"format-{number}" / "drill.jsonl", answers_path())
+    lines = [json.loads(line) for line in answers_path().read_bytes().splitlines()]
+    assert {line["format"] for line in lines} == {number}
+    for line, answer in zip(lines, read_answers(pytest.fail), strict=True):
+        assert json.loads(msgspec.json.encode(answer)).items() >= (line | {"format": 2}).items()
+        assert (answer.model_fingerprint is None) == (number == 1 and line["model_file"] is not None)
+
+
+def test_built_in_bests_carry_on_from_format_1_and_own_ones_are_kept_apart(home, capsys):
+    home.mkdir()
+    answers_path().write_bytes(b"".join((DATA / f"format-{n}" / "drill.jsonl").read_bytes() for n in (1, 2)))
+    rows = [row for row in json.loads(listed(capsys, "--format", "json").out) if row["finished"]]
+    assert [row["best"] for row in rows if row["model"] == "none"] == [True, False, False]
+    own = [(row["fingerprint"] is None, row["best"]) for row in rows if row["model"] == "a/m.toml"]
+    assert own == [(True, False), (False, True)]
+    assert listed(capsys).out.count("unknown") == 2
+
+
+def test_a_built_in_that_a_release_changes(answers, capsys):
+    record([*(replace(answer, round="old", model_fingerprint="0123456789") for answer in answers), *answers])
+    rows = json.loads(listed(capsys, "--format", "json").out)
+    assert [(row["best"], row["current"]) for row in rows] == [(True, False), (True, True)]
+    _, old, new = listed(capsys).out.splitlines()
+    assert "0123456789" in old and "earlier formula" in old and "earlier" not in new
+
+
+@pytest.mark.parametrize(
+    ("verdict", "range_m", "trials"),
+    [("guessing", 0, 40), ("few", 4000, 5), ("farther", 1e6, 40), ("short", 4000, 15), ("measured", 4000, 40)],
+)
+def test_figures_are_exported_only_where_the_verdict_gives_one(capsys, verdict, range_m, trials):
+    record(simulate([range_m], trials=trials)[0].answers)
+    (entry,) = json.loads(listed(capsys, "--format", "json").out)
+    (row,) = csv.DictReader(io.StringIO(listed(capsys, "--format", "csv").out))
+    assert entry["verdict"] == verdict
+    for key in ("threshold_m", "low_m", "high_m"):
+        assert (entry[key] is None) == (row[key] == "") == (verdict not in ("short", "measured"))
 
 
 def test_a_line_torn_anywhere_harms_no_other(answers):
@@ -82,7 +125,7 @@ def test_nonsense_is_skipped(answers):
 
 def test_a_newer_format_is_left_alone(home, answers, capsys):
     home.mkdir()
-    answers_path().write_bytes(newer := b'{"format": 2, "trial": {"of": "another shape"}}\n')
+    answers_path().write_bytes(newer := b'{"format": 3, "trial": {"of": "another shape"}}\n')
     record(answers)
     out, err = listed(capsys, "--format", "json")
     assert "1 line from a newer Tally" in err

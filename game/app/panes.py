@@ -7,7 +7,7 @@ from typing import TypeVar
 from ..errors import InputError, quoted
 from ..vision.formulas import FORMULAS, NONE, SERFOSS
 from ..vision.model import Model
-from ..vision.models import find_model
+from ..vision.models import find_model, told_apart
 from ..vision.screen import parse_fov, parse_size
 from ..world.files import naming
 
@@ -45,7 +45,8 @@ def parse_panes(text: str) -> tuple[Pane, ...]:
             size, fov = (*rest, None, None)[:2]
             size_px = None if size is None else parse_size(size)
             panes.append(Pane(find_model(model), size_px, None if fov is None else parse_fov(fov)))
-    return tuple(panes)
+    models = told_apart(pane.model for pane in panes)
+    return tuple(replace(pane, model=model) for pane, model in zip(panes, models, strict=True))
 
 
 def _beside_none(pane: Pane) -> list[Pane]:

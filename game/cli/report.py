@@ -12,7 +12,7 @@ from ..study.report_data import report_csv, report_data
 from ..study.report_html import report_html
 from ..study.report_text import report_text
 from ..vision.model import Model
-from ..vision.models import all_models
+from ..vision.models import all_models, told_apart
 from .options import add_choice, add_export, add_models, add_screen, as_json, export, screen_from, tell
 from .specimen_options import add_specimen
 
@@ -34,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> str | None:
     case = Case(args.aircraft, args.aspect, args.visibility, args.haze, screen_from(args))
-    models = list({(model.id, model.path): model for model in args.model or all_models(tell)}.values())
+    models = list({(model.id, model.path): model for model in told_apart(args.model or all_models(tell))}.values())
     standings = _judge(case, models, skip_faulty=not args.model)
     return export(args, {name: partial(write, case, ranked(standings)) for name, write in _WRITERS.items()})
 

@@ -5,7 +5,7 @@ import argparse
 from ..render.pixels import png
 from ..saving import save
 from ..study.sheet import DEFAULT_RANGES_M, MOST_MODELS, MOST_RANGES, make_sheet
-from ..vision.models import all_models
+from ..vision.models import all_models, told_apart
 from ..world.units import Length
 from .options import add_models, add_picture_out, add_screen, checked, screen_from, tell
 from .specimen_options import add_specimen
@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    models, ranges_m = args.model or all_models(tell), args.range or DEFAULT_RANGES_M
+    models, ranges_m = told_apart(args.model or all_models(tell)), args.range or DEFAULT_RANGES_M
     sheet = make_sheet(models, args.aircraft, args.aspect, screen_from(args), ranges_m, args.visibility)
     save(args.out, png(sheet))
     tell(f"Saved {args.out} ({sheet.width}×{sheet.height}).")

@@ -4,7 +4,7 @@ import argparse
 
 from ..study.records import as_csv
 from ..study.table import USUAL_RANGES_M, Entry, scale_table, table_text
-from ..vision.models import all_models
+from ..vision.models import all_models, told_apart
 from ..world.units import Distance
 from .options import add_choice, add_models, add_screen, as_json, checked, screen_from, tell
 
@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> str:
     screen, ranges_m = screen_from(args), args.range or USUAL_RANGES_M
-    entries = scale_table(args.model or all_models(tell), ranges_m, screen)
+    entries = scale_table(told_apart(args.model or all_models(tell)), ranges_m, screen)
     if args.format == "text":
         return table_text(entries, ranges_m, screen)
     return as_json(entries) if args.format == "json" else as_csv(list(Entry.__annotations__), entries)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, Self
 
 import numpy as np
@@ -23,6 +24,7 @@ _STEP = math.log10(RANGES_M[1] / RANGES_M[0])
 _LOG_THRESHOLDS = math.log10(NEAREST_M) + _STEP * np.arange(-8, len(RANGES_M) + 8)
 # Neither is known: scaling flattens the fall of accuracy with range, haze steepens it, and fingers slip.
 _SLOPES, _LAPSES = np.array([2.5, 4, 6.5, 10]), np.array([0.01, 0.06])
+_PLAYERS = _LOG_THRESHOLDS.size * _SLOPES.size * _LAPSES.size
 
 _FEWEST_TO_JUDGE = 8
 # The most often that a guesser may pass. A short round cannot prove much, and is never kept as a best.
@@ -33,9 +35,16 @@ def chances_at(ranges_m: Floats) -> Floats:
     """(ranges, players): the chance of a right answer, for every player that the drill allows for."""
     ease = -np.log10(ranges_m)[:, None, None, None]
     chances = weibull(ease, -_LOG_THRESHOLDS[:, None, None], _SLOPES[:, None], GUESS, _LAPSES)
-    return chances.reshape(len(ranges_m), _LOG_THRESHOLDS.size * _SLOPES.size * _LAPSES.size)
+    return chances.reshape(len(ranges_m), _PLAYERS)
 
 
+@lru_cache(maxsize=2 * len(RANGES_M))
+def _chances_of(range_m: float) -> Floats:
+    """Every round draws on the same few ranges."""
+    return np.asarray(chances_at(np.array([range_m]))[0])
+
+
+@lru_cache(maxsize=256)
 def _luck(right: int, trials: int) -> float:
     """The chance that guessing scores this well, which holds however the ranges were chosen."""
     ways = (math.lgamma(trials + 1) - math.lgamma(k + 1) - math.lgamma(trials - k + 1) for k in range(trials + 1))
@@ -66,9 +75,15 @@ class Estimate:
     def has_range(self) -> bool:
         return self.verdict not in ("guessing", "few")
 
+    @property
+    def has_figure(self) -> bool:
+        """A range past the end of the scale has none."""
+        return self.verdict in ("measured", "short")
+
     @classmethod
     def of(cls, ranges_m: Floats, right: Bools) -> Self:
-        belief = posterior(chances_at(ranges_m), right).reshape(len(_LOG_THRESHOLDS), -1).sum(axis=1)
+        chances = np.array([_chances_of(range_m) for range_m in ranges_m.tolist()]).reshape(len(ranges_m), _PLAYERS)
+        belief = posterior(chances, right).reshape(len(_LOG_THRESHOLDS), -1).sum(axis=1)
         edges = np.append(_LOG_THRESHOLDS, _LOG_THRESHOLDS[-1] + _STEP) - _STEP / 2
         shares = (0.5, (1 - COVERAGE) / 2, (1 + COVERAGE) / 2)
         threshold_m, low_m, high_m = (10 ** np.interp(shares, np.append(0, belief.cumsum()), edges)).tolist()

@@ -1,10 +1,15 @@
 """Past results as records for export, and as a table to read."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TypedDict
 
-from ..errors import one_line
+from ..errors import InputError, one_line
+from ..vision.models import BUILT_IN
+from ..vision.namesakes import file_tags
+from ..vision.own_model import load_model
 from ..vision.settings import monitor_text
+from .answers import Source
 from .estimate import COVERAGE
 from .records import aligned
 from .results import Result, personal_bests
@@ -14,9 +19,9 @@ class Entry(TypedDict):
     task: str
     model: str
     trials: int
-    threshold_m: float
-    low_m: float
-    high_m: float
+    threshold_m: float | None
+    low_m: float | None
+    high_m: float | None
     verdict: str
     best: bool
     right: int
@@ -34,22 +39,40 @@ class Entry(TypedDict):
     distance_m: float
     sky_cd_m2: float
     pixel_arcmin: float
+    fingerprint: str | None
+    current: bool | None
 
 
 def entries(results: Sequence[Result]) -> list[Entry]:
-    bests = personal_bests(results).values()
-    return [_entry(result, result in bests) for result in results]
+    bests = set(personal_bests(results).values())
+    sources = {result.first.source for result in results}
+    tags, today = file_tags(sources, BUILT_IN), {source: _fingerprint_today(source) for source in sources}
+    return [_entry(each, each in bests, tags.get(each.first.source), today[each.first.source]) for each in results]
 
 
-def _entry(result: Result, best: bool) -> Entry:
+def _fingerprint_today(source: Source) -> str | None:
+    """None if the model is gone, or broken."""
+    model_id, file = source
+    try:
+        model = load_model(Path(file)) if file else BUILT_IN.get(model_id)
+    except (InputError, OSError, ValueError):
+        return None
+    return model.fingerprint if model else None
+
+
+def _entry(result: Result, best: bool, tag: str | None, today: str | None) -> Entry:
     first, estimate = result.first, result.estimate
+    threshold_m, low_m, high_m = (
+        round(range_m, 1) if estimate.has_figure else None
+        for range_m in (estimate.threshold_m, estimate.low_m, estimate.high_m)
+    )
     return Entry(
         task=first.task,
-        model=first.model,
+        model=tag or first.model,
         trials=len(result.answers),
-        threshold_m=round(estimate.threshold_m, 1),
-        low_m=round(estimate.low_m, 1),
-        high_m=round(estimate.high_m, 1),
+        threshold_m=threshold_m,
+        low_m=low_m,
+        high_m=high_m,
         verdict=estimate.verdict,
         best=best,
         right=result.right,
@@ -67,16 +90,19 @@ def _entry(result: Result, best: bool) -> Entry:
         distance_m=round(first.distance_m, 4),
         sky_cd_m2=first.sky_cd_m2,
         pixel_arcmin=round(first.screen.pixel_arcmin, 3),
+        fingerprint=first.model_fingerprint,
+        current=first.model_fingerprint == today if first.model_fingerprint and today else None,
     )
 
 
 def history_text(results: Sequence[Result]) -> str:
-    bests = personal_bests(results).values()
-    rows = [["Started", "Task", "Model", "Trials", "Range", f"{COVERAGE:.0%} interval", "Screen", "Monitor", "Note"]]
-    for result in results:
+    interval = f"{COVERAGE:.0%} interval"
+    rows = [["Started", "Task", "Model", "Formula", "Trials", "Range", interval, "Screen", "Monitor", "Note"]]
+    for result, entry in zip(results, entries(results), strict=True):
         first = result.first
         notes = {
-            "best": result in bests,
+            "best": entry["best"],
+            "earlier formula": entry["current"] is False,
             "unfinished": not result.finished,
             "too short": result.estimate.verdict == "short",
         }
@@ -84,7 +110,8 @@ def history_text(results: Sequence[Result]) -> str:
             [
                 f"{first.at:%Y-%m-%d %H:%M}",
                 first.task,
-                one_line(first.model),
+                one_line(entry["model"]),
+                one_line(first.model_fingerprint or "unknown"),
                 f"{len(result.answers)}/{first.planned}",
                 result.figure,
                 result.interval,
@@ -93,4 +120,4 @@ def history_text(results: Sequence[Result]) -> str:
                 ", ".join(note for note, true in notes.items() if true),
             ]
         )
-    return aligned(rows, left=(0, 1, 2, 6, 7, 8))
+    return aligned(rows, left=(0, 1, 2, 3, 7, 8, 9))

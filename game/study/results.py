@@ -38,8 +38,8 @@ class Result:
 
     @property
     def counts(self) -> bool:
-        """Towards a personal best. Stopping while ahead does not."""
-        return self.finished and self.estimate.verdict == "measured"
+        """Towards a personal best. Stopping while ahead does not, nor does a formula that is not known."""
+        return self.finished and self.first.model_fingerprint is not None and self.estimate.verdict == "measured"
 
     @property
     def figure(self) -> str:
@@ -56,7 +56,7 @@ class Result:
     @property
     def interval(self) -> str:
         """Empty where it would mean nothing."""
-        if self.estimate.verdict not in ("measured", "short"):
+        if not self.estimate.has_figure:
             return ""
         low, high = (
             figure_text(end_m, self.estimate.threshold_m) for end_m in (self.estimate.low_m, self.estimate.high_m)

@@ -10,7 +10,7 @@ from .. import __version__
 from ..vision.formulas import NONE
 from ..vision.model import Model
 from ..vision.screen import Screen
-from .answers import FORMAT, Answer, key_of, storable
+from .answers import FORMAT, Answer, source_of, storable
 from .estimate import chances_at
 from .staircase import Staircase
 from .trial import AIRCRAFT, VISIBILITY_M, Direction, Task, Trial, ranges_that_fit_m, specimen_for
@@ -68,7 +68,7 @@ class Round:
     def answer(self, direction: Direction, took_s: float) -> Answer:
         """Answers `trial`, and poses the next."""
         trial, screen = self.trial, self.screen
-        model_id, model_file = key_of(trial.model)
+        model_id, model_file = source_of(trial.model)
         answer = Answer(
             format=FORMAT,
             round=self.id,
@@ -80,6 +80,7 @@ class Round:
             model=model_id,
             model_name=storable(trial.model.name),
             model_file=model_file,
+            model_fingerprint=trial.model.fingerprint,
             planned=self.trials,
             aircraft=AIRCRAFT,
             visibility_m=VISIBILITY_M,

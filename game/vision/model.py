@@ -1,7 +1,8 @@
 """What a visibility model is: a scale, a contrast gain and an optional dot, each a curve of the same inputs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -87,29 +88,39 @@ class Model:
     coarse_beyond_m: float = np.inf  # past this, the airframe's coarse shape is drawn
     aliased: bool = False  # one sample at each pixel's centre, in place of area coverage
     path: Path | None = None  # of a user's own
+    untagged: "Model | None" = field(default=None, compare=False)  # as it was before `told_apart` renamed it
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for any two models that draw the same, however they are named or written."""
+        from .fingerprint import fingerprint_of  # only now, to keep the launch short
+
+        return fingerprint_of(self)
 
     def published(self, inputs: Inputs) -> Floats:
         """The scale as the formula is written, with no guard."""
         return self._evaluate("scale", self.scale, replace(inputs, guarded=False))
 
-    def apply(self, inputs: Inputs) -> Treatment:
-        """What gets drawn. Raises InputError where a curve has no usable value."""
+    def apply(self, inputs: Inputs, strict: bool = True) -> Treatment:
+        """What gets drawn. Where a curve has no usable value it raises InputError, or gives NaN if not `strict`."""
         dot_px = dot_opacity = np.zeros(len(inputs.range_m))
         if self.dot:
-            dot_px = self._evaluate("dot.size_px", self.dot.size_px, inputs).clip(0, LARGEST_DOT_PX)
-            dot_opacity = self._evaluate("dot.opacity", self.dot.opacity, inputs).clip(0, 1)
+            dot_px = self._evaluate("dot.size_px", self.dot.size_px, inputs, strict).clip(0, LARGEST_DOT_PX)
+            dot_opacity = self._evaluate("dot.opacity", self.dot.opacity, inputs, strict).clip(0, 1)
         return Treatment(
-            scale=np.maximum(self._evaluate("scale", self.scale, inputs), 1),
-            contrast=np.maximum(self._evaluate("contrast", self.contrast, inputs), 0),
+            scale=np.maximum(self._evaluate("scale", self.scale, inputs, strict), 1),
+            contrast=np.maximum(self._evaluate("contrast", self.contrast, inputs, strict), 0),
             dot_px=dot_px,
             dot_opacity=dot_opacity,
         )
 
-    def _evaluate(self, key: str, curve: Curve, inputs: Inputs) -> Floats:
+    def _evaluate(self, key: str, curve: Curve, inputs: Inputs, strict: bool = True) -> Floats:
         values = np.full(len(inputs.range_m), curve(inputs), float)
         # A published value is only ever printed, so it may be as large as it likes.
         usable = np.isfinite(values) & (values <= (LARGEST_VALUE if inputs.guarded else np.inf))
         if not usable.all():
+            if not strict:
+                return np.where(usable, values, np.nan)
             first = usable.argmin()
             raise InputError(
                 f"{self.path or self.id}: {key}: gives {values[first]:g} at {range_text(inputs.range_m[first])} "

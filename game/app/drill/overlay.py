@@ -38,7 +38,7 @@ class Drill(Overlay):
             self._follow()
 
     def update(self, elapsed_s: float) -> bool:
-        moving = self.page.update(elapsed_s)
+        moving = self._sitting.past.work() | self.page.update(elapsed_s)
         return self._follow() or moving
 
     def draw(self, surface: pygame.Surface, screen: Screen) -> None:

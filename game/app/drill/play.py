@@ -8,7 +8,6 @@ import pygame
 from ...arrays import Ints
 from ...errors import InputError
 from ...render.text import AMBER, MUTED, NAVY, RED, SLATE, WHITE, fit, line_height, wrap, write
-from ...study.answers import key_of
 from ...study.results import figure_text, streaks
 from ...study.round import Round, practice_trials
 from ...study.trial import DIRECTIONS, Direction, Task, Trial
@@ -56,7 +55,6 @@ class Play(Page):
         self._asked: _Asked | None = None
         self._reveal: tuple[pygame.Surface, Direction] | None = None
         self._changed = False  # the window is no longer the one that the round began in
-        self._best_streak = 0
         self._enter("shutter")
         sitting.recorder.check()
 
@@ -122,7 +120,7 @@ class Play(Page):
         if self.round is None or (self.round.screen != screen and not self.round.answers):
             self._field = Field(self._sitting.task, size_px)
             self.round = self._sitting.new_round(screen, self._field.side_px)
-            self._best_streak, self._asked = self._sitting.best_streak(), None
+            self._asked = None
             if self._wants_practice:
                 self._practice = practice_trials(self.round.task, screen, self._field.side_px)[self._practised :]
             self._enter("briefing" if self._wants_practice and not self._practice else "shutter")
@@ -189,10 +187,10 @@ class Play(Page):
             name = f"{len(played.models)} models, blind" if played.blind else played.models[0].name
             runs = streaks(played.answers) or [0]
             scores = [
-                (f"Longest {max(self._best_streak, *runs)}", MUTED),
+                (f"Longest {max(self._sitting.best_streak(), *runs)}", MUTED),
                 (f"Streak {runs[-1]}", AMBER if runs[-1] >= _HOT_STREAK else WHITE),
             ]
-            if not played.blind and (best_m := self._sitting.best_m(key_of(played.models[0]), played.screen)):
+            if not played.blind and (best_m := self._sitting.best_m(played.models[0], played.screen)):
                 scores.insert(0, (f"Best {figure_text(best_m)}", MUTED))
         surface.fill(SLATE, track)
         surface.fill(AMBER, (*track.topleft, track.width * done // length, track.height))

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from ...errors import InputError
-from ...study.answers import Answer, ModelKey, Recorder, key_of, read_answers
-from ...study.results import Result, gather, personal_bests, streaks
+from ...study.answers import Recorder, source_of
 from ...study.round import SEEDS, Round
 from ...study.trial import Task
 from ...vision.model import Model
+from ...vision.models import told_apart
 from ...vision.screen import Screen
+from .past import Past
 
 
 class Sitting:
@@ -16,15 +16,10 @@ class Sitting:
         self, task: Task, models: Sequence[Model], choices: Sequence[Model], trials: int, seed: int | None
     ) -> None:
         self.task, self.trials, self._seed = task, trials, seed
-        self.choices = {key_of(model): model for model in (*choices, *models)}
-        self.ticked = {key_of(model) for model in models}
-        self.notes: list[str] = []
-        self._answers: list[Answer] = []
-        try:
-            self._answers = read_answers(self.notes.append)
-        except InputError as error:
-            self.notes.append(str(error))
-        self._bests: tuple[Screen, dict[tuple[Task, ModelKey, Screen], Result]] | None = None
+        offered = {source_of(model): model for model in (*choices, *models)}
+        self.choices = dict(zip(offered, told_apart(offered.values()), strict=True))
+        self.ticked = {source_of(model) for model in models}
+        self.past = Past()
         self.recorder = Recorder()
         self.recorder.check()
 
@@ -34,18 +29,14 @@ class Sitting:
 
     @property
     def new_to_task(self) -> bool:
-        return all(answer.task != self.task for answer in self._answers)
+        """A history that is still being read is a long one, so its player needs no practice pressed on them."""
+        return self.past.ready and self.task not in self.past.longest_streaks
 
     def best_streak(self) -> int:
-        return max(streaks(answer for answer in self._answers if answer.task == self.task), default=0)
+        return self.past.longest_streaks.get(self.task, 0)
 
-    def best_m(self, model_key: ModelKey, screen: Screen) -> float | None:
-        if self._bests is None or self._bests[0] != screen:
-            # Sifted first, since this runs at each step of a resize and the history may be long.
-            here = (answer for answer in self._answers if answer.size_px == screen.size_px)
-            self._bests = screen, personal_bests(gather(here))
-        best = self._bests[1].get((self.task, model_key, screen))
-        return best.estimate.threshold_m if best else None
+    def best_m(self, model: Model, screen: Screen) -> float | None:
+        return self.past.best_m(self.task, model, screen)
 
     def new_round(self, screen: Screen, side_px: int) -> Round:
         models = [model for key, model in self.choices.items() if key in self.ticked]
@@ -53,7 +44,6 @@ class Sitting:
 
     def keep(self, played: Round) -> None:
         """Adds a round to the past, once it is over."""
-        self._answers += played.answers
-        self._bests = None
+        self.past.add(played.answers)
         if self._seed is not None:
             self._seed = (self._seed + 1) % SEEDS  # or the next round would have the same answers

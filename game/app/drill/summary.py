@@ -8,7 +8,7 @@ import pygame
 
 from ...errors import InputError
 from ...render.text import MUTED, NAVY, RED, WHITE, fit, line_height, wrap, write
-from ...study.answers import ModelKey, key_of
+from ...study.answers import Source, source_of
 from ...study.findings import findings, ranked
 from ...study.prediction import Ranges, player_sight, real_ranges
 from ...study.results import figure_text, gather, streaks
@@ -25,13 +25,12 @@ _MOST_LINES = 7  # under the charts
 
 class Summary(Page):
     def __init__(self, sitting: Sitting, played: Round, fault: str | None = None) -> None:
-        """Made before the sitting keeps the round, which is compared with those before it."""
         self._sitting, self._round, self._fault = sitting, played, fault
         self._results = ranked(gather(played.answers))
-        self._former_m = [sitting.best_m(each.first.model_key, played.screen) for each in self._results]
+        self._models = {source_of(model): model for model in played.models}
         self.real_m = self._of_task(real_ranges(specimen_for(played.task), forced_choice=True))
         self._findings = " ".join(findings(self._results, self.real_m))
-        self._predicted_m: dict[ModelKey, float] = {}
+        self._predicted_m: dict[Source, float] = {}
         self._work: Iterator[None] | None = self._predict()
         self._page = 0
 
@@ -43,7 +42,7 @@ class Summary(Page):
         for model in self._round.models:
             try:
                 sight = yield from player_sight(specimen, model, self._round.screen, forced_choice=True)
-                self._predicted_m[key_of(model)] = self._of_task(sight.ranges())
+                self._predicted_m[source_of(model)] = self._of_task(sight.ranges())
             except InputError as error:
                 self._fault = self._fault or f"No prediction: {error}"
 
@@ -62,16 +61,17 @@ class Summary(Page):
             self.exit = "again" if action == "enter" else "back"
 
     def rows(self) -> list[Row]:
-        rows = []
-        for number, (result, former_m) in enumerate(zip(self._results, self._former_m, strict=True), 1):
+        rows, past, played = [], self._sitting.past, self._round
+        for number, result in enumerate(self._results, 1):
+            former_m = past.best_m(played.task, self._models[result.first.source], played.screen, but_round=played.id)
             name = f"{number}. " * (len(self._results) > 1) + result.first.model_name
-            if best := result.counts and result.estimate.threshold_m > (former_m or 0):
+            if best := past.ready and result.counts and result.estimate.threshold_m > (former_m or 0):
                 detail = f"New best, was {figure_text(former_m)}" if former_m else "Your best so far"
             else:
                 detail = (
                     f"Best {figure_text(former_m)}" if former_m else f"{result.right} of {len(result.answers)} right"
                 )
-            rows.append(Row(name, detail, best, result, self._predicted_m.get(result.first.model_key)))
+            rows.append(Row(name, detail, best, result, self._predicted_m.get(result.first.source)))
         return rows
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:

@@ -68,7 +68,7 @@ class Title(Page):
         self._task_card(surface, "aspect", card.move(area.width - card.width, 0))
 
         trouble = [each for each in (sitting.warning, self._fault) if each]
-        note = " ".join([*trouble, *sitting.notes])
+        note = " ".join([*trouble, *sitting.past.notes])
         note_px = min(len(wrap(note, text_px, area.width)), _MOST_NOTE_LINES) * line_px
         top_px = footer.top - text_px // 2 - note_px
         paragraph(
@@ -120,9 +120,8 @@ class Title(Page):
         row_px = max(min(room_px // max(min(count, most), 1), round(2.3 * text_px)), 1)
         first = self._cursor // most * most
         heading = write(surface, "Models", area.topleft, text_px, bold=True)
-        best = write(
-            surface, "Your best here", (area.right - text_px // 2, area.top), text_px, MUTED, anchor="topright"
-        )
+        words = "Your best here" if sitting.past.ready else "Reading your bests"
+        best = write(surface, words, (area.right - text_px // 2, area.top), text_px, MUTED, anchor="topright")
         if count > most:
             pages = f"page {first // most + 1} of {math.ceil(count / most)}, click for the next"
             pager = write(surface, pages, (heading.right + text_px, area.top), text_px, MUTED)
@@ -144,7 +143,7 @@ class Title(Page):
             name = fit(model.name, text_px, name_px, True)
             write(surface, name, (left_px, rect.centery), text_px, bold=True, anchor="midleft")
             left_px, right_px = left_px + name_px + text_px, best.right
-            if best_m := sitting.best_m(key, screen):
+            if best_m := sitting.best_m(model, screen):
                 at_px = right_px, rect.centery
                 right_px = write(surface, figure_text(best_m), at_px, text_px, AMBER, True, "midright").left - text_px
             summary = fit(model.summary, text_px, right_px - left_px)
