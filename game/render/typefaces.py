@@ -16,7 +16,7 @@ _PREFERRED = (
     *("notosansarabic", "notosanshebrew", "notosansdevanagari", "notosansthai", "notosanscjkjp"),
     *("segoeui", "nirmalaui", "leelawadeeui", "microsoftyahei", "yugothicregular", "malgungothic"),
     *("arial", "tahoma", "kohinoor", "hiraginosansgb", "applesdgothicneo", "arialunicode"),
-    *("dejavusans", "droidsansfallback"),
+    *("dejavusans", "freesans", "freeserif", "droidsansfallback"),
 )
 _PLACEHOLDERS = ("lastresort", "adobeblank")  # these claim every letter, and draw none
 
