@@ -26,7 +26,7 @@ class Rig:
     def __init__(self, stack, level="patrol", size=(800, 600)):
         self.game = Game(load_level(level), Monitor())
         self.desktop = stack.enter_context(opened(self.game))
-        self.window = self.desktop.open(View(SERFOSS, self.game.world.level.start.fov), size)
+        self.window = self.desktop.open(View(SERFOSS, self.game.world.level.start.fov or 60), size)
         self.loop = Loop(self.desktop)
         self.run(0)
 

@@ -130,8 +130,8 @@ def test_aircraft_can_be_selected_on_the_map(play, tmp_path, presses):
     rig = play(write_level(tmp_path, still(north=3 * NM) + still(east=-4 * NM, north=-2 * NM)))
     rig.press(*"m" * presses)
     rect = rig.frame.map.rect
-    px_per_nm = min(rect.size) / 16
-    rig.click((rect.centerx - 4 * px_per_nm, rect.centery + 2 * px_per_nm))
+    px_per_nm = NM / rig.frame.map.m_per_px  # the map's middle lies between the two
+    rig.click((rect.centerx - 2 * px_per_nm, rect.centery + 2.5 * px_per_nm))
     assert rig.game.selected == 1
 
 

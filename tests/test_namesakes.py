@@ -7,10 +7,17 @@ import json
 import pytest
 from test_drill import Seat, said, written  # noqa: F401 (a fixture)
 
+from game.app.game import Game
+from game.app.live_files import LiveFiles
+from game.app.panes import Pane
+from game.app.view import View
 from game.cli.main import main
 from game.study import sheet
+from game.vision.formulas import NONE
 from game.vision.models import BUILT_IN, all_models, find_model, told_apart
 from game.vision.namesakes import file_tags
+from game.vision.screen import Monitor
+from game.world.level import load_level
 
 BOTH = ("--model", "a/m.toml", "--model", "b/m.toml")
 
@@ -90,3 +97,14 @@ def test_the_drill_and_its_results(written, capsys):  # noqa: F811
     Seat([find_model("a/m.toml")], trials=1).start().play()
     rows = json.loads(output(capsys, "results", "--format", "json"))
     assert sorted(row["model"] for row in rows) == ["a/m.toml", "a/m.toml", "b/m.toml"]
+
+
+def test_dropped_files_in_the_panes_and_the_menu(tmp_path):
+    view = View(NONE, 60, [Pane(NONE), Pane(NONE)])
+    files = LiveFiles(Game(load_level("merge"), Monitor()), lambda: [view])
+    for view.focus, folder in enumerate("ab"):
+        files.drop(tmp_path / folder / "m.toml", view)
+    (tmp_path / "a/m.toml").write_text("scale = 9")
+    files._reload_model(view.panes[0].model.path)
+    assert [pane.model.name for pane in view.panes] == ["m (a/m.toml)", "m (b/m.toml)"]
+    assert files.models()[-2:] == [pane.model for pane in view.panes]

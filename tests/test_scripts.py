@@ -9,6 +9,7 @@ import numpy as np
 import pygame
 import pytest
 
+from game.cli.main import main
 from game.folders import FONTS
 from game.render import text, typefaces
 from game.render.runs import runs_of
@@ -121,3 +122,12 @@ def test_any_text_draws():
     for _ in range(150):
         string = "".join(letters[n] for n in chance.integers(len(letters), size=chance.integers(8)))
         assert len(ink(string, 12)) == text.width_of(string, 12)
+
+
+def test_check_names_the_letters_that_no_font_has(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(typefaces, "_faces", {})
+    monkeypatch.setattr(pygame.font, "get_fonts", list)
+    (tmp_path / "m.toml").write_text('name = "飛燕 2"\nscale = 2', encoding="utf-8")
+    assert main(["check", str(tmp_path / "m.toml"), "merge"]) == 0
+    out = capsys.readouterr().out
+    assert 'no installed font has "飛燕"' in out and out.count("font") == 1

@@ -75,7 +75,7 @@ def test_a_stall_causes_no_jump_and_leaves_no_debt():
 def test_every_level_opens_with_aircraft_in_view(name):
     game = Game(load_level(name), Monitor())
     sightings = sight(
-        game.world, game.sightlines().camera, screen=Screen(fov_deg=game.world.level.start.fov), haze="rows"
+        game.world, game.sightlines().camera, screen=Screen(fov_deg=game.world.level.start.fov or 60), haze="rows"
     )
     assert sightings.on_screen.sum() >= 4
     assert contrast(sightings).min() < -0.3

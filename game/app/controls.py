@@ -48,7 +48,6 @@ class Controls:
             return False
         if hasattr(event, "pos"):
             event.pos = round(event.pos[0] * window.density), round(event.pos[1] * window.density)
-        pilot = self._game.pilot  # each start of a level brings a new one
         try:
             self._on_window_event(event, window)
             if window.overlay and window in self._desktop.windows:
@@ -59,7 +58,6 @@ class Controls:
                 self._in_flight(event, window)
         except InputError as error:
             self._game.notices.say(str(error))
-        window.keep_own_fov(level_started=self._game.pilot is not pilot)
         return True
 
     def update(self, elapsed_s: float) -> Stick:

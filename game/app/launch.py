@@ -4,21 +4,16 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import pygame
 
 from ..errors import InputError
-from ..vision.formulas import NONE
-from ..vision.screen import Monitor, Screen
-from ..world.level import LevelFile, resolve
 from . import keyboard
 from .desktop import Desktop
 from .game import Game
 from .last_play import LastPlay, model_name
 from .loop import Loop
-from .overlay import Overlay
 from .view import View
 
 _NO_DISPLAY = "there is no display to open a window on. To get a picture without one, use: shot --out a.png"
@@ -63,8 +58,6 @@ def play(
     """Starts from `last`, and gives `keep` whatever the first window had changed of it when it closed."""
     with opened(game) as desktop:
         window = desktop.open(view, size_px, last.size_pt)
-        if game.world.level.start.fov != Screen.fov_deg:  # the view has the level's own
-            window.own_fov_deg = last.fov_deg
         if last.maximised and not size_px:
             window.native.maximize()
         try:
@@ -72,22 +65,9 @@ def play(
         finally:
             now = {
                 "model": model_name(view.solo.model),
-                "fov_deg": window.own_fov_deg,
+                "fov_deg": view.own_fov_deg,
                 "haze": game.haze_mode,
                 "size_pt": window.resized_pt or last.size_pt,
                 "maximised": window.maximised,
             }
             keep({key: value for key, value in now.items() if value != getattr(last, key)})
-
-
-def drill(
-    make_overlay: Callable[[], Overlay],
-    size_px: tuple[int, int] | None,
-    fov_deg: float,
-    monitor: Monitor,
-    frames: int | None,
-) -> None:
-    """A window with only the drill in it."""
-    with opened(Game(resolve(LevelFile(), Path("drill")), monitor)) as desktop:
-        desktop.open(View(NONE, fov_deg), size_px).overlay = make_overlay()
-        Loop(desktop).run(frames, quit_with_overlay=True)

@@ -1,7 +1,6 @@
 """Opens levels and dropped files, and reloads any file in use when it is saved."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from msgspec import structs
 from ..errors import InputError
 from ..vision.any_file import open_file
 from ..vision.model import Model
-from ..vision.models import all_models, find_model
+from ..vision.models import all_models, find_model, told_apart
 from ..vision.own_model import doubts_about
 from ..world.airframe import Airframe
 from ..world.files import load_with_doubts
@@ -36,6 +35,7 @@ class LiveFiles:
     def __init__(self, game: Game, views: Callable[[], list[View]]) -> None:
         self._game, self._views = game, views
         self._met: dict[Path, Model] = {}  # the user's models that have been on show
+        self._listed: list[Model] = []  # ours and those in the user's folder, when last looked for
         self._dropped_airframe: Path | None = None
         self._dropped_palette: Path | None = None
         self._named: Callable[[], set[Path]] = set  # finds the files in which a broken level may be mended
@@ -46,22 +46,18 @@ class LiveFiles:
 
     def models(self) -> list[Model]:
         """Every model to choose from. One in use stands for its file, which may be broken just now."""
+        self._listed = all_models(self._game.notices.warn)
         self._note_models()
         met = {path.resolve(): model for path, model in self._met.items()}
-        listed = [
-            met.pop(each.path.resolve(), each) if each.path else each for each in all_models(self._game.notices.warn)
-        ]
-        return listed + list(met.values())
+        listed = [met.pop(each.path.resolve(), each) if each.path else each for each in self._listed]
+        return told_apart([*listed, *met.values()])
 
     def start(self, level: Level, view: View) -> None:
         self._dropped_airframe = self._dropped_palette = None
         self._forget_breakage()
         self._retell_doubts()
         self._game.start(level)
-        view.solo = replace(view.solo, fov_deg=level.start.fov)
-        if not (view.comparing and view.edited):  # panes that the player has arranged are left as they are
-            view.show_layout(view.layout)
-        view.map.show("full" if level.start.view == "map" else "off")
+        view.open_level(level.start)
         for each in self._views():
             self._game.stage(each)
         self._game.introduce()
@@ -75,7 +71,8 @@ class LiveFiles:
             case Model():
                 view.set_model(opened)
                 self._retell_doubts()
-                message = f"Now showing {opened.name}."
+                self._note_models()
+                message = f"Now showing {view.pane.model.name}."
             case Airframe():
                 self._dropped_airframe, message = opened.path, f"Every flight now flies the {opened.name}."
                 self._reload_level()
@@ -141,6 +138,10 @@ class LiveFiles:
     def _note_models(self) -> None:
         for view in self._views():
             self._met |= {pane.model.path: pane.model for pane in view.panes if pane.model.path}
+        known = {model.path: model for model in (*self._listed, *self._met.values()) if model.path}
+        for path, model in zip(known, told_apart(known.values()), strict=True):
+            if self._met.get(path, model) != model:  # it has gained or lost a namesake
+                self._swap_model(path, model)
 
     def _try(self, subject: object, path: Path, reload: Callable[[], None]) -> None:
         notices = self._game.notices
@@ -172,6 +173,10 @@ class LiveFiles:
         self._forget_breakage()
 
     def _reload_model(self, path: Path) -> None:
-        old, self._met[path] = self._met[path], find_model(str(path))
+        self._swap_model(path, find_model(str(path)))
+        self._note_models()
+
+    def _swap_model(self, path: Path, model: Model) -> None:
+        old, self._met[path] = self._met[path], model
         for view in self._views():
             view.swap_model(old, self._met[path])

@@ -17,7 +17,6 @@ class Notices:
     def __init__(self) -> None:
         self.problems: dict[Hashable, str] = {}  # until they are mended, by what they are about
         self._queue: list[_Notice] = []  # the first is on show
-        self._running = False
 
     @property
     def message(self) -> str:
@@ -25,10 +24,7 @@ class Notices:
 
     def say(self, message: str) -> None:
         """Replaces the last such message, and only interrupts a warning."""
-        if self._queue and message and not self._running:  # before the first frame, nothing has been read
-            self.warn(message)
-        else:
-            self._queue = [_Notice(message, False)] * bool(message) + self._warnings()
+        self._queue = [_Notice(message, False)] * bool(message) + self._warnings()
 
     def warn(self, message: str) -> None:
         """Shows it after any other warnings, and before a passing message."""
@@ -42,7 +38,6 @@ class Notices:
 
     def update(self, elapsed_s: float) -> bool:
         """True if the message has just gone."""
-        self._running = True
         if not self._queue:
             return False
         notice = self._queue[0]

@@ -17,7 +17,8 @@ from ..world.units import INCH_M
 from .desktop import Desktop
 from .help import Help
 from .menu import Item, Page
-from .panes import COMMON_SIZES_PX, LAYOUTS
+from .panes import COMMON_SIZES_PX
+from .view import Arrangement
 from .window import Window
 
 KEYED_MODELS = list(BUILT_IN.values())[:7]
@@ -130,14 +131,12 @@ class Pages:
         return Page("Models", items, models.index(view.pane.model) if view.pane.model in models else 0)
 
     def layouts(self) -> Page:
-        def show(name: str | None) -> None:
-            self._view.show_layout(name)
+        def show(arrangement: Arrangement) -> None:
+            self._view.show_layout(*arrangement)
             self._game.stage(self._view)
 
         note = "{C} steps through these. Click a pane's model, size or field of view to change it."
-        return Page(
-            "Side by side", [Item(name or "Single view", partial(show, name), note) for name in (*LAYOUTS, None)]
-        )
+        return Page("Side by side", [Item(each.name, partial(show, each), note) for each in self._view.arrangements()])
 
     def sizes(self) -> Page:
         sizes_px = [None, (640, 480), *COMMON_SIZES_PX, (3440, 1440), (5760, 1080)]

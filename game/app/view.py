@@ -8,6 +8,7 @@ from ..arrays import Floats
 from ..render.chart import Measure
 from ..vision.model import Model
 from ..vision.screen import NARROWEST_FOV_DEG, Monitor, Screen
+from ..world.level import Start
 from ..world.units import NM_M
 from .panes import LAYOUTS, MOST_PANES, Pane, after
 
@@ -58,6 +59,8 @@ class Arrangement(NamedTuple):
 class View:
     def __init__(self, model: Model, fov_deg: float, panes: Sequence[Pane] = ()) -> None:
         self.solo = Pane(model, None, fov_deg)  # what the layouts are made from, and what is left after them
+        self.own_fov_deg = fov_deg  # the player's, which a level with its own neither takes nor changes
+        self.fov_is_levels = False
         self.panes = [replace(pane, fov_deg=pane.fov_deg or fov_deg) for pane in panes] or [self.solo]
         self.focus = 0
         self.layout: str | None = None  # the ready layout that the panes started as
@@ -89,9 +92,17 @@ class View:
         width_px, height_px = pane.size_px or window_px
         return Screen(width_px, height_px, self.fov_deg(pane), monitor, None if pane.size_px else self.desktop_px)
 
+    def open_level(self, start: Start) -> None:
+        self.solo, self.fov_is_levels = replace(self.solo, fov_deg=start.fov or self.own_fov_deg), bool(start.fov)
+        if not self.arrangement.edited:  # panes that the player has arranged are left as they are
+            self.show_layout(self.layout)
+        self.map.show("full" if start.view == "map" else "off")
+
     def change(self, pane: Pane) -> None:
         """Replaces the pane in focus."""
         if not self.comparing:
+            if pane.fov_deg != self.solo.fov_deg and not self.fov_is_levels:
+                self.own_fov_deg = pane.fov_deg or self.own_fov_deg
             self.solo = replace(pane, size_px=None)
         elif pane.model != self.pane.model:
             self.solo = replace(self.solo, model=pane.model)

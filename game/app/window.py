@@ -1,6 +1,5 @@
 """One real window on the flight."""
 
-from dataclasses import replace
 from functools import cache
 
 import pygame
@@ -29,11 +28,9 @@ class Window:
         self.painter = Painter(game, view)
         self.overlay: Overlay | None = None
         self.minimised = self.maximised = False
-        self.own_fov_deg = view.fov_deg(view.solo)  # the player's choice, as opposed to a level's
         self.resized_pt: tuple[float, float] | None = None  # the size that the player gave it, if any
         self.drawn_px = (0, 0)
         self._asked_px, self._asked_pt = size_px, size_pt
-        self._seen_fov_deg = view.solo.fov_deg
         self._title = ""
         self._settling_frames = _SETTLING_FRAMES
         try:
@@ -93,18 +90,6 @@ class Window:
         else:
             self.maximised = sdl.is_maximised(self.native)
             self.native.set_fullscreen(desktop=True)
-
-    def keep_own_fov(self, level_started: bool) -> None:
-        """A level that needs its own field of view neither takes the player's nor changes it."""
-        view = self.view
-        if self.game.world.level.start.fov == Screen.fov_deg:
-            if level_started and view.solo.fov_deg != self.own_fov_deg:
-                view.solo = replace(view.solo, fov_deg=self.own_fov_deg)
-                if not (view.comparing and view.edited):
-                    view.show_layout(view.layout)
-            elif view.solo.fov_deg != self._seen_fov_deg:
-                self.own_fov_deg = view.solo.fov_deg or self.own_fov_deg
-        self._seen_fov_deg = view.solo.fov_deg
 
     def draw(self, lines: Sightlines) -> None:
         self._measure()

@@ -35,6 +35,8 @@ def run(args: argparse.Namespace) -> None:
         try:
             for thing in _open(name):
                 write_out(f"{name}: OK, {_describe(thing)}\n")
+                if letters := _uncovered(_names(thing)):
+                    write_out(f"{name}: no installed font has {quoted(letters)}. Install one, or they show as boxes.\n")
         except InputError as error:
             faults.append(str(error))
     if faults:
@@ -65,6 +67,26 @@ def _is_built_in(kind: Kind, path: Path) -> bool:
     if kind == "model":
         return path.stem.lower() in BUILT_IN
     return catalogue(kind).get(path.stem.lower(), path).resolve() != path.resolve()
+
+
+def _uncovered(text: str) -> str:
+    if text.isascii():
+        return ""
+    from ..render.typefaces import uncovered  # only now, since it needs pygame
+
+    return uncovered(text)
+
+
+def _names(thing: _Checked) -> str:
+    match thing:
+        case Level():
+            return "".join((thing.title, thing.about, *thing.names))
+        case Airframe():
+            return thing.name
+        case Model():
+            return thing.name + thing.summary
+        case _:
+            return ""
 
 
 def _describe(thing: _Checked) -> str:

@@ -8,6 +8,7 @@ from ..vision.any_file import mistaken_for
 from ..vision.formulas import SERFOSS
 from ..vision.model import Model
 from ..vision.models import BUILT_IN
+from ..vision.screen import Screen
 from ..world.level import DEFAULT_LEVEL, Level, LevelFile, load_level
 from .options import add_screen, checked, parse_model
 
@@ -30,5 +31,5 @@ def add_view(parser: argparse.ArgumentParser, model: Model = SERFOSS) -> None:
     add_screen(parser)
 
 
-def view_from(args: argparse.Namespace, usual_fov_deg: float) -> View:
-    return View(args.model, args.fov or usual_fov_deg, args.compare)
+def view_from(args: argparse.Namespace, usual_fov_deg: float | None = None) -> View:
+    return View(args.model, args.fov or usual_fov_deg or Screen.fov_deg, args.compare)

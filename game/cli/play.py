@@ -8,7 +8,6 @@ from msgspec import structs
 from ..app.game import Game
 from ..app.last_play import model_name, recall, recall_model, remember
 from ..app.launch import play
-from ..vision.screen import Screen
 from .flight_options import add_level, add_view, level_from, view_from
 from .options import monitor_from, tell, whole_number
 
@@ -29,14 +28,15 @@ def run(args: argparse.Namespace) -> None:
         last = structs.replace(last, model=model_name(args.model))  # so that a stand-in is not taken for a choice
     game = Game(level, monitor_from(args, messages.append))
     game.haze_mode = last.haze
-    view = view_from(args, last.fov_deg if level.start.fov == Screen.fov_deg else level.start.fov)
+    view = view_from(args, level.start.fov or last.fov_deg)
+    if level.start.fov:
+        view.own_fov_deg, view.fov_is_levels = last.fov_deg, True
     view.map.show("full" if level.start.view == "map" else "off")
     game.stage(view)
     game.introduce()
     for message in messages:
         tell(message)
-    if messages:  # on the screen too, since a player may have no terminal in sight
-        game.notices.say(" ".join(messages))
+        game.notices.warn(message)  # a player may have no terminal in sight
 
     def keep(changes: dict[str, Any]) -> None:
         if not (args.frames or args.compare):  # a script's run or one comparison is not a habit

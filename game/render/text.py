@@ -113,8 +113,3 @@ def wrap(string: str, size_px: int, width_px: int, bold: bool = False, most: int
         lines.append(rest[:end])
         rest = rest[end:].lstrip()
     return tuple(lines)
-
-
-def text_size_px(area_px: tuple[int, int]) -> int:
-    """Body text for a window of this size: legible at 640×480, and in proportion at 4K."""
-    return max(12, round(min(area_px[0] / 100, area_px[1] / 56)))

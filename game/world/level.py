@@ -49,7 +49,7 @@ class Start(Table, frozen=True):
     altitude: Altitude = Altitude(10_000 * FOOT_M)
     heading: Bearing = 0
     pitch: Annotated[float, Meta(ge=-90, le=90)] = 0
-    fov: Annotated[float, Meta(ge=5, le=150)] = 60
+    fov: Annotated[float, Meta(ge=5, le=150)] | None = None  # None leaves the player's own
     view: ViewName = "free"
     select: Name | None = None
 
