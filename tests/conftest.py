@@ -14,3 +14,7 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("TALLYSIM_HOME", str(folder))
     return folder
+
+
+def pytest_addoption(parser):
+    parser.addoption("--remake-golden", action="store_true", help="store the golden pictures afresh")
