@@ -12,16 +12,16 @@ sys.path.insert(0, str(DOCS.parent))
 import pygame
 from PIL import Image
 
-from game.app.drill.overlay import Drill
 from game.app.game import Game
 from game.app.shot import take_shot
-from game.app.view import View
+from game.app.windows.view import View
 from game.cli.main import main
+from game.models.catalogue import BUILT_IN
+from game.models.formulas import FORMULAS
+from game.models.techniques import TECHNIQUES
+from game.optics.screen import Monitor, Screen
 from game.render.pixels import new_surface
-from game.vision.formulas import FORMULAS
-from game.vision.models import BUILT_IN
-from game.vision.screen import Monitor, Screen
-from game.vision.techniques import TECHNIQUES
+from game.ui.screens.drill.overlay import Drill
 from game.world.level import load_level
 
 SCREENS = ",".join(f"chihirobelmo@{size}" for size in ("1280x720", "1366x768", "1920x1080", "2560x1440", "3840x2160"))
@@ -40,7 +40,7 @@ def animation(path: Path) -> None:
     """A turning four-ship, with the model changed every second and a half."""
     game, frames = Game(load_level("patrol"), Monitor()), []
     game.selected = 0
-    game.pilot.look(-4, 2)
+    game.camera.look(-4, 2)
     for number in range(72):
         game.jump_to(number / 12)
         view = View(BUILT_IN[("none", "serfoss", "sanpat2", "matched")[number // 18]], 60)

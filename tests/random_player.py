@@ -19,9 +19,9 @@ sys.path.insert(0, str(ROOT))
 import pygame
 from rig import Rig
 
-from game.app.bindings import BY_LETTER, BY_PLACE
-from game.app.pages import Pages
-from game.app.view import View
+from game.app.input.bindings import BY_LETTER, BY_PLACE
+from game.app.input.menus import Pages
+from game.app.windows.view import View
 
 KEYS = [(key, 0) for key in BY_LETTER if key != pygame.K_F12] + [(0, place) for place in BY_PLACE]
 MENU_KEYS = [

@@ -8,9 +8,9 @@ import pytest
 from game.app.game import Game
 from game.app.launch import opened
 from game.app.loop import Loop
-from game.app.view import View
-from game.vision.formulas import SERFOSS
-from game.vision.screen import Monitor
+from game.app.windows.view import View
+from game.models.formulas import SERFOSS
+from game.optics.screen import Monitor
 from game.world.level import load_level
 
 _PLACES = {"[": "LEFTBRACKET", "]": "RIGHTBRACKET", "-": "MINUS", "=": "EQUALS", ",": "COMMA", ".": "PERIOD"}
@@ -47,8 +47,8 @@ class Rig:
         return self.window.painter.frame
 
     @property
-    def sightings(self):
-        return self.frame.tiles[0].sightings
+    def projection(self):
+        return self.frame.tiles[0].projection
 
     def run(self, seconds, frame_s=0.05):
         """True if any frame was drawn."""

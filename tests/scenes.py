@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from game.render.backdrop import Look
-from game.render.picture import Renderer
-from game.vision.camera import Camera
-from game.vision.models import find_model
-from game.vision.screen import Screen
-from game.vision.sightings import Sightings, Sightlines
+from game.models.catalogue import find_model
+from game.optics.camera import Camera
+from game.optics.screen import Screen
+from game.render.projection import Projection, Sightlines
+from game.render.renderer import Renderer
+from game.render.scenery.backdrop import SceneryQuality
 from game.world.level import load_level
 from game.world.world import World
 
@@ -40,16 +40,16 @@ def world_of(folder, text):
 
 def sight(world, camera=None, model="none", screen=None, haze="off", time_s=0.0):
     lines = Sightlines(world.at(time_s), camera or Camera.looking(EYE), haze)
-    return Sightings(lines, screen or Screen(), find_model(model))
+    return Projection(lines, screen or Screen(), find_model(model))
 
 
 def rgb(surface):
     return pygame.surfarray.array3d(surface).transpose(1, 0, 2)
 
 
-def render(sightings, crop=None, textured=True, coarseness=0, renderer=None):
-    crops = [(sightings, pygame.Rect(crop or (0, 0, *sightings.screen.size_px)))]
-    return rgb((renderer or Renderer()).draw(crops, Look(textured, coarseness))[0])
+def render(projection, crop=None, textured=True, coarseness=0, renderer=None):
+    crops = [(projection, pygame.Rect(crop or (0, 0, *projection.screen.size_px)))]
+    return rgb((renderer or Renderer()).draw(crops, SceneryQuality(textured, coarseness))[0])
 
 
 def luminance(pixels):
@@ -57,12 +57,12 @@ def luminance(pixels):
     return np.where(share <= 0.04045, share / 12.92, ((share + 0.055) / 1.055) ** 2.4) @ [0.2126, 0.7152, 0.0722]
 
 
-def contrast(sightings, crop=None, textured=True):
+def contrast(projection, crop=None, textured=True):
     """Each pixel's change in luminance, relative to the same picture with no aircraft."""
-    with_aircraft = luminance(render(sightings, crop, textured))
-    transmission, sightings.lines.transmission = sightings.lines.transmission, np.zeros(len(sightings.scale))
-    without = luminance(render(sightings, crop, textured))
-    sightings.lines.transmission = transmission
+    with_aircraft = luminance(render(projection, crop, textured))
+    transmission, projection.lines.transmission = projection.lines.transmission, np.zeros(len(projection.scale))
+    without = luminance(render(projection, crop, textured))
+    projection.lines.transmission = transmission
     return with_aircraft / without - 1
 
 

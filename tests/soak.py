@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from rig import Rig
 
-from game.folders import catalogue
+from game.core.folders import catalogue
 from game.world.level import load_level
 
 
@@ -33,7 +33,7 @@ def soak(rig):
         if second % 3 == 0:
             rig.press(rng.choice(["TAB", *"1234567.cclogmvhtf[]-="]))
         for _ in range(10):
-            rig.game.pilot.look(0.2, 0)
+            rig.game.camera.look(0.2, 0)
             rig.run(0.1, 0.1)
             rig.loop.use_spare_time(0)
         if second % 600 == 0:

@@ -1,1 +1,1 @@
-"""Windows, the loop, the controls and everything drawn over the picture."""
+"""What is running: the flight, its windows, input and the loop."""

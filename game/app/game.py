@@ -4,36 +4,36 @@ import math
 
 import numpy as np
 
-from ..arrays import Floats
-from ..render.backdrop import Look
-from ..study.outlook import Outlook
-from ..vision.haze import HazeMode
-from ..vision.screen import Monitor
-from ..vision.sightings import Sightlines
+from ..core.arrays import Floats
+from ..core.units import NM_M
+from ..optics.haze import HazeMode
+from ..optics.screen import Monitor
+from ..render.projection import Sightlines
+from ..render.scenery.backdrop import SceneryQuality
+from ..study.prediction_queue import PredictionQueue
 from ..world.level import Level
-from ..world.units import NM_M
 from ..world.world import World
+from .camera_control import CameraControl, Stick
 from .clock import STEP_S, StepClock
 from .notices import Notices
-from .pilot import Pilot, Stick
-from .view import View
+from .windows.view import View
 
 
 class Game:
     def __init__(self, level: Level, monitor: Monitor, time_s: float = 0.0) -> None:
         self.monitor = monitor
         self.haze_mode: HazeMode = "rows"
-        self.look = Look()
+        self.quality = SceneryQuality()
         self.labels = False
         self.paused = self._held = False
         self.notices = Notices()
-        self.outlook = Outlook()
+        self.predictions = PredictionQueue()
         self._clock = StepClock()
         self.start(level, time_s)
 
     def start(self, level: Level, time_s: float = 0.0) -> None:
         self.world = World(level)
-        self.pilot = Pilot(level.start)
+        self.camera = CameraControl(level.start)
         self.selected = level.selected
         self.following = False
         self.jump_to(time_s)
@@ -58,7 +58,7 @@ class Game:
             name = before.fleet.names[index]
             return level.names.index(name) if name in level.names else min(index, len(level.names) - 1)
 
-        self.selected, self.pilot.aboard = same(self.selected), same(self.pilot.aboard)
+        self.selected, self.camera.aboard = same(self.selected), same(self.camera.aboard)
 
     @property
     def time_s(self) -> float:
@@ -71,15 +71,15 @@ class Game:
         for _ in range(self._clock.steps_after(elapsed_s)):
             self._moving = not (self.paused or held)
             self._steps += self._moving
-            self.pilot.step(stick, STEP_S)
+            self.camera.step(stick, STEP_S)
 
     @property
     def still(self) -> bool:
-        return (self.paused or self._held) and not self._moving and self.pilot.still
+        return (self.paused or self._held) and not self._moving and self.camera.still
 
     def sightlines(self) -> Sightlines:
         scene = self.world.at(self.time_s)
-        camera = self.pilot.camera(scene.traffic, self._clock.blend, self.selected if self.following else None)
+        camera = self.camera.at(scene.traffic, self._clock.blend, self.selected if self.following else None)
         return Sightlines(scene, camera, self.haze_mode)
 
     def select_something(self) -> bool:
@@ -101,7 +101,7 @@ class Game:
         view.map.close_full()
         self.following = False
         if self.select_something() and self.selected is not None:
-            moving = self.world.fleet.speed_mps[self.selected] > 0 or self.pilot.aboard is not None
+            moving = self.world.fleet.speed_mps[self.selected] > 0 or self.camera.aboard is not None
             # One that stands in view needs no turn, which from straight above would spin the picture.
             in_view = _off_axis_rad(self.sightlines())[self.selected] < math.radians(
                 min(map(view.fov_deg, view.panes)) / 4
@@ -114,19 +114,19 @@ class Game:
             return
         count = len(self.world.fleet)
         self.selected = (self.selected + step) % count
-        if self.selected == self.pilot.aboard:
+        if self.selected == self.camera.aboard:
             self.selected = (self.selected + step) % count
 
     def board(self) -> None:
         """Takes the selected aircraft's cockpit."""
         if self.select_something():
-            self.pilot.board(self.selected)
+            self.camera.board(self.selected)
             self.selected, self.following = None, False
 
     def leave_cockpit(self) -> None:
         if self.selected is None:
-            self.selected = self.pilot.aboard
-        self.pilot.board(None)
+            self.selected = self.camera.aboard
+        self.camera.board(None)
 
 
 def _off_axis_rad(lines: Sightlines) -> Floats:

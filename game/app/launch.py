@@ -8,13 +8,13 @@ from typing import Any
 
 import pygame
 
-from ..errors import InputError
-from . import keyboard
-from .desktop import Desktop
+from ..core.errors import InputError
 from .game import Game
-from .last_play import LastPlay, model_name
+from .input import keyboard
 from .loop import Loop
-from .view import View
+from .windows.desktop import Desktop
+from .windows.last_play import LastPlay, model_name
+from .windows.view import View
 
 _NO_DISPLAY = "there is no display to open a window on. To get a picture without one, use: shot --out a.png"
 

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from msgspec import structs
 
-from ..errors import InputError
-from ..vision.any_file import open_file
-from ..vision.model import Model
-from ..vision.models import all_models, find_model, told_apart
-from ..vision.own_model import doubts_about
-from ..world.airframe import Airframe
-from ..world.files import load_with_doubts
+from ..core.errors import InputError
+from ..core.toml_files import load_with_doubts
+from ..models.catalogue import all_models, find_model, told_apart
+from ..models.model import Model
+from ..models.own_model import doubts_about
+from ..world.airframes.airframe import Airframe
 from ..world.level import Level, LevelFile, named_files, resolve
+from .any_file import open_file
 from .game import Game
-from .view import View
+from .windows.view import View
 
 POLL_S = 0.25
 _MOST_DOUBTS = 3  # shown for one level

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pygame
 
-from ..render.aircraft import prepare_ahead
-from ..vision.sightings import Sightlines
-from .controls import Controls
-from .desktop import Desktop
+from ..render.aircraft.draw import prepare_ahead
+from ..render.projection import Sightlines
 from .governor import FRAME_S, Governor
+from .input.controls import Controls
+from .windows.desktop import Desktop
 
 _IDLE_S = 1 / 30
 _STILL_AFTER_S = 0.25  # longer than the gaps in a drag, so that the detail does not flicker
@@ -58,7 +58,7 @@ class Loop:
             game.advance(elapsed_s, stick, held=any(window.overlay for window in shown))
             self._stale |= not game.still
         self._still_s += elapsed_s
-        self._stale |= self._still_s > _STILL_AFTER_S and game.look.coarseness > 0
+        self._stale |= self._still_s > _STILL_AFTER_S and game.quality.coarseness > 0
         if not (shown and self._stale):
             return False
         lines = game.sightlines()
@@ -72,12 +72,12 @@ class Loop:
     def use_spare_time(self, until_s: float) -> bool:
         """Predictions first: one slice even if the frame ran late, so that a slow machine gets them too."""
         worked = False
-        while (not worked or time.perf_counter() + _SLICE_S < until_s) and self._game.outlook.work():
+        while (not worked or time.perf_counter() + _SLICE_S < until_s) and self._game.predictions.work():
             worked = self._stale = True
         world = self._game.world
         tiles = [tile for window in self.desktop.windows if not window.minimised for tile in window.painter.frame.tiles]
         while tiles and self._prepared_for is not world and time.perf_counter() + _SLICE_S < until_s:
-            if not prepare_ahead(tiles[0].sightings):
+            if not prepare_ahead(tiles[0].projection):
                 self._prepared_for = world
         return worked
 
@@ -87,8 +87,8 @@ class Loop:
         if scenery_of != self._scenery_of:
             self._scenery_of, self._still_s = scenery_of, 0.0
         coarseness = 0 if self._still_s > _STILL_AFTER_S else self.governor.coarseness
-        if coarseness != self._game.look.coarseness:
-            self._game.look = replace(self._game.look, coarseness=coarseness)
+        if coarseness != self._game.quality.coarseness:
+            self._game.quality = replace(self._game.quality, coarseness=coarseness)
 
     def _govern(self, cost_s: float) -> None:
         if self._still_s <= _STILL_AFTER_S and not any(window.overlay for window in self.desktop.windows):

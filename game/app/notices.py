@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 
-from ..vision.settings import settings_path
+from ..optics.settings import settings_path
 
 
 @dataclass

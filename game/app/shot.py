@@ -5,13 +5,13 @@ from typing import Any
 import pygame
 
 from ..render.pixels import new_surface
-from ..vision.sightings import Sightings
+from ..render.projection import Projection
+from ..ui.hud.frame import Frame
+from ..ui.hud.painter import Painter
+from .camera_control import LEVELLING_S, Stick
 from .clock import STEP_S
-from .frame import Frame
 from .game import Game
-from .painter import Painter
-from .pilot import LEVELLING_S, Stick
-from .view import View
+from .windows.view import View
 
 
 def take_shot(game: Game, view: View, size_px: tuple[int, int]) -> tuple[pygame.Surface, Frame]:
@@ -19,8 +19,8 @@ def take_shot(game: Game, view: View, size_px: tuple[int, int]) -> tuple[pygame.
         _follow_up_to_now(game)
     surface, painter, lines = new_surface(size_px), Painter(game, view), game.sightlines()
     frame = painter.paint(surface, lines)
-    while game.outlook.work():  # the frame asked for predictions, and a picture can wait for them
-        while game.outlook.work():
+    while game.predictions.work():  # the frame asked for predictions, and a picture can wait for them
+        while game.predictions.work():
             pass
         frame = painter.paint(surface, lines)
     if frame.faults:
@@ -33,40 +33,40 @@ def _follow_up_to_now(game: Game) -> None:
     now_s = game.time_s
     for steps_ago in range(int(min(now_s, 2 * LEVELLING_S) / STEP_S), -1, -1):
         game.jump_to(now_s - steps_ago * STEP_S)
-        game.pilot.step(Stick(), STEP_S)
+        game.camera.step(Stick(), STEP_S)
         game.sightlines()
 
 
 def describe(frame: Frame, view: View) -> dict[str, Any]:
     """With several panes, the aircraft at the top are those of the first."""
-    record: dict[str, Any] = {"aircraft": _aircraft(frame.tiles[0].sightings)}
+    record: dict[str, Any] = {"aircraft": _aircraft(frame.tiles[0].projection)}
     if view.comparing or view.edited:
         record["panes"] = [
             {
-                "model": tile.sightings.model.id,
+                "model": tile.projection.model.id,
                 "rect": list(tile.rect),
                 "crop": list(tile.crop),
-                "size_px": list(tile.sightings.screen.size_px),
-                "fov_deg": tile.sightings.screen.fov_deg,
-                "aircraft": _aircraft(tile.sightings),
+                "size_px": list(tile.projection.screen.size_px),
+                "fov_deg": tile.projection.screen.fov_deg,
+                "aircraft": _aircraft(tile.projection),
             }
             for tile in frame.tiles
         ]
     return record
 
 
-def _aircraft(sightings: Sightings) -> list[dict[str, Any]]:
-    lines, span_px = sightings.lines, sightings.span_px
+def _aircraft(projection: Projection) -> list[dict[str, Any]]:
+    lines, span_px = projection.lines, projection.span_px
     traffic = lines.scene.traffic
     return [
         {
             "name": name,
             "position_m": traffic.position_m[index].tolist(),
             "range_m": float(lines.range_m[index]),
-            "x_px": float(sightings.x_px[index]) if sightings.in_front[index] else None,
-            "y_px": float(sightings.y_px[index]) if sightings.in_front[index] else None,
+            "x_px": float(projection.x_px[index]) if projection.in_front[index] else None,
+            "y_px": float(projection.y_px[index]) if projection.in_front[index] else None,
             "span_px": float(span_px[index]) if lines.others[index] else 0.0,
-            "scale": float(sightings.scale[index]),
+            "scale": float(projection.scale[index]),
             "haze_row": (float if lines.haze_mode == "smooth" else int)(lines.haze_row[index]),
         }
         for index, name in enumerate(traffic.fleet.names)

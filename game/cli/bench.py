@@ -4,8 +4,8 @@ import argparse
 from typing import get_args
 
 from ..app.bench import Case, run_bench
-from ..vision.formulas import NONE
-from ..vision.screen import DEFAULT_SIZE_PX, Screen
+from ..models.formulas import NONE
+from ..optics.screen import DEFAULT_SIZE_PX, Screen
 from ..world.level import MOST_AIRCRAFT
 from .flight_options import add_view, view_from
 from .options import add_choice, as_json, monitor_from, whole_number

@@ -5,14 +5,14 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from ..errors import InputError, quoted, suggest
-from ..folders import Kind, catalogue, home, typed_path
-from ..vision.any_file import is_settings, open_file
-from ..vision.model import Model
-from ..vision.models import BUILT_IN, find_model
-from ..vision.screen import Monitor
-from ..vision.settings import monitor_text, read_settings
-from ..world.airframe import Airframe, load_airframe
+from ..app.any_file import is_settings, open_file
+from ..core.errors import InputError, quoted, suggest
+from ..core.folders import Kind, catalogue, home, typed_path
+from ..models.catalogue import BUILT_IN, find_model
+from ..models.model import Model
+from ..optics.screen import Monitor
+from ..optics.settings import monitor_text, read_settings
+from ..world.airframes.airframe import Airframe, load_airframe
 from ..world.haze_table import HazeTable
 from ..world.level import Level, load_level
 from .output import write_out
@@ -72,7 +72,7 @@ def _is_built_in(kind: Kind, path: Path) -> bool:
 def _uncovered(text: str) -> str:
     if text.isascii():
         return ""
-    from ..render.typefaces import uncovered  # only now, since it needs pygame
+    from ..ui.typefaces import uncovered  # only now, since it needs pygame
 
     return uncovered(text)
 

@@ -3,17 +3,17 @@
 import argparse
 from pathlib import Path
 
-from ..app.drill.overlay import Drill
 from ..app.game import Game
 from ..app.launch import opened
 from ..app.loop import Loop
-from ..app.view import View
-from ..study.round import MOST_TRIALS, SEEDS, USUAL_TRIALS
-from ..study.trial import TASKS
-from ..vision.formulas import NONE
-from ..vision.models import all_models
-from ..vision.own_model import doubts_about
-from ..vision.screen import Screen
+from ..app.windows.view import View
+from ..models.catalogue import all_models
+from ..models.formulas import NONE
+from ..models.own_model import doubts_about
+from ..optics.screen import Screen
+from ..training.round import MOST_TRIALS, SEEDS, USUAL_TRIALS
+from ..training.trial import TASKS
+from ..ui.screens.drill.overlay import Drill
 from ..world.level import LevelFile, resolve
 from .options import add_choice, add_models, add_screen, monitor_from, tell, whole_number
 

@@ -2,13 +2,13 @@
 
 import argparse
 
-from ..app.panes import parse_panes
-from ..app.view import View
-from ..vision.any_file import mistaken_for
-from ..vision.formulas import SERFOSS
-from ..vision.model import Model
-from ..vision.models import BUILT_IN
-from ..vision.screen import Screen
+from ..app.any_file import mistaken_for
+from ..app.windows.panes import parse_panes
+from ..app.windows.view import View
+from ..models.catalogue import BUILT_IN
+from ..models.formulas import SERFOSS
+from ..models.model import Model
+from ..optics.screen import Screen
 from ..world.level import DEFAULT_LEVEL, Level, LevelFile, load_level
 from .options import add_screen, checked, parse_model
 

@@ -18,9 +18,9 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from .. import __version__
-from ..errors import InputError, quoted, suggest
-from ..folders import catalogue
-from ..world.doubts import DoubtWarning
+from ..core.doubts import DoubtWarning
+from ..core.errors import InputError, quoted, suggest
+from ..core.folders import catalogue
 from .output import write_out
 
 COMMANDS = {

@@ -8,14 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from ..errors import InputError, quoted, suggest
-from ..saving import save
-from ..vision.any_file import mistaken_for
-from ..vision.model import Model
-from ..vision.models import BUILT_IN, find_model
-from ..vision.own_model import ModelFile
-from ..vision.screen import DEFAULT_SIZE_PX, Monitor, Screen, parse_fov, parse_size
-from ..vision.settings import Brightness, Diagonal, EyeDistance, load_monitor, remember_monitor
+from ..app.any_file import mistaken_for
+from ..core.errors import InputError, quoted, suggest
+from ..core.saving import save
+from ..models.catalogue import BUILT_IN, find_model
+from ..models.model import Model
+from ..models.own_model import ModelFile
+from ..optics.screen import DEFAULT_SIZE_PX, Monitor, Screen, parse_fov, parse_size
+from ..optics.settings import Brightness, Diagonal, EyeDistance, load_monitor, remember_monitor
 
 Value = TypeVar("Value")
 

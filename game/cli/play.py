@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import structs
 
 from ..app.game import Game
-from ..app.last_play import model_name, recall, recall_model, remember
 from ..app.launch import play
+from ..app.windows.last_play import model_name, recall, recall_model, remember
 from .flight_options import add_level, add_view, level_from, view_from
 from .options import monitor_from, tell, whole_number
 

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-from ..errors import InputError
+from ..core.errors import InputError
+from ..models.catalogue import all_models, told_apart
+from ..models.model import Model
+from ..reports.ranking.data import report_csv, report_data
+from ..reports.ranking.page import report_html
+from ..reports.ranking.terminal import report_text
 from ..study.ranking import Case, Standing, ranked
-from ..study.report_data import report_csv, report_data
-from ..study.report_html import report_html
-from ..study.report_text import report_text
-from ..vision.model import Model
-from ..vision.models import all_models, told_apart
 from .options import add_choice, add_export, add_models, add_screen, as_json, export, screen_from, tell
 from .specimen_options import add_specimen
 

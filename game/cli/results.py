@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from ..errors import InputError
-from ..study.answers import answers_path, read_answers
-from ..study.history import Entry, entries, history_text
-from ..study.records import as_csv
-from ..study.results import gather
+from ..core.errors import InputError
+from ..reports.history import Entry, entries, history_text
+from ..reports.records import as_csv
+from ..training.answers import answers_path, read_answers
+from ..training.results import gather
 from .options import add_export, as_json, export, tell
 
 

@@ -2,11 +2,11 @@
 
 import argparse
 
+from ..core.saving import save
+from ..core.units import Length
+from ..models.catalogue import all_models, told_apart
 from ..render.pixels import png
-from ..saving import save
-from ..study.sheet import DEFAULT_RANGES_M, MOST_MODELS, MOST_RANGES, make_sheet
-from ..vision.models import all_models, told_apart
-from ..world.units import Length
+from ..reports.sheet import DEFAULT_RANGES_M, MOST_MODELS, MOST_RANGES, make_sheet
 from .options import add_models, add_picture_out, add_screen, checked, screen_from, tell
 from .specimen_options import add_specimen
 

@@ -7,14 +7,14 @@ from typing import get_args
 
 from ..app.game import Game
 from ..app.shot import describe, take_shot
-from ..errors import InputError
+from ..core.errors import InputError
+from ..core.saving import save
+from ..core.toml_files import naming
+from ..core.units import Duration, unambiguous
+from ..optics.haze import HazeMode
+from ..optics.screen import DEFAULT_SIZE_PX
 from ..render.pixels import png
-from ..saving import save
-from ..vision.haze import HazeMode
-from ..vision.screen import DEFAULT_SIZE_PX
-from ..world.files import naming
 from ..world.level import ViewName, find_aircraft
-from ..world.units import Duration, unambiguous
 from .flight_options import add_level, add_view, level_from, view_from
 from .options import add_choice, add_picture_out, as_json, checked, monitor_from
 
@@ -61,12 +61,12 @@ def run(args: argparse.Namespace) -> None:
     if args.select:
         with naming("--select"):
             game.selected = find_aircraft(args.select, level.names)
-    if view_name == "cockpit" and game.pilot.aboard is None:
+    if view_name == "cockpit" and game.camera.aboard is None:
         game.board()
     if view.comparing or args.follow or args.loupe:
         game.select_something()
     game.following, game.labels, game.haze_mode = args.follow, args.labels, args.haze
-    game.look = replace(game.look, textured=not args.no_textures)
+    game.quality = replace(game.quality, textured=not args.no_textures)
     view.loupe, view.chart, view.equal_size, view.hud = args.loupe, args.chart, args.equal_size, not args.no_hud
     view.map.show("full" if view_name == "map" else "inset" if args.inset else "off")
 

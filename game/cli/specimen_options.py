@@ -3,7 +3,7 @@
 import argparse
 
 from ..study.specimen import POSES
-from ..world.airframe import load_airframe
+from ..world.airframes.airframe import load_airframe
 from ..world.level import Visibility
 from .options import add_choice, checked
 

@@ -2,10 +2,10 @@
 
 import argparse
 
-from ..study.records import as_csv
-from ..study.table import USUAL_RANGES_M, Entry, scale_table, table_text
-from ..vision.models import all_models, told_apart
-from ..world.units import Distance
+from ..core.units import Distance
+from ..models.catalogue import all_models, told_apart
+from ..reports.records import as_csv
+from ..reports.table import USUAL_RANGES_M, Entry, scale_table, table_text
 from .options import add_choice, add_models, add_screen, as_json, checked, screen_from, tell
 
 

@@ -1,1 +1,1 @@
-"""A world and a view in, a surface out."""
+"""A draw list in, pixels out."""

@@ -9,9 +9,9 @@ from itertools import pairwise
 import numpy as np
 import pygame
 
-from ..arrays import Floats
-from ..vision.sightings import Sightings
-from .text import Colour
+from ..core.arrays import Floats
+from ..ui.text import Colour
+from .projection import Projection
 
 Point = tuple[float, float, float]  # metres right, forward and up from the eye
 
@@ -22,10 +22,10 @@ _SILL, _WALL = (66, 72, 81), (50, 55, 62)
 _GUARD_PX = 1000  # faces are cut this far outside the screen, since pygame walks every row of a polygon
 
 
-def draw_cockpit(surface: pygame.Surface, origin_px: tuple[int, int], sightings: Sightings, aboard: int) -> None:
-    lines, screen = sightings.lines, sightings.screen
+def draw_cockpit(surface: pygame.Surface, origin_px: tuple[int, int], projection: Projection, aboard: int) -> None:
+    lines, screen = projection.lines, projection.screen
     corners_m, colours = _faces()
-    corners = screen.projection @ lines.camera.axes @ lines.scene.traffic.axes[aboard].T @ corners_m
+    corners = screen.to_pixels @ lines.camera.axes @ lines.scene.traffic.axes[aboard].T @ corners_m
     edges = np.array([(1, 0, 0), (-1, 0, screen.width_px), (0, 1, 0), (0, -1, screen.height_px)])
     guard = edges + np.array([0, 0, _GUARD_PX])
     (faces,) = ((edges @ corners).reshape(4, 4, -1).max(axis=1) > 0).all(axis=0).nonzero()

@@ -5,8 +5,8 @@ import io
 import numpy as np
 import pygame
 
-from ..arrays import Floats, Ints
-from ..world.colour import LINEAR_OF_BYTE, to_srgb
+from ..core.arrays import Floats, Ints
+from ..core.colour import LINEAR_OF_BYTE, to_srgb
 
 Box = tuple[int, int, int, int]  # left, top, width, height
 

@@ -1,1 +1,1 @@
-"""Questions answered with figures: tables, sheets, reports and the staircase."""
+"""Stages scenes, draws them and asks the eye: ranges, costs and verdicts."""

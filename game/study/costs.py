@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Bools
-from ..vision.model import Model
-from ..vision.screen import NARROWEST_FOV_DEG, Screen
-from ..world.units import FOOT_M
+from ..core.arrays import Bools
+from ..core.units import FOOT_M
+from ..models.model import Model
+from ..optics.screen import NARROWEST_FOV_DEG, Screen
 from .prediction import PlayerSight, player_ranges
 from .specimen import Specimen
 

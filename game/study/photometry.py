@@ -7,16 +7,16 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..render.batch import WIDEST_PX, Batch, Target
+from ..core.arrays import Floats, Ints
+from ..core.colour import LUMINANCE, luminance
+from ..eye.observer import screen_margin
+from ..models.formulas import NONE
+from ..models.model import Treatment
+from ..optics.screen import LONGEST_SIDE_PX, NARROWEST_FOV_DEG, Screen
+from ..render.aircraft.batch import WIDEST_PX, Batch, Target
+from ..render.aircraft.splat import splat
 from ..render.pixels import decode
-from ..render.splat import splat
-from ..vision.formulas import NONE
-from ..vision.model import Treatment
-from ..vision.observer import screen_margin
-from ..vision.screen import LONGEST_SIDE_PX, NARROWEST_FOV_DEG, Screen
-from ..vision.sightings import Sightings
-from ..world.colour import LUMINANCE, luminance
+from ..render.projection import Projection
 from .specimen import Specimen, light_of, photograph
 
 Result = TypeVar("Result")
@@ -48,20 +48,20 @@ def silhouette(specimen: Specimen, coarse: bool = False, kept: float = 1.0) -> S
     """Through haze that keeps this share of its own light."""
     px_per_m = _SILHOUETTE_PX / (2.1 * specimen.airframe.parked_mesh.radius_m)
     model = replace(NONE, coarse_beyond_m=0) if coarse else NONE
-    sightings = specimen.sight(model, _LENS, np.array([_LENS.focal_px / px_per_m]))
-    drawn = splat(Batch([(Target(sightings, (0, 0, *_LENS.size_px)), np.array([0]))])).fragments
+    projection = specimen.sight(model, _LENS, np.array([_LENS.focal_px / px_per_m]))
+    drawn = splat(Batch([(Target(projection, (0, 0, *_LENS.size_px)), np.array([0]))])).fragments
     area_px = max(float(drawn.cover.sum()), 1e-9)  # a user's flat shape may be seen edge-on
     hazed = kept * drawn.light + (1 - kept) * luminance(light_of(specimen.airlight)) * drawn.cover
     ink_px = float(np.abs(hazed / specimen.background_light - drawn.cover).sum())
     return Silhouette(float(area_px / px_per_m**2), ink_px / area_px)
 
 
-def width_px(seen: Sightings) -> Floats:
+def width_px(seen: Projection) -> Floats:
     """Of the sphere that holds each aircraft as drawn."""
     return 2 * seen.radius_m * seen.px_per_m
 
 
-def read(specimen: Specimen, seen: Sightings, which: Ints, slice_ms: float) -> Job[Readings]:
+def read(specimen: Specimen, seen: Projection, which: Ints, slice_ms: float) -> Job[Readings]:
     """For some of the aircraft in `seen`, which are copies of the specimen on the view axis."""
     widths_px = width_px(seen)[which]
     # Position matters less as a shape covers more pixels.
@@ -77,14 +77,14 @@ def read(specimen: Specimen, seen: Sightings, which: Ints, slice_ms: float) -> J
     return Readings(*(np.bincount(owner, each, len(which)) / np.maximum(counts, 1) for each in sums))
 
 
-def _cost_ms(seen: Sightings, which: Ints) -> Floats:
+def _cost_ms(seen: Projection, which: Ints) -> Floats:
     """Roughly, to draw one copy. An estimate and not a clock, so that results never depend on timing."""
     widths_px = width_px(seen)[which]
     by_faces = (widths_px > WIDEST_PX[-2]) | seen.model.aliased
     return np.where(by_faces, 0.9, 0.006 + 1.2e-4 * (widths_px + 2 * seen.treatment.dot_px[which]) ** 2)
 
 
-def _draw(specimen: Specimen, seen: Sightings, which: Ints, places_px: Floats) -> Readings:
+def _draw(specimen: Specimen, seen: Projection, which: Ints, places_px: Floats) -> Readings:
     """One copy for each entry of `which`, each in its own tile."""
     widths_px, treatment = width_px(seen)[which], seen.treatment
     reduction = np.maximum(widths_px / _WIDEST_PX, 1)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
-from ..vision.model import Model
-from ..vision.observer import CONFIDENCE, aspect_margin, element_arcmin, real_margin
-from ..vision.screen import Screen
+from ..core.arrays import Floats
+from ..eye.observer import CONFIDENCE, aspect_margin, element_arcmin, real_margin
+from ..models.model import Model
+from ..optics.screen import Screen
 from ..world.level import UNLIMITED_M
 from .photometry import Job, Readings, Result, read, silhouette, width_px
 from .specimen import Specimen

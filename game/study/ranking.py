@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..vision.haze import HazeMode
-from ..vision.model import Model
-from ..vision.screen import Screen
-from ..world.airframe import Airframe
+from ..models.model import Model
+from ..optics.haze import HazeMode
+from ..optics.screen import Screen
+from ..world.airframes.airframe import Airframe
 from ..world.weather import Weather
 from .costs import Costs, costs_of
 from .prediction import Ranges, finish, player_sight, real_ranges

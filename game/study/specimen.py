@@ -6,19 +6,19 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..render.aircraft import draw_aircraft, reach_px
+from ..core.arrays import Floats, Ints
+from ..core.colour import luminance
+from ..models.model import Model
+from ..optics.camera import Camera
+from ..optics.haze import HazeMode, row_length_m, rows_at
+from ..optics.screen import Screen
+from ..render.aircraft.draw import draw_aircraft, reach_px
 from ..render.pixels import decode, encode
-from ..render.sky import PLAIN_SKY
-from ..vision.camera import Camera
-from ..vision.haze import HazeMode, row_length_m, rows_at
-from ..vision.model import Model
-from ..vision.screen import Screen
-from ..vision.sightings import Sightings, Sightlines
-from ..world.airframe import Airframe
-from ..world.colour import luminance
+from ..render.projection import Projection, Sightlines
+from ..render.scenery.sky import PLAIN_SKY
+from ..world.airframes.airframe import Airframe
 from ..world.haze_table import LAST_ROW
-from ..world.traffic import Fleet, Traffic, attitude
+from ..world.motion.traffic import Fleet, Traffic, attitude
 from ..world.weather import Weather
 from ..world.world import Scene
 
@@ -62,7 +62,7 @@ class Specimen:
         """The range past which the game's haze leaves nothing of it."""
         return math.inf if self.haze_mode == "off" or self.layer_share < 1 else LAST_ROW * row_length_m(self.weather)
 
-    def sight(self, model: Model, screen: Screen, ranges_m: Floats, offsets_px: Floats | None = None) -> Sightings:
+    def sight(self, model: Model, screen: Screen, ranges_m: Floats, offsets_px: Floats | None = None) -> Projection:
         """A copy at each range, each moved right and down from the screen's centre by its row of `offsets_px`."""
         count = len(ranges_m)
         right, down = np.zeros((2, count)) if offsets_px is None else offsets_px.T / screen.focal_px
@@ -75,7 +75,7 @@ class Specimen:
             lengths = lines.range_m / row_length_m(self.weather)
             lines.haze_row = rows_at(lengths, np.array(self.layer_share), self.haze_mode)
             lines.transmission = lines.scene.haze_table.keep(lines.haze_row)
-        return Sightings(lines, screen, model)
+        return Projection(lines, screen, model)
 
     def _scene(self, positions_m: Floats) -> Scene:
         count = len(positions_m)
@@ -90,13 +90,13 @@ def light_of(pixel: int) -> Floats:
 
 
 def photograph(
-    sightings: Sightings, side_px: int | None = None, background: int = SKY_PIXEL, airlight: int = SKY_PIXEL
+    projection: Projection, side_px: int | None = None, background: int = SKY_PIXEL, airlight: int = SKY_PIXEL
 ) -> Ints:
     """A square of pixels from the middle of the screen. By default it is just large enough for the aircraft."""
-    screen = sightings.screen
+    screen = projection.screen
     if side_px is None:
-        side_px = 2 * math.ceil(min(sightings.radius_px.max() + reach_px(sightings), max(screen.size_px) / 2))
+        side_px = 2 * math.ceil(min(projection.radius_px.max() + reach_px(projection), max(screen.size_px) / 2))
     pixels = np.full((side_px, side_px), background, np.uint32)
     origin_px = (screen.width_px - side_px) // 2, (screen.height_px - side_px) // 2
-    draw_aircraft(pixels, origin_px, sightings, light_of(airlight))
+    draw_aircraft(pixels, origin_px, projection, light_of(airlight))
     return pixels

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from ..render.backdrop import Backdrop, Blocks, Look
+from ..eye.observer import aspect_margin, element_arcmin, real_margin
+from ..optics.camera import Camera
+from ..optics.haze import HazeMode
 from ..render.pixels import decode, encode
-from ..render.sky import airlight_along
-from ..vision.camera import Camera
-from ..vision.haze import HazeMode
-from ..vision.observer import aspect_margin, element_arcmin, real_margin
-from ..vision.sightings import Sightings, Sightlines
+from ..render.projection import Projection, Sightlines
+from ..render.scenery.backdrop import Backdrop, Blocks, SceneryQuality
+from ..render.scenery.sky import airlight_along
 from ..world.haze_table import KOSCHMIEDER
 from .photometry import Job, read, silhouette
 from .specimen import Specimen
@@ -28,15 +28,15 @@ class Verdict(NamedTuple):
     you_read: bool
 
 
-def judge(specimen: Specimen, sightings: Sightings, index: int, slice_ms: float) -> Job[Verdict]:
+def judge(specimen: Specimen, projection: Projection, index: int, slice_ms: float) -> Job[Verdict]:
     """If each eye turned to the aircraft, of which the specimen is a copy."""
-    lines, model, screen = sightings.lines, sightings.model, sightings.screen
+    lines, model, screen = projection.lines, projection.model, projection.screen
     camera, airlight = Camera(lines.camera.position_m, specimen.eye_axes), int(encode(airlight_along(lines)[:, index]))
     specimen, in_real_air = (
-        replace(specimen, background=_background(sightings, camera, mode), airlight=airlight)
+        replace(specimen, background=_background(projection, camera, mode), airlight=airlight)
         for mode in (lines.haze_mode, "smooth")
     )
-    range_m = sightings.inputs.range_m[index, None]
+    range_m = projection.inputs.range_m[index, None]
     yield
     kept = math.exp(-KOSCHMIEDER * range_m[0] * specimen.layer_share / specimen.weather.visibility_m)
     area_m2, contrast = silhouette(in_real_air, kept=kept)
@@ -52,10 +52,10 @@ def judge(specimen: Specimen, sightings: Sightings, index: int, slice_ms: float)
     return Verdict(real_sees, real_sees and real_reads, you_see, you_see and you_read)
 
 
-def _background(sightings: Sightings, camera: Camera, haze_mode: HazeMode) -> int:
+def _background(projection: Projection, camera: Camera, haze_mode: HazeMode) -> int:
     """The mean pixel of the scenery in the middle of a camera's view."""
-    screen, lines = sightings.screen, Sightlines(sightings.lines.scene, camera, haze_mode)
+    screen, lines = projection.screen, Sightlines(projection.lines.scene, camera, haze_mode)
     box = (screen.width_px - _SAMPLE_PX) // 2, (screen.height_px - _SAMPLE_PX) // 2, _SAMPLE_PX, _SAMPLE_PX
     pixels = np.empty((_SAMPLE_PX, _SAMPLE_PX), np.uint32)
-    Backdrop().draw(pixels, box, lines, Blocks.covering(pygame.Rect(box), screen, Look()), textured=True)
+    Backdrop().draw(pixels, box, lines, Blocks.covering(pygame.Rect(box), screen, SceneryQuality()), textured=True)
     return int(encode(np.maximum(decode(pixels.ravel()).mean(axis=1), 1e-3)))  # never black, to divide by

@@ -1,1 +1,1 @@
-"""What is where at time t: levels, airframes, flights and weather."""
+"""What is where at time t: levels, weather, airframes and their motion."""

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..errors import InputError
-from ..folders import typed_path
-from .colour import LUMINANCE, nearest, to_linear
-from .files import naming, read_bytes
+from ..core.arrays import Floats, Ints
+from ..core.colour import LUMINANCE, nearest, to_linear
+from ..core.errors import InputError
+from ..core.folders import typed_path
+from ..core.toml_files import naming, read_bytes
 
 ROWS = 16
 LAST_ROW = ROWS - 1

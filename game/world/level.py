@@ -8,12 +8,12 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from ..errors import InputError, one_line, quoted, suggest
-from ..folders import locate
-from .airframe import Airframe, load_airframe
-from .files import Document, Table, load_with_doubts, naming
+from ..core.errors import InputError, one_line, quoted, suggest
+from ..core.folders import locate
+from ..core.toml_files import Document, Table, load_with_doubts, naming
+from ..core.units import FOOT_M, KNOT_MPS, MILE_M, NM_M, Altitude, Distance, Duration, Length, Speed
+from .airframes.airframe import Airframe, load_airframe
 from .haze_table import BUILT_IN_TABLE, HazeTable, haze_files, load_haze_table
-from .units import FOOT_M, KNOT_MPS, MILE_M, NM_M, Altitude, Distance, Duration, Length, Speed
 
 DEFAULT_LEVEL = "patrol"
 MOST_AIRCRAFT = 20_000

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..core.arrays import Floats, Ints
 
 
 def fractal(rng: np.random.Generator, size: int, waves: float, roughness: float) -> Floats:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..core.units import FOOT_M, range_text
 from .level import UNLIMITED_M, Forecast
-from .units import FOOT_M, range_text
 
 LAYER_REFRESH_S = 4.0
 _CLEAR_DAY_LAYER_M = 2000 * FOOT_M

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..arrays import Floats
+from ..core.arrays import Floats
 from .haze_table import BUILT_IN_TABLE, HazeTable
 from .level import Level, Scenery
-from .traffic import Routes, Traffic
+from .motion.traffic import Routes, Traffic
 from .weather import LAYER_REFRESH_S, Weather, forecast_at, haze_height_m
 
 

@@ -1,0 +1,88 @@
+"""Opens any of the user's files, telling its kind from its suffix and its keys."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from ..core.errors import InputError
+from ..core.folders import typed_path
+from ..core.toml_files import Document, naming, read_bytes, read_toml
+from ..models.model import Model
+from ..models.own_model import ModelFile, load_model
+from ..optics.settings import SettingsFile, settings_path
+from ..world.airframes.airframe import Airframe, AirframeFile, load_airframe
+from ..world.haze_table import HazeTable, load_haze_table
+from ..world.level import Level, LevelFile, read_level
+
+_SCHEMAS: list[type[Document]] = [LevelFile, AirframeFile, ModelFile, SettingsFile]
+# The keys that only one kind has.
+_TELLING_KEYS = {
+    schema: set(schema.__struct_fields__).difference(*(each.__struct_fields__ for each in _SCHEMAS if each != schema))
+    for schema in _SCHEMAS
+}
+_USES: dict[type[Document], str] = {
+    LevelFile: "a level. Give it as LEVEL, with no option before it.",
+    ModelFile: "a model. Give it after --model.",
+    AirframeFile: "an airframe. Name it in a level's aircraft key, or drop it on the window.",
+    SettingsFile: "a settings file. Tally reads the one called settings.toml in your user folder.",
+}
+_LEAST_LIKENESS = 0.65  # of a misspelt key to the right one
+_KEYS_READ = 30  # more than any kind has
+
+
+def open_file(path: Path) -> Level | Airframe | Model | HazeTable:
+    if path.suffix.lower() in (".pal", ".haz"):
+        return load_haze_table(str(path))
+    with naming(path):
+        if path.suffix.lower() != ".toml":
+            raise InputError("is not a file that Tally opens. Its name should end in .toml, .pal or .haz.")
+        schema = _likeliest(list(read_toml(path)))
+        if schema is SettingsFile:
+            raise InputError(f"is {_USES[schema]}")
+    if schema is LevelFile:
+        return read_level(path)
+    return load_airframe(str(path)) if schema is AirframeFile else load_model(path)
+
+
+def is_settings(path: Path) -> bool:
+    """By its keys, which show even if it is not valid TOML, or failing those by its name."""
+    try:
+        top, *tables = re.split(r"(?m)^[ \t]*\[+", read_bytes(path).decode("utf-8-sig", errors="replace"))
+        keys = re.findall(r"""(?m)^[^\S\n]*["']?(\w+)""", top) + [re.split(r"\W", each)[0] for each in tables]
+        return _likeliest(keys) is SettingsFile
+    except InputError:
+        return path.name.lower() == settings_path().name
+
+
+@contextmanager
+def mistaken_for(wanted: type[Document], name: str) -> Iterator[None]:
+    """If loading a file fails because it is of another kind, says so in place of the first key's error."""
+    try:
+        yield
+    except InputError as error:
+        try:
+            found = _likeliest(list(read_toml(typed_path(name))))
+        except InputError:
+            found = wanted
+        if found is wanted:
+            raise error from None
+        raise InputError(f"{name}: is {_USES[found]}") from None
+
+
+def _likeliest(keys: list[str]) -> type[Document]:
+    def evidence(schema: type[Document]) -> float:
+        likenesses = (
+            max(SequenceMatcher(None, typed[:40].strip().lower(), key).ratio() for key in _TELLING_KEYS[schema])
+            for typed in keys[:_KEYS_READ]
+        )
+        return sum(likeness for likeness in likenesses if likeness >= _LEAST_LIKENESS)
+
+    schema = max(_SCHEMAS, key=evidence)
+    if not evidence(schema):
+        raise InputError(
+            "is not a level, a model or an airframe. "
+            'Give a level a [[flight]], a model a scale = "...", or an airframe a [[body]].'
+        )
+    return schema

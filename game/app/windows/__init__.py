@@ -1,0 +1,1 @@
+"""Real windows, and what each shows."""

@@ -1,0 +1,1 @@
+"""The observer: what an eye can see. It knows no renderer."""

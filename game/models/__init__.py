@@ -1,0 +1,1 @@
+"""Visibility models: the built-in ones, and users' formulas."""

@@ -1,0 +1,92 @@
+"""A pinhole screen of square pixels, and the monitor that shows it."""
+
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.arrays import Floats
+from ..core.errors import InputError, quoted
+from ..core.units import INCH_M
+
+NARROWEST_FOV_DEG, WIDEST_FOV_DEG = 5.0, 150.0
+DEFAULT_SIZE_PX = (1366, 768)
+LONGEST_SIDE_PX = 16_384
+MOST_PIXELS = 40_000_000
+ARCMIN_PER_RAD = 60 * 180 / math.pi
+
+
+@dataclass(frozen=True)
+class Monitor:
+    """The default is a common laptop on a desk."""
+
+    diagonal_m: float = 14 * INCH_M
+    distance_m: float = 0.55
+    sky_cd_m2: float = 100.0  # how bright it shows the sky
+
+    def __post_init__(self) -> None:
+        # "70 cm" and 0.7 differ in the last bit, and must be the same monitor.
+        for key in ("diagonal_m", "distance_m"):
+            object.__setattr__(self, key, round(getattr(self, key), 6))
+
+
+@dataclass(frozen=True)
+class Screen:
+    width_px: int = DEFAULT_SIZE_PX[0]
+    height_px: int = DEFAULT_SIZE_PX[1]
+    fov_deg: float = 60.0  # horizontal
+    monitor: Monitor = Monitor()
+    desktop_px: tuple[int, int] | None = None  # a window's monitor; without one, the screen fills the monitor
+
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return self.width_px, self.height_px
+
+    @property
+    def focal_px(self) -> float:
+        return self.width_px / 2 / math.tan(math.radians(self.fov_deg) / 2)
+
+    @property
+    def to_pixels(self) -> Floats:
+        """The matrix from right, ahead and up to x·depth, y·depth and depth."""
+        return np.array([(self.focal_px, self.width_px / 2, 0), (0, self.height_px / 2, -self.focal_px), (0, 1, 0)])
+
+    @property
+    def pixel_arcmin(self) -> float:
+        """The angle of one pixel at the player's eye."""
+        pitch_m = self.monitor.diagonal_m / math.hypot(*(self.desktop_px or self.size_px))
+        return pitch_m / self.monitor.distance_m * ARCMIN_PER_RAD
+
+    @property
+    def size_text(self) -> str:
+        return f"{self.width_px}×{self.height_px}"
+
+    @property
+    def fov_text(self) -> str:
+        return f"{round(self.fov_deg, 1):g}°"
+
+    def __str__(self) -> str:
+        return f"{self.size_text} · {self.fov_text}"
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×*]\s*([0-9]{1,9})\s*", text)
+    if not found:
+        raise InputError(f"{quoted(text)} is not a size. Write it like 1366x768.")
+    width_px, height_px = int(found[1]), int(found[2])
+    if not 0 < width_px * height_px <= MOST_PIXELS or max(width_px, height_px) > LONGEST_SIDE_PX:
+        raise InputError(
+            f"{quoted(text)} is out of range. Use 1 to {LONGEST_SIDE_PX} pixels a side, "
+            f"and at most {MOST_PIXELS // 1_000_000} million in all."
+        )
+    return width_px, height_px
+
+
+def parse_fov(text: str) -> float:
+    found = re.fullmatch(r"\s*([0-9]{1,3}(?:\.[0-9]{1,20})?)\s*(?:°|deg)?\s*", text, re.IGNORECASE)
+    if not found or not NARROWEST_FOV_DEG <= float(found[1]) <= WIDEST_FOV_DEG:
+        raise InputError(
+            f"{quoted(text)} is not a field of view. Use {NARROWEST_FOV_DEG:g} to {WIDEST_FOV_DEG:g} degrees."
+        )
+    return float(found[1])

@@ -1,0 +1,175 @@
+"""The player's monitor, remembered between runs in a file that is the player's to edit too."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ..core.errors import InputError
+from ..core.folders import home
+from ..core.saving import save
+from ..core.toml_files import FORMAT, NOT_UTF_8, Document, NewerFormatError, convert, naming, parse_toml, read_bytes
+from ..core.units import INCH_M, Length, Quantity, spelled, unambiguous
+from .screen import Monitor
+
+_FIELDS = {"screen": "diagonal_m", "distance": "distance_m", "brightness": "sky_cd_m2"}  # of Monitor, by key
+_BOM = "\ufeff"
+_MASK = "#\uf8f0"  # stands for a line that is not TOML, so that the rest can be read and edited
+_MOST_LINES = 200  # of a damaged file, which takes a parse for each
+
+
+class Diagonal(Length):
+    example = "14 in"
+    limits = ("5 in", "300 in")
+
+
+class EyeDistance(Length):
+    example = "55 cm"
+    limits = ("10 cm", "20 m")
+
+
+class Brightness(Quantity):
+    """Candelas a square metre."""
+
+    units: ClassVar = {"nits": 1.0}
+    example = "100 nits"
+    limits = ("5 nits", "5000 nits")
+
+
+class SettingsFile(Document, frozen=True):
+    screen: Diagonal = Diagonal(Monitor.diagonal_m)
+    distance: EyeDistance = EyeDistance(Monitor.distance_m)
+    brightness: Brightness = Brightness(Monitor.sky_cd_m2)
+
+
+def settings_path() -> Path:
+    return home() / "settings.toml"
+
+
+def monitor_words(monitor: Monitor) -> dict[str, str]:
+    """The monitor as it is shown, by key."""
+    return {
+        "screen": f"{monitor.diagonal_m / INCH_M:g} in",
+        "distance": f"{monitor.distance_m * 100:g} cm",
+        "brightness": f"{monitor.sky_cd_m2:g} nits",
+    }
+
+
+def monitor_text(monitor: Monitor) -> str:
+    return "{screen} at {distance}, {brightness}".format(**monitor_words(monitor))
+
+
+def exact_words(monitor: Monitor, gap: str = " ") -> dict[str, str]:
+    """The monitor spelled so that it reads back the same, by key."""
+    return {
+        "screen": spelled(monitor.diagonal_m, ("in", "cm"), gap),
+        "distance": spelled(monitor.distance_m, ("cm", "in", "m", "ft"), gap),
+        "brightness": unambiguous(repr(float(monitor.sky_cd_m2)).removesuffix(".0")) + f"{gap}nits",
+    }
+
+
+def _read_text(path: Path) -> str:
+    text = read_bytes(path).decode(errors="surrogateescape")  # a comment in another encoding harms nothing
+    if "\0" in text:
+        raise InputError(NOT_UTF_8)
+    return text
+
+
+def _lines(text: str) -> list[str]:
+    return re.split(r"\r?\n", text.removeprefix(_BOM))
+
+
+def _sift(lines: list[str]) -> tuple[str, list[str]]:
+    """Valid TOML, with a numbered mask for each line that is not, and what is wrong with those."""
+    try:
+        parse_toml(whole := "\n".join([*lines, ""]))
+    except InputError as error:
+        if isinstance(error, NewerFormatError) or len(lines) > _MOST_LINES:
+            raise
+    else:
+        return whole, []
+    kept, faults = "", []
+    for number, line in enumerate(lines):
+        try:
+            parse_toml(f"{kept}{line}\n")
+        except NewerFormatError:
+            raise
+        except InputError as error:
+            faults.append(str(error))
+            line = f"{_MASK}{number}"
+        kept += f"{line}\n"
+    return kept, faults
+
+
+def _by_key(tables: Mapping[str, Any]) -> dict[str, str]:
+    """Each key as it is first typed."""
+    return {typed.strip().lower(): typed for typed in reversed(list(tables))}
+
+
+def read_settings(path: Path) -> tuple[Monitor, list[str]]:
+    """The monitor with every good value, and a message for each bad one. Raises InputError if none can be read."""
+    with naming(path):
+        text, faults = _sift(_lines(_read_text(path)))
+    if not text.strip():  # as an editor's failed save leaves it
+        faults.append("is empty, so the default screen is in use. Set yours again, or delete the file.")
+    tables, values = parse_toml(text), {}
+    first_typed = _by_key(tables)
+    for typed, value in tables.items():
+        key = typed.strip().lower()
+        try:
+            if typed != first_typed[key]:
+                raise InputError(f"{key}: is given twice, in different letter case. Keep one.")
+            file, doubts = convert({typed: value}, SettingsFile)
+        except InputError as error:
+            faults.append(str(error))
+        else:
+            faults += doubts
+            if key in _FIELDS:
+                values[_FIELDS[key]] = float(getattr(file, key))
+    return Monitor(**values), [f"{path}: {fault}" for fault in faults]
+
+
+def load_monitor(tell: Callable[[str], None]) -> Monitor:
+    """The remembered monitor, with the default for whatever is missing or bad. `tell` is told of each fault."""
+    if not os.path.exists(settings_path()):  # noqa: PTH110 (never raises)
+        return Monitor()
+    try:
+        monitor, faults = read_settings(settings_path())
+    except InputError as error:
+        monitor, faults = Monitor(), [f"{error} None of it is in use."]
+    for fault in faults:
+        tell(fault)
+    return monitor
+
+
+def save_monitor(changes: Mapping[str, float]) -> None:
+    """Sets some of Monitor's fields in the file as it is now, or raises InputError and changes nothing."""
+    import tomlkit  # only now, to keep the launch short
+
+    path, words = settings_path(), exact_words(replace(Monitor(), **changes))
+    with naming(path):
+        before = _read_text(path) if os.path.exists(path) else ""  # noqa: PTH110
+        lines = _lines(before.removesuffix("\n").removesuffix("\r") or f"format = {FORMAT}")
+        try:
+            document = tomlkit.parse(_sift(lines)[0].replace("\N{NO-BREAK SPACE}", " "))
+        except tomlkit.exceptions.TOMLKitError as error:
+            raise InputError(f"cannot be edited: {error}. Mend it by hand.") from None
+        first_typed = _by_key(document)
+        for key in (key for key, field in _FIELDS.items() if field in changes):
+            typed = first_typed.get(key, key)
+            if isinstance(document.get(typed), dict | list):
+                raise InputError(f'{key}: holds more than one value. Write {key} = "{words[key]}" in its place.')
+            document[typed] = words[key]
+    after = re.sub(f"{_MASK}([0-9]+)", lambda mask: lines[int(mask[1])], document.as_string())
+    after = _BOM * before.startswith(_BOM) + after.replace("\n", "\r\n" if "\r\n" in before else "\n")
+    save(path, after.encode(errors="surrogateescape"))
+
+
+def remember_monitor(changes: Mapping[str, float], tell: Callable[[str], None]) -> None:
+    """Saves them if it can, and says so if it cannot: that is no reason to stop."""
+    try:
+        save_monitor(changes)
+    except InputError as error:
+        tell(f"Your screen is not remembered. {error}")

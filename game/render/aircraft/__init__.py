@@ -1,0 +1,1 @@
+"""Aircraft as pixels."""

@@ -1,0 +1,1 @@
+"""Sky, cloud, land and sea as pixels."""

@@ -1,0 +1,116 @@
+"""The scenery behind the aircraft, worked out in blocks of pixels: sky, sun, ground, cloud."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+
+from ...core.arrays import Ints
+from ...optics.camera import Camera
+from ...optics.screen import Screen
+from ..pixels import Box, new_surface, pixels_of
+from ..projection import Sightlines
+from .cloud_layer import draw_clouds
+from .ground import draw_ground, ground_shows_below
+from .rays import Grid, Rays
+from .sky import draw_sky, draw_sun
+
+_FINE_UP_TO_PX = 2560 * 1440
+_GRAZING = 0.24  # the sine of 14°, where the ground looks four times as wide as it is deep
+_NUMPY_BUFFER = 160  # elements; shorter than a row, so numpy uses a per-row value in place and does not copy it out
+
+
+@dataclass(frozen=True)
+class SceneryQuality:
+    """How scenery is drawn. Aircraft are drawn the same under any."""
+
+    textured: bool = True
+    coarseness: int = 0  # pixels added to the side of a scenery block, when the machine cannot keep up
+
+
+class Blocks(NamedTuple):
+    """Whole groups of 4×2 blocks, counted from the screen's corner, so every crop meets the same ones."""
+
+    screen: Screen
+    side_px: int
+    box: Box
+
+    @classmethod
+    def covering(cls, crop: pygame.Rect, screen: Screen, quality: SceneryQuality) -> "Blocks":
+        side_px = (2 if screen.width_px * screen.height_px <= _FINE_UP_TO_PX else 3) + quality.coarseness
+        left, top = crop.left - crop.left % (4 * side_px), crop.top - crop.top % (2 * side_px)
+        right, bottom = crop.right + -crop.right % (4 * side_px), crop.bottom + -crop.bottom % (2 * side_px)
+        return cls(screen, side_px, (left, top, right - left, bottom - top))
+
+
+class Backdrop:
+    """Keeps its surfaces between frames, and its pixels for as long as the view stands still."""
+
+    def __init__(self) -> None:
+        self._blocks = self._widened = new_surface((0, 0))
+        self._subject: Hashable = None
+        self._grids: dict[tuple[int, int], Grid] = {}  # by the width and the rows that a ray serves
+        self._grids_of: Blocks | None = None
+
+    def draw(self, pixels: Ints, box: Box, lines: Sightlines, blocks: Blocks, textured: bool) -> None:
+        """Into the top left of `pixels`, for a part of the screen that the blocks cover."""
+        scene, camera = lines.scene, lines.camera
+        view = camera.position_m.tobytes(), camera.axes.tobytes(), blocks
+        subject = view, textured, scene.weather, scene.scenery, scene.haze_table, lines.haze_mode
+        if subject != self._subject:
+            with np.errstate():  # which restores the buffer's size
+                np.setbufsize(_NUMPY_BUFFER)
+                self._work_out(lines, blocks, textured)
+            self._subject = subject
+        left, top, width = box[0] - blocks.box[0], box[1] - blocks.box[1], box[2]
+        rows, side_px = pixels_of(self._widened)[:, left : left + width], blocks.side_px
+        for first in range(side_px):
+            alike = pixels[first::side_px, :width]
+            alike[:] = rows[(top + first) // side_px :][: len(alike)]
+
+    def _work_out(self, lines: Sightlines, blocks: Blocks, textured: bool) -> None:
+        screen, side_px, (left, top, width, height) = blocks
+        rows_px, down_to = range(top, top + height, side_px), ground_shows_below(lines, textured)
+        if self._widened.size != (width, len(rows_px)):
+            self._blocks, self._widened = (new_surface((across, len(rows_px))) for across in (width // side_px, width))
+        if blocks != self._grids_of:
+            self._grids, self._grids_of = {}, blocks
+
+        def rays_in(rows: range, step_px: int, tall: int = 1) -> Rays:
+            if (step_px, tall) not in self._grids:
+                self._grids[step_px, tall] = Grid.of(screen, range(left, left + width, step_px), rows_px[::tall])
+            cells = slice(rows.start // tall, rows.stop // tall), slice(None)
+            return Rays.through(lines.camera, self._grids[step_px, tall]).part(cells)
+
+        for rows, step_px in _bands(lines.camera, screen, rows_px):
+            surface = self._blocks.subsurface(0, rows.start, width // step_px, len(rows))
+            rays = rays_in(rows, step_px)
+            # Sky and cloud are soft, so one ray serves a pair of blocks. In a bank, where the horizon may run either
+            # way and the wider side sets their detail, it serves two pairs.
+            tall = 2 if rays.banked else 1
+            pair_rays = rays_in(rows, 2 * step_px, tall)
+            draw_sky(pixels_of(surface).view(np.uint64), pair_rays, tall, lines, down_to)
+            draw_sun(surface, rays, lines)
+            draw_ground(pixels_of(surface), rays, lines, textured)
+            draw_clouds(surface, pair_rays, tall, lines)
+            pygame.transform.scale(
+                surface, (width, len(rows)), self._widened.subsurface(0, rows.start, width, len(rows))
+            )
+
+
+def _bands(camera: Camera, screen: Screen, rows_px: range) -> list[tuple[range, int]]:
+    """Runs of rows, each with the width of its blocks.
+
+    Near a level horizon, perspective draws everything out sideways, so blocks twice as wide lose nothing there.
+    """
+    right, forward, up = camera.axes[:, 2].tolist()
+    count, side_px = len(rows_px), rows_px.step
+    if right or up < 0.1:
+        return [(range(count), side_px)]
+    edges_px = (screen.height_px / 2 - (climb - forward) / up * screen.focal_px for climb in (_GRAZING, -_GRAZING))
+    first, last = (min(max(math.floor(edge_px / side_px) - rows_px.start // side_px, 0), count) for edge_px in edges_px)
+    bands = (range(first), side_px), (range(first, last), 2 * side_px), (range(last, count), side_px)
+    return [band for band in bands if band[0]]

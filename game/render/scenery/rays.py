@@ -1,0 +1,169 @@
+"""A grid of sight rays, one for each block of pixels, and where they meet a level plane."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Floats, Ints, clip
+from ...optics.camera import Camera
+from ...optics.screen import Screen
+
+Cells = tuple[slice, slice]  # rows and columns
+
+_STRIP_ROWS = 128
+_FLATTEST = 1e-4  # a ray's climb; keeps the horizon at a finite distance
+_CLOSEST_M = 0.5
+# Added to texel numbers, so that cutting off the fraction rounds them down. It is a whole number of tiles.
+TEXEL_BIAS = 1 << 14
+_FARTHEST_TEXEL = 1 << 30  # leaves room in 32 bits for the sums that follow
+
+
+class Grid(NamedTuple):
+    """The middle of each block, as tangents right and up from the axis. It does not depend on the camera."""
+
+    x: Floats
+    y: Floats
+    length: Floats
+    steps: tuple[float, float]  # across and down
+
+    @classmethod
+    def of(cls, screen: Screen, columns_px: range, rows_px: range) -> "Grid":
+        """The ranges give where the blocks start."""
+        focal_px = screen.focal_px
+
+        def tangents(starts_px: range, whole_px: int) -> Floats:
+            middles_px = np.arange(starts_px.start, starts_px.stop, starts_px.step) + (starts_px.step - whole_px) / 2
+            return (middles_px / focal_px).astype(np.float32)
+
+        x, y = tangents(columns_px, screen.width_px), -tangents(rows_px, screen.height_px)[:, None]
+        return cls(x, y, np.sqrt((1 + x * x) + y * y), (columns_px.step / focal_px, rows_px.step / focal_px))
+
+
+class Rays(NamedTuple):
+    """Each ray is forward + x·right + y·up, so its length grows away from the axis."""
+
+    eye_m: tuple[float, float, float]
+    axes: Floats  # the camera's
+    climb: tuple[float, float, float]  # the upward parts of those axes
+    x: Floats  # (columns,)
+    y: Floats  # (rows, 1)
+    length: Floats  # (rows, columns)
+    pitch: float  # the step from one ray to the next, square to the horizon
+
+    @classmethod
+    def through(cls, camera: Camera, grid: Grid) -> "Rays":
+        right, _, up = climb = tuple(camera.axes[:, 2].tolist())
+        bank_rad = math.atan2(right, abs(up))
+        pitch = math.hypot(grid.steps[0] * math.sin(bank_rad), grid.steps[1] * math.cos(bank_rad))
+        return cls(tuple(camera.position_m.tolist()), camera.axes, climb, grid.x, grid.y, grid.length, pitch)
+
+    @property
+    def banked(self) -> bool:
+        return self.climb[0] != 0
+
+    def part(self, cells: Cells) -> "Rays":
+        return Rays(*self[:3], self.x[cells[1]], self.y[cells[0]], self.length[cells], self.pitch)
+
+    def along(self, right: float, forward: float, up: float) -> Floats:
+        """Each ray's part along a direction in camera axes. With level wings, the climb is one value a row."""
+        by_row: Floats = forward + up * self.y
+        return by_row + right * self.x if right else by_row
+
+    def rising(self, factor: float) -> Floats:
+        return self.along(*(factor * each for each in self.climb))
+
+    def facing(self, sign: int, least: float = 0.0) -> Iterator[Cells]:
+        """Rectangles that between them hold every ray that climbs (sign 1) or sinks (-1) by `least` or more."""
+        right, forward, up = (sign * each for each in self.climb)
+        x, y = self.x, self.y[:, 0]
+        rows = _where_positive(forward - least + max(right * x.item(0), right * x.item(-1)), up, y)
+        step = _STRIP_ROWS if right else len(y)
+        for top in range(rows.start, rows.stop, step):
+            bottom = min(top + step, rows.stop)
+            columns = _where_positive(forward - least + max(up * y.item(top), up * y.item(bottom - 1)), right, x)
+            if columns.start < columns.stop:
+                yield slice(top, bottom), columns
+
+    def around(self, corners: Floats) -> Cells | None:
+        """A rectangle that holds a convex shape, given as directions from the eye to its corners."""
+        seen = (corners @ self.axes.T).tolist()
+        ahead = [(right / forward, up / forward) for right, forward, up in seen if forward > 0]
+        if len(ahead) < len(seen):
+            return (slice(0, len(self.y)), slice(0, len(self.x))) if ahead else None
+        rows, columns = (
+            _overlap(_where_positive(-min(ends), 1, ours), _where_positive(max(ends), -1, ours))
+            for ends, ours in zip(list(zip(*ahead, strict=True))[::-1], (self.y[:, 0], self.x), strict=True)
+        )
+        return (rows, columns) if rows.start < rows.stop and columns.start < columns.stop else None
+
+
+class Hits:
+    """Where rays meet the plane at one height. Rays that miss it are taken to graze it."""
+
+    def __init__(self, rays: Rays, height_m: float) -> None:
+        self.rays = rays
+        rise_m = height_m - rays.eye_m[2]
+        self.gap_m = max(abs(rise_m), _CLOSEST_M)
+        self.toward = rays.rising(1 if rise_m > 0 else -1)
+        self.stretch = 1 / clip(self.toward, _FLATTEST, np.inf)  # depth, in gaps
+
+    def texels(self, per_m: Floats, eye_texels: tuple[float, float]) -> Ints:
+        """(2, rows, columns) of whole texels plus TEXEL_BIAS, given the texels along u and v that a metre makes."""
+        rays = self.rays
+        right, forward, up = (rays.axes @ per_m.T * self.gap_m).astype(np.float32)[:, :, None, None]
+        start = np.array([each + TEXEL_BIAS for each in eye_texels], np.float32)[:, None, None]
+        by_row = forward + up * rays.y
+        if rays.banked:
+            place = by_row + right * rays.x
+            place *= self.stretch
+            place += start
+        else:  # a row has one depth, which saves a pass
+            place = right * rays.x * self.stretch
+            place += by_row * self.stretch + start
+        # No ray is longer than a corner's, so ordinary screens are spared this pass.
+        longest = max(rays.length.item(row, column) for row in (0, -1) for column in (0, -1))
+        if longest * self.gap_m / _FLATTEST * np.abs(per_m).sum() > _FARTHEST_TEXEL / 2:
+            place.clip(-_FARTHEST_TEXEL, _FARTHEST_TEXEL, out=place)
+        return np.asarray(place, np.int32)
+
+    def tiled(self, texel_m: float, size: int, origin: tuple[float, float]) -> Ints:
+        """The same, east and north, for a repeating texture that has the world's origin at a given texel."""
+        east, north = (origin[axis] + self.rays.eye_m[axis] / texel_m for axis in (0, 1))
+        return self.texels(_EAST_AND_NORTH / texel_m, (east % size, north % size))
+
+    def finest(self, texel_m: float) -> float:
+        """The size of a block in texels, with a margin, where the plane is nearest."""
+        return 1.6 * self.gap_m * self.rays.pitch / texel_m
+
+    def detail(self, texel_m: float, coarsest: int, most_stretch: float | None = None) -> Ints:
+        """The mip level whose texels are no smaller than a block, so that none can fall between rays and blink."""
+        size = self.stretch * self.finest(texel_m)
+        size *= self.stretch if most_stretch is None else clip(self.stretch, 1, most_stretch)
+        level: Ints = clip(size, 1, 2**coarsest).view(np.int32)
+        level >>= 23  # the float's exponent
+        level -= 127
+        return level
+
+    def steps(self, step_m: float, last: int) -> Ints:
+        """Slant range in whole steps."""
+        steps = self.rays.length * (self.stretch * (self.gap_m / step_m))
+        return np.asarray(steps.clip(0, last, out=steps), np.int32)
+
+
+_EAST_AND_NORTH = np.eye(2, 3)
+
+
+def _where_positive(base: float, slope: float, evenly_spaced: Floats) -> slice:
+    """Where base + slope·value is not negative, and a place more for safety."""
+    count = len(evenly_spaced)
+    first, last = base + slope * evenly_spaced.item(0), base + slope * evenly_spaced.item(-1)
+    if (first >= -1e-6) == (last >= -1e-6):
+        return slice(0, count if first >= -1e-6 else 0)
+    crossing = int(min(max(first / (first - last), 0), 1) * (count - 1))
+    return slice(0, min(crossing + 2, count)) if first > last else slice(crossing, count)
+
+
+def _overlap(one: slice, other: slice) -> slice:
+    return slice(max(one.start, other.start), min(one.stop, other.stop))

@@ -1,0 +1,1 @@
+"""Figures for people and programs: text, CSV, JSON, HTML and sheets."""

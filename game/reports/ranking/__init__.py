@@ -1,0 +1,1 @@
+"""The `report` command's ranking of models, in each format."""

@@ -1,0 +1,68 @@
+"""The report for other programs: metres, and shares in which 1 is the whole."""
+
+from collections.abc import Sequence
+
+from ...study.costs import Stretch
+from ...study.prediction import Ranges
+from ...study.ranking import Case, Standing
+from ..records import as_csv
+from . import words
+
+
+def report_data(case: Case, standings: Sequence[Standing]) -> dict[str, object]:
+    screen, monitor = case.screen, case.screen.monitor
+    return {
+        "verdict": " ".join([words.headline(standings), *words.verdict(case, standings)]),
+        "caveat": words.CAVEAT,
+        "screen": {"width_px": screen.width_px, "height_px": screen.height_px, "fov_deg": screen.fov_deg}
+        | vars(monitor),
+        "aircraft": case.airframe.id,
+        "aspect": case.aspect,
+        "visibility_m": case.visibility_m,
+        "haze": case.haze_mode,
+        "real": _metres(case.real),
+        "models": [_figures(rank, each) | _flaws(each) for rank, each in enumerate(standings, 1)],
+    }
+
+
+def report_csv(case: Case, standings: Sequence[Standing]) -> str:
+    """One row for each model. A cell of flaws holds stretches such as 900-1800, with spaces between them."""
+    records = [
+        _figures(rank, each)
+        | {"real_" + key: value for key, value in _metres(case.real).items()}
+        | {key: " ".join(f"{near:.0f}-{far:.0f}" for near, far in found) for key, found in _flaws(each).items()}
+        for rank, each in enumerate(standings, 1)
+    ]
+    return as_csv(list(records[0]), records)
+
+
+def _metres(ranges: Ranges) -> dict[str, float]:
+    return {key: round(range_m, 1) for key, range_m in ranges._asdict().items()}
+
+
+def _figures(rank: int, standing: Standing) -> dict[str, object]:
+    costs = standing.costs
+    pairs = {"share": standing.shares, "gain_half_resolution": costs.coarser_gain, "gain_zoom": costs.zoom_gain}
+    return {
+        "model": standing.model.id,
+        **_metres(standing.ranges),
+        "name": standing.model.name,
+        "rank": rank,
+        **{
+            f"{task}_{key}": round(value, 4)
+            for key, pair in pairs.items()
+            for task, value in zip(("detect", "aspect"), pair, strict=True)
+        },
+        "wingman_scale": round(costs.wingman_scale, 4),
+        "closure": round(costs.closure, 4),
+    }
+
+
+def _flaws(standing: Standing) -> dict[str, list[Stretch]]:
+    costs = standing.costs
+    found = {
+        "grows_receding_m": costs.grows_receding_m,
+        "fades_closing_m": costs.fades_closing_m,
+        "gaps_m": costs.gaps_m,
+    }
+    return {key: [(round(near, 1), round(far, 1)) for near, far in each] for key, each in found.items()}

@@ -1,0 +1,1 @@
+"""Staircases, rounds, scores and their history."""

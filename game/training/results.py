@@ -1,0 +1,95 @@
+"""Answers gathered into results: one for each model of each round, and never across a change of screen."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from ..core.units import NM_M, range_text
+from ..optics.screen import Screen
+from .answers import Answer, ModelKey
+from .estimate import FARTHEST_M, NEAREST_M, Estimate
+from .trial import Task
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    answers: Sequence[Answer]
+
+    @property
+    def first(self) -> Answer:
+        """Its settings are those of all the answers."""
+        return self.answers[0]
+
+    @property
+    def finished(self) -> bool:
+        return len(self.answers) >= self.first.planned
+
+    @property
+    def right(self) -> int:
+        return sum(answer.right for answer in self.answers)
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        ranges_m = np.array([answer.range_m for answer in self.answers])
+        return Estimate.of(ranges_m, np.array([answer.right for answer in self.answers]))
+
+    @property
+    def counts(self) -> bool:
+        """Towards a personal best. Stopping while ahead does not, nor does a formula that is not known."""
+        return self.finished and self.first.model_fingerprint is not None and self.estimate.verdict == "measured"
+
+    @property
+    def figure(self) -> str:
+        """The range, or why there is none."""
+        return {
+            "measured": figure_text(self.estimate.threshold_m),
+            "short": f"about {range_text(self.estimate.threshold_m)}",
+            "guessing": "guessing",
+            "few": "too few trials",
+            "nearer": f"under {range_text(NEAREST_M)}",
+            "farther": f"over {FARTHEST_M / NM_M:g} nm",
+        }[self.estimate.verdict]
+
+    @property
+    def interval(self) -> str:
+        """Empty where it would mean nothing."""
+        if not self.estimate.has_figure:
+            return ""
+        low, high = (
+            figure_text(end_m, self.estimate.threshold_m) for end_m in (self.estimate.low_m, self.estimate.high_m)
+        )
+        if self.estimate.high_m > FARTHEST_M:
+            return f"{low} or more"
+        return f"{low.removesuffix(high[-3:])} to {high}"
+
+
+def figure_text(range_m: float, beside_m: float | None = None) -> str:
+    """As `range_text`, with a second decimal where the first alone would hide a 5% difference.
+
+    With `beside_m`, it takes as many decimals as that range has.
+    """
+    fine = NM_M / 2 <= (beside_m or range_m) < 1.995 * NM_M
+    return f"{range_m / NM_M:.2f} nm" if fine else range_text(range_m)
+
+
+def gather(answers: Iterable[Answer]) -> list[Result]:
+    groups: dict[object, list[Answer]] = {}
+    for each in answers:
+        settings = each.round, each.task, each.model_key, each.screen, each.aircraft, each.visibility_m
+        groups.setdefault(settings, []).append(each)
+    return [Result(group) for group in groups.values()]
+
+
+def personal_bests(results: Iterable[Result]) -> dict[tuple[Task, ModelKey, Screen], Result]:
+    """The farthest result that counts, among those measured in just the same way."""
+    counting = sorted((each for each in results if each.counts), key=lambda each: each.estimate.threshold_m)
+    return {(each.first.task, each.first.model_key, each.first.screen): each for each in counting}
+
+
+def streaks(answers: Iterable[Answer]) -> list[int]:
+    """The length of each run of right answers within a round. A run of wrong ones is a 0."""
+    runs = groupby(sorted(answers, key=lambda each: each.round), lambda each: (each.round, each.right))
+    return [len(list(run)) * right for (_, right), run in runs]

@@ -1,0 +1,1 @@
+"""The toolkit: text, widgets, pages and charts."""

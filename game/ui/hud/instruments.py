@@ -1,0 +1,97 @@
+"""The map and the chart, fed from the frame."""
+
+from functools import lru_cache
+
+import pygame
+
+from ...app.game import Game
+from ...app.windows.view import View
+from ...core.units import range_text
+from ...models.formulas import NONE
+from ...models.model import USUAL_SPAN_M
+from ...render.projection import Projection
+from ..chart import Chart, Series
+from ..text import GREEN, NAVY, RED
+from ..widgets import Button
+from .frame import Frame
+from .labels import Labeller
+from .map import BLOCK_PX, MapRenderer, MapSheet, Ring
+from .marks import draw_brackets
+from .tiling import Tile
+
+
+class Instruments:
+    def __init__(self, game: Game, view: View) -> None:
+        self._game, self._view = game, view
+        self._map, self._labeller = MapRenderer(), Labeller()
+        self._chart = lru_cache(maxsize=1)(Chart)
+
+    def draw_map(self, surface: pygame.Surface, rect: pygame.Rect, frame: Frame, projection: Projection) -> None:
+        game, settings = self._game, self._view.map
+        if not settings.fitted:
+            settings.fit(projection.lines.offset_m[:, :2], rect.size)
+        m_per_px = 2 * settings.reach_m / min(rect.size)
+        # By whole blocks of terrain, so that it slides without shimmer and is seldom drawn again.
+        block_m = BLOCK_PX * m_per_px
+        east_m, north_m = (
+            ((projection.lines.camera.position_m[:2] + settings.shift_m) / block_m).round() * block_m
+        ).tolist()
+        sheet = frame.map = MapSheet(rect, (east_m, north_m), m_per_px)
+        surface.set_clip(rect)
+        taken = [panel for panel in frame.panels if panel != rect]
+        taken += self._map.draw(
+            surface, sheet, projection, game.world.level.flights, self._rings(projection), taken, frame.small_px
+        )
+        if self._view.hud:
+            spots = frame.map_spots(sheet)
+            if game.selected is not None:
+                draw_brackets(surface, spots, game.selected, frame.small_px)
+            if game.labels and settings.mode == "full":
+                frame.labels += self._labeller.draw(
+                    surface, projection, spots, rect, taken, game.selected, frame.small_px
+                )
+        if settings.mode == "inset":
+            pygame.draw.rect(surface, NAVY, rect, 2)
+        surface.set_clip(None)
+
+    def drop_map(self) -> None:
+        """Frees its terrain, which is as large as the window."""
+        self._map = MapRenderer()
+
+    def _rings(self, projection: Projection) -> list[Ring]:
+        """How far away the selected aircraft could be detected."""
+        selected = self._game.selected
+        if selected is None or not (prediction := self._game.predictions.ask(projection, selected)):
+            return []
+        real_m, player_m = prediction.real.detect_m, prediction.player.detect_m
+        full = self._view.map.mode == "full"
+        return [
+            Ring(
+                real_m, f"a pilot sees it to {range_text(real_m)}" if full else f"pilot: {range_text(real_m)}", GREEN, 7
+            ),
+            Ring(player_m, f"you see it to {range_text(player_m)}" if full else f"you: {range_text(player_m)}", RED, 1),
+        ]
+
+    def draw_chart(self, surface: pygame.Surface, rect: pygame.Rect, frame: Frame) -> None:
+        fleet, selected = self._game.world.fleet, self._game.selected
+        span_m = USUAL_SPAN_M if selected is None else float(fleet.span_m[selected])
+        chart = self._chart(rect.size, _series(frame.tiles), self._view.measure, span_m, frame.small_px)
+        surface.blit(chart.surface, rect)
+        frame.buttons.append(Button(rect, "chart measure"))
+        if selected is not None:
+            chart.mark(
+                surface, rect.topleft, float(frame.tiles[0].projection.lines.range_m[selected]), fleet.names[selected]
+            )
+
+
+def _series(tiles: list[Tile]) -> tuple[Series, ...]:
+    """A curve for each pane, named by whatever sets it apart. A single view has true size for company."""
+    shown = list(dict.fromkeys((tile.projection.model, tile.projection.screen) for tile in tiles))
+    if len(shown) == 1 and shown[0][0] != NONE:
+        shown.insert(0, (NONE, shown[0][1]))
+    words = [(model.name, screen.size_text, screen.fov_text) for model, screen in shown]
+    telling = [len(set(column)) > 1 for column in zip(*words, strict=True)]
+    return tuple(
+        Series(model, screen, " · ".join(word for word, tells in zip(row, telling, strict=True) if tells) or model.name)
+        for (model, screen), row in zip(shown, words, strict=True)
+    )

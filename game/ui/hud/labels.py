@@ -1,0 +1,85 @@
+"""Names beside aircraft. A label covers no aircraft, no other label and no panel, or else it is left out."""
+
+from functools import lru_cache
+
+import pygame
+
+from ...core.units import range_text
+from ...render.projection import Projection
+from ..text import AMBER, MUTED, NAVY, WHITE, Colour, fit, line_height, width_of, write
+from .tiling import Spots
+
+MOST_LABELS = 60  # the nearest; more could not be read
+_MOST_KEPT_CLEAR = 400
+# Which side of the aircraft, and how many lines above or below it, nearest first.
+_SLOTS = [(side, lines * way) for lines in range(1, 8) for way in (-1, 1) for side in (1, -1)]
+
+
+def label_text(projection: Projection, index: int, size_px: int = 12) -> str:
+    lines = projection.lines
+    name = fit(lines.scene.traffic.fleet.names[index], size_px, 12 * size_px)
+    hidden = lines.hidden_by(index)
+    figures = f"{name} · {range_text(float(lines.range_m[index]))} · {projection.scale[index]:.1f}×"
+    return f"{figures} · hidden by {hidden}" if hidden else figures
+
+
+class Labeller:
+    """Remembers each label's place, so that it does not hop about."""
+
+    def __init__(self) -> None:
+        self._slots: dict[int, list[tuple[int, int]]] = {}
+
+    def draw(
+        self,
+        surface: pygame.Surface,
+        projection: Projection,
+        spots: Spots,
+        area: pygame.Rect,
+        panels: list[pygame.Rect],
+        selected: int | None,
+        size_px: int,
+    ) -> list[tuple[int, pygame.Rect]]:
+        """Gives each labelled aircraft, and where its label went."""
+        lines = projection.lines
+        spots = spots[(lines.range_m[spots.which] * (spots.which != selected)).argsort()[:_MOST_KEPT_CLEAR]]
+        places = list(zip(*(each.tolist() for each in (spots.which, spots.x_px, spots.y_px)), strict=True))
+        clear_px = (spots.radius_px + 3 + size_px * (spots.which == selected)).tolist()
+        taken = [
+            pygame.Rect(x - r, y - r, 2 * r, 2 * r) for (_, x, y), r in zip(places, clear_px, strict=True)
+        ] + panels
+        placed, slots, tags = {}, {}, []
+        for (index, x_px, y_px), gap_px in zip(places[:MOST_LABELS], clear_px, strict=False):
+            if pygame.Rect(x_px, y_px, 1, 1).collidelist(panels) >= 0:
+                continue
+            hidden = lines.hidden_by(index) is not None
+            colour = AMBER if index == selected else MUTED if hidden else WHITE
+            tag = _tag(label_text(projection, index, size_px), size_px, colour, hidden)
+            rect = tag.get_rect().inflate(2, 2)
+            for side, rise in [*self._slots.get(index, ()), *_SLOTS]:
+                near_px = x_px + side * (gap_px + 5)
+                rect.midleft = near_px if side > 0 else near_px - rect.width, y_px + rise * (rect.height + 1)
+                if rect.collidelist(taken) < 0 and area.contains(rect):
+                    _lead(surface, (x_px, y_px), (near_px, rect.centery), gap_px, colour)
+                    taken.append(rect)
+                    placed[index] = rect.inflate(-2, -2)
+                    slots[index] = [(side, rise)] * (abs(rise) <= 2)  # one that was pushed far comes back when it can
+                    tags.append((tag, placed[index]))
+                    break
+        surface.fblits(tags)
+        self._slots = slots
+        return list(placed.items())
+
+
+def _lead(
+    surface: pygame.Surface, from_px: tuple[float, float], to_px: tuple[float, float], gap_px: float, colour: Colour
+) -> None:
+    pygame.draw.aaline(surface, colour, pygame.Vector2(from_px).move_towards(to_px, gap_px), to_px)
+
+
+@lru_cache(maxsize=160)
+def _tag(text: str, size_px: int, colour: Colour, dimmed: bool) -> pygame.Surface:
+    tag = pygame.Surface((width_of(text, size_px) + size_px * 2 // 3, line_height(size_px)), pygame.SRCALPHA)
+    pygame.draw.rect(tag, (*NAVY, 175), tag.get_rect(), border_radius=size_px // 3)
+    write(tag, text, tag.get_rect().center, size_px, colour, anchor="center")
+    tag.set_alpha(170 if dimmed else 255)
+    return tag

@@ -1,0 +1,227 @@
+"""The practice and the round: shutter, question and reveal, over and over."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import pygame
+
+from ....core.arrays import Ints
+from ....core.errors import InputError
+from ....optics.screen import Screen
+from ....optics.settings import monitor_text
+from ....training.results import figure_text, streaks
+from ....training.round import Round, practice_trials
+from ....training.trial import DIRECTIONS, Direction, Task, Trial
+from ...text import AMBER, MUTED, NAVY, RED, SLATE, WHITE, fit, line_height, wrap, write
+from .art import SKY
+from .field import Field
+from .page import CARD, Page, bar_px, paragraph
+from .run import DrillRun
+
+Phase = Literal["briefing", "shutter", "question", "reveal"]
+
+_LASTS_S: dict[Phase, float] = {"shutter": 0.3, "reveal": 1.0}  # whatever the answer
+_HOT_STREAK = 5
+_QUESTIONS: dict[Task, str] = {
+    "detect": "Which patch holds the aircraft?",
+    "aspect": "Which way is the middle one pointing?",
+}
+_LESSONS = (  # by the practice trials left
+    "When you cannot tell, guess.",
+    "Take your time: speed is not scored.",
+    "Each right answer sends it farther.",
+    "Press that arrow key, or click.",
+)
+_BRIEFING = (
+    "The aircraft moves out while you are right and back in when you are wrong, so expect to miss one in four. "
+    "Sit as you do when you fly, and do not lean in."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class _Asked:
+    trial: Trial
+    picture: Ints
+
+
+class Play(Page):
+    def __init__(self, run: DrillRun, practice: bool = False) -> None:
+        self._run = run
+        self.round: Round | None = None  # made at the first frame, when the screen is known
+        self.fault: str | None = None  # a user's model that could not be drawn
+        self._wants_practice = practice
+        self._practice: list[Trial] = []  # those left
+        self._practised = 0
+        self._asked: _Asked | None = None
+        self._reveal: tuple[pygame.Surface, Direction] | None = None
+        self._changed = False  # the window is no longer the one that the round began in
+        self._enter("shutter")
+        run.recorder.check()
+
+    @property
+    def _blind(self) -> bool:
+        """Then a reveal leaves out the trial's pixels: a dot, or a size beside its range, would name the model."""
+        return self.round is not None and self.round.blind and not self._wants_practice
+
+    def _enter(self, phase: Phase) -> None:
+        self.phase, self._shown, self._phase_s = phase, False, 0.0
+
+    def act(self, action: str) -> None:
+        if action == "back":
+            self.exit = "back"
+        elif self._changed:
+            self.exit = "again" if action == "enter" else None
+        elif not self._shown:
+            return  # a key pressed ahead would answer a trial that nobody saw
+        elif action == "enter" and self._wants_practice:
+            self._practice, self._wants_practice = [], False
+            self._enter("shutter")
+        elif self.phase == "question" and action in DIRECTIONS:
+            self._answer(action)
+        elif self.phase in ("reveal", "briefing") and action in (*DIRECTIONS, "enter", "space"):
+            self._advance()
+
+    def update(self, elapsed_s: float) -> bool:
+        if self._changed:
+            return False
+        # Time runs from a phase's first frame, or the wait for an answer would be taken out of its reveal.
+        self._phase_s += elapsed_s * self._shown
+        if self.phase not in _LASTS_S:
+            return False
+        if self._phase_s >= _LASTS_S[self.phase]:
+            self._advance()
+        return True
+
+    def _advance(self) -> None:
+        if self.phase == "shutter":
+            self._enter("question")
+        elif self.round and self.round.finished:
+            self.exit = "on"
+        elif self.phase == "reveal" and self._wants_practice and not self._practice:
+            self._enter("briefing")
+        else:
+            self._wants_practice = bool(self._practice)
+            self._enter("shutter")
+
+    def _answer(self, given: Direction) -> None:
+        assert self.round and self._asked
+        trial, picture = self._asked.trial, self._asked.picture
+        if self._practice:
+            self._practice.pop(0)
+            self._practised += 1
+        else:
+            self._run.recorder.add(self.round.answer(given, self._phase_s))
+        card = self._field.reveal_card(trial, None if self._blind else picture, given == trial.target)
+        self._reveal = card, given
+        self._enter("reveal")
+
+    def _prepare(self, size_px: tuple[int, int], screen: Screen) -> Round:
+        """Until the first answer that counts, the round follows the window."""
+        if self.round is None or (self.round.screen != screen and not self.round.answers):
+            self._field = Field(self._run.task, size_px)
+            self.round = self._run.new_round(screen, self._field.side_px)
+            self._asked = None
+            if self._wants_practice:
+                self._practice = practice_trials(self.round.task, screen, self._field.side_px)[self._practised :]
+            self._enter("briefing" if self._wants_practice and not self._practice else "shutter")
+        changed = self.round.screen != screen and not self.round.finished
+        if self._changed and not changed:
+            self._enter("shutter")
+        self._changed = changed
+        trial = self._practice[0] if self._practice else self.round.trial
+        if self.phase == "shutter" and (self._asked is None or self._asked.trial is not trial):
+            self._asked = _Asked(trial, trial.picture(self.round.screen, self._field.side_px))
+        return self.round
+
+    def paint(self, surface: pygame.Surface, screen: Screen) -> None:
+        try:
+            played = self._prepare(surface.size, screen)
+        except InputError as error:
+            self.fault, self.exit = str(error), "back"
+            return
+        if self._changed:
+            words = (
+                "One estimate never mixes two screens. Put it back as it was to carry on, or start afresh. "
+                f"Your answers so far are kept. They are for {played.screen} on {monitor_text(played.screen.monitor)}."
+            )
+            self._notice(surface, "The screen has changed", words)
+            self.footer(surface, {"back": "End the round", "enter": "Start afresh"})
+        elif self.phase == "briefing":
+            self._notice(surface, "Now it counts", _BRIEFING)
+            self.offer(surface.get_rect(), "enter")
+            self.footer(surface, {"back": "Back", "enter": "Begin"})
+        else:
+            self._trial(surface)
+            self._header(surface, played)
+            self._instructions(surface)
+        self._shown = True
+
+    def _trial(self, surface: pygame.Surface) -> None:
+        assert self._asked
+        field = self._field
+        field.draw_empty(surface)
+        if self.phase == "shutter":
+            field.draw_shutters(surface)
+        elif self.phase == "question" or not self._blind:
+            field.draw_question(surface, self._asked.trial, self._asked.picture)
+        if self.phase == "reveal" and self._reveal:
+            card, given = self._reveal
+            field.draw_reveal(surface, card, self._asked.trial.target, given)
+            self.offer(surface.get_rect(), "space")
+        else:
+            field.draw_keys(surface)
+        for way in DIRECTIONS:
+            self.offer(field.answers[way].inflate(self.text_px, self.text_px), way)
+            self.offer(field.key(way), way)
+
+    def _header(self, surface: pygame.Surface, played: Round) -> None:
+        text_px, column = self.text_px, self.column(surface)
+        surface.fill(NAVY, (0, 0, surface.width, bar_px(text_px)))
+        track = pygame.Rect(0, bar_px(text_px) - text_px // 3, surface.width, text_px // 3)
+        y_px, right_px = track.top // 2, column.right
+        if self._wants_practice:
+            done, length = self._practised, self._practised + len(self._practice)
+            name, scores = "Practice", [(_QUESTIONS[played.task], WHITE)]
+        else:
+            done, length = len(played.answers), played.length
+            name = f"{len(played.models)} models, blind" if played.blind else played.models[0].name
+            runs = streaks(played.answers) or [0]
+            scores = [
+                (f"Longest {max(self._run.best_streak(), *runs)}", MUTED),
+                (f"Streak {runs[-1]}", AMBER if runs[-1] >= _HOT_STREAK else WHITE),
+            ]
+            if not played.blind and (best_m := self._run.best_m(played.models[0], played.screen)):
+                scores.insert(0, (f"Best {figure_text(best_m)}", MUTED))
+        surface.fill(SLATE, track)
+        surface.fill(AMBER, (*track.topleft, track.width * done // length, track.height))
+        for words, colour in scores:
+            right_px = (
+                write(surface, words, (right_px, y_px), text_px, colour, True, "midright").left - 3 * text_px // 2
+            )
+        count = f"{done + (self.phase != 'reveal')} of {length}"
+        left_px = write(surface, count, (column.left, y_px), text_px, AMBER, True, "midleft").right + text_px
+        write(surface, fit(name, text_px, right_px - left_px), (left_px, y_px), text_px, anchor="midleft")
+
+    def _instructions(self, surface: pygame.Surface) -> None:
+        if self._wants_practice:
+            room = self.footer(surface, {"back": "Back", "enter": "Skip"})
+            words, colour = _LESSONS[len(self._practice) - (self.phase != "reveal")], AMBER
+        else:
+            room = self.footer(surface, {"back": "End"})
+            words, colour = _QUESTIONS[self._run.task], WHITE
+        if self._run.warning:
+            words, colour = "Your answers are not being saved.", RED
+        room.width = min(room.width, 2 * (surface.width // 2 - room.left))
+        words = fit(words, self.text_px, room.width)
+        write(surface, words, (surface.width // 2, room.centery), self.text_px, colour, anchor="center")
+
+    def _notice(self, surface: pygame.Surface, heading: str, words: str) -> None:
+        text_px = self.text_px
+        surface.fill(SKY)
+        body = pygame.Rect(0, 0, max(min(30 * text_px, surface.width - 6 * text_px), 1), 0)
+        body.height = len(wrap(words, text_px, body.width)) * line_height(text_px)
+        body.center = surface.width // 2, surface.height // 2
+        card = body.inflate(4 * text_px, 6 * text_px).move(0, -5 * text_px // 4)
+        pygame.draw.rect(surface, CARD, card, border_radius=text_px * 2 // 3)
+        write(surface, heading, (body.centerx, body.top - text_px // 2), round(1.6 * text_px), AMBER, True, "midbottom")
+        paragraph(surface, words, body, text_px, WHITE, centred=True)

@@ -1,0 +1,131 @@
+"""The last screen: each model's measured range, beside the one predicted and the real eye's."""
+
+import math
+import time
+from collections.abc import Iterator
+
+import pygame
+
+from ....core.errors import InputError
+from ....optics.screen import Screen
+from ....study.prediction import Ranges, player_sight, real_ranges
+from ....training.answers import Source, source_of
+from ....training.findings import findings, ranked
+from ....training.results import figure_text, gather, streaks
+from ....training.round import Round
+from ....training.trial import specimen_for
+from ...text import MUTED, NAVY, RED, WHITE, fit, line_height, wrap, write
+from .charts import Row, draw_path, draw_ranges, margins_px
+from .page import CARD, SCROLLS, Page, paragraph
+from .run import DrillRun
+
+_WORK_S = 0.01  # of predicting, between frames
+_MOST_LINES = 7  # under the charts
+
+
+class Summary(Page):
+    def __init__(self, run: DrillRun, played: Round, fault: str | None = None) -> None:
+        self._run, self._round, self._fault = run, played, fault
+        self._results = ranked(gather(played.answers))
+        self._models = {source_of(model): model for model in played.models}
+        self.real_m = self._of_task(real_ranges(specimen_for(played.task), forced_choice=True))
+        self._findings = " ".join(findings(self._results, self.real_m))
+        self._predicted_m: dict[Source, float] = {}
+        self._work: Iterator[None] | None = self._predict()
+        self._page = 0
+
+    def _of_task(self, ranges: Ranges) -> float:
+        return ranges.detect_m if self._round.task == "detect" else ranges.aspect_m
+
+    def _predict(self) -> Iterator[None]:
+        specimen = specimen_for(self._round.task)
+        for model in self._round.models:
+            try:
+                sight = yield from player_sight(specimen, model, self._round.screen, forced_choice=True)
+                self._predicted_m[source_of(model)] = self._of_task(sight.ranges())
+            except InputError as error:
+                self._fault = self._fault or f"No prediction: {error}"
+
+    def update(self, elapsed_s: float) -> bool:
+        if self._work is None:
+            return False
+        until_s = time.perf_counter() + _WORK_S
+        if all(time.perf_counter() < until_s for _ in self._work):
+            self._work = None
+        return True
+
+    def act(self, action: str) -> None:
+        if action in SCROLLS:
+            self._page += SCROLLS[action]
+        elif action in ("enter", "back"):
+            self.exit = "again" if action == "enter" else "back"
+
+    def rows(self) -> list[Row]:
+        rows, past, played = [], self._run.past, self._round
+        for number, result in enumerate(self._results, 1):
+            former_m = past.best_m(played.task, self._models[result.first.source], played.screen, but_round=played.id)
+            name = f"{number}. " * (len(self._results) > 1) + result.first.model_name
+            if best := past.ready and result.counts and result.estimate.threshold_m > (former_m or 0):
+                detail = f"New best, was {figure_text(former_m)}" if former_m else "Your best so far"
+            else:
+                detail = (
+                    f"Best {figure_text(former_m)}" if former_m else f"{result.right} of {len(result.answers)} right"
+                )
+            rows.append(Row(name, detail, best, result, self._predicted_m.get(result.first.source)))
+        return rows
+
+    def paint(self, surface: pygame.Surface, screen: Screen) -> None:
+        text_px, line_px, count = self.text_px, line_height(self.text_px), len(self._results)
+        surface.fill(NAVY)
+        footer = self.footer(surface, {"back": "Change the drill", "enter": "Play again"})
+        area = self.column(surface)
+        blocks = [(self._findings, WHITE), *((each, RED) for each in (self._fault, self._run.warning) if each)]
+        lines = [min(len(wrap(words, text_px, area.width)), _MOST_LINES // len(blocks)) for words, _ in blocks]
+        frame_px = margins_px(text_px) + text_px
+        room_px = footer.top - line_height(2 * text_px) - (1 + sum(lines)) * line_px - frame_px - 4 * text_px
+        most = min(max(room_px // (2 * line_px + text_px // 6), 1), count)
+        row_px = max(min(room_px // most, (4 if count == 1 else 5) * text_px), 1)
+        spare_px = max(room_px - most * row_px, 0)
+        path_px = min(spare_px, 22 * text_px) if count == 1 and spare_px > 10 * text_px else 0
+        pages = math.ceil(count / most)
+        self._page %= pages
+
+        area.top = text_px + (spare_px - path_px) * 2 // 5
+        top_px = self._head(surface, area) + text_px * 3 // 4
+        card = pygame.Rect(area.left, top_px, area.width, most * row_px + frame_px)
+        page = slice(self._page * most, (self._page + 1) * most)
+        draw_ranges(surface, self._card(surface, card), self.rows(), page, self.real_m, text_px)
+        if path_px:
+            card = pygame.Rect(area.left, card.bottom + text_px * 3 // 4, area.width, path_px - text_px * 3 // 4)
+            draw_path(surface, self._card(surface, card), self._results[0], text_px)
+        top_px = card.bottom + text_px * 3 // 4
+        for (words, colour), height in zip(blocks, lines, strict=True):
+            block = pygame.Rect(area.left, top_px, area.width, height * line_px)
+            top_px = paragraph(surface, words, block, text_px, colour)
+        if pages > 1:
+            words = fit(f"Page {self._page + 1} of {pages}: up, down or click", text_px, footer.width)
+            write(surface, words, footer.center, text_px, MUTED, anchor="center")
+            self.offer(footer, "down")
+
+    def _card(self, surface: pygame.Surface, card: pygame.Rect) -> pygame.Rect:
+        pygame.draw.rect(surface, CARD, card, border_radius=self.text_px // 2)
+        return card.inflate(-2 * self.text_px, -self.text_px)
+
+    def _head(self, surface: pygame.Surface, area: pygame.Rect) -> int:
+        text_px, played = self.text_px, self._round
+        heading = fit(self._heading(), 2 * text_px, area.width, True)
+        below_px = write(surface, heading, area.topleft, 2 * text_px, bold=True).bottomleft
+        right = sum(answer.right for answer in played.answers)
+        facts = f"{right} of {len(played.answers)} right · longest streak {max(streaks(played.answers))}"
+        facts = fit(f"{facts} · {played.screen} · seed {played.seed}", text_px, area.width)
+        return write(surface, facts, below_px, text_px, MUTED).bottom
+
+    def _heading(self) -> str:
+        first, verb = self._results[0], "spot it" if self._round.task == "detect" else "read its aspect"
+        if first.estimate.verdict == "guessing":
+            return "No joy: only guesses"
+        if len(self._results) > 1:
+            return f"How far you {verb}"
+        if first.estimate.verdict in ("short", "few"):
+            return "Too few trials to tell"
+        return f"You {verb} at {first.figure}"

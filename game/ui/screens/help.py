@@ -1,0 +1,50 @@
+"""The help screen, made from the table of controls."""
+
+import pygame
+
+from ...app.input.bindings import BINDINGS, named
+from ...optics.screen import Screen
+from ..overlay import Overlay
+from ..text import AMBER, MUTED, WHITE, line_height, width_of, write
+from ..text_size import text_size_px
+from ..widgets import dim, panel
+
+_FOOTNOTE = "Any key closes this."
+_GROUPS = list(BINDINGS.items())
+_COLUMNS = _GROUPS[: len(_GROUPS) // 2], _GROUPS[len(_GROUPS) // 2 :]
+_SMALLEST_PX = 12
+
+
+def _measure(size_px: int) -> tuple[int, int, int, pygame.Rect]:
+    """The step between rows, the widths of the keys and of a column, and the whole."""
+    step_px = line_height(size_px) + size_px // 8
+    every = [binding for _, bindings in _GROUPS for binding in bindings]
+    keys_px = max(width_of(named(binding.keys), size_px, True) for binding in every) + size_px
+    column_px = keys_px + max(width_of(binding.does, size_px) for binding in every) + 2 * size_px
+    rows = max(sum(len(bindings) + 1.5 for _, bindings in column) for column in _COLUMNS)
+    return step_px, keys_px, column_px, pygame.Rect(0, 0, 2 * column_px + size_px, (rows + 1) * step_px + 2 * size_px)
+
+
+class Help(Overlay):
+    def handle(self, event: pygame.Event) -> None:
+        self.closed |= event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN)
+
+    def draw(self, surface: pygame.Surface, screen: Screen) -> None:
+        dim(surface)
+        size_px = text_size_px(surface.size)
+        size_px = size_px * 8 // 7 if size_px > 12 else size_px
+        while size_px > _SMALLEST_PX and not surface.get_rect().contains(_measure(size_px)[-1]):
+            size_px -= 1
+        step_px, keys_px, column_px, box = _measure(size_px)
+        box.center = surface.get_rect().center
+        panel(surface, box, size_px // 2, 255)
+        for number, column in enumerate(_COLUMNS):
+            left_px, top_px = box.left + size_px * 3 // 2 + number * column_px, box.top + size_px
+            for title, bindings in column:
+                write(surface, title, (left_px, top_px), size_px, AMBER, bold=True)
+                for binding in bindings:
+                    top_px += step_px
+                    write(surface, named(binding.keys), (left_px, top_px), size_px, WHITE, bold=True)
+                    write(surface, binding.does, (left_px + keys_px, top_px), size_px, MUTED)
+                top_px += step_px * 3 // 2
+        write(surface, _FOOTNOTE, (box.centerx, box.bottom - size_px), size_px, MUTED, anchor="midbottom")

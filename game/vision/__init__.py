@@ -1,1 +1,0 @@
-"""How big and how faint: the camera, the models, haze and the observer."""

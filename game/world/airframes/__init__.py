@@ -1,0 +1,1 @@
+"""Aircraft types: their files and their meshes."""

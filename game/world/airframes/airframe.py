@@ -1,0 +1,266 @@
+"""An aircraft type's shape and paint, read from its file. docs/airframes.md describes the format."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from ...core import folders, toml_files
+from ...core.arrays import Bools, Floats
+from ...core.colour import to_linear
+from ...core.errors import InputError, one_line, quoted, suggest
+from ...core.toml_files import Document, Table, naming
+from . import loft
+from .mesh import Mesh
+
+SHORTEST_M = 0.5
+LARGEST_M = 150
+MOST_PARTS = 24  # of each kind
+MOST_SECTIONS = 24
+MOST_COLOURS = 64
+_DECIMALS = 3  # lengths are read to the millimetre, so that "nearly zero" is not a case of its own
+_DEFAULT_PAINT = "#858b91"
+_GEAR_PAINT = to_linear((190, 192, 194))
+_TYRE_PAINT = to_linear((34, 34, 36))
+
+Place = Annotated[float, Meta(ge=-LARGEST_M, le=LARGEST_M)]
+Size = Annotated[float, Meta(ge=0, le=LARGEST_M)]
+Palette = dict[str, Floats]
+
+
+class Section(Table, frozen=True, kw_only=True):
+    aft_m: Place
+    width_m: Size
+    bottom_m: Place
+    top_m: Place
+    rake_m: Place = 0
+    colour: str | None = None
+
+
+class BodyTable(Table, frozen=True, kw_only=True):
+    sections: Annotated[list[Section], Meta(min_length=2, max_length=MOST_SECTIONS)]
+    shape: loft.Shape = "round"
+    out_m: Size = 0
+    colour: str | None = None
+    end_colour: str | None = None
+
+
+class Station(Table, frozen=True, kw_only=True):
+    out_m: Size = 0
+    up_m: Place = 0
+    front_m: Place
+    back_m: Place
+    colour: str | None = None
+
+
+class SurfaceTable(Table, frozen=True, kw_only=True):
+    stations: Annotated[list[Station], Meta(min_length=2, max_length=MOST_SECTIONS)]
+    thickness_percent: Annotated[float, Meta(ge=1, le=100)] = 5
+    colour: str | None = None
+
+
+class GearTable(Table, frozen=True, kw_only=True):
+    aft_m: Place
+    out_m: Size = 0
+    top_m: Place = 0
+    wheel_m: Annotated[float, Meta(ge=0.01, le=5)] = 0.6
+
+
+class AirframeFile(Document, frozen=True, kw_only=True):
+    name: Annotated[str, Meta(max_length=40)] = ""
+    stand_m: Size | None = None
+    colours: Annotated[dict[str, object], Meta(max_length=MOST_COLOURS)] = {}  # noqa: RUF012 (msgspec copies it)
+    body: Annotated[list[BodyTable], Meta(min_length=1, max_length=MOST_PARTS)]
+    surface: Annotated[tuple[SurfaceTable, ...], Meta(max_length=MOST_PARTS)] = ()
+    gear: Annotated[tuple[GearTable, ...], Meta(max_length=MOST_PARTS)] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Airframe:
+    """A type of aircraft. Its meshes have their origin at mid-length on the fuselage axis."""
+
+    id: str
+    name: str
+    path: Path
+    length_m: float
+    span_m: float
+    height_m: float  # from the ground, on its wheels
+    stand_m: float  # the origin's height above the ground, level on its wheels
+    _parts: list[loft.Part] = field(repr=False)
+    _gear: list[loft.Part] = field(repr=False)
+    _origin_aft_m: float = field(repr=False)
+
+    @cached_property
+    def mesh(self) -> Mesh:
+        """With the gear up."""
+        return loft.skin(self._parts, self._origin_aft_m)
+
+    @cached_property
+    def parked_mesh(self) -> Mesh:
+        return loft.skin(self._parts + self._gear, self._origin_aft_m)
+
+    @cached_property
+    def coarse_mesh(self) -> Mesh:
+        """What a 1990s simulator would draw far away."""
+        return loft.skin(loft.coarsen(self._parts), self._origin_aft_m)
+
+
+def load_airframe(name: str, beside: Path = Path()) -> Airframe:
+    """The airframe with an id, or at a path from the folder `beside`. An unchanged file gives the same object."""
+    path = folders.locate("airframe", name, beside)
+    with naming(path):
+        contents = toml_files.read_bytes(path)
+    return _load(path.resolve(), contents)
+
+
+@lru_cache(maxsize=64)
+def _load(path: Path, _contents: bytes) -> Airframe:
+    """The contents are only part of the cache's key, so that an edited file is read again."""
+    file = toml_files.load(path, AirframeFile)
+    with naming(path):
+        palette = _palette(file.colours)
+        parts: list[loft.Part] = [_body(body, f"body[{i}]", palette) for i, body in enumerate(file.body, 1)]
+        parts += [_surface(surface, f"surface[{i}]", palette) for i, surface in enumerate(file.surface, 1)]
+
+        corners_m = np.concatenate([part.rings_m().reshape(-1, 3) for part in parts])
+        (_, tail_m, lowest_m), (_, nose_m, highest_m) = corners_m.min(axis=0).tolist(), corners_m.max(axis=0).tolist()
+        stand_m = _stand_m(file, lowest_m)
+        length_m, span_m, height_m = nose_m - tail_m, 2 * float(np.abs(corners_m[:, 0]).max()), highest_m + stand_m
+        if length_m < SHORTEST_M or max(length_m, span_m, height_m) > LARGEST_M:
+            raise InputError(
+                f"is {length_m:g} m long, {span_m:g} m wide and {height_m:g} m high. An airframe is at least "
+                f"{SHORTEST_M} m long and at most {LARGEST_M} m each way. Check that its numbers are in metres."
+            )
+        gear = [part for i, leg in enumerate(file.gear, 1) for part in _gear(leg, f"gear[{i}]", stand_m)]
+    name = one_line(file.name) or path.stem
+    origin_aft_m = -(nose_m + tail_m) / 2
+    return Airframe(path.stem.lower(), name, path, length_m, span_m, height_m, stand_m, parts, gear, origin_aft_m)
+
+
+def _palette(colours: dict[str, object]) -> Palette:
+    palette: Palette = {}
+    for typed, code in colours.items():
+        name = typed.strip().lower()
+        with naming(f"colours.{quoted(name)[1:-1]}"):
+            if name in palette:
+                raise InputError("is given twice, in different letter case. Keep one.")
+            palette[name] = _from_code(code)
+    palette.setdefault("paint", _from_code(_DEFAULT_PAINT))
+    palette.setdefault("underside", palette["paint"])
+    return palette
+
+
+def _from_code(code: object) -> Floats:
+    digits = re.fullmatch(r"#?([0-9a-fA-F]{6})", code.strip()) if isinstance(code, str) else None
+    if digits is None:
+        raise InputError(f'{quoted(code)} is not a colour. Write six hex digits in quotes, like "{_DEFAULT_PAINT}".')
+    red, green, blue = bytes.fromhex(digits[1])
+    return to_linear((red, green, blue))
+
+
+def _colour(typed: str, key: str, palette: Palette) -> Floats:
+    name = typed.strip().lower()
+    if name in palette:
+        return palette[name]
+    with naming(key):
+        if name.startswith("#"):
+            return _from_code(name)
+        raise InputError(f"there is no colour {quoted(typed)}. {suggest(name, palette)} Or add it under [colours].")
+
+
+def _paint(colour: str | None, rows: Sequence[Section | Station], key: str, row_key: str, palette: Palette) -> Floats:
+    """(rows - 1, 2, 3): the colour above and below, from each row to the next."""
+    usual = [palette["paint"], palette["underside"]]
+    if colour is not None:
+        usual = [_colour(colour, f"{key}.colour", palette)] * 2
+    if rows[-1].colour is not None:
+        raise InputError(
+            f"{key}.{row_key}[{len(rows)}].colour: a colour runs from its row to the next, and this is the last. "
+            "Move it up a row."
+        )
+    return np.array(
+        [
+            usual if row.colour is None else [_colour(row.colour, f"{key}.{row_key}[{i}].colour", palette)] * 2
+            for i, row in enumerate(rows[:-1], 1)
+        ]
+    )
+
+
+def _refuse(faulty: Bools, key: str, problem: str, first: int = 1) -> None:
+    """Names the first faulty row. `first` is the number of the row that `faulty` starts at."""
+    if faulty.any():
+        raise InputError(f"{key}[{faulty.argmax() + first}]: {problem}")
+
+
+def _refuse_pinches(pinched: Bools, key: str, what: str) -> None:
+    """A part may come to an edge or a point at its ends, so long as it has some bulk between them."""
+    if len(pinched) == 2 and pinched.all():
+        raise InputError(f"{key}: both have no {what}. Give one some, or add a row between them.")
+    _refuse(pinched[1:-1], key, f"has no {what}. Give it some: only the first and the last may have none.", first=2)
+
+
+def _body(table: BodyTable, key: str, palette: Palette) -> loft.Body:
+    rows = [(row.aft_m, row.width_m, row.bottom_m, row.top_m, row.rake_m) for row in table.sections]
+    sections_m = np.array(rows, float).round(_DECIMALS)
+    aft_m, width_m, bottom_m, top_m, rake_m = sections_m.T
+    sections = f"{key}.sections"
+    _refuse(top_m < bottom_m, sections, "top_m is below bottom_m. Swap them: both are heights above the axis.")
+    _refuse(np.diff(aft_m) <= 0, sections, "aft_m is not behind the section before. List them nose to tail.", first=2)
+    _refuse((top_m == bottom_m) & (rake_m != 0), sections, "has rake_m but no height. Remove rake_m.")
+    _refuse_pinches((width_m == 0) | (top_m == bottom_m), sections, "width or height")
+    paint = _paint(table.colour, table.sections, key, "sections", palette)
+    end_paint = paint[[0, -1], 0]
+    if table.end_colour is not None:
+        end_paint[:] = _colour(table.end_colour, f"{key}.end_colour", palette)
+    body = loft.Body(sections_m, paint, end_paint, table.shape, round(table.out_m, _DECIMALS))
+    if rake_m.any():
+        crossed = np.diff(body.rings_m()[..., 1], axis=0).max(axis=1).round(_DECIMALS) >= 0
+        _refuse(crossed, sections, "cuts through the section before. Use less rake_m, or move them apart.", first=2)
+    return body
+
+
+def _surface(table: SurfaceTable, key: str, palette: Palette) -> loft.Surface:
+    rows = [(row.out_m, row.up_m, row.front_m, row.back_m) for row in table.stations]
+    paint = _paint(table.colour, table.stations, key, "stations", palette)
+    surface = loft.Surface(np.array(rows, float).round(_DECIMALS), paint, table.thickness_percent / 100)
+    along_m, edges_m = surface.outline_m()
+    front_m, back_m = edges_m.T
+    stations = f"{key}.stations"
+    _refuse(back_m < front_m, stations, "back_m is ahead of front_m. Swap them: both are distances aft of the nose.")
+    stalled = np.diff(along_m).round(_DECIMALS) <= 0
+    _refuse(stalled, stations, "is no nearer the tip than the station before. Check out_m and up_m.", first=2)
+    _refuse_pinches(back_m == front_m, stations, "chord (back_m equals front_m)")
+    return surface
+
+
+def _stand_m(file: AirframeFile, lowest_m: float) -> float:
+    if file.stand_m is None:
+        return max((leg.wheel_m for leg in file.gear), default=0) - lowest_m
+    if round(file.stand_m + lowest_m, _DECIMALS) < 0:
+        raise InputError(f"stand_m: {file.stand_m:g} puts the lowest part underground. Use at least {-lowest_m:.3f}.")
+    return file.stand_m
+
+
+def _gear(table: GearTable, key: str, stand_m: float) -> list[loft.Part]:
+    """A leg and its wheel."""
+    radius_m = table.wheel_m / 2
+    axle_m = radius_m - stand_m
+    if round(table.top_m - axle_m, _DECIMALS) <= 0:
+        raise InputError(f"{key}.top_m: {table.top_m:g} is not above the axle, at {axle_m:g}. Raise it or stand_m.")
+    out_m = round(table.out_m, _DECIMALS)
+    strut_m = radius_m / 4
+    leg_m = [(out_m, up_m, table.aft_m - strut_m, table.aft_m + strut_m) for up_m in (axle_m, table.top_m)]
+    # From the side the wheel is an octagon.
+    wheel_m = [
+        (table.aft_m + aft * radius_m, 0.75 * radius_m, axle_m - up * radius_m, axle_m + up * radius_m, 0)
+        for aft, up in ((-1, 0.41), (-0.41, 1), (0.41, 1), (1, 0.41))
+    ]
+    return [
+        loft.Surface(np.array(leg_m), np.tile(_GEAR_PAINT, (1, 2, 1)), thickness=1),
+        loft.Body(np.array(wheel_m), np.tile(_TYRE_PAINT, (3, 2, 1)), np.tile(_TYRE_PAINT, (2, 1)), "box", out_m),
+    ]

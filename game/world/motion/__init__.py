@@ -1,0 +1,1 @@
+"""Where each aircraft is at time t."""

@@ -1,0 +1,141 @@
+"""Users' model files, and finding a model by its id or its path."""
+
+import re
+
+import numpy as np
+import pytest
+from places import ROOT
+
+from game.core.errors import InputError
+from game.models.catalogue import BUILT_IN, all_models, find_model
+from game.models.model import Inputs
+from game.optics.screen import Screen
+
+DOCS = ROOT / "docs"
+NM, FT = 1852, 0.3048
+LAPTOP = Screen()
+
+
+def at(*ranges_m, screen=LAPTOP):
+    return Inputs.ahead(np.array(ranges_m, float), screen)
+
+
+@pytest.fixture
+def load_text(tmp_path):
+    def load(text):
+        (tmp_path / "Mine.toml").write_bytes(text.encode())
+        return find_model(str(tmp_path / "Mine.toml"))
+
+    return load
+
+
+def test_the_example_is_the_one_in_the_manual(load_text):
+    manual = re.search(r"```toml\n(.*?)```", (DOCS / "own-files.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    for model in (find_model(str(DOCS / "examples" / "my-model.toml")), load_text(manual)):
+        treatment = model.apply(at(10_000 * FT, 6 * NM, screen=Screen(fov_deg=30)))
+        assert model.name == "My curve"
+        assert treatment.scale[0] == pytest.approx(1 + 0.7746 / 2)
+        assert treatment.contrast.tolist() == [1, 1.2]
+        assert (treatment.dot_px[1], treatment.dot_opacity[1]) == (2, 0.5)
+
+
+@pytest.mark.parametrize("screen", [Screen(), Screen(1920, 1080, 90), Screen(5760, 1080, 140)], ids=str)
+def test_the_forum_spelling_equals_the_built_in_formula(screen):
+    pasted, ours = find_model(str(DOCS / "examples" / "chihirobelmo-forum.toml")), BUILT_IN["chihirobelmo"]
+    inputs = at(*np.linspace(1, 40_000, 50), screen=screen)
+    assert pasted.published(inputs) == pytest.approx(ours.published(inputs))
+    assert pasted.apply(inputs).scale == pytest.approx(ours.apply(inputs).scale)
+
+
+@pytest.mark.parametrize(
+    ("variable", "expected"),
+    [
+        ("range_ft", 12152.231),
+        ("range_m", 3704),
+        ("range_nm", 2),
+        ("depth_m", 3704),
+        ("fov_deg", 45),
+        ("width_px", 800),
+        ("height_px", 600),
+        ("span_m", 9.96),
+        ("serfoss", 1.902603),
+    ],
+)
+def test_variables(load_text, variable, expected):
+    model = load_text(f'scale = "{variable}"')
+    assert model.apply(at(2 * NM, screen=Screen(800, 600, 45))).scale == pytest.approx([expected])
+
+
+def test_the_scale_is_floored_and_the_published_value_kept(load_text):
+    far = at(100_000 * FT)
+    model = load_text('scale = "serfoss / 2"')
+    assert (model.published(far)[0], model.apply(far).scale[0]) == pytest.approx((-2.287, 1))
+    assert load_text('scale = "2 * serfoss^0.5"').published(far) == [2]
+
+
+def test_the_other_keys(load_text):
+    model = load_text('about = "Two\\nlines"\nscale = 2\ncoarse_beyond = "2 km"\n[DOT]\nsoft = true')
+    assert (model.id, model.name, model.summary, model.coarse_beyond_m) == ("mine", "Mine", "Two lines", 2000)
+    assert model.dot.soft
+    assert model.apply(at(1)).scale == [2]
+    assert load_text("aliased = true").aliased
+
+
+def test_a_legend_may_build_on_itself_in_any_order_and_keeps_letter_case(load_text):
+    model = load_text('scale = "R - r"\nwhere = { R = "k * r", r = "range_nm", k = 3 }')
+    assert model.apply(at(2 * NM)).scale == [4]
+
+
+def test_a_legend_that_doubles_at_each_name_is_still_quick(load_text):
+    names = "\n".join(f'a{i} = "(a{i + 1} + a{i + 1}) / 2"' for i in range(31))
+    assert load_text(f'scale = "a0"\n[where]\n{names}\na31 = 3').apply(at(1)).scale == [3]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('scale = "1 + 1/(range_nm - 3)^2"', "scale: gives inf at 3.0 nm"),
+        ('contrast = "sqrt(5 - range_nm)"', "contrast: gives nan at 5.0 nm"),
+        ('dot = { opacity = "log(fov_deg - 5)" }', r"dot.opacity: gives -inf at .* 5°"),
+        ('scale = "9^9^9"', "scale: gives inf"),
+        ('scale = "D"', r"scale: .*where = \{ D ="),
+        ('scale = "A"\nwhere = { A = "B", B = "1 + A" }', "where: (A needs B needs A|B needs A needs B)"),
+        ('scale = "A"\nwhere = { A = "A" }', "where: A needs A"),
+        ('scale = "A"\nwhere = { A = "rang_nm" }', 'where.A: .*Did you mean "range_nm"'),
+        ('scale = "A"\nwhere = { A = [1] }', "where.A: expected a formula"),
+        ("scale = 1\nwhere = { Serfoss = 2 }", "already has a meaning"),
+        ("scale = 1\nwhere = { lambda = 2 }", "already has a meaning"),
+        ('scale = 1\nwhere = { "a b" = 2 }', "cannot be a name"),
+        ("scale = 1\n[where]\n" + "".join(f"a{i} = 1\n" for i in range(33)), "at most 32"),
+        ("scale = true", "scale: expected a number or text in quotes"),
+        ('name = "Idle"', '"scale" is missing'),
+        ("aliased = true\ndot = {}", "draws no dot"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_fault_is_found_on_loading(load_text, text, words):
+    with pytest.raises(InputError, match=f"Mine.toml: .*{words}"):
+        load_text(text)
+
+
+def test_an_edit_is_seen_and_the_same_bytes_give_the_same_model(load_text):
+    first = load_text("scale = 2")
+    assert load_text("scale = 3").apply(at(1)).scale == [3]
+    assert load_text("scale = 2") is first
+    assert len({first, *BUILT_IN.values()}) == len(BUILT_IN) + 1
+
+
+def test_the_users_folder(home):
+    (home / "models").mkdir(parents=True)
+    for name, text in {"Big.TOML": "scale = 3", "broken.toml": "scale = '1 +'", "dot.toml": "scale = 2"}.items():
+        (home / "models" / name).write_text(text)
+    told = []
+    assert [model.id for model in all_models(told.append)] == [*BUILT_IN, "big"]
+    assert len(told) == 2
+    assert "broken.toml: scale:" in told[0]
+    assert "Rename" in told[1]
+    assert find_model("BIG").path.name == "Big.TOML"
+    assert find_model(" Dot ") is BUILT_IN["dot"]
+    for typo, meant in (("serfos", "serfoss"), ("bigg", "big")):
+        with pytest.raises(InputError, match=f'Did you mean "{meant}"'):
+            find_model(typo)

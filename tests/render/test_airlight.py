@@ -1,0 +1,118 @@
+"""Koschmieder's law on rendered pixels: haze adds its own light to an aircraft, whatever lies behind it."""
+
+import math
+import re
+
+import numpy as np
+import pytest
+from scenes import luminance, middle, render, sight, still, world_of
+
+from game.core.folders import catalogue
+from game.optics.camera import Camera
+from game.optics.screen import Screen
+
+PAINTS = {"light": "#ffffff", "dark": "#101418"}
+SEA, CLOUD = '[scenery]\ncoast = "100 km"\n', 'cloud_base = "3100 m"\ncloud_cover = 1\n'
+# The weather's other lines, the scenery, the eye's height and the aircraft's. All lie 3,000 m apart.
+BACKGROUNDS = {
+    "land": ("", "", 3000, 20),
+    "sea": ("", SEA, 3000, 20),
+    "cloud": (CLOUD, "", 100, 3080),
+    "sky": ("", "", 100, 3080),
+}
+
+
+def visibility_m(row):
+    """Puts everything from 2,980 m to 3,010 m in this row."""
+    return round(16 * 3000 / (row + 0.5))
+
+
+def painted(folder, colour):
+    text = re.sub(r'"#[0-9a-fA-F]{6}"', f'"{colour}"', catalogue("airframe")["kc135"].read_text("utf-8"))
+    (folder / "painted.toml").write_text(text, "utf-8")
+    return "painted.toml"
+
+
+def pictures(folder, background, colour, row, fov_deg, model="none", haze="rows", more="", textured=True):
+    """With the aircraft and without it."""
+    weather, scenery, eye_m, up_m = BACKGROUNDS[background]
+    head = f'[weather]\nvisibility = "{visibility_m(row)} m"\n{weather}{more}{scenery}'
+    camera, screen = Camera.looking((310, 140, eye_m), 0, math.copysign(90, up_m - eye_m)), Screen(400, 400, fov_deg)
+    flight = still(painted(folder, colour), 310, 140, up_m)
+    return [
+        render(sight(world_of(folder, text), camera, model, screen, haze), middle(screen, 80), textured)
+        for text in (head + flight, head)
+    ]
+
+
+def difference(*arguments, **options):
+    with_it, without = pictures(*arguments, **options)
+    return (luminance(with_it) - luminance(without)).sum()
+
+
+@pytest.mark.parametrize("fov_deg", [5, 30], ids=["large", "small"])
+@pytest.mark.parametrize("paint", ["light", "dark"])
+@pytest.mark.parametrize("background", ["land", "sea", "cloud"])
+def test_an_aircraft_in_its_backgrounds_row_keeps_that_share_of_the_difference(tmp_path, background, paint, fov_deg):
+    clear = difference(tmp_path, background, PAINTS[paint], 0, fov_deg)
+    # Past row 4, dark paint on dark ground differs by a few bytes, so that rounding alone is worth 10%.
+    for row in (1, 2, 4) if paint == "dark" and background != "cloud" else (1, 2, 4, 7, 10):
+        hazy = difference(tmp_path, background, PAINTS[paint], row, fov_deg)
+        assert hazy / clear == pytest.approx(math.exp(-2.996 * row / 16), rel=0.1), row
+
+
+@pytest.mark.parametrize("background", ["land", "sea", "cloud"])
+@pytest.mark.parametrize(("model", "fov_deg"), [("lod-dot", 120), ("contact", 120), ("contrast", 10), ("aliased", 10)])
+def test_so_do_dots_and_gains(tmp_path, background, model, fov_deg):
+    paint = "#d0d0d0" if model == "contrast" else PAINTS["dark"]  # a gain would take the others past black or white
+    clear, hazy = (difference(tmp_path, background, paint, row, fov_deg, model) for row in (0, 4))
+    assert hazy / clear == pytest.approx(math.exp(-2.996 * 4 / 16), rel=0.1)
+
+
+@pytest.mark.parametrize("fov_deg", [5, 30], ids=["large", "small"])
+@pytest.mark.parametrize("model", ["none", "fading-dot", "contrast"])
+@pytest.mark.parametrize("background", BACKGROUNDS)
+def test_a_fully_hazed_aircraft_leaves_no_trace(tmp_path, background, model, fov_deg):
+    with_it, without = pictures(tmp_path, background, PAINTS["dark"], 15, fov_deg, model)
+    assert (with_it == without).all()
+
+
+@pytest.mark.parametrize("fov_deg", [5, 30], ids=["large", "small"])
+def test_an_aircraft_nearer_than_the_ground_takes_the_airlight_of_its_own_range(tmp_path, fov_deg):
+    def lights(visibility, flight):
+        world = world_of(tmp_path, f'[weather]\nvisibility = "{visibility}"\n{SEA}{flight}')
+        camera, screen = Camera.looking((0, 0, 20_000), 0, -90), Screen(400, 400, fov_deg)
+        return luminance(render(sight(world, camera, screen=screen, haze="rows")))
+
+    # In row 4, before a sea in row 15 that is all airlight. Black paint has no light of its own.
+    black, nothing = still(painted(tmp_path, "#000000"), 0, 0, 17_000), ""
+    hazy = 1 - lights(f"{visibility_m(4)} m", black) / lights(f"{visibility_m(4)} m", nothing)
+    area_px = (1 - lights("unlimited", black) / lights("unlimited", nothing)).sum()
+    assert hazy.sum() / area_px == pytest.approx(math.exp(-2.996 * 4 / 16), rel=0.05)
+
+
+def test_haze_does_not_reveal_an_aircraft_before_flat_water(tmp_path):
+    def ink(range_m):
+        camera, screen = Camera.looking((0, 0, 20 + range_m / 2), 0, -30), Screen(200, 200, 150_000 / range_m)
+        flight = still(painted(tmp_path, "#2c5a8c"), 0, range_m * 0.866, 20)
+        head = f'[weather]\nvisibility = "16000 m"\n{SEA}'
+        with_it, without = (
+            luminance(render(sight(world_of(tmp_path, text), camera, screen=screen, haze="rows"), None, False))
+            for text in (head + flight, head)
+        )
+        return np.abs(with_it - without).sum()
+
+    assert ink(14_500) < ink(9500) < ink(5500)
+
+
+@pytest.mark.parametrize("fov_deg", [5, 30], ids=["large", "small"])
+def test_an_aircraft_goes_through_the_rows_of_a_haz_file(tmp_path, fov_deg):
+    """Row 4 of this pair turns dark greys green, which no blend toward its grey haze could."""
+    palette = [(2 * grey,) * 3 for grey in range(128)] + [(0, 255 - green, 0) for green in range(128)]
+    rows = [[128 + index if row == 4 and index < 16 else index for index in range(256)] for row in range(15)]
+    (tmp_path / "odd.pal").write_bytes(np.uint8(palette).tobytes())
+    (tmp_path / "odd.haz").write_bytes(np.uint8([*rows, [100] * 256]).tobytes())
+    with_it, without = pictures(tmp_path, "sea", "#000000", 4, fov_deg, more='palette = "odd.pal"\n')
+    red, green, blue = with_it[40, 40].astype(int)
+    assert green > 200 > 100 > max(red, blue)
+    assert np.ptp(without[40, 40]) == 0

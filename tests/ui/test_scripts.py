@@ -1,0 +1,134 @@
+"""Names in scripts that our font lacks."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+from places import ROOT
+
+from game.cli.main import main
+from game.core.folders import FONTS
+from game.ui import text, typefaces
+from game.ui.text_runs import runs_of
+from game.ui.typefaces import OURS, faces_for, path_of, uncovered
+
+NAMES = ["飛燕", "はやぶさ", "참매", "صقر", "נשר", "เหยี่ยว", "तेजस"]
+
+
+@pytest.fixture
+def fonts():
+    if (missing := uncovered("".join(NAMES))) and os.environ.get("CI") != "true":
+        pytest.skip(f"no installed font has {missing}")
+
+
+def ink(string, size_px=40, bold=False):
+    """By x and then y."""
+    surface = pygame.Surface((text.width_of(string, size_px, bold), 3 * size_px))
+    text.write(surface, string, (0, size_px), size_px, (255, 255, 255), bold)
+    return pygame.surfarray.array_red(surface)
+
+
+@pytest.mark.parametrize("string", ["Viper 1 · 2.1 nm · 1.9×", "AVATAR fjord…", "Łódź → Ástor", "Сокол 2", "a\tb"])
+@pytest.mark.parametrize("bold", [False, True])
+def test_what_our_font_has_is_drawn_in_one_piece(string, bold):
+    pygame.font.init()
+    font = pygame.Font(FONTS / f"Inter-{'SemiBold' if bold else 'Regular'}.otf", 13)
+    whole = font.render(string.replace("\t", " "), True, (255, 255, 255))
+    surface = pygame.Surface((whole.width, 39))
+    surface.blit(whole, whole.get_rect(midleft=(0, 13 + text.line_height(13) // 2)))
+    assert np.array_equal(ink(string, 13, bold), pygame.surfarray.array_red(surface))
+
+
+@pytest.mark.parametrize("command", ["play", "drill"])
+def test_launch_does_not_look_through_the_systems_fonts(command):
+    script = (
+        "import game.cli.main as cli, pygame.sysfont as fonts; "
+        f"assert cli.main(['{command}', '--frames', '3']) == 0 and not fonts.is_init"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_name_is_legible_and_the_rest_of_its_label_is_ours(fonts, name):
+    assert not uncovered(name)
+    assert len({ink(letter).tobytes() for letter in name[0] + name[2 % len(name) - 1] + "\u0378"}) == 3  # no boxes
+    rest = " · 2.1 nm · 1.9×"
+    assert np.array_equal(ink(name + rest), np.vstack([ink(name), ink(rest)]))
+
+
+def test_hebrew_starts_at_the_right(fonts):
+    rows = ink("לוווו").any(axis=0).nonzero()[0]
+    columns = ink("לוווו")[:, rows[0]].nonzero()[0]  # lamed alone rises above the others
+    assert columns.min() > text.width_of("לוווו", 40) / 2
+
+
+def test_arabic_is_joined_and_starts_at_the_right(fonts):
+    drawn = ink("لسسس") > 127
+    columns = drawn.any(axis=1).nonzero()[0]
+    assert np.diff(columns).max() == 1
+    assert drawn[:, drawn.any(axis=0).argmax()].nonzero()[0].min() > 0.75 * len(drawn)  # the tall lam
+
+
+def test_devanagari_is_shaped(fonts):
+    assert text.width_of("क्ष", 40) < 0.75 * (text.width_of("क", 40) + text.width_of("ष", 40))  # one conjunct
+
+
+@pytest.mark.parametrize(
+    ("line", "from_the_left"),
+    [
+        ("נשר זהב · 2.1 nm", ["זהב", "נשר", "· 2.1 nm"]),
+        ("صقر 12 · 3 nm", ["12", "صقر", "· 3 nm"]),
+        ("נשר 2.5 זהב", ["זהב", "2.5", "נשר"]),
+        ("F-16 נשר 飛燕 참매", ["F-16", "נשר", "飛燕", "참매"]),
+        ("נשר · صقر", ["נשר", "·", "صقر"]),
+        ("נשר (זהב)", [")", "זהב", "(", "נשר"]),
+        ("נשר (a/m.toml)", ["נשר", "(a/m.toml)"]),
+        ("נֶשֶׁר…", ["…", "נֶשֶׁר"]),
+    ],
+)
+def test_the_order_of_runs(fonts, line, from_the_left):
+    assert [run.text.strip() for run in runs_of(line) if run.text.strip()] == from_the_left
+
+
+def test_fit_and_wrap(fonts):
+    line = " ".join(NAMES) + " and Viper 2"
+    for width_px in range(70, 400, 23):
+        cut, lines = text.fit(line, 14, width_px), text.wrap(line, 14, width_px)
+        assert all(text.width_of(each, 14) <= width_px for each in (cut, *lines))
+        assert line.startswith(cut.removesuffix("…")) and " ".join(lines) == line
+
+
+def test_any_installed_font_will_do(fonts, monkeypatch):
+    monkeypatch.setattr(typefaces, "_PREFERRED", ())
+    monkeypatch.setattr(typefaces, "_faces", {})
+    assert not uncovered("".join(NAMES))
+
+
+def test_with_only_a_broken_font_installed(monkeypatch, tmp_path):
+    (tmp_path / "broken.ttf").write_text("not a font")
+    monkeypatch.setattr(typefaces, "_faces", {})
+    monkeypatch.setattr(pygame.font, "get_fonts", lambda: ["broken"])
+    monkeypatch.setattr(pygame.font, "match_font", lambda *_: str(tmp_path / "broken.ttf"))
+    assert uncovered("飛燕 Сокол\n飛 é") == "飛燕"
+    assert faces_for("é") == [OURS] and Path(path_of(OURS)).is_file()
+
+
+def test_any_text_draws():
+    chance = np.random.default_rng(1)
+    letters = [*"".join(NAMES), *" ()·…12.%a\0\u0301\u200d\ufe0f\ud800😀✈٣"]
+    for _ in range(150):
+        string = "".join(letters[n] for n in chance.integers(len(letters), size=chance.integers(8)))
+        assert len(ink(string, 12)) == text.width_of(string, 12)
+
+
+def test_check_names_the_letters_that_no_font_has(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(typefaces, "_faces", {})
+    monkeypatch.setattr(pygame.font, "get_fonts", list)
+    (tmp_path / "m.toml").write_text('name = "飛燕 2"\nscale = 2', encoding="utf-8")
+    assert main(["check", str(tmp_path / "m.toml"), "merge"]) == 0
+    out = capsys.readouterr().out
+    assert 'no installed font has "飛燕"' in out and out.count("font") == 1
