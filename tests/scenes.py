@@ -9,7 +9,8 @@ import pygame
 from game.models.catalogue import find_model
 from game.optics.camera import Camera
 from game.optics.screen import Screen
-from game.render.projection import Projection, Sightlines
+from game.optics.sightlines import Sightlines
+from game.render.projection import Projection
 from game.render.renderer import Renderer
 from game.render.scenery.backdrop import SceneryQuality
 from game.world.level import load_level

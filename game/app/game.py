@@ -8,7 +8,7 @@ from ..core.arrays import Floats
 from ..core.units import NM_M
 from ..optics.haze import HazeMode
 from ..optics.screen import Monitor
-from ..render.projection import Sightlines
+from ..optics.sightlines import Sightlines
 from ..render.scenery.backdrop import SceneryQuality
 from ..study.prediction_queue import PredictionQueue
 from ..world.level import Level
@@ -55,8 +55,8 @@ class Game:
         def same(index: int | None) -> int | None:
             if index is None or not level.names:
                 return None
-            name = before.fleet.names[index]
-            return level.names.index(name) if name in level.names else min(index, len(level.names) - 1)
+            wanted, ids = before.fleet.ids[index], self.world.fleet.ids
+            return ids.index(wanted) if wanted in ids else min(index, len(ids) - 1)
 
         self.selected, self.camera.aboard = same(self.selected), same(self.camera.aboard)
 
@@ -101,21 +101,18 @@ class Game:
         view.map.close_full()
         self.following = False
         if self.select_something() and self.selected is not None:
-            moving = self.world.fleet.speed_mps[self.selected] > 0 or self.camera.aboard is not None
+            lines = self.sightlines()
+            moving = lines.scene.traffic.speed_mps(self.selected) > 0 or self.camera.aboard is not None
             # One that stands in view needs no turn, which from straight above would spin the picture.
-            in_view = _off_axis_rad(self.sightlines())[self.selected] < math.radians(
-                min(map(view.fov_deg, view.panes)) / 4
-            )
+            in_view = _off_axis_rad(lines)[self.selected] < math.radians(min(map(view.fov_deg, view.panes)) / 4)
             self.following = bool(moving or not in_view)
 
     def select_next(self, step: int) -> None:
         if self.selected is None:
             self.select_something()
             return
-        count = len(self.world.fleet)
-        self.selected = (self.selected + step) % count
-        if self.selected == self.camera.aboard:
-            self.selected = (self.selected + step) % count
+        in_turn = (self.selected + step * np.arange(1, len(self.world.fleet) + 1)) % len(self.world.fleet)
+        self.selected = int(in_turn[self.sightlines().others[in_turn].argmax()])
 
     def board(self) -> None:
         """Takes the selected aircraft's cockpit."""

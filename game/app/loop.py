@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pygame
 
+from ..optics.sightlines import Sightlines
 from ..render.aircraft.draw import prepare_ahead
-from ..render.projection import Sightlines
 from .governor import FRAME_S, Governor
 from .input.controls import Controls
 from .windows.desktop import Desktop

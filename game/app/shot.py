@@ -70,4 +70,5 @@ def _aircraft(projection: Projection) -> list[dict[str, Any]]:
             "haze_row": (float if lines.haze_mode == "smooth" else int)(lines.haze_row[index]),
         }
         for index, name in enumerate(traffic.fleet.names)
+        if traffic.present[index]
     ]

@@ -6,43 +6,8 @@ import numpy as np
 
 from ..core.arrays import Bools, Floats
 from ..models.model import Inputs, Model
-from ..optics.camera import Camera
-from ..optics.haze import HazeMode, haze_rows
 from ..optics.screen import ARCMIN_PER_RAD, Screen
-from ..world.clouds import clear_share
-from ..world.world import Scene
-
-NEAREST_M = 0.01  # anything closer to the camera plane counts as behind it
-_HIDDEN_BELOW = 0.02  # the share of a target that still shows through cloud
-
-
-class Sightlines:
-    """What the eye has before it, whatever the screen or the model. All panes share one."""
-
-    def __init__(self, scene: Scene, camera: Camera, haze_mode: HazeMode = "rows") -> None:
-        self.scene, self.camera, self.haze_mode = scene, camera, haze_mode
-        position_m = scene.traffic.position_m
-        self.offset_m = position_m - camera.position_m
-        self.range_m: Floats = np.sqrt(np.einsum("ij,ij->i", self.offset_m, self.offset_m))
-        self.haze_row = haze_rows(scene.weather, haze_mode, self.range_m, camera.position_m[2], position_m[:, 2])
-        self.cloud_clear = clear_share(scene.weather, scene.scenery.seed, camera.position_m, position_m)
-        self.transmission: Floats = scene.haze_table.keep(self.haze_row) * self.cloud_clear
-        self.others: Bools = np.arange(len(position_m)) != (-1 if camera.aboard is None else camera.aboard)
-
-    @property
-    def showing(self) -> Bools:
-        return self.others & (self.transmission > 0)
-
-    @cached_property
-    def aspect_deg(self) -> Floats:
-        """The angle between each nose and the line back to the eye: 0 is head-on and 180 is tail-on."""
-        closing_m = -np.einsum("ij,ij->i", self.offset_m, self.scene.traffic.axes[:, 1])
-        return np.asarray(np.degrees(np.arccos((closing_m / np.maximum(self.range_m, NEAREST_M)).clip(-1, 1))))
-
-    def hidden_by(self, index: int) -> str | None:
-        if self.cloud_clear[index] < _HIDDEN_BELOW:
-            return "cloud"
-        return "haze" if self.transmission[index] == 0 else None
+from ..optics.sightlines import NEAREST_M, Sightlines
 
 
 class Projection:

@@ -12,9 +12,10 @@ from ..models.model import Model
 from ..optics.camera import Camera
 from ..optics.haze import HazeMode, row_length_m, rows_at
 from ..optics.screen import Screen
+from ..optics.sightlines import Sightlines
 from ..render.aircraft.draw import draw_aircraft, reach_px
 from ..render.pixels import decode, encode
-from ..render.projection import Projection, Sightlines
+from ..render.projection import Projection
 from ..render.scenery.sky import PLAIN_SKY
 from ..world.airframes.airframe import Airframe
 from ..world.haze_table import LAST_ROW
@@ -81,8 +82,8 @@ class Specimen:
         count = len(positions_m)
         fleet, axes = Fleet.of([self.airframe] * count), np.tile(self.axes, (count, 1, 1))
         if self.source is None:
-            return Scene(Traffic(fleet, positions_m, axes), self.weather)
-        return replace(self.source, traffic=Traffic(fleet, positions_m, axes), weather=self.weather)
+            return Scene(Traffic.still(fleet, positions_m, axes), self.weather)
+        return replace(self.source, traffic=Traffic.still(fleet, positions_m, axes), weather=self.weather)
 
 
 def light_of(pixel: int) -> Floats:

@@ -10,8 +10,9 @@ import pygame
 from ..eye.observer import aspect_margin, element_arcmin, real_margin
 from ..optics.camera import Camera
 from ..optics.haze import HazeMode
+from ..optics.sightlines import Sightlines
 from ..render.pixels import decode, encode
-from ..render.projection import Projection, Sightlines
+from ..render.projection import Projection
 from ..render.scenery.backdrop import Backdrop, Blocks, SceneryQuality
 from ..render.scenery.sky import airlight_along
 from ..world.haze_table import KOSCHMIEDER

@@ -8,7 +8,8 @@ import numpy as np
 from ..core.arrays import Floats
 from .haze_table import BUILT_IN_TABLE, HazeTable
 from .level import Level, Scenery
-from .motion.traffic import Routes, Traffic
+from .motion.routes import Routes
+from .motion.traffic import Motion, Traffic
 from .weather import LAYER_REFRESH_S, Weather, forecast_at, haze_height_m
 
 
@@ -28,10 +29,11 @@ class Scene:
 
 
 class World:
-    def __init__(self, level: Level) -> None:
+    def __init__(self, level: Level, motion: Motion | None = None) -> None:
+        """The level's scenery and weather, with its own flights unless another motion is given."""
         self.level = level
-        self._routes = Routes(level)
-        self.fleet = self._routes.fleet
+        self.motion: Motion = motion or Routes(level)
+        self.fleet = self.motion.fleet
         self.chosen_visibility_m: float | None = None
         self._chosen_at_s = 0.0
 
@@ -40,7 +42,7 @@ class World:
         self.chosen_visibility_m, self._chosen_at_s = visibility_m, time_s
 
     def at(self, time_s: float) -> Scene:
-        return Scene(self._routes.at(time_s), self.weather_at(time_s), self.level.scenery, self.level.haze_table)
+        return Scene(self.motion.at(time_s), self.weather_at(time_s), self.level.scenery, self.level.haze_table)
 
     def weather_at(self, time_s: float) -> Weather:
         refreshed_s = max(time_s // LAYER_REFRESH_S * LAYER_REFRESH_S, min(self._chosen_at_s, time_s))

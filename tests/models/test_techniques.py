@@ -10,7 +10,8 @@ from game.models.catalogue import BUILT_IN
 from game.models.model import Inputs
 from game.optics.camera import Camera
 from game.optics.screen import Screen
-from game.render.projection import Projection, Sightlines
+from game.optics.sightlines import Sightlines
+from game.render.projection import Projection
 from game.render.renderer import Renderer
 from game.study.specimen import POSES, SKY_PIXEL, Specimen, photograph
 from game.world.airframes.airframe import load_airframe
@@ -48,7 +49,7 @@ def changed_px(model, weather, position_m, renderer):
     camera = Camera.looking((0, 0, 3000), np.degrees(np.arctan2(east_m, north_m)), pitch_deg)
     pictures = []
     for place_m in (position_m, (0, -9000, 3000)):  # and then behind the eye
-        traffic = Traffic(Fleet.of([load_airframe("kc135")]), np.array([place_m], float), POSES["top"][None])
+        traffic = Traffic.still(Fleet.of([load_airframe("kc135")]), np.array([place_m], float), POSES["top"][None])
         projection = Projection(Sightlines(Scene(traffic, weather), camera), Screen(160, 120, 5), BUILT_IN[model])
         pictures.append(render(projection, renderer=renderer))
     return (pictures[0] != pictures[1]).any(axis=2).sum()

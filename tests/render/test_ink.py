@@ -11,9 +11,10 @@ from scenes import EYE, contrast, luminance, middle
 from game.models.formulas import NONE
 from game.optics.camera import Camera
 from game.optics.screen import Screen
+from game.optics.sightlines import Sightlines
 from game.render.aircraft import patches
 from game.render.aircraft.draw import draw_aircraft
-from game.render.projection import Projection, Sightlines
+from game.render.projection import Projection
 from game.world.airframes.airframe import load_airframe
 from game.world.haze_table import BUILT_IN_TABLE
 from game.world.motion.traffic import Fleet, Traffic, attitude
@@ -36,7 +37,7 @@ DARK_AIRFRAMES = ("f16", "f15", "f18", "mig21", "su27", "p51", "kc135")
 def posed(aircraft, axes, span_px, scale=1.0, pan_px=(0, 0), screen=SCREEN):
     airframe = load_airframe(aircraft)
     position_m = EYE + WAY * airframe.span_m * screen.focal_px / span_px
-    scene = Scene(Traffic(Fleet.of([airframe]), position_m[None], axes[None]))
+    scene = Scene(Traffic.still(Fleet.of([airframe]), position_m[None], axes[None]))
     right_deg, up_deg = np.degrees(np.array(pan_px) / screen.focal_px)
     lines = Sightlines(scene, Camera.looking(EYE, right_deg, CLIMB_DEG + up_deg), "off")
     return Projection(lines, screen, replace(NONE, scale=lambda _: scale))

@@ -11,7 +11,8 @@ from game.models.formulas import NONE, SERFOSS
 from game.models.matched import MATCHED
 from game.optics.camera import Camera, heading_and_pitch_deg
 from game.optics.screen import Screen
-from game.render.projection import Projection, Sightlines
+from game.optics.sightlines import Sightlines
+from game.render.projection import Projection
 from game.study.prediction import player_ranges, real_ranges
 from game.study.prediction_queue import PredictionQueue
 from game.study.specimen import POSES, Specimen
@@ -30,7 +31,7 @@ SCREEN = Screen()
 def sight(range_nm=3.0, aspect="side", model=NONE, screen=SCREEN, weather=HAZY, haze_mode="rows", height_m=3000):
     """A tanker, and then the fighter, due north of an eye at 3,000 m."""
     positions_m = np.array([[500, 9000, 3000], [0, range_nm * NM_M, height_m]], float)
-    scene = Scene(Traffic(FLEET, positions_m, np.array([POSES["side"], POSES[aspect]])), weather)
+    scene = Scene(Traffic.still(FLEET, positions_m, np.array([POSES["side"], POSES[aspect]])), weather)
     return Projection(Sightlines(scene, Camera.looking((0, 0, 3000)), haze_mode), screen, model)
 
 

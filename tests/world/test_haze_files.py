@@ -8,7 +8,8 @@ from game.core.errors import InputError
 from game.models.catalogue import BUILT_IN
 from game.optics.camera import Camera
 from game.optics.screen import Screen
-from game.render.projection import Projection, Sightlines
+from game.optics.sightlines import Sightlines
+from game.render.projection import Projection
 from game.world.haze_table import load_haze_table
 from game.world.level import load_level
 from game.world.world import World

@@ -6,7 +6,7 @@ import pygame
 
 from ...core.errors import InputError, printable
 from ...optics.screen import DEFAULT_SIZE_PX, Screen
-from ...render.projection import Sightlines
+from ...optics.sightlines import Sightlines
 from ...ui.hud import bars
 from ...ui.hud.painter import Painter
 from ...ui.overlay import Overlay

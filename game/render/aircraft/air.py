@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ...core.arrays import Floats, Ints
+from ...optics.sightlines import Sightlines
 from ...world.haze_table import HazeTable
-from ..projection import Sightlines
 from ..scenery.ground import flat_rows_behind
 from ..scenery.sky import airlight_along
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Floats, Ints
+from ...optics.sightlines import Sightlines
 from ..pixels import Box
-from ..projection import Projection, Sightlines
+from ..projection import Projection
 from .shapes import shapes_of
 
 # The widest aircraft that each level of detail draws, with patches of about a pixel. The last level is the finest

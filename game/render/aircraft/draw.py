@@ -59,7 +59,9 @@ def prepare_ahead(projection: Projection) -> bool:
     lines = projection.lines
     fleet, bank = lines.scene.traffic.fleet, patch_bank(lines.scene.haze_table)
     # One that stands still shows a new side only as fast as the camera flies round it.
-    (shapes,) = np.bincount(shapes_of(lines, fleet.speed_mps.nonzero()[0], projection.model.coarse_beyond_m)).nonzero()
+    (shapes,) = np.bincount(
+        shapes_of(lines, np.flatnonzero(lines.scene.traffic.velocity_mps.any(axis=1)), projection.model.coarse_beyond_m)
+    ).nonzero()
     return len(shapes) > 0 and bank.measure_ahead(bank.enrol(fleet.airframes, shapes))
 
 

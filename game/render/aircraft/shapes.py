@@ -3,10 +3,10 @@
 import numpy as np
 
 from ...core.arrays import Floats, Ints
+from ...optics.sightlines import Sightlines
 from ...world.airframes.airframe import Airframe
 from ...world.airframes.mesh import Mesh
 from ...world.world import Scene
-from ..projection import Sightlines
 
 SHAPES_PER_AIRFRAME = 3
 _FLYING, _PARKED, _COARSE = range(SHAPES_PER_AIRFRAME)

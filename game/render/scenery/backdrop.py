@@ -11,8 +11,8 @@ import pygame
 from ...core.arrays import Ints
 from ...optics.camera import Camera
 from ...optics.screen import Screen
+from ...optics.sightlines import Sightlines
 from ..pixels import Box, new_surface, pixels_of
-from ..projection import Sightlines
 from .cloud_layer import draw_clouds
 from .ground import draw_ground, ground_shows_below
 from .rays import Grid, Rays

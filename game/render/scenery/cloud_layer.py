@@ -8,11 +8,11 @@ import pygame
 
 from ...core.arrays import Floats, Ints
 from ...core.colour import to_linear, to_srgb
+from ...optics.sightlines import Sightlines
 from ...world.clouds import SIZE, TEXEL_M, cloud_map, cloud_origin
 from ...world.haze_table import HazeTable
 from ...world.noise import doubled
 from ..pixels import blend_onto, pack
-from ..projection import Sightlines
 from .haze_steps import haze_steps
 from .rays import Hits, Rays
 from .sky import clear_sky, murk

@@ -7,11 +7,11 @@ import numpy as np
 
 from ...core.arrays import Bools, Floats, Ints
 from ...optics.haze import FLAT_WATER_CAP_M
+from ...optics.sightlines import Sightlines
 from ...world.haze_table import LAST_ROW, HazeTable
 from ...world.level import Airfield, Scenery
 from ...world.motion.traffic import attitude
 from ..pixels import encode
-from ..projection import Sightlines
 from . import airfield
 from .haze_steps import HazeSteps, haze_steps
 from .palette import COLOURS, FIRST_WATER, index

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...optics.haze import HazeMode, layer_share, row_length_m, rows_at
+from ...optics.sightlines import Sightlines
 from ...world.haze_table import LAST_ROW
 from ...world.weather import Weather
-from ..projection import Sightlines
 
 _SMOOTH_STEPS = 8  # to a row; each moves a colour by about a byte
 

@@ -8,10 +8,10 @@ import pygame
 
 from ...core.arrays import Floats, Ints
 from ...core.colour import to_linear, to_srgb
+from ...optics.sightlines import Sightlines
 from ...world.haze_table import HazeTable
 from ...world.level import UNLIMITED_M
 from ..pixels import blend_onto, decode, encode
-from ..projection import Sightlines
 from .rays import Rays
 
 PLAIN_SKY = to_linear((164, 194, 228))  # as it is a few degrees above the horizon

@@ -40,7 +40,7 @@ def draw_cockpit_hud(surface: pygame.Surface, tile: Tile, aboard: int, size_px: 
         pygame.draw.line(surface, _STROKE, start, end, max(size_px // 7, 2))
 
     figures = (
-        (speed_text(traffic.fleet.speed_mps[aboard]), speed, "midright"),
+        (speed_text(traffic.speed_mps(aboard)), speed, "midright"),
         (altitude_text(traffic.position_m[aboard, 2]), altitude, "midleft"),
         (f"{round(heading_deg) % 360:03d}°", heading, "midbottom"),
     )

@@ -7,7 +7,8 @@ import pygame
 
 from ...core.colour import to_srgb
 from ...core.units import altitude_text, range_text, speed_text
-from ...render.projection import Projection, Sightlines
+from ...optics.sightlines import Sightlines
+from ...render.projection import Projection
 from ...render.scenery.palette import COLOURS, index
 from ...study.verdict import Verdict
 from ...world.haze_table import ROWS, HazeTable
@@ -52,7 +53,7 @@ def facts(projection: Projection, selected: int) -> dict[str, str]:
     return {
         "Range": range_text(float(lines.range_m[selected])),
         "Altitude": altitude_text(float(traffic.position_m[selected, 2])),
-        "Speed": speed_text(traffic.fleet.speed_mps[selected]),
+        "Speed": speed_text(traffic.speed_mps(selected)),
         "Aspect": aspect_text(lines, selected),
         "Published scale": f"{projection.published[selected]:.2f}×",
         "Applied scale": f"{scale:.2f}×",

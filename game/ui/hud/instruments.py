@@ -29,7 +29,7 @@ class Instruments:
     def draw_map(self, surface: pygame.Surface, rect: pygame.Rect, frame: Frame, projection: Projection) -> None:
         game, settings = self._game, self._view.map
         if not settings.fitted:
-            settings.fit(projection.lines.offset_m[:, :2], rect.size)
+            settings.fit(projection.lines.offset_m[projection.lines.others, :2], rect.size)
         m_per_px = 2 * settings.reach_m / min(rect.size)
         # By whole blocks of terrain, so that it slides without shimmer and is seldom drawn again.
         block_m = BLOCK_PX * m_per_px
@@ -40,7 +40,7 @@ class Instruments:
         surface.set_clip(rect)
         taken = [panel for panel in frame.panels if panel != rect]
         taken += self._map.draw(
-            surface, sheet, projection, game.world.level.flights, self._rings(projection), taken, frame.small_px
+            surface, sheet, projection, game.world.motion.tracks_m, self._rings(projection), taken, frame.small_px
         )
         if self._view.hud:
             spots = frame.map_spots(sheet)

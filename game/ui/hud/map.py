@@ -1,4 +1,4 @@
-"""The top-down map: terrain, orbits, rings, the view cone and aircraft. North is up."""
+"""The top-down map: terrain, tracks, rings, the view cone and aircraft. North is up."""
 
 import copy
 import math
@@ -13,20 +13,19 @@ from ...core.arrays import Floats, Ints
 from ...core.units import NM_M
 from ...optics.camera import Camera
 from ...optics.screen import Screen
+from ...optics.sightlines import Sightlines
 from ...render.pixels import new_surface, pixels_of
-from ...render.projection import Projection, Sightlines
+from ...render.projection import Projection
 from ...render.scenery.ground import draw_ground
 from ...render.scenery.rays import Grid, Rays
-from ...world.level import Flight
 from ...world.motion.traffic import Traffic
 from ...world.weather import visibility_text
 from ..text import AMBER, MUTED, NAVY, WHITE, Colour, line_height, width_of, write
 
 BLOCK_PX = 2
 _HEADINGS = 32
-_MOST_ORBITS = 40
 _TURN = np.exp(2j * np.pi * np.arange(121) / 120)
-_RING, _ORBIT, _LIMIT = (112, 130, 142), (120, 176, 214), (226, 200, 240)
+_RING, _TRACK, _LIMIT = (112, 130, 142), (120, 176, 214), (226, 200, 240)
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,8 @@ class MapSheet:
     def place(self, traffic: Traffic) -> tuple[Ints, Floats, Floats]:
         """The aircraft that are on the sheet, and where."""
         (x_px, y_px), rect = self.to_px(traffic.position_m[:, 0], traffic.position_m[:, 1]), self.rect
-        (which,) = ((x_px >= rect.left) & (x_px < rect.right) & (y_px >= rect.top) & (y_px < rect.bottom)).nonzero()
+        inside = (x_px >= rect.left) & (x_px < rect.right) & (y_px >= rect.top) & (y_px < rect.bottom)
+        (which,) = (inside & traffic.present).nonzero()
         return which, x_px[which], y_px[which]
 
 
@@ -66,7 +66,7 @@ class MapRenderer:
         surface: pygame.Surface,
         sheet: MapSheet,
         projection: Projection,
-        flights: Sequence[Flight],
+        tracks_m: Sequence[Floats],
         rings: Sequence[Ring],
         keep_clear: Sequence[pygame.Rect],
         size_px: int,
@@ -75,8 +75,8 @@ class MapRenderer:
         lines = projection.lines
         surface.blit(self._terrain_for(sheet, lines), sheet.rect)
         eye_px = complex(*sheet.to_px(*lines.camera.position_m[:2]))
-        for orbit in list(dict.fromkeys(flight.orbit for flight in flights if flight.orbit))[:_MOST_ORBITS]:
-            _circle(surface, sheet, complex(*sheet.to_px(*orbit.centre)), Ring(orbit.radius, "", _ORBIT))
+        for track_m in tracks_m:
+            _draw_track(surface, sheet, sheet.to_px(*track_m.T).T)
         visibility_m = lines.scene.weather.visibility_m
         limit = Ring(visibility_m, f"visibility {visibility_text(visibility_m)}", _LIMIT, 3)
         every_ring = [*rings, limit, *_range_rings(sheet)]
@@ -111,6 +111,13 @@ def _range_rings(sheet: MapSheet) -> list[Ring]:
     least_nm = min(sheet.rect.size) * sheet.m_per_px / NM_M / (7 if sheet.rect.height > 400 else 5)
     step_nm = next(step * 10**power for power in range(-3, 6) for step in (1, 2, 5) if step * 10**power >= least_nm)
     return [Ring(number * step_nm * NM_M, f"{number * step_nm:g} nm", _RING) for number in range(1, 7)]
+
+
+def _draw_track(surface: pygame.Surface, sheet: MapSheet, points_px: Floats) -> None:
+    bounds = pygame.FRect(points_px.min(axis=0).tolist(), (np.ptp(points_px, axis=0) + 1).tolist())
+    if bounds.colliderect(sheet.rect):
+        *body_px, last_px = points_px.tolist()
+        pygame.draw.aalines(surface, _TRACK, False, [*body_px[:: 3 if max(bounds.size) < 201 else 1], last_px])
 
 
 def _circle(surface: pygame.Surface, sheet: MapSheet, centre_px: complex, ring: Ring) -> None:

@@ -11,7 +11,8 @@ from ...core.errors import InputError
 from ...models.formulas import NONE
 from ...models.model import Model
 from ...optics.screen import Screen
-from ...render.projection import Projection, Sightlines
+from ...optics.sightlines import Sightlines
+from ...render.projection import Projection
 from ...render.renderer import Renderer
 from ..text import NAVY
 from ..text_size import text_size_px
