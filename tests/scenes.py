@@ -11,13 +11,13 @@ from game.optics.camera import Camera
 from game.optics.screen import Screen
 from game.optics.sightlines import Sightlines
 from game.render.projection import Projection
-from game.render.renderer import Renderer
-from game.render.scenery.backdrop import SceneryQuality
+from game.render.renderer import Quality, Renderer
 from game.world.level import load_level
 from game.world.world import World
 
 NM = 1852.0
 FT = 0.3048
+RENDERER = Renderer()  # shared, only to save time
 EYE = (0.0, 0.0, 3000.0)
 
 
@@ -48,9 +48,10 @@ def rgb(surface):
     return pygame.surfarray.array3d(surface).transpose(1, 0, 2)
 
 
-def render(projection, crop=None, textured=True, coarseness=0, renderer=None):
-    crops = [(projection, pygame.Rect(crop or (0, 0, *projection.screen.size_px)))]
-    return rgb((renderer or Renderer()).draw(crops, SceneryQuality(textured, coarseness))[0])
+def render(projection, crop=None, textured=True, coarseness=0, renderer=RENDERER, easel=None):
+    """From a projection or a draw list."""
+    crops = [(getattr(projection, "draw_list", projection), pygame.Rect(crop or (0, 0, *projection.screen.size_px)))]
+    return rgb(renderer.draw(crops, Quality(textured, coarseness), easel)[0])
 
 
 def luminance(pixels):
@@ -60,10 +61,8 @@ def luminance(pixels):
 
 def contrast(projection, crop=None, textured=True):
     """Each pixel's change in luminance, relative to the same picture with no aircraft."""
-    with_aircraft = luminance(render(projection, crop, textured))
-    transmission, projection.lines.transmission = projection.lines.transmission, np.zeros(len(projection.scale))
-    without = luminance(render(projection, crop, textured))
-    projection.lines.transmission = transmission
+    drawn = getattr(projection, "draw_list", projection)
+    with_aircraft, without = (luminance(render(each, crop, textured)) for each in (drawn, drawn.without(slice(None))))
     return with_aircraft / without - 1
 
 

@@ -9,7 +9,7 @@ from ..core.units import NM_M
 from ..optics.haze import HazeMode
 from ..optics.screen import Monitor
 from ..optics.sightlines import Sightlines
-from ..render.scenery.backdrop import SceneryQuality
+from ..render.renderer import Quality, Renderer
 from ..study.prediction_queue import PredictionQueue
 from ..world.level import Level
 from ..world.world import World
@@ -23,11 +23,12 @@ class Game:
     def __init__(self, level: Level, monitor: Monitor, time_s: float = 0.0) -> None:
         self.monitor = monitor
         self.haze_mode: HazeMode = "rows"
-        self.quality = SceneryQuality()
+        self.quality = Quality()
+        self.renderer = Renderer()
         self.labels = False
         self.paused = self._held = False
         self.notices = Notices()
-        self.predictions = PredictionQueue()
+        self.predictions = PredictionQueue(self.renderer)
         self._clock = StepClock()
         self.start(level, time_s)
 

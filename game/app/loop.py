@@ -3,10 +3,10 @@
 import time
 from dataclasses import replace
 
+import numpy as np
 import pygame
 
 from ..optics.sightlines import Sightlines
-from ..render.aircraft.draw import prepare_ahead
 from .governor import FRAME_S, Governor
 from .input.controls import Controls
 from .windows.desktop import Desktop
@@ -58,7 +58,9 @@ class Loop:
             game.advance(elapsed_s, stick, held=any(window.overlay for window in shown))
             self._stale |= not game.still
         self._still_s += elapsed_s
-        self._stale |= self._still_s > _STILL_AFTER_S and game.quality.coarseness > 0
+        self._stale |= self._still_s > _STILL_AFTER_S and (
+            game.quality.coarseness > 0 or (game.quality.hurried and game.still)
+        )
         if not (shown and self._stale):
             return False
         lines = game.sightlines()
@@ -77,7 +79,10 @@ class Loop:
         world = self._game.world
         tiles = [tile for window in self.desktop.windows if not window.minimised for tile in window.painter.frame.tiles]
         while tiles and self._prepared_for is not world and time.perf_counter() + _SLICE_S < until_s:
-            if not prepare_ahead(tiles[0].projection):
+            # One that stands still shows a new side only as fast as the camera flies round it.
+            projection = tiles[0].projection
+            moving = np.flatnonzero(projection.lines.scene.traffic.velocity_mps.any(axis=1))
+            if not self._game.renderer.prepare_ahead(projection.draw_list, moving):
                 self._prepared_for = world
         return worked
 
@@ -87,8 +92,9 @@ class Loop:
         if scenery_of != self._scenery_of:
             self._scenery_of, self._still_s = scenery_of, 0.0
         coarseness = 0 if self._still_s > _STILL_AFTER_S else self.governor.coarseness
-        if coarseness != self._game.quality.coarseness:
-            self._game.quality = replace(self._game.quality, coarseness=coarseness)
+        game, hurried = self._game, not (self._game.still and self._still_s > _STILL_AFTER_S)
+        if (coarseness, hurried) != (game.quality.coarseness, game.quality.hurried):
+            game.quality = replace(game.quality, coarseness=coarseness, hurried=hurried)
 
     def _govern(self, cost_s: float) -> None:
         if self._still_s <= _STILL_AFTER_S and not any(window.overlay for window in self.desktop.windows):

@@ -3,34 +3,58 @@
 import argparse
 from typing import get_args
 
-from ..app.bench import Case, run_bench
-from ..models.formulas import NONE
-from ..optics.screen import DEFAULT_SIZE_PX, Screen
+from ..app.bench import run_bench
+from ..app.bench_scenes import Case, bench_level
+from ..app.game import Game
+from ..app.windows.panes import LAYOUTS
+from ..core.errors import InputError
+from ..optics.screen import DEFAULT_SIZE_PX
 from ..world.level import MOST_AIRCRAFT
-from .flight_options import add_view, view_from
+from .flight_options import add_view, level_from, view_from
 from .options import add_choice, as_json, monitor_from, whole_number
+
+_USUAL_AIRCRAFT = 48
+_LAYOUTS = {name.lower().replace(" ", "-"): name for name in LAYOUTS}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--aircraft", type=whole_number(1, MOST_AIRCRAFT), default=48, metavar="N", help="(default: 48)"
-    )
-    add_choice(parser, "--case", *get_args(Case), about="the usual view, or one of the costliest")
+    parser.add_argument("level", nargs="?", metavar="LEVEL", help="an id or a .toml file (default: a made-up scene)")
+    about = f"in the made-up scene (default: {_USUAL_AIRCRAFT})"
+    parser.add_argument("--aircraft", type=whole_number(1, MOST_AIRCRAFT), metavar="N", help=about)
+    add_choice(parser, "--case", *get_args(Case), about="of the made-up scene (default: usual)", default=False)
+    add_choice(parser, "--layout", *_LAYOUTS, about="one of the ready layouts of panes", default=False)
     parser.add_argument(
         "--frames", type=whole_number(1, 10**6), default=300, metavar="N", help="to time (default: 300)"
     )
     parser.add_argument("--window", action="store_true", help="use a real window, and time the copy to the display too")
     add_choice(parser, "--format", "text", "json", about="of the output")
-    add_view(parser, NONE)  # true size, as any other renderer would draw the scene
+    add_view(parser)
 
 
 def run(args: argparse.Namespace) -> str:
-    view, size_px = view_from(args, Screen.fov_deg), args.size or DEFAULT_SIZE_PX
-    figures = run_bench(view, size_px, monitor_from(args), args.aircraft, args.case, args.frames, args.window)
+    if args.level and (args.aircraft or args.case):
+        raise InputError("--aircraft and --case are for the made-up scene. Leave them out, or leave out the level.")
+    if args.layout and args.compare:
+        raise InputError("--layout and --compare both set the panes. Give one.")
+    level, size_px = level_from(args) if args.level else None, args.size or DEFAULT_SIZE_PX
+    view = view_from(args, level.start.fov if level else None)
+    case: Case | None = None if level else args.case or "usual"
+    if args.layout:
+        view.show_layout(_LAYOUTS[args.layout])
+    if level is None:
+        fov_deg = min(view.fov_deg(pane) for pane in view.panes)
+        level = bench_level(args.aircraft or _USUAL_AIRCRAFT, args.case or "usual", size_px, fov_deg)
+    game = Game(level, monitor_from(args))
+    game.labels = case == "labels"
+    view.map.show("full" if case == "map" or level.start.view == "map" else "off")
+    game.stage(view)
+    game.following &= case is None
+    figures = run_bench(game, view, size_px, case, args.frames, args.window)
     if args.format == "json":
         return as_json(figures)
+    aircraft = len(level.names) - (game.camera.aboard is not None)
     return (
-        f"{size_px[0]}×{size_px[1]}, {figures['in_view']:,} of {args.aircraft:,} aircraft in view: "
+        f"{size_px[0]}×{size_px[1]}, {figures['in_view']:,} of {aircraft:,} aircraft in view: "
         f"median {figures['median_ms']:.2f} ms ({1000 / figures['median_ms']:.0f} frames a second), "
-        f"99th percentile {figures['p99_ms']:.2f} ms\n"
+        f"99th percentile {figures['p99_ms']:.2f} ms, worst {figures['worst_ms']:.2f} ms\n"
     )

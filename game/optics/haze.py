@@ -26,14 +26,10 @@ def layer_share(weather: Weather, eye_m: float, target_m: Floats) -> Floats:
     return np.where(higher_m <= top_m, 1.0, across)
 
 
-def rows_at(lengths: Floats, share: Floats, mode: HazeMode) -> Floats:
+def rows_at(lengths: Floats, share: Floats | float, mode: HazeMode) -> Floats:
     """The row for a distance given in row lengths. Whole numbers, except in smooth mode."""
     if mode == "off":
         return np.zeros(np.shape(lengths))
     capped = np.minimum(lengths, LAST_ROW)
     # The nudge keeps an exact product, such as 9 × 1/3, from rounding down.
     return capped * share if mode == "smooth" else np.floor(np.floor(capped) * share + 1e-9)
-
-
-def haze_rows(weather: Weather, mode: HazeMode, range_m: Floats, eye_m: float, target_m: Floats) -> Floats:
-    return rows_at(range_m / row_length_m(weather), layer_share(weather, eye_m, target_m), mode)

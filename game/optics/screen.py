@@ -3,10 +3,12 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Floats
+from ..core.arrays import Bools, Floats
 from ..core.errors import InputError, quoted
 from ..core.units import INCH_M
 
@@ -15,6 +17,9 @@ DEFAULT_SIZE_PX = (1366, 768)
 LONGEST_SIDE_PX = 16_384
 MOST_PIXELS = 40_000_000
 ARCMIN_PER_RAD = 60 * 180 / math.pi
+NEAREST_M = 0.01  # anything closer to the camera plane counts as behind it
+
+Box = tuple[int, int, int, int]  # a part of a screen in pixels: left, top, width, height
 
 
 @dataclass(frozen=True)
@@ -31,8 +36,22 @@ class Monitor:
             object.__setattr__(self, key, round(getattr(self, key), 6))
 
 
+class Placement(NamedTuple):
+    """Some spheres before a screen."""
+
+    centre_m: Floats  # (3, spheres): right, ahead and up from the eye
+    range_m: Floats
+    radius_m: Floats
+    px_per_m: Floats
+    x_px: Floats  # from the top left corner; they mean nothing behind the camera plane
+    y_px: Floats
+    radius_px: Floats  # of a circle that holds it; endless if it reaches the camera plane
+
+
 @dataclass(frozen=True)
 class Screen:
+    """All the geometry of the projection is here."""
+
     width_px: int = DEFAULT_SIZE_PX[0]
     height_px: int = DEFAULT_SIZE_PX[1]
     fov_deg: float = 60.0  # horizontal
@@ -43,7 +62,7 @@ class Screen:
     def size_px(self) -> tuple[int, int]:
         return self.width_px, self.height_px
 
-    @property
+    @cached_property
     def focal_px(self) -> float:
         return self.width_px / 2 / math.tan(math.radians(self.fov_deg) / 2)
 
@@ -51,6 +70,38 @@ class Screen:
     def to_pixels(self) -> Floats:
         """The matrix from right, ahead and up to x·depth, y·depth and depth."""
         return np.array([(self.focal_px, self.width_px / 2, 0), (0, self.height_px / 2, -self.focal_px), (0, 1, 0)])
+
+    def px_per_m_at(self, depth_m: Floats) -> Floats:
+        return self.focal_px / depth_m
+
+    def range_at_m(self, px_per_m: float) -> float:
+        """At which a metre on the axis covers so many pixels."""
+        return self.focal_px / px_per_m
+
+    def rays_through(self, offsets_px: Floats) -> Floats:
+        """(3, count) unit vectors right, ahead and up, through (count, 2) places right and down from the centre."""
+        right, down = offsets_px.T / self.focal_px
+        rays = np.array([right, np.ones(len(right)), -down])
+        return np.asarray(rays / np.linalg.norm(rays, axis=0))
+
+    def place(self, centre_m: Floats, radius_m: Floats) -> Placement:
+        right_m, ahead_m, up_m = centre_m
+        range_m = np.sqrt(right_m * right_m + ahead_m * ahead_m + up_m * up_m)
+        px_per_m, near_side_m = self.px_per_m_at(np.maximum(ahead_m, NEAREST_M)), ahead_m - radius_m
+        # Away from the axis, perspective stretches it by range over depth.
+        radius_px = px_per_m * radius_m * range_m / np.maximum(near_side_m, NEAREST_M)
+        radius_px[near_side_m <= NEAREST_M] = np.inf
+        x_px, y_px = self.width_px / 2 + right_m * px_per_m, self.height_px / 2 - up_m * px_per_m
+        return Placement(centre_m, range_m, radius_m, px_per_m, x_px, y_px, radius_px)
+
+    def touches(self, spheres: Placement, box: Box, margin_px: float) -> Bools:
+        """Which reach inside the four planes through the eye and the edges of a box."""
+        left = (box[0] - margin_px - self.width_px / 2) / self.focal_px
+        top = (self.height_px / 2 - box[1] + margin_px) / self.focal_px
+        width, height = ((side_px + 2 * margin_px) / self.focal_px for side_px in box[2:])
+        planes = (1, -left, 0), (-1, left + width, 0), (0, top, -1), (0, height - top, 1), (0, 1, 0)
+        inward = np.array([(x / (size := math.hypot(x, y, z)), y / size, z / size) for x, y, z in planes])
+        return np.asarray((inward @ spheres.centre_m).min(axis=0) > -spheres.radius_m)
 
     @property
     def pixel_arcmin(self) -> float:

@@ -8,30 +8,32 @@ from ..core.arrays import Bools, Floats
 from ..world.clouds import clear_share
 from ..world.world import Scene
 from .camera import Camera
-from .haze import HazeMode, haze_rows
+from .haze import HazeMode, layer_share, row_length_m, rows_at
+from .screen import NEAREST_M
+from .vista import Vista
 
-NEAREST_M = 0.01  # anything closer to the camera plane counts as behind it
 _HIDDEN_BELOW = 0.02  # the share of a target that still shows through cloud
 
 
 class Sightlines:
     """All panes share one."""
 
-    def __init__(self, scene: Scene, camera: Camera, haze_mode: HazeMode = "rows") -> None:
+    def __init__(
+        self, scene: Scene, camera: Camera, haze_mode: HazeMode = "rows", in_haze: float | None = None
+    ) -> None:
+        """`in_haze` is the share of every sight line that lies in the haze, in place of what their heights give."""
         self.scene, self.camera, self.haze_mode = scene, camera, haze_mode
+        self.vista = Vista(camera, scene.weather, scene.scenery, scene.haze_table, haze_mode)
         position_m = scene.traffic.position_m
         self.offset_m = position_m - camera.position_m
         self.range_m: Floats = np.sqrt(np.einsum("ij,ij->i", self.offset_m, self.offset_m))
-        self.haze_row = haze_rows(scene.weather, haze_mode, self.range_m, camera.position_m[2], position_m[:, 2])
+        share = layer_share(scene.weather, camera.position_m[2], position_m[:, 2]) if in_haze is None else in_haze
+        self.haze_row = rows_at(self.range_m / row_length_m(scene.weather), share, haze_mode)
         self.cloud_clear = clear_share(scene.weather, scene.scenery.seed, camera.position_m, position_m)
         self.transmission: Floats = scene.haze_table.keep(self.haze_row) * self.cloud_clear
         self.others: Bools = scene.traffic.present.copy()  # all but the aircraft that carries the camera
         if camera.aboard is not None:
             self.others[camera.aboard] = False
-
-    @property
-    def showing(self) -> Bools:
-        return self.others & (self.transmission > 0)
 
     @cached_property
     def aspect_deg(self) -> Floats:

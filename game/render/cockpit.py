@@ -10,9 +10,9 @@ import numpy as np
 import pygame
 
 from ..core.arrays import Floats
-from ..ui.text import Colour
-from .projection import Projection
+from ..optics.screen import Screen
 
+Colour = tuple[int, int, int]
 Point = tuple[float, float, float]  # metres right, forward and up from the eye
 
 _FRAME, _FRAME_EDGE = (50, 55, 63), (98, 106, 116)
@@ -22,10 +22,9 @@ _SILL, _WALL = (66, 72, 81), (50, 55, 62)
 _GUARD_PX = 1000  # faces are cut this far outside the screen, since pygame walks every row of a polygon
 
 
-def draw_cockpit(surface: pygame.Surface, origin_px: tuple[int, int], projection: Projection, aboard: int) -> None:
-    lines, screen = projection.lines, projection.screen
+def draw_cockpit(surface: pygame.Surface, origin_px: tuple[int, int], screen: Screen, body_to_eye: Floats) -> None:
     corners_m, colours = _faces()
-    corners = screen.to_pixels @ lines.camera.axes @ lines.scene.traffic.axes[aboard].T @ corners_m
+    corners = screen.to_pixels @ body_to_eye @ corners_m
     edges = np.array([(1, 0, 0), (-1, 0, screen.width_px), (0, 1, 0), (0, -1, screen.height_px)])
     guard = edges + np.array([0, 0, _GUARD_PX])
     (faces,) = ((edges @ corners).reshape(4, 4, -1).max(axis=1) > 0).all(axis=0).nonzero()

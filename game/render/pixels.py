@@ -8,8 +8,6 @@ import pygame
 from ..core.arrays import Floats, Ints
 from ..core.colour import LINEAR_OF_BYTE, to_srgb
 
-Box = tuple[int, int, int, int]  # left, top, width, height
-
 _MASKS = (0xFF0000, 0xFF00, 0xFF)
 _SHIFTS = np.array([[16], [8], [0]], np.uint32)
 
@@ -49,12 +47,6 @@ def encode(linear: Floats) -> Ints:
 def decode(pixels: Ints) -> Floats:
     """(3, count) linear light from a row of pixels."""
     return LINEAR_OF_BYTE.take(pixels >> _SHIFTS & 0xFF, mode="wrap")
-
-
-def ramp(starts: Ints, lengths: Ints) -> Ints:
-    """Every integer of every run, one run after another."""
-    ends = lengths.cumsum()
-    return np.asarray((starts - ends + lengths).repeat(lengths) + np.arange(ends[-1] if len(ends) else 0))
 
 
 def png(surface: pygame.Surface) -> bytes:

@@ -1,4 +1,4 @@
-"""Every aircraft projected once a frame. Drawing, picking, labels, the map and the inspector all read this."""
+"""Every aircraft on one screen under one model, once a frame. Drawing, picking, labels and the inspector read this."""
 
 from functools import cached_property
 
@@ -6,41 +6,48 @@ import numpy as np
 
 from ..core.arrays import Bools, Floats
 from ..models.model import Inputs, Model
-from ..optics.screen import ARCMIN_PER_RAD, Screen
-from ..optics.sightlines import NEAREST_M, Sightlines
+from ..optics.screen import ARCMIN_PER_RAD, NEAREST_M, Box, Screen
+from ..optics.sightlines import Sightlines
+from .draw_list import COARSE, FORMS, PARKED, DrawList
 
 
 class Projection:
-    """The same aircraft on one screen, under one model."""
-
     def __init__(self, lines: Sightlines, screen: Screen, model: Model) -> None:
         self.lines, self.screen, self.model = lines, screen, model
-        traffic, axes = lines.scene.traffic, lines.camera.axes
-        eye_space_m = axes @ lines.offset_m.T
+        traffic, camera = lines.scene.traffic, lines.camera
+        fleet, altitude_m = traffic.fleet, traffic.position_m[:, 2]
         # No formula should be asked about range 0, which is where the camera's own aircraft is.
-        range_m, depth_m = np.maximum(lines.range_m, 1.0), np.maximum(eye_space_m[1], 1.0)
-        self.inputs = Inputs(range_m, depth_m, traffic.fleet.span_m, screen, lines.scene.weather.visibility_m)
-        self.treatment = model.apply(self.inputs)
-        self.scale = self.treatment.scale
-        # An aircraft on the ground is enlarged about its wheels, not its centre.
-        lift_m = np.maximum(traffic.fleet.stand_m * self.scale - traffic.position_m[:, 2], 0)
-        self.centre_m: Floats = eye_space_m + axes[:, 2:] * lift_m  # (3, aircraft): right, ahead, up from the eye
-        right_m, ahead_m, up_m = self.centre_m
-        self.in_front: Bools = (ahead_m > NEAREST_M) & lines.others
-        self.px_per_m: Floats = screen.focal_px / np.maximum(ahead_m, NEAREST_M)
-        # From the top left corner. They mean nothing unless `in_front`.
-        self.x_px: Floats = screen.width_px / 2 + right_m * self.px_per_m
-        self.y_px: Floats = screen.height_px / 2 - up_m * self.px_per_m
-        self.radius_m: Floats = traffic.fleet.radius_m * self.scale
+        range_m, depth_m = np.maximum(lines.range_m, 1.0), np.maximum(lines.offset_m @ camera.axes[1], 1.0)
+        self.inputs = Inputs(range_m, depth_m, fleet.span_m, screen, lines.scene.weather.visibility_m)
+        treatment = model.apply(self.inputs)
+        self.scale = treatment.scale
+        form = PARKED * (altitude_m <= fleet.stand_m)
+        form[lines.range_m > model.coarse_beyond_m] = COARSE
+        self.draw_list = DrawList(
+            vista=lines.vista,
+            screen=screen,
+            airframes=fleet.airframes,
+            shape=fleet.kind * FORMS + form,
+            offset_m=lines.offset_m,
+            lift_m=np.maximum(fleet.stand_m * self.scale - altitude_m, 0),
+            axes=traffic.axes,
+            scale=self.scale,
+            haze_row=lines.haze_row,
+            clear=lines.cloud_clear * lines.others,
+            gain=treatment.contrast,
+            dot_px=treatment.dot_px,
+            dot_opacity=treatment.dot_opacity,
+            soft_dots=bool(model.dot and model.dot.soft),
+            aliased=model.aliased,
+            cockpit_axes=None if camera.aboard is None else traffic.axes[camera.aboard],
+        )
+        at = self.draw_list.placement
+        self.centre_m, self.x_px, self.y_px, self.radius_px = at.centre_m, at.x_px, at.y_px, at.radius_px
 
     @cached_property
-    def radius_px(self) -> Floats:
-        """Of a circle that holds the aircraft as drawn. Endless for one that reaches the camera plane."""
-        ahead_m = self.centre_m[1]
-        stretch = np.maximum(self.inputs.range_m / np.maximum(ahead_m, NEAREST_M), 1)  # away from the axis
-        near_side_m = ahead_m - self.radius_m
-        radius_px = self.screen.focal_px * self.radius_m * stretch / np.maximum(near_side_m, NEAREST_M)
-        return np.where(near_side_m > NEAREST_M, radius_px, np.inf)
+    def in_front(self) -> Bools:
+        """Of the others, `x_px` and `y_px` mean nothing."""
+        return np.asarray((self.centre_m[1] > NEAREST_M) & self.lines.others)
 
     @cached_property
     def published(self) -> Floats:
@@ -50,7 +57,7 @@ class Projection:
     def on_screen(self) -> Bools:
         return self.within((0, 0, *self.screen.size_px))
 
-    def within(self, crop_px: tuple[int, int, int, int]) -> Bools:
+    def within(self, crop_px: Box) -> Bools:
         """Whose centre lies in this part of the screen."""
         left, top, width, height = crop_px
         x_px, y_px = self.x_px, self.y_px
@@ -59,8 +66,8 @@ class Projection:
     @cached_property
     def true_span_px(self) -> Floats:
         """The wingspan, square-on and unscaled. Off the screen, as it would be if the camera turned to it."""
-        px_per_m = np.where(self.on_screen, self.px_per_m, self.screen.focal_px / self.inputs.range_m)
-        return np.asarray(self.inputs.span_m * px_per_m)
+        depth_m = np.where(self.on_screen, self.centre_m[1], self.inputs.range_m)
+        return np.asarray(self.inputs.span_m * self.screen.px_per_m_at(depth_m))
 
     @property
     def span_px(self) -> Floats:

@@ -1,61 +1,122 @@
-"""The passes that make a picture: scenery, aircraft, cockpit."""
+"""Makes pictures from draw lists, in three passes: scenery, aircraft, cockpit."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
+import numpy as np
 import pygame
 
-from ..core.arrays import Ints
+from ..core.arrays import Floats, Ints
+from ..optics.vista import Vista
+from ..world.haze_table import HazeTable
 from .aircraft.air import Air
-from .aircraft.batch import Target
-from .aircraft.draw import draw_on_targets, reach_px
+from .aircraft.bank import Bank
+from .aircraft.batch import Batch, Fragments, Viewport
+from .aircraft.draw import draw_aircraft, fragments_alone, reach_px
 from .cockpit import draw_cockpit
+from .draw_list import DrawList
 from .pixels import holds_packed_pixels, new_surface, pixels_of
-from .projection import Projection
-from .scenery.backdrop import Backdrop, Blocks, SceneryQuality
+from .scenery.backdrop import Backdrop, Blocks
+from .scenery.plan import draw_plan
+from .scenery.terrain import Terrain
+
+
+@dataclass(frozen=True)
+class Quality:
+    textured: bool = True
+    coarseness: int = 0  # pixels added to the side of a scenery block, when the machine cannot keep up
+    hurried: bool = False  # a small aircraft whose patches are yet to be measured may be drawn by its faces
+
+
+class Easel:
+    """The surfaces that one window keeps between frames."""
+
+    def __init__(self) -> None:
+        self.canvas = new_surface((0, 0))
+        self.backdrops: list[Backdrop] = []
 
 
 class Renderer:
-    """Draws its pictures one below another on a canvas that it keeps between frames."""
+    """Owns what is slow to work out and depends on the level: the land, and the airframes' patches.
+
+    None of it changes a picture, unless the picture is hurried. One renderer can serve every window.
+    """
 
     def __init__(self) -> None:
-        self._canvas = new_surface((0, 0))
-        self._backdrops: list[Backdrop] = []
+        self._terrain: Terrain | None = None
+        self._bank: Bank | None = None
+
+    def _land(self, vista: Vista) -> Terrain:
+        if self._terrain is None or self._terrain.seed != vista.scenery.seed:
+            self._terrain = None  # freed first, so that two never fill the memory at once
+            self._terrain = Terrain(vista.scenery.seed)
+        return self._terrain
+
+    def bank(self, table: HazeTable) -> Bank:
+        if self._bank is None or self._bank.table is not table:
+            self._bank = Bank(table)
+        return self._bank
 
     def draw(
         self,
-        crops: Sequence[tuple[Projection, pygame.Rect]],
-        quality: SceneryQuality,
+        crops: Sequence[tuple[DrawList, pygame.Rect]],
+        quality: Quality,
+        easel: Easel | None = None,
         onto: pygame.Surface | None = None,
     ) -> list[pygame.Surface]:
-        """Parts of some screens, each pixel for pixel what its whole would show there. Valid until the next call.
+        """Parts of some screens, each pixel for pixel what its whole would show there, and valid while the easel rests.
 
-        A surface that the caller is about to fill anyway serves as the canvas if it can, which saves a copy.
+        The draw lists differ only in their screens and in what a model sets. A surface that the caller is about to
+        fill anyway serves as the canvas if it can, which saves a copy.
         """
-        every_blocks, targets, rows = [], [], 0
-        for projection, crop in crops:
-            margin_px, screen = 2 * reach_px(projection), projection.screen
-            padded = crop.inflate(margin_px, margin_px).clip((0, 0), screen.size_px)
-            every_blocks.append(Blocks.covering(padded, screen, quality))
-            targets.append(Target(projection, (padded.left, padded.top, padded.width, padded.height), rows))
+        easel, viewports, rows = easel or Easel(), [], 0
+        for drawn, crop in crops:
+            margin_px = 2 * reach_px(drawn)
+            padded = crop.inflate(margin_px, margin_px).clip((0, 0), drawn.screen.size_px)
+            viewports.append(Viewport(drawn, (padded.left, padded.top, padded.width, padded.height), rows))
             rows += padded.height
-        size_px = max(target.box[2] for target in targets), rows
+        size_px = max(viewport.box[2] for viewport in viewports), rows
         if onto is None or onto.width != size_px[0] or onto.height < rows or not holds_packed_pixels(onto):
-            onto = self._canvas = self._canvas if self._canvas.size == size_px else new_surface(size_px)
+            onto = easel.canvas = easel.canvas if easel.canvas.size == size_px else new_surface(size_px)
         else:
-            self._canvas = new_surface((0, 0))
-        self._paint(pixels_of(onto), targets, every_blocks, quality)
+            easel.canvas = new_surface((0, 0))
+        self._paint(pixels_of(onto), viewports, quality, easel)
         pictures = []
-        for (projection, crop), (_, box, first_row) in zip(crops, targets, strict=True):
-            pictures.append(onto.subsurface(crop.move(-box[0], first_row - box[1])))
-            if (aboard := projection.lines.camera.aboard) is not None:
-                draw_cockpit(pictures[-1], crop.topleft, projection, aboard)
+        for (drawn, crop), (_, (left_px, top_px, _, _), first_row) in zip(crops, viewports, strict=True):
+            pictures.append(onto.subsurface(crop.move(-left_px, first_row - top_px)))
+            if drawn.cockpit_axes is not None:
+                draw_cockpit(pictures[-1], crop.topleft, drawn.screen, drawn.vista.camera.axes @ drawn.cockpit_axes.T)
         return pictures
 
-    def _paint(self, canvas: Ints, targets: list[Target], every_blocks: list[Blocks], quality: SceneryQuality) -> None:
-        lines = targets[0].projection.lines
-        self._backdrops = [*self._backdrops, *(Backdrop() for _ in targets[len(self._backdrops) :])][: len(targets)]
-        for (_, box, first_row), blocks in zip(targets, every_blocks, strict=True):
-            band = canvas[first_row : first_row + box[3]]
+    def _paint(self, canvas: Ints, viewports: list[Viewport], quality: Quality, easel: Easel) -> None:
+        first = viewports[0].drawn
+        vista, land = first.vista, self._land(first.vista)
+        easel.backdrops = [*easel.backdrops, *(Backdrop() for _ in viewports[len(easel.backdrops) :])][: len(viewports)]
+        every_blocks = [Blocks.covering(box, drawn.screen, quality.coarseness) for drawn, box, _ in viewports]
+        for (_, box, first_row), blocks in zip(viewports, every_blocks, strict=True):
             # Panes that differ only in their model share the first one's scenery.
-            self._backdrops[every_blocks.index(blocks)].draw(band, box, lines, blocks, quality.textured)
-        draw_on_targets(canvas, targets, Air.of(lines, quality.textured))
+            backdrop = easel.backdrops[every_blocks.index(blocks)]
+            backdrop.draw(canvas[first_row : first_row + box[3]], box, vista, land, blocks, quality.textured)
+        air = Air.outdoors(first, None if quality.textured else land)
+        draw_aircraft(canvas, Batch(viewports, air), self.bank(vista.haze_table), quality.hurried)
+
+    def draw_aircraft(self, pixels: Ints, origin_px: tuple[int, int], drawn: DrawList, airlight: Floats) -> None:
+        """Over whatever `pixels` holds, which stands for the part of the screen that starts at `origin_px`."""
+        viewport = Viewport(drawn, (*origin_px, pixels.shape[1], pixels.shape[0]))
+        draw_aircraft(pixels, Batch([viewport], Air.plain(drawn, airlight)), self.bank(drawn.vista.haze_table))
+
+    def fragments(self, drawn: DrawList, airlight: Floats) -> Fragments:
+        """The light and cover of small aircraft, before any gain, dot or rounding."""
+        batch = Batch([Viewport(drawn, (0, 0, *drawn.screen.size_px))], Air.plain(drawn, airlight))
+        return fragments_alone(batch, self.bank(drawn.vista.haze_table))
+
+    def draw_plan(
+        self, vista: Vista, centre_m: tuple[float, float], m_per_px: float, size_px: tuple[int, int]
+    ) -> pygame.Surface:
+        """The ground as a map, with a pixel for each block of scenery."""
+        return draw_plan(vista, self._land(vista), centre_m, m_per_px, size_px)
+
+    def prepare_ahead(self, drawn: DrawList, which: Ints) -> bool:
+        """Does a millisecond of the work that these aircraft would meet as they turn. False once none is left."""
+        bank = self.bank(drawn.vista.haze_table)
+        return bank.measure_ahead(bank.numbers(drawn.airframes).take(np.unique(drawn.shape.take(which))))

@@ -14,7 +14,7 @@ from ..models.model import Model
 from ..optics.screen import Screen
 from ..optics.settings import monitor_text
 from ..render.pixels import new_surface, pixels_of
-from ..study.specimen import POSES, SKY_PIXEL, VIEWS, Aspect, Specimen, photograph
+from ..study.specimen import POSES, SKY_PIXEL, VIEWS, Aspect, Specimen
 from ..ui.plotting import GRID
 from ..ui.text import AMBER, MUTED, NAVY, WHITE, fit, line_height, width_of, wrap, write
 from ..world.airframes.airframe import Airframe
@@ -43,7 +43,7 @@ class _Cell:
     @classmethod
     def of(cls, specimen: Specimen, model: Model, screen: Screen, range_m: float) -> "_Cell":
         seen = specimen.sight(model, screen, np.array([range_m], float))
-        pixels = photograph(seen, _LARGEST_CELL_PX[0] + 2)
+        pixels = specimen.photograph(seen.draw_list, _LARGEST_CELL_PX[0] + 2)
         return cls(pixels, float(seen.scale[0]), float(seen.published[0]), float(seen.span_px[0]))
 
     @property

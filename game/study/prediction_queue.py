@@ -10,6 +10,7 @@ from ..core.errors import InputError
 from ..optics.camera import Camera, heading_and_pitch_deg
 from ..optics.haze import layer_share
 from ..render.projection import Projection
+from ..render.renderer import Renderer
 from ..world.weather import Weather
 from .photometry import Job, Result
 from .prediction import Ranges, player_sight, real_ranges
@@ -43,7 +44,8 @@ class _Question(NamedTuple):
 class PredictionQueue:
     """A subject is a question about an aircraft under a model on a screen. Its circumstances are pose and air."""
 
-    def __init__(self) -> None:
+    def __init__(self, renderer: Renderer) -> None:
+        self._renderer = renderer
         self._answers: dict[Hashable, Any] = {}  # by subject and circumstances; the latest by subject
         self._questions: dict[Hashable, _Question] = {}  # the newest for each subject, in order of waiting
         self._job: Job[None] | None = None
@@ -105,7 +107,7 @@ class PredictionQueue:
     def _solve(self, subject: Hashable) -> Job[None]:
         solver, projection, index, circumstances, _ = self._questions[subject]
         try:
-            answer = yield from solver(_specimen(projection, index), projection, index, _SLICE_MS)
+            answer = yield from solver(_specimen(projection, index, self._renderer), projection, index, _SLICE_MS)
         except InputError:  # a user's model with no value at some range; the game says so if an aircraft gets there
             answer = None
         for key in (subject, circumstances), subject:
@@ -134,7 +136,7 @@ def _circumstances(projection: Projection, index: int) -> Hashable:
     per_m = _VIEW_STEPS / max(float(lines.range_m[index]), 1)
     return (
         *[round(part * per_m) for part in axes.dot(lines.offset_m[index]).tolist()],
-        *[round(part * _SUN_STEPS) for part in axes.dot(scene.sunward).tolist()],
+        *[round(part * _SUN_STEPS) for part in axes.dot(scene.scenery.sun.way).tolist()],
         round(math.log(scene.weather.visibility_m) * _VISIBILITY_STEPS),
         round(_layer_share(projection, index) * _LAYER_STEPS),
         lines.haze_mode,
@@ -150,7 +152,7 @@ def _layer_share(projection: Projection, index: int) -> float:
     return float(layer_share(weather, eye_m, target_m))
 
 
-def _specimen(projection: Projection, index: int) -> Specimen:
+def _specimen(projection: Projection, index: int, renderer: Renderer) -> Specimen:
     lines = projection.lines
     scene = lines.scene
     return Specimen(
@@ -161,4 +163,5 @@ def _specimen(projection: Projection, index: int) -> Specimen:
         eye_axes=Camera.looking(np.zeros(3), *heading_and_pitch_deg(lines.offset_m[index])).axes,
         layer_share=_layer_share(projection, index),
         source=scene,
+        renderer=renderer,
     )

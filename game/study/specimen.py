@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -10,12 +11,14 @@ from ..core.arrays import Floats, Ints
 from ..core.colour import luminance
 from ..models.model import Model
 from ..optics.camera import Camera
-from ..optics.haze import HazeMode, row_length_m, rows_at
+from ..optics.haze import HazeMode, row_length_m
 from ..optics.screen import Screen
 from ..optics.sightlines import Sightlines
-from ..render.aircraft.draw import draw_aircraft, reach_px
+from ..render.aircraft.draw import reach_px
+from ..render.draw_list import DrawList
 from ..render.pixels import decode, encode
 from ..render.projection import Projection
+from ..render.renderer import Renderer
 from ..render.scenery.sky import PLAIN_SKY
 from ..world.airframes.airframe import Airframe
 from ..world.haze_table import LAST_ROW
@@ -36,6 +39,9 @@ EYE = Camera.looking((0, 0, 10_000))
 SKY_PIXEL = int(encode(PLAIN_SKY))
 
 
+_for_commands = cache(Renderer)  # the game passes its own
+
+
 @dataclass(frozen=True, eq=False)
 class Specimen:
     airframe: Airframe
@@ -47,6 +53,7 @@ class Specimen:
     source: Scene | None = None  # lends its sun and its haze table
     background: int = SKY_PIXEL
     airlight: int = SKY_PIXEL  # what haze turns it into: the clear sky, or over the ground the haze colour
+    renderer: Renderer = field(default_factory=_for_commands)
 
     @property
     def background_light(self) -> float:
@@ -65,18 +72,22 @@ class Specimen:
 
     def sight(self, model: Model, screen: Screen, ranges_m: Floats, offsets_px: Floats | None = None) -> Projection:
         """A copy at each range, each moved right and down from the screen's centre by its row of `offsets_px`."""
-        count = len(ranges_m)
-        right, down = np.zeros((2, count)) if offsets_px is None else offsets_px.T / screen.focal_px
-        directions = np.array([right, np.ones(count), -down])
-        offsets_m = (directions * ranges_m / np.linalg.norm(directions, axis=0)).T @ self.eye_axes
+        rays = screen.rays_through(np.zeros((len(ranges_m), 2)) if offsets_px is None else offsets_px)
+        offsets_m = (rays * ranges_m).T @ self.eye_axes
         # High enough that no copy is on the ground.
         eye = Camera(EYE.position_m - [0, 0, offsets_m[:, 2].min(initial=0)], self.eye_axes)
-        lines = Sightlines(self._scene(eye.position_m + offsets_m), eye, self.haze_mode)
-        if self.layer_share < 1:
-            lengths = lines.range_m / row_length_m(self.weather)
-            lines.haze_row = rows_at(lengths, np.array(self.layer_share), self.haze_mode)
-            lines.transmission = lines.scene.haze_table.keep(lines.haze_row)
+        lines = Sightlines(self._scene(eye.position_m + offsets_m), eye, self.haze_mode, self.layer_share)
         return Projection(lines, screen, model)
+
+    def photograph(self, drawn: DrawList, side_px: int | None = None) -> Ints:
+        """A square of pixels from the middle of the screen. By default it is just large enough for the aircraft."""
+        screen = drawn.screen
+        if side_px is None:
+            side_px = 2 * math.ceil(min(drawn.placement.radius_px.max() + reach_px(drawn), max(screen.size_px) / 2))
+        pixels = np.full((side_px, side_px), self.background, np.uint32)
+        origin_px = (screen.width_px - side_px) // 2, (screen.height_px - side_px) // 2
+        self.renderer.draw_aircraft(pixels, origin_px, drawn, light_of(self.airlight))
+        return pixels
 
     def _scene(self, positions_m: Floats) -> Scene:
         count = len(positions_m)
@@ -88,16 +99,3 @@ class Specimen:
 
 def light_of(pixel: int) -> Floats:
     return decode(np.array([pixel], np.uint32))[:, 0]
-
-
-def photograph(
-    projection: Projection, side_px: int | None = None, background: int = SKY_PIXEL, airlight: int = SKY_PIXEL
-) -> Ints:
-    """A square of pixels from the middle of the screen. By default it is just large enough for the aircraft."""
-    screen = projection.screen
-    if side_px is None:
-        side_px = 2 * math.ceil(min(projection.radius_px.max() + reach_px(projection), max(screen.size_px) / 2))
-    pixels = np.full((side_px, side_px), background, np.uint32)
-    origin_px = (screen.width_px - side_px) // 2, (screen.height_px - side_px) // 2
-    draw_aircraft(pixels, origin_px, projection, light_of(airlight))
-    return pixels

@@ -10,11 +10,10 @@ import pygame
 from ..eye.observer import aspect_margin, element_arcmin, real_margin
 from ..optics.camera import Camera
 from ..optics.haze import HazeMode
-from ..optics.sightlines import Sightlines
+from ..render.aircraft.air import Air
 from ..render.pixels import decode, encode
 from ..render.projection import Projection
-from ..render.scenery.backdrop import Backdrop, Blocks, SceneryQuality
-from ..render.scenery.sky import airlight_along
+from ..render.renderer import Quality
 from ..world.haze_table import KOSCHMIEDER
 from .photometry import Job, read, silhouette
 from .specimen import Specimen
@@ -32,9 +31,12 @@ class Verdict(NamedTuple):
 def judge(specimen: Specimen, projection: Projection, index: int, slice_ms: float) -> Job[Verdict]:
     """If each eye turned to the aircraft, of which the specimen is a copy."""
     lines, model, screen = projection.lines, projection.model, projection.screen
-    camera, airlight = Camera(lines.camera.position_m, specimen.eye_axes), int(encode(airlight_along(lines)[:, index]))
+    camera, airlight = (
+        Camera(lines.camera.position_m, specimen.eye_axes),
+        int(encode(Air.outdoors(projection.draw_list).airlight[:, index])),
+    )
     specimen, in_real_air = (
-        replace(specimen, background=_background(projection, camera, mode), airlight=airlight)
+        replace(specimen, background=_background(specimen, projection, camera, mode), airlight=airlight)
         for mode in (lines.haze_mode, "smooth")
     )
     range_m = projection.inputs.range_m[index, None]
@@ -45,7 +47,7 @@ def judge(specimen: Specimen, projection: Projection, index: int, slice_ms: floa
     real_sees, real_reads = bool(margin[0] >= 1), bool(aspect_margin(area_m2 / range_m**2)[0] >= 1)
     yield
     seen = specimen.sight(model, screen, range_m)
-    seen.lines.transmission, seen.lines.haze_row = lines.transmission[index, None], lines.haze_row[index, None]
+    seen.draw_list = replace(seen.draw_list, clear=lines.cloud_clear[index, None], haze_row=lines.haze_row[index, None])
     drawn_m2 = silhouette(specimen, bool(range_m[0] > model.coarse_beyond_m)).area_m2 * seen.scale**2
     you_read = bool(aspect_margin(drawn_m2 / range_m**2, element_arcmin(screen))[0] >= 1)
     readings = yield from read(specimen, seen, np.array([0]), slice_ms)
@@ -53,10 +55,12 @@ def judge(specimen: Specimen, projection: Projection, index: int, slice_ms: floa
     return Verdict(real_sees, real_sees and real_reads, you_see, you_see and you_read)
 
 
-def _background(projection: Projection, camera: Camera, haze_mode: HazeMode) -> int:
+def _background(specimen: Specimen, projection: Projection, camera: Camera, haze_mode: HazeMode) -> int:
     """The mean pixel of the scenery in the middle of a camera's view."""
-    screen, lines = projection.screen, Sightlines(projection.lines.scene, camera, haze_mode)
+    screen, drawn = projection.screen, projection.draw_list.rows(np.zeros(0, np.intp))
+    drawn = replace(drawn, vista=replace(drawn.vista, camera=camera, haze_mode=haze_mode), cockpit_axes=None)
     box = (screen.width_px - _SAMPLE_PX) // 2, (screen.height_px - _SAMPLE_PX) // 2, _SAMPLE_PX, _SAMPLE_PX
-    pixels = np.empty((_SAMPLE_PX, _SAMPLE_PX), np.uint32)
-    Backdrop().draw(pixels, box, lines, Blocks.covering(pygame.Rect(box), screen, SceneryQuality()), textured=True)
+    pixels = pygame.surfarray.array2d(specimen.renderer.draw([(drawn, pygame.Rect(box))], Quality())[0]).astype(
+        np.uint32
+    )
     return int(encode(np.maximum(decode(pixels.ravel()).mean(axis=1), 1e-3)))  # never black, to divide by

@@ -26,7 +26,7 @@ _PRACTICE_LENGTHS: dict[Task, tuple[float, ...]] = {  # of the aircraft, as shar
 
 def practice_trials(task: Task, screen: Screen, side_px: int) -> list[Trial]:
     """From large to small, in clear air and with no model, so that they are easy on any screen."""
-    filling_m = screen.focal_px * specimen_for(task).airframe.length_m / side_px
+    filling_m = screen.range_at_m(side_px / specimen_for(task).airframe.length_m)
     ranges_m = (filling_m / share for share in _PRACTICE_LENGTHS[task])
     return [replace(Trial.drawn_by(Random(), task, NONE, range_m, side_px), hazy=False) for range_m in ranges_m]
 

@@ -11,7 +11,7 @@ from ..core.arrays import Floats, Ints
 from ..models.formulas import NONE
 from ..models.model import Model
 from ..optics.screen import Screen
-from ..study.specimen import POSES, SKY_PIXEL, Specimen, photograph
+from ..study.specimen import POSES, SKY_PIXEL, Specimen
 from ..world.airframes.airframe import load_airframe
 from ..world.motion.traffic import attitude
 from ..world.weather import Weather
@@ -74,14 +74,15 @@ class Trial:
 
     def picture(self, screen: Screen, side_px: int) -> Ints:
         """The patch with the aircraft. It is drawn at the screen's centre, wherever it is then shown."""
-        projection = self._specimen().sight(self.model, screen, np.array([self.range_m]), np.array([self.offset_px]))
-        return photograph(projection, side_px)
+        specimen = self._specimen()
+        projection = specimen.sight(self.model, screen, np.array([self.range_m]), np.array([self.offset_px]))
+        return specimen.photograph(projection.draw_list, side_px)
 
     def portrait(self, side_px: int) -> Ints:
         """The same pose, close up. It owes nothing to the model or the range, so it gives neither away."""
         specimen = replace(self._specimen(), haze_mode="off")
-        range_m = _PORTRAIT_LENS.focal_px * specimen.airframe.length_m / (0.88 * side_px)
-        return photograph(specimen.sight(NONE, _PORTRAIT_LENS, np.array([range_m])), side_px)
+        range_m = _PORTRAIT_LENS.range_at_m(0.88 * side_px / specimen.airframe.length_m)
+        return specimen.photograph(specimen.sight(NONE, _PORTRAIT_LENS, np.array([range_m])).draw_list, side_px)
 
 
 def close_up(picture: Ints, trial: Trial, side_px: int) -> tuple[Ints, int]:

@@ -41,7 +41,7 @@ class _Curve:
     def of(cls, series: Series, measure: Measure, span_m: float, ranges_m: Floats) -> "_Curve":
         inputs = Inputs.ahead(ranges_m, series.screen, span_m)
         applied, published = series.model.apply(inputs).scale, series.model.published(inputs).clip(-1e9, 1e9)
-        true_size = 1.0 if measure == "scale" else span_m * series.screen.focal_px / ranges_m
+        true_size = 1.0 if measure == "scale" else span_m * series.screen.px_per_m_at(ranges_m)
         return cls(applied * true_size, published * true_size, abs(published - applied) > 1e-6)
 
 

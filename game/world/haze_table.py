@@ -40,9 +40,9 @@ class HazeTable:
         """(rows, colours, 3): each linear colour at each row."""
         return np.asarray(self.haze_colour + self.keep(rows)[:, None, None] * (colours - self.haze_colour))
 
-    def tinge(self, colours: Floats, rows: Floats) -> Floats | float:
+    def tinge(self, colours: Floats, rows: Floats) -> Floats:
         """(colours, 3): how far each colour, at its own row, lies from a plain blend toward the haze colour."""
-        return 0.0
+        return np.zeros(colours.shape)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,13 +1,16 @@
 """The level file: its schema, its limits and the checks that span several keys."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
+import numpy as np
 from msgspec import Meta
 
+from ..core.arrays import Floats
 from ..core.errors import InputError, one_line, quoted, suggest
 from ..core.folders import locate
 from ..core.toml_files import Document, Table, load_with_doubts, naming
@@ -77,6 +80,13 @@ class Airfield(Table, frozen=True):
 class Sun(Table, frozen=True):
     bearing: Bearing = 235
     elevation: Annotated[float, Meta(ge=5, le=90)] = 42
+
+    @property
+    def way(self) -> Floats:
+        """The unit vector to it: east, north and up."""
+        bearing_rad, elevation_rad = math.radians(self.bearing), math.radians(self.elevation)
+        flat = math.cos(elevation_rad)
+        return np.array([math.sin(bearing_rad) * flat, math.cos(bearing_rad) * flat, math.sin(elevation_rad)])
 
 
 class Scenery(Table, frozen=True):

@@ -1,11 +1,7 @@
 """A level in motion, and the snapshot of it that a frame draws."""
 
-import math
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from ..core.arrays import Floats
 from .haze_table import BUILT_IN_TABLE, HazeTable
 from .level import Level, Scenery
 from .motion.routes import Routes
@@ -19,13 +15,6 @@ class Scene:
     weather: Weather = field(default_factory=Weather)
     scenery: Scenery = field(default_factory=Scenery)
     haze_table: HazeTable = BUILT_IN_TABLE
-
-    @property
-    def sunward(self) -> Floats:
-        """The unit vector to the sun."""
-        bearing, elevation = math.radians(self.scenery.sun.bearing), math.radians(self.scenery.sun.elevation)
-        flat = math.cos(elevation)
-        return np.array([math.sin(bearing) * flat, math.cos(bearing) * flat, math.sin(elevation)])
 
 
 class World:

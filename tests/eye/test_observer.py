@@ -14,7 +14,7 @@ from game.optics.screen import ARCMIN_PER_RAD, Monitor, Screen
 from game.render.pixels import decode
 from game.study.photometry import silhouette
 from game.study.prediction import RANGES_M, Margins, finish, player_ranges, player_sight, real_ranges
-from game.study.specimen import POSES, SKY_PIXEL, Specimen, photograph
+from game.study.specimen import POSES, SKY_PIXEL, Specimen
 from game.world.airframes.airframe import load_airframe
 from game.world.level import UNLIMITED_M
 from game.world.weather import Weather
@@ -62,7 +62,9 @@ def test_batches_agree_with_one_aircraft_at_a_time_on_the_real_screen(model, fov
         sample = sight.detection.range_m.searchsorted(wanted_m)
         margins = []
         for offset_px in np.random.default_rng(0).random((24, 1, 2)):
-            pixels = photograph(SIDE_ON.sight(model, screen, sight.detection.range_m[[sample]], offset_px))
+            pixels = SIDE_ON.photograph(
+                SIDE_ON.sight(model, screen, sight.detection.range_m[[sample]], offset_px).draw_list
+            )
             contrast = LUMINANCE @ decode(pixels.ravel()) / sky - 1
             margins.append(screen_margin(abs(contrast).sum(), (contrast**2).sum(), screen.pixel_arcmin, 100))
         assert sight.detection.margin[sample] == pytest.approx(np.mean(margins), rel=0.05)

@@ -13,7 +13,7 @@ from game.optics.screen import Screen
 from game.optics.sightlines import Sightlines
 from game.render.projection import Projection
 from game.render.renderer import Renderer
-from game.study.specimen import POSES, SKY_PIXEL, Specimen, photograph
+from game.study.specimen import POSES, SKY_PIXEL, Specimen
 from game.world.airframes.airframe import load_airframe
 from game.world.motion.traffic import Fleet, Traffic
 from game.world.weather import Weather
@@ -34,7 +34,9 @@ def luminance(pixels):
 def darkness(model, range_m, screen=LAPTOP, offset_px=(0.3, 0.2), aircraft="f16", aspect="front", haze="off"):
     """Each pixel around one aircraft: 0 is sky and 1 is black."""
     specimen = Specimen(load_airframe(aircraft), POSES[aspect], Weather(20 * NM), haze)
-    pixels = photograph(specimen.sight(BUILT_IN[model], screen, np.array([range_m], float), np.array([offset_px])))
+    pixels = specimen.photograph(
+        specimen.sight(BUILT_IN[model], screen, np.array([range_m], float), np.array([offset_px])).draw_list
+    )
     return 1 - luminance(pixels) / luminance(np.array(SKY_PIXEL))
 
 

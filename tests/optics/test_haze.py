@@ -1,14 +1,19 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from scenes import EYE, NM, contrast, luminance, middle, render, sight, still, world_of
 
 from game.optics.camera import Camera
-from game.optics.haze import haze_rows
+from game.optics.haze import layer_share, row_length_m, rows_at
 from game.optics.screen import Screen
 from game.world.haze_table import BUILT_IN_TABLE
 from game.world.weather import Weather
+
+
+def haze_rows(weather, mode, range_m, eye_m, target_m):
+    return rows_at(range_m / row_length_m(weather), layer_share(weather, eye_m, target_m), mode)
 
 
 @pytest.mark.parametrize(
@@ -85,17 +90,14 @@ def test_ground_rows_go_by_slant_range_so_they_are_circles_from_above(tmp_path):
 
 @pytest.mark.parametrize("aircraft", ["f16", "c172"])
 @pytest.mark.parametrize("fov_deg", [5, 60], ids=["large", "small"])
-@pytest.mark.parametrize(
-    ("up_m", "textured"), [(3900, True), (2000, True), (2000, False)], ids=["sky", "sea", "flat sea"]
-)
+@pytest.mark.parametrize(("up_m", "textured"), [(3900, True), (2000, False)], ids=["sky", "flat sea"])
 def test_contrast_never_rises_with_the_row_and_the_last_changes_no_pixel(tmp_path, aircraft, fov_deg, up_m, textured):
     world = world_of(tmp_path, '[scenery]\ncoast = "100 km"\n' + still(aircraft, north=1500, up=up_m))
     camera, screen = Camera.looking(EYE, 0, math.degrees(math.atan2(up_m - 3000, 1500))), Screen(fov_deg=fov_deg)
     inks = []
     for row in range(16):
-        projection = sight(world, camera, screen=screen)  # the background is held still, and only the row changes
-        projection.lines.transmission = BUILT_IN_TABLE.keep(np.array([float(row)]))
-        inks.append(np.abs(contrast(projection, middle(screen, 200), textured)).sum())
+        drawn = replace(sight(world, camera, screen=screen).draw_list, haze_row=np.array([float(row)]))
+        inks.append(np.abs(contrast(drawn, middle(screen, 200), textured)).sum())
     assert inks == sorted(inks, reverse=True)
     assert inks[14] > inks[15] == 0
 

@@ -116,3 +116,16 @@ def test_an_aircraft_goes_through_the_rows_of_a_haz_file(tmp_path, fov_deg):
     red, green, blue = with_it[40, 40].astype(int)
     assert green > 200 > 100 > max(red, blue)
     assert np.ptp(without[40, 40]) == 0
+
+
+@pytest.mark.parametrize("fov_deg", [20, 120], ids=["large", "small"])
+def test_a_hazed_aircraft_before_the_sun_is_a_faint_dark_shape(tmp_path, fov_deg):
+    camera = Camera.looking((0, 0, 3000), 0, 45)
+    head = '[weather]\nvisibility = "550 m"\n[scenery]\nsun = { bearing = 0, elevation = 45 }\n'
+    with_it, without = (
+        luminance(render(sight(world_of(tmp_path, text), camera, screen=Screen(300, 300, fov_deg), haze="rows")))
+        for text in (head + still(painted(tmp_path, PAINTS["dark"]), 0, 354, 3354), head)
+    )
+    shares = with_it / without - 1
+    assert shares.max() < 0.005
+    assert -0.08 < shares.min() < -0.04  # row 14 keeps 7%

@@ -6,17 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scenes import EYE, contrast, luminance, middle
+from scenes import EYE, RENDERER, contrast, luminance, middle
 
 from game.models.formulas import NONE
 from game.optics.camera import Camera
 from game.optics.screen import Screen
 from game.optics.sightlines import Sightlines
-from game.render.aircraft import patches
-from game.render.aircraft.draw import draw_aircraft
 from game.render.projection import Projection
 from game.world.airframes.airframe import load_airframe
-from game.world.haze_table import BUILT_IN_TABLE
 from game.world.motion.traffic import Fleet, Traffic, attitude
 from game.world.world import Scene
 
@@ -115,7 +112,7 @@ def test_ink_is_the_presented_area_whatever_the_background(span_px):
     projection, lights = posed("f18", POSES["top"], span_px), []
     for background in (0x000000, 0xFFFFFF):
         pixels = np.full((100, 100), background, np.uint32)
-        draw_aircraft(pixels, middle(SCREEN, 100)[:2], projection, np.zeros(3))
+        RENDERER.draw_aircraft(pixels, middle(SCREEN, 100)[:2], projection.draw_list, np.zeros(3))
         lights.append(luminance(pixels[..., None] >> [16, 8, 0] & 255))
     cover_px = (1 - lights[1] + lights[0]).sum()
 
@@ -127,13 +124,3 @@ def test_ink_is_the_presented_area_whatever_the_background(span_px):
         along, to = np.roll(corners, -1, axis=0) - corners, points - corners
         covered |= (along[:, 0] * to[..., 1] - along[:, 1] * to[..., 0] >= 0).all(axis=1)
     assert cover_px == pytest.approx(covered.sum() * (0.07 * span_px / airframe.span_m) ** 2, rel=0.03)
-
-
-def test_a_full_bank_of_patches_starts_afresh_with_the_same_result(monkeypatch):
-    poses = [attitude(heading_rad, 0.2, 0.5) for heading_rad in (0.5, 1.5, 2.5, 0.5)]
-    roomy = [ink("f16", axes, 8) for axes in poses]
-    monkeypatch.setattr(patches, "_USUAL_SLOTS", 9)
-    patches.patch_bank.cache_clear()
-    assert [ink("f16", axes, 8) for axes in poses] == roomy
-    assert patches.patch_bank(BUILT_IN_TABLE).capacity == 9
-    patches.patch_bank.cache_clear()

@@ -11,7 +11,7 @@ from game.models.catalogue import BUILT_IN
 from game.optics.camera import Camera
 from game.optics.screen import Screen
 from game.render.aircraft.scanline import SUBPIXELS, scan
-from game.render.renderer import Renderer
+from game.render.renderer import Easel
 from game.world.level import load_level
 from game.world.world import World
 
@@ -46,8 +46,8 @@ def test_the_scan_agrees_with_ray_casting_even_across_the_camera_plane():
                 weights = rays @ np.linalg.inv(triangles[:, :, face]).T
                 hit = (weights > 0).all(axis=-1) & (weights.sum(axis=-1) > nearest)
                 nearest[hit], expected[hit] = weights.sum(axis=-1)[hit], face
-        line, start, face = scan(triangles[:, [0, 1, 2, 2]], range(40), 60)
-        found = np.append(-1, face)[np.searchsorted(line * 61 + start / SUBPIXELS, (y - 0.5) * 61 + x)]
+        line, start, face = scan(triangles[:, [0, 1, 2, 2]] * [[[SUBPIXELS]], [[1]], [[1]]], 0, 40, 60 * SUBPIXELS)
+        found = np.append(-1, face - 1)[np.searchsorted(line * 61 + start / SUBPIXELS, (y - 0.5) * 61 + x)]
         assert (found != expected).mean() < 0.01
 
 
@@ -141,9 +141,7 @@ def test_scenery_does_not_shimmer():
     """As the camera creeps, a pixel may change at an edge, but must not blink on and straight off again."""
     world = World(load_level("coast"))
     cameras = [Camera.looking((0, step, 4000), step * 0.005, -6 + step * 0.005) for step in range(8)]
-    frames = [sight(world, camera, haze="rows") for camera in cameras]
-    for each in frames:
-        each.lines.transmission[:] = 0
+    frames = [sight(world, camera, haze="rows").draw_list.without(slice(None)) for camera in cameras]
     steps = np.diff([np.log(luminance(render(each)[::2, ::2])) for each in frames], axis=0)
     blinks = (steps[1:] * steps[:-1] < 0) & (np.minimum(np.abs(steps[1:]), np.abs(steps[:-1])) > 0.1)
     assert blinks.mean() < 0.001
@@ -173,8 +171,8 @@ def test_any_crop_equals_that_part_of_the_whole():
             assert (part == whole[top : bottom + 1, left : right + 1]).all(), number
 
 
-def test_a_reused_renderer_leaves_nothing_of_the_last_frame():
-    rng, renderer, world = random.Random(6), Renderer(), World(load_level("patrol"))
+def test_a_reused_easel_leaves_nothing_of_the_last_frame():
+    rng, easel, world = random.Random(6), Easel(), World(load_level("patrol"))
     for _ in range(60):
         angles_deg = rng.uniform(0, 360), rng.uniform(-60, 60), rng.choice([0, rng.uniform(-180, 180)])
         camera, screen = (
@@ -185,7 +183,7 @@ def test_a_reused_renderer_leaves_nothing_of_the_last_frame():
             sight(world, camera, screen=screen, haze=rng.choice(["rows", "off"])),
             rng.random() < 0.7,
         )
-        assert (render(projection, None, textured, renderer=renderer) == render(projection, None, textured)).all()
+        assert (render(projection, None, textured, easel=easel) == render(projection, None, textured)).all()
 
 
 def test_coarse_scenery_leaves_aircraft_pixels_alone(tmp_path):

@@ -11,7 +11,7 @@ from game.models.formulas import NONE, SERFOSS
 from game.optics.screen import Screen
 from game.reports import sheet as sheet_module
 from game.reports.sheet import make_sheet
-from game.study.specimen import POSES, SKY_PIXEL, Specimen, photograph
+from game.study.specimen import POSES, SKY_PIXEL, Specimen
 from game.ui import text
 from game.world.airframes.airframe import load_airframe
 
@@ -58,7 +58,8 @@ def test_a_cell_is_the_solo_render_enlarged_as_stated(written, aspect, range_nm,
     sheet = make_sheet(models, f16, aspect, screen, [range_nm * NM_M])
     (factor,) = (int(string[9:-1]) for string in written if string.startswith("enlarged "))
     for model, cell in zip(models, cells(sheet), strict=True):
-        solo = photograph(Specimen(f16, POSES[aspect]).sight(model, screen, np.array([range_nm * NM_M])))
+        specimen = Specimen(f16, POSES[aspect])
+        solo = specimen.photograph(specimen.sight(model, screen, np.array([range_nm * NM_M])).draw_list)
         assert np.array_equal(trimmed(cell), trimmed(solo).repeat(factor, axis=0).repeat(factor, axis=1))
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scenes import contrast, middle
+from scenes import RENDERER, contrast, middle
 
 from game.core.units import NM_M, Length
 from game.eye.observer import screen_margin
@@ -36,7 +36,7 @@ def sight(range_nm=3.0, aspect="side", model=NONE, screen=SCREEN, weather=HAZY, 
 
 
 def settled(projection, outlook=None):
-    outlook = outlook or PredictionQueue()
+    outlook = outlook or PredictionQueue(RENDERER)
     outlook.ask(projection, 1)
     while outlook.work():
         pass
@@ -44,13 +44,13 @@ def settled(projection, outlook=None):
 
 
 def verdict(projection):
-    outlook = PredictionQueue()
+    outlook = PredictionQueue(RENDERER)
     outlook.verdict(projection, 1)
     return settled(projection, outlook).verdict(projection, 1)
 
 
 def test_it_gives_nothing_and_then_what_the_report_would():
-    outlook, projection = PredictionQueue(), sight(model=SERFOSS)
+    outlook, projection = PredictionQueue(RENDERER), sight(model=SERFOSS)
     assert not outlook.work()
     assert outlook.ask(projection, 1) is None
     assert outlook.verdict(projection, 1) is None
@@ -111,7 +111,10 @@ def test_a_model_that_fails_somewhere_gives_no_answer_and_no_error():
 
 
 def test_questions_no_longer_asked_are_dropped():
-    outlook, zooming = PredictionQueue(), [sight(screen=Screen(fov_deg=fov_deg)) for fov_deg in range(60, 50, -1)]
+    outlook, zooming = (
+        PredictionQueue(RENDERER),
+        [sight(screen=Screen(fov_deg=fov_deg)) for fov_deg in range(60, 50, -1)],
+    )
     for projection in zooming + zooming[-1:] * 3:
         outlook.ask(projection, 1)
         outlook.work()
@@ -120,7 +123,7 @@ def test_questions_no_longer_asked_are_dropped():
 
 
 def test_every_pane_is_answered_while_the_aircraft_keeps_turning():
-    outlook, screens = PredictionQueue(), [Screen(width_px) for width_px in (640, 1366, 1920)]
+    outlook, screens = PredictionQueue(RENDERER), [Screen(width_px) for width_px in (640, 1366, 1920)]
     for frame in range(400):
         answers = [outlook.ask(sight(screen=each, height_m=3000 + 40 * frame), 1) for each in screens]
         outlook.work()
@@ -130,7 +133,7 @@ def test_every_pane_is_answered_while_the_aircraft_keeps_turning():
 
 
 def test_asking_with_no_time_to_work_takes_bounded_memory():
-    outlook = PredictionQueue()
+    outlook = PredictionQueue(RENDERER)
     sight()
     tracemalloc.start()
     for width_px in range(640, 1040):
@@ -157,6 +160,6 @@ def test_the_verdict_agrees_with_the_pixels_drawn_against_the_ground():
 
 
 def test_a_prediction_comes_in_many_slices():
-    outlook = PredictionQueue()
+    outlook = PredictionQueue(RENDERER)
     outlook.ask(sight(model=MATCHED), 1)
     assert len(list(iter(outlook.work, False))) > 10

@@ -124,7 +124,7 @@ def test_with_the_aircraft_removed_the_patches_cannot_be_told_apart(monkeypatch,
     for target in DIRECTIONS:
         posing(monkeypatch, target=target)
         frames[target] = Seat(screen=screen).start().pixels()
-    monkeypatch.setattr("game.study.specimen.draw_aircraft", lambda *_: None)
+    monkeypatch.setattr("game.render.renderer.Renderer.draw_aircraft", lambda *_: None)
     empty = []
     for target in DIRECTIONS:
         posing(monkeypatch, target=target)

@@ -1,14 +1,18 @@
-"""The air between the eye and each aircraft: `aircraft = kept × paint + (1 − kept) × airlight`."""
+"""The air between the eye and each aircraft: `aircraft = kept × paint + (1 − kept) × airlight` (Koschmieder 1924)."""
 
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from ...core.arrays import Floats, Ints
-from ...optics.sightlines import Sightlines
+from ...world.clouds import clear_share
 from ...world.haze_table import HazeTable
+from ..draw_list import DrawList
 from ..scenery.ground import flat_rows_behind
-from ..scenery.sky import airlight_along
+from ..scenery.sky import clear_sky, in_glow, murk
+from ..scenery.terrain import Terrain
+
+_PAST_ANY_CLOUD_M = 1e7
 
 
 class Air(NamedTuple):
@@ -21,17 +25,35 @@ class Air(NamedTuple):
     presence: Floats  # the share of it that shows at all; the rest is whatever lies behind
 
     @classmethod
-    def of(cls, lines: Sightlines, textured: bool = True, airlight: Floats | None = None) -> Self:
-        """Before the level's own scenery, or else before a plain background that has the given airlight."""
-        table, row = lines.scene.haze_table, lines.haze_row
-        if not textured:
-            # Flat water is hazed less than its distance asks. A paler aircraft before it would be revealed by haze.
-            row = np.minimum(row, flat_rows_behind(lines))
+    def plain(cls, drawn: DrawList, airlight: Floats) -> Self:
+        """With one airlight for all."""
+        return cls._of(drawn, airlight.astype(np.float32)[:, None].repeat(len(drawn.scale), axis=1), drawn.haze_row)
+
+    @classmethod
+    def outdoors(cls, drawn: DrawList, flat_land: Terrain | None = None) -> Self:
+        """Before the vista's own scenery, with the land if that is drawn untextured."""
+        vista, row = drawn.vista, drawn.haze_row
+        ways = drawn.offset_m / np.sqrt(np.einsum("ij,ij->i", drawn.offset_m, drawn.offset_m) + 1e-18)[:, None]
+        if flat_land:  # far water is hazed less than its distance asks, and would show up a paler aircraft
+            row = np.minimum(row, flat_rows_behind(vista, flat_land, drawn.offset_m))
+        if (glowing := in_glow(vista, ways)).any():
+            # The glow changes too fast for one airlight, but where there is no cloud, each pixel is its own.
+            eye_m = vista.camera.position_m
+            open_sky = clear_share(vista.weather, vista.scenery.seed, eye_m, eye_m + _PAST_ANY_CLOUD_M * ways) > 0.5
+            row = row * ~(glowing & open_sky)
+        return cls._of(drawn, clear_sky(vista.haze_table, murk(vista), ways[:, 2]), row)
+
+    @classmethod
+    def _of(cls, drawn: DrawList, airlight: Floats, row: Floats) -> Self:
+        """An aircraft that takes a lower row than its own is faded into its background by the rest."""
+        table = drawn.vista.haze_table
         kept = table.keep(row)
-        airlight = airlight_along(lines) if airlight is None else airlight.reshape(3, 1).repeat(len(row), axis=1)
-        return cls(table, row, kept, airlight, lines.transmission / np.maximum(kept, 1e-9))
+        own_kept = kept if row is drawn.haze_row else table.keep(drawn.haze_row)
+        return cls(table, row, kept.astype(np.float32), airlight, drawn.clear * own_kept / np.maximum(kept, 1e-9))
 
     def veil(self, colours: Floats, which: Ints) -> Floats:
         """(3, count): the light that haze adds to each of as many colours, on the aircraft that wears it."""
-        kept, tinge = self.kept.take(which), self.table.tinge(colours.T, self.row.take(which))
-        return np.asarray((1 - kept) * self.airlight.take(which, axis=1) + np.transpose(tinge), np.float32)
+        veil: Floats = (1 - self.kept.take(which)) * self.airlight.take(which, axis=1)
+        if self.table.files:
+            veil += self.table.tinge(colours.T, self.row.take(which)).T
+        return veil

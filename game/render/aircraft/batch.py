@@ -1,68 +1,100 @@
-"""The small aircraft of every pane as one batch, so that six panes cost little more than one."""
+"""The aircraft of every pane as one batch, so that six panes cost little more than one."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints
-from ...optics.sightlines import Sightlines
-from ..pixels import Box
-from ..projection import Projection
-from .shapes import shapes_of
+from ...core.arrays import Bools, Floats, Ints
+from ...models.model import LARGEST_DOT_PX
+from ...optics.screen import Box
+from ..draw_list import DrawList
+from .air import Air
 
-# The widest aircraft that each level of detail draws, with patches of about a pixel. The last level is the finest
-# with each patch quartered, for aircraft that still wear a dot.
-WIDEST_PX = np.array([1, 3, 4, 6, 8, 12, 17, 24, 48])
+WIDEST_DOTTED_PX = 48  # a wider aircraft wears no dot
 
 
-class Target(NamedTuple):
+class Viewport(NamedTuple):
     """A part of one screen, and the row of the canvas at which it starts."""
 
-    projection: Projection
+    drawn: DrawList
     box: Box
     first_row: int = 0
 
+    @property
+    def dotted(self) -> bool:
+        return bool(self.drawn.dot_opacity.any())
+
+
+class Fragments(NamedTuple):
+    """One entry for each pixel that an aircraft touches."""
+
+    owner: Ints  # into the batch
+    x_px: Ints  # int32, on the owner's screen
+    y_px: Ints
+    light: Floats  # (4, fragments) float32: hazed red, green and blue times the cover, then the cover
+
+    @property
+    def cover(self) -> Floats:
+        """The share of the pixel."""
+        return np.asarray(self.light[3])
+
+    def take(self, which: Ints) -> "Fragments":
+        return Fragments._make(each.take(which, axis=-1) for each in self)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        none = np.zeros(0, np.intp), np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros((4, 0), np.float32)
+        return cls(*(np.concatenate(each, axis=-1) for each in zip(none, *parts, strict=True)))
+
 
 class Batch:
-    """One entry for each aircraft on each target, from the smallest level of detail to the largest."""
+    """One entry for each aircraft that touches each viewport. The viewports share a vista, and aircraft in one air."""
 
-    def __init__(self, chosen: Sequence[tuple[Target, Ints]]) -> None:
-        self.lines: Sightlines = chosen[0][0].projection.lines
-        table = np.concatenate([_figures(target.projection).take(which, axis=1) for target, which in chosen], axis=1)
-        level = WIDEST_PX.searchsorted(2 * table[0]).astype(np.uint8)
-        order = level.argsort(kind="stable")
-        table = table.take(order, axis=1)
-        self.level: Ints = level.take(order)
-        self.which: Ints = np.concatenate([which for _, which in chosen]).take(order)
-        self.centre_m: Floats = table[1:4]
-        self.centre_px: Floats = table[4:6]
-        self.px_per_m, self.gain, self.dot_px, self.dot_opacity = table[6:]
-
-        target = np.arange(len(chosen)).repeat([len(which) for _, which in chosen]).take(order)
-        models = [each.projection.model for each, _ in chosen]
-        self.dotted = any(model.dot for model in models)
-        self.soft = np.array([bool(model.dot and model.dot.soft) for model in models]).take(target)
-        coarse_beyond_m = np.array([model.coarse_beyond_m for model in models]).take(target)
-        self.shape = shapes_of(self.lines, self.which, coarse_beyond_m)
-        # Each entry's left, top, width, height and first row; or just one column, if all share it.
-        boxes = np.array([(*each.box, each.first_row) for each, _ in chosen], np.int32).T
-        self._boxes = boxes if len(chosen) == 1 else boxes.take(target, axis=1)
+    def __init__(self, viewports: Sequence[Viewport], air: Air) -> None:
+        self.viewports, self.air = viewports, air
+        first = viewports[0].drawn
+        self.vista, self.airframes = first.vista, first.airframes
+        dotted = [viewport.dotted for viewport in viewports]
+        self.dotted = any(dotted)
+        chosen = [
+            ((air.presence > 0) & drawn.screen.touches(drawn.placement, box, LARGEST_DOT_PX if dots else 1)).nonzero()[
+                0
+            ]
+            for (drawn, box, _), dots in zip(viewports, dotted, strict=True)
+        ]
+        self.aircraft: Ints = np.concatenate(chosen)  # each entry's row in its draw list
+        self.viewport: Ints = np.arange(len(viewports)).repeat([len(each) for each in chosen])
+        figures = [_figures(each.drawn).take(which, axis=1) for each, which in zip(viewports, chosen, strict=True)]
+        table = np.concatenate(figures, axis=1)
+        self.centre_m: Floats = table[:3]  # right, ahead and up from the eye
+        self.centre_px: Floats = table[3:5]
+        self.range_m, self.width_px, self.scale, px_per_m, gain, dot_px, self.dot_opacity, shape = table[5:]
+        self.px_per_body_m: Floats = px_per_m * self.scale
+        self.dot_px: Floats = dot_px * (self.width_px <= WIDEST_DOTTED_PX)
+        self.shape: Ints = shape.astype(np.intp)
+        self.axes: Floats = first.axes.T.take(self.aircraft, axis=2)  # (world, body, entries)
+        self.presence: Floats = air.presence.take(self.aircraft)
+        self.strength: Floats = (self.presence * gain).astype(np.float32)  # times its difference from the background
+        self._boxes = np.array([(*each.box, each.first_row) for each in viewports], np.int32).T
 
     def __len__(self) -> int:
-        return len(self.which)
+        return len(self.aircraft)
 
-    def on_canvas(self, owner: Ints, x_px: Ints, y_px: Ints, canvas_width_px: int) -> tuple[Ints, np.ndarray]:
-        """Places on each owner's screen as indices into the flattened canvas, and which lie in its target."""
-        left, top, width, height, first_row = (
-            self._boxes.take(owner, axis=1) if self._boxes.shape[1] > 1 else self._boxes
-        )
+    def on_canvas(self, owner: Ints, x_px: Ints, y_px: Ints, canvas_width_px: int) -> tuple[Ints, Bools]:
+        """Places on each owner's screen as indices into the flattened canvas, and which lie in its viewport."""
+        boxes = self._boxes.take(self.viewport.take(owner), axis=1) if len(self.viewports) > 1 else self._boxes
+        left, top, width, height, first_row = boxes
         column, row = x_px - left, y_px - top
-        inside = (column >= 0) & (column < width) & (row >= 0) & (row < height)
+        # Read as unsigned, a negative number is too large, so one comparison tests both ends.
+        inside = (column.view(np.uint32) < width.view(np.uint32)) & (row.view(np.uint32) < height.view(np.uint32))
         return ((row + first_row) * canvas_width_px + column).astype(np.intp), inside
 
 
-def _figures(seen: Projection) -> Floats:
-    treatment = seen.treatment
-    place = *seen.centre_m, seen.x_px, seen.y_px, seen.px_per_m * seen.scale
-    return np.array([seen.radius_px, *place, treatment.contrast, treatment.dot_px, treatment.dot_opacity])
+def _figures(drawn: DrawList) -> Floats:
+    """One table, since taking its columns at once is much faster than taking from each array."""
+    at = drawn.placement
+    sizes = at.range_m, 2 * at.radius_px, drawn.scale, at.px_per_m
+    return np.array([*at.centre_m, at.x_px, at.y_px, *sizes, drawn.gain, drawn.dot_px, drawn.dot_opacity, drawn.shape])

@@ -1,117 +1,104 @@
-"""Lays small aircraft and their dots over the scenery: in linear light, nearest first, with no ink lost to rounding."""
+"""Lays fragments and runs over the scenery: in linear light, with no ink lost to rounding."""
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Floats, Ints, ramp, sort_order
 from ...core.colour import LINEAR_OF_BYTE, LUMINANCE, luminance, to_srgb
-from ..pixels import decode, pack
-from .air import Air
-from .batch import Batch
-from .dots import dot_fragments, dot_opacities
-from .splat import Fragments, splat
+from ..pixels import decode, encode, pack
+from .batch import Batch, Fragments
+from .coverage import Runs
+from .dots import dot_fragments, lay_dots
 
 _MOST_REPAID = 0.03  # of a pixel's light; an aircraft that lost more to rounding has ink to spare
 _ONE = 1 << 20  # cover is summed in whole numbers, so that one pixel's sum cannot disturb the next
+_FULL = 1.001  # of cover; under this, every aircraft in a pixel has room
+_OPAQUE_WITHIN = 1 / 512  # of 1; what would show through is under a byte
+_AT_ONCE = 1 << 14  # pixels, to stay in the processor's cache
 
 
-def draw_small(canvas: Ints, batch: Batch, air: Air) -> None:
+def lay_fragments(canvas: Ints, batch: Batch, shapes: Fragments, entries: Ints, repaid_share: Floats) -> None:
+    """Those of some entries, and their dots. Rounding is made good to each entry by its `repaid_share`."""
     flat, width_px = canvas.reshape(-1), canvas.shape[1]
-    whole_shapes, tint = splat(batch)
-    shapes, pixel = _on_canvas(whole_shapes, batch, width_px)
-    owner, cover, drawn = shapes.owner, shapes.cover, len(pixel)
-    if batch.dotted:
-        dots, dot_pixel = _on_canvas(dot_fragments(batch), batch, width_px)
+    (owner, _, _, light), pixel = _on_canvas(shapes, batch, width_px)
+    drawn = len(pixel)
+    if batch.dotted:  # a dot joins as a fragment that covers nothing, to find its pixel and what is in front of it
+        dots, dot_pixel = _on_canvas(dot_fragments(batch, entries), batch, width_px)
         owner, pixel = np.append(owner, dots.owner), np.append(pixel, dot_pixel)
-        cover = np.append(cover, np.zeros_like(dots.cover))  # a dot hides nothing
+        light = np.append(light, np.zeros_like(dots.light), axis=1)
     if not len(pixel):
         return
 
-    light = decode(flat.take(pixel))
-    scenery = luminance(light[:, drawn:])
-    front, showing = _layer(pixel, cover, batch.lines.range_m.take(batch.which), owner, flat.size)
-    kept, presence = (each.take(batch.which).astype(np.float32) for each in (air.kept, air.presence))
-    whole_light, whole_cover = (
-        np.bincount(whole_shapes.owner, each, len(batch)) for each in (whole_shapes.light, whole_shapes.cover)
-    )
-    veil = air.veil(tint * whole_light / np.maximum(whole_cover, 1e-9), batch.which)
-    change = (tint * kept).take(shapes.owner, axis=1)
-    change *= shapes.light
-    change += (veil.take(shapes.owner, axis=1) - light[:, :drawn]) * shapes.cover
-    change *= (presence * batch.gain).astype(np.float32).take(shapes.owner) * showing[:drawn]
-    light[:, :drawn] += change  # right for the front fragment of each pixel, and the others are not read again
-    in_front = front == np.arange(len(front))
-    (behind,) = (~in_front[:drawn]).nonzero()
-    for channel, amount in zip(light, change.take(behind, axis=1), strict=True):
-        np.add.at(channel, front.take(behind), amount)
+    # Of the fragments in a pixel, the last is the host. It gathers the others, and is written after them.
+    claims, number = np.empty(flat.size, np.int32), np.arange(len(pixel), dtype=np.int32)
+    claims[pixel] = number
+    host = claims.take(pixel)
+    (guests,) = (host != number).nonzero()
+    weight, showing = batch.strength.take(owner), np.ones(len(pixel), np.float32)
+    if len(guests):
+        _crowd_out(showing, host, guests, light[3], owner, batch.range_m)
+        weight *= showing
+    light = light * weight
+    for channel in light if len(guests) else ():
+        np.add.at(channel, host.take(guests), channel.take(guests))
+    behind = flat.take(pixel)
+    parts = [slice(first, first + _AT_ONCE) for first in range(0, len(pixel), _AT_ONCE)]
+    for part in parts:
+        light[:3, part] += decode(behind[part]) * (1 - light[3, part])
     if batch.dotted:
-        black = air.veil(np.zeros((3, len(batch))), batch.which)  # as each dot's haze shows it
-        owners = whole_shapes.owner
-        hazed = whole_shapes._replace(
-            light=whole_shapes.light * kept.take(owners) + whole_shapes.cover * luminance(veil).take(owners)
-        )
-        now = luminance(light.take(front[drawn:], axis=1))
-        lost = dot_opacities(batch, hazed, dots, scenery, now, luminance(black), presence) * showing[drawn:]
-        left, mixed = np.ones(len(pixel), np.float32), np.zeros((4, len(pixel)), np.float32)
-        np.multiply.at(left, front[drawn:], (1 - lost).astype(np.float32))
-        for total, amount in zip(mixed, (lost, *(lost * black.take(dots.owner, axis=1))), strict=True):
-            np.add.at(total, front[drawn:], amount.astype(np.float32))
-        light *= left
-        light += mixed[1:] * ((1 - left) / np.maximum(mixed[0], 1e-9))
+        lay_dots(light[:3], host[drawn:], batch, shapes, dots, luminance(decode(behind[drawn:])), showing[drawn:])
 
-    (shown,) = in_front.nonzero()
-    del change  # with thousands of aircraft, the memory that a frame borrows costs time
-    light = light.take(shown, axis=1)
-    light.clip(0, 1, out=light)
-    srgb = to_srgb(light)
-    flat[pixel.take(shown)] = pack(srgb)
-    light -= LINEAR_OF_BYTE.take(srgb)
-    _repay(canvas, batch, np.bincount(owner.take(shown), luminance(light), len(batch)).astype(np.float32))
+    lost = light[3]  # which has served its turn
+    for part in parts:
+        wanted = light[:3, part].clip(0, 1)
+        srgb = to_srgb(wanted)
+        flat[pixel[part]] = pack(srgb)
+        lost[part] = luminance(wanted - LINEAR_OF_BYTE.take(srgb))
+    lost[guests] = 0
+    _repay(canvas, batch, (np.bincount(owner, lost, len(batch)) * repaid_share).astype(np.float32))
 
 
 def _on_canvas(fragments: Fragments, batch: Batch, width_px: int) -> tuple[Fragments, Ints]:
-    pixel, inside = batch.on_canvas(*fragments[:3], width_px)
+    pixel, inside = batch.on_canvas(fragments.owner, fragments.x_px, fragments.y_px, width_px)
     if inside.all():
         return fragments, pixel
-    return Fragments._make(each[inside] for each in fragments), pixel[inside]
+    (kept,) = inside.nonzero()
+    return fragments.take(kept), pixel.take(kept)
 
 
-def _layer(pixel: Ints, cover: Floats, range_m: Floats, owner: Ints, canvas_px: int) -> tuple[Ints, Floats]:
-    """For each fragment, the nearest one in its pixel, and the share of it that nearer ones leave room for."""
-    front = np.arange(len(pixel))
-    showing = np.ones(len(pixel), np.float32)
-    claims = np.empty(canvas_px, np.int32)
-    claims[pixel] = front
-    last = claims.take(pixel)
-    contested = last != front
-    contested[last[contested]] = True
-    (shared,) = contested.nonzero()
-    if not len(shared):
-        return front, showing
+def _crowd_out(showing: Floats, host: Ints, guests: Ints, cover: Floats, owner: Ints, range_m: Floats) -> None:
+    """Sets the share of each fragment that nearer ones leave room for.
 
-    # Positive floats sort as their bits do, and sorting values is several times faster than argsort.
-    number = np.arange(len(range_m))
-    rank = np.empty_like(number)
-    rank[np.sort(range_m.astype(np.float32).view(np.int32).astype(np.int64) << 32 | number) & 0xFFFFFFFF] = number
-    # A dot, having no cover, goes in front of its own shape.
-    key = (pixel[shared] * len(rank) + rank[owner[shared]]) * 2 + (cover[shared] > 0)
-    shared = shared[key.argsort()]
-    place = pixel[shared]
-    first = np.maximum.accumulate(np.append(False, place[1:] != place[:-1]) * np.arange(len(shared)))
-    own = (cover[shared] * _ONE).astype(np.int64)
+    Aircraft in one pixel lie side by side until it is full, and a dot lies over the whole of it. So only pixels that
+    overflow or hold a dot need sorting.
+    """
+    wanted = np.where(cover > 0, cover, np.float32(_FULL))
+    hosts = host.take(guests)
+    np.add.at(wanted, hosts, wanted.take(guests))
+    overflows = np.zeros(len(host), bool)
+    overflows[hosts] = wanted.take(hosts) > _FULL
+    (crowded,) = overflows.take(host).nonzero()
+    if not len(crowded):
+        return
+    rank = np.empty(len(range_m), np.int64)
+    rank[range_m.argsort(kind="stable")] = np.arange(len(rank))
+    own = (cover.take(crowded) * _ONE).astype(np.int64)
+    place = host.take(crowded).astype(np.int64)
+    # By pixel, then nearest first, with a dot in front of its own shape.
+    order = sort_order((place * len(rank) + rank.take(owner.take(crowded))) * 2 + (own > 0))
+    own, place = own.take(order), place.take(order)
     nearer = own.cumsum() - own
-    room = np.maximum(_ONE - nearer + nearer[first], 0)
-    # Aircraft in one pixel lie side by side until it is full. A dot lies over the whole pixel.
-    showing[shared] = np.where(nearer > nearer[first], np.minimum(room / np.where(own, own, _ONE), 1), 1)
-    front[shared] = shared[first]
-    return front, showing
+    # `nearer` never falls, so its running maximum over the first fragments of pixels is that of the latest one.
+    nearer -= np.maximum.accumulate(nearer * np.append(True, place[1:] != place[:-1]))
+    room = np.maximum(_ONE - nearer, 0)
+    showing[crowded.take(order)] = np.where(nearer > 0, np.minimum(room / np.where(own, own, _ONE), 1), 1)
 
 
 def _repay(canvas: Ints, batch: Batch, owed: Floats) -> None:
     """Puts the luminance that rounding lost into each aircraft's middle pixel: green first, then the finer red."""
-    x_px, y_px = np.floor(batch.centre_px).astype(np.intp)
-    pixel, inside = batch.on_canvas(np.arange(len(batch)), x_px, y_px, canvas.shape[1])
-    inside &= owed != 0
-    flat, pixel, owed = canvas.reshape(-1), pixel[inside], owed[inside]
+    (entries,) = owed.nonzero()
+    x_px, y_px = np.floor(batch.centre_px.take(entries, axis=1)).astype(np.int32)
+    pixel, inside = batch.on_canvas(entries, x_px, y_px, canvas.shape[1])
+    flat, pixel, owed = canvas.reshape(-1), pixel[inside], owed.take(entries[inside])
     light = decode(flat.take(pixel))
     most = light[1] * _MOST_REPAID
     owed = np.minimum(np.maximum(owed, -most), most)
@@ -119,4 +106,22 @@ def _repay(canvas: Ints, batch: Batch, owed: Floats) -> None:
         repaid = LINEAR_OF_BYTE.take(to_srgb(light[channel] + owed / LUMINANCE[channel]))
         owed = owed - (repaid - light[channel]) * LUMINANCE[channel]
         light[channel] = repaid
-    flat[pixel] = pack(to_srgb(light))
+    flat[pixel] = encode(light)
+
+
+def lay_runs(flat: Ints, start: Ints, runs: Runs, strength: float) -> None:
+    """Those of one aircraft, which start at these rising places in the flattened canvas."""
+    light, length_px = runs.light * np.float32(strength), runs.length_px
+    opaque = np.abs(light[3] - 1) < _OPAQUE_WITHIN
+    (sheer,) = (~opaque).nonzero()
+    for some in np.array_split(sheer, length_px.take(sheer).sum() // _AT_ONCE + 1):
+        lengths_px = length_px.take(some)
+        pixel, each = ramp(start.take(some), lengths_px), light.take(some, axis=1).repeat(lengths_px, axis=1)
+        flat[pixel] = encode(decode(flat.take(pixel)) * (1 - each[3]) + each[:3])
+    if len(sheer) < len(opaque):
+        start, length_px, colour = start[opaque], length_px[opaque], encode(light[:3, opaque])
+        # A mask made of runs is copied a run at a time, which is several times faster than an index.
+        stretches = np.empty(2 * len(start) - 1, np.intp)
+        stretches[::2], stretches[1::2] = length_px, start[1:] - start[:-1] - length_px[:-1]
+        mask = (np.arange(len(stretches)) & 1 == 0).repeat(stretches)
+        flat[start[0] : start[0] + len(mask)][mask] = colour.repeat(length_px)

@@ -1,87 +1,85 @@
 """Draws every aircraft in view, each by the path that suits its size."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import numpy as np
 
-from ...core.arrays import Bools, Floats, Ints
+from ...core.arrays import Floats, Ints, clip
 from ...models.model import LARGEST_DOT_PX
-from ..pixels import Box
-from ..projection import Projection
-from .air import Air
-from .batch import WIDEST_PX, Batch, Target
-from .composite import draw_small
-from .patches import patch_bank
-from .shapes import shapes_of
-from .solid import draw_solid
+from ..draw_list import DrawList
+from .bank import Bank
+from .batch import Batch, Fragments
+from .composite import lay_fragments, lay_runs
+from .faces import GIANT_PX, Solid, fragments_of, scan_faces
+from .patches import WIDEST_PX
+from .splat import splat
+
+# Between these widths an aircraft is drawn both ways and the two are mixed, so that the change of path cannot show.
+FACES_FROM_PX, PATCHES_TO_PX = 30, WIDEST_PX[-1]
 
 
-def reach_px(projection: Projection) -> int:
+def reach_px(drawn: DrawList) -> int:
     """How far away the scenery under an aircraft can change one of its pixels. A crop needs this margin."""
-    return 2 * LARGEST_DOT_PX if projection.model.dot else int(WIDEST_PX[-2]) // 2 + 2
+    return PATCHES_TO_PX // 2 + 2 + 2 * LARGEST_DOT_PX * bool(drawn.dot_opacity.any())
 
 
-def draw_aircraft(pixels: Ints, origin_px: tuple[int, int], projection: Projection, airlight: Floats) -> None:
-    """Over whatever `pixels` holds: the part of the screen that starts at `origin_px`."""
-    target = Target(projection, (*origin_px, pixels.shape[1], pixels.shape[0]))
-    draw_on_targets(pixels, [target], Air.of(projection.lines, airlight=airlight))
+def draw_aircraft(canvas: Ints, batch: Batch, bank: Bank, hurried: bool = False) -> None:
+    """Giants go from the farthest to the nearest, and all the aircraft between two giants are laid at once."""
+    patch_share, giant = _patch_share(batch), batch.width_px > GIANT_PX
+    (others,) = (~giant).nonzero()
+    fragments = _fragments(batch, others, patch_share, bank, hurried)
+    if len(others) == len(batch):
+        lay_fragments(canvas, batch, fragments, others, patch_share)
+        return
+    layer, solid_of = _giants_behind(batch), _solids(batch, bank)
+    fragment_layer = layer.take(fragments.owner)
+    for number in np.unique(layer).tolist():
+        if len(entries := others[layer.take(others) == number]):
+            lay_fragments(canvas, batch, fragments.take((fragment_layer == number).nonzero()[0]), entries, patch_share)
+        for entry in (giant & (layer == number)).nonzero()[0]:
+            _, (left_px, top_px, _, _), first_row = batch.viewports[batch.viewport[entry]]
+            for _, runs in scan_faces(batch, np.array([entry]), solid_of):
+                start = (runs.row - top_px + first_row) * canvas.shape[1] + runs.x_px - left_px
+                lay_runs(canvas.reshape(-1), start, runs, batch.strength[entry])
 
 
-def draw_on_targets(canvas: Ints, targets: Sequence[Target], air: Air) -> None:
-    """Several screens' views of the same sight lines. Small aircraft go first, then large ones from the back."""
-    sorted_out = [(target, *_sort_out(target)) for target in targets]
-    if chosen := [(target, small) for target, small, _ in sorted_out if len(small)]:
-        draw_small(canvas, Batch(chosen), air)
-    for (projection, (left_px, top_px, _, height_px), first_row), _, large in sorted_out:
-        if len(large):
-            draw_solid(canvas[first_row : first_row + height_px], (left_px, top_px), projection, large, air)
+def fragments_alone(batch: Batch, bank: Bank) -> Fragments:
+    """Of aircraft that are not giants, before any gain, dot or rounding."""
+    return _fragments(batch, np.arange(len(batch)), _patch_share(batch), bank, hurried=False)
 
 
-def _sort_out(target: Target) -> tuple[Ints, Ints]:
-    """The aircraft to draw from patches, and those to draw from faces, farthest first."""
-    projection = target.projection
-    lines, treatment, model = projection.lines, projection.treatment, projection.model
-    in_crop = lines.showing & _touching(projection, target.box)
-    large = projection.radius_px > (-1 if model.aliased else WIDEST_PX[-2] / 2)
-    if model.dot and not model.aliased:
-        large &= (treatment.dot_px * treatment.dot_opacity == 0) | (projection.radius_px > WIDEST_PX[-1] / 2)
-    (by_faces,) = (in_crop & large).nonzero()
-    if len(by_faces):
-        large |= _in_front_of(projection, large & lines.showing & projection.in_front, ~large & in_crop)
-        (by_faces,) = (in_crop & large).nonzero()
-        by_faces = by_faces[(-lines.range_m[by_faces]).argsort(kind="stable")]
-    return (in_crop & ~large).nonzero()[0], by_faces
+def _patch_share(batch: Batch) -> Floats:
+    share = clip((PATCHES_TO_PX - batch.width_px) / (PATCHES_TO_PX - FACES_FROM_PX), 0, 1).astype(np.float32)
+    aliased = [each.drawn.aliased for each in batch.viewports]
+    return share * ~np.array(aliased).take(batch.viewport) if any(aliased) else share
 
 
-def prepare_ahead(projection: Projection) -> bool:
-    """Does a millisecond of the work that a later frame would otherwise meet. False once none is left."""
-    lines = projection.lines
-    fleet, bank = lines.scene.traffic.fleet, patch_bank(lines.scene.haze_table)
-    # One that stands still shows a new side only as fast as the camera flies round it.
-    (shapes,) = np.bincount(
-        shapes_of(lines, np.flatnonzero(lines.scene.traffic.velocity_mps.any(axis=1)), projection.model.coarse_beyond_m)
-    ).nonzero()
-    return len(shapes) > 0 and bank.measure_ahead(bank.enrol(fleet.airframes, shapes))
+def _solids(batch: Batch, bank: Bank) -> Callable[[int], Solid]:
+    numbers = bank.numbers(batch.airframes).tolist()
+    return lambda shape: bank.solid(numbers[shape])
 
 
-def _touching(projection: Projection, box: Box) -> Bools:
-    """Whose bounding sphere reaches inside the four planes through the eye and the edges of the crop."""
-    screen, margin_px = projection.screen, LARGEST_DOT_PX if projection.model.dot else 1
-    left = (box[0] - margin_px - screen.width_px / 2) / screen.focal_px
-    top = (screen.height_px / 2 - box[1] + margin_px) / screen.focal_px
-    width, height = ((side_px + 2 * margin_px) / screen.focal_px for side_px in box[2:])
-    planes = (1, -left, 0), (-1, left + width, 0), (0, top, -1), (0, height - top, 1), (0, 1, 0)
-    inward = np.array([(x / (size := math.hypot(x, y, z)), y / size, z / size) for x, y, z in planes])
-    return np.asarray((inward @ projection.centre_m).min(axis=0) > -projection.radius_m)
+def _fragments(batch: Batch, entries: Ints, patch_share: Floats, bank: Bank, hurried: bool) -> Fragments:
+    parts, face_share = list[Fragments](), 1 - patch_share
+    if len(small := entries[patch_share.take(entries) > 0]):
+        parts, unmeasured = splat(batch, small, bank, hurried)
+        face_share[unmeasured] = 1
+    if len(large := entries[face_share.take(entries) > 0]):
+        by_faces = fragments_of(batch, large, _solids(batch, bank))
+        if face_share.take(large).min() < 1:
+            for some, share in ((parts, patch_share), (by_faces, face_share)):
+                for part in some:
+                    np.multiply(part.light, share.take(part.owner), out=part.light)
+        parts += by_faces
+    return Fragments.joined(parts)
 
 
-def _in_front_of(projection: Projection, large: Bools, small: Bools) -> Bools:
-    """Small aircraft that overlap a farther large one. Large ones are drawn last, so these must join them."""
-    x_px, y_px, radius_px, range_m = projection.x_px, projection.y_px, projection.radius_px, projection.lines.range_m
-    found = np.zeros(len(small), bool)
-    (nearer,) = (small & (range_m < range_m[large].max(initial=0))).nonzero()
-    for index in large.nonzero()[0] if len(nearer) else ():
-        apart_px = np.hypot(x_px[nearer] - x_px[index], y_px[nearer] - y_px[index])
-        found[nearer] |= (range_m[nearer] < range_m[index]) & (apart_px < radius_px[nearer] + radius_px[index])
-    return found
+def _giants_behind(batch: Batch) -> Ints:
+    """For each entry. Those anywhere on its screen count, so that every crop has the same layers."""
+    behind = np.zeros(len(batch), np.intp)
+    for number, (drawn, _, _) in enumerate(batch.viewports):
+        at, ours = drawn.placement, batch.viewport == number
+        on_screen = drawn.screen.touches(at, (0, 0, *drawn.screen.size_px), LARGEST_DOT_PX)
+        ranges_m = np.sort(at.range_m[on_screen & (batch.air.presence > 0) & (2 * at.radius_px > GIANT_PX)])
+        behind[ours] = len(ranges_m) - ranges_m.searchsorted(batch.range_m[ours], "right")
+    return behind

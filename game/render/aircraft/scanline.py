@@ -8,108 +8,138 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints
-from ..pixels import ramp
+from ...core.arrays import Floats, Ints, ramp, sort_order
 
 SUBPIXELS = 64  # x is held in these parts of a pixel
-_FACE_BITS = 22
-_NEXT, _AFTER_NEXT = [1, 2, 0], [2, 0, 1]
+NO_FACE = 0  # faces are numbered from 1
+_FACE_BITS = 22  # of a bid; the 30 bits of fraction that are left tell apart 20 µm at 20 km
+_NEXT_CORNER = np.array([1, 2, 3, 0])
 
 
 class Changes(NamedTuple):
-    """Every place where the visible face changes, in reading order. Each line ends with a change to -1."""
+    """Every place where the visible face changes, in reading order, as int64. Each line ends with NO_FACE."""
 
     line: Ints
     x: Ints  # in SUBPIXELS
-    face: Ints  # seen from here rightward, or -1 for none
+    face: Ints  # seen from here rightward
 
 
-def scan(corners: Floats, lines: range, width_px: int) -> Changes:
-    """From (3, 4, faces) corners that run anticlockwise as seen from outside, with lines counted downward."""
-    normal = _cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
-    offset = (normal * corners[:, 0]).sum(axis=0)
-    first, count = _lines_crossed(corners, lines)
-    (faces,) = ((offset < 0) & (count > 0)).nonzero()  # turned to the eye
-    nearness = normal[:, faces] / offset[faces]  # 1/depth = nearness · (x, line, 1)
+class _Spans(NamedTuple):
+    """One entry for each line that a face crosses. Along it, 1/depth = nearness + slope × x."""
 
-    count = count[faces]
-    face, line = np.arange(len(faces)).repeat(count), ramp(first[faces], count)
-    left, right = _spans(corners[:, :, faces], count, line + 0.5, width_px)
-    (wide,) = (right > left).nonzero()
-    if not len(wide):
-        return Changes(wide, wide, wide)
-    stride = 1 << (width_px * SUBPIXELS).bit_length()
-    start = line[wide] * stride
-    place, winner = _resolve(start + left[wide], start + right[wide], face[wide], nearness, stride)
-    changed = np.append(True, winner[1:] != winner[:-1])
-    place = place[changed]
-    return Changes(place >> stride.bit_length() - 1, place & stride - 1, np.append(faces, -1)[winner[changed]])
+    line: Ints
+    left: Ints
+    right: Ints
+    face: Ints
+    nearness: Floats
+    slope: Floats
 
 
-def _cross(one: Floats, other: Floats) -> Floats:
-    return one[_NEXT] * other[_AFTER_NEXT] - one[_AFTER_NEXT] * other[_NEXT]
+def scan(corners: Floats, top: Ints | int, bottom: Ints | int, width: int, shift: Ints | int = 0) -> Changes:
+    """From (3, 4, faces) corners that run anticlockwise as seen from outside, with x in SUBPIXELS.
+
+    Lines are counted downward. Each face is scanned from x = 0 to `width`, on lines `top` to `bottom`, which come out
+    numbered `shift` higher. So aircraft that are given different lines can share one scan and never meet.
+    """
+    spans = _spans(corners, top, bottom, width, shift)
+    if not len(spans.line):
+        return Changes(spans.line, spans.line, spans.line)
+    x_bits = width.bit_length()
+    place, face = _resolve(spans, x_bits)
+    (changed,) = np.append(True, face[1:] != face[:-1]).nonzero()
+    place = place.take(changed)
+    return Changes(place >> x_bits, place & (1 << x_bits) - 1, face.take(changed))
 
 
-def _lines_crossed(corners: Floats, lines: range) -> tuple[Ints, Ints]:
+def _cross(one: Floats, other: Floats) -> tuple[Floats, Floats, Floats]:
+    (a, b, c), (d, e, f) = one, other
+    return b * f - c * e, c * d - a * f, a * e - b * d
+
+
+def _lines_crossed(corners: Floats, top: Ints | int, bottom: Ints | int) -> tuple[Ints, Ints]:
+    """The first line whose middle each face reaches, and how many it does."""
     _, down, depth = corners
-    ahead = depth > 0
-    line = down / np.where(ahead, depth, 1)
-    # A face that crosses the camera plane runs off the top or the bottom, unless it is wholly past the other.
-    top = np.where(ahead, line, -np.inf).min(axis=0).clip(lines.start, lines.stop)
-    bottom = np.where(ahead, line, np.inf).max(axis=0).clip(lines.start, lines.stop)
-    first, count = np.ceil(top - 0.5).astype(np.intp), np.ceil(bottom - 0.5).astype(np.intp)
-    count -= first
-    if not ahead.all():
-        outside = (down < lines.start * depth).all(axis=0) | (down > lines.stop * depth).all(axis=0)
-        count[outside | ~ahead.any(axis=0)] = 0
-    return first, count
+    if depth.min() > 0:
+        line = down / depth
+        highest, lowest = line.min(axis=0), line.max(axis=0)
+    else:  # a face that crosses the camera plane runs off the top or the bottom, unless it is wholly past one
+        ahead = depth > 0
+        line = down / np.where(ahead, depth, 1)
+        highest, lowest = np.where(ahead, line, -np.inf).min(axis=0), np.where(ahead, line, np.inf).max(axis=0)
+        lowest[(down < top * depth).all(axis=0) | (down > bottom * depth).all(axis=0) | ~ahead.any(axis=0)] = -np.inf
+    first, end = np.minimum(np.maximum(np.ceil(np.array([highest, lowest]) - 0.5), top), bottom).astype(np.int64)
+    return first, np.maximum(end - first, 0)
 
 
-def _spans(corners: Floats, count: Ints, line: Floats, width_px: int) -> tuple[Ints, Ints]:
-    """Where each face starts and ends on each of its lines."""
-    across, down, constant = _cross(corners[:, [1, 2, 3, 0]], corners)  # inside, this · (x, line, 1) is positive
-    constant[(across == 0) & (down == 0)] = 1  # a triangle's fourth edge shuts nothing out
-    across[across == 0] = 1e-30
-    x = (down / across).repeat(count, axis=1) * line
-    x += (constant / across).repeat(count, axis=1)
-    x *= -SUBPIXELS
-    on_left = (across > 0).repeat(count, axis=1)
-    ends = np.where(on_left, x, -np.inf).max(axis=0), np.where(on_left, np.inf, x).min(axis=0)
-    left, right = ((end.clip(0, width_px * SUBPIXELS) + 0.5).astype(np.intp) for end in ends)
-    return left, right
+def _spans(corners: Floats, top: Ints | int, bottom: Ints | int, width: int, shift: Ints | int) -> _Spans:
+    normal = np.array(_cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1]))
+    offset = (normal * corners[:, 0]).sum(axis=0)
+    first, count = _lines_crossed(corners, top, bottom)
+    count *= offset < 0  # turned to the eye
+    by_x, by_line, constant = normal / np.minimum(offset, -1e-300)  # 1/depth = these · (x, line, 1)
+
+    # Inside an edge, across·x + down·line + rest is positive. Two faces get exactly opposite terms for the edge that
+    # they share, and so the same x on every line: no crack can open between them.
+    across, down, rest = _cross(corners.take(_NEXT_CORNER, axis=1), corners)
+    rest[(across == 0) & (down == 0)] = 1  # a triangle's fourth edge shuts nothing out
+    across[across == 0] = 1e-15 * max(np.abs(rest).max(), 1)  # a level edge shuts out whole lines
+    # For each edge: x for each line, x on the middle of line 0, and +∞ if it bounds on the left or −∞ if on the right.
+    with np.errstate(over="ignore"):
+        edges = np.array([-down / across, (down / 2 + rest) / -across, across * np.inf], np.float32)
+    x, start_x, side = edges.reshape(12, -1).clip(-1e30, 1e30).repeat(count, axis=1).reshape(3, 4, -1)
+    line = ramp(first, count)
+    x *= line.astype(np.float32)
+    x += start_x
+    ends = np.array([np.minimum(x, side).max(axis=0), np.maximum(x, side).min(axis=0)])
+    left, right = (ends.clip(0, width, out=ends) + 0.5).astype(np.int64)
+
+    (wide,) = (right > left).nonzero()
+    face, line = np.arange(len(count)).repeat(count).take(wide), line.take(wide)
+    nearness = (constant + by_line / 2).take(face) + by_line.take(face) * line
+    line += shift if isinstance(shift, int) else shift.take(face)
+    return _Spans(line, left.take(wide), right.take(wide), face + 1, nearness, by_x.take(face))
 
 
-def _resolve(left: Ints, right: Ints, face: Ints, nearness: Floats, stride: int) -> tuple[Ints, Ints]:
-    """Cuts the lines at every span's ends, and gives each piece to the nearest face, or two if they cross in it."""
-    spans = len(left)
-    bits = (2 * spans).bit_length()
-    ends = np.concatenate([left, right]) << bits | np.arange(2 * spans)
-    ends.sort()  # several times faster than argsort
-    places = ends >> bits
-    fresh = np.append(True, places[1:] != places[:-1])
-    cuts = places[fresh]
-    cut_of_end = np.empty(2 * spans, np.intp)
-    cut_of_end[ends & (1 << bits) - 1] = fresh.cumsum() - 1
-    pieces_per_span = cut_of_end[spans:] - cut_of_end[:spans]
-    piece, rival = ramp(cut_of_end[:spans], pieces_per_span), face.repeat(pieces_per_span)
+def _resolve(spans: _Spans, x_bits: int) -> tuple[Ints, Ints]:
+    """Cuts the lines at every span's ends, and gives each piece to the nearest face, or two if they cross in it.
 
-    x_px, line = (cuts & stride - 1) / SUBPIXELS, cuts // stride + 0.5
-    slope = nearness[0].take(rival)
-    base = nearness[1].take(rival) * line.take(piece) + nearness[2].take(rival)
-    winners = []
-    for end_px in (x_px.take(piece), x_px.take(piece + 1)):
-        # Positive floats sort as their bits do, so the face can ride in the lowest ones.
-        bid = np.abs(slope * end_px + base).view(np.int64) >> _FACE_BITS << _FACE_BITS | rival + 1
-        best = np.zeros(len(cuts), np.int64)
+    A place is a line above `x_bits` bits of x, so places sort into reading order. Gives places and their faces.
+    """
+    count, line_start = len(spans.line), spans.line << x_bits
+    ends = np.concatenate([line_start + spans.left, line_start + spans.right])
+    order = sort_order(ends)
+    ends = ends.take(order)
+    fresh = np.append(True, ends[1:] != ends[:-1])
+    cuts = ends.take(fresh.nonzero()[0])  # piece n runs from cut n to cut n + 1
+    cut_of_end = np.empty(2 * count, np.int64)
+    cut_of_end[order] = fresh.cumsum() - 1
+    first_piece = cut_of_end[:count]
+    pieces = cut_of_end[count:] - first_piece
+
+    # Every span bids for each of its pieces, at both ends. Depth is linear between them, so nothing else can win.
+    piece, bidder = ramp(first_piece, pieces), np.arange(count).repeat(pieces)
+    nearness, slope = spans.nearness.take(bidder), spans.slope.take(bidder)
+    x = (cuts & (1 << x_bits) - 1).astype(np.float64)
+    winners = np.zeros((2, len(cuts)), np.int64)
+    bidder += 1  # 0 is left for a piece that nobody wants
+    for best, end_x in zip(winners, (x, x[1:]), strict=True):
+        # Positive floats sort as their bits do, so the bidder's number can ride in the lowest ones.
+        bid = np.abs(slope * end_x.take(piece) + nearness).view(np.int64)
+        bid &= -1 << _FACE_BITS
+        bid |= bidder
         np.maximum.at(best, piece, bid)
-        winners.append((best & (1 << _FACE_BITS) - 1) - 1)
+    winners &= (1 << _FACE_BITS) - 1
     at_left, at_right = winners
+    face_of = np.append(NO_FACE, spans.face)
 
     (crossed,) = (at_left != at_right).nonzero()
-    gap = nearness[:, at_left[crossed]] - nearness[:, at_right[crossed]]
-    meet_px = -(gap[1] * line[crossed] + gap[2]) / np.where(gap[0] == 0, 1e-30, gap[0])
-    meet = cuts[crossed] + ((meet_px.clip(x_px[crossed], x_px[crossed + 1]) - x_px[crossed]) * SUBPIXELS).astype(int)
+    one, other = at_left.take(crossed) - 1, at_right.take(crossed) - 1
+    closing = spans.slope.take(other) - spans.slope.take(one)
+    meet_x = (spans.nearness.take(one) - spans.nearness.take(other)) / np.where(closing == 0, 1e-30, closing)
+    start_x = x.take(crossed)
+    meeting = cuts.take(crossed) + (np.minimum(np.maximum(meet_x, start_x), x.take(crossed + 1)) - start_x).astype(int)
     copies = 1 + (at_left != at_right)
-    place, winner, second = cuts.repeat(copies), at_left.repeat(copies), crossed + np.arange(1, len(crossed) + 1)
-    place[second], winner[second] = meet, at_right[crossed]
-    return place, winner
+    place, face = cuts.repeat(copies), face_of.take(at_left).repeat(copies)
+    second = crossed + np.arange(1, len(crossed) + 1)
+    place[second], face[second] = meeting, spans.face.take(other)
+    return place, face

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,25 +9,18 @@ import pygame
 
 from ...core.arrays import Ints
 from ...optics.camera import Camera
-from ...optics.screen import Screen
-from ...optics.sightlines import Sightlines
-from ..pixels import Box, new_surface, pixels_of
+from ...optics.screen import Box, Screen
+from ...optics.vista import Vista
+from ..pixels import new_surface, pixels_of
 from .cloud_layer import draw_clouds
 from .ground import draw_ground, ground_shows_below
 from .rays import Grid, Rays
 from .sky import draw_sky, draw_sun
+from .terrain import Terrain
 
 _FINE_UP_TO_PX = 2560 * 1440
 _GRAZING = 0.24  # the sine of 14°, where the ground looks four times as wide as it is deep
 _NUMPY_BUFFER = 160  # elements; shorter than a row, so numpy uses a per-row value in place and does not copy it out
-
-
-@dataclass(frozen=True)
-class SceneryQuality:
-    """How scenery is drawn. Aircraft are drawn the same under any."""
-
-    textured: bool = True
-    coarseness: int = 0  # pixels added to the side of a scenery block, when the machine cannot keep up
 
 
 class Blocks(NamedTuple):
@@ -39,8 +31,9 @@ class Blocks(NamedTuple):
     box: Box
 
     @classmethod
-    def covering(cls, crop: pygame.Rect, screen: Screen, quality: SceneryQuality) -> "Blocks":
-        side_px = (2 if screen.width_px * screen.height_px <= _FINE_UP_TO_PX else 3) + quality.coarseness
+    def covering(cls, box: Box, screen: Screen, coarseness: int = 0) -> "Blocks":
+        crop = pygame.Rect(box)
+        side_px = (2 if screen.width_px * screen.height_px <= _FINE_UP_TO_PX else 3) + coarseness
         left, top = crop.left - crop.left % (4 * side_px), crop.top - crop.top % (2 * side_px)
         right, bottom = crop.right + -crop.right % (4 * side_px), crop.bottom + -crop.bottom % (2 * side_px)
         return cls(screen, side_px, (left, top, right - left, bottom - top))
@@ -55,15 +48,13 @@ class Backdrop:
         self._grids: dict[tuple[int, int], Grid] = {}  # by the width and the rows that a ray serves
         self._grids_of: Blocks | None = None
 
-    def draw(self, pixels: Ints, box: Box, lines: Sightlines, blocks: Blocks, textured: bool) -> None:
+    def draw(self, pixels: Ints, box: Box, vista: Vista, land: Terrain, blocks: Blocks, textured: bool) -> None:
         """Into the top left of `pixels`, for a part of the screen that the blocks cover."""
-        scene, camera = lines.scene, lines.camera
-        view = camera.position_m.tobytes(), camera.axes.tobytes(), blocks
-        subject = view, textured, scene.weather, scene.scenery, scene.haze_table, lines.haze_mode
+        subject = vista.key, blocks, textured
         if subject != self._subject:
             with np.errstate():  # which restores the buffer's size
                 np.setbufsize(_NUMPY_BUFFER)
-                self._work_out(lines, blocks, textured)
+                self._work_out(vista, land, blocks, textured)
             self._subject = subject
         left, top, width = box[0] - blocks.box[0], box[1] - blocks.box[1], box[2]
         rows, side_px = pixels_of(self._widened)[:, left : left + width], blocks.side_px
@@ -71,9 +62,9 @@ class Backdrop:
             alike = pixels[first::side_px, :width]
             alike[:] = rows[(top + first) // side_px :][: len(alike)]
 
-    def _work_out(self, lines: Sightlines, blocks: Blocks, textured: bool) -> None:
+    def _work_out(self, vista: Vista, land: Terrain, blocks: Blocks, textured: bool) -> None:
         screen, side_px, (left, top, width, height) = blocks
-        rows_px, down_to = range(top, top + height, side_px), ground_shows_below(lines, textured)
+        rows_px, down_to = range(top, top + height, side_px), ground_shows_below(vista, textured)
         if self._widened.size != (width, len(rows_px)):
             self._blocks, self._widened = (new_surface((across, len(rows_px))) for across in (width // side_px, width))
         if blocks != self._grids_of:
@@ -83,19 +74,19 @@ class Backdrop:
             if (step_px, tall) not in self._grids:
                 self._grids[step_px, tall] = Grid.of(screen, range(left, left + width, step_px), rows_px[::tall])
             cells = slice(rows.start // tall, rows.stop // tall), slice(None)
-            return Rays.through(lines.camera, self._grids[step_px, tall]).part(cells)
+            return Rays.through(vista.camera, self._grids[step_px, tall]).part(cells)
 
-        for rows, step_px in _bands(lines.camera, screen, rows_px):
+        for rows, step_px in _bands(vista.camera, screen, rows_px):
             surface = self._blocks.subsurface(0, rows.start, width // step_px, len(rows))
             rays = rays_in(rows, step_px)
             # Sky and cloud are soft, so one ray serves a pair of blocks. In a bank, where the horizon may run either
             # way and the wider side sets their detail, it serves two pairs.
             tall = 2 if rays.banked else 1
             pair_rays = rays_in(rows, 2 * step_px, tall)
-            draw_sky(pixels_of(surface).view(np.uint64), pair_rays, tall, lines, down_to)
-            draw_sun(surface, rays, lines)
-            draw_ground(pixels_of(surface), rays, lines, textured)
-            draw_clouds(surface, pair_rays, tall, lines)
+            draw_sky(pixels_of(surface).view(np.uint64), pair_rays, tall, vista, down_to)
+            draw_sun(surface, rays, vista)
+            draw_ground(pixels_of(surface), rays, vista, land, textured)
+            draw_clouds(surface, pair_rays, tall, vista)
             pygame.transform.scale(
                 surface, (width, len(rows)), self._widened.subsurface(0, rows.start, width, len(rows))
             )

@@ -8,7 +8,7 @@ import pygame
 
 from ...core.arrays import Floats, Ints
 from ...core.colour import to_linear, to_srgb
-from ...optics.sightlines import Sightlines
+from ...optics.vista import Vista
 from ...world.clouds import SIZE, TEXEL_M, cloud_map, cloud_origin
 from ...world.haze_table import HazeTable
 from ...world.noise import doubled
@@ -25,19 +25,18 @@ _SHADES = 80  # from lit to dark, about a byte apart
 _LIT, _SHADOW, _BASE = to_linear(np.array([(255, 254, 250), (178, 192, 216), (176, 186, 206)]))
 
 
-def draw_clouds(surface: pygame.Surface, rays: Rays, tall: int, lines: Sightlines) -> None:
+def draw_clouds(surface: pygame.Surface, rays: Rays, tall: int, vista: Vista) -> None:
     """With one ray for each pair of pixels across, and `tall` rows."""
-    scene = lines.scene
-    base_m, origin = scene.weather.cloud_base_m, cloud_origin(scene.scenery.seed)
-    if base_m is None or scene.weather.cloud_cover == 0:
+    base_m, origin = vista.weather.cloud_base_m, cloud_origin(vista.scenery.seed)
+    if base_m is None or vista.weather.cloud_cover == 0:
         return
     overhead = base_m > rays.eye_m[2]
-    haze = haze_steps(lines, base_m)
+    haze = haze_steps(vista, base_m)
     texture = _texture()
     # Rounded, so that the table is seldom made again.
     rise_steps = 1.1 ** round(math.log((base_m - rays.eye_m[2]) / haze.step_m, 1.1)) if overhead else 0.0
-    cover, sky_murk = round(scene.weather.cloud_cover * 200) / 200, round(murk(lines), 2) * overhead
-    table = _table(scene.haze_table, haze.rows, cover, rise_steps, sky_murk)
+    cover, sky_murk = round(vista.weather.cloud_cover * 200) / 200, round(murk(vista), 2) * overhead
+    table = _table(vista.haze_table, haze.rows, cover, rise_steps, sky_murk)
     for rows, columns in rays.facing(1 if overhead else -1, haze.hidden_below):
         hits = Hits(rays.part((rows, columns)), base_m)
         entries = hits.steps(haze.step_m, haze.last)

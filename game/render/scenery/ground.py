@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.arrays import Bools, Floats, Ints
 from ...optics.haze import FLAT_WATER_CAP_M
-from ...optics.sightlines import Sightlines
+from ...optics.vista import Vista
 from ...world.haze_table import LAST_ROW, HazeTable
 from ...world.level import Airfield, Scenery
 from ...world.motion.traffic import attitude
@@ -16,23 +16,23 @@ from . import airfield
 from .haze_steps import HazeSteps, haze_steps
 from .palette import COLOURS, FIRST_WATER, index
 from .rays import TEXEL_BIAS, Hits, Rays
-from .terrain import GRAIN_M, LAKE_PLOT, SEA, SECTION, SIZE, TEXEL_M, grain, terrain
+from .terrain import GRAIN_M, LAKE_PLOT, SEA, SECTION, SIZE, TEXEL_M, Terrain, grain
 
 _ORIGIN = 85.3  # texels; on a boundary of every mip level, a camera at the world's origin would look down a seam
 _RUNWAY_STRETCH = 2.5  # less blur than the land gets, or the runway would vanish on the approach
 
 
-def ground_shows_below(lines: Sightlines, textured: bool) -> float:
+def ground_shows_below(vista: Vista, textured: bool) -> float:
     """How steeply a ray must sink to show any ground. Flat water shows through any haze."""
-    return haze_steps(lines, 0.0).hidden_below if textured else 0.0
+    return haze_steps(vista, 0.0).hidden_below if textured else 0.0
 
 
-def draw_ground(pixels: Ints, rays: Rays, lines: Sightlines, textured: bool) -> None:
-    scenery, haze = lines.scene.scenery, haze_steps(lines, 0.0)
-    table, least = _table(lines.scene.haze_table, haze.rows), ground_shows_below(lines, textured)
+def draw_ground(pixels: Ints, rays: Rays, vista: Vista, land: Terrain, textured: bool) -> None:
+    scenery, haze = vista.scenery, haze_steps(vista, 0.0)
+    table, least = _table(vista.haze_table, haze.rows), ground_shows_below(vista, textured)
     for cells in rays.facing(-1, least):
         hits = Hits(rays.part(cells), 0.0)
-        colours, steps = _textured(hits, scenery, haze) if textured else _flat(hits, scenery, haze)
+        colours, steps = (_textured if textured else _flat)(hits, land, scenery, haze)
         if scenery.airfield:
             _lay_airfield(colours, None if textured else steps, hits.rays, scenery.airfield, haze)
         if textured:
@@ -53,9 +53,8 @@ def _table(table: HazeTable, rows: tuple[float, ...]) -> Ints:
     return encode(table.through(COLOURS, np.array(rows)).reshape(-1, 3).T)
 
 
-def _land(hits: Hits, places: Ints, scenery: Scenery) -> tuple[Ints, Bools | None]:
+def _land(hits: Hits, places: Ints, land: Terrain, scenery: Scenery) -> tuple[Ints, Bools | None]:
     """The colour of the countryside at some places, which it overwrites, and where that is sea."""
-    land = terrain(scenery.seed)
     level = hits.detail(TEXEL_M, land.texture.coarsest)
     if scenery.coast is None:
         return land.texture.sample(places, level), None
@@ -75,14 +74,16 @@ def _add_grain(colours: Ints, hits: Hits) -> None:
         colours ^= texture.sample(hits.tiled(GRAIN_M, texture.width, (0, 0)), hits.detail(GRAIN_M, texture.coarsest))
 
 
-def _textured(hits: Hits, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
-    return _land(hits, hits.tiled(TEXEL_M, SIZE, (_ORIGIN, _ORIGIN)), scenery)[0], hits.steps(haze.step_m, haze.last)
+def _textured(hits: Hits, land: Terrain, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
+    return _land(hits, hits.tiled(TEXEL_M, SIZE, (_ORIGIN, _ORIGIN)), land, scenery)[0], hits.steps(
+        haze.step_m, haze.last
+    )
 
 
-def _flat(hits: Hits, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
+def _flat(hits: Hits, land: Terrain, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
     """Solid polygons, each with the one row of its centre: sections of land, lakes and the sea."""
     places = hits.tiled(TEXEL_M, SIZE, (_ORIGIN, _ORIGIN))
-    blurred, sea = _land(hits, places.copy(), scenery)
+    blurred, sea = _land(hits, places.copy(), land, scenery)
     water = blurred >= FIRST_WATER
     side = np.where(water, np.int32(LAKE_PLOT), np.int32(SECTION))
     eye = ((_ORIGIN + np.array(hits.rays.eye_m[:2]) / TEXEL_M) % SIZE + TEXEL_BIAS).astype(np.float32)[:, None, None]
@@ -93,17 +94,17 @@ def _flat(hits: Hits, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
     np.minimum(range_m, FLAT_WATER_CAP_M, out=range_m, where=water)
     column, row = (places & SIZE - 1) // SECTION
     too_small = hits.detail(TEXEL_M * SECTION, 1) > 0  # a section smaller than a block would blink
-    colours = np.where(too_small, blurred, terrain(scenery.seed).flat.take(row * (SIZE // SECTION) + column))
+    colours = np.where(too_small, blurred, land.flat.take(row * (SIZE // SECTION) + column))
     colours[water] = index("lake")
     return colours, (range_m / haze.step_m).clip(0, haze.last).astype(np.int32)
 
 
-def flat_rows_behind(lines: Sightlines) -> Floats:
+def flat_rows_behind(vista: Vista, land: Terrain, offset_m: Floats) -> Floats:
     """The row of the untextured polygon behind each aircraft, or the last row where the sky is."""
-    scenery, haze, eye_m = lines.scene.scenery, haze_steps(lines, 0.0), lines.camera.position_m
-    land, sinking = terrain(scenery.seed), lines.offset_m[:, 2] < 0
-    reach = np.minimum(eye_m[2] / np.maximum(-lines.offset_m[:, 2], 1e-9), 1e6)
-    place = (eye_m[:2] + lines.offset_m[:, :2] * reach[:, None]) / TEXEL_M + _ORIGIN
+    scenery, haze, eye_m = vista.scenery, haze_steps(vista, 0.0), vista.camera.position_m
+    sinking = offset_m[:, 2] < 0
+    reach = np.minimum(eye_m[2] / np.maximum(-offset_m[:, 2], 1e-9), 1e6)
+    place = (eye_m[:2] + offset_m[:, :2] * reach[:, None]) / TEXEL_M + _ORIGIN
     east, north = (np.floor(place) % SIZE).astype(np.intp).T
     sea = np.zeros(len(east), bool)
     if scenery.coast is not None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...optics.haze import HazeMode, layer_share, row_length_m, rows_at
-from ...optics.sightlines import Sightlines
+from ...optics.vista import Vista
 from ...world.haze_table import LAST_ROW
 from ...world.weather import Weather
 
@@ -20,9 +20,9 @@ class HazeSteps(NamedTuple):
     hidden_below: float  # a ray that heads for the plane by less than this reaches it in the last row
 
 
-def haze_steps(lines: Sightlines, height_m: float) -> HazeSteps:
+def haze_steps(vista: Vista, height_m: float) -> HazeSteps:
     """For the level plane at one height."""
-    return _haze_steps(lines.scene.weather, lines.haze_mode, lines.camera.position_m.item(2), height_m)
+    return _haze_steps(vista.weather, vista.haze_mode, vista.camera.position_m.item(2), height_m)
 
 
 @lru_cache(maxsize=4)

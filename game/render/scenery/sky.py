@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 import numpy as np
 import pygame
 
-from ...core.arrays import Floats, Ints
-from ...core.colour import to_linear, to_srgb
-from ...optics.sightlines import Sightlines
+from ...core.arrays import Bools, Floats, Ints
+from ...core.colour import to_linear
+from ...optics.vista import Vista
 from ...world.haze_table import HazeTable
 from ...world.level import UNLIMITED_M
 from ..pixels import blend_onto, decode, encode
@@ -22,12 +22,11 @@ _GRADIENT = {0: (196, 214, 232), 4: (164, 196, 234), 13: (112, 166, 226), 35: (7
 _MURK_M = 1500.0  # how deep the haze looks from below
 _GLOW_DEG, _DISC_DEG = 13.0, 0.55
 _GLOW_STEPS = 512
-_GLOW_SRGB = (255, 252, 238)
 
 
-def draw_sky(pairs: Ints, rays: Rays, tall: int, lines: Sightlines, down_to: float) -> None:
+def draw_sky(pairs: Ints, rays: Rays, tall: int, vista: Vista, down_to: float) -> None:
     """Into pixels taken two at a time, with one ray for `tall` pairs. It runs on, as haze, down to the ground."""
-    table = _gradient(lines.scene.haze_table, murk(lines))
+    table = _gradient(vista.haze_table, murk(vista))
     for cells in rays.facing(1, -down_to - rays.pitch):  # a pair that the ground's edge splits needs sky too
         part = rays.part(cells)
         colours = table.take((part.rising(_STEPS) / part.length).astype(np.int32), mode="clip")
@@ -39,26 +38,19 @@ def clear_sky(table: HazeTable, murk: float, sines: Floats) -> Floats:
     return _gradient_light(table, murk).take((sines * _STEPS).astype(np.intp), axis=1, mode="clip")
 
 
-def airlight_along(lines: Sightlines) -> Floats:
-    """(3, aircraft): the cloudless sky on each sight line, with the sun's glow, or the haze colour below it."""
-    ways = lines.offset_m / np.maximum(lines.range_m, 1e-9)[:, None]
-    light = clear_sky(lines.scene.haze_table, murk(lines), ways[:, 2])
-    cosine = ways @ lines.scene.sunward
-    (glowing,) = ((cosine > math.cos(math.radians(_GLOW_DEG))) & (ways[:, 2] > 0)).nonzero()
-    if len(glowing):  # mixed in bytes, as the picture's is
-        alpha, srgb = (_glow_at(cosine[glowing]) >> 24) / 255, to_srgb(light[:, glowing])
-        light[:, glowing] = to_linear(np.rint(srgb + alpha * (np.c_[list(_GLOW_SRGB)] - srgb)).astype(np.uint8))
-    return light
+def in_glow(vista: Vista, ways: Floats) -> Bools:
+    """Which of (count, 3) unit vectors point into the sky round the sun."""
+    return np.asarray((ways @ vista.scenery.sun.way > math.cos(math.radians(_GLOW_DEG))) & (ways[:, 2] > 0))
 
 
-def murk(lines: Sightlines) -> float:
+def murk(vista: Vista) -> float:
     """How much haze lies overhead, in visibilities. Rounded, so that its table is seldom made again."""
-    weather = lines.scene.weather
-    if lines.haze_mode == "off":
+    weather = vista.weather
+    if vista.haze_mode == "off":
         return _MURK_M / UNLIMITED_M
     overhead_m = _MURK_M
     if weather.haze_height_m:  # it thins out on the climb through the layer's top
-        overhead_m *= min(max((weather.haze_height_m - lines.camera.position_m[2]) / 600 + 0.5, 0.15), 1)
+        overhead_m *= min(max((weather.haze_height_m - vista.camera.position_m[2]) / 600 + 0.5, 0.15), 1)
     return math.exp(round(math.log(overhead_m / weather.visibility_m) * 50) / 50)
 
 
@@ -77,18 +69,14 @@ def _gradient_light(table: HazeTable, murk: float) -> Floats:
     return decode(_gradient(table, murk).view(np.uint32)[::2])
 
 
-def draw_sun(surface: pygame.Surface, rays: Rays, lines: Sightlines) -> None:
-    sunward = lines.scene.sunward
+def draw_sun(surface: pygame.Surface, rays: Rays, vista: Vista) -> None:
+    sunward = vista.scenery.sun.way
     if not (cells := rays.around(_glow_corners(tuple(sunward.tolist())))):
         return
     cosine = rays.part(cells).along(*(rays.axes @ sunward).tolist()) / rays.length[cells]
-    blend_onto(surface, _glow_at(cosine), (cells[1].start, cells[0].start))
-
-
-def _glow_at(cosine: Floats) -> Ints:
-    """Pixels with alpha, from the cosine of the angle to the sun."""
-    chord = np.sqrt(np.abs(2 - 2 * cosine))  # close to that angle, in radians
-    return _glow().take((chord * (_GLOW_STEPS / math.radians(_GLOW_DEG))).astype(np.intp), mode="clip")
+    chord = np.sqrt(np.abs(2 - 2 * cosine))  # close to the angle from the sun, in radians
+    steps = (chord * (_GLOW_STEPS / math.radians(_GLOW_DEG))).astype(np.intp)
+    blend_onto(surface, _glow().take(steps, mode="clip"), (cells[1].start, cells[0].start))
 
 
 @lru_cache(maxsize=1)
@@ -102,4 +90,4 @@ def _glow() -> Ints:
     angle_deg = np.linspace(0, _GLOW_DEG, _GLOW_STEPS)
     halo = (1 - angle_deg / _GLOW_DEG) ** 2 * (0.4 + 0.75 * np.exp(-angle_deg / 1.4))
     disc = ((_DISC_DEG - angle_deg) / 0.25 + 1).clip(0, 1)
-    return np.asarray((np.maximum(halo, disc).clip(0, 1) * 255).astype(np.uint32) << 24 | int.from_bytes(_GLOW_SRGB))
+    return np.asarray((np.maximum(halo, disc).clip(0, 1) * 255).astype(np.uint32) << 24 | 0xFFFCEE)

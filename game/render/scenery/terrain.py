@@ -1,6 +1,6 @@
 """Paints a seeded, repeating tile of countryside, and the shore that may cut across it."""
 
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 import numpy as np
 import pygame
@@ -33,7 +33,7 @@ SEA = SEA.astype(np.uint8)
 class Terrain:
     def __init__(self, seed: int) -> None:
         rng = np.random.default_rng([seed, 2])
-        self.texture = _tile()
+        self.texture = blank_texture((SIZE, SIZE))
         land = self.texture.levels[0]  # [north, east]
         _lay_fields(land, rng)
         self.flat = land[SECTION // 2 :: SECTION, SECTION // 2 :: SECTION].copy()  # one colour for each section
@@ -41,24 +41,12 @@ class Terrain:
         _settle(land, rng)
         _flood(land, rng)
         shrink(self.texture)
-        self._seed = seed
+        self.seed = seed
 
     @cached_property
     def shore(self) -> Ints:
         """For each row of the tile, how many texels east of its mean line the land ends."""
-        return (55 * _wander(np.random.default_rng([self._seed, 3]), 1.45)).astype(np.int32)
-
-
-@lru_cache(maxsize=1)
-def terrain(seed: int) -> Terrain:
-    """Ask each time, and keep nothing: the next seed is painted over this one."""
-    terrain.cache_clear()
-    return Terrain(seed)
-
-
-@cache
-def _tile() -> Texture:
-    return blank_texture((SIZE, SIZE))
+        return (55 * _wander(np.random.default_rng([self.seed, 3]), 1.45)).astype(np.int32)
 
 
 @cache

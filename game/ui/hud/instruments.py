@@ -10,12 +10,13 @@ from ...core.units import range_text
 from ...models.formulas import NONE
 from ...models.model import USUAL_SPAN_M
 from ...render.projection import Projection
+from ...render.scenery.plan import BLOCK_PX
 from ..chart import Chart, Series
 from ..text import GREEN, NAVY, RED
 from ..widgets import Button
 from .frame import Frame
 from .labels import Labeller
-from .map import BLOCK_PX, MapRenderer, MapSheet, Ring
+from .map import MapPainter, MapSheet, Ring
 from .marks import draw_brackets
 from .tiling import Tile
 
@@ -23,7 +24,7 @@ from .tiling import Tile
 class Instruments:
     def __init__(self, game: Game, view: View) -> None:
         self._game, self._view = game, view
-        self._map, self._labeller = MapRenderer(), Labeller()
+        self._map, self._labeller = MapPainter(game.renderer), Labeller()
         self._chart = lru_cache(maxsize=1)(Chart)
 
     def draw_map(self, surface: pygame.Surface, rect: pygame.Rect, frame: Frame, projection: Projection) -> None:
@@ -56,7 +57,7 @@ class Instruments:
 
     def drop_map(self) -> None:
         """Frees its terrain, which is as large as the window."""
-        self._map = MapRenderer()
+        self._map = MapPainter(self._game.renderer)
 
     def _rings(self, projection: Projection) -> list[Ring]:
         """How far away the selected aircraft could be detected."""

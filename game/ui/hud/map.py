@@ -1,6 +1,5 @@
 """The top-down map: terrain, tracks, rings, the view cone and aircraft. North is up."""
 
-import copy
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -11,18 +10,15 @@ import pygame
 
 from ...core.arrays import Floats, Ints
 from ...core.units import NM_M
-from ...optics.camera import Camera
-from ...optics.screen import Screen
 from ...optics.sightlines import Sightlines
-from ...render.pixels import new_surface, pixels_of
+from ...render.pixels import pixels_of
 from ...render.projection import Projection
-from ...render.scenery.ground import draw_ground
-from ...render.scenery.rays import Grid, Rays
+from ...render.renderer import Renderer
+from ...render.scenery.plan import BLOCK_PX
 from ...world.motion.traffic import Traffic
 from ...world.weather import visibility_text
 from ..text import AMBER, MUTED, NAVY, WHITE, Colour, line_height, width_of, write
 
-BLOCK_PX = 2
 _HEADINGS = 32
 _TURN = np.exp(2j * np.pi * np.arange(121) / 120)
 _RING, _TRACK, _LIMIT = (112, 130, 142), (120, 176, 214), (226, 200, 240)
@@ -56,8 +52,9 @@ class MapSheet:
         return which, x_px[which], y_px[which]
 
 
-class MapRenderer:
-    def __init__(self) -> None:
+class MapPainter:
+    def __init__(self, renderer: Renderer) -> None:
+        self._renderer = renderer
         self._terrain: pygame.Surface | None = None
         self._terrain_of: Hashable = None
 
@@ -93,14 +90,8 @@ class MapRenderer:
         """Straight down on flat ground, a pinhole camera draws a true map."""
         subject = sheet.rect.size, sheet.centre_m, sheet.m_per_px, lines.scene.scenery, lines.scene.haze_table
         if self._terrain is None or subject != self._terrain_of:
-            screen = Screen(sheet.rect.width, sheet.rect.height, 20)
-            above = Camera.looking((*sheet.centre_m, screen.focal_px * sheet.m_per_px), 0, -90)
-            rays = Rays.through(above, Grid.of(screen, *(range(0, side_px, BLOCK_PX) for side_px in screen.size_px)))
-            blocks = new_surface((len(rays.x), len(rays.y)))
-            clear = copy.copy(lines)
-            clear.haze_mode = "off"
+            blocks = self._renderer.draw_plan(lines.vista, sheet.centre_m, sheet.m_per_px, sheet.rect.size)
             pixels = pixels_of(blocks)
-            draw_ground(pixels, rays, clear, textured=True)
             pixels[:] = (pixels >> 2 & 0x3F3F3F) + (pixels >> 3 & 0x1F1F1F) + 0x0A121C  # dimmed, under the symbols
             del pixels
             self._terrain, self._terrain_of = pygame.transform.scale_by(blocks, BLOCK_PX), subject

@@ -13,7 +13,7 @@ from ...models.model import Model
 from ...optics.screen import Screen
 from ...optics.sightlines import Sightlines
 from ...render.projection import Projection
-from ...render.renderer import Renderer
+from ...render.renderer import Easel
 from ..text import NAVY
 from ..text_size import text_size_px
 from ..widgets import Button
@@ -38,7 +38,7 @@ class Painter:
         self._game, self._view = game, view
         self.frame = Frame()
         self._hud = True
-        self._renderer = Renderer()
+        self._easel = Easel()
         self._labellers = [Labeller() for _ in range(MOST_PANES)]
         self._instruments = Instruments(game, view)
 
@@ -145,7 +145,9 @@ class Painter:
         self, surface: pygame.Surface, loupe_rooms: list[pygame.Rect], canvas: pygame.Surface | None = None
     ) -> None:
         game, view, frame = self._game, self._view, self.frame
-        pictures = self._renderer.draw([(tile.projection, tile.crop) for tile in frame.tiles], game.quality, canvas)
+        pictures = game.renderer.draw(
+            [(tile.projection.draw_list, tile.crop) for tile in frame.tiles], game.quality, self._easel, canvas
+        )
         for number, (tile, picture, room) in enumerate(zip(frame.tiles, pictures, loupe_rooms, strict=True)):
             if picture.get_parent() is not surface:
                 surface.blit(picture if tile.zoom == 1 else _resampled(picture, tile), tile.rect)

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from ...core.arrays import Floats
-from ...render.pixels import Box
+from ...optics.screen import Box
 from ...render.projection import Projection
 
 GAP_PX = 2

@@ -1,0 +1,156 @@
+"""What has been worked out about the shapes in use, in arrays that one batch can index.
+
+Patches are measured from directions on a grid and blended, so ink changes smoothly as an aircraft turns. Each
+direction is measured when first wanted, and kept in a slot until the slot is needed for another.
+"""
+
+import numpy as np
+
+from ...core.arrays import Bools, Floats, Ints
+from ...world.airframes.airframe import Airframe
+from ...world.haze_table import HazeTable
+from ...world.level import MOST_AIRFRAMES
+from ..draw_list import FORMS, mesh_of
+from .faces import Solid
+from .patches import COUNTS, LAYOUT_ROWS, SEEN_ROWS, Patchwork
+
+# Closest together near edge-on, where the presented area changes fastest. The left side mirrors the right.
+_BEARINGS_RAD = np.radians([0, 2, 5, 9, 15, 24, 37, 53, 71, 90, 109, 127, 143, 156, 165, 171, 175, 178, 180])
+_ELEVATIONS_RAD = np.radians([-90, -69, -50, -33, -21, -13, -8, -4, -2, 0, 2, 4, 8, 13, 21, 33, 50, 69, 90])
+_DIRECTIONS = len(_BEARINGS_RAD) * len(_ELEVATIONS_RAD)
+_CELL_CORNERS = np.array([0, 1, len(_BEARINGS_RAD), len(_BEARINGS_RAD) + 1])[:, None]
+_MOST_SHAPES = 2 * MOST_AIRFRAMES * FORMS  # a level's, and those of its last edit
+_USUAL_SLOTS = 2400  # of 5.5 kB each: every direction of six shapes, and some to spare
+_BYTES_FROM = 64  # patches; over this many, the errors of rounding to a byte cancel
+_WORTH_MEASURING = 8  # aircraft that can be drawn by their faces in the time of one measurement
+
+# A table in place of an arc tangent: from a slope, along / (|along| + |beside|), to a place on each grid.
+_SLOPE_STEPS = 4096
+_SLOPE_MIDDLES = np.array([[_SLOPE_STEPS + 0.5], [3 * _SLOPE_STEPS + 1.5]], np.float32)
+_SLOPES = np.linspace(-1, 1, 2 * _SLOPE_STEPS + 1)
+_ANGLES_RAD = np.arctan2(_SLOPES, 1 - np.abs(_SLOPES))
+_GRID_PLACES = np.concatenate(
+    [
+        np.interp(angles_rad, grid_rad, np.arange(len(grid_rad))).clip(0, len(grid_rad) - 1.001)
+        for angles_rad, grid_rad in ((np.pi / 2 + _ANGLES_RAD, _BEARINGS_RAD), (-_ANGLES_RAD, _ELEVATIONS_RAD))
+    ]
+).astype(np.float32)
+
+
+def views_for(shape: Ints, from_eye: Floats) -> tuple[Ints, Floats]:
+    """(4, aircraft) views, and their weights, for (3, aircraft) sight lines in body axes.
+
+    A view is a shape from one direction of the grid.
+    """
+    squares = from_eye * from_eye
+    beside = np.sqrt(np.array([squares[0], squares[0] + squares[1]]))
+    slopes = from_eye[1:] / (np.abs(from_eye[1:]) + beside + 1e-20)
+    place = _GRID_PLACES.take((slopes * _SLOPE_STEPS + _SLOPE_MIDDLES).astype(np.intp))
+    column, row = below = np.floor(place)
+    views = (row * len(_BEARINGS_RAD) + column).astype(np.intp) + shape * _DIRECTIONS + _CELL_CORNERS
+    shares = np.array([below + 1 - place, place - below])
+    return views, (shares[:, None, 1] * shares[:, 0]).reshape(4, -1)
+
+
+class Bank:
+    def __init__(self, table: HazeTable, slots: int = _USUAL_SLOTS) -> None:
+        self.table = table
+        # Memory is touched only for the shapes and the slots that get used.
+        self.boxes: list[Floats] = [np.zeros((_MOST_SHAPES, LAYOUT_ROWS, count), np.float32) for count in COUNTS]
+        self.hues: list[Floats] = [np.zeros((_MOST_SHAPES, 2, count), np.float32) for count in COUNTS]
+        self._forget_shapes()
+        self._allocate(slots)
+
+    def _forget_shapes(self) -> None:
+        self._kinds: dict[Airframe, int] = {}
+        self._patchworks: dict[int, Patchwork] = {}
+        self._solids: dict[int, Solid] = {}
+        self._numbering: tuple[tuple[Airframe, ...], Ints] = (), np.zeros(0, np.intp)
+
+    def _allocate(self, slots: int) -> None:
+        self.seen: list[Ints] = [
+            np.empty((slots, SEEN_ROWS * count), np.int8 if count >= _BYTES_FROM else np.int16) for count in COUNTS
+        ]
+        self.unit_m2: Floats = np.empty((len(COUNTS), slots), np.float32)  # of `seen`
+        self.paint: Floats = np.empty((3, slots), np.float32)  # the visible area times its paint
+        self._slot_of_view = np.full(_MOST_SHAPES * _DIRECTIONS, -1, np.intp)
+        self._view_of_slot = np.full(slots, -1, np.intp)
+        self._used_at = np.zeros(slots, np.int64)  # the last look-up that wanted each slot
+        self._look_ups = 0
+
+    @property
+    def capacity(self) -> int:
+        return len(self._view_of_slot)
+
+    def numbers(self, airframes: tuple[Airframe, ...]) -> Ints:
+        """The bank's own number for each shape of a draw list."""
+        if airframes != self._numbering[0]:
+            if len(self._kinds.keys() | airframes) * FORMS > _MOST_SHAPES:
+                self._forget_shapes()
+                self._allocate(self.capacity)
+            kinds = np.array([self._kinds.setdefault(airframe, len(self._kinds)) for airframe in airframes], np.intp)
+            self._numbering = airframes, (kinds[:, None] * FORMS + np.arange(FORMS)).ravel()
+        return self._numbering[1]
+
+    def solid(self, shape: int) -> Solid:
+        if shape not in self._solids:
+            self._solids[shape] = Solid(mesh_of(tuple(self._kinds), shape), self.table)
+        return self._solids[shape]
+
+    def look_up(self, views: Ints, hurried: bool) -> tuple[Ints, Bools | None]:
+        """The slots of (4, aircraft) views, and which aircraft have all four, or None if all do.
+
+        In a hurry it measures only what would cost more to do without.
+        """
+        self._look_ups += 1
+        slots = self._slot_of_view.take(views)
+        if slots.min() < 0:
+            wanted, demand = np.unique(views, return_counts=True)
+            if len(wanted) > self.capacity:
+                self._allocate(3 * len(wanted) // 2)
+            known = self._slot_of_view.take(wanted)
+            self._used_at[known[known >= 0]] = self._look_ups = self._look_ups + 1
+            missing = wanted[known < 0].take((-demand[known < 0]).argsort(kind="stable")).tolist()
+            lacking = int((self._slot_of_view.take(views).min(axis=0) < 0).sum())
+            effort = 1 + lacking // _WORTH_MEASURING if hurried else np.inf
+            for view in missing:
+                if effort <= 0:
+                    break
+                effort -= self._measure(view)
+            slots = self._slot_of_view.take(views)
+            ready = slots.min(axis=0) >= 0
+            return slots, None if ready.all() else ready
+        self._used_at[slots] = self._look_ups
+        return slots, None
+
+    def measure_ahead(self, shapes: Ints) -> bool:
+        """Measures one view that these shapes may want later. False once none is left, or if they would not all fit."""
+        wanted = (shapes[:, None] * _DIRECTIONS + np.arange(_DIRECTIONS)).ravel()
+        slots = self._slot_of_view.take(wanted)
+        if len(wanted) > self.capacity or slots.min(initial=0) >= 0:
+            return False
+        self._used_at[slots[slots >= 0]] = self._look_ups = self._look_ups + 1
+        self._measure(int(wanted[slots.argmin()]))
+        return True
+
+    def _measure(self, view: int) -> int:
+        """Into the slot that has been unused the longest. Gives the work done, counted in plain measurements."""
+        shape, direction = divmod(view, _DIRECTIONS)
+        new_shape = shape not in self._patchworks
+        if new_shape:
+            self._patchworks[shape] = Patchwork(mesh_of(tuple(self._kinds), shape), self.table)
+            for boxes, hues, layout in zip(self.boxes, self.hues, self._patchworks[shape].layouts(), strict=True):
+                boxes[shape], hues[shape] = layout
+        slot = int(self._used_at.argmin())
+        if self._view_of_slot[slot] >= 0:
+            self._slot_of_view[self._view_of_slot[slot]] = -1
+        self._slot_of_view[view], self._view_of_slot[slot], self._used_at[slot] = slot, view, self._look_ups
+
+        row, column = divmod(direction, len(_BEARINGS_RAD))
+        seen_m2, self.paint[:, slot] = self._patchworks[shape].seen_from(_BEARINGS_RAD[column], _ELEVATIONS_RAD[row])
+        for level in reversed(range(len(COUNTS))):
+            seen_m2 = seen_m2.reshape(SEEN_ROWS, COUNTS[level], -1).sum(axis=2)
+            # No term is larger than the area that it multiplies, so the largest area sets the unit.
+            unit_m2 = max(float(seen_m2[0].max()), 1e-9) / np.iinfo(self.seen[level].dtype).max
+            self.seen[level][slot], self.unit_m2[level, slot] = np.rint(seen_m2.ravel() / unit_m2), unit_m2
+        return 6 if new_shape else 1
