@@ -16,9 +16,8 @@ from game.app.game import Game
 from game.app.shot import take_shot
 from game.app.windows.view import View
 from game.cli.main import main
+from game.models.built_in import FORMULAS, TECHNIQUES
 from game.models.catalogue import BUILT_IN
-from game.models.formulas import FORMULAS
-from game.models.techniques import TECHNIQUES
 from game.optics.screen import Monitor, Screen
 from game.render.pixels import new_surface
 from game.ui.screens.drill.overlay import Drill

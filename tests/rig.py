@@ -9,7 +9,7 @@ from game.app.game import Game
 from game.app.launch import opened
 from game.app.loop import Loop
 from game.app.windows.view import View
-from game.models.formulas import SERFOSS
+from game.models.built_in import SERFOSS
 from game.optics.screen import Monitor
 from game.world.level import load_level
 

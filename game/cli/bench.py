@@ -4,7 +4,7 @@ import argparse
 from typing import get_args
 
 from ..app.bench import Case, run_bench
-from ..models.formulas import NONE
+from ..models.built_in import NONE
 from ..optics.screen import DEFAULT_SIZE_PX, Screen
 from ..world.level import MOST_AIRCRAFT
 from .flight_options import add_view, view_from

@@ -7,8 +7,8 @@ from ..app.game import Game
 from ..app.launch import opened
 from ..app.loop import Loop
 from ..app.windows.view import View
+from ..models.built_in import NONE
 from ..models.catalogue import all_models
-from ..models.formulas import NONE
 from ..models.own_model import doubts_about
 from ..optics.screen import Screen
 from ..training.round import MOST_TRIALS, SEEDS, USUAL_TRIALS

@@ -5,8 +5,8 @@ import argparse
 from ..app.any_file import mistaken_for
 from ..app.windows.panes import parse_panes
 from ..app.windows.view import View
+from ..models.built_in import SERFOSS
 from ..models.catalogue import BUILT_IN
-from ..models.formulas import SERFOSS
 from ..models.model import Model
 from ..optics.screen import Screen
 from ..world.level import DEFAULT_LEVEL, Level, LevelFile, load_level

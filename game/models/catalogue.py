@@ -5,12 +5,10 @@ from dataclasses import replace
 
 from ..core.errors import InputError
 from ..core.folders import catalogue, locate
-from .formulas import FORMULAS
-from .matched import MATCHED
+from .built_in import FORMULAS, MATCHED, TECHNIQUES
 from .model import Model
 from .namesakes import file_tags
 from .own_model import load_model
-from .techniques import TECHNIQUES
 
 BUILT_IN: dict[str, Model] = {model.id: model for model in (*FORMULAS, MATCHED, *TECHNIQUES)}
 _SHORT_NAME = 16  # letters; a longer one may be cut short on screen, so its tag goes in front

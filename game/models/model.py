@@ -1,21 +1,24 @@
-"""What a visibility model is: a scale, a contrast gain and an optional dot, each a curve of the same inputs."""
+"""What a visibility model is: a scale, a contrast gain and an optional dot, each a formula of the same inputs."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from ..core.arrays import Floats
+from ..core.arrays import Floats, clip
 from ..core.errors import InputError
-from ..core.units import FOOT_M, range_text
+from ..core.units import range_text
 from ..optics.screen import Screen
 from ..world.level import UNLIMITED_M
+from .evaluator import Evaluator
+from .formula import Formula
+from .tree import Value
 
-LARGEST_VALUE = 1e6  # of any curve; far past any use, and short of overflowing the renderer
+LARGEST_VALUE = 1e6  # of any formula; far past any use, and short of overflowing the renderer
 LARGEST_DOT_PX = 16
 USUAL_SPAN_M = 9.96  # an F-16's
+ONE = Formula("1")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,43 +30,19 @@ class Inputs:
     span_m: Floats
     screen: Screen
     visibility_m: float = UNLIMITED_M
-    guarded: bool = True  # False for the published value
 
     @classmethod
     def ahead(cls, range_m: Floats, screen: Screen, span_m: float = USUAL_SPAN_M) -> "Inputs":
         """For aircraft on the view axis."""
         return cls(range_m, range_m, np.full(len(range_m), span_m), screen)
 
-    @property
-    def range_kft(self) -> Floats:
-        return self.range_m / (1000 * FOOT_M)
-
-    @property
-    def arcmin_per_px(self) -> float:
-        """The mean across the screen, as the formulas' authors define it."""
-        return 60 * self.screen.fov_deg / self.screen.width_px
-
-    @property
-    def serfoss(self) -> Floats:
-        """Gary Serfoss's 2003 curve, on which the other formulas build."""
-        range_kft = self.range_kft
-        factor = 1 + range_kft * (0.09226 - 0.00148 * range_kft)
-        return np.maximum(factor, 1) if self.guarded else factor
-
-
-Curve = Callable[[Inputs], Floats | float]
-
-
-def one(_: Inputs) -> float:
-    return 1.0
-
 
 @dataclass(frozen=True)
 class Dot:
     """A dark mark. It supplies the ink that the shape lacks, so it gives way to the shape with no dip."""
 
-    size_px: Curve
-    opacity: Curve
+    size_px: Formula
+    opacity: Formula
     soft: bool = False  # a blur at the true position, not a square on whole pixels
 
 
@@ -82,13 +61,17 @@ class Model:
     id: str
     name: str
     summary: str  # one plain line on what it does
-    scale: Curve = one
-    contrast: Curve = one
+    scale: Formula = ONE
+    contrast: Formula = ONE
     dot: Dot | None = None
     coarse_beyond_m: float = np.inf  # past this, the airframe's coarse shape is drawn
     aliased: bool = False  # one sample at each pixel's centre, in place of area coverage
     path: Path | None = None  # of a user's own
+    doubts: tuple[str, ...] = ()  # the numbers in its file that have two readings
     untagged: "Model | None" = field(default=None, compare=False)  # as it was before `told_apart` renamed it
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.scale, self.contrast))  # a formula keeps its hash
 
     @cached_property
     def fingerprint(self) -> str:
@@ -99,31 +82,57 @@ class Model:
 
     def published(self, inputs: Inputs) -> Floats:
         """The scale as the formula is written, with no guard."""
-        return self._evaluate("scale", self.scale, replace(inputs, guarded=False))
+        scale = np.full(len(inputs.range_m), _evaluator(False, self.scale)(inputs)[0])
+        if np.isfinite(scale).all():
+            return scale
+        # Unguarded, Serfoss goes negative far out, where a fair formula such as serfoss^0.8 has no published value.
+        scale = np.where(np.isfinite(scale), scale, _evaluator(True, self.scale)(inputs)[0])
+        return self._checked("scale", scale, inputs, largest=np.inf)  # it is only ever printed
 
     def apply(self, inputs: Inputs, strict: bool = True) -> Treatment:
-        """What gets drawn. Where a curve has no usable value it raises InputError, or gives NaN if not `strict`."""
-        dot_px = dot_opacity = np.zeros(len(inputs.range_m))
-        if self.dot:
-            dot_px = self._evaluate("dot.size_px", self.dot.size_px, inputs, strict).clip(0, LARGEST_DOT_PX)
-            dot_opacity = self._evaluate("dot.opacity", self.dot.opacity, inputs, strict).clip(0, 1)
+        """What gets drawn. Where a formula has no usable value it raises InputError, or gives NaN if not `strict`."""
+        dot = (self.dot.size_px, self.dot.opacity) if self.dot else ()
+        scale, contrast, *dot_values = _evaluator(True, self.scale, self.contrast, *dot)(inputs)
+        if dot:
+            dot_px = self._held("dot.size_px", dot_values[0], 0, LARGEST_DOT_PX, inputs, strict)
+            dot_opacity = self._held("dot.opacity", dot_values[1], 0, 1, inputs, strict)
+        else:
+            dot_px = dot_opacity = np.zeros(len(inputs.range_m))
         return Treatment(
-            scale=np.maximum(self._evaluate("scale", self.scale, inputs, strict), 1),
-            contrast=np.maximum(self._evaluate("contrast", self.contrast, inputs, strict), 0),
-            dot_px=dot_px,
-            dot_opacity=dot_opacity,
+            self._held("scale", scale, 1, np.inf, inputs, strict),
+            self._held("contrast", contrast, 0, np.inf, inputs, strict),
+            dot_px,
+            dot_opacity,
         )
 
-    def _evaluate(self, key: str, curve: Curve, inputs: Inputs, strict: bool = True) -> Floats:
-        values = np.full(len(inputs.range_m), curve(inputs), float)
-        # A published value is only ever printed, so it may be as large as it likes.
-        usable = np.isfinite(values) & (values <= (LARGEST_VALUE if inputs.guarded else np.inf))
-        if not usable.all():
-            if not strict:
-                return np.where(usable, values, np.nan)
+    def _held(self, key: str, value: Value, low: float, high: float, inputs: Inputs, strict: bool) -> Floats:
+        """A new array of the value, checked and held between two limits."""
+        values = np.asarray(value)
+        if not values.ndim:
+            values, number = np.empty(len(inputs.range_m)), float(value)
+            if abs(number) <= LARGEST_VALUE:
+                values.fill(min(max(number, low), high))
+                return values
+            values.fill(number)
+        # The quickest test of a small array. NaN fails it, since argmax stops at one.
+        if len(values) and not abs(values[np.abs(values).argmax()]) <= LARGEST_VALUE:
+            values = self._checked(key, values, inputs, strict)
+        return np.maximum(values, low) if high == np.inf else clip(values, low, high)
+
+    def _checked(
+        self, key: str, values: Floats, inputs: Inputs, strict: bool = True, largest: float = LARGEST_VALUE
+    ) -> Floats:
+        usable = np.isfinite(values) & (values <= largest)
+        if strict and not usable.all():
             first = usable.argmin()
             raise InputError(
                 f"{self.path or self.id}: {key}: gives {values[first]:g} at {range_text(inputs.range_m[first])} "
                 f"on {inputs.screen}. Keep it finite and under {LARGEST_VALUE:,.0f}, with min, max or clamp."
             )
-        return values
+        return np.where(usable, values, np.nan)
+
+
+@lru_cache(maxsize=256)
+def _evaluator(guarded: bool, *formulas: Formula) -> Evaluator:
+    """Kept out of the model, which stays plain data that can be copied or sent to another process."""
+    return Evaluator(formulas, guarded)

@@ -10,7 +10,7 @@ import numpy as np
 from ..core.arrays import Floats, Ints
 from ..core.colour import LUMINANCE, luminance
 from ..eye.observer import screen_margin
-from ..models.formulas import NONE
+from ..models.built_in import NONE
 from ..models.model import Treatment
 from ..optics.screen import LONGEST_SIDE_PX, NARROWEST_FOV_DEG, Screen
 from ..render.aircraft.batch import WIDEST_PX, Batch, Target

@@ -7,7 +7,7 @@ from datetime import datetime
 from random import Random
 
 from .. import __version__
-from ..models.formulas import NONE
+from ..models.built_in import NONE
 from ..models.model import Model
 from ..optics.screen import Screen
 from .answers import FORMAT, Answer, source_of, storable

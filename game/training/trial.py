@@ -8,7 +8,7 @@ from typing import Literal, Self, get_args
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..models.formulas import NONE
+from ..models.built_in import NONE
 from ..models.model import Model
 from ..optics.screen import Screen
 from ..study.specimen import POSES, SKY_PIXEL, Specimen, photograph

@@ -24,7 +24,7 @@ from game.app.launch import opened
 from game.app.game import Game
 from game.app.loop import Loop
 from game.app.windows.view import View
-from game.models.formulas import NONE
+from game.models.built_in import NONE
 from game.optics.screen import Monitor
 from game.world.level import load_level
 import pygame

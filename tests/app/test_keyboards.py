@@ -7,7 +7,7 @@ from xvfb import wait_for
 from game.app.input import keyboard
 from game.app.input.bindings import BY_LETTER, BY_PLACE, action_of, keys_for, named
 from game.app.windows import sdl
-from game.models.formulas import NONE
+from game.models.built_in import NONE
 from game.ui.screens.drill.overlay import Drill
 
 _ROWS = "Q W E R T Y U I O P LEFTBRACKET RIGHTBRACKET A S D F G H J K L SEMICOLON APOSTROPHE"

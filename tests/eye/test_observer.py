@@ -7,8 +7,8 @@ import pytest
 from game.core.colour import LUMINANCE
 from game.core.units import FOOT_M, INCH_M, NM_M
 from game.eye.observer import CONFIDENCE, aspect_margin, real_margin, screen_margin, threshold
-from game.models.formulas import NONE, SERFOSS
-from game.models.matched import MATCHED
+from game.models.built_in import MATCHED, NONE, SERFOSS
+from game.models.formula import formula
 from game.models.model import Dot, Model
 from game.optics.screen import ARCMIN_PER_RAD, Monitor, Screen
 from game.render.pixels import decode
@@ -21,7 +21,7 @@ from game.world.weather import Weather
 
 SIDE_ON = Specimen(load_airframe("f16"), POSES["side"], Weather(20 * NM_M), "smooth")
 DESKTOP = Screen(1920, 1080, 60, Monitor(24 * INCH_M, 0.7))
-DOTTED = Model("dotted", "Dotted", "", dot=Dot(lambda _: 2, lambda _: 1))
+DOTTED = Model("dotted", "Dotted", "", dot=Dot(formula(2), formula(1)))
 
 
 @pytest.mark.parametrize(
@@ -86,12 +86,12 @@ def test_a_dot_helps_detection_and_carries_no_aspect():
 
 
 def test_aspect_never_exceeds_detection():
-    ranges = player_ranges(SIDE_ON, Model("ghost", "Ghost", "", lambda _: 20, lambda _: 0.01), DESKTOP)
+    ranges = player_ranges(SIDE_ON, Model("ghost", "Ghost", "", formula(20), formula(0.01)), DESKTOP)
     assert ranges.aspect_m == ranges.detect_m
 
 
 def test_a_model_that_never_shows_it_and_one_that_always_does():
-    assert player_ranges(SIDE_ON, replace(NONE, contrast=lambda _: 0), DESKTOP) == (0, 0)
+    assert player_ranges(SIDE_ON, replace(NONE, contrast=formula(0)), DESKTOP) == (0, 0)
     assert player_ranges(replace(SIDE_ON, haze_mode="off"), DOTTED, DESKTOP).detect_m == UNLIMITED_M
 
 

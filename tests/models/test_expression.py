@@ -8,13 +8,32 @@ import numpy as np
 import pytest
 
 from game.core.errors import InputError
-from game.models.expression import parse
+from game.models.evaluator import Evaluator
+from game.models.formula import formula as read
+from game.models.model import Inputs
+from game.models.tree import Comparison, Operation
+from game.optics.screen import Screen
 
 VALUES = {"range_nm": 4.0, "D": 3.0, "F": 5.0, "α": 0.5}
 
 
-def value(text, **values):
-    return parse(text, ["range_nm"], ["D", "F", "α"])(VALUES | values)
+def value(text, D=3.0, range_nm=4.0):
+    """D and the range may differ between aircraft, F depends on the screen, and α is a constant."""
+    inputs = Inputs(range_nm * 1852, D, D, Screen(fov_deg=5))
+    return Evaluator([read(text, D="depth_m", F="fov_deg", α=0.5)], guarded=True)(inputs)[0]
+
+
+def test_a_formula_is_plain_data_with_the_part_of_its_legend_that_it_needs():
+    tree = Operation("if", (Comparison(("<", "<="), (1.0, "R", 3.0)), Operation("negate", ("k",)), math.pi))
+    legend = ("k", 2.0), ("R", Operation("pow", ("range_nm", "k")))
+    parsed = read("-k if 1 < R ≤ 3 else π", R="Range_NM^k", idle="span_m", k=2)
+    assert {(parsed.tree, parsed.legend)} == {(tree, legend)}
+
+
+def test_long_and_nested_chains_of_tests():
+    assert value("<".join(map(str, range(250)))) == 1
+    assert value(" and ".join("D" * 160)) == 3
+    assert value("0<(" * 60 + "D" + ")<4" * 60) == 1
 
 
 @pytest.mark.parametrize(
@@ -86,7 +105,7 @@ def test_spelling(text, expected):
         ("R * 2", 'where = { R = "range_ft / 1000" }'),
         ("2 x D", "For times"),
         ("d * 2", 'Did you mean "D"'),
-        ("range_mn", 'Did you mean "range_nm"'),
+        ("rang_nm", 'Did you mean "range_nm"'),
         ("50%", '"%" has no meaning'),
         ("nan", "no meaning"),
         ("1e999", "too large"),

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
+from game.models.built_in import NONE
 from game.models.catalogue import BUILT_IN, find_model
-from game.models.formulas import NONE
+from game.models.formula import Formula, formula
 from game.training.answers import FORMAT_1_FINGERPRINTS
 
 CHANGED_SINCE_FORMAT_1: set[str] = set()  # a release that changes a built-in model lists it here; the table stays
@@ -54,24 +54,18 @@ def test_any_change_of_effect_changes_it(fingerprint):
 
 
 def test_the_monitor_and_the_weather_count():
-    curves = [
-        lambda _: 2.0,
-        lambda inputs: 2.0 + (inputs.visibility_m < 3000),
-        lambda inputs: 2.0 + (inputs.screen.monitor.sky_cd_m2 > 400),
-        lambda inputs: 2.0 + (inputs.screen.pixel_arcmin < 1),
-        lambda inputs: 2.0 + (inputs.screen.desktop_px is None),
-    ]
-    assert len({replace(NONE, contrast=curve).fingerprint for curve in curves}) == len(curves)
+    tests = ["0", "visibility_m < 3000", "sky_cd_m2 > 400", "pixel_arcmin < 1", "focal_px < 500"]
+    assert len({replace(NONE, contrast=formula(f"2 + ({test})")).fingerprint for test in tests}) == len(tests)
 
 
 def test_the_last_bits_do_not_count():
     for model in BUILT_IN.values():
         for error in (-1e-13, 1e-13):
-            nudged = replace(model, scale=lambda inputs, curve=model.scale, error=error: curve(inputs) * (1 + error))
+            nudged = replace(model, scale=Formula(f"({model.scale.text}) * {1 + error}", model.scale.where))
             assert nudged.fingerprint == model.fingerprint
 
 
 def test_a_formula_with_no_value_at_a_probe(fingerprint):
     assert fingerprint('scale = "sqrt(30 - span_m)"') != fingerprint('scale = "sqrt(31 - span_m)"')
-    nowhere = [replace(NONE, scale=lambda _, value=value: value) for value in (np.nan, np.inf, 1e99)]
+    nowhere = [replace(NONE, scale=formula(text)) for text in ("0 / 0", "1 / 0", "1e99")]
     assert len({model.fingerprint for model in nowhere}) == 1

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from places import DATA
 
+from game.models.built_in import FORMULAS
 from game.models.catalogue import find_model
-from game.models.formulas import FORMULAS
 from game.models.model import Inputs
 from game.optics.screen import Screen
 

@@ -8,7 +8,7 @@ import pytest
 from places import ROOT
 
 from game.core.units import FOOT_M, INCH_M, NM_M
-from game.models.matched import MATCHED
+from game.models.built_in import MATCHED
 from game.models.model import Inputs
 from game.optics.screen import Monitor, Screen
 from game.study.prediction import RANGES_M, player_ranges, real_ranges

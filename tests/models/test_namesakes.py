@@ -12,8 +12,8 @@ from game.app.live_files import LiveFiles
 from game.app.windows.panes import Pane
 from game.app.windows.view import View
 from game.cli.main import main
+from game.models.built_in import NONE
 from game.models.catalogue import BUILT_IN, all_models, find_model, told_apart
-from game.models.formulas import NONE
 from game.models.namesakes import file_tags
 from game.optics.screen import Monitor
 from game.reports import sheet

@@ -1,6 +1,8 @@
 """Users' model files, and finding a model by its id or its path."""
 
+import pickle
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +11,8 @@ from places import ROOT
 from game.core.errors import InputError
 from game.models.catalogue import BUILT_IN, all_models, find_model
 from game.models.model import Inputs
-from game.optics.screen import Screen
+from game.models.own_model import load_model
+from game.optics.screen import Monitor, Screen
 
 DOCS = ROOT / "docs"
 NM, FT = 1852, 0.3048
@@ -59,11 +62,55 @@ def test_the_forum_spelling_equals_the_built_in_formula(screen):
         ("height_px", 600),
         ("span_m", 9.96),
         ("serfoss", 1.902603),
+        ("pixel_arcmin", 2.222660),  # 14 in over 1,000 px, from 55 cm
+        ("sky_cd_m2", 100),
+        ("visibility_m", 514_990.08),  # unlimited, which is 320 miles
+        ("focal_px", 965.6854),  # 400 / tan 22.5°
     ],
 )
 def test_variables(load_text, variable, expected):
     model = load_text(f'scale = "{variable}"')
     assert model.apply(at(2 * NM, screen=Screen(800, 600, 45))).scale == pytest.approx([expected])
+
+
+@pytest.mark.parametrize("spell", [str.lower, str.upper, str.title])
+@pytest.mark.parametrize("variable", ["pixel_arcmin", "sky_cd_m2", "visibility_m", "focal_px"])
+def test_a_legend_that_names_a_newer_variable_keeps_its_meaning(load_text, variable, spell):
+    name = spell(variable)
+    model = load_text(f'scale = "{name}"\ncontrast = "k"\nwhere = {{ k = "2 * {name}", {name} = "range_nm + 1" }}')
+    treatment = model.apply(at(2 * NM))
+    assert (treatment.scale, treatment.contrast) == ([3], [6])
+    with pytest.raises(InputError, match=f'Did you mean "{name}"'):
+        load_text(f'scale = "{name.swapcase()}"\nwhere = {{ {name} = 2 }}')
+
+
+def test_one_model_follows_each_change_of_screen_and_weather(load_text):
+    model = load_text('scale = "range_nm * (fov_deg + sky_cd_m2) + visibility_m"')
+    for fov_deg, sky_cd_m2, visibility_m in [(60, 100, 1000), (30, 100, 1000), (30, 5, 1000), (30, 5, 20)] * 2:
+        inputs = at(2 * NM, screen=Screen(fov_deg=fov_deg, monitor=Monitor(sky_cd_m2=sky_cd_m2)))
+        scale = model.apply(replace(inputs, visibility_m=visibility_m)).scale
+        assert scale == [2 * (fov_deg + sky_cd_m2) + visibility_m]
+
+
+@pytest.mark.parametrize("text", ["2", "range_m", "fov_deg", "2 if fov_deg > 1 else 3"])
+def test_each_result_is_a_new_array_with_an_entry_for_each_aircraft(load_text, text):
+    model = load_text(f'scale = "{text}"\ndot = {{ size_px = "{text}" }}')
+    for inputs in (at(), at(5, 6)):
+        for values in (model.published(inputs), *vars(model.apply(inputs)).values()):
+            assert values.shape == inputs.range_m.shape
+            values[:] = -1
+        assert (inputs.range_m > 0).all() and (model.apply(inputs).scale > 1).all()
+
+
+def test_a_copy_of_a_built_in_file_passes_as_a_users_own_and_is_the_same_model():
+    copies = {path.stem: load_model(path) for path in (ROOT / "game" / "models" / "built_in").glob("*.toml")}
+    assert {name: replace(copy, path=None) for name, copy in copies.items()} == BUILT_IN
+
+
+def test_a_model_can_be_sent_to_another_process():
+    for model in BUILT_IN.values():
+        model.apply(at(NM))
+        assert {pickle.loads(pickle.dumps(model))} == {model}
 
 
 def test_the_scale_is_floored_and_the_published_value_kept(load_text):

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from scenes import EYE, contrast, luminance, middle
 
-from game.models.formulas import NONE
+from game.models.built_in import NONE
+from game.models.formula import formula
 from game.optics.camera import Camera
 from game.optics.screen import Screen
 from game.optics.sightlines import Sightlines
@@ -40,7 +41,7 @@ def posed(aircraft, axes, span_px, scale=1.0, pan_px=(0, 0), screen=SCREEN):
     scene = Scene(Traffic.still(Fleet.of([airframe]), position_m[None], axes[None]))
     right_deg, up_deg = np.degrees(np.array(pan_px) / screen.focal_px)
     lines = Sightlines(scene, Camera.looking(EYE, right_deg, CLIMB_DEG + up_deg), "off")
-    return Projection(lines, screen, replace(NONE, scale=lambda _: scale))
+    return Projection(lines, screen, replace(NONE, scale=formula(scale)))
 
 
 def ink(aircraft, axes, span_px, scale=1.0, pan_px=(0, 0)):

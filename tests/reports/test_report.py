@@ -7,15 +7,15 @@ import sys
 from dataclasses import replace
 from html.parser import HTMLParser
 
-import numpy as np
 import pygame
 import pytest
 from places import ROOT
 
 from game.cli.main import main
 from game.core.units import NM_M
+from game.models.built_in import NONE
 from game.models.catalogue import BUILT_IN
-from game.models.formulas import NONE
+from game.models.formula import formula
 from game.optics.screen import Screen
 from game.reports.ranking.data import report_csv
 from game.reports.ranking.page import report_html
@@ -84,7 +84,7 @@ def test_costs(figures):
 
 
 def test_a_hole_in_a_model_is_a_gap_and_a_fade_and_ends_its_detection_range():
-    holed = replace(NONE, contrast=lambda inputs: np.where(abs(inputs.range_m - 3500) < 500, 0.01, 1))
+    holed = replace(NONE, contrast=formula("0.01 if abs(range_m - 3500) < 500 else 1"))
     standing = CASE.judge(holed)
     assert standing.ranges.detect_m == pytest.approx(3000, rel=0.02)
     assert standing.costs.gaps_m == [pytest.approx((3000, 4000), rel=0.02)]
@@ -126,7 +126,7 @@ def test_the_page_is_whole_in_itself_and_users_text_stays_text():
 
 
 def test_a_faulty_model_is_an_error_if_named_and_otherwise_left_out(capsys, monkeypatch):
-    faulty = replace(NONE, id="faulty", scale=lambda inputs: np.where(inputs.range_m > 30_000, np.inf, 1))
+    faulty = replace(NONE, id="faulty", scale=formula("1 / 0 if range_m > 30000 else 1"))
     monkeypatch.setattr("game.cli.report.all_models", lambda _: [NONE, faulty])
     monkeypatch.setattr("game.cli.options.find_model", lambda _: faulty)
     assert main(["report"]) == 0

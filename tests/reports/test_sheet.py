@@ -7,7 +7,7 @@ import pygame
 import pytest
 
 from game.cli.main import main
-from game.models.formulas import NONE, SERFOSS
+from game.models.built_in import NONE, SERFOSS
 from game.optics.screen import Screen
 from game.reports import sheet as sheet_module
 from game.reports.sheet import make_sheet

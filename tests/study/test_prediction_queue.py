@@ -7,8 +7,8 @@ from scenes import contrast, middle
 
 from game.core.units import NM_M, Length
 from game.eye.observer import screen_margin
-from game.models.formulas import NONE, SERFOSS
-from game.models.matched import MATCHED
+from game.models.built_in import MATCHED, NONE, SERFOSS
+from game.models.formula import formula
 from game.optics.camera import Camera, heading_and_pitch_deg
 from game.optics.screen import Screen
 from game.optics.sightlines import Sightlines
@@ -104,7 +104,7 @@ def test_switching_haze_off_helps_only_the_player():
 
 
 def test_a_model_that_fails_somewhere_gives_no_answer_and_no_error():
-    projection = sight(model=replace(NONE, scale=lambda inputs: np.where(inputs.range_m > 30_000, np.inf, 1)))
+    projection = sight(model=replace(NONE, scale=formula("1 / 0 if range_m > 30000 else 1")))
     outlook = settled(projection)
     assert outlook.ask(projection, 1) is None
     assert not outlook.work()

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from game.models.formulas import FORMULAS, NONE
+from game.models.built_in import FORMULAS, NONE
 from game.optics.screen import Screen
 from game.training.estimate import FARTHEST_M, NEAREST_M, RANGES_M, Estimate
 from game.training.findings import findings, ranked

@@ -7,7 +7,8 @@ import pygame
 import pytest
 
 from game.core.errors import InputError
-from game.models.formulas import FORMULAS, NONE, SERFOSS
+from game.models.built_in import FORMULAS, NONE, SERFOSS
+from game.models.formula import formula
 from game.models.model import Model
 from game.optics.screen import Screen
 from game.ui import chart as chart_module
@@ -143,12 +144,12 @@ def test_ticks_are_round():
 
 def test_a_model_with_no_value_is_reported():
     with pytest.raises(InputError, match="broken"):
-        chart_of(Model("broken", "Broken", "", lambda _: math.nan))
+        chart_of(Model("broken", "Broken", "", formula("0 / 0")))
 
 
 def test_any_size_and_any_series_can_be_drawn():
     chance = random.Random(3)
-    wild = Model("wild", "戦闘機 " * 40, "", lambda inputs: np.where(inputs.range_m > 9000, -1e300, 1e6))
+    wild = Model("wild", "戦闘機 " * 40, "", formula("-1e300 if range_m > 9000 else 1e6"))
     for size_px in [(1, 1), *((chance.randint(1, 500), chance.randint(1, 300)) for _ in range(120))]:
         screen = Screen(chance.choice([1, 640, 16_384]), 480, chance.uniform(5, 150))
         models = chance.choices([*FORMULAS, wild], k=chance.choice([0, 1, 6, 25]))

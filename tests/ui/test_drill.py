@@ -11,8 +11,10 @@ import pygame
 import pytest
 
 from game.models import fingerprint
+from game.models.built_in import NONE, SERFOSS
 from game.models.catalogue import BUILT_IN, find_model
-from game.models.formulas import NONE, SERFOSS
+from game.models.formula import formula
+from game.models.model import Model
 from game.optics.screen import Monitor, Screen
 from game.render.pixels import new_surface
 from game.study.specimen import SKY_PIXEL
@@ -293,7 +295,13 @@ def test_a_changed_screen_pauses_the_round(change, written):
 
 def test_models_see_the_windows_screen():
     screens = set()
-    spy = replace(NONE, id="spy", scale=lambda inputs: screens.add(inputs.screen) or 1.0)
+
+    class Spy(Model):
+        def apply(self, inputs, strict=True):
+            screens.add(inputs.screen)
+            return NONE.apply(inputs)
+
+    spy = Spy("spy", "Spy", "")
     screen = Screen(800, 500, 75, Monitor(0.6, 0.7), (1920, 1080))
     Seat([spy], screen=screen).start().play()
     assert screens - {probe.screen for probe in fingerprint._probes()} == {screen}
@@ -357,10 +365,12 @@ def test_a_failing_model_ends_the_round_with_its_message(good_calls, lands_on, w
     """Before the first trial, midway, and in the prediction."""
     calls = itertools.count()
 
-    def scale(inputs):
-        return 1.0 if inputs.screen != SMALL or next(calls) < good_calls else np.nan
+    class Failing(Model):
+        def apply(self, inputs, strict=True):
+            good = inputs.screen != SMALL or next(calls) < good_calls
+            return replace(NONE, id=self.id, scale=formula(1 if good else "0 / 0")).apply(inputs, strict)
 
-    seat = Seat([replace(NONE, id="mine", scale=scale)]).start()
+    seat = Seat([Failing("mine", "Mine", "")]).start()
     while isinstance(seat.page, Play):
         seat.play(trials=1)
     assert isinstance(seat.page, lands_on) and "mine: scale: gives nan" in said(written)

@@ -11,8 +11,8 @@ from msgspec import Meta, structs
 from ...core.errors import InputError
 from ...core.folders import catalogue, home
 from ...core.saving import save, unused
+from ...models.built_in import SERFOSS
 from ...models.catalogue import find_model
-from ...models.formulas import SERFOSS
 from ...models.model import Model
 from ...optics.haze import HazeMode
 from ...optics.screen import DEFAULT_SIZE_PX, LONGEST_SIDE_PX, NARROWEST_FOV_DEG, WIDEST_FOV_DEG, Screen

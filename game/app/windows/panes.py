@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from ...core.errors import InputError, quoted
 from ...core.toml_files import naming
+from ...models.built_in import FORMULAS, NONE, SERFOSS
 from ...models.catalogue import find_model, told_apart
-from ...models.formulas import FORMULAS, NONE, SERFOSS
 from ...models.model import Model
 from ...optics.screen import parse_fov, parse_size
 

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from ...core.units import range_text
-from ...models.formulas import NONE
-from ...models.matched import MATCHED
+from ...models.built_in import MATCHED, NONE
 from ...optics.settings import monitor_text
 from ...study.costs import Stretch, coarser, zoomed
 from ...study.ranking import TOLERANCE, Case, Standing

@@ -7,7 +7,7 @@ import pygame
 from ...app.game import Game
 from ...app.windows.view import View
 from ...core.units import range_text
-from ...models.formulas import NONE
+from ...models.built_in import NONE
 from ...models.model import USUAL_SPAN_M
 from ...render.projection import Projection
 from ..chart import Chart, Series

@@ -8,7 +8,7 @@ from ...app.game import Game
 from ...app.windows.panes import MOST_PANES
 from ...app.windows.view import View
 from ...core.errors import InputError
-from ...models.formulas import NONE
+from ...models.built_in import NONE
 from ...models.model import Model
 from ...optics.screen import Screen
 from ...optics.sightlines import Sightlines

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 
 from ....core.arrays import Ints
-from ....models.formulas import NONE
+from ....models.built_in import NONE
 from ....render.pixels import new_surface, pixels_of
 from ....study.specimen import SKY_PIXEL
 from ....training.trial import DIRECTIONS, Direction, Task, Trial
