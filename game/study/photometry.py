@@ -10,7 +10,7 @@ import numpy as np
 from ..core.arrays import Floats, Ints
 from ..core.colour import LUMINANCE, luminance
 from ..eye.observer import screen_margin
-from ..models.formulas import NONE
+from ..models.built_in import NONE
 from ..optics.screen import LONGEST_SIDE_PX, NARROWEST_FOV_DEG, Screen
 from ..render.pixels import decode
 from ..render.projection import Projection
