@@ -105,6 +105,16 @@ class Renderer:
         viewport = Viewport(drawn, (*origin_px, pixels.shape[1], pixels.shape[0]))
         draw_aircraft(pixels, Batch([viewport], Air.plain(drawn, airlight)), self.bank(drawn.vista.haze_table))
 
+    def draw_apart(self, tiles: Ints, corners_px: Ints, drawn: DrawList, airlight: Floats) -> None:
+        """Each aircraft alone, over its own one of (aircraft, rows, columns) tiles, which lie in one block of memory.
+
+        A tile stands for the part of the screen that starts at its row of (aircraft, 2) corners.
+        """
+        count, rows, columns = tiles.shape
+        boxes = np.array([*corners_px.T, [columns] * count, [rows] * count, rows * np.arange(count)], np.int32)
+        batch = Batch([Viewport(drawn, (0, 0, *drawn.screen.size_px))], Air.plain(drawn, airlight), boxes)
+        draw_aircraft(tiles.reshape(-1, columns), batch, self.bank(drawn.vista.haze_table))
+
     def fragments(self, drawn: DrawList, airlight: Floats) -> Fragments:
         """The light and cover of small aircraft, before any gain, dot or rounding."""
         batch = Batch([Viewport(drawn, (0, 0, *drawn.screen.size_px))], Air.plain(drawn, airlight))

@@ -26,8 +26,8 @@ class Air(NamedTuple):
 
     @classmethod
     def plain(cls, drawn: DrawList, airlight: Floats) -> Self:
-        """With one airlight for all."""
-        return cls._of(drawn, airlight.astype(np.float32)[:, None].repeat(len(drawn.scale), axis=1), drawn.haze_row)
+        """With the airlight given: (3,) for all, or (3, aircraft)."""
+        return cls._of(drawn, airlight.reshape(3, -1) * np.ones(len(drawn.scale), np.float32), drawn.haze_row)
 
     @classmethod
     def outdoors(cls, drawn: DrawList, flat_land: Terrain | None = None) -> Self:
@@ -49,7 +49,13 @@ class Air(NamedTuple):
         table = drawn.vista.haze_table
         kept = table.keep(row)
         own_kept = kept if row is drawn.haze_row else table.keep(drawn.haze_row)
-        return cls(table, row, kept.astype(np.float32), airlight, drawn.clear * own_kept / np.maximum(kept, 1e-9))
+        return cls(
+            table,
+            row,
+            kept.astype(np.float32),
+            airlight.astype(np.float32, copy=False),
+            drawn.clear * own_kept / np.maximum(kept, 1e-9),
+        )
 
     def veil(self, colours: Floats, which: Ints) -> Floats:
         """(3, count): the light that haze adds to each of as many colours, on the aircraft that wears it."""

@@ -53,7 +53,8 @@ class Fragments(NamedTuple):
 class Batch:
     """One entry for each aircraft that touches each viewport. The viewports share a vista, and aircraft in one air."""
 
-    def __init__(self, viewports: Sequence[Viewport], air: Air) -> None:
+    def __init__(self, viewports: Sequence[Viewport], air: Air, own_boxes: Ints | None = None) -> None:
+        """`own_boxes` gives each aircraft of a single viewport a part of the canvas to itself, as `boxes` does."""
         self.viewports, self.air = viewports, air
         first = viewports[0].drawn
         self.vista, self.airframes = first.vista, first.airframes
@@ -78,15 +79,19 @@ class Batch:
         self.axes: Floats = first.axes.T.take(self.aircraft, axis=2)  # (world, body, entries)
         self.presence: Floats = air.presence.take(self.aircraft)
         self.strength: Floats = (self.presence * gain).astype(np.float32)  # times its difference from the background
-        self._boxes = np.array([(*each.box, each.first_row) for each in viewports], np.int32).T
+        shared = np.array([(*each.box, each.first_row) for each in viewports], np.int32).T
+        # (5, entries): the left, top, width and height on its screen, and the canvas row, of where each may draw.
+        self.boxes: Ints = shared.take(self.viewport, axis=1) if own_boxes is None else own_boxes[:, self.aircraft]
+        self._only_box = shared if len(viewports) == 1 and own_boxes is None else None
 
     def __len__(self) -> int:
         return len(self.aircraft)
 
     def on_canvas(self, owner: Ints, x_px: Ints, y_px: Ints, canvas_width_px: int) -> tuple[Ints, Bools]:
         """Places on each owner's screen as indices into the flattened canvas, and which lie in its viewport."""
-        boxes = self._boxes.take(self.viewport.take(owner), axis=1) if len(self.viewports) > 1 else self._boxes
-        left, top, width, height, first_row = boxes
+        left, top, width, height, first_row = (
+            self.boxes.take(owner, axis=1) if self._only_box is None else self._only_box
+        )
         column, row = x_px - left, y_px - top
         # Read as unsigned, a negative number is too large, so one comparison tests both ends.
         inside = (column.view(np.uint32) < width.view(np.uint32)) & (row.view(np.uint32) < height.view(np.uint32))

@@ -37,7 +37,7 @@ def draw_aircraft(canvas: Ints, batch: Batch, bank: Bank, hurried: bool = False)
         if len(entries := others[layer.take(others) == number]):
             lay_fragments(canvas, batch, fragments.take((fragment_layer == number).nonzero()[0]), entries, patch_share)
         for entry in (giant & (layer == number)).nonzero()[0]:
-            _, (left_px, top_px, _, _), first_row = batch.viewports[batch.viewport[entry]]
+            left_px, top_px, _, _, first_row = batch.boxes[:, entry].tolist()
             for _, runs in scan_faces(batch, np.array([entry]), solid_of):
                 start = (runs.row - top_px + first_row) * canvas.shape[1] + runs.x_px - left_px
                 lay_runs(canvas.reshape(-1), start, runs, batch.strength[entry])

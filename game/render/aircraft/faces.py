@@ -81,7 +81,7 @@ def scan_faces(batch: Batch, entries: Ints, solid_of: Callable[[int], Solid]) ->
     per_px[aliased | (height_px >= _ONE_LINE_FROM_PX)] = 1
 
     # Only the rows in the viewport are scanned, but a dot needs to know the ink of its whole shape.
-    box_left, box_top, box_width, box_height = np.array([each.box for each in viewports]).T
+    box_left, box_top, box_width, box_height, _ = batch.boxes.take(entries, axis=1).astype(np.int64)
     margin_px = WIDEST_DOTTED_PX * (batch.dot_px.take(entries) > 0)
     first_row = np.maximum(box_top - margin_px - top_px, 0)
     rows = np.maximum(np.minimum(box_top + box_height + margin_px, bottom_px) - top_px - first_row, 0)

@@ -1,0 +1,100 @@
+"""The draw list, and caches that never show in a picture."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pygame
+import pytest
+from scenes import RENDERER, luminance, middle, render, rgb, sight, still, world_of
+
+from game.optics.screen import Screen
+from game.render.aircraft.bank import Bank
+from game.render.renderer import Quality, Renderer
+from game.world.haze_table import BUILT_IN_TABLE
+
+SKY = np.array([0.4, 0.5, 0.8])
+
+
+def flock(folder, count, seed=1, nearest_m=60):
+    rng = random.Random(seed)
+    ranges_m = [nearest_m * (6000 / nearest_m) ** rng.random() for _ in range(count)]
+    kinds = "f16", "c172", "su27", "p51"
+    return world_of(
+        folder,
+        "".join(
+            still(
+                rng.choice(kinds), rng.uniform(-0.4, 0.4) * m, m, 3000 + rng.uniform(-0.2, 0.2) * m, rng.randrange(360)
+            )
+            for m in ranges_m
+        ),
+    )
+
+
+def test_what_is_derived_from_a_draw_list_follows_its_fields(tmp_path):
+    drawn = sight(world_of(tmp_path, still(north=1000))).draw_list
+    assert drawn.placement.radius_px[0] > 0
+    nearer = replace(drawn, offset_m=drawn.offset_m / 2)
+    assert (render(nearer) == render(sight(world_of(tmp_path, still(north=500))))).all()
+
+
+@pytest.mark.parametrize("model", ["none", "fading-dot", "aliased"])
+def test_aircraft_drawn_apart_are_as_each_would_be_alone(tmp_path, model):
+    drawn = sight(flock(tmp_path, 24), model=model).draw_list
+    corners_px = np.array([drawn.placement.x_px, drawn.placement.y_px]).T.astype(int) - 30
+    tiles = np.full((24, 60, 60), 0xA0C0E0, np.uint32)
+    RENDERER.draw_apart(tiles, corners_px, drawn, SKY)
+    for index, (tile, corner_px) in enumerate(zip(tiles, corners_px.tolist(), strict=True)):
+        alone = np.full((60, 60), 0xA0C0E0, np.uint32)
+        RENDERER.draw_aircraft(alone, corner_px, drawn.rows([index]), SKY)
+        assert (tile == alone).all()
+    assert (tiles != 0xA0C0E0).any(axis=(1, 2)).sum() > 20
+
+
+def test_two_renderers_keep_their_own_land(tmp_path):
+    (one, first), (other, second) = (
+        (Renderer(), sight(world_of(tmp_path, f"[scenery]\nseed = {seed}"))) for seed in (4, 5)
+    )
+    before = render(first, renderer=one)
+    assert (render(second, renderer=other) != before).any()
+    assert (render(first, renderer=one) == before).all()
+
+
+def test_a_full_bank_gives_the_same_pictures(tmp_path, monkeypatch):
+    cramped, bank = Renderer(), Bank(BUILT_IN_TABLE, slots=30)
+    monkeypatch.setattr(cramped, "bank", lambda _: bank)
+    for seed in (1, 2, 3, 1):
+        projection = sight(flock(tmp_path, 7, seed, nearest_m=1000))
+        assert (render(projection, renderer=cramped) == render(projection)).all()
+    assert bank.capacity == 30
+
+
+def test_a_hurried_picture_has_the_same_ink_and_settles_to_the_same_pixels(tmp_path):
+    drawn, renderer = sight(flock(tmp_path, 12, nearest_m=800)).draw_list, Renderer()
+
+    def hurried():
+        return rgb(renderer.draw([(drawn, pygame.Rect((0, 0), drawn.screen.size_px))], Quality(hurried=True))[0])
+
+    first, patient, empty = hurried(), render(drawn), luminance(render(drawn.without(slice(None))))
+    assert (first != patient).any()
+    ink = luminance(patient) - empty
+    assert (luminance(first) - empty).sum() == pytest.approx(ink.sum(), abs=0.03 * np.abs(ink).sum())
+    assert any((hurried() == patient).all() for _ in range(60))
+
+
+@pytest.mark.parametrize(("aircraft", "heading"), [("f16", 130), ("p51", 90), ("su27", 200), ("c172", 45)])
+def test_no_change_of_path_shows_as_an_aircraft_grows(tmp_path, aircraft, heading):
+    """Each step of 0.4% moves its tips 0.1 px at most, so no pixel should jump, in luminance or in colour."""
+    drawn = sight(world_of(tmp_path, still(aircraft, north=1000, up=3000, heading=heading))).draw_list
+    scales = np.geomspace(20, 50, 230) / (2 * drawn.placement.radius_px[0])
+    pictures = np.array([render(replace(drawn, scale=np.array([each])), middle(Screen(), 56)) for each in scales], int)
+    steps = np.abs(np.diff(pictures, axis=0)).sum(axis=(1, 2, 3)) / scales[1:] ** 2
+    assert steps.max() < 3.5 * np.median(steps)
+
+
+def test_a_giant_hides_what_is_behind_it_and_nothing_in_front(tmp_path):
+    tanker, side_px = still("kc135", north=150), 6
+    for north_m, hidden in ((100, False), (900, True), (9000, True)):
+        drawn = sight(world_of(tmp_path, tanker + still("c172", north=north_m))).draw_list
+        with_it, without = (render(each, middle(Screen(), side_px)) for each in (drawn, drawn.without(1)))
+        assert (with_it == without).all() == hidden
