@@ -1,0 +1,149 @@
+"""What lies behind and round an aircraft: the light that the eye adapts to, and the clutter that masks it."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..world.colour import LUMINANCE
+from .sensitivity import CHANNELS, DARK_CD_M2, contrast_matrices, luminance_gain, threshold_elevation
+from .spectrum import RINGS_CPD
+from .stimulus import Patches, Stimulus, centroid_and_spread_px, surround_px
+
+# Our choices. "Near" is a Gaussian with the aircraft's own spread, widened by these.
+BANDS_CPD = 2.0 ** np.arange(6)  # the middles of the octave bands
+MASKING_REACH_CYCLES = 0.5
+ADAPTING_REACH_DEG = 0.1
+_CHEAP_PLACES = 48
+
+
+def band_gain(cpd: Floats, middle_cpd: float) -> Floats:
+    """An octave band. The squares of neighbouring bands sum to 1.
+
+    >>> band_gain(np.array([2.0, 4.0, 5.657, 8.0]), 4).round(3).tolist()
+    [0.0, 1.0, 0.707, 0.0]
+    """
+    return np.asarray(np.cos(np.log2(np.clip(cpd / middle_cpd, 0.5, 2)) * (math.pi / 2)))
+
+
+# The first and last bands also mask what lies beyond them.
+_RINGS_OF_BANDS = np.array([band_gain(RINGS_CPD.clip(BANDS_CPD[0], BANDS_CPD[-1]), cpd) ** 2 for cpd in BANDS_CPD])
+
+
+class Background(NamedTuple):
+    to_contrast: Floats  # (count, channels, 3), from a change of light
+    lit: Floats  # (count, rings): the gain in energy for its luminance
+    kept: Floats  # (count, channels, rings): the share of energy that clutter leaves
+
+
+def background_of(stimulus: Stimulus, without: Floats, found: Patches, finest_cpd: tuple[float, float]) -> Background:
+    """Round each patch. `without` has one picture for each aircraft of the batch, or one for them all."""
+    count, dark = len(found.which), DARK_CD_M2 / stimulus.unit_cd_m2
+    corner_px = np.zeros(2, int)
+    if without.shape[2:] != (1, 1):
+        reach_px = surround_px(stimulus.pixel_arcmin)
+        corner_px = np.maximum(found.bounds_px[..., 0].min(axis=0) - reach_px, 0)
+        bottom, right = found.bounds_px[..., 1].max(axis=0) + reach_px
+        without = without[:, :, corner_px[0] : bottom, corner_px[1] : right]
+    light = np.asarray(without if without.shape[1] == 1 else without[:, found.which], np.float32).swapaxes(0, 1)
+
+    kept = np.ones((count, len(CHANNELS), len(RINGS_CPD)))
+    if (light == light[..., :1, :1]).all():
+        adapting = light[..., 0, 0].repeat(count // len(light), axis=0) + dark
+    else:
+        centre_px, spread_px = centroid_and_spread_px(np.abs(found.change).sum(axis=(1, 2)))
+        near = _Near((centre_px + found.corners_px - corner_px) * stimulus.pixel_deg, spread_px * stimulus.pixel_deg)
+        down_deg, across_deg = ((np.arange(side) + 0.5) * stimulus.pixel_deg for side in light.shape[2:])
+        adapting = near.mean(light, down_deg, across_deg, ADAPTING_REACH_DEG) + dark
+        # Backgrounds are filtered as contrast against their own means, so that a shared one is filtered only once.
+        mean = light.mean(axis=(2, 3)) + dark
+        contrast = (contrast_matrices(mean) @ light.reshape(len(light), 3, -1)).reshape(light.shape)
+        clutter = _clutter(contrast, stimulus.pixel_deg, near, finest_cpd)
+        clutter *= ((mean @ LUMINANCE) / (adapting @ LUMINANCE))[:, None, None]
+        clutter *= _gains(BANDS_CPD, adapting, stimulus)[:, None]  # more light shows the clutter better too
+        kept = np.minimum(threshold_elevation(clutter) ** -2 @ _RINGS_OF_BANDS, 1)
+    return Background(contrast_matrices(adapting), _gains(RINGS_CPD, adapting, stimulus) ** 2, kept)
+
+
+def _gains(cpd: Floats, adapting: Floats, stimulus: Stimulus) -> Floats:
+    return luminance_gain(cpd, (adapting @ LUMINANCE * stimulus.unit_cd_m2)[:, None])
+
+
+class _Near(NamedTuple):
+    centre_deg: Floats  # (count, 2), down and across
+    spread_deg: Floats
+
+    def mean(self, pictures: Floats, down_deg: Floats, across_deg: Floats, reach_deg: float) -> Floats:
+        """(count, 3) from (count or 1, 3, rows, columns), whose samples lie at these places."""
+        down, across = self._weights(0, down_deg, reach_deg), self._weights(1, across_deg, reach_deg)
+        return np.asarray(down[:, None, None, :] @ pictures @ across[:, None, :, None])[..., 0, 0]
+
+    def _weights(self, axis: int, places_deg: Floats, reach_deg: float) -> Floats:
+        sigmas = (places_deg - self.centre_deg[:, axis, None]) / np.hypot(self.spread_deg[:, axis, None], reach_deg)
+        weights = np.exp(-0.5 * np.minimum(sigmas * sigmas, 50), dtype=np.float32)  # no denormal floats
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+def _clutter(contrast: Floats, pixel_deg: float, near: _Near, finest_cpd: tuple[float, float]) -> Floats:
+    """(count, channels, bands): the RMS of the filtered background near each aircraft.
+
+    A cosine series mirrors the picture at its borders, so they make no edge. With its slope taken out first, they
+    make no crease either.
+    """
+    down, across = (_series(side, pixel_deg, cpd) for side, cpd in zip(contrast.shape[2:], finest_cpd, strict=True))
+    contrast -= (contrast.mean(axis=3) @ down.ramp)[..., None, None] * down.ramp[:, None]
+    contrast -= (contrast.mean(axis=2) @ across.ramp)[..., None, None] * across.ramp
+    spectra = down.forward @ contrast @ across.forward.T
+    filters = _band_filters((down.width_deg, across.width_deg), spectra.shape[2:])
+    power = np.empty((len(near.centre_deg), len(CHANNELS), len(BANDS_CPD)))
+    for band, gains in enumerate(filters):
+        rows, columns = gains.shape[1:]
+        filtered = _cosines(rows) @ (spectra[..., :rows, :columns] * gains) @ _cosines(columns).T
+        filtered *= filtered
+        down_deg, across_deg = _middles(rows) * down.width_deg, _middles(columns) * across.width_deg
+        power[..., band] = near.mean(filtered, down_deg, across_deg, MASKING_REACH_CYCLES / BANDS_CPD[band])
+    return np.sqrt(power)
+
+
+class _Series(NamedTuple):
+    width_deg: float
+    ramp: Floats  # (pixels,), of unit length
+    forward: Floats  # (terms, pixels): the cosine series of a row of square pixels
+
+
+def _terms(width_deg: float, finest_cpd: float) -> int:
+    return math.ceil(2 * width_deg * finest_cpd) + 1
+
+
+def _middles(terms: int) -> Floats:
+    """Where a series is summed, from 0 to 1: at twice as many places as it has terms, while that is cheap."""
+    places = max(terms, min(2 * terms, _CHEAP_PLACES))
+    return (np.arange(places) + 0.5) / places
+
+
+@lru_cache(maxsize=32)
+def _series(pixels: int, pixel_deg: float, finest_cpd: float) -> _Series:
+    order, places = np.arange(_terms(pixels * pixel_deg, finest_cpd))[:, None], (np.arange(pixels) + 0.5) / pixels
+    forward = np.cos(math.pi * order * places) * np.sinc(order / (2 * pixels)) * np.where(order, 2, 1) / pixels
+    ramp = (places - 0.5) / (np.linalg.norm(places - 0.5) or 1)
+    return _Series(pixels * pixel_deg, ramp.astype(np.float32), forward.astype(np.float32))
+
+
+@lru_cache(maxsize=128)
+def _cosines(terms: int) -> Floats:
+    return np.cos((math.pi * _middles(terms)[:, None] * np.arange(terms)).astype(np.float32))
+
+
+@lru_cache(maxsize=16)
+def _band_filters(size_deg: tuple[float, float], terms: tuple[int, int]) -> list[Floats]:
+    """For each band, (channels, terms down, terms across), with only as many terms as reach its top."""
+    down, across = (np.arange(count, dtype=np.float32) / (2 * deg) for count, deg in zip(terms, size_deg, strict=True))
+    cpd = np.hypot(across, down[:, None])
+    csfs = np.array([channel.csf(across, down[:, None]) for channel in CHANNELS])
+    filters = []
+    for middle_cpd in BANDS_CPD.tolist():
+        rows, columns = (_terms(deg, 2 * middle_cpd) for deg in size_deg)
+        filters.append(csfs[:, :rows, :columns] * band_gain(cpd[:rows, :columns], middle_cpd))
+    return filters

@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+from against_people import GREY, noise
+
+from game.eye import Stimulus, aspect_margin, detect, sub_pixel_offsets_px
+
+SIDE_PX = 64
+# Rectangles in pixels from the pivot: left, right, top, bottom, and contrast. They do not overlap.
+JET = [(-6, 6, -0.6, 0.6, -0.6), (-6, -3.5, -3, -0.6, -0.6)]
+
+
+def drawn(rectangles, per_side, scale=1.0, heading=1):
+    """(pictures, rows, columns) of contrast, each pixel covered exactly."""
+    edges = np.arange(SIDE_PX + 1) - SIDE_PX / 2
+    pictures = np.zeros((per_side**2, SIDE_PX, SIDE_PX))
+    for picture, (right_px, down_px) in zip(pictures, sub_pixel_offsets_px(per_side), strict=True):
+        for left, right, top, bottom, contrast in rectangles:
+            across = np.diff((edges - right_px).clip(*sorted([heading * scale * left, heading * scale * right])))
+            picture += contrast * np.outer(np.diff((edges - down_px).clip(scale * top, scale * bottom)), across)
+    return pictures
+
+
+def judged(posed, reverse, per_side, without=GREY, pixel_arcmin=1.4):
+    """The aspect margin, and the mean detection margin."""
+    stimulus = Stimulus(without + posed, without, pixel_arcmin, 100)
+    return aspect_margin(stimulus, without + reverse, per_side)[0], detect(stimulus).margin.mean()
+
+
+def both_ways(rectangles, per_side=2, scale=1.0, **keywords):
+    return judged(drawn(rectangles, per_side, scale), drawn(rectangles, per_side, scale, -1), per_side, **keywords)
+
+
+def test_a_black_square_has_no_aspect():
+    assert both_ways([(-3, 3, -3, 3, -1)])[0] == 0
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(("pixel_arcmin", "per_side"), [(0.5, 2), (1.4, 2), (3, 4), (6, 8)])
+def test_nor_has_one_that_is_off_its_pivot(seed, pixel_arcmin, per_side):
+    left, side = np.random.default_rng(seed).uniform([0, 0.3], [3, 6])
+    assert both_ways([(left, left + side, 0, side, -1)], per_side, pixel_arcmin=pixel_arcmin)[0] < 0.5
+
+
+def test_a_shape_is_seen_before_its_aspect_is_read():
+    (far_aspect, far_seen), (near_aspect, near_seen) = both_ways(JET, scale=0.25), both_ways(JET, scale=1.5)
+    assert far_aspect < 0.3 < 1 < far_seen
+    assert 2 < near_aspect < near_seen
+
+
+def test_a_big_dot_hides_it():
+    posed, reverse = drawn(JET, 2), drawn(JET, 2, heading=-1)
+    margins = []
+    for half_px in (0, 5, 7):
+        dot = np.s_[:, 32 - half_px : 32 + half_px, 32 - half_px : 32 + half_px]
+        posed[dot] = reverse[dot] = -1
+        margins.append(judged(posed, reverse, 2)[0])
+    assert margins[0] > 1 > margins[1] > margins[2] == 0
+
+
+def test_paint_that_cancels_makes_no_jump():
+    """The net contrast passes through zero, where a signed centroid is at infinity."""
+    margins = [both_ways([(-4, 0, -1, 1, -0.3), (0, 4, -1, 1, c)])[0] for c in np.linspace(0.27, 0.33, 13)]
+    assert min(margins) > 1
+    assert np.abs(np.diff(np.log(margins))).max() < 0.03
+
+
+def test_a_speck_of_light_and_dark_paint_has_no_aspect_for_being_displaced():
+    aspect, seen = both_ways([(-1.5, 0.5, -1, 1, -1), (0.5, 1.5, -1, 1, 0.5)], pixel_arcmin=0.5)
+    assert aspect < seen / 15
+
+
+def test_an_aircraft_that_changes_no_pixel_has_no_aspect():
+    """Even if it would poke out from behind the panel when reversed."""
+    assert judged(0 * drawn(JET, 2), drawn(JET, 2), 2) == (0, 0)
+
+
+def test_the_grid_of_positions_hardly_matters():
+    assert both_ways(JET, 2)[0] == pytest.approx(both_ways(JET, 5)[0], rel=0.03)
+
+
+def test_a_large_aircraft_is_read_easily():
+    assert both_ways(JET, 1, scale=4, pixel_arcmin=15)[0] > 10
+
+
+def test_clutter_hides_aspect():
+    without = GREY + 0.1 * noise(np.random.default_rng(0), 1, SIDE_PX, 1.4, 15)
+    assert both_ways(JET, without=without)[0] < both_ways(JET)[0] / 3
+
+
+def test_a_batch_gives_what_its_sets_give_alone():
+    scales = (0.5, 2, 0, 0.55)
+    posed, reverse = (GREY + np.concatenate([drawn(JET, 2, scale, way) for scale in scales]) for way in (1, -1))
+    alone = [both_ways(JET, scale=scale)[0] for scale in scales]
+    for without in (GREY, np.ones_like(posed)):
+        assert aspect_margin(Stimulus(posed, without, 1.4, 100), reverse, 2) == pytest.approx(alone, rel=1e-3)
+
+
+def test_incomplete_sets_are_refused():
+    pictures = GREY + drawn(JET, 2)
+    with pytest.raises(ValueError, match="do not make sets"):
+        aspect_margin(Stimulus(pictures, GREY, 1.4, 100), pictures, 3)
+    with pytest.raises(ValueError, match="reversed pictures"):
+        aspect_margin(Stimulus(pictures, GREY, 1.4, 100), pictures[:, :1], 2)
