@@ -1,6 +1,6 @@
 """The observer: pictures in, margins out. At a margin of 1 a thing is just seen. docs/eye.md gives the method."""
 
-from .aspect import aspect_margin, sub_pixel_offsets_px
+from .aspect import aspect_margin, positions_per_side, sub_pixel_offsets_px
 from .detection import Detection, detect
 from .search import search_range_m, search_rate_per_s
 from .sensitivity import BETWEEN_PEOPLE_DB, FORCED_CHOICE_LOOK, GLIMPSE_LOOK, STEADY_LOOK, Eye
@@ -17,6 +17,7 @@ __all__ = [
     "Stimulus",
     "aspect_margin",
     "detect",
+    "positions_per_side",
     "search_range_m",
     "search_rate_per_s",
     "sub_pixel_offsets_px",

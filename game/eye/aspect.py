@@ -1,5 +1,7 @@
 """Whether someone can tell which way an aircraft points: whether they see how it differs from itself reversed."""
 
+import math
+
 import numpy as np
 
 from ..arrays import Floats
@@ -10,6 +12,16 @@ from .spectrum import Filter, filter_for
 from .stimulus import Stimulus, centroid_and_spread_px, patches
 
 SLACK_DEG = 2 / 60  # our choice: about how far from their centroids two pictures may slide to match
+_OFFSET_STEP_ARCMIN = 0.75  # with coarser steps, the pixel grid itself makes a black square differ from its reverse
+
+
+def positions_per_side(pixel_arcmin: float) -> int:
+    """The least `per_side` for a sound aspect margin.
+
+    >>> positions_per_side(0.5), positions_per_side(1.4), positions_per_side(3)
+    (1, 2, 4)
+    """
+    return math.ceil(pixel_arcmin / _OFFSET_STEP_ARCMIN)
 
 
 def sub_pixel_offsets_px(per_side: int) -> Floats:

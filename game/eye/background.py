@@ -10,26 +10,29 @@ from ..arrays import Floats
 from ..world.colour import LUMINANCE
 from .sensitivity import CHANNELS, DARK_CD_M2, contrast_matrices, luminance_gain, threshold_elevation
 from .spectrum import RINGS_CPD
-from .stimulus import Patches, Stimulus, centroid_and_spread_px, surround_px
+from .stimulus import SURROUND_DEG, Patches, Stimulus, centroid_and_spread_px, surround_px
 
 # Our choices. "Near" is a Gaussian with the aircraft's own spread, widened by these.
 BANDS_CPD = 2.0 ** np.arange(6)  # the middles of the octave bands
-MASKING_REACH_CYCLES = 0.5
+MASKING_REACH_CYCLES = 0.25
 ADAPTING_REACH_DEG = 0.1
+_BAND_TOP = 2.3  # times its middle, past which a band passes under 1%
 _CHEAP_PLACES = 48
 
 
 def band_gain(cpd: Floats, middle_cpd: float) -> Floats:
-    """An octave band. The squares of neighbouring bands sum to 1.
+    """A band about an octave wide. It is a derivative of a Gaussian, so that an edge does not ring far from itself.
 
-    >>> band_gain(np.array([2.0, 4.0, 5.657, 8.0]), 4).round(3).tolist()
-    [0.0, 1.0, 0.707, 0.0]
+    >>> band_gain(np.array([0.0, 2.0, 4.0, 8.0]), 4).round(2).tolist()
+    [0.0, 0.28, 1.0, 0.04]
     """
-    return np.asarray(np.cos(np.log2(np.clip(cpd / middle_cpd, 0.5, 2)) * (math.pi / 2)))
+    square = np.minimum(cpd / middle_cpd, 3) ** 2  # no denormal floats
+    return np.asarray((square * np.exp(1 - square)) ** 2)
 
 
-# The first and last bands also mask what lies beyond them.
+# Each ring is shared among the bands round it. The first and last bands also mask what lies beyond them.
 _RINGS_OF_BANDS = np.array([band_gain(RINGS_CPD.clip(BANDS_CPD[0], BANDS_CPD[-1]), cpd) ** 2 for cpd in BANDS_CPD])
+_RINGS_OF_BANDS /= _RINGS_OF_BANDS.sum(axis=0)
 
 
 class Background(NamedTuple):
@@ -41,11 +44,10 @@ class Background(NamedTuple):
 def background_of(stimulus: Stimulus, without: Floats, found: Patches, finest_cpd: tuple[float, float]) -> Background:
     """Round each patch. `without` has one picture for each aircraft of the batch, or one for them all."""
     count, dark = len(found.which), DARK_CD_M2 / stimulus.unit_cd_m2
-    corner_px = np.zeros(2, int)
+    pixel_deg, reach_px = stimulus.pixel_deg, surround_px(stimulus.pixel_arcmin)
+    bounds_px = np.stack([found.bounds_px[..., 0].min(axis=0), found.bounds_px[..., 1].max(axis=0)], axis=1)
+    corner_px, (bottom, right) = np.maximum(bounds_px[:, 0] - reach_px, 0), bounds_px[:, 1] + reach_px
     if without.shape[2:] != (1, 1):
-        reach_px = surround_px(stimulus.pixel_arcmin)
-        corner_px = np.maximum(found.bounds_px[..., 0].min(axis=0) - reach_px, 0)
-        bottom, right = found.bounds_px[..., 1].max(axis=0) + reach_px
         without = without[:, :, corner_px[0] : bottom, corner_px[1] : right]
     light = np.asarray(without if without.shape[1] == 1 else without[:, found.which], np.float32).swapaxes(0, 1)
 
@@ -54,13 +56,14 @@ def background_of(stimulus: Stimulus, without: Floats, found: Patches, finest_cp
         adapting = light[..., 0, 0].repeat(count // len(light), axis=0) + dark
     else:
         centre_px, spread_px = centroid_and_spread_px(np.abs(found.change).sum(axis=(1, 2)))
-        near = _Near((centre_px + found.corners_px - corner_px) * stimulus.pixel_deg, spread_px * stimulus.pixel_deg)
-        down_deg, across_deg = ((np.arange(side) + 0.5) * stimulus.pixel_deg for side in light.shape[2:])
+        near = _Near((centre_px + found.corners_px - corner_px) * pixel_deg, spread_px * pixel_deg)
+        down_deg, across_deg = ((np.arange(side) + 0.5) * pixel_deg for side in light.shape[2:])
         adapting = near.mean(light, down_deg, across_deg, ADAPTING_REACH_DEG) + dark
         # Backgrounds are filtered as contrast against their own means, so that a shared one is filtered only once.
         mean = light.mean(axis=(2, 3)) + dark
         contrast = (contrast_matrices(mean) @ light.reshape(len(light), 3, -1)).reshape(light.shape)
-        clutter = _clutter(contrast, stimulus.pixel_deg, near, finest_cpd)
+        down_fade, across_fade = map(_fade, (down_deg, across_deg), (bounds_px - corner_px[:, None]) * pixel_deg)
+        clutter = _clutter(_levelled(contrast) * (down_fade[:, None] * across_fade), pixel_deg, near, finest_cpd)
         clutter *= ((mean @ LUMINANCE) / (adapting @ LUMINANCE))[:, None, None]
         clutter *= _gains(BANDS_CPD, adapting, stimulus)[:, None]  # more light shows the clutter better too
         kept = np.minimum(threshold_elevation(clutter) ** -2 @ _RINGS_OF_BANDS, 1)
@@ -86,15 +89,28 @@ class _Near(NamedTuple):
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
+def _levelled(pictures: Floats) -> Floats:
+    """Takes out, in place, the plane that fits each best: a smooth slope of light is not clutter."""
+    for axis, other in ((2, 3), (3, 2)):
+        ramp = np.arange(pictures.shape[axis], dtype=np.float32) - (pictures.shape[axis] - 1) / 2
+        profile = pictures.mean(axis=other)
+        line = profile.mean(axis=2, keepdims=True) + (profile @ ramp)[..., None] * ramp / (ramp @ ramp or 1)
+        pictures -= np.expand_dims(line, other)
+    return pictures
+
+
+def _fade(places_deg: Floats, bounds_deg: Floats) -> Floats:
+    """From 1 to 0 over the outer half of the surround, so that nothing starts to mask all at once."""
+    beyond = np.maximum(bounds_deg[0] - places_deg, places_deg - bounds_deg[1]) / SURROUND_DEG
+    return np.asarray(np.sin(math.pi * beyond.clip(0.5, 1)) ** 2, np.float32)
+
+
 def _clutter(contrast: Floats, pixel_deg: float, near: _Near, finest_cpd: tuple[float, float]) -> Floats:
     """(count, channels, bands): the RMS of the filtered background near each aircraft.
 
-    A cosine series mirrors the picture at its borders, so they make no edge. With its slope taken out first, they
-    make no crease either.
+    A cosine series mirrors the picture at its borders, so they make no edge even where the surround is cut short.
     """
     down, across = (_series(side, pixel_deg, cpd) for side, cpd in zip(contrast.shape[2:], finest_cpd, strict=True))
-    contrast -= (contrast.mean(axis=3) @ down.ramp)[..., None, None] * down.ramp[:, None]
-    contrast -= (contrast.mean(axis=2) @ across.ramp)[..., None, None] * across.ramp
     spectra = down.forward @ contrast @ across.forward.T
     filters = _band_filters((down.width_deg, across.width_deg), spectra.shape[2:])
     power = np.empty((len(near.centre_deg), len(CHANNELS), len(BANDS_CPD)))
@@ -109,7 +125,6 @@ def _clutter(contrast: Floats, pixel_deg: float, near: _Near, finest_cpd: tuple[
 
 class _Series(NamedTuple):
     width_deg: float
-    ramp: Floats  # (pixels,), of unit length
     forward: Floats  # (terms, pixels): the cosine series of a row of square pixels
 
 
@@ -127,8 +142,7 @@ def _middles(terms: int) -> Floats:
 def _series(pixels: int, pixel_deg: float, finest_cpd: float) -> _Series:
     order, places = np.arange(_terms(pixels * pixel_deg, finest_cpd))[:, None], (np.arange(pixels) + 0.5) / pixels
     forward = np.cos(math.pi * order * places) * np.sinc(order / (2 * pixels)) * np.where(order, 2, 1) / pixels
-    ramp = (places - 0.5) / (np.linalg.norm(places - 0.5) or 1)
-    return _Series(pixels * pixel_deg, ramp.astype(np.float32), forward.astype(np.float32))
+    return _Series(pixels * pixel_deg, forward.astype(np.float32))
 
 
 @lru_cache(maxsize=128)
@@ -144,6 +158,6 @@ def _band_filters(size_deg: tuple[float, float], terms: tuple[int, int]) -> list
     csfs = np.array([channel.csf(across, down[:, None]) for channel in CHANNELS])
     filters = []
     for middle_cpd in BANDS_CPD.tolist():
-        rows, columns = (_terms(deg, 2 * middle_cpd) for deg in size_deg)
+        rows, columns = (_terms(deg, _BAND_TOP * middle_cpd) for deg in size_deg)
         filters.append(csfs[:, :rows, :columns] * band_gain(cpd[:rows, :columns], middle_cpd))
     return filters

@@ -26,7 +26,7 @@ RED_GREEN = (267.0, 8.4, 0.70)
 BLUE_YELLOW = (44.7, 10.6, 0.73)
 # Our fits to Blackwell 1946. The last would be 30 for ModelFest alone; 50 shares out the two sets' disagreement.
 LUMINANCE_POWER, DIM_CD_M2_PER_CPD2, STANDARD_DETAIL_CD_M2 = 0.06, 0.33, 50.0
-MASKING_GAIN = 1.9  # our fit to thresholds in noise
+MASKING_GAIN = 2.1  # our fit to thresholds in noise
 BETWEEN_PEOPLE_DB = 3.5  # measured: the standard deviation of ModelFest's 16 people about their mean
 DARK_CD_M2 = 0.01  # our choice: added to a background, so that contrast against black is finite
 

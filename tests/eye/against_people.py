@@ -179,7 +179,7 @@ CHECKS = [
     Check("Colour", "fit: six constants, on a larger set that holds these", colour, 4.5),
     Check("Masking by noise", "fit: the masking gain", masking, 0.5),
     Check("Andrews's search rates", "fit: the field; the trend with size is a test", andrews_rates, 2.0),
-    Check("Andrews's half-seen ranges", "test, with that field", andrews_ranges, 2.5),
+    Check("Andrews's half-seen ranges", "test, though of the same trials, with that field", andrews_ranges, 2.5),
     # Kennedy's aspect range (1.3 to over 3.5 nm) belongs here. It needs pictures from the renderer.
 ]
 

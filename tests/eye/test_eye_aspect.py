@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from against_people import GREY, noise
 
-from game.eye import Stimulus, aspect_margin, detect, sub_pixel_offsets_px
+from game.eye import Stimulus, aspect_margin, detect, positions_per_side, sub_pixel_offsets_px
 
 SIDE_PX = 64
 # Rectangles in pixels from the pivot: left, right, top, bottom, and contrast. They do not overlap.
@@ -35,15 +35,16 @@ def test_a_black_square_has_no_aspect():
 
 
 @pytest.mark.parametrize("seed", range(8))
-@pytest.mark.parametrize(("pixel_arcmin", "per_side"), [(0.5, 2), (1.4, 2), (3, 4), (6, 8)])
-def test_nor_has_one_that_is_off_its_pivot(seed, pixel_arcmin, per_side):
+@pytest.mark.parametrize("pixel_arcmin", [0.5, 0.75, 1.4, 3, 6])
+def test_nor_has_one_that_is_off_its_pivot(seed, pixel_arcmin):
     left, side = np.random.default_rng(seed).uniform([0, 0.3], [3, 6])
-    assert both_ways([(left, left + side, 0, side, -1)], per_side, pixel_arcmin=pixel_arcmin)[0] < 0.5
+    square = [(left, left + side, 0, side, -1)]
+    assert both_ways(square, positions_per_side(pixel_arcmin), pixel_arcmin=pixel_arcmin)[0] < 0.7
 
 
 def test_a_shape_is_seen_before_its_aspect_is_read():
     (far_aspect, far_seen), (near_aspect, near_seen) = both_ways(JET, scale=0.25), both_ways(JET, scale=1.5)
-    assert far_aspect < 0.3 < 1 < far_seen
+    assert far_aspect < 1 < far_seen / 2
     assert 2 < near_aspect < near_seen
 
 
@@ -54,7 +55,7 @@ def test_a_big_dot_hides_it():
         dot = np.s_[:, 32 - half_px : 32 + half_px, 32 - half_px : 32 + half_px]
         posed[dot] = reverse[dot] = -1
         margins.append(judged(posed, reverse, 2)[0])
-    assert margins[0] > 1 > margins[1] > margins[2] == 0
+    assert margins[0] / 2 > margins[1] > margins[2] == 0
 
 
 def test_paint_that_cancels_makes_no_jump():

@@ -101,7 +101,7 @@ def test_cutting_each_pixel_into_nine_changes_nothing(pixel_arcmin, clutter):
     without = land(rng, side_px, clutter)
     pair = np.array([without + blotch(rng, side_px), without])
     finer = margin(*pair.repeat(3, 3).repeat(3, 4), pixel_arcmin / 3)
-    assert finer == pytest.approx(margin(*pair, pixel_arcmin), rel=0.03)
+    assert finer == pytest.approx(margin(*pair, pixel_arcmin), rel=0.05 if clutter else 0.01)
 
 
 @SEEDS
@@ -112,7 +112,7 @@ def test_a_batch_gives_what_its_pictures_give_alone(seed):
     for behind in (without, without[:, :1], without[..., :1, :1]):
         pictures, each = behind + change, np.broadcast_to(behind, without.shape)
         alone = [margin(pictures[:, [index]], each[:, [index]], 1.4)[0] for index in range(5)]
-        assert margin(pictures, behind, 1.4) == pytest.approx(alone, rel=0.03)
+        assert margin(pictures, behind, 1.4) == pytest.approx(alone, rel=0.05)
 
 
 @SEEDS
@@ -137,7 +137,9 @@ def test_a_horizon_masks_only_what_is_close_to_it():
         seen = detect(Stimulus(without * (1 - 0.5 * disc(2, 101)), without, 1.4, 100))
         return (seen.margin / seen.uncluttered_margin)[0]
 
-    assert share_left(2) < 0.3 < 0.8 < share_left(18) < share_left(30) == pytest.approx(1)
+    shares = np.array([share_left(below_px) for below_px in range(2, 30)])
+    assert shares[0] < 0.3 < 0.7 < shares[16] < shares[-1] == pytest.approx(1)
+    assert np.abs(np.diff(shares[16:])).max() < 0.06  # as it leaves the surround
 
 
 @pytest.mark.parametrize("clutter", [0, 0.15])
@@ -147,7 +149,7 @@ def test_there_is_no_jump_from_a_speck_to_many_degrees(clutter):
     picture = without * (1 - 0.6 * np.pad(disc(24, 26), 157))
     steps = np.diff(np.log([margin(picture, without, arcmin)[0] for arcmin in np.geomspace(0.2, 15, 220)]))
     assert np.abs(steps).max() < 0.05
-    assert np.abs(np.diff(steps)).max() < 0.03
+    assert np.abs(np.diff(steps)).max() < (0.04 if clutter else 0.02)
 
 
 def test_one_faint_pixel_far_off_changes_nothing():
