@@ -3,7 +3,7 @@
 from .aspect import aspect_margin, positions_per_side, sub_pixel_offsets_px
 from .detection import Detection, detect
 from .search import search_range_m, search_rate_per_s
-from .sensitivity import BETWEEN_PEOPLE_DB, FORCED_CHOICE_LOOK, GLIMPSE_LOOK, STEADY_LOOK, Eye
+from .sensitivity import BETWEEN_PEOPLE_DB, FORCED_CHOICE_LOOK, GLIMPSE_LOOK, STEADY_LOOK, TYPICAL_EYE, Eye
 from .stimulus import REAL_PIXEL_ARCMIN, Stimulus, surround_px
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "GLIMPSE_LOOK",
     "REAL_PIXEL_ARCMIN",
     "STEADY_LOOK",
+    "TYPICAL_EYE",
     "Detection",
     "Eye",
     "Stimulus",

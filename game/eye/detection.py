@@ -32,6 +32,10 @@ class Detection:
         """As if nothing masked it. If this is over 1 and `margin` is not, it is lost in clutter."""
         return pooled(self._responses, self._lit.sum(axis=2))
 
+    def times(self, sensitivity: float) -> "Detection":
+        """For an eye that is this many times as sensitive."""
+        return Detection(self._responses * sensitivity, self._lit, self._masked)
+
     def margins_off_gaze(self, off_gaze_deg: Floats) -> Floats:
         """(count, angles), looking to one side of it by each of these angles at the eye."""
         kept = self._masked @ eccentricity_gain(RINGS_CPD[:, None], off_gaze_deg) ** 2

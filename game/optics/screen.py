@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -29,6 +29,8 @@ class Monitor:
     diagonal_m: float = 14 * INCH_M
     distance_m: float = 0.55
     sky_cd_m2: float = 100.0  # how bright it shows the sky
+    # A factor on the usual eye, for whoever sits at it. It changes no pixel, so it makes no other monitor or screen.
+    sensitivity: float = field(default=1.0, compare=False)
 
     def __post_init__(self) -> None:
         # "70 cm" and 0.7 differ in the last bit, and must be the same monitor.

@@ -1,6 +1,7 @@
 """Each aircraft as the eye has it, whatever the screen or the model."""
 
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -41,7 +42,7 @@ class Sightlines:
         closing_m = -np.einsum("ij,ij->i", self.offset_m, self.scene.traffic.axes[:, 1])
         return np.asarray(np.degrees(np.arccos((closing_m / np.maximum(self.range_m, NEAREST_M)).clip(-1, 1))))
 
-    def hidden_by(self, index: int) -> str | None:
+    def hidden_by(self, index: int) -> Literal["haze", "cloud"] | None:
         if self.cloud_clear[index] < _HIDDEN_BELOW:
             return "cloud"
         return "haze" if self.transmission[index] == 0 else None

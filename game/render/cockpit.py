@@ -38,6 +38,11 @@ def draw_cockpit(surface: pygame.Surface, origin_px: tuple[int, int], screen: Sc
             pygame.draw.polygon(surface, colours[face], outline)
 
 
+def cockpit_faces_m() -> Floats:
+    """(faces, 4, 3): right, forward and up from the eye."""
+    return _faces()[0].reshape(3, 4, -1).T
+
+
 def _cut(points: list[list[float]], planes: list[list[float]]) -> list[list[float]]:
     """The part of a polygon on the positive side of every plane."""
     for a, b, c in planes:

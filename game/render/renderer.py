@@ -11,8 +11,8 @@ from ..optics.vista import Vista
 from ..world.haze_table import HazeTable
 from .aircraft.air import Air
 from .aircraft.bank import Bank
-from .aircraft.batch import Batch, Fragments, Viewport
-from .aircraft.draw import draw_aircraft, fragments_alone, reach_px
+from .aircraft.batch import Batch, Viewport
+from .aircraft.draw import draw_aircraft, reach_px
 from .cockpit import draw_cockpit
 from .draw_list import DrawList
 from .pixels import holds_packed_pixels, new_surface, pixels_of
@@ -114,11 +114,6 @@ class Renderer:
         boxes = np.array([*corners_px.T, [columns] * count, [rows] * count, rows * np.arange(count)], np.int32)
         batch = Batch([Viewport(drawn, (0, 0, *drawn.screen.size_px))], Air.plain(drawn, airlight), boxes)
         draw_aircraft(tiles.reshape(-1, columns), batch, self.bank(drawn.vista.haze_table))
-
-    def fragments(self, drawn: DrawList, airlight: Floats) -> Fragments:
-        """The light and cover of small aircraft, before any gain, dot or rounding."""
-        batch = Batch([Viewport(drawn, (0, 0, *drawn.screen.size_px))], Air.plain(drawn, airlight))
-        return fragments_alone(batch, self.bank(drawn.vista.haze_table))
 
     def draw_plan(
         self, vista: Vista, centre_m: tuple[float, float], m_per_px: float, size_px: tuple[int, int]

@@ -6,18 +6,17 @@ import numpy as np
 
 from ..core.arrays import Bools
 from ..core.units import FOOT_M
-from ..models.model import Model
 from ..optics.screen import NARROWEST_FOV_DEG, Screen
-from .prediction import PlayerSight, player_ranges
-from .specimen import Specimen
-
-Stretch = tuple[float, float]  # of range, in metres: near, then far
+from .jobs import finish
+from .margins import Margins, Stretch
+from .prediction import RANGES_M, Sight, sight
+from .viewer import player
 
 WINGMAN_M = 1000 * FOOT_M
 _CLOSURE_M = np.array([3000 * FOOT_M, WINGMAN_M])
 _ZOOM = 3
-_LEVEL = 1.002  # ink that rises by less from one sample to the next is steady
-_FADED = 0.9  # of the ink that it had farther off; a smaller dip could be rounding
+_LEVEL = 1.002  # a margin that rises by less from one sample to the next is steady
+_FADED = 0.9  # of the margin that it had farther off; a smaller dip could be rounding
 
 
 @dataclass(frozen=True)
@@ -42,36 +41,37 @@ def zoomed(screen: Screen) -> Screen:
     return replace(screen, fov_deg=max(screen.fov_deg / _ZOOM, NARROWEST_FOV_DEG))
 
 
-def costs_of(specimen: Specimen, model: Model, screen: Screen, sight: PlayerSight) -> Costs:
-    """`sight` is the player's, for the same specimen, model and screen."""
+def costs_of(own: Sight) -> Costs:
+    """From the player's sight on their own screen."""
+    specimen, model, screen = own.specimen, own.viewer.model, own.viewer.screen
 
     def gain(other: Screen) -> tuple[float, float]:
-        detect, aspect = player_ranges(specimen, model, other).shares_of(sight.ranges())
+        viewer = replace(player(model, other), eye=own.viewer.eye)
+        detect, aspect = finish(sight(specimen, viewer, search=False)).ranges().shares_of(own.ranges())
         return detect - 1, aspect - 1
 
     far_scale, wingman_scale = specimen.sight(model, screen, _CLOSURE_M).scale.tolist()
-    *gaps_m, (farthest_m, _) = sight.detection.lost_m()
-    range_m = sight.aspect.range_m
-    growing = np.diff(np.log(sight.width_px[range_m <= farthest_m])) > 1e-6
+    *gaps_m, (farthest_m, _) = own.detection.lost_m()
+    range_m = RANGES_M[: max(RANGES_M.searchsorted(farthest_m), 1)]
+    growing = np.diff(np.log(specimen.sight(model, screen, range_m).scale / range_m)) > 1e-6
     return Costs(
         coarser_gain=gain(coarser(screen)),
         zoom_gain=gain(zoomed(screen)),
         wingman_scale=wingman_scale,
         closure=float(_CLOSURE_M[0] / WINGMAN_M) * wingman_scale / far_scale,
         grows_receding_m=[(float(range_m[near]), float(range_m[far])) for near, far in _runs(growing)],
-        fades_closing_m=_fading(sight),
+        fades_closing_m=_fading(own.detection),
         gaps_m=gaps_m,
     )
 
 
-def _fading(sight: PlayerSight) -> list[Stretch]:
-    """From each peak of ink that is enough to see, in to the trough nearer than it."""
-    range_m, margin = sight.detection
-    ink_px = sight.ink_px
+def _fading(detection: Margins) -> list[Stretch]:
+    """From each peak of margin that is enough to see, in to the trough nearer than it."""
+    range_m, margin = detection.range_m, detection.margin
     return [
         (float(range_m[near]), float(range_m[far]))
-        for near, far in _runs(ink_px[1:] > _LEVEL * ink_px[:-1])
-        if margin[far] >= 1 and ink_px[near] < _FADED * ink_px[far]
+        for near, far in _runs(margin[1:] > _LEVEL * margin[:-1])
+        if margin[far] >= 1 and margin[near] < _FADED * margin[far]
     ]
 
 

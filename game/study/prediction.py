@@ -1,125 +1,113 @@
-"""How far a specimen can be detected and its aspect read, by a real eye and by the player."""
+"""How far a specimen can be detected, read and found, by a real pilot and by the player."""
 
+import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Floats
-from ..eye.observer import CONFIDENCE, aspect_margin, element_arcmin, real_margin
+from ..eye import TYPICAL_EYE, Eye
 from ..models.model import Model
 from ..optics.screen import Screen
 from ..world.level import UNLIMITED_M
-from .photometry import Job, Readings, Result, read, silhouette, width_px
+from .jobs import Job, finish
+from .margins import Margins
 from .specimen import Specimen
+from .stage import PEOPLE, Picture, Stage
+from .survey import Survey, Task
+from .viewer import Viewer, player, real_pilot
 
 RANGES_M = np.geomspace(5, UNLIMITED_M, 776)  # 1.5% apart; nothing is looked for beyond them
-# How many of those lie between first looks, by the aircraft's width: a large one is slow to draw and hard to miss.
-_STRIDES, _STRIDE_WIDTHS_PX = np.array([8, 32, 96]), np.array([24, 400])
-_UNHURRIED_MS = 8.0  # a slice that spreads the cost of a call, and still keeps small copies in small tiles
 
 
 class Ranges(NamedTuple):
     detect_m: float
     aspect_m: float
+    search_m: float  # where half of alerted searches have found it, closing at 360 kt
 
     def shares_of(self, other: "Ranges") -> tuple[float, float]:
         """Detection, then aspect. Finite even if the other range is 0."""
-        detect, aspect = (max(mine, 1) / max(theirs, 1) for mine, theirs in zip(self, other, strict=True))
+        detect, aspect = (max(mine, 1) / max(theirs, 1) for mine, theirs in zip(self[:2], other[:2], strict=True))
         return detect, aspect
 
 
-class Margins(NamedTuple):
-    """What there is to see over what is needed to see it, against range. At 1 and above it is seen."""
-
-    range_m: Floats
-    margin: Floats
-
-    def lost_m(self) -> list[tuple[float, float]]:
-        """Each stretch in which it is not seen, nearest first. The last runs to the end of the search."""
-        margin, range_m = self.margin, self.range_m
-        (before,) = np.diff(margin >= 1).nonzero()
-        along = (1 - margin[before]) / (margin[before + 1] - margin[before])
-        edges_m = (range_m[before] + along * (range_m[before + 1] - range_m[before])).tolist()
-        edges_m = [0.0] * int(margin[0] < 1) + edges_m + [UNLIMITED_M] * (2 if margin[-1] >= 1 else 1)
-        return list(zip(edges_m[::2], edges_m[1::2], strict=True))
+class Spread(NamedTuple):
+    low: Ranges
+    high: Ranges
 
 
 @dataclass(frozen=True, eq=False)
 class Sight:
-    """One eye's view of a specimen at every range."""
+    """One viewer's sight of a specimen at every range."""
 
+    specimen: Specimen
+    viewer: Viewer
     detection: Margins
     aspect: Margins
+    searches_m: Floats  # (PEOPLE, places); not numbers if no search was asked for
 
     def ranges(self) -> Ranges:
-        """Where an approaching aircraft is seen, or read, and stays so."""
-        detect_m = self.detection.lost_m()[0][0]
-        return Ranges(detect_m, min(self.aspect.lost_m()[0][0], detect_m))
+        """Over scenery, the median of the places."""
+        return self._ranges(1, 0.5)
+
+    def between_people(self) -> Spread:
+        """At 3.5 dB less and more sensitivity. Two people in three lie between."""
+        return Spread(self._ranges(0, 0.5), self._ranges(2, 0.5))
+
+    def between_places(self) -> Spread:
+        """Half of places lie between. The plain sky has no spread."""
+        return Spread(self._ranges(1, 0.25), self._ranges(1, 0.75))
+
+    def picture(self, range_m: float, place: int | None = None) -> Picture:
+        """With its surround. By default, at the place whose detection range is the median."""
+        stage = Stage(self.specimen, self.viewer, np.array([max(range_m, RANGES_M[0])]))
+        return finish(stage.picture(0, self._middling_place() if place is None else place))
+
+    def picture_at_margin(self, margin: float) -> tuple[float, Picture]:
+        """The range at which the middling place gives this margin for detection, and the picture there."""
+        place, stage = self._middling_place(), Stage(self.specimen, self.viewer, RANGES_M)
+        far = min(int(RANGES_M.searchsorted(self.detection.lost_m()[-1][0] * 3)), len(RANGES_M) - 1)
+        near = 0
+        while far - near > 1:  # drawn afresh, since margins far from 1 were only inferred
+            middle = max((near + far) // 2, far - 64)
+            enough = finish(stage.detection(np.array([middle])))[0, place, 0] >= margin
+            near, far = (middle, far) if enough else (near, middle)
+        return float(RANGES_M[near]), finish(stage.picture(near, place))
+
+    def _middling_place(self) -> int:
+        reach_m = self.detection.reach_m()
+        return int(reach_m.argsort(kind="stable")[len(reach_m) // 2])
+
+    def _ranges(self, person: Literal[0, 1, 2], share: float) -> Ranges:
+        detect_m, aspect_m = (each.reach_m(1 / PEOPLE[person]) for each in (self.detection, self.aspect))
+        by_place = np.array([detect_m, np.minimum(aspect_m, detect_m), np.minimum(self.searches_m[person], detect_m)])
+        return Ranges(*np.quantile(by_place, share, axis=1).tolist())
 
 
-@dataclass(frozen=True, eq=False)
-class PlayerSight(Sight):
-    ink_px: Floats  # at each range of `detection`
-    width_px: Floats  # at each range of `aspect`
-
-
-def real_ranges(specimen: Specimen, forced_choice: bool = False) -> Ranges:
-    return real_sight(specimen, forced_choice).ranges()
-
-
-def player_ranges(specimen: Specimen, model: Model, screen: Screen, forced_choice: bool = False) -> Ranges:
-    return finish(player_sight(specimen, model, screen, forced_choice)).ranges()
-
-
-def finish(job: Job[Result]) -> Result:
-    while True:
-        try:
-            next(job)
-        except StopIteration as done:
-            result: Result = done.value
-            return result
-
-
-def real_detection(specimen: Specimen, ranges_m: Floats) -> Floats:
-    """The real eye's margins. They are in real air, whatever the specimen's haze mode."""
-    area_m2, contrast = silhouette(specimen)
-    visibility_m = specimen.weather.visibility_m / max(specimen.layer_share, 1e-9)
-    return real_margin(area_m2, contrast, ranges_m, visibility_m, specimen.brightness)
-
-
-def real_sight(specimen: Specimen, forced_choice: bool = False) -> Sight:
-    margin = real_detection(specimen, RANGES_M) * (CONFIDENCE if forced_choice else 1)
-    return Sight(
-        Margins(RANGES_M, margin), Margins(RANGES_M, aspect_margin(silhouette(specimen).area_m2 / RANGES_M**2))
-    )
-
-
-def player_sight(
-    specimen: Specimen, model: Model, screen: Screen, forced_choice: bool = False, slice_ms: float = _UNHURRIED_MS
-) -> Job[PlayerSight]:
-    """Draws it at wide steps of range, then halves each step in which it appears or vanishes."""
+def sight(specimen: Specimen, viewer: Viewer, search: bool = True) -> Job[Sight]:
+    """Raises InputError if the model has no usable value at some range."""
     ranges_m = RANGES_M
-    if (hidden_m := specimen.hidden_m) < RANGES_M[-1]:  # it may be plain to see right up to there
+    if (hidden_m := specimen.hidden_m) < RANGES_M[-1] and not viewer.real:  # it may be plain to see right up to there
         ranges_m = np.append(RANGES_M[: RANGES_M.searchsorted(hidden_m - 0.02)], [hidden_m - 0.01, hidden_m + 0.01])
-    area_m2 = np.full(len(ranges_m), silhouette(specimen).area_m2)
-    if (coarse := ranges_m > model.coarse_beyond_m).any():
-        yield
-        area_m2[coarse] = silhouette(specimen, coarse=True).area_m2
+    stage = Stage(specimen, viewer, ranges_m)
     yield
-    seen = specimen.sight(model, screen, ranges_m)
-    aspect = aspect_margin(area_m2 * (seen.scale / ranges_m) ** 2, element_arcmin(screen))
+    survey = Survey(stage, "detect")
+    detection = yield from survey.margins()
+    searches_m = (yield from survey.search_m()) if search else np.full((len(PEOPLE), stage.places), math.nan)
+    return Sight(specimen, viewer, detection, (yield from Survey(stage, "aspect").margins()), searches_m)
 
-    steps, widths_px = np.arange(len(ranges_m)), width_px(seen)
-    stride = _STRIDES[_STRIDE_WIDTHS_PX.searchsorted(widths_px)]
-    wanted = steps[(steps % stride == 0) | (steps == steps[-1])]
-    known = np.zeros(len(steps), bool)
-    margin, ink_px = np.zeros((2, len(steps)))
-    while len(wanted):
-        readings: Readings = yield from read(specimen, seen, wanted, slice_ms)
-        margin[wanted], ink_px[wanted] = readings.margin * (CONFIDENCE if forced_choice else 1), readings.ink_px
-        known[wanted] = True
-        drawn = steps[known]
-        changes = np.diff(margin[drawn] >= 1) & (np.diff(drawn) > 1)
-        wanted = (drawn[:-1] + drawn[1:])[changes] // 2
-    return PlayerSight(Margins(ranges_m[known], margin[known]), Margins(ranges_m, aspect), ink_px[known], widths_px)
+
+def real_ranges(specimen: Specimen, eye: Eye = TYPICAL_EYE) -> Ranges:
+    return finish(sight(specimen, real_pilot(eye))).ranges()
+
+
+def player_ranges(specimen: Specimen, model: Model, screen: Screen, eye: Eye = TYPICAL_EYE) -> Ranges:
+    return finish(sight(specimen, player(model, screen, eye))).ranges()
+
+
+def margins_at(specimen: Specimen, viewer: Viewer, task: Task, ranges_m: Floats) -> Floats:
+    """Drawn at just these ranges. Over scenery, the median of the places."""
+    stage = Stage(specimen, viewer, ranges_m)
+    figures = finish((stage.detection if task == "detect" else stage.aspect)(np.arange(len(ranges_m))))
+    return np.asarray(np.median(figures[..., 0], axis=1))

@@ -2,30 +2,32 @@
 
 import math
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
+from ..core.arrays import Floats
 from ..core.errors import InputError
 from ..optics.camera import Camera, heading_and_pitch_deg
 from ..optics.haze import layer_share
 from ..render.projection import Projection
-from ..render.renderer import Renderer
+from ..render.renderer import Quality, Renderer
 from ..world.weather import Weather
-from .photometry import Job, Result
-from .prediction import Ranges, player_sight, real_ranges
+from .hiding import hidden_by
+from .jobs import Job, Result
+from .prediction import Ranges, sight
 from .specimen import Specimen
 from .verdict import Verdict, judge
+from .viewer import player, real_pilot
 
-_Solver = Callable[[Specimen, Projection, int, float], Job[Result]]
-
-_SLICE_MS = 0.45  # of drawing; setting it up and reading it back add about a millisecond
-_REMEMBERED = 256  # answers
-_MOST_QUESTIONS = 32
-_PATIENCE = 3  # rounds of asking that a question may miss before it is dropped
-# Steps in a unit vector's parts, in the logarithm of the visibility, and in the share of the sight line in haze.
-_VIEW_STEPS, _SUN_STEPS, _VISIBILITY_STEPS, _LAYER_STEPS = 24, 3, 50, 20
-_PLACE_STEP_M, _RANGE_STEPS = 100.0, 50  # for a verdict; the second is in the logarithm of the range
+_MOST_SUBJECTS = 32  # of each kind
+_PATIENCE = 3  # rounds of asking that a subject may miss before it is no longer wanted
+_RANGES_TURN = 9  # slices that ranges get after each verdict, so that a moving aircraft cannot starve them
+# How far things may move before an answer stops being current.
+_POSE, _SUN, _LOG_VISIBILITY, _LAYER = 0.04, 0.2, 0.02, 0.05  # the first two are in the parts of unit vectors
+_LOG_RANGE, _BEHIND, _OFF_AXIS, _TRANSMISSION, _EYE_M = 0.02, 0.005, 0.02, 0.02, 100.0
 
 
 class Prediction(NamedTuple):
@@ -33,115 +35,165 @@ class Prediction(NamedTuple):
     player: Ranges
 
 
-class _Question(NamedTuple):
-    solver: _Solver[Any]
-    projection: Projection
-    aircraft: int
-    circumstances: Hashable
+@dataclass(frozen=True)
+class Answer(Generic[Result]):
+    """One that is not current is for the same subject a moment ago, and a fresh one is on its way."""
+
+    value: Result
+    current: bool
+
+
+class _Moment(NamedTuple):
+    figures: Floats  # each in units of how far it may move
+    exactly: Hashable  # whatever else could change the answer a little
+
+    def near(self, other: "_Moment") -> bool:
+        return bool(np.abs(self.figures - other.figures).max() <= 1)
+
+    def same(self, other: "_Moment") -> bool:
+        return self.exactly == other.exactly and np.array_equal(self.figures, other.figures)
+
+
+@dataclass
+class _Subject:
+    asked: _Moment
     round: int
+    solve: Callable[[], Job[Any]] | None = None  # while a fresh answer is wanted
+    answered: _Moment | None = None
+    value: Any = None
 
 
-class PredictionQueue:
-    """A subject is a question about an aircraft under a model on a screen. Its circumstances are pose and air."""
+class _Lane:
+    """Subjects of one kind, which take turns."""
 
-    def __init__(self, renderer: Renderer) -> None:
-        self._renderer = renderer
-        self._answers: dict[Hashable, Any] = {}  # by subject and circumstances; the latest by subject
-        self._questions: dict[Hashable, _Question] = {}  # the newest for each subject, in order of waiting
-        self._job: Job[None] | None = None
-        self._working_on: Hashable = None
-        self._round = 0  # a round is all that is asked between two spells of work
-        self._worked = False
+    def __init__(self) -> None:
+        self._subjects: dict[Hashable, _Subject] = {}  # the longest unanswered first
+        self._job: tuple[_Subject, Job[None]] | None = None
 
-    def ask(self, projection: Projection, index: int) -> Prediction | None:
-        """The ranges against the sky for an aircraft as it is posed now, or as it last was. None at first."""
-        return self._answer(_circumstances(projection, index), _predict, projection, index)
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
 
-    def verdict(self, projection: Projection, index: int) -> Verdict | None:
-        """For the aircraft where it is now, or where it last was. None at first."""
-        lines = projection.lines
-        places = (np.array([lines.camera.position_m, lines.offset_m[index]]) // _PLACE_STEP_M).tobytes()
-        moment = (
-            places,
-            round(math.log(projection.inputs.range_m[index]) * _RANGE_STEPS),
-            round(lines.transmission[index], 2),
-        )
-        return self._answer((_circumstances(projection, index), moment), judge, projection, index)
+    def ask(self, key: Hashable, now: _Moment, solve: Callable[[], Job[Result]], turn: int) -> Answer[Result] | None:
+        subject = self._subjects.setdefault(key, _Subject(now, turn))
+        current = subject.answered is not None and subject.answered.near(now)
+        if not current and turn - subject.round >= _PATIENCE:  # it is from some time ago
+            subject.answered = subject.value = None
+        # Once all stands still, a near answer gives way to the exact one.
+        resting = subject.asked.same(now) and not (subject.answered and subject.answered.same(now))
+        subject.asked, subject.round, subject.solve = now, turn, solve if resting or not current else None
+        if len(self._subjects) > _MOST_SUBJECTS:
+            del self._subjects[min(self._subjects, key=lambda each: self._subjects[each].round)]
+        return None if subject.value is None else Answer(subject.value, current)
 
-    def work(self) -> bool:
-        """Does one slice. False if nothing is wanted."""
-        self._worked = True
-        self._questions = {key: each for key, each in self._questions.items() if self._round - each.round < _PATIENCE}
-        if self._working_on not in self._questions:
+    def work(self, turn: int) -> bool:
+        if self._job and turn - self._job[0].round >= _PATIENCE:
             self._job = None
         if self._job is None:
-            if not self._questions:
+            wanted = [key for key, each in self._subjects.items() if each.solve and turn - each.round < _PATIENCE]
+            if not wanted:
                 return False
-            # A blank caption matters more than a stale one.
-            self._working_on = min(self._questions, key=self._answers.__contains__)
-            self._job = self._solve(self._working_on)
-        if next(self._job, True):  # it has ended
+            key = min(wanted, key=lambda each: self._subjects[each].answered is not None)  # a blank one matters most
+            subject = self._subjects[key] = self._subjects.pop(key)
+            self._job = subject, _solved(subject)
+        if next(self._job[1], True):  # it has ended
             self._job = None
         return True
 
-    def _answer(
-        self, circumstances: Hashable, solver: _Solver[Result], projection: Projection, index: int
-    ) -> Result | None:
-        subject = (
-            solver,
-            index,
-            projection.lines.scene.traffic.fleet.airframe(index),
-            projection.model,
-            projection.screen,
-        )
+
+def _solved(subject: _Subject) -> Job[None]:
+    moment, solve = subject.asked, subject.solve
+    try:
+        subject.value = (yield from solve()) if solve else None
+    except InputError:  # a user's model with no value at some range; the game says so if an aircraft gets there
+        subject.value = None
+    subject.answered = moment
+    if moment.near(subject.asked):
+        subject.solve = None
+
+
+class PredictionQueue:
+    """Ask on every frame. There is no answer at first, nor for the aircraft that carries the camera."""
+
+    def __init__(self, renderer: Renderer) -> None:
+        self._renderer = renderer
+        self._verdicts, self._ranges = _Lane(), _Lane()
+        self._round = 0  # a round is all that is asked between two spells of work
+        self._worked = False
+        self._owed = 0  # slices, to the ranges
+        self._real: tuple[Hashable, Ranges] | None = None  # the latest, which all panes share
+
+    def ranges(self, projection: Projection, index: int) -> Answer[Prediction] | None:
+        """Against the sky at the centre of the screen, for an aircraft as it is posed and lit."""
+        if not projection.lines.others[index]:
+            return None
+        now = _Moment(np.array(_pose_and_air(projection, index)), None)
+        solve = partial(self._predict, projection, index, now)
+        return self._ranges.ask(_subject(projection, index), now, solve, self._this_round())
+
+    def verdict(self, projection: Projection, index: int, quality: Quality) -> Answer[Verdict] | None:
+        """For an aircraft where it is, in scenery of the quality that is being drawn."""
+        lines = projection.lines
+        if not lines.others[index]:
+            return None
+        traffic, camera = lines.scene.traffic, lines.camera
+        way = lines.offset_m[index] / projection.inputs.range_m[index]
+        figures = [
+            *_pose_and_air(projection, index),
+            math.log(projection.inputs.range_m[index]) / _LOG_RANGE,
+            lines.transmission[index] / _TRANSMISSION,
+            *(way / _BEHIND),
+            *(camera.axes @ way / _OFF_AXIS),
+            *(camera.position_m / _EYE_M),
+            2 * (hidden_by(projection, np.array([index]))[0] is None),
+        ]
+        exactly = lines.vista.key, hash(traffic.position_m.tobytes()), quality.coarseness
+        key = _subject(projection, index), quality.textured, camera.aboard
+        solve = partial(judge, projection, index, self._renderer, quality)
+        return self._verdicts.ask(key, _Moment(np.array(figures), exactly), solve, self._this_round())
+
+    def work(self) -> bool:
+        """Does one slice, of a verdict if one is wanted. False if nothing is."""
+        self._worked = True
+        if self._owed and self._ranges.work(self._round):
+            self._owed -= 1
+            return True
+        self._owed = 0
+        if self._verdicts.work(self._round):
+            self._owed = 0 if self._verdicts.busy else _RANGES_TURN
+            return True
+        return self._ranges.work(self._round)
+
+    def _this_round(self) -> int:
         self._round += self._worked
         self._worked = False
-        if (subject, circumstances) in self._answers:
-            self._answers[subject] = self._answers[subject, circumstances]
-        else:
-            self._questions[subject] = _Question(solver, projection, index, circumstances, self._round)
-            _trim(self._questions, _MOST_QUESTIONS)
-        answer: Result | None = self._answers.get(subject)
-        return answer
+        return self._round
 
-    def _solve(self, subject: Hashable) -> Job[None]:
-        solver, projection, index, circumstances, _ = self._questions[subject]
-        try:
-            answer = yield from solver(_specimen(projection, index, self._renderer), projection, index, _SLICE_MS)
-        except InputError:  # a user's model with no value at some range; the game says so if an aircraft gets there
-            answer = None
-        for key in (subject, circumstances), subject:
-            self._answers.pop(key, None)
-            self._answers[key] = answer
-        _trim(self._answers, _REMEMBERED)
-        del self._questions[subject]
+    def _predict(self, projection: Projection, index: int, now: _Moment) -> Job[Prediction]:
+        specimen, scene = _specimen(projection, index, self._renderer), projection.lines.scene
+        key = specimen.airframe, scene.haze_table, now.figures.tobytes()
+        if self._real is None or self._real[0] != key:
+            self._real = key, (yield from sight(specimen, real_pilot())).ranges()
+        real = self._real[1]
+        return Prediction(real, (yield from sight(specimen, player(projection.model, projection.screen))).ranges())
 
 
-def _predict(specimen: Specimen, projection: Projection, _: int, slice_ms: float) -> Job[Prediction]:
-    real = real_ranges(specimen)
-    yield
-    player = yield from player_sight(specimen, projection.model, projection.screen, slice_ms=slice_ms)
-    return Prediction(real, player.ranges())
+def _subject(projection: Projection, index: int) -> Hashable:
+    lines, screen = projection.lines, projection.screen
+    scene, fleet = lines.scene, lines.scene.traffic.fleet
+    viewer = projection.model, screen, screen.monitor.sensitivity
+    return fleet.ids[index], fleet.airframe(index), viewer, lines.haze_mode, scene.haze_table, scene.scenery
 
 
-def _trim(oldest_first: dict[Hashable, Any], most: int) -> None:
-    while len(oldest_first) > most:
-        del oldest_first[next(iter(oldest_first))]
-
-
-def _circumstances(projection: Projection, index: int) -> Hashable:
-    """Rounded, so that an answer serves for a while."""
+def _pose_and_air(projection: Projection, index: int) -> list[float]:
     lines = projection.lines
     scene, axes = lines.scene, lines.scene.traffic.axes[index]
-    per_m = _VIEW_STEPS / max(float(lines.range_m[index]), 1)
-    return (
-        *[round(part * per_m) for part in axes.dot(lines.offset_m[index]).tolist()],
-        *[round(part * _SUN_STEPS) for part in axes.dot(scene.scenery.sun.way).tolist()],
-        round(math.log(scene.weather.visibility_m) * _VISIBILITY_STEPS),
-        round(_layer_share(projection, index) * _LAYER_STEPS),
-        lines.haze_mode,
-        scene.haze_table,
-    )
+    return [
+        *(axes @ (lines.offset_m[index] / projection.inputs.range_m[index]) / _POSE).tolist(),
+        *(axes @ scene.scenery.sun.way / _SUN).tolist(),
+        math.log(scene.weather.visibility_m) / _LOG_VISIBILITY,
+        _layer_share(projection, index) / _LAYER,
+    ]
 
 
 def _layer_share(projection: Projection, index: int) -> float:

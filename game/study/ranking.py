@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..models.model import Model
@@ -11,8 +11,10 @@ from ..optics.screen import Screen
 from ..world.airframes.airframe import Airframe
 from ..world.weather import Weather
 from .costs import Costs, costs_of
-from .prediction import Ranges, finish, player_sight, real_ranges
-from .specimen import POSES, Aspect, Specimen
+from .jobs import finish
+from .prediction import Ranges, Sight, sight
+from .specimen import POSES, Aspect, Background, Specimen
+from .viewer import player, real_pilot
 
 TOLERANCE = 0.1  # a range this near to the real one counts as a match
 
@@ -23,6 +25,7 @@ class Standing:
     ranges: Ranges
     shares: tuple[float, float]  # of the real eye's ranges: detection, then aspect
     costs: Costs
+    sight: Sight  # for spreads and pictures
 
     @property
     def misses(self) -> list[float]:
@@ -43,20 +46,41 @@ class Case:
     visibility_m: float
     haze_mode: HazeMode
     screen: Screen
+    background: Background = "sky"
+    off_axis_deg: float = 0.0
+    _sights: dict[Model, Sight] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @cached_property
     def specimen(self) -> Specimen:
-        return Specimen(self.airframe, POSES[self.aspect], Weather(self.visibility_m), self.haze_mode)
+        pose, weather = POSES[self.aspect], Weather(self.visibility_m)
+        return Specimen(
+            self.airframe, pose, weather, self.haze_mode, background=self.background, off_axis_deg=self.off_axis_deg
+        )
+
+    @cached_property
+    def real_sight(self) -> Sight:
+        return finish(sight(self.specimen, real_pilot()))
 
     @cached_property
     def real(self) -> Ranges:
-        return real_ranges(self.specimen)
+        return self.real_sight.ranges()
+
+    @cached_property
+    def other(self) -> "Case":
+        """The same over land, or against the sky if this is not: a verdict speaks of both."""
+        return replace(self, background="land" if self.background == "sky" else "sky")
+
+    def sight(self, model: Model) -> Sight:
+        """The player's. Raises InputError if the model has no usable value at some range."""
+        if model not in self._sights:
+            self._sights[model] = finish(sight(self.specimen, player(model, self.screen)))
+        return self._sights[model]
 
     def judge(self, model: Model) -> Standing:
-        """Raises InputError if the model has no usable value at some range."""
-        sight = finish(player_sight(self.specimen, model, self.screen))
-        ranges = sight.ranges()
-        return Standing(model, ranges, ranges.shares_of(self.real), costs_of(self.specimen, model, self.screen, sight))
+        """With its costs, which take twice as long again as its sight."""
+        own = self.sight(model)
+        ranges = own.ranges()
+        return Standing(model, ranges, ranges.shares_of(self.real), costs_of(own), own)
 
 
 def is_match(share: float) -> bool:

@@ -1,22 +1,21 @@
-"""One aircraft posed against a plain background and drawn by the game's own renderer, for measuring."""
+"""One aircraft, posed for measuring."""
 
 import math
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..core.colour import luminance
 from ..models.model import Model
 from ..optics.camera import Camera
 from ..optics.haze import HazeMode, row_length_m
-from ..optics.screen import Screen
+from ..optics.screen import WIDEST_FOV_DEG, Screen
 from ..optics.sightlines import Sightlines
 from ..render.aircraft.draw import reach_px
 from ..render.draw_list import DrawList
-from ..render.pixels import decode, encode
+from ..render.pixels import encode
 from ..render.projection import Projection
 from ..render.renderer import Renderer
 from ..render.scenery.sky import PLAIN_SKY
@@ -27,6 +26,8 @@ from ..world.weather import Weather
 from ..world.world import Scene
 
 Aspect = Literal["front", "side", "top"]
+Background = Literal["sky", "cloud", "land", "sea"]
+BACKGROUNDS: tuple[Background, ...] = get_args(Background)
 
 # As seen by an eye that looks north. From the side and the top, the nose points right.
 POSES: dict[Aspect, Floats] = {
@@ -51,19 +52,13 @@ class Specimen:
     eye_axes: Floats = field(default_factory=lambda: EYE.axes)
     layer_share: float = 1.0  # of the sight line that lies in the haze
     source: Scene | None = None  # lends its sun and its haze table
-    background: int = SKY_PIXEL
-    airlight: int = SKY_PIXEL  # what haze turns it into: the clear sky, or over the ground the haze colour
+    background: Background = "sky"  # for its ranges; `photograph` is always against the plain sky
+    off_axis_deg: float = 0.0  # for its ranges: how far right of the screen's centre. A real pilot turns to it
     renderer: Renderer = field(default_factory=_for_commands)
 
-    @property
-    def background_light(self) -> float:
-        """Linear luminance."""
-        return float(luminance(light_of(self.background)))
-
-    @property
-    def brightness(self) -> float:
-        """Of the background, as a share of the plain sky's."""
-        return self.background_light / float(luminance(PLAIN_SKY))
+    def __post_init__(self) -> None:
+        if not abs(self.off_axis_deg) <= WIDEST_FOV_DEG / 2:
+            raise ValueError(f"no screen reaches {self.off_axis_deg}° from its axis")
 
     @property
     def hidden_m(self) -> float:
@@ -84,9 +79,9 @@ class Specimen:
         screen = drawn.screen
         if side_px is None:
             side_px = 2 * math.ceil(min(drawn.placement.radius_px.max() + reach_px(drawn), max(screen.size_px) / 2))
-        pixels = np.full((side_px, side_px), self.background, np.uint32)
+        pixels = np.full((side_px, side_px), SKY_PIXEL, np.uint32)
         origin_px = (screen.width_px - side_px) // 2, (screen.height_px - side_px) // 2
-        self.renderer.draw_aircraft(pixels, origin_px, drawn, light_of(self.airlight))
+        self.renderer.draw_aircraft(pixels, origin_px, drawn, PLAIN_SKY)
         return pixels
 
     def _scene(self, positions_m: Floats) -> Scene:
@@ -95,7 +90,3 @@ class Specimen:
         if self.source is None:
             return Scene(Traffic.still(fleet, positions_m, axes), self.weather)
         return replace(self.source, traffic=Traffic.still(fleet, positions_m, axes), weather=self.weather)
-
-
-def light_of(pixel: int) -> Floats:
-    return decode(np.array([pixel], np.uint32))[:, 0]

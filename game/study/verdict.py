@@ -1,66 +1,126 @@
-"""Whether an aircraft can be seen where it is now, against whatever lies behind it."""
+"""Whether an aircraft can be seen where it is now, from the pictures with and without it."""
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pygame
 
-from ..eye.observer import aspect_margin, element_arcmin, real_margin
-from ..optics.camera import Camera
+from ..core.arrays import Ints
+from ..eye import aspect_margin, detect, sub_pixel_offsets_px, surround_px
+from ..optics.camera import Camera, heading_and_pitch_deg
 from ..optics.haze import HazeMode
-from ..render.aircraft.air import Air
-from ..render.pixels import decode, encode
+from ..optics.sightlines import Sightlines
+from ..render.draw_list import DrawList
+from ..render.pixels import pixels_of
 from ..render.projection import Projection
-from ..render.renderer import Quality
-from ..world.haze_table import KOSCHMIEDER
-from .photometry import Job, read, silhouette
-from .specimen import Specimen
+from ..render.renderer import Easel, Quality, Renderer
+from ..world.clouds import clear_share
+from .hiding import Hider, hidden_by
+from .jobs import Job
+from .stage import REVERSED, moved
+from .viewer import WIDEST_PX, Viewer, coarsening, player, real_pilot, widths_px, with_change
 
-_SAMPLE_PX = 8  # the side of the square of scenery that counts as the background
+Cause = Literal["too small", "haze", "cloud", "ground clutter", "cockpit", "aircraft"]
+
+_FINEST = Quality(coarseness=-1)  # scenery in single pixels
+_NEAR_THE_HORIZON = 0.02  # the sine of the highest elevation at which the ground can mask
+_PAST_ANY_CLOUD = 1e4  # times the range
+
+
+class Seeing(NamedTuple):
+    """A margin is contrast over threshold, so 1 is just enough."""
+
+    margin: float
+    aspect_margin: float
+    lost_to: Cause | None  # None if it is seen
+
+    @property
+    def sees(self) -> bool:
+        return self.margin >= 1
+
+    @property
+    def reads(self) -> bool:
+        return self.aspect_margin >= 1
 
 
 class Verdict(NamedTuple):
-    real_sees: bool
-    real_reads: bool
-    you_see: bool
-    you_read: bool
+    real: Seeing
+    you: Seeing
+    hidden_by: Hider | None  # on the player's screen
 
 
-def judge(specimen: Specimen, projection: Projection, index: int, slice_ms: float) -> Job[Verdict]:
-    """If each eye turned to the aircraft, of which the specimen is a copy."""
-    lines, model, screen = projection.lines, projection.model, projection.screen
-    camera, airlight = (
-        Camera(lines.camera.position_m, specimen.eye_axes),
-        int(encode(Air.outdoors(projection.draw_list).airlight[:, index])),
-    )
-    specimen, in_real_air = (
-        replace(specimen, background=_background(specimen, projection, camera, mode), airlight=airlight)
-        for mode in (lines.haze_mode, "smooth")
-    )
-    range_m = projection.inputs.range_m[index, None]
+def judge(projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Verdict]:
+    """For one of `projection.lines.others`. Off the screen, it is judged as if the view turned to it."""
+    lines, you, pilot = projection.lines, player(projection.model, projection.screen), real_pilot()
+    shown = projection if projection.on_screen[index] else _turned(lines, index, you, lines.haze_mode)
+    yours = yield from _look(you, shown, index, renderer, replace(quality, hurried=False))
+    real = yield from _look(pilot, _turned(lines, index, pilot, "smooth"), index, renderer, _FINEST)
+    return Verdict(real, yours, None if yours.sees else hidden_by(projection, np.array([index]))[0])
+
+
+def _turned(lines: Sightlines, index: int, viewer: Viewer, haze_mode: HazeMode) -> Projection:
+    axes = Camera.looking(lines.camera.position_m, *heading_and_pitch_deg(lines.offset_m[index])).axes
+    return Projection(Sightlines(lines.scene, replace(lines.camera, axes=axes), haze_mode), viewer.screen, viewer.model)
+
+
+def _look(viewer: Viewer, projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Seeing]:
+    drawn, screen, easel = projection.draw_list, projection.screen, Easel()
+    width_px = float(widths_px(drawn)[index])
+    if not viewer.real:
+        width_px = min(width_px, max(screen.size_px))
+    if (coarser := coarsening(width_px)) > 1:
+        across_px, down_px = (side_px if viewer.real else math.ceil(side_px / coarser) for side_px in screen.size_px)
+        fov_deg = 2 * math.degrees(math.atan(across_px / 2 * coarser / screen.focal_px))
+        screen = replace(screen, width_px=across_px, height_px=down_px, fov_deg=fov_deg)
+        drawn = replace(drawn, screen=screen, dot_px=drawn.dot_px / coarser)
+    half_px = max(min(width_px / coarser, WIDEST_PX) / 2, drawn.dot_px[index]) + 2
+    half_px = math.ceil(half_px) + surround_px(viewer.pixel_arcmin * coarser)
+    x_px, y_px = int(drawn.placement.x_px[index]), int(drawn.placement.y_px[index])
+    crop = pygame.Rect(x_px - half_px, y_px - half_px, 2 * half_px + 1, 2 * half_px + 1).clip((0, 0), screen.size_px)
+
+    def pictures(*lists: DrawList) -> Job[Ints]:
+        tiles = []
+        for each in lists:
+            yield
+            tiles.append(pixels_of(renderer.draw([(each, crop)], quality, easel)[0]) & 0xFFFFFF)
+        yield
+        return np.array(tiles)
+
+    before, after = (yield from pictures(drawn.without(index), drawn))[:, None]
+    without = viewer.background_light(before)
+    stimulus = viewer.stimulus(with_change(without, before, after), without, coarser)
     yield
-    kept = math.exp(-KOSCHMIEDER * range_m[0] * specimen.layer_share / specimen.weather.visibility_m)
-    area_m2, contrast = silhouette(in_real_air, kept=kept)
-    margin = real_margin(area_m2, contrast * lines.cloud_clear[index], range_m, math.inf, in_real_air.brightness)
-    real_sees, real_reads = bool(margin[0] >= 1), bool(aspect_margin(area_m2 / range_m**2)[0] >= 1)
+    seen = detect(stimulus, viewer.eye)
+    margin, aspect = float(seen.margin[0]), 0.0
+    if margin > 0:
+        per_side, only = viewer.per_side(width_px), (np.arange(len(drawn.scale)) == index)[:, None]
+        backward = replace(drawn, axes=np.where(only[..., None], drawn.axes * REVERSED, drawn.axes))
+        offsets_px = sub_pixel_offsets_px(per_side)
+        if per_side > 1:
+            after = yield from pictures(*(moved(drawn, only * each) for each in offsets_px))
+            stimulus = replace(stimulus, with_aircraft=with_change(without, before, after))
+        after = yield from pictures(*(moved(backward, only * each) for each in offsets_px))
+        aspect = float(aspect_margin(stimulus, with_change(without, before, after), per_side, viewer.eye)[0])
     yield
-    seen = specimen.sight(model, screen, range_m)
-    seen.draw_list = replace(seen.draw_list, clear=lines.cloud_clear[index, None], haze_row=lines.haze_row[index, None])
-    drawn_m2 = silhouette(specimen, bool(range_m[0] > model.coarse_beyond_m)).area_m2 * seen.scale**2
-    you_read = bool(aspect_margin(drawn_m2 / range_m**2, element_arcmin(screen))[0] >= 1)
-    readings = yield from read(specimen, seen, np.array([0]), slice_ms)
-    you_see = bool(readings.margin[0] >= 1)
-    return Verdict(real_sees, real_sees and real_reads, you_see, you_see and you_read)
+    cause = None if margin >= 1 else _cause(projection, index, float(seen.uncluttered_margin[0]))
+    return Seeing(margin, min(aspect, margin), cause)
 
 
-def _background(specimen: Specimen, projection: Projection, camera: Camera, haze_mode: HazeMode) -> int:
-    """The mean pixel of the scenery in the middle of a camera's view."""
-    screen, drawn = projection.screen, projection.draw_list.rows(np.zeros(0, np.intp))
-    drawn = replace(drawn, vista=replace(drawn.vista, camera=camera, haze_mode=haze_mode), cockpit_axes=None)
-    box = (screen.width_px - _SAMPLE_PX) // 2, (screen.height_px - _SAMPLE_PX) // 2, _SAMPLE_PX, _SAMPLE_PX
-    pixels = pygame.surfarray.array2d(specimen.renderer.draw([(drawn, pygame.Rect(box))], Quality())[0]).astype(
-        np.uint32
-    )
-    return int(encode(np.maximum(decode(pixels.ravel()).mean(axis=1), 1e-3)))  # never black, to divide by
+def _cause(projection: Projection, index: int, uncluttered: float) -> Cause:
+    """Whatever covers it, or else the first thing without which it would be seen."""
+    if hider := hidden_by(projection, np.array([index]), wholly=False)[0]:
+        return hider
+    lines = projection.lines
+    scene, eye_m, offset_m = lines.scene, lines.camera.position_m, lines.offset_m[index]
+    if uncluttered >= 1:
+        if clear_share(scene.weather, scene.scenery.seed, eye_m, eye_m + _PAST_ANY_CLOUD * offset_m[None])[0] < 0.5:
+            return "cloud"
+        if offset_m[2] < _NEAR_THE_HORIZON * lines.range_m[index]:
+            return "ground clutter"
+    elif uncluttered >= lines.cloud_clear[index]:
+        return "cloud"
+    elif uncluttered >= lines.transmission[index]:
+        return "haze"
+    return "too small"

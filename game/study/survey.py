@@ -1,0 +1,110 @@
+"""Chooses the ranges at which to draw a specimen: few, but enough to find wherever it appears or vanishes.
+
+A rough figure for its ink, which costs nothing, says where to start and what need not be drawn.
+"""
+
+from typing import Literal
+
+import numpy as np
+
+from ..core.arrays import Bools, Floats, Ints
+from ..eye import search_range_m
+from .jobs import Job
+from .margins import FAINTEST, Margins
+from .stage import PEOPLE, Stage
+
+Task = Literal["detect", "aspect"]
+
+_FILL = 0.05  # about the share of its width squared that an aircraft inks
+_FIRST_INK = {"detect": 0.25, "aspect": 4.0}  # arcmin², near the usual threshold against the sky
+_CLUTTER = 8  # times as much is needed over scenery
+_PLAIN, _LOST = 1.6, 0.6  # margins that are beyond what the dullest eye needs, and short of what the keenest does
+_JUMP, _MOST_JUMPS = 0.2, 12  # of the log of ink, from one range to the next: the model has a step there
+_WIDEST_SEARCHED_ARCMIN = 90  # nearer in, the rate of search is taken to hold
+
+
+class Survey:
+    def __init__(self, stage: Stage, task: Task) -> None:
+        self._stage, self._task, self._plain = stage, task, stage.places == 1
+        self._read = stage.detection if task == "detect" else stage.aspect
+        drawn, count, pixel_arcmin = stage.drawn, len(stage.ranges_m), stage.viewer.pixel_arcmin
+        kept = drawn.vista.haze_table.keep(drawn.haze_row)
+        self._contrast = kept * drawn.gain
+        self._shape = _FILL * self._contrast * (stage.width_px * pixel_arcmin) ** 2
+        self._dot = kept * drawn.dot_opacity * (stage.dot_px * pixel_arcmin) ** 2
+        self._ink = self._shape + self._dot * (task == "detect")
+        self._figures = np.zeros((count, stage.places, 1 + len(PEOPLE) * (task == "detect")))
+        self._drawn: Bools = np.zeros(count, bool)
+        self._known: Bools = np.zeros(count, bool)
+
+        steps = np.abs(np.diff(np.log(self._ink + FAINTEST)))
+        steps[np.diff(drawn.shape) != 0] = np.inf
+        jumps = (-steps).argsort(kind="stable")[:_MOST_JUMPS]
+        jumps = jumps[steps[jumps] > _JUMP]
+        stride = 16 if self._plain and task == "detect" else 24
+        self._first: Ints = np.unique(np.concatenate([np.arange(0, count, stride), [count - 1], jumps, jumps + 1]))
+        self._known[self._first] = self._ink[self._first] == 0
+
+    def margins(self) -> Job[Margins]:
+        start = _FIRST_INK[self._task] * (1 if self._plain else _CLUTTER)
+        order = self._first[np.abs(np.log(self._ink[self._first] / start + 1e-9)).argsort(kind="stable")]
+        at_once = 1 if not self._plain else 5 if self._task == "detect" else 2
+        while len(wanted := order[~self._known[order]][:at_once]):
+            yield from self._draw(wanted)
+            for index in wanted.tolist():
+                self._infer_from(index)
+        while len(wanted := self._middles()):
+            yield from self._draw(wanted)
+        return Margins(self._stage.ranges_m[self._known], self._figures[self._known, :, 0])
+
+    def search_m(self) -> Job[Floats]:
+        """(PEOPLE, places), after `margins` for detection. It draws on inward until most searches have ended."""
+        stage, first = self._stage, self._first
+        small = stage.width_px[first] * stage.viewer.pixel_arcmin < _WIDEST_SEARCHED_ARCMIN
+        for index in first[small & ~self._drawn[first] & (self._figures[first, :, 0].max(axis=1) >= 1)][::-1].tolist():
+            # The dullest eye in the middling place, and the usual eye in a poor one.
+            dull_m, usual_m = np.sort(self._searches_m(2), axis=1)
+            if (
+                min(dull_m[stage.places // 2], usual_m[stage.places // 4])
+                > stage.ranges_m[first[first > index][:1]].sum()
+            ):
+                break
+            yield from self._draw(np.array([index]))
+        return self._searches_m(len(PEOPLE))
+
+    def _searches_m(self, people: int) -> Floats:
+        used = self._drawn | self._known & (self._figures[..., 0].max(axis=1) < 1)
+        ranges_m, rates = self._stage.ranges_m[used], self._figures[used, :, 1 : 1 + people].T
+        return np.array([[search_range_m(ranges_m, each) for each in person] for person in rates])
+
+    def _draw(self, which: Ints) -> Job[None]:
+        self._figures[which] = yield from self._read(which)
+        self._drawn[which] = self._known[which] = True
+
+    def _infer_from(self, index: int) -> None:
+        """Whatever has more ink than a plain aircraft is plain, and whatever has less than a lost one is lost.
+
+        Not so where a dot meets a shape: a dark dot can cancel light paint, and it hides aspect.
+        """
+        margins, rest = self._figures[index, :, 0], self._first[~self._known[self._first]]
+        ranked, ratio = np.sort(margins), self._ink[rest] / self._ink[index]
+        poor, middling, good = (ranked[len(ranked) * quarter // 4] for quarter in (1, 2, 3))
+        if middling >= _PLAIN and poor >= 1 and self._shape[index] >= self._dot[index]:
+            bold = (self._contrast[rest] >= self._contrast[index] / 2) & (self._shape[rest] >= self._dot[rest])
+            follows, ratio = (ratio >= 1) & (rest < index) & bold, np.sqrt(ratio)
+        elif middling <= _LOST and good < 1:
+            unmixed = self._dot[index] == 0 or self._stage.width_px[index] < 2
+            hidden_too = (self._task == "aspect") & (self._stage.dot_px[rest] >= self._stage.dot_px[index])
+            follows = (ratio <= 1) & (rest > index) & (unmixed | hidden_too)
+        else:
+            return
+        self._figures[rest[follows], :, 0] = ratio[follows, None] * margins
+        self._known[rest[follows]] = True
+
+    def _middles(self) -> Ints:
+        """Of each step across the threshold that is too long or too steep to draw a line over."""
+        (known,) = self._known.nonzero()
+        logs = np.log(np.maximum(np.median(self._figures[known, :, 0], axis=1), FAINTEST))
+        longest, steepest = (12, 0.45) if self._plain else (24, 1.6)
+        rough = (np.diff(known) > longest) | (np.abs(np.diff(logs)) > steepest)
+        return np.asarray((known[:-1] + known[1:])[np.diff(logs >= 0) & rough & (np.diff(known) > 1)] // 2)

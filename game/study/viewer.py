@@ -1,0 +1,106 @@
+"""Who looks, and at what: a player at a screen, or a real pilot, whose screen is too fine to matter."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+from ..core.colour import luminance
+from ..eye import REAL_PIXEL_ARCMIN, TYPICAL_EYE, Eye, Stimulus, positions_per_side, search_rate_per_s
+from ..models.built_in import NONE
+from ..models.model import Model
+from ..optics.screen import ARCMIN_PER_RAD, Screen
+from ..render.draw_list import DrawList
+from ..render.pixels import decode
+from ..render.scenery.sky import PLAIN_SKY
+
+DAYLIGHT_CD_M2 = 3000.0  # of the plain sky
+WIDEST_PX = 250  # a wider aircraft is drawn with coarser pixels: for a real pilot, one over 2° wide
+_MOST_PER_SIDE = 6
+_GRID_MATTERS_TO_PX = 40  # of an aircraft's width
+_BAND = 0.016  # the most that a byte is of the light, in sky, cloud or haze
+
+
+@dataclass(frozen=True)
+class Viewer:
+    model: Model
+    screen: Screen
+    eye: Eye
+    pixel_arcmin: float  # at the eye
+    sky_cd_m2: float
+    real: bool = False
+
+    def stimulus(self, with_aircraft: Floats, without: Floats, coarser: float = 1.0) -> Stimulus:
+        unit_cd_m2 = self.sky_cd_m2 / float(luminance(PLAIN_SKY))
+        return Stimulus(with_aircraft, without, self.pixel_arcmin * coarser, unit_cd_m2)
+
+    def per_side(self, width_px: float) -> int:
+        """Of the grid of sub-pixel positions over which an aircraft's aspect is judged."""
+        return 1 if width_px > _GRID_MATTERS_TO_PX else min(positions_per_side(self.pixel_arcmin), _MOST_PER_SIDE)
+
+    def background_light(self, pixels: Ints) -> Floats:
+        """(3, count, rows, columns) from (count, rows, columns). A real sky has none of the bands of 8-bit colour."""
+        light = decode(pixels.ravel()).reshape(3, *pixels.shape)
+        return _without_bands(light) if self.real else light
+
+    def search_rate_per_s(self, lobe_deg: Floats) -> Floats:
+        """When told roughly where to look."""
+        if self.real:
+            return search_rate_per_s(lobe_deg, alerted=True)
+        focal_px = self.screen.focal_px
+        across, down = (math.sin(math.atan(side_px / 2 / focal_px)) for side_px in self.screen.size_px)
+        return search_rate_per_s(
+            lobe_deg,
+            alerted=True,
+            magnification=self.pixel_arcmin * focal_px / ARCMIN_PER_RAD,
+            shown_deg2=4 * math.asin(across * down) * math.degrees(1) ** 2,
+        )
+
+
+def player(model: Model, screen: Screen, eye: Eye = TYPICAL_EYE) -> Viewer:
+    """`eye` is the usual person's, and the monitor carries how this player differs."""
+    monitor = screen.monitor
+    return Viewer(model, screen, Eye(eye.look * monitor.sensitivity), screen.pixel_arcmin, monitor.sky_cd_m2)
+
+
+def real_pilot(eye: Eye = TYPICAL_EYE) -> Viewer:
+    return Viewer(NONE, lens(ARCMIN_PER_RAD / REAL_PIXEL_ARCMIN), eye, REAL_PIXEL_ARCMIN, DAYLIGHT_CD_M2, real=True)
+
+
+def lens(focal_px: float, half_width_px: int = 512) -> Screen:
+    """A screen of any focal length, with room for the widest aircraft and its surround."""
+    return Screen(2 * half_width_px, 1024, 2 * math.degrees(math.atan(half_width_px / focal_px)))
+
+
+def widths_px(drawn: DrawList) -> Floats:
+    """Of a circle that holds each aircraft as drawn, or most of one that is all but touching the eye."""
+    at = drawn.placement
+    stretch = at.range_m * at.px_per_m / drawn.screen.focal_px
+    return np.asarray(2 * np.minimum(at.radius_px, 2 * at.radius_m * at.px_per_m * stretch))
+
+
+def coarsening(width_px: float) -> int:
+    """How many times larger the pixels must be for an aircraft of this width."""
+    return int(2 ** math.ceil(math.log2(max(width_px / WIDEST_PX, 1))))
+
+
+def with_change(without: Floats, before: Ints, after: Ints) -> Floats:
+    """The light of a background, plus whatever drawing an aircraft did to its (count, rows, columns) pixels."""
+    light = np.empty((3, *after.shape), np.float32)
+    light[:] = without
+    (changed,) = (after != before).ravel().nonzero()
+    was = np.broadcast_to(before, after.shape).flat[changed]
+    light.reshape(3, -1)[:, changed] += decode(after.take(changed)) - decode(was)
+    return light
+
+
+def _without_bands(light: Floats) -> Floats:
+    """Moves each pixel by at most a byte toward the plane that fits its picture."""
+    plane = light.mean(axis=(2, 3), keepdims=True)
+    band = _BAND * plane
+    for axis, other in ((2, 3), (3, 2)):
+        ramp = np.arange(light.shape[axis], dtype=np.float32) - (light.shape[axis] - 1) / 2
+        slope = light.mean(axis=other) @ ramp / (ramp @ ramp or 1)
+        plane = plane + np.expand_dims(slope[..., None] * ramp, other)
+    return np.asarray(np.minimum(np.maximum(plane, light - band), light + band))
