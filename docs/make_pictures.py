@@ -14,14 +14,16 @@ from PIL import Image
 
 from game.app.game import Game
 from game.app.shot import take_shot
-from game.app.windows.view import View
 from game.cli.main import main
 from game.models.catalogue import BUILT_IN
 from game.models.formulas import FORMULAS
 from game.models.techniques import TECHNIQUES
 from game.optics.screen import Monitor, Screen
 from game.render.pixels import new_surface
-from game.ui.screens.drill.overlay import Drill
+from game.ui.notice_board import Messages
+from game.ui.page import PageStack
+from game.ui.screens.drill.title import drill_page
+from game.ui.view import View
 from game.world.level import load_level
 
 SCREENS = ",".join(f"chihirobelmo@{size}" for size in ("1280x720", "1366x768", "1920x1080", "2560x1440", "3840x2160"))
@@ -40,7 +42,7 @@ def animation(path: Path) -> None:
     """A turning four-ship, with the model changed every second and a half."""
     game, frames = Game(load_level("patrol"), Monitor()), []
     game.selected = 0
-    game.camera.look(-4, 2)
+    game.camera_control.look(-4, 2)
     for number in range(72):
         game.jump_to(number / 12)
         view = View(BUILT_IN[("none", "serfoss", "sanpat2", "matched")[number // 18]], 60)
@@ -54,18 +56,19 @@ def animation(path: Path) -> None:
 
 def drill(path: Path) -> None:
     """The reveal after a simulated player's second answer."""
-    surface, overlay = new_surface(Screen().size_px), Drill("aspect", [BUILT_IN["matched"]], [], seed=3)
+    surface, pages = new_surface(Screen().size_px), PageStack()
+    pages.go_on(drill_page("aspect", [BUILT_IN["matched"]], [], seed=3))
 
     def press(key: int) -> None:
-        overlay.handle(pygame.Event(pygame.KEYDOWN, key=key))
-        overlay.draw(surface, Screen())
+        pages.top.handle(pygame.Event(pygame.KEYDOWN, key=key))
+        pages.draw(surface, Screen(), Messages())
 
     press(pygame.K_p)
     press(pygame.K_RETURN)
     for _ in range(2):
-        while overlay.update(5):
-            overlay.draw(surface, Screen())
-        press(getattr(pygame, f"K_{overlay.page.round.trial.target.upper()}"))
+        while pages.update(5):
+            pages.draw(surface, Screen(), Messages())
+        press(getattr(pygame, f"K_{pages.top.round.trial.target.upper()}"))
     pygame.image.save(surface, path)
 
 

@@ -5,7 +5,7 @@ import pytest
 import game  # noqa: F401 (before pygame, whose import would settle what this sets)
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
-pytest_plugins = ["rig", "xvfb"]
+pytest_plugins = ["rig", "xvfb", "drill_seat"]
 
 
 @pytest.fixture(autouse=True)

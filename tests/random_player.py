@@ -19,9 +19,10 @@ sys.path.insert(0, str(ROOT))
 import pygame
 from rig import Rig
 
-from game.app.input.bindings import BY_LETTER, BY_PLACE
-from game.app.input.menus import Pages
-from game.app.windows.view import View
+from game.app.input.handlers import Request, carry_out
+from game.ui.keys.bindings import BY_LETTER, BY_PLACE
+from game.ui.keys.commands import Command
+from game.ui.view import View
 
 KEYS = [(key, 0) for key in BY_LETTER if key != pygame.K_F12] + [(0, place) for place in BY_PLACE]
 MENU_KEYS = [
@@ -59,7 +60,7 @@ def one_input(rig, rng):
         [60, 16, 8, 4, 3, 3, 1, 2, 0.5],
     )[0]
     if kind == "key":
-        key, place = rng.choice(MENU_KEYS if rig.window.overlay and rng.random() < 0.93 else KEYS)
+        key, place = rng.choice(MENU_KEYS if rig.window.pages.top and rng.random() < 0.93 else KEYS)
         modifiers = rng.choice([0, 0, 0, pygame.KMOD_LSHIFT, pygame.KMOD_LCTRL])
         rig.send(rng.choice([pygame.KEYDOWN] * 4 + [pygame.KEYUP]), key=key, scancode=place, mod=modifiers, unicode="")
     elif kind == "button":
@@ -83,7 +84,8 @@ def one_input(rig, rng):
     elif rng.random() < 0.1:
         rig.press("F12")
     else:  # random keys would seldom get this far into the menu
-        next(item for item in Pages(rig.desktop, rig.window).main().items if "drill" in item.label).choose()
+        rig.window.pages.close()
+        carry_out(Command.DRILL, Request(rig.desktop, rig.window))
 
 
 def play_at_random(seed, inputs):
@@ -96,9 +98,9 @@ def play_at_random(seed, inputs):
                 rig.desktop.open(View(rig.view.pane.model, 60), (640, 480))
             if rig.window not in rig.desktop.windows or rng.random() < 0.05:
                 rig.window = rng.choice(rig.desktop.windows)
-            view, overlay = rig.view, rig.window.overlay
+            view, page = rig.view, rig.window.pages.top
             flight = "map" if view.map.mode == "full" else "panes" if view.comparing else "single"
-            visits[type(overlay).__name__.lower() if overlay else flight] += 1
+            visits[(page.window_title or type(page).__name__).lower() if page else flight] += 1
             one_input(rig, rng)
             if rng.random() < 0.2:
                 rig.loop.frame(rng.choice([0.016, 0.1, 5]), pygame.event.get())

@@ -8,9 +8,10 @@ import pytest
 from game.app.game import Game
 from game.app.launch import opened
 from game.app.loop import Loop
-from game.app.windows.view import View
 from game.models.formulas import SERFOSS
 from game.optics.screen import Monitor
+from game.ui.hud.frame import HudClick
+from game.ui.view import View
 from game.world.level import load_level
 
 _PLACES = {"[": "LEFTBRACKET", "]": "RIGHTBRACKET", "-": "MINUS", "=": "EQUALS", ",": "COMMA", ".": "PERIOD"}
@@ -48,7 +49,7 @@ class Rig:
 
     @property
     def projection(self):
-        return self.frame.tiles[0].projection
+        return self.frame.viewports[0].projection
 
     def run(self, seconds, frame_s=0.05):
         """True if any frame was drawn."""
@@ -71,15 +72,27 @@ class Rig:
         for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self.send(kind, pos=tuple(at), button=button)
 
-    def click_button(self, action, pane=None):
-        self.click(next(each for each in self.frame.buttons if (each.action, each.pane) == (action, pane)).rect.center)
+    def click_button(self, command, pane=None):
+        self.click(next(rect for rect, click in self.frame.buttons if click == HudClick(command, pane)).center)
+
+    def click_item(self, label):
+        """Of a menu, by the mouse alone: down its middle until that item is lit."""
+        menu, (width, height) = self.window.pages.top, self.window.surface.size
+        for y in range(0, height, 8):
+            menu.handle(pygame.Event(pygame.MOUSEMOTION, pos=(width // 2, y)))
+            if menu.highlighted.label == label:
+                return self.click((width // 2, y))
+        raise LookupError(label)
+
+    def place_of(self, index):
+        return int(self.projection.x_px[index]), int(self.projection.y_px[index])
 
     def choose(self, *labels):
         """Menu items, by the keys alone."""
         for label in labels:
-            menu = self.window.overlay
-            wanted = [item.label for item in menu.page.items].index(label)
-            self.press(*["DOWN"] * ((wanted - menu.page.first) % len(menu.page.items)), "RETURN")
+            menu = self.window.pages.top
+            wanted = [item.label for item in menu.listing.items].index(label)
+            self.press(*["DOWN"] * ((wanted - menu.listing.first) % len(menu.listing.items)), "RETURN")
 
     def resize(self, size):
         self.window.native.size = size

@@ -33,7 +33,7 @@ def soak(rig):
         if second % 3 == 0:
             rig.press(rng.choice(["TAB", *"1234567.cclogmvhtf[]-="]))
         for _ in range(10):
-            rig.game.camera.look(0.2, 0)
+            rig.game.camera_control.look(0.2, 0)
             rig.run(0.1, 0.1)
             rig.loop.use_spare_time(0)
         if second % 600 == 0:

@@ -12,12 +12,12 @@ from msgspec import structs
 
 from ..core.units import Altitude, Length
 from ..optics.screen import Monitor
+from ..ui.view import View
 from ..world.level import Flight, Level, LevelFile, Orbit, Radius, Start, load_level, resolve
 from .clock import STEP_S
 from .game import Game
 from .launch import opened
 from .loop import Loop
-from .windows.view import View
 
 Case = Literal["usual", "down", "cockpit", "tanker", "map", "labels"]
 
@@ -80,10 +80,10 @@ def run_bench(
             # Time runs to and fro over a tenth of a second, so that no aircraft flies out of view.
             game.jump_to(number % 6 * STEP_S)
             swing_deg = _SWAY * fov_deg / 10
-            game.camera.look(swing_deg * math.cos(number / 10), swing_deg / 4 * math.sin(number / 5))
+            game.camera_control.look(swing_deg * math.cos(number / 10), swing_deg / 4 * math.sin(number / 5))
             started_s = time.perf_counter()
             loop.frame(STEP_S, pygame.event.get())
             costs_s.append(time.perf_counter() - started_s)
-            fewest = min(fewest, int(window.painter.frame.tiles[0].projection.on_screen.sum()))
+            fewest = min(fewest, int(window.painter.frame.viewports[0].projection.on_screen.sum()))
     median_ms, p99_ms = np.percentile(costs_s[_WARM_UP_FRAMES:], [50, 99]) * 1000
     return {"median_ms": round(float(median_ms), 3), "p99_ms": round(float(p99_ms), 3), "in_view": fewest}

@@ -21,7 +21,7 @@ LEVELLING_S = 180 / _LEVELLING_DEG_S  # the longest that the picture takes to co
 
 
 @dataclass(frozen=True)
-class Stick:
+class CameraInput:
     """What the held keys ask for."""
 
     right: int = 0
@@ -66,16 +66,16 @@ class CameraControl:
         gaze_deg = self._gaze_deg
         gaze_deg[:] = gaze_deg[0] + right_deg, min(max(gaze_deg[1] + up_deg, -90), 90)
 
-    def step(self, stick: Stick, step_s: float) -> None:
+    def step(self, camera_input: CameraInput, step_s: float) -> None:
         self._clock_s += step_s
         before_deg = self._gaze_deg.copy()
-        self.look(stick.turn_deg_s * step_s, stick.tilt_deg_s * step_s)
+        self.look(camera_input.turn_deg_s * step_s, camera_input.tilt_deg_s * step_s)
         self._turned_deg = self._gaze_deg - before_deg
         before_m = self._position_m
-        if self.aboard is None and (stick.right or stick.forward or stick.up):
+        if self.aboard is None and (camera_input.right or camera_input.forward or camera_input.up):
             right, forward, _ = attitude(*np.radians(self._free_deg))
-            way = stick.right * right + stick.forward * forward + np.array([0, 0, stick.up])
-            distance_m = self.speed_mps * (_BOOST if stick.boost else 1) * step_s
+            way = camera_input.right * right + camera_input.forward * forward + np.array([0, 0, camera_input.up])
+            distance_m = self.speed_mps * (_BOOST if camera_input.boost else 1) * step_s
             self._position_m = (before_m + way * distance_m / max(math.hypot(*way), 1)).clip(_LOWEST_M, _HIGHEST_M)
         self._moved_m = self._position_m - before_m
 

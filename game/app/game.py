@@ -11,12 +11,13 @@ from ..optics.screen import Monitor
 from ..optics.sightlines import Sightlines
 from ..render.scenery.backdrop import SceneryQuality
 from ..study.prediction_queue import PredictionQueue
+from ..ui.hud.moment import Moment
+from ..ui.view import View
 from ..world.level import Level
 from ..world.world import World
-from .camera_control import CameraControl, Stick
+from .camera_control import CameraControl, CameraInput
 from .clock import STEP_S, StepClock
 from .notices import Notices
-from .windows.view import View
 
 
 class Game:
@@ -33,7 +34,7 @@ class Game:
 
     def start(self, level: Level, time_s: float = 0.0) -> None:
         self.world = World(level)
-        self.camera = CameraControl(level.start)
+        self.camera_control = CameraControl(level.start)
         self.selected = level.selected
         self.following = False
         self.jump_to(time_s)
@@ -58,29 +59,44 @@ class Game:
             wanted, ids = before.fleet.ids[index], self.world.fleet.ids
             return ids.index(wanted) if wanted in ids else min(index, len(ids) - 1)
 
-        self.selected, self.camera.aboard = same(self.selected), same(self.camera.aboard)
+        self.selected, self.camera_control.aboard = same(self.selected), same(self.camera_control.aboard)
 
     @property
     def time_s(self) -> float:
         """The moment that a frame shows, which lies between the last two steps."""
         return self._start_s + (self._steps - self._moving * (1 - self._clock.blend)) * STEP_S
 
-    def advance(self, elapsed_s: float, stick: Stick, held: bool = False) -> None:
+    def advance(self, elapsed_s: float, camera_input: CameraInput, held: bool = False) -> None:
         """`held` stops the aircraft as a pause does, while a menu is open."""
         self._held = held
         for _ in range(self._clock.steps_after(elapsed_s)):
             self._moving = not (self.paused or held)
             self._steps += self._moving
-            self.camera.step(stick, STEP_S)
+            self.camera_control.step(camera_input, STEP_S)
 
     @property
     def still(self) -> bool:
-        return (self.paused or self._held) and not self._moving and self.camera.still
+        return (self.paused or self._held) and not self._moving and self.camera_control.still
 
     def sightlines(self) -> Sightlines:
         scene = self.world.at(self.time_s)
-        camera = self.camera.at(scene.traffic, self._clock.blend, self.selected if self.following else None)
+        camera = self.camera_control.at(scene.traffic, self._clock.blend, self.selected if self.following else None)
         return Sightlines(scene, camera, self.haze_mode)
+
+    def moment(self, lines: Sightlines) -> Moment:
+        """What the windows are to show, around this frame's sight lines."""
+        return Moment(
+            lines=lines,
+            motion=self.world.motion,
+            monitor=self.monitor,
+            quality=self.quality,
+            selected=self.selected,
+            following=self.following,
+            paused=self.paused,
+            labels=self.labels,
+            messages=self.notices.messages,
+            predictions=self.predictions,
+        )
 
     def select_something(self) -> bool:
         """Makes sure of a selection, if there is anything to select: one that is ahead and can be seen."""
@@ -102,7 +118,7 @@ class Game:
         self.following = False
         if self.select_something() and self.selected is not None:
             lines = self.sightlines()
-            moving = lines.scene.traffic.speed_mps(self.selected) > 0 or self.camera.aboard is not None
+            moving = lines.scene.traffic.speed_mps(self.selected) > 0 or self.camera_control.aboard is not None
             # One that stands in view needs no turn, which from straight above would spin the picture.
             in_view = _off_axis_rad(lines)[self.selected] < math.radians(min(map(view.fov_deg, view.panes)) / 4)
             self.following = bool(moving or not in_view)
@@ -117,13 +133,13 @@ class Game:
     def board(self) -> None:
         """Takes the selected aircraft's cockpit."""
         if self.select_something():
-            self.camera.board(self.selected)
+            self.camera_control.board(self.selected)
             self.selected, self.following = None, False
 
     def leave_cockpit(self) -> None:
         if self.selected is None:
-            self.selected = self.camera.aboard
-        self.camera.board(None)
+            self.selected = self.camera_control.aboard
+        self.camera_control.board(None)
 
 
 def _off_axis_rad(lines: Sightlines) -> Floats:

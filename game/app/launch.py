@@ -2,19 +2,21 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import pygame
 
 from ..core.errors import InputError
+from ..ui.keys import keyboard
+from ..ui.page import Page
+from ..ui.view import View
 from .game import Game
-from .input import keyboard
 from .loop import Loop
 from .windows.desktop import Desktop
 from .windows.last_play import LastPlay, model_name
-from .windows.view import View
+from .windows.window import Window
 
 _NO_DISPLAY = "there is no display to open a window on. To get a picture without one, use: shot --out a.png"
 
@@ -47,27 +49,43 @@ def opened(game: Game) -> Iterator[Desktop]:
         pygame.display.quit()
 
 
-def play(
+def launch(
     game: Game,
     view: View,
     size_px: tuple[int, int] | None,
     frames: int | None,
-    last: LastPlay,
-    keep: Callable[[dict[str, Any]], None],
+    warnings: Sequence[str],
+    *,
+    first_page: Callable[[], Page] | None = None,
+    last: LastPlay | None = None,
+    keep: Callable[[dict[str, Any]], None] | None = None,
 ) -> None:
-    """Starts from `last`, and gives `keep` whatever the first window had changed of it when it closed."""
+    """Opens the first window and runs until the last one closes, or until the player leaves `first_page`.
+
+    The window starts from `last`, and `keep` is given whatever it had changed of that when it closed.
+    """
+    for warning in warnings:
+        game.notices.warn(warning)  # a player may have no terminal in sight
+    last = last or LastPlay()
     with opened(game) as desktop:
         window = desktop.open(view, size_px, last.size_pt)
         if last.maximised and not size_px:
             window.native.maximize()
+        if first_page:
+            window.pages.go_on(first_page())
         try:
-            Loop(desktop).run(frames)
+            Loop(desktop).run(frames, quit_with_pages=bool(first_page))
         finally:
-            now = {
-                "model": model_name(view.solo.model),
-                "fov_deg": view.own_fov_deg,
-                "haze": game.haze_mode,
-                "size_pt": window.resized_pt or last.size_pt,
-                "maximised": window.maximised,
-            }
-            keep({key: value for key, value in now.items() if value != getattr(last, key)})
+            if keep:
+                keep(_changes(last, window))
+
+
+def _changes(last: LastPlay, window: Window) -> dict[str, Any]:
+    now = {
+        "model": model_name(window.view.solo.model),
+        "fov_deg": window.view.own_fov_deg,
+        "haze": window.game.haze_mode,
+        "size_pt": window.resized_pt or last.size_pt,
+        "maximised": window.maximised,
+    }
+    return {key: value for key, value in now.items() if value != getattr(last, key)}

@@ -26,9 +26,9 @@ class Loop:
         self._scenery_of: object = None  # what the scenery last depended on
         self._still_s = 0.0
 
-    def run(self, frames: int | None = None, quit_with_overlay: bool = False) -> None:
+    def run(self, frames: int | None = None, quit_with_pages: bool = False) -> None:
         windows, before_s = self.desktop.windows, time.perf_counter()
-        while windows and not (quit_with_overlay and windows[0].overlay is None):
+        while windows and not (quit_with_pages and not windows[0].pages):
             started_s = time.perf_counter()
             self._stale |= frames is not None
             drew = self.frame(started_s - before_s, pygame.event.get())
@@ -38,7 +38,7 @@ class Loop:
             if frames is not None and (frames := frames - 1) == 0:
                 break
             worked = self.use_spare_time(started_s + FRAME_S)
-            quick = drew or worked or any(window.overlay and window.overlay.covers for window in windows)
+            quick = drew or worked or any(window.covered for window in windows)
             time.sleep(max(started_s + (FRAME_S if quick else _IDLE_S) - time.perf_counter(), 0))
 
     def frame(self, elapsed_s: float, events: list[pygame.Event]) -> bool:
@@ -46,16 +46,15 @@ class Loop:
         game, desktop = self._game, self.desktop
         for event in events:
             self._stale |= self.controls.handle(event)
-        stick = self.controls.update(elapsed_s)
+        camera_input = self.controls.update(elapsed_s)
         self._stale |= desktop.files.poll(elapsed_s) | game.notices.update(min(elapsed_s, 0.1)) | self.controls.busy
         shown = [window for window in desktop.windows if not window.minimised]
         for window in shown:
             self._stale |= window.surface.size != window.drawn_px
-            if window.overlay:
-                self._stale |= window.overlay.update(elapsed_s)
+            self._stale |= window.pages.update(elapsed_s)
         if shown:
             self._stale |= not game.still
-            game.advance(elapsed_s, stick, held=any(window.overlay for window in shown))
+            game.advance(elapsed_s, camera_input, held=any(window.pages for window in shown))
             self._stale |= not game.still
         self._still_s += elapsed_s
         self._stale |= self._still_s > _STILL_AFTER_S and game.quality.coarseness > 0
@@ -63,9 +62,9 @@ class Loop:
             return False
         lines = game.sightlines()
         self._choose_detail(lines)
-        problems = dict(game.notices.problems)
+        problems, moment = dict(game.notices.problems), game.moment(lines)
         for window in shown:
-            window.draw(lines)
+            window.draw(moment)
         self._stale = game.notices.problems != problems  # one found while drawing has yet to be shown
         return True
 
@@ -75,9 +74,14 @@ class Loop:
         while (not worked or time.perf_counter() + _SLICE_S < until_s) and self._game.predictions.work():
             worked = self._stale = True
         world = self._game.world
-        tiles = [tile for window in self.desktop.windows if not window.minimised for tile in window.painter.frame.tiles]
-        while tiles and self._prepared_for is not world and time.perf_counter() + _SLICE_S < until_s:
-            if not prepare_ahead(tiles[0].projection):
+        viewports = [
+            viewport
+            for window in self.desktop.windows
+            if not window.minimised
+            for viewport in window.painter.frame.viewports
+        ]
+        while viewports and self._prepared_for is not world and time.perf_counter() + _SLICE_S < until_s:
+            if not prepare_ahead(viewports[0].projection):
                 self._prepared_for = world
         return worked
 
@@ -91,5 +95,5 @@ class Loop:
             self._game.quality = replace(self._game.quality, coarseness=coarseness)
 
     def _govern(self, cost_s: float) -> None:
-        if self._still_s <= _STILL_AFTER_S and not any(window.overlay for window in self.desktop.windows):
+        if self._still_s <= _STILL_AFTER_S and not any(window.pages for window in self.desktop.windows):
             self.governor.record(cost_s)

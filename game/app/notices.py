@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 
 from ..optics.settings import settings_path
+from ..ui.notice_board import Messages
 
 
 @dataclass
@@ -21,6 +22,10 @@ class Notices:
     @property
     def message(self) -> str:
         return self._queue[0].text if self._queue else ""
+
+    @property
+    def messages(self) -> Messages:
+        return Messages(tuple(self.problems.values()), self.message)
 
     def say(self, message: str) -> None:
         """Replaces the last such message, and only interrupts a warning."""

@@ -8,21 +8,21 @@ from ..render.pixels import new_surface
 from ..render.projection import Projection
 from ..ui.hud.frame import Frame
 from ..ui.hud.painter import Painter
-from .camera_control import LEVELLING_S, Stick
+from ..ui.view import View
+from .camera_control import LEVELLING_S, CameraInput
 from .clock import STEP_S
 from .game import Game
-from .windows.view import View
 
 
 def take_shot(game: Game, view: View, size_px: tuple[int, int]) -> tuple[pygame.Surface, Frame]:
     if game.following:
         _follow_up_to_now(game)
-    surface, painter, lines = new_surface(size_px), Painter(game, view), game.sightlines()
-    frame = painter.paint(surface, lines)
+    surface, painter, moment = new_surface(size_px), Painter(view), game.moment(game.sightlines())
+    frame = painter.paint(surface, moment)
     while game.predictions.work():  # the frame asked for predictions, and a picture can wait for them
         while game.predictions.work():
             pass
-        frame = painter.paint(surface, lines)
+        frame = painter.paint(surface, moment)
     if frame.faults:
         raise frame.faults[0]
     return surface, frame
@@ -33,24 +33,24 @@ def _follow_up_to_now(game: Game) -> None:
     now_s = game.time_s
     for steps_ago in range(int(min(now_s, 2 * LEVELLING_S) / STEP_S), -1, -1):
         game.jump_to(now_s - steps_ago * STEP_S)
-        game.camera.step(Stick(), STEP_S)
+        game.camera_control.step(CameraInput(), STEP_S)
         game.sightlines()
 
 
 def describe(frame: Frame, view: View) -> dict[str, Any]:
     """With several panes, the aircraft at the top are those of the first."""
-    record: dict[str, Any] = {"aircraft": _aircraft(frame.tiles[0].projection)}
+    record: dict[str, Any] = {"aircraft": _aircraft(frame.viewports[0].projection)}
     if view.comparing or view.edited:
         record["panes"] = [
             {
-                "model": tile.projection.model.id,
-                "rect": list(tile.rect),
-                "crop": list(tile.crop),
-                "size_px": list(tile.projection.screen.size_px),
-                "fov_deg": tile.projection.screen.fov_deg,
-                "aircraft": _aircraft(tile.projection),
+                "model": viewport.projection.model.id,
+                "rect": list(viewport.rect),
+                "crop": list(viewport.crop),
+                "size_px": list(viewport.projection.screen.size_px),
+                "fov_deg": viewport.projection.screen.fov_deg,
+                "aircraft": _aircraft(viewport.projection),
             }
-            for tile in frame.tiles
+            for viewport in frame.viewports
         ]
     return record
 

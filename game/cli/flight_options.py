@@ -1,16 +1,16 @@
-"""The options of the commands that draw frames: play, shot and bench."""
+"""The options of the commands that draw frames: play, drill, shot and bench."""
 
 import argparse
 
 from ..app.any_file import mistaken_for
-from ..app.windows.panes import parse_panes
-from ..app.windows.view import View
 from ..models.catalogue import BUILT_IN
 from ..models.formulas import SERFOSS
 from ..models.model import Model
 from ..optics.screen import Screen
+from ..ui.panes import parse_panes
+from ..ui.view import View
 from ..world.level import DEFAULT_LEVEL, Level, LevelFile, load_level
-from .options import add_screen, checked, parse_model
+from .options import add_screen, checked, parse_model, tell, whole_number
 
 
 def add_level(parser: argparse.ArgumentParser) -> None:
@@ -33,3 +33,15 @@ def add_view(parser: argparse.ArgumentParser, model: Model = SERFOSS) -> None:
 
 def view_from(args: argparse.Namespace, usual_fov_deg: float | None = None) -> View:
     return View(args.model, args.fov or usual_fov_deg or Screen.fov_deg, args.compare)
+
+
+def add_frames(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--frames", type=whole_number(1, 10**9), metavar="N", help="quit after this many")
+
+
+class StartupWarnings(list[str]):
+    """Each is told on the terminal as it comes, and kept for the window, which is not open yet."""
+
+    def add(self, message: str) -> None:
+        tell(message)
+        self.append(message)

@@ -6,27 +6,27 @@ from typing import Any
 from msgspec import structs
 
 from ..app.game import Game
-from ..app.launch import play
+from ..app.launch import launch
 from ..app.windows.last_play import model_name, recall, recall_model, remember
-from .flight_options import add_level, add_view, level_from, view_from
-from .options import monitor_from, tell, whole_number
+from .flight_options import StartupWarnings, add_frames, add_level, add_view, level_from, view_from
+from .options import monitor_from, tell
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_level(parser)
-    parser.add_argument("--frames", type=whole_number(1, 10**9), metavar="N", help="quit after this many")
+    add_frames(parser)
     add_view(parser)
     parser.set_defaults(remember=True, model=None)
     parser.epilog = "Unless you give them, the model, the field of view and the size are as you last left them."
 
 
 def run(args: argparse.Namespace) -> None:
-    level, messages = level_from(args), list[str]()
-    last = recall(messages.append)
+    level, warnings = level_from(args), StartupWarnings()
+    last = recall(warnings.add)
     if args.model is None:
-        args.model = recall_model(last, messages.append)
+        args.model = recall_model(last, warnings.add)
         last = structs.replace(last, model=model_name(args.model))  # so that a stand-in is not taken for a choice
-    game = Game(level, monitor_from(args, messages.append))
+    game = Game(level, monitor_from(args, warnings.add))
     game.haze_mode = last.haze
     view = view_from(args, level.start.fov or last.fov_deg)
     if level.start.fov:
@@ -34,12 +34,9 @@ def run(args: argparse.Namespace) -> None:
     view.map.show("full" if level.start.view == "map" else "off")
     game.stage(view)
     game.introduce()
-    for message in messages:
-        tell(message)
-        game.notices.warn(message)  # a player may have no terminal in sight
 
     def keep(changes: dict[str, Any]) -> None:
         if not (args.frames or args.compare):  # a script's run or one comparison is not a habit
             remember(changes, tell)
 
-    play(game, view, args.size, args.frames, last, keep)
+    launch(game, view, args.size, args.frames, warnings, last=last, keep=keep)

@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
     if args.select:
         with naming("--select"):
             game.selected = find_aircraft(args.select, level.names)
-    if view_name == "cockpit" and game.camera.aboard is None:
+    if view_name == "cockpit" and game.camera_control.aboard is None:
         game.board()
     if view.comparing or args.follow or args.loupe:
         game.select_something()

@@ -1,1 +1,1 @@
-"""The toolkit: text, widgets, pages and charts."""
+"""The interface: a toolkit of text, widgets, pages and charts, and the view that a window has of the flight."""

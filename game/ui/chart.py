@@ -80,29 +80,29 @@ class Chart:
         if self._draw_curves(curves, ranges_m):
             self._draw_dash_key(key_room)
 
-    def mark(self, target: pygame.Surface, topleft_px: tuple[int, int], range_m: float, name: str) -> None:
-        """Shows an aircraft's range on a copy of `surface` that lies at `topleft_px` on `target`."""
+    def mark(self, onto: pygame.Surface, topleft_px: tuple[int, int], range_m: float, name: str) -> None:
+        """Shows an aircraft's range on a copy of `surface` that lies at `topleft_px` on `onto`."""
         if not self._has_room:
             return
         text_px, grid, room = self._text_px, self.plot.grid.move(topleft_px), self._name_room.move(topleft_px)
         beyond = range_m / NM_M > self.plot.x.high
         own_x_px = float(self.plot.x_px(min(range_m / NM_M, self.plot.x.high)))
         x_px = round(own_x_px) + topleft_px[0]
-        target.fill(MUTED, (x_px, room.bottom, 1, grid.bottom - room.bottom))
+        onto.fill(MUTED, (x_px, room.bottom, 1, grid.bottom - room.bottom))
         if beyond:
-            draw_marker(target, Style(WHITE, "right"), (x_px + text_px // 4, grid.top + text_px // 4), text_px * 1.3)
+            draw_marker(onto, Style(WHITE, "right"), (x_px + text_px // 4, grid.top + text_px // 4), text_px * 1.3)
         else:
             for index, points_px in enumerate(self._applied_px):
                 y_px = float(np.interp(own_x_px, points_px[:, 0], points_px[:, 1])) + topleft_px[1]
                 style = Style.nth(index) if y_px >= grid.top else Style(WHITE, "up")
-                draw_marker(target, style, (x_px, max(y_px, grid.top)), text_px * 1.2)
+                draw_marker(onto, style, (x_px, max(y_px, grid.top)), text_px * 1.2)
 
         figure = range_text(range_m)
         name_px = room.width - width_of(f" · {figure}", text_px) - 2
         label = f"{fit(name, text_px, name_px)} · {figure}" if name and name_px >= 2 * text_px else figure
         if (width_px := width_of(label, text_px)) <= room.width:
             left_px = min(max(x_px - width_px // 2, room.left), room.right - width_px)
-            write(target, label, (left_px, room.top), text_px)
+            write(onto, label, (left_px, room.top), text_px)
 
     def _draw_curves(self, curves: list[_Curve], ranges_m: Floats) -> bool:
         """True if any has dashes."""

@@ -1,17 +1,26 @@
 """The pieces that the interface is drawn from."""
 
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import pygame
 
-from .text import NAVY, SLATE, WHITE, Colour, line_height, width_of, write
+from .text import NAVY, SLATE, WHITE, Colour, fit, line_height, width_of, wrap, write
+
+Action = TypeVar("Action")
 
 
-class Button(NamedTuple):
+class Button(NamedTuple, Generic[Action]):
+    """Something to click, on a page or on the HUD."""
+
     rect: pygame.Rect
-    action: str
-    pane: int | None = None  # to focus first
+    action: Action
+
+
+def action_at(buttons: Sequence[Button[Action]], at_px: tuple[int, int]) -> Action | None:
+    """A later button lies over an earlier one."""
+    return next((each.action for each in reversed(buttons) if each.rect.collidepoint(at_px)), None)
 
 
 @lru_cache(maxsize=128)
@@ -55,3 +64,16 @@ def chip(
     face = _chip(label, size_px, fill, ink)
     surface.blit(face, at_px)
     return face.get_rect(topleft=at_px)
+
+
+def paragraph(
+    surface: pygame.Surface, words: str, area: pygame.Rect, text_px: int, colour: Colour, centred: bool = False
+) -> int:
+    """As many lines as the area holds, with an ellipsis if there are more. Returns where it ends."""
+    lines, most = wrap(words, text_px, area.width), max(area.height // line_height(text_px), 1)
+    if len(lines) > most:
+        lines = (*lines[: most - 1], fit(" ".join(lines[most - 1 :]), text_px, area.width))
+    for row, line in enumerate(lines):
+        at_px = area.centerx if centred else area.left, area.top + row * line_height(text_px)
+        write(surface, line, at_px, text_px, colour, anchor="midtop" if centred else "topleft")
+    return area.top + len(lines) * line_height(text_px)

@@ -5,18 +5,18 @@ import io
 import json
 
 import pytest
-from ui.test_drill import Seat, said, written  # noqa: F401 (a fixture)
+from drill_seat import Seat, said
 
+from game.app.files.live import LiveFiles
 from game.app.game import Game
-from game.app.live_files import LiveFiles
-from game.app.windows.panes import Pane
-from game.app.windows.view import View
 from game.cli.main import main
 from game.models.catalogue import BUILT_IN, all_models, find_model, told_apart
 from game.models.formulas import NONE
 from game.models.namesakes import file_tags
 from game.optics.screen import Monitor
 from game.reports import sheet
+from game.ui.panes import Pane
+from game.ui.view import View
 from game.world.level import load_level
 
 BOTH = ("--model", "a/m.toml", "--model", "b/m.toml")
@@ -89,7 +89,7 @@ def test_panes(tmp_path):
     assert [pane["model"] for pane in panes] == ["a/m.toml", "b/m.toml", "matched.toml", "matched"]
 
 
-def test_the_drill_and_its_results(written, capsys):  # noqa: F811
+def test_the_drill_and_its_results(written, capsys):
     seat = Seat([find_model("a/m.toml"), find_model("b/m.toml")], trials=1, choices=[])
     for step in (seat.draw, lambda: seat.start().play()):
         step()
@@ -105,6 +105,6 @@ def test_dropped_files_in_the_panes_and_the_menu(tmp_path):
     for view.focus, folder in enumerate("ab"):
         files.drop(tmp_path / folder / "m.toml", view)
     (tmp_path / "a/m.toml").write_text("scale = 9")
-    files._reload_model(view.panes[0].model.path)
+    files.shelf.reload(view.panes[0].model.path)
     assert [pane.model.name for pane in view.panes] == ["m (a/m.toml)", "m (b/m.toml)"]
     assert files.models()[-2:] == [pane.model for pane in view.panes]

@@ -5,9 +5,10 @@ import pygame
 import pytest
 from scenes import rgb
 
-from game.app.windows.panes import parse_panes
 from game.cli.main import main
 from game.core.errors import InputError
+from game.ui.keys.commands import Command
+from game.ui.panes import parse_panes
 
 SIX = "none,serfoss,chihirobelmo,sanpat1,sanpat1-clamped,sanpat2"
 
@@ -83,17 +84,17 @@ def test_a_pane_list_may_be_typed_loosely():
 
 
 def settings(rig):
-    return [(tile.projection.model.id, str(tile.projection.screen)) for tile in rig.frame.tiles]
+    return [(viewport.projection.model.id, str(viewport.projection.screen)) for viewport in rig.frame.viewports]
 
 
 def test_c_steps_through_the_layouts_and_back_with_an_aircraft_in_view(play):
     rig, seen = play(), []
-    rig.game.camera.look(180, 0)
+    rig.game.camera_control.look(180, 0)
     rig.press("3")
     for _ in range(4):
         rig.press("c")
         seen.append(settings(rig))
-        assert all(tile.projection.within(tile.box)[rig.game.selected] for tile in rig.frame.tiles)
+        assert all(viewport.projection.within(viewport.box)[rig.game.selected] for viewport in rig.frame.viewports)
     pair, six, sizes, fovs = seen
     assert [model for model, _ in pair] == ["none", "chihirobelmo"]
     assert [model for model, _ in six] == SIX.split(",")
@@ -116,15 +117,18 @@ def test_panes_are_edited_by_the_keys_alone(play):
 
 def test_panes_are_edited_by_the_mouse_alone(play):
     rig = play(size=(1366, 768))
-    rig.click_button("compare")
-    rig.click_button("add pane", 0)
-    for action, label in (("model menu", "Sanpat v2"), ("size menu", "1920×1080"), ("fov menu", "90°")):
+    rig.click_button(Command.NEXT_LAYOUT)
+    rig.click_button(Command.ADD_PANE, 0)
+    for action, label in (
+        (Command.MODEL_MENU, "Sanpat v2"),
+        (Command.SIZE_MENU, "1920×1080"),
+        (Command.FOV_MENU, "90°"),
+    ):
         rig.click_button(action, 1)
-        menu = rig.window.overlay
-        rig.click(next(rect.center for number, rect in menu._rows if menu.page.items[number].label == label))
-    rig.click_button("remove pane", 0)
+        rig.click_item(label)
+    rig.click_button(Command.REMOVE_PANE, 0)
     assert settings(rig) == [("sanpat2", "1920×1080 · 90°"), ("serfoss", "1366×768 · 60°")]
-    rig.click(rig.frame.tiles[1].rect.move(5, 5).topleft)
+    rig.click(rig.frame.viewports[1].rect.move(5, 5).topleft)
     assert rig.view.focus == 1
 
 
@@ -132,10 +136,10 @@ def test_the_loupe_shows_the_same_pixels_enlarged_in_every_pane(play):
     rig = play(size=(1366, 768))
     rig.press("p", "c", "o")
     pixels = rgb(rig.window.surface)
-    loupes = [button.rect for button in rig.frame.buttons if button.action == "loupe power"]
+    loupes = [button.rect for button in rig.frame.buttons if button.action.command is Command.LOUPE_POWER]
     assert len(loupes) == 2
-    for tile, loupe in zip(rig.frame.tiles, loupes, strict=True):
-        original = part(pixels, (tile.rect.centerx - 6, tile.rect.centery - 6, 12, 12))
+    for viewport, loupe in zip(rig.frame.viewports, loupes, strict=True):
+        original = part(pixels, (viewport.rect.centerx - 6, viewport.rect.centery - 6, 12, 12))
         left, top = (corner + (side // 6 // 2 - 6) * 6 for corner, side in zip(loupe.topleft, loupe.size, strict=True))
         assert np.ptp(original[..., 2]) > 40
         assert np.array_equal(part(pixels, (left, top, 72, 72)), original.repeat(6, 0).repeat(6, 1))
@@ -164,5 +168,21 @@ def test_panes_still_show_an_aircraft_after_a_restart_or_a_new_level(play):
         lambda: (rig.press("ESCAPE"), rig.choose("Levels", "Parked, from 20,000 ft")),
     ):
         change()
-        assert [tile.projection.within(tile.box)[rig.game.selected] for tile in rig.frame.tiles] == [True] * 6
+        assert [viewport.projection.within(viewport.box)[rig.game.selected] for viewport in rig.frame.viewports] == [
+            True
+        ] * 6
     assert rig.projection.screen.fov_deg == 10
+
+
+def test_edited_panes_stay_among_the_layouts(play):
+    rig = play()
+    rig.press("c", "i", "7", "b")
+    edited = list(rig.view.panes)
+    rig.press("c")
+    assert len(rig.view.panes) == 6
+    rig.press("c", mod=pygame.KMOD_LSHIFT)
+    assert rig.view.panes == edited
+    rig.press("c", mod=pygame.KMOD_LSHIFT)
+    assert len(rig.view.panes) == 2
+    rig.press(*"c" * 7)  # once round, and on to them again
+    assert rig.view.panes == edited

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scenes import NM, contrast, sight, world_of
 
-from game.app.camera_control import Stick
+from game.app.camera_control import CameraInput
 from game.app.game import Game
 from game.core.folders import catalogue
 from game.optics.screen import Monitor, Screen
@@ -50,7 +50,7 @@ def test_a_straight_flight(tmp_path):
 def flown(frames_s):
     game = Game(load_level("patrol"), Monitor())
     for frame_s in frames_s:
-        game.advance(frame_s, Stick(forward=1, up=1, turn_deg_s=20))
+        game.advance(frame_s, CameraInput(forward=1, up=1, turn_deg_s=20))
     lines = game.sightlines()
     return np.concatenate([lines.scene.traffic.position_m.ravel(), lines.camera.position_m, lines.camera.axes.ravel()])
 

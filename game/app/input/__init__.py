@@ -1,1 +1,1 @@
-"""From keys and clicks to commands."""
+"""From keys and clicks to commands, and what each command does."""

@@ -1,4 +1,4 @@
-"""Turns the keyboard and the mouse into actions, and held keys into the stick."""
+"""Turns the keyboard and the mouse into commands, and held keys into what moves the camera."""
 
 import sys
 from pathlib import Path
@@ -7,18 +7,19 @@ import pygame
 
 from ...core.errors import InputError
 from ...core.units import speed_text
-from ..camera_control import Stick
+from ...ui.keys import keyboard
+from ...ui.keys.bindings import Control, control_of, keys_for
+from ...ui.keys.commands import MODEL_COMMANDS, Command, Hold
+from ...ui.widgets import action_at
+from ..camera_control import CameraInput
 from ..windows.desktop import Desktop
 from ..windows.window import Window
-from . import keyboard
-from .actions import act
-from .bindings import action_of, keys_for
+from .handlers import Request, carry_out
 
-_HELD = {"forward", "back", "left", "right", "up", "down", "faster", "zoom"} | {
-    f"look {way}" for way in ("left", "right", "up", "down")
-}
-_OVER_ANY_SCREEN = ("full screen", "screenshot")
-_REPEATING = ("narrower", "wider", "murkier", "clearer")
+_MOVES = (Hold.FORWARD, Hold.BACK, Hold.LEFT, Hold.RIGHT, Hold.UP, Hold.DOWN)
+_OVER_ANY_PAGE = (Command.FULL_SCREEN, Command.SCREENSHOT)
+_REPEATING = (Command.NARROWER, Command.WIDER, Command.MURKIER, Command.CLEARER)
+_TAKING_CTRL = (*MODEL_COMMANDS, Command.NEXT_MODEL, Command.PREVIOUS_MODEL)
 _FIRST_REPEAT_S, _REPEAT_S = 0.35, 0.08
 _DRAG_PX = 5  # a press that moves less is a click
 _AIMING_PX_PER_VIEW = 900
@@ -28,7 +29,7 @@ _MIDDLE_BUTTON = -1  # in place of a scancode
 class Controls:
     def __init__(self, desktop: Desktop) -> None:
         self._desktop, self._game = desktop, desktop.game
-        self._held: dict[int, str] = {}  # by scancode, so that a release is heard whatever else has changed
+        self._held: dict[int, Control] = {}  # by scancode, so that a release is heard whatever else has changed
         self._window: Window | None = None  # the last to have a key or a button pressed
         self._repeat_in_s = 0.0
         self._dragged_px: float | None = None  # since the left button went down
@@ -50,8 +51,8 @@ class Controls:
             event.pos = round(event.pos[0] * window.density), round(event.pos[1] * window.density)
         try:
             self._on_window_event(event, window)
-            if window.overlay and window in self._desktop.windows:
-                self._in_overlay(event, window)
+            if window.pages and window in self._desktop.windows:
+                self._on_page(event, window)
             elif event.type == pygame.MOUSEMOTION:
                 return self._on_motion(event, window)
             else:
@@ -60,26 +61,26 @@ class Controls:
             self._game.notices.say(str(error))
         return True
 
-    def update(self, elapsed_s: float) -> Stick:
+    def update(self, elapsed_s: float) -> CameraInput:
         """Applies the keys that are held."""
         held, window = set(self._held.values()), self._window
         for each in self._desktop.windows:
-            each.view.zoomed = each is window and "zoom" in held
+            each.view.zoomed = each is window and Hold.ZOOM in held
         if window is None or window not in self._desktop.windows:
-            return Stick()
+            return CameraInput()
         self._repeat_in_s -= elapsed_s
-        for action in held.intersection(_REPEATING) if self._repeat_in_s <= 0 else ():
+        for command in [each for each in _REPEATING if each in held] if self._repeat_in_s <= 0 else ():
             self._repeat_in_s = _REPEAT_S
-            act(action, self._desktop, window)
+            carry_out(command, Request(self._desktop, window))
 
-        def axis(more: str, less: str) -> int:
+        def axis(more: Hold, less: Hold) -> int:
             return (more in held) - (less in held)
 
-        rate_deg_s = window.view.fov_deg(window.view.pane) * (2 if "faster" in held else 0.8)
-        turn, tilt = axis("look right", "look left"), axis("look up", "look down")
+        rate_deg_s = window.view.fov_deg(window.view.pane) * (2 if Hold.FASTER in held else 0.8)
+        turn, tilt = axis(Hold.LOOK_RIGHT, Hold.LOOK_LEFT), axis(Hold.LOOK_UP, Hold.LOOK_DOWN)
         self._game.following &= not (turn or tilt)
-        moves = axis("right", "left"), axis("forward", "back"), axis("up", "down")
-        return Stick(*moves, "faster" in held, turn * rate_deg_s, tilt * rate_deg_s)
+        moves = axis(Hold.RIGHT, Hold.LEFT), axis(Hold.FORWARD, Hold.BACK), axis(Hold.UP, Hold.DOWN)
+        return CameraInput(*moves, Hold.FASTER in held, turn * rate_deg_s, tilt * rate_deg_s)
 
     @property
     def busy(self) -> bool:
@@ -106,21 +107,20 @@ class Controls:
             case pygame.DROPFILE:
                 self._desktop.files.drop(Path(event.file), window.view)
 
-    def _in_overlay(self, event: pygame.Event, window: Window) -> None:
+    def _on_page(self, event: pygame.Event, window: Window) -> None:
         self._let_go()
-        if event.type == pygame.KEYDOWN and (action := action_of(event)) in _OVER_ANY_SCREEN:
-            act(action, self._desktop, window)
-        elif window.overlay:
-            window.overlay.handle(event)
-        if window.overlay and window.overlay.closed:
-            window.overlay = None
+        control = control_of(event) if event.type == pygame.KEYDOWN else None
+        if isinstance(control, Command) and control in _OVER_ANY_PAGE:
+            carry_out(control, Request(self._desktop, window))
+        elif page := window.pages.top:
+            page.handle(event)
 
     def _in_flight(self, event: pygame.Event, window: Window) -> None:
         if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self._window = window
         match event.type, getattr(event, "button", None):
-            case pygame.KEYDOWN, _ if action := action_of(event):
-                self._on_key(action, event, window)
+            case pygame.KEYDOWN, _ if control := control_of(event):
+                self._on_key(control, event, window)
             case pygame.KEYUP, _:
                 self._held.pop(event.scancode, None)
             case pygame.MOUSEBUTTONDOWN, pygame.BUTTON_LEFT:
@@ -130,27 +130,29 @@ class Controls:
                 if dragged_px is not None and (dragged_px < _DRAG_PX or window.view.aiming):
                     self._click(event.pos, window)
             case pygame.MOUSEBUTTONDOWN, pygame.BUTTON_MIDDLE:
-                self._held[_MIDDLE_BUTTON] = "zoom"
+                self._held[_MIDDLE_BUTTON] = Hold.ZOOM
             case pygame.MOUSEBUTTONUP, pygame.BUTTON_MIDDLE:
                 self._held.pop(_MIDDLE_BUTTON, None)
             case pygame.MOUSEBUTTONDOWN, pygame.BUTTON_RIGHT:
-                act("cursor", self._desktop, window)
+                carry_out(Command.CURSOR, Request(self._desktop, window))
             case pygame.MOUSEWHEEL, _ if event.precise_y:
                 # More and less follow the hand. Only lists follow the desktop's natural scrolling.
                 self._on_wheel(-event.precise_y if getattr(event, "flipped", False) else event.precise_y, window)
 
-    def _on_key(self, action: str, event: pygame.Event, window: Window) -> None:
+    def _on_key(self, control: Control, event: pygame.Event, window: Window) -> None:
         # A Mac has Cmd for Ctrl, but its Cmd+H, Cmd+M and the like are the desktop's.
-        command = sys.platform == "darwin" and bool(event.mod & pygame.KMOD_GUI) and "model" in action
-        if event.mod & (pygame.KMOD_LALT | pygame.KMOD_GUI) and not (command or action == "full screen"):
+        mac_ctrl = sys.platform == "darwin" and bool(event.mod & pygame.KMOD_GUI) and control in _TAKING_CTRL
+        if event.mod & (pygame.KMOD_LALT | pygame.KMOD_GUI) and not (mac_ctrl or control is Command.FULL_SCREEN):
             return
-        if action in _HELD or action in _REPEATING:
-            self._held[event.scancode], self._repeat_in_s = action, _FIRST_REPEAT_S
-        if action in ("forward", "back", "left", "right", "up", "down") and self._game.camera.aboard is not None:
-            self._game.notices.say(f"The aircraft flies itself. {keys_for('cockpit')} returns to the free camera.")
-        if action not in _HELD:
-            ctrl = command or bool(event.mod & pygame.KMOD_CTRL)
-            act(action, self._desktop, window, bool(event.mod & pygame.KMOD_SHIFT), ctrl)
+        if isinstance(control, Hold) or control in _REPEATING:
+            self._held[event.scancode], self._repeat_in_s = control, _FIRST_REPEAT_S
+        if control in _MOVES and self._game.camera_control.aboard is not None:
+            self._game.notices.say(
+                f"The aircraft flies itself. {keys_for(Command.COCKPIT)} returns to the free camera."
+            )
+        if isinstance(control, Command):
+            shift, ctrl = bool(event.mod & pygame.KMOD_SHIFT), mac_ctrl or bool(event.mod & pygame.KMOD_CTRL)
+            carry_out(control, Request(self._desktop, window, shift, ctrl))
 
     def _on_wheel(self, notches: float, window: Window) -> None:
         sheet = window.painter.frame.map
@@ -158,8 +160,8 @@ class Controls:
         if sheet and (window.view.map.mode == "full" or sheet.rect.collidepoint(pointer_px)):
             window.view.map.zoom(notches)
         else:
-            self._game.camera.change_speed(notches)
-            self._game.notices.say(f"Camera speed {speed_text(self._game.camera.speed_mps)}.")
+            self._game.camera_control.change_speed(notches)
+            self._game.notices.say(f"Camera speed {speed_text(self._game.camera_control.speed_mps)}.")
 
     def _on_motion(self, event: pygame.Event, window: Window) -> bool:
         view, sheet = window.view, window.painter.frame.map
@@ -178,18 +180,18 @@ class Controls:
                 _AIMING_PX_PER_VIEW if view.aiming else max(window.native.size[0], 320)
             )
             self._game.following = False
-            self._game.camera.look(right * degrees, -down * degrees)
+            self._game.camera_control.look(right * degrees, -down * degrees)
         return True
 
     def _click(self, at_px: tuple[int, int], window: Window) -> None:
         frame, view, game = window.painter.frame, window.view, self._game
-        if not frame.tiles:
+        if not frame.viewports:
             return
         if view.aiming:
-            at_px = frame.tiles[min(view.focus, len(frame.tiles) - 1)].middle_px
-        elif button := next((each for each in frame.buttons if each.rect.collidepoint(at_px)), None):
-            view.focus = min(view.focus if button.pane is None else button.pane, len(view.panes) - 1)
-            act(button.action, self._desktop, window)
+            at_px = frame.viewports[min(view.focus, len(frame.viewports) - 1)].middle_px
+        elif click := action_at(frame.buttons, at_px):
+            view.focus = min(view.focus if click.pane is None else click.pane, len(view.panes) - 1)
+            carry_out(click.command, Request(self._desktop, window))
             return
         picked = frame.aircraft_at(at_px, game.labels)
         if picked is not None and picked < len(game.world.fleet):  # the level may be newer than the frame
@@ -197,5 +199,5 @@ class Controls:
         elif not view.comparing and not any(panel.collidepoint(at_px) for panel in frame.panels):
             game.selected, game.following = None, False
         if view.comparing and view.map.mode != "full":
-            cells = [tile.cell.collidepoint(at_px) for tile in frame.tiles[: len(view.panes)]]
+            cells = [viewport.cell.collidepoint(at_px) for viewport in frame.viewports[: len(view.panes)]]
             view.focus = cells.index(True) if any(cells) else view.focus

@@ -1,6 +1,5 @@
 """What the menus offer."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,52 +7,27 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.folders import catalogue, home
-from ...core.saving import save, unused
 from ...core.units import INCH_M
 from ...models.catalogue import BUILT_IN
 from ...optics.settings import monitor_text, monitor_words, remember_monitor
-from ...render.pixels import png
-from ...ui.screens.help import Help
-from ...ui.screens.menu import Item, Page
+from ...ui.keys.bindings import keys_for
+from ...ui.keys.commands import Command
+from ...ui.panes import COMMON_SIZES_PX
+from ...ui.screens.menu import Item, Listing
+from ...ui.view import Arrangement
 from ...world.level import DEFAULT_LEVEL, load_level
 from ..windows.desktop import Desktop
-from ..windows.panes import COMMON_SIZES_PX
-from ..windows.view import Arrangement
 from ..windows.window import Window
 
 KEYED_MODELS = list(BUILT_IN.values())[:7]
 _FOVS_DEG = (10, 20, 30, 45, 60, 75, 90, 110, 130)
+_DIAGONALS_IN = (10, 11.6, 12.5, 13.3, 14, 15.6, 16, 17.3, 19, 21.5, 24, 25, 27, 28, 32, 34, 38, 43, 49, 55, 65)
 # For each of the monitor's settings: its label, its field, what the menu steps through, and a note.
 _MONITOR_SETTINGS = {
     "screen": (
         "Monitor size",
         "diagonal_m",
-        [
-            inches * INCH_M
-            for inches in (
-                10,
-                11.6,
-                12.5,
-                13.3,
-                14,
-                15.6,
-                16,
-                17.3,
-                19,
-                21.5,
-                24,
-                25,
-                27,
-                28,
-                32,
-                34,
-                38,
-                43,
-                49,
-                55,
-                65,
-            )
-        ],
+        [inches * INCH_M for inches in _DIAGONALS_IN],
         "The diagonal of the whole monitor, not of this window. The default is a 14 in laptop.",
     ),
     "distance": (
@@ -77,39 +51,32 @@ def step_along(stops: Sequence[float], value: float, step: int) -> float:
     return min(further, key=lambda stop: abs(stop - value), default=value)
 
 
-class Pages:
-    def __init__(self, desktop: Desktop, window: Window) -> None:
-        self._desktop, self._window = desktop, window
-        self._game, self._view = desktop.game, window.view
+class Menus:
+    def __init__(self, desktop: Desktop, window: Window, carry_out: Callable[[Command], None]) -> None:
+        self._desktop, self._game, self._view, self._carry_out = desktop, desktop.game, window.view, carry_out
 
-    def main(self) -> Page:
-        game = self._game
-        return Page(
-            "Tally",
-            [
-                Item("Resume", lambda: None, game.world.level.about),
-                Item("Levels", lambda: self.levels, "Choose what to look at.", game.world.level.title),
-                Item(
-                    "Models", lambda: self.models, "Choose how distant aircraft are drawn.", self._view.pane.model.name
-                ),
-                Item("Compare side by side", lambda: self.layouts, "The same instant under several models or screens."),
-                Item(
-                    "My screen",
-                    lambda: self.monitor,
-                    "Predictions and the matched model depend on it.",
-                    monitor_text(game.monitor).split(",")[0],
-                ),
-                Item("Spotting drill", self._drill, "A two-minute game that measures how far you really see."),
-                Item(
-                    "Full screen", self._window.toggle_full_screen, "Fill the monitor, or go back to a window.", "F11"
-                ),
-                Item("Screenshot", self._screenshot_of_flight, "Save a picture of the flight, with no menu.", "F12"),
-                Item("Help", self._help, "Every control.", "F1"),
-                Item("Quit", self._desktop.close_all),
-            ],
-        )
+    def main(self) -> Listing:
+        level, model = self._game.world.level, self._view.pane.model
+        monitor = monitor_text(self._game.monitor).split(",")[0]
+        items = [
+            Item("Resume", lambda: None, level.about),
+            Item("Levels", None, "Choose what to look at.", level.title, opens=self.levels),
+            Item("Models", None, "Choose how distant aircraft are drawn.", model.name, opens=self.models),
+            Item("Compare side by side", None, "The same instant under several models or screens.", opens=self.layouts),
+            Item("My screen", None, "Predictions and the matched model depend on it.", monitor, opens=self.monitor),
+            self._item("Spotting drill", Command.DRILL, "A two-minute game that measures how far you really see."),
+            self._item("Full screen", Command.FULL_SCREEN, "Fill the monitor, or go back to a window."),
+            self._item("Screenshot", Command.SCREENSHOT, "Save a picture of the flight, with no menu."),
+            self._item("Help", Command.HELP, "Every control."),
+            self._item("Quit", Command.QUIT),
+        ]
+        return Listing("Tally", items)
 
-    def levels(self) -> Page:
+    def _item(self, label: str, command: Command, note: str = "") -> Item:
+        """Shows the command's first key, if it has one."""
+        return Item(label, partial(self._carry_out, command), note, keys_for(command).split(", ")[0])
+
+    def levels(self) -> Listing:
         items, first = [], 0
         running, files = self._game.world.level.path, catalogue("level")
         files |= {} if running in files.values() else {running.name: running}
@@ -122,41 +89,45 @@ class Pages:
             first = len(items) if path == running else first
             items.append(Item(level.title, partial(self._desktop.files.start, level, self._view), level.about, name))
         own = f"Drop a level on the window, or put it in {home() / 'levels'}"
-        return Page("Levels", [*items, Item("Your own", None, own)], first)
+        return Listing("Levels", [*items, Item("Your own", None, own)], first)
 
-    def models(self) -> Page:
+    def models(self) -> Listing:
         models, view = self._desktop.files.models(), self._view
         keys = {model: str(number) for number, model in enumerate(KEYED_MODELS, 1)}
         items = [Item(each.name, partial(view.set_model, each), each.summary, keys.get(each, "")) for each in models]
-        return Page("Models", items, models.index(view.pane.model) if view.pane.model in models else 0)
+        return Listing("Models", items, models.index(view.pane.model) if view.pane.model in models else 0)
 
-    def layouts(self) -> Page:
+    def layouts(self) -> Listing:
         def show(arrangement: Arrangement) -> None:
             self._view.show_layout(*arrangement)
             self._game.stage(self._view)
 
         note = "{C} steps through these. Click a pane's model, size or field of view to change it."
-        return Page("Side by side", [Item(each.name, partial(show, each), note) for each in self._view.arrangements()])
+        return Listing(
+            "Side by side", [Item(each.name, partial(show, each), note) for each in self._view.arrangements()]
+        )
 
-    def sizes(self) -> Page:
+    def sizes(self) -> Listing:
         sizes_px = [None, (640, 480), *COMMON_SIZES_PX, (3440, 1440), (5760, 1080)]
         note = "The pane shows part of a screen of this size, pixel for pixel, as if that screen filled your monitor."
         return self._pane_page(
             "Screen size", "size_px", sizes_px, lambda size: "{}×{}".format(*size) if size else "This window", note
         )
 
-    def fovs(self) -> Page:
+    def fovs(self) -> Listing:
         note = "Across the pane's whole screen. {[} and {]} change it in small steps."
         return self._pane_page("Field of view", "fov_deg", _FOVS_DEG, "{}°".format, note)
 
-    def _pane_page(self, title: str, key: str, choices: Sequence[Any], name: Callable[[Any], str], note: str) -> Page:
+    def _pane_page(
+        self, title: str, key: str, choices: Sequence[Any], name: Callable[[Any], str], note: str
+    ) -> Listing:
         view, now = self._view, getattr(self._view.pane, key)
         items = [Item(name(each), partial(view.change, replace(view.pane, **{key: each})), note) for each in choices]
-        return Page(title, items, choices.index(now) if now in choices else 0)
+        return Listing(title, items, choices.index(now) if now in choices else 0)
 
-    def monitor(self) -> Page:
+    def monitor(self) -> Listing:
         words = monitor_words(self._game.monitor)
-        return Page(
+        return Listing(
             "My screen",
             [
                 Item(label, None, note, words[key], partial(self._adjust_monitor, field, stops))
@@ -169,23 +140,3 @@ class Pages:
         change = {field: step_along(stops, getattr(game.monitor, field), step)}
         game.monitor = replace(game.monitor, **change)
         remember_monitor(change, game.notices.warn)
-
-    def screenshot(self) -> None:
-        self._game.notices.say("")
-        self._window.draw(self._game.sightlines())
-        path = unused(home() / "screenshots" / time.strftime("tally-%Y%m%d-%H%M%S.png"))
-        save(path, png(self._window.surface))
-        self._game.notices.say(f"Saved {path}")
-
-    def _screenshot_of_flight(self) -> None:
-        self._window.overlay = None
-        self.screenshot()
-
-    def _help(self) -> None:
-        self._window.overlay = Help()
-
-    def _drill(self) -> None:
-        from ...ui.screens.drill.overlay import Drill  # only now, to keep the launch short
-
-        on_show = list(dict.fromkeys(pane.model for pane in self._view.panes))
-        self._window.overlay = Drill("detect", on_show, self._desktop.files.models())

@@ -5,9 +5,9 @@ import warnings
 import pygame
 
 from ...optics.screen import DEFAULT_SIZE_PX
+from ...ui.view import View
+from ..files.live import LiveFiles
 from ..game import Game
-from ..live_files import LiveFiles
-from .view import View
 from .window import Window
 
 MOST_WINDOWS = 6

@@ -6,15 +6,14 @@ import pygame
 
 from ...core.errors import InputError, printable
 from ...optics.screen import DEFAULT_SIZE_PX, Screen
-from ...optics.sightlines import Sightlines
-from ...ui.hud import bars
+from ...ui import sdl
+from ...ui.hud.moment import Moment
 from ...ui.hud.painter import Painter
-from ...ui.overlay import Overlay
+from ...ui.page import PageStack
 from ...ui.text import AMBER, NAVY
-from ...ui.text_size import at_scale, text_size_px
+from ...ui.text_size import at_scale
+from ...ui.view import View
 from ..game import Game
-from . import sdl
-from .view import View
 
 _BARS_PT = 92  # room for a title bar and a task bar
 _SETTLING_FRAMES = 30  # Wayland tells a new window its monitor only after it has been drawn
@@ -26,8 +25,8 @@ class Window:
     ) -> None:
         """Exactly `size_px`, or else `size_pt` at the desktop's scale, made to fit the monitor."""
         self.game, self.view = game, view
-        self.painter = Painter(game, view)
-        self.overlay: Overlay | None = None
+        self.painter = Painter(view)
+        self.pages = PageStack()
         self.minimised = self.maximised = False
         self.resized_pt: tuple[float, float] | None = None  # the size that the player gave it, if any
         self.drawn_px = (0, 0)
@@ -83,6 +82,11 @@ class Window:
         """Physical pixels to a point, on the monitor that holds the window."""
         return self.density * sdl.units_per_pt(sdl.monitor_of(self.native))
 
+    @property
+    def covered(self) -> bool:
+        """A page hides the whole flight."""
+        return bool(self.pages.top and self.pages.top.covers)
+
     def toggle_full_screen(self) -> None:
         if sdl.is_full_screen(self.native):
             self.native.set_windowed()
@@ -92,16 +96,14 @@ class Window:
             self.maximised = sdl.is_maximised(self.native)
             self.native.set_fullscreen(desktop=True)
 
-    def draw(self, lines: Sightlines) -> None:
+    def draw(self, moment: Moment) -> None:
         self._measure()
         surface = self.surface
         with at_scale(self.scale):
-            if self.overlay is None or not self.overlay.covers:
-                self._paint(surface, lines)
-            if self.overlay:
-                self.overlay.draw(surface, self.screen)
-                notices = bars.notices(self.game, surface.width, text_size_px(surface.size))
-                surface.blit(notices, notices.get_rect(midbottom=surface.get_rect().midbottom))
+            if not self.covered:
+                self._paint(surface, moment)
+            if self.pages:
+                self.pages.draw(surface, self.screen, moment.messages)
         self._name()
         self.native.flip()
 
@@ -119,8 +121,8 @@ class Window:
                 factor = sdl.units_per_pt(monitor)
                 self.resized_pt = round(size[0] / factor, 2), round(size[1] / factor, 2)
 
-    def _paint(self, surface: pygame.Surface, lines: Sightlines) -> None:
-        faults = self.painter.paint(surface, lines, self.overlay is None).faults
+    def _paint(self, surface: pygame.Surface, moment: Moment) -> None:
+        faults = self.painter.paint(surface, moment, hints=not self.pages).faults
         self.game.notices.problems.pop(self, None)
         if faults:
             self.game.notices.problems[self] = f"{faults[0]} Where it has no value, true size is shown."
@@ -129,8 +131,8 @@ class Window:
         view, count = self.view, len(self.view.panes)
         title = f"Tally · {view.pane.model.name} · {view.screen(view.pane, self.drawn_px, self.game.monitor)}"
         title += f" · pane {view.focus + 1} of {count}" if count > 1 else ""
-        if self.overlay and self.overlay.covers:  # the model's name would spoil a blind drill
-            title = f"Tally · Drill · {self.screen}"
+        if (page := self.pages.top) and page.window_title:
+            title = f"Tally · {page.window_title} · {self.screen}"
         if title != self._title:
             self._title, self.native.title = title, printable(title)
 

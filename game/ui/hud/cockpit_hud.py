@@ -10,7 +10,7 @@ from ...optics.camera import heading_and_pitch_deg
 from ...world.motion.traffic import attitude
 from ..text import Colour, write
 from ..widgets import panel
-from .tiling import Tile
+from .viewports import Viewport
 
 _PHOSPHOR: Colour = (96, 255, 140)
 _STROKE: Colour = (24, 176, 72)  # darker, to show against haze
@@ -25,17 +25,17 @@ _LADDER = [
 _WITH_AIRCRAFT, _WITH_EARTH = (np.insert(np.array(each).T, 1, 1, axis=0) for each in (_FIGURES + _NOSE, _LADDER))
 
 
-def draw_cockpit_hud(surface: pygame.Surface, tile: Tile, aboard: int, size_px: int) -> list[pygame.Rect]:
+def draw_cockpit_hud(surface: pygame.Surface, viewport: Viewport, aboard: int, size_px: int) -> list[pygame.Rect]:
     """Gives where its figures are."""
-    lines = tile.projection.lines
+    lines = viewport.projection.lines
     traffic, eye = lines.scene.traffic, lines.camera.axes
     body = traffic.axes[aboard]
     if eye[1] @ body[1] < 0.35:  # looking away from the glass
         return []
     heading_deg, _ = heading_and_pitch_deg(body[1])
     directions = np.concatenate([body.T @ _WITH_AIRCRAFT, attitude(math.radians(heading_deg)).T @ _WITH_EARTH], axis=1)
-    across, down, depth = tile.projection.screen.to_pixels @ eye @ directions
-    speed, altitude, heading, *ends = np.transpose(tile.to_window(across / depth, down / depth)).round().tolist()
+    across, down, depth = viewport.projection.screen.to_pixels @ eye @ directions
+    speed, altitude, heading, *ends = np.transpose(viewport.to_window(across / depth, down / depth)).round().tolist()
     for start, end in zip(ends[::2], ends[1::2], strict=True):
         pygame.draw.line(surface, _STROKE, start, end, max(size_px // 7, 2))
 

@@ -4,30 +4,33 @@ from functools import lru_cache
 
 import pygame
 
-from ...app.game import Game
-from ...app.windows.view import View
 from ...core.units import range_text
 from ...models.formulas import NONE
 from ...models.model import USUAL_SPAN_M
 from ...render.projection import Projection
 from ..chart import Chart, Series
+from ..keys.commands import Command
 from ..text import GREEN, NAVY, RED
+from ..view import View
 from ..widgets import Button
-from .frame import Frame
+from .frame import Frame, HudClick
 from .labels import Labeller
 from .map import BLOCK_PX, MapRenderer, MapSheet, Ring
 from .marks import draw_brackets
-from .tiling import Tile
+from .moment import Moment
+from .viewports import Viewport
 
 
 class Instruments:
-    def __init__(self, game: Game, view: View) -> None:
-        self._game, self._view = game, view
+    def __init__(self, view: View) -> None:
+        self._view = view
         self._map, self._labeller = MapRenderer(), Labeller()
         self._chart = lru_cache(maxsize=1)(Chart)
 
-    def draw_map(self, surface: pygame.Surface, rect: pygame.Rect, frame: Frame, projection: Projection) -> None:
-        game, settings = self._game, self._view.map
+    def draw_map(
+        self, surface: pygame.Surface, rect: pygame.Rect, moment: Moment, frame: Frame, projection: Projection
+    ) -> None:
+        settings = self._view.map
         if not settings.fitted:
             settings.fit(projection.lines.offset_m[projection.lines.others, :2], rect.size)
         m_per_px = 2 * settings.reach_m / min(rect.size)
@@ -40,15 +43,15 @@ class Instruments:
         surface.set_clip(rect)
         taken = [panel for panel in frame.panels if panel != rect]
         taken += self._map.draw(
-            surface, sheet, projection, game.world.motion.tracks_m, self._rings(projection), taken, frame.small_px
+            surface, sheet, projection, moment.motion.tracks_m, self._rings(moment, projection), taken, frame.small_px
         )
         if self._view.hud:
-            spots = frame.map_spots(sheet)
-            if game.selected is not None:
-                draw_brackets(surface, spots, game.selected, frame.small_px)
-            if game.labels and settings.mode == "full":
+            aircraft = frame.places_on_map(sheet)
+            if moment.selected is not None:
+                draw_brackets(surface, aircraft, moment.selected, frame.small_px)
+            if moment.labels and settings.mode == "full":
                 frame.labels += self._labeller.draw(
-                    surface, projection, spots, rect, taken, game.selected, frame.small_px
+                    surface, projection, aircraft, rect, taken, moment.selected, frame.small_px
                 )
         if settings.mode == "inset":
             pygame.draw.rect(surface, NAVY, rect, 2)
@@ -58,10 +61,10 @@ class Instruments:
         """Frees its terrain, which is as large as the window."""
         self._map = MapRenderer()
 
-    def _rings(self, projection: Projection) -> list[Ring]:
+    def _rings(self, moment: Moment, projection: Projection) -> list[Ring]:
         """How far away the selected aircraft could be detected."""
-        selected = self._game.selected
-        if selected is None or not (prediction := self._game.predictions.ask(projection, selected)):
+        selected = moment.selected
+        if selected is None or not (prediction := moment.predictions.ask(projection, selected)):
             return []
         real_m, player_m = prediction.real.detect_m, prediction.player.detect_m
         full = self._view.map.mode == "full"
@@ -72,21 +75,24 @@ class Instruments:
             Ring(player_m, f"you see it to {range_text(player_m)}" if full else f"you: {range_text(player_m)}", RED, 1),
         ]
 
-    def draw_chart(self, surface: pygame.Surface, rect: pygame.Rect, frame: Frame) -> None:
-        fleet, selected = self._game.world.fleet, self._game.selected
+    def draw_chart(self, surface: pygame.Surface, rect: pygame.Rect, moment: Moment, frame: Frame) -> None:
+        fleet, selected = moment.lines.scene.traffic.fleet, moment.selected
         span_m = USUAL_SPAN_M if selected is None else float(fleet.span_m[selected])
-        chart = self._chart(rect.size, _series(frame.tiles), self._view.measure, span_m, frame.small_px)
+        chart = self._chart(rect.size, _series(frame.viewports), self._view.measure, span_m, frame.small_px)
         surface.blit(chart.surface, rect)
-        frame.buttons.append(Button(rect, "chart measure"))
+        frame.buttons.append(Button(rect, HudClick(Command.CHART_MEASURE)))
         if selected is not None:
             chart.mark(
-                surface, rect.topleft, float(frame.tiles[0].projection.lines.range_m[selected]), fleet.names[selected]
+                surface,
+                rect.topleft,
+                float(frame.viewports[0].projection.lines.range_m[selected]),
+                fleet.names[selected],
             )
 
 
-def _series(tiles: list[Tile]) -> tuple[Series, ...]:
+def _series(viewports: list[Viewport]) -> tuple[Series, ...]:
     """A curve for each pane, named by whatever sets it apart. A single view has true size for company."""
-    shown = list(dict.fromkeys((tile.projection.model, tile.projection.screen) for tile in tiles))
+    shown = list(dict.fromkeys((viewport.projection.model, viewport.projection.screen) for viewport in viewports))
     if len(shown) == 1 and shown[0][0] != NONE:
         shown.insert(0, (NONE, shown[0][1]))
     words = [(model.name, screen.size_text, screen.fov_text) for model, screen in shown]

@@ -7,7 +7,7 @@ import pygame
 from ...core.units import range_text
 from ...render.projection import Projection
 from ..text import AMBER, MUTED, NAVY, WHITE, Colour, fit, line_height, width_of, write
-from .tiling import Spots
+from .viewports import AircraftPlaces
 
 MOST_LABELS = 60  # the nearest; more could not be read
 _MOST_KEPT_CLEAR = 400
@@ -33,7 +33,7 @@ class Labeller:
         self,
         surface: pygame.Surface,
         projection: Projection,
-        spots: Spots,
+        aircraft: AircraftPlaces,
         area: pygame.Rect,
         panels: list[pygame.Rect],
         selected: int | None,
@@ -41,9 +41,9 @@ class Labeller:
     ) -> list[tuple[int, pygame.Rect]]:
         """Gives each labelled aircraft, and where its label went."""
         lines = projection.lines
-        spots = spots[(lines.range_m[spots.which] * (spots.which != selected)).argsort()[:_MOST_KEPT_CLEAR]]
-        places = list(zip(*(each.tolist() for each in (spots.which, spots.x_px, spots.y_px)), strict=True))
-        clear_px = (spots.radius_px + 3 + size_px * (spots.which == selected)).tolist()
+        aircraft = aircraft[(lines.range_m[aircraft.which] * (aircraft.which != selected)).argsort()[:_MOST_KEPT_CLEAR]]
+        places = list(zip(*(each.tolist() for each in (aircraft.which, aircraft.x_px, aircraft.y_px)), strict=True))
+        clear_px = (aircraft.radius_px + 3 + size_px * (aircraft.which == selected)).tolist()
         taken = [
             pygame.Rect(x - r, y - r, 2 * r, 2 * r) for (_, x, y), r in zip(places, clear_px, strict=True)
         ] + panels

@@ -1,14 +1,17 @@
 """Where each part of the interface goes, so that none overlaps another at any window size."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import pygame
 
-from ...app.game import Game
-from ...app.windows.view import View
-from . import bars
-from .inspector import inspector_size
-from .tiling import GAP_PX, grid
+from ...render.projection import Projection
+from ..notice_board import notice_board
+from ..view import View
+from .moment import Moment
+from .panels import bars
+from .panels.captions import caption_height
+from .panels.inspector import inspector_size
+from .viewports import GAP_PX, grid
 
 _NARROWEST_NOTICE = 24  # text sizes
 
@@ -20,54 +23,89 @@ class Layout:
     cells: list[pygame.Rect]
     notices_board: pygame.Surface
     notices: pygame.Rect
+    hint_bar: pygame.Rect
+    loupes: list[pygame.Rect]  # for each cell: the corner, and the most width that its loupe may take
     chart: pygame.Rect | None = None
     inset: pygame.Rect | None = None
-    card: pygame.Rect = field(default_factory=lambda: pygame.Rect(0, 0, 0, 0))  # the most room that it may take
+    caption_px: int = 0  # the height of the strip at the top of each cell
+    card_face: pygame.Surface | None = None
+    card: pygame.Rect | None = None
     inspector: pygame.Rect | None = None
-    floor_px: int = 0  # the lowest that the loupe may reach
+
+    @property
+    def panels(self) -> list[pygame.Rect]:
+        """Those that hide the picture, but for the loupes."""
+        return [
+            each for each in (self.hint_bar, self.notices, self.chart, self.inset, self.card, self.inspector) if each
+        ]
 
 
-def floating(whole: pygame.Rect, game: Game, view: View, size_px: int) -> Layout:
+def floating(whole: pygame.Rect, moment: Moment, view: View, projection: Projection, size_px: int) -> Layout:
     """One picture fills the window, and panels float in its corners."""
     gap_px = size_px * 2 // 3
     free = pygame.Rect(0, 0, whole.width, whole.height - bars.bar_height(size_px)).inflate(-2 * gap_px, -2 * gap_px)
     inspector = pygame.Rect((0, 0), inspector_size(size_px)).move_to(topright=free.topright)
-    card = free.move_to(width=free.width - inspector.width - gap_px)
+    card_face = bars.card(moment, projection, free.width - inspector.width - gap_px, size_px)
+    card = card_face.get_rect(topleft=free.topleft)
     chart_px = min(33 * size_px, free.width // 2) if view.chart else 0
     inset_px = min(19 * size_px, free.bottom - inspector.bottom - gap_px) if view.map.mode == "inset" else 0
 
     between = pygame.Rect(free.left + chart_px, free.top, free.width - chart_px - inset_px, free.height)
     lane = between.inflate(-2 * gap_px, 0) if between.width >= _NARROWEST_NOTICE * size_px else free
-    board = bars.notices(game, lane.width, size_px)
+    board = notice_board(moment.messages, lane.width, size_px)
     notices = board.get_rect(midbottom=lane.midbottom)
     if notices and lane is free:  # there is no room between the corners, so they make way
         free = free.move_to(height=notices.top - gap_px - free.top)
         inset_px = min(inset_px, free.bottom - inspector.bottom - gap_px)
     chart = pygame.Rect(0, 0, chart_px, min(21 * size_px, free.height * 3 // 7)).move_to(bottomleft=free.bottomleft)
     inset = pygame.Rect(0, 0, inset_px, inset_px).move_to(bottomright=free.bottomright)
-    return Layout(
+    loupe = pygame.Rect(card.left + 2, card.bottom + gap_px, 0, 0)
+    loupe.width = min(15 * size_px, (chart.top if view.chart else notices.top) - gap_px - loupe.top)
+    layout = Layout(
         cells=[whole],
         notices_board=board,
         notices=notices,
+        hint_bar=_hint_bar(whole, size_px),
+        loupes=[loupe],
         chart=chart if min(chart.size) > 0 else None,
         inset=inset if inset_px > 0 else None,
-        card=card,
-        inspector=None if game.selected is None else inspector,
-        floor_px=(chart.top if view.chart else notices.top) - gap_px,
     )
+    selected = moment.selected
+    if selected is not None and view.map.mode != "full" and _hides(inspector, projection, selected, size_px):
+        inspector.topright = inspector.left - 2 * size_px, loupe.top
+        if inspector.collidelist([*layout.panels, loupe.move_to(height=loupe.width * view.loupe)]) >= 0:
+            inspector.topleft, card.size, loupe.size = card.topleft, (0, 0), (0, 0)  # they give way
+    layout.card_face, layout.card, layout.inspector = card_face, card or None, None if selected is None else inspector
+    return layout
 
 
-def tiled(whole: pygame.Rect, game: Game, view: View, size_px: int) -> Layout:
+def _hides(panel: pygame.Rect, projection: Projection, index: int, size_px: int) -> bool:
+    near = panel.inflate(2 * size_px, 2 * size_px)
+    return bool(projection.on_screen[index]) and near.collidepoint(projection.x_px[index], projection.y_px[index])
+
+
+def _hint_bar(whole: pygame.Rect, size_px: int) -> pygame.Rect:
+    return whole.move_to(top=whole.height - bars.bar_height(size_px))
+
+
+def tiled(whole: pygame.Rect, moment: Moment, view: View, size_px: int) -> Layout:
     """Panes between two bars. The chart and the map get a column of their own, so that they cover no pane."""
     if not view.hud:
-        return Layout(grid(whole, len(view.panes)), pygame.Surface((0, 0)), pygame.Rect(0, 0, 0, 0))
+        nothing = pygame.Rect(0, 0, 0, 0)
+        return Layout(
+            grid(whole, len(view.panes)), pygame.Surface((0, 0)), nothing, nothing, [nothing] * len(view.panes)
+        )
     area = whole.inflate(-2 * GAP_PX, -2 * (bars.bar_height(size_px) + GAP_PX))
     beside = []
     if count := view.chart + (view.map.mode == "inset"):
         column = area.move_to(width=min(32 * size_px, area.width * 2 // 5)).move_to(right=area.right)
         area.width -= column.width + 2 * GAP_PX
         beside = grid(column, count, columns=1)
-    board = bars.notices(game, area.width - size_px, size_px)
+    board = notice_board(moment.messages, area.width - size_px, size_px)
     notices = board.get_rect(midbottom=area.move(0, -size_px // 2).midbottom)
     chart, inset = beside[0] if view.chart else None, beside[-1] if view.map.mode == "inset" else None
-    return Layout(grid(area, len(view.panes)), board, notices, chart, inset)
+    cells = grid(area, len(view.panes))
+    caption_px = caption_height(cells[0].width, size_px)
+    loupe_px = min(cells[0].width // 2 - 3 * size_px, cells[0].height - caption_px - size_px, 22 * size_px)
+    loupes = [cell.move(size_px // 2, caption_px + size_px // 2).move_to(size=(loupe_px, loupe_px)) for cell in cells]
+    return Layout(cells, board, notices, _hint_bar(whole, size_px), loupes, chart, inset, caption_px)

@@ -4,7 +4,7 @@ import pygame
 
 from ..text import AMBER, NAVY, WHITE, Colour, line_height, width_of, write
 from ..widgets import panel
-from .tiling import Spots, Tile
+from .viewports import AircraftPlaces, Viewport
 
 Point = tuple[float, float] | pygame.Vector2
 
@@ -16,12 +16,12 @@ def _stroke(surface: pygame.Surface, points: list[Point], colour: Colour, size_p
     pygame.draw.lines(surface, colour, False, points, width_px)
 
 
-def draw_brackets(surface: pygame.Surface, spots: Spots, selected: int, size_px: int) -> bool:
-    """False if the aircraft is not among the spots."""
-    spot = spots[spots.which == selected]
-    if not len(spot.which):
+def draw_brackets(surface: pygame.Surface, aircraft: AircraftPlaces, selected: int, size_px: int) -> bool:
+    """False if the aircraft is not among them."""
+    place = aircraft[aircraft.which == selected]
+    if not len(place.which):
         return False
-    x_px, y_px, reach_px = round(spot.x_px[0]), round(spot.y_px[0]), round(spot.radius_px[0] + size_px * 0.8)
+    x_px, y_px, reach_px = round(place.x_px[0]), round(place.y_px[0]), round(place.radius_px[0] + size_px * 0.8)
     arm_px = size_px // 2
     for across, down in ((-1, -1), (1, -1), (1, 1), (-1, 1)):
         x, y = x_px + across * reach_px, y_px + down * reach_px
@@ -29,11 +29,11 @@ def draw_brackets(surface: pygame.Surface, spots: Spots, selected: int, size_px:
     return True
 
 
-def draw_pointer(surface: pygame.Surface, tile: Tile, selected: int, size_px: int) -> None:
+def draw_pointer(surface: pygame.Surface, viewport: Viewport, selected: int, size_px: int) -> None:
     """An arrow toward an aircraft that is out of the picture."""
-    right_m, _, up_m = tile.projection.centre_m[:, selected].tolist()
+    right_m, _, up_m = viewport.projection.centre_m[:, selected].tolist()
     way = pygame.Vector2(right_m or 1e-3, -up_m).normalize()
-    tip = tile.middle_px + way * min(tile.rect.size) * 0.3
+    tip = viewport.middle_px + way * min(viewport.rect.size) * 0.3
     _stroke(surface, [tip - way.rotate(40) * size_px, tip, tip - way.rotate(-40) * size_px], AMBER, size_px * 3 // 2)
 
 
@@ -42,15 +42,17 @@ def draw_crosshair(surface: pygame.Surface, centre_px: tuple[int, int], size_px:
         _stroke(surface, [centre_px + way * size_px, centre_px + way * size_px * 1.6], WHITE, size_px)
 
 
-def magnify(picture: pygame.Surface, tile: Tile, selected: int | None, side_px: int, factor: int) -> pygame.Surface:
+def magnify(
+    picture: pygame.Surface, viewport: Viewport, selected: int | None, side_px: int, factor: int
+) -> pygame.Surface:
     """The pixels around the selected aircraft, or else the middle of the picture, each as a square."""
     source = pygame.Rect(0, 0, max(side_px // factor, 1), max(side_px // factor, 1))
-    source.center = (pygame.Vector2(tile.middle_px) - tile.rect.topleft) / tile.zoom
-    projection = tile.projection
-    if selected is not None and projection.within(tile.box)[selected]:
+    source.center = (pygame.Vector2(viewport.middle_px) - viewport.rect.topleft) / viewport.zoom
+    projection = viewport.projection
+    if selected is not None and projection.within(viewport.box)[selected]:
         source.center = (
-            round(projection.x_px[selected]) - tile.crop.left,
-            round(projection.y_px[selected]) - tile.crop.top,
+            round(projection.x_px[selected]) - viewport.crop.left,
+            round(projection.y_px[selected]) - viewport.crop.top,
         )
     return pygame.transform.scale_by(
         picture.subsurface(source.clamp(picture.get_rect()).clip(picture.get_rect())), factor

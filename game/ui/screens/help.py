@@ -2,9 +2,10 @@
 
 import pygame
 
-from ...app.input.bindings import BINDINGS, named
 from ...optics.screen import Screen
-from ..overlay import Overlay
+from ..keys.bindings import BINDINGS, named
+from ..keys.commands import PageKey
+from ..page import Action, Page
 from ..text import AMBER, MUTED, WHITE, line_height, width_of, write
 from ..text_size import text_size_px
 from ..widgets import dim, panel
@@ -25,11 +26,11 @@ def _measure(size_px: int) -> tuple[int, int, int, pygame.Rect]:
     return step_px, keys_px, column_px, pygame.Rect(0, 0, 2 * column_px + size_px, (rows + 1) * step_px + 2 * size_px)
 
 
-class Help(Overlay):
-    def handle(self, event: pygame.Event) -> None:
-        self.closed |= event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN)
+class Help(Page):
+    def keys(self) -> dict[PageKey, Action]:
+        return dict.fromkeys(PageKey, self.stack.go_back)
 
-    def draw(self, surface: pygame.Surface, screen: Screen) -> None:
+    def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         dim(surface)
         size_px = text_size_px(surface.size)
         size_px = size_px * 8 // 7 if size_px > 12 else size_px

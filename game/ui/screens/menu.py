@@ -1,13 +1,15 @@
-"""A stack of lists, worked by the keys or the mouse."""
+"""A page that lists things to choose from."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import pygame
 
-from ...app.input.bindings import named
 from ...optics.screen import Screen
-from ..overlay import Overlay
+from ..keys.bindings import named
+from ..keys.commands import PageKey
+from ..page import Action, Page
 from ..text import AMBER, MUTED, NAVY, WHITE, fit, line_height, width_of, wrap, write
 from ..text_size import text_size_px
 from ..widgets import dim, panel
@@ -18,109 +20,98 @@ _NOTE_LINES = 3
 @dataclass(frozen=True)
 class Item:
     label: str
-    choose: Callable[[], "PageMaker | None"] | None = None  # gives a page to open; otherwise the menu closes
+    choose: Action | None = None  # done once the menu has closed
     note: str = ""  # shown while it is highlighted
     value: str = ""
     adjust: Callable[[int], None] | None = None  # by a step down or up
+    opens: "Callable[[], Listing] | None" = None  # a further menu
 
 
 @dataclass(frozen=True)
-class Page:
+class Listing:
     title: str
     items: list[Item]
     first: int = 0  # the item highlighted when it opens
 
 
-PageMaker = Callable[[], Page]
+class Menu(Page):
+    def __init__(self, make_listing: Callable[[], Listing]) -> None:
+        """The listing is made afresh whenever its values may have changed."""
+        self._make_listing, self.listing = make_listing, make_listing()
+        self._at, self._top = self.listing.first, 0
 
+    @property
+    def highlighted(self) -> Item:
+        return self.listing.items[self._at]
 
-class Menu(Overlay):
-    def __init__(self, maker: PageMaker) -> None:
-        self._behind: list[tuple[PageMaker, int]] = []
-        self._rows: list[tuple[int, pygame.Rect]] = []
-        self._box = self._back = pygame.Rect(0, 0, 0, 0)
-        self._less_before_px = 0
-        self._show(maker)
+    def keys(self) -> dict[PageKey, Action]:
+        return {
+            PageKey.UP: partial(self._step, -1),
+            PageKey.DOWN: partial(self._step, 1),
+            PageKey.TAB: partial(self._step, 1),
+            PageKey.LEFT: partial(self._adjust, -1),
+            PageKey.RIGHT: partial(self._adjust, 1),
+            PageKey.ENTER: self._choose,
+            PageKey.SPACE: self._choose,
+            PageKey.ESCAPE: self.stack.go_back,
+            PageKey.BACKSPACE: self.stack.go_back,
+        }
 
-    def _show(self, maker: PageMaker, at: int | None = None) -> None:
-        self._maker, self.page = maker, maker()
-        self._at = min(self.page.first if at is None else at, len(self.page.items) - 1)
-        self._top, self._rows = 0, []
+    def scroll(self, notches: int) -> None:
+        self._highlight(self._at + notches)
 
-    def handle(self, event: pygame.Event) -> None:
-        count = len(self.page.items)
-        if event.type == pygame.KEYDOWN:
-            if event.key in (pygame.K_UP, pygame.K_DOWN, pygame.K_TAB):
-                self._at = (self._at + (-1 if event.key == pygame.K_UP else 1)) % count
-            elif event.key in (pygame.K_LEFT, pygame.K_RIGHT):
-                self._adjust(-1 if event.key == pygame.K_LEFT else 1)
-            elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE):
-                self._choose()
-            elif event.key in (pygame.K_ESCAPE, pygame.K_BACKSPACE):
-                self._go_back()
-        elif event.type == pygame.MOUSEWHEEL:  # scrolling, so it goes the way that the desktop is set
-            self._at = min(max(self._at - event.y, 0), count - 1)
-        elif event.type == pygame.MOUSEMOTION:
-            self._point(event.pos)
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            self._click(event.pos)
+    def resume(self) -> None:
+        super().resume()
+        self.listing, self._top = self._make_listing(), 0
+        self._highlight(self._at)
 
-    def _point(self, at_px: tuple[int, int]) -> bool:
-        under = [number for number, rect in self._rows if rect.collidepoint(at_px)]
-        self._at = under[0] if under else self._at
-        return bool(under)
+    def _highlight(self, number: int) -> None:
+        self._at = min(max(number, 0), len(self.listing.items) - 1)
 
-    def _click(self, at_px: tuple[int, int]) -> None:
-        if self._point(at_px):
-            self._adjust(-1 if at_px[0] < self._less_before_px else 1)
-            self._choose()
-        elif self._back.collidepoint(at_px):
-            self._go_back()
-        elif not self._box.collidepoint(at_px):
-            self.closed = True
+    def _step(self, step: int) -> None:
+        self._at = (self._at + step) % len(self.listing.items)
 
     def _adjust(self, step: int) -> None:
-        if adjust := self.page.items[self._at].adjust:
+        if adjust := self.highlighted.adjust:
             adjust(step)
-            self.page = self._maker()
+            self.listing = self._make_listing()
 
     def _choose(self) -> None:
-        if choose := self.page.items[self._at].choose:
-            if maker := choose():
-                self._behind.append((self._maker, self._at))
-                self._show(maker)
-            else:
-                self.closed = True
+        item = self.highlighted
+        if item.opens:
+            self.stack.go_on(Menu(item.opens))
+        elif item.choose:
+            self.stack.close()
+            item.choose()
 
-    def _go_back(self) -> None:
-        if self._behind:
-            self._show(*self._behind.pop())
-        else:
-            self.closed = True
-
-    def draw(self, surface: pygame.Surface, screen: Screen) -> None:
+    def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         dim(surface)
-        size_px, items = text_size_px(surface.size) * 8 // 7, self.page.items
+        size_px, items = text_size_px(surface.size) * 8 // 7, self.listing.items
         small_px, row_px = size_px * 7 // 8 + 1, size_px * 2
         head_px, foot_px = 3 * size_px, _NOTE_LINES * line_height(small_px) + size_px
         shown = min(max((surface.height - head_px - foot_px - 2 * size_px) // row_px, 1), len(items))
         self._top = min(max(self._top, self._at - shown + 1), self._at, len(items) - shown)
-        self._box = pygame.Rect(0, 0, min(29 * size_px, surface.width), head_px + shown * row_px + foot_px)
-        self._box.center = surface.get_rect().center
-        panel(surface, self._box, size_px // 2, 255)
-        inner = self._box.inflate(-2 * size_px, 0)
+        box = pygame.Rect(0, 0, min(29 * size_px, surface.width), head_px + shown * row_px + foot_px)
+        box.center = surface.get_rect().center
+        panel(surface, box, size_px // 2, 255)
+        inner = box.inflate(-2 * size_px, 0)
         middle_px = inner.top + head_px // 2
-        write(surface, self.page.title, (inner.left, middle_px), size_px * 4 // 3, AMBER, True, "midleft")
+        write(surface, self.listing.title, (inner.left, middle_px), size_px * 4 // 3, AMBER, True, "midleft")
         place = f"{self._at + 1} of {len(items)} · " if shown < len(items) else ""
-        leave = f"{place}Esc {'back' if self._behind else 'close'}"
-        self._back = write(surface, leave, (inner.right, middle_px), small_px, MUTED, anchor="midright").inflate(16, 16)
+        leave = f"{place}Esc {'back' if len(self.stack) > 1 else 'close'}"
+        back = write(surface, leave, (inner.right, middle_px), small_px, MUTED, anchor="midright")
+        self.offer(surface.get_rect(), self.stack.close)
+        self.offer(box, PageKey.OTHER)  # only a click outside it closes it
+        self.offer(back.inflate(16, 16), PageKey.ESCAPE)
 
-        self._rows, self._less_before_px = [], inner.right - 4 * size_px
         for number in range(self._top, self._top + shown):
             rect = pygame.Rect(inner.left, inner.top + head_px + (number - self._top) * row_px, inner.width, row_px)
-            self._rows.append((number, rect.inflate(size_px, 0)))
+            row, highlight = rect.inflate(size_px, 0), partial(self._highlight, number)
+            self.offer(row, PageKey.RIGHT if items[number].adjust else PageKey.ENTER, highlight)
+            if items[number].adjust:  # left of the value is less
+                self.offer(row.move_to(width=inner.right - 4 * size_px - row.left), PageKey.LEFT, highlight)
             _draw_item(surface, rect, items[number], number == self._at, size_px)
-        for number, line in enumerate(wrap(named(items[self._at].note), small_px, inner.width, most=_NOTE_LINES)):
+        for number, line in enumerate(wrap(named(self.highlighted.note), small_px, inner.width, most=_NOTE_LINES)):
             top_px = inner.bottom - foot_px + size_px // 2 + number * line_height(small_px)
             write(surface, line, (inner.left, top_px), small_px, MUTED)
 

@@ -5,16 +5,16 @@ import pygame
 from ....core.arrays import Ints
 from ....training.results import figure_text
 from ....training.trial import DIRECTIONS, Direction, Task, Trial, close_up
+from ...page import bar_px, lettering_px
 from ...text import GREEN, MUTED, NAVY, RED, WHITE, Colour, fit, line_height, write
 from .art import MARK, SKY, STEPS, as_surface, badge, brackets, pose
-from .page import bar_px, lettering_px
 
 _SHUTTER: Colour = (146, 177, 214)
 _APART = 1.6  # patch sides, from the middle to each answer
 _SMALLEST_SIDE_PX = 16
 
 
-class Field:
+class TrialField:
     """Four answers around the middle of a window. To detect, they are the patches; for aspect, the middle is."""
 
     def __init__(self, task: Task, size_px: tuple[int, int]) -> None:
@@ -90,8 +90,8 @@ class Field:
             write(card, fit(label, text_px, side_px), rect.midbottom, text_px, MUTED, anchor="midtop")
         return card
 
-    def draw_reveal(self, surface: pygame.Surface, card: pygame.Surface, target: Direction, given: Direction) -> None:
-        marks = {given: ("cross", (176, 48, 40)), target: ("tick", (16, 122, 66))}
+    def draw_reveal(self, surface: pygame.Surface, card: pygame.Surface, correct: Direction, given: Direction) -> None:
+        marks = {given: ("cross", (176, 48, 40)), correct: ("tick", (16, 122, 66))}
         for way, (glyph, colour) in marks.items():
             brackets(surface, self.answers[way], colour, 2 * self._thick_px)
             aside_px = self.side_px // 2 + self._key_px

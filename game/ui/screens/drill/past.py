@@ -16,7 +16,7 @@ _STEPS_AT_ONCE = 8  # a few rounds' worth, so that a short history is on the fir
 _WORK_S = 0.008  # between frames
 
 
-class Past:
+class PastRounds:
     def __init__(self) -> None:
         self.notes: list[str] = []
         self.ready = False

@@ -1,6 +1,7 @@
 """The practice and the round: shutter, question and reveal, over and over."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import pygame
@@ -11,16 +12,25 @@ from ....optics.screen import Screen
 from ....optics.settings import monitor_text
 from ....training.results import figure_text, streaks
 from ....training.round import Round, practice_trials
-from ....training.trial import DIRECTIONS, Direction, Task, Trial
+from ....training.trial import Direction, Task, Trial
+from ...keys.commands import PageKey
+from ...page import CARD, Action, bar_px
 from ...text import AMBER, MUTED, NAVY, RED, SLATE, WHITE, fit, line_height, wrap, write
+from ...widgets import paragraph
 from .art import SKY
-from .field import Field
-from .page import CARD, Page, bar_px, paragraph
-from .run import DrillRun
+from .field import TrialField
+from .state import DrillPage, DrillState
+from .summary import SummaryPage
 
 Phase = Literal["briefing", "shutter", "question", "reveal"]
 
 _LASTS_S: dict[Phase, float] = {"shutter": 0.3, "reveal": 1.0}  # whatever the answer
+_ARROWS: dict[PageKey, Direction] = {
+    PageKey.UP: "up",
+    PageKey.RIGHT: "right",
+    PageKey.DOWN: "down",
+    PageKey.LEFT: "left",
+}
 _HOT_STREAK = 5
 _QUESTIONS: dict[Task, str] = {
     "detect": "Which patch holds the aircraft?",
@@ -44,11 +54,10 @@ class _Asked:
     picture: Ints
 
 
-class Play(Page):
-    def __init__(self, run: DrillRun, practice: bool = False) -> None:
-        self._run = run
+class RoundPage(DrillPage):
+    def __init__(self, drill: DrillState, practice: bool = False) -> None:
+        super().__init__(drill)
         self.round: Round | None = None  # made at the first frame, when the screen is known
-        self.fault: str | None = None  # a user's model that could not be drawn
         self._wants_practice = practice
         self._practice: list[Trial] = []  # those left
         self._practised = 0
@@ -56,7 +65,7 @@ class Play(Page):
         self._reveal: tuple[pygame.Surface, Direction] | None = None
         self._changed = False  # the window is no longer the one that the round began in
         self._enter("shutter")
-        run.recorder.check()
+        drill.recorder.check()
 
     @property
     def _blind(self) -> bool:
@@ -66,22 +75,43 @@ class Play(Page):
     def _enter(self, phase: Phase) -> None:
         self.phase, self._shown, self._phase_s = phase, False, 0.0
 
-    def act(self, action: str) -> None:
-        if action == "back":
-            self.exit = "back"
-        elif self._changed:
-            self.exit = "again" if action == "enter" else None
-        elif not self._shown:
-            return  # a key pressed ahead would answer a trial that nobody saw
-        elif action == "enter" and self._wants_practice:
-            self._practice, self._wants_practice = [], False
-            self._enter("shutter")
-        elif self.phase == "question" and action in DIRECTIONS:
-            self._answer(action)
-        elif self.phase in ("reveal", "briefing") and action in (*DIRECTIONS, "enter", "space"):
-            self._advance()
+    def keys(self) -> dict[PageKey, Action]:
+        keys: dict[PageKey, Action] = {PageKey.ESCAPE: self._end}
+        if self._changed:
+            return keys | {PageKey.ENTER: partial(self._end, afresh=True)}
+        if not self._shown:
+            return keys  # a key pressed ahead would answer a trial that nobody saw
+        if self.phase == "question":
+            keys |= {key: partial(self._answer, way) for key, way in _ARROWS.items()}
+        elif self.phase in ("reveal", "briefing"):
+            keys |= dict.fromkeys((*_ARROWS, PageKey.ENTER, PageKey.SPACE), self._advance)
+        if self._wants_practice:
+            keys[PageKey.ENTER] = self._skip_practice
+        return keys
+
+    def _skip_practice(self) -> None:
+        self._practice, self._wants_practice = [], False
+        self._enter("shutter")
+
+    def _end(self, afresh: bool = False, fault: str | None = None) -> None:
+        """`fault` is that of a user's model that could not be drawn."""
+        if self.round is None or not self.round.answers:
+            self._drill.fault = fault
+            self.stack.go_back()
+            return
+        next_round = partial(RoundPage, self._drill)
+        self.stack.go_instead(next_round() if afresh else SummaryPage(self._drill, self.round, fault, next_round))
+        self._drill.keep(self.round)
+
+    def notice_lane(self, surface: pygame.Surface) -> pygame.Rect:
+        """In the corner beside the lowest answer, so that it hides none."""
+        lowest = TrialField(self._drill.task, surface.size).answers["down"]
+        return super().notice_lane(surface).move_to(width=lowest.left).inflate(-2 * self.text_px, 0)
 
     def update(self, elapsed_s: float) -> bool:
+        return super().update(elapsed_s) | self._run_clock(elapsed_s)
+
+    def _run_clock(self, elapsed_s: float) -> bool:
         if self._changed:
             return False
         # Time runs from a phase's first frame, or the wait for an answer would be taken out of its reveal.
@@ -96,7 +126,7 @@ class Play(Page):
         if self.phase == "shutter":
             self._enter("question")
         elif self.round and self.round.finished:
-            self.exit = "on"
+            self._end()
         elif self.phase == "reveal" and self._wants_practice and not self._practice:
             self._enter("briefing")
         else:
@@ -110,7 +140,7 @@ class Play(Page):
             self._practice.pop(0)
             self._practised += 1
         else:
-            self._run.recorder.add(self.round.answer(given, self._phase_s))
+            self._drill.recorder.add(self.round.answer(given, self._phase_s))
         card = self._field.reveal_card(trial, None if self._blind else picture, given == trial.target)
         self._reveal = card, given
         self._enter("reveal")
@@ -118,8 +148,8 @@ class Play(Page):
     def _prepare(self, size_px: tuple[int, int], screen: Screen) -> Round:
         """Until the first answer that counts, the round follows the window."""
         if self.round is None or (self.round.screen != screen and not self.round.answers):
-            self._field = Field(self._run.task, size_px)
-            self.round = self._run.new_round(screen, self._field.side_px)
+            self._field = TrialField(self._drill.task, size_px)
+            self.round = self._drill.new_round(screen, self._field.side_px)
             self._asked = None
             if self._wants_practice:
                 self._practice = practice_trials(self.round.task, screen, self._field.side_px)[self._practised :]
@@ -137,19 +167,19 @@ class Play(Page):
         try:
             played = self._prepare(surface.size, screen)
         except InputError as error:
-            self.fault, self.exit = str(error), "back"
+            self._end(fault=str(error))
             return
         if self._changed:
             words = (
                 "One estimate never mixes two screens. Put it back as it was to carry on, or start afresh. "
                 f"Your answers so far are kept. They are for {played.screen} on {monitor_text(played.screen.monitor)}."
             )
-            self._notice(surface, "The screen has changed", words)
-            self.footer(surface, {"back": "End the round", "enter": "Start afresh"})
+            self._announce(surface, "The screen has changed", words)
+            self.footer(surface, {PageKey.ESCAPE: "End the round", PageKey.ENTER: "Start afresh"})
         elif self.phase == "briefing":
-            self._notice(surface, "Now it counts", _BRIEFING)
-            self.offer(surface.get_rect(), "enter")
-            self.footer(surface, {"back": "Back", "enter": "Begin"})
+            self._announce(surface, "Now it counts", _BRIEFING)
+            self.offer(surface.get_rect(), PageKey.ENTER)
+            self.footer(surface, {PageKey.ESCAPE: "Back", PageKey.ENTER: "Begin"})
         else:
             self._trial(surface)
             self._header(surface, played)
@@ -167,12 +197,12 @@ class Play(Page):
         if self.phase == "reveal" and self._reveal:
             card, given = self._reveal
             field.draw_reveal(surface, card, self._asked.trial.target, given)
-            self.offer(surface.get_rect(), "space")
+            self.offer(surface.get_rect(), PageKey.SPACE)
         else:
             field.draw_keys(surface)
-        for way in DIRECTIONS:
-            self.offer(field.answers[way].inflate(self.text_px, self.text_px), way)
-            self.offer(field.key(way), way)
+        for key, way in _ARROWS.items():
+            self.offer(field.answers[way].inflate(self.text_px, self.text_px), key)
+            self.offer(field.key(way), key)
 
     def _header(self, surface: pygame.Surface, played: Round) -> None:
         text_px, column = self.text_px, self.column(surface)
@@ -187,10 +217,10 @@ class Play(Page):
             name = f"{len(played.models)} models, blind" if played.blind else played.models[0].name
             runs = streaks(played.answers) or [0]
             scores = [
-                (f"Longest {max(self._run.best_streak(), *runs)}", MUTED),
+                (f"Longest {max(self._drill.best_streak(), *runs)}", MUTED),
                 (f"Streak {runs[-1]}", AMBER if runs[-1] >= _HOT_STREAK else WHITE),
             ]
-            if not played.blind and (best_m := self._run.best_m(played.models[0], played.screen)):
+            if not played.blind and (best_m := self._drill.best_m(played.models[0], played.screen)):
                 scores.insert(0, (f"Best {figure_text(best_m)}", MUTED))
         surface.fill(SLATE, track)
         surface.fill(AMBER, (*track.topleft, track.width * done // length, track.height))
@@ -204,18 +234,18 @@ class Play(Page):
 
     def _instructions(self, surface: pygame.Surface) -> None:
         if self._wants_practice:
-            room = self.footer(surface, {"back": "Back", "enter": "Skip"})
+            room = self.footer(surface, {PageKey.ESCAPE: "Back", PageKey.ENTER: "Skip"})
             words, colour = _LESSONS[len(self._practice) - (self.phase != "reveal")], AMBER
         else:
-            room = self.footer(surface, {"back": "End"})
-            words, colour = _QUESTIONS[self._run.task], WHITE
-        if self._run.warning:
+            room = self.footer(surface, {PageKey.ESCAPE: "End"})
+            words, colour = _QUESTIONS[self._drill.task], WHITE
+        if self._drill.warning:
             words, colour = "Your answers are not being saved.", RED
         room.width = min(room.width, 2 * (surface.width // 2 - room.left))
         words = fit(words, self.text_px, room.width)
         write(surface, words, (surface.width // 2, room.centery), self.text_px, colour, anchor="center")
 
-    def _notice(self, surface: pygame.Surface, heading: str, words: str) -> None:
+    def _announce(self, surface: pygame.Surface, heading: str, words: str) -> None:
         text_px = self.text_px
         surface.fill(SKY)
         body = pygame.Rect(0, 0, max(min(30 * text_px, surface.width - 6 * text_px), 1), 0)

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import pygame
 
@@ -14,18 +15,21 @@ from ....training.findings import findings, ranked
 from ....training.results import figure_text, gather, streaks
 from ....training.round import Round
 from ....training.trial import specimen_for
+from ...keys.commands import PageKey
+from ...page import CARD, Action, Page
 from ...text import MUTED, NAVY, RED, WHITE, fit, line_height, wrap, write
+from ...widgets import paragraph
 from .charts import Row, draw_path, draw_ranges, margins_px
-from .page import CARD, SCROLLS, Page, paragraph
-from .run import DrillRun
+from .state import DrillPage, DrillState
 
 _WORK_S = 0.01  # of predicting, between frames
 _MOST_LINES = 7  # under the charts
 
 
-class Summary(Page):
-    def __init__(self, run: DrillRun, played: Round, fault: str | None = None) -> None:
-        self._run, self._round, self._fault = run, played, fault
+class SummaryPage(DrillPage):
+    def __init__(self, drill: DrillState, played: Round, fault: str | None, next_round: Callable[[], Page]) -> None:
+        super().__init__(drill)
+        self._round, self._fault, self._next_round = played, fault, next_round
         self._results = ranked(gather(played.answers))
         self._models = {source_of(model): model for model in played.models}
         self.real_m = self._of_task(real_ranges(specimen_for(played.task), forced_choice=True))
@@ -47,21 +51,27 @@ class Summary(Page):
                 self._fault = self._fault or f"No prediction: {error}"
 
     def update(self, elapsed_s: float) -> bool:
+        read = super().update(elapsed_s)
         if self._work is None:
-            return False
+            return read
         until_s = time.perf_counter() + _WORK_S
         if all(time.perf_counter() < until_s for _ in self._work):
             self._work = None
         return True
 
-    def act(self, action: str) -> None:
-        if action in SCROLLS:
-            self._page += SCROLLS[action]
-        elif action in ("enter", "back"):
-            self.exit = "again" if action == "enter" else "back"
+    def keys(self) -> dict[PageKey, Action]:
+        return {
+            PageKey.UP: partial(self.scroll, -1),
+            PageKey.DOWN: partial(self.scroll, 1),
+            PageKey.ENTER: lambda: self.stack.go_instead(self._next_round()),
+            PageKey.ESCAPE: self.stack.go_back,
+        }
+
+    def scroll(self, notches: int) -> None:
+        self._page += 1 if notches > 0 else -1
 
     def rows(self) -> list[Row]:
-        rows, past, played = [], self._run.past, self._round
+        rows, past, played = [], self._drill.past, self._round
         for number, result in enumerate(self._results, 1):
             former_m = past.best_m(played.task, self._models[result.first.source], played.screen, but_round=played.id)
             name = f"{number}. " * (len(self._results) > 1) + result.first.model_name
@@ -77,12 +87,12 @@ class Summary(Page):
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         text_px, line_px, count = self.text_px, line_height(self.text_px), len(self._results)
         surface.fill(NAVY)
-        footer = self.footer(surface, {"back": "Change the drill", "enter": "Play again"})
+        footer = self.footer(surface, {PageKey.ESCAPE: "Change the drill", PageKey.ENTER: "Play again"})
         area = self.column(surface)
-        blocks = [(self._findings, WHITE), *((each, RED) for each in (self._fault, self._run.warning) if each)]
+        blocks = [(self._findings, WHITE), *((each, RED) for each in (self._fault, self._drill.warning) if each)]
         lines = [min(len(wrap(words, text_px, area.width)), _MOST_LINES // len(blocks)) for words, _ in blocks]
         frame_px = margins_px(text_px) + text_px
-        room_px = footer.top - line_height(2 * text_px) - (1 + sum(lines)) * line_px - frame_px - 4 * text_px
+        room_px = self.floor_px - line_height(2 * text_px) - (1 + sum(lines)) * line_px - frame_px - 4 * text_px
         most = min(max(room_px // (2 * line_px + text_px // 6), 1), count)
         row_px = max(min(room_px // most, (4 if count == 1 else 5) * text_px), 1)
         spare_px = max(room_px - most * row_px, 0)
@@ -105,7 +115,7 @@ class Summary(Page):
         if pages > 1:
             words = fit(f"Page {self._page + 1} of {pages}: up, down or click", text_px, footer.width)
             write(surface, words, footer.center, text_px, MUTED, anchor="center")
-            self.offer(footer, "down")
+            self.offer(footer, PageKey.DOWN)
 
     def _card(self, surface: pygame.Surface, card: pygame.Rect) -> pygame.Rect:
         pygame.draw.rect(surface, CARD, card, border_radius=self.text_px // 2)

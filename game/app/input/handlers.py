@@ -1,0 +1,319 @@
+"""What each command does, whether a key, a button or a menu item asked for it."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import get_args
+
+from ...core.folders import home
+from ...core.saving import save, unused
+from ...core.units import NM_M
+from ...models.model import Model
+from ...optics.haze import HazeMode
+from ...optics.screen import NARROWEST_FOV_DEG, WIDEST_FOV_DEG
+from ...render.pixels import png
+from ...ui.keys.commands import MODEL_COMMANDS, Command
+from ...ui.page import Page
+from ...ui.panes import COMMON_SIZES_PX, MOST_PANES, after
+from ...ui.screens.help import Help
+from ...ui.screens.menu import Listing, Menu
+from ...ui.view import MapMode, View
+from ...world.level import UNLIMITED_M
+from ...world.weather import visibility_text
+from ..game import Game
+from ..windows.desktop import MOST_WINDOWS, Desktop
+from ..windows.window import Window
+from .menus import KEYED_MODELS, Menus, step_along
+
+_FOVS_DEG = (NARROWEST_FOV_DEG, 7, 10, *range(15, 120, 5), 120, 130, 140, WIDEST_FOV_DEG)
+_VISIBILITIES_M = (*(nm * NM_M for nm in (0.5, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100, 150)), UNLIMITED_M)
+_HAZE_NEWS = {"rows": "Haze in 16 rows.", "smooth": "Smooth haze: the same law with no steps.", "off": "Haze off."}
+_LOUPE_FACTORS = (2, 4, 6, 10, 16)
+
+
+@dataclass(frozen=True)
+class Request:
+    """Where a command was given, and with which keys held."""
+
+    desktop: Desktop
+    window: Window
+    shift: bool = False
+    ctrl: bool = False
+
+    @property
+    def game(self) -> Game:
+        return self.desktop.game
+
+    @property
+    def view(self) -> View:
+        return self.window.view
+
+    @property
+    def step(self) -> int:
+        """Shift steps backward through anything that cycles."""
+        return -1 if self.shift else 1
+
+
+Handler = Callable[[Request], None]
+HANDLERS: dict[Command, Handler] = {}
+
+
+def carry_out(command: Command, request: Request) -> None:
+    was_comparing = request.view.comparing
+    HANDLERS[command](request)
+    if not was_comparing:  # any command may have made panes, which need an aircraft to show
+        request.game.stage(request.view)
+
+
+def _handles(command: Command) -> Callable[[Handler], Handler]:
+    def enter(handler: Handler) -> Handler:
+        assert command not in HANDLERS
+        HANDLERS[command] = handler
+        return handler
+
+    return enter
+
+
+# The flight
+
+
+@_handles(Command.NEXT_AIRCRAFT)
+def _next_aircraft(request: Request) -> None:
+    request.game.select_next(request.step)
+    if request.view.map.mode != "full":
+        request.game.stage(request.view)
+
+
+@_handles(Command.FOLLOW)
+def _follow(request: Request) -> None:
+    request.game.following = not request.game.following and request.game.select_something()
+
+
+@_handles(Command.COCKPIT)
+def _cockpit(request: Request) -> None:
+    if request.game.camera_control.aboard is None:
+        request.game.board()
+        request.view.map.close_full()
+    else:
+        request.game.leave_cockpit()
+
+
+@_handles(Command.PAUSE)
+def _pause(request: Request) -> None:
+    request.game.paused = not request.game.paused
+
+
+@_handles(Command.RESTART)
+def _restart(request: Request) -> None:
+    game = request.game
+    game.start(game.world.level)
+    game.stage(request.view)
+    game.introduce()
+
+
+@_handles(Command.LABELS)
+def _labels(request: Request) -> None:
+    request.game.labels = not request.game.labels
+
+
+@_handles(Command.HAZE)
+def _haze(request: Request) -> None:
+    game = request.game
+    game.haze_mode = after(game.haze_mode, get_args(HazeMode), request.step)
+    game.notices.say(_HAZE_NEWS[game.haze_mode])
+
+
+def _step_visibility(step: int, request: Request) -> None:
+    game = request.game
+    chosen_m = step_along(_VISIBILITIES_M, game.world.weather_at(game.time_s).visibility_m, step)
+    game.world.choose_visibility(chosen_m, game.time_s)
+    off = " Haze is off: press {H} to see it." if game.haze_mode == "off" else ""
+    game.notices.say(f"Visibility {visibility_text(chosen_m)}.{off}")
+
+
+HANDLERS[Command.MURKIER] = partial(_step_visibility, -1)
+HANDLERS[Command.CLEARER] = partial(_step_visibility, 1)
+
+
+@_handles(Command.TEXTURES)
+def _textures(request: Request) -> None:
+    game = request.game
+    game.quality = replace(game.quality, textured=not game.quality.textured)
+    flat = "Textures off: each polygon takes one haze row, and water counts as at most 5 km away."
+    game.notices.say("Textures on." if game.quality.textured else flat)
+
+
+# Models and panes
+
+
+def _show_model(model: Model, request: Request) -> None:
+    request.view.set_model(model, everywhere=request.ctrl)
+
+
+def _step_model(step: int, request: Request) -> None:
+    _show_model(after(request.view.pane.model, request.desktop.files.models(), step), request)
+
+
+HANDLERS |= {key: partial(_show_model, model) for key, model in zip(MODEL_COMMANDS, KEYED_MODELS, strict=True)}
+HANDLERS[Command.PREVIOUS_MODEL] = partial(_step_model, -1)
+HANDLERS[Command.NEXT_MODEL] = partial(_step_model, 1)
+
+
+def _step_fov(step: int, request: Request) -> None:
+    view = request.view
+    if view.map.mode == "full":
+        view.map.zoom(-step)
+    else:
+        view.change(replace(view.pane, fov_deg=step_along(_FOVS_DEG, view.pane.fov_deg or 0, step)))
+
+
+HANDLERS[Command.NARROWER] = partial(_step_fov, -1)
+HANDLERS[Command.WIDER] = partial(_step_fov, 1)
+
+
+@_handles(Command.NEXT_LAYOUT)
+def _next_layout(request: Request) -> None:
+    request.view.next_layout(request.step)
+    request.game.stage(request.view)
+
+
+@_handles(Command.NEXT_PANE)
+def _next_pane(request: Request) -> None:
+    request.view.focus = (request.view.focus + request.step) % len(request.view.panes)
+
+
+@_handles(Command.NEXT_SIZE)
+def _next_size(request: Request) -> None:
+    pane = request.view.pane
+    request.view.change(replace(pane, size_px=after(pane.size_px, (None, *COMMON_SIZES_PX), request.step)))
+
+
+@_handles(Command.ADD_PANE)
+def _add_pane(request: Request) -> None:
+    if not request.view.add_pane():
+        request.game.notices.say(f"A window holds {MOST_PANES} panes. {{N}} opens another window.")
+
+
+@_handles(Command.REMOVE_PANE)
+def _remove_pane(request: Request) -> None:
+    request.view.remove_pane()
+
+
+@_handles(Command.EQUAL_SIZE)
+def _equal_size(request: Request) -> None:
+    view = request.view
+    if view.equal_size or len({pane.size_px for pane in view.panes}) > 1:
+        view.equal_size = not view.equal_size
+    else:
+        request.game.notices.say(
+            "Equal size needs panes of different sizes. {B} changes one; {C} has a layout of five."
+        )
+
+
+# Instruments
+
+
+@_handles(Command.MAP)
+def _map(request: Request) -> None:
+    request.view.map.show(after(request.view.map.mode, get_args(MapMode), request.step))
+
+
+@_handles(Command.LOUPE)
+def _loupe(request: Request) -> None:
+    if request.shift:
+        _loupe_power(request)
+        return
+    request.view.loupe = not request.view.loupe
+    if request.view.loupe:
+        request.game.select_something()
+
+
+@_handles(Command.LOUPE_POWER)
+def _loupe_power(request: Request) -> None:
+    request.view.loupe, request.view.loupe_factor = True, after(request.view.loupe_factor, _LOUPE_FACTORS)
+
+
+@_handles(Command.CHART)
+def _chart(request: Request) -> None:
+    if request.shift:
+        _chart_measure(request)
+    else:
+        request.view.chart = not request.view.chart
+
+
+@_handles(Command.CHART_MEASURE)
+def _chart_measure(request: Request) -> None:
+    request.view.chart, request.view.measure = True, "pixels" if request.view.measure == "scale" else "scale"
+
+
+# Pages
+
+
+def _open(page: Page, request: Request) -> None:
+    request.desktop.aim(None)
+    request.game.notices.say("")
+    request.window.pages.go_on(page)
+
+
+def _open_menu(listing: Callable[[Menus], Listing], request: Request) -> None:
+    plain = Request(request.desktop, request.window)
+    menus = Menus(request.desktop, request.window, lambda command: carry_out(command, plain))
+    _open(Menu(partial(listing, menus)), request)
+
+
+HANDLERS[Command.MENU] = partial(_open_menu, Menus.main)
+HANDLERS[Command.MODEL_MENU] = partial(_open_menu, Menus.models)
+HANDLERS[Command.SIZE_MENU] = partial(_open_menu, Menus.sizes)
+HANDLERS[Command.FOV_MENU] = partial(_open_menu, Menus.fovs)
+
+
+@_handles(Command.HELP)
+def _help(request: Request) -> None:
+    _open(Help(), request)
+
+
+@_handles(Command.DRILL)
+def _drill(request: Request) -> None:
+    from ...ui.screens.drill.title import drill_page  # only now, to keep the launch short
+
+    on_show = list(dict.fromkeys(pane.model for pane in request.view.panes))
+    _open(drill_page("detect", on_show, request.desktop.files.models()), request)
+
+
+# The window
+
+
+@_handles(Command.CURSOR)
+def _cursor(request: Request) -> None:
+    request.desktop.aim(None if request.view.aiming else request.window)
+
+
+@_handles(Command.FULL_SCREEN)
+def _full_screen(request: Request) -> None:
+    request.window.toggle_full_screen()
+
+
+@_handles(Command.NEW_WINDOW)
+def _new_window(request: Request) -> None:
+    desktop, pane = request.desktop, request.view.pane
+    if len(desktop.windows) == MOST_WINDOWS:
+        request.game.notices.say(f"Tally opens at most {MOST_WINDOWS} windows.")
+    else:
+        desktop.aim(None)
+        desktop.open(View(pane.model, pane.fov_deg or request.window.screen.fov_deg), (800, 600))
+
+
+@_handles(Command.SCREENSHOT)
+def _screenshot(request: Request) -> None:
+    game, window = request.game, request.window
+    game.notices.say("")
+    window.draw(game.moment(game.sightlines()))
+    path = unused(home() / "screenshots" / time.strftime("tally-%Y%m%d-%H%M%S.png"))
+    save(path, png(window.surface))
+    game.notices.say(f"Saved {path}")
+
+
+@_handles(Command.QUIT)
+def _quit(request: Request) -> None:
+    request.desktop.close_all()

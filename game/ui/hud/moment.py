@@ -1,0 +1,30 @@
+"""All that the HUD is told of the running game."""
+
+from dataclasses import dataclass
+
+from ...optics.screen import Monitor
+from ...optics.sightlines import Sightlines
+from ...render.scenery.backdrop import SceneryQuality
+from ...study.prediction_queue import PredictionQueue
+from ...world.motion.traffic import Motion
+from ..notice_board import Messages
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """One frame's worth. Every window is given the same one."""
+
+    lines: Sightlines
+    motion: Motion  # for the map's tracks
+    monitor: Monitor
+    quality: SceneryQuality
+    selected: int | None
+    following: bool
+    paused: bool
+    labels: bool
+    messages: Messages
+    predictions: PredictionQueue  # asked while drawing, and worked on between frames
+
+    @property
+    def aboard(self) -> int | None:
+        return self.lines.camera.aboard

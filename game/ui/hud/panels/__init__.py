@@ -1,0 +1,1 @@
+"""The lettered parts of the HUD: its bars, captions and inspector."""

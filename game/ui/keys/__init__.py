@@ -1,0 +1,1 @@
+"""What a player can ask for, and which key asks for it."""

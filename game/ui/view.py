@@ -1,0 +1,162 @@
+"""How one window shows the flight. A single view is the case of one pane, the size of the window."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from ..core.arrays import Floats
+from ..core.units import NM_M
+from ..models.model import Model
+from ..optics.screen import NARROWEST_FOV_DEG, Monitor, Screen
+from ..world.level import Start
+from .chart import Measure
+from .panes import LAYOUTS, MOST_PANES, Pane, after
+
+MapMode = Literal["off", "inset", "full"]
+_QUICK_ZOOM = 4.0
+_MAP_MARGIN = 1.3  # room for the bars, and for labels
+
+
+@dataclass
+class MapSettings:
+    mode: MapMode = "off"
+    reach_m: float = 8 * NM_M  # from the middle to the nearest edge
+    fitted: bool = False  # to the flights, which happens each time that it opens
+    shift_m: tuple[float, float] = (0.0, 0.0)  # east and north of the camera
+
+    def show(self, mode: MapMode) -> None:
+        self.mode, self.shift_m, self.fitted = mode, (0.0, 0.0), False
+
+    def fit(self, offsets_m: Floats, size_px: tuple[int, int]) -> None:
+        """To hold the camera and some places east and north of it."""
+        low_m, high_m = offsets_m.min(axis=0, initial=0), offsets_m.max(axis=0, initial=0)
+        halves_m = (high_m - low_m) / 2 * min(size_px) / size_px
+        self.shift_m, self.fitted = tuple(((low_m + high_m) / 2).tolist()), True
+        self.reach_m = _MAP_MARGIN * float(halves_m.max()) or MapSettings.reach_m
+        self.zoom(0)
+
+    def close_full(self) -> None:
+        if self.mode == "full":
+            self.show("off")
+
+    def zoom(self, notches: float) -> None:
+        self.reach_m = min(max(self.reach_m / 1.25 ** min(max(notches, -50), 50), 0.1 * NM_M), 400 * NM_M)
+
+
+class Arrangement(NamedTuple):
+    """A stop in the cycle of layouts."""
+
+    layout: str | None  # one of LAYOUTS, or None for the single view
+    edited: bool = False  # the panes that the player made from it
+
+    @property
+    def name(self) -> str:
+        if self.edited:
+            return f"{self.layout}, edited" if self.layout else "Your panes"
+        return self.layout or "Single view"
+
+
+class View:
+    def __init__(self, model: Model, fov_deg: float, panes: Sequence[Pane] = ()) -> None:
+        self.solo = Pane(model, None, fov_deg)  # what the layouts are made from, and what is left after them
+        self.own_fov_deg = fov_deg  # the player's, which a level with its own neither takes nor changes
+        self.fov_is_levels = False
+        self.panes = [replace(pane, fov_deg=pane.fov_deg or fov_deg) for pane in panes] or [self.solo]
+        self.focus = 0
+        self.layout: str | None = None  # the ready layout that the panes started as
+        self.edited = bool(panes)
+        self._edits: dict[str | None, tuple[list[Pane], int]] = {}  # panes and focus, by the layout that they were
+        self.zoomed = False
+        self.equal_size = False
+        self.loupe, self.loupe_factor = False, 6
+        self.chart = False
+        self.measure: Measure = "scale"
+        self.map = MapSettings()
+        self.hud = True
+        self.aiming = False  # the cursor is hidden, and the crosshair selects
+        self.desktop_px: tuple[int, int] | None = None
+
+    @property
+    def comparing(self) -> bool:
+        return len(self.panes) > 1 or self.panes[0].size_px is not None
+
+    @property
+    def pane(self) -> Pane:
+        return self.panes[self.focus]
+
+    def fov_deg(self, pane: Pane) -> float:
+        """As it is now, quick zoom included."""
+        return max((pane.fov_deg or Screen.fov_deg) / (_QUICK_ZOOM if self.zoomed else 1), NARROWEST_FOV_DEG)
+
+    def screen(self, pane: Pane, window_px: tuple[int, int], monitor: Monitor) -> Screen:
+        width_px, height_px = pane.size_px or window_px
+        return Screen(width_px, height_px, self.fov_deg(pane), monitor, None if pane.size_px else self.desktop_px)
+
+    def open_level(self, start: Start) -> None:
+        self.solo, self.fov_is_levels = replace(self.solo, fov_deg=start.fov or self.own_fov_deg), bool(start.fov)
+        if not self.arrangement.edited:  # panes that the player has arranged are left as they are
+            self.show_layout(self.layout)
+        self.map.show("full" if start.view == "map" else "off")
+
+    def change(self, pane: Pane) -> None:
+        """Replaces the pane in focus."""
+        if not self.comparing:
+            if pane.fov_deg != self.solo.fov_deg and not self.fov_is_levels:
+                self.own_fov_deg = pane.fov_deg or self.own_fov_deg
+            self.solo = replace(pane, size_px=None)
+        elif pane.model != self.pane.model:
+            self.solo = replace(self.solo, model=pane.model)
+        self.panes[self.focus], self.edited = pane, True
+
+    def set_model(self, model: Model, everywhere: bool = False) -> None:
+        self.change(replace(self.pane, model=model))
+        if everywhere:
+            self.panes = [replace(pane, model=model) for pane in self.panes]
+
+    def swap_model(self, old: Model, new: Model) -> None:
+        self.solo, *self.panes = (
+            replace(pane, model=new) if pane.model == old else pane for pane in (self.solo, *self.panes)
+        )
+        for panes, _ in self._edits.values():
+            panes[:] = (replace(pane, model=new) if pane.model == old else pane for pane in panes)
+
+    @property
+    def arrangement(self) -> Arrangement:
+        return Arrangement(self.layout, self.edited and self.comparing)
+
+    def arrangements(self) -> list[Arrangement]:
+        """Each ready layout, followed by the player's latest edit of it. The single view is last."""
+        stops = [Arrangement(layout, edited) for layout in LAYOUTS for edited in (False, True)]
+        stops += [Arrangement(None, True), Arrangement(None)]
+        return [each for each in stops if not each.edited or each.layout in self._edits or each == self.arrangement]
+
+    def show_layout(self, name: str | None, edited: bool = False) -> None:
+        """The fields of an Arrangement."""
+        if self.arrangement.edited:
+            self._edits[self.layout] = self.panes, self.focus
+        self.layout, self.edited = name, edited
+        if edited:
+            panes, self.focus = self._edits[name]
+            self.panes = list(panes)
+        else:
+            self.panes = LAYOUTS[name](self.solo) if name else [self.solo]
+            self.focus = self.panes.index(self.solo) if self.solo in self.panes else 0
+
+    def next_layout(self, step: int) -> None:
+        self.show_layout(*after(self.arrangement, self.arrangements(), step))
+
+    def add_pane(self) -> bool:
+        if len(self.panes) == MOST_PANES:
+            return False
+        self.panes.insert(self.focus, self.pane)
+        self.focus, self.edited = self.focus + 1, True
+        return True
+
+    def remove_pane(self) -> None:
+        if len(self.panes) > 1:
+            del self.panes[self.focus]
+            self.focus, self.edited = min(self.focus, len(self.panes) - 1), True
+        else:
+            self.panes = [replace(self.pane, size_px=None)]
+        if not self.comparing:
+            self.solo, self.layout = self.pane, None

@@ -1,0 +1,28 @@
+"""When the loop draws, and in what detail."""
+
+import pygame
+
+
+def test_nothing_is_drawn_while_paused_and_still_or_minimised(play):
+    rig = play()
+    assert rig.run(0.2)
+    rig.send(pygame.WINDOWMINIMIZED)
+    assert not rig.run(0.2)
+    rig.send(pygame.WINDOWRESTORED)
+    rig.press("p")
+    rig.run(0.2)
+    assert not rig.run(1)
+
+
+def test_a_slow_machine_draws_a_still_picture_in_full_detail(play):
+    rig = play()
+    rig.press("p")
+    rig.run(1)
+    fine = pygame.image.tobytes(rig.window.surface.subsurface(0, 300, 800, 150), "RGB")
+    rig.loop.governor.coarseness = 3
+    for turn_deg in (8, -8):
+        rig.game.camera_control.look(turn_deg, 0)
+        rig.press("SPACE")  # any input brings a frame
+    assert pygame.image.tobytes(rig.window.surface.subsurface(0, 300, 800, 150), "RGB") != fine
+    rig.run(0.5)
+    assert pygame.image.tobytes(rig.window.surface.subsurface(0, 300, 800, 150), "RGB") == fine

@@ -1,0 +1,95 @@
+"""Plays the drill with no window, and reads back the words on its screens."""
+
+import pygame
+import pytest
+
+from game.models.catalogue import BUILT_IN
+from game.models.formulas import NONE
+from game.optics.screen import Screen
+from game.render.pixels import new_surface
+from game.training.trial import DIRECTIONS
+from game.ui import page, text, widgets
+from game.ui.notice_board import Messages
+from game.ui.page import PageStack
+from game.ui.screens.drill import charts, field, play, summary, title
+from game.ui.screens.drill.title import drill_page
+
+MODELS = list(BUILT_IN.values())
+SMALL = Screen(640, 480)
+KEYS = {"enter": pygame.K_RETURN, "esc": pygame.K_ESCAPE, "space": pygame.K_SPACE, "p": pygame.K_p} | {
+    way: getattr(pygame, f"K_{way.upper()}") for way in DIRECTIONS
+}
+
+
+class Seat:
+    """A drill, driven as the window drives it."""
+
+    def __init__(self, models=(NONE,), task="detect", trials=3, screen=SMALL, choices=MODELS, warning=""):
+        self.messages = Messages(passing=warning)
+        self.pages = PageStack()
+        self.pages.go_on(drill_page(task, models, choices, trials, seed=1))
+        self.show(screen)
+
+    @property
+    def page(self):
+        return self.pages.top
+
+    def show(self, screen):
+        self.screen, self.surface = screen, new_surface(screen.size_px)
+        self.draw()
+
+    def draw(self):
+        self.pages.draw(self.surface, self.screen, self.messages)
+
+    def pixels(self):
+        return pygame.surfarray.array2d(self.surface)
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.handle(pygame.Event(pygame.KEYDOWN, key=KEYS[key]))
+            self.draw()
+
+    def click(self, at_px):
+        self.page.handle(pygame.Event(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_LEFT, pos=at_px))
+        self.draw()
+
+    def wait(self):
+        while self.pages.update(5):
+            self.draw()
+
+    def start(self):
+        self.press(*["p"] * self.page.practice, "enter")
+        self.wait()
+        return self
+
+    def play(self, sight_m=5000, trials=None):
+        """As a simulated player who is right within `sight_m` and always presses up beyond it."""
+        for _ in range(trials or self.page.round.length - len(self.page.round.answers)):
+            trial = self.page.round.trial
+            self.press(trial.target if trial.range_m < sight_m else "up")
+            self.wait()
+        return self
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """The words of the last frame, each with the surface and the rectangle that it was written in."""
+    words = []
+
+    def write(surface, string, *args, **options):
+        rect = text.write(surface, string, *args, **options)
+        words.append((string, surface, rect))
+        return rect
+
+    def draw(self, surface, screen, messages, original=page.Page.draw):
+        words[:] = [each for each in words if each[1].get_flags() & pygame.SRCALPHA][-4:]  # a reveal's card
+        original(self, surface, screen, messages)
+
+    for module in (charts, field, page, play, summary, title, widgets):
+        monkeypatch.setattr(module, "write", write)
+    monkeypatch.setattr(page.Page, "draw", draw)
+    return words
+
+
+def said(written):
+    return " ".join(string for string, _, _ in written)

@@ -1,0 +1,28 @@
+"""No part of the HUD hides another."""
+
+import itertools
+
+import pytest
+
+
+@pytest.mark.parametrize("size", [(640, 480), (1366, 768), (1920, 1080)])
+def test_with_everything_on_no_panel_or_label_overlaps_another(play, size):
+    rig = play(size=size)
+    rig.press("TAB", "l", "o", "g", "m", "h")
+    for _ in range(5):
+        rig.run(0.5, 0.1)
+        rects = [rect for rect in rig.frame.panels if rect] + [rect for _, rect in rig.frame.labels]
+        assert len(rects) > 7
+        assert not any(one.colliderect(other) for one, other in itertools.combinations(rects, 2))
+
+
+@pytest.mark.parametrize("keys", ["", "g", "gom"])
+def test_the_inspector_never_covers_its_aircraft_or_another_panel(play, keys):
+    rig = play(size=(640, 480))
+    rig.press("TAB", "f", "p", *keys)
+    rig.run(0.1)
+    rig.game.following = False
+    rig.game.camera_control.look(-20, -10)
+    rig.press("t")
+    assert not any(panel.collidepoint(rig.place_of(rig.game.selected)) for panel in rig.frame.panels)
+    assert not any(one.colliderect(other) for one, other in itertools.combinations(rig.frame.panels, 2))

@@ -1,0 +1,129 @@
+"""The table of keys, on the US layout and on others."""
+
+import itertools
+import re
+
+import pygame
+import pytest
+from places import ROOT
+from xvfb import wait_for
+
+from game.models.formulas import NONE
+from game.ui import sdl
+from game.ui.keys import keyboard
+from game.ui.keys.bindings import BINDINGS, BY_LETTER, BY_PLACE, control_of, keys_for, named, page_key_name
+from game.ui.keys.commands import Command, Hold, PageKey
+from game.ui.page import PageStack
+from game.ui.screens.drill.title import drill_page
+
+_ROWS = "Q W E R T Y U I O P LEFTBRACKET RIGHTBRACKET A S D F G H J K L SEMICOLON APOSTROPHE"
+PLACES = [getattr(pygame, f"KSCAN_{name}") for name in f"{_ROWS} Z X C V B N M COMMA PERIOD SLASH MINUS EQUALS".split()]
+LAYOUTS = {  # as printed on the keys
+    "us": "qwertyuiop[] asdfghjkl;' zxcvbnm,./ -=",
+    "dvorak": "',.pyfgcrl/= aoeuidhtns- ;qjkxbmwvz []",
+    "colemak": "qwfpgjluy;[] arstdhneio' zxcvbkm,./ -=",
+    "russian": "йцукенгшщзхъ фывапролджэ ячсмитьбю. -=",
+    "french": "azertyuiop^$ qsdfghjklmù wxcvbn,;:! )=",
+    "german": "qwertzuiopü+ asdfghjklöä yxcvbnm,.- ß´",
+    "bepo": "bépoè^vdljzw auie,ctsrnm àyx.k'qghf =%",
+}
+
+
+@pytest.fixture
+def switch(play, monkeypatch):
+    """A game whose layout has just been changed, and a key press for each name on the keys."""
+
+    def to(name):
+        rig, keys = play("coast"), dict(zip(PLACES, LAYOUTS[name].replace(" ", ""), strict=True))
+        monkeypatch.setattr(sdl, "key_at", lambda place: ord(keys.get(place, "#")))
+        rig.loop.frame(0, [pygame.Event(pygame.KEYMAPCHANGED)])
+        return rig, {
+            key: pygame.Event(pygame.KEYDOWN, key=ord(key), scancode=place, mod=0) for place, key in keys.items()
+        }
+
+    yield to
+    keyboard.layout.cache_clear()
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_every_command_works_by_the_key_that_is_shown_for_it(switch, name):
+    _, presses = switch(name)
+    for place, us_key in zip(PLACES, LAYOUTS["us"].replace(" ", ""), strict=True):
+        if action := BY_PLACE.get(place) or BY_LETTER.get(ord(us_key)):
+            assert control_of(presses[named(f"{{{us_key.upper()}}}").lower()]) == action
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_the_drill_takes_the_practice_key_that_it_shows(switch, name):
+    _, presses = switch(name)
+    drill = drill_page("detect", [NONE], [NONE])
+    PageStack().go_on(drill)
+    before = drill.practice
+    drill.handle(presses[page_key_name(PageKey.PRACTICE).lower()])
+    assert drill.practice != before
+
+
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [
+        ("us", "WASD QE , . O F R Z"),
+        ("dvorak", ",AOE '. J K Y F R ;"),
+        ("colemak", "WARS QF , . O J K Z"),
+        ("russian", "ЦФЫВ ЙУ Б Ю Щ А К Я"),
+        ("french", "ZQSD AE , ; O F R W"),
+        ("german", "WASD QE , . O F R Y"),
+    ],
+)
+def test_the_keys_are_those_of_the_manual(switch, name, keys):
+    switch(name)
+    assert named("{W}{A}{S}{D} {Q}{E} {,} {.} {O} {F} {R} {Z}") == keys
+
+
+def test_messages_name_the_players_key_and_leave_other_braces(switch):
+    rig, _ = switch("russian")
+    rig.press("r")
+    assert "Й takes you down" in named(rig.game.notices.message)
+    assert (keys_for(Command.HAZE), named("{x} {J} {}")) == ("Р", "{x} {J} {}")
+
+
+@pytest.mark.parametrize(
+    ("layout", "x11_code"), [(("us", "dvorak"), 55), (("ru",), 60)], ids=["dvorak K", "russian full stop's place"]
+)
+def test_a_real_layout_steps_to_the_next_model(display, layout, x11_code):
+    display.keys("shift")  # X gives xdotool's keyboard a layout of its own on first use
+    display.run("setxkbmap", *layout)
+    _, window = display.launch("--size", "640x480")
+    display.keys(x11_code)
+    wait_for(lambda: "Serfoss" not in display.xdotool("getwindowname", window))
+
+
+@pytest.mark.parametrize(
+    ("letter", "place", "action"),
+    [
+        ("z", "W", Hold.FORWARD),  # French
+        ("q", "A", Hold.LEFT),
+        ("w", "Z", Hold.ZOOM),
+        ("m", "SEMICOLON", Command.MAP),
+        (",", "M", Command.PREVIOUS_MODEL),
+        (";", "COMMA", Command.NEXT_MODEL),
+        ("-", "6", Command.MODEL_6),
+        ("^", "LEFTBRACKET", Command.NARROWER),
+        ("z", "Y", Hold.ZOOM),  # German
+        ("ü", "LEFTBRACKET", Command.NARROWER),
+        ("ß", "MINUS", Command.MURKIER),
+        ("-", "SLASH", Command.MURKIER),
+        ("д", "L", Command.LABELS),  # Russian
+    ],
+)
+def test_other_keyboards(letter, place, action):
+    assert (
+        control_of(pygame.Event(pygame.KEYDOWN, key=ord(letter), scancode=getattr(pygame, f"KSCAN_{place}"))) == action
+    )
+
+
+def test_the_manual_lists_every_control():
+    manual = (ROOT / "docs" / "playing.md").read_text(encoding="utf-8")
+    documented = set(re.findall(r"`([^`]+)`", manual))
+    for binding in itertools.chain(*BINDINGS.values()):
+        if binding.by_letter or binding.by_place:
+            assert documented & set(re.split(r",? |–", named(binding.keys))), binding.keys
