@@ -13,7 +13,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 from places import DATA
-from training.test_staircase import simulate
+from simulated_drill import simulate
 
 from game.cli.main import main
 from game.training.answers import Recorder, answers_path, read_answers

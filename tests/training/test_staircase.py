@@ -1,34 +1,18 @@
 """The staircase and the estimate, against a published run and against simulated players."""
 
-import math
 import os
 from random import Random
 
 import numpy as np
 import pytest
+from simulated_drill import simulate
 
-from game.models.formulas import FORMULAS, NONE
-from game.optics.screen import Screen
+from game.models.formulas import NONE
 from game.training.estimate import FARTHEST_M, NEAREST_M, RANGES_M, Estimate
-from game.training.findings import findings, ranked
-from game.training.results import gather
-from game.training.round import USUAL_TRIALS, Round
+from game.training.findings import findings
 from game.training.staircase import Staircase, posterior, weibull
-from game.training.trial import DIRECTIONS
 
 ROUNDS = int(os.environ.get("DRILL_ROUNDS", "200"))
-
-
-def simulate(thresholds_m, seed=0, trials=USUAL_TRIALS, slope=6.0, lapse=0.02):
-    """The results of a simulated player with these ranges for the first few models. At 0 it only guesses."""
-    chance, models = Random(f"player {seed}"), FORMULAS[: len(thresholds_m)]
-    played = Round("detect", models, Screen(), 150, trials, seed)
-    while not played.finished:
-        trial = played.trial
-        ease = thresholds_m[models.index(trial.model)] / trial.range_m
-        right = chance.random() < 1 - lapse - (0.75 - lapse) * math.exp(-(ease**slope))
-        played.answer(trial.target if right else next(way for way in DIRECTIONS if way != trial.target), 1.0)
-    return ranked(gather(played.answers))
 
 
 def test_watsons_first_example():

@@ -38,6 +38,8 @@ class Help(Page):
             size_px -= 1
         step_px, keys_px, column_px, box = _measure(size_px)
         box.center = surface.get_rect().center
+        if self.floor_px < surface.height:  # a notice is on show, and may hide the margin if there is no other room
+            box.top = min(box.top, max(self.floor_px - box.height, 0))
         panel(surface, box, size_px // 2, 255)
         for number, column in enumerate(_COLUMNS):
             left_px, top_px = box.left + size_px * 3 // 2 + number * column_px, box.top + size_px

@@ -89,10 +89,12 @@ class Menu(Page):
         size_px, items = text_size_px(surface.size) * 8 // 7, self.listing.items
         small_px, row_px = size_px * 7 // 8 + 1, size_px * 2
         head_px, foot_px = 3 * size_px, _NOTE_LINES * line_height(small_px) + size_px
-        shown = min(max((surface.height - head_px - foot_px - 2 * size_px) // row_px, 1), len(items))
+        shown = min(max((self.floor_px - head_px - foot_px - 2 * size_px) // row_px, 1), len(items))
         self._top = min(max(self._top, self._at - shown + 1), self._at, len(items) - shown)
         box = pygame.Rect(0, 0, min(29 * size_px, surface.width), head_px + shown * row_px + foot_px)
         box.center = surface.get_rect().center
+        if self.floor_px < surface.height:  # a notice is on show
+            box.bottom = min(box.bottom, self.floor_px - size_px // 2)
         panel(surface, box, size_px // 2, 255)
         inner = box.inflate(-2 * size_px, 0)
         middle_px = inner.top + head_px // 2

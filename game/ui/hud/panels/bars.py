@@ -8,6 +8,7 @@ import pygame
 from ....core.units import altitude_text, range_text
 from ....render.projection import Projection
 from ....world.weather import visibility_text
+from ...keys import keyboard
 from ...keys.bindings import keys_for, named
 from ...keys.commands import Command
 from ...text import AMBER, MUTED, NAVY, WHITE, fit, line_height, width_of, wrap, write
@@ -141,17 +142,20 @@ def draw_header(surface: pygame.Surface, moment: Moment, view: View, projection:
         write(surface, key, rect.midright, size_px, MUTED, anchor="midright")
 
 
-def _hints(moment: Moment, view: View) -> tuple[Hint, ...]:
-    """Most needed first, since a narrow window drops the last."""
-    select, free = Hint("Click", "select", Command.NEXT_AIRCRAFT), moment.aboard is None
-    hints = [Hint("Right-click", "free the mouse", Command.CURSOR)] if view.aiming else []
+@lru_cache(maxsize=4)
+def _hints(
+    _: keyboard.Layout, *, aiming: bool, comparing: bool, on_map: bool, free: bool, selected: bool, paused: bool
+) -> tuple[Hint, ...]:
+    """Most needed first, since a narrow window drops the last. The names of the keys depend on the layout."""
+    select = Hint("Click", "select", Command.NEXT_AIRCRAFT)
+    hints = [Hint("Right-click", "free the mouse", Command.CURSOR)] if aiming else []
     hints += [
         Hint("1–7", "model", Command.MODEL_MENU),
-        _key_hint(Command.NEXT_LAYOUT, "next layout" if view.comparing else "compare"),
+        _key_hint(Command.NEXT_LAYOUT, "next layout" if comparing else "compare"),
     ]
-    if view.map.mode == "full":
+    if on_map:
         hints += [_key_hint(Command.MAP, "close map"), Hint("Wheel", "zoom"), Hint("Drag", "pan"), select]
-    elif view.comparing:
+    elif comparing:
         hints += [
             _key_hint(Command.NEXT_PANE, "next pane"),
             _key_hint(Command.LOUPE, "loupe"),
@@ -162,11 +166,11 @@ def _hints(moment: Moment, view: View) -> tuple[Hint, ...]:
             Hint("Tab", "aircraft", Command.NEXT_AIRCRAFT),
         ]
     else:
-        if moment.selected is None:
+        if not selected:
             hints.append(select)
         else:
             hints += [_key_hint(Command.FOLLOW, "follow"), _key_hint(Command.LOUPE, "loupe")]
-        hints += [] if view.aiming else [Hint("Drag", "look")]
+        hints += [] if aiming else [Hint("Drag", "look")]
         hints.append(_key_hint(Command.LABELS, "labels"))
         hints += [Hint(named("{W}{A}{S}{D}"), "fly")] if free else []
         hints += [
@@ -174,7 +178,7 @@ def _hints(moment: Moment, view: View) -> tuple[Hint, ...]:
             _key_hint(Command.COCKPIT, "cockpit" if free else "leave cockpit"),
             _key_hint(Command.MAP, "map"),
         ]
-    return (*hints, _key_hint(Command.PAUSE, "resume" if moment.paused else "pause"))
+    return (*hints, _key_hint(Command.PAUSE, "resume" if paused else "pause"))
 
 
 @lru_cache(maxsize=4)
@@ -206,6 +210,15 @@ def _hint_bar(
 
 
 def draw_hints(surface: pygame.Surface, moment: Moment, view: View, size_px: int) -> list[HudButton]:
-    bar, buttons = _hint_bar(_hints(moment, view), surface.size, size_px)
+    hints = _hints(
+        keyboard.layout(),
+        aiming=view.aiming,
+        comparing=view.comparing,
+        on_map=view.map.mode == "full",
+        free=moment.aboard is None,
+        selected=moment.selected is not None,
+        paused=moment.paused,
+    )
+    bar, buttons = _hint_bar(hints, surface.size, size_px)
     surface.blit(bar, (0, surface.height - bar.height))
     return buttons

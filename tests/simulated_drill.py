@@ -1,0 +1,23 @@
+"""A round of the drill, answered by a player whose ranges are known."""
+
+import math
+from random import Random
+
+from game.models.formulas import FORMULAS
+from game.optics.screen import Screen
+from game.training.findings import ranked
+from game.training.results import gather
+from game.training.round import USUAL_TRIALS, Round
+from game.training.trial import DIRECTIONS
+
+
+def simulate(thresholds_m, seed=0, trials=USUAL_TRIALS, slope=6.0, lapse=0.02):
+    """The results of a simulated player with these ranges for the first few models. At 0 it only guesses."""
+    chance, models = Random(f"player {seed}"), FORMULAS[: len(thresholds_m)]
+    played = Round("detect", models, Screen(), 150, trials, seed)
+    while not played.finished:
+        trial = played.trial
+        ease = thresholds_m[models.index(trial.model)] / trial.range_m
+        right = chance.random() < 1 - lapse - (0.75 - lapse) * math.exp(-(ease**slope))
+        played.answer(trial.target if right else next(way for way in DIRECTIONS if way != trial.target), 1.0)
+    return ranked(gather(played.answers))
