@@ -48,11 +48,6 @@ class ModelFile(Document, frozen=True):
     aliased: bool = False
 
 
-def doubts_about(model: Model) -> tuple[str, ...]:
-    """The numbers in its file that have two readings."""
-    return model.doubts
-
-
 def load_model(path: Path) -> Model:
     """A user's own. An unchanged file gives the same object."""
     with naming(path):

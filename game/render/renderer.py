@@ -11,7 +11,7 @@ from ..optics.vista import Vista
 from ..world.haze_table import HazeTable
 from .aircraft.air import Air
 from .aircraft.bank import Bank
-from .aircraft.batch import Batch, Fragments, Viewport
+from .aircraft.batch import Batch, Crop, Fragments
 from .aircraft.draw import draw_aircraft, fragments_alone, reach_px
 from .cockpit import draw_cockpit
 from .draw_list import DrawList
@@ -59,7 +59,7 @@ class Renderer:
 
     def draw(
         self,
-        crops: Sequence[tuple[DrawList, pygame.Rect]],
+        parts: Sequence[tuple[DrawList, pygame.Rect]],
         quality: Quality,
         easel: Easel | None = None,
         onto: pygame.Surface | None = None,
@@ -69,41 +69,41 @@ class Renderer:
         The draw lists differ only in their screens and in what a model sets. A surface that the caller is about to
         fill anyway serves as the canvas if it can, which saves a copy.
         """
-        easel, viewports, rows = easel or Easel(), [], 0
-        for drawn, crop in crops:
+        easel, crops, rows = easel or Easel(), [], 0
+        for drawn, crop in parts:
             margin_px = 2 * reach_px(drawn)
             padded = crop.inflate(margin_px, margin_px).clip((0, 0), drawn.screen.size_px)
-            viewports.append(Viewport(drawn, (padded.left, padded.top, padded.width, padded.height), rows))
+            crops.append(Crop(drawn, (padded.left, padded.top, padded.width, padded.height), rows))
             rows += padded.height
-        size_px = max(viewport.box[2] for viewport in viewports), rows
+        size_px = max(each.box[2] for each in crops), rows
         if onto is None or onto.width != size_px[0] or onto.height < rows or not holds_packed_pixels(onto):
             onto = easel.canvas = easel.canvas if easel.canvas.size == size_px else new_surface(size_px)
         else:
             easel.canvas = new_surface((0, 0))
-        self._paint(pixels_of(onto), viewports, quality, easel)
+        self._paint(pixels_of(onto), crops, quality, easel)
         pictures = []
-        for (drawn, crop), (_, (left_px, top_px, _, _), first_row) in zip(crops, viewports, strict=True):
+        for (drawn, crop), (_, (left_px, top_px, _, _), first_row) in zip(parts, crops, strict=True):
             pictures.append(onto.subsurface(crop.move(-left_px, first_row - top_px)))
             if drawn.cockpit_axes is not None:
                 draw_cockpit(pictures[-1], crop.topleft, drawn.screen, drawn.vista.camera.axes @ drawn.cockpit_axes.T)
         return pictures
 
-    def _paint(self, canvas: Ints, viewports: list[Viewport], quality: Quality, easel: Easel) -> None:
-        first = viewports[0].drawn
+    def _paint(self, canvas: Ints, crops: list[Crop], quality: Quality, easel: Easel) -> None:
+        first = crops[0].drawn
         vista, land = first.vista, self._land(first.vista)
-        easel.backdrops = [*easel.backdrops, *(Backdrop() for _ in viewports[len(easel.backdrops) :])][: len(viewports)]
-        every_blocks = [Blocks.covering(box, drawn.screen, quality.coarseness) for drawn, box, _ in viewports]
-        for (_, box, first_row), blocks in zip(viewports, every_blocks, strict=True):
+        easel.backdrops = [*easel.backdrops, *(Backdrop() for _ in crops[len(easel.backdrops) :])][: len(crops)]
+        every_blocks = [Blocks.covering(box, drawn.screen, quality.coarseness) for drawn, box, _ in crops]
+        for (_, box, first_row), blocks in zip(crops, every_blocks, strict=True):
             # Panes that differ only in their model share the first one's scenery.
             backdrop = easel.backdrops[every_blocks.index(blocks)]
             backdrop.draw(canvas[first_row : first_row + box[3]], box, vista, land, blocks, quality.textured)
         air = Air.outdoors(first, None if quality.textured else land)
-        draw_aircraft(canvas, Batch(viewports, air), self.bank(vista.haze_table), quality.hurried)
+        draw_aircraft(canvas, Batch(crops, air), self.bank(vista.haze_table), quality.hurried)
 
     def draw_aircraft(self, pixels: Ints, origin_px: tuple[int, int], drawn: DrawList, airlight: Floats) -> None:
         """Over whatever `pixels` holds, which stands for the part of the screen that starts at `origin_px`."""
-        viewport = Viewport(drawn, (*origin_px, pixels.shape[1], pixels.shape[0]))
-        draw_aircraft(pixels, Batch([viewport], Air.plain(drawn, airlight)), self.bank(drawn.vista.haze_table))
+        crop = Crop(drawn, (*origin_px, pixels.shape[1], pixels.shape[0]))
+        draw_aircraft(pixels, Batch([crop], Air.plain(drawn, airlight)), self.bank(drawn.vista.haze_table))
 
     def draw_apart(self, tiles: Ints, corners_px: Ints, drawn: DrawList, airlight: Floats) -> None:
         """Each aircraft alone, over its own one of (aircraft, rows, columns) tiles, which lie in one block of memory.
@@ -112,12 +112,12 @@ class Renderer:
         """
         count, rows, columns = tiles.shape
         boxes = np.array([*corners_px.T, [columns] * count, [rows] * count, rows * np.arange(count)], np.int32)
-        batch = Batch([Viewport(drawn, (0, 0, *drawn.screen.size_px))], Air.plain(drawn, airlight), boxes)
+        batch = Batch([Crop(drawn, (0, 0, *drawn.screen.size_px))], Air.plain(drawn, airlight), boxes)
         draw_aircraft(tiles.reshape(-1, columns), batch, self.bank(drawn.vista.haze_table))
 
     def fragments(self, drawn: DrawList, airlight: Floats) -> Fragments:
         """The light and cover of small aircraft, before any gain, dot or rounding."""
-        batch = Batch([Viewport(drawn, (0, 0, *drawn.screen.size_px))], Air.plain(drawn, airlight))
+        batch = Batch([Crop(drawn, (0, 0, *drawn.screen.size_px))], Air.plain(drawn, airlight))
         return fragments_alone(batch, self.bank(drawn.vista.haze_table))
 
     def draw_plan(

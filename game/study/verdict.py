@@ -60,7 +60,7 @@ def _background(specimen: Specimen, projection: Projection, camera: Camera, haze
     screen, drawn = projection.screen, projection.draw_list.rows(np.zeros(0, np.intp))
     drawn = replace(drawn, vista=replace(drawn.vista, camera=camera, haze_mode=haze_mode), cockpit_axes=None)
     box = (screen.width_px - _SAMPLE_PX) // 2, (screen.height_px - _SAMPLE_PX) // 2, _SAMPLE_PX, _SAMPLE_PX
-    pixels = pygame.surfarray.array2d(specimen.renderer.draw([(drawn, pygame.Rect(box))], Quality())[0]).astype(
-        np.uint32
-    )
+    pixels = pygame.surfarray.array2d(
+        specimen.renderer.draw([(drawn, pygame.Rect(box).clip((0, 0), screen.size_px))], Quality())[0]
+    ).astype(np.uint32)
     return int(encode(np.maximum(decode(pixels.ravel()).mean(axis=1), 1e-3)))  # never black, to divide by

@@ -46,7 +46,7 @@ def test_the_scan_agrees_with_ray_casting_even_across_the_camera_plane():
                 weights = rays @ np.linalg.inv(triangles[:, :, face]).T
                 hit = (weights > 0).all(axis=-1) & (weights.sum(axis=-1) > nearest)
                 nearest[hit], expected[hit] = weights.sum(axis=-1)[hit], face
-        line, start, face = scan(triangles[:, [0, 1, 2, 2]] * [[[SUBPIXELS]], [[1]], [[1]]], 0, 40, 60 * SUBPIXELS)
+        line, start, face = scan(triangles[:, [0, 1, 2, 2]] * [[[SUBPIXELS]], [[1]], [[1]]], range(40), 60 * SUBPIXELS)
         found = np.append(-1, face - 1)[np.searchsorted(line * 61 + start / SUBPIXELS, (y - 0.5) * 61 + x)]
         assert (found != expected).mean() < 0.01
 

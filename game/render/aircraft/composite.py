@@ -1,18 +1,16 @@
-"""Lays fragments and runs over the scenery: in linear light, with no ink lost to rounding."""
+"""Lays fragments over the scenery: in linear light, with no ink lost to rounding."""
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, ramp, sort_order
+from ...core.arrays import Floats, Ints, sort_order
 from ...core.colour import LINEAR_OF_BYTE, LUMINANCE, luminance, to_srgb
 from ..pixels import decode, encode, pack
 from .batch import Batch, Fragments
-from .coverage import Runs
 from .dots import dot_fragments, lay_dots
 
 _MOST_REPAID = 0.03  # of a pixel's light; an aircraft that lost more to rounding has ink to spare
 _ONE = 1 << 20  # cover is summed in whole numbers, so that one pixel's sum cannot disturb the next
 _FULL = 1.001  # of cover; under this, every aircraft in a pixel has room
-_OPAQUE_WITHIN = 1 / 512  # of 1; what would show through is under a byte
 _AT_ONCE = 1 << 14  # pixels, to stay in the processor's cache
 
 
@@ -107,21 +105,3 @@ def _repay(canvas: Ints, batch: Batch, owed: Floats) -> None:
         owed = owed - (repaid - light[channel]) * LUMINANCE[channel]
         light[channel] = repaid
     flat[pixel] = encode(light)
-
-
-def lay_runs(flat: Ints, start: Ints, runs: Runs, strength: float) -> None:
-    """Those of one aircraft, which start at these rising places in the flattened canvas."""
-    light, length_px = runs.light * np.float32(strength), runs.length_px
-    opaque = np.abs(light[3] - 1) < _OPAQUE_WITHIN
-    (sheer,) = (~opaque).nonzero()
-    for some in np.array_split(sheer, length_px.take(sheer).sum() // _AT_ONCE + 1):
-        lengths_px = length_px.take(some)
-        pixel, each = ramp(start.take(some), lengths_px), light.take(some, axis=1).repeat(lengths_px, axis=1)
-        flat[pixel] = encode(decode(flat.take(pixel)) * (1 - each[3]) + each[:3])
-    if len(sheer) < len(opaque):
-        start, length_px, colour = start[opaque], length_px[opaque], encode(light[:3, opaque])
-        # A mask made of runs is copied a run at a time, which is several times faster than an index.
-        stretches = np.empty(2 * len(start) - 1, np.intp)
-        stretches[::2], stretches[1::2] = length_px, start[1:] - start[:-1] - length_px[:-1]
-        mask = (np.arange(len(stretches)) & 1 == 0).repeat(stretches)
-        flat[start[0] : start[0] + len(mask)][mask] = colour.repeat(length_px)

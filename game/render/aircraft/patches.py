@@ -83,7 +83,7 @@ class Patchwork:
         corners = ((corners - low_m) / unit_m).reshape(3, 4, -1)
         depth = 1 + corners[2] / _FAR
         homogeneous = np.array([corners[0] * depth * SUBPIXELS, corners[1] * depth, depth])
-        line, x, face = scan(homogeneous, 0, _MEASURING_LINES, _MEASURING_LINES * SUBPIXELS)
+        line, x, face = scan(homogeneous, range(_MEASURING_LINES), _MEASURING_LINES * SUBPIXELS)
 
         # Cut what shows into short pieces, and find the patch under the middle of each.
         (shown,) = (face[:-1] != NO_FACE).nonzero()

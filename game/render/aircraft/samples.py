@@ -1,0 +1,165 @@
+"""Draws mid-sized aircraft face by face, with a depth test at 8 or more points in each pixel.
+
+The points lie on lines that climb by one line's spacing across each pixel, and are staggered from line to line. So no
+two in a pixel share an x or a y, and a wing or a fin seen edge-on cannot slip between them.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Floats, Ints, clip, ramp
+from .batch import Batch, Fragments
+from .faces import Faces, Solid, faces_of
+
+_DENSE_UNDER_PX = 44  # of width; such an aircraft has 8 points to a pixel along each line, and a wider one has 4
+_LEAST_POINTS = 5200  # in the rectangle round an aircraft, which keeps its ink steady as it moves
+_MOST_LINES_PER_PX = 16
+_AIRCRAFT_AT_ONCE, _POINTS_AT_ONCE = 64, 1 << 17  # these keep the work in the processor's cache
+_GOLDEN_RATIO = 0.6180339887
+_NEXT_CORNER = np.array([1, 2, 3, 0])
+# A key is a point's nearness, from 1 to 3 through its aircraft, in these units above the number of its face.
+_FACE_BITS, _NEARNESS_ONE = 22, 2.0**28
+# A pixel's red, green, blue and count of points are summed as the four 16-bit parts of one int64.
+_COLOUR_ONE, _BRIGHTEST = 1 << 15, 1.9
+
+
+class _Tiles(NamedTuple):
+    """A rectangle of whole pixels round each aircraft. It depends on no crop, so every crop gets the same points."""
+
+    entry: Ints
+    left_px: Ints
+    top_px: Ints
+    columns: Ints
+    rows: Ints
+    lines_per_px: Ints
+    lines: Ints  # that cross it
+
+
+class _Outlines(NamedTuple):
+    """Faces on their tiles. u counts points along a line, and v counts lines, whose middles are whole numbers."""
+
+    u: Floats  # (4, faces)
+    v: Floats
+    plane: Floats  # (3, faces): nearness at u = v = 0, and its rise with each
+    tile: Ints
+    colour: Ints  # what one point adds to its pixel
+
+
+def sample(batch: Batch, entries: Ints, solid_of: Callable[[int], Solid]) -> Iterator[Fragments]:
+    """For aircraft that lie wholly before the eye."""
+    entries = entries.take(batch.shape.take(entries).argsort(kind="stable"))
+    aliased = np.array([each.drawn.aliased for each in batch.crops]).take(batch.crop.take(entries))
+    along = np.where(aliased, 1, np.where(batch.width_px.take(entries) < _DENSE_UNDER_PX, 8, 4))
+    for points_per_px in sorted(set(along.tolist())):
+        alike = entries[along == points_per_px]
+        for first in range(0, len(alike), _AIRCRAFT_AT_ONCE):
+            some = alike[first : first + _AIRCRAFT_AT_ONCE]
+            tiles, outlines = _lay_out(batch, some, faces_of(batch, some, solid_of), points_per_px)
+            parts = (tiles.lines * tiles.columns * points_per_px).cumsum() // _POINTS_AT_ONCE
+            ends = [0, *((parts[1:] != parts[:-1]).nonzero()[0] + 1).tolist(), len(some)]
+            for (start, end), faces in zip(pairwise(ends), pairwise(outlines.tile.searchsorted(ends)), strict=True):
+                part = _Outlines._make(each[..., slice(*faces)] for each in outlines)
+                own = _Tiles._make(each[start:end] for each in tiles)
+                yield _fragments(own, part._replace(tile=part.tile - start), points_per_px)
+
+
+def _lay_out(batch: Batch, entries: Ints, faces: Faces, points_per_px: int) -> tuple[_Tiles, _Outlines]:
+    counts, nearness = faces.vertex_counts, 1 / faces.vertices[2]
+    places_px, starts = faces.vertices[:2] * nearness, counts.cumsum() - counts
+    low_px, high_px = np.minimum.reduceat(places_px, starts, axis=1), np.maximum.reduceat(places_px, starts, axis=1)
+    corner_px = np.floor(low_px)
+    (columns, rows), (width_px, height_px) = (high_px - corner_px).astype(np.int64) + 1, high_px - low_px
+    lines_per_px = np.ceil(_LEAST_POINTS / (points_per_px * width_px * height_px + 1e-9))
+    lines_per_px = clip(lines_per_px, *((1, 1) if points_per_px == 1 else (2, _MOST_LINES_PER_PX)))
+    per_px = lines_per_px.astype(np.int64)
+    left_px, top_px = corner_px.astype(np.int64)
+    tiles = _Tiles(entries, left_px, top_px, columns, rows, per_px, rows * per_px + columns)
+
+    least, most = np.minimum.reduceat(nearness, starts), np.maximum.reduceat(nearness, starts)
+    each_vertex = np.array([*corner_px, lines_per_px, least, 2 / (most - least + 1e-12)]).repeat(counts, axis=1)
+    x_px, y_px = places_px - each_vertex[:2]
+    per_row, farthest, to_unit = each_vertex[2:]
+    vertices = np.array([x_px * points_per_px, y_px * per_row + x_px - 1, (nearness - farthest) * to_unit + 1])
+    u, v, near = corners = vertices.take(faces.corners, axis=1)
+    # 1/depth is linear on the screen, so a face's diagonals give its plane.
+    (one_u, other_u), (one_v, other_v), (one_near, other_near) = corners[:, 2:] - corners[:, :2]
+    per_area = 1 / np.minimum(one_u * other_v - one_v * other_u, -1e-9)  # turned to the eye, its area is negative
+    by_u, by_v = (
+        (one_near * other_v - one_v * other_near) * per_area,
+        (one_u * other_near - one_near * other_u) * per_area,
+    )
+    plane = np.array([near[0] - by_u * u[0] - by_v * v[0], by_u, by_v])
+
+    share = (_COLOUR_ONE / (points_per_px * lines_per_px)).astype(np.float32).take(faces.owner)
+    red, green, blue = (clip(faces.colours, 0, _BRIGHTEST) * share + 0.5).astype(np.int64)
+    return tiles, _Outlines(u, v, plane, faces.owner, red | green << 16 | blue << 32 | 1 << 48)
+
+
+def _spans(outlines: _Outlines) -> tuple[Ints, Ints, Floats]:
+    """For each line that crosses a face: the face, the line, and the u at which it enters and leaves."""
+    u, v = outlines.u, outlines.v
+    next_line = np.ceil(v).astype(np.int64)
+    first = next_line.min(axis=0)
+    count = next_line.max(axis=0) - first
+    ends = count.cumsum()
+    total = int(ends[-1]) if len(ends) else 0
+    # A face is a closed loop, so each of its lines meets an edge going down, on the left, and one going up. An edge
+    # is always taken from its upper end, so the two faces that share it get the same u and no crack can open.
+    to_u, to_v, to_line = (each.take(_NEXT_CORNER, axis=0) for each in (u, v, next_line))
+    (edge,) = (to_line != next_line).ravel().nonzero()
+    u, v, to_u, to_v, line, to_line = (each.take(edge) for each in (u, v, to_u, to_v, next_line, to_line))
+    going_up, lines = to_line < line, np.abs(to_line - line)
+    slope = (to_u - u) / (to_v - v)
+    start_u = np.where(going_up, to_u - slope * to_v, u - slope * v)
+    place = (ends - count - first).take(edge % len(first)) + total * going_up
+    line = ramp(np.minimum(line, to_line), lines)
+    crossings = np.empty(2 * total)
+    crossings[place.repeat(lines) + line] = slope.repeat(lines) * line + start_u.repeat(lines)
+    return np.arange(len(first)).repeat(count), ramp(first, count), crossings.reshape(2, -1)
+
+
+def _fragments(tiles: _Tiles, outlines: _Outlines, points_per_px: int) -> Fragments:
+    face, line, crossings = _spans(outlines)
+    stagger = 0.5 if points_per_px == 1 else (np.arange(tiles.lines.max() + 1) * _GOLDEN_RATIO % 1).take(line)
+    crossings -= stagger
+    first, end = np.ceil(crossings).astype(np.int64)
+    count = np.maximum(end - first, 0)
+
+    # The tiles' lines lie one after another in a buffer, each padded to a power of two.
+    width_bits = (int(tiles.columns.max()) * points_per_px - 1).bit_length()
+    first_line = tiles.lines.cumsum() - tiles.lines
+    start = ((first_line.take(outlines.tile).take(face) + line) << width_bits) + first
+    at_origin, by_u, by_v = outlines.plane.take(face, axis=1)
+    # A face that is nearly edge-on has a wild plane, but then no line holds two of its points.
+    nearness = (clip(at_origin + by_u * (first + stagger) + by_v * line, 0.5, 3.5) * _NEARNESS_ONE).astype(np.int64)
+    step = (clip(by_u, -2, 2) * _NEARNESS_ONE).astype(np.int64) << _FACE_BITS
+    point = ramp(start, count)
+    # These products may wrap round, but their sum comes out right.
+    keys = step.repeat(count) * point + ((nearness << _FACE_BITS | face) - step * start).repeat(count)
+    nearest = np.zeros(int(first_line[-1] + tiles.lines[-1]) << width_bits, np.int64)
+    np.maximum.at(nearest, point, keys)
+
+    (point,) = (nearest > 0).nonzero()
+    colour = outlines.colour.take(nearest.take(point) & (1 << _FACE_BITS) - 1)
+    column_bits = width_bits - (points_per_px.bit_length() - 1)
+    column = (point & (1 << width_bits) - 1) >> width_bits - column_bits
+    # Less the lines that it has climbed, a point's line says which row it is in. A tile's spare lines have no row.
+    tile_of_row = np.arange(len(tiles.rows)).repeat(tiles.rows)
+    lines_of_row = tiles.lines_per_px.take(tile_of_row)
+    lines_of_row[tiles.rows.cumsum() - 1] += tiles.columns
+    row_start = (np.arange(len(tile_of_row)) << column_bits).repeat(lines_of_row)
+    sums = np.zeros(len(tile_of_row) << column_bits, np.int64)
+    np.add.at(sums, row_start.take((point >> width_bits) - column) + column, colour)
+
+    (pixel,) = (sums > 0).nonzero()
+    row = pixel >> column_bits
+    tile = tile_of_row.take(row)
+    light = sums.take(pixel).astype("<i8", copy=False).view("<u2").reshape(-1, 4).T.astype(np.float32, order="C")
+    light[:3] *= 1 / _COLOUR_ONE
+    light[3] /= (tiles.lines_per_px * points_per_px).astype(np.float32).take(tile)
+    x_px = tiles.left_px.take(tile) + (pixel & (1 << column_bits) - 1)
+    y_px = ramp(tiles.top_px, tiles.rows).take(row)
+    return Fragments(tiles.entry.take(tile), x_px.astype(np.int32), y_px.astype(np.int32), light)
