@@ -72,6 +72,8 @@ class Loop:
         worked = False
         while (not worked or time.perf_counter() + _SLICE_S < until_s) and self._game.predictions.work():
             worked = self._stale = True
+        while time.perf_counter() + _SLICE_S < until_s and self._game.renderer.catch_up():
+            pass
         world = self._game.world
         viewports = [
             viewport

@@ -20,6 +20,8 @@ from .scenery.backdrop import Backdrop, Blocks
 from .scenery.plan import draw_plan
 from .scenery.terrain import Terrain
 
+_FRAME_BYTES = 16_000_000
+
 
 @dataclass(frozen=True)
 class Quality:
@@ -45,6 +47,9 @@ class Renderer:
     def __init__(self) -> None:
         self._terrain: Terrain | None = None
         self._bank: Bank | None = None
+        # Once a block this large has been freed, glibc keeps a frame's arrays for the next, and does not hand them back
+        # to the system. Faulting them in again would take a tenth of a crowded frame. It touches no memory.
+        np.empty(_FRAME_BYTES, np.uint8)
 
     def _land(self, vista: Vista) -> Terrain:
         if self._terrain is None or self._terrain.seed != vista.scenery.seed:
@@ -125,6 +130,10 @@ class Renderer:
     ) -> pygame.Surface:
         """The ground as a map, with a pixel for each block of scenery."""
         return draw_plan(vista, self._land(vista), centre_m, m_per_px, size_px)
+
+    def catch_up(self) -> bool:
+        """Does a few milliseconds of what a hurried picture left undone. False once none is left."""
+        return bool(self._bank and self._bank.catch_up())
 
     def prepare_ahead(self, drawn: DrawList, which: Ints) -> bool:
         """Does a millisecond of the work that these aircraft would meet as they turn. False once none is left."""

@@ -12,7 +12,7 @@ from ...world.haze_table import HazeTable
 from ...world.level import MOST_AIRFRAMES
 from ..draw_list import FORMS, mesh_of
 from .faces import Solid
-from .patches import COUNTS, LAYOUT_ROWS, SEEN_ROWS, Patchwork
+from .patches import COUNTS, LAYOUT_ROWS, SEEN_ROWS, TIERS, Patchwork
 
 # Closest together near edge-on, where the presented area changes fastest. The left side mirrors the right.
 _BEARINGS_RAD = np.radians([0, 2, 5, 9, 15, 24, 37, 53, 71, 90, 109, 127, 143, 156, 165, 171, 175, 178, 180])
@@ -20,7 +20,8 @@ _ELEVATIONS_RAD = np.radians([-90, -69, -50, -33, -21, -13, -8, -4, -2, 0, 2, 4,
 _DIRECTIONS = len(_BEARINGS_RAD) * len(_ELEVATIONS_RAD)
 _CELL_CORNERS = np.array([0, 1, len(_BEARINGS_RAD), len(_BEARINGS_RAD) + 1])[:, None]
 _MOST_SHAPES = 2 * MOST_AIRFRAMES * FORMS  # a level's, and those of its last edit
-_USUAL_SLOTS = 2400  # of 5.5 kB each: every direction of six shapes, and some to spare
+_MOST_CUTS = _MOST_SHAPES * len(TIERS)  # a cut is a shape in one tier
+_USUAL_SLOTS = 3600  # of 3 kB, or 8 kB in the fine tier: every direction of eight shapes, and some to spare
 _BYTES_FROM = 64  # patches; over this many, the errors of rounding to a byte cancel
 _WORTH_MEASURING = 8  # aircraft that can be drawn by their faces in the time of one measurement
 
@@ -37,17 +38,17 @@ _GRID_PLACES = np.concatenate(
 ).astype(np.float32)
 
 
-def views_for(shape: Ints, from_eye: Floats) -> tuple[Ints, Floats]:
+def views_for(cut: Ints, from_eye: Floats) -> tuple[Ints, Floats]:
     """(4, aircraft) views, and their weights, for (3, aircraft) sight lines in body axes.
 
-    A view is a shape from one direction of the grid.
+    A view is a cut from one direction of the grid.
     """
     squares = from_eye * from_eye
     beside = np.sqrt(np.array([squares[0], squares[0] + squares[1]]))
     slopes = from_eye[1:] / (np.abs(from_eye[1:]) + beside + 1e-20)
     place = _GRID_PLACES.take((slopes * _SLOPE_STEPS + _SLOPE_MIDDLES).astype(np.intp))
     column, row = below = np.floor(place)
-    views = (row * len(_BEARINGS_RAD) + column).astype(np.intp) + shape * _DIRECTIONS + _CELL_CORNERS
+    views = (row * len(_BEARINGS_RAD) + column).astype(np.intp) + cut * _DIRECTIONS + _CELL_CORNERS
     shares = np.array([below + 1 - place, place - below])
     return views, (shares[:, None, 1] * shares[:, 0]).reshape(4, -1)
 
@@ -56,8 +57,9 @@ class Bank:
     def __init__(self, table: HazeTable, slots: int = _USUAL_SLOTS) -> None:
         self.table = table
         # Memory is touched only for the shapes and the slots that get used.
-        self.boxes: list[Floats] = [np.zeros((_MOST_SHAPES, LAYOUT_ROWS, count), np.float32) for count in COUNTS]
-        self.hues: list[Floats] = [np.zeros((_MOST_SHAPES, 2, count), np.float32) for count in COUNTS]
+        self.boxes: list[Floats] = [np.zeros((_MOST_CUTS, LAYOUT_ROWS, count), np.float32) for count in COUNTS]
+        self.hues: list[Floats] = [np.zeros((_MOST_CUTS, 2, count), np.float32) for count in COUNTS]
+        self._look_ups = 0
         self._forget_shapes()
         self._allocate(slots)
 
@@ -73,10 +75,10 @@ class Bank:
         ]
         self.unit_m2: Floats = np.empty((len(COUNTS), slots), np.float32)  # of `seen`
         self.paint: Floats = np.empty((3, slots), np.float32)  # the visible area times its paint
-        self._slot_of_view = np.full(_MOST_SHAPES * _DIRECTIONS, -1, np.intp)
+        self._slot_of_view = np.full(_MOST_CUTS * _DIRECTIONS, -1, np.intp)
         self._view_of_slot = np.full(slots, -1, np.intp)
         self._used_at = np.zeros(slots, np.int64)  # the last look-up that wanted each slot
-        self._look_ups = 0
+        self._owed: list[int] = []  # views
 
     @property
     def capacity(self) -> int:
@@ -104,53 +106,64 @@ class Bank:
         """
         self._look_ups += 1
         slots = self._slot_of_view.take(views)
-        if slots.min() < 0:
-            wanted, demand = np.unique(views, return_counts=True)
-            if len(wanted) > self.capacity:
-                self._allocate(3 * len(wanted) // 2)
-            known = self._slot_of_view.take(wanted)
-            self._used_at[known[known >= 0]] = self._look_ups = self._look_ups + 1
-            missing = wanted[known < 0].take((-demand[known < 0]).argsort(kind="stable")).tolist()
-            lacking = int((self._slot_of_view.take(views).min(axis=0) < 0).sum())
-            effort = 1 + lacking // _WORTH_MEASURING if hurried else np.inf
-            for view in missing:
-                if effort <= 0:
-                    break
-                effort -= self._measure(view)
-            slots = self._slot_of_view.take(views)
-            ready = slots.min(axis=0) >= 0
-            return slots, None if ready.all() else ready
-        self._used_at[slots] = self._look_ups
-        return slots, None
+        if slots.min() >= 0:
+            self._used_at[slots] = self._look_ups
+            return slots, None
+        wanted, demand = np.unique(views, return_counts=True)
+        if len(wanted) > self.capacity:
+            self._allocate(3 * len(wanted) // 2)
+        known = self._slot_of_view.take(wanted)
+        self._used_at[known[known >= 0]] = self._look_ups
+        self._owed = wanted[known < 0].take(demand[known < 0].argsort(kind="stable")).tolist()
+        effort = 1 + np.count_nonzero(slots.min(axis=0) < 0) // _WORTH_MEASURING if hurried else np.inf
+        while effort > 0 and self._owed:
+            effort -= self.catch_up()
+        slots = self._slot_of_view.take(views)
+        return slots, slots.min(axis=0) >= 0 if self._owed else None
+
+    def catch_up(self) -> int:
+        """Does one piece of what a hurried look-up left, the most wanted first. Gives the work done, or 0."""
+        if not self._owed:
+            return 0
+        work = self._work_on(self._owed[-1])
+        if self._slot_of_view[self._owed[-1]] >= 0:
+            self._owed.pop()
+        return work
 
     def measure_ahead(self, shapes: Ints) -> bool:
-        """Measures one view that these shapes may want later. False once none is left, or if they would not all fit."""
-        wanted = (shapes[:, None] * _DIRECTIONS + np.arange(_DIRECTIONS)).ravel()
+        """Works on one view that these shapes may want when small. False if none is left, or not all would fit."""
+        wanted = (shapes[:, None] * len(TIERS) * _DIRECTIONS + np.arange(_DIRECTIONS)).ravel()
         slots = self._slot_of_view.take(wanted)
-        if len(wanted) > self.capacity or slots.min(initial=0) >= 0:
+        if len(wanted) > self.capacity or slots.min(initial=0) >= 0 or self._owed:
             return False
         self._used_at[slots[slots >= 0]] = self._look_ups = self._look_ups + 1
-        self._measure(int(wanted[slots.argmin()]))
+        self._work_on(int(wanted[slots.argmin()]))
         return True
 
-    def _measure(self, view: int) -> int:
-        """Into the slot that has been unused the longest. Gives the work done, counted in plain measurements."""
-        shape, direction = divmod(view, _DIRECTIONS)
-        new_shape = shape not in self._patchworks
-        if new_shape:
-            self._patchworks[shape] = Patchwork(mesh_of(tuple(self._kinds), shape), self.table)
-            for boxes, hues, layout in zip(self.boxes, self.hues, self._patchworks[shape].layouts(), strict=True):
-                boxes[shape], hues[shape] = layout
+    def _work_on(self, view: int) -> int:
+        """Cuts up its shape, or if that is done, measures it. Gives the work, in the coarse tier's measurements."""
+        cut, direction = divmod(view, _DIRECTIONS)
+        shape, tier = cut // len(TIERS), TIERS[cut % len(TIERS)]
+        work = COUNTS[tier.levels[-1]] // COUNTS[TIERS[0].levels[-1]]
+        if cut in self._patchworks:
+            self._measure(view, self._patchworks[cut], tier.levels, direction)
+            return (1 + work) // 2
+        self._patchworks[cut] = Patchwork(mesh_of(tuple(self._kinds), shape), self.table, tier)
+        for level, layout in zip(tier.levels, self._patchworks[cut].layouts(), strict=True):
+            self.boxes[level][cut], self.hues[level][cut] = layout
+        return 2 * work
+
+    def _measure(self, view: int, patchwork: Patchwork, levels: range, direction: int) -> None:
+        """Into the slot that has been unused the longest."""
         slot = int(self._used_at.argmin())
         if self._view_of_slot[slot] >= 0:
             self._slot_of_view[self._view_of_slot[slot]] = -1
         self._slot_of_view[view], self._view_of_slot[slot], self._used_at[slot] = slot, view, self._look_ups
 
         row, column = divmod(direction, len(_BEARINGS_RAD))
-        seen_m2, self.paint[:, slot] = self._patchworks[shape].seen_from(_BEARINGS_RAD[column], _ELEVATIONS_RAD[row])
-        for level in reversed(range(len(COUNTS))):
+        seen_m2, self.paint[:, slot] = patchwork.seen_from(_BEARINGS_RAD[column], _ELEVATIONS_RAD[row])
+        for level in reversed(levels):
             seen_m2 = seen_m2.reshape(SEEN_ROWS, COUNTS[level], -1).sum(axis=2)
             # No term is larger than the area that it multiplies, so the largest area sets the unit.
             unit_m2 = max(float(seen_m2[0].max()), 1e-9) / np.iinfo(self.seen[level].dtype).max
             self.seen[level][slot], self.unit_m2[level, slot] = np.rint(seen_m2.ravel() / unit_m2), unit_m2
-        return 6 if new_shape else 1

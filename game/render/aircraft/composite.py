@@ -15,7 +15,7 @@ _AT_ONCE = 1 << 14  # pixels, to stay in the processor's cache
 
 
 def lay_fragments(canvas: Ints, batch: Batch, shapes: Fragments, entries: Ints, repaid_share: Floats) -> None:
-    """Those of some entries, and their dots. Rounding is made good to each entry by its `repaid_share`."""
+    """Uses up those of some entries, and adds their dots. Rounding is made good to each by its `repaid_share`."""
     flat, width_px = canvas.reshape(-1), canvas.shape[1]
     (owner, _, _, light), pixel = _on_canvas(shapes, batch, width_px)
     drawn = len(pixel)
@@ -31,17 +31,21 @@ def lay_fragments(canvas: Ints, batch: Batch, shapes: Fragments, entries: Ints, 
     claims[pixel] = number
     host = claims.take(pixel)
     (guests,) = (host != number).nonzero()
+    hosts = host.take(guests)
     weight, showing = batch.strength.take(owner), np.ones(len(pixel), np.float32)
     if len(guests):
         _crowd_out(showing, host, guests, light[3], owner, batch.range_m)
         weight *= showing
-    light = light * weight
-    for channel in light if len(guests) else ():
-        np.add.at(channel, host.take(guests), channel.take(guests))
+    light *= weight
+    if len(guests):
+        for channel, extra in zip(light, light.take(guests, axis=1), strict=True):
+            np.add.at(channel, hosts, extra)
     behind = flat.take(pixel)
     parts = [slice(first, first + _AT_ONCE) for first in range(0, len(pixel), _AT_ONCE)]
     for part in parts:
-        light[:3, part] += decode(behind[part]) * (1 - light[3, part])
+        scenery = decode(behind[part])
+        scenery *= 1 - light[3, part]
+        light[:3, part] += scenery
     if batch.dotted:
         lay_dots(light[:3], host[drawn:], batch, shapes, dots, luminance(decode(behind[drawn:])), showing[drawn:])
 
@@ -50,9 +54,12 @@ def lay_fragments(canvas: Ints, batch: Batch, shapes: Fragments, entries: Ints, 
         wanted = light[:3, part].clip(0, 1)
         srgb = to_srgb(wanted)
         flat[pixel[part]] = pack(srgb)
-        lost[part] = luminance(wanted - LINEAR_OF_BYTE.take(srgb))
+        wanted -= LINEAR_OF_BYTE.take(srgb, mode="wrap")
+        lost[part] = luminance(wanted)
     lost[guests] = 0
-    _repay(canvas, batch, (np.bincount(owner, lost, len(batch)) * repaid_share).astype(np.float32))
+    owed = np.zeros(len(batch), np.float32)
+    np.add.at(owed, owner, lost)
+    _repay(canvas, batch, owed * repaid_share)
 
 
 def _on_canvas(fragments: Fragments, batch: Batch, width_px: int) -> tuple[Fragments, Ints]:

@@ -17,7 +17,7 @@ from .samples import sample
 from .splat import splat
 
 # Between these widths an aircraft is drawn both ways and the two are mixed, so that the change of path cannot show.
-FACES_FROM_PX, PATCHES_TO_PX = 30, WIDEST_PX[-1]
+FACES_FROM_PX, PATCHES_TO_PX = 45, WIDEST_PX[-1]
 
 
 def reach_px(drawn: DrawList) -> int:

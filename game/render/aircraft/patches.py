@@ -14,19 +14,28 @@ from .scanline import NO_FACE, SUBPIXELS, scan
 from .shading import TERMS, surface_terms
 
 # For each level of detail: its patches, and the widest aircraft for which they are no larger than about a pixel.
-COUNTS = (1, 4, 8, 16, 32, 64, 128, 256, 512)
-WIDEST_PX = (1, 3, 4, 6, 8, 12, 17, 24, 34)
-FINEST = COUNTS[-1]
+COUNTS = (1, 4, 8, 16, 32, 64, 128, 256, 512, 1024)
+WIDEST_PX = (1, 3, 4, 6, 8, 12, 17, 24, 34, 48)
+
+
+class Tier(NamedTuple):
+    """Levels that are measured together."""
+
+    levels: range
+    lines: int  # across the airframe, in a measurement
+
+
+# The fine tier costs three times as much to measure and to keep, and few aircraft come near enough to need it.
+TIERS = (Tier(range(8), 120), Tier(range(8, 10), 200))
 SEEN_ROWS = 1 + TERMS  # what is measured of a patch: its visible area, then that times luminance times each term
 LAYOUT_ROWS = 10  # 1, a patch's centre, and the six terms of its spread
 PAIRS = np.array([[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]])  # the axes of those six
 _BOX_FROM_VARIANCE = np.array([12, 12, 12, 24, 24, 24])[:, None]  # side s has variance s²/12; mixed terms come twice
 
-_CUTTING_POINTS, _LAYOUT_POINTS = 8 * FINEST, 24 * FINEST
-_MEASURING_LINES = 140
+_CUTTING_POINTS, _LAYOUT_POINTS = 6, 16  # for each patch
 _PIECE = 2 * SUBPIXELS  # the longest stretch of a line that is given to one patch
 _SLANT_RAD = 0.64  # of the measuring lines, so that no thin wing or fin can hide between two
-_FAR = 1e3 * _MEASURING_LINES  # from which there is no perspective
+_FAR = 1e5  # lines; from so far, there is no perspective
 _GOLDEN_RATIO = 0.6180339887
 
 
@@ -40,12 +49,13 @@ class Layout(NamedTuple):
 class Patchwork:
     """A mesh cut in half again and again, across the longest side of each part, into compact patches."""
 
-    def __init__(self, mesh: Mesh, table: HazeTable) -> None:
+    def __init__(self, mesh: Mesh, table: HazeTable, tier: Tier) -> None:
+        self._tier, self._finest = tier, COUNTS[tier.levels[-1]]
         self._mesh, self._paint = mesh, table.paint(mesh.paint)
         self._features = np.vstack([np.ones(len(mesh.paint)), surface_terms(mesh) * (self._paint @ LUMINANCE)])
-        members = _scatter(mesh, _CUTTING_POINTS)[0][:, None]  # (3, parts, points)
+        members = _scatter(mesh, _CUTTING_POINTS * self._finest)[0][:, None]  # (3, parts, points)
         self._cuts: list[tuple[Ints, Floats]] = []  # for each round of cutting, each part's axis and place
-        while (parts := members.shape[1]) < FINEST:
+        while (parts := members.shape[1]) < self._finest:
             axis, middle = members.var(axis=2).argmax(axis=0), members.shape[2] // 2
             along = members[axis, np.arange(parts)]
             order = along.argsort(axis=1) + np.arange(0, along.size, 2 * middle)[:, None]
@@ -61,12 +71,14 @@ class Patchwork:
         return patch
 
     def layouts(self) -> Iterator[Layout]:
-        """For each of COUNTS."""
-        points_m, face = _scatter(self._mesh, _LAYOUT_POINTS)
+        """For each level of its tier."""
+        points_m, face = _scatter(self._mesh, _LAYOUT_POINTS * self._finest)
         patch, paint = self._patch_at(points_m), self._paint.take(face, axis=0)
         moments = None, *points_m, *(points_m[PAIRS[0]] * points_m[PAIRS[1]])
-        sums = np.array([np.bincount(patch, each, FINEST) for each in (*moments, *paint.T[::2], paint @ LUMINANCE)])
-        for count in COUNTS:
+        sums = np.array(
+            [np.bincount(patch, each, self._finest) for each in (*moments, *paint.T[::2], paint @ LUMINANCE)]
+        )
+        for count in (COUNTS[level] for level in self._tier.levels):
             *pooled, red, blue, luminance = sums.reshape(len(sums), count, -1).sum(axis=2)
             means = np.array(pooled[1:]) / np.maximum(pooled[0], 1)
             centre_m, squares_m2 = means[:3], means[3:]
@@ -74,16 +86,16 @@ class Patchwork:
             yield Layout(np.vstack([np.ones(count), centre_m, spread_m2]), np.array([red, blue]) / (luminance + 1e-9))
 
     def seen_from(self, bearing_rad: float, elevation_rad: float) -> tuple[Floats, Floats]:
-        """(SEEN_ROWS, FINEST) in m², and the whole visible area times its paint."""
+        """(SEEN_ROWS, patches of its finest level) in m², and the whole visible area times its paint."""
         right, ahead, up = attitude(bearing_rad + np.pi, -elevation_rad, _SLANT_RAD)
         frame = np.array([right, -up, ahead])
         corners = frame @ self._mesh.faces_m.T.reshape(3, -1)
         low_m = corners.min(axis=1, keepdims=True)
-        unit_m = float((corners - low_m)[:2].max()) / _MEASURING_LINES
+        unit_m = float((corners - low_m)[:2].max()) / self._tier.lines
         corners = ((corners - low_m) / unit_m).reshape(3, 4, -1)
         depth = 1 + corners[2] / _FAR
         homogeneous = np.array([corners[0] * depth * SUBPIXELS, corners[1] * depth, depth])
-        line, x, face = scan(homogeneous, range(_MEASURING_LINES), _MEASURING_LINES * SUBPIXELS)
+        line, x, face = scan(homogeneous, range(self._tier.lines), self._tier.lines * SUBPIXELS)
 
         # Cut what shows into short pieces, and find the patch under the middle of each.
         (shown,) = (face[:-1] != NO_FACE).nonzero()
@@ -97,7 +109,7 @@ class Patchwork:
         slope_across, slope_down, offset = plane.take(face, axis=1)
         points = np.array([across, down, offset - slope_across * across - slope_down * down])
         patch, area_m2 = self._patch_at(frame.T @ (points * unit_m + low_m)), step * unit_m**2
-        seen = [np.bincount(patch, each, FINEST) for each in self._features.take(face, axis=1) * area_m2]
+        seen = [np.bincount(patch, each, self._finest) for each in self._features.take(face, axis=1) * area_m2]
         return np.array(seen, float), np.bincount(face, area_m2, len(self._paint)) @ self._paint
 
 

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Floats, Ints, clip, ramp
-from .batch import Batch, Fragments
+from .batch import WIDEST_DOTTED_PX, Batch, Fragments
 from .faces import Faces, Solid, faces_of
 
-_DENSE_UNDER_PX = 44  # of width; such an aircraft has 8 points to a pixel along each line, and a wider one has 4
-_LEAST_POINTS = 5200  # in the rectangle round an aircraft, which keeps its ink steady as it moves
-_MOST_LINES_PER_PX = 16
-_AIRCRAFT_AT_ONCE, _POINTS_AT_ONCE = 64, 1 << 17  # these keep the work in the processor's cache
+_POINTS_PER_PX = 4  # along a line
+_LEAST_POINTS = 4200  # in the rectangle round an aircraft, which keeps its ink steady as it moves
+_MOST_LINES_PER_PX = 32
+_AIRCRAFT_AT_ONCE, _POINTS_AT_ONCE = 64, 1 << 16  # these keep the work in the processor's cache
 _GOLDEN_RATIO = 0.6180339887
 _NEXT_CORNER = np.array([1, 2, 3, 0])
 # A key is a point's nearness, from 1 to 3 through its aircraft, in these units above the number of its face.
@@ -52,7 +52,7 @@ def sample(batch: Batch, entries: Ints, solid_of: Callable[[int], Solid]) -> Ite
     """For aircraft that lie wholly before the eye."""
     entries = entries.take(batch.shape.take(entries).argsort(kind="stable"))
     aliased = np.array([each.drawn.aliased for each in batch.crops]).take(batch.crop.take(entries))
-    along = np.where(aliased, 1, np.where(batch.width_px.take(entries) < _DENSE_UNDER_PX, 8, 4))
+    along = np.where(aliased, 1, _POINTS_PER_PX)
     for points_per_px in sorted(set(along.tolist())):
         alike = entries[along == points_per_px]
         for first in range(0, len(alike), _AIRCRAFT_AT_ONCE):
@@ -78,6 +78,7 @@ def _lay_out(batch: Batch, entries: Ints, faces: Faces, points_per_px: int) -> t
     left_px, top_px = corner_px.astype(np.int64)
     tiles = _Tiles(entries, left_px, top_px, columns, rows, per_px, rows * per_px + columns)
 
+    faces = _that_may_show(batch, entries, faces, places_px, points_per_px == 1)
     least, most = np.minimum.reduceat(nearness, starts), np.maximum.reduceat(nearness, starts)
     each_vertex = np.array([*corner_px, lines_per_px, least, 2 / (most - least + 1e-12)]).repeat(counts, axis=1)
     x_px, y_px = places_px - each_vertex[:2]
@@ -98,6 +99,23 @@ def _lay_out(batch: Batch, entries: Ints, faces: Faces, points_per_px: int) -> t
     return tiles, _Outlines(u, v, plane, faces.owner, red | green << 16 | blue << 32 | 1 << 48)
 
 
+def _that_may_show(batch: Batch, entries: Ints, faces: Faces, places_px: Floats, aliased: bool) -> Faces:
+    """Leaves out faces that miss their crop, or if aliased, that miss the middle of every pixel."""
+    corners_px = places_px.take(faces.corners, axis=1)
+    low_px, high_px = corners_px.min(axis=1), corners_px.max(axis=1)
+    if aliased:
+        useful = np.ceil(low_px - 0.5) <= np.floor(high_px - 0.5)
+    else:  # a dot needs to know the ink of its whole shape
+        start_px, size_px = batch.boxes.take(entries, axis=1)[:4].reshape(2, 2, -1)
+        margin_px = WIDEST_DOTTED_PX * (batch.dot_px.take(entries) > 0)
+        start_px, end_px = np.array([start_px - margin_px, start_px + size_px + margin_px]).take(faces.owner, axis=2)
+        useful = (high_px >= start_px) & (low_px <= end_px)
+    (kept,) = (useful[0] & useful[1]).nonzero()
+    if len(kept) == len(faces.owner):
+        return faces
+    return faces._replace(corners=faces.corners[:, kept], owner=faces.owner[kept], colours=faces.colours[:, kept])
+
+
 def _spans(outlines: _Outlines) -> tuple[Ints, Ints, Floats]:
     """For each line that crosses a face: the face, the line, and the u at which it enters and leaves."""
     u, v = outlines.u, outlines.v
@@ -114,7 +132,7 @@ def _spans(outlines: _Outlines) -> tuple[Ints, Ints, Floats]:
     going_up, lines = to_line < line, np.abs(to_line - line)
     slope = (to_u - u) / (to_v - v)
     start_u = np.where(going_up, to_u - slope * to_v, u - slope * v)
-    place = (ends - count - first).take(edge % len(first)) + total * going_up
+    place = (ends - count - first).take(edge % max(len(first), 1)) + total * going_up
     line = ramp(np.minimum(line, to_line), lines)
     crossings = np.empty(2 * total)
     crossings[place.repeat(lines) + line] = slope.repeat(lines) * line + start_u.repeat(lines)

@@ -9,11 +9,14 @@ from ...core.arrays import Floats, Ints, clip
 from ...core.colour import LUMINANCE, luminance
 from .bank import Bank, views_for
 from .batch import Batch, Fragments
-from .patches import COUNTS, LAYOUT_ROWS, PAIRS, SEEN_ROWS, WIDEST_PX
+from .patches import COUNTS, LAYOUT_ROWS, PAIRS, SEEN_ROWS, TIERS, WIDEST_PX
 from .shading import light_terms
 
 _COUNTS, _WIDEST_PX = np.array(COUNTS), np.array(WIDEST_PX)
+_TIER_OF_LEVEL = np.array([number for number, tier in enumerate(TIERS) for _ in tier.levels])
 _FAINTEST = 1e-5  # of cover
+_BAND_PX = 16
+_HOLE_CLAIM = 3
 _PATCHES_AT_ONCE = 1 << 14  # to stay in the processor's cache
 # A smaller aircraft is all one hue. Over these widths, from the start of a level, its patches take their own.
 _HUED_LEVEL = COUNTS.index(256)
@@ -27,7 +30,7 @@ class _Poses(NamedTuple):
 
     entry: Ints
     level: Ints
-    shape: Ints
+    cut: Ints
     slots: Ints  # (4, aircraft)
     weights: Floats  # (4, aircraft): of the slots, in px² for each m²
     light: Floats  # (TERMS, aircraft)
@@ -38,8 +41,10 @@ class _Poses(NamedTuple):
 
 def splat(batch: Batch, entries: Ints, bank: Bank, hurried: bool) -> tuple[list[Fragments], Ints]:
     """The fragments, and the entries that were left out in a hurry because the bank has yet to measure them."""
-    level = _WIDEST_PX.searchsorted(batch.width_px.take(entries)).astype(np.uint8)
-    order = level.argsort(kind="stable")
+    level = _WIDEST_PX.searchsorted(batch.width_px.take(entries))
+    # Within a level, from the top of the screen down, so that neighbours find their pixels in the processor's cache.
+    band = clip(batch.centre_px[1].take(entries) / _BAND_PX, 0, 255).astype(np.intp)
+    order = (level << 8 | band).astype(np.uint16).argsort(kind="stable")
     poses, left_out = _pose(batch, entries.take(order), level.take(order), bank, hurried)
     patches = _COUNTS.take(poses.level).cumsum()
     if not len(patches):
@@ -52,7 +57,7 @@ def splat(batch: Batch, entries: Ints, bank: Bank, hurried: bool) -> tuple[list[
 
 
 def _pose(batch: Batch, entries: Ints, level: Ints, bank: Bank, hurried: bool) -> tuple[_Poses, Ints]:
-    shape = bank.numbers(batch.airframes).take(batch.shape.take(entries))
+    cut = bank.numbers(batch.airframes).take(batch.shape.take(entries)) * len(TIERS) + _TIER_OF_LEVEL.take(level)
     body_axes = batch.axes.take(entries, axis=2).astype(np.float32)
     eye_axes = batch.vista.camera.axes.astype(np.float32)
     right, ahead, up = in_body = (eye_axes[:, :, None, None] * body_axes).sum(axis=1)  # each (3, aircraft)
@@ -63,7 +68,7 @@ def _pose(batch: Batch, entries: Ints, level: Ints, bank: Bank, hurried: bool) -
     mirror = np.copysign(np.float32(1), -from_eye[0])  # seen from the left, it is its own mirror image
     in_body[:, 0] *= mirror
     light[1] *= mirror
-    views, weights = views_for(shape, from_eye)
+    views, weights = views_for(cut, from_eye)
     slots, ready = bank.look_up(views, hurried)
 
     px_per_m, centre_px = batch.px_per_body_m.take(entries).astype(np.float32), batch.centre_px.take(entries, axis=1)
@@ -73,7 +78,7 @@ def _pose(batch: Batch, entries: Ints, level: Ints, bank: Bank, hurried: bool) -
     to_tile[:, 0] = centre_px - corner_px
     np.multiply([right - across * ahead, above * ahead - up], px_per_m, out=to_tile[:, 1:])
     hue_share = (batch.width_px.take(entries) - _HUE_FROM_PX) / (_HUE_FULL_PX - _HUE_FROM_PX)
-    poses = _Poses(entries, level, shape, slots, weights, light, to_tile, corner_px.astype(np.int32), hue_share)
+    poses = _Poses(entries, level, cut, slots, weights, light, to_tile, corner_px.astype(np.int32), hue_share)
     if ready is None:
         return poses, entries[:0]
     return _Poses._make(each[..., ready] for each in poses), entries[~ready]
@@ -91,7 +96,7 @@ class _Boxes(NamedTuple):
 def _boxes(poses: _Poses, bank: Bank, patches: int) -> _Boxes:
     count = len(poses.level)
     # One product blends the four slots and lights them, and another projects the layout.
-    weights = poses.weights * bank.unit_m2.take(poses.level.astype(np.intp) * bank.capacity + poses.slots)
+    weights = poses.weights * bank.unit_m2.take(poses.level * bank.capacity + poses.slots)
     to_amounts = np.zeros((2, 4, SEEN_ROWS, count), np.float32)
     to_amounts[0, :, 0] = weights
     np.multiply(weights[:, None], poses.light, out=to_amounts[1, :, 1:])
@@ -110,9 +115,9 @@ def _boxes(poses: _Poses, bank: Bank, patches: int) -> _Boxes:
             out = table[:, filled : filled + size].reshape(6, many, -1).transpose(1, 0, 2)
             seen = bank.seen[level].take(slots[some], axis=0).astype(np.float32)
             np.matmul(blend[some], seen.reshape(many, 4 * SEEN_ROWS, -1), out=out[:, :2])
-            np.matmul(project[some], bank.boxes[level].take(poses.shape[some], axis=0), out=out[:, 2:])
+            np.matmul(project[some], bank.boxes[level].take(poses.cut[some], axis=0), out=out[:, 2:])
             if level >= _HUED_LEVEL:
-                hues.append(_hues(bank.hues[level].take(poses.shape[some], axis=0), out[:, 1:2], poses.hue_share[some]))
+                hues.append(_hues(bank.hues[level].take(poses.cut[some], axis=0), out[:, 1:2], poses.hue_share[some]))
             filled += size
     return _Boxes(table[:2], table[2:4], table[4:], np.concatenate(hues, axis=1))
 
@@ -124,19 +129,21 @@ def _hues(hue: Floats, light: Floats, share: Floats) -> Floats:
     return hue.transpose(1, 0, 2).reshape(2, -1)
 
 
-def _spread(pairs: Floats, cell: Ints, below: Ints, shares: Floats, cells: int) -> np.ndarray:
+def _spread(pairs: Floats, cell: Ints, below: Ints, shares: np.ndarray, cells: int) -> np.ndarray:
     """Shares out (2, patches) amounts among the two by two cells under each patch, as the parts of complex numbers.
 
     Scattering costs the same for each number however wide it is, so a pair as one takes half the time.
     """
-    amount, tiles = np.empty(pairs.shape[1], np.complex64), np.zeros(cells, np.complex64)
-    amount.real, amount.imag = pairs
-    in_first_column, in_first_row = shares.astype(np.complex64)
-    left = amount * in_first_column
-    for part, column in ((left, tiles), (amount - left, tiles[1:])):
-        upper = part * in_first_row
+    right, tiles = np.empty(pairs.shape[1], np.complex64), np.zeros(cells, np.complex64)
+    right.real, right.imag = pairs
+    in_first_column, in_first_row = shares
+    left = right * in_first_column
+    right -= left
+    for lower, column in ((left, tiles), (right, tiles[1:])):
+        upper = lower * in_first_row
+        lower -= upper
         np.add.at(column, cell, upper)
-        np.add.at(column, below, part - upper)
+        np.add.at(column, below, lower)
     return tiles
 
 
@@ -148,52 +155,71 @@ def _fragments(batch: Batch, poses: _Poses, bank: Bank) -> Fragments:
     # The tiles of one part hold under 2²⁴ cells, so float32 counts them exactly.
     stride, start = np.array([side, starts], np.float32).repeat(patches, axis=1)
     boxes = _boxes(poses, bank, len(stride))
-    size_px = np.sqrt(clip(boxes.sides_px2, 1e-6, 1))
-    low_px = boxes.middle_px - 0.5 * size_px
-    column, row = place = np.minimum(np.trunc(low_px), stride - 2)
-    shares = clip((place + 1 - low_px) / size_px, 0, 1)  # in that cell and not the next, across and down
+    size_px = np.sqrt(boxes.sides_px2.clip(1e-6, 1, out=boxes.sides_px2), out=boxes.sides_px2)
+    shares = 0.5 * size_px
+    shares -= boxes.middle_px  # less than nothing by where the box starts
+    column, row = place = np.minimum(-np.trunc(shares), stride - 2)
+    shares += place
+    shares += 1
+    shares /= size_px  # in that cell and not the next, across and down
+    wide_shares = shares.clip(0, 1, out=shares).astype(np.complex64)
     start += column + row * stride
     cell, below = start.astype(np.intp), (start + stride).astype(np.intp)
-    tiles = _spread(boxes.amounts, cell, below, shares, ends[-1])
+    tiles = _spread(boxes.amounts, cell, below, wide_shares, ends[-1])
 
-    (touched,) = (tiles.real > _FAINTEST).nonzero()
-    last = touched.searchsorted(ends)
-    counts = np.diff(last, prepend=0)
-    sums = tiles.take(touched)
-    cover, light = sums.real.copy(), sums.imag.copy()
-    tile = np.arange(len(side)).repeat(counts)
-    levelling = _levelling(cover, tile)
-    cover *= levelling
-    light *= levelling
+    areas = tiles.real.copy()
+    (touched,) = (areas > _FAINTEST).nonzero()
+    counts = touched.searchsorted(ends)
+    counts[1:] -= counts[:-1].copy()
+    tile, first_fine = np.arange(len(side)).repeat(counts), touched.searchsorted(ends[-1])
+    side, start, left_px, top_px = np.array([side, starts, *poses.corner_px], np.int32).repeat(counts, axis=1)
+    hued = boxes.hues.shape[1]
+    if hued:
+        first_fine = touched.searchsorted(starts[poses.level.searchsorted(_HUED_LEVEL)])
+    cover, light = areas.take(touched), tiles.take(touched).imag
+    levelling = _levelling(cover, tile, _hemmed_in(areas, touched[first_fine:], side[first_fine:]) if hued else None)
+    colour = np.empty((4, len(touched)), np.float32)
+    cover, light = np.multiply(cover, levelling, out=colour[3]), light * levelling
 
     aircraft = batch.aircraft.take(poses.entry)
     paint = (bank.paint.take(poses.slots, axis=1) * poses.weights).sum(axis=1)
-    tint = paint / (luminance(paint) + 1e-30)  # its mean colour at a luminance of 1
-    mean_colour = tint
+    mean_colour = tint = paint / (luminance(paint) + 1e-30)  # at a luminance of 1
     if batch.air.table.files:  # only a file's rows depend on the colour
-        mean_colour = tint * np.bincount(tile, light, len(side)) / (np.bincount(tile, cover, len(side)) + 1e-30)
+        mean_colour = tint * np.bincount(tile, light, len(counts)) / (np.bincount(tile, cover, len(counts)) + 1e-30)
     kept = batch.air.kept.take(aircraft)
     own, veil = np.array([tint * kept, batch.air.veil(mean_colour, aircraft)]).repeat(counts, axis=2)
-    colour = np.empty((4, len(touched)), np.float32)
-    np.add(own * light, veil * cover, out=colour[:3])
-    colour[3] = cover
-    if hued := boxes.hues.shape[1]:
-        first = int(counts[: poses.level.searchsorted(_HUED_LEVEL)].sum())
-        extra = _spread(boxes.hues, cell[-hued:], below[-hued:], shares[:, -hued:], ends[-1]).take(touched[first:])
-        extra *= (kept.take(tile) * levelling)[first:]
-        colour[:3, first:] += extra.real, _GREEN_FOR_RED * extra.real + _GREEN_FOR_BLUE * extra.imag, extra.imag
+    own *= light
+    veil *= cover
+    np.add(own, veil, out=colour[:3])
+    if hued:
+        extra = _spread(boxes.hues, cell[-hued:], below[-hued:], wide_shares[:, -hued:], ends[-1])
+        extra = extra.take(touched[first_fine:]) * (kept.take(tile) * levelling)[first_fine:]
+        colour[:3, first_fine:] += extra.real, _GREEN_FOR_RED * extra.real + _GREEN_FOR_BLUE * extra.imag, extra.imag
 
-    side, start, left_px, top_px = np.array([side, starts, *poses.corner_px], np.int32).repeat(counts, axis=1)
     place = touched.astype(np.int32) - start
     row = place // side
     return Fragments(poses.entry.take(tile), left_px + place - row * side, top_px + row, colour)
 
 
-def _levelling(cover: Floats, tile: Ints) -> Floats | float:
-    """Boxes overlap here and there. This factor moves cover past a whole pixel to the part-covered ones."""
+def _hemmed_in(areas: Floats, cell: Ints, side: Ints) -> Floats:
+    """The least cover of the four cells beside each. A tile's rim is all but empty, so reading past it does no harm."""
+    beside = areas.take(np.array([cell - 1, cell + 1, cell - side, cell + side]), mode="clip")
+    return clip(beside.min(axis=0), 0, 1)
+
+
+def _levelling(cover: Floats, tile: Ints, hemmed_in: Floats | None) -> Floats | float:
+    """Boxes overlap here and leave holes there. This factor moves cover past a whole pixel to part-covered ones.
+
+    `hemmed_in` is for the last fragments. A hole among covered pixels is filled long before an edge gets any.
+    """
     if cover.max(initial=0) <= 1:
         return 1.0
-    capped = clip(cover, 0, 1)
-    room = capped * capped * (1 - capped)
-    excess = np.bincount(tile, cover - capped) / (np.bincount(tile, room) + 1e-9)
-    return np.asarray((capped + room * clip(excess, 0, 1).astype(np.float32).take(tile)) / cover)
+    capped = np.minimum(cover, np.float32(1))
+    lacking, claim = 1 - capped, capped * capped
+    if hemmed_in is not None and len(hemmed_in):
+        claim[-len(hemmed_in) :] += _HOLE_CLAIM * hemmed_in * hemmed_in * hemmed_in
+    totals = np.zeros((2, tile[-1] + 1), np.float32)
+    np.add.at(totals[0], tile, cover - capped)
+    np.add.at(totals[1], tile, claim * lacking)
+    claim *= (totals[0] / (totals[1] + 1e-9)).take(tile)
+    return np.asarray((capped + lacking * np.minimum(claim, np.float32(1))) / cover)
