@@ -27,6 +27,7 @@ class Grid(NamedTuple):
     y: Floats
     length: Floats
     steps: tuple[float, float]  # across and down
+    longest: float
 
     @classmethod
     def of(cls, screen: Screen, columns_px: range, rows_px: range) -> "Grid":
@@ -38,7 +39,8 @@ class Grid(NamedTuple):
             return (middles_px / focal_px).astype(np.float32)
 
         x, y = tangents(columns_px, screen.width_px), -tangents(rows_px, screen.height_px)[:, None]
-        return cls(x, y, np.sqrt((1 + x * x) + y * y), (columns_px.step / focal_px, rows_px.step / focal_px))
+        length = np.sqrt((1 + x * x) + y * y)
+        return cls(x, y, length, (columns_px.step / focal_px, rows_px.step / focal_px), float(length.max()))
 
 
 class Rays(NamedTuple):
@@ -51,20 +53,21 @@ class Rays(NamedTuple):
     y: Floats  # (rows, 1)
     length: Floats  # (rows, columns)
     pitch: float  # the step from one ray to the next, square to the horizon
+    longest: float  # of all the grid's lengths
 
     @classmethod
     def through(cls, camera: Camera, grid: Grid) -> "Rays":
         right, _, up = climb = tuple(camera.axes[:, 2].tolist())
         bank_rad = math.atan2(right, abs(up))
         pitch = math.hypot(grid.steps[0] * math.sin(bank_rad), grid.steps[1] * math.cos(bank_rad))
-        return cls(tuple(camera.position_m.tolist()), camera.axes, climb, grid.x, grid.y, grid.length, pitch)
+        return cls(tuple(camera.position_m.tolist()), camera.axes, climb, grid.x, grid.y, grid.length, pitch, grid.longest)
 
     @property
     def banked(self) -> bool:
         return self.climb[0] != 0
 
     def part(self, cells: Cells) -> "Rays":
-        return Rays(*self[:3], self.x[cells[1]], self.y[cells[0]], self.length[cells], self.pitch)
+        return Rays(*self[:3], self.x[cells[1]], self.y[cells[0]], self.length[cells], self.pitch, self.longest)
 
     def along(self, right: float, forward: float, up: float) -> Floats:
         """Each ray's part along a direction in camera axes. With level wings, the climb is one value a row."""
@@ -122,9 +125,8 @@ class Hits:
         else:  # a row has one depth, which saves a pass
             place = right * rays.x * self.stretch
             place += by_row * self.stretch + start
-        # No ray is longer than a corner's, so ordinary screens are spared this pass.
-        longest = max(rays.length.item(row, column) for row in (0, -1) for column in (0, -1))
-        if longest * self.gap_m / _FLATTEST * np.abs(per_m).sum() > _FARTHEST_TEXEL / 2:
+        # Ordinary screens are spared this pass.
+        if rays.longest * self.gap_m / _FLATTEST * math.hypot(*per_m[0].tolist()) > _FARTHEST_TEXEL / 2:
             place.clip(-_FARTHEST_TEXEL, _FARTHEST_TEXEL, out=place)
         return np.asarray(place, np.int32)
 
