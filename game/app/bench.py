@@ -7,12 +7,12 @@ import time
 import numpy as np
 import pygame
 
+from ..ui.view import View
 from .bench_scenes import Case
 from .clock import STEP_S
 from .game import Game
 from .launch import opened
 from .loop import Loop
-from .windows.view import View
 
 _SWAY = 0.04  # the camera's swing, as a share of the field of view
 _SCANNING_DEG_S = 72.0
@@ -39,11 +39,11 @@ def run_bench(
                 game.jump_to(number % 6 * STEP_S)
             swing_deg = _SWAY * fov_deg / 10
             turn_deg = _SCANNING_DEG_S * STEP_S if case == "airframes" else swing_deg * math.cos(number / 10)
-            game.camera.look(turn_deg, swing_deg / 4 * math.sin(number / 5))
+            game.camera_control.look(turn_deg, swing_deg / 4 * math.sin(number / 5))
             started_s = time.perf_counter()
             loop.frame(STEP_S, pygame.event.get())
             costs_s.append(time.perf_counter() - started_s)
-            fewest = min(fewest, int(window.painter.frame.tiles[0].projection.on_screen.sum()))
+            fewest = min(fewest, int(window.painter.frame.viewports[0].projection.on_screen.sum()))
     figures_ms = *np.percentile(costs_s[_WARM_UP_FRAMES:], [50, 99]) * 1000, max(costs_s) * 1000
     median_ms, p99_ms, worst_ms = (round(float(each), 3) for each in figures_ms)
     return {"median_ms": median_ms, "p99_ms": p99_ms, "worst_ms": worst_ms, "in_view": fewest}

@@ -1,18 +1,16 @@
 """The main loop: input, fixed steps, drawing, then whatever can be done in the time left."""
 
 import time
-from dataclasses import replace
 
 import numpy as np
 import pygame
 
-from ..optics.sightlines import Sightlines
 from .governor import FRAME_S, Governor
 from .input.controls import Controls
+from .stillness import Stillness
 from .windows.desktop import Desktop
 
 _IDLE_S = 1 / 30
-_STILL_AFTER_S = 0.25  # longer than the gaps in a drag, so that the detail does not flicker
 _SLICE_S = 0.003  # the longest that one piece of spare-time work takes
 
 
@@ -23,12 +21,11 @@ class Loop:
         self.governor = Governor()
         self._stale = True  # the windows no longer show how things are
         self._prepared_for: object = None
-        self._scenery_of: object = None  # what the scenery last depended on
-        self._still_s = 0.0
+        self._stillness = Stillness()
 
-    def run(self, frames: int | None = None, quit_with_overlay: bool = False) -> None:
+    def run(self, frames: int | None = None, quit_with_pages: bool = False) -> None:
         windows, before_s = self.desktop.windows, time.perf_counter()
-        while windows and not (quit_with_overlay and windows[0].overlay is None):
+        while windows and not (quit_with_pages and not windows[0].pages):
             started_s = time.perf_counter()
             self._stale |= frames is not None
             drew = self.frame(started_s - before_s, pygame.event.get())
@@ -38,7 +35,7 @@ class Loop:
             if frames is not None and (frames := frames - 1) == 0:
                 break
             worked = self.use_spare_time(started_s + FRAME_S)
-            quick = drew or worked or any(window.overlay and window.overlay.covers for window in windows)
+            quick = drew or worked or any(window.covered for window in windows)
             time.sleep(max(started_s + (FRAME_S if quick else _IDLE_S) - time.perf_counter(), 0))
 
     def frame(self, elapsed_s: float, events: list[pygame.Event]) -> bool:
@@ -46,28 +43,27 @@ class Loop:
         game, desktop = self._game, self.desktop
         for event in events:
             self._stale |= self.controls.handle(event)
-        stick = self.controls.update(elapsed_s)
+        camera_input = self.controls.update(elapsed_s)
         self._stale |= desktop.files.poll(elapsed_s) | game.notices.update(min(elapsed_s, 0.1)) | self.controls.busy
         shown = [window for window in desktop.windows if not window.minimised]
         for window in shown:
             self._stale |= window.surface.size != window.drawn_px
-            if window.overlay:
-                self._stale |= window.overlay.update(elapsed_s)
-        if shown:
-            self._stale |= not game.still
-            game.advance(elapsed_s, stick, held=any(window.overlay for window in shown))
-            self._stale |= not game.still
-        self._still_s += elapsed_s
-        self._stale |= self._still_s > _STILL_AFTER_S and (
-            game.quality.coarseness > 0 or (game.quality.hurried and game.still)
-        )
-        if not (shown and self._stale):
+            self._stale |= window.pages.update(elapsed_s)
+        if not shown:
+            return False
+        was_still, stillness = game.still, self._stillness
+        game.advance(elapsed_s, camera_input, held=any(window.pages for window in shown))
+        stillness.wait(elapsed_s)
+        settled = stillness.quality(game.quality, self.governor.coarseness) is game.quality
+        if was_still and game.still and settled and not self._stale:
             return False
         lines = game.sightlines()
-        self._choose_detail(lines)
-        problems = dict(game.notices.problems)
+        if not (stillness.note(lines) or self._stale or not settled):  # time runs, but nothing in the level moves
+            return False
+        game.quality = stillness.quality(game.quality, self.governor.coarseness)
+        problems, moment = dict(game.notices.problems), game.moment(lines)
         for window in shown:
-            window.draw(lines)
+            window.draw(moment)
         self._stale = game.notices.problems != problems  # one found while drawing has yet to be shown
         return True
 
@@ -76,26 +72,23 @@ class Loop:
         worked = False
         while (not worked or time.perf_counter() + _SLICE_S < until_s) and self._game.predictions.work():
             worked = self._stale = True
+        while time.perf_counter() + _SLICE_S < until_s and self._game.renderer.catch_up():
+            pass
         world = self._game.world
-        tiles = [tile for window in self.desktop.windows if not window.minimised for tile in window.painter.frame.tiles]
-        while tiles and self._prepared_for is not world and time.perf_counter() + _SLICE_S < until_s:
+        viewports = [
+            viewport
+            for window in self.desktop.windows
+            if not window.minimised
+            for viewport in window.painter.frame.viewports
+        ]
+        while viewports and self._prepared_for is not world and time.perf_counter() + _SLICE_S < until_s:
             # One that stands still shows a new side only as fast as the camera flies round it.
-            projection = tiles[0].projection
+            projection = viewports[0].projection
             moving = np.flatnonzero(projection.lines.scene.traffic.velocity_mps.any(axis=1))
             if not self._game.renderer.prepare_ahead(projection.draw_list, moving):
                 self._prepared_for = world
         return worked
 
-    def _choose_detail(self, lines: Sightlines) -> None:
-        """Scenery that stands still is worked out once, so even a slow machine can have it in full."""
-        scenery_of = lines.camera.position_m.tobytes(), lines.camera.axes.tobytes(), lines.scene.weather
-        if scenery_of != self._scenery_of:
-            self._scenery_of, self._still_s = scenery_of, 0.0
-        coarseness = 0 if self._still_s > _STILL_AFTER_S else self.governor.coarseness
-        game, hurried = self._game, not (self._game.still and self._still_s > _STILL_AFTER_S)
-        if (coarseness, hurried) != (game.quality.coarseness, game.quality.hurried):
-            game.quality = replace(game.quality, coarseness=coarseness, hurried=hurried)
-
     def _govern(self, cost_s: float) -> None:
-        if self._still_s <= _STILL_AFTER_S and not any(window.overlay for window in self.desktop.windows):
+        if not self._stillness.scenery_rests and not any(window.pages for window in self.desktop.windows):
             self.governor.record(cost_s)

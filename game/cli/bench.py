@@ -6,9 +6,9 @@ from typing import get_args
 from ..app.bench import run_bench
 from ..app.bench_scenes import Case, bench_level
 from ..app.game import Game
-from ..app.windows.panes import LAYOUTS
 from ..core.errors import InputError
 from ..optics.screen import DEFAULT_SIZE_PX
+from ..ui.panes import LAYOUTS
 from ..world.level import MOST_AIRCRAFT
 from .flight_options import add_view, level_from, view_from
 from .options import add_choice, as_json, monitor_from, whole_number
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> str:
     figures = run_bench(game, view, size_px, case, args.frames, args.window)
     if args.format == "json":
         return as_json(figures)
-    aircraft = len(level.names) - (game.camera.aboard is not None)
+    aircraft = len(level.names) - (game.camera_control.aboard is not None)
     return (
         f"{size_px[0]}×{size_px[1]}, {figures['in_view']:,} of {aircraft:,} aircraft in view: "
         f"median {figures['median_ms']:.2f} ms ({1000 / figures['median_ms']:.0f} frames a second), "

@@ -14,7 +14,7 @@ from .air import Air
 WIDEST_DOTTED_PX = 48  # a wider aircraft wears no dot
 
 
-class Viewport(NamedTuple):
+class Crop(NamedTuple):
     """A part of one screen, and the row of the canvas at which it starts."""
 
     drawn: DrawList
@@ -51,24 +51,24 @@ class Fragments(NamedTuple):
 
 
 class Batch:
-    """One entry for each aircraft that touches each viewport. The viewports share a vista, and aircraft in one air."""
+    """One entry for each aircraft that touches each crop. The crops share a vista, and aircraft in one air."""
 
-    def __init__(self, viewports: Sequence[Viewport], air: Air, own_boxes: Ints | None = None) -> None:
-        """`own_boxes` gives each aircraft of a single viewport a part of the canvas to itself, as `boxes` does."""
-        self.viewports, self.air = viewports, air
-        first = viewports[0].drawn
+    def __init__(self, crops: Sequence[Crop], air: Air, own_boxes: Ints | None = None) -> None:
+        """`own_boxes` gives each aircraft of a single crop a part of the canvas to itself, as `boxes` does."""
+        self.crops, self.air = crops, air
+        first = crops[0].drawn
         self.vista, self.airframes = first.vista, first.airframes
-        dotted = [viewport.dotted for viewport in viewports]
+        dotted = [each.dotted for each in crops]
         self.dotted = any(dotted)
         chosen = [
             ((air.presence > 0) & drawn.screen.touches(drawn.placement, box, LARGEST_DOT_PX if dots else 1)).nonzero()[
                 0
             ]
-            for (drawn, box, _), dots in zip(viewports, dotted, strict=True)
+            for (drawn, box, _), dots in zip(crops, dotted, strict=True)
         ]
         self.aircraft: Ints = np.concatenate(chosen)  # each entry's row in its draw list
-        self.viewport: Ints = np.arange(len(viewports)).repeat([len(each) for each in chosen])
-        figures = [_figures(each.drawn).take(which, axis=1) for each, which in zip(viewports, chosen, strict=True)]
+        self.crop: Ints = np.arange(len(crops)).repeat([len(each) for each in chosen])
+        figures = [_figures(each.drawn).take(which, axis=1) for each, which in zip(crops, chosen, strict=True)]
         table = np.concatenate(figures, axis=1)
         self.centre_m: Floats = table[:3]  # right, ahead and up from the eye
         self.centre_px: Floats = table[3:5]
@@ -79,16 +79,16 @@ class Batch:
         self.axes: Floats = first.axes.T.take(self.aircraft, axis=2)  # (world, body, entries)
         self.presence: Floats = air.presence.take(self.aircraft)
         self.strength: Floats = (self.presence * gain).astype(np.float32)  # times its difference from the background
-        shared = np.array([(*each.box, each.first_row) for each in viewports], np.int32).T
+        shared = np.array([(*each.box, each.first_row) for each in crops], np.int32).T
         # (5, entries): the left, top, width and height on its screen, and the canvas row, of where each may draw.
-        self.boxes: Ints = shared.take(self.viewport, axis=1) if own_boxes is None else own_boxes[:, self.aircraft]
-        self._only_box = shared if len(viewports) == 1 and own_boxes is None else None
+        self.boxes: Ints = shared.take(self.crop, axis=1) if own_boxes is None else own_boxes[:, self.aircraft]
+        self._only_box = shared if len(crops) == 1 and own_boxes is None else None
 
     def __len__(self) -> int:
         return len(self.aircraft)
 
     def on_canvas(self, owner: Ints, x_px: Ints, y_px: Ints, canvas_width_px: int) -> tuple[Ints, Bools]:
-        """Places on each owner's screen as indices into the flattened canvas, and which lie in its viewport."""
+        """Places on each owner's screen as indices into the flattened canvas, and which lie in its crop."""
         left, top, width, height, first_row = (
             self.boxes.take(owner, axis=1) if self._only_box is None else self._only_box
         )

@@ -9,13 +9,15 @@ from ...models.model import LARGEST_DOT_PX
 from ..draw_list import DrawList
 from .bank import Bank
 from .batch import Batch, Fragments
-from .composite import lay_fragments, lay_runs
-from .faces import GIANT_PX, Solid, fragments_of, scan_faces
+from .composite import lay_fragments
+from .faces import Solid, faces_of
+from .giant import GIANT_PX, draw_giant
 from .patches import WIDEST_PX
+from .samples import sample
 from .splat import splat
 
 # Between these widths an aircraft is drawn both ways and the two are mixed, so that the change of path cannot show.
-FACES_FROM_PX, PATCHES_TO_PX = 30, WIDEST_PX[-1]
+FACES_FROM_PX, PATCHES_TO_PX = 45, WIDEST_PX[-1]
 
 
 def reach_px(drawn: DrawList) -> int:
@@ -36,11 +38,8 @@ def draw_aircraft(canvas: Ints, batch: Batch, bank: Bank, hurried: bool = False)
     for number in np.unique(layer).tolist():
         if len(entries := others[layer.take(others) == number]):
             lay_fragments(canvas, batch, fragments.take((fragment_layer == number).nonzero()[0]), entries, patch_share)
-        for entry in (giant & (layer == number)).nonzero()[0]:
-            left_px, top_px, _, _, first_row = batch.boxes[:, entry].tolist()
-            for _, runs in scan_faces(batch, np.array([entry]), solid_of):
-                start = (runs.row - top_px + first_row) * canvas.shape[1] + runs.x_px - left_px
-                lay_runs(canvas.reshape(-1), start, runs, batch.strength[entry])
+        for entry in (giant & (layer == number)).nonzero()[0].tolist():
+            draw_giant(canvas, batch, entry, faces_of(batch, np.array([entry]), solid_of))
 
 
 def fragments_alone(batch: Batch, bank: Bank) -> Fragments:
@@ -50,8 +49,8 @@ def fragments_alone(batch: Batch, bank: Bank) -> Fragments:
 
 def _patch_share(batch: Batch) -> Floats:
     share = clip((PATCHES_TO_PX - batch.width_px) / (PATCHES_TO_PX - FACES_FROM_PX), 0, 1).astype(np.float32)
-    aliased = [each.drawn.aliased for each in batch.viewports]
-    return share * ~np.array(aliased).take(batch.viewport) if any(aliased) else share
+    aliased = [each.drawn.aliased for each in batch.crops]
+    return share * ~np.array(aliased).take(batch.crop) if any(aliased) else share
 
 
 def _solids(batch: Batch, bank: Bank) -> Callable[[int], Solid]:
@@ -65,7 +64,7 @@ def _fragments(batch: Batch, entries: Ints, patch_share: Floats, bank: Bank, hur
         parts, unmeasured = splat(batch, small, bank, hurried)
         face_share[unmeasured] = 1
     if len(large := entries[face_share.take(entries) > 0]):
-        by_faces = fragments_of(batch, large, _solids(batch, bank))
+        by_faces = list(sample(batch, large, _solids(batch, bank)))
         if face_share.take(large).min() < 1:
             for some, share in ((parts, patch_share), (by_faces, face_share)):
                 for part in some:
@@ -77,8 +76,8 @@ def _fragments(batch: Batch, entries: Ints, patch_share: Floats, bank: Bank, hur
 def _giants_behind(batch: Batch) -> Ints:
     """For each entry. Those anywhere on its screen count, so that every crop has the same layers."""
     behind = np.zeros(len(batch), np.intp)
-    for number, (drawn, _, _) in enumerate(batch.viewports):
-        at, ours = drawn.placement, batch.viewport == number
+    for number, (drawn, _, _) in enumerate(batch.crops):
+        at, ours = drawn.placement, batch.crop == number
         on_screen = drawn.screen.touches(at, (0, 0, *drawn.screen.size_px), LARGEST_DOT_PX)
         ranges_m = np.sort(at.range_m[on_screen & (batch.air.presence > 0) & (2 * at.radius_px > GIANT_PX)])
         behind[ours] = len(ranges_m) - ranges_m.searchsorted(batch.range_m[ours], "right")

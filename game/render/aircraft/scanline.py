@@ -35,13 +35,12 @@ class _Spans(NamedTuple):
     slope: Floats
 
 
-def scan(corners: Floats, top: Ints | int, bottom: Ints | int, width: int, shift: Ints | int = 0) -> Changes:
-    """From (3, 4, faces) corners that run anticlockwise as seen from outside, with x in SUBPIXELS.
+def scan(corners: Floats, lines: range, width: int) -> Changes:
+    """From (3, 4, faces) corners that run anticlockwise as seen from outside, with lines counted downward.
 
-    Lines are counted downward. Each face is scanned from x = 0 to `width`, on lines `top` to `bottom`, which come out
-    numbered `shift` higher. So aircraft that are given different lines can share one scan and never meet.
+    x is in SUBPIXELS, and is scanned from 0 to `width`.
     """
-    spans = _spans(corners, top, bottom, width, shift)
+    spans = _spans(corners, lines, width)
     if not len(spans.line):
         return Changes(spans.line, spans.line, spans.line)
     x_bits = width.bit_length()
@@ -56,9 +55,9 @@ def _cross(one: Floats, other: Floats) -> tuple[Floats, Floats, Floats]:
     return b * f - c * e, c * d - a * f, a * e - b * d
 
 
-def _lines_crossed(corners: Floats, top: Ints | int, bottom: Ints | int) -> tuple[Ints, Ints]:
+def _lines_crossed(corners: Floats, lines: range) -> tuple[Ints, Ints]:
     """The first line whose middle each face reaches, and how many it does."""
-    _, down, depth = corners
+    (_, down, depth), top, bottom = corners, lines.start, lines.stop
     if depth.min() > 0:
         line = down / depth
         highest, lowest = line.min(axis=0), line.max(axis=0)
@@ -71,10 +70,10 @@ def _lines_crossed(corners: Floats, top: Ints | int, bottom: Ints | int) -> tupl
     return first, np.maximum(end - first, 0)
 
 
-def _spans(corners: Floats, top: Ints | int, bottom: Ints | int, width: int, shift: Ints | int) -> _Spans:
+def _spans(corners: Floats, lines: range, width: int) -> _Spans:
     normal = np.array(_cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1]))
     offset = (normal * corners[:, 0]).sum(axis=0)
-    first, count = _lines_crossed(corners, top, bottom)
+    first, count = _lines_crossed(corners, lines)
     count *= offset < 0  # turned to the eye
     by_x, by_line, constant = normal / np.minimum(offset, -1e-300)  # 1/depth = these · (x, line, 1)
 
@@ -96,7 +95,6 @@ def _spans(corners: Floats, top: Ints | int, bottom: Ints | int, width: int, shi
     (wide,) = (right > left).nonzero()
     face, line = np.arange(len(count)).repeat(count).take(wide), line.take(wide)
     nearness = (constant + by_line / 2).take(face) + by_line.take(face) * line
-    line += shift if isinstance(shift, int) else shift.take(face)
     return _Spans(line, left.take(wide), right.take(wide), face + 1, nearness, by_x.take(face))
 
 

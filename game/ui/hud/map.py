@@ -18,6 +18,7 @@ from ...render.scenery.plan import BLOCK_PX
 from ...world.motion.traffic import Traffic
 from ...world.weather import visibility_text
 from ..text import AMBER, MUTED, NAVY, WHITE, Colour, line_height, width_of, write
+from .moment import Moment
 
 _HEADINGS = 32
 _TURN = np.exp(2j * np.pi * np.arange(121) / 120)
@@ -53,8 +54,7 @@ class MapSheet:
 
 
 class MapPainter:
-    def __init__(self, renderer: Renderer) -> None:
-        self._renderer = renderer
+    def __init__(self) -> None:
         self._terrain: pygame.Surface | None = None
         self._terrain_of: Hashable = None
 
@@ -63,16 +63,16 @@ class MapPainter:
         surface: pygame.Surface,
         sheet: MapSheet,
         projection: Projection,
-        tracks_m: Sequence[Floats],
+        moment: Moment,
         rings: Sequence[Ring],
         keep_clear: Sequence[pygame.Rect],
         size_px: int,
     ) -> list[pygame.Rect]:
         """Gives where it wrote. The caller clips the surface to the sheet."""
         lines = projection.lines
-        surface.blit(self._terrain_for(sheet, lines), sheet.rect)
+        surface.blit(self._terrain_for(sheet, lines, moment.renderer), sheet.rect)
         eye_px = complex(*sheet.to_px(*lines.camera.position_m[:2]))
-        for track_m in tracks_m:
+        for track_m in moment.motion.tracks_m:
             _draw_track(surface, sheet, sheet.to_px(*track_m.T).T)
         visibility_m = lines.scene.weather.visibility_m
         limit = Ring(visibility_m, f"visibility {visibility_text(visibility_m)}", _LIMIT, 3)
@@ -86,11 +86,10 @@ class MapPainter:
             _name_ring(surface, sheet, eye_px, ring, taken, size_px)
         return taken[first:]
 
-    def _terrain_for(self, sheet: MapSheet, lines: Sightlines) -> pygame.Surface:
-        """Straight down on flat ground, a pinhole camera draws a true map."""
+    def _terrain_for(self, sheet: MapSheet, lines: Sightlines, renderer: Renderer) -> pygame.Surface:
         subject = sheet.rect.size, sheet.centre_m, sheet.m_per_px, lines.scene.scenery, lines.scene.haze_table
         if self._terrain is None or subject != self._terrain_of:
-            blocks = self._renderer.draw_plan(lines.vista, sheet.centre_m, sheet.m_per_px, sheet.rect.size)
+            blocks = renderer.draw_plan(lines.vista, sheet.centre_m, sheet.m_per_px, sheet.rect.size)
             pixels = pixels_of(blocks)
             pixels[:] = (pixels >> 2 & 0x3F3F3F) + (pixels >> 3 & 0x1F1F1F) + 0x0A121C  # dimmed, under the symbols
             del pixels
