@@ -6,6 +6,8 @@ import pygame
 
 from ..render.pixels import new_surface
 from ..render.projection import Projection
+from ..study.jobs import finish
+from ..study.verdict import judge
 from ..ui.hud.frame import Frame
 from ..ui.hud.painter import Painter
 from ..ui.view import View
@@ -55,11 +57,21 @@ def describe(frame: Frame, view: View) -> dict[str, Any]:
     return record
 
 
+def describe_verdict(frame: Frame, game: Game) -> dict[str, Any] | None:
+    """Of the selected aircraft in the first pane, unless the camera is aboard it."""
+    projection, index = frame.viewports[0].projection, game.selected
+    if index is None or not projection.lines.others[index]:
+        return None
+    real, you, hidden_by = finish(judge(projection, index, game.renderer, game.quality))
+    return {"real": real._asdict(), "you": you._asdict(), "hidden_by": hidden_by}
+
+
 def _aircraft(projection: Projection) -> list[dict[str, Any]]:
     lines, span_px = projection.lines, projection.span_px
     traffic = lines.scene.traffic
     return [
         {
+            "id": traffic.fleet.ids[index],
             "name": name,
             "position_m": traffic.position_m[index].tolist(),
             "range_m": float(lines.range_m[index]),

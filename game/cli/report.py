@@ -13,6 +13,7 @@ from ..reports.ranking.data import report_csv, report_data
 from ..reports.ranking.page import report_html
 from ..reports.ranking.terminal import report_text
 from ..study.ranking import Case, Standing, ranked
+from ..study.specimen import BACKGROUNDS
 from .options import add_choice, add_export, add_models, add_screen, as_json, export, screen_from, tell
 from .specimen_options import add_specimen
 
@@ -27,13 +28,14 @@ _WRITERS: dict[str, Callable[[Case, Sequence[Standing]], str]] = {
 def configure(parser: argparse.ArgumentParser) -> None:
     add_specimen(parser, "side", "20nm")
     add_choice(parser, "--haze", "rows", "smooth", "off", about="as the game draws it; the real eye's is always smooth")
+    add_choice(parser, "--background", *BACKGROUNDS, about="what lies behind the aircraft")
     add_models(parser, "all")
     add_export(parser, *_WRITERS)
     add_screen(parser)
 
 
 def run(args: argparse.Namespace) -> str | None:
-    case = Case(args.aircraft, args.aspect, args.visibility, args.haze, screen_from(args))
+    case = Case(args.aircraft, args.aspect, args.visibility, args.haze, screen_from(args), args.background)
     models = list({(model.id, model.path): model for model in told_apart(args.model or all_models(tell))}.values())
     standings = _judge(case, models, skip_faulty=not args.model)
     return export(args, {name: partial(write, case, ranked(standings)) for name, write in _WRITERS.items()})

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import get_args
 
 from ..app.game import Game
-from ..app.shot import describe, take_shot
+from ..app.shot import describe, describe_verdict, take_shot
 from ..core.errors import InputError
 from ..core.saving import save
 from ..core.toml_files import naming
@@ -73,4 +73,5 @@ def run(args: argparse.Namespace) -> None:
     surface, frame = take_shot(game, view, args.size or DEFAULT_SIZE_PX)
     save(args.out, png(surface))
     if args.json:
-        save(args.json, as_json(describe(frame, view)).encode())
+        verdict = {"verdict": describe_verdict(frame, game)} if args.select else {}
+        save(args.json, as_json(describe(frame, view) | verdict).encode())

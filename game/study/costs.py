@@ -67,7 +67,7 @@ def costs_of(own: Sight) -> Costs:
 
 def _fading(detection: Margins) -> list[Stretch]:
     """From each peak of margin that is enough to see, in to the trough nearer than it."""
-    range_m, margin = detection.range_m, detection.margin
+    range_m, margin = detection.range_m[detection.drawn], detection.margin[detection.drawn]
     return [
         (float(range_m[near]), float(range_m[far]))
         for near, far in _runs(margin[1:] > _LEVEL * margin[:-1])

@@ -41,7 +41,7 @@ def _behind_aircraft(projection: Projection, targets: Ints, wholly: bool) -> Boo
     pairs = (ways[:, hiders].T @ ways[:, targets] > within[:, None]) & (range_m[hiders, None] < range_m[targets])
     if wholly:
         pairs &= sine[hiders, None] > 1.5 * sine[targets]
-    for row in pairs.any(axis=1).nonzero()[0].tolist():
+    for row in np.flatnonzero(pairs.any(axis=1)).tolist():
         if len(some := (pairs[row] & ~hidden).nonzero()[0]):
             hider = hiders[row]
             axes, mesh = drawn.axes[hider], mesh_of(drawn.airframes, int(drawn.shape[hider]))

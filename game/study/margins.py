@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Floats
+from ..core.arrays import Bools, Floats
 from ..world.level import UNLIMITED_M
 
 Stretch = tuple[float, float]  # of range, in metres: near, then far
@@ -16,6 +16,7 @@ class Margins(NamedTuple):
 
     range_m: Floats  # rising
     by_place: Floats  # (ranges, places)
+    drawn: Bools  # the others are far from 1, and only inferred
 
     @property
     def margin(self) -> Floats:

@@ -81,7 +81,9 @@ class _Lane:
             subject.answered = subject.value = None
         # Once all stands still, a near answer gives way to the exact one.
         resting = subject.asked.same(now) and not (subject.answered and subject.answered.same(now))
-        subject.asked, subject.round, subject.solve = now, turn, solve if resting or not current else None
+        if not (resting and current and subject.round == turn):  # two askers in one frame are no sign of rest
+            subject.solve = solve if resting or not current else None
+        subject.asked, subject.round = now, turn
         if len(self._subjects) > _MOST_SUBJECTS:
             del self._subjects[min(self._subjects, key=lambda each: self._subjects[each].round)]
         return None if subject.value is None else Answer(subject.value, current)

@@ -12,6 +12,7 @@ from ..core.arrays import Floats, Ints
 from ..eye import BETWEEN_PEOPLE_DB, Stimulus, aspect_margin, detect, sub_pixel_offsets_px, surround_px
 from ..optics.haze import row_length_m
 from ..render.aircraft.air import Air
+from ..render.aircraft.draw import FACES_FROM_PX
 from ..render.draw_list import DrawList
 from ..render.scenery.backdrop import Blocks
 from ..render.scenery.sky import PLAIN_SKY
@@ -29,7 +30,6 @@ REVERSED = np.array([[-1], [-1], [1]])  # times an aircraft's axes, it turns it 
 _ORDER = np.array([0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15])
 _LATTICE_PX = (np.stack([_ORDER, _ORDER * 7 % 16], axis=1) + 0.5) / 16 - 0.5
 _POSITIONS, _POSITIONS_TO_PX = np.array([8, 4, 1]), np.array([8, 28])  # fewer for a wider aircraft
-_BY_FACES_FROM_PX = 30
 _SLICE_MS = 2.5
 _MOST_SCENERY_PX = 4_000_000  # kept for one specimen, since every model is judged over the same
 _sceneries: WeakKeyDictionary[Specimen, dict[Hashable, tuple[Ints, Floats]]] = WeakKeyDictionary()
@@ -120,7 +120,7 @@ class Stage:
         """Those that can be drawn and judged together. Scenery differs with range, so over that each is alone."""
         batches: dict[tuple[int, _Frame, int], list[int]] = {}
         for index, count in zip(which.tolist(), counts.tolist(), strict=True):
-            alone = not self._plain or self.width_px[index] > _BY_FACES_FROM_PX
+            alone = not self._plain or self.width_px[index] > FACES_FROM_PX
             batches.setdefault((count, self._frame(index, not self._plain), index * alone), []).append(index)
         for (count, frame, _), some in batches.items():
             yield np.array(some), count, frame
@@ -167,7 +167,7 @@ class Stage:
         corners_px = np.tile(self._corner_px(copies, frame), (len(tiles), 1))
         width_px = float(widths_px(copies).max())
         # An estimate and not a clock, so that nothing depends on timing.
-        each_ms = 0.5 if width_px > _BY_FACES_FROM_PX or copies.aliased else 0.01 + 1.2e-4 * width_px**2
+        each_ms = 0.5 if width_px > FACES_FROM_PX or copies.aliased else 0.01 + 1.2e-4 * width_px**2
         at_once = math.ceil(_SLICE_MS / each_ms) if self._plain else len(tiles)
         for first in range(0, len(tiles), at_once):
             yield

@@ -19,6 +19,7 @@ _FILL = 0.05  # about the share of its width squared that an aircraft inks
 _FIRST_INK = {"detect": 0.25, "aspect": 4.0}  # arcmin², near the usual threshold against the sky
 _CLUTTER = 8  # times as much is needed over scenery
 _PLAIN, _LOST = 1.6, 0.6  # margins that are beyond what the dullest eye needs, and short of what the keenest does
+_OUTGROWN = 4  # times a dot's ink, from which a shape no longer needs it
 _JUMP, _MOST_JUMPS = 0.2, 12  # of the log of ink, from one range to the next: the model has a step there
 _WIDEST_SEARCHED_ARCMIN = 90  # nearer in, the rate of search is taken to hold
 
@@ -53,9 +54,11 @@ class Survey:
             yield from self._draw(wanted)
             for index in wanted.tolist():
                 self._infer_from(index)
+        if self._task == "detect" and self._plain and len(wanted := self._fading()):
+            yield from self._draw(wanted)
         while len(wanted := self._middles()):
             yield from self._draw(wanted)
-        return Margins(self._stage.ranges_m[self._known], self._figures[self._known, :, 0])
+        return Margins(self._stage.ranges_m[self._known], self._figures[self._known, :, 0], self._drawn[self._known])
 
     def search_m(self) -> Job[Floats]:
         """(PEOPLE, places), after `margins` for detection. It draws on inward until most searches have ended."""
@@ -89,8 +92,10 @@ class Survey:
         margins, rest = self._figures[index, :, 0], self._first[~self._known[self._first]]
         ranked, ratio = np.sort(margins), self._ink[rest] / self._ink[index]
         poor, middling, good = (ranked[len(ranked) * quarter // 4] for quarter in (1, 2, 3))
-        if middling >= _PLAIN and poor >= 1 and self._shape[index] >= self._dot[index]:
-            bold = (self._contrast[rest] >= self._contrast[index] / 2) & (self._shape[rest] >= self._dot[rest])
+        if middling >= _PLAIN and poor >= 1 and self._shape[index] >= _OUTGROWN * self._dot[index]:
+            bold = (self._contrast[rest] >= self._contrast[index] / 2) & (
+                self._shape[rest] >= _OUTGROWN * self._dot[rest]
+            )
             follows, ratio = (ratio >= 1) & (rest < index) & bold, np.sqrt(ratio)
         elif middling <= _LOST and good < 1:
             unmixed = self._dot[index] == 0 or self._stage.width_px[index] < 2
@@ -100,6 +105,13 @@ class Survey:
             return
         self._figures[rest[follows], :, 0] = ratio[follows, None] * margins
         self._known[rest[follows]] = True
+
+    def _fading(self) -> Ints:
+        """Both ends of each step in which it loses ink as it closes. That is a flaw even where it stays plain."""
+        first = self._first
+        rising = self._ink[first[1:]] > self._ink[first[:-1]]
+        ends = np.union1d(first[1:][rising], first[:-1][rising])
+        return np.asarray(ends[~self._drawn[ends]])
 
     def _middles(self) -> Ints:
         """Of each step across the threshold that is too long or too steep to draw a line over."""

@@ -99,7 +99,12 @@ def test_no_change_of_path_shows_as_an_aircraft_grows(tmp_path, aircraft, headin
         shifted = np.abs(picture(widths_px[-1], 1 / 3) - pictures[-1]).sum() / widths_px[-1]
         steps = np.abs(np.diff(pictures, axis=0)).sum(axis=(1, 2, 3)) / widths_px[1:]
         ink = np.abs(luminance(pictures) - empty).sum(axis=(1, 2)) / widths_px**2
-        print(steps.max() / shifted, widths_px[steps.argmax()], np.abs(np.diff(ink) / ink[1:]).max(), steps[widths_px[1:] > 40].max() / shifted)
+        print(
+            steps.max() / shifted,
+            widths_px[steps.argmax()],
+            np.abs(np.diff(ink) / ink[1:]).max(),
+            steps[widths_px[1:] > 40].max() / shifted,
+        )
 
 
 def test_a_giant_hides_what_is_behind_it_and_nothing_in_front(tmp_path):

@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from game.eye.observer import screen_margin
 from scenes import RENDERER, contrast, middle
 
 from game.core.units import NM_M, Length
-from game.eye.observer import screen_margin
 from game.models.built_in import MATCHED, NONE, SERFOSS
 from game.models.formula import formula
 from game.optics.camera import Camera, heading_and_pitch_deg

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...study.costs import Stretch
+from ...study.margins import Stretch
 from ...study.prediction import Ranges
 from ...study.ranking import Case, Standing
 from ..records import as_csv
@@ -20,6 +20,7 @@ def report_data(case: Case, standings: Sequence[Standing]) -> dict[str, object]:
         "aspect": case.aspect,
         "visibility_m": case.visibility_m,
         "haze": case.haze_mode,
+        "background": case.background,
         "real": _metres(case.real),
         "models": [_figures(rank, each) | _flaws(each) for rank, each in enumerate(standings, 1)],
     }

@@ -25,7 +25,7 @@ def report_html(case: Case, standings: Sequence[Standing]) -> str:
     chart = Chart(_CHART_PX, series, "scale", case.airframe.span_m, _CHART_TEXT_PX).surface
     visibility_m = None if case.haze_mode == "off" else case.visibility_m
     sheet = make_sheet(shown, case.airframe, case.aspect, case.screen, visibility_m=visibility_m)
-    real = zip(_TASKS, map(words.reach_text, case.real), strict=True)
+    real = zip(_TASKS, map(words.reach_text, case.real[:2]), strict=True)
     real_cells = "".join(f'<td data-label="{task}">{reach}</td>' for task, reach in real)
     headings = "".join(f"<th>{heading}</th>" for heading in ("Model", *_TASKS, *words.COST_HEADINGS))
     no_flaws = "" if any(map(words.flaws, standings)) else words.NO_FLAWS

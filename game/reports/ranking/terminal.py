@@ -16,7 +16,7 @@ def report_text(case: Case, standings: Sequence[Standing]) -> str:
         ["", "real eye", words.reach_text(case.real.detect_m), "", words.reach_text(case.real.aspect_m), *[""] * 5],
     ]
     for rank, each in enumerate(standings, 1):
-        figures = zip(map(words.reach_text, each.ranges), map(words.percent, each.shares), strict=True)
+        figures = zip(map(words.reach_text, each.ranges[:2]), map(words.percent, each.shares), strict=True)
         rows.append([str(rank), each.model.id, *(cell for pair in figures for cell in pair), *words.cost_cells(each)])
     flaws = [f"{each.model.id}: {flaw}" for each in standings for flaw in words.flaws(each)]
     sections = [

@@ -65,9 +65,9 @@ class Instruments:
     def _rings(self, moment: Moment, projection: Projection) -> list[Ring]:
         """How far away the selected aircraft could be detected."""
         selected = moment.selected
-        if selected is None or not (prediction := moment.predictions.ask(projection, selected)):
+        if selected is None or not (prediction := moment.predictions.ranges(projection, selected)):
             return []
-        real_m, player_m = prediction.real.detect_m, prediction.player.detect_m
+        real_m, player_m = prediction.value.real.detect_m, prediction.value.player.detect_m
         full = self._view.map.mode == "full"
         return [
             Ring(

@@ -101,7 +101,7 @@ class Painter:
             bars.draw_bearings(surface, layout.card, moment, projection, frame.size_px)
             frame.buttons.append(Button(layout.card, HudClick(Command.MODEL_MENU)))
         if self._hud and layout.inspector and moment.selected is not None:
-            verdict = moment.predictions.verdict(projection, moment.selected)
+            verdict = moment.predictions.verdict(projection, moment.selected, moment.quality)
             draw_inspector(surface, layout.inspector, projection, moment.selected, verdict, frame.size_px)
 
     def _paint_panes(self, surface: pygame.Surface, moment: Moment, every: list[Projection], layout: Layout) -> None:
@@ -116,7 +116,7 @@ class Painter:
         if self._hud:
             for number, viewport in enumerate(frame.viewports):
                 prediction = (
-                    None if moment.selected is None else moment.predictions.ask(viewport.projection, moment.selected)
+                    None if moment.selected is None else moment.predictions.ranges(viewport.projection, moment.selected)
                 )
                 frame.buttons += draw_caption(
                     surface, viewport, number, number == view.focus, moment.selected, prediction, frame.size_px

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import pygame
 
-from ....study.prediction_queue import Prediction
+from ....study.prediction_queue import Answer, Prediction
 from ...keys.commands import Command
 from ...text import AMBER, MUTED, NAVY, SLATE, WHITE, fit, line_height, width_of, write
 from ...widgets import Button, chip, chip_width
@@ -23,11 +23,12 @@ def caption_height(cell_width_px: int, size_px: int) -> int:
     return (2 if _roomy(cell_width_px, size_px) else 4) * (line_height(size_px) + 2) + size_px // 2
 
 
-def _shares_text(prediction: Prediction | None) -> str:
+def _shares_text(prediction: Answer[Prediction] | None) -> str:
     """The player's two ranges as shares of a real pilot's."""
-    if not prediction or not all(prediction.real):
+    if not prediction or not all(prediction.value.real[:2]):
         return ""
-    return "detect {:.0%} · aspect {:.0%}".format(*prediction.player.shares_of(prediction.real))
+    real, player = prediction.value
+    return "… " * (not prediction.current) + "detect {:.0%} · aspect {:.0%}".format(*player.shares_of(real))
 
 
 def draw_caption(
@@ -36,7 +37,7 @@ def draw_caption(
     number: int,
     focused: bool,
     selected: int | None,
-    prediction: Prediction | None,
+    prediction: Answer[Prediction] | None,
     size_px: int,
 ) -> list[HudButton]:
     projection, screen, cell = viewport.projection, viewport.projection.screen, viewport.cell

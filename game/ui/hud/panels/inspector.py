@@ -10,7 +10,8 @@ from ....core.units import altitude_text, range_text, speed_text
 from ....optics.sightlines import Sightlines
 from ....render.projection import Projection
 from ....render.scenery.palette import COLOURS, index
-from ....study.verdict import Verdict
+from ....study.prediction_queue import Answer
+from ....study.verdict import Seeing, Verdict
 from ....world.haze_table import ROWS, HazeTable
 from ...text import AMBER, GREEN, MUTED, RED, WHITE, Colour, fit, line_height, width_of, write
 from ...widgets import panel
@@ -63,10 +64,10 @@ def facts(projection: Projection, selected: int) -> dict[str, str]:
     }
 
 
-def _sight(sees: bool, reads: bool) -> tuple[str, Colour]:
-    return (
-        ("can read its aspect", GREEN) if reads else ("can see only a speck", AMBER) if sees else ("cannot see it", RED)
-    )
+def _sight(seeing: Seeing, current: bool) -> tuple[str, Colour]:
+    sights = ("cannot see it", RED), ("can see only a speck", AMBER), ("can read its aspect", GREEN)
+    words, colour = sights[seeing.sees + seeing.reads]
+    return words, colour if current else MUTED
 
 
 def draw_inspector(
@@ -74,7 +75,7 @@ def draw_inspector(
     rect: pygame.Rect,
     projection: Projection,
     selected: int,
-    verdict: Verdict | None,
+    verdict: Answer[Verdict] | None,
     size_px: int,
 ) -> None:
     panel(surface, rect, size_px // 2)
@@ -97,8 +98,8 @@ def draw_inspector(
     _draw_haze_strip(surface, pygame.Rect(inner.left, top_px + 3, inner.width, step_px - 6), projection, selected)
     top_px += step_px + size_px // 4
     waiting = ("…", MUTED)
-    top_px = row("A real pilot", *(_sight(verdict.real_sees, verdict.real_reads) if verdict else waiting))
-    row("You", *(_sight(verdict.you_see, verdict.you_read) if verdict else waiting))
+    top_px = row("A real pilot", *(_sight(verdict.value.real, verdict.current) if verdict else waiting))
+    row("You", *(_sight(verdict.value.you, verdict.current) if verdict else waiting))
 
 
 @lru_cache(maxsize=1)

@@ -9,9 +9,11 @@ import pygame
 
 from ....core.errors import InputError
 from ....optics.screen import Screen
-from ....study.prediction import Ranges, player_sight, real_ranges
+from ....study.prediction import Ranges, real_ranges, sight
+from ....study.viewer import player
 from ....training.answers import Source, source_of
 from ....training.findings import findings, ranked
+from ....training.own_eye import DRILL_EYE
 from ....training.results import figure_text, gather, streaks
 from ....training.round import Round
 from ....training.trial import specimen_for
@@ -32,7 +34,7 @@ class SummaryPage(DrillPage):
         self._round, self._fault, self._next_round = played, fault, next_round
         self._results = ranked(gather(played.answers))
         self._models = {source_of(model): model for model in played.models}
-        self.real_m = self._of_task(real_ranges(specimen_for(played.task), forced_choice=True))
+        self.real_m = self._of_task(real_ranges(specimen_for(played.task), DRILL_EYE))
         self._findings = " ".join(findings(self._results, self.real_m))
         self._predicted_m: dict[Source, float] = {}
         self._work: Iterator[None] | None = self._predict()
@@ -45,8 +47,8 @@ class SummaryPage(DrillPage):
         specimen = specimen_for(self._round.task)
         for model in self._round.models:
             try:
-                sight = yield from player_sight(specimen, model, self._round.screen, forced_choice=True)
-                self._predicted_m[source_of(model)] = self._of_task(sight.ranges())
+                seen = yield from sight(specimen, player(model, self._round.screen, DRILL_EYE), search=False)
+                self._predicted_m[source_of(model)] = self._of_task(seen.ranges())
             except InputError as error:
                 self._fault = self._fault or f"No prediction: {error}"
 
