@@ -104,11 +104,11 @@ def _look(viewer: Viewer, projection: Projection, index: int, renderer: Renderer
         after = yield from pictures(*(moved(backward, only * each) for each in offsets_px))
         aspect = float(aspect_margin(stimulus, with_change(without, before, after), per_side, viewer.eye)[0])
     yield
-    cause = None if margin >= 1 else _cause(projection, index, float(seen.uncluttered_margin[0]))
+    cause = None if margin >= 1 else _cause(projection, index, margin, float(seen.uncluttered_margin[0]))
     return Seeing(margin, min(aspect, margin), cause)
 
 
-def _cause(projection: Projection, index: int, uncluttered: float) -> Cause:
+def _cause(projection: Projection, index: int, margin: float, uncluttered: float) -> Cause:
     """Whatever covers it, or else the first thing without which it would be seen."""
     if hider := hidden_by(projection, np.array([index]), wholly=False)[0]:
         return hider
@@ -119,8 +119,6 @@ def _cause(projection: Projection, index: int, uncluttered: float) -> Cause:
             return "cloud"
         if offset_m[2] < _NEAR_THE_HORIZON * lines.range_m[index]:
             return "ground clutter"
-    elif uncluttered >= lines.cloud_clear[index]:
+    if margin >= lines.cloud_clear[index]:
         return "cloud"
-    elif uncluttered >= lines.transmission[index]:
-        return "haze"
-    return "too small"
+    return "haze" if margin >= lines.transmission[index] else "too small"

@@ -20,6 +20,10 @@ import numpy as np  # noqa: E402
 
 from game import eye  # noqa: E402
 from game.eye.sensitivity import CONES  # noqa: E402
+from game.study.prediction import real_ranges  # noqa: E402
+from game.study.specimen import POSES, Specimen  # noqa: E402
+from game.world.airframes.airframe import load_airframe  # noqa: E402
+from game.world.weather import Weather  # noqa: E402
 
 GLIMPSE, LONG_LOOK = eye.Eye(eye.GLIMPSE_LOOK), eye.Eye(eye.FORCED_CHOICE_LOOK)
 GREY = np.ones((3, 1, 1, 1))
@@ -47,6 +51,8 @@ MASKING = {0.032: 1.38, 0.125: 3.74, 0.38: 10.8}
 # that closes at 360 kt in 20 nm visibility. {(ft², alerted): nm}
 ANDREWS_PER_SR_S, ANDREWS_FALL, VISIBILITY_M = 17_000, 2.996, 20 * NM_M
 HALF_SEEN_NM = {(280, False): 1.13, (280, True): 3.89, (50, False): 0.28, (50, True): 1.33}
+# Kennedy et al. 1988: the ranges at which people told an aircraft's aspect in a simulator. Some reached farther.
+KENNEDY_NM = 1.3, 3.5
 AIRCRAFT_CONTRAST, DAYLIGHT_CD_M2 = -0.25, 3000  # our assumptions, for a light aircraft: the formula has neither
 
 
@@ -163,6 +169,13 @@ def andrews_ranges():
     )
 
 
+def kennedy():
+    """Of an F-16 from three sides against the sky, drawn by the game. Head-on is told from tail-on only by shading."""
+    specimens = (Specimen(load_airframe("f16"), pose, Weather(VISIBILITY_M)) for pose in POSES.values())
+    ranges_nm = np.array([real_ranges(each).aspect_m / NM_M for each in specimens])
+    return db(ranges_nm / ranges_nm.clip(*KENNEDY_NM))
+
+
 class Check(NamedTuple):
     name: str
     kind: str  # "fit" or "test", and what was fitted to these data
@@ -180,7 +193,7 @@ CHECKS = [
     Check("Masking by noise", "fit: the masking gain", masking, 0.5),
     Check("Andrews's search rates", "fit: the field; the trend with size is a test", andrews_rates, 2.0),
     Check("Andrews's half-seen ranges", "test, though of the same trials, with that field", andrews_ranges, 2.5),
-    # Kennedy's aspect range (1.3 to over 3.5 nm) belongs here. It needs pictures from the renderer.
+    Check("Kennedy's aspect range", "test, though a loose one: the error is how far outside their band", kennedy, 2.0),
 ]
 
 

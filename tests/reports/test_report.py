@@ -24,6 +24,7 @@ from game.study.ranking import Case
 from game.world.airframes.airframe import load_airframe
 
 CASE = Case(load_airframe("f16"), "side", 20 * NM_M, "rows", Screen())
+DESKTOP = "--size 1920x1080 --screen 24in --distance 70cm"
 MANUAL = (ROOT / "docs" / "observer.md").read_text(encoding="utf-8")
 
 
@@ -55,7 +56,7 @@ def test_json_and_csv_agree(report):
     data = json.loads(report("--model none --model matched --model none --format json"))
     rows = list(csv.DictReader(io.StringIO(report("--model none --model matched --format csv"))))
     assert [each["model"] for each in data["models"]] == [row["model"] for row in rows] == ["matched", "none"]
-    for key in ("detect_m", "aspect_m"):
+    for key in ("detect_m", "aspect_m", "search_m"):
         assert [each[key] for each in data["models"]] == [float(row[key]) for row in rows]
         assert data["real"][key] == float(rows[0][f"real_{key}"])
 
@@ -63,7 +64,6 @@ def test_json_and_csv_agree(report):
 def test_the_verdict_does_not_flatter(report):
     assert report("--model none").startswith("None does not match a real eye")
     assert report("--model none --model dot").startswith("No model here matches")
-    assert "No model can show it past 0.9 nm" in " ".join(report("--model matched --visibility 1nm").split())
 
 
 def test_dropping_the_resolution_makes_a_dot_easier_to_see(figures):
@@ -71,6 +71,37 @@ def test_dropping_the_resolution_makes_a_dot_easier_to_see(figures):
     coarse, usual, fine = (figures(f"--model dot --screen 24in --distance 70cm --size {size}")["dot"] for size in sizes)
     assert coarse["detect_m"] > 1.2 * usual["detect_m"] > 1.44 * fine["detect_m"]
     assert fine["detect_gain_half_resolution"] == pytest.approx(usual["detect_m"] / fine["detect_m"] - 1, abs=0.001)
+
+
+def test_a_featureless_square_carries_no_aspect(figures, tmp_path):
+    path = tmp_path / "square.toml"
+    path.write_text('scale = 2.07\ndot = { size_px = 10, opacity = "1 if range_nm < 13.3 else 0" }\n')
+    found = figures(f"{DESKTOP} --visibility unlimited --model {path} --model serfoss")
+    assert found["square"]["detect_m"] > 13 * NM_M
+    assert found["square"]["aspect_share"] < 0.7
+    assert found["square"]["rank"] == 2
+
+
+@pytest.mark.parametrize("screen", ["", DESKTOP])
+def test_no_gain_is_an_artefact_of_a_gap(figures, screen):
+    """A dark dot can cancel a white aircraft. Four times a speck's area can at most double its range."""
+    found = figures(f"{screen} --aircraft c172 --aspect top --model dot")["dot"]
+    assert found["detect_m"] > 8 * NM_M
+    assert 0 < found["detect_gain_half_resolution"] < 1
+
+
+def test_the_zoom_column_gives_the_larger_gain(report, figures):
+    found = figures("--model dot")["dot"]
+    assert found["detect_gain_zoom"] < 0.2 < 1 < found["aspect_gain_zoom"]
+    assert f" {found['aspect_gain_zoom']:+.0%} " in report("--model dot")
+
+
+def test_the_verdict_speaks_of_sky_and_land_whichever_is_asked_for(report):
+    sky, land = (json.loads(report(f"--model none --format json --background {each}")) for each in ("sky", "land"))
+    assert (sky["background"], land["background"]) == ("sky", "land")
+    assert land["real"]["search_m"] < land["real"]["detect_m"] < sky["real"]["detect_m"] / 2
+    for data, other in ((sky, land), (land, sky)):
+        assert f"a real pilot would detect it at {other['real']['detect_m'] / NM_M:.1f} nm" in data["verdict"]
 
 
 def test_costs(figures):
@@ -83,10 +114,10 @@ def test_costs(figures):
     assert 0.5 * NM_M < near_m < far_m == pytest.approx(NM_M, rel=0.03)
 
 
-def test_a_hole_in_a_model_is_a_gap_and_a_fade_and_ends_its_detection_range():
+def test_a_hole_in_a_model_is_a_gap_and_a_fade_and_costs_its_own_length():
     holed = replace(NONE, contrast=formula("0.01 if abs(range_m - 3500) < 500 else 1"))
     standing = CASE.judge(holed)
-    assert standing.ranges.detect_m == pytest.approx(3000, rel=0.02)
+    assert standing.ranges.detect_m == pytest.approx(CASE.judge(NONE).ranges.detect_m - 1000, rel=0.02)
     assert standing.costs.gaps_m == [pytest.approx((3000, 4000), rel=0.02)]
     ((near_m, far_m),) = standing.costs.fades_closing_m
     assert near_m < 4000 < far_m

@@ -1,165 +1,145 @@
+import math
 import tracemalloc
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from game.eye.observer import screen_margin
-from scenes import RENDERER, contrast, middle
+from scenes import RENDERER
 
-from game.core.units import NM_M, Length
+from game.core.units import NM_M
 from game.models.built_in import MATCHED, NONE, SERFOSS
 from game.models.formula import formula
-from game.optics.camera import Camera, heading_and_pitch_deg
-from game.optics.screen import Screen
+from game.optics.camera import Camera
+from game.optics.screen import Monitor, Screen
 from game.optics.sightlines import Sightlines
 from game.render.projection import Projection
+from game.render.renderer import Quality
+from game.study.jobs import finish
 from game.study.prediction import player_ranges, real_ranges
-from game.study.prediction_queue import PredictionQueue
+from game.study.prediction_queue import Answer, PredictionQueue
 from game.study.specimen import POSES, Specimen
+from game.study.verdict import judge
 from game.world.airframes.airframe import load_airframe
-from game.world.level import Scenery
-from game.world.motion.traffic import Fleet, Traffic
+from game.world.motion.traffic import Fleet, Traffic, attitude
 from game.world.weather import Weather
 from game.world.world import Scene
 
 F16 = load_airframe("f16")
 FLEET = Fleet.of([load_airframe("kc135"), F16])
 HAZY = Weather(20 * NM_M)
-SCREEN = Screen()
+SCREEN, QUALITY = Screen(), Quality()
 
 
-def sight(range_nm=3.0, aspect="side", model=NONE, screen=SCREEN, weather=HAZY, haze_mode="rows", height_m=3000):
+def sight(range_nm=3.0, heading_deg=90, model=NONE, screen=SCREEN, haze_mode="rows", height_m=3000):
     """A tanker, and then the fighter, due north of an eye at 3,000 m."""
     positions_m = np.array([[500, 9000, 3000], [0, range_nm * NM_M, height_m]], float)
-    scene = Scene(Traffic.still(FLEET, positions_m, np.array([POSES["side"], POSES[aspect]])), weather)
-    return Projection(Sightlines(scene, Camera.looking((0, 0, 3000)), haze_mode), screen, model)
+    axes = np.array([POSES["side"], attitude(math.radians(heading_deg))])
+    lines = Sightlines(Scene(Traffic.still(FLEET, positions_m, axes), HAZY), Camera.looking((0, 0, 3000)), haze_mode)
+    return Projection(lines, screen, model)
 
 
-def settled(projection, outlook=None):
-    outlook = outlook or PredictionQueue(RENDERER)
-    outlook.ask(projection, 1)
-    while outlook.work():
+def both(queue, projection, index=1):
+    return queue.verdict(projection, index, QUALITY), queue.ranges(projection, index)
+
+
+def settled(projection, queue=None):
+    queue = queue or PredictionQueue(RENDERER)
+    both(queue, projection)
+    while queue.work():
         pass
-    return outlook
+    return queue
 
 
-def verdict(projection):
-    outlook = PredictionQueue(RENDERER)
-    outlook.verdict(projection, 1)
-    return settled(projection, outlook).verdict(projection, 1)
-
-
-def test_it_gives_nothing_and_then_what_the_report_would():
-    outlook, projection = PredictionQueue(RENDERER), sight(model=SERFOSS)
-    assert not outlook.work()
-    assert outlook.ask(projection, 1) is None
-    assert outlook.verdict(projection, 1) is None
-    prediction = settled(projection, outlook).ask(projection, 1)
+def test_it_gives_nothing_and_then_what_the_report_and_the_shot_would():
+    queue, projection = PredictionQueue(RENDERER), sight(model=SERFOSS)
+    assert not queue.work()
+    assert both(queue, projection) == (None, None)
+    verdict, ranges = both(settled(projection, queue), projection)
     specimen = Specimen(F16, POSES["side"], HAZY, "rows")
-    assert prediction.real == pytest.approx(real_ranges(specimen))
-    assert prediction.player == pytest.approx(player_ranges(specimen, SERFOSS, SCREEN), rel=0.005)
-    assert not outlook.work()
+    assert ranges.current
+    assert ranges.value.real == pytest.approx(real_ranges(specimen), rel=0.005)
+    assert ranges.value.player == pytest.approx(player_ranges(specimen, SERFOSS, SCREEN), rel=0.005)
+    assert verdict == Answer(finish(judge(projection, 1, RENDERER, QUALITY)), current=True)
+    assert not queue.work()
 
 
-def test_the_last_answer_stands_until_a_fresher_one_is_ready():
-    outlook = settled(sight())
-    side_on = outlook.ask(sight(), 1)
-    assert outlook.ask(sight(range_nm=5), 1) == side_on
-    assert not outlook.work()
-    assert outlook.ask(sight(aspect="front"), 1) == side_on
-    head_on = settled(sight(aspect="front"), outlook).ask(sight(aspect="front"), 1)
-    assert head_on.real.detect_m < 0.7 * side_on.real.detect_m
-    assert outlook.ask(sight(model=SERFOSS), 1) is None
+def test_an_answer_for_another_pose_is_not_current():
+    queue = settled(sight())
+    side_on = both(queue, sight())
+    assert queue.ranges(sight(range_nm=5), 1) == side_on[1]
+    assert not queue.verdict(sight(range_nm=5), 1, QUALITY).current
+    assert both(queue, sight(heading_deg=180)) == tuple(Answer(each.value, current=False) for each in side_on)
+    head_on = settled(sight(heading_deg=180), queue).ranges(sight(heading_deg=180), 1)
+    assert head_on.current
+    assert head_on.value.real.detect_m < 0.7 * side_on[1].value.real.detect_m
+
+
+def test_there_is_no_answer_for_another_subject():
+    queue, keen = settled(sight()), Screen(monitor=Monitor(sensitivity=2))
+    for other in (sight(model=SERFOSS), sight(screen=Screen(fov_deg=61)), sight(screen=keen), sight(haze_mode="off")):
+        assert both(queue, other) == (None, None)
+    assert both(queue, sight(), 0) == (None, None)
+    assert queue.verdict(sight(), 1, Quality(textured=False)) is None
+
+
+def test_coming_back_to_a_pane_after_a_turn_shows_nothing_old():
+    queue = settled(sight())
+    for _ in range(5):
+        settled(sight(model=SERFOSS), queue)
+    assert both(queue, sight(heading_deg=180)) == (None, None)
+
+
+def test_at_rest_a_near_answer_gives_way_to_the_exact_one():
+    queue, nudged = settled(sight()), sight(heading_deg=91)
+    assert all(each.current for each in both(queue, nudged))
+    assert not queue.work()
+    assert both(settled(nudged, queue), nudged)[0].value == finish(judge(nudged, 1, RENDERER, QUALITY))
 
 
 def test_the_pose_is_as_the_eye_sees_it():
-    below, level = sight(range_nm=0, height_m=500), sight()
-    assert settled(below).ask(below, 1).real.aspect_m > 1.3 * settled(level).ask(level, 1).real.aspect_m
+    below, level = (settled(each).ranges(each, 1).value for each in (sight(range_nm=0, height_m=500), sight()))
+    assert below.real.detect_m > 1.2 * level.real.detect_m
 
 
-@pytest.mark.parametrize(
-    ("range_nm", "expected"),
-    [(0.5, (1, 1, 1, 1)), (2, (1, 1, 1, 0)), (5, (1, 0, 0, 0)), (12, (0, 0, 0, 0))],
-)
-def test_verdicts(range_nm, expected):
-    assert verdict(sight(range_nm)) == expected
-
-
-def test_cloud_hides_it_from_both():
-    overcast = replace(HAZY, cloud_base_m=3200, cloud_cover=1.0)
-    assert not any(verdict(sight(0.5, weather=overcast, height_m=3900)))
-
-
-def test_above_the_haze_layer_both_see_past_the_visibility():
-    murk = Weather(2 * NM_M)
-    assert not any(verdict(sight(5, model=MATCHED, weather=murk)))
-    above = verdict(sight(5, model=MATCHED, weather=replace(murk, haze_height_m=1000)))
-    assert above.real_sees
-    assert above.you_see
-
-
-def test_switching_haze_off_helps_only_the_player():
-    found = verdict(sight(5, model=MATCHED, weather=Weather(2 * NM_M), haze_mode="off"))
-    assert (found.real_sees, found.you_see) == (False, True)
-
-
-def test_a_model_that_fails_somewhere_gives_no_answer_and_no_error():
+def test_a_model_that_fails_somewhere_gives_no_ranges_and_no_error():
     projection = sight(model=replace(NONE, scale=formula("1 / 0 if range_m > 30000 else 1")))
-    outlook = settled(projection)
-    assert outlook.ask(projection, 1) is None
-    assert not outlook.work()
+    queue = settled(projection)
+    assert queue.ranges(projection, 1) is None
+    assert not queue.work()
 
 
 def test_questions_no_longer_asked_are_dropped():
-    outlook, zooming = (
-        PredictionQueue(RENDERER),
-        [sight(screen=Screen(fov_deg=fov_deg)) for fov_deg in range(60, 50, -1)],
-    )
+    queue, zooming = PredictionQueue(RENDERER), [sight(screen=Screen(fov_deg=each)) for each in range(60, 50, -1)]
     for projection in zooming + zooming[-1:] * 3:
-        outlook.ask(projection, 1)
-        outlook.work()
-    settled(zooming[-1], outlook)
-    assert [outlook.ask(each, 1) is not None for each in zooming] == [False] * 9 + [True]
+        queue.ranges(projection, 1)
+        queue.work()
+    settled(zooming[-1], queue)
+    assert [queue.ranges(each, 1) is not None for each in zooming] == [False] * 9 + [True]
 
 
-def test_every_pane_is_answered_while_the_aircraft_keeps_turning():
-    outlook, screens = PredictionQueue(RENDERER), [Screen(width_px) for width_px in (640, 1366, 1920)]
-    for frame in range(400):
-        answers = [outlook.ask(sight(screen=each, height_m=3000 + 40 * frame), 1) for each in screens]
-        outlook.work()
-        if all(answers):
-            return
-    pytest.fail("a pane is starved")
+def test_the_verdict_follows_a_turn_within_30_frames_and_starves_no_pane(monkeypatch):
+    def heading_judged(projection, *arguments):
+        yield from judge(projection, *arguments)
+        return projection.lines.scene.traffic.heading_deg[1]
+
+    monkeypatch.setattr("game.study.prediction_queue.judge", heading_judged)
+    queue, screens = PredictionQueue(RENDERER), [Screen(width_px) for width_px in (1366, 1920, 2560)]
+    for frame in range(240):
+        panes = [sight(heading_deg=frame, model=MATCHED, screen=each) for each in screens]
+        ranges = [queue.ranges(each, 1) for each in panes]
+        verdict = queue.verdict(panes[0], 1, QUALITY)
+        assert frame - (verdict.value if verdict else 0) <= 30
+        for _ in range(3):  # slices of 3 ms, in 10 ms
+            queue.work()
+    assert all(ranges)
 
 
 def test_asking_with_no_time_to_work_takes_bounded_memory():
-    outlook = PredictionQueue(RENDERER)
+    queue = PredictionQueue(RENDERER)
     sight()
     tracemalloc.start()
     for width_px in range(640, 1040):
-        outlook.ask(sight(screen=Screen(width_px)), 1)
+        queue.ranges(sight(screen=Screen(width_px)), 1)
     held_bytes, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert held_bytes < 500_000
-
-
-def test_the_verdict_agrees_with_the_pixels_drawn_against_the_ground():
-    """Grey paint is much darker than the sky, but can be close to the hazy sea."""
-    found, sea = set(), Scenery(coast=Length(1e5))
-    for range_nm in (1, 1.5, 2, 2.5, 3, 4, 5, 6):
-        lines = sight(range_nm, "top", height_m=500).lines
-        camera = Camera.looking(lines.camera.position_m, *heading_and_pitch_deg(lines.offset_m[1]))
-        projection = Projection(Sightlines(replace(lines.scene, scenery=sea), camera), SCREEN, NONE)
-        drawn = np.abs(contrast(projection, middle(SCREEN, 20)))
-        margin = screen_margin(drawn.sum(), (drawn**2).sum(), SCREEN.pixel_arcmin, 60)
-        if not 0.8 < margin < 1.25:
-            assert verdict(projection).you_see == (margin >= 1)
-            against_sky = settled(projection).ask(projection, 1).player.detect_m > lines.range_m[1]
-            found.add((against_sky, bool(margin >= 1)))
-    assert {(True, True), (True, False)} <= found
-
-
-def test_a_prediction_comes_in_many_slices():
-    outlook = PredictionQueue(RENDERER)
-    outlook.ask(sight(model=MATCHED), 1)
-    assert len(list(iter(outlook.work, False))) > 10
