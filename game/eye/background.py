@@ -18,6 +18,7 @@ MASKING_REACH_CYCLES = 0.25
 ADAPTING_REACH_DEG = 0.1
 _BAND_TOP = 2.3  # times its middle, past which a band passes under 1%
 _CHEAP_PLACES = 48
+_AMPLE_TERMS = 128  # for a few huge pixels
 
 
 def band_gain(cpd: Floats, middle_cpd: float) -> Floats:
@@ -140,7 +141,8 @@ def _middles(terms: int) -> Floats:
 
 @lru_cache(maxsize=32)
 def _series(pixels: int, pixel_deg: float, finest_cpd: float) -> _Series:
-    order, places = np.arange(_terms(pixels * pixel_deg, finest_cpd))[:, None], (np.arange(pixels) + 0.5) / pixels
+    terms = min(_terms(pixels * pixel_deg, finest_cpd), max(_AMPLE_TERMS, 4 * pixels))
+    order, places = np.arange(terms)[:, None], (np.arange(pixels) + 0.5) / pixels
     forward = np.cos(math.pi * order * places) * np.sinc(order / (2 * pixels)) * np.where(order, 2, 1) / pixels
     return _Series(pixels * pixel_deg, forward.astype(np.float32))
 

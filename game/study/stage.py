@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..eye import BETWEEN_PEOPLE_DB, Stimulus, aspect_margin, detect, sub_pixel_offsets_px, surround_px
+from ..eye import BETWEEN_PEOPLE_DB, Stimulus, aspect_margin, detect, sub_pixel_offsets_px
 from ..optics.haze import row_length_m
 from ..render.aircraft.air import Air
 from ..render.aircraft.draw import FACES_FROM_PX
@@ -21,7 +21,7 @@ from ..world.motion.traffic import attitude
 from .backgrounds import LOOKING_DOWN, PLACES, scenery_behind
 from .jobs import Job
 from .specimen import SKY_PIXEL, Specimen
-from .viewer import Viewer, coarsening, lens, widths_px, with_change
+from .viewer import Viewer, background_light, coarsening, lens, widths_px, with_change
 
 PEOPLE = 10 ** (np.array([-1, 0, 1]) * BETWEEN_PEOPLE_DB / 20)  # a dull, the usual and a keen eye
 REVERSED = np.array([[-1], [-1], [1]])  # times an aircraft's axes, it turns it about its own vertical
@@ -113,8 +113,8 @@ class Stage:
         coarser = coarsening(self.width_px[index])
         side_px = max(self.width_px[index] / coarser, 2 * self.dot_px[index]) + 4
         if surrounded:
-            side_px += 2 * surround_px(self.viewer.pixel_arcmin * coarser)
-        return _Frame(coarser, min(16 * math.ceil(side_px / 16), 1024))
+            side_px += 2 * self.viewer.surround_px(coarser)
+        return _Frame(coarser, 16 * math.ceil(side_px / 16))
 
     def _batches(self, which: Ints, counts: Ints) -> Iterator[tuple[Ints, int, _Frame]]:
         """Those that can be drawn and judged together. Scenery differs with range, so over that each is alone."""
@@ -148,7 +148,7 @@ class Stage:
             if sum(pixels.size for pixels, _ in kept.values()) > _MOST_SCENERY_PX:
                 kept.clear()
             pixels = scenery_behind(self._specimen, copies, range_m, box, block_px)
-            kept[key] = pixels, viewer.background_light(pixels)
+            kept[key] = pixels, background_light(pixels)
         return kept[key]
 
     def _shown(self, copies: DrawList, index: int, frame: _Frame, sets: int = 1) -> Job[Stimulus]:

@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 
 from ..core.arrays import Ints
-from ..eye import aspect_margin, detect, sub_pixel_offsets_px, surround_px
+from ..eye import aspect_margin, detect, sub_pixel_offsets_px
 from ..optics.camera import Camera, heading_and_pitch_deg
 from ..optics.haze import HazeMode
 from ..optics.sightlines import Sightlines
@@ -20,7 +20,7 @@ from ..world.clouds import clear_share
 from .hiding import Hider, hidden_by
 from .jobs import Job
 from .stage import REVERSED, moved
-from .viewer import WIDEST_PX, Viewer, coarsening, player, real_pilot, widths_px, with_change
+from .viewer import WIDEST_PX, Viewer, background_light, coarsening, player, real_pilot, widths_px, with_change
 
 Cause = Literal["too small", "haze", "cloud", "ground clutter", "cockpit", "aircraft"]
 
@@ -76,7 +76,7 @@ def _look(viewer: Viewer, projection: Projection, index: int, renderer: Renderer
         screen = replace(screen, width_px=across_px, height_px=down_px, fov_deg=fov_deg)
         drawn = replace(drawn, screen=screen, dot_px=drawn.dot_px / coarser)
     half_px = max(min(width_px / coarser, WIDEST_PX) / 2, drawn.dot_px[index]) + 2
-    half_px = math.ceil(half_px) + surround_px(viewer.pixel_arcmin * coarser)
+    half_px = math.ceil(half_px) + viewer.surround_px(coarser)
     x_px, y_px = int(drawn.placement.x_px[index]), int(drawn.placement.y_px[index])
     crop = pygame.Rect(x_px - half_px, y_px - half_px, 2 * half_px + 1, 2 * half_px + 1).clip((0, 0), screen.size_px)
 
@@ -89,7 +89,7 @@ def _look(viewer: Viewer, projection: Projection, index: int, renderer: Renderer
         return np.array(tiles)
 
     before, after = (yield from pictures(drawn.without(index), drawn))[:, None]
-    without = viewer.background_light(before)
+    without = background_light(before)
     stimulus = viewer.stimulus(with_change(without, before, after), without, coarser)
     yield
     seen = detect(stimulus, viewer.eye)

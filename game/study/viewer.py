@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from ..core.colour import luminance
-from ..eye import REAL_PIXEL_ARCMIN, TYPICAL_EYE, Eye, Stimulus, positions_per_side, search_rate_per_s
+from ..eye import REAL_PIXEL_ARCMIN, TYPICAL_EYE, Eye, Stimulus, positions_per_side, search_rate_per_s, surround_px
 from ..models.built_in import NONE
 from ..models.model import Model
 from ..optics.screen import ARCMIN_PER_RAD, Screen
@@ -18,6 +18,7 @@ from ..render.scenery.sky import PLAIN_SKY
 DAYLIGHT_CD_M2 = 3000.0  # of the plain sky
 WIDEST_PX = 250  # a wider aircraft is drawn with coarser pixels: for a real pilot, one over 2° wide
 _MOST_PER_SIDE = 6
+_MOST_SURROUND_PX = 64  # bounds the work where pixels are finer than an eye can use
 _GRID_MATTERS_TO_PX = 40  # of an aircraft's width
 _BAND = 0.016  # the most that a byte is of the light, in sky, cloud or haze
 
@@ -39,10 +40,8 @@ class Viewer:
         """Of the grid of sub-pixel positions over which an aircraft's aspect is judged."""
         return 1 if width_px > _GRID_MATTERS_TO_PX else min(positions_per_side(self.pixel_arcmin), _MOST_PER_SIDE)
 
-    def background_light(self, pixels: Ints) -> Floats:
-        """(3, count, rows, columns) from (count, rows, columns). A real sky has none of the bands of 8-bit colour."""
-        light = decode(pixels.ravel()).reshape(3, *pixels.shape)
-        return _without_bands(light) if self.real else light
+    def surround_px(self, coarser: int) -> int:
+        return min(surround_px(self.pixel_arcmin * coarser), _MOST_SURROUND_PX)
 
     def search_rate_per_s(self, lobe_deg: Floats) -> Floats:
         """When told roughly where to look."""
@@ -95,8 +94,12 @@ def with_change(without: Floats, before: Ints, after: Ints) -> Floats:
     return light
 
 
-def _without_bands(light: Floats) -> Floats:
-    """Moves each pixel by at most a byte toward the plane that fits its picture."""
+def background_light(pixels: Ints) -> Floats:
+    """(3, count, rows, columns) from (count, rows, columns), without the bands that 8 bits make in a smooth sky.
+
+    The eye would count those as clutter. So each pixel moves by at most a byte toward the plane that fits its picture.
+    """
+    light = decode(pixels.ravel()).reshape(3, *pixels.shape)
     plane = light.mean(axis=(2, 3), keepdims=True)
     band = _BAND * plane
     for axis, other in ((2, 3), (3, 2)):
