@@ -8,13 +8,13 @@ from ..app.bench_scenes import Case, bench_level
 from ..app.game import Game
 from ..core.errors import InputError
 from ..optics.screen import DEFAULT_SIZE_PX
-from ..ui.panes import LAYOUTS
+from ..ui import panes
 from ..world.level import MOST_AIRCRAFT
 from .flight_options import add_view, level_from, view_from
 from .options import add_choice, as_json, monitor_from, whole_number
 
 _USUAL_AIRCRAFT = 48
-_LAYOUTS = {name.lower().replace(" ", "-"): name for name in LAYOUTS}
+LAYOUTS = {name.lower().replace(" ", "-"): name for name in panes.LAYOUTS}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     about = f"in the made-up scene (default: {_USUAL_AIRCRAFT})"
     parser.add_argument("--aircraft", type=whole_number(1, MOST_AIRCRAFT), metavar="N", help=about)
     add_choice(parser, "--case", *get_args(Case), about="of the made-up scene (default: usual)", default=False)
-    add_choice(parser, "--layout", *_LAYOUTS, about="one of the ready layouts of panes", default=False)
+    add_choice(parser, "--layout", *LAYOUTS, about="one of the ready layouts of panes", default=False)
     parser.add_argument(
         "--frames", type=whole_number(1, 10**6), default=300, metavar="N", help="to time (default: 300)"
     )
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> str:
     view = view_from(args, level.start.fov if level else None)
     case: Case | None = None if level else args.case or "usual"
     if args.layout:
-        view.show_layout(_LAYOUTS[args.layout])
+        view.show_layout(LAYOUTS[args.layout])
     if level is None:
         fov_deg = min(view.fov_deg(pane) for pane in view.panes)
         level = bench_level(args.aircraft or _USUAL_AIRCRAFT, args.case or "usual", size_px, fov_deg)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from ..app.any_file import is_settings, open_file
+from ..app.files.any_file import is_settings, open_file
 from ..core.errors import InputError, quoted, suggest
 from ..core.folders import Kind, catalogue, home, typed_path
 from ..models.catalogue import BUILT_IN, find_model

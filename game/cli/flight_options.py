@@ -2,7 +2,7 @@
 
 import argparse
 
-from ..app.any_file import mistaken_for
+from ..app.files.any_file import mistaken_for
 from ..models.built_in import SERFOSS
 from ..models.catalogue import BUILT_IN
 from ..models.model import Model

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from ..app.any_file import mistaken_for
+from ..app.files.any_file import mistaken_for
 from ..core.errors import InputError, quoted, suggest
 from ..core.saving import save
 from ..models.catalogue import BUILT_IN, find_model

@@ -6,7 +6,7 @@ import sys
 import pytest
 from places import ROOT
 
-from game.app.any_file import open_file
+from game.app.files.any_file import open_file
 from game.cli.main import main
 from game.core.errors import InputError
 

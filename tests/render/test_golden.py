@@ -20,6 +20,8 @@ SHOTS = {
     "matched": "patrol --model matched --fov 30 --select 'Viper 1' --follow --time 5",
     "tanker": "patrol --model sanpat2 --fov 5 --select Texaco --follow --haze smooth",
     "parked": "parked",
+    "large": "parked --fov 5 --select 'Texaco 1' --follow",
+    "giant": "ladder --fov 5 --select 'Side 1' --follow",
     "coast": "coast --model fading-dot",
     "flat": "coast --model contact --no-textures",
     "haze": "closing-in --time 100 --model contrast --fov 20",

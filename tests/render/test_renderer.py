@@ -84,7 +84,7 @@ def test_a_hurried_picture_has_the_same_ink_and_settles_to_the_same_pixels(tmp_p
 
 @pytest.mark.parametrize(("aircraft", "heading"), [("f16", 130), ("p51", 90), ("su27", 200), ("c172", 45)])
 def test_no_change_of_path_shows_as_an_aircraft_grows(tmp_path, aircraft, heading):
-    """No step of 0.5% in size changes the picture as much as a shift of a third of a pixel, or its ink by 3%."""
+    """No step of 0.5% in size changes the picture half as much as a shift of a third of a pixel, or its ink by 3%."""
     drawn = sight(world_of(tmp_path, still(aircraft, north=1000, up=3150, heading=heading))).draw_list
 
     def picture(width_px, shift_px=0):
@@ -99,7 +99,8 @@ def test_no_change_of_path_shows_as_an_aircraft_grows(tmp_path, aircraft, headin
         shifted = np.abs(picture(widths_px[-1], 1 / 3) - pictures[-1]).sum() / widths_px[-1]
         steps = np.abs(np.diff(pictures, axis=0)).sum(axis=(1, 2, 3)) / widths_px[1:]
         ink = np.abs(luminance(pictures) - empty).sum(axis=(1, 2)) / widths_px**2
-        print(steps.max() / shifted, widths_px[steps.argmax()], np.abs(np.diff(ink) / ink[1:]).max(), steps[widths_px[1:] > 40].max() / shifted)
+        assert steps.max() < shifted / 2
+        assert np.abs(np.diff(ink) / ink[1:]).max() < 0.03
 
 
 def test_a_giant_hides_what_is_behind_it_and_nothing_in_front(tmp_path):

@@ -12,8 +12,8 @@ from ...models.model import Model
 from ...ui.view import View
 from ...world.airframes.airframe import Airframe
 from ...world.level import Level, LevelFile, named_files, resolve
-from ..any_file import open_file
 from ..game import Game
+from .any_file import open_file
 from .doubts import DoubtTeller
 from .model_shelf import ModelShelf
 from .watch import Watcher

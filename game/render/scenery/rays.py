@@ -60,7 +60,9 @@ class Rays(NamedTuple):
         right, _, up = climb = tuple(camera.axes[:, 2].tolist())
         bank_rad = math.atan2(right, abs(up))
         pitch = math.hypot(grid.steps[0] * math.sin(bank_rad), grid.steps[1] * math.cos(bank_rad))
-        return cls(tuple(camera.position_m.tolist()), camera.axes, climb, grid.x, grid.y, grid.length, pitch, grid.longest)
+        return cls(
+            tuple(camera.position_m.tolist()), camera.axes, climb, grid.x, grid.y, grid.length, pitch, grid.longest
+        )
 
     @property
     def banked(self) -> bool:

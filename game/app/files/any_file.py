@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from ..core.errors import InputError
-from ..core.folders import typed_path
-from ..core.toml_files import Document, naming, read_bytes, read_toml
-from ..models.model import Model
-from ..models.own_model import ModelFile, load_model
-from ..optics.settings import SettingsFile, settings_path
-from ..world.airframes.airframe import Airframe, AirframeFile, load_airframe
-from ..world.haze_table import HazeTable, load_haze_table
-from ..world.level import Level, LevelFile, read_level
+from ...core.errors import InputError
+from ...core.folders import typed_path
+from ...core.toml_files import Document, naming, read_bytes, read_toml
+from ...models.model import Model
+from ...models.own_model import ModelFile, load_model
+from ...optics.settings import SettingsFile, settings_path
+from ...world.airframes.airframe import Airframe, AirframeFile, load_airframe
+from ...world.haze_table import HazeTable, load_haze_table
+from ...world.level import Level, LevelFile, read_level
 
 _SCHEMAS: list[type[Document]] = [LevelFile, AirframeFile, ModelFile, SettingsFile]
 # The keys that only one kind has.
