@@ -24,6 +24,8 @@ _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
 _DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}){{{_DEEPEST}}}", re.MULTILINE)
 _TOO_DEEP = "is nested too deeply. Check its brackets and dots."
 NOT_UTF_8 = "is not UTF-8 text. Save it again with the encoding UTF-8."
+_TWICE = re.compile(r"Cannot (overwrite|declare|redefine|mutate)|Duplicate inline table key (.*) \(at")  # tomllib's
+_LINE_KEY = re.compile(r"""^[ \t]*+(?:\[++([\w. -]++)\]|([\w.\"' -]++)=)""", re.MULTILINE)
 _TOML_SLIPS = {
     r"^```": "Remove it: it only marks where a forum post's code starts or ends.",
     r"\r": "Save the file again with Windows or Unix line endings.",
@@ -99,7 +101,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     except ValueError as error:
-        raise InputError(f"is not valid TOML: {str(error)[:200]}. {_toml_fix(text, str(error))}") from None
+        raise InputError(_toml_fault(text, str(error))) from None
     _check_values(tables, "", _DEEPEST)
     _check_format(tables)
     return tables
@@ -130,13 +132,18 @@ def _check_format(tables: dict[str, Any]) -> None:
         raise InputError(f"format: is not a version number. Write format = {FORMAT}, with no quotes.")
 
 
-def _toml_fix(text: str, message: str) -> str:
+def _toml_fault(text: str, message: str) -> str:
     """The line that tomllib stopped at, and the usual slip that it shows, if any."""
     place = re.search(r"line ([0-9]+), column [0-9]+\)$", message)
-    line = text.split("\n")[int(place[1]) - 1 if place else -1].strip()
+    lines = text.split("\n")[: int(place[1]) if place else None]
+    if (twice := _TWICE.match(message)) and (keys := list(_LINE_KEY.finditer(read := "\n".join(lines)))):
+        last = keys[-1]  # tomllib stops at the end of a value, which may be lines below its key
+        key, number = (twice[2] or last[1] or last[2]).strip("\"' "), read.count("\n", 0, last.start()) + 1
+        return f"{quoted(key)} is given twice, the second time on line {number}. Keep one."
+    line = lines[-1].strip()
     fixes = (fix for slip, fix in _TOML_SLIPS.items() if re.search(slip, line[:200]))
     fix = next(fixes, 'Lines look like key = "text" or key = 1.5.')
-    return f"The line is {quoted(line)}. {fix}" if line else fix
+    return f"is not valid TOML: {message[:200]}. " + (f"The line is {quoted(line)}. {fix}" if line else fix)
 
 
 def load(path: Path, schema: type[Schema]) -> Schema:

@@ -19,6 +19,8 @@ _BOM = "\ufeff"
 _MASK = "#\uf8f0"  # stands for a line that is not TOML, so that the rest can be read and edited
 _MOST_LINES = 200  # of a damaged file, which takes a parse for each
 
+_last_read: dict[Path, dict[str, float]] = {}  # to tell what has changed since
+
 
 class Diagonal(Length):
     example = "14 in"
@@ -110,6 +112,11 @@ def _by_key(tables: Mapping[str, Any]) -> dict[str, str]:
 
 def read_settings(path: Path) -> tuple[Monitor, list[str]]:
     """The monitor with every good value, and a message for each bad one. Raises InputError if none can be read."""
+    values, faults = _read_values(path)
+    return Monitor(**values), faults
+
+
+def _read_values(path: Path) -> tuple[dict[str, float], list[str]]:
     with naming(path):
         text, faults = _sift(_lines(_read_text(path)))
     if not text.strip():  # as an editor's failed save leaves it
@@ -128,7 +135,7 @@ def read_settings(path: Path) -> tuple[Monitor, list[str]]:
             faults += doubts
             if key in _FIELDS:
                 values[_FIELDS[key]] = float(getattr(file, key))
-    return Monitor(**values), [f"{path}: {fault}" for fault in faults]
+    return values, [f"{path}: {fault}" for fault in faults]
 
 
 def load_monitor(tell: Callable[[str], None]) -> Monitor:
@@ -136,12 +143,38 @@ def load_monitor(tell: Callable[[str], None]) -> Monitor:
     if not os.path.exists(settings_path()):  # noqa: PTH110 (never raises)
         return Monitor()
     try:
-        monitor, faults = read_settings(settings_path())
+        values, faults = _read_values(settings_path())
     except InputError as error:
-        monitor, faults = Monitor(), [f"{error} None of it is in use."]
+        values, faults = {}, [f"{error} None of it is in use."]
     for fault in faults:
         tell(fault)
-    return monitor
+    _last_read[settings_path()] = values
+    return Monitor(**values)
+
+
+def refreshed(monitor: Monitor) -> Monitor:
+    """With each good value that has changed in the file since it was last read. The rest may come from options."""
+    path = settings_path()
+    try:
+        values = _read_values(path)[0]
+    except InputError:
+        return monitor
+    before, _last_read[path] = _last_read.get(path, {}), values
+    return replace(monitor, **dict(values.items() - before.items()))
+
+
+def _with_one_line_for(key: str, words: str, lines: list[str]) -> list[str]:
+    """The key's broken and repeated lines become comments, so that mending one cannot undo a save."""
+    sifted = _sift(lines)[0].split("\n")
+    top = next((number for number, line in enumerate(sifted) if line.lstrip().startswith("[")), len(lines))
+    its = [number for number in range(top) if re.match(rf"\s*[\"'“‘]?{key}(?![\w.-])", lines[number], re.IGNORECASE)]
+    kept = [number for number in its if not sifted[number].startswith(_MASK)][:1]
+    lines = list(lines)
+    for number in set(its).difference(kept):
+        lines[number] = f"# was: {lines[number]}"
+    if its and not kept:
+        lines.insert(its[0] + 1, f'{key} = "{words}"')
+    return lines
 
 
 def save_monitor(changes: Mapping[str, float]) -> None:
@@ -152,12 +185,15 @@ def save_monitor(changes: Mapping[str, float]) -> None:
     with naming(path):
         before = _read_text(path) if os.path.exists(path) else ""  # noqa: PTH110
         lines = _lines(before.removesuffix("\n").removesuffix("\r") or f"format = {FORMAT}")
+        keys = [key for key, field in _FIELDS.items() if field in changes]
+        for key in keys:
+            lines = _with_one_line_for(key, words[key], lines)
         try:
             document = tomlkit.parse(_sift(lines)[0].replace("\N{NO-BREAK SPACE}", " "))
         except tomlkit.exceptions.TOMLKitError as error:
             raise InputError(f"cannot be edited: {error}. Mend it by hand.") from None
         first_typed = _by_key(document)
-        for key in (key for key, field in _FIELDS.items() if field in changes):
+        for key in keys:
             typed = first_typed.get(key, key)
             if isinstance(document.get(typed), dict | list):
                 raise InputError(f'{key}: holds more than one value. Write {key} = "{words[key]}" in its place.')

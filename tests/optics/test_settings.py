@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from xvfb import ROOT
@@ -19,7 +20,7 @@ BAD_LINES = {
     b'brightness = "250"': 'brightness: "250" has no unit',
     b"brightness = 250 nits": 'The line is "brightness = 250 nits"',
     b'brightness = "250 nits': "line 4",
-    b'screen = "32 in"': "line 4",
+    b'screen = "32 in"': '"screen" is given twice, the second time on line 4',
     b'SCREEN = "32 in"': "given twice",
     b'format = "1"': "not a version number",
     b'[other]\ndistance = "2 m"': 'unknown key "other"',
@@ -56,7 +57,7 @@ def test_a_save_keeps_every_other_byte(path, text):
 
 
 def test_a_new_key_goes_above_any_table_and_after_an_unended_line(path):
-    for text in (b'screen = "27 in"', b'screen = "27 in"\n[other]\nx = 1', b'screen = "27 in"\ndistance = 2 m'):
+    for text in (b'screen = "27 in"', b'screen = "27 in"\n[other]\nx = 1', b'screen = "27 in"\nbrightness = 2 m'):
         save(path, text)
         save_monitor({"distance_m": 0.65})
         assert load_monitor(lambda _: None) == Monitor(0.6858, 0.65)
@@ -133,3 +134,32 @@ def test_reading_needs_no_tomlkit(path):
     save(path, GOOD)
     script = "import sys; sys.modules['tomlkit'] = None; from game.cli.main import main; sys.exit(main(['table']))"
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        *(
+            (f"{line}\n# End\n", f'# was: {line}\ndistance = "60 cm"\n# End\n')
+            for line in ("distance = 80 cm", ' Distance="80 cm', "distance: 80 cm", "“distance” = “80 cm”", "distance")
+        ),
+        ('distance = 80 cm\r\ndistance = "70 cm"\r\n', '# was: distance = 80 cm\r\ndistance = "60 cm"\r\n'),
+        ('distance = "80 cm"\ndistance = "70 cm"\n', 'distance = "60 cm"\n# was: distance = "70 cm"\n'),
+        ('distance = "80 cm"\nDISTANCE = "70 cm"\n', 'distance = "60 cm"\n# was: DISTANCE = "70 cm"\n'),
+    ],
+)
+def test_a_save_leaves_one_line_for_its_key(path, capsys, before, after):
+    save(path, before.encode())
+    assert main(["table", "--distance", "60cm", "--remember"]) == 0
+    assert (path.read_bytes().decode(), capsys.readouterr().err) == (after, "")
+
+
+def test_my_screen_picks_up_what_changed_on_disk_and_keeps_the_options(play, path):
+    save(path, GOOD + b'brightness = "200 nits"\n')
+    rig = play()
+    rig.game.monitor = replace(load_monitor(print), distance_m=0.7)  # as an option that was not remembered
+    rig.press("ESCAPE")
+    save(path, GOOD.replace(b"27 in", b"32 in") + b"brightness = oops\n")
+    rig.choose("My screen")
+    assert [item.value for item in rig.window.pages.top.listing.items] == ["32 in", "70 cm", "200 nits"]
+    assert rig.game.monitor.diagonal_m == pytest.approx(0.8128)

@@ -9,7 +9,7 @@ from ...core.errors import InputError
 from ...core.folders import catalogue, home
 from ...core.units import INCH_M
 from ...models.catalogue import BUILT_IN
-from ...optics.settings import monitor_text, monitor_words, remember_monitor
+from ...optics.settings import monitor_text, monitor_words, refreshed, remember_monitor
 from ...ui.keys.bindings import keys_for
 from ...ui.keys.commands import Command
 from ...ui.panes import COMMON_SIZES_PX
@@ -57,6 +57,7 @@ class Menus:
 
     def main(self) -> Listing:
         level, model = self._game.world.level, self._view.pane.model
+        self._game.monitor = refreshed(self._game.monitor)
         monitor = monitor_text(self._game.monitor).split(",")[0]
         items = [
             Item("Resume", lambda: None, level.about),
@@ -126,6 +127,7 @@ class Menus:
         return Listing(title, items, choices.index(now) if now in choices else 0)
 
     def monitor(self) -> Listing:
+        self._game.monitor = refreshed(self._game.monitor)
         words = monitor_words(self._game.monitor)
         return Listing(
             "My screen",
