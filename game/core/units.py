@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from typing import ClassVar, Self
@@ -24,7 +25,8 @@ _SPELLINGS = {
     "ft": "foot feet ' ′",
     "yd": "yard",
     "nm": "nmi nauticalmile",
-    "mi": "mile sm statutemile",
+    "mi": "mile statutemile",
+    "sm": "",
     "kt": "kn knot ktas",
     "km/h": "kph kmh kmph km/hr kilometreperhour kilometresperhour kilometerperhour kilometersperhour",
     "mph": "mi/h mi/hr mileperhour milesperhour",
@@ -43,9 +45,10 @@ _UNITS = {
     for plural in ("", "s")
     if len(spelling) > 1 or not plural  # "ms" is not metres
 }
-_LARGE_UNITS = ("km", "nm", "mi", "h")  # of which nobody writes thousands here
+_LARGE_UNITS = ("km", "nm", "mi", "sm", "h")  # of which nobody writes thousands here
 
 _QUANTITY = re.compile(r"([-+−]?)\s*([0-9.](?:[0-9.,\s']*[0-9.])?)\s*(e[-+]?[0-9]{1,3})?([^0-9,]*2?)")
+_FRACTION = re.compile(r"(?<![^-+−])(?:([0-9]+)[\s-]+)?([0-9]+)[/⁄]([0-9]+)(?![0-9.])")
 _PLAIN = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,\s'])[0-9]{3}(\1[0-9]{3})*(\.[0-9]*)?")
 _TWO_WAYS = re.compile(r"([1-9][0-9]{0,2})([.,])([0-9]{3})")
@@ -74,6 +77,18 @@ def _read_digits(digits: str, unit: str) -> str:
     raise InputError(f'{quoted(digits)} is not a number. Write it like "1.5" or "10,000".')
 
 
+def _without_fraction(typed: str) -> str:
+    """With a decimal for "1 1/2" or "1½", as weather reports give visibility."""
+    typed = re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞])", " ", typed)
+    typed = re.sub("[¼-¾⅐-⅞]", lambda sign: unicodedata.normalize("NFKC", sign[0]), typed)
+    if not (found := _FRACTION.search(typed)):
+        return typed
+    whole, above, below = map(int, found.groups("0"))
+    if above >= below:  # "11/2" is often 1 1/2 with its space lost
+        raise InputError(f'{quoted(found[0])} is not a proper fraction. Write it like "1 1/2" or "1.5".')
+    return typed.replace(found[0], f"{whole + above / below:.17e}", 1)
+
+
 def _format_1_took(digits: str, spelling: str) -> bool:
     if spelling in ("ft", "m", "kt", "km/h", "nits"):
         return not digits.endswith("0")
@@ -91,7 +106,7 @@ class Quantity(float):
     def _to_si(cls, text: object) -> float:
         fix = f'Write it like "{cls.example}", in {", ".join(cls.units)}.'
         typed = str(text).strip().lower().replace("’", "'")
-        found = _QUANTITY.fullmatch(typed) if len(typed) <= _LONGEST_TEXT else None
+        found = _QUANTITY.fullmatch(_without_fraction(typed)) if len(typed) <= _LONGEST_TEXT else None
         if found is None:
             raise InputError(f"{quoted(text)} is not a number with a unit. {fix}")
         sign, digits, exponent, spelling = found.groups("")
@@ -161,6 +176,7 @@ class Length(Quantity):
         "ft": FOOT_M,
         "nm": NM_M,
         "mi": MILE_M,
+        "sm": MILE_M,
         "yd": 0.9144,
     }
     example = "3 nm"

@@ -133,3 +133,23 @@ def test_a_spelled_length_has_one_reading():
     for _ in range(2000):
         length_m = chance.randrange(1000, 200_000) / 1000 * chance.choice([1, 0.3048, 1852])
         assert Length.parse(spelled(length_m)) == pytest.approx(length_m, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("text", "miles"),
+    [("1/2 sm", 0.5), ("1 1/2SM", 1.5), ("2-3/4 mi", 2.75), ("1/16sm", 0.0625), ("1½ sm", 1.5), ("-1 ⅛ sm", -1.125)],
+)
+def test_fractions(text, miles):
+    assert Length.parse(text) == pytest.approx(miles * 1609.344)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        *[(text, "proper fraction") for text in ("11/2SM", "1/0 sm")],
+        *[(text, "mi, sm") for text in ("1/2", "1.5/2 sm", "1/2/3 sm", "1/2.5 sm", "1/2 3 sm", "3 leagues")],
+    ],
+)
+def test_bad_fractions(text, words):
+    with pytest.raises(InputError, match=words):
+        Length.parse(text)
