@@ -6,8 +6,7 @@ from functools import lru_cache
 
 import pygame
 
-from ..core.errors import printable
-from .text_runs import runs_of
+from .text_runs import keeping_direction, runs_of
 from .typefaces import OURS, path_of
 
 Colour = tuple[int, int, int]
@@ -38,7 +37,7 @@ def _font(size_px: int, bold: bool, face: str = OURS, script: str = "", backward
 def width_of(string: str, size_px: int, bold: bool = False) -> int:
     if _PLAIN.fullmatch(string):
         return _font(size_px, bold).size(string)[0]
-    return sum(_font(size_px, bold, *run[1:]).size(run.text)[0] for run in runs_of(printable(string)))
+    return sum(_font(size_px, bold, *run[1:]).size(run.text)[0] for run in runs_of(string))
 
 
 def line_height(size_px: int) -> int:
@@ -52,7 +51,7 @@ def _lettering(string: str, size_px: int, colour: Colour, bold: bool) -> pygame.
     ours = _font(size_px, bold)
     if _PLAIN.fullmatch(string):
         return ours.render(string, True, colour)
-    runs = runs_of(printable(string))
+    runs = runs_of(string)
     if len(runs) == 1 and runs[0].face == OURS and not runs[0].backwards:
         return ours.render(runs[0].text, True, colour)
     # Other scripts reach higher and lower than ours. All stand on its baseline.
@@ -103,13 +102,14 @@ def fit(string: str, size_px: int, width_px: int, bold: bool = False) -> str:
 def wrap(string: str, size_px: int, width_px: int, bold: bool = False, most: int = 1000) -> tuple[str, ...]:
     """Lines that fit, broken at spaces where there are any. The last ends in an ellipsis if `most` are too few."""
     lines: list[str] = []
-    rest = " ".join(string.split())
+    rest = paragraph = " ".join(string.split())
     while rest:
         if len(lines) == most - 1:
-            return (*lines, fit(rest[:400], size_px, width_px, bold))
+            lines.append(fit(rest[:400], size_px, width_px, bold))
+            break
         end = max(_longest(rest[:400], lambda start: width_of(start, size_px, bold) <= width_px), 1)
         if end < len(rest) and " " in rest[: end + 1]:
             end = rest.rindex(" ", 0, end + 1)
         lines.append(rest[:end])
         rest = rest[end:].lstrip()
-    return tuple(lines)
+    return keeping_direction(lines, paragraph)

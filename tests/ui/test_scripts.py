@@ -86,7 +86,14 @@ def test_devanagari_is_shaped(fonts):
         ("F-16 נשר 飛燕 참매", ["F-16", "נשר", "飛燕", "참매"]),
         ("נשר · صقر", ["נשר", "·", "صقر"]),
         ("נשר (זהב)", [")", "זהב", "(", "נשר"]),
-        ("נשר (a/m.toml)", ["נשר", "(a/m.toml)"]),
+        ("נשר (a/m.toml)", [")", "a/m.toml", "(", "נשר"]),
+        ("صقر 12 1 · 2.1 nm · 1.9×", ["1", "12", "صقر", "· 2.1 nm · 1.9×"]),
+        ("נשר F-16 2 · +3", ["F-16 2", "נשר", "· +3"]),
+        ("12 נשר", ["נשר", "12"]),
+        ("اضغط L لعرض.", [".", "لعرض", "L", "اضغط"]),
+        ("Patrol. اضغط L لعرض.", ["Patrol.", ".", "لعرض", "L", "اضغط"]),
+        ("נשר. Press L.", ["נשר", ". Press L."]),
+        ("Aboard נשר 12 1", ["Aboard", "1", "12", "נשר"]),
         ("נֶשֶׁר…", ["…", "נֶשֶׁר"]),
     ],
 )
@@ -99,7 +106,7 @@ def test_fit_and_wrap(fonts):
     for width_px in range(70, 400, 23):
         cut, lines = text.fit(line, 14, width_px), text.wrap(line, 14, width_px)
         assert all(text.width_of(each, 14) <= width_px for each in (cut, *lines))
-        assert line.startswith(cut.removesuffix("…")) and " ".join(lines) == line
+        assert line.startswith(cut.removesuffix("…")) and " ".join(lines).replace("\u200e", "") == line
 
 
 def test_any_installed_font_will_do(fonts, monkeypatch):
@@ -132,3 +139,16 @@ def test_check_names_the_letters_that_no_font_has(monkeypatch, tmp_path, capsys)
     assert main(["check", str(tmp_path / "m.toml"), "merge"]) == 0
     out = capsys.readouterr().out
     assert 'no installed font has "飛燕"' in out and out.count("font") == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "from_the_left"),
+    [
+        ("נשר זהב נשר זהב", "Tab זהב.", [".", "זהב", "Tab"]),
+        ("נשר זהב נשר זהב", "Tab.", [".", "Tab"]),
+        ("You are aboard", "נשר for now.", ["נשר", "for now."]),
+    ],
+)
+def test_a_wrapped_line_keeps_its_sentences_direction(fonts, first, second, from_the_left):
+    _, line = text.wrap(f"{first} {second}", 14, text.width_of(first, 14) + 2)
+    assert [run.text.strip() for run in runs_of(line) if run.text.strip()] == from_the_left
