@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+import numpy as np
+import pygame
+
 from ..core.arrays import Floats
 from ..core.units import NM_M
 from ..models.model import Model
@@ -14,7 +17,7 @@ from .panes import LAYOUTS, MOST_PANES, Pane, after
 
 MapMode = Literal["off", "inset", "full"]
 _QUICK_ZOOM = 4.0
-_MAP_MARGIN = 1.3  # room for the bars, and for labels
+_MAP_MARGIN = 1.2  # room for labels, and to fly on
 
 
 @dataclass
@@ -27,13 +30,19 @@ class MapSettings:
     def show(self, mode: MapMode) -> None:
         self.mode, self.shift_m, self.fitted = mode, (0.0, 0.0), False
 
-    def fit(self, offsets_m: Floats, size_px: tuple[int, int]) -> None:
-        """To hold the camera and some places east and north of it."""
+    def fit(self, offsets_m: Floats, sheet: pygame.Rect, rooms: Sequence[pygame.Rect]) -> None:
+        """To hold the camera and some places east and north of it, in the room that shows them largest."""
         low_m, high_m = offsets_m.min(axis=0, initial=0), offsets_m.max(axis=0, initial=0)
-        halves_m = (high_m - low_m) / 2 * min(size_px) / size_px
-        self.shift_m, self.fitted = tuple(((low_m + high_m) / 2).tolist()), True
-        self.reach_m = _MAP_MARGIN * float(halves_m.max()) or MapSettings.reach_m
+
+        def m_per_px(room: pygame.Rect) -> float:
+            return float(((high_m - low_m) / room.size).max())
+
+        room = min(rooms or [sheet], key=lambda room: (m_per_px(room), -room.width * room.height))
+        self.reach_m = _MAP_MARGIN * m_per_px(room) * min(sheet.size) / 2 or MapSettings.reach_m
         self.zoom(0)
+        aside_px = np.array([room.centerx - sheet.centerx, sheet.centery - room.centery])
+        self.shift_m = tuple(((low_m + high_m) / 2 - aside_px * 2 * self.reach_m / min(sheet.size)).tolist())
+        self.fitted = True
 
     def close_full(self) -> None:
         if self.mode == "full":

@@ -1,12 +1,15 @@
 """The map and the chart, fed from the frame."""
 
+from dataclasses import replace
 from functools import lru_cache
 
+import numpy as np
 import pygame
 
 from ...core.units import range_text
 from ...models.built_in import NONE
 from ...models.model import USUAL_SPAN_M
+from ...optics.sightlines import Sightlines
 from ...render.projection import Projection
 from ...render.scenery.plan import BLOCK_PX
 from ..chart import Chart, Series
@@ -16,6 +19,7 @@ from ..view import View
 from ..widgets import Button
 from .frame import Frame, HudClick
 from .labels import Labeller
+from .layout import free_rooms
 from .map import MapPainter, MapSheet, Ring
 from .marks import draw_brackets
 from .moment import Moment
@@ -25,15 +29,29 @@ from .viewports import Viewport
 class Instruments:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._map, self._labeller = MapPainter(), Labeller()
+        self._map, self._labeller = MapPainter(), Labeller(on_map=True)
+        self._panels: list[pygame.Rect] = []  # that lay over the map when it was last drawn
+        self._as_fitted = replace(view.map)
         self._chart = lru_cache(maxsize=1)(Chart)
+
+    def _fit_map(self, rect: pygame.Rect, panels: list[pygame.Rect], lines: Sightlines, size_px: int) -> None:
+        """As it opens, and again if a new panel hides an aircraft or the camera before the player has moved it."""
+        settings, clear = self._view.map, [panel.inflate(size_px, size_px) for panel in panels]
+        new = [panel for panel in clear if panel not in self._panels]
+        self._panels = clear
+        if settings.fitted and not (new and settings == self._as_fitted):
+            return
+        offsets_m = np.vstack([lines.offset_m[lines.others, :2], (0, 0)])
+        places_px = MapSheet(rect, settings.shift_m, 2 * settings.reach_m / min(rect.size)).to_px(*offsets_m.T)
+        if not settings.fitted or any(panel.collidepoint(place) for place in places_px.T.tolist() for panel in new):
+            settings.fit(offsets_m, rect, free_rooms(rect, clear, 8 * size_px))
+            self._as_fitted = replace(settings)
 
     def draw_map(
         self, surface: pygame.Surface, rect: pygame.Rect, moment: Moment, frame: Frame, projection: Projection
     ) -> None:
-        settings = self._view.map
-        if not settings.fitted:
-            settings.fit(projection.lines.offset_m[projection.lines.others, :2], rect.size)
+        settings, taken = self._view.map, [panel for panel in frame.panels if panel != rect]
+        self._fit_map(rect, taken, projection.lines, frame.small_px)
         m_per_px = 2 * settings.reach_m / min(rect.size)
         # By whole blocks of terrain, so that it slides without shimmer and is seldom drawn again.
         block_m = BLOCK_PX * m_per_px
@@ -42,7 +60,6 @@ class Instruments:
         ).tolist()
         sheet = frame.map = MapSheet(rect, (east_m, north_m), m_per_px)
         surface.set_clip(rect)
-        taken = [panel for panel in frame.panels if panel != rect]
         taken += self._map.draw(
             surface, sheet, projection, moment, self._rings(moment, projection), taken, frame.small_px
         )
@@ -51,8 +68,10 @@ class Instruments:
             if moment.selected is not None:
                 draw_brackets(surface, aircraft, moment.selected, frame.small_px)
             if moment.labels and settings.mode == "full":
+                eye = pygame.Rect(0, 0, frame.small_px, frame.small_px)
+                eye.center = sheet.to_px(*projection.lines.camera.position_m[:2]).clip(-1e6, 1e6).tolist()
                 frame.labels += self._labeller.draw(
-                    surface, projection, aircraft, rect, taken, moment.selected, frame.small_px
+                    surface, projection, aircraft, rect, frame.panels, moment.selected, frame.small_px, [*taken, eye]
                 )
         if settings.mode == "inset":
             pygame.draw.rect(surface, NAVY, rect, 2)

@@ -1,5 +1,6 @@
 """Names beside aircraft. A label covers no aircraft, no other label and no panel, or else it is left out."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import pygame
@@ -11,6 +12,7 @@ from .viewports import AircraftPlaces
 
 MOST_LABELS = 60  # the nearest; more could not be read
 _MOST_KEPT_CLEAR = 400
+_ROOMY_MAP = 70  # text sizes across; a narrower map leaves range to its rings
 # Which side of the aircraft, and how many lines above or below it, nearest first.
 _SLOTS = [(side, lines * way) for lines in range(1, 8) for way in (-1, 1) for side in (1, -1)]
 
@@ -23,10 +25,35 @@ def label_text(projection: Projection, index: int, size_px: int = 12) -> str:
     return f"{figures} · hidden by {hidden}" if hidden else figures
 
 
+def _map_text(projection: Projection, index: int, others: int, size_px: int, width_px: int) -> str:
+    lines = projection.lines
+    name = fit(lines.scene.traffic.fleet.names[index], size_px, 12 * size_px)
+    text = f"{name} · +{others}" if others else name
+    return f"{text} · {range_text(float(lines.range_m[index]))}" if width_px >= _ROOMY_MAP * size_px else text
+
+
+def _formations(
+    places: list[tuple[int, float, float]], names: Sequence[str], selected: int | None, within_px: float
+) -> dict[int, int]:
+    """Of each formation whose symbols run together, the aircraft to name, and how many others it stands for."""
+    others: dict[int, int] = {}
+    named: dict[int, int] = {}  # in its lead's stead
+    flights: dict[str, list[tuple[complex, int]]] = {}
+    for index, x_px, y_px in sorted(places):
+        flight, at_px = flights.setdefault(names[index].rstrip("0123456789"), []), complex(x_px, y_px)
+        lead = next((lead for near_px, lead in reversed(flight) if abs(near_px - at_px) < within_px), index)
+        flight.append((at_px, lead))
+        others[lead] = others.get(lead, -1) + 1
+        if index == selected:
+            named[lead] = index
+    return {named.get(lead, lead): count for lead, count in others.items()}
+
+
 class Labeller:
     """Remembers each label's place, so that it does not hop about."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_map: bool = False) -> None:
+        self._on_map = on_map
         self._slots: dict[int, list[tuple[int, int]]] = {}
 
     def draw(
@@ -38,22 +65,32 @@ class Labeller:
         panels: list[pygame.Rect],
         selected: int | None,
         size_px: int,
+        keep_clear: Sequence[pygame.Rect] = (),
     ) -> list[tuple[int, pygame.Rect]]:
         """Gives each labelled aircraft, and where its label went."""
         lines = projection.lines
         aircraft = aircraft[(lines.range_m[aircraft.which] * (aircraft.which != selected)).argsort()[:_MOST_KEPT_CLEAR]]
         places = list(zip(*(each.tolist() for each in (aircraft.which, aircraft.x_px, aircraft.y_px)), strict=True))
         clear_px = (aircraft.radius_px + 3 + size_px * (aircraft.which == selected)).tolist()
-        taken = [
-            pygame.Rect(x - r, y - r, 2 * r, 2 * r) for (_, x, y), r in zip(places, clear_px, strict=True)
-        ] + panels
+        taken = [pygame.Rect(x - r, y - r, 2 * r, 2 * r) for (_, x, y), r in zip(places, clear_px, strict=True)] + [
+            *panels,
+            *keep_clear,
+        ]
+        wanted = list(zip(places, clear_px, strict=True))
+        if self._on_map:
+            others = _formations(places, lines.scene.traffic.fleet.names, selected, 1.5 * size_px)
+            wanted = [(place, gap_px) for place, gap_px in wanted if place[0] in others]
         placed, slots, tags = {}, {}, []
-        for (index, x_px, y_px), gap_px in zip(places[:MOST_LABELS], clear_px, strict=False):
+        for (index, x_px, y_px), gap_px in wanted[:MOST_LABELS]:
             if pygame.Rect(x_px, y_px, 1, 1).collidelist(panels) >= 0:
                 continue
             hidden = lines.hidden_by(index) is not None
             colour = AMBER if index == selected else MUTED if hidden else WHITE
-            tag = _tag(label_text(projection, index, size_px), size_px, colour, hidden)
+            if self._on_map:
+                text = _map_text(projection, index, others[index], size_px, area.width)
+            else:
+                text = label_text(projection, index, size_px)
+            tag = _tag(text, size_px, colour, hidden)
             rect = tag.get_rect().inflate(2, 2)
             for side, rise in [*self._slots.get(index, ()), *_SLOTS]:
                 near_px = x_px + side * (gap_px + 5)

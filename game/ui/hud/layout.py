@@ -79,6 +79,21 @@ def floating(whole: pygame.Rect, moment: Moment, view: View, projection: Project
     return layout
 
 
+def free_rooms(area: pygame.Rect, panels: list[pygame.Rect], least_px: int) -> list[pygame.Rect]:
+    """The largest rectangles that no panel covers, but for slivers. They overlap one another."""
+    rooms = [area]
+    for panel in panels:
+        sides = (
+            area.move_to(right=panel.left),
+            area.move_to(left=panel.right),
+            area.move_to(bottom=panel.top),
+            area.move_to(top=panel.bottom),
+        )
+        parts = (room.clip(side) for room in rooms for side in (sides if room.colliderect(panel) else [area]))
+        rooms = [part for part in parts if min(part.size) >= least_px]
+    return rooms
+
+
 def _hides(panel: pygame.Rect, projection: Projection, index: int, size_px: int) -> bool:
     near = panel.inflate(2 * size_px, 2 * size_px)
     return bool(projection.on_screen[index]) and near.collidepoint(projection.x_px[index], projection.y_px[index])

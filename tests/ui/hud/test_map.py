@@ -9,9 +9,9 @@ from scenes import NM, still, write_level
 def test_aircraft_can_be_selected_on_the_map(play, tmp_path, presses):
     rig = play(write_level(tmp_path, still(north=3 * NM) + still(east=-4 * NM, north=-2 * NM)))
     rig.press(*"m" * presses)
-    rect = rig.frame.map.rect
-    px_per_nm = NM / rig.frame.map.m_per_px  # the map's middle lies between the two
-    rig.click((rect.centerx - 2 * px_per_nm, rect.centery + 2.5 * px_per_nm))
+    x_px, y_px = rig.frame.map.to_px(0, 0)
+    px_per_nm = NM / rig.frame.map.m_per_px
+    rig.click((x_px - 4 * px_per_nm, y_px + 2 * px_per_nm))
     assert rig.game.selected == 1
 
 
@@ -23,4 +23,32 @@ def test_the_map_opens_fitted_to_the_aircraft(play, level, size):
     sheet, lines = rig.frame.map, rig.projection.lines
     places_px = sheet.to_px(*np.vstack([lines.scene.traffic.position_m, lines.camera.position_m]).T[:2]).T
     assert all(sheet.rect.inflate(-40, -60).collidepoint(each) for each in places_px.tolist())
-    assert (np.ptp(places_px, axis=0) / size).max() > 0.7
+    assert (np.ptp(places_px, axis=0) / size).max() > 0.5
+
+
+@pytest.mark.parametrize("level", ["patrol", "parked", "coast", "ladder", "merge", "closing-in"])
+@pytest.mark.parametrize("keys", ["l TAB m m", "l m m TAB"])
+def test_no_panel_hides_an_aircraft_or_the_camera(play, level, keys):
+    rig = play(level, (640, 480))
+    rig.game.introduce()
+    rig.press(*keys.split())
+    lines = rig.projection.lines
+    places_px = rig.frame.map.to_px(*np.vstack([lines.scene.traffic.position_m, lines.camera.position_m]).T[:2]).T
+    assert not any(panel.collidepoint(each) for each in places_px.tolist() for panel in rig.frame.panels)
+    assert rig.game.selected in dict(rig.frame.labels)
+
+
+def test_a_tight_formation_has_one_label(play):
+    rig = play("patrol", (640, 480))
+    rig.press("l", "TAB", "m", "m")
+    flights = [rig.game.world.fleet.names[index].split()[0] for index, _ in rig.frame.labels]
+    assert sorted(flights) == ["Cobra", "Eagle", "Falcon", "Fishbed", "Flanker", "Hornet", "Texaco", "Viper"]
+
+
+def test_a_map_that_the_player_has_moved_stays_put(play):
+    rig = play("patrol", (640, 480))
+    rig.press("m", "m", "]")
+    before = rig.frame.map
+    rig.game.introduce()
+    rig.press("TAB")
+    assert rig.frame.map == before
