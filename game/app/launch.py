@@ -1,5 +1,6 @@
 """Starts the display and runs the loop."""
 
+import ctypes
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -21,6 +22,33 @@ from .windows.window import Window
 _NO_DISPLAY = "there is no display to open a window on. To get a picture without one, use: shot --out a.png"
 
 
+def _wayland_is_bare() -> bool:
+    """GNOME draws no title bars for Wayland windows, and SDL draws them only with libdecor."""
+    if "gnome" not in os.environ.get("XDG_CURRENT_DESKTOP", "").lower():
+        return False
+    try:
+        ctypes.CDLL("libdecor-0.so.0")
+    except OSError:
+        return True
+    return False
+
+
+def _xwayland_is_exact() -> bool:
+    """Whether X11 has a pixel for each of the monitors' own."""
+    try:
+        os.environ["SDL_VIDEODRIVER"] = "wayland"
+        pygame.display.init()
+        true_px = [max(pygame.display.list_modes(display=each)) for each in range(pygame.display.get_num_displays())]
+        pygame.display.quit()
+        os.environ["SDL_VIDEODRIVER"] = "x11"
+        pygame.display.init()
+        return sorted(pygame.display.get_desktop_sizes()) == sorted(true_px)
+    except pygame.error:
+        return False
+    finally:
+        pygame.display.quit()
+
+
 @contextmanager
 def opened(game: Game) -> Iterator[Desktop]:
     """A desktop with no windows yet. Audio is never started."""
@@ -31,7 +59,8 @@ def opened(game: Game) -> Iterator[Desktop]:
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")  # the click that picks a window also selects in it
     os.environ.setdefault("SDL_MAC_CTRL_CLICK_EMULATE_RIGHT_CLICK", "1")
     if os.environ.get("WAYLAND_DISPLAY") and not on_purpose:
-        os.environ["SDL_VIDEODRIVER"] = "wayland,x11"  # SDL would take Xwayland first, whose pixels get resampled
+        # SDL would take Xwayland first, whose pixels may get resampled.
+        os.environ["SDL_VIDEODRIVER"] = "x11" if _wayland_is_bare() and _xwayland_is_exact() else "wayland,x11"
     try:
         pygame.display.init()
     except pygame.error as error:

@@ -1,6 +1,7 @@
 """Python versions, monitors, scales and the habits of each desktop."""
 
 import ast
+import ctypes.util
 import json
 import subprocess
 import sys
@@ -125,3 +126,19 @@ def test_a_maximised_window_is_so_again_after_full_screen_and_after_a_restart(di
     wait_for(maximised)
     display.run("wmctrl", "-i", "-r", window, "-b", "remove,maximized_vert,maximized_horz")
     display.wait_for_title(window, "900×600")
+
+
+@pytest.mark.parametrize(
+    ("desktop", "scale", "without_libdecor"),
+    [("ubuntu:GNOME", 1, "x11"), ("GNOME", 2, "wayland"), ("KDE", 1, "wayland")],
+)
+def test_a_title_bar_is_worth_xwayland_only_if_that_is_exact(display, desktop, scale, without_libdecor):
+    """Xvfb stands for an Xwayland of 1920x1200, on a monitor with as many pixels or twice as many each way."""
+    need("weston")
+    with tempfile.TemporaryDirectory() as folder:
+        display.env |= {"XDG_RUNTIME_DIR": folder, "XDG_CURRENT_DESKTOP": desktop}
+        options = "--backend=x11-backend.so", "--use-pixman", "--width=1920", "--height=1200", f"--scale={scale}"
+        display.start("weston", *options, "--no-config", "--socket=tally", stderr=subprocess.DEVNULL)
+        wait_for(Path(folder, "tally").exists)
+        display.env["WAYLAND_DISPLAY"] = "tally"
+        assert probe(display)[0] == ("wayland" if ctypes.util.find_library("decor-0") else without_libdecor)
