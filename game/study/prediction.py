@@ -95,7 +95,14 @@ def sight(specimen: Specimen, viewer: Viewer, search: bool = True) -> Job[Sight]
     survey = Survey(stage, "detect")
     detection = yield from survey.margins()
     searches_m = (yield from survey.search_m()) if search else np.full((len(PEOPLE), stage.places), math.nan)
+    if (reader := _for_task(specimen, viewer, "aspect")) is not viewer:
+        stage = Stage(specimen, reader, ranges_m)
     return Sight(specimen, viewer, detection, (yield from Survey(stage, "aspect").margins()), searches_m)
+
+
+def _for_task(specimen: Specimen, viewer: Viewer, task: Task) -> Viewer:
+    """Scenery is too slow to draw finer, and its places differ by far more."""
+    return viewer.finer() if viewer.real and task == "aspect" and specimen.background == "sky" else viewer
 
 
 def real_ranges(specimen: Specimen, eye: Eye = TYPICAL_EYE) -> Ranges:
@@ -108,6 +115,6 @@ def player_ranges(specimen: Specimen, model: Model, screen: Screen, eye: Eye = T
 
 def margins_at(specimen: Specimen, viewer: Viewer, task: Task, ranges_m: Floats) -> Floats:
     """Drawn at just these ranges. Over scenery, the median of the places."""
-    stage = Stage(specimen, viewer, ranges_m)
+    stage = Stage(specimen, _for_task(specimen, viewer, task), ranges_m)
     figures = finish((stage.detection if task == "detect" else stage.aspect)(np.arange(len(ranges_m))))
     return np.asarray(np.median(figures[..., 0], axis=1))

@@ -2,16 +2,18 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pygame
 
-from ..core.arrays import Ints
+from ..core.arrays import Floats, Ints
 from ..eye import aspect_margin, detect, sub_pixel_offsets_px
 from ..optics.camera import Camera, heading_and_pitch_deg
 from ..optics.haze import HazeMode
 from ..optics.sightlines import Sightlines
+from ..render.aircraft.draw import PATCHES_TO_PX
 from ..render.draw_list import DrawList
 from ..render.pixels import pixels_of
 from ..render.projection import Projection
@@ -20,7 +22,7 @@ from ..world.clouds import clear_share
 from .hiding import Hider, hidden_by
 from .jobs import Job
 from .stage import REVERSED, moved
-from .viewer import WIDEST_PX, Viewer, background_light, coarsening, player, real_pilot, widths_px, with_change
+from .viewer import FINER, WIDEST_PX, Viewer, background_light, coarsening, player, real_pilot, widths_px, with_change
 
 Cause = Literal["too small", "haze", "cloud", "ground clutter", "cockpit", "aircraft"]
 
@@ -80,15 +82,8 @@ def _look(viewer: Viewer, projection: Projection, index: int, renderer: Renderer
     x_px, y_px = int(drawn.placement.x_px[index]), int(drawn.placement.y_px[index])
     crop = pygame.Rect(x_px - half_px, y_px - half_px, 2 * half_px + 1, 2 * half_px + 1).clip((0, 0), screen.size_px)
 
-    def pictures(*lists: DrawList) -> Job[Ints]:
-        tiles = []
-        for each in lists:
-            yield
-            tiles.append(pixels_of(renderer.draw([(each, crop)], quality, easel)[0]) & 0xFFFFFF)
-        yield
-        return np.array(tiles)
-
-    before, after = (yield from pictures(drawn.without(index), drawn))[:, None]
+    pictures = partial(_pictures, renderer, quality, easel)
+    before, after = (yield from pictures(crop, drawn.without(index), drawn))[:, None]
     without = background_light(before)
     stimulus = viewer.stimulus(with_change(without, before, after), without, coarser)
     yield
@@ -96,16 +91,43 @@ def _look(viewer: Viewer, projection: Projection, index: int, renderer: Renderer
     margin, aspect = float(seen.margin[0]), 0.0
     if margin > 0:
         per_side, only = viewer.per_side(width_px), (np.arange(len(drawn.scale)) == index)[:, None]
-        backward = replace(drawn, axes=np.where(only[..., None], drawn.axes * REVERSED, drawn.axes))
-        offsets_px = sub_pixel_offsets_px(per_side)
-        if per_side > 1:
-            after = yield from pictures(*(moved(drawn, only * each) for each in offsets_px))
-            stimulus = replace(stimulus, with_aircraft=with_change(without, before, after))
-        after = yield from pictures(*(moved(backward, only * each) for each in offsets_px))
-        aspect = float(aspect_margin(stimulus, with_change(without, before, after), per_side, viewer.eye)[0])
+        both = drawn, replace(drawn, axes=np.where(only[..., None], drawn.axes * REVERSED, drawn.axes))
+        if viewer.real and width_px <= PATCHES_TO_PX:
+            inner = crop.inflate(-2 * viewer.surround_px(1), -2 * viewer.surround_px(1))
+            fine = [replace(each, screen=viewer.finer().screen) for each in (drawn.without(index), *both)]
+            corner_px = (np.array(inner.topleft) - np.array(screen.size_px) // 2) * FINER + np.array(
+                screen.size_px
+            ) // 2
+            tiles = yield from pictures(
+                pygame.Rect(corner_px.tolist(), (inner.width * FINER, inner.height * FINER)), *fine
+            )
+            light = without.repeat(2, axis=1)
+            top, left = inner.top - crop.top, inner.left - crop.left
+            light[..., top : top + inner.height, left : left + inner.width] += _mean_change(tiles[:1], tiles[1:])
+        else:
+            views = (moved(each, only * offset_px) for each in both for offset_px in sub_pixel_offsets_px(per_side))
+            light = with_change(without, before, (yield from pictures(crop, *views)))
+        posed, backward = np.split(light, 2, axis=1)
+        aspect = float(aspect_margin(replace(stimulus, with_aircraft=posed), backward, per_side, viewer.eye)[0])
     yield
     cause = None if margin >= 1 else _cause(projection, index, margin, float(seen.uncluttered_margin[0]))
     return Seeing(margin, min(aspect, margin), cause)
+
+
+def _pictures(renderer: Renderer, quality: Quality, easel: Easel, crop: pygame.Rect, *lists: DrawList) -> Job[Ints]:
+    tiles = []
+    for each in lists:
+        yield
+        tiles.append(pixels_of(renderer.draw([(each, crop)], quality, easel)[0]) & 0xFFFFFF)
+    yield
+    return np.array(tiles)
+
+
+def _mean_change(before: Ints, after: Ints) -> Floats:
+    """Of light, over each square of FINER by FINER pixels."""
+    count, rows, columns = after.shape
+    change = with_change(np.zeros(1), before, after)
+    return np.asarray(change.reshape(3, count, rows // FINER, FINER, columns // FINER, FINER).mean(axis=(3, 5)))
 
 
 def _cause(projection: Projection, index: int, margin: float, uncluttered: float) -> Cause:

@@ -1,7 +1,7 @@
 """Who looks, and at what: a player at a screen, or a real pilot, whose screen is too fine to matter."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from ..render.scenery.sky import PLAIN_SKY
 
 DAYLIGHT_CD_M2 = 3000.0  # of the plain sky
 WIDEST_PX = 250  # a wider aircraft is drawn with coarser pixels: for a real pilot, one over 2° wide
+# The renderer draws a small aircraft from patches about a pixel wide, which move its aspect margin by up to a quarter.
+# A player sees just that. A real pilot does not, so their aspect is judged from a picture this many times finer.
+FINER = 4
 _MOST_PER_SIDE = 6
 _MOST_SURROUND_PX = 64  # bounds the work where pixels are finer than an eye can use
 _GRID_MATTERS_TO_PX = 40  # of an aircraft's width
@@ -39,6 +42,9 @@ class Viewer:
     def per_side(self, width_px: float) -> int:
         """Of the grid of sub-pixel positions over which an aircraft's aspect is judged."""
         return 1 if width_px > _GRID_MATTERS_TO_PX else min(positions_per_side(self.pixel_arcmin), _MOST_PER_SIDE)
+
+    def finer(self) -> "Viewer":
+        return replace(self, screen=lens(self.screen.focal_px * FINER), pixel_arcmin=self.pixel_arcmin / FINER)
 
     def surround_px(self, coarser: int) -> int:
         return min(surround_px(self.pixel_arcmin * coarser), _MOST_SURROUND_PX)

@@ -53,7 +53,8 @@ def test_the_survey_finds_what_drawing_every_range_would(model, aircraft, pose):
 def test_ranges_rise_evenly_with_contrast_through_the_haze_rows():
     models = [replace(NONE, scale=formula(2), contrast=formula(gain)) for gain in np.geomspace(0.5, 1, 12).tolist()]
     steps = np.diff(np.log([player_ranges(replace(SIDE_ON, haze_mode="rows"), each, DESKTOP) for each in models]).T)
-    assert ((steps > 0.005) & (steps < 0.05)).all()
+    assert ((steps > 0) & (steps < 0.05)).all()
+    assert steps[0].min() > 0.7 * steps[0].max()  # detection never sticks at a row's edge
 
 
 @pytest.mark.parametrize("background", ["cloud", "land", "sea"])

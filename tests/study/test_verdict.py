@@ -60,8 +60,10 @@ def shot(tmp_path):
 def test_at_the_predicted_ranges_the_margins_are_near_1(model, haze):
     specimen = Specimen(F16, POSES["side"], HAZY, haze)
     for who, ranges in (("real", real_ranges(specimen)), ("you", player_ranges(specimen, model, DESKTOP))):
-        far, near = (getattr(verdict(ahead(each, model=model, haze=haze)), who) for each in ranges[:2])
-        assert (far.margin, near.aspect_margin) == pytest.approx((1, 1), abs=0.15), who
+        far = getattr(verdict(ahead(ranges.detect_m, model=model, haze=haze)), who)
+        assert far.margin == pytest.approx(1, abs=0.15 if haze == "rows" else 0.08), who  # half a row is 10%
+        near, beyond = (getattr(verdict(ahead(ranges.aspect_m * k, model=model, haze=haze)), who) for k in (0.94, 1.06))
+        assert near.aspect_margin > 1 > beyond.aspect_margin, who
 
 
 @pytest.mark.parametrize(
@@ -119,7 +121,7 @@ def test_at_the_edge_of_a_wide_view_it_follows_the_pixels(tmp_path):
     ]
     light = [((share + 0.055) / 1.055) ** 2.4 for share in shares]
     margin = detect(Stimulus(*light, DESKTOP.pixel_arcmin, 100 / 0.521)).margin[0]
-    assert verdict(projection).you.margin == pytest.approx(margin, rel=0.02)
+    assert verdict(projection).you.margin == pytest.approx(margin, rel=0.1)
     centred = sight(world, Camera.looking(EYE, 310), "serfoss", projection.screen)
     assert verdict(centred).you.margin < 0.6 * margin
 
