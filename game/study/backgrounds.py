@@ -21,7 +21,7 @@ from ..world.motion.traffic import attitude
 from ..world.weather import Weather
 from .specimen import Specimen
 
-PLACES = 15
+PLACES = 13
 LOOK_DOWN_DEG = 20.0
 CLEARANCE_M = 5000 * FOOT_M  # of the aircraft, over what is behind it; the eye is higher, by more the farther it is
 LOOKING_DOWN = attitude(0.0, -math.radians(LOOK_DOWN_DEG))

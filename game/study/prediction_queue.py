@@ -149,7 +149,7 @@ class PredictionQueue:
             *(camera.position_m / _EYE_M),
             2 * (hidden_by(projection, np.array([index]))[0] is None),
         ]
-        exactly = lines.vista.key, hash(traffic.position_m.tobytes()), quality.coarseness
+        exactly = lines.vista.key, hash(traffic.position_m.tobytes()), quality
         key = _subject(projection, index), quality.textured, camera.aboard
         solve = partial(judge, projection, index, self._renderer, quality)
         return self._verdicts.ask(key, _Moment(np.array(figures), exactly), solve, self._this_round())

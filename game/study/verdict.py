@@ -26,7 +26,8 @@ from .viewer import FINER, WIDEST_PX, Viewer, background_light, coarsening, play
 
 Cause = Literal["too small", "haze", "cloud", "ground clutter", "cockpit", "aircraft"]
 
-_FINEST = Quality(coarseness=-1)  # scenery in single pixels
+_HURRIED_ARCMIN = 60  # one slice of work on a wider aircraft could cost a frame
+_PLAIN = 2  # a margin that leaves no doubt
 _NEAR_THE_HORIZON = 0.02  # the sine of the highest elevation at which the ground can mask
 _PAST_ANY_CLOUD = 1e4  # times the range
 
@@ -54,11 +55,15 @@ class Verdict(NamedTuple):
 
 
 def judge(projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Verdict]:
-    """For one of `projection.lines.others`. Off the screen, it is judged as if the view turned to it."""
+    """For one of `projection.lines.others`. Off the screen, it is judged as if the view turned to it.
+
+    In a hurried picture, an aircraft that is plain even when shrunk to 1° is given those lower margins.
+    """
     lines, you, pilot = projection.lines, player(projection.model, projection.screen), real_pilot()
     shown = projection if projection.on_screen[index] else _turned(lines, index, you, lines.haze_mode)
-    yours = yield from _look(you, shown, index, renderer, replace(quality, hurried=False))
-    real = yield from _look(pilot, _turned(lines, index, pilot, "smooth"), index, renderer, _FINEST)
+    finest = Quality(coarseness=-1, hurried=quality.hurried)  # scenery in single pixels
+    yours = yield from _seeing(you, shown, index, renderer, quality)
+    real = yield from _seeing(pilot, _turned(lines, index, pilot, "smooth"), index, renderer, finest)
     return Verdict(real, yours, None if yours.sees else hidden_by(projection, np.array([index]))[0])
 
 
@@ -67,7 +72,18 @@ def _turned(lines: Sightlines, index: int, viewer: Viewer, haze_mode: HazeMode) 
     return Projection(Sightlines(lines.scene, replace(lines.camera, axes=axes), haze_mode), viewer.screen, viewer.model)
 
 
-def _look(viewer: Viewer, projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Seeing]:
+def _seeing(viewer: Viewer, projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Seeing]:
+    look = partial(_look, viewer, projection, index, renderer, replace(quality, hurried=False))
+    if quality.hurried and widths_px(projection.draw_list)[index] * viewer.pixel_arcmin > _HURRIED_ARCMIN:
+        seeing = yield from look(_HURRIED_ARCMIN)
+        if seeing.aspect_margin >= _PLAIN or seeing.margin == 0:
+            return seeing
+    return (yield from look(math.inf))
+
+
+def _look(
+    viewer: Viewer, projection: Projection, index: int, renderer: Renderer, quality: Quality, widest_arcmin: float
+) -> Job[Seeing]:
     drawn, screen, easel = projection.draw_list, projection.screen, Easel()
     width_px = float(widths_px(drawn)[index])
     if not viewer.real:
@@ -85,7 +101,9 @@ def _look(viewer: Viewer, projection: Projection, index: int, renderer: Renderer
     pictures = partial(_pictures, renderer, quality, easel)
     before, after = (yield from pictures(crop, drawn.without(index), drawn))[:, None]
     without = background_light(before)
-    stimulus = viewer.stimulus(with_change(without, before, after), without, coarser)
+    shrunk = min(widest_arcmin / (width_px * viewer.pixel_arcmin), 1)
+    yield
+    stimulus = viewer.stimulus(with_change(without, before, after), without, coarser * shrunk)
     yield
     seen = detect(stimulus, viewer.eye)
     margin, aspect = float(seen.margin[0]), 0.0
@@ -107,6 +125,7 @@ def _look(viewer: Viewer, projection: Projection, index: int, renderer: Renderer
         else:
             views = (moved(each, only * offset_px) for each in both for offset_px in sub_pixel_offsets_px(per_side))
             light = with_change(without, before, (yield from pictures(crop, *views)))
+        yield
         posed, backward = np.split(light, 2, axis=1)
         aspect = float(aspect_margin(replace(stimulus, with_aircraft=posed), backward, per_side, viewer.eye)[0])
     yield

@@ -171,6 +171,9 @@ def test_one_that_fills_the_view_is_plain(range_m):
     found = verdict(ahead(range_m))
     assert found.real.reads
     assert found.you.reads
+    hurried = finish(judge(ahead(range_m), 0, RENDERER, Quality(hurried=True)))
+    assert 1 < hurried.real.aspect_margin <= found.real.aspect_margin
+    assert 1 < hurried.you.aspect_margin < found.you.aspect_margin
 
 
 def test_sensitivity_scales_only_the_players_margins():
