@@ -59,6 +59,7 @@ def test_shot_gives_every_aircraft_in_level_order(capsys, tmp_path):
     behind, ahead = json.loads((tmp_path / "a.json").read_text())["aircraft"]
     assert (behind["x_px"], behind["y_px"], behind["range_m"]) == (None, None, 500)
     assert ahead == {
+        "id": "F-16C 2#1",
         "name": "F-16C 2",
         "position_m": pytest.approx([3000, 4000, 3000]),
         "range_m": pytest.approx(5000),
