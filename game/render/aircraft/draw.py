@@ -42,11 +42,6 @@ def draw_aircraft(canvas: Ints, batch: Batch, bank: Bank, hurried: bool = False)
             draw_giant(canvas, batch, entry, faces_of(batch, np.array([entry]), solid_of))
 
 
-def fragments_alone(batch: Batch, bank: Bank) -> Fragments:
-    """Of aircraft that are not giants, before any gain, dot or rounding."""
-    return _fragments(batch, np.arange(len(batch)), _patch_share(batch), bank, hurried=False)
-
-
 def _patch_share(batch: Batch) -> Floats:
     share = clip((PATCHES_TO_PX - batch.width_px) / (PATCHES_TO_PX - FACES_FROM_PX), 0, 1).astype(np.float32)
     aliased = [each.drawn.aliased for each in batch.crops]
