@@ -1,20 +1,22 @@
 """tallysim report"""
 
 import argparse
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import re
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from ..core.errors import InputError
+from ..core.errors import InputError, quoted
 from ..models.catalogue import all_models, told_apart
 from ..models.model import Model
 from ..reports.ranking.data import report_csv, report_data
 from ..reports.ranking.page import report_html
 from ..reports.ranking.terminal import report_text
+from ..reports.ranking.verdict import spoken_of
+from ..reports.ranking.words import BEHIND
 from ..study.ranking import Case, Standing, ranked
 from ..study.specimen import BACKGROUNDS
-from .options import add_choice, add_export, add_models, add_screen, as_json, export, screen_from, tell
+from .options import add_choice, add_export, add_models, add_screen, as_json, checked, export, screen_from, tell
+from .progress import progress
 from .specimen_options import add_specimen
 
 _WRITERS: dict[str, Callable[[Case, Sequence[Standing]], str]] = {
@@ -25,27 +27,42 @@ _WRITERS: dict[str, Callable[[Case, Sequence[Standing]], str]] = {
 }
 
 
+def _degrees(text: str) -> float:
+    found = re.fullmatch(r"\s*([0-9]{1,3}(?:\.[0-9]{1,20})?)\s*(?:°|deg)?\s*", text, re.IGNORECASE)
+    if not found:
+        raise InputError(f"{quoted(text)} will not do. Give degrees from 0 to half the field of view, such as 25.")
+    return float(found[1])
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
     add_specimen(parser, "side", "20nm")
     add_choice(parser, "--haze", "rows", "smooth", "off", about="as the game draws it; the real eye's is always smooth")
     add_choice(parser, "--background", *BACKGROUNDS, about="what lies behind the aircraft")
+    about = "right of the screen's centre, up to half the field of view (default: 0)"
+    parser.add_argument("--off-axis", type=checked(_degrees), default=0.0, metavar="DEG", help=about)
     add_models(parser, "all")
     add_export(parser, *_WRITERS)
     add_screen(parser)
 
 
 def run(args: argparse.Namespace) -> str | None:
-    case = Case(args.aircraft, args.aspect, args.visibility, args.haze, screen_from(args), args.background)
+    screen = screen_from(args)
+    if args.off_axis > screen.fov_deg / 2:
+        raise InputError(
+            f"--off-axis: {args.off_axis:g}° is off the screen, whose edge is {screen.fov_deg / 2:g}° from its centre. "
+            "Give less, or a wider --fov."
+        )
+    case = Case(args.aircraft, args.aspect, args.visibility, args.haze, screen, args.background, args.off_axis)
     models = list({(model.id, model.path): model for model in told_apart(args.model or all_models(tell))}.values())
-    standings = _judge(case, models, skip_faulty=not args.model)
-    return export(args, {name: partial(write, case, ranked(standings)) for name, write in _WRITERS.items()})
+    standings = ranked(_judge(case, models, skip_faulty=not args.model))
+    return export(args, {form: partial(_written, form, case, standings) for form in _WRITERS})
 
 
 def _judge(case: Case, models: Sequence[Model], skip_faulty: bool) -> list[Standing]:
     standings = []
     for number, model in enumerate(models, 1):
         try:
-            with _progress(f"Measuring model {number} of {len(models)}"):
+            with progress(f"Measuring model {number} of {len(models)}"):
                 standings.append(case.judge(model))
         except InputError as error:
             if not skip_faulty:
@@ -54,14 +71,10 @@ def _judge(case: Case, models: Sequence[Model], skip_faulty: bool) -> list[Stand
     return standings
 
 
-@contextmanager
-def _progress(line: str) -> Iterator[None]:
-    """Shows a line on a terminal while the block runs, then wipes it."""
-    if not sys.stderr.isatty():
-        yield
-        return
-    print(line, end="\r", file=sys.stderr, flush=True)
-    try:
-        yield
-    finally:
-        print(" " * len(line), end="\r", file=sys.stderr, flush=True)
+def _written(form: str, case: Case, standings: Sequence[Standing]) -> str:
+    if form != "csv":  # which has no verdict
+        for other in case.others:
+            with progress(f"Measuring {BEHIND[other.background]}"):
+                other.measure(spoken_of(standings))
+    with progress("Drawing the pictures" if form == "html" else "Writing the report"):
+        return _WRITERS[form](case, standings)

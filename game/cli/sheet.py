@@ -8,6 +8,7 @@ from ..models.catalogue import all_models, told_apart
 from ..render.pixels import png
 from ..reports.sheet import DEFAULT_RANGES_M, MOST_MODELS, MOST_RANGES, make_sheet
 from .options import add_models, add_picture_out, add_screen, checked, screen_from, tell
+from .progress import progress
 from .specimen_options import add_specimen
 
 
@@ -26,6 +27,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     models, ranges_m = told_apart(args.model or all_models(tell)), args.range or DEFAULT_RANGES_M
-    sheet = make_sheet(models, args.aircraft, args.aspect, screen_from(args), ranges_m, args.visibility)
-    save(args.out, png(sheet))
+    screen = screen_from(args)
+    with progress("Drawing the sheet"):
+        sheet = make_sheet(models, args.aircraft, args.aspect, screen, ranges_m, args.visibility)
+        save(args.out, png(sheet))
     tell(f"Saved {args.out} ({sheet.width}×{sheet.height}).")

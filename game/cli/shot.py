@@ -17,6 +17,7 @@ from ..render.pixels import png
 from ..world.level import ViewName, find_aircraft
 from .flight_options import add_level, add_view, level_from, view_from
 from .options import add_choice, add_picture_out, as_json, checked, monitor_from
+from .progress import progress
 
 _SWITCHES = {
     "--follow": "turn the camera to the selected aircraft",
@@ -70,8 +71,9 @@ def run(args: argparse.Namespace) -> None:
     view.loupe, view.chart, view.equal_size, view.hud = args.loupe, args.chart, args.equal_size, not args.no_hud
     view.map.show("full" if view_name == "map" else "inset" if args.inset else "off")
 
-    surface, frame = take_shot(game, view, args.size or DEFAULT_SIZE_PX)
-    save(args.out, png(surface))
-    if args.json:
-        verdict = {"verdict": describe_verdict(frame, game)} if args.select else {}
-        save(args.json, as_json(describe(frame, view) | verdict).encode())
+    with progress("Drawing the picture"):
+        surface, frame = take_shot(game, view, args.size or DEFAULT_SIZE_PX)
+        save(args.out, png(surface))
+        if args.json:
+            verdict = {"verdict": describe_verdict(frame, game)} if args.select else {}
+            save(args.json, as_json(describe(frame, view) | verdict).encode())

@@ -10,6 +10,7 @@ from ..optics.screen import NARROWEST_FOV_DEG, Screen
 from .jobs import finish
 from .margins import Margins, Stretch
 from .prediction import RANGES_M, Sight, sight
+from .specimen import Specimen
 from .viewer import player
 
 WINGMAN_M = 1000 * FOOT_M
@@ -41,13 +42,13 @@ def zoomed(screen: Screen) -> Screen:
     return replace(screen, fov_deg=max(screen.fov_deg / _ZOOM, NARROWEST_FOV_DEG))
 
 
-def costs_of(own: Sight) -> Costs:
-    """From the player's sight on their own screen."""
+def costs_of(own: Sight, centred: Specimen) -> Costs:
+    """From the player's sight on their own screen. Whoever zooms turns to the aircraft, which is then `centred`."""
     specimen, model, screen = own.specimen, own.viewer.model, own.viewer.screen
 
-    def gain(other: Screen) -> tuple[float, float]:
+    def gain(seen: Specimen, other: Screen) -> tuple[float, float]:
         viewer = replace(player(model, other), eye=own.viewer.eye)
-        detect, aspect = finish(sight(specimen, viewer, search=False)).ranges().shares_of(own.ranges())
+        detect, aspect = finish(sight(seen, viewer, search=False)).ranges().shares_of(own.ranges())
         return detect - 1, aspect - 1
 
     far_scale, wingman_scale = specimen.sight(model, screen, _CLOSURE_M).scale.tolist()
@@ -55,8 +56,8 @@ def costs_of(own: Sight) -> Costs:
     range_m = RANGES_M[: max(RANGES_M.searchsorted(farthest_m), 1)]
     growing = np.diff(np.log(specimen.sight(model, screen, range_m).scale / range_m)) > 1e-6
     return Costs(
-        coarser_gain=gain(coarser(screen)),
-        zoom_gain=gain(zoomed(screen)),
+        coarser_gain=gain(specimen, coarser(screen)),
+        zoom_gain=gain(centred, zoomed(screen)),
         wingman_scale=wingman_scale,
         closure=float(_CLOSURE_M[0] / WINGMAN_M) * wingman_scale / far_scale,
         grows_receding_m=[(float(range_m[near]), float(range_m[far])) for near, far in _runs(growing)],

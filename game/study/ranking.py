@@ -24,6 +24,7 @@ class Standing:
     model: Model
     ranges: Ranges
     shares: tuple[float, float]  # of the real eye's ranges: detection, then aspect
+    search_share: float
     costs: Costs
     sight: Sight  # for spreads and pictures
 
@@ -66,9 +67,15 @@ class Case:
         return self.real_sight.ranges()
 
     @cached_property
-    def other(self) -> "Case":
-        """The same over land, or against the sky if this is not: a verdict speaks of both."""
-        return replace(self, background="land" if self.background == "sky" else "sky")
+    def others(self) -> list["Case"]:
+        """The same against the sky and over land, leaving out this one: a verdict speaks of both."""
+        both: tuple[Background, ...] = ("sky", "land")
+        return [replace(self, background=each) for each in both if each != self.background]
+
+    @cached_property
+    def _centred(self) -> Specimen:
+        """One for all models, since they share its scenery."""
+        return replace(self.specimen, off_axis_deg=0) if self.off_axis_deg else self.specimen
 
     def sight(self, model: Model) -> Sight:
         """The player's. Raises InputError if the model has no usable value at some range."""
@@ -76,11 +83,20 @@ class Case:
             self._sights[model] = finish(sight(self.specimen, player(model, self.screen)))
         return self._sights[model]
 
+    def measure(self, models: Iterable[Model]) -> list[Sight]:
+        """The real pilot's sight, then the player's under each model. All are kept."""
+        return [self.real_sight, *map(self.sight, models)]
+
+    def search_share(self, model: Model) -> float:
+        """Of the real eye's search range. Finite even if that is 0."""
+        return max(self.sight(model).ranges().search_m, 1) / max(self.real.search_m, 1)
+
     def judge(self, model: Model) -> Standing:
         """With its costs, which take twice as long again as its sight."""
         own = self.sight(model)
         ranges = own.ranges()
-        return Standing(model, ranges, ranges.shares_of(self.real), costs_of(own), own)
+        costs = costs_of(own, self._centred)
+        return Standing(model, ranges, ranges.shares_of(self.real), self.search_share(model), costs, own)
 
 
 def is_match(share: float) -> bool:
@@ -88,4 +104,5 @@ def is_match(share: float) -> bool:
 
 
 def ranked(standings: Iterable[Standing]) -> list[Standing]:
-    return sorted(standings, key=lambda standing: standing.misses)
+    """Matches first: 9.9% short is a match, though as a ratio it is worse than 10.1% long."""
+    return sorted(standings, key=lambda standing: (not standing.matches, standing.misses))

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 
 from ...study.margins import Stretch
-from ...study.prediction import Ranges
+from ...study.prediction import Ranges, Sight
 from ...study.ranking import Case, Standing
 from ..records import as_csv
 from . import words
+from .verdict import headline, spoken_of, verdict
 
 
 def report_data(case: Case, standings: Sequence[Standing]) -> dict[str, object]:
     screen, monitor = case.screen, case.screen.monitor
     return {
-        "verdict": " ".join([words.headline(standings), *words.verdict(case, standings)]),
+        "verdict": " ".join([headline(case, standings), *verdict(case, standings)]),
         "caveat": words.CAVEAT,
         "screen": {"width_px": screen.width_px, "height_px": screen.height_px, "fov_deg": screen.fov_deg}
         | vars(monitor),
@@ -21,17 +22,33 @@ def report_data(case: Case, standings: Sequence[Standing]) -> dict[str, object]:
         "visibility_m": case.visibility_m,
         "haze": case.haze_mode,
         "background": case.background,
-        "real": _metres(case.real),
-        "models": [_figures(rank, each) | _flaws(each) for rank, each in enumerate(standings, 1)],
+        "off_axis_deg": case.off_axis_deg,
+        "real": _with_spreads(case.real_sight),
+        "models": [_figures(rank, each) | _flaws(each) | _more(each) for rank, each in enumerate(standings, 1)],
+        "other_backgrounds": [
+            {
+                "background": other.background,
+                "real": _with_spreads(other.real_sight),
+                "models": [{"model": model.id} | _with_spreads(other.sight(model)) for model in spoken_of(standings)],
+            }
+            for other in case.others
+        ],
     }
 
 
 def report_csv(case: Case, standings: Sequence[Standing]) -> str:
     """One row for each model. A cell of flaws holds stretches such as 900-1800, with spaces between them."""
+    shared = {"real_" + key: value for key, value in _spreads(case.real_sight).items()} | {
+        "background": case.background,
+        "off_axis_deg": case.off_axis_deg,
+        "sensitivity": case.screen.monitor.sensitivity,
+    }
     records = [
         _figures(rank, each)
         | {"real_" + key: value for key, value in _metres(case.real).items()}
         | {key: " ".join(f"{near:.0f}-{far:.0f}" for near, far in found) for key, found in _flaws(each).items()}
+        | _more(each)
+        | shared
         for rank, each in enumerate(standings, 1)
     ]
     return as_csv(list(records[0]), records)
@@ -39,6 +56,25 @@ def report_csv(case: Case, standings: Sequence[Standing]) -> str:
 
 def _metres(ranges: Ranges) -> dict[str, float]:
     return {key: round(range_m, 1) for key, range_m in ranges._asdict().items()}
+
+
+def _spreads(sight: Sight) -> dict[str, float]:
+    """Such as detect_people_low_m."""
+    spreads = {"people": sight.between_people(), "places": sight.between_places()}
+    return {
+        f"{key.removesuffix('_m')}_{between}_{end}_m": _metres(ranges)[key]
+        for between, spread in spreads.items()
+        for key in Ranges._fields
+        for end, ranges in spread._asdict().items()
+    }
+
+
+def _with_spreads(sight: Sight) -> dict[str, object]:
+    return {**_metres(sight.ranges()), **_spreads(sight)}
+
+
+def _more(standing: Standing) -> dict[str, object]:
+    return {"matches": standing.matches, "search_share": round(standing.search_share, 4), **_spreads(standing.sight)}
 
 
 def _figures(rank: int, standing: Standing) -> dict[str, object]:

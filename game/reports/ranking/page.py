@@ -7,15 +7,18 @@ from html import escape
 import pygame
 
 from ... import __version__
+from ...models.model import Model
 from ...render.pixels import png
+from ...study.prediction import Sight
 from ...study.ranking import TOLERANCE, Case, Standing, is_match
 from ...ui.chart import Chart, Series
 from ..sheet import MOST_MODELS, make_sheet
 from . import words
+from .pictures import at_its_ranges, enlarged
 from .style import STYLE
+from .verdict import headline, spoken_of, verdict
 
 _CHART_PX, _CHART_TEXT_PX = (2080, 1080), 26  # shown at half size, to stay sharp on dense screens
-_TASKS = ("Detect", "Aspect")
 _FULL_BAR = 2.0  # the share that fills a bar, which puts the real eye in the middle
 
 
@@ -25,9 +28,14 @@ def report_html(case: Case, standings: Sequence[Standing]) -> str:
     chart = Chart(_CHART_PX, series, "scale", case.airframe.span_m, _CHART_TEXT_PX).surface
     visibility_m = None if case.haze_mode == "off" else case.visibility_m
     sheet = make_sheet(shown, case.airframe, case.aspect, case.screen, visibility_m=visibility_m)
-    real = zip(_TASKS, map(words.reach_text, case.real[:2]), strict=True)
-    real_cells = "".join(f'<td data-label="{task}">{reach}</td>' for task, reach in real)
-    headings = "".join(f"<th>{heading}</th>" for heading in ("Model", *_TASKS, *words.COST_HEADINGS))
+    real = zip(words.TASKS, map(words.reach_text, case.real), _spreads(case.real_sight), strict=True)
+    real_cells = "".join(f'<td class="range" data-label="{task}">{reach}{spread}</td>' for task, reach, spread in real)
+    headings = "".join(f"<th>{heading}</th>" for heading in ("Model", *words.TASKS, *words.COST_HEADINGS))
+    paragraphs = "".join(f'<p class="verdict">{escape(words.glued(each))}</p>' for each in verdict(case, standings))
+    behind_the_verdict = "".join(
+        f"<h3>{words.BEHIND[each.background].capitalize()}</h3>{_gallery(each, spoken_of(standings))}"
+        for each in (case, *case.others)
+    )
     no_flaws = "" if any(map(words.flaws, standings)) else words.NO_FLAWS
     return f"""<!doctype html>
 <html lang="en">
@@ -40,12 +48,17 @@ def report_html(case: Case, standings: Sequence[Standing]) -> str:
 <body>
 <header>
 <p class="brand">Tally · which model is right for this screen?</p>
-<h1>{escape(words.headline(standings))}</h1>
-<p class="verdict">{escape(" ".join(words.verdict(case, standings)))}</p>
+<h1>{escape(headline(case, standings))}</h1>
+{paragraphs}
 {_definitions(words.conditions(case))}
 <p class="caveat">{escape(words.CAVEAT)}</p>
 </header>
 <main>
+<h2>The pictures behind the verdict</h2>
+<p>The middle of what the observer was shown, at the ranges where it could only just detect the aircraft, and only
+just tell which way it points. Each pixel is enlarged to a square block, so it is plainer here than in flight.
+A real pilot is shown pixels too fine for an eye to see.</p>
+{behind_the_verdict}
 <h2>Ranking and costs</h2>
 <p>{escape(words.RANKING_KEY)} The line across each bar is the real eye. {no_flaws}</p>
 <table>
@@ -54,12 +67,17 @@ def report_html(case: Case, standings: Sequence[Standing]) -> str:
 <tr class="real"><td></td><th scope="row">Real eye</th>{real_cells}<td colspan="4"></td></tr>
 {"".join(_row(rank, each) for rank, each in enumerate(standings, 1))}</tbody>
 </table>
+{_definitions(words.range_key(case))}
 {_definitions(words.cost_key(case))}
+<h2>Each model at its own ranges</h2>
+<p>The pictures judged {words.BEHIND[case.background]}, in order of rank.</p>
+{_gallery(case, [each.model for each in standings])}
 <h2>How much each model enlarges</h2>
 <p>Scale against range. A model that works by dots or contrast alone stays at 1.</p>
 {_picture(chart, "chart", "A chart of each model's scale against range")}
 <h2>The pixels</h2>
-<p>The aircraft as the game draws it on this screen (any haze is in rows), with models down and ranges across.</p>
+<p>The aircraft as the game draws it at the centre of this screen, against the sky (any haze is in rows), with models
+down and ranges across.</p>
 {_picture(sheet, "sheet", "The aircraft under each model at several ranges, enlarged pixel by pixel")}
 </main>
 <footer>Made by Tally {__version__}.</footer>
@@ -75,8 +93,9 @@ def _definitions(meanings: dict[str, str]) -> str:
 
 def _row(rank: int, standing: Standing) -> str:
     model = standing.model
-    flaws = "".join(f'<small class="flaw">{flaw}</small>' for flaw in words.flaws(standing))
-    bars = "".join(map(_bar, _TASKS, standing.ranges, standing.shares))
+    flaws = "".join(f'<small class="flaw">{words.glued(flaw)}</small>' for flaw in words.flaws(standing))
+    shares = (*standing.shares, standing.search_share)
+    bars = "".join(map(_bar, words.TASKS, standing.ranges, shares, _spreads(standing.sight)))
     costs = zip(words.COST_HEADINGS, words.cost_cells(standing), strict=True)
     cost_cells = "".join(f'<td class="cost" data-label="{heading}">{cell}</td>' for heading, cell in costs)
     return (
@@ -85,15 +104,48 @@ def _row(rank: int, standing: Standing) -> str:
     )
 
 
-def _bar(label: str, range_m: float, share: float) -> str:
+def _spreads(sight: Sight) -> list[str]:
+    """Under each of the three ranges."""
+    spreads = {"People": sight.between_people()}
+    if sight.specimen.background != "sky":
+        spreads["Places"] = sight.between_places()
+    lines = [
+        [f"<small>{between} {span}</small>" for span in words.spread_texts(sight.ranges(), spread)]
+        for between, spread in spreads.items()
+    ]
+    return ["".join(each) for each in zip(*lines, strict=True)]
+
+
+def _bar(label: str, range_m: float, share: float, spreads: str) -> str:
     kind = "match" if is_match(share) else "short" if share < 1 - TOLERANCE else "long"
     return (
         f'<td class="range {kind}" data-label="{label}"><div class="figures">{words.reach_text(range_m)} '
         f"<b>{words.percent(share)}</b></div>"
-        f'<div class="bar"><i style="width:{min(share / _FULL_BAR, 1):.1%}"></i></div></td>'
+        f'<div class="bar"><i style="width:{min(share / _FULL_BAR, 1):.1%}"></i></div>{spreads}</td>'
     )
 
 
+def _gallery(case: Case, models: Sequence[Model]) -> str:
+    pairs = map(_pair, ["A real pilot", *(model.name for model in models)], case.measure(models))
+    return f'<div class="gallery">{"".join(pairs)}</div>'
+
+
+def _pair(name: str, sight: Sight) -> str:
+    figures = []
+    for task, (range_m, picture) in zip(words.TASKS[:2], at_its_ranges(sight), strict=True):
+        surface, factor = enlarged(picture)
+        caption = f"{task} at {words.reach_text(range_m)}"
+        description = escape(f"{name}, {words.BEHIND[sight.specimen.background]}: {caption}")
+        figures.append(
+            f"<figure>{_image(surface, description)}<figcaption>{caption}"
+            f"<small>enlarged {factor}× · {picture.pixel_arcmin:.2g}′ pixels</small></figcaption></figure>"
+        )
+    return f"<section><h4>{escape(name)}</h4>{''.join(figures)}</section>\n"
+
+
 def _picture(surface: pygame.Surface, kind: str, description: str) -> str:
-    data = base64.b64encode(png(surface)).decode()
-    return f'<figure class="{kind}" tabindex="0"><img alt="{description}" src="data:image/png;base64,{data}"></figure>'
+    return f'<figure class="{kind}" tabindex="0">{_image(surface, description)}</figure>'
+
+
+def _image(surface: pygame.Surface, description: str) -> str:
+    return f'<img alt="{description}" src="data:image/png;base64,{base64.b64encode(png(surface)).decode()}">'

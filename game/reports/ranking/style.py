@@ -19,11 +19,12 @@ body { max-width: 1120px; margin: 0 auto; padding: 48px 24px; color: var(--white
 h1 { margin: 8px 0 16px; font-size: clamp(26px, 4vw, 38px); line-height: 1.15; letter-spacing: -.02em;
   text-wrap: balance }
 h2 { margin: 56px 0 4px; font-size: 24px; letter-spacing: -.01em }
+h3 { margin: 24px 0 8px; font-size: 18px }
 p { max-width: 52em; margin: 0 0 20px; color: var(--muted) }
 .brand, dt, thead th, td::before { font-size: 12px; font-weight: 600; letter-spacing: .06em; text-transform: uppercase;
   color: var(--muted) }
 .brand { margin: 0; color: var(--amber) }
-.verdict { font-size: 19px; color: var(--white) }
+.verdict { margin-bottom: 12px; font-size: 18px; color: var(--white) }
 .caveat { padding-left: 16px; border-left: 3px solid var(--amber); font-size: 15px }
 dl { display: grid; grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); gap: 10px; margin: 24px 0 }
 dl div { padding: 12px 14px; border-radius: 8px; background: #ffffff0d }
@@ -35,7 +36,7 @@ tr { border-bottom: 1px solid #ffffff1a }
 thead tr { border-color: var(--slate) }
 th, td { padding: 10px; text-align: left; font-weight: 400 }
 thead th { vertical-align: bottom; overflow-wrap: normal }
-thead th:nth-child(n+5), .cost { width: 1%; text-align: right }
+thead th:nth-child(n+6), .cost { width: 1%; text-align: right }
 tbody th { font-weight: 600 }
 td { white-space: nowrap }
 code { display: inline-block; font-size: 12px; font-weight: 400; color: var(--muted) }
@@ -44,7 +45,7 @@ small { display: block; font-size: 13px; font-weight: 400; line-height: 1.4; col
 .flaw::before { content: "! "; font-weight: 700 }
 .real { background: #ffffff0d }
 .rank { width: 1%; padding-right: 0; text-align: right; color: var(--muted) }
-.range { width: 16% }
+.range { width: 14% }
 .figures { display: flex; justify-content: space-between; gap: 8px; font-size: 15px }
 .match { --bar: var(--green) }
 .short { --bar: #7fb2f0 }
@@ -54,8 +55,18 @@ small { display: block; font-size: 13px; font-weight: 400; line-height: 1.4; col
 .bar { position: relative; height: 6px; margin: 4px 0; border-radius: 3px; background: #ffffff1a }
 .bar i { display: block; height: 100%; border-radius: 3px; background: var(--bar) }
 .bar::after { content: ""; position: absolute; inset: -3px auto -3px 50%; border-left: 2px solid var(--white) }
-figure { margin: 0; overflow-x: auto; border: 1px solid var(--slate); border-radius: 8px }
-img { display: block; width: 100% }
+figure { margin: 0 }
+img { display: block }
+.gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(324px, 100%), 1fr)); gap: 10px }
+.gallery section { display: flex; flex-wrap: wrap; align-content: start; justify-content: space-evenly; gap: 6px 12px;
+  padding: 10px 12px; border-radius: 8px; background: #ffffff0d }
+.gallery h4 { width: 100%; margin: 0; text-align: center }
+.gallery figure { overflow-x: auto }
+.gallery img { image-rendering: pixelated }
+figcaption { width: 144px; margin-top: 4px; font-size: 14px }
+figcaption small { font-size: 11px }
+.chart, .sheet { overflow-x: auto; border: 1px solid var(--slate); border-radius: 8px }
+.chart img, .sheet img { width: 100% }
 .chart img { min-width: 760px }
 .sheet img { min-width: 1060px }
 footer { margin-top: 40px; font-size: 13px; color: var(--muted) }
@@ -63,11 +74,16 @@ footer { margin-top: 40px; font-size: 13px; color: var(--muted) }
   body { padding: 28px 16px }
   .verdict { font-size: 17px }
   thead, td:empty { display: none }
-  tr { display: grid; position: relative; grid-template-columns: repeat(4, 1fr); gap: 6px 16px; padding: 14px 0 }
+  tr { display: grid; position: relative; grid-template-columns: repeat(12, 1fr); gap: 8px 0; padding: 14px 0 }
   th, td, .range, .cost { width: auto; padding: 0; text-align: left }
   tbody th { grid-column: 1 / -1; padding-right: 32px }
   .rank { position: absolute; top: 14px; right: 0; width: auto }
-  .range, .real td { grid-column: span 2 }
+  .range { grid-column: span 4; padding-right: 10px; white-space: normal }
+  .cost { grid-column: span 3 }
+  .range + .cost { grid-column: span 4 }
+  .cost:last-child { grid-column: span 2 }
+  .figures { flex-wrap: wrap; gap: 0 4px; font-size: 13px }
+  .range small { font-size: 12px }
   .real { margin: 0 -16px; padding: 14px 16px }
   td[data-label]::before { content: attr(data-label); display: block; font-size: 11px; letter-spacing: 0;
     text-transform: none }

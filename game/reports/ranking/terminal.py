@@ -1,35 +1,78 @@
 """The report for a terminal."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from ...study.prediction import Sight
 from ...study.ranking import Case, Standing
 from ..records import aligned
 from . import words
+from .verdict import headline, verdict
 
 _WIDTH = 100
 
 
 def report_text(case: Case, standings: Sequence[Standing]) -> str:
-    rows = [
-        ["", "Model", "Detect", "", "Aspect", "", *words.COST_HEADINGS],
-        ["", "real eye", words.reach_text(case.real.detect_m), "", words.reach_text(case.real.aspect_m), *[""] * 5],
-    ]
-    for rank, each in enumerate(standings, 1):
-        figures = zip(map(words.reach_text, each.ranges[:2]), map(words.percent, each.shares), strict=True)
-        rows.append([str(rank), each.model.id, *(cell for pair in figures for cell in pair), *words.cost_cells(each)])
     flaws = [f"{each.model.id}: {flaw}" for each in standings for flaw in words.flaws(each)]
     sections = [
-        _wrapped(words.headline(standings), " ".join(words.verdict(case, standings))),
-        aligned(list(words.conditions(case).items()), left=(0, 1)),
-        aligned(rows, left=(1,)),
-        _wrapped(*flaws or [words.NO_FLAWS]),
+        *map(_wrapped, [headline(case, standings), *verdict(case, standings)]),
+        _definitions(words.conditions(case)),
+        _ranking(case, standings),
+        *([] if case.background == "sky" else [_places(case, standings)]),
         _wrapped(words.RANKING_KEY),
-        aligned(list(words.cost_key(case).items()), left=(0, 1)),
+        _definitions(words.range_key(case)),
+        _table(
+            [["", "Model", *words.COST_HEADINGS], *(["", each.model.id, *words.cost_cells(each)] for each in standings)]
+        ),
+        _definitions(words.cost_key(case)),
+        _wrapped(*flaws or [words.NO_FLAWS]),
         _wrapped(words.CAVEAT),
     ]
     return "\n".join(sections)
 
 
+def _ranking(case: Case, standings: Sequence[Standing]) -> str:
+    def cells(sight: Sight, shares: Sequence[str]) -> list[str]:
+        ranges = sight.ranges()
+        columns = map(words.reach_text, ranges), shares, words.spread_texts(ranges, sight.between_people())
+        return [cell for task in zip(*columns, strict=True) for cell in task]
+
+    rows = [
+        ["", "Model", *(cell for task in words.TASKS for cell in (task, "", "People"))],
+        ["", "real eye", *cells(case.real_sight, ["", "", ""])],
+    ]
+    for rank, each in enumerate(standings, 1):
+        shares = [words.percent(share) for share in (*each.shares, each.search_share)]
+        rows.append([str(rank), each.model.id, *cells(each.sight, shares)])
+    return _table(rows)
+
+
+def _places(case: Case, standings: Sequence[Standing]) -> str:
+    rows = [["", "Model", *(cell for task in words.TASKS for cell in (task, "Places"))]]
+    for name, sight in [("real eye", case.real_sight), *((each.model.id, each.sight) for each in standings)]:
+        ranges = sight.ranges()
+        columns = map(words.reach_text, ranges), words.spread_texts(ranges, sight.between_places())
+        rows.append(["", name, *(cell for task in zip(*columns, strict=True) for cell in task)])
+    return _table(rows)
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    """Each row is a rank, a name and figures. A name that would push them off the page gets a line of its own."""
+    room = _WIDTH - max(map(len, aligned([[rank, "", *rest] for rank, _, *rest in rows], left=()).splitlines()))
+    fitted = [[rank.rjust(2), name, *rest] if len(name) < room else ["", "", *rest] for rank, name, *rest in rows]
+    return "".join(
+        line if len(name) < room else _wrapped(f"{rank:>2}  {name}") + line
+        for (rank, name, *_), line in zip(rows, aligned(fitted, left=(1,)).splitlines(keepends=True), strict=True)
+    )
+
+
+def _definitions(meanings: Mapping[str, str]) -> str:
+    indent = max(map(len, meanings)) + 2
+    return "".join(
+        textwrap.fill(meaning, _WIDTH, initial_indent=term.ljust(indent), subsequent_indent=" " * indent) + "\n"
+        for term, meaning in meanings.items()
+    )
+
+
 def _wrapped(*paragraphs: str) -> str:
-    return "".join(textwrap.fill(each, _WIDTH) + "\n" for each in paragraphs)
+    return "".join(textwrap.fill(words.glued(each), _WIDTH).replace(words.GLUE, " ") + "\n" for each in paragraphs)

@@ -1,80 +1,69 @@
 """What the report says, in whichever format it is shown."""
 
+import re
 from collections.abc import Sequence
 
-from ...core.units import range_text
-from ...models.built_in import MATCHED, NONE
+from ...core.units import FOOT_M, NM_M, range_text
 from ...optics.settings import monitor_text
+from ...study.backgrounds import PLACES
 from ...study.costs import coarser, zoomed
 from ...study.margins import Stretch
-from ...study.ranking import TOLERANCE, Case, Standing
+from ...study.prediction import Ranges, Spread
+from ...study.ranking import TOLERANCE, Case, Standing, is_match
 from ...study.specimen import VIEWS
 from ...world.level import UNLIMITED_M
 from ...world.weather import visibility_text
 
 CAVEAT = (
-    "These are predictions from published vision models that look at still pictures. The ranges are not checked on "
-    "people. They are for someone who knows where to look. Matched is fitted to this same observer, so "
-    "its agreement is no proof. The drill command measures your own eyes."
+    "These are predictions by a model of the eye, and are not checked on people at a screen. Detection, clutter and "
+    "search are fitted to published measurements of people; only colour and search are also tested on figures outside "
+    "the fit. Aspect is unvalidated, and motion, which helps most over the ground, is left out. Matched is fitted to "
+    "this same observer, so its agreement is no proof. The drill command measures your own eyes, and docs/eye.md in "
+    "Tally's manual gives the evidence."
 )
 RANKING_KEY = (
-    "Detect is where an approaching aircraft becomes visible, less any gaps; aspect is where you can tell which way "
-    f"it points. Models are ranked by the worse of the two. Within {TOLERANCE:.0%} of the real eye is a match."
+    "Each percentage is of the real eye's range. Models are ranked by the worse of detection and aspect, "
+    f"and a match has both within {TOLERANCE:.0%}. Search does not count towards either."
 )
 NO_FLAWS = "No model here grows while receding, fades while closing or has a gap in detection."
+GLUE = "\N{NO-BREAK SPACE}"
+TASKS = ("Detect", "Aspect", "Search")
+BEHIND = {"sky": "against the sky", "cloud": "over cloud", "land": "over land", "sea": "over the sea"}
 COST_HEADINGS = ("Half resolution", "Zoom", "Wingman", "Closure")
 
 _HAZE = {"rows": "haze in 16 rows (the game's default)", "smooth": "smooth haze", "off": "the game's haze off"}
-_BEHIND = {"sky": "against the sky", "cloud": "over cloud", "land": "over land", "sea": "over the sea"}
 _MOST_STRETCHES = 3
 
 
-def headline(standings: Sequence[Standing]) -> str:
-    best = standings[0]
-    if len(standings) == 1:
-        return f"{best.model.name} {'matches' if best.matches else 'does not match'} a real eye on this screen."
-    if best.matches:
-        return f"On this screen, {best.model.name} comes closest to a real eye."
-    return f"No model here matches a real eye on this screen. {best.model.name} comes closest."
-
-
-def verdict(case: Case, standings: Sequence[Standing]) -> list[str]:
-    """The sentences under the headline."""
-    best, real = standings[0], case.real
-    sentences = [
-        f"A real pilot would detect the {case.airframe.name} {VIEWS[case.aspect]} at {reach_text(real.detect_m)}, "
-        f"and tell which way it points at {reach_text(real.aspect_m)}.",
-        f"With {best.model.name} you would do so at {' and '.join(map(reach_text, best.ranges[:2]))}.",
-    ]
-    if best.model is MATCHED and len(standings) > 2:
-        sentences.append(f"Matched is fitted to this test; the best of the rest is {_with_shares(standings[1])}.")
-    for each in standings[1:]:
-        if each.model is NONE:
-            detect, aspect = map(percent, each.shares)
-            sentences.append(f"With no help you get {detect} of the detection range and {aspect} of the aspect range.")
-    other = case.other
-    yours, unaided = (reach_text(other.sight(model).ranges().detect_m) for model in (best.model, NONE))
-    sentences.append(
-        f"{_BEHIND[other.background].capitalize()}, a real pilot would detect it at {reach_text(other.real.detect_m)}, "
-        f"and you at {yours}" + ("." if best.model is NONE else f", or {unaided} with no help.")
-    )
-    return sentences
-
-
 def conditions(case: Case) -> dict[str, str]:
+    monitor = case.screen.monitor
+    off_axis = f", {case.off_axis_deg:g}° right of the screen's centre" if case.off_axis_deg else ""
+    drilled = {"Your eye": f"{monitor.sensitivity:.3g}× as sensitive as the usual one, going by your drill"}
     return {
         "Screen": f"{case.screen} field of view",
-        "Monitor": monitor_text(case.screen.monitor),
-        "Aircraft": f"{case.airframe.name} {VIEWS[case.aspect]}, {_BEHIND[case.background]}",
+        "Monitor": monitor_text(monitor),
+        **(drilled if monitor.sensitivity != 1 else {}),
+        "Aircraft": f"{case.airframe.name} {VIEWS[case.aspect]}, {BEHIND[case.background]}{off_axis}",
         "Visibility": f"{visibility_text(case.visibility_m)}, with {_HAZE[case.haze_mode]}",
     }
 
 
+def range_key(case: Case) -> dict[str, str]:
+    places = {"Places": f"Each range is the median of {PLACES} places, and half of them lie in this span."}
+    return {
+        "Detect": "Where it becomes visible if you know just where to look, less any gaps.",
+        "Aspect": "Where you can tell which way it points.",
+        "Search": "Where half of searches have found it, closing at 360 kt, if told roughly where to look.",
+        "People": "Eyes differ, and two people in three lie in this span.",
+    } | ({} if case.background == "sky" else places)
+
+
 def cost_key(case: Case) -> dict[str, str]:
     width_px, height_px = coarser(case.screen).size_px
+    zoom = zoomed(case.screen).fov_text + (" on the aircraft" if case.off_axis_deg else "")
     meanings = (
         f"The larger gain, in detection or aspect range, from dropping to {width_px}×{height_px}.",
-        f"The larger gain, in detection or aspect range, from zooming to {round(zoomed(case.screen).fov_deg, 1):g}°.",
+        f"The larger gain, in detection or aspect range, from zooming to {zoom}.",
         "How oversized an aircraft is at 1,000 ft.",
         "How much it grows as it closes from 3,000 ft to 1,000 ft. A real one grows 3×.",
     )
@@ -98,8 +87,21 @@ def flaws(standing: Standing) -> list[str]:
     return [f"{flaw} {_stretches_text(stretches_m)}." for flaw, stretches_m in found.items() if stretches_m]
 
 
+def glued(text: str) -> str:
+    """So that no line breaks between a range and its unit."""
+    return re.sub(r"(?<=\d) (?=(nm|ft)\b)", GLUE, text)
+
+
 def percent(share: float) -> str:
-    return f"{share:.0%}"
+    """A near miss is not rounded into a match.
+
+    >>> percent(0.904), percent(0.896), percent(1.1004), percent(1.106)
+    ('90%', '89%', '111%', '111%')
+    """
+    shown = round(100 * share)
+    if not is_match(share) and abs(shown - 100) <= round(100 * TOLERANCE):
+        shown += 1 if share > 1 else -1
+    return f"{shown}%"
 
 
 def reach_text(range_m: float) -> str:
@@ -107,9 +109,21 @@ def reach_text(range_m: float) -> str:
     return f"over {range_text(range_m)}" if range_m >= UNLIMITED_M else range_text(range_m)
 
 
-def _with_shares(standing: Standing) -> str:
-    detect, aspect = map(percent, standing.shares)
-    return f"{standing.model.name} (detection {detect}, aspect {aspect})"
+def spread_texts(ranges: Ranges, spread: Spread) -> list[str]:
+    """For each of TASKS, in the unit of the range that it stands beside.
+
+    >>> spread_texts(Ranges(3704, 1852, 610), Spread(Ranges(2778, 741, 305), Ranges(5556, 2222, 1219)))
+    ['1.5–3.0', '0.4–1.2', '1,000–4,000']
+    """
+
+    def figure(end_m: float, beside_m: float) -> str:
+        if range_text(beside_m).endswith("ft"):
+            return f"{round(end_m / FOOT_M, -1):,.0f}"
+        return f"{end_m / NM_M:.{1 if end_m < 99.95 * NM_M else 0}f}"
+
+    return [
+        "–".join(figure(end_m, range_m) for end_m in ends_m) for range_m, *ends_m in zip(ranges, *spread, strict=True)
+    ]
 
 
 def _stretches_text(stretches_m: Sequence[Stretch]) -> str:

@@ -1,0 +1,107 @@
+"""The report's answer, in plain words."""
+
+from collections.abc import Sequence
+
+from ...models.built_in import MATCHED, NONE
+from ...models.model import Model
+from ...study.prediction import Ranges, Spread
+from ...study.ranking import Case, Standing, is_match
+from ...study.specimen import VIEWS
+from .words import BEHIND, percent, reach_text
+
+
+def headline(case: Case, standings: Sequence[Standing]) -> str:
+    best, real_eye = standings[0], f"a real eye {BEHIND[case.background]}"
+    if len(standings) == 1:
+        return f"{best.model.name} {'matches' if best.matches else 'does not match'} {real_eye} on this screen."
+    name = "The model None" if best.model is NONE else best.model.name  # "None comes closest" would mislead
+    if best.matches:
+        return f"{name} comes closest to {real_eye} on this screen."
+    return f"No model here matches {real_eye} on this screen. {name} comes closest."
+
+
+def spoken_of(standings: Sequence[Standing]) -> list[Model]:
+    """The models whose ranges the verdict gives over each background: the best, and no help."""
+    return [NONE] if standings[0].model is NONE else [standings[0].model, NONE]
+
+
+def verdict(case: Case, standings: Sequence[Standing]) -> list[str]:
+    """The paragraphs under the headline."""
+    best, aircraft = standings[0].model, f"the {case.airframe.name} {VIEWS[case.aspect]}"
+    return [
+        " ".join([_ranges(case, aircraft, best), *_about_matched(standings)]),
+        *(_ranges(other, "it", best) for other in case.others),
+        _searching(case, best),
+        _uncertainty(case),
+    ]
+
+
+def _ranges(case: Case, aircraft: str, best: Model) -> str:
+    real, yours, unaided = case.real, case.sight(best).ranges(), case.sight(NONE).ranges()
+    misses = _misses(yours.shares_of(real))
+    return (
+        f"{BEHIND[case.background].capitalize()}, a real pilot would detect {aircraft} at {reach_text(real.detect_m)}, "
+        f"and tell which way it points at {reach_text(real.aspect_m)}. "
+        f"With {_help(best)} you would do so at {_both(yours)}, which is "
+        + (f"not a match: {misses}." if misses else "a match.")
+        + ("" if best is NONE else f" With no help, it is {_both(unaided)}.")
+    )
+
+
+def _about_matched(standings: Sequence[Standing]) -> list[str]:
+    """Its name and its fit would otherwise flatter it."""
+    best, *rest = standings
+    if best.model is MATCHED and len(rest) > 1:
+        detect, aspect = map(percent, rest[0].shares)
+        runner_up = f"{rest[0].model.name} (detection {detect}, aspect {aspect})"
+        return [f"Matched is fitted to this observer; the best of the rest is {runner_up}."]
+    missing = (each for each in rest if each.model is MATCHED and not each.matches)
+    return [f"Matched misses here: {_misses(each.shares)}." for each in missing]
+
+
+def _searching(case: Case, best: Model) -> str:
+    cases = (case, *case.others)
+    yours = [f"{_by(each.sight(best).ranges().search_m)} {BEHIND[each.background]}" for each in cases]
+    real = [_by(each.real.search_m) for each in cases]
+    shares = [percent(each.search_share(best)) for each in cases]
+    return (
+        "All that is for someone who knows just where to look. If you know only roughly, and must search as it closes, "
+        f"then with {_help(best)} you have an even chance of finding it {_listed(yours)}. "
+        f"For a real pilot, that is {_listed(real)}, so you get {_listed(shares)} of their range."
+    )
+
+
+def _uncertainty(case: Case) -> str:
+    land = next(each for each in (case, *case.others) if each.background == "land")
+    return (
+        f"Eyes differ: two real pilots in three would detect it at {_span(case.real_sight.between_people())} "
+        f"{BEHIND[case.background]}. Places differ too: over land, "
+        f"half of them give the usual pilot {_span(land.real_sight.between_places())}."
+    )
+
+
+def _misses(shares: tuple[float, float]) -> str:
+    named = zip(("detection", "aspect"), shares, strict=True)
+    found = [f"{task} is {percent(share)}" for task, share in named if not is_match(share)]
+    return f"{_listed(found)} of the real range" if found else ""
+
+
+def _help(model: Model) -> str:
+    return "no help" if model is NONE else model.name
+
+
+def _by(search_m: float) -> str:
+    return f"by {reach_text(search_m)}" if search_m else "at no range"
+
+
+def _both(ranges: Ranges) -> str:
+    return f"{reach_text(ranges.detect_m)} and {reach_text(ranges.aspect_m)}"
+
+
+def _span(spread: Spread) -> str:
+    low, high = (reach_text(end.detect_m) for end in spread)
+    return f"about {low}" if low == high else f"{low} to {high}"
+
+
+def _listed(phrases: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
