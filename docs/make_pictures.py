@@ -15,14 +15,20 @@ from PIL import Image
 from game.app.game import Game
 from game.app.shot import take_shot
 from game.cli.main import main
-from game.models.built_in import FORMULAS, TECHNIQUES
+from game.core.units import NM_M, range_text
+from game.models.built_in import FORMULAS, NONE, TECHNIQUES
 from game.models.catalogue import BUILT_IN
 from game.optics.screen import Monitor, Screen
 from game.render.pixels import new_surface
+from game.reports.ranking.pictures import SIDE_PX, enlarged
+from game.study.ranking import Case
+from game.study.specimen import BACKGROUNDS
 from game.ui.notice_board import Messages
 from game.ui.page import PageStack
 from game.ui.screens.drill.title import drill_page
+from game.ui.text import MUTED, NAVY, write
 from game.ui.view import View
+from game.world.airframes.airframe import load_airframe
 from game.world.level import load_level
 
 SCREENS = ",".join(f"chihirobelmo@{size}" for size in ("1280x720", "1366x768", "1920x1080", "2560x1440", "3840x2160"))
@@ -71,6 +77,33 @@ def drill(path: Path) -> None:
     pygame.image.save(surface, path)
 
 
+def margins(path: Path) -> None:
+    """An F-16 at four margins over each background, for a real pilot and on the default screen with no help."""
+    shown, step_px, row_px, left_px, top_px = (0.5, 1, 2, 4), SIDE_PX + 6, SIDE_PX + 30, 76, 68
+    half_px = len(shown) * step_px + 24
+    surface = new_surface((left_px + 2 * half_px - 14, top_px + len(BACKGROUNDS) * row_px + 6))
+    surface.fill(NAVY)
+    for row, background in enumerate(BACKGROUNDS):
+        case, y_px = Case(load_airframe("f16"), "side", 20 * NM_M, "rows", Screen(), background), top_px + row * row_px
+        write(surface, background.capitalize(), (14, y_px + SIDE_PX // 2), 17, bold=True, anchor="midleft")
+        for half, (who, sight) in enumerate(
+            zip(("A real pilot", "You, with no help"), case.measure([NONE]), strict=True)
+        ):
+            for column, margin in enumerate(shown):
+                x_px = left_px + half * half_px + column * step_px
+                range_m, picture = sight.picture_at_margin(margin)
+                crop, factor = enlarged(picture)
+                box = surface.blit(crop, (x_px, y_px))
+                write(
+                    surface, f"{range_text(range_m)} · {factor}×", box.move(0, 3).midbottom, 13, MUTED, anchor="midtop"
+                )
+                if row == 0:
+                    write(surface, f"Margin {margin}", box.move(0, -4).midtop, 15, anchor="midbottom")
+            if row == 0:
+                write(surface, who, (left_px + half * half_px, 12), 19, bold=True)
+    pygame.image.save(surface, path)
+
+
 if __name__ == "__main__":
     folder = DOCS / "pictures"
     with tempfile.TemporaryDirectory() as home:
@@ -80,3 +113,4 @@ if __name__ == "__main__":
                 sys.exit(code)
         animation(folder / "models.gif")
         drill(folder / "drill.png")
+        margins(folder / "margins.png")
