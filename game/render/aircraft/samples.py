@@ -16,9 +16,9 @@ from .faces import Faces, Solid, faces_of
 
 _POINTS_PER_PX = 4  # along a line
 _LEAST_POINTS = 4200  # in the rectangle round an aircraft, which keeps its ink steady as it moves
+_THREE_LINES_UNDER_PX = 1800  # of that rectangle, below which most of its pixels hold an edge; two lines above
 _MOST_LINES_PER_PX = 32
 _AIRCRAFT_AT_ONCE, _POINTS_AT_ONCE = 64, 1 << 16  # these keep the work in the processor's cache
-_GOLDEN_RATIO = 0.6180339887
 _NEXT_CORNER = np.array([1, 2, 3, 0])
 # A key is a point's nearness, from 1 to 3 through its aircraft, in these units above the number of its face.
 _FACE_BITS, _NEARNESS_ONE = 22, 2.0**28
@@ -72,8 +72,9 @@ def _lay_out(batch: Batch, entries: Ints, faces: Faces, points_per_px: int) -> t
     low_px, high_px = np.minimum.reduceat(places_px, starts, axis=1), np.maximum.reduceat(places_px, starts, axis=1)
     corner_px = np.floor(low_px)
     (columns, rows), (width_px, height_px) = (high_px - corner_px).astype(np.int64) + 1, high_px - low_px
-    lines_per_px = np.ceil(_LEAST_POINTS / (points_per_px * width_px * height_px + 1e-9))
-    lines_per_px = clip(lines_per_px, *((1, 1) if points_per_px == 1 else (2, _MOST_LINES_PER_PX)))
+    area_px = width_px * height_px + 1e-9
+    lines_per_px = np.maximum(np.ceil(_LEAST_POINTS / (points_per_px * area_px)), 2 + (area_px < _THREE_LINES_UNDER_PX))
+    lines_per_px = np.minimum(lines_per_px, 1 if points_per_px == 1 else _MOST_LINES_PER_PX)
     per_px = lines_per_px.astype(np.int64)
     left_px, top_px = corner_px.astype(np.int64)
     tiles = _Tiles(entries, left_px, top_px, columns, rows, per_px, rows * per_px + columns)
@@ -141,15 +142,16 @@ def _spans(outlines: _Outlines) -> tuple[Ints, Ints, Floats]:
 
 def _fragments(tiles: _Tiles, outlines: _Outlines, points_per_px: int) -> Fragments:
     face, line, crossings = _spans(outlines)
-    stagger = 0.5 if points_per_px == 1 else (np.arange(tiles.lines.max() + 1) * _GOLDEN_RATIO % 1).take(line)
+    # The tiles' lines lie one after another in a buffer, each padded to a power of two.
+    width_bits = (int(tiles.columns.max()) * points_per_px - 1).bit_length()
+    first_line, per_px = tiles.lines.cumsum() - tiles.lines, tiles.lines_per_px.repeat(tiles.lines)
+    buffer_line = first_line.take(outlines.tile).take(face) + line
+    stagger = ((ramp(0 * tiles.lines, tiles.lines) % per_px + 0.5) / per_px).take(buffer_line)
     crossings -= stagger
     first, end = np.ceil(crossings).astype(np.int64)
     count = np.maximum(end - first, 0)
 
-    # The tiles' lines lie one after another in a buffer, each padded to a power of two.
-    width_bits = (int(tiles.columns.max()) * points_per_px - 1).bit_length()
-    first_line = tiles.lines.cumsum() - tiles.lines
-    start = ((first_line.take(outlines.tile).take(face) + line) << width_bits) + first
+    start = (buffer_line << width_bits) + first
     at_origin, by_u, by_v = outlines.plane.take(face, axis=1)
     # A face that is nearly edge-on has a wild plane, but then no line holds two of its points.
     nearness = (clip(at_origin + by_u * (first + stagger) + by_v * line, 0.5, 3.5) * _NEARNESS_ONE).astype(np.int64)
@@ -157,7 +159,7 @@ def _fragments(tiles: _Tiles, outlines: _Outlines, points_per_px: int) -> Fragme
     point = ramp(start, count)
     # These products may wrap round, but their sum comes out right.
     keys = step.repeat(count) * point + ((nearness << _FACE_BITS | face) - step * start).repeat(count)
-    nearest = np.zeros(int(first_line[-1] + tiles.lines[-1]) << width_bits, np.int64)
+    nearest = np.zeros(len(per_px) << width_bits, np.int64)
     np.maximum.at(nearest, point, keys)
 
     (point,) = (nearest > 0).nonzero()
