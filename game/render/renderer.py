@@ -20,8 +20,6 @@ from .scenery.backdrop import Backdrop, Blocks
 from .scenery.plan import draw_plan
 from .scenery.terrain import Terrain
 
-_FRAME_BYTES = 16_000_000
-
 
 @dataclass(frozen=True)
 class Quality:
@@ -47,9 +45,6 @@ class Renderer:
     def __init__(self) -> None:
         self._terrain: Terrain | None = None
         self._bank: Bank | None = None
-        # Once a block this large has been freed, glibc keeps a frame's arrays for the next, and does not hand them back
-        # to the system. Faulting them in again would take a tenth of a crowded frame. It touches no memory.
-        np.empty(_FRAME_BYTES, np.uint8)
 
     def _land(self, vista: Vista) -> Terrain:
         if self._terrain is None or self._terrain.seed != vista.scenery.seed:

@@ -61,12 +61,12 @@ def test_two_renderers_keep_their_own_land(tmp_path):
 
 
 def test_a_full_bank_gives_the_same_pictures(tmp_path, monkeypatch):
-    cramped, bank = Renderer(), Bank(BUILT_IN_TABLE, slots=30)
+    cramped, bank = Renderer(), Bank(BUILT_IN_TABLE, slots=(30, 12))
     monkeypatch.setattr(cramped, "bank", lambda _: bank)
     for seed in (1, 2, 3, 1):
         projection = sight(flock(tmp_path, 7, seed, nearest_m=1000))
         assert (render(projection, renderer=cramped) == render(projection)).all()
-    assert bank.capacity == 30
+    assert bank.capacity == 42
 
 
 def test_a_hurried_picture_has_the_same_ink_and_settles_to_the_same_pixels(tmp_path):

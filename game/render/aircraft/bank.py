@@ -4,6 +4,8 @@ Patches are measured from directions on a grid and blended, so ink changes smoot
 direction is measured when first wanted, and kept in a slot until the slot is needed for another.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...core.arrays import Bools, Floats, Ints
@@ -21,7 +23,7 @@ _DIRECTIONS = len(_BEARINGS_RAD) * len(_ELEVATIONS_RAD)
 _CELL_CORNERS = np.array([0, 1, len(_BEARINGS_RAD), len(_BEARINGS_RAD) + 1])[:, None]
 _MOST_SHAPES = 2 * MOST_AIRFRAMES * FORMS  # a level's, and those of its last edit
 _MOST_CUTS = _MOST_SHAPES * len(TIERS)  # a cut is a shape in one tier
-_USUAL_SLOTS = 3600  # of 3 kB, or 8 kB in the fine tier: every direction of eight shapes, and some to spare
+_USUAL_SLOTS = (2400, 600)  # for each tier, of 3 kB and 8 kB: the first holds every direction of six shapes
 _BYTES_FROM = 64  # patches; over this many, the errors of rounding to a byte cancel
 _WORTH_MEASURING = 8  # aircraft that can be drawn by their faces in the time of one measurement
 
@@ -54,7 +56,7 @@ def views_for(cut: Ints, from_eye: Floats) -> tuple[Ints, Floats]:
 
 
 class Bank:
-    def __init__(self, table: HazeTable, slots: int = _USUAL_SLOTS) -> None:
+    def __init__(self, table: HazeTable, slots: Sequence[int] = _USUAL_SLOTS) -> None:
         self.table = table
         # Memory is touched only for the shapes and the slots that get used.
         self.boxes: list[Floats] = [np.zeros((_MOST_CUTS, LAYOUT_ROWS, count), np.float32) for count in COUNTS]
@@ -69,9 +71,14 @@ class Bank:
         self._solids: dict[int, Solid] = {}
         self._numbering: tuple[tuple[Airframe, ...], Ints] = (), np.zeros(0, np.intp)
 
-    def _allocate(self, slots: int) -> None:
-        self.seen: list[Ints] = [
-            np.empty((slots, SEEN_ROWS * count), np.int8 if count >= _BYTES_FROM else np.int16) for count in COUNTS
+    def _allocate(self, by_tier: Sequence[int]) -> None:
+        """Each tier has a run of the slots to itself."""
+        self._by_tier, slots = by_tier, sum(by_tier)
+        self._first_slot = [sum(by_tier[:number]) for number, tier in enumerate(TIERS) for _ in tier.levels]
+        self._seen: list[Ints] = [
+            np.empty((count, SEEN_ROWS * COUNTS[level]), np.int8 if COUNTS[level] >= _BYTES_FROM else np.int16)
+            for tier, count in zip(TIERS, by_tier, strict=True)
+            for level in tier.levels
         ]
         self.unit_m2: Floats = np.empty((len(COUNTS), slots), np.float32)  # of `seen`
         self.paint: Floats = np.empty((3, slots), np.float32)  # the visible area times its paint
@@ -89,10 +96,15 @@ class Bank:
         if airframes != self._numbering[0]:
             if len(self._kinds.keys() | airframes) * FORMS > _MOST_SHAPES:
                 self._forget_shapes()
-                self._allocate(self.capacity)
+                self._allocate(self._by_tier)
             kinds = np.array([self._kinds.setdefault(airframe, len(self._kinds)) for airframe in airframes], np.intp)
             self._numbering = airframes, (kinds[:, None] * FORMS + np.arange(FORMS)).ravel()
         return self._numbering[1]
+
+    def seen(self, level: int, slots: Ints) -> Floats:
+        """(aircraft, 4 × SEEN_ROWS, patches) in each slot's `unit_m2`, from (aircraft, 4) slots."""
+        stored = self._seen[level].take(slots - self._first_slot[level] if self._first_slot[level] else slots, axis=0)
+        return stored.reshape(len(slots), 4 * SEEN_ROWS, -1).astype(np.float32)
 
     def solid(self, shape: int) -> Solid:
         if shape not in self._solids:
@@ -110,8 +122,9 @@ class Bank:
             self._used_at[slots] = self._look_ups
             return slots, None
         wanted, demand = np.unique(views, return_counts=True)
-        if len(wanted) > self.capacity:
-            self._allocate(3 * len(wanted) // 2)
+        needed = np.bincount(wanted // _DIRECTIONS % len(TIERS), minlength=len(TIERS))
+        if (needed > self._by_tier).any():
+            self._allocate(np.maximum(5 * needed // 4, self._by_tier).tolist())
         known = self._slot_of_view.take(wanted)
         self._used_at[known[known >= 0]] = self._look_ups
         self._owed = wanted[known < 0].take(demand[known < 0].argsort(kind="stable")).tolist()
@@ -134,7 +147,7 @@ class Bank:
         """Works on one view that these shapes may want when small. False if none is left, or not all would fit."""
         wanted = (shapes[:, None] * len(TIERS) * _DIRECTIONS + np.arange(_DIRECTIONS)).ravel()
         slots = self._slot_of_view.take(wanted)
-        if len(wanted) > self.capacity or slots.min(initial=0) >= 0 or self._owed:
+        if len(wanted) > self._by_tier[0] or slots.min(initial=0) >= 0 or self._owed:
             return False
         self._used_at[slots[slots >= 0]] = self._look_ups = self._look_ups + 1
         self._work_on(int(wanted[slots.argmin()]))
@@ -155,7 +168,8 @@ class Bank:
 
     def _measure(self, view: int, patchwork: Patchwork, levels: range, direction: int) -> None:
         """Into the slot that has been unused the longest."""
-        slot = int(self._used_at.argmin())
+        first = self._first_slot[levels[0]]
+        slot = first + int(self._used_at[first : first + len(self._seen[levels[0]])].argmin())
         if self._view_of_slot[slot] >= 0:
             self._slot_of_view[self._view_of_slot[slot]] = -1
         self._slot_of_view[view], self._view_of_slot[slot], self._used_at[slot] = slot, view, self._look_ups
@@ -165,5 +179,5 @@ class Bank:
         for level in reversed(levels):
             seen_m2 = seen_m2.reshape(SEEN_ROWS, COUNTS[level], -1).sum(axis=2)
             # No term is larger than the area that it multiplies, so the largest area sets the unit.
-            unit_m2 = max(float(seen_m2[0].max()), 1e-9) / np.iinfo(self.seen[level].dtype).max
-            self.seen[level][slot], self.unit_m2[level, slot] = np.rint(seen_m2.ravel() / unit_m2), unit_m2
+            unit_m2 = max(float(seen_m2[0].max()), 1e-9) / np.iinfo(self._seen[level].dtype).max
+            self._seen[level][slot - first], self.unit_m2[level, slot] = np.rint(seen_m2.ravel() / unit_m2), unit_m2

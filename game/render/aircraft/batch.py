@@ -88,14 +88,14 @@ class Batch:
         return len(self.aircraft)
 
     def on_canvas(self, owner: Ints, x_px: Ints, y_px: Ints, canvas_width_px: int) -> tuple[Ints, Bools]:
-        """Places on each owner's screen as indices into the flattened canvas, and which lie in its crop."""
+        """Places on each owner's screen as int32 indices into the flattened canvas, and which lie in its crop."""
         left, top, width, height, first_row = (
             self.boxes.take(owner, axis=1) if self._only_box is None else self._only_box
         )
         column, row = x_px - left, y_px - top
         # Read as unsigned, a negative number is too large, so one comparison tests both ends.
         inside = (column.view(np.uint32) < width.view(np.uint32)) & (row.view(np.uint32) < height.view(np.uint32))
-        return ((row + first_row) * canvas_width_px + column).astype(np.intp), inside
+        return (row + first_row) * canvas_width_px + column, inside
 
 
 def _figures(drawn: DrawList) -> Floats:

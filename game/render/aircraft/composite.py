@@ -14,68 +14,79 @@ _FULL = 1.001  # of cover; under this, every aircraft in a pixel has room
 _AT_ONCE = 1 << 14  # pixels, to stay in the processor's cache
 
 
-def lay_fragments(canvas: Ints, batch: Batch, shapes: Fragments, entries: Ints, repaid_share: Floats) -> None:
+def lay_fragments(canvas: Ints, batch: Batch, parts: list[Fragments], entries: Ints, repaid_share: Floats) -> None:
     """Uses up those of some entries, and adds their dots. Rounding is made good to each by its `repaid_share`."""
     flat, width_px = canvas.reshape(-1), canvas.shape[1]
-    (owner, _, _, light), pixel = _on_canvas(shapes, batch, width_px)
-    drawn = len(pixel)
     if batch.dotted:  # a dot joins as a fragment that covers nothing, to find its pixel and what is in front of it
-        dots, dot_pixel = _on_canvas(dot_fragments(batch, entries), batch, width_px)
-        owner, pixel = np.append(owner, dots.owner), np.append(pixel, dot_pixel)
-        light = np.append(light, np.zeros_like(dots.light), axis=1)
+        shapes, dots = Fragments.joined(parts), dot_fragments(batch, entries)
+        dots = dots.take(batch.on_canvas(dots.owner, dots.x_px, dots.y_px, width_px)[1].nonzero()[0])
+        parts = [shapes, dots._replace(light=np.zeros_like(dots.light))]
+    owner, pixel, light = _on_canvas(parts, batch, width_px)
     if not len(pixel):
         return
 
-    # Of the fragments in a pixel, the last is the host. It gathers the others, and is written after them.
-    claims, number = np.empty(flat.size, np.int32), np.arange(len(pixel), dtype=np.int32)
-    claims[pixel] = number
-    host = claims.take(pixel)
-    (guests,) = (host != number).nonzero()
-    hosts = host.take(guests)
-    weight, showing = batch.strength.take(owner), np.ones(len(pixel), np.float32)
+    host, guests = _hosts(pixel, flat.size)
+    showing = _room(host, guests, light[3], owner, batch.range_m)
+    light *= batch.strength.take(owner) * showing
     if len(guests):
-        _crowd_out(showing, host, guests, light[3], owner, batch.range_m)
-        weight *= showing
-    light *= weight
-    if len(guests):
-        for channel, extra in zip(light, light.take(guests, axis=1), strict=True):
-            np.add.at(channel, hosts, extra)
-    behind = flat.take(pixel)
-    parts = [slice(first, first + _AT_ONCE) for first in range(0, len(pixel), _AT_ONCE)]
-    for part in parts:
-        scenery = decode(behind[part])
-        scenery *= 1 - light[3, part]
-        light[:3, part] += scenery
+        for channel in light:
+            np.add.at(channel, host.take(guests), channel.take(guests))
+    chunks = [slice(first, first + _AT_ONCE) for first in range(0, len(pixel), _AT_ONCE)]
+    for chunk in chunks:
+        scenery = decode(flat.take(pixel[chunk]))
+        scenery *= 1 - light[3, chunk]
+        light[:3, chunk] += scenery
     if batch.dotted:
-        lay_dots(light[:3], host[drawn:], batch, shapes, dots, luminance(decode(behind[drawn:])), showing[drawn:])
+        own = slice(len(pixel) - len(dots.owner), None)
+        lay_dots(light[:3], host[own], batch, shapes, dots, luminance(decode(flat.take(pixel[own]))), showing[own])
 
     lost = light[3]  # which has served its turn
-    for part in parts:
-        wanted = light[:3, part].clip(0, 1)
+    for chunk in chunks:
+        wanted = light[:3, chunk].clip(0, 1)
         srgb = to_srgb(wanted)
-        flat[pixel[part]] = pack(srgb)
+        flat[pixel[chunk]] = pack(srgb)
         wanted -= LINEAR_OF_BYTE.take(srgb, mode="wrap")
-        lost[part] = luminance(wanted)
+        lost[chunk] = luminance(wanted)
     lost[guests] = 0
     owed = np.zeros(len(batch), np.float32)
     np.add.at(owed, owner, lost)
     _repay(canvas, batch, owed * repaid_share)
 
 
-def _on_canvas(fragments: Fragments, batch: Batch, width_px: int) -> tuple[Fragments, Ints]:
-    pixel, inside = batch.on_canvas(fragments.owner, fragments.x_px, fragments.y_px, width_px)
-    if inside.all():
-        return fragments, pixel
-    (kept,) = inside.nonzero()
-    return fragments.take(kept), pixel.take(kept)
+def _hosts(pixel: Ints, canvas_px: int) -> tuple[Ints, Ints]:
+    """Each fragment's host, and those that are not their own.
+
+    The last fragment in a pixel is its host. It gathers the light of the others, and is written after them.
+    """
+    claims, number = np.empty(canvas_px, np.int32), np.arange(len(pixel), dtype=np.int32)
+    claims[pixel] = number
+    host = claims.take(pixel)
+    return host, (host != number).nonzero()[0]
 
 
-def _crowd_out(showing: Floats, host: Ints, guests: Ints, cover: Floats, owner: Ints, range_m: Floats) -> None:
-    """Sets the share of each fragment that nearer ones leave room for.
+def _on_canvas(parts: list[Fragments], batch: Batch, width_px: int) -> tuple[Ints, Ints, Floats]:
+    """The owner, pixel and light of all that lie on it. The parts are let go one by one, to spare the memory."""
+    count = sum(len(part.owner) for part in parts)
+    (owners, pixels), light, filled = np.empty((2, count), np.int32), np.empty((4, count), np.float32), 0
+    while parts:
+        part = parts.pop(0)
+        pixel, inside = batch.on_canvas(part.owner, part.x_px, part.y_px, width_px)
+        if not inside.all():
+            part, pixel = part.take(inside.nonzero()[0]), pixel[inside]
+        room = slice(filled, filled := filled + len(pixel))
+        owners[room], pixels[room], light[:, room] = part.owner, pixel, part.light
+    return owners[:filled], pixels[:filled], light[:, :filled]
+
+
+def _room(host: Ints, guests: Ints, cover: Floats, owner: Ints, range_m: Floats) -> Floats:
+    """The share of each fragment that nearer ones leave room for.
 
     Aircraft in one pixel lie side by side until it is full, and a dot lies over the whole of it. So only pixels that
     overflow or hold a dot need sorting.
     """
+    showing = np.ones(len(host), np.float32)
+    if not len(guests):
+        return showing
     wanted = np.where(cover > 0, cover, np.float32(_FULL))
     hosts = host.take(guests)
     np.add.at(wanted, hosts, wanted.take(guests))
@@ -83,7 +94,8 @@ def _crowd_out(showing: Floats, host: Ints, guests: Ints, cover: Floats, owner: 
     overflows[hosts] = wanted.take(hosts) > _FULL
     (crowded,) = overflows.take(host).nonzero()
     if not len(crowded):
-        return
+        return showing
+    del wanted, hosts, overflows
     rank = np.empty(len(range_m), np.int64)
     rank[range_m.argsort(kind="stable")] = np.arange(len(rank))
     own = (cover.take(crowded) * _ONE).astype(np.int64)
@@ -96,6 +108,7 @@ def _crowd_out(showing: Floats, host: Ints, guests: Ints, cover: Floats, owner: 
     nearer -= np.maximum.accumulate(nearer * np.append(True, place[1:] != place[:-1]))
     room = np.maximum(_ONE - nearer, 0)
     showing[crowded.take(order)] = np.where(nearer > 0, np.minimum(room / np.where(own, own, _ONE), 1), 1)
+    return showing
 
 
 def _repay(canvas: Ints, batch: Batch, owed: Floats) -> None:

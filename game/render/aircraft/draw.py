@@ -34,10 +34,10 @@ def draw_aircraft(canvas: Ints, batch: Batch, bank: Bank, hurried: bool = False)
         lay_fragments(canvas, batch, fragments, others, patch_share)
         return
     layer, solid_of = _giants_behind(batch), _solids(batch, bank)
-    fragment_layer = layer.take(fragments.owner)
     for number in np.unique(layer).tolist():
         if len(entries := others[layer.take(others) == number]):
-            lay_fragments(canvas, batch, fragments.take((fragment_layer == number).nonzero()[0]), entries, patch_share)
+            own = [part.take((layer.take(part.owner) == number).nonzero()[0]) for part in fragments]
+            lay_fragments(canvas, batch, own, entries, patch_share)
         for entry in (giant & (layer == number)).nonzero()[0].tolist():
             draw_giant(canvas, batch, entry, faces_of(batch, np.array([entry]), solid_of))
 
@@ -53,7 +53,7 @@ def _solids(batch: Batch, bank: Bank) -> Callable[[int], Solid]:
     return lambda shape: bank.solid(numbers[shape])
 
 
-def _fragments(batch: Batch, entries: Ints, patch_share: Floats, bank: Bank, hurried: bool) -> Fragments:
+def _fragments(batch: Batch, entries: Ints, patch_share: Floats, bank: Bank, hurried: bool) -> list[Fragments]:
     parts, face_share = list[Fragments](), 1 - patch_share
     if len(small := entries[patch_share.take(entries) > 0]):
         parts, unmeasured = splat(batch, small, bank, hurried)
@@ -65,7 +65,7 @@ def _fragments(batch: Batch, entries: Ints, patch_share: Floats, bank: Bank, hur
                 for part in some:
                     np.multiply(part.light, share.take(part.owner), out=part.light)
         parts += by_faces
-    return Fragments.joined(parts)
+    return parts
 
 
 def _giants_behind(batch: Batch) -> Ints:

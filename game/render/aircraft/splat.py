@@ -113,8 +113,7 @@ def _boxes(poses: _Poses, bank: Bank, patches: int) -> _Boxes:
         if many := end - first:
             some, size = slice(first, end), many * COUNTS[level]
             out = table[:, filled : filled + size].reshape(6, many, -1).transpose(1, 0, 2)
-            seen = bank.seen[level].take(slots[some], axis=0).astype(np.float32)
-            np.matmul(blend[some], seen.reshape(many, 4 * SEEN_ROWS, -1), out=out[:, :2])
+            np.matmul(blend[some], bank.seen(level, slots[some]), out=out[:, :2])
             np.matmul(project[some], bank.boxes[level].take(poses.cut[some], axis=0), out=out[:, 2:])
             if level >= _HUED_LEVEL:
                 hues.append(_hues(bank.hues[level].take(poses.cut[some], axis=0), out[:, 1:2], poses.hue_share[some]))
