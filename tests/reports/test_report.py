@@ -179,7 +179,7 @@ def test_the_verdict_speaks_of_sky_and_land_whichever_is_asked_for(report):
 
 
 def test_a_search_that_mostly_fails_is_not_given_a_range(report):
-    assert "finding it at no range" in " ".join(report("--model none --size 4x4").split())
+    assert "finding it at no range" in " ".join(report("--model none --size 1366x8 --fov 5").split())
 
 
 def test_costs(figures):
