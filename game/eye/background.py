@@ -18,6 +18,7 @@ MASKING_REACH_CYCLES = 0.25
 ADAPTING_REACH_DEG = 0.1
 _BAND_TOP = 2.3  # times its middle, past which a band passes under 1%
 _CHEAP_PLACES = 48
+_NEAR_SIGMAS = 4  # what lies farther has under a ten-thousandth of the weight
 _AMPLE_TERMS = 128  # for a few huge pixels
 
 
@@ -84,6 +85,12 @@ class _Near(NamedTuple):
         down, across = self._weights(0, down_deg, reach_deg), self._weights(1, across_deg, reach_deg)
         return np.asarray(down[:, None, None, :] @ pictures @ across[:, None, :, None])[..., 0, 0]
 
+    def within(self, axis: int, places_deg: Floats, reach_deg: float) -> slice:
+        """Those of some rising places that count for any of the aircraft, and one more on each side."""
+        centre_deg, far_deg = self.centre_deg[:, axis], _NEAR_SIGMAS * np.hypot(self.spread_deg[:, axis], reach_deg)
+        first, last = places_deg.searchsorted([(centre_deg - far_deg).min(), (centre_deg + far_deg).max()])
+        return slice(max(first - 1, 0), last + 1)
+
     def _weights(self, axis: int, places_deg: Floats, reach_deg: float) -> Floats:
         sigmas = (places_deg - self.centre_deg[:, axis, None]) / np.hypot(self.spread_deg[:, axis, None], reach_deg)
         weights = np.exp(-0.5 * np.minimum(sigmas * sigmas, 50), dtype=np.float32)  # no denormal floats
@@ -117,10 +124,12 @@ def _clutter(contrast: Floats, pixel_deg: float, near: _Near, finest_cpd: tuple[
     power = np.empty((len(near.centre_deg), len(CHANNELS), len(BANDS_CPD)))
     for band, gains in enumerate(filters):
         rows, columns = gains.shape[1:]
-        filtered = _cosines(rows) @ (spectra[..., :rows, :columns] * gains) @ _cosines(columns).T
-        filtered *= filtered
+        reach_deg = MASKING_REACH_CYCLES / BANDS_CPD[band]
         down_deg, across_deg = _middles(rows) * down.width_deg, _middles(columns) * across.width_deg
-        power[..., band] = near.mean(filtered, down_deg, across_deg, MASKING_REACH_CYCLES / BANDS_CPD[band])
+        high, wide = near.within(0, down_deg, reach_deg), near.within(1, across_deg, reach_deg)
+        filtered = _cosines(rows)[high] @ (spectra[..., :rows, :columns] * gains) @ _cosines(columns)[wide].T
+        filtered *= filtered
+        power[..., band] = near.mean(filtered, down_deg[high], across_deg[wide], reach_deg)
     return np.sqrt(power)
 
 
