@@ -1,6 +1,6 @@
 """Short names for the array types in signatures, and a few array operations that numpy lacks or does slowly."""
 
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,11 +8,17 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+_Array = TypeVar("_Array", bound=NDArray[Any])
 
 
 def clip(values: Floats, low: float, high: float) -> Floats:
     """As ndarray.clip, which spends longer on checks than on the small arrays of a frame."""
     return np.minimum(np.maximum(values, low), high) if values.size < 2048 else values.clip(low, high)
+
+
+def joined(parts: list[_Array]) -> _Array:
+    """Along their last axis. A lone part is not copied."""
+    return parts[0] if len(parts) == 1 else cast(_Array, np.concatenate(parts, axis=-1))
 
 
 def ramp(starts: Ints, lengths: Ints) -> Ints:

@@ -6,8 +6,12 @@ from .arrays import Floats, Ints
 
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)  # of linear red, green and blue (ITU-R BT.709)
 
-_SHARES = np.arange(256) / 255
-LINEAR_OF_BYTE = np.where(_SHARES <= 0.04045, _SHARES / 12.92, ((_SHARES + 0.055) / 1.055) ** 2.4).astype(np.float32)
+# The sRGB curve (IEC 61966-2-1): a straight toe, then a power of the offset signal. All are shares of white.
+_TOE_END, _TOE_SLOPE, _OFFSET, _EXPONENT = 0.04045, 12.92, 0.055, 2.4
+_SIGNALS = np.arange(256) / 255
+LINEAR_OF_BYTE = np.where(
+    _SIGNALS <= _TOE_END, _SIGNALS / _TOE_SLOPE, ((_SIGNALS + _OFFSET) / (1 + _OFFSET)) ** _EXPONENT
+).astype(np.float32)
 _STEPS = 2**14 - 1  # fine enough that every byte survives the round trip
 _BYTE_OF_STEP = np.searchsorted((LINEAR_OF_BYTE[1:] + LINEAR_OF_BYTE[:-1]) / 2, np.arange(_STEPS + 1) / _STEPS).astype(
     np.uint8
@@ -24,8 +28,11 @@ def to_linear(srgb: Ints | tuple[int, int, int]) -> Floats:
 
 
 def to_srgb(linear: Floats) -> Ints:
-    """The bytes nearest in light. Anything past black or white is clipped."""
-    return _BYTE_OF_STEP.take((linear * _STEPS + 0.5).astype(np.int32), mode="clip")
+    """The bytes nearest in light. Anything past black or white is clipped.
+
+    A model's gain can make light millions of times white. That would overflow int32 steps, but 64 bits hold 10¹⁴.
+    """
+    return _BYTE_OF_STEP.take((linear * _STEPS + 0.5).astype(np.intp), mode="clip")
 
 
 def nearest(colours: Floats, palette: Floats) -> Ints:

@@ -27,6 +27,7 @@ class DrawList:
     offset_m: Floats  # (aircraft, 3): east, north and up from the eye
     lift_m: Floats  # an aircraft on the ground is enlarged about its wheels, which raises its centre
     axes: Floats  # (aircraft, 3, 3)
+    velocity_mps: Floats  # (aircraft, 3); it changes no pixel, but says which are worth preparing for
     scale: Floats
     haze_row: Floats
     clear: Floats  # the share of it that cloud leaves; 0 also for one that is not to be drawn
@@ -51,8 +52,8 @@ class DrawList:
 
     def rows(self, which: Ints) -> Self:
         """Only these aircraft, each as often as it is named."""
-        names = "shape", "offset_m", "lift_m", "axes", "scale", "haze_row", "clear", "gain", "dot_px", "dot_opacity"
-        return replace(self, **{name: getattr(self, name)[which] for name in names})
+        names = "shape", "offset_m", "lift_m", "axes", "velocity_mps", "scale", "haze_row", "clear", "gain"
+        return replace(self, **{name: getattr(self, name)[which] for name in (*names, "dot_px", "dot_opacity")})
 
 
 def mesh_of(airframes: tuple[Airframe, ...], shape: int) -> Mesh:

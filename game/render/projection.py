@@ -31,6 +31,7 @@ class Projection:
             offset_m=lines.offset_m,
             lift_m=np.maximum(fleet.stand_m * self.scale - altitude_m, 0),
             axes=traffic.axes,
+            velocity_mps=traffic.velocity_mps,
             scale=self.scale,
             haze_row=lines.haze_row,
             clear=lines.cloud_clear * lines.others,

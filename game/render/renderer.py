@@ -8,10 +8,11 @@ import pygame
 
 from ..core.arrays import Floats, Ints
 from ..optics.vista import Vista
+from ..world.airframes.airframe import Airframe
 from ..world.haze_table import HazeTable
 from .aircraft.air import Air
 from .aircraft.bank import Bank
-from .aircraft.batch import Batch, Crop
+from .aircraft.batch import Batch, Bounds, Crop
 from .aircraft.draw import draw_aircraft, reach_px
 from .cockpit import draw_cockpit
 from .draw_list import DrawList
@@ -45,6 +46,8 @@ class Renderer:
     def __init__(self) -> None:
         self._terrain: Terrain | None = None
         self._bank: Bank | None = None
+        self._shown_airframes: tuple[Airframe, ...] = ()
+        self._prepared_shapes: list[bytes] = []  # of each draw list, when `prepare` last found nothing to do
 
     def _land(self, vista: Vista) -> Terrain:
         if self._terrain is None or self._terrain.seed != vista.scenery.seed:
@@ -54,7 +57,7 @@ class Renderer:
 
     def bank(self, table: HazeTable) -> Bank:
         if self._bank is None or self._bank.table is not table:
-            self._bank = Bank(table)
+            self._bank, self._prepared_shapes = Bank(table), []
         return self._bank
 
     def draw(
@@ -111,8 +114,9 @@ class Renderer:
         A tile stands for the part of the screen that starts at its row of (aircraft, 2) corners.
         """
         count, rows, columns = tiles.shape
-        boxes = np.array([*corners_px.T, [columns] * count, [rows] * count, rows * np.arange(count)], np.int32)
-        batch = Batch([Crop(drawn, (0, 0, *drawn.screen.size_px))], Air.plain(drawn, airlight), boxes)
+        left_px, top_px = corners_px.T
+        bounds = Bounds(left_px, top_px, np.full(count, columns), np.full(count, rows), rows * np.arange(count))
+        batch = Batch([Crop(drawn, (0, 0, *drawn.screen.size_px))], Air.plain(drawn, airlight), bounds)
         draw_aircraft(tiles.reshape(-1, columns), batch, self.bank(drawn.vista.haze_table))
 
     def draw_plan(
@@ -120,6 +124,34 @@ class Renderer:
     ) -> pygame.Surface:
         """The ground as a map, with a pixel for each block of scenery."""
         return draw_plan(vista, self._land(vista), centre_m, m_per_px, size_px)
+
+    def prepare(self, shown: Sequence[DrawList]) -> bool:
+        """Spends a few milliseconds on the draw lists, all of one scene, that are on show. False once nothing is left.
+
+        First comes what a hurried picture left undone, and then the sides that aircraft will show as they turn.
+        """
+        if not shown:
+            return False
+        first = shown[0]
+        bank = self.bank(first.vista.haze_table)
+        if first.airframes != self._shown_airframes:  # a prediction's airframes, drawn between frames, do not count
+            self._shown_airframes, self._prepared_shapes = first.airframes, []
+            bank.shrink()
+        if bank.catch_up():
+            return True
+        # One that stands still shows a new side only as fast as the camera flies round it.
+        moving = first.velocity_mps.any(axis=1)
+        shapes = [drawn.shape[moving] for drawn in shown]
+        if (key := [each.tobytes() for each in shapes]) == self._prepared_shapes:
+            return False
+        # Each list's shapes join those before it, so that the first are served even if not all would fit.
+        numbers, together = bank.numbers(first.airframes), set[int]()
+        for each in shapes:
+            together.update(each.tolist())
+            if together and bank.measure_ahead(numbers.take(sorted(together))):
+                return True
+        self._prepared_shapes = key
+        return False
 
     def catch_up(self) -> bool:
         """Does a few milliseconds of what a hurried picture left undone. False once none is left."""

@@ -1,7 +1,7 @@
 """The haze table: 16 rows of 256 colours, built in or from a Flight Simulator .pal and .haz pair."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -86,10 +86,20 @@ BUILT_IN_TABLE = HazeTable()
 
 
 def load_haze_table(name: str, beside: Path = Path()) -> HazeTable:
-    """The pair of which `name` is either file. These come from DOS, so letter case does not count."""
+    """The pair of which `name` is either file. Unchanged files give the same object.
+
+    These come from DOS, so letter case does not count.
+    """
     pal, haz = haze_files(name, beside)
-    palette = to_linear(_read_exactly(pal, 768, "256 red, green and blue bytes").reshape(256, 3))
-    entries = _read_exactly(haz, 4096, "16 rows of 256 palette indices").reshape(ROWS, 256)
+    colours = _read_exactly(pal, 768, "256 red, green and blue bytes")
+    return _table(pal, haz, colours, _read_exactly(haz, 4096, "16 rows of 256 palette indices"))
+
+
+@lru_cache(maxsize=8)
+def _table(pal: Path, haz: Path, pal_bytes: bytes, haz_bytes: bytes) -> HazeTable:
+    """Cached, because the renderer keeps its work for as long as the table is the same object."""
+    palette = to_linear(np.frombuffer(pal_bytes, np.uint8).reshape(256, 3))
+    entries = np.frombuffer(haz_bytes, np.uint8).reshape(ROWS, 256)
     if np.ptp((palette @ LUMINANCE)[entries[0]]) == 0:
         raise InputError(f"{haz}: row 0 makes every colour the same. It should leave colours alone; check both files.")
     return _FileTable(files=(pal, haz), palette=palette, entries=entries)
@@ -115,9 +125,9 @@ def _in_any_case(path: Path) -> Path:
     return matches[0] if len(matches) == 1 else path
 
 
-def _read_exactly(path: Path, size_bytes: int, contents: str) -> Ints:
+def _read_exactly(path: Path, size_bytes: int, contents: str) -> bytes:
     with naming(path):
         data = read_bytes(path)
         if len(data) != size_bytes:
             raise InputError(f"has {len(data):,} bytes. It must have {size_bytes:,}: {contents}, with no header.")
-    return np.frombuffer(data, np.uint8)
+    return data

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from scenes import luminance, middle, render, sight, still, world_of
 from game.core.folders import catalogue
 from game.optics.camera import Camera
 from game.optics.screen import Screen
+from game.render.scenery.flat_haze import flat_rows_behind
+from game.render.scenery.terrain import Terrain
 
 PAINTS = {"light": "#ffffff", "dark": "#101418"}
 SEA, CLOUD = '[scenery]\ncoast = "100 km"\n', 'cloud_base = "3100 m"\ncloud_cover = 1\n'
@@ -103,6 +106,31 @@ def test_haze_does_not_reveal_an_aircraft_before_flat_water(tmp_path):
         return np.abs(with_it - without).sum()
 
     assert ink(14_500) < ink(9500) < ink(5500)
+
+
+@pytest.mark.parametrize(
+    "scenery", ['coast = "0 m"', 'airfield = { position = ["0 m", "9000 m"], heading = 20 }'], ids=["beach", "airfield"]
+)
+def test_the_row_behind_an_aircraft_is_the_one_that_flat_ground_is_drawn_in(tmp_path, scenery):
+    """With this pair, row n turns every colour to grey n, so that the picture shows its rows."""
+    (tmp_path / "rows.pal").write_bytes(np.arange(256, dtype=np.uint8).repeat(3).tobytes())
+    (tmp_path / "rows.haz").write_bytes(bytes(range(256)) + np.arange(1, 16, dtype=np.uint8).repeat(256).tobytes())
+    world = world_of(tmp_path, f'[weather]\nvisibility = "10 nm"\npalette = "rows.pal"\n[scenery]\n{scenery}')
+    camera, screen = Camera.looking((0, 0, 4000), 0, -25), Screen(640, 400, 8)  # so fine that no shore is blurred
+    drawn = sight(world, camera, screen=screen, haze="rows").draw_list
+    shown = render(drawn, textured=False)[::2, ::2, 0].ravel()
+    down_px, right_px = np.mgrid[-199:200:2, -319:320:2].reshape(2, -1)
+    ways = screen.rays_through(np.array([right_px, down_px]).T).T @ camera.axes
+    behind = flat_rows_behind(drawn.vista, Terrain(drawn.vista.scenery.seed), 3000 * ways)
+    assert np.ptp(shown) > 0 and (behind != shown).mean() < 0.001
+
+
+@pytest.mark.parametrize("range_m", [25, 200, 1500], ids=["giant", "large", "small"])
+@pytest.mark.parametrize(("paint", "expected"), [("#ffffff", 255), ("#000000", 0)])
+def test_the_largest_gain_takes_an_aircraft_to_white_or_black(tmp_path, range_m, paint, expected):
+    world = world_of(tmp_path, SEA + still(painted(tmp_path, paint), north=0, up=3000 - range_m))
+    drawn = sight(world, Camera.looking((0, 0, 3000), 0, -90), screen=Screen(640, 400)).draw_list
+    assert (render(replace(drawn, gain=np.array([1e6])), middle(drawn.screen, 2)) == expected).all()
 
 
 @pytest.mark.parametrize("fov_deg", [5, 30], ids=["large", "small"])

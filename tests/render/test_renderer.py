@@ -9,7 +9,9 @@ import pytest
 from scenes import RENDERER, luminance, middle, render, rgb, sight, still, world_of
 
 from game.optics.screen import Screen
+from game.render.aircraft import scanline
 from game.render.aircraft.bank import Bank
+from game.render.aircraft.patches import Patchwork
 from game.render.renderer import Quality, Renderer
 from game.world.haze_table import BUILT_IN_TABLE
 
@@ -67,6 +69,81 @@ def test_a_full_bank_gives_the_same_pictures(tmp_path, monkeypatch):
         projection = sight(flock(tmp_path, 7, seed, nearest_m=1000))
         assert (render(projection, renderer=cramped) == render(projection)).all()
     assert bank.capacity == 42
+
+
+@pytest.fixture
+def measurements(monkeypatch):
+    """Grows by one each time that a direction is measured."""
+    made, seen_from = [], Patchwork.seen_from
+    monkeypatch.setattr(Patchwork, "seen_from", lambda *given: made.append(given) or seen_from(*given))
+    return made
+
+
+def test_a_bank_keeps_its_work_as_it_grows_and_shrinks_with_new_airframes(tmp_path, monkeypatch, measurements):
+    cramped, bank = Renderer(), Bank(BUILT_IN_TABLE, slots=(8, 4))
+    monkeypatch.setattr(cramped, "bank", lambda _: bank)
+    lone = sight(world_of(tmp_path, still(north=3000))).draw_list
+    crowd = sight(flock(tmp_path, 30, nearest_m=400)).draw_list
+    lone_picture, crowd_picture = render(lone), render(crowd)
+    measurements.clear()
+    for count in (3, 10, 30):
+        render(crowd.without(slice(count, None)), renderer=cramped)
+    assert len(set(measurements)) == len(measurements) > 50
+    assert not cramped.prepare([crowd])  # the first that it is shown
+    assert (render(crowd, renderer=cramped) == crowd_picture).all()
+    render(lone, renderer=cramped)  # as a prediction would, between frames
+    assert not cramped.prepare([crowd]) and bank.capacity > 50
+
+    measurements.clear()
+    assert not cramped.prepare([lone]) and bank.capacity == 12
+    assert (render(lone, renderer=cramped) == lone_picture).all() and not measurements
+
+
+def test_spare_time_prepares_the_moving_shapes_of_every_pane(tmp_path, measurements):
+    def flying(heading):
+        return world_of(tmp_path, still(north=9000, heading=heading).replace("0 kt", "300 kt") + still("c172", up=0))
+
+    def prepared(*models):
+        shown = [sight(flying(0), model=model).draw_list for model in models]
+        measurements.clear()
+        assert not all(renderer.prepare(shown) for _ in range(1000))
+        return len(measurements)
+
+    renderer, directions = Renderer(), 19 * 19
+    assert [prepared("none"), prepared("none", "lod-dot"), prepared("lod-dot")] == [directions, directions, 0]
+    for heading in (20, 135, 260):
+        render(sight(flying(heading), model="lod-dot").draw_list.without(1), renderer=renderer)
+    assert not measurements
+
+
+def test_spare_time_finishes_a_hurried_picture(tmp_path):
+    drawn, renderer = sight(flock(tmp_path, 12, nearest_m=800)).draw_list, Renderer()
+    parts = [(drawn, pygame.Rect((0, 0), drawn.screen.size_px))]
+    renderer.draw(parts, Quality(hurried=True))
+    assert renderer.prepare([drawn]) and not all(renderer.prepare([drawn]) for _ in range(200))
+    assert (rgb(renderer.draw(parts, Quality(hurried=True))[0]) == render(drawn)).all()
+
+
+def test_a_giant_with_more_spans_than_a_bid_can_number_is_scanned_in_parts(tmp_path, monkeypatch):
+    drawn = sight(world_of(tmp_path, still(north=20, up=3005, heading=140)), screen=Screen(400, 300)).draw_list
+    whole = render(drawn)
+    monkeypatch.setattr(scanline, "_SPAN_BITS", 10)
+    monkeypatch.setattr(scanline, "_SPANS_AT_ONCE", 1000)
+    assert (render(drawn) == whole).all()
+
+
+@pytest.mark.parametrize("width_px", [3, 30, 46.5, 47.9])
+@pytest.mark.parametrize("aliased", [False, True])
+def test_a_crop_that_cuts_the_largest_dot_or_its_shape_matches_the_whole(tmp_path, width_px, aliased):
+    pair = still(up=2700, heading=20) + still(east=100, up=2700)
+    drawn = sight(world_of(tmp_path, pair), screen=Screen(300, 300)).draw_list
+    scale = width_px / (2 * drawn.placement.radius_px)
+    drawn = replace(
+        drawn, scale=scale, dot_px=np.full(2, 16.0), dot_opacity=np.ones(2), soft_dots=True, aliased=aliased
+    )
+    whole, top_px = render(drawn), int(drawn.placement.y_px[0]) - 2
+    for left_px in range(120, 206):
+        assert (render(drawn, (left_px, top_px, 1, 5)) == whole[top_px : top_px + 5, left_px : left_px + 1]).all()
 
 
 def test_a_hurried_picture_has_the_same_ink_and_settles_to_the_same_pixels(tmp_path):

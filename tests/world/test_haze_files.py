@@ -50,6 +50,17 @@ def test_names_in_any_letter_case(tmp_path, write, typed):
     assert [path.read_bytes() for path in load_haze_table(typed, tmp_path).files] == [PAL, HAZ]
 
 
+def test_only_changed_files_give_a_new_table(tmp_path, write):
+    write()
+    table = load_haze_table("day.pal", tmp_path)
+    write()
+    assert load_haze_table("DAY.HAZ", tmp_path) is table
+    write(pal=PAL[:-3] + bytes([0, 0, 255]))
+    assert load_haze_table("day.pal", tmp_path).haze_colour.tolist() == [0, 0, 1]
+    write(haz=HAZ[:-256] + bytes(256))
+    assert load_haze_table("day.pal", tmp_path).haze_colour.tolist() == [0, 0, 0]
+
+
 def test_near_ground_takes_the_nearest_palette_entries(picture):
     ground = picture(-90)
     assert (np.ptp(ground, axis=2) == 0).all()

@@ -8,7 +8,7 @@ from ...core.arrays import Floats, Ints
 from ...world.clouds import clear_share
 from ...world.haze_table import HazeTable
 from ..draw_list import DrawList
-from ..scenery.ground import flat_rows_behind
+from ..scenery.flat_haze import flat_rows_behind
 from ..scenery.sky import clear_sky, in_glow, murk
 from ..scenery.terrain import Terrain
 

@@ -59,20 +59,21 @@ class Bank:
     def __init__(self, table: HazeTable, slots: Sequence[int] = _USUAL_SLOTS) -> None:
         self.table = table
         # Memory is touched only for the shapes and the slots that get used.
-        self.boxes: list[Floats] = [np.zeros((_MOST_CUTS, LAYOUT_ROWS, count), np.float32) for count in COUNTS]
+        self.moments: list[Floats] = [np.zeros((_MOST_CUTS, LAYOUT_ROWS, count), np.float32) for count in COUNTS]
         self.hues: list[Floats] = [np.zeros((_MOST_CUTS, 2, count), np.float32) for count in COUNTS]
-        self._look_ups = 0
+        self._usual_slots, self._look_ups = tuple(slots), 0
         self._forget_shapes()
-        self._allocate(slots)
 
     def _forget_shapes(self) -> None:
         self._kinds: dict[Airframe, int] = {}
         self._patchworks: dict[int, Patchwork] = {}
         self._solids: dict[int, Solid] = {}
         self._numbering: tuple[tuple[Airframe, ...], Ints] = (), np.zeros(0, np.intp)
+        self._owed: list[int] = []  # views
+        self._allocate(self._usual_slots)
 
-    def _allocate(self, by_tier: Sequence[int]) -> None:
-        """Each tier has a run of the slots to itself."""
+    def _allocate(self, by_tier: tuple[int, ...]) -> None:
+        """Empty slots, of which each tier has a run to itself."""
         self._by_tier, slots = by_tier, sum(by_tier)
         self._first_slot = [sum(by_tier[:number]) for number, tier in enumerate(TIERS) for _ in tier.levels]
         self._seen: list[Ints] = [
@@ -85,7 +86,28 @@ class Bank:
         self._slot_of_view = np.full(_MOST_CUTS * _DIRECTIONS, -1, np.intp)
         self._view_of_slot = np.full(slots, -1, np.intp)
         self._used_at = np.zeros(slots, np.int64)  # the last look-up that wanted each slot
-        self._owed: list[int] = []  # views
+
+    def _resize(self, by_tier: tuple[int, ...]) -> None:
+        """Keeps what has been measured, or as much of the most recently wanted as fits."""
+        first_slot, seen, unit_m2, paint = self._first_slot, self._seen, self.unit_m2, self.paint
+        view_of_slot, used_at = self._view_of_slot, self._used_at
+        self._allocate(by_tier)
+        for tier, room in zip(TIERS, by_tier, strict=True):
+            first, new_first = first_slot[tier.levels[0]], self._first_slot[tier.levels[0]]
+            old = first + (view_of_slot[first : first + len(seen[tier.levels[0]])] >= 0).nonzero()[0]
+            old = old.take(used_at.take(old).argsort(kind="stable")[-room:])
+            new = np.arange(new_first, new_first + len(old))
+            for level in tier.levels:
+                # In any other mode, numpy would fill a copy first.
+                seen[level].take(old - first, axis=0, out=self._seen[level][: len(old)], mode="clip")
+            self.unit_m2[:, new], self.paint[:, new] = unit_m2[:, old], paint[:, old]
+            self._view_of_slot[new], self._used_at[new] = view_of_slot[old], used_at[old]
+            self._slot_of_view[view_of_slot[old]] = new
+
+    def shrink(self) -> None:
+        """Gives back the room that a crowd took."""
+        if self._by_tier != self._usual_slots:
+            self._resize(self._usual_slots)
 
     @property
     def capacity(self) -> int:
@@ -96,7 +118,6 @@ class Bank:
         if airframes != self._numbering[0]:
             if len(self._kinds.keys() | airframes) * FORMS > _MOST_SHAPES:
                 self._forget_shapes()
-                self._allocate(self._by_tier)
             kinds = np.array([self._kinds.setdefault(airframe, len(self._kinds)) for airframe in airframes], np.intp)
             self._numbering = airframes, (kinds[:, None] * FORMS + np.arange(FORMS)).ravel()
         return self._numbering[1]
@@ -124,7 +145,7 @@ class Bank:
         wanted, demand = np.unique(views, return_counts=True)
         needed = np.bincount(wanted // _DIRECTIONS % len(TIERS), minlength=len(TIERS))
         if (needed > self._by_tier).any():
-            self._allocate(np.maximum(5 * needed // 4, self._by_tier).tolist())
+            self._resize(tuple(np.maximum(5 * needed // 4, self._by_tier).tolist()))
         known = self._slot_of_view.take(wanted)
         self._used_at[known[known >= 0]] = self._look_ups
         self._owed = wanted[known < 0].take(demand[known < 0].argsort(kind="stable")).tolist()
@@ -147,7 +168,7 @@ class Bank:
         """Works on one view that these shapes may want when small. False if none is left, or not all would fit."""
         wanted = (shapes[:, None] * len(TIERS) * _DIRECTIONS + np.arange(_DIRECTIONS)).ravel()
         slots = self._slot_of_view.take(wanted)
-        if len(wanted) > self._by_tier[0] or slots.min(initial=0) >= 0 or self._owed:
+        if len(wanted) > self._by_tier[0] or slots.min(initial=0) >= 0:
             return False
         self._used_at[slots[slots >= 0]] = self._look_ups = self._look_ups + 1
         self._work_on(int(wanted[slots.argmin()]))
@@ -163,7 +184,7 @@ class Bank:
             return (1 + work) // 2
         self._patchworks[cut] = Patchwork(mesh_of(tuple(self._kinds), shape), self.table, tier)
         for level, layout in zip(tier.levels, self._patchworks[cut].layouts(), strict=True):
-            self.boxes[level][cut], self.hues[level][cut] = layout
+            self.moments[level][cut], self.hues[level][cut] = layout
         return 2 * work
 
     def _measure(self, view: int, patchwork: Patchwork, levels: range, direction: int) -> None:

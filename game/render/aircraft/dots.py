@@ -13,7 +13,7 @@ _LEAST_INK = 0.2  # of a shape's area: one that matches its background has none,
 def dot_fragments(batch: Batch, entries: Ints) -> Fragments:
     """A dot of side `size` covers size² pixels in all, hard or soft. Only their cover is filled in."""
     owner = entries[(batch.dot_px * batch.dot_opacity).take(entries) > _FAINTEST]
-    soft = np.array([each.drawn.soft_dots for each in batch.crops]).take(batch.crop.take(owner))
+    soft = batch.soft_dots.take(owner)
     size_px, centre_px = batch.dot_px.take(owner), batch.centre_px.take(owner, axis=1)
     width_px = size_px * (1 + soft)
     start_px = centre_px - width_px / 2

@@ -21,8 +21,14 @@ FACES_FROM_PX, PATCHES_TO_PX = 45, WIDEST_PX[-1]
 
 
 def reach_px(drawn: DrawList) -> int:
-    """How far away the scenery under an aircraft can change one of its pixels. A crop needs this margin."""
-    return PATCHES_TO_PX // 2 + 2 + 2 * LARGEST_DOT_PX * bool(drawn.dot_opacity.any())
+    """How far away the scenery under an aircraft can change one of its pixels. A crop needs this margin.
+
+    Only patches are repaid for rounding, in their middle pixel and for all the others. Any of those may lie under a
+    dot, which is as dark as the scenery under the whole of it asks, and a soft dot is twice its size across. A dot
+    also needs the ink of its shape, but that is counted off the canvas too, and so takes no margin.
+    """
+    repaid_px, dot_across_px = PATCHES_TO_PX // 2 + 2, 2 * LARGEST_DOT_PX
+    return repaid_px + dot_across_px * bool(drawn.dot_opacity.any())
 
 
 def draw_aircraft(canvas: Ints, batch: Batch, bank: Bank, hurried: bool = False) -> None:
@@ -44,8 +50,7 @@ def draw_aircraft(canvas: Ints, batch: Batch, bank: Bank, hurried: bool = False)
 
 def _patch_share(batch: Batch) -> Floats:
     share = clip((PATCHES_TO_PX - batch.width_px) / (PATCHES_TO_PX - FACES_FROM_PX), 0, 1).astype(np.float32)
-    aliased = [each.drawn.aliased for each in batch.crops]
-    return share * ~np.array(aliased).take(batch.crop) if any(aliased) else share
+    return share * ~batch.aliased if batch.any_aliased else share
 
 
 def _solids(batch: Batch, bank: Bank) -> Callable[[int], Solid]:

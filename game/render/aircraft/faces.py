@@ -12,6 +12,8 @@ from ...world.haze_table import HazeTable
 from .batch import Batch
 from .shading import light_terms, surface_terms
 
+BRIGHTEST = 1.9  # times white, which bounds the sums of colours. Sunlit white paint is under 1.2
+
 
 class Solid:
     """A mesh with each vertex once."""

@@ -5,21 +5,22 @@ import numpy as np
 from ...core.arrays import Floats, Ints, ramp, sort_order
 from ..pixels import decode, encode
 from .batch import Batch
-from .faces import Faces
+from .faces import BRIGHTEST, Faces
 from .scanline import SUBPIXELS, Changes, scan
 
 GIANT_PX = 200  # a wider aircraft may reach far off the screen, or behind the eye
 _DOUBLE_LINES_BELOW_PX = (320, 100, 28)  # of height, so that a wing seen edge-on is still crossed by several
 # Light is in whole numbers of this unit, so that running sums cancel exactly. A pixel's sum is at most
-# _BRIGHTEST × _ONE × SUBPIXELS × 8 lines = 2²⁴, so int32 holds it.
-_ONE, _BRIGHTEST = 1 << 13, 4
+# BRIGHTEST × _ONE × SUBPIXELS × 8 lines, under 2²³, so int32 holds it.
+_ONE = 1 << 13
 _OPAQUE_WITHIN = 1 / 512  # of 1; what would show through is under a byte
 _BLENDED_AT_ONCE_PX = 1 << 14  # to stay in the processor's cache
 
 
 def draw_giant(canvas: Ints, batch: Batch, entry: int, faces: Faces) -> None:
     drawn = batch.crops[batch.crop[entry]].drawn
-    left_px, top_px, width_px, rows, first_row = batch.boxes[:, entry].tolist()
+    bounds = batch.bounds(entry)
+    top_px, rows, first_row = int(bounds.top_px), int(bounds.height_px), int(bounds.first_row)
     _, down, depth = faces.vertices
     height_px = np.ptp(down / depth) if depth.min() > 0 else np.inf
     lines_per_px = 1 if drawn.aliased else 2 ** sum(int(height_px < limit_px) for limit_px in _DOUBLE_LINES_BELOW_PX)
@@ -32,10 +33,12 @@ def draw_giant(canvas: Ints, batch: Batch, entry: int, faces: Faces) -> None:
     if drawn.aliased:  # only a pixel's middle counts
         x = (x + SUBPIXELS // 2 - 1) & -SUBPIXELS
     in_box = Changes(
-        (line - lines.start) // lines_per_px, (x - left_px * SUBPIXELS).clip(0, width_px * SUBPIXELS), face
+        (line - lines.start) // lines_per_px,
+        (x - bounds.left_px * SUBPIXELS).clip(0, bounds.width_px * SUBPIXELS),
+        face,
     )
     light = np.zeros((4, 1 + len(faces.owner)), np.int32)  # red, green, blue and cover; the first is for no face
-    light[:3, 1:], light[3, 1:] = faces.colours.clip(0, _BRIGHTEST) * _ONE + 0.5, _ONE
+    light[:3, 1:], light[3, 1:] = faces.colours.clip(0, BRIGHTEST) * _ONE + 0.5, _ONE
     unit = np.float32(batch.strength[entry] / (_ONE * SUBPIXELS * lines_per_px))
     _fill(canvas[first_row : first_row + rows], in_box, light, unit)
 

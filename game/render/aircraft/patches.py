@@ -42,7 +42,7 @@ _GOLDEN_RATIO = 0.6180339887
 class Layout(NamedTuple):
     """Where the patches of one level lie."""
 
-    boxes: Floats  # (LAYOUT_ROWS, patches)
+    moments: Floats  # (LAYOUT_ROWS, patches)
     hue: Floats  # (2, patches): red and blue over luminance
 
 

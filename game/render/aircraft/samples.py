@@ -11,19 +11,33 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Floats, Ints, clip, ramp
+from ...models.model import LARGEST_DOT_PX
 from .batch import WIDEST_DOTTED_PX, Batch, Fragments
-from .faces import Faces, Solid, faces_of
+from .faces import BRIGHTEST, Faces, Solid, faces_of
 
-_POINTS_PER_PX = 4  # along a line
 _LEAST_POINTS = 4200  # in the rectangle round an aircraft, which keeps its ink steady as it moves
 _THREE_LINES_UNDER_PX = 1800  # of that rectangle, below which most of its pixels hold an edge; two lines above
-_MOST_LINES_PER_PX = 32
 _AIRCRAFT_AT_ONCE, _POINTS_AT_ONCE = 64, 1 << 16  # these keep the work in the processor's cache
 _NEXT_CORNER = np.array([1, 2, 3, 0])
 # A key is a point's nearness, from 1 to 3 through its aircraft, in these units above the number of its face.
+# Those bits count the faces of _AIRCRAFT_AT_ONCE, since an airframe has under 2¹⁶.
 _FACE_BITS, _NEARNESS_ONE = 22, 2.0**28
 # A pixel's red, green, blue and count of points are summed as the four 16-bit parts of one int64.
-_COLOUR_ONE, _BRIGHTEST = 1 << 15, 1.9
+# None can carry into the next: each of a pixel's n points, 128 at most, adds no more than
+# BRIGHTEST × _COLOUR_ONE / n + ½, which comes to under 62,400.
+_COLOUR_ONE = 1 << 15
+# A dot that touches a crop needs the ink of its whole shape, which may lie this far outside.
+_DOTTED_MARGIN_PX = LARGEST_DOT_PX + 1 + WIDEST_DOTTED_PX // 2
+_OUTWARD = np.array([-1, 1])[:, None, None]
+
+
+class _Pattern(NamedTuple):
+    aliased: bool
+    points_per_px: int  # along a line; a power of two
+    most_lines_per_px: int
+
+
+_MIDDLES, _STAGGERED = _Pattern(True, 1, 1), _Pattern(False, 4, 32)
 
 
 class _Tiles(NamedTuple):
@@ -51,22 +65,24 @@ class _Outlines(NamedTuple):
 def sample(batch: Batch, entries: Ints, solid_of: Callable[[int], Solid]) -> Iterator[Fragments]:
     """For aircraft that lie wholly before the eye."""
     entries = entries.take(batch.shape.take(entries).argsort(kind="stable"))
-    aliased = np.array([each.drawn.aliased for each in batch.crops]).take(batch.crop.take(entries))
-    along = np.where(aliased, 1, _POINTS_PER_PX)
-    for points_per_px in sorted(set(along.tolist())):
-        alike = entries[along == points_per_px]
+    groups = [(_STAGGERED, entries)]
+    if batch.any_aliased:
+        aliased = batch.aliased.take(entries)
+        groups = [(_MIDDLES, entries[aliased]), (_STAGGERED, entries[~aliased])]
+    for pattern, alike in groups:
         for first in range(0, len(alike), _AIRCRAFT_AT_ONCE):
             some = alike[first : first + _AIRCRAFT_AT_ONCE]
-            tiles, outlines = _lay_out(batch, some, faces_of(batch, some, solid_of), points_per_px)
-            parts = (tiles.lines * tiles.columns * points_per_px).cumsum() // _POINTS_AT_ONCE
+            tiles, outlines = _lay_out(batch, some, faces_of(batch, some, solid_of), pattern)
+            parts = (tiles.lines * tiles.columns * pattern.points_per_px).cumsum() // _POINTS_AT_ONCE
             ends = [0, *((parts[1:] != parts[:-1]).nonzero()[0] + 1).tolist(), len(some)]
             for (start, end), faces in zip(pairwise(ends), pairwise(outlines.tile.searchsorted(ends)), strict=True):
                 part = _Outlines._make(each[..., slice(*faces)] for each in outlines)
                 own = _Tiles._make(each[start:end] for each in tiles)
-                yield _fragments(own, part._replace(tile=part.tile - start), points_per_px)
+                yield _fragments(own, part._replace(tile=part.tile - start), pattern.points_per_px)
 
 
-def _lay_out(batch: Batch, entries: Ints, faces: Faces, points_per_px: int) -> tuple[_Tiles, _Outlines]:
+def _lay_out(batch: Batch, entries: Ints, faces: Faces, pattern: _Pattern) -> tuple[_Tiles, _Outlines]:
+    points_per_px = pattern.points_per_px
     counts, nearness = faces.vertex_counts, 1 / faces.vertices[2]
     places_px, starts = faces.vertices[:2] * nearness, counts.cumsum() - counts
     low_px, high_px = np.minimum.reduceat(places_px, starts, axis=1), np.maximum.reduceat(places_px, starts, axis=1)
@@ -74,12 +90,12 @@ def _lay_out(batch: Batch, entries: Ints, faces: Faces, points_per_px: int) -> t
     (columns, rows), (width_px, height_px) = (high_px - corner_px).astype(np.int64) + 1, high_px - low_px
     area_px = width_px * height_px + 1e-9
     lines_per_px = np.maximum(np.ceil(_LEAST_POINTS / (points_per_px * area_px)), 2 + (area_px < _THREE_LINES_UNDER_PX))
-    lines_per_px = np.minimum(lines_per_px, 1 if points_per_px == 1 else _MOST_LINES_PER_PX)
+    lines_per_px = np.minimum(lines_per_px, pattern.most_lines_per_px)
     per_px = lines_per_px.astype(np.int64)
     left_px, top_px = corner_px.astype(np.int64)
     tiles = _Tiles(entries, left_px, top_px, columns, rows, per_px, rows * per_px + columns)
 
-    faces = _that_may_show(batch, entries, faces, places_px, points_per_px == 1)
+    faces = _that_may_show(batch, entries, faces, places_px, pattern.aliased)
     least, most = np.minimum.reduceat(nearness, starts), np.maximum.reduceat(nearness, starts)
     each_vertex = np.array([*corner_px, lines_per_px, least, 2 / (most - least + 1e-12)]).repeat(counts, axis=1)
     x_px, y_px = places_px - each_vertex[:2]
@@ -96,7 +112,7 @@ def _lay_out(batch: Batch, entries: Ints, faces: Faces, points_per_px: int) -> t
     plane = np.array([near[0] - by_u * u[0] - by_v * v[0], by_u, by_v])
 
     share = (_COLOUR_ONE / (points_per_px * lines_per_px)).astype(np.float32).take(faces.owner)
-    red, green, blue = (clip(faces.colours, 0, _BRIGHTEST) * share + 0.5).astype(np.int64)
+    red, green, blue = (clip(faces.colours, 0, BRIGHTEST) * share + 0.5).astype(np.int64)
     return tiles, _Outlines(u, v, plane, faces.owner, red | green << 16 | blue << 32 | 1 << 48)
 
 
@@ -106,10 +122,13 @@ def _that_may_show(batch: Batch, entries: Ints, faces: Faces, places_px: Floats,
     low_px, high_px = corners_px.min(axis=1), corners_px.max(axis=1)
     if aliased:
         useful = np.ceil(low_px - 0.5) <= np.floor(high_px - 0.5)
-    else:  # a dot needs to know the ink of its whole shape
-        start_px, size_px = batch.boxes.take(entries, axis=1)[:4].reshape(2, 2, -1)
-        margin_px = WIDEST_DOTTED_PX * (batch.dot_px.take(entries) > 0)
-        start_px, end_px = np.array([start_px - margin_px, start_px + size_px + margin_px]).take(faces.owner, axis=2)
+    else:
+        bounds = batch.bounds(entries)
+        right_px, bottom_px = bounds.left_px + bounds.width_px, bounds.top_px + bounds.height_px
+        edges_px = np.array([(bounds.left_px, bounds.top_px), (right_px, bottom_px)])
+        if batch.dotted:
+            edges_px = edges_px + _OUTWARD * (_DOTTED_MARGIN_PX * (batch.dot_px.take(entries) > 0))
+        start_px, end_px = edges_px.take(faces.owner, axis=2)
         useful = (high_px >= start_px) & (low_px <= end_px)
     (kept,) = (useful[0] & useful[1]).nonzero()
     if len(kept) == len(faces.owner):

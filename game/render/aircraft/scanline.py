@@ -12,7 +12,10 @@ from ...core.arrays import Floats, Ints, ramp, sort_order
 
 SUBPIXELS = 64  # x is held in these parts of a pixel
 NO_FACE = 0  # faces are numbered from 1
-_FACE_BITS = 22  # of a bid; the 30 bits of fraction that are left tell apart 20 µm at 20 km
+_SPAN_BITS = 22  # of a bid, for its span's number; the 30 bits of fraction that are left tell apart 20 µm at 20 km
+# An intricate airframe on a tall screen can have more spans than those bits count, so its lines are scanned in parts.
+# This many also spares the memory, and one line always fits, since an airframe has under 2¹⁶ faces.
+_SPANS_AT_ONCE = 1 << 18
 _NEXT_CORNER = np.array([1, 2, 3, 0])
 
 
@@ -40,7 +43,11 @@ def scan(corners: Floats, lines: range, width: int) -> Changes:
 
     x is in SUBPIXELS, and is scanned from 0 to `width`.
     """
-    spans = _spans(corners, lines, width)
+    first, count = _lines_crossed(corners, lines)
+    if count.sum() > _SPANS_AT_ONCE and (half := len(lines) // 2):
+        upper, lower = scan(corners, lines[:half], width), scan(corners, lines[half:], width)
+        return Changes._make(np.concatenate(each) for each in zip(upper, lower, strict=True))
+    spans = _spans(corners, first, count, width)
     if not len(spans.line):
         return Changes(spans.line, spans.line, spans.line)
     x_bits = width.bit_length()
@@ -70,10 +77,9 @@ def _lines_crossed(corners: Floats, lines: range) -> tuple[Ints, Ints]:
     return first, np.maximum(end - first, 0)
 
 
-def _spans(corners: Floats, lines: range, width: int) -> _Spans:
+def _spans(corners: Floats, first: Ints, count: Ints, width: int) -> _Spans:
     normal = np.array(_cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1]))
     offset = (normal * corners[:, 0]).sum(axis=0)
-    first, count = _lines_crossed(corners, lines)
     count *= offset < 0  # turned to the eye
     by_x, by_line, constant = normal / np.minimum(offset, -1e-300)  # 1/depth = these · (x, line, 1)
 
@@ -123,20 +129,22 @@ def _resolve(spans: _Spans, x_bits: int) -> tuple[Ints, Ints]:
     for best, end_x in zip(winners, (x, x[1:]), strict=True):
         # Positive floats sort as their bits do, so the bidder's number can ride in the lowest ones.
         bid = np.abs(slope * end_x.take(piece) + nearness).view(np.int64)
-        bid &= -1 << _FACE_BITS
+        bid &= -1 << _SPAN_BITS
         bid |= bidder
         np.maximum.at(best, piece, bid)
-    winners &= (1 << _FACE_BITS) - 1
+    winners &= (1 << _SPAN_BITS) - 1
     at_left, at_right = winners
     face_of = np.append(NO_FACE, spans.face)
 
-    (crossed,) = (at_left != at_right).nonzero()
+    changes_hands = at_left != at_right
+    (crossed,) = changes_hands.nonzero()
     one, other = at_left.take(crossed) - 1, at_right.take(crossed) - 1
     closing = spans.slope.take(other) - spans.slope.take(one)
     meet_x = (spans.nearness.take(one) - spans.nearness.take(other)) / np.where(closing == 0, 1e-30, closing)
     start_x = x.take(crossed)
-    meeting = cuts.take(crossed) + (np.minimum(np.maximum(meet_x, start_x), x.take(crossed + 1)) - start_x).astype(int)
-    copies = 1 + (at_left != at_right)
+    meet_x = np.minimum(np.maximum(meet_x, start_x), x.take(crossed + 1))
+    meeting = cuts.take(crossed) + (meet_x - start_x).astype(np.int64)
+    copies = 1 + changes_hands
     place, face = cuts.repeat(copies), face_of.take(at_left).repeat(copies)
     second = crossed + np.arange(1, len(crossed) + 1)
     place[second], face[second] = meeting, spans.face.take(other)

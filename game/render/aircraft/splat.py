@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, clip
+from ...core.arrays import Floats, Ints, clip, joined
 from ...core.colour import LUMINANCE, luminance
 from .bank import Bank, views_for
 from .batch import Batch, Fragments
@@ -14,8 +14,12 @@ from .shading import light_terms
 
 _COUNTS, _WIDEST_PX = np.array(COUNTS), np.array(WIDEST_PX)
 _TIER_OF_LEVEL = np.array([number for number, tier in enumerate(TIERS) for _ in tier.levels])
+_LEVEL_EDGES = np.arange(len(COUNTS) + 1)
 _FAINTEST = 1e-5  # of cover
-_BAND_PX = 16
+# Aircraft are ordered by bands of the screen this tall, which changes only the speed. Any past the last band share it.
+_BAND_PX, _BAND_BITS = 16, 8
+# What a hole among full pixels claims of spare cover, where an edge pixel claims under 1. Ours, chosen by eye; any
+# value keeps the total, unless it fills a pixel.
 _HOLE_CLAIM = 3
 _PATCHES_AT_ONCE = 1 << 14  # to stay in the processor's cache
 # A smaller aircraft is all one hue. Over these widths, from the start of a level, its patches take their own.
@@ -43,8 +47,9 @@ def splat(batch: Batch, entries: Ints, bank: Bank, hurried: bool) -> tuple[list[
     """The fragments, and the entries that were left out in a hurry because the bank has yet to measure them."""
     level = _WIDEST_PX.searchsorted(batch.width_px.take(entries))
     # Within a level, from the top of the screen down, so that neighbours find their pixels in the processor's cache.
-    band = clip(batch.centre_px[1].take(entries) / _BAND_PX, 0, 255).astype(np.intp)
-    order = (level << 8 | band).astype(np.uint16).argsort(kind="stable")
+    band = clip(batch.centre_px[1].take(entries) / _BAND_PX, 0, (1 << _BAND_BITS) - 1).astype(np.intp)
+    # There are under 256 levels, so the key fits 16 bits, for which numpy's stable sort is a radix sort.
+    order = (level << _BAND_BITS | band).astype(np.uint16).argsort(kind="stable")
     poses, left_out = _pose(batch, entries.take(order), level.take(order), bank, hurried)
     patches = _COUNTS.take(poses.level).cumsum()
     if not len(patches):
@@ -93,7 +98,7 @@ class _Boxes(NamedTuple):
     hues: Floats  # (2, patches of the last aircraft): the red and blue by which they differ from their aircraft
 
 
-def _boxes(poses: _Poses, bank: Bank, patches: int) -> _Boxes:
+def _boxes(poses: _Poses, bank: Bank) -> _Boxes:
     count = len(poses.level)
     # One product blends the four slots and lights them, and another projects the layout.
     weights = poses.weights * bank.unit_m2.take(poses.level * bank.capacity + poses.slots)
@@ -107,18 +112,19 @@ def _boxes(poses: _Poses, bank: Bank, patches: int) -> _Boxes:
     blend, project = (each.reshape(len(each), -1, count).transpose(2, 0, 1).copy() for each in (to_amounts, to_box))
     slots = poses.slots.T
 
-    table, hues, filled = np.empty((6, patches), np.float32), [np.zeros((2, 0), np.float32)], 0
-    starts = poses.level.searchsorted(np.arange(len(COUNTS) + 1)).tolist()
-    for level, (first, end) in enumerate(pairwise(starts)):
+    runs = list(pairwise(poses.level.searchsorted(_LEVEL_EDGES).tolist()))  # the aircraft of each level
+    patches = sum(each * (end - first) for each, (first, end) in zip(COUNTS, runs, strict=True))
+    table, hues, filled = np.empty((6, patches), np.float32), [], 0
+    for level, (first, end) in enumerate(runs):
         if many := end - first:
             some, size = slice(first, end), many * COUNTS[level]
             out = table[:, filled : filled + size].reshape(6, many, -1).transpose(1, 0, 2)
             np.matmul(blend[some], bank.seen(level, slots[some]), out=out[:, :2])
-            np.matmul(project[some], bank.boxes[level].take(poses.cut[some], axis=0), out=out[:, 2:])
+            np.matmul(project[some], bank.moments[level].take(poses.cut[some], axis=0), out=out[:, 2:])
             if level >= _HUED_LEVEL:
                 hues.append(_hues(bank.hues[level].take(poses.cut[some], axis=0), out[:, 1:2], poses.hue_share[some]))
             filled += size
-    return _Boxes(table[:2], table[2:4], table[4:], np.concatenate(hues, axis=1))
+    return _Boxes(table[:2], table[2:4], table[4:], joined(hues) if hues else table[:2, :0])
 
 
 def _hues(hue: Floats, light: Floats, share: Floats) -> Floats:
@@ -128,76 +134,128 @@ def _hues(hue: Floats, light: Floats, share: Floats) -> Floats:
     return hue.transpose(1, 0, 2).reshape(2, -1)
 
 
-def _spread(pairs: Floats, cell: Ints, below: Ints, shares: np.ndarray, cells: int) -> np.ndarray:
-    """Shares out (2, patches) amounts among the two by two cells under each patch, as the parts of complex numbers.
+class _Tiles(NamedTuple):
+    """A square of cells for each aircraft. They lie one after another in one buffer, row by row."""
 
-    Scattering costs the same for each number however wide it is, so a pair as one takes half the time.
-    """
-    right, tiles = np.empty(pairs.shape[1], np.complex64), np.zeros(cells, np.complex64)
-    right.real, right.imag = pairs
-    in_first_column, in_first_row = shares
-    left = right * in_first_column
-    right -= left
-    for lower, column in ((left, tiles), (right, tiles[1:])):
-        upper = lower * in_first_row
-        lower -= upper
-        np.add.at(column, cell, upper)
-        np.add.at(column, below, lower)
-    return tiles
+    side: Ints
+    first_cell: Ints
+    end_cell: Ints
+
+
+class _Footprints(NamedTuple):
+    """The two by two cells under each patch."""
+
+    upper_left: Ints
+    lower_left: Ints
+    in_first: np.ndarray  # (2, patches) complex64: the share of its box in the left column, and in the upper row
+
+
+class _Touched(NamedTuple):
+    """One entry for each cell that has some cover, in the buffer's order."""
+
+    cell: Ints
+    tile: Ints
+    side: Ints  # of its tile
+    x_px: Ints  # int32, on the screen
+    y_px: Ints
+    counts: Ints  # how many of them each tile has
 
 
 def _fragments(batch: Batch, poses: _Poses, bank: Bank) -> Fragments:
-    patches, side = _COUNTS.take(poses.level), _WIDEST_PX.take(poses.level) + 1
+    side = _WIDEST_PX.take(poses.level) + 1
     cells = side * side
-    ends = cells.cumsum()
-    starts = ends - cells
+    end_cell = cells.cumsum()
+    tiles, patches = _Tiles(side, end_cell - cells, end_cell), _COUNTS.take(poses.level)
+    boxes = _boxes(poses, bank)
+    footprints = _footprints(boxes, tiles, patches)
+    amounts = _spread(boxes.amounts, footprints, end_cell[-1])
+    areas = amounts.real.copy()
+    touched = _touched(areas, tiles, poses.corner_px)
+
+    hued, hemmed_in = slice(0), None  # the fragments of the aircraft whose patches have their own hues
+    if hued_patches := boxes.hues.shape[1]:
+        hued = slice(touched.cell.searchsorted(tiles.first_cell[poses.level.searchsorted(_HUED_LEVEL)]), None)
+        hemmed_in = _hemmed_in(areas, touched.cell[hued], touched.side[hued])
+    raw_cover = areas.take(touched.cell)
+    levelling = _levelling(raw_cover, touched.tile, hemmed_in)
+    light = np.empty((4, len(raw_cover)), np.float32)
+    np.multiply(raw_cover, levelling, out=light[3])
+    kept = _colour_in(light, amounts.take(touched.cell).imag * levelling, touched, batch, poses, bank)
+    if hued_patches:
+        last = _Footprints._make(each[..., -hued_patches:] for each in footprints)
+        hues = _spread(boxes.hues, last, end_cell[-1]).take(touched.cell[hued])
+        hues *= (kept.take(touched.tile) * levelling)[hued]
+        light[:3, hued] += hues.real, _GREEN_FOR_RED * hues.real + _GREEN_FOR_BLUE * hues.imag, hues.imag
+    return Fragments(poses.entry.take(touched.tile), touched.x_px, touched.y_px, light)
+
+
+def _footprints(boxes: _Boxes, tiles: _Tiles, patches: Ints) -> _Footprints:
+    """Given how many patches each tile has. It overwrites the boxes' sides."""
     # The tiles of one part hold under 2²⁴ cells, so float32 counts them exactly.
-    stride, start = np.array([side, starts], np.float32).repeat(patches, axis=1)
-    boxes = _boxes(poses, bank, len(stride))
+    side, first_cell = np.array([tiles.side, tiles.first_cell], np.float32).repeat(patches, axis=1)
     size_px = np.sqrt(boxes.sides_px2.clip(1e-6, 1, out=boxes.sides_px2), out=boxes.sides_px2)
-    shares = 0.5 * size_px
-    shares -= boxes.middle_px  # less than nothing by where the box starts
-    column, row = place = np.minimum(-np.trunc(shares), stride - 2)
-    shares += place
-    shares += 1
-    shares /= size_px  # in that cell and not the next, across and down
-    wide_shares = shares.clip(0, 1, out=shares).astype(np.complex64)
-    start += column + row * stride
-    cell, below = start.astype(np.intp), (start + stride).astype(np.intp)
-    tiles = _spread(boxes.amounts, cell, below, wide_shares, ends[-1])
+    start_px = -0.5 * size_px
+    start_px += boxes.middle_px
+    # A box's middle is on its tile, so it starts less than a cell before it. Truncating takes that to the first cell,
+    # where flooring would leave the tile. The minimum keeps the second cell on it too.
+    column, row = first_px = np.minimum(np.trunc(start_px), side - 2)
+    in_first = np.subtract(first_px, start_px, out=start_px)
+    in_first += 1
+    in_first /= size_px
+    upper_left = np.add(first_cell, column + row * side, out=first_cell)
+    return _Footprints(
+        upper_left.astype(np.intp),
+        (upper_left + side).astype(np.intp),
+        in_first.clip(0, 1, out=in_first).astype(np.complex64),
+    )
 
-    areas = tiles.real.copy()
-    (touched,) = (areas > _FAINTEST).nonzero()
-    counts = touched.searchsorted(ends)
-    counts[1:] -= counts[:-1].copy()
-    tile, first_fine = np.arange(len(side)).repeat(counts), touched.searchsorted(ends[-1])
-    side, start, left_px, top_px = np.array([side, starts, *poses.corner_px], np.int32).repeat(counts, axis=1)
-    hued = boxes.hues.shape[1]
-    if hued:
-        first_fine = touched.searchsorted(starts[poses.level.searchsorted(_HUED_LEVEL)])
-    cover, light = areas.take(touched), tiles.take(touched).imag
-    levelling = _levelling(cover, tile, _hemmed_in(areas, touched[first_fine:], side[first_fine:]) if hued else None)
-    colour = np.empty((4, len(touched)), np.float32)
-    cover, light = np.multiply(cover, levelling, out=colour[3]), light * levelling
 
-    aircraft = batch.aircraft.take(poses.entry)
+def _spread(pairs: Floats, footprints: _Footprints, cells: int) -> np.ndarray:
+    """Shares out (2, patches) amounts among the cells under each patch, as the parts of complex numbers.
+
+    Scattering costs the same for each number however wide it is, so a pair as one takes half the time.
+    """
+    right, sums = np.empty(pairs.shape[1], np.complex64), np.zeros(cells, np.complex64)
+    right.real, right.imag = pairs
+    in_first_column, in_first_row = footprints.in_first
+    left = right * in_first_column
+    right -= left
+    for lower, column in ((left, sums), (right, sums[1:])):
+        upper = lower * in_first_row
+        lower -= upper
+        np.add.at(column, footprints.upper_left, upper)
+        np.add.at(column, footprints.lower_left, lower)
+    return sums
+
+
+def _touched(areas: Floats, tiles: _Tiles, corner_px: Ints) -> _Touched:
+    (cell,) = (areas > _FAINTEST).nonzero()
+    counts = cell.searchsorted(tiles.end_cell) - cell.searchsorted(tiles.first_cell)
+    by_tile = np.array([tiles.side, tiles.first_cell, *corner_px], np.int32)
+    side, first_cell, left_px, top_px = by_tile.repeat(counts, axis=1)
+    in_tile = cell.astype(np.int32) - first_cell
+    row = in_tile // side
+    tile = np.arange(len(counts)).repeat(counts)
+    return _Touched(cell, tile, side, left_px + in_tile - row * side, top_px + row, counts)
+
+
+def _colour_in(light: Floats, lit: Floats, touched: _Touched, batch: Batch, poses: _Poses, bank: Bank) -> Floats:
+    """Fills in the hazed red, green and blue of (4, fragments) light, from its cover and from luminance times cover.
+
+    Each aircraft has one tint. Gives the share of its own light that haze leaves to each.
+    """
+    aircraft, cover = batch.aircraft.take(poses.entry), light[3]
     paint = (bank.paint.take(poses.slots, axis=1) * poses.weights).sum(axis=1)
     mean_colour = tint = paint / (luminance(paint) + 1e-30)  # at a luminance of 1
     if batch.air.table.files:  # only a file's rows depend on the colour
-        mean_colour = tint * np.bincount(tile, light, len(counts)) / (np.bincount(tile, cover, len(counts)) + 1e-30)
+        all_lit, all_cover = (np.bincount(touched.tile, each, len(aircraft)) for each in (lit, cover))
+        mean_colour = tint * all_lit / (all_cover + 1e-30)
     kept = batch.air.kept.take(aircraft)
-    own, veil = np.array([tint * kept, batch.air.veil(mean_colour, aircraft)]).repeat(counts, axis=2)
-    own *= light
+    own, veil = np.array([tint * kept, batch.air.veil(mean_colour, aircraft)]).repeat(touched.counts, axis=2)
+    own *= lit
     veil *= cover
-    np.add(own, veil, out=colour[:3])
-    if hued:
-        extra = _spread(boxes.hues, cell[-hued:], below[-hued:], wide_shares[:, -hued:], ends[-1])
-        extra = extra.take(touched[first_fine:]) * (kept.take(tile) * levelling)[first_fine:]
-        colour[:3, first_fine:] += extra.real, _GREEN_FOR_RED * extra.real + _GREEN_FOR_BLUE * extra.imag, extra.imag
-
-    place = touched.astype(np.int32) - start
-    row = place // side
-    return Fragments(poses.entry.take(tile), left_px + place - row * side, top_px + row, colour)
+    np.add(own, veil, out=light[:3])
+    return kept
 
 
 def _hemmed_in(areas: Floats, cell: Ints, side: Ints) -> Floats:

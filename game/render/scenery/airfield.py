@@ -1,8 +1,16 @@
-"""Paints the airfield. Its position is the middle of the runway, and its apron lies to the right."""
+"""Places and paints the airfield. Its position is the middle of the runway, and its apron lies to the right."""
 
-from functools import cache
+import math
+from functools import cache, lru_cache
+from typing import NamedTuple
 
+import numpy as np
+
+from ...core.arrays import Bools, Floats, Ints
+from ...world.level import Airfield
+from ...world.motion.traffic import attitude
 from .palette import blank_texture, index, shrink
+from .rays import TEXEL_BIAS, Point
 from .texture import Texture
 
 TEXEL_M = 1.5
@@ -10,13 +18,38 @@ ALONG_M = (-1536.0, 1536.0)  # the painted ground, along the runway's heading
 ACROSS_M = (-238.5, 529.5)  # and to its right
 RUNWAY_WIDTH_M = 45.0
 _RUNWAY_END_M = 1350.0
+_ACROSS_TEXELS, _ALONG_TEXELS = (round((high - low) / TEXEL_M) for low, high in (ACROSS_M, ALONG_M))
+
+
+class Site(NamedTuple):
+    """Where the painted ground lies in the world."""
+
+    per_m: Floats  # (2, 3): the texels along and across it that a metre makes
+    corners_m: Floats  # (4, 3), the texture's origin first
+    centre_m: Point
+
+    def texels_at(self, point_m: Point) -> Floats:
+        return np.asarray(self.per_m @ (point_m - self.corners_m[0]))
+
+
+@lru_cache(maxsize=1)
+def survey(field: Airfield) -> Site:
+    axes = attitude(math.radians(field.heading))[1::-1]
+    corners_m = np.array([(along, across) for along in ALONG_M for across in ACROSS_M]) @ axes
+    corners_m += (*field.position, 0)
+    return Site(axes / TEXEL_M, corners_m, tuple(corners_m.mean(axis=0).tolist()))
+
+
+def covers(places: Ints) -> Bools:
+    """Which of (2, ...) int32 texels, along and across and plus TEXEL_BIAS, are painted."""
+    along, across = (places - TEXEL_BIAS).view(np.uint32)  # unsigned, so that one comparison tests both ends
+    return np.asarray((along < _ALONG_TEXELS) & (across < _ACROSS_TEXELS))
 
 
 @cache
 def airfield_texture() -> Texture:
     """Indexed [across, along]."""
-    across, along = (round((high - low) / TEXEL_M) for low, high in (ACROSS_M, ALONG_M))
-    texture = blank_texture((across, along))
+    texture = blank_texture((_ACROSS_TEXELS, _ALONG_TEXELS))
     ground = texture.levels[0]
     ground[:] = index("verge")
 

@@ -20,8 +20,16 @@ from .texture import Texture, mips
 
 # A texel is 2 bits that pick a spread, 6 of thickness, and 4 of how squarely the cloud there faces the light.
 _THICKNESS_BITS, _RELIEF_BITS, _TEXEL_BITS = 6, 4, 12
-_SPREADS = np.array([0, 14, 30, 50])
 _SHADES = 80  # from lit to dark, about a byte apart
+_RISE_RATIO, _COVER_STEPS = 1.1, 200  # what the table is made for is rounded to these, so it is seldom made again
+# All that follows is ours, chosen by eye.
+_SPREADS = np.array([0, 14, 30, 50])  # of thickness, either way, within one texel of each mip level
+_DETAIL_M = 3 * TEXEL_M  # the texture is blended up, so its finest detail is wider than a texel
+_RELIEF_REACH, _RELIEF_DEVIATION = 3, 48  # the texels across which a slope is taken, and its spread in a byte
+_FRINGE_DEPTH = 0.55  # cloud any thinner has no dark core
+_CORE_FROM_BELOW, _LIT_FROM_BELOW = 1.3, 0.8  # the shade of a core, and what facing the light takes off it
+_FRINGE_FROM_ABOVE, _CORE_FROM_ABOVE = 0.4, 0.6  # the shadow that a fringe casts, and what a core adds
+_SHADOW_GAIN, _SHADOW_FROM = 1.6, 0.15  # so that the tops are pure white
 _LIT, _SHADOW, _BASE = to_linear(np.array([(255, 254, 250), (178, 192, 216), (176, 186, 206)]))
 
 
@@ -33,15 +41,16 @@ def draw_clouds(surface: pygame.Surface, rays: Rays, tall: int, vista: Vista) ->
     overhead = base_m > rays.eye_m[2]
     haze = haze_steps(vista, base_m)
     texture = _texture()
-    # Rounded, so that the table is seldom made again.
-    rise_steps = 1.1 ** round(math.log((base_m - rays.eye_m[2]) / haze.step_m, 1.1)) if overhead else 0.0
-    cover, sky_murk = round(vista.weather.cloud_cover * 200) / 200, round(murk(vista), 2) * overhead
+    rise_steps = (
+        _RISE_RATIO ** round(math.log((base_m - rays.eye_m[2]) / haze.step_m, _RISE_RATIO)) if overhead else 0.0
+    )
+    cover, sky_murk = round(vista.weather.cloud_cover * _COVER_STEPS) / _COVER_STEPS, round(murk(vista), 2) * overhead
     table = _table(vista.haze_table, haze.rows, cover, rise_steps, sky_murk)
     for rows, columns in rays.facing(1 if overhead else -1, haze.hidden_below):
         hits = Hits(rays.part((rows, columns)), base_m)
         entries = hits.steps(haze.step_m, haze.last)
         entries <<= _TEXEL_BITS
-        entries += texture.sample(hits.tiled(TEXEL_M, SIZE, origin), hits.detail(3 * TEXEL_M, texture.coarsest))
+        entries += texture.sample(hits.tiled(TEXEL_M, SIZE, origin), hits.detail(_DETAIL_M, texture.coarsest))
         if not haze.hidden_below:  # otherwise the last row has already cleared the rays that miss
             entries *= hits.toward > 0  # entry 0 is clear
         pixels = table.take(entries, mode="wrap").view(np.uint32)
@@ -52,8 +61,8 @@ def draw_clouds(surface: pygame.Surface, rays: Rays, tall: int, vista: Vista) ->
 def _texture() -> Texture:
     """Every level is blended up to four times its size, so that far cloud is soft and not made of bricks."""
     coarse = cloud_map().coarse
-    slope = np.subtract(coarse, np.roll(coarse, (3, 3), (0, 1)), dtype=np.float32)
-    relief = np.clip(128 + slope * (48 / slope.std()), 0, 255).astype(np.uint8)
+    slope = np.subtract(coarse, np.roll(coarse, _RELIEF_REACH, (0, 1)), dtype=np.float32)
+    relief = np.clip(128 + slope * (_RELIEF_DEVIATION / slope.std()), 0, 255).astype(np.uint8)
     texture = Texture((SIZE, SIZE), len(mips(coarse)), np.uint16)
     for number, (texels, thickness, light) in enumerate(zip(texture.levels, mips(coarse), mips(relief), strict=True)):
         texels[:] = doubled(doubled(thickness))
@@ -69,8 +78,11 @@ def _table(table: HazeTable, rows: tuple[float, ...], cover: float, rise_steps: 
     """Pairs of pixels with alpha, for a layer this many haze steps overhead, or at 0 for one below the eye."""
     clouds, thickness, overhead = cloud_map(), np.arange(2, 256, 4)[:, None], rise_steps > 0
     light = np.linspace(0, 1, 1 << _RELIEF_BITS)
-    core = 1 - np.exp(-np.maximum(clouds.depth(thickness, cover) - 0.55, 0))
-    shade = core * (1.3 - 0.8 * light) if overhead else (0.4 + 0.6 * core) * (1 - light) * 1.6 - 0.15
+    core = 1 - np.exp(-np.maximum(clouds.depth(thickness, cover) - _FRINGE_DEPTH, 0))
+    if overhead:
+        shade = core * (_CORE_FROM_BELOW - _LIT_FROM_BELOW * light)
+    else:
+        shade = (_FRINGE_FROM_ABOVE + _CORE_FROM_ABOVE * core) * (1 - light) * _SHADOW_GAIN - _SHADOW_FROM
     colours = _LIT + np.linspace(0, 1, _SHADES)[:, None] * ((_BASE if overhead else _SHADOW) - _LIT)
     airlight = clear_sky(table, sky_murk, rise_steps / (np.arange(len(rows)) + 0.5)).T[:, None]
     kept = table.keep(np.array(rows))[:, None, None]
@@ -91,7 +103,7 @@ def _thinned(hazed: Ints, sky: Ints, kept: Floats) -> tuple[Ints, Floats]:
 
     With the least alpha that will do, the sky's gradient and the sun's glow run on through far cloud.
     """
-    step = hazed - sky.astype(float)
+    step = hazed - sky.astype(np.float64)
     needed = np.where(step > 0, step / np.maximum(255 - sky, 1), -step / np.maximum(sky, 1))
     alpha = np.maximum(needed.max(axis=(1, 2), keepdims=True), kept) * (kept > 0)
     return np.rint(sky + step / np.maximum(alpha, 1e-3)).clip(0, 255).astype(np.uint8), alpha

@@ -11,13 +11,14 @@ from ...optics.camera import Camera
 from ...optics.screen import Screen
 
 Cells = tuple[slice, slice]  # rows and columns
+Point = tuple[float, float, float]  # east, north and up
 
 _STRIP_ROWS = 128
 _FLATTEST = 1e-4  # a ray's climb; keeps the horizon at a finite distance
 _CLOSEST_M = 0.5
 # Added to texel numbers, so that cutting off the fraction rounds them down. It is a whole number of tiles.
 TEXEL_BIAS = 1 << 14
-_FARTHEST_TEXEL = 1 << 30  # leaves room in 32 bits for the sums that follow
+FARTHEST_TEXEL = 1 << 30  # leaves room in 32 bits for the sums that follow
 
 
 class Grid(NamedTuple):
@@ -46,22 +47,22 @@ class Grid(NamedTuple):
 class Rays(NamedTuple):
     """Each ray is forward + x·right + y·up, so its length grows away from the axis."""
 
-    eye_m: tuple[float, float, float]
+    eye_m: Point
     axes: Floats  # the camera's
     climb: tuple[float, float, float]  # the upward parts of those axes
     x: Floats  # (columns,)
     y: Floats  # (rows, 1)
     length: Floats  # (rows, columns)
-    pitch: float  # the step from one ray to the next, square to the horizon
+    spacing: float  # from one ray to the next, as a tangent, square to the horizon
     longest: float  # of all the grid's lengths
 
     @classmethod
     def through(cls, camera: Camera, grid: Grid) -> "Rays":
         right, _, up = climb = tuple(camera.axes[:, 2].tolist())
         bank_rad = math.atan2(right, abs(up))
-        pitch = math.hypot(grid.steps[0] * math.sin(bank_rad), grid.steps[1] * math.cos(bank_rad))
+        spacing = math.hypot(grid.steps[0] * math.sin(bank_rad), grid.steps[1] * math.cos(bank_rad))
         return cls(
-            tuple(camera.position_m.tolist()), camera.axes, climb, grid.x, grid.y, grid.length, pitch, grid.longest
+            tuple(camera.position_m.tolist()), camera.axes, climb, grid.x, grid.y, grid.length, spacing, grid.longest
         )
 
     @property
@@ -69,7 +70,7 @@ class Rays(NamedTuple):
         return self.climb[0] != 0
 
     def part(self, cells: Cells) -> "Rays":
-        return Rays(*self[:3], self.x[cells[1]], self.y[cells[0]], self.length[cells], self.pitch, self.longest)
+        return Rays(*self[:3], self.x[cells[1]], self.y[cells[0]], self.length[cells], self.spacing, self.longest)
 
     def along(self, right: float, forward: float, up: float) -> Floats:
         """Each ray's part along a direction in camera axes. With level wings, the climb is one value a row."""
@@ -128,8 +129,8 @@ class Hits:
             place = right * rays.x * self.stretch
             place += by_row * self.stretch + start
         # Ordinary screens are spared this pass.
-        if rays.longest * self.gap_m / _FLATTEST * math.hypot(*per_m[0].tolist()) > _FARTHEST_TEXEL / 2:
-            place.clip(-_FARTHEST_TEXEL, _FARTHEST_TEXEL, out=place)
+        if rays.longest * self.gap_m / _FLATTEST * math.hypot(*per_m[0].tolist()) > FARTHEST_TEXEL / 2:
+            place.clip(-FARTHEST_TEXEL, FARTHEST_TEXEL, out=place)
         return np.asarray(place, np.int32)
 
     def tiled(self, texel_m: float, size: int, origin: tuple[float, float]) -> Ints:
@@ -139,7 +140,7 @@ class Hits:
 
     def finest(self, texel_m: float) -> float:
         """The size of a block in texels, with a margin, where the plane is nearest."""
-        return 1.6 * self.gap_m * self.rays.pitch / texel_m
+        return 1.6 * self.gap_m * self.rays.spacing / texel_m
 
     def detail(self, texel_m: float, coarsest: int, most_stretch: float | None = None) -> Ints:
         """The mip level whose texels are no smaller than a block, so that none can fall between rays and blink."""

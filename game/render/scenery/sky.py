@@ -17,17 +17,22 @@ from .rays import Rays
 PLAIN_SKY = to_linear((164, 194, 228))  # as it is a few degrees above the horizon
 
 _STEPS = 1024  # of the sine of the elevation
-# The clean sky at some elevations, in degrees.
+_GLOW_STEPS = 512
+_GLOW_MARGIN = 1.01  # on the square that is searched for it
+_MURK_STEPS = 50  # for each factor of e
+# All that follows is ours, chosen by eye. First, the clean sky at some elevations, in degrees.
 _GRADIENT = {0: (196, 214, 232), 4: (164, 196, 234), 13: (112, 166, 226), 35: (72, 128, 208), 90: (48, 98, 184)}
 _MURK_M = 1500.0  # how deep the haze looks from below
-_GLOW_DEG, _DISC_DEG = 13.0, 0.55
-_GLOW_STEPS = 512
+_HAZE_TOP_M, _LEAST_MURK = 600, 0.15  # the climb over which it thins, and the share that is left above
+_GLOW_DEG, _DISC_DEG, _DISC_EDGE_DEG = 13.0, 0.55, 0.25
+_WIDE_GLOW, _CORE_GLOW, _CORE_DEG = 0.4, 0.75, 1.4  # opacities at the sun, and where the second has fallen to 1/e
+_SUN_COLOUR = 0xFFFCEE
 
 
 def draw_sky(pairs: Ints, rays: Rays, tall: int, vista: Vista, down_to: float) -> None:
     """Into pixels taken two at a time, with one ray for `tall` pairs. It runs on, as haze, down to the ground."""
     table = _gradient(vista.haze_table, murk(vista))
-    for cells in rays.facing(1, -down_to - rays.pitch):  # a pair that the ground's edge splits needs sky too
+    for cells in rays.facing(1, -down_to - rays.spacing):  # a pair that the ground's edge splits needs sky too
         part = rays.part(cells)
         colours = table.take((part.rising(_STEPS) / part.length).astype(np.int32), mode="clip")
         pairs.reshape(-1, tall, pairs.shape[1])[cells[0], :, cells[1]] = colours[:, None]
@@ -50,8 +55,8 @@ def murk(vista: Vista) -> float:
         return _MURK_M / UNLIMITED_M
     overhead_m = _MURK_M
     if weather.haze_height_m:  # it thins out on the climb through the layer's top
-        overhead_m *= min(max((weather.haze_height_m - vista.camera.position_m[2]) / 600 + 0.5, 0.15), 1)
-    return math.exp(round(math.log(overhead_m / weather.visibility_m) * 50) / 50)
+        overhead_m *= min(max((weather.haze_height_m - vista.camera.position_m[2]) / _HAZE_TOP_M + 0.5, _LEAST_MURK), 1)
+    return math.exp(round(math.log(overhead_m / weather.visibility_m) * _MURK_STEPS) / _MURK_STEPS)
 
 
 @lru_cache(maxsize=4)
@@ -81,13 +86,13 @@ def draw_sun(surface: pygame.Surface, rays: Rays, vista: Vista) -> None:
 
 @lru_cache(maxsize=1)
 def _glow_corners(sunward: tuple[float, ...]) -> Floats:
-    sideways = np.linalg.svd([sunward])[2][1:] * math.tan(math.radians(_GLOW_DEG * 1.01))
+    sideways = np.linalg.svd([sunward])[2][1:] * math.tan(math.radians(_GLOW_DEG * _GLOW_MARGIN))
     return np.asarray(sunward + np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)]) @ sideways)
 
 
 @cache
 def _glow() -> Ints:
     angle_deg = np.linspace(0, _GLOW_DEG, _GLOW_STEPS)
-    halo = (1 - angle_deg / _GLOW_DEG) ** 2 * (0.4 + 0.75 * np.exp(-angle_deg / 1.4))
-    disc = ((_DISC_DEG - angle_deg) / 0.25 + 1).clip(0, 1)
-    return np.asarray((np.maximum(halo, disc).clip(0, 1) * 255).astype(np.uint32) << 24 | 0xFFFCEE)
+    halo = (1 - angle_deg / _GLOW_DEG) ** 2 * (_WIDE_GLOW + _CORE_GLOW * np.exp(-angle_deg / _CORE_DEG))
+    disc = ((_DISC_DEG - angle_deg) / _DISC_EDGE_DEG + 1).clip(0, 1)
+    return np.asarray((np.maximum(halo, disc).clip(0, 1) * 255).astype(np.uint32) << 24 | _SUN_COLOUR)

@@ -5,14 +5,16 @@ from functools import cache, cached_property
 import numpy as np
 import pygame
 
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Bools, Floats, Ints
 from ...world.noise import doubled, fractal
 from .palette import FIRST_WATER, SHADES, blank_texture, index, shrink
+from .rays import TEXEL_BIAS
 from .texture import Texture
 
 TEXEL_M = 16.0
 GRAIN_M = 0.1
 SIZE = 2048
+ORIGIN = 85.3  # texels; on a boundary of every mip level, a camera at the world's origin would look down a seam
 SECTION = 64  # texels a side: about a square kilometre, cut into fields
 LAKE_PLOT = 512  # a lake lies about the middle of a square of this side
 _CROWNS = 128  # texels a side of the pattern of treetops
@@ -47,6 +49,20 @@ class Terrain:
     def shore(self) -> Ints:
         """For each row of the tile, how many texels east of its mean line the land ends."""
         return (55 * _wander(np.random.default_rng([self.seed, 3]), 1.45)).astype(np.int32)
+
+    def colours_at(
+        self, places: Ints, level: Ints | int, coast_m: float | None, eye_east_m: float
+    ) -> tuple[Ints, Bools | None]:
+        """The colours at places as `Hits.tiled` gives them, which it overwrites, and which are beach or sea."""
+        if coast_m is None:
+            return self.texture.sample(places, level), None
+        tile_east = (ORIGIN + eye_east_m / TEXEL_M) // SIZE * SIZE - ORIGIN
+        seaward = self.shore.take(places[1] & (SIZE - 1) & -1 << level, mode="wrap")
+        seaward += int(coast_m / TEXEL_M - tile_east) + TEXEL_BIAS
+        seaward -= places[0] | (1 << level) - 1  # by the mip texel, so that a far beach cannot blink
+        colours, offshore = self.texture.sample(places, level), seaward >= 0
+        np.copyto(colours, SEA.take(seaward, mode="clip"), where=offshore)
+        return colours, offshore
 
 
 @cache
@@ -89,7 +105,7 @@ def _lay_fields(land: Ints, rng: np.random.Generator) -> None:
     number = number.reshape(SIZE // cell, -1).astype(np.uint16)
 
     dryness = fractal(rng, sections, 3, 0.2).repeat(8) * 1.5 + rng.normal(4.2, 2.6, sections**2 * 8)
-    crops = np.array([index(name, 0) for name in _CROPS])[dryness.clip(0, len(_CROPS) - 0.6).astype(int)]
+    crops = np.array([index(name, 0) for name in _CROPS])[dryness.clip(0, len(_CROPS) - 0.6).astype(np.intp)]
     colours = (crops + rng.integers(1, SHADES - 2, len(crops))).astype(np.uint8)
     land.reshape(-1, cell, SIZE)[:] = colours[number].repeat(cell, 1)[:, None]
     furrowed = rng.integers(0, 4, len(crops), np.uint8)[number]

@@ -22,7 +22,7 @@ class Texture:
             for level in range(count)
         ]
 
-    def sample(self, places: Ints, level: Ints) -> Ints:
+    def sample(self, places: Ints, level: Ints | int) -> Ints:
         """The texels at (2, ...) places, u then v, on the finest level, which repeats. Overwrites the places."""
         places &= self.width - 1
         if self.height < self.width:
