@@ -230,7 +230,8 @@ def _spread(pairs: Floats, footprints: _Footprints, cells: int) -> np.ndarray:
 
 def _touched(areas: Floats, tiles: _Tiles, corner_px: Ints) -> _Touched:
     (cell,) = (areas > _FAINTEST).nonzero()
-    counts = cell.searchsorted(tiles.end_cell) - cell.searchsorted(tiles.first_cell)
+    counts = cell.searchsorted(tiles.end_cell)
+    counts[1:] -= counts[:-1].copy()
     by_tile = np.array([tiles.side, tiles.first_cell, *corner_px], np.int32)
     side, first_cell, left_px, top_px = by_tile.repeat(counts, axis=1)
     in_tile = cell.astype(np.int32) - first_cell
