@@ -2,7 +2,6 @@
 
 import time
 
-import numpy as np
 import pygame
 
 from .governor import FRAME_S, Governor
@@ -20,7 +19,6 @@ class Loop:
         self.controls = Controls(desktop)
         self.governor = Governor()
         self._stale = True  # the windows no longer show how things are
-        self._prepared_for: object = None
         self._stillness = Stillness()
 
     def run(self, frames: int | None = None, quit_with_pages: bool = False) -> None:
@@ -72,21 +70,10 @@ class Loop:
         worked = False
         while (not worked or time.perf_counter() + _SLICE_S < until_s) and self._game.predictions.work():
             worked = self._stale = True
-        while time.perf_counter() + _SLICE_S < until_s and self._game.renderer.catch_up():
+        windows = [window for window in self.desktop.windows if not window.minimised]
+        shown = [viewport.projection.draw_list for window in windows for viewport in window.painter.frame.viewports]
+        while time.perf_counter() + _SLICE_S < until_s and self._game.renderer.prepare(shown):
             pass
-        world = self._game.world
-        viewports = [
-            viewport
-            for window in self.desktop.windows
-            if not window.minimised
-            for viewport in window.painter.frame.viewports
-        ]
-        while viewports and self._prepared_for is not world and time.perf_counter() + _SLICE_S < until_s:
-            # One that stands still shows a new side only as fast as the camera flies round it.
-            projection = viewports[0].projection
-            moving = np.flatnonzero(projection.lines.scene.traffic.velocity_mps.any(axis=1))
-            if not self._game.renderer.prepare_ahead(projection.draw_list, moving):
-                self._prepared_for = world
         return worked
 
     def _govern(self, cost_s: float) -> None:

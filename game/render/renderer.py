@@ -152,12 +152,3 @@ class Renderer:
                 return True
         self._prepared_shapes = key
         return False
-
-    def catch_up(self) -> bool:
-        """Does a few milliseconds of what a hurried picture left undone. False once none is left."""
-        return bool(self._bank and self._bank.catch_up())
-
-    def prepare_ahead(self, drawn: DrawList, which: Ints) -> bool:
-        """Does a millisecond of the work that these aircraft would meet as they turn. False once none is left."""
-        bank = self.bank(drawn.vista.haze_table)
-        return bank.measure_ahead(bank.numbers(drawn.airframes).take(np.unique(drawn.shape.take(which))))
