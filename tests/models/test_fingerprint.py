@@ -9,7 +9,7 @@ from game.models.catalogue import BUILT_IN, find_model
 from game.models.formula import Formula, formula
 from game.training.answers import FORMAT_1_FINGERPRINTS
 
-CHANGED_SINCE_FORMAT_1: set[str] = set()  # a release that changes a built-in model lists it here; the table stays
+CHANGED_SINCE_FORMAT_1 = {"matched"}  # a release that changes a built-in model lists it here; the table stays
 
 
 @pytest.fixture
