@@ -55,6 +55,9 @@ class CameraControl:
     def still(self) -> bool:
         return not (self._moved_m.any() or self._turned_deg.any() or self._bank_deg)
 
+    def velocity_mps(self, traffic: Traffic) -> Floats:
+        return self._moved_m / STEP_S if self.aboard is None else np.asarray(traffic.velocity_mps[self.aboard])
+
     def board(self, index: int | None) -> None:
         self.aboard, self._head_deg = index, np.zeros(2)
         self._bank_deg, self._watched = 0.0, None

@@ -1,6 +1,7 @@
 """The one flight that every window shows."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ..core.arrays import Floats
 from ..core.units import NM_M
 from ..optics.haze import HazeMode
 from ..optics.screen import Monitor
+from ..optics.settings import remember_monitor
 from ..optics.sightlines import Sightlines
 from ..render.renderer import Quality, Renderer
 from ..study.prediction_queue import PredictionQueue
@@ -49,6 +51,14 @@ class Game:
         level = self.world.level
         self.notices.say(f"{level.title}. {level.about}" if level.about else level.title)
 
+    def change_monitor(self, **changes: float) -> None:
+        """At once, and for later runs."""
+        self.monitor = replace(self.monitor, **changes)
+        remember_monitor(changes, self.notices.warn)
+
+    def set_sensitivity(self, sensitivity: float) -> None:
+        self.change_monitor(sensitivity=sensitivity)
+
     def swap_level(self, level: Level) -> None:
         """An edited level, with the camera, the time and the selection kept."""
         before, self.world = self.world, World(level)
@@ -86,9 +96,11 @@ class Game:
 
     def moment(self, lines: Sightlines) -> Moment:
         """What the windows are to show, around this frame's sight lines."""
+        self.predictions.begin_frame()
         return Moment(
             lines=lines,
             motion=self.world.motion,
+            eye_velocity_mps=self.camera_control.velocity_mps(lines.scene.traffic),
             monitor=self.monitor,
             renderer=self.renderer,
             quality=self.quality,

@@ -92,7 +92,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(NOT_UTF_8) from None
 
 
-def parse_toml(text: str) -> dict[str, Any]:
+def parse_toml(text: str, newest: int = FORMAT) -> dict[str, Any]:
+    """`newest` is the latest format of this kind of file."""
     text = text.replace("\N{NO-BREAK SPACE}", " ")  # from web pages
     try:
         if _DEEP_KEY.search(text):  # tomllib's time grows with the square of a key's depth
@@ -103,7 +104,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     except ValueError as error:
         raise InputError(_toml_fault(text, str(error))) from None
     _check_values(tables, "", _DEEPEST)
-    _check_format(tables)
+    _check_format(tables, newest)
     return tables
 
 
@@ -124,11 +125,11 @@ def _check_values(value: object, key: str, depth_left: int) -> None:
             raise InputError(f"{quoted(key)} has a null character. Remove it.")
 
 
-def _check_format(tables: dict[str, Any]) -> None:
+def _check_format(tables: dict[str, Any], newest: int) -> None:
     version = next((value for key, value in tables.items() if key.lower() == "format"), FORMAT)
-    if isinstance(version, int) and version > FORMAT:
-        raise NewerFormatError(f"format: {version} is newer than this Tally reads ({FORMAT}). Upgrade Tally.")
-    if version != FORMAT:
+    if isinstance(version, int) and version > newest:
+        raise NewerFormatError(f"format: {version} is newer than this Tally reads ({newest}). Upgrade Tally.")
+    if version not in range(1, newest + 1):
         raise InputError(f"format: is not a version number. Write format = {FORMAT}, with no quotes.")
 
 

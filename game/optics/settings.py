@@ -1,11 +1,13 @@
-"""The player's monitor, remembered between runs in a file that is the player's to edit too."""
+"""The player's monitor and sensitivity, remembered between runs in a file that is the player's to edit too."""
 
 import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
+
+import msgspec
 
 from ..core.errors import InputError
 from ..core.folders import home
@@ -14,7 +16,11 @@ from ..core.toml_files import FORMAT, NOT_UTF_8, Document, NewerFormatError, con
 from ..core.units import INCH_M, Length, Quantity, spelled, unambiguous
 from .screen import Monitor
 
-_FIELDS = {"screen": "diagonal_m", "distance": "distance_m", "brightness": "sky_cd_m2"}  # of Monitor, by key
+SENSITIVITIES = (0.1, 10.0)  # a fit beyond these says more about the round than about the eye
+# Of Monitor, by key.
+_FIELDS = {"screen": "diagonal_m", "distance": "distance_m", "brightness": "sky_cd_m2", "sensitivity": "sensitivity"}
+# Only for a file with a sensitivity. Tally 0.1.0 leaves a newer file alone, but takes an unknown key for damage.
+_SENSITIVITY_FORMAT = 2
 _BOM = "\ufeff"
 _MASK = "#\uf8f0"  # stands for a line that is not TOML, so that the rest can be read and edited
 _MOST_LINES = 200  # of a damaged file, which takes a parse for each
@@ -44,6 +50,7 @@ class SettingsFile(Document, frozen=True):
     screen: Diagonal = Diagonal(Monitor.diagonal_m)
     distance: EyeDistance = EyeDistance(Monitor.distance_m)
     brightness: Brightness = Brightness(Monitor.sky_cd_m2)
+    sensitivity: Annotated[float, msgspec.Meta(ge=SENSITIVITIES[0], le=SENSITIVITIES[1])] = Monitor.sensitivity
 
 
 def settings_path() -> Path:
@@ -61,6 +68,10 @@ def monitor_words(monitor: Monitor) -> dict[str, str]:
 
 def monitor_text(monitor: Monitor) -> str:
     return "{screen} at {distance}, {brightness}".format(**monitor_words(monitor))
+
+
+def sensitivity_text(sensitivity: float) -> str:
+    return "the usual eye" if sensitivity == 1 else f"{sensitivity:g}× the usual eye"
 
 
 def exact_words(monitor: Monitor, gap: str = " ") -> dict[str, str]:
@@ -86,7 +97,7 @@ def _lines(text: str) -> list[str]:
 def _sift(lines: list[str]) -> tuple[str, list[str]]:
     """Valid TOML, with a numbered mask for each line that is not, and what is wrong with those."""
     try:
-        parse_toml(whole := "\n".join([*lines, ""]))
+        parse_toml(whole := "\n".join([*lines, ""]), _SENSITIVITY_FORMAT)
     except InputError as error:
         if isinstance(error, NewerFormatError) or len(lines) > _MOST_LINES:
             raise
@@ -95,7 +106,7 @@ def _sift(lines: list[str]) -> tuple[str, list[str]]:
     kept, faults = "", []
     for number, line in enumerate(lines):
         try:
-            parse_toml(f"{kept}{line}\n")
+            parse_toml(f"{kept}{line}\n", _SENSITIVITY_FORMAT)
         except NewerFormatError:
             raise
         except InputError as error:
@@ -121,7 +132,7 @@ def _read_values(path: Path) -> tuple[dict[str, float], list[str]]:
         text, faults = _sift(_lines(_read_text(path)))
     if not text.strip():  # as an editor's failed save leaves it
         faults.append("is empty, so the default screen is in use. Set yours again, or delete the file.")
-    tables, values = parse_toml(text), {}
+    tables, values = parse_toml(text, _SENSITIVITY_FORMAT), {}
     first_typed = _by_key(tables)
     for typed, value in tables.items():
         key = typed.strip().lower()
@@ -163,7 +174,7 @@ def refreshed(monitor: Monitor) -> Monitor:
     return replace(monitor, **dict(values.items() - before.items()))
 
 
-def _with_one_line_for(key: str, words: str, lines: list[str]) -> list[str]:
+def _with_one_line_for(key: str, lines: list[str]) -> list[str]:
     """The key's broken and repeated lines become comments, so that mending one cannot undo a save."""
     sifted = _sift(lines)[0].split("\n")
     top = next((number for number, line in enumerate(sifted) if line.lstrip().startswith("[")), len(lines))
@@ -173,31 +184,42 @@ def _with_one_line_for(key: str, words: str, lines: list[str]) -> list[str]:
     for number in set(its).difference(kept):
         lines[number] = f"# was: {lines[number]}"
     if its and not kept:
-        lines.insert(its[0] + 1, f'{key} = "{words}"')
+        lines.insert(its[0] + 1, f"{key} = 1")  # holds the place for its value
     return lines
+
+
+def _values_for(changes: Mapping[str, float]) -> dict[str, str | float]:
+    """As the file has them, by key."""
+    words = exact_words(replace(Monitor(), **changes))
+    values: dict[str, str | float] = {key: words[key] for key in words if _FIELDS[key] in changes}
+    if (sensitivity := changes.get("sensitivity")) is not None:
+        values |= {"format": FORMAT if sensitivity == 1 else _SENSITIVITY_FORMAT, "sensitivity": sensitivity}
+    return values
 
 
 def save_monitor(changes: Mapping[str, float]) -> None:
     """Sets some of Monitor's fields in the file as it is now, or raises InputError and changes nothing."""
     import tomlkit  # only now, to keep the launch short
 
-    path, words = settings_path(), exact_words(replace(Monitor(), **changes))
+    path, values = settings_path(), _values_for(changes)
     with naming(path):
         before = _read_text(path) if os.path.exists(path) else ""  # noqa: PTH110
         lines = _lines(before.removesuffix("\n").removesuffix("\r") or f"format = {FORMAT}")
-        keys = [key for key, field in _FIELDS.items() if field in changes]
-        for key in keys:
-            lines = _with_one_line_for(key, words[key], lines)
+        for key in values:
+            lines = _with_one_line_for(key, lines)
         try:
             document = tomlkit.parse(_sift(lines)[0].replace("\N{NO-BREAK SPACE}", " "))
         except tomlkit.exceptions.TOMLKitError as error:
             raise InputError(f"cannot be edited: {error}. Mend it by hand.") from None
         first_typed = _by_key(document)
-        for key in keys:
+        for key, value in values.items():
             typed = first_typed.get(key, key)
             if isinstance(document.get(typed), dict | list):
-                raise InputError(f'{key}: holds more than one value. Write {key} = "{words[key]}" in its place.')
-            document[typed] = words[key]
+                fix = f"Write {key} = {tomlkit.item(value).as_string()} in its place."
+                raise InputError(f"{key}: holds more than one value. {fix}")
+            document[typed] = value
+            if key == "sensitivity" and value == 1:  # the usual eye needs no key, so every release reads the file again
+                del document[typed]
     after = re.sub(f"{_MASK}([0-9]+)", lambda mask: lines[int(mask[1])], document.as_string())
     after = _BOM * before.startswith(_BOM) + after.replace("\n", "\r\n" if "\r\n" in before else "\n")
     save(path, after.encode(errors="surrogateescape"))

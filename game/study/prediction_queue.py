@@ -37,7 +37,10 @@ class Prediction(NamedTuple):
 
 @dataclass(frozen=True)
 class Answer(Generic[Result]):
-    """One that is not current is for the same subject a moment ago, and a fresh one is on its way."""
+    """One that is not current is for the same subject a moment ago, and a fresh one is on its way.
+
+    Once a moving subject has outrun its answer, none is current until it rests. So a mark on them does not flicker.
+    """
 
     value: Result
     current: bool
@@ -46,6 +49,7 @@ class Answer(Generic[Result]):
 class _Moment(NamedTuple):
     figures: Floats  # each in units of how far it may move
     exactly: Hashable  # whatever else could change the answer a little
+    quality: Quality | None = None  # which rises after all has come to rest
 
     def near(self, other: "_Moment") -> bool:
         return bool(np.abs(self.figures - other.figures).max() <= 1)
@@ -61,6 +65,7 @@ class _Subject:
     solve: Callable[[], Job[Any]] | None = None  # while a fresh answer is wanted
     answered: _Moment | None = None
     value: Any = None
+    outrun: bool = False
 
 
 class _Lane:
@@ -74,26 +79,33 @@ class _Lane:
     def busy(self) -> bool:
         return self._job is not None
 
+    def wanted(self, turn: int) -> list[Hashable]:
+        return [key for key, each in self._subjects.items() if each.solve and turn - each.round < _PATIENCE]
+
     def ask(self, key: Hashable, now: _Moment, solve: Callable[[], Job[Result]], turn: int) -> Answer[Result] | None:
         subject = self._subjects.setdefault(key, _Subject(now, turn))
         current = subject.answered is not None and subject.answered.near(now)
         if not current and turn - subject.round >= _PATIENCE:  # it is from some time ago
             subject.answered = subject.value = None
         # Once all stands still, a near answer gives way to the exact one.
-        resting = subject.asked.same(now) and not (subject.answered and subject.answered.same(now))
+        exact = subject.answered and subject.answered.same(now) and subject.answered.quality == now.quality
+        resting = subject.asked.same(now) and not exact
         if not (resting and current and subject.round == turn):  # two askers in one frame are no sign of rest
             subject.solve = solve if resting or not current else None
+        if not current:
+            subject.outrun = subject.value is not None
+        elif subject.round != turn and np.array_equal(subject.asked.figures, now.figures):
+            subject.outrun = False
         subject.asked, subject.round = now, turn
         if len(self._subjects) > _MOST_SUBJECTS:
             del self._subjects[min(self._subjects, key=lambda each: self._subjects[each].round)]
-        return None if subject.value is None else Answer(subject.value, current)
+        return None if subject.value is None else Answer(subject.value, current and not subject.outrun)
 
     def work(self, turn: int) -> bool:
         if self._job and turn - self._job[0].round >= _PATIENCE:
             self._job = None
         if self._job is None:
-            wanted = [key for key, each in self._subjects.items() if each.solve and turn - each.round < _PATIENCE]
-            if not wanted:
+            if not (wanted := self.wanted(turn)):
                 return False
             key = min(wanted, key=lambda each: self._subjects[each].answered is not None)  # a blank one matters most
             subject = self._subjects[key] = self._subjects.pop(key)
@@ -149,10 +161,10 @@ class PredictionQueue:
             *(camera.position_m / _EYE_M),
             2 * (hidden_by(projection, np.array([index]))[0] is None),
         ]
-        exactly = lines.vista.key, hash(traffic.position_m.tobytes()), quality
+        exactly = lines.vista.key, hash(traffic.position_m.tobytes())
         key = _subject(projection, index), quality.textured, camera.aboard
         solve = partial(judge, projection, index, self._renderer, quality)
-        return self._verdicts.ask(key, _Moment(np.array(figures), exactly), solve, self._this_round())
+        return self._verdicts.ask(key, _Moment(np.array(figures), exactly, quality), solve, self._this_round())
 
     def work(self) -> bool:
         """Does one slice, of a verdict if one is wanted. False if nothing is."""
@@ -165,6 +177,15 @@ class PredictionQueue:
             self._owed = 0 if self._verdicts.busy else _RANGES_TURN
             return True
         return self._ranges.work(self._round)
+
+    @property
+    def busy(self) -> bool:
+        """Some answer is still to come."""
+        return bool(self._verdicts.wanted(self._round) or self._ranges.wanted(self._round))
+
+    def begin_frame(self) -> None:
+        """So that answers grow old even while nothing is asked."""
+        self._round, self._worked = self._round + 1, False
 
     def _this_round(self) -> int:
         self._round += self._worked

@@ -89,7 +89,7 @@ def test_good_values_apply_and_a_bad_one_is_named_on_every_run(path, capsys, lin
 
 
 @pytest.mark.parametrize(
-    "text", [b"format = 2\n", b"oops\nformat = 2\n", GOOD.decode().encode("utf-16"), b"?\n" * 300, b"[screen]\na = 1\n"]
+    "text", [b"format = 3\n", b"oops\nformat = 3\n", GOOD.decode().encode("utf-16"), b"?\n" * 300, b"[screen]\na = 1\n"]
 )
 def test_a_file_that_cannot_be_edited_is_left_alone(path, text):
     save(path, text)
@@ -161,5 +161,10 @@ def test_my_screen_picks_up_what_changed_on_disk_and_keeps_the_options(play, pat
     rig.press("ESCAPE")
     save(path, GOOD.replace(b"27 in", b"32 in") + b"brightness = oops\n")
     rig.choose("My screen")
-    assert [item.value for item in rig.window.pages.top.listing.items] == ["32 in", "70 cm", "200 nits"]
+    assert [item.value for item in rig.window.pages.top.listing.items] == [
+        "32 in",
+        "70 cm",
+        "200 nits",
+        "the usual eye",
+    ]
     assert rig.game.monitor.diagonal_m == pytest.approx(0.8128)

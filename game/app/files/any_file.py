@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...core.errors import InputError
 from ...core.folders import typed_path
-from ...core.toml_files import Document, naming, read_bytes, read_toml
+from ...core.toml_files import Document, NewerFormatError, naming, read_bytes, read_toml
 from ...models.model import Model
 from ...models.own_model import ModelFile, load_model
 from ...optics.settings import SettingsFile, settings_path
@@ -38,7 +38,7 @@ def open_file(path: Path) -> Level | Airframe | Model | HazeTable:
     with naming(path):
         if path.suffix.lower() != ".toml":
             raise InputError("is not a file that Tally opens. Its name should end in .toml, .pal or .haz.")
-        schema = _likeliest(list(read_toml(path)))
+        schema = _kind_of(path)
         if schema is SettingsFile:
             raise InputError(f"is {_USES[schema]}")
     if schema is LevelFile:
@@ -63,12 +63,21 @@ def mistaken_for(wanted: type[Document], name: str) -> Iterator[None]:
         yield
     except InputError as error:
         try:
-            found = _likeliest(list(read_toml(typed_path(name))))
+            found = _kind_of(typed_path(name))
         except InputError:
             found = wanted
         if found is wanted:
             raise error from None
         raise InputError(f"{name}: is {_USES[found]}") from None
+
+
+def _kind_of(path: Path) -> type[Document]:
+    try:
+        return _likeliest(list(read_toml(path)))
+    except NewerFormatError:
+        if is_settings(path):  # whose formats go further than the others'
+            return SettingsFile
+        raise
 
 
 def _likeliest(keys: list[str]) -> type[Document]:

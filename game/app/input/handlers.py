@@ -279,7 +279,7 @@ def _drill(request: Request) -> None:
     from ...ui.screens.drill.title import drill_page  # only now, to keep the launch short
 
     on_show = list(dict.fromkeys(pane.model for pane in request.view.panes))
-    _open(drill_page("detect", on_show, request.desktop.files.models()), request)
+    _open(drill_page("detect", on_show, request.desktop.files.models(), adopt=request.game.set_sensitivity), request)
 
 
 # The window

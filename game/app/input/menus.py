@@ -9,7 +9,7 @@ from ...core.errors import InputError
 from ...core.folders import catalogue, home
 from ...core.units import INCH_M
 from ...models.catalogue import BUILT_IN
-from ...optics.settings import monitor_text, monitor_words, refreshed, remember_monitor
+from ...optics.settings import monitor_text, monitor_words, refreshed, sensitivity_text
 from ...ui.keys.bindings import keys_for
 from ...ui.keys.commands import Command
 from ...ui.panes import COMMON_SIZES_PX
@@ -129,16 +129,20 @@ class Menus:
     def monitor(self) -> Listing:
         self._game.monitor = refreshed(self._game.monitor)
         words = monitor_words(self._game.monitor)
-        return Listing(
-            "My screen",
-            [
-                Item(label, None, note, words[key], partial(self._adjust_monitor, field, stops))
-                for key, (label, field, stops, note) in _MONITOR_SETTINGS.items()
-            ],
-        )
+        items = [
+            Item(label, None, note, words[key], partial(self._adjust_monitor, field, stops))
+            for key, (label, field, stops, note) in _MONITOR_SETTINGS.items()
+        ]
+        sensitivity = self._game.monitor.sensitivity
+        note = "To contrast. Every prediction for “you” uses it. Finish a detect round of the drill to measure yours."
+        items.append(Item("Your sensitivity", None, note, sensitivity_text(sensitivity)))
+        if sensitivity != 1:
+            items.append(Item("Reset to the usual eye", self._reset_eye, "Forget the sensitivity that was measured."))
+        return Listing("My screen", items)
 
     def _adjust_monitor(self, field: str, stops: Sequence[float], step: int) -> None:
-        game = self._game
-        change = {field: step_along(stops, getattr(game.monitor, field), step)}
-        game.monitor = replace(game.monitor, **change)
-        remember_monitor(change, game.notices.warn)
+        self._game.change_monitor(**{field: step_along(stops, getattr(self._game.monitor, field), step)})
+
+    def _reset_eye(self) -> None:
+        self._game.notices.say("Predictions for you assume the usual eye again.")
+        self._game.set_sensitivity(1.0)

@@ -6,7 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
+from ...core.arrays import Ints
 from ...core.errors import InputError
+from ...render.projection import Projection
+from ...study.hiding import Hider, hidden_by
 from ..keys.commands import Command
 from ..widgets import Button
 from .map import MapSheet
@@ -30,11 +33,17 @@ class Frame:
     labels: list[tuple[int, pygame.Rect]] = field(default_factory=list)
     map: MapSheet | None = None
     faults: list[InputError] = field(default_factory=list)  # of users' formulas that had no value in this frame
+    seen: int | None = None  # the selected aircraft, if the observer finds that the player sees it now
 
     @property
     def small_px(self) -> int:
         """Of the text on labels, the map and the chart."""
         return max(self.size_px * 7 // 8, 11)
+
+    def hiders(self, projection: Projection, which: Ints) -> list[Hider | None]:
+        """For labels, clicks and the inspector alike. The observer overrules geometry, which can miss a wing's edge."""
+        found = hidden_by(projection, which)
+        return [None if index == self.seen else hider for index, hider in zip(which.tolist(), found, strict=True)]
 
     def places_on_map(self, sheet: MapSheet) -> AircraftPlaces:
         which, x_px, y_px = sheet.place(self.viewports[0].projection.lines.scene.traffic)
@@ -50,7 +59,7 @@ class Frame:
             return self.places_on_map(self.map).pick(at_px, slack_px)
         for viewport in self.viewports:
             if viewport.rect.collidepoint(at_px):
-                aircraft = viewport.places()
-                clickable = hidden_too | (viewport.projection.lines.transmission[aircraft.which] > 0)
-                return aircraft[clickable].pick(at_px, slack_px)
+                aircraft = viewport.places().near(at_px, slack_px)
+                shown = np.array([hider is None for hider in self.hiders(viewport.projection, aircraft.which)], bool)
+                return aircraft[shown | hidden_too].pick(at_px, slack_px)
         return None

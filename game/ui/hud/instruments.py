@@ -25,6 +25,8 @@ from .marks import draw_brackets
 from .moment import Moment
 from .viewports import Viewport
 
+_DIM_GREEN, _DIM_RED = (128, 180, 146), (204, 146, 142)  # a ring may have no room for its name and its mark
+
 
 class Instruments:
     def __init__(self, view: View) -> None:
@@ -71,7 +73,15 @@ class Instruments:
                 eye = pygame.Rect(0, 0, frame.small_px, frame.small_px)
                 eye.center = sheet.to_px(*projection.lines.camera.position_m[:2]).clip(-1e6, 1e6).tolist()
                 frame.labels += self._labeller.draw(
-                    surface, projection, aircraft, rect, frame.panels, moment.selected, frame.small_px, [*taken, eye]
+                    surface,
+                    projection,
+                    aircraft,
+                    rect,
+                    frame.panels,
+                    moment.selected,
+                    frame.small_px,
+                    frame.hiders,
+                    [*taken, eye],
                 )
         if settings.mode == "inset":
             pygame.draw.rect(surface, NAVY, rect, 2)
@@ -82,17 +92,19 @@ class Instruments:
         self._map = MapPainter()
 
     def _rings(self, moment: Moment, projection: Projection) -> list[Ring]:
-        """How far away the selected aircraft could be detected."""
+        """How far away the selected aircraft could be detected against the sky."""
         selected = moment.selected
         if selected is None or not (prediction := moment.predictions.ranges(projection, selected)):
             return []
         real_m, player_m = prediction.value.real.detect_m, prediction.value.player.detect_m
-        full = self._view.map.mode == "full"
+        if self._view.map.mode == "full":
+            pilot, you, mark = "on sky, a pilot sees it to", "on sky, you see it to", " (updating)"
+        else:
+            pilot, you, mark = "pilot:", "you:", " …"
+        mark *= not prediction.current
         return [
-            Ring(
-                real_m, f"a pilot sees it to {range_text(real_m)}" if full else f"pilot: {range_text(real_m)}", GREEN, 7
-            ),
-            Ring(player_m, f"you see it to {range_text(player_m)}" if full else f"you: {range_text(player_m)}", RED, 1),
+            Ring(real_m, f"{pilot} {range_text(real_m)}{mark}", GREEN if prediction.current else _DIM_GREEN, 7),
+            Ring(player_m, f"{you} {range_text(player_m)}{mark}", RED if prediction.current else _DIM_RED, 1),
         ]
 
     def draw_chart(self, surface: pygame.Surface, rect: pygame.Rect, moment: Moment, frame: Frame) -> None:

@@ -1,12 +1,15 @@
 """Names beside aircraft. A label covers no aircraft, no other label and no panel, or else it is left out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+import numpy as np
 import pygame
 
+from ...core.arrays import Ints
 from ...core.units import range_text
 from ...render.projection import Projection
+from ...study.hiding import Hider
 from ..text import AMBER, MUTED, NAVY, WHITE, Colour, fit, line_height, width_of, write
 from .viewports import AircraftPlaces
 
@@ -15,14 +18,19 @@ _MOST_KEPT_CLEAR = 400
 _ROOMY_MAP = 70  # text sizes across; a narrower map leaves range to its rings
 # Which side of the aircraft, and how many lines above or below it, nearest first.
 _SLOTS = [(side, lines * way) for lines in range(1, 8) for way in (-1, 1) for side in (1, -1)]
+HIDDEN: dict[Hider, str] = {
+    "haze": "hidden by haze",
+    "cloud": "hidden by cloud",
+    "cockpit": "hidden by the cockpit",
+    "aircraft": "hidden by an aircraft",
+}
 
 
-def label_text(projection: Projection, index: int, size_px: int = 12) -> str:
+def label_text(projection: Projection, index: int, hider: Hider | None, size_px: int = 12) -> str:
     lines = projection.lines
     name = fit(lines.scene.traffic.fleet.names[index], size_px, 12 * size_px)
-    hidden = lines.hidden_by(index)
     figures = f"{name} · {range_text(float(lines.range_m[index]))} · {projection.scale[index]:.1f}×"
-    return f"{figures} · hidden by {hidden}" if hidden else figures
+    return f"{figures} · {HIDDEN[hider]}" if hider else figures
 
 
 def _map_text(projection: Projection, index: int, others: int, size_px: int, width_px: int) -> str:
@@ -65,6 +73,7 @@ class Labeller:
         panels: list[pygame.Rect],
         selected: int | None,
         size_px: int,
+        hiders: Callable[[Projection, Ints], list[Hider | None]],
         keep_clear: Sequence[pygame.Rect] = (),
     ) -> list[tuple[int, pygame.Rect]]:
         """Gives each labelled aircraft, and where its label went."""
@@ -81,15 +90,17 @@ class Labeller:
             others = _formations(places, lines.scene.traffic.fleet.names, selected, 1.5 * size_px)
             wanted = [(place, gap_px) for place, gap_px in wanted if place[0] in others]
         placed, slots, tags = {}, {}, []
-        for (index, x_px, y_px), gap_px in wanted[:MOST_LABELS]:
+        wanted = wanted[:MOST_LABELS]
+        causes = hiders(projection, np.array([place[0] for place, _ in wanted], np.intp))
+        for ((index, x_px, y_px), gap_px), hider in zip(wanted, causes, strict=True):
             if pygame.Rect(x_px, y_px, 1, 1).collidelist(panels) >= 0:
                 continue
-            hidden = lines.hidden_by(index) is not None
+            hidden = hider is not None
             colour = AMBER if index == selected else MUTED if hidden else WHITE
             if self._on_map:
                 text = _map_text(projection, index, others[index], size_px, area.width)
             else:
-                text = label_text(projection, index, size_px)
+                text = label_text(projection, index, hider, size_px)
             tag = _tag(text, size_px, colour, hidden)
             rect = tag.get_rect().inflate(2, 2)
             for side, rise in [*self._slots.get(index, ()), *_SLOTS]:

@@ -13,7 +13,7 @@ from .panels.captions import caption_height
 from .panels.inspector import inspector_size
 from .viewports import GAP_PX, grid
 
-_NARROWEST_NOTICE = 24  # text sizes
+_NARROWEST_NOTICE, _LOWEST_CHART = 24, 10  # text sizes
 
 
 @dataclass
@@ -75,6 +75,9 @@ def floating(whole: pygame.Rect, moment: Moment, view: View, projection: Project
         inspector.topright = inspector.left - 2 * size_px, loupe.top
         if inspector.collidelist([*layout.panels, loupe.move_to(height=loupe.width * view.loupe)]) >= 0:
             inspector.topleft, card.size, loupe.size = card.topleft, (0, 0), (0, 0)  # they give way
+            if layout.chart and chart.colliderect(inspector):
+                lower = chart.clip(whole.move_to(top=inspector.bottom + gap_px))
+                layout.chart = lower if lower.height >= _LOWEST_CHART * size_px else None
     layout.card_face, layout.card, layout.inspector = card_face, card or None, None if selected is None else inspector
     return layout
 

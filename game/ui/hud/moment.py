@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...core.arrays import Floats
 from ...optics.screen import Monitor
 from ...optics.sightlines import Sightlines
 from ...render.renderer import Quality, Renderer
@@ -16,6 +17,7 @@ class Moment:
 
     lines: Sightlines
     motion: Motion  # for the map's tracks
+    eye_velocity_mps: Floats
     monitor: Monitor
     renderer: Renderer
     quality: Quality

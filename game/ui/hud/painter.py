@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pygame
 
 from ...core.errors import InputError
@@ -92,6 +93,10 @@ class Painter:
         frame, (whole,) = self.frame, layout.cells
         shown = whole.move_to(height=max(layout.hint_bar.top, 1)) if self._hud else whole  # none under the hints
         frame.viewports.append(Viewport(projection, whole, shown, shown))
+        selected, verdict = moment.selected, None
+        if self._hud and selected is not None:
+            verdict = moment.predictions.verdict(projection, selected, moment.quality)
+            frame.seen = selected if verdict and verdict.current and verdict.value.you.sees else None
         if self._view.map.mode == "full":
             self._instruments.draw_map(surface, whole, moment, frame, projection)
         else:
@@ -100,9 +105,9 @@ class Painter:
             surface.blit(layout.card_face, layout.card)
             bars.draw_bearings(surface, layout.card, moment, projection, frame.size_px)
             frame.buttons.append(Button(layout.card, HudClick(Command.MODEL_MENU)))
-        if self._hud and layout.inspector and moment.selected is not None:
-            verdict = moment.predictions.verdict(projection, moment.selected, moment.quality)
-            draw_inspector(surface, layout.inspector, projection, moment.selected, verdict, frame.size_px)
+        if self._hud and layout.inspector and selected is not None:
+            (hider,) = frame.hiders(projection, np.array([selected]))
+            draw_inspector(surface, layout.inspector, projection, moment, selected, verdict, hider, frame.size_px)
 
     def _paint_panes(self, surface: pygame.Surface, moment: Moment, every: list[Projection], layout: Layout) -> None:
         view, frame = self._view, self.frame
@@ -115,12 +120,7 @@ class Painter:
         self._paint_viewports(surface, moment, layout.loupes)
         if self._hud:
             for number, viewport in enumerate(frame.viewports):
-                prediction = (
-                    None if moment.selected is None else moment.predictions.ranges(viewport.projection, moment.selected)
-                )
-                frame.buttons += draw_caption(
-                    surface, viewport, number, number == view.focus, moment.selected, prediction, frame.size_px
-                )
+                frame.buttons += draw_caption(surface, viewport, number, number == view.focus, moment, frame.size_px)
             bars.draw_header(surface, moment, view, every[view.focus], frame.size_px)
 
     def _paint_viewports(
@@ -163,7 +163,14 @@ class Painter:
                 draw_pointer(surface, viewport, moment.selected, frame.size_px)
             if moment.labels:
                 frame.labels += self._labellers[number].draw(
-                    surface, viewport.projection, aircraft, viewport.rect, frame.panels, moment.selected, frame.small_px
+                    surface,
+                    viewport.projection,
+                    aircraft,
+                    viewport.rect,
+                    frame.panels,
+                    moment.selected,
+                    frame.small_px,
+                    frame.hiders,
                 )
         if self._view.aiming and number == self._view.focus:
             draw_crosshair(surface, viewport.middle_px, frame.size_px)

@@ -68,11 +68,17 @@ class AircraftPlaces:
     def __getitem__(self, chosen: np.ndarray) -> "AircraftPlaces":
         return AircraftPlaces(self.which[chosen], self.x_px[chosen], self.y_px[chosen], self.radius_px[chosen])
 
+    def _apart_px(self, at_px: tuple[int, int]) -> Floats:
+        return np.asarray(np.hypot(self.x_px - at_px[0], self.y_px - at_px[1]))
+
+    def near(self, at_px: tuple[int, int], slack_px: float) -> "AircraftPlaces":
+        """The slack lets a trackpad hit one that is a pixel wide."""
+        return self[self._apart_px(at_px) <= self.radius_px + slack_px]
+
     def pick(self, at_px: tuple[int, int], slack_px: float) -> int | None:
-        """The aircraft that a click means. The slack lets a trackpad hit one that is a pixel wide."""
-        apart_px = np.hypot(self.x_px - at_px[0], self.y_px - at_px[1])
-        near = apart_px <= self.radius_px + slack_px
-        return int(self.which[np.where(near, apart_px, np.inf).argmin()]) if near.any() else None
+        """The aircraft that a click means."""
+        near = self.near(at_px, slack_px)
+        return int(near.which[near._apart_px(at_px).argmin()]) if len(near.which) else None
 
 
 def grid(area: pygame.Rect, count: int, columns: int | None = None) -> list[pygame.Rect]:

@@ -119,6 +119,7 @@ PAGE_KEYS = {  # in place of the above, while a page is open
     pg.K_ESCAPE: PageKey.ESCAPE,
     pg.K_BACKSPACE: PageKey.BACKSPACE,
     pg.K_p: PageKey.PRACTICE,
+    pg.K_u: PageKey.USE,
 }
 _ALL = [binding for group in BINDINGS.values() for binding in group]
 BY_PLACE = {place: control for binding in _ALL for place, control in binding.by_place.items()}

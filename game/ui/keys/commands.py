@@ -85,6 +85,7 @@ class PageKey(Enum):
     ESCAPE = auto()
     BACKSPACE = auto()
     PRACTICE = auto()
+    USE = auto()
     OTHER = auto()  # any other key, or a click on no button
 
 

@@ -62,9 +62,6 @@ def test_a_click_near_a_speck_selects_it_and_the_inspector_measures_it(play, tmp
     rig.click((x_px + 9, y_px - 7))
     assert rig.game.selected == 1
     assert facts(rig.projection, 1) == {
-        "Range": "6.6 nm",
-        "Altitude": "9,840 ft",
-        "Speed": "0 kt",
         "Aspect": "0° head-on",
         "Published scale": "2.32×",
         "Applied scale": "2.32×",

@@ -19,6 +19,11 @@ from ..moment import Moment
 from .inspector import aspect_text, haze_text
 
 _HAZE_WORDS = {"rows": "haze in 16 rows", "smooth": "smooth haze", "off": "haze off"}
+_KEYS = (  # to the captions: the longest that fits
+    "Percentages: your range against a real pilot's, on plain sky. With … they are being worked out",
+    "Percentages: your range against a real pilot's, on plain sky",
+    "% of a real pilot's range, on sky",
+)
 
 
 class Hint(NamedTuple):
@@ -137,8 +142,8 @@ def draw_header(surface: pygame.Surface, moment: Moment, view: View, projection:
         facts.pop()
     text = fit(" · ".join(facts), size_px, rect.right - left_px)
     left_px = write(surface, text, (left_px, rect.centery), size_px, anchor="midleft").right + 2 * size_px
-    key = "Percentages: your predicted range against a real pilot's"
-    if selected is not None and width_of(key, size_px) < rect.right - left_px:
+    key = next((each for each in _KEYS if width_of(each, size_px) < rect.right - left_px), "")
+    if selected is not None:
         write(surface, key, rect.midright, size_px, MUTED, anchor="midright")
 
 

@@ -4,11 +4,12 @@ from functools import lru_cache
 
 import pygame
 
-from ....study.prediction_queue import Answer, Prediction
+from ....render.projection import Projection
 from ...keys.commands import Command
-from ...text import AMBER, MUTED, NAVY, SLATE, WHITE, fit, line_height, width_of, write
+from ...text import AMBER, MUTED, NAVY, SLATE, WHITE, Colour, fit, line_height, width_of, write
 from ...widgets import Button, chip, chip_width
 from ..frame import HudButton, HudClick
+from ..moment import Moment
 from ..viewports import Viewport
 from .inspector import scale_text
 
@@ -23,22 +24,19 @@ def caption_height(cell_width_px: int, size_px: int) -> int:
     return (2 if _roomy(cell_width_px, size_px) else 4) * (line_height(size_px) + 2) + size_px // 2
 
 
-def _shares_text(prediction: Answer[Prediction] | None) -> str:
+def _shares(moment: Moment, projection: Projection) -> tuple[str, Colour]:
     """The player's two ranges as shares of a real pilot's."""
-    if not prediction or not all(prediction.value.real[:2]):
-        return ""
+    if moment.selected is None:
+        return "", MUTED
+    if not (prediction := moment.predictions.ranges(projection, moment.selected)):
+        return "working it out…" * moment.predictions.busy, MUTED
     real, player = prediction.value
-    return "… " * (not prediction.current) + "detect {:.0%} · aspect {:.0%}".format(*player.shares_of(real))
+    shares = "detect {:.0%} · aspect {:.0%}".format(*player.shares_of(real)) * all(real[:2])
+    return (shares, WHITE) if prediction.current else (f"{shares} …", MUTED)
 
 
 def draw_caption(
-    surface: pygame.Surface,
-    viewport: Viewport,
-    number: int,
-    focused: bool,
-    selected: int | None,
-    prediction: Answer[Prediction] | None,
-    size_px: int,
+    surface: pygame.Surface, viewport: Viewport, number: int, focused: bool, moment: Moment, size_px: int
 ) -> list[HudButton]:
     projection, screen, cell = viewport.projection, viewport.projection.screen, viewport.cell
     strip, buttons, room = _settings(
@@ -47,17 +45,17 @@ def draw_caption(
     surface.blit(strip, cell)
     room = room.move(cell.topleft)
     figures = "Select an aircraft"
-    if selected is not None:
+    if (selected := moment.selected) is not None:
         figures = f"{scale_text(projection, selected)} · {projection.span_px[selected]:.1f} px"
     if viewport.zoom != 1:
         figures += f" · resampled {viewport.zoom:.2g}×"
-    shares, roomy = _shares_text(prediction), _roomy(cell.width, size_px)
+    (shares, colour), roomy = _shares(moment, projection), _roomy(cell.width, size_px)
     spare_px = room.width - roomy * (width_of(shares, size_px) + size_px)
     if width_of(figures, size_px) > spare_px:
         figures = figures.replace("published", "pub.").replace("resampled", "shown")
     write(surface, fit(figures, size_px, spare_px), room.topleft, size_px)
     anchor = "topright" if roomy else "bottomleft"
-    write(surface, fit(shares, size_px, room.width), getattr(room, anchor), size_px, MUTED, anchor=anchor)
+    write(surface, fit(shares, size_px, room.width), getattr(room, anchor), size_px, colour, anchor=anchor)
     if focused:
         pygame.draw.rect(surface, AMBER, cell.inflate(4, 4), 2)
     return [Button(rect.move(cell.topleft), HudClick(command, number)) for rect, command in buttons]

@@ -1,4 +1,4 @@
-"""Everything about the selected aircraft, and whether it can be seen."""
+"""The selected aircraft: where it is, who can see it, and then the formula's figures."""
 
 from functools import lru_cache
 
@@ -10,17 +10,34 @@ from ....core.units import altitude_text, range_text, speed_text
 from ....optics.sightlines import Sightlines
 from ....render.projection import Projection
 from ....render.scenery.palette import COLOURS, index
+from ....study.hiding import Hider
 from ....study.prediction_queue import Answer
-from ....study.verdict import Seeing, Verdict
+from ....study.verdict import Cause, Seeing, Verdict
 from ....world.haze_table import ROWS, HazeTable
-from ...text import AMBER, GREEN, MUTED, RED, WHITE, Colour, fit, line_height, width_of, write
+from ...text import AMBER, GREEN, MUTED, RED, SLATE, WHITE, Colour, fit, line_height, width_of, write
 from ...widgets import panel
+from ..labels import HIDDEN
+from ..moment import Moment
+from .calls import clock_text, closure_text, hot_or_cold
 
-_LINES = 13
+_LINES = 13  # besides the call, which is larger
+_LOST: dict[Cause, str] = {
+    "too small": "too small to see",
+    "haze": "lost in haze",
+    "cloud": "lost in cloud",
+    "ground clutter": "lost in ground clutter",
+    "cockpit": "behind the cockpit",
+    "aircraft": "behind an aircraft",
+}
+
+
+def _call_px(size_px: int) -> int:
+    return size_px * 5 // 4
 
 
 def inspector_size(size_px: int) -> tuple[int, int]:
-    return size_px * 19, _LINES * line_height(size_px) + size_px * 3 // 2
+    rules_px = 2 * (size_px * 2 // 3)
+    return size_px * 19, _LINES * line_height(size_px) + line_height(_call_px(size_px)) + rules_px + size_px * 5 // 4
 
 
 def aspect_text(lines: Sightlines, selected: int) -> str:
@@ -41,7 +58,7 @@ def scale_text(projection: Projection, selected: int) -> str:
 def haze_text(projection: Projection, selected: int) -> str:
     lines = projection.lines
     if hidden := lines.hidden_by(selected):
-        return f"row {lines.haze_row[selected]:.0f}, hidden by {hidden}"
+        return f"row {lines.haze_row[selected]:.0f}, {HIDDEN[hidden]}"
     if lines.haze_mode == "off":
         return "off"
     return f"row {lines.haze_row[selected]:.{1 if lines.haze_mode == 'smooth' else 0}f} of 15"
@@ -49,12 +66,8 @@ def haze_text(projection: Projection, selected: int) -> str:
 
 def facts(projection: Projection, selected: int) -> dict[str, str]:
     lines = projection.lines
-    traffic, scale = lines.scene.traffic, float(projection.scale[selected])
-    true_px = projection.true_span_px[selected]
+    scale, true_px = float(projection.scale[selected]), projection.true_span_px[selected]
     return {
-        "Range": range_text(float(lines.range_m[selected])),
-        "Altitude": altitude_text(float(traffic.position_m[selected, 2])),
-        "Speed": speed_text(traffic.speed_mps(selected)),
         "Aspect": aspect_text(lines, selected),
         "Published scale": f"{projection.published[selected]:.2f}×",
         "Applied scale": f"{scale:.2f}×",
@@ -64,42 +77,72 @@ def facts(projection: Projection, selected: int) -> dict[str, str]:
     }
 
 
-def _sight(seeing: Seeing, current: bool) -> tuple[str, Colour]:
-    sights = ("cannot see it", RED), ("can see only a speck", AMBER), ("can read its aspect", GREEN)
-    words, colour = sights[seeing.sees + seeing.reads]
-    return words, colour if current else MUTED
+def _sight(seeing: Seeing | None) -> tuple[str, Colour]:
+    if seeing is None:
+        return "…", MUTED
+    if seeing.lost_to:
+        return _LOST[seeing.lost_to], RED
+    return ("can read its aspect", GREEN) if seeing.reads else ("can see only a speck", AMBER)
+
+
+class _Rows:
+    """Writes down a panel, with something at each end of a line."""
+
+    def __init__(self, surface: pygame.Surface, inner: pygame.Rect, size_px: int) -> None:
+        self._surface, self._inner, self._size_px = surface, inner, size_px
+        self.top_px = inner.top
+
+    def add(self, left: str, right: str, colour: Colour = WHITE, left_colour: Colour = MUTED, bold_px: int = 0) -> None:
+        inner, size_px, bold = self._inner, bold_px or self._size_px, bool(bold_px)
+        written = write(self._surface, left, (inner.left, self.top_px), size_px, left_colour, bold)
+        right = fit(right, size_px, inner.width - written.width - size_px // 3)
+        write(self._surface, right, (inner.right, self.top_px), size_px, colour, anchor="topright")
+        self.top_px = written.bottom
+
+    def rule(self) -> None:
+        self._surface.fill(SLATE, (self._inner.left, self.top_px + self._size_px // 3, self._inner.width, 1))
+        self.top_px += self._size_px * 2 // 3
 
 
 def draw_inspector(
     surface: pygame.Surface,
     rect: pygame.Rect,
     projection: Projection,
+    moment: Moment,
     selected: int,
     verdict: Answer[Verdict] | None,
+    hider: Hider | None,
     size_px: int,
 ) -> None:
-    panel(surface, rect, size_px // 2)
-    inner, step_px = rect.inflate(-size_px * 3 // 2, -size_px), line_height(size_px)
-    fleet = projection.lines.scene.traffic.fleet
-    kind = fit(fleet.airframe(selected).name, size_px, inner.width // 2)
-    name = fit(fleet.names[selected], size_px, inner.width - width_of(kind, size_px) - size_px, True)
-    write(surface, name, inner.topleft, size_px, AMBER, bold=True)
-    write(surface, kind, inner.topright, size_px, anchor="topright")
-    top_px = inner.top + step_px + size_px // 4
+    """`hider` is what its label says, which is known at once."""
+    panel(surface, rect, size_px // 2, 225)
+    inner, lines = rect.inflate(-size_px * 3 // 2, -size_px), projection.lines
+    rows, traffic, other = _Rows(surface, inner, size_px), lines.scene.traffic, bool(lines.others[selected])
+    kind = fit(traffic.fleet.airframe(selected).name, size_px, inner.width // 2)
+    name = fit(traffic.fleet.names[selected], size_px, inner.width - width_of(kind, size_px) - size_px, True)
+    rows.add(name, kind, MUTED, AMBER, size_px)
+    rows.top_px += size_px // 4
+    if other:
+        rows.add(clock_text(lines, selected), range_text(lines.range_m[selected]), WHITE, WHITE, _call_px(size_px))
+        rows.add(hot_or_cold(lines, selected), closure_text(lines, selected, moment.eye_velocity_mps), WHITE, WHITE)
+    else:
+        rows.add("Your aircraft" if selected == moment.aboard else "Not here now", "", WHITE, WHITE, _call_px(size_px))
+        rows.add("", "")
+    altitude, speed = altitude_text(traffic.position_m[selected, 2]), speed_text(traffic.speed_mps(selected))
+    rows.add(altitude, f"speed {speed}", WHITE, WHITE)
 
-    def row(label: str, value: str, colour: Colour = WHITE) -> int:
-        write(surface, label, (inner.left, top_px), size_px, MUTED)
-        room_px = inner.width - width_of(label, size_px) - size_px // 2
-        write(surface, fit(value, size_px, room_px), (inner.right, top_px), size_px, colour, anchor="topright")
-        return top_px + step_px
+    rows.rule()
+    when = "working it out…" if verdict is None else "now" if verdict.current else "a moment ago"
+    rows.add("Who sees it", when if other else "", MUTED, WHITE, size_px)
+    real, you = verdict.value[:2] if verdict else (None, None)
+    rows.add("A real pilot", *(_sight(real) if other else ("–", MUTED)))
+    rows.add("You", *(("–", MUTED) if not other else (HIDDEN[hider], RED) if hider else _sight(you)))
 
+    rows.rule()
     for label, value in facts(projection, selected).items():
-        top_px = row(label, value)
-    _draw_haze_strip(surface, pygame.Rect(inner.left, top_px + 3, inner.width, step_px - 6), projection, selected)
-    top_px += step_px + size_px // 4
-    waiting = ("…", MUTED)
-    top_px = row("A real pilot", *(_sight(verdict.value.real, verdict.current) if verdict else waiting))
-    row("You", *(_sight(verdict.value.you, verdict.current) if verdict else waiting))
+        rows.add(label, value, MUTED)
+    strip = pygame.Rect(inner.left, rows.top_px + 4, inner.width, line_height(size_px) - 8)
+    _draw_haze_strip(surface, strip, projection, selected)
 
 
 @lru_cache(maxsize=1)

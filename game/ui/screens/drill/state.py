@@ -1,6 +1,6 @@
 """What lasts from one of the drill's screens to the next: the player's choices and past answers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ....models.catalogue import told_apart
 from ....models.model import Model
@@ -11,12 +11,21 @@ from ....training.trial import Task
 from ...page import Page
 from .past import PastRounds
 
+Adopt = Callable[[float], None]  # makes a sensitivity the player's
+
 
 class DrillState:
     def __init__(
-        self, task: Task, models: Sequence[Model], choices: Sequence[Model], trials: int, seed: int | None
+        self,
+        task: Task,
+        models: Sequence[Model],
+        choices: Sequence[Model],
+        trials: int,
+        seed: int | None,
+        adopt: Adopt | None,
     ) -> None:
         self.task, self.trials, self._seed = task, trials, seed
+        self.adopt = adopt
         offered = {source_of(model): model for model in (*choices, *models)}
         self.choices = dict(zip(offered, told_apart(offered.values()), strict=True))
         self.ticked = {source_of(model) for model in models}

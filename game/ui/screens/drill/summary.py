@@ -3,29 +3,33 @@
 import math
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 import pygame
 
 from ....core.errors import InputError
 from ....optics.screen import Screen
+from ....optics.settings import sensitivity_text
 from ....study.prediction import Ranges, real_ranges, sight
-from ....study.viewer import player
+from ....study.viewer import real_pilot
 from ....training.answers import Source, source_of
 from ....training.findings import findings, ranked
-from ....training.own_eye import DRILL_EYE
+from ....training.own_eye import DRILL_EYE, comparison, fitted_sensitivity, pooled_sensitivity, usual_player
 from ....training.results import figure_text, gather, streaks
 from ....training.round import Round
 from ....training.trial import specimen_for
+from ...keys.bindings import page_key_name
 from ...keys.commands import PageKey
 from ...page import CARD, Action, Page
-from ...text import MUTED, NAVY, RED, WHITE, fit, line_height, wrap, write
+from ...text import AMBER, GREEN, MUTED, NAVY, RED, WHITE, Colour, fit, line_height, wrap, write
 from ...widgets import paragraph
 from .charts import Row, draw_path, draw_ranges, margins_px
 from .state import DrillPage, DrillState
 
 _WORK_S = 0.01  # of predicting, between frames
-_MOST_LINES = 7  # under the charts
+_MOST_LINES = 7  # of findings and faults, under the charts
+_EYE_LINES = 2  # kept free for each note that is still being worked out, so that nothing jumps
 
 
 class SummaryPage(DrillPage):
@@ -37,6 +41,10 @@ class SummaryPage(DrillPage):
         self.real_m = self._of_task(real_ranges(specimen_for(played.task), DRILL_EYE))
         self._findings = " ".join(findings(self._results, self.real_m))
         self._predicted_m: dict[Source, float] = {}
+        self._sure_m: float | None = None  # a real eye's range as the report has it
+        self._telling = [each for each in self._results if each.counts and played.task == "detect" and played.finished]
+        self.sensitivity: float | None = None  # the player's, if this round tells it
+        self._in_use = played.screen.monitor.sensitivity
         self._work: Iterator[None] | None = self._predict()
         self._page = 0
 
@@ -45,12 +53,43 @@ class SummaryPage(DrillPage):
 
     def _predict(self) -> Iterator[None]:
         specimen = specimen_for(self._round.task)
+        yield from self._fit()
+        self._sure_m = self._of_task((yield from sight(specimen, real_pilot(), search=False)).ranges())
         for model in self._round.models:
             try:
-                seen = yield from sight(specimen, player(model, self._round.screen, DRILL_EYE), search=False)
+                seen = yield from sight(specimen, usual_player(model, self._round.screen), search=False)
                 self._predicted_m[source_of(model)] = self._of_task(seen.ranges())
             except InputError as error:
                 self._fault = self._fault or f"No prediction: {error}"
+
+    def _fit(self) -> Iterator[None]:
+        fits = []
+        for result in self._telling:
+            with suppress(InputError):  # its prediction fails too, and says why
+                fits.append(fitted_sensitivity(result, self._models[result.first.source]))
+            yield
+        self.sensitivity = pooled_sensitivity([each for each in fits if each])
+
+    def _offer(self) -> dict[PageKey, Action]:
+        adopt = self._drill.adopt
+        if adopt is None or self.sensitivity is None or self.sensitivity == self._in_use:
+            return {}
+        return {PageKey.USE: partial(adopt, self.sensitivity)}
+
+    def _eye_notes(self) -> list[tuple[str, Colour]]:
+        sure = "less" if self._sure_m is None else figure_text(self._sure_m)
+        assumed = (
+            "Both predictions are for the usual eye making a forced choice. "
+            f"Being sure takes more contrast, so the report gives a real eye {sure} for this view."
+        )
+        if self.sensitivity is None:
+            return [(assumed, MUTED), *[("", MUTED)] * bool(self._telling)]
+        words = comparison(self.sensitivity)
+        if self._offer():
+            words += f" Press {page_key_name(PageKey.USE)} to use it for “you” in the game and the report,"
+            return [(assumed, MUTED), (f"{words} in place of {sensitivity_text(self._in_use)}.", AMBER)]
+        used = " The game and the report now use it for “you”." * (self.sensitivity == self._in_use)
+        return [(assumed, MUTED), (words + used, GREEN)]
 
     def update(self, elapsed_s: float) -> bool:
         read = super().update(elapsed_s)
@@ -63,6 +102,7 @@ class SummaryPage(DrillPage):
 
     def keys(self) -> dict[PageKey, Action]:
         return {
+            **self._offer(),
             PageKey.UP: partial(self.scroll, -1),
             PageKey.DOWN: partial(self.scroll, 1),
             PageKey.ENTER: lambda: self.stack.go_instead(self._next_round()),
@@ -89,10 +129,15 @@ class SummaryPage(DrillPage):
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         text_px, line_px, count = self.text_px, line_height(self.text_px), len(self._results)
         surface.fill(NAVY)
-        footer = self.footer(surface, {PageKey.ESCAPE: "Change the drill", PageKey.ENTER: "Play again"})
+        self._in_use = screen.monitor.sensitivity
+        labels = {PageKey.ESCAPE: "Change the drill", PageKey.ENTER: "Play again"}
+        footer = self.footer(surface, labels | dict.fromkeys(self._offer(), "Use mine"))
         area = self.column(surface)
         blocks = [(self._findings, WHITE), *((each, RED) for each in (self._fault, self._drill.warning) if each)]
         lines = [min(len(wrap(words, text_px, area.width)), _MOST_LINES // len(blocks)) for words, _ in blocks]
+        notes = self._eye_notes()
+        blocks += notes
+        lines += [min(max(len(wrap(words, text_px, area.width)), _EYE_LINES), _EYE_LINES + 1) for words, _ in notes]
         frame_px = margins_px(text_px) + text_px
         room_px = self.floor_px - line_height(2 * text_px) - (1 + sum(lines)) * line_px - frame_px - 4 * text_px
         most = min(max(room_px // (2 * line_px + text_px // 6), 1), count)
@@ -113,7 +158,7 @@ class SummaryPage(DrillPage):
         top_px = card.bottom + text_px * 3 // 4
         for (words, colour), height in zip(blocks, lines, strict=True):
             block = pygame.Rect(area.left, top_px, area.width, height * line_px)
-            top_px = paragraph(surface, words, block, text_px, colour)
+            top_px = paragraph(surface, words, block, text_px, colour) + text_px // 3 * bool(words)
         if pages > 1:
             words = fit(f"Page {self._page + 1} of {pages}: up, down or click", text_px, footer.width)
             write(surface, words, footer.center, text_px, MUTED, anchor="center")

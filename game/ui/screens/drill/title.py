@@ -18,7 +18,7 @@ from ...text import AMBER, MUTED, NAVY, RED, SLATE, WHITE, fit, line_height, wid
 from ...widgets import paragraph
 from .art import SKY, badge, pose
 from .play import RoundPage
-from .state import DrillPage, DrillState
+from .state import Adopt, DrillPage, DrillState
 
 _ABOUT: dict[Task, str] = {
     "detect": "Which of four patches holds the aircraft?",
@@ -28,10 +28,15 @@ _MOST_NOTE_LINES = 6
 
 
 def drill_page(
-    task: Task, models: Sequence[Model], choices: Sequence[Model], trials: int | None = None, seed: int | None = None
+    task: Task,
+    models: Sequence[Model],
+    choices: Sequence[Model],
+    trials: int | None = None,
+    seed: int | None = None,
+    adopt: Adopt | None = None,
 ) -> "TitlePage":
     """The way into the drill. `models` start ticked among `choices`, and `trials` is for each model."""
-    return TitlePage(DrillState(task, models, choices, trials or USUAL_TRIALS, seed))
+    return TitlePage(DrillState(task, models, choices, trials or USUAL_TRIALS, seed, adopt))
 
 
 class TitlePage(DrillPage):

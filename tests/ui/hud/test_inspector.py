@@ -1,0 +1,259 @@
+"""What the inspector, the labels, the captions and the rings say, through the real loop."""
+
+from itertools import groupby
+
+import pygame
+import pytest
+from scenes import NM, still, write_level
+
+from game.ui import text
+from game.ui.hud import labels, painter
+from game.ui.hud import map as map_module
+from game.ui.hud.panels import captions, inspector
+
+CAMERA = '[camera]\naltitude = "3000 m"\n'
+TARGET = 'name = "Target"'
+COCKPIT = '[camera]\nview = "cockpit"\nselect = "Me"\nfov = 90\n'
+PANEL = COCKPIT + still(north=0, heading=0, more='name = "Me"') + still(north=906, up=2577, more=TARGET)
+TANKER = (
+    CAMERA + "pitch = 5\n" + still("kc135", east=1, north=149.4, up=3013.1) + still(north=4981, up=3435.8, more=TARGET)
+)
+
+
+class Words(list):
+    """All that the last frame wrote, in order."""
+
+    def after(self, label):
+        return self[self.index(label) + 1]
+
+    def starting(self, *starts):
+        return [each for each in self if each.startswith(starts)]
+
+
+@pytest.fixture
+def words(monkeypatch):
+    written = Words()
+
+    def write(surface, string, *args, **options):
+        written.append(string)
+        return text.write(surface, string, *args, **options)
+
+    def tag(string, *args, original=labels._tag):
+        written.append(string)
+        return original(string, *args)
+
+    def paint(*args, original=painter.Painter.paint, **options):
+        written.clear()
+        return original(*args, **options)
+
+    for module in (inspector, captions, map_module):
+        monkeypatch.setattr(module, "write", write)
+    monkeypatch.setattr(labels, "_tag", tag)
+    monkeypatch.setattr(painter.Painter, "paint", paint)
+    return written
+
+
+def work(rig, frames=1, slices=3):
+    """Frames with a fixed amount of spare time, whatever the machine's speed."""
+    for _ in range(frames):
+        for _ in range(slices):
+            rig.loop.use_spare_time(0)
+        rig.loop.frame(1 / 60, [])
+
+
+def settle(rig):
+    rig.run(0.4, 0.1)
+    while rig.game.predictions.busy:
+        work(rig, slices=200)
+
+
+def select(rig, name="Target"):
+    rig.game.selected = rig.game.world.fleet.names.index(name)
+    rig.press("l")
+
+
+def flying(knots, **place):
+    return still(**place).replace('"0 kt"', f'"{knots} kt"')
+
+
+@pytest.mark.parametrize(
+    ("heading", "east", "north", "up", "call"),
+    [
+        (0, 0, 5000, 3000, "12 o’clock level"),
+        (0, 4330, 2500, 4000, "2 o’clock high"),
+        (0, -5000, 0, 2000, "9 o’clock low"),
+        (0, -1200, 5000, 3100, "12 o’clock level"),
+        (0, -1500, 5000, 3000, "11 o’clock level"),
+        (90, 0, 5000, 3000, "9 o’clock level"),
+        (330, 2500, -4330, 3500, "6 o’clock high"),
+        (0, 10, 10, 6000, "Overhead"),
+        (0, 0, 0, 500, "Right below"),
+    ],
+)
+def test_the_clock_is_from_the_cameras_heading(play, tmp_path, words, heading, east, north, up, call):
+    select(
+        play(write_level(tmp_path, f"{CAMERA}heading = {heading}\n" + still("f16", east, north, up, 0, TARGET))),
+    )
+    assert words.after("F-16C") == call
+
+
+def test_in_a_cockpit_the_clock_is_from_the_nose_and_closure_counts_both_aircraft(play, tmp_path, words):
+    me = flying(400, north=0, heading=90, more='name = "Me"')
+    rig = play(write_level(tmp_path, COCKPIT + me + flying(300, east=2500, north=-4330, heading=330, more=TARGET)))
+    rig.game.camera_control.look(-120, 20)
+    select(rig)
+    # 60° off our nose, and pointing right at us: 400 cos 60° + 300.
+    assert words[words.index("F-16C") + 1 :][:6] == [
+        *("2 o’clock level", "2.7 nm"),
+        *("Hot", "closing at 500 kt"),
+        *("9,840 ft", "speed 300 kt"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("heading", "up", "call", "closure"),
+    [
+        (180, 3000, "Hot", "closing at 400 kt"),
+        (180, 7000, "Hot", "closing at 240 kt"),  # a 3-4-5 triangle
+        (120, 3000, "Flanking", "closing at 200 kt"),
+        (270, 3000, "Beaming", "no closure"),
+        (300, 3000, "Cold", "opening at 200 kt"),
+    ],
+)
+def test_hot_or_cold_and_closure(play, tmp_path, words, heading, up, call, closure):
+    select(play(write_level(tmp_path, CAMERA + flying(400, north=3000, up=up, heading=heading, more=TARGET))))
+    assert words.after(call) == closure
+
+
+def test_a_flying_camera_closes_too(play, tmp_path, words):
+    rig = play(write_level(tmp_path, CAMERA + still(north=5 * NM, more=TARGET)))
+    select(rig)
+    rig.key(pygame.KEYDOWN, "w")
+    rig.run(0.2)
+    assert words.after("Beaming") == "closing at 500 kt"
+
+
+@pytest.mark.parametrize(
+    ("level", "cause", "real"),
+    [
+        (PANEL, "hidden by the cockpit", "behind the cockpit"),
+        (TANKER, "hidden by an aircraft", "behind an aircraft"),
+        (CAMERA + '[weather]\nvisibility = "1 nm"\n' + still(north=3 * NM, more=TARGET), "hidden by haze", None),
+    ],
+    ids=["panel", "tanker", "haze"],
+)
+def test_what_hides_it_is_named_in_the_label_and_the_inspector(play, tmp_path, words, level, cause, real):
+    rig = play(write_level(tmp_path, level))
+    target = rig.game.world.fleet.names.index("Target")
+    rig.click(rig.place_of(target))
+    assert rig.game.selected != target
+    rig.press("l")
+    assert words.starting("Target ·")[0].endswith(cause)
+    rig.click(rig.place_of(target))
+    assert rig.game.selected == target
+    assert words.after("You") == cause
+    settle(rig)
+    assert (words.after("Who sees it"), words.after("You")) == ("now", cause)
+    assert words.starting("Target ·")[0].endswith(cause)
+    assert real in (None, words.after("A real pilot"))
+
+
+def test_fishbed_4_is_lost_in_the_clutter(play, words):
+    rig = play(size=(1366, 768))
+    rig.press("p")
+    select(rig, "Fishbed 4")
+    assert (words.after("Who sees it"), words.after("You")) == ("working it out…", "…")
+    settle(rig)
+    assert (words.after("Who sees it"), words.after("You")) == ("now", "lost in ground clutter")
+
+
+def test_the_verdict_is_for_the_ground_that_is_drawn(play, tmp_path, words):
+    level = CAMERA + "pitch = -20\n" + still(east=-2000, north=6000, up=1000, more=TARGET)
+    rig = play(write_level(tmp_path, level), (1366, 768))
+    select(rig)
+    settle(rig)
+    assert words.after("You").startswith(("lost", "too small"))
+    rig.press("t")
+    assert (words.after("Who sees it"), words.after("You")) == ("working it out…", "…")
+    settle(rig)
+    assert words.after("You").startswith("can ")
+
+
+def test_an_aircraft_that_perspective_enlarges_is_judged_by_its_pixels(play, tmp_path, words):
+    def seen(heading):
+        level = f"{CAMERA}fov = 110\nheading = {heading}\n" + still(north=1.7 * NM, up=3400, more=TARGET)
+        rig = play(write_level(tmp_path, level), (1366, 768))
+        select(rig)
+        rig.press("1")
+        settle(rig)
+        return rig.game.predictions.verdict(rig.projection, 0, rig.game.quality).value.you.margin
+
+    assert seen(50) > 1.5 * seen(0)  # it covers 1 / cos³ 50° = 3.8 times the pixels
+
+
+@pytest.mark.parametrize("name", ["Viper 1", "Texaco", "Fishbed 4"])
+def test_the_verdict_does_not_flicker_in_a_turn_and_is_current_again_at_rest(play, words, name):
+    rig, states = play(size=(640, 480)), []
+    select(rig, name)
+    for _ in range(150):
+        work(rig, slices=6)
+        states.append(words.after("Who sees it"))
+    assert [state for state, _ in groupby(states) if state != "now"] == ["working it out…", "a moment ago"]
+    assert states[-1] == "a moment ago"
+    rig.press("p")
+    settle(rig)
+    assert words.after("Who sees it") == "now"
+
+
+def test_an_old_verdict_does_not_come_back_with_the_selection(play, words):
+    rig = play(size=(640, 480))
+    select(rig, "Viper 1")
+    work(rig, slices=200)
+    rig.game.selected = None
+    for _ in range(10):
+        rig.run(0.2, 0.1)
+        work(rig)
+    select(rig, "Viper 1")
+    assert words.after("You") == "…"
+
+
+def test_stepping_through_the_layouts_and_back_shows_no_stale_figure_as_current(play, words):
+    def figures():
+        return words.starting("detect", "working", "you:")
+
+    rig = play(size=(1366, 768))
+    rig.press("p", "m", "c")
+    assert figures() == ["working it out…"] * 2
+    settle(rig)
+    before = figures()
+    assert len(before) >= 2
+    assert not any("…" in each for each in before)
+    rig.press("p")
+    rig.run(8, 0.1)
+    assert all(each.endswith("…") for each in figures())
+    for _ in rig.view.arrangements():
+        rig.press("c")
+        rig.run(0.5, 0.1)
+        work(rig, 3)
+    rig.press("p")
+    assert rig.view.layout == "Beside true size"
+    assert all(each.endswith("…") for each in figures())
+    settle(rig)
+    assert figures() != before
+    assert not any("…" in each for each in figures())
+
+
+def test_no_line_is_cut_short_in_the_smallest_window(play, tmp_path, words):
+    fast = flying(3000, east=-60 * NM, north=100 * NM, up=30_000, heading=105, more=TARGET)
+    rig = play(write_level(tmp_path, CAMERA + fast), (640, 480))
+    select(rig)
+    settle(rig)
+    assert not any("…" in each for each in words)
+    room_px = 19 * 12 - 18 - 4
+    assert all(text.width_of(f"A real pilot{each}", 12) <= room_px for each in inspector._LOST.values())
+    assert all(text.width_of(f"You{each}", 12) <= room_px for each in labels.HIDDEN.values())
+
+
+def test_your_own_aircraft_has_no_call_and_no_verdict(play, tmp_path, words):
+    select(play(write_level(tmp_path, PANEL)), "Me")
+    assert (words.after("F-16C"), words.after("You")) == ("Your aircraft", "–")
