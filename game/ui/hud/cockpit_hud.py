@@ -8,7 +8,7 @@ import pygame
 from ...core.units import altitude_text, speed_text
 from ...optics.camera import heading_and_pitch_deg
 from ...world.motion.traffic import attitude
-from ..text import Colour, write
+from ..text import Colour, line_height, width_of, write
 from ..widgets import panel
 from .viewports import Viewport
 
@@ -25,7 +25,9 @@ _LADDER = [
 _WITH_AIRCRAFT, _WITH_EARTH = (np.insert(np.array(each).T, 1, 1, axis=0) for each in (_FIGURES + _NOSE, _LADDER))
 
 
-def draw_cockpit_hud(surface: pygame.Surface, viewport: Viewport, aboard: int, size_px: int) -> list[pygame.Rect]:
+def draw_cockpit_hud(
+    surface: pygame.Surface, viewport: Viewport, aboard: int, panels: list[pygame.Rect], size_px: int
+) -> list[pygame.Rect]:
     """Gives where its figures are."""
     lines = viewport.projection.lines
     traffic, eye = lines.scene.traffic, lines.camera.axes
@@ -46,7 +48,12 @@ def draw_cockpit_hud(surface: pygame.Surface, viewport: Viewport, aboard: int, s
     )
     boxes = []
     for text, at_px, anchor in figures:
-        boxes.append(write(surface, text, at_px, size_px, _PHOSPHOR, True, anchor).inflate(size_px // 2, 2))
-        panel(surface, boxes[-1], size_px // 4, 150)
-        write(surface, text, at_px, size_px, _PHOSPHOR, True, anchor)
+        box = pygame.Rect(0, 0, width_of(text, size_px, True), line_height(size_px)).move_to(**{anchor: at_px})
+        box.inflate_ip(size_px // 2, 2)
+        for cover in panels:
+            if cover.colliderect(box) and cover.bottom - box.top < 3 * size_px:  # it ducks under a panel's edge
+                box.top = cover.bottom + 2
+        panel(surface, box, size_px // 4, 150)
+        write(surface, text, box.center, size_px, _PHOSPHOR, True, "center")
+        boxes.append(box)
     return boxes

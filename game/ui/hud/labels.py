@@ -101,7 +101,7 @@ class Labeller:
                 text = _map_text(projection, index, others[index], size_px, area.width)
             else:
                 text = label_text(projection, index, hider, size_px)
-            tag = _tag(text, size_px, colour, hidden)
+            tag = _tag(text, size_px, colour, hidden and index != selected)
             rect = tag.get_rect().inflate(2, 2)
             for side, rise in [*self._slots.get(index, ()), *_SLOTS]:
                 near_px = x_px + side * (gap_px + 5)

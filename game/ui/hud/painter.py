@@ -156,7 +156,7 @@ class Painter:
     def _mark_viewport(self, surface: pygame.Surface, moment: Moment, viewport: Viewport, number: int) -> None:
         frame = self.frame
         if moment.aboard is not None:
-            frame.panels += draw_cockpit_hud(surface, viewport, moment.aboard, frame.size_px)
+            frame.panels += draw_cockpit_hud(surface, viewport, moment.aboard, frame.panels, frame.size_px)
         if moment.selected is not None or moment.labels:
             aircraft = viewport.places()
             if moment.selected is not None and not draw_brackets(surface, aircraft, moment.selected, frame.size_px):

@@ -1,6 +1,6 @@
 """What the inspector, the labels, the captions and the rings say, through the real loop."""
 
-from itertools import groupby
+from itertools import combinations, groupby
 
 import pygame
 import pytest
@@ -252,6 +252,12 @@ def test_no_line_is_cut_short_in_the_smallest_window(play, tmp_path, words):
     room_px = 19 * 12 - 18 - 4
     assert all(text.width_of(f"A real pilot{each}", 12) <= room_px for each in inspector._LOST.values())
     assert all(text.width_of(f"You{each}", 12) <= room_px for each in labels.HIDDEN.values())
+
+
+def test_it_leaves_the_cockpits_figures_clear_in_the_smallest_window(play, tmp_path):
+    rig = play(write_level(tmp_path, PANEL), (640, 480))
+    select(rig)
+    assert not any(one.colliderect(other) for one, other in combinations(rig.frame.panels, 2))
 
 
 def test_your_own_aircraft_has_no_call_and_no_verdict(play, tmp_path, words):
