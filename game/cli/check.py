@@ -11,7 +11,7 @@ from ..core.folders import Kind, catalogue, home, typed_path
 from ..models.catalogue import BUILT_IN, find_model
 from ..models.model import Model
 from ..optics.screen import Monitor
-from ..optics.settings import monitor_text, read_settings
+from ..optics.settings import monitor_text, read_settings, sensitivity_text
 from ..world.airframes.airframe import Airframe, load_airframe
 from ..world.haze_table import HazeTable
 from ..world.level import Level, load_level
@@ -98,6 +98,7 @@ def _describe(thing: _Checked) -> str:
         case Model():
             return f"the model {quoted(thing.name)}"
         case Monitor():
-            return f"the settings for {monitor_text(thing)}"
+            eye = f", and {sensitivity_text(thing.sensitivity)}" if thing.sensitivity != 1 else ""
+            return f"the settings for {monitor_text(thing)}{eye}"
         case HazeTable():
             return f"the haze table in {' and '.join(path.name for path in thing.files)}"
