@@ -4,9 +4,9 @@ from typing import Any
 
 import pygame
 
+from ..core.jobs import finish
 from ..render.pixels import new_surface
 from ..render.projection import Projection
-from ..study.jobs import finish
 from ..study.verdict import judge
 from ..ui.hud.frame import Frame
 from ..ui.hud.painter import Painter

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ..core.arrays import Floats
+from ..core.jobs import Job, finish
 from .background import background_of
 from .detection import pooled
 from .sensitivity import CHANNELS, TYPICAL_EYE, Eye
@@ -40,6 +41,10 @@ def aspect_margin(posed: Stimulus, reversed_aircraft: Floats, per_side: int, eye
     `reversed_aircraft` is `posed.with_aircraft` drawn again with the heading reversed. The pictures of one set share a
     background. At 1 the two are just told apart. The margin never exceeds that for seeing the posed aircraft at all.
     """
+    return finish(reading_aspect(posed, reversed_aircraft, per_side, eye))
+
+
+def reading_aspect(posed: Stimulus, reversed_aircraft: Floats, per_side: int, eye: Eye) -> Job[Floats]:
     _, pictures, rows, columns = shape = posed.with_aircraft.shape
     if reversed_aircraft.shape != shape or reversed_aircraft.dtype.kind != "f":
         raise ValueError(f"the reversed pictures must be linear light of {shape}, as the posed ones are")
@@ -54,7 +59,7 @@ def aspect_margin(posed: Stimulus, reversed_aircraft: Floats, per_side: int, eye
         count, change = len(found.which), _interleaved(found.change, per_side)
         size = change.shape[3:]
         filters = [filter_for(channel, size, posed.pixel_deg, per_side) for channel in CHANNELS]
-        behind = background_of(posed, without, found, filters[0].finest_cpd)
+        behind = yield from background_of(posed, without, found, filters[0].finest_cpd)
         contrast = (behind.to_contrast @ change.reshape(2, count, 3, -1)).reshape(2 * count, 3, *size)
         # Of unsigned ink: light and dark paint can cancel, and then a signed centroid flies off.
         centroids_px = centroid_and_spread_px(np.abs(change).sum(axis=2).reshape(-1, *size))[0].reshape(2, count, 2)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..core.colour import LUMINANCE
+from ..core.jobs import Job
 from .sensitivity import CHANNELS, DARK_CD_M2, contrast_matrices, luminance_gain, threshold_elevation
 from .spectrum import RINGS_CPD
 from .stimulus import SURROUND_DEG, Patches, Stimulus, centroid_and_spread_px, surround_px
@@ -18,6 +19,7 @@ MASKING_REACH_CYCLES = 0.25
 ADAPTING_REACH_DEG = 0.1
 _BAND_TOP = 2.3  # times its middle, past which a band passes under 1%
 _CHEAP_PLACES = 48
+_LARGE_DEG2 = 2  # a background of more takes long enough to pause in
 _NEAR_SIGMAS = 4  # what lies farther has under a ten-thousandth of the weight
 _AMPLE_TERMS = 128  # for a few huge pixels
 
@@ -43,7 +45,9 @@ class Background(NamedTuple):
     kept: Floats  # (count, channels, rings): the share of energy that clutter leaves
 
 
-def background_of(stimulus: Stimulus, without: Floats, found: Patches, finest_cpd: tuple[float, float]) -> Background:
+def background_of(
+    stimulus: Stimulus, without: Floats, found: Patches, finest_cpd: tuple[float, float]
+) -> Job[Background]:
     """Round each patch. `without` has one picture for each aircraft of the batch, or one for them all."""
     count, dark = len(found.which), DARK_CD_M2 / stimulus.unit_cd_m2
     pixel_deg, reach_px = stimulus.pixel_deg, surround_px(stimulus.pixel_arcmin)
@@ -65,7 +69,8 @@ def background_of(stimulus: Stimulus, without: Floats, found: Patches, finest_cp
         mean = light.mean(axis=(2, 3)) + dark
         contrast = (contrast_matrices(mean) @ light.reshape(len(light), 3, -1)).reshape(light.shape)
         down_fade, across_fade = map(_fade, (down_deg, across_deg), (bounds_px - corner_px[:, None]) * pixel_deg)
-        clutter = _clutter(_levelled(contrast) * (down_fade[:, None] * across_fade), pixel_deg, near, finest_cpd)
+        faded = _levelled(contrast) * (down_fade[:, None] * across_fade)
+        clutter = yield from _clutter(faded, pixel_deg, near, finest_cpd)
         clutter *= ((mean @ LUMINANCE) / (adapting @ LUMINANCE))[:, None, None]
         clutter *= _gains(BANDS_CPD, adapting, stimulus)[:, None]  # more light shows the clutter better too
         kept = np.minimum(threshold_elevation(clutter) ** -2 @ _RINGS_OF_BANDS, 1)
@@ -113,14 +118,18 @@ def _fade(places_deg: Floats, bounds_deg: Floats) -> Floats:
     return np.asarray(np.sin(math.pi * beyond.clip(0.5, 1)) ** 2, np.float32)
 
 
-def _clutter(contrast: Floats, pixel_deg: float, near: _Near, finest_cpd: tuple[float, float]) -> Floats:
+def _clutter(contrast: Floats, pixel_deg: float, near: _Near, finest_cpd: tuple[float, float]) -> Job[Floats]:
     """(count, channels, bands): the RMS of the filtered background near each aircraft.
 
     A cosine series mirrors the picture at its borders, so they make no edge even where the surround is cut short.
     """
+    if large := contrast[0, 0].size * pixel_deg**2 > _LARGE_DEG2:
+        yield
     down, across = (_series(side, pixel_deg, cpd) for side, cpd in zip(contrast.shape[2:], finest_cpd, strict=True))
     spectra = down.forward @ contrast @ across.forward.T
     filters = _band_filters((down.width_deg, across.width_deg), spectra.shape[2:])
+    if large:
+        yield
     power = np.empty((len(near.centre_deg), len(CHANNELS), len(BANDS_CPD)))
     for band, gains in enumerate(filters):
         rows, columns = gains.shape[1:]
@@ -130,6 +139,8 @@ def _clutter(contrast: Floats, pixel_deg: float, near: _Near, finest_cpd: tuple[
         filtered = _cosines(rows)[high] @ (spectra[..., :rows, :columns] * gains) @ _cosines(columns)[wide].T
         filtered *= filtered
         power[..., band] = near.mean(filtered, down_deg[high], across_deg[wide], reach_deg)
+    if large:
+        yield
     return np.sqrt(power)
 
 

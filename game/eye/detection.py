@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Floats
+from ..core.jobs import Job, finish
 from .background import background_of
 from .sensitivity import CHANNELS, POOLING_POWER, TYPICAL_EYE, Eye, eccentricity_gain
 from .spectrum import RINGS_CPD, filter_for
@@ -57,13 +58,17 @@ def pooled(responses: Floats, kept: Floats) -> Floats:
 
 def detect(stimulus: Stimulus, eye: Eye = TYPICAL_EYE) -> Detection:
     """Judges every pair of pictures in the batch."""
+    return finish(detecting(stimulus, eye))
+
+
+def detecting(stimulus: Stimulus, eye: Eye) -> Job[Detection]:
     count = stimulus.with_aircraft.shape[1]
     responses = np.zeros((count, len(CHANNELS)))
     lit, kept = np.zeros((2, count, len(CHANNELS), len(RINGS_CPD)))
     for found in patches(stimulus.with_aircraft[:, :, None], stimulus.without[:, :, None], stimulus.pixel_deg):
         shape = found.change.shape[3:]
         filters = [filter_for(channel, shape, stimulus.pixel_deg) for channel in CHANNELS]
-        behind = background_of(stimulus, stimulus.without, found, filters[0].finest_cpd)
+        behind = yield from background_of(stimulus, stimulus.without, found, filters[0].finest_cpd)
         contrast = behind.to_contrast @ found.change.reshape(len(found.which), 3, -1)
         for channel, each in enumerate(filters):
             spectra = each.spectra(contrast[:, channel].reshape(-1, *shape))

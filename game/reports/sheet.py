@@ -42,7 +42,7 @@ class _Cell:
 
     @classmethod
     def of(cls, specimen: Specimen, model: Model, screen: Screen, range_m: float) -> "_Cell":
-        seen = specimen.sight(model, screen, np.array([range_m], float))
+        seen = specimen.project(model, screen, np.array([range_m], float))
         pixels = specimen.photograph(seen.draw_list, _LARGEST_CELL_PX[0] + 2)
         return cls(pixels, float(seen.scale[0]), float(seen.published[0]), float(seen.span_px[0]))
 

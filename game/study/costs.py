@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..core.arrays import Bools
+from ..core.jobs import finish
 from ..core.units import FOOT_M
 from ..optics.screen import NARROWEST_FOV_DEG, Screen
-from .jobs import finish
 from .margins import Margins, Stretch
 from .prediction import RANGES_M, Sight, sight
 from .specimen import Specimen
@@ -51,10 +51,10 @@ def costs_of(own: Sight, centred: Specimen) -> Costs:
         detect, aspect = finish(sight(seen, viewer, search=False)).ranges().shares_of(own.ranges())
         return detect - 1, aspect - 1
 
-    far_scale, wingman_scale = specimen.sight(model, screen, _CLOSURE_M).scale.tolist()
+    far_scale, wingman_scale = specimen.project(model, screen, _CLOSURE_M).scale.tolist()
     *gaps_m, (farthest_m, _) = own.detection.lost_m()
     range_m = RANGES_M[: max(RANGES_M.searchsorted(farthest_m), 1)]
-    growing = np.diff(np.log(specimen.sight(model, screen, range_m).scale / range_m)) > 1e-6
+    growing = np.diff(np.log(specimen.project(model, screen, range_m).scale / range_m)) > 1e-6
     return Costs(
         coarser_gain=gain(specimen, coarser(screen)),
         zoom_gain=gain(centred, zoomed(screen)),

@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..core.arrays import Floats
+from ..core.jobs import Job, finish
 from ..eye import TYPICAL_EYE, Eye
 from ..models.model import Model
 from ..optics.screen import Screen
 from ..world.level import UNLIMITED_M
-from .jobs import Job, finish
 from .margins import Margins
 from .specimen import Specimen
 from .stage import PEOPLE, Picture, Stage

@@ -10,13 +10,13 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..core.errors import InputError
+from ..core.jobs import Job, Result
 from ..optics.camera import Camera, heading_and_pitch_deg
 from ..optics.haze import layer_share
 from ..render.projection import Projection
 from ..render.renderer import Quality, Renderer
 from ..world.weather import Weather
 from .hiding import hidden_by
-from .jobs import Job, Result
 from .prediction import Ranges, sight
 from .specimen import Specimen
 from .verdict import Verdict, judge
@@ -46,24 +46,24 @@ class Answer(Generic[Result]):
     current: bool
 
 
-class _Moment(NamedTuple):
+class _Situation(NamedTuple):
     figures: Floats  # each in units of how far it may move
     exactly: Hashable  # whatever else could change the answer a little
     quality: Quality | None = None  # which rises after all has come to rest
 
-    def near(self, other: "_Moment") -> bool:
+    def near(self, other: "_Situation") -> bool:
         return bool(np.abs(self.figures - other.figures).max() <= 1)
 
-    def same(self, other: "_Moment") -> bool:
+    def same(self, other: "_Situation") -> bool:
         return self.exactly == other.exactly and np.array_equal(self.figures, other.figures)
 
 
 @dataclass
 class _Subject:
-    asked: _Moment
+    asked: _Situation
     round: int
     solve: Callable[[], Job[Any]] | None = None  # while a fresh answer is wanted
-    answered: _Moment | None = None
+    answered: _Situation | None = None
     value: Any = None
     outrun: bool = False
 
@@ -82,7 +82,7 @@ class _Lane:
     def wanted(self, turn: int) -> list[Hashable]:
         return [key for key, each in self._subjects.items() if each.solve and turn - each.round < _PATIENCE]
 
-    def ask(self, key: Hashable, now: _Moment, solve: Callable[[], Job[Result]], turn: int) -> Answer[Result] | None:
+    def ask(self, key: Hashable, now: _Situation, solve: Callable[[], Job[Result]], turn: int) -> Answer[Result] | None:
         subject = self._subjects.setdefault(key, _Subject(now, turn))
         current = subject.answered is not None and subject.answered.near(now)
         if not current and turn - subject.round >= _PATIENCE:  # it is from some time ago
@@ -141,7 +141,7 @@ class PredictionQueue:
         """Against the sky at the centre of the screen, for an aircraft as it is posed and lit."""
         if not projection.lines.others[index]:
             return None
-        now = _Moment(np.array(_pose_and_air(projection, index)), None)
+        now = _Situation(np.array(_pose_and_air(projection, index)), None)
         solve = partial(self._predict, projection, index, now)
         return self._ranges.ask(_subject(projection, index), now, solve, self._this_round())
 
@@ -164,7 +164,7 @@ class PredictionQueue:
         exactly = lines.vista.key, hash(traffic.position_m.tobytes())
         key = _subject(projection, index), quality.textured, camera.aboard
         solve = partial(judge, projection, index, self._renderer, quality)
-        return self._verdicts.ask(key, _Moment(np.array(figures), exactly, quality), solve, self._this_round())
+        return self._verdicts.ask(key, _Situation(np.array(figures), exactly, quality), solve, self._this_round())
 
     def work(self) -> bool:
         """Does one slice, of a verdict if one is wanted. False if nothing is."""
@@ -192,7 +192,7 @@ class PredictionQueue:
         self._worked = False
         return self._round
 
-    def _predict(self, projection: Projection, index: int, now: _Moment) -> Job[Prediction]:
+    def _predict(self, projection: Projection, index: int, now: _Situation) -> Job[Prediction]:
         specimen, scene = _specimen(projection, index, self._renderer), projection.lines.scene
         key = specimen.airframe, scene.haze_table, now.figures.tobytes()
         if self._real is None or self._real[0] != key:

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ..core.jobs import finish
 from ..models.model import Model
 from ..optics.haze import HazeMode
 from ..optics.screen import Screen
 from ..world.airframes.airframe import Airframe
 from ..world.weather import Weather
 from .costs import Costs, costs_of
-from .jobs import finish
 from .prediction import Ranges, Sight, sight
 from .specimen import POSES, Aspect, Background, Specimen
 from .viewer import player, real_pilot

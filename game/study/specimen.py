@@ -65,7 +65,7 @@ class Specimen:
         """The range past which the game's haze leaves nothing of it."""
         return math.inf if self.haze_mode == "off" or self.layer_share < 1 else LAST_ROW * row_length_m(self.weather)
 
-    def sight(self, model: Model, screen: Screen, ranges_m: Floats, offsets_px: Floats | None = None) -> Projection:
+    def project(self, model: Model, screen: Screen, ranges_m: Floats, offsets_px: Floats | None = None) -> Projection:
         """A copy at each range, each moved right and down from the screen's centre by its row of `offsets_px`."""
         rays = screen.rays_through(np.zeros((len(ranges_m), 2)) if offsets_px is None else offsets_px)
         offsets_m = (rays * ranges_m).T @ self.eye_axes

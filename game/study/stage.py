@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..core.arrays import Floats, Ints
+from ..core.jobs import Job
 from ..eye import BETWEEN_PEOPLE_DB, Stimulus, aspect_margin, detect, sub_pixel_offsets_px
 from ..optics.haze import row_length_m
 from ..render.aircraft.air import Air
@@ -19,7 +20,6 @@ from ..render.scenery.sky import PLAIN_SKY
 from ..world.haze_table import LAST_ROW
 from ..world.motion.traffic import attitude
 from .backgrounds import LOOKING_DOWN, PLACES, scenery_behind
-from .jobs import Job
 from .specimen import SKY_PIXEL, Specimen
 from .viewer import Viewer, background_light, coarsening, lens, widths_px, with_change
 
@@ -66,7 +66,7 @@ class Stage:
         specimen = replace(specimen, eye_axes=attitude(-off_axis_rad) @ specimen.eye_axes)
         self._right_px = viewer.screen.focal_px * math.tan(off_axis_rad)
         offsets_px = np.tile([self._right_px, 0], (len(ranges_m), 1))
-        self.drawn = specimen.sight(viewer.model, viewer.screen, ranges_m, offsets_px).draw_list
+        self.drawn = specimen.project(viewer.model, viewer.screen, ranges_m, offsets_px).draw_list
         if specimen.haze_mode == "rows":
             self.drawn = replace(self.drawn, haze_row=_through_the_steps(specimen, ranges_m))
         self.width_px = widths_px(self.drawn)

@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 
 from ..core.arrays import Bools, Floats, Ints
+from ..core.jobs import Job
 from ..eye import search_range_m
-from .jobs import Job
 from .margins import FAINTEST, Margins
 from .stage import PEOPLE, Stage
 

@@ -38,7 +38,7 @@ def specimen_for(task: Task) -> Specimen:
 
 def ranges_that_fit_m(task: Task, model: Model, screen: Screen, side_px: int) -> Floats:
     """Cut off by the patch's edge, a near aircraft would be harder to read than a far one. May raise InputError."""
-    radius_px = specimen_for(task).sight(model, screen, RANGES_M).radius_px
+    radius_px = specimen_for(task).project(model, screen, RANGES_M).radius_px
     room_px = side_px * (0.5 - _WANDER) if task == "aspect" else side_px
     fitting_m: Floats = RANGES_M[radius_px <= room_px]
     return fitting_m if len(fitting_m) else RANGES_M
@@ -75,14 +75,14 @@ class Trial:
     def picture(self, screen: Screen, side_px: int) -> Ints:
         """The patch with the aircraft. It is drawn at the screen's centre, wherever it is then shown."""
         specimen = self._specimen()
-        projection = specimen.sight(self.model, screen, np.array([self.range_m]), np.array([self.offset_px]))
+        projection = specimen.project(self.model, screen, np.array([self.range_m]), np.array([self.offset_px]))
         return specimen.photograph(projection.draw_list, side_px)
 
     def portrait(self, side_px: int) -> Ints:
         """The same pose, close up. It owes nothing to the model or the range, so it gives neither away."""
         specimen = replace(self._specimen(), haze_mode="off")
         range_m = _PORTRAIT_LENS.range_at_m(0.88 * side_px / specimen.airframe.length_m)
-        return specimen.photograph(specimen.sight(NONE, _PORTRAIT_LENS, np.array([range_m])).draw_list, side_px)
+        return specimen.photograph(specimen.project(NONE, _PORTRAIT_LENS, np.array([range_m])).draw_list, side_px)
 
 
 def close_up(picture: Ints, trial: Trial, side_px: int) -> tuple[Ints, int]:

@@ -9,13 +9,13 @@ import pytest
 from places import ROOT
 from scenes import EYE, RENDERER, sight, still, world_of
 
+from game.core.jobs import finish
 from game.core.units import FOOT_M, INCH_M, NM_M
 from game.models.built_in import MATCHED
 from game.models.model import Inputs
 from game.optics.camera import Camera
 from game.optics.screen import Monitor, Screen
 from game.render.renderer import Quality
-from game.study.jobs import finish
 from game.study.prediction import RANGES_M, player_ranges, real_ranges
 from game.study.ranking import Case
 from game.study.specimen import POSES, Specimen

@@ -35,7 +35,7 @@ def darkness(model, range_m, screen=LAPTOP, offset_px=(0.3, 0.2), aircraft="f16"
     """Each pixel around one aircraft: 0 is sky and 1 is black."""
     specimen = Specimen(load_airframe(aircraft), POSES[aspect], Weather(20 * NM), haze)
     pixels = specimen.photograph(
-        specimen.sight(BUILT_IN[model], screen, np.array([range_m], float), np.array([offset_px])).draw_list
+        specimen.project(BUILT_IN[model], screen, np.array([range_m], float), np.array([offset_px])).draw_list
     )
     return 1 - luminance(pixels) / luminance(np.array(SKY_PIXEL))
 

@@ -59,7 +59,7 @@ def test_a_cell_is_the_solo_render_enlarged_as_stated(written, aspect, range_nm,
     (factor,) = (int(string[9:-1]) for string in written if string.startswith("enlarged "))
     for model, cell in zip(models, cells(sheet), strict=True):
         specimen = Specimen(f16, POSES[aspect])
-        solo = specimen.photograph(specimen.sight(model, screen, np.array([range_nm * NM_M])).draw_list)
+        solo = specimen.photograph(specimen.project(model, screen, np.array([range_nm * NM_M])).draw_list)
         assert np.array_equal(trimmed(cell), trimmed(solo).repeat(factor, axis=0).repeat(factor, axis=1))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scenes import RENDERER
 
+from game.core.jobs import finish
 from game.core.units import NM_M
 from game.models.built_in import MATCHED, NONE, SERFOSS
 from game.models.formula import formula
@@ -14,7 +15,6 @@ from game.optics.screen import Monitor, Screen
 from game.optics.sightlines import Sightlines
 from game.render.projection import Projection
 from game.render.renderer import Quality
-from game.study.jobs import finish
 from game.study.prediction import player_ranges, real_ranges
 from game.study.prediction_queue import Answer, PredictionQueue
 from game.study.specimen import POSES, Specimen

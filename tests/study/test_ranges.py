@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scenes import luminance
 
+from game.core.jobs import finish
 from game.core.units import INCH_M, NM_M
 from game.eye import Eye, Stimulus, detect
 from game.models.built_in import MATCHED, NONE, SERFOSS
@@ -11,7 +12,6 @@ from game.models.formula import formula
 from game.models.model import Dot, Model
 from game.optics.screen import Monitor, Screen
 from game.render.pixels import decode
-from game.study.jobs import finish
 from game.study.margins import Margins
 from game.study.prediction import margins_at, player_ranges, real_ranges, sight
 from game.study.specimen import POSES, Specimen
@@ -85,7 +85,7 @@ def test_sensitivity_is_the_players_alone_and_is_how_people_differ():
     assert player_ranges(SIDE_ON, NONE, keen) == pytest.approx(usual.between_people().high, rel=0.03)
     assert real_pilot().eye == Eye()
     assert keen == DESKTOP  # so a drill's bests still apply
-    assert np.array_equal(*(SIDE_ON.sight(MATCHED, each, np.array([9e3])).draw_list.gain for each in (keen, DESKTOP)))
+    assert np.array_equal(*(SIDE_ON.project(MATCHED, each, np.array([9e3])).draw_list.gain for each in (keen, DESKTOP)))
 
 
 def test_the_drills_longer_range_is_the_same_eye_guessing():

@@ -7,6 +7,7 @@ import pytest
 from scenes import EYE, NM, RENDERER, render, sight, still, world_of, write_level
 
 from game.cli.main import main
+from game.core.jobs import finish
 from game.core.units import INCH_M
 from game.eye import Stimulus, detect
 from game.models.built_in import MATCHED, NONE
@@ -16,7 +17,6 @@ from game.optics.sightlines import Sightlines
 from game.render.projection import Projection
 from game.render.renderer import Quality
 from game.study.hiding import hidden_by
-from game.study.jobs import finish
 from game.study.prediction import player_ranges, real_ranges
 from game.study.specimen import POSES, Specimen
 from game.study.verdict import judge

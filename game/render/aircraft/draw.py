@@ -40,7 +40,7 @@ def draw_aircraft(canvas: Ints, batch: Batch, bank: Bank, hurried: bool = False)
         lay_fragments(canvas, batch, fragments, others, patch_share)
         return
     layer, solid_of = _giants_behind(batch), _solids(batch, bank)
-    for number in np.unique(layer).tolist():
+    for number in sorted(set(layer.tolist())):
         if len(entries := others[layer.take(others) == number]):
             own = [part.take((layer.take(part.owner) == number).nonzero()[0]) for part in fragments]
             lay_fragments(canvas, batch, own, entries, patch_share)

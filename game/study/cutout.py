@@ -1,0 +1,74 @@
+"""The part of the game's picture that holds one aircraft, drawn in the ways that the eye needs."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pygame
+
+from ..core.arrays import Floats, Ints
+from ..core.jobs import Job
+from ..eye import sub_pixel_offsets_px
+from ..render.aircraft.draw import PATCHES_TO_PX
+from ..render.draw_list import DrawList
+from ..render.pixels import pixels_of
+from ..render.renderer import Easel, Quality, Renderer
+from .stage import REVERSED, moved
+from .viewer import FINER, WIDEST_PX, Viewer, coarsening, widths_px, with_change
+
+
+class Cutout:
+    def __init__(self, viewer: Viewer, drawn: DrawList, index: int, renderer: Renderer, quality: Quality) -> None:
+        screen, width_px = drawn.screen, float(widths_px(drawn)[index])
+        self.width_px = width_px if viewer.real else min(width_px, max(screen.size_px))
+        self.per_side, self.coarser = viewer.per_side(self.width_px), coarsening(self.width_px)
+        if (coarser := self.coarser) > 1:
+            across_px, down_px = (side if viewer.real else math.ceil(side / coarser) for side in screen.size_px)
+            fov_deg = 2 * math.degrees(math.atan(across_px / 2 * coarser / screen.focal_px))
+            screen = replace(screen, width_px=across_px, height_px=down_px, fov_deg=fov_deg)
+            drawn = replace(drawn, screen=screen, dot_px=drawn.dot_px / coarser)
+        half_px = max(min(self.width_px / coarser, WIDEST_PX) / 2, drawn.dot_px[index]) + 2
+        half_px = math.ceil(half_px) + viewer.surround_px(coarser)
+        left_px, top_px = int(drawn.placement.x_px[index]) - half_px, int(drawn.placement.y_px[index]) - half_px
+        self._box = pygame.Rect(left_px, top_px, 2 * half_px + 1, 2 * half_px + 1).clip((0, 0), screen.size_px)
+        self._viewer, self._drawn, self._index = viewer, drawn, index
+        self._renderer, self._quality, self._easel = renderer, quality, Easel()
+
+    def without_and_with(self) -> Job[Ints]:
+        """(2, 1, rows, columns) of packed pixels."""
+        return (yield from self._pictures(self._box, self._drawn.without(self._index), self._drawn))[:, None]
+
+    def both_ways(self, before: Ints, without: Floats) -> Job[list[Floats]]:
+        """The light with the aircraft as posed, and reversed. `before` and `without` are its background's."""
+        drawn, viewer, box = self._drawn, self._viewer, self._box
+        only = (np.arange(len(drawn.scale)) == self._index)[:, None]
+        both = drawn, replace(drawn, axes=np.where(only[..., None], drawn.axes * REVERSED, drawn.axes))
+        if viewer.real and self.width_px <= PATCHES_TO_PX:
+            inner, middle_px = box.inflate((-2 * viewer.surround_px(1),) * 2), np.array(drawn.screen.size_px) // 2
+            corner_px = (inner.topleft - middle_px) * FINER + middle_px
+            fine_box = pygame.Rect(corner_px.tolist(), (inner.width * FINER, inner.height * FINER))
+            fine = [replace(each, screen=viewer.finer().screen) for each in (drawn.without(self._index), *both)]
+            tiles = yield from self._pictures(fine_box, *fine)
+            light, (left, top) = without.repeat(2, axis=1), inner.move(-box.left, -box.top).topleft
+            light[..., top : top + inner.height, left : left + inner.width] += _mean_change(tiles[:1], tiles[1:])
+        else:
+            offsets_px = sub_pixel_offsets_px(self.per_side)
+            views = (moved(each, only * offset_px) for each in both for offset_px in offsets_px)
+            light = with_change(without, before, (yield from self._pictures(box, *views)))
+        yield
+        return np.split(light, 2, axis=1)
+
+    def _pictures(self, box: pygame.Rect, *lists: DrawList) -> Job[Ints]:
+        tiles = []
+        for each in lists:
+            yield
+            tiles.append(pixels_of(self._renderer.draw([(each, box)], self._quality, self._easel)[0]) & 0xFFFFFF)
+        yield
+        return np.array(tiles)
+
+
+def _mean_change(before: Ints, after: Ints) -> Floats:
+    """Of light, over each square of FINER by FINER pixels."""
+    count, rows, columns = after.shape
+    change = with_change(np.zeros(1), before, after)
+    return np.asarray(change.reshape(3, count, rows // FINER, FINER, columns // FINER, FINER).mean(axis=(3, 5)))
