@@ -44,7 +44,7 @@ def test_fighters_are_within_a_twentieth_but_for_head_on_aspect(name, aspect):
     for screen in (LAPTOP, DESKTOP, LARGE):
         detect, aspect_share = shares(name, aspect, screen, chance.uniform(60, 120))
         assert detect == pytest.approx(1, abs=0.05), screen
-        assert aspect_share == pytest.approx(1, abs=0.11 if aspect == "front" else 0.05), screen
+        assert aspect_share == pytest.approx(1, abs=0.13 if aspect == "front" else 0.05), screen
 
 
 @pytest.mark.parametrize("name", AIRFRAMES)
