@@ -63,14 +63,18 @@ class Game:
         """An edited level, with the camera, the time and the selection kept."""
         before, self.world = self.world, World(level)
         self.world.choose_visibility(before.chosen_visibility_m, self.time_s)
+        ids = self.world.fleet.ids
 
         def same(index: int | None) -> int | None:
-            if index is None or not level.names:
+            if index is None or not ids:
                 return None
-            wanted, ids = before.fleet.ids[index], self.world.fleet.ids
+            wanted = before.fleet.ids[index]
             return ids.index(wanted) if wanted in ids else min(index, len(ids) - 1)
 
         self.selected, self.camera_control.aboard = same(self.selected), same(self.camera_control.aboard)
+        if self.selected == self.camera_control.aboard:  # the stand-in for one that has gone may be the other, or none
+            self.selected = None
+            self.following = self.following and self.select_something()
 
     @property
     def time_s(self) -> float:

@@ -36,13 +36,22 @@ class LiveFiles:
         return self.shelf.choices(self._game.notices.warn)
 
     def start(self, level: Level, view: View) -> None:
+        """Every window takes the level's field of view, or has its own back. Only `view` takes the level's map."""
         self._dropped_airframe = self._dropped_palette = None
         self._forget_breakage()
         self._doubts.forget()
-        self._game.start(level)
-        view.open_level(level.start)
         for each in self._views():
-            self._game.stage(each)
+            map_mode = each.map.mode
+            each.open_level(level.start)
+            if each is not view:
+                each.map.show(map_mode)
+        self.fly(level)
+
+    def fly(self, level: Level) -> None:
+        """From its first moment, in the windows as they are set. A restart is only this."""
+        self._game.start(level)
+        for view in self._views():
+            self._game.stage(view)
         self._game.introduce()
 
     def drop(self, path: Path, view: View) -> None:

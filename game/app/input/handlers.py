@@ -107,10 +107,7 @@ def _pause(request: Request) -> None:
 
 @_handles(Command.RESTART)
 def _restart(request: Request) -> None:
-    game = request.game
-    game.start(game.world.level)
-    game.stage(request.view)
-    game.introduce()
+    request.desktop.files.fly(request.game.world.level)
 
 
 @_handles(Command.LABELS)
@@ -300,9 +297,12 @@ def _new_window(request: Request) -> None:
     desktop, pane = request.desktop, request.view.pane
     if len(desktop.windows) == MOST_WINDOWS:
         request.game.notices.say(f"Tally opens at most {MOST_WINDOWS} windows.")
-    else:
-        desktop.aim(None)
-        desktop.open(View(pane.model, pane.fov_deg or request.window.screen.fov_deg), (800, 600))
+        return
+    view = View(pane.model, pane.fov_deg or request.window.screen.fov_deg)
+    if request.view.fov_is_levels:
+        view.own_fov_deg, view.fov_is_levels = request.view.own_fov_deg, True
+    desktop.aim(None)
+    desktop.open(view, (800, 600))
 
 
 @_handles(Command.SCREENSHOT)

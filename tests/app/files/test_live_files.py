@@ -31,6 +31,33 @@ def test_a_saved_level_reloads_within_a_second_and_keeps_the_camera_and_the_sele
     assert rig.projection.lines.camera.heading_deg == pytest.approx(33)
 
 
+@pytest.mark.parametrize(
+    ("left", "aboard", "followed"), [("A", 0, None), ("B", 0, None), ("CA", 1, 0), ("", None, None)]
+)
+def test_a_reload_never_leaves_you_following_yourself_or_nothing(play, tmp_path, left, aboard, followed):
+    def level(names):
+        flights = (still(north=1000 * (1 + "ABC".index(name)), more=f'name = "{name}"') for name in names)
+        return write_level(tmp_path, CAMERA + "".join(flights))
+
+    rig = play(level("AB"))
+    rig.game.selected = 0
+    rig.press("v", "f")
+    assert (rig.game.camera_control.aboard, rig.game.selected, rig.game.following) == (0, 1, True)
+    level(left)
+    rig.run(0.8)
+    assert (rig.game.camera_control.aboard, rig.game.selected) == (aboard, followed)
+    assert rig.game.following == (followed is not None)
+
+
+def test_a_new_level_leaves_the_map_of_another_window_open(play, tmp_path):
+    rig = play()
+    rig.press("n", "m", "m")
+    rig.window = rig.desktop.windows[1]
+    rig.press("m")
+    drop(rig, write_level(tmp_path, CAMERA + still()))
+    assert [window.view.map.mode for window in rig.desktop.windows] == ["full", "off"]
+
+
 def test_a_broken_save_shows_its_error_until_it_is_mended(play, tmp_path):
     rig = play(write_level(tmp_path, CAMERA + still()))
     clean = rgb(rig.window.surface)

@@ -42,6 +42,23 @@ def test_the_weather_keys_work_while_paused(play):
     assert modes == ["smooth", "off", "rows"]
 
 
+def test_a_restart_gives_the_panes_of_another_window_an_aircraft(play):
+    rig = play()
+    rig.press("n", "c")
+    rig.window = rig.desktop.windows[1]
+    rig.press("r")
+    viewports = rig.desktop.windows[0].painter.frame.viewports
+    assert rig.game.following
+    assert [each.projection.within(each.box)[rig.game.selected] for each in viewports] == [True, True]
+
+
+def test_a_restart_keeps_the_zoom_and_the_map(play):
+    rig = play("parked")
+    rig.run(1)
+    rig.press("]", "m", "r")
+    assert (rig.game.time_s, rig.view.pane.fov_deg, rig.view.map.mode) == (0, 15, "inset")
+
+
 def test_screenshots_say_where_they_are_and_never_overwrite(play, home):
     rig = play()
     rig.press("F12", "F12", "F12")

@@ -82,6 +82,29 @@ def test_a_levels_own_field_of_view_is_used_and_not_kept(launch, stored):
     assert launch()[1] == 80
 
 
+@pytest.mark.parametrize("asking", [0, 1])
+def test_a_levels_field_of_view_leaves_every_window_with_the_level(launch, stored, asking):
+    def player(rig):
+        def fovs_deg():
+            return [window.view.pane.fov_deg for window in rig.desktop.windows]
+
+        rig.press("n")
+        assert fovs_deg() == [10, 10]
+        rig.window = rig.desktop.windows[asking]
+        go_to(rig, "Combat air patrol")
+        assert fovs_deg() == [75, 75]
+        rig.window = rig.desktop.windows[0]
+        rig.press("]")
+        go_to(rig, "Parked, from 20,000 ft")
+        assert fovs_deg() == [10, 10]
+        go_to(rig, "Range ladder")
+        assert fovs_deg() == [80, 75]
+        rig.desktop.close(rig.desktop.windows[1])
+
+    launch("parked", player=player)
+    assert json.loads(stored.read_text())["fov_deg"] == 80
+
+
 def test_a_size_from_a_larger_desktop_is_made_to_fit(launch, stored):
     stored.write_text('{"format": 1, "size_pt": [3000, 2000]}')
     width_px, height_px = launch()[3]
