@@ -8,18 +8,14 @@ import pygame
 from ...core.errors import InputError
 from ...core.units import speed_text
 from ...ui.keys import keyboard
-from ...ui.keys.bindings import Control, control_of, keys_for
-from ...ui.keys.commands import MODEL_COMMANDS, Command, Hold
+from ...ui.keys.bindings import BINDING_OF, Control, control_of, keys_for
+from ...ui.keys.commands import Command, Hold
 from ...ui.widgets import action_at
 from ..camera_control import CameraInput
 from ..windows.desktop import Desktop
 from ..windows.window import Window
 from .handlers import Request, carry_out
 
-_MOVES = (Hold.FORWARD, Hold.BACK, Hold.LEFT, Hold.RIGHT, Hold.UP, Hold.DOWN)
-_OVER_ANY_PAGE = (Command.FULL_SCREEN, Command.SCREENSHOT)
-_REPEATING = (Command.NARROWER, Command.WIDER, Command.MURKIER, Command.CLEARER)
-_TAKING_CTRL = (*MODEL_COMMANDS, Command.NEXT_MODEL, Command.PREVIOUS_MODEL)
 _FIRST_REPEAT_S, _REPEAT_S = 0.35, 0.08
 _DRAG_PX = 5  # a press that moves less is a click
 _AIMING_PX_PER_VIEW = 900
@@ -69,7 +65,8 @@ class Controls:
         if window is None or window not in self._desktop.windows:
             return CameraInput()
         self._repeat_in_s -= elapsed_s
-        for command in [each for each in _REPEATING if each in held] if self._repeat_in_s <= 0 else ():
+        repeating = [each for each in Command if each in held]  # only a command that repeats is held
+        for command in repeating if self._repeat_in_s <= 0 else ():
             self._repeat_in_s = _REPEAT_S
             carry_out(command, Request(self._desktop, window))
 
@@ -110,7 +107,7 @@ class Controls:
     def _on_page(self, event: pygame.Event, window: Window) -> None:
         self._let_go()
         control = control_of(event) if event.type == pygame.KEYDOWN else None
-        if isinstance(control, Command) and control in _OVER_ANY_PAGE:
+        if isinstance(control, Command) and BINDING_OF[control].over_pages:
             carry_out(control, Request(self._desktop, window))
         elif page := window.pages.top:
             page.handle(event)
@@ -140,13 +137,14 @@ class Controls:
                 self._on_wheel(-event.precise_y if getattr(event, "flipped", False) else event.precise_y, window)
 
     def _on_key(self, control: Control, event: pygame.Event, window: Window) -> None:
+        binding = BINDING_OF[control]
         # A Mac has Cmd for Ctrl, but its Cmd+H, Cmd+M and the like are the desktop's.
-        mac_ctrl = sys.platform == "darwin" and bool(event.mod & pygame.KMOD_GUI) and control in _TAKING_CTRL
+        mac_ctrl = sys.platform == "darwin" and bool(event.mod & pygame.KMOD_GUI) and binding.takes_ctrl
         if event.mod & (pygame.KMOD_LALT | pygame.KMOD_GUI) and not (mac_ctrl or control is Command.FULL_SCREEN):
             return
-        if isinstance(control, Hold) or control in _REPEATING:
+        if isinstance(control, Hold) or binding.repeats:
             self._held[event.scancode], self._repeat_in_s = control, _FIRST_REPEAT_S
-        if control in _MOVES and self._game.camera_control.aboard is not None:
+        if binding.flies and self._game.camera_control.aboard is not None:
             self._game.notices.say(
                 f"The aircraft flies itself. {keys_for(Command.COCKPIT)} returns to the free camera."
             )

@@ -22,6 +22,10 @@ class Binding:
     does: str
     by_place: Mapping[int, Control] = field(default_factory=dict)  # by scancode
     by_letter: Mapping[int, Control] = field(default_factory=dict)  # by key code
+    repeats: bool = False  # while it is held
+    takes_ctrl: bool = False  # and so Cmd, on a Mac
+    over_pages: bool = False  # works while a page is open
+    flies: bool = False  # the free camera, so it does nothing in a cockpit
 
 
 _DIGIT_PLACES = {pg.KSCAN_1 + number: command for number, command in enumerate(MODEL_COMMANDS)}
@@ -44,13 +48,17 @@ BINDINGS: dict[str, tuple[Binding, ...]] = {
             "{W} {A} {S} {D}",
             "fly",
             {pg.KSCAN_W: Hold.FORWARD, pg.KSCAN_A: Hold.LEFT, pg.KSCAN_S: Hold.BACK, pg.KSCAN_D: Hold.RIGHT},
+            flies=True,
         ),
-        Binding("{Q} {E}", "down, up", {pg.KSCAN_Q: Hold.DOWN, pg.KSCAN_E: Hold.UP}),
+        Binding("{Q} {E}", "down, up", {pg.KSCAN_Q: Hold.DOWN, pg.KSCAN_E: Hold.UP}, flies=True),
         Binding("Shift", "fly faster", {pg.KSCAN_LSHIFT: Hold.FASTER, pg.KSCAN_RSHIFT: Hold.FASTER}),
         Binding("Wheel", "camera speed, map zoom"),
         Binding("{Z}, middle", "quick zoom while held", {pg.KSCAN_Z: Hold.ZOOM}, {pg.K_z: Hold.ZOOM}),
         Binding(
-            "{[} {]}", "field of view", {pg.KSCAN_LEFTBRACKET: Command.NARROWER, pg.KSCAN_RIGHTBRACKET: Command.WIDER}
+            "{[} {]}",
+            "field of view",
+            {pg.KSCAN_LEFTBRACKET: Command.NARROWER, pg.KSCAN_RIGHTBRACKET: Command.WIDER},
+            repeats=True,
         ),
     ),
     "Spot": (
@@ -69,11 +77,12 @@ BINDINGS: dict[str, tuple[Binding, ...]] = {
             "less, more visibility",
             {pg.KSCAN_MINUS: Command.MURKIER, pg.KSCAN_EQUALS: Command.CLEARER},
             {pg.K_MINUS: Command.MURKIER, pg.K_KP_MINUS: Command.MURKIER, pg.K_KP_PLUS: Command.CLEARER},
+            repeats=True,
         ),
         Binding("{T}", "textures", by_letter={pg.K_t: Command.TEXTURES}),
     ),
     "Models": (
-        Binding("1–6, 7", "the formulas, matched", _DIGIT_PLACES | _KEYPAD_PLACES),
+        Binding("1–6, 7", "the formulas, matched", _DIGIT_PLACES | _KEYPAD_PLACES, takes_ctrl=True),
         Binding(
             "{,} {.}",
             "step through every model",
@@ -83,6 +92,7 @@ BINDINGS: dict[str, tuple[Binding, ...]] = {
                 pg.K_PERIOD: Command.NEXT_MODEL,
                 pg.K_SEMICOLON: Command.NEXT_MODEL,
             },
+            takes_ctrl=True,
         ),
         Binding("{O}", "loupe (Shift: its power)", by_letter={pg.K_o: Command.LOUPE}),
         Binding("{G}", "chart (Shift: in pixels)", by_letter={pg.K_g: Command.CHART}),
@@ -102,8 +112,8 @@ BINDINGS: dict[str, tuple[Binding, ...]] = {
     ),
     "Window": (
         Binding("F1", "this help", by_letter={pg.K_F1: Command.HELP}),
-        Binding("F11, Alt+Enter", "full screen", by_letter={pg.K_F11: Command.FULL_SCREEN}),
-        Binding("F12", "screenshot", by_letter={pg.K_F12: Command.SCREENSHOT}),
+        Binding("F11, Alt+Enter", "full screen", by_letter={pg.K_F11: Command.FULL_SCREEN}, over_pages=True),
+        Binding("F12", "screenshot", by_letter={pg.K_F12: Command.SCREENSHOT}, over_pages=True),
         Binding("Esc", "menu: levels, drill, quit", by_letter={pg.K_ESCAPE: Command.MENU}),
     ),
 }
@@ -124,6 +134,7 @@ PAGE_KEYS = {  # in place of the above, while a page is open
 _ALL = [binding for group in BINDINGS.values() for binding in group]
 BY_PLACE = {place: control for binding in _ALL for place, control in binding.by_place.items()}
 BY_LETTER = {key: control for binding in _ALL for key, control in binding.by_letter.items()}
+BINDING_OF = {control: each for each in _ALL for control in (*each.by_place.values(), *each.by_letter.values())}
 _SPARE_LETTERS = b"jkywsdeqaz;/'\\`"  # for commands whose own letter lies under the hand that flies
 
 
@@ -177,9 +188,6 @@ def _named(text: str, layout: keyboard.Layout) -> str:
     return re.sub(r"\{(.)\}", lambda found: _names(layout).get(found[1], found[0]), text)
 
 
-_KEYS_FOR = {control: each.keys for each in _ALL for control in (*each.by_place.values(), *each.by_letter.values())}
-
-
 def keys_for(control: Control) -> str:
     """What to press for a control, as the help has it. Empty if it has no key."""
-    return named(_KEYS_FOR.get(control, ""))
+    return named(BINDING_OF[control].keys) if control in BINDING_OF else ""

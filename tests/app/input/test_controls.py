@@ -41,6 +41,30 @@ def test_pause_stops_the_aircraft_but_not_the_camera(play):
     assert moved_m == pytest.approx(before.camera.axes[1] * 500 * NM / 3600, rel=0.03)
 
 
+def test_a_held_bracket_repeats_and_a_held_letter_does_not(play):
+    rig = play()
+    rig.key(pygame.KEYDOWN, "h")
+    rig.key(pygame.KEYDOWN, "]")
+    rig.run(0.3)
+    assert rig.view.pane.fov_deg == 65
+    rig.run(0.25)
+    assert rig.view.pane.fov_deg >= 75
+    assert rig.game.haze_mode == "smooth"
+
+
+def test_a_screenshot_works_over_a_page_and_a_pause_does_not(play, home):
+    rig = play()
+    rig.press("ESCAPE", "p", "F12")
+    assert (len(list((home / "screenshots").iterdir())), rig.game.paused) == (1, False)
+
+
+@pytest.mark.parametrize(("key", "told"), [("w", True), ("e", True), ("LEFT", False)])
+def test_a_key_that_flies_explains_itself_in_a_cockpit(play, key, told):
+    rig = play("merge")
+    rig.press(key)
+    assert ("flies itself" in rig.game.notices.message) == told
+
+
 def test_losing_focus_frees_the_mouse_and_lets_go_of_the_keys(play):
     rig = play()
     rig.view.aiming = True
