@@ -19,7 +19,9 @@ from ...world.level import DEFAULT_LEVEL, load_level
 from ..windows.desktop import Desktop
 from ..windows.window import Window
 
-KEYED_MODELS = list(BUILT_IN.values())[:7]
+KEYED_MODELS = [
+    BUILT_IN[each] for each in ("none", "serfoss", "chihirobelmo", "sanpat1", "sanpat1-clamped", "sanpat2", "matched")
+]
 _FOVS_DEG = (10, 20, 30, 45, 60, 75, 90, 110, 130)
 _DIAGONALS_IN = (10, 11.6, 12.5, 13.3, 14, 15.6, 16, 17.3, 19, 21.5, 24, 25, 27, 28, 32, 34, 38, 43, 49, 55, 65)
 # For each of the monitor's settings: its label, its field, what the menu steps through, and a note.

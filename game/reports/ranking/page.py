@@ -64,7 +64,7 @@ A real pilot is shown pixels too fine for an eye to see.</p>
 <table>
 <thead><tr><td></td>{headings}</tr></thead>
 <tbody>
-<tr class="real"><td></td><th scope="row">Real eye</th>{real_cells}<td colspan="4"></td></tr>
+<tr class="real"><td></td><th scope="row">Real eye</th>{real_cells}<td colspan="{len(words.COST_HEADINGS)}"></td></tr>
 {"".join(_row(rank, each) for rank, each in enumerate(standings, 1))}</tbody>
 </table>
 {_definitions(words.range_key(case))}
