@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
     game = Game(level, monitor_from(args, warnings.add))
     game.haze_mode = last.haze
     view = view_from(args, level.start.fov or last.fov_deg)
-    if level.start.fov:
+    if level.start.fov and not args.fov:
         view.own_fov_deg, view.fov_is_levels = last.fov_deg, True
     view.map.show("full" if level.start.view == "map" else "off")
     game.stage(view)

@@ -80,6 +80,8 @@ def test_a_levels_own_field_of_view_is_used_and_not_kept(launch, stored):
     assert launch("parked", player=lambda rig: go_to(rig, "Combat air patrol"))[1] == 75
     assert launch(player=lambda rig: (rig.press("]"), go_to(rig, "Range ladder")))[1] == 80
     assert launch()[1] == 80
+    assert launch("parked", "--fov", "30")[1] == 30
+    assert launch()[1] == 30
 
 
 @pytest.mark.parametrize("asking", [0, 1])
