@@ -21,7 +21,7 @@ _CLUTTER = 8  # times as much is needed over scenery
 _PLAIN, _LOST = 1.6, 0.6  # margins that are beyond what the dullest eye needs, and short of what the keenest does
 _OUTGROWN = 4  # times a dot's ink, from which a shape no longer needs it
 _JUMP, _MOST_JUMPS = 0.2, 12  # of the log of ink, from one range to the next: the model has a step there
-_WIDEST_SEARCHED_ARCMIN = 90  # nearer in, the rate of search is taken to hold
+_WIDE_ARCMIN, _WIDEST_SEARCHED_ARCMIN = 90, 900  # a wide aircraft is slow to judge, so it is drawn at fewer ranges
 
 
 class Survey:
@@ -63,14 +63,14 @@ class Survey:
     def search_m(self) -> Job[Floats]:
         """(PEOPLE, places), after `margins` for detection. It draws on inward until most searches have ended."""
         stage, first = self._stage, self._first
-        small = stage.width_px[first] * stage.viewer.pixel_arcmin < _WIDEST_SEARCHED_ARCMIN
-        for index in first[small & ~self._drawn[first] & (self._figures[first, :, 0].max(axis=1) >= 1)][::-1].tolist():
+        arcmin = stage.width_px[first] * stage.viewer.pixel_arcmin
+        wanted = arcmin < _WIDE_ARCMIN
+        wanted[(~wanted & (arcmin < _WIDEST_SEARCHED_ARCMIN)).nonzero()[0][-3::-3]] = True
+        for index in first[wanted & ~self._drawn[first] & (self._figures[first, :, 0].max(axis=1) >= 1)][::-1].tolist():
             # The dullest eye in the middling place, and the usual eye in a poor one.
             dull_m, usual_m = np.sort(self._searches_m(2), axis=1)
-            if (
-                min(dull_m[stage.places // 2], usual_m[stage.places // 4])
-                > stage.ranges_m[first[first > index][:1]].sum()
-            ):
+            last_m = stage.ranges_m[first[wanted & (first > index)][:1]].sum()
+            if min(dull_m[stage.places // 2], usual_m[stage.places // 4]) > last_m:
                 break
             yield from self._draw(np.array([index]))
         return self._searches_m(len(PEOPLE))
