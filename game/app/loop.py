@@ -66,9 +66,9 @@ class Loop:
         return True
 
     def use_spare_time(self, until_s: float) -> bool:
-        """Predictions first: one slice even if the frame ran late, so that a slow machine gets them too."""
-        worked = False
-        while (not worked or time.perf_counter() + _SLICE_S < until_s) and self._game.predictions.work():
+        """Predictions first: a slice's worth even if the frame ran late, so that a slow machine gets them too."""
+        worked, last_start_s = False, max(until_s - _SLICE_S, time.perf_counter() + _SLICE_S / 2)
+        while (not worked or time.perf_counter() < last_start_s) and self._game.predictions.work():
             worked = self._stale = True
         windows = [window for window in self.desktop.windows if not window.minimised]
         shown = [viewport.projection.draw_list for window in windows for viewport in window.painter.frame.viewports]

@@ -24,6 +24,7 @@ from .specimen import Specimen
 PLACES = 13
 LOOK_DOWN_DEG = 20.0
 CLEARANCE_M = 5000 * FOOT_M  # of the aircraft, over what is behind it; the eye is higher, by more the farther it is
+BEYOND_M = CLEARANCE_M / math.sin(math.radians(LOOK_DOWN_DEG))  # from the aircraft to what is behind it
 LOOKING_DOWN = attitude(0.0, -math.radians(LOOK_DOWN_DEG))
 
 _CLOUD_TOP_M = 1500.0
@@ -34,7 +35,7 @@ _SPOTS_M = np.random.default_rng(0).random((PLACES, 2)) * SIZE * TEXEL_M
 def scenery_behind(specimen: Specimen, drawn: DrawList, range_m: float, box: Box, block_px: int) -> Ints:
     """(PLACES, rows, columns): a part of the screen of `drawn`. At every range, the same spots lie behind it."""
     cloudy, vista = specimen.background == "cloud", drawn.vista
-    slant_m = range_m + CLEARANCE_M / math.sin(math.radians(LOOK_DOWN_DEG))
+    slant_m = range_m + BEYOND_M
     visibility_m = specimen.weather.visibility_m
     if vista.haze_mode == "rows":  # smoothed as the aircraft's are, through the middle of each step
         visibility_m /= max(1 - row_length_m(specimen.weather) / 2 / slant_m, 1e-3)

@@ -9,12 +9,15 @@ import pygame
 from ..core.arrays import Floats, Ints
 from ..core.jobs import Job
 from ..eye import sub_pixel_offsets_px
+from ..models.model import LARGEST_DOT_PX
 from ..render.aircraft.draw import PATCHES_TO_PX
 from ..render.draw_list import DrawList
 from ..render.pixels import pixels_of
 from ..render.renderer import Easel, Quality, Renderer
 from .stage import REVERSED, moved
-from .viewer import FINER, WIDEST_PX, Viewer, coarsening, widths_px, with_change
+from .viewer import FINER, WIDEST_PX, Viewer, background_light, coarsening, widths_px, with_change
+
+_BACKDROP = 4  # times as wide as the aircraft, from which another is its background and not its companion
 
 
 class Cutout:
@@ -31,12 +34,25 @@ class Cutout:
         half_px = math.ceil(half_px) + viewer.surround_px(coarser)
         left_px, top_px = int(drawn.placement.x_px[index]) - half_px, int(drawn.placement.y_px[index]) - half_px
         self._box = pygame.Rect(left_px, top_px, 2 * half_px + 1, 2 * half_px + 1).clip((0, 0), screen.size_px)
+        (near,) = (
+            screen.touches(drawn.placement, (*self._box.topleft, *self._box.size), LARGEST_DOT_PX) & (drawn.clear > 0)
+        ).nonzero()
+        self.others: Ints = near[near != index]
         self._viewer, self._drawn, self._index = viewer, drawn, index
         self._renderer, self._quality, self._easel = renderer, quality, Easel()
 
-    def without_and_with(self) -> Job[Ints]:
-        """(2, 1, rows, columns) of packed pixels."""
-        return (yield from self._pictures(self._box, self._drawn.without(self._index), self._drawn))[:, None]
+    def without_and_with(self) -> Job[tuple[Ints, Floats, Floats]]:
+        """Its pixels without the aircraft, the light of its background, and that plus what the aircraft changes.
+
+        Companions may cover it, but are left out of the background: a wingman draws the eye, and is not clutter.
+        """
+        drawn, widths = self._drawn, widths_px(self._drawn)
+        lists = [drawn.without(self._index), drawn]
+        if len(companions := self.others[widths[self.others] < _BACKDROP * widths[self._index]]):
+            lists.append(lists[0].without(companions))
+        tiles = (yield from self._pictures(self._box, *lists))[:, None]
+        without = background_light(tiles[2 if len(companions) else 0])
+        return tiles[0], without, with_change(without, tiles[0], tiles[1])
 
     def both_ways(self, before: Ints, without: Floats) -> Job[list[Floats]]:
         """The light with the aircraft as posed, and reversed. `before` and `without` are its background's."""

@@ -132,8 +132,7 @@ class PredictionQueue:
     def __init__(self, renderer: Renderer) -> None:
         self._renderer = renderer
         self._verdicts, self._ranges = _Lane(), _Lane()
-        self._round = 0  # a round is all that is asked between two spells of work
-        self._worked = False
+        self._round = 0  # one for each frame
         self._owed = 0  # slices, to the ranges
         self._real: tuple[Hashable, Ranges] | None = None  # the latest, which all panes share
 
@@ -143,7 +142,7 @@ class PredictionQueue:
             return None
         now = _Situation(np.array(_pose_and_air(projection, index)), None)
         solve = partial(self._predict, projection, index, now)
-        return self._ranges.ask(_subject(projection, index), now, solve, self._this_round())
+        return self._ranges.ask(_subject(projection, index), now, solve, self._round)
 
     def verdict(self, projection: Projection, index: int, quality: Quality) -> Answer[Verdict] | None:
         """For an aircraft where it is, in scenery of the quality that is being drawn."""
@@ -164,11 +163,10 @@ class PredictionQueue:
         exactly = lines.vista.key, hash(traffic.position_m.tobytes())
         key = _subject(projection, index), quality.textured, camera.aboard
         solve = partial(judge, projection, index, self._renderer, quality)
-        return self._verdicts.ask(key, _Situation(np.array(figures), exactly, quality), solve, self._this_round())
+        return self._verdicts.ask(key, _Situation(np.array(figures), exactly, quality), solve, self._round)
 
     def work(self) -> bool:
         """Does one slice, of a verdict if one is wanted. False if nothing is."""
-        self._worked = True
         if self._owed and self._ranges.work(self._round):
             self._owed -= 1
             return True
@@ -184,13 +182,8 @@ class PredictionQueue:
         return bool(self._verdicts.wanted(self._round) or self._ranges.wanted(self._round))
 
     def begin_frame(self) -> None:
-        """So that answers grow old even while nothing is asked."""
-        self._round, self._worked = self._round + 1, False
-
-    def _this_round(self) -> int:
-        self._round += self._worked
-        self._worked = False
-        return self._round
+        """Before each frame's questions. An answer that several frames have not asked for is dropped."""
+        self._round += 1
 
     def _predict(self, projection: Projection, index: int, now: _Situation) -> Job[Prediction]:
         specimen, scene = _specimen(projection, index, self._renderer), projection.lines.scene

@@ -24,7 +24,7 @@ class Standing:
     model: Model
     ranges: Ranges
     shares: tuple[float, float]  # of the real eye's ranges: detection, then aspect
-    search_share: float
+    search_share: float | None
     costs: Costs
     sight: Sight  # for spreads and pictures
 
@@ -87,9 +87,9 @@ class Case:
         """The real pilot's sight, then the player's under each model. All are kept."""
         return [self.real_sight, *map(self.sight, models)]
 
-    def search_share(self, model: Model) -> float:
-        """Of the real eye's search range. Finite even if that is 0."""
-        return max(self.sight(model).ranges().search_m, 1) / max(self.real.search_m, 1)
+    def search_share(self, model: Model) -> float | None:
+        """Of the real eye's search range, if it has one."""
+        return self.sight(model).ranges().search_m / self.real.search_m if self.real.search_m else None
 
     def judge(self, model: Model) -> Standing:
         """With its costs, which take twice as long again as its sight."""

@@ -110,7 +110,7 @@ class Stage:
         return Picture(tiles[0], without, self.viewer.pixel_arcmin * frame.coarser)
 
     def _frame(self, index: int, surrounded: bool) -> _Frame:
-        coarser = coarsening(self.width_px[index])
+        coarser = coarsening(self.width_px[index] * (1 if self._plain else 2))  # scenery is slow to judge
         side_px = max(self.width_px[index] / coarser, 2 * self.dot_px[index]) + 4
         if surrounded:
             side_px += 2 * self.viewer.surround_px(coarser)

@@ -17,7 +17,7 @@ Task = Literal["detect", "aspect"]
 
 _FILL = 0.05  # about the share of its width squared that an aircraft inks
 _FIRST_INK = {"detect": 0.25, "aspect": 4.0}  # arcmin², near the usual threshold against the sky
-_CLUTTER = 8  # times as much is needed over scenery
+_CLUTTER = {"detect": 20, "aspect": 6}  # times as much is needed over scenery
 _PLAIN, _LOST = 1.6, 0.6  # margins that are beyond what the dullest eye needs, and short of what the keenest does
 _OUTGROWN = 4  # times a dot's ink, from which a shape no longer needs it
 _JUMP, _MOST_JUMPS = 0.2, 12  # of the log of ink, from one range to the next: the model has a step there
@@ -47,7 +47,7 @@ class Survey:
         self._known[self._first] = self._ink[self._first] == 0
 
     def margins(self) -> Job[Margins]:
-        start = _FIRST_INK[self._task] * (1 if self._plain else _CLUTTER)
+        start = _FIRST_INK[self._task] * (1 if self._plain else _CLUTTER[self._task])
         order = self._first[np.abs(np.log(self._ink[self._first] / start + 1e-9)).argsort(kind="stable")]
         at_once = 1 if not self._plain else 5 if self._task == "detect" else 2
         while len(wanted := order[~self._known[order]][:at_once]):

@@ -1,6 +1,7 @@
 """Whether an aircraft can be seen where it is now, from the pictures with and without it."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from ..render.renderer import Quality, Renderer
 from ..world.clouds import clear_share
 from .cutout import Cutout
 from .hiding import Hider, hidden_by
-from .viewer import Viewer, background_light, player, real_pilot, with_change
+from .viewer import Viewer, player, real_pilot
 
 Cause = Literal["too small", "haze", "cloud", "ground clutter", "cockpit", "aircraft"]
 
@@ -66,10 +67,9 @@ def _turned(lines: Sightlines, index: int, viewer: Viewer, haze_mode: HazeMode) 
 
 
 def _seeing(viewer: Viewer, projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Seeing]:
-    cutout = Cutout(viewer, projection.draw_list, index, renderer, replace(quality, hurried=False))
-    before, after = yield from cutout.without_and_with()
-    without = background_light(before)
-    light, both_ways, aspect = with_change(without, before, after), None, 0.0
+    cut = partial(Cutout, viewer, index=index, renderer=renderer, quality=replace(quality, hurried=False))
+    cutout, both_ways, aspect = cut(drawn := projection.draw_list), None, 0.0
+    before, without, light = yield from cutout.without_and_with()
     shrunk = _HURRIED_ARCMIN / (cutout.width_px * viewer.pixel_arcmin)
     for size in (shrunk, 1) if quality.hurried and shrunk < 1 else (1,):
         yield
@@ -84,21 +84,38 @@ def _seeing(viewer: Viewer, projection: Projection, index: int, renderer: Render
             )
             if (aspect := min(float(margins[0]), margin)) >= _PLAIN:
                 break
-    cause = None if margin >= 1 else _cause(projection, index, margin, float(seen.uncluttered_margin[0]))
-    return Seeing(margin, aspect, cause)
-
-
-def _cause(projection: Projection, index: int, margin: float, uncluttered: float) -> Cause:
-    """Whatever covers it, or else the first thing without which it would be seen."""
+    if margin >= 1:
+        return Seeing(margin, aspect, None)
     if hider := hidden_by(projection, np.array([index]), wholly=False)[0]:
-        return hider
+        return Seeing(margin, aspect, hider)
+    masked = bool(seen.uncluttered_margin[0] >= 1)
+    if len(cutout.others) and (yield from _is_seen(viewer, cut(drawn.without(cutout.others)))):
+        return Seeing(margin, aspect, "aircraft")
+    if (
+        masked
+        and drawn.cockpit_axes is not None
+        and (yield from _is_seen(viewer, cut(replace(drawn, cockpit_axes=None))))
+    ):
+        return Seeing(margin, aspect, "cockpit")
+    return Seeing(margin, aspect, _cause(projection, index, margin, masked))
+
+
+def _is_seen(viewer: Viewer, cutout: Cutout) -> Job[bool]:
+    _, without, light = yield from cutout.without_and_with()
+    yield
+    return bool((yield from detecting(viewer.stimulus(light, without, cutout.coarser), viewer.eye)).margin[0] >= 1)
+
+
+def _cause(projection: Projection, index: int, margin: float, masked: bool) -> Cause:
+    """For one that no aircraft or cockpit spoils: the first thing without which it would be seen."""
     lines = projection.lines
     scene, eye_m, offset_m = lines.scene, lines.camera.position_m, lines.offset_m[index]
-    if uncluttered >= 1:
-        if clear_share(scene.weather, scene.scenery.seed, eye_m, eye_m + _PAST_ANY_CLOUD * offset_m[None])[0] < 0.5:
-            return "cloud"
-        if offset_m[2] < _NEAR_THE_HORIZON * lines.range_m[index]:
+    if masked:
+        clear = clear_share(scene.weather, scene.scenery.seed, eye_m, eye_m + _PAST_ANY_CLOUD * offset_m[None])[0]
+        if clear >= 0.5 and offset_m[2] < _NEAR_THE_HORIZON * lines.range_m[index]:
             return "ground clutter"
+        if scene.weather.cloud_cover:
+            return "cloud"
     if margin >= lines.cloud_clear[index]:
         return "cloud"
     return "haze" if margin >= lines.transmission[index] else "too small"

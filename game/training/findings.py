@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..core.words import listed
 from .estimate import FEWEST_TRIALS
 from .results import Result
 
@@ -20,8 +21,8 @@ def findings(results: Sequence[Result], real_m: float) -> list[str]:
         if len(results) > _MOST_NAMED and len(rows) > 2 and rows[-1] - rows[0] < len(rows):
             return f"rows {rows[0] + 1} to {rows[-1] + 1}"
         if len(results) > _MOST_NAMED:
-            return f"row{'s' * (len(rows) > 1)} {_listed([str(row + 1) for row in rows])}"
-        return _listed([results[row].first.model_name for row in rows])
+            return f"row{'s' * (len(rows) > 1)} {listed([str(row + 1) for row in rows])}"
+        return listed([results[row].first.model_name for row in rows])
 
     def having(*verdicts: str) -> list[int]:
         return [row for row, each in enumerate(results) if each.estimate.verdict in verdicts]
@@ -47,10 +48,6 @@ def findings(results: Sequence[Result], real_m: float) -> list[str]:
     elif not all(each.finished for each in results):
         said.append("An unfinished round is kept, but never as a best.")
     return said
-
-
-def _listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def _ties(results: Sequence[Result]) -> list[range]:

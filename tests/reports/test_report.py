@@ -175,11 +175,18 @@ def test_the_verdict_speaks_of_sky_and_land_whichever_is_asked_for(report):
     assert land["real"]["search_m"] < land["real"]["detect_m"] < sky["real"]["detect_m"] / 2
     for data, other in ((sky, land), (land, sky), (sea, sky), (sea, land)):
         assert f"a real pilot would detect it at {other['real']['detect_m'] / NM_M:.1f} nm" in data["verdict"]
-    assert f"finding it by {sky['models'][0]['search_m'] / NM_M:.1f} nm against the sky" in sky["verdict"]
+    assert f"you find it by {sky['models'][0]['search_m'] / NM_M:.1f} nm (" in sky["verdict"]
 
 
 def test_a_search_that_mostly_fails_is_not_given_a_range(report):
-    assert "finding it at no range" in " ".join(report("--model none --size 1366x8 --fov 5").split())
+    assert "you usually miss it." in " ".join(report("--model none --size 1366x8 --fov 5").split())
+
+
+def test_there_is_no_share_of_a_search_that_a_real_pilot_mostly_fails(report):
+    data = json.loads(report("--model matched --visibility 0.2nm --format json"))
+    assert (data["real"]["search_m"], data["models"][0]["search_share"]) == (0, None)
+    assert "a real pilot usually misses it" in data["verdict"]
+    assert "wash out the scenery" in data["verdict"]
 
 
 def test_costs(figures):

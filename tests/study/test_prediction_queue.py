@@ -39,6 +39,7 @@ def sight(range_nm=3.0, heading_deg=90, model=NONE, screen=SCREEN, haze_mode="ro
 
 
 def both(queue, projection, index=1):
+    queue.begin_frame()
     return queue.verdict(projection, index, QUALITY), queue.ranges(projection, index)
 
 
@@ -111,6 +112,7 @@ def test_a_model_that_fails_somewhere_gives_no_ranges_and_no_error():
 def test_questions_no_longer_asked_are_dropped():
     queue, zooming = PredictionQueue(RENDERER), [sight(screen=Screen(fov_deg=each)) for each in range(60, 50, -1)]
     for projection in zooming + zooming[-1:] * 3:
+        queue.begin_frame()
         queue.ranges(projection, 1)
         queue.work()
     settled(zooming[-1], queue)
@@ -126,6 +128,7 @@ def test_the_verdict_follows_a_turn_within_30_frames_and_starves_no_pane(monkeyp
     queue, screens = PredictionQueue(RENDERER), [Screen(width_px) for width_px in (1366, 1920, 2560)]
     for frame in range(240):
         panes = [sight(heading_deg=frame, model=MATCHED, screen=each) for each in screens]
+        queue.begin_frame()
         ranges = [queue.ranges(each, 1) for each in panes]
         verdict = queue.verdict(panes[0], 1, QUALITY)
         assert frame - (verdict.value if verdict else 0) <= 30

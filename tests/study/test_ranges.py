@@ -6,7 +6,7 @@ from scenes import luminance
 
 from game.core.jobs import finish
 from game.core.units import INCH_M, NM_M
-from game.eye import Eye, Stimulus, detect
+from game.eye import Eye, Stimulus, detect, search_range_m
 from game.models.built_in import MATCHED, NONE, SERFOSS
 from game.models.formula import formula
 from game.models.model import Dot, Model
@@ -15,6 +15,7 @@ from game.render.pixels import decode
 from game.study.margins import Margins
 from game.study.prediction import margins_at, player_ranges, real_ranges, sight
 from game.study.specimen import POSES, Specimen
+from game.study.stage import Stage
 from game.study.viewer import player, real_pilot
 from game.training.own_eye import DRILL_EYE
 from game.world.airframes.airframe import load_airframe
@@ -48,6 +49,15 @@ def test_the_survey_finds_what_drawing_every_range_would(model, aircraft, pose):
         900 + np.diff(edges_m) @ (margins_at(specimen, viewer, task, middles_m) >= 1) for task in ("detect", "aspect")
     ]
     assert player_ranges(specimen, model, DESKTOP)[:2] == pytest.approx(every_m, rel=0.05)
+
+
+@pytest.mark.parametrize("viewer", [real_pilot(), player(MATCHED, DESKTOP)], ids=["real", "matched"])
+def test_a_search_over_land_is_what_drawing_all_the_way_in_would_give(viewer):
+    specimen, ranges_m = replace(SIDE_ON, axes=POSES["front"], background="land"), np.geomspace(80, 8000, 14)
+    rates_per_s = finish(Stage(specimen, viewer, ranges_m).detection(np.arange(14)))[..., 2].T
+    every_m = np.median([search_range_m(ranges_m, each) for each in rates_per_s])
+    assert every_m > 100
+    assert finish(sight(specimen, viewer)).ranges().search_m == pytest.approx(every_m, rel=0.15)
 
 
 def test_ranges_rise_evenly_with_contrast_through_the_haze_rows():

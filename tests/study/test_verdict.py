@@ -181,3 +181,23 @@ def test_sensitivity_scales_only_the_players_margins():
     keen = Projection(usual.lines, replace(DESKTOP, monitor=replace(DESKTOP.monitor, sensitivity=2)), NONE)
     assert verdict(keen).real == verdict(usual).real
     assert verdict(keen).you[:2] == pytest.approx(2 * np.array(verdict(usual).you[:2]))
+
+
+def in_a_line(apart_m, behind_m=0, range_m=4000):
+    """A fighter, and its wingman to the right and nearer, against the sky."""
+    camera = Camera.looking(EYE, 0, 10)
+    positions_m = camera.position_m + np.array([[0, range_m, 0], [apart_m, range_m - behind_m, 0]]) @ camera.axes
+    traffic = Traffic.still(Fleet.of([F16, F16]), positions_m, np.tile(POSES["side"] @ camera.axes, (2, 1, 1)))
+    return Projection(Sightlines(Scene(traffic, HAZY), camera, "smooth"), DESKTOP, MATCHED)
+
+
+def test_a_wingman_alongside_is_not_clutter():
+    alone, paired = verdict(in_a_line(1000)), verdict(in_a_line(36))
+    assert paired.you.margin == pytest.approx(alone.you.margin, rel=0.05)
+    assert paired.real.margin == pytest.approx(alone.real.margin, rel=0.05)
+
+
+def test_one_that_is_lost_only_to_a_wingman_behind_it_says_so():
+    assert verdict(in_a_line(1000, range_m=8000)).you.sees
+    assert verdict(in_a_line(0, behind_m=-50, range_m=8000)).you.lost_to in (None, "aircraft")
+    assert verdict(in_a_line(0, behind_m=-50, range_m=4000)).you.lost_to == "aircraft"

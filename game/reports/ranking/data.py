@@ -74,7 +74,8 @@ def _with_spreads(sight: Sight) -> dict[str, object]:
 
 
 def _more(standing: Standing) -> dict[str, object]:
-    return {"matches": standing.matches, "search_share": round(standing.search_share, 4), **_spreads(standing.sight)}
+    share = standing.search_share
+    return {"matches": standing.matches, "search_share": share and round(share, 4), **_spreads(standing.sight)}
 
 
 def _figures(rank: int, standing: Standing) -> dict[str, object]:

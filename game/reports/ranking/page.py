@@ -116,12 +116,13 @@ def _spreads(sight: Sight) -> list[str]:
     return ["".join(each) for each in zip(*lines, strict=True)]
 
 
-def _bar(label: str, range_m: float, share: float, spreads: str) -> str:
-    kind = "match" if is_match(share) else "short" if share < 1 - TOLERANCE else "long"
+def _bar(label: str, range_m: float, share: float | None, spreads: str) -> str:
+    length = share or 0
+    kind = "match" if is_match(length) else "short" if length < 1 - TOLERANCE else "long"
     return (
         f'<td class="range {kind}" data-label="{label}"><div class="figures">{words.reach_text(range_m)} '
         f"<b>{words.percent(share)}</b></div>"
-        f'<div class="bar"><i style="width:{min(share / _FULL_BAR, 1):.1%}"></i></div>{spreads}</td>'
+        f'<div class="bar"><i style="width:{min(length / _FULL_BAR, 1):.1%}"></i></div>{spreads}</td>'
     )
 
 

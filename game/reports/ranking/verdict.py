@@ -2,22 +2,28 @@
 
 from collections.abc import Sequence
 
+from ...core.words import listed
 from ...models.built_in import MATCHED, NONE
 from ...models.model import Model
+from ...study.backgrounds import BEYOND_M
 from ...study.prediction import Ranges, Spread
 from ...study.ranking import Case, Standing, is_match
 from ...study.specimen import VIEWS
 from .words import BEHIND, percent, reach_text
 
+_THICK = 0.5  # of the visibility, at which scenery has under a quarter of its contrast left
+_WASHED_OUT = " The haze is thick enough to wash out the scenery behind it, which helps."
+
 
 def headline(case: Case, standings: Sequence[Standing]) -> str:
     best, real_eye = standings[0], f"a real eye {BEHIND[case.background]}"
+    here = "on this screen" + ("" if case.screen.monitor.sensitivity == 1 else ", for the eye that your drill measured")
     if len(standings) == 1:
-        return f"{best.model.name} {'matches' if best.matches else 'does not match'} {real_eye} on this screen."
+        return f"{best.model.name} {'matches' if best.matches else 'does not match'} {real_eye} {here}."
     name = "The model None" if best.model is NONE else best.model.name  # "None comes closest" would mislead
     if best.matches:
-        return f"{name} comes closest to {real_eye} on this screen."
-    return f"No model here matches {real_eye} on this screen. {name} comes closest."
+        return f"{name} comes closest to {real_eye} {here}."
+    return f"No model here matches {real_eye} {here}. {name} comes closest."
 
 
 def spoken_of(standings: Sequence[Standing]) -> list[Model]:
@@ -45,6 +51,7 @@ def _ranges(case: Case, aircraft: str, best: Model) -> str:
         f"With {_help(best)} you would do so at {_both(yours)}, which is "
         + (f"not a match: {misses}." if misses else "a match.")
         + ("" if best is NONE else f" With no help, it is {_both(unaided)}.")
+        + (_WASHED_OUT if case.background != "sky" and real.detect_m + BEYOND_M > _THICK * case.visibility_m else "")
     )
 
 
@@ -60,15 +67,18 @@ def _about_matched(standings: Sequence[Standing]) -> list[str]:
 
 
 def _searching(case: Case, best: Model) -> str:
-    cases = (case, *case.others)
-    yours = [f"{_by(each.sight(best).ranges().search_m)} {BEHIND[each.background]}" for each in cases]
-    real = [_by(each.real.search_m) for each in cases]
-    shares = [percent(each.search_share(best)) for each in cases]
-    return (
-        "All that is for someone who knows just where to look. If you know only roughly, and must search as it closes, "
-        f"then with {_help(best)} you have an even chance of finding it {_listed(yours)}. "
-        f"For a real pilot, that is {_listed(real)}, so you get {_listed(shares)} of their range."
-    )
+    said = [
+        "All that is for someone who knows just where to look. "
+        "If you know only roughly, you must search as it closes. These are the ranges by which half of searches end."
+    ]
+    for each in (case, *case.others):
+        yours_m, share = each.sight(best).ranges().search_m, each.search_share(best)
+        said.append(
+            f"{BEHIND[each.background].capitalize()}, a real pilot {_finds(each.real.search_m, 'finds', 'misses')}, "
+            f"and with {_help(best)} you {_finds(yours_m, 'find', 'miss')}"
+            + (f" ({percent(share)})." if share else ".")
+        )
+    return " ".join(said)
 
 
 def _uncertainty(case: Case) -> str:
@@ -83,15 +93,15 @@ def _uncertainty(case: Case) -> str:
 def _misses(shares: tuple[float, float]) -> str:
     named = zip(("detection", "aspect"), shares, strict=True)
     found = [f"{task} is {percent(share)}" for task, share in named if not is_match(share)]
-    return f"{_listed(found)} of the real range" if found else ""
+    return f"{listed(found)} of the real range" if found else ""
 
 
 def _help(model: Model) -> str:
     return "no help" if model is NONE else model.name
 
 
-def _by(search_m: float) -> str:
-    return f"by {reach_text(search_m)}" if search_m else "at no range"
+def _finds(search_m: float, finds: str, misses: str) -> str:
+    return f"{finds} it by {reach_text(search_m)}" if search_m else f"usually {misses} it"
 
 
 def _both(ranges: Ranges) -> str:
@@ -101,7 +111,3 @@ def _both(ranges: Ranges) -> str:
 def _span(spread: Spread) -> str:
     low, high = (reach_text(end.detect_m) for end in spread)
     return f"about {low}" if low == high else f"{low} to {high}"
-
-
-def _listed(phrases: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))

@@ -16,7 +16,7 @@ from ...world.weather import visibility_text
 
 CAVEAT = (
     "These are predictions by a model of the eye, and are not checked on people at a screen. Detection, clutter and "
-    "search are fitted to published measurements of people; only colour and search are also tested on figures outside "
+    "search are fitted to published measurements of people; only search is also tested on figures outside "
     "the fit. Aspect is unvalidated, and motion, which helps most over the ground, is left out. Matched is fitted to "
     "this same observer, so its agreement is no proof. The drill command measures your own eyes, and docs/eye.md in "
     "Tally's manual gives the evidence."
@@ -33,6 +33,7 @@ COST_HEADINGS = ("Half resolution", "Zoom", "Wingman", "Closure")
 
 _HAZE = {"rows": "haze in 16 rows (the game's default)", "smooth": "smooth haze", "off": "the game's haze off"}
 _MOST_STRETCHES = 3
+_MOST_GAIN_PERCENT = 300  # a larger one comes from a margin that stays near 1 for miles, so its digits mean little
 
 
 def conditions(case: Case) -> dict[str, str]:
@@ -74,7 +75,10 @@ def cost_cells(standing: Standing) -> list[str]:
     """Under COST_HEADINGS."""
     costs = standing.costs
     gains = (round(100 * max(gain)) for gain in (costs.coarser_gain, costs.zoom_gain))
-    return [*(f"{gain:+}%" if gain else "0%" for gain in gains), f"{costs.wingman_scale:.2f}×", f"{costs.closure:.1f}×"]
+    cells = (
+        f">+{_MOST_GAIN_PERCENT}%" if gain > _MOST_GAIN_PERCENT else f"{gain:+}%" if gain else "0%" for gain in gains
+    )
+    return [*cells, f"{costs.wingman_scale:.2f}×", f"{costs.closure:.1f}×"]
 
 
 def flaws(standing: Standing) -> list[str]:
@@ -92,12 +96,14 @@ def glued(text: str) -> str:
     return re.sub(r"(?<=\d) (?=(nm|ft)\b)", GLUE, text)
 
 
-def percent(share: float) -> str:
+def percent(share: float | None) -> str:
     """A near miss is not rounded into a match.
 
     >>> percent(0.904), percent(0.896), percent(1.1004), percent(1.106)
     ('90%', '89%', '111%', '111%')
     """
+    if share is None:
+        return "–"
     shown = round(100 * share)
     if not is_match(share) and abs(shown - 100) <= round(100 * TOLERANCE):
         shown += 1 if share > 1 else -1
