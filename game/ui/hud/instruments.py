@@ -20,12 +20,12 @@ from ..widgets import Button
 from .frame import Frame, HudClick
 from .labels import Labeller
 from .layout import free_rooms
-from .map import MapPainter, MapSheet, Ring
+from .map import MapPainter, MapSheet, Ring, draw_key, key_size
 from .marks import draw_brackets
 from .moment import Moment
 from .viewports import Viewport
 
-_DIM_GREEN, _DIM_RED = (128, 180, 146), (204, 146, 142)  # a ring may have no room for its name and its mark
+_DIM_GREEN, _DIM_RED = (128, 180, 146), (204, 146, 142)
 
 
 class Instruments:
@@ -49,10 +49,24 @@ class Instruments:
             settings.fit(offsets_m, rect, free_rooms(rect, clear, 8 * size_px))
             self._as_fitted = replace(settings)
 
+    def _ring_names(self) -> tuple[str, str]:
+        full = self._view.map.mode == "full"
+        return ("on sky, a pilot sees it to", "on sky, you see it to") if full else ("pilot:", "you:")
+
+    def _place_key(self, rect: pygame.Rect, panels: list[pygame.Rect], size_px: int) -> pygame.Rect:
+        """As near the top left as the panels allow. Its size is fixed, so that new figures do not move the map."""
+        key = pygame.Rect(rect.topleft, key_size(f"{self._ring_names()[0]} 8,880 ft …", size_px))
+        room = key.inflate(size_px, size_px)
+        rooms = [each for each in free_rooms(rect, panels, room.height) if each.width >= room.width]
+        room.topleft = min((each.topleft for each in rooms), default=rect.topleft)
+        return key.move_to(center=room.center)
+
     def draw_map(
         self, surface: pygame.Surface, rect: pygame.Rect, moment: Moment, frame: Frame, projection: Projection
     ) -> None:
         settings, taken = self._view.map, [panel for panel in frame.panels if panel != rect]
+        key = self._place_key(rect, taken, frame.small_px)
+        taken += [key] * (moment.selected is not None)
         self._fit_map(rect, taken, projection.lines, frame.small_px)
         m_per_px = 2 * settings.reach_m / min(rect.size)
         # By whole blocks of terrain, so that it slides without shimmer and is seldom drawn again.
@@ -62,9 +76,10 @@ class Instruments:
         ).tolist()
         sheet = frame.map = MapSheet(rect, (east_m, north_m), m_per_px)
         surface.set_clip(rect)
-        taken += self._map.draw(
-            surface, sheet, projection, moment, self._rings(moment, projection), taken, frame.small_px
-        )
+        rings = self._rings(moment, projection)
+        taken += self._map.draw(surface, sheet, projection, moment, rings, taken, frame.small_px)
+        if rings:
+            draw_key(surface, key, rings, frame.small_px)
         if self._view.hud:
             aircraft = frame.places_on_map(sheet)
             if moment.selected is not None:
@@ -97,11 +112,7 @@ class Instruments:
         if selected is None or not (prediction := moment.predictions.ranges(projection, selected)):
             return []
         real_m, player_m = prediction.value.real.detect_m, prediction.value.player.detect_m
-        if self._view.map.mode == "full":
-            pilot, you, mark = "on sky, a pilot sees it to", "on sky, you see it to", " (updating)"
-        else:
-            pilot, you, mark = "pilot:", "you:", " …"
-        mark *= not prediction.current
+        (pilot, you), mark = self._ring_names(), " …" * (not prediction.current)
         return [
             Ring(real_m, f"{pilot} {range_text(real_m)}{mark}", GREEN if prediction.current else _DIM_GREEN, 7),
             Ring(player_m, f"{you} {range_text(player_m)}{mark}", RED if prediction.current else _DIM_RED, 1),

@@ -10,6 +10,7 @@ from ...core.arrays import Ints
 from ...core.units import range_text
 from ...render.projection import Projection
 from ...study.hiding import Hider
+from ...study.verdict import Cause
 from ..text import AMBER, MUTED, NAVY, WHITE, Colour, fit, line_height, width_of, write
 from .viewports import AircraftPlaces
 
@@ -18,11 +19,13 @@ _MOST_KEPT_CLEAR = 400
 _ROOMY_MAP = 70  # text sizes across; a narrower map leaves range to its rings
 # Which side of the aircraft, and how many lines above or below it, nearest first.
 _SLOTS = [(side, lines * way) for lines in range(1, 8) for way in (-1, 1) for side in (1, -1)]
-HIDDEN: dict[Hider, str] = {
-    "haze": "hidden by haze",
-    "cloud": "hidden by cloud",
-    "cockpit": "hidden by the cockpit",
-    "aircraft": "hidden by an aircraft",
+LOST: dict[Cause, str] = {
+    "too small": "too small to see",
+    "haze": "lost in haze",
+    "cloud": "lost in cloud",
+    "ground clutter": "lost in ground clutter",
+    "cockpit": "masked by cockpit",  # covered, wholly or in part, or lost against it
+    "aircraft": "masked by aircraft",
 }
 
 
@@ -30,7 +33,7 @@ def label_text(projection: Projection, index: int, hider: Hider | None, size_px:
     lines = projection.lines
     name = fit(lines.scene.traffic.fleet.names[index], size_px, 12 * size_px)
     figures = f"{name} · {range_text(float(lines.range_m[index]))} · {projection.scale[index]:.1f}×"
-    return f"{figures} · {HIDDEN[hider]}" if hider else figures
+    return f"{figures} · {LOST[hider]}" if hider else figures
 
 
 def _map_text(projection: Projection, index: int, others: int, size_px: int, width_px: int) -> str:

@@ -44,7 +44,7 @@ def floating(whole: pygame.Rect, moment: Moment, view: View, projection: Project
     """One picture fills the window, and panels float in its corners."""
     gap_px = size_px * 2 // 3
     free = pygame.Rect(0, 0, whole.width, whole.height - bars.bar_height(size_px)).inflate(-2 * gap_px, -2 * gap_px)
-    inspector = pygame.Rect((0, 0), inspector_size(size_px)).move_to(topright=free.topright)
+    inspector = pygame.Rect((0, 0), inspector_size(moment.monitor, size_px)).move_to(topright=free.topright)
     card_face = bars.card(moment, projection, free.width - inspector.width - gap_px, size_px)
     card = card_face.get_rect(topleft=free.topleft)
     chart_px = min(33 * size_px, free.width // 2) if view.chart else 0
@@ -72,8 +72,12 @@ def floating(whole: pygame.Rect, moment: Moment, view: View, projection: Project
     )
     selected = moment.selected
     if selected is not None and view.map.mode != "full" and _hides(inspector, projection, selected, size_px):
-        inspector.topright = inspector.left - 2 * size_px, loupe.top
-        if inspector.collidelist([*layout.panels, loupe.move_to(height=loupe.width * view.loupe)]) >= 0:
+        # To the far side, under the loupe or beside it, and never into the middle of the view.
+        loupe_px = (loupe.width + gap_px) * view.loupe
+        inspector.topleft = card.left, loupe.top + loupe_px
+        if inspector.collidelist(layout.panels) >= 0:
+            inspector.topleft = card.left + loupe_px, loupe.top
+        if inspector.collidelist(layout.panels) >= 0 or inspector.right > whole.centerx:
             inspector.topleft, card.size, loupe.size = card.topleft, (0, 0), (0, 0)  # they give way
             if layout.chart and chart.colliderect(inspector):
                 lower = chart.clip(whole.move_to(top=inspector.bottom + gap_px))
@@ -114,6 +118,7 @@ def tiled(whole: pygame.Rect, moment: Moment, view: View, size_px: int) -> Layou
             grid(whole, len(view.panes)), pygame.Surface((0, 0)), nothing, nothing, [nothing] * len(view.panes)
         )
     area = whole.inflate(-2 * GAP_PX, -2 * (bars.bar_height(size_px) + GAP_PX))
+    area = area.clip(area.move_to(top=bars.header_height(whole.width, size_px) + GAP_PX))
     beside = []
     if count := view.chart + (view.map.mode == "inset"):
         column = area.move_to(width=min(32 * size_px, area.width * 2 // 5)).move_to(right=area.right)

@@ -18,6 +18,7 @@ from ...render.scenery.plan import BLOCK_PX
 from ...world.motion.traffic import Traffic
 from ...world.weather import visibility_text
 from ..text import AMBER, MUTED, NAVY, WHITE, Colour, line_height, width_of, write
+from ..widgets import panel
 from .moment import Moment
 
 _HEADINGS = 32
@@ -82,7 +83,7 @@ class MapPainter:
         _draw_cone(surface, sheet, eye_px, projection, size_px)
         taken = [*keep_clear, *_draw_aircraft(surface, sheet, lines, size_px)]
         first = len(taken)
-        for ring in every_ring:
+        for ring in every_ring[len(rings) :]:  # the caller's are named in the key
             _name_ring(surface, sheet, eye_px, ring, taken, size_px)
         return taken[first:]
 
@@ -95,6 +96,22 @@ class MapPainter:
             del pixels
             self._terrain, self._terrain_of = pygame.transform.scale_by(blocks, BLOCK_PX), subject
         return self._terrain
+
+
+def key_size(widest: str, size_px: int) -> tuple[int, int]:
+    return width_of(widest, size_px) + 3 * size_px, 2 * line_height(size_px) + size_px // 2
+
+
+def draw_key(surface: pygame.Surface, rect: pygame.Rect, rings: Sequence[Ring], size_px: int) -> None:
+    """Names two rings, which may well lie off the sheet."""
+    panel(surface, rect, size_px // 3, 225)
+    for row, ring in enumerate(rings):
+        at_px = rect.left + size_px * 5 // 2, rect.top + size_px // 4 + row * line_height(size_px)
+        y_px = write(surface, ring.label, at_px, size_px, ring.colour).centery
+        dashes = 1 if ring.dash > 1 else 3
+        dash_px = size_px * 5 // 3 // (2 * dashes - 1)
+        for dash in range(dashes):
+            pygame.draw.rect(surface, ring.colour, (rect.left + size_px // 2 + 2 * dash * dash_px, y_px, dash_px, 2))
 
 
 def _range_rings(sheet: MapSheet) -> list[Ring]:

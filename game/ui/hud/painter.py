@@ -1,6 +1,7 @@
 """Puts one window's frame together: the pictures first, then everything over them."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pygame
@@ -8,6 +9,7 @@ import pygame
 from ...core.errors import InputError
 from ...models.built_in import NONE
 from ...models.model import Model
+from ...optics.camera import Camera, heading_and_pitch_deg
 from ...optics.screen import Screen
 from ...optics.sightlines import Sightlines
 from ...render.projection import Projection
@@ -89,6 +91,15 @@ class Painter:
             return Projection(lines, screen, NONE)
         return projection
 
+    def _facing(self, projection: Projection, selected: int | None) -> Projection:
+        """Turned to an aircraft that is off the screen, as its verdict is. Its scale out there is never drawn."""
+        lines = projection.lines
+        if selected is None or projection.on_screen[selected] or not lines.others[selected]:
+            return projection
+        axes = Camera.looking(lines.camera.position_m, *heading_and_pitch_deg(lines.offset_m[selected])).axes
+        turned = Sightlines(lines.scene, replace(lines.camera, axes=axes), lines.haze_mode)
+        return self._project(turned, projection.screen, projection.model)
+
     def _paint_single(self, surface: pygame.Surface, moment: Moment, projection: Projection, layout: Layout) -> None:
         frame, (whole,) = self.frame, layout.cells
         shown = whole.move_to(height=max(layout.hint_bar.top, 1)) if self._hud else whole  # none under the hints
@@ -106,8 +117,9 @@ class Painter:
             bars.draw_bearings(surface, layout.card, moment, projection, frame.size_px)
             frame.buttons.append(Button(layout.card, HudClick(Command.MODEL_MENU)))
         if self._hud and layout.inspector and selected is not None:
-            (hider,) = frame.hiders(projection, np.array([selected]))
-            draw_inspector(surface, layout.inspector, projection, moment, selected, verdict, hider, frame.size_px)
+            facing = self._facing(projection, selected)
+            (hider,), turned = frame.hiders(facing, np.array([selected])), facing is not projection
+            draw_inspector(surface, layout.inspector, facing, moment, selected, verdict, hider, turned, frame.size_px)
 
     def _paint_panes(self, surface: pygame.Surface, moment: Moment, every: list[Projection], layout: Layout) -> None:
         view, frame = self._view, self.frame
@@ -120,7 +132,8 @@ class Painter:
         self._paint_viewports(surface, moment, layout.loupes)
         if self._hud:
             for number, viewport in enumerate(frame.viewports):
-                frame.buttons += draw_caption(surface, viewport, number, number == view.focus, moment, frame.size_px)
+                facing, focused = self._facing(viewport.projection, moment.selected), number == view.focus
+                frame.buttons += draw_caption(surface, viewport, facing, number, focused, moment, frame.size_px)
             bars.draw_header(surface, moment, view, every[view.focus], frame.size_px)
 
     def _paint_viewports(

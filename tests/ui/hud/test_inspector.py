@@ -9,7 +9,7 @@ from scenes import NM, still, write_level
 from game.ui import text
 from game.ui.hud import labels, painter
 from game.ui.hud import map as map_module
-from game.ui.hud.panels import captions, inspector
+from game.ui.hud.panels import bars, captions, inspector
 
 CAMERA = '[camera]\naltitude = "3000 m"\n'
 TARGET = 'name = "Target"'
@@ -22,6 +22,10 @@ TANKER = (
 
 class Words(list):
     """All that the last frame wrote, in order."""
+
+    @property
+    def yours(self):
+        return self.after("You" if "You" in self else "You, if you turn")
 
     def after(self, label):
         return self[self.index(label) + 1]
@@ -46,7 +50,7 @@ def words(monkeypatch):
         written.clear()
         return original(*args, **options)
 
-    for module in (inspector, captions, map_module):
+    for module in (inspector, bars, captions, map_module):
         monkeypatch.setattr(module, "write", write)
     monkeypatch.setattr(labels, "_tag", tag)
     monkeypatch.setattr(painter.Painter, "paint", paint)
@@ -130,15 +134,19 @@ def test_a_flying_camera_closes_too(play, tmp_path, words):
     select(rig)
     rig.key(pygame.KEYDOWN, "w")
     rig.run(0.2)
-    assert words.after("Beaming") == "closing at 500 kt"
+    assert "closing at 500 kt" in words
 
 
 @pytest.mark.parametrize(
     ("level", "cause", "real"),
     [
-        (PANEL, "hidden by the cockpit", "behind the cockpit"),
-        (TANKER, "hidden by an aircraft", "behind an aircraft"),
-        (CAMERA + '[weather]\nvisibility = "1 nm"\n' + still(north=3 * NM, more=TARGET), "hidden by haze", None),
+        (PANEL, "masked by cockpit", "masked by cockpit"),
+        (TANKER, "masked by aircraft", "masked by aircraft"),
+        (
+            CAMERA + '[weather]\nvisibility = "1 nm"\n' + still(north=3 * NM, more=TARGET),
+            "lost in haze",
+            "lost in haze",
+        ),
     ],
     ids=["panel", "tanker", "haze"],
 )
@@ -155,7 +163,7 @@ def test_what_hides_it_is_named_in_the_label_and_the_inspector(play, tmp_path, w
     settle(rig)
     assert (words.after("Who sees it"), words.after("You")) == ("now", cause)
     assert words.starting("Target ·")[0].endswith(cause)
-    assert real in (None, words.after("A real pilot"))
+    assert words.after("A real pilot") == real
 
 
 def test_fishbed_4_is_lost_in_the_clutter(play, words):
@@ -214,7 +222,7 @@ def test_an_old_verdict_does_not_come_back_with_the_selection(play, words):
         rig.run(0.2, 0.1)
         work(rig)
     select(rig, "Viper 1")
-    assert words.after("You") == "…"
+    assert words.yours == "…"
 
 
 def test_stepping_through_the_layouts_and_back_shows_no_stale_figure_as_current(play, words):
@@ -250,8 +258,9 @@ def test_no_line_is_cut_short_in_the_smallest_window(play, tmp_path, words):
     settle(rig)
     assert not any("…" in each for each in words)
     room_px = 19 * 12 - 18 - 4
-    assert all(text.width_of(f"A real pilot{each}", 12) <= room_px for each in inspector._LOST.values())
-    assert all(text.width_of(f"You{each}", 12) <= room_px for each in labels.HIDDEN.values())
+    assert all(
+        text.width_of("You, if you turn", 12) + text.width_of(each, 12) <= room_px for each in labels.LOST.values()
+    )
 
 
 def test_it_leaves_the_cockpits_figures_clear_in_the_smallest_window(play, tmp_path):
@@ -263,3 +272,61 @@ def test_it_leaves_the_cockpits_figures_clear_in_the_smallest_window(play, tmp_p
 def test_your_own_aircraft_has_no_call_and_no_verdict(play, tmp_path, words):
     select(play(write_level(tmp_path, PANEL)), "Me")
     assert (words.after("F-16C"), words.after("You")) == ("Your aircraft", "–")
+
+
+@pytest.mark.parametrize("heading", [60, 90, 180])
+def test_off_the_screen_it_says_so_and_gives_the_figures_of_the_view_turned_to_it(play, tmp_path, words, heading):
+    def look(heading):
+        rig = play(
+            write_level(tmp_path, f"{CAMERA}heading = {heading}\n" + still(north=3 * NM, more=TARGET)), (640, 480)
+        )
+        select(rig)
+        rig.press("7")
+        settle(rig)
+        return rig
+
+    look(0)
+    ahead = [words.after(each) for each in ("You", "Applied scale", "Drawn span")]
+    assert words.after("Applied scale") != "1.00×"
+    rig = look(heading)
+    assert [words.after(each) for each in ("You, if you turn", "Scale if you turn", "Span if you turn")] == ahead
+    assert (words.after("Who sees it"), words.after("F-16C")) == (
+        "off the screen",
+        f"{12 - heading // 30} o’clock level",
+    )
+    rig.press("c")
+    rig.game.following = False
+    rig.game.camera_control.look(90, 0)
+    rig.press("p")
+    assert f"{ahead[1]} · {ahead[2].split(' · ')[0]} if you turn" in words
+
+
+@pytest.mark.parametrize(("knots", "north", "up"), [(0, 3000, 3000), (400, 100, 6000), (400, 100, 500)])
+def test_one_that_stands_still_or_has_no_bearing_is_neither_hot_nor_cold(play, tmp_path, words, knots, north, up):
+    select(play(write_level(tmp_path, CAMERA + flying(knots, north=north, up=up, heading=180, more=TARGET))))
+    assert "Who sees it" in words
+    assert not words.starting("Hot", "Flanking", "Beaming", "Cold")
+
+
+@pytest.mark.parametrize("size", [(640, 480), (1024, 768), (1366, 768), (1920, 1080)])
+@pytest.mark.parametrize("sensitivity", [1, 0.29])
+def test_the_captions_key_and_a_drilled_eye_are_always_on_show(play, words, size, sensitivity):
+    rig = play("ladder", size)
+    rig.game.set_sensitivity(sensitivity)
+    rig.press("TAB")
+    assert ("0.29× the usual" in words) == (sensitivity != 1)
+    rig.press("c", "u", "p")
+    (key,) = words.starting("Percentages", "% of")
+    assert "a real pilot's" in key
+    assert "…" not in key
+    assert ("0.29×" in key) == (sensitivity != 1)
+
+
+@pytest.mark.parametrize("keys", ["m", "mm", "mc"])
+def test_the_map_names_both_ranges_when_their_rings_are_off_it(play, tmp_path, words, keys):
+    rig = play(write_level(tmp_path, CAMERA + still(north=300, more=TARGET)), (640, 480))
+    select(rig)
+    rig.press(*keys)
+    settle(rig)
+    assert rig.view.map.reach_m < NM / 2
+    assert len(words.starting("pilot:", "you:", "on sky, a pilot", "on sky, you")) == 2

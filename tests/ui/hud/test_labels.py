@@ -28,5 +28,5 @@ def test_the_label_of_an_aircraft_lost_in_haze_is_dimmed_and_says_so(play, tmp_p
         return label_text(rig.projection, 0, hider), rgb(rig.window.surface.subsurface(rig.frame.labels[0][1])).std()
 
     (hidden, faint), (seen, bright) = label("3 mi"), label("30 mi")
-    assert hidden == seen + " · hidden by haze"
+    assert hidden == seen + " · lost in haze"
     assert faint < 0.7 * bright

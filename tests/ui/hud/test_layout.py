@@ -26,3 +26,19 @@ def test_the_inspector_never_covers_its_aircraft_or_another_panel(play, keys):
     rig.press("t")
     assert not any(panel.collidepoint(rig.place_of(rig.game.selected)) for panel in rig.frame.panels)
     assert not any(one.colliderect(other) for one, other in itertools.combinations(rig.frame.panels, 2))
+
+
+@pytest.mark.parametrize("size", [(640, 480), (1366, 768), (1920, 1080)])
+@pytest.mark.parametrize("keys", ["", "m", "o", "gom"])
+def test_the_inspector_dodges_to_the_far_side_and_not_into_the_middle(play, size, keys):
+    rig = play(size=size)
+    rig.press("TAB", "f", "p", *keys)
+    rig.run(0.1)
+    home = max(rig.frame.panels, key=lambda panel: (panel.top < 30, panel.right))
+    rig.game.following = False
+    rig.game.camera_control.look(-24, -10)
+    rig.press("t")
+    assert home.collidepoint(rig.place_of(rig.game.selected))
+    (moved,) = (panel for panel in rig.frame.panels if panel.size == home.size)
+    assert moved.right < size[0] / 2
+    assert not any(one.colliderect(other) for one, other in itertools.combinations(rig.frame.panels, 2))

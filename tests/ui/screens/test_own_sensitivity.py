@@ -53,6 +53,8 @@ def test_a_key_takes_it_up_at_once_and_my_screen_resets_it(play, path, written):
     assert (keen > 1) == (page.rows()[0].result.estimate.threshold_m > predicted_m)
     assert f"{keen:g}× the usual eye's" in said(written)
     assert all(surface.get_rect().contains(rect) and "…" not in string for string, surface, rect in written)
+    assert "The models do not change, and My screen resets it." in said(written)
+    assert f"{predicted_m / NM:.1f} nm" in [string for string, _, _ in written]
     assert path.read_bytes() == DESK
     rig.press("u")
     assert rig.game.monitor.sensitivity == keen

@@ -19,11 +19,7 @@ from ..moment import Moment
 from .inspector import aspect_text, haze_text
 
 _HAZE_WORDS = {"rows": "haze in 16 rows", "smooth": "smooth haze", "off": "haze off"}
-_KEYS = (  # to the captions: the longest that fits
-    "Percentages: your range against a real pilot's, on plain sky. With … they are being worked out",
-    "Percentages: your range against a real pilot's, on plain sky",
-    "% of a real pilot's range, on sky",
-)
+_WIDE_HEADER = 80  # text sizes; a narrower one gives the captions' key a line of its own
 
 
 class Hint(NamedTuple):
@@ -120,6 +116,19 @@ def bar_height(size_px: int) -> int:
     return line_height(size_px) + size_px * 2 // 3
 
 
+def header_height(width_px: int, size_px: int) -> int:
+    return bar_height(size_px) + line_height(size_px) * (width_px < _WIDE_HEADER * size_px)
+
+
+def _captions_key(sensitivity: float, room_px: int, size_px: int) -> str:
+    """The long form if it fits."""
+    full, short = "Percentages: your range against a real pilot's, on plain sky", "% of a real pilot's range, on sky"
+    if sensitivity != 1:
+        full += f" · your drilled eye is {sensitivity:g}× the usual"
+        short += f" · your eye {sensitivity:g}×"
+    return full if width_of(full, size_px) <= room_px else short
+
+
 def draw_header(surface: pygame.Surface, moment: Moment, view: View, projection: Projection, size_px: int) -> None:
     """Over the panes: what they compare, and what all of them share."""
     rect = pygame.Rect(0, 0, surface.width, bar_height(size_px)).inflate(-size_px, 0)
@@ -138,13 +147,17 @@ def draw_header(surface: pygame.Surface, moment: Moment, view: View, projection:
     haze_px = _hint_width(haze, size_px)
     if left_px + width_of("".join(facts[:1]), size_px) + size_px + haze_px <= rect.right:
         rect.width = _draw_hint(surface, haze, (rect.right - haze_px, size_px // 3), size_px).left - size_px - rect.left
+    if selected is not None and header_height(surface.width, size_px) > rect.height:
+        key = _captions_key(moment.monitor.sensitivity, surface.width - size_px, size_px)
+        write(surface, key, (rect.left, rect.bottom - size_px // 4), size_px, MUTED)
+    elif selected is not None:
+        room_px = rect.right - left_px - width_of(" · ".join(facts), size_px) - 2 * size_px
+        key = _captions_key(moment.monitor.sensitivity, room_px, size_px)
+        rect.width -= write(surface, key, rect.midright, size_px, MUTED, anchor="midright").width + 2 * size_px
     while len(facts) > 1 and width_of(" · ".join(facts), size_px) > rect.right - left_px:
         facts.pop()
     text = fit(" · ".join(facts), size_px, rect.right - left_px)
-    left_px = write(surface, text, (left_px, rect.centery), size_px, anchor="midleft").right + 2 * size_px
-    key = next((each for each in _KEYS if width_of(each, size_px) < rect.right - left_px), "")
-    if selected is not None:
-        write(surface, key, rect.midright, size_px, MUTED, anchor="midright")
+    write(surface, text, (left_px, rect.centery), size_px, anchor="midleft")
 
 
 @lru_cache(maxsize=4)

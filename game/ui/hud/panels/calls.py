@@ -23,8 +23,10 @@ def clock_text(lines: Sightlines, index: int) -> str:
 
 
 def hot_or_cold(lines: Sightlines, index: int) -> str:
-    """As on a map, so that one flying toward you far below is still hot."""
-    to_eye_deg, _ = heading_and_pitch_deg(-lines.offset_m[index])
+    """As on a map, so that one flying toward you far below is still hot. Blank if it stands still or has no bearing."""
+    to_eye_deg, elevation_deg = heading_and_pitch_deg(-lines.offset_m[index])
+    if abs(elevation_deg) > _OVERHEAD_DEG or lines.scene.traffic.speed_mps(index) <= KNOT_MPS / 2:
+        return ""
     off_deg = abs((_heading_deg(lines, index) - to_eye_deg + 180) % 360 - 180)
     return next(word for most_deg, word in _ASPECTS if off_deg <= most_deg)
 

@@ -36,8 +36,15 @@ def _shares(moment: Moment, projection: Projection) -> tuple[str, Colour]:
 
 
 def draw_caption(
-    surface: pygame.Surface, viewport: Viewport, number: int, focused: bool, moment: Moment, size_px: int
+    surface: pygame.Surface,
+    viewport: Viewport,
+    facing: Projection,
+    number: int,
+    focused: bool,
+    moment: Moment,
+    size_px: int,
 ) -> list[HudButton]:
+    """`facing` is the pane's own projection, or one turned to a selected aircraft that is off its screen."""
     projection, screen, cell = viewport.projection, viewport.projection.screen, viewport.cell
     strip, buttons, room = _settings(
         projection.model.name, screen.size_text, screen.fov_text, focused, cell.width, size_px
@@ -46,7 +53,8 @@ def draw_caption(
     room = room.move(cell.topleft)
     figures = "Select an aircraft"
     if (selected := moment.selected) is not None:
-        figures = f"{scale_text(projection, selected)} · {projection.span_px[selected]:.1f} px"
+        figures = f"{scale_text(facing, selected)} · {facing.span_px[selected]:.1f} px"
+        figures += " if you turn" * (facing is not projection)
     if viewport.zoom != 1:
         figures += f" · resampled {viewport.zoom:.2g}×"
     (shares, colour), roomy = _shares(moment, projection), _roomy(cell.width, size_px)

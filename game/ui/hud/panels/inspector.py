@@ -7,37 +7,31 @@ import pygame
 
 from ....core.colour import to_srgb
 from ....core.units import altitude_text, range_text, speed_text
+from ....optics.screen import Monitor
 from ....optics.sightlines import Sightlines
 from ....render.projection import Projection
 from ....render.scenery.palette import COLOURS, index
 from ....study.hiding import Hider
 from ....study.prediction_queue import Answer
-from ....study.verdict import Cause, Seeing, Verdict
+from ....study.verdict import Seeing, Verdict
 from ....world.haze_table import ROWS, HazeTable
 from ...text import AMBER, GREEN, MUTED, RED, SLATE, WHITE, Colour, fit, line_height, width_of, write
 from ...widgets import panel
-from ..labels import HIDDEN
+from ..labels import LOST
 from ..moment import Moment
 from .calls import clock_text, closure_text, hot_or_cold
 
 _LINES = 13  # besides the call, which is larger
-_LOST: dict[Cause, str] = {
-    "too small": "too small to see",
-    "haze": "lost in haze",
-    "cloud": "lost in cloud",
-    "ground clutter": "lost in ground clutter",
-    "cockpit": "behind the cockpit",
-    "aircraft": "behind an aircraft",
-}
 
 
 def _call_px(size_px: int) -> int:
     return size_px * 5 // 4
 
 
-def inspector_size(size_px: int) -> tuple[int, int]:
+def inspector_size(monitor: Monitor, size_px: int) -> tuple[int, int]:
     rules_px = 2 * (size_px * 2 // 3)
-    return size_px * 19, _LINES * line_height(size_px) + line_height(_call_px(size_px)) + rules_px + size_px * 5 // 4
+    lines = _LINES + (monitor.sensitivity != 1)
+    return size_px * 19, lines * line_height(size_px) + line_height(_call_px(size_px)) + rules_px + size_px * 5 // 4
 
 
 def aspect_text(lines: Sightlines, selected: int) -> str:
@@ -58,21 +52,23 @@ def scale_text(projection: Projection, selected: int) -> str:
 def haze_text(projection: Projection, selected: int) -> str:
     lines = projection.lines
     if hidden := lines.hidden_by(selected):
-        return f"row {lines.haze_row[selected]:.0f}, {HIDDEN[hidden]}"
+        return f"row {lines.haze_row[selected]:.0f}, {LOST[hidden]}"
     if lines.haze_mode == "off":
         return "off"
     return f"row {lines.haze_row[selected]:.{1 if lines.haze_mode == 'smooth' else 0}f} of 15"
 
 
-def facts(projection: Projection, selected: int) -> dict[str, str]:
+def facts(projection: Projection, selected: int, turned: bool = False) -> dict[str, str]:
     lines = projection.lines
     scale, true_px = float(projection.scale[selected]), projection.true_span_px[selected]
     return {
         "Aspect": aspect_text(lines, selected),
         "Published scale": f"{projection.published[selected]:.2f}×",
-        "Applied scale": f"{scale:.2f}×",
+        "Scale if you turn" if turned else "Applied scale": f"{scale:.2f}×",
         "True span": f"{true_px:.1f} px · {projection.span_arcmin(selected):.1f}′",
-        "Drawn span": f"{true_px * scale:.1f} px · {projection.span_arcmin(selected, scale):.1f}′",
+        "Span if you turn"
+        if turned
+        else "Drawn span": f"{true_px * scale:.1f} px · {projection.span_arcmin(selected, scale):.1f}′",
         "Haze": haze_text(projection, selected),
     }
 
@@ -81,7 +77,7 @@ def _sight(seeing: Seeing | None) -> tuple[str, Colour]:
     if seeing is None:
         return "…", MUTED
     if seeing.lost_to:
-        return _LOST[seeing.lost_to], RED
+        return LOST[seeing.lost_to], RED
     return ("can read its aspect", GREEN) if seeing.reads else ("can see only a speck", AMBER)
 
 
@@ -112,9 +108,10 @@ def draw_inspector(
     selected: int,
     verdict: Answer[Verdict] | None,
     hider: Hider | None,
+    turned: bool,
     size_px: int,
 ) -> None:
-    """`hider` is what its label says, which is known at once."""
+    """`hider` is what its label says, which is known at once. If `turned`, `projection` faces it off the screen."""
     panel(surface, rect, size_px // 2, 225)
     inner, lines = rect.inflate(-size_px * 3 // 2, -size_px), projection.lines
     rows, traffic, other = _Rows(surface, inner, size_px), lines.scene.traffic, bool(lines.others[selected])
@@ -123,7 +120,9 @@ def draw_inspector(
     rows.add(name, kind, MUTED, AMBER, size_px)
     rows.top_px += size_px // 4
     if other:
-        rows.add(clock_text(lines, selected), range_text(lines.range_m[selected]), WHITE, WHITE, _call_px(size_px))
+        rows.add(
+            clock_text(moment.lines, selected), range_text(lines.range_m[selected]), WHITE, WHITE, _call_px(size_px)
+        )
         rows.add(hot_or_cold(lines, selected), closure_text(lines, selected, moment.eye_velocity_mps), WHITE, WHITE)
     else:
         rows.add("Your aircraft" if selected == moment.aboard else "Not here now", "", WHITE, WHITE, _call_px(size_px))
@@ -132,14 +131,18 @@ def draw_inspector(
     rows.add(altitude, f"speed {speed}", WHITE, WHITE)
 
     rows.rule()
-    when = "working it out…" if verdict is None else "now" if verdict.current else "a moment ago"
+    now = "off the screen" if turned else "now"
+    when = "working it out…" if verdict is None else now if verdict.current else "a moment ago"
     rows.add("Who sees it", when if other else "", MUTED, WHITE, size_px)
     real, you = verdict.value[:2] if verdict else (None, None)
     rows.add("A real pilot", *(_sight(real) if other else ("–", MUTED)))
-    rows.add("You", *(("–", MUTED) if not other else (HIDDEN[hider], RED) if hider else _sight(you)))
+    yours = ("–", MUTED) if not other else (LOST[hider], RED) if hider else _sight(you)
+    rows.add("You, if you turn" if turned else "You", *yours)
+    if moment.monitor.sensitivity != 1:
+        rows.add("Your drilled eye", f"{moment.monitor.sensitivity:g}× the usual", MUTED)
 
     rows.rule()
-    for label, value in facts(projection, selected).items():
+    for label, value in facts(projection, selected, turned).items():
         rows.add(label, value, MUTED)
     strip = pygame.Rect(inner.left, rows.top_px + 4, inner.width, line_height(size_px) - 8)
     _draw_haze_strip(surface, strip, projection, selected)

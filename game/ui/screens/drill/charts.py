@@ -93,7 +93,21 @@ def draw_ranges(
             pygame.draw.rect(surface, AMBER, bar, border_radius=text_px // 6)
             draw_marker(surface, _MEASURED, (x_px(estimate.threshold_m), bar.centery), 1.4 * text_px)
         if row.predicted_m is not None:
-            draw_marker(surface, _PREDICTED, (x_px(row.predicted_m), lane.centery + apart_px), 1.3 * text_px)
+            _draw_predicted(surface, row.predicted_m, (x_px(row.predicted_m), lane.centery + apart_px), grid, text_px)
+
+
+def _draw_predicted(
+    surface: pygame.Surface, range_m: float, at_px: tuple[int, int], grid: pygame.Rect, text_px: int
+) -> None:
+    """The figure is to the left of its marker if there is room, on a patch that hides the lines behind it."""
+    words = figure_text(range_m)
+    patch = pygame.Rect(0, 0, width_of(words, text_px) + text_px // 2, text_px + 1)
+    patch.midright = at_px[0] - text_px * 2 // 3, at_px[1]
+    if patch.left < grid.left:
+        patch.left = at_px[0] + text_px * 2 // 3
+    pygame.draw.rect(surface, _STRIPE, patch, border_radius=text_px // 3)
+    write(surface, words, patch.center, text_px, _PREDICTED.colour, anchor="center")
+    draw_marker(surface, _PREDICTED, at_px, 1.3 * text_px)
 
 
 def draw_path(surface: pygame.Surface, area: pygame.Rect, result: Result, text_px: int) -> None:

@@ -30,6 +30,7 @@ from .state import DrillPage, DrillState
 _WORK_S = 0.01  # of predicting, between frames
 _MOST_LINES = 7  # of findings and faults, under the charts
 _EYE_LINES = 2  # kept free for each note that is still being worked out, so that nothing jumps
+_SCOPE = "The models do not change, and My screen resets it."
 
 
 class SummaryPage(DrillPage):
@@ -87,8 +88,8 @@ class SummaryPage(DrillPage):
         words = comparison(self.sensitivity)
         if self._offer():
             words += f" Press {page_key_name(PageKey.USE)} to use it for “you” in the game and the report,"
-            return [(assumed, MUTED), (f"{words} in place of {sensitivity_text(self._in_use)}.", AMBER)]
-        used = " The game and the report now use it for “you”." * (self.sensitivity == self._in_use)
+            return [(assumed, MUTED), (f"{words} in place of {sensitivity_text(self._in_use)}. {_SCOPE}", AMBER)]
+        used = f" The game and the report now use it for “you”. {_SCOPE}" * (self.sensitivity == self._in_use)
         return [(assumed, MUTED), (words + used, GREEN)]
 
     def update(self, elapsed_s: float) -> bool:
