@@ -1,5 +1,6 @@
 """Each aircraft as the eye has it, whatever the screen or the model."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
@@ -8,7 +9,7 @@ import numpy as np
 from ..core.arrays import Bools, Floats
 from ..world.clouds import clear_share
 from ..world.world import Scene
-from .camera import Camera
+from .camera import Camera, heading_and_pitch_deg
 from .haze import HazeMode, layer_share, row_length_m, rows_at
 from .screen import NEAREST_M
 from .vista import Vista
@@ -46,3 +47,8 @@ class Sightlines:
         if self.cloud_clear[index] < _HIDDEN_BELOW:
             return "cloud"
         return "haze" if self.transmission[index] == 0 else None
+
+    def turned_to(self, index: int, haze_mode: HazeMode) -> "Sightlines":
+        """From the same place, looking straight at one aircraft."""
+        axes = Camera.looking(self.camera.position_m, *heading_and_pitch_deg(self.offset_m[index])).axes
+        return Sightlines(self.scene, replace(self.camera, axes=axes), haze_mode)

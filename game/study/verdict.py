@@ -8,9 +8,6 @@ import numpy as np
 
 from ..core.jobs import Job
 from ..eye import detecting, reading_aspect
-from ..optics.camera import Camera, heading_and_pitch_deg
-from ..optics.haze import HazeMode
-from ..optics.sightlines import Sightlines
 from ..render.projection import Projection
 from ..render.renderer import Quality, Renderer
 from ..world.clouds import clear_share
@@ -54,16 +51,16 @@ def judge(projection: Projection, index: int, renderer: Renderer, quality: Quali
     In a hurried picture, an aircraft that is plain even when shrunk to 1° is given those lower margins.
     """
     lines, you, pilot = projection.lines, player(projection.model, projection.screen), real_pilot()
-    shown = projection if projection.on_screen[index] else _turned(lines, index, you, lines.haze_mode)
+    shown = (
+        projection
+        if projection.on_screen[index]
+        else Projection(lines.turned_to(index, lines.haze_mode), you.screen, you.model)
+    )
     finest = Quality(coarseness=-1, hurried=quality.hurried)  # scenery in single pixels
     yours = yield from _seeing(you, shown, index, renderer, quality)
-    real = yield from _seeing(pilot, _turned(lines, index, pilot, "smooth"), index, renderer, finest)
+    in_real_air = Projection(lines.turned_to(index, "smooth"), pilot.screen, pilot.model)
+    real = yield from _seeing(pilot, in_real_air, index, renderer, finest)
     return Verdict(real, yours, None if yours.sees else hidden_by(projection, np.array([index]))[0])
-
-
-def _turned(lines: Sightlines, index: int, viewer: Viewer, haze_mode: HazeMode) -> Projection:
-    axes = Camera.looking(lines.camera.position_m, *heading_and_pitch_deg(lines.offset_m[index])).axes
-    return Projection(Sightlines(lines.scene, replace(lines.camera, axes=axes), haze_mode), viewer.screen, viewer.model)
 
 
 def _seeing(viewer: Viewer, projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Seeing]:

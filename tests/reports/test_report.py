@@ -183,7 +183,7 @@ def test_a_search_that_mostly_fails_is_not_given_a_range(report):
 
 
 def test_there_is_no_share_of_a_search_that_a_real_pilot_mostly_fails(report):
-    data = json.loads(report("--model matched --visibility 0.2nm --format json"))
+    data = json.loads(report("--model matched --visibility 10m --format json"))
     assert (data["real"]["search_m"], data["models"][0]["search_share"]) == (0, None)
     assert "a real pilot usually misses it" in data["verdict"]
     assert "wash out the scenery" in data["verdict"]

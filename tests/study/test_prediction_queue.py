@@ -70,7 +70,7 @@ def test_an_answer_for_another_pose_is_not_current():
     assert queue.ranges(sight(range_nm=5), 1) == side_on[1]
     assert not queue.verdict(sight(range_nm=5), 1, QUALITY).current
     assert both(queue, sight(heading_deg=180)) == tuple(Answer(each.value, current=False) for each in side_on)
-    head_on = settled(sight(heading_deg=180), queue).ranges(sight(heading_deg=180), 1)
+    _, head_on = both(settled(sight(heading_deg=180), queue), sight(heading_deg=180))
     assert head_on.current
     assert head_on.value.real.detect_m < 0.7 * side_on[1].value.real.detect_m
 

@@ -183,21 +183,20 @@ def test_sensitivity_scales_only_the_players_margins():
     assert verdict(keen).you[:2] == pytest.approx(2 * np.array(verdict(usual).you[:2]))
 
 
-def in_a_line(apart_m, behind_m=0, range_m=4000):
-    """A fighter, and its wingman to the right and nearer, against the sky."""
+def in_company(other, right_m, beyond_m, range_m):
+    """A fighter and another aircraft, both side-on against the sky."""
     camera = Camera.looking(EYE, 0, 10)
-    positions_m = camera.position_m + np.array([[0, range_m, 0], [apart_m, range_m - behind_m, 0]]) @ camera.axes
-    traffic = Traffic.still(Fleet.of([F16, F16]), positions_m, np.tile(POSES["side"] @ camera.axes, (2, 1, 1)))
-    return Projection(Sightlines(Scene(traffic, HAZY), camera, "smooth"), DESKTOP, MATCHED)
+    positions_m = camera.position_m + np.array([[0, range_m, 0], [right_m, range_m + beyond_m, 0]]) @ camera.axes
+    traffic = Traffic.still(Fleet.of([F16, other]), positions_m, np.tile(POSES["side"] @ camera.axes, (2, 1, 1)))
+    return verdict(Projection(Sightlines(Scene(traffic, HAZY), camera, "smooth"), DESKTOP, MATCHED))
 
 
 def test_a_wingman_alongside_is_not_clutter():
-    alone, paired = verdict(in_a_line(1000)), verdict(in_a_line(36))
+    alone, paired = in_company(F16, 1000, 0, 4000), in_company(F16, 36, 0, 4000)
     assert paired.you.margin == pytest.approx(alone.you.margin, rel=0.05)
     assert paired.real.margin == pytest.approx(alone.real.margin, rel=0.05)
 
 
-def test_one_that_is_lost_only_to_a_wingman_behind_it_says_so():
-    assert verdict(in_a_line(1000, range_m=8000)).you.sees
-    assert verdict(in_a_line(0, behind_m=-50, range_m=8000)).you.lost_to in (None, "aircraft")
-    assert verdict(in_a_line(0, behind_m=-50, range_m=4000)).you.lost_to == "aircraft"
+def test_one_that_is_lost_only_against_another_aircraft_says_so():
+    assert in_company(TANKER, 2000, 100, 8000).you.sees
+    assert in_company(TANKER, 0, 100, 8000).you.lost_to == "aircraft"

@@ -1,7 +1,6 @@
 """Puts one window's frame together: the pictures first, then everything over them."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pygame
@@ -9,7 +8,6 @@ import pygame
 from ...core.errors import InputError
 from ...models.built_in import NONE
 from ...models.model import Model
-from ...optics.camera import Camera, heading_and_pitch_deg
 from ...optics.screen import Screen
 from ...optics.sightlines import Sightlines
 from ...render.projection import Projection
@@ -96,9 +94,7 @@ class Painter:
         lines = projection.lines
         if selected is None or projection.on_screen[selected] or not lines.others[selected]:
             return projection
-        axes = Camera.looking(lines.camera.position_m, *heading_and_pitch_deg(lines.offset_m[selected])).axes
-        turned = Sightlines(lines.scene, replace(lines.camera, axes=axes), lines.haze_mode)
-        return self._project(turned, projection.screen, projection.model)
+        return self._project(lines.turned_to(selected, lines.haze_mode), projection.screen, projection.model)
 
     def _paint_single(self, surface: pygame.Surface, moment: Moment, projection: Projection, layout: Layout) -> None:
         frame, (whole,) = self.frame, layout.cells
