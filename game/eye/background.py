@@ -159,7 +159,7 @@ def _middles(terms: int) -> Floats:
     return (np.arange(places) + 0.5) / places
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def _series(pixels: int, pixel_deg: float, finest_cpd: float) -> _Series:
     terms = min(_terms(pixels * pixel_deg, finest_cpd), max(_AMPLE_TERMS, 4 * pixels))
     order, places = np.arange(terms)[:, None], (np.arange(pixels) + 0.5) / pixels
@@ -167,12 +167,12 @@ def _series(pixels: int, pixel_deg: float, finest_cpd: float) -> _Series:
     return _Series(pixels * pixel_deg, forward.astype(np.float32))
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=48)
 def _cosines(terms: int) -> Floats:
     return np.cos((math.pi * _middles(terms)[:, None] * np.arange(terms)).astype(np.float32))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=4)
 def _band_filters(size_deg: tuple[float, float], terms: tuple[int, int]) -> list[Floats]:
     """For each band, (channels, terms down, terms across), with only as many terms as reach its top."""
     down, across = (np.arange(count, dtype=np.float32) / (2 * deg) for count, deg in zip(terms, size_deg, strict=True))

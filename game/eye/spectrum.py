@@ -71,7 +71,7 @@ class Filter(NamedTuple):
         return np.asarray(energy / np.maximum(energy.sum(axis=1, keepdims=True), np.finfo(np.float32).tiny))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=24)
 def filter_for(channel: Channel, shape: tuple[int, int], pixel_deg: float, per_pixel: int = 1) -> Filter:
     """For patches of square pixels. With `per_pixel` samples along each, a patch is a mean of overlapping pixels."""
     down, across = (_axis(samples, pixel_deg, per_pixel, channel.finest_cpd) for samples in shape)
@@ -81,7 +81,7 @@ def filter_for(channel: Channel, shape: tuple[int, int], pixel_deg: float, per_p
     return Filter(down, across, csf, np.maximum(1 - np.abs(apart), 0))
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def _axis(samples: int, pixel_deg: float, per_pixel: int, finest_cpd: float) -> Axis:
     pitch_deg = pixel_deg / per_pixel
     width_deg = (samples - 1) * pitch_deg + pixel_deg
