@@ -9,9 +9,10 @@ from functools import partial
 import pygame
 
 from ....core.errors import InputError
+from ....core.jobs import finish
 from ....optics.screen import Screen
 from ....optics.settings import sensitivity_text
-from ....study.prediction import Ranges, real_ranges, sight
+from ....study.prediction import Ranges, sight
 from ....study.viewer import real_pilot
 from ....training.answers import Source, source_of
 from ....training.findings import findings, ranked
@@ -39,7 +40,8 @@ class SummaryPage(DrillPage):
         self._round, self._fault, self._next_round = played, fault, next_round
         self._results = ranked(gather(played.answers))
         self._models = {source_of(model): model for model in played.models}
-        self.real_m = self._of_task(real_ranges(specimen_for(played.task), DRILL_EYE))
+        real = finish(sight(specimen_for(played.task), real_pilot(DRILL_EYE), search=False))
+        self.real_m = self._of_task(real.ranges())
         self._findings = " ".join(findings(self._results, self.real_m))
         self._predicted_m: dict[Source, float] = {}
         self._sure_m: float | None = None  # a real eye's range as the report has it
