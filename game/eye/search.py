@@ -5,11 +5,12 @@ import math
 import numpy as np
 
 from ..core.arrays import Floats
+from ..core.units import KNOT_MPS
 
 LOOKS_PER_S = 3.0  # the usual rate of fixations in search
 UNALERTED_FIELD_DEG2 = 36_000.0  # our fit to Andrews's unalerted rate
 ALERTED_GAIN = 8.0  # published: Andrews, MIT Lincoln Laboratory ATC-151. Being told where to look narrows the field
-CLOSURE_M_S = 360 * 1852 / 3600  # by definition of the search range: 360 kt
+CLOSURE_M_S = 360 * KNOT_MPS  # by definition of the search range: 360 kt
 _STEPS = 512  # of range, over which rates are summed
 
 
@@ -39,7 +40,7 @@ def search_rate_per_s(
 def search_range_m(ranges_m: Floats, rates_per_s: Floats, closure_m_s: float = CLOSURE_M_S) -> float:
     """Where half of searches have found a closing aircraft, or 0 if fewer ever do. Alerted rates give the search range.
 
-    Give rates out to where the aircraft cannot be seen, at ranges in any order and at most about 1.4 times apart.
+    Give rates out to where the aircraft cannot be seen, at ranges in any order, and best about 1.4 times apart.
     Beyond the furthest the rate is taken as 0, and inside the nearest as constant.
     """
     if ranges_m.ndim != 1 or ranges_m.shape != rates_per_s.shape or not len(ranges_m) or not ranges_m.min() > 0:

@@ -64,6 +64,14 @@ class Sight:
         stage = Stage(self.specimen, self.viewer, np.array([max(range_m, RANGES_M[0])]))
         return finish(stage.picture(0, self._middling_place() if place is None else place))
 
+    def pictures_at_ranges(self) -> list[tuple[float, Picture]]:
+        """At the detection range, then the aspect range. Over scenery, each is at the place that gave that median."""
+        found = []
+        for by_place_m in self._by_place_m(1)[:2]:
+            place = _middling(by_place_m)
+            found.append((range_m := float(by_place_m[place]), self.picture(range_m, place)))
+        return found
+
     def picture_at_margin(self, margin: float) -> tuple[float, Picture]:
         """The range at which the middling place gives this margin for detection, and the picture there."""
         place, stage = self._middling_place(), Stage(self.specimen, self.viewer, RANGES_M)
@@ -76,13 +84,19 @@ class Sight:
         return float(RANGES_M[near]), finish(stage.picture(near, place))
 
     def _middling_place(self) -> int:
-        reach_m = self.detection.reach_m()
-        return int(reach_m.argsort(kind="stable")[len(reach_m) // 2])
+        return _middling(self.detection.reach_m())
 
     def _ranges(self, person: Literal[0, 1, 2], share: float) -> Ranges:
+        return Ranges(*np.quantile(self._by_place_m(person), share, axis=1).tolist())
+
+    def _by_place_m(self, person: Literal[0, 1, 2]) -> Floats:
+        """(3, places): detection, and then aspect and search, which never exceed it."""
         detect_m, aspect_m = (each.reach_m(1 / PEOPLE[person]) for each in (self.detection, self.aspect))
-        by_place = np.array([detect_m, np.minimum(aspect_m, detect_m), np.minimum(self.searches_m[person], detect_m)])
-        return Ranges(*np.quantile(by_place, share, axis=1).tolist())
+        return np.array([detect_m, np.minimum(aspect_m, detect_m), np.minimum(self.searches_m[person], detect_m)])
+
+
+def _middling(by_place_m: Floats) -> int:
+    return int(by_place_m.argsort(kind="stable")[len(by_place_m) // 2])
 
 
 def sight(specimen: Specimen, viewer: Viewer, search: bool = True) -> Job[Sight]:

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..eye import BETWEEN_PEOPLE_DB, FORCED_CHOICE_LOOK, Eye
+from ..eye import FORCED_CHOICE_LOOK, Eye
 from ..models.model import Model
 from ..optics.screen import Screen
 from ..optics.settings import SENSITIVITIES
 from ..study.prediction import margins_at
+from ..study.stage import PEOPLE
 from ..study.viewer import Viewer, player
 from .results import Result
 from .trial import specimen_for
@@ -40,9 +41,9 @@ def pooled_sensitivity(fits: Sequence[float]) -> float | None:
 
 
 def comparison(sensitivity: float) -> str:
-    spread = 10 ** (BETWEEN_PEOPLE_DB / 20)
+    dull, _, keen = PEOPLE
     if sensitivity == 1:
         return "Your sensitivity to contrast is just that of the usual eye."
-    among = "below most people's" if sensitivity < 1 / spread else "above most people's"
-    among = "like most people's" if 1 / spread <= sensitivity <= spread else among
+    among = "below most people's" if sensitivity < dull else "above most people's"
+    among = "like most people's" if dull <= sensitivity <= keen else among
     return f"Your sensitivity to contrast is {sensitivity:g}× the usual eye's, which is {among}."

@@ -20,7 +20,7 @@ from game.optics.screen import Monitor, Screen
 from game.render.pixels import pixels_of
 from game.reports.ranking.data import report_csv
 from game.reports.ranking.page import report_html
-from game.reports.ranking.pictures import at_its_ranges, enlarged
+from game.reports.ranking.pictures import enlarged
 from game.reports.ranking.terminal import report_text
 from game.reports.ranking.verdict import headline, verdict
 from game.reports.ranking.words import flaws
@@ -260,7 +260,7 @@ def test_a_picture_is_enlarged_by_whole_pixels_and_keeps_all_of_the_aircraft(who
 
 def test_the_pictures_are_at_the_ranges_in_the_table():
     for sight in CASE.others[0].measure([NONE]):
-        ranges_m, pictures = zip(*at_its_ranges(sight), strict=True)
+        ranges_m, pictures = zip(*sight.pictures_at_ranges(), strict=True)
         assert ranges_m == pytest.approx(sight.ranges()[:2])
         for picture in pictures:
             assert (picture.pixels != picture.without).any()

@@ -14,7 +14,7 @@ from ...study.ranking import TOLERANCE, Case, Standing, is_match
 from ...ui.chart import Chart, Series
 from ..sheet import MOST_MODELS, make_sheet
 from . import words
-from .pictures import at_its_ranges, enlarged
+from .pictures import enlarged
 from .style import STYLE
 from .verdict import headline, spoken_of, verdict
 
@@ -133,7 +133,7 @@ def _gallery(case: Case, models: Sequence[Model]) -> str:
 
 def _pair(name: str, sight: Sight) -> str:
     figures = []
-    for task, (range_m, picture) in zip(words.TASKS[:2], at_its_ranges(sight), strict=True):
+    for task, (range_m, picture) in zip(words.TASKS[:2], sight.pictures_at_ranges(), strict=True):
         surface, factor = enlarged(picture)
         caption = f"{task} at {words.reach_text(range_m)}"
         description = escape(f"{name}, {words.BEHIND[sight.specimen.background]}: {caption}")

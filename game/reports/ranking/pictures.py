@@ -6,7 +6,6 @@ import numpy as np
 import pygame
 
 from ...render.pixels import new_surface, pixels_of
-from ...study.prediction import Sight
 from ...study.stage import Picture
 
 SIDE_PX = 144  # two fit across a phone
@@ -31,13 +30,3 @@ def enlarged(picture: Picture) -> Enlarged:
     surface = new_surface((len(middle) * factor,) * 2)
     pixels_of(surface)[:] = middle.repeat(factor, axis=0).repeat(factor, axis=1)
     return Enlarged(surface, factor)
-
-
-def at_its_ranges(sight: Sight) -> list[tuple[float, Picture]]:
-    """At the detection range, then the aspect range. Over scenery, each is at the place that gave that median."""
-    detect_m = sight.detection.reach_m()
-    found = []
-    for by_place_m in (detect_m, np.minimum(sight.aspect.reach_m(), detect_m)):
-        place = int(by_place_m.argsort(kind="stable")[len(by_place_m) // 2])
-        found.append((range_m := float(by_place_m[place]), sight.picture(range_m, place)))
-    return found
