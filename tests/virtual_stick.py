@@ -4,17 +4,23 @@ import ctypes
 
 from game.ui.sdl import _sdl
 
-GAMEPAD, FLIGHT_STICK = 1, 4  # SDL_JoystickType
+UNKNOWN, GAMEPAD, FLIGHT_STICK = 0, 1, 4  # SDL_JoystickType
 
 
 class VirtualStick:
-    def __init__(self, kind, then=lambda: None):
-        """`then` follows each thing that is done to it."""
+    def __init__(self, kind, then=lambda: None, resting=()):
+        """`then` follows each thing that is done to it. `resting` gives the positions of its first axes."""
         self._sdl, self._then = _sdl(), then
         self._sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
         self._index = self._sdl.SDL_JoystickAttachVirtual(kind, 6, 15, kind == FLIGHT_STICK)
         self._pointer = ctypes.c_void_p(self._sdl.SDL_JoystickOpen(self._index))
-        then()
+        self.axes(*resting)
+
+    def axes(self, *values):
+        """Move the first axes together, in one report."""
+        for number, value in enumerate(values):
+            self._sdl.SDL_JoystickSetVirtualAxis(self._pointer, number, round(32767 * value))
+        self._then()
 
     def axis(self, number, value):
         self._sdl.SDL_JoystickSetVirtualAxis(self._pointer, number, round(32767 * value))

@@ -97,6 +97,8 @@ class Controls:
         tilt = axis(Hold.LOOK_UP, Hold.LOOK_DOWN) + _STICK_LOOK * joysticks.deflection("tilt")
         self._game.following &= not (turn or tilt)
         moves = axis(Hold.RIGHT, Hold.LEFT), axis(Hold.FORWARD, Hold.BACK), axis(Hold.UP, Hold.DOWN)
+        if moves[2]:
+            joysticks.park_throttles()
         if not self._game.activity.flown and not any(moves[:2]):  # a stick flies the free camera too
             moves = round(joysticks.deflection("roll")), round(-joysticks.deflection("pitch")), moves[2]
         return CameraInput(*moves, Hold.FASTER in held, turn * rate_deg_s, tilt * rate_deg_s)
@@ -114,8 +116,8 @@ class Controls:
         windows, joysticks = self._desktop.windows, self._desktop.devices.joysticks
         window = self._window = self._window if self._window in windows else windows[0]
         page = window.pages.top
-        for key, before in joysticks.hear(event, page.hear if isinstance(page, Picker) else None).items():
-            role, value = ROLES[key], joysticks.value(key)
+        for key, (before, value) in joysticks.hear(event, page.hear if isinstance(page, Picker) else None).items():
+            role = ROLES[key]
             if key == "throttle":
                 self._game.hands.throttle = (value + 1) / 2
             elif not (role.control and before <= _PRESSED < value):

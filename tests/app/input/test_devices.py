@@ -24,8 +24,8 @@ class Flown(Activity):
         self.stick = stick
 
 
-def plugged(rig, kind):
-    return VirtualStick(kind, lambda: rig.loop.frame(0, pygame.event.get()))
+def plugged(rig, kind, resting=()):
+    return VirtualStick(kind, lambda: rig.loop.frame(0, pygame.event.get()), resting)
 
 
 @pytest.fixture

@@ -33,6 +33,7 @@ class Devices:
         self._adopt(structs.replace(self.choices, **changes))
 
     def apply(self, elapsed_s: float) -> None:
+        self.joysticks.update(elapsed_s)
         self._game.hands.joystick = self.joysticks.deflection("pitch"), self.joysticks.deflection("roll")
         self._game.camera_control.tracked = self.tracker.head(elapsed_s) if self.tracker else Head()
 

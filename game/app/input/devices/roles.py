@@ -21,6 +21,11 @@ class Source(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     inverted: bool = False
     device: str = ""  # SDL's GUID
 
+    @property
+    def part(self) -> tuple[Kind, int]:
+        """Return the kind and number, which identify the axis, button or hat direction within its device."""
+        return self.kind, self.number
+
     def __str__(self) -> str:
         name = f"hat {HAT_WAYS.get(self.number, '')}" if self.kind == "hat" else f"{self.kind} {self.number + 1}"
         return f"{name}, inverted" if self.inverted else name
@@ -71,13 +76,11 @@ class Choices(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 CHOICES = Remembered("controls.json", Choices, "The usual controls are in use.")
 
 
-def usual_sources(guid: str, name: str, gamepad_parts: dict[str, str]) -> dict[str, Source]:
-    """By role. A separate throttle or pedals get none: their first axes rest at an end, and would throw the stick.
+def usual_sources(guid: str, gamepad_parts: dict[str, str]) -> dict[str, Source]:
+    """Return the default source of each role. `gamepad_parts` is SDL's mapping, and is empty for a joystick.
 
-    A joystick's own throttle is a different axis on each make, and a twist grip must not be taken for it.
+    The throttle has no default: it is a different axis on each make, and a twist grip must not be taken for it.
     """
-    if not gamepad_parts and re.search("throttle|pedal|rudder|quadrant", name, re.IGNORECASE):
-        return {}
     sources = {}
     for key, role in ROLES.items():
         written = gamepad_parts.get(role.on_gamepad.lstrip("-"), "") if gamepad_parts else role.on_joystick
