@@ -181,6 +181,17 @@ def test_head_tracking_is_off_until_asked_for_and_ends_with_the_tracker(tracked)
     assert head_deg(rig) == pytest.approx((0, 0), abs=0.01)
 
 
+def test_positive_x_and_roll_are_to_the_left_as_in_opentrack(tracked):
+    rig, send = tracked
+    rig.desktop.devices.change(head_tracking=True)
+    send(struct.pack("<6d", 10, 4, 6, 0, 0, 30))
+    rig.run(0.1)
+    lines = rig.game.sightlines()
+    assert lines.camera.head_m == pytest.approx((-0.1, -0.06, 0.04))  # These are right, forward and up.
+    crown = lines.scene.traffic.axes[lines.camera.aboard] @ lines.camera.axes[2]
+    assert crown == pytest.approx((-0.5, 0, math.sqrt(3) / 2), abs=1e-3)
+
+
 def test_a_malformed_datagram_is_ignored(tracked):
     rig, send = tracked
     rig.desktop.devices.change(head_tracking=True)

@@ -6,7 +6,9 @@ import struct
 from ....core.errors import InputError
 from ....optics.head import Head
 
-_POSE = struct.Struct("<6d")  # right, up and back in centimetres; yaw right, pitch up and roll right in degrees
+# A pose is left, up and back in centimetres, then yaw right, pitch up and roll left in degrees. The signs are those of
+# opentrack's tracker-tobii/tobii.cpp and tracker-steamvr/steamvr.cpp.
+_POSE = struct.Struct("<6d")
 _MOST = 1000  # of any of them; more is not a head
 _MOST_AT_ONCE = 256  # datagrams, so that a flood cannot hold up a frame
 _SILENCE_S = 1.0
@@ -37,8 +39,9 @@ class HeadTracker:
             except OSError:  # none is left, or Windows found one too long
                 break
             if len(datagram) == _POSE.size and all(abs(each) <= _MOST for each in _POSE.unpack(datagram)):
-                right_cm, up_cm, back_cm, *angles_deg = _POSE.unpack(datagram)
-                self._head, self._silent_s = Head(right_cm / 100, -back_cm / 100, up_cm / 100, *angles_deg), 0.0
+                left_cm, up_cm, back_cm, yaw_deg, pitch_deg, roll_left_deg = _POSE.unpack(datagram)
+                self._head = Head(-left_cm / 100, -back_cm / 100, up_cm / 100, yaw_deg, pitch_deg, -roll_left_deg)
+                self._silent_s = 0.0
         return self._head if self.heard else Head()
 
     def close(self) -> None:
