@@ -45,6 +45,7 @@ class LiveFiles:
             each.open_level(level.start)
             if each is not view:
                 each.map.show(map_mode)
+        self._game.paused = False
         self.fly(level)
 
     def return_to(self, level: Level, view: View) -> None:
