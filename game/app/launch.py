@@ -16,7 +16,7 @@ from .activities.activity import Activity
 from .game import Game
 from .loop import Loop
 from .windows.desktop import Desktop
-from .windows.last_play import LastPlay, model_name
+from .windows.last_play import LastPlay, full_screen_fields, model_name
 from .windows.window import Window
 
 _NO_DISPLAY = "there is no display to open a window on. To get a picture without one, use: shot --out a.png"
@@ -100,7 +100,9 @@ def launch(
     last = last or LastPlay()
     with opened(game) as desktop:
         window = desktop.open(view, size_px, last.size_pt)
-        if last.maximised and not size_px:
+        if last.full_screen and not size_px:
+            window.enter_full_screen(from_maximised=last.maximised)
+        elif last.maximised and not size_px:
             window.native.maximize()
         try:
             if begin:
@@ -120,4 +122,7 @@ def _changes(last: LastPlay, window: Window) -> dict[str, Any]:
         "size_pt": window.resized_pt or last.size_pt,
         "maximised": window.maximised,
     }
-    return {key: value for key, value in now.items() if value != getattr(last, key)}
+    changes = {key: value for key, value in now.items() if value != getattr(last, key)}
+    if window.full_screen != bool(last.full_screen):
+        changes |= full_screen_fields(window.full_screen)
+    return changes

@@ -13,7 +13,6 @@ from .folders import home
 from .saving import save, unused
 
 Kept = TypeVar("Kept", bound=msgspec.Struct)
-_FORMAT = 1
 
 
 class _DamagedError(InputError):
@@ -25,6 +24,7 @@ class Remembered(Generic[Kept]):
     name: str
     schema: type[Kept]  # with a default for every field
     otherwise: str  # what happens if it cannot be read
+    newest_format: int = 1
 
     @property
     def path(self) -> Path:
@@ -60,8 +60,8 @@ class Remembered(Generic[Kept]):
         path = self.path
         try:
             fields = json.loads(path.read_bytes())
-            newer = isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > _FORMAT
-            if not newer:
+            version = fields.get("format") if isinstance(fields, dict) else None
+            if not (isinstance(version, int) and version > self.newest_format):
                 return msgspec.convert(fields, self.schema)
         except (FileNotFoundError, NotADirectoryError):
             return self.schema()

@@ -1,10 +1,10 @@
 """What `play` remembers from one launch to the next."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from ...core.errors import InputError
 from ...core.folders import catalogue
@@ -19,16 +19,22 @@ _Side = Annotated[float, Meta(gt=0, le=LONGEST_SIDE_PX)]
 
 
 class LastPlay(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
     model: Annotated[str, Meta(pattern=r"^[^\x00]+$")] = SERFOSS.id  # an id or a path
     fov_deg: Annotated[float, Meta(ge=NARROWEST_FOV_DEG, le=WIDEST_FOV_DEG)] = Screen.fov_deg
     haze: HazeMode = "rows"
     size_pt: tuple[_Side, _Side] = DEFAULT_SIZE_PX  # when it is neither maximised nor full screen
     maximised: bool = False
+    full_screen: bool | UnsetType = UNSET  # Only format 2 has this key. UNSET is false, and is not written.
 
 
-_FILE = Remembered("play.json", LastPlay, "Play starts with its defaults.")
+_FILE = Remembered("play.json", LastPlay, "Play starts with its defaults.", newest_format=2)
 recall, remember = _FILE.recall, _FILE.remember
+
+
+def full_screen_fields(full_screen: bool) -> dict[str, Any]:
+    """Return the fields that store this state, in the lowest format that can, so that 0.3.0 reads all it can."""
+    return {"format": 2, "full_screen": True} if full_screen else {"format": 1, "full_screen": UNSET}
 
 
 def recall_model(last: LastPlay, say: Callable[[str], None]) -> Model:

@@ -28,6 +28,7 @@ class Window:
         self.painter = Painter(view)
         self.pages = PageStack()
         self.minimised = self.maximised = False
+        self.full_screen = False  # This can still be read after the native window is destroyed.
         self.resized_pt: tuple[float, float] | None = None  # the size that the player gave it, if any
         self.drawn_px = (0, 0)
         self._asked_px, self._asked_pt = size_px, size_pt
@@ -56,7 +57,7 @@ class Window:
     def _settle(self) -> bool:
         """Gives it the size that was asked for on the monitor where it has turned up. True if it had to."""
         size = self._size_for(sdl.monitor_of(self.native), round(self.density, 2))
-        if size != self._given_size == self.native.size:
+        if size != self._given_size == self.native.size and not self.full_screen:
             self.native.size = self._given_size = size
             return True
         return False
@@ -88,12 +89,18 @@ class Window:
 
     def toggle_full_screen(self) -> None:
         if sdl.is_full_screen(self.native):
+            self.full_screen = False
             self.native.set_windowed()
             if self.maximised:
                 self.native.maximize()
         else:
-            self.maximised = sdl.is_maximised(self.native)
-            self.native.set_fullscreen(desktop=True)
+            self.enter_full_screen(from_maximised=sdl.is_maximised(self.native))
+
+    def enter_full_screen(self, from_maximised: bool) -> None:
+        """Fill the monitor. If `from_maximised` is True, leaving full screen will maximise the window."""
+        self.full_screen = True
+        self.maximised = from_maximised
+        self.native.set_fullscreen(desktop=True)
 
     def draw(self, moment: Moment) -> None:
         self._measure()

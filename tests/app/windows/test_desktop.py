@@ -130,6 +130,30 @@ def test_a_maximised_window_is_so_again_after_full_screen_and_after_a_restart(di
     display.wait_for_title(window, "900×600")
 
 
+@pytest.mark.parametrize("maximised", [False, True])
+def test_full_screen_comes_back_after_a_restart_and_so_does_the_window_under_it(display, maximised):
+    game, window = display.launch("ladder", "--size", "900x600")
+    if maximised:
+        display.run("wmctrl", "-i", "-r", window, "-b", "add,maximized_vert,maximized_horz")
+        display.wait_for_title(window, "1920×11")
+    display.keys("F11")
+    display.wait_for_title(window, "1920×1200")
+    display.keys("alt+F4")
+    assert game.wait(20) == 0
+
+    game, window = display.launch("ladder")
+    display.wait_for_title(window, "1920×1200")
+    display.keys("F11")
+    if maximised:
+        display.wait_for_title(window, "1920×11")
+        display.run("wmctrl", "-i", "-r", window, "-b", "remove,maximized_vert,maximized_horz")
+    display.wait_for_title(window, "900×600")
+    display.keys("alt+F4")
+    assert game.wait(20) == 0
+    stored = json.loads((display.home / "play.json").read_text())
+    assert (stored["format"], stored["size_pt"], "full_screen" in stored) == (1, [900, 600], False)
+
+
 @pytest.mark.parametrize(
     ("desktop", "scale", "without_libdecor"),
     [("ubuntu:GNOME", 1, "x11"), ("GNOME", 2, "wayland"), ("KDE", 1, "wayland")],

@@ -13,6 +13,7 @@ from game.app.loop import Loop
 from game.cli.main import main
 
 SAMPLE = DATA / "format-1" / "play.json"
+FULL_SCREEN_SAMPLE = DATA / "format-2" / "play.json"
 OWN_MODEL = ROOT / "docs" / "examples" / "my-model.toml"
 
 
@@ -58,6 +59,20 @@ def test_choices_come_back_and_options_win(launch):
 def test_a_file_of_format_1_opens(launch, stored, saved):
     stored.write_bytes(saved(SAMPLE.read_bytes()))
     assert launch() == ("sanpat2", 75, "smooth", (700, 500))
+
+
+def test_full_screen_comes_back_and_only_it_needs_format_2(launch, stored):
+    launch(player=lambda rig: rig.press("F11"))
+    assert json.loads(stored.read_text()) == json.loads(FULL_SCREEN_SAMPLE.read_text())
+    assert launch() == ("sanpat2", 75, "smooth", (1024, 768))  # This is the size of the dummy desktop.
+    launch(player=lambda rig: rig.press("F11"))
+    assert json.loads(stored.read_text()) == json.loads(SAMPLE.read_text())
+
+
+def test_a_size_option_wins_over_full_screen(launch, stored):
+    shutil.copy(FULL_SCREEN_SAMPLE, stored)
+    assert launch("--size", "640x480")[3] == (640, 480)
+    assert launch()[3] == (640, 480)
 
 
 @pytest.mark.parametrize("words", [("--frames", "3"), ("--compare", "none,dot")])
@@ -127,10 +142,10 @@ def test_a_damaged_file_is_told_once_and_kept(launch, stored, capsys, data):
 
 
 def test_a_newer_file_is_told_and_left_alone(launch, stored, capsys):
-    stored.write_text('{"format": 2, "more": 1}')
+    stored.write_text('{"format": 3, "more": 1}')
     launch(player=lambda rig: rig.press("1"))
     assert "newer Tally" in capsys.readouterr().err
-    assert stored.read_text() == '{"format": 2, "more": 1}'
+    assert stored.read_text() == '{"format": 3, "more": 1}'
 
 
 def test_an_own_model_that_vanishes_is_told_and_comes_back(launch, tmp_path, capsys):
