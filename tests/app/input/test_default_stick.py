@@ -43,6 +43,11 @@ def test_axes_that_rest_off_centre_never_fly(rig, kind, rest, zero_at_first):
     assert pull_and_roll(rig) == (0, 0) and not rig.view.zoomed
 
 
+@pytest.mark.parametrize("resting", [(0, -1), (1, 0), (0.02, 0.2)])
+def test_one_axis_that_rests_off_centre_is_enough(rig, resting):
+    sweep_without_flying(rig, plugged(rig, FLIGHT_STICK, resting), 0, 1)
+
+
 def test_a_throttle_parked_in_the_middle_never_flies(rig):
     throttle = plugged(rig, UNKNOWN, (0.01, 0.01))
     for end in (1, -1):

@@ -31,6 +31,7 @@ class CentringDetector:
         self._stick_shaped = gamepad or native.get_numhats() > 0  # Pedals and throttle quadrants have no hat.
         self._tolerance = tolerance
         self._first_values: dict[int, float] = {}
+        self._first_frame = True
         self._only_zeros = True
         self._centred_s = 0.0
         self._since_deflected_s = dict.fromkeys(self._axes, math.inf)
@@ -54,8 +55,10 @@ class CentringDetector:
         """Read the axes. Call this on every frame, after the frame's events."""
         values = {axis: self._native.get_axis(axis) for axis in self._axes}
         centred = [self._is_centred(value) for value in values.values()]
-        if self._only_zeros and not any(centred):  # Some devices read 0 until their first report, and then jump.
-            self._first_values = values
+        jumped = self._only_zeros and not any(centred)  # Some devices read 0 until their first report.
+        if self._first_frame or jumped:
+            self._first_values |= {axis: value for axis, value in values.items() if value}
+        self._first_frame = False
         self._only_zeros &= not any(values.values())
         self._centred_s = self._centred_s + elapsed_s if all(centred) else 0.0
         for axis, value in values.items():
