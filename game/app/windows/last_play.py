@@ -1,4 +1,4 @@
-"""What `play` remembers from one launch to the next."""
+"""This module defines play.json, in which `play` keeps its settings from one launch to the next."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
@@ -19,11 +19,13 @@ _Side = Annotated[float, Meta(gt=0, le=LONGEST_SIDE_PX)]
 
 
 class LastPlay(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Holds the contents of play.json."""
+
     format: Literal[1, 2] = 1
-    model: Annotated[str, Meta(pattern=r"^[^\x00]+$")] = SERFOSS.id  # an id or a path
+    model: Annotated[str, Meta(pattern=r"^[^\x00]+$")] = SERFOSS.id  # This is a model's id or path.
     fov_deg: Annotated[float, Meta(ge=NARROWEST_FOV_DEG, le=WIDEST_FOV_DEG)] = Screen.fov_deg
     haze: HazeMode = "rows"
-    size_pt: tuple[_Side, _Side] = DEFAULT_SIZE_PX  # when it is neither maximised nor full screen
+    size_pt: tuple[_Side, _Side] = DEFAULT_SIZE_PX  # This applies when neither maximised nor full screen.
     maximised: bool = False
     full_screen: bool | UnsetType = UNSET  # Only format 2 has this key. UNSET is false, and is not written.
 
@@ -33,11 +35,12 @@ recall, remember = _FILE.recall, _FILE.remember
 
 
 def full_screen_fields(full_screen: bool) -> dict[str, Any]:
-    """Return the fields that store this state, in the lowest format that can, so that 0.3.0 reads all it can."""
+    """Return the fields that store this state, in format 1 where possible, so that older releases can read the file."""
     return {"format": 2, "full_screen": True} if full_screen else {"format": 1, "full_screen": UNSET}
 
 
 def recall_model(last: LastPlay, say: Callable[[str], None]) -> Model:
+    """Return the model that was last used. If it cannot be loaded, report why through `say` and return Serfoss."""
     try:
         return find_model(last.model)
     except InputError as error:
@@ -46,7 +49,7 @@ def recall_model(last: LastPlay, say: Callable[[str], None]) -> Model:
 
 
 def model_name(model: Model) -> str:
-    """One in the user's folder goes by its id, so that the folder can move."""
+    """Return the id or path to store for a model. One in the user's folder uses its id, so that the folder can move."""
     if model.path is None:
         return model.id
     path = model.path.resolve()

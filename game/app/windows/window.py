@@ -1,4 +1,4 @@
-"""One real window on the flight."""
+"""This module opens, sizes and draws one desktop window."""
 
 from functools import cache
 
@@ -15,76 +15,84 @@ from ...ui.text import AMBER, NAVY
 from ...ui.view import View
 from ..game import Game
 
-_BARS_PT = 92  # room for a title bar and a task bar
-_SETTLING_FRAMES = 30  # Wayland tells a new window its monitor only after it has been drawn
+_BARS_PT = 92  # This leaves desktop_size for a title bar and a task bar.
+_SETTLING_FRAMES = 30  # Wayland reports a new window's monitor only after the window has been drawn.
 
 
 class Window:
+    """Shows one view of the flight, and any pages over that view, in a desktop window."""
+
     def __init__(
         self, game: Game, view: View, size_px: tuple[int, int] | None, size_pt: tuple[float, float] = DEFAULT_SIZE_PX
     ) -> None:
-        """Exactly `size_px`, or else `size_pt` at the desktop's scale, made to fit the monitor."""
-        self.game, self.view = game, view
+        """Open at exactly `size_px`, or else at `size_pt` times the desktop's scale, shrunk to fit the monitor."""
+        self.game = game
+        self.view = view
         self.painter = Painter(view)
         self.pages = PageStack()
-        self.minimised = self.maximised = False
+        self.minimised = False
+        self.maximised = False
         self.full_screen = False  # This can still be read after the native window is destroyed.
-        self.resized_pt: tuple[float, float] | None = None  # the size that the player gave it, if any
+        self.resized_pt: tuple[float, float] | None = None  # This is the size that the player chose, if any.
         self.drawn_px = (0, 0)
-        self._asked_px, self._asked_pt = size_px, size_pt
+        self._requested_px = size_px
+        self._requested_pt = size_pt
         self._title = ""
         self._settling_frames = _SETTLING_FRAMES
         try:
-            self._given_size = self._size_for(0, 1)
-            self.native = pygame.Window("Tally", self._given_size, resizable=True, allow_high_dpi=True)
+            self._applied_size = self._size_for(0, 1)
+            self.native = pygame.Window("Tally", self._applied_size, resizable=True, allow_high_dpi=True)
             if self.density != 1:
-                self.native.flip()  # Wayland places it now, at its largest, so that it never grows onto another monitor
-            self._settle()
+                # Wayland places the window now, at its largest, so that it never grows onto another monitor.
+                self.native.flip()
+            self._fit_to_monitor()
         except pygame.error as error:
             raise InputError(f"the window would not open: {error}. Try a smaller --size.") from None
         self.native.set_icon(_icon())
 
     def _size_for(self, monitor: int, density: float) -> tuple[int, int]:
-        """In the desktop's own units."""
-        if self._asked_px:
-            (width, height), factor = self._asked_px, 1 / density
+        """Return the size that the window should have on a monitor, in the desktop's own units."""
+        if self._requested_px:
+            width, height = self._requested_px
+            factor = 1 / density
             return max(round(width * factor), 1), max(round(height * factor), 1)
-        (width_pt, height_pt), factor = self._asked_pt, sdl.units_per_pt(monitor)
-        room = pygame.display.get_desktop_sizes()[monitor]
-        factor = min(factor, 0.96 * room[0] / width_pt, (room[1] - _BARS_PT * factor) / height_pt)
+        width_pt, height_pt = self._requested_pt
+        factor = sdl.units_per_pt(monitor)
+        desktop_size = pygame.display.get_desktop_sizes()[monitor]
+        factor = min(factor, 0.96 * desktop_size[0] / width_pt, (desktop_size[1] - _BARS_PT * factor) / height_pt)
         return max(round(width_pt * factor), 1), max(round(height_pt * factor), 1)
 
-    def _settle(self) -> bool:
-        """Gives it the size that was asked for on the monitor where it has turned up. True if it had to."""
+    def _fit_to_monitor(self) -> bool:
+        """Give the window its requested size on the monitor where it opened. Return True if the size changed."""
         size = self._size_for(sdl.monitor_of(self.native), round(self.density, 2))
-        if size != self._given_size == self.native.size and not self.full_screen:
-            self.native.size = self._given_size = size
+        if size != self._applied_size == self.native.size and not self.full_screen:
+            self.native.size = self._applied_size = size
             return True
         return False
 
     @property
     def surface(self) -> pygame.Surface:
-        """Never keep this: a resize replaces it."""
+        """Return the surface to draw on. Never keep it, because a resize replaces it."""
         return self.native.get_surface()
 
     @property
     def density(self) -> float:
-        """Physical pixels to each of the desktop's own units, in which the mouse is reported."""
+        """Return the physical pixels per desktop unit. The mouse's position is reported in desktop units."""
         return self.surface.width / max(self.native.size[0], 1)
 
     @property
     def screen(self) -> Screen:
-        """The window itself, whatever panes it holds."""
+        """Return the size and field of view of the whole window, ignoring any panes."""
         return self.view.screen(self.view.solo, self.surface.size, self.game.monitor)
 
     @property
     def scale(self) -> float:
-        """Physical pixels to a point, on the monitor that holds the window."""
+        """Return the physical pixels per point, on the monitor that holds the window."""
         return self.density * sdl.units_per_pt(sdl.monitor_of(self.native))
 
     @property
     def covered(self) -> bool:
-        """A page hides the whole flight."""
+        """Return True if a page hides the whole flight."""
         return bool(self.pages.top and self.pages.top.covers)
 
     def toggle_full_screen(self) -> None:
@@ -110,20 +118,22 @@ class Window:
                 self._paint(surface, moment)
             if self.pages:
                 self.pages.draw(surface, self.screen, moment.messages)
-        self._name()
+        self._update_title()
         self.native.flip()
 
     def _measure(self) -> None:
-        """On every frame, since a window can change monitor and keep its size."""
-        if self._settling_frames:  # one change at most: a new size can reach another monitor, and so on for ever
-            self._settling_frames = 0 if self._settle() else self._settling_frames - 1
-        monitor, size = sdl.monitor_of(self.native), self.native.size
+        """Record the sizes of the window and its monitor. Do so every frame: a move to another monitor is no resize."""
+        # Resize at most once, because each new size could put the window on another monitor, without end.
+        if self._settling_frames:
+            self._settling_frames = 0 if self._fit_to_monitor() else self._settling_frames - 1
+        monitor = sdl.monitor_of(self.native)
+        size = self.native.size
         width, height = pygame.display.get_desktop_sizes()[monitor]
         self.view.desktop_px = round(width * self.density), round(height * self.density)
         self.drawn_px = self.surface.size
         if not sdl.is_full_screen(self.native):
             self.maximised = sdl.is_maximised(self.native)
-            if not self.maximised and (self._asked_px or self.resized_pt or size != self._given_size):
+            if not self.maximised and (self._requested_px or self.resized_pt or size != self._applied_size):
                 factor = sdl.units_per_pt(monitor)
                 self.resized_pt = round(size[0] / factor, 2), round(size[1] / factor, 2)
 
@@ -133,14 +143,16 @@ class Window:
         if faults:
             self.game.notices.problems[self] = f"{faults[0]} Where it has no value, true size is shown."
 
-    def _name(self) -> None:
-        view, count = self.view, len(self.view.panes)
+    def _update_title(self) -> None:
+        view = self.view
+        count = len(view.panes)
         title = f"Tally · {view.pane.model.name} · {view.screen(view.pane, self.drawn_px, self.game.monitor)}"
         title += f" · pane {view.focus + 1} of {count}" if count > 1 else ""
-        if own := (self.pages.top and self.pages.top.window_title) or self.game.activity.overlay.title:
-            title = f"Tally · {own} · {self.screen}"
+        if own_title := (self.pages.top and self.pages.top.window_title) or self.game.activity.overlay.title:
+            title = f"Tally · {own_title} · {self.screen}"
         if title != self._title:
-            self._title, self.native.title = title, printable(title)
+            self._title = title
+            self.native.title = printable(title)
 
 
 @cache

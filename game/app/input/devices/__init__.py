@@ -1,1 +1,1 @@
-"""Gamepads, joysticks and head trackers."""
+"""This package reads gamepads, joysticks and head trackers."""

@@ -1,4 +1,4 @@
-"""The player's devices as they have set them, and what those do to the flight on each frame."""
+"""This module applies the player's joysticks and head tracker to the flight on each frame."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class Devices:
+    """Owns the joysticks, the head tracker and the player's stored choices for both."""
+
     def __init__(self, game: Game) -> None:
         self._game = game
         self.choices = Choices()
@@ -23,16 +25,17 @@ class Devices:
         self.tracker: HeadTracker | None = None
 
     def start(self) -> None:
-        """After the first frame, since looking for devices can take a while."""
+        """Look for devices and load the stored choices. This can be slow, so call it after the first frame."""
         pygame.joystick.init()
-        self._adopt(CHOICES.recall(self._game.notices.warn))
+        self._use_choices(CHOICES.recall(self._game.notices.warn))
 
     def change(self, **changes: Any) -> None:
-        """At once, and for later runs."""
+        """Change fields of `Choices` now, and store them for later runs."""
         CHOICES.remember(changes, self._game.notices.warn)
-        self._adopt(structs.replace(self.choices, **changes))
+        self._use_choices(structs.replace(self.choices, **changes))
 
     def apply(self, elapsed_s: float) -> None:
+        """Pass the stick's deflection and the tracked head pose to the game. Call this on every frame."""
         self.joysticks.update(elapsed_s)
         self._game.hands.joystick = self.joysticks.deflection("pitch"), self.joysticks.deflection("roll")
         self._game.camera_control.tracked = self.tracker.head(elapsed_s) if self.tracker else Head()
@@ -41,12 +44,13 @@ class Devices:
         self._stop_tracking()
         pygame.joystick.quit()
 
-    def _adopt(self, choices: Choices) -> None:
-        self.choices, self.joysticks.chosen = choices, choices.roles
+    def _use_choices(self, choices: Choices) -> None:
+        self.choices = choices
+        self.joysticks.chosen = choices.roles
         self.joysticks.let_go()
         self._stop_tracking()
         if choices.head_tracking:
-            from .opentrack import HeadTracker  # only now, to keep the launch short
+            from .opentrack import HeadTracker  # This is imported late to keep the launch short.
 
             try:
                 self.tracker = HeadTracker(choices.head_port)

@@ -1,4 +1,4 @@
-"""Head poses from opentrack's "UDP over network" output, on this computer only."""
+"""This module receives head poses from opentrack's "UDP over network" output, on this computer only."""
 
 import socket
 import struct
@@ -9,14 +9,18 @@ from ....optics.head import Head
 # A pose is left, up and back in centimetres, then yaw right, pitch up and roll left in degrees. The signs are those of
 # opentrack's tracker-tobii/tobii.cpp and tracker-steamvr/steamvr.cpp.
 _POSE = struct.Struct("<6d")
-_MOST = 1000  # of any of them; more is not a head
-_MOST_AT_ONCE = 256  # datagrams, so that a flood cannot hold up a frame
-_SILENCE_S = 1.0
+_MAX_POSE_VALUE = 1000  # A datagram with a larger number, in centimetres or degrees, is not a head pose.
+_MAX_DATAGRAMS_PER_FRAME = 256  # This limit stops a flood of datagrams from holding up a frame.
+_TIMEOUT_S = 1.0
 
 
 class HeadTracker:
+    """Listens on a local UDP port, and keeps the latest valid head pose."""
+
     def __init__(self, port: int) -> None:
-        self.port, self._head, self._silent_s = port, Head(), _SILENCE_S
+        self.port = port
+        self._head = Head()
+        self._silent_s = _TIMEOUT_S
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         self._socket.setblocking(False)
         try:
@@ -28,17 +32,18 @@ class HeadTracker:
 
     @property
     def heard(self) -> bool:
-        return self._silent_s < _SILENCE_S
+        """Return True if a pose has arrived within the last second."""
+        return self._silent_s < _TIMEOUT_S
 
     def head(self, elapsed_s: float) -> Head:
-        """The latest pose, or straight ahead once the tracker has fallen silent."""
+        """Read the waiting datagrams and return the latest pose, or straight ahead after a second with none."""
         self._silent_s += elapsed_s
-        for _ in range(_MOST_AT_ONCE):
+        for _ in range(_MAX_DATAGRAMS_PER_FRAME):
             try:
                 datagram = self._socket.recv(_POSE.size + 1)
-            except OSError:  # none is left, or Windows found one too long
+            except OSError:  # No datagram is left, or Windows has rejected a datagram as too long.
                 break
-            if len(datagram) == _POSE.size and all(abs(each) <= _MOST for each in _POSE.unpack(datagram)):
+            if len(datagram) == _POSE.size and all(abs(each) <= _MAX_POSE_VALUE for each in _POSE.unpack(datagram)):
                 left_cm, up_cm, back_cm, yaw_deg, pitch_deg, roll_left_deg = _POSE.unpack(datagram)
                 self._head = Head(-left_cm / 100, -back_cm / 100, up_cm / 100, yaw_deg, pitch_deg, -roll_left_deg)
                 self._silent_s = 0.0

@@ -1,4 +1,4 @@
-"""What a gamepad's or a joystick's axes and buttons can do, which of them does it at first, and the player's choice."""
+"""This module defines the roles that axes and buttons can have, their defaults, and the player's stored choices."""
 
 import re
 from typing import Annotated, Literal, NamedTuple
@@ -11,15 +11,17 @@ from ....ui.keys.bindings import Control
 from ....ui.keys.commands import Command, Hold, PageKey
 
 Kind = Literal["axis", "button", "hat"]
-HAT_WAYS = {1: "up", 2: "right", 4: "down", 8: "left"}  # by SDL's bit
+HAT_WAYS = {1: "up", 2: "right", 4: "down", 8: "left"}  # The key is SDL's bit for the direction.
 OPENTRACK_PORT = 4242
 
 
 class Source(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Identifies an axis, a button or a hat direction on one device."""
+
     kind: Kind
-    number: Annotated[int, msgspec.Meta(ge=0, le=1000)]  # from 0; for the first hat, its bit
+    number: Annotated[int, msgspec.Meta(ge=0, le=1000)]  # This counts from 0, or is a key of HAT_WAYS.
     inverted: bool = False
-    device: str = ""  # SDL's GUID
+    device: str = ""  # This is SDL's GUID for the device.
 
     @property
     def part(self) -> tuple[Kind, int]:
@@ -32,12 +34,14 @@ class Source(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Role(NamedTuple):
+    """Describes something that an axis or button can do, such as roll or zoom, and its default sources."""
+
     label: str
-    gesture: str  # that gives it a positive value
-    on_gamepad: str  # SDL's name for the part, with a minus if it is inverted
-    on_joystick: str  # as SDL writes a source
-    control: Control | None = None  # None for an axis
-    on_page: PageKey | None = None
+    gesture: str  # This asks the player for the movement that gives a positive value.
+    on_gamepad: str  # This is SDL's name for the gamepad's part, with a minus if it is inverted.
+    on_joystick: str  # This is in the notation of SDL's mappings, such as "a0" for the first axis.
+    control: Control | None = None  # A press triggers this control. It is None for an axis.
+    on_page: PageKey | None = None  # A press acts as this key while a page is open.
 
 
 _PRESS = "Press a button"
@@ -63,8 +67,10 @@ _KINDS: dict[str, Kind] = {"a": "axis", "b": "button", "h0.": "hat"}
 
 
 class Choices(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Holds the contents of controls.json."""
+
     format: Literal[1] = 1
-    roles: dict[str, Source | None] = {}  # those that the player has set; None switches one off
+    roles: dict[str, Source | None] = {}  # These are the roles that the player has set. None switches a role off.
     head_tracking: bool = False
     head_port: Annotated[int, msgspec.Meta(ge=1024, le=65535)] = OPENTRACK_PORT
 
@@ -83,8 +89,8 @@ def usual_sources(guid: str, gamepad_parts: dict[str, str]) -> dict[str, Source]
     """
     sources = {}
     for key, role in ROLES.items():
-        written = gamepad_parts.get(role.on_gamepad.lstrip("-"), "") if gamepad_parts else role.on_joystick
-        if found := re.fullmatch(r"(a|b|h0\.)([0-9]+)(~?)", written):
+        notation = gamepad_parts.get(role.on_gamepad.lstrip("-"), "") if gamepad_parts else role.on_joystick
+        if found := re.fullmatch(r"(a|b|h0\.)([0-9]+)(~?)", notation):
             inverted = bool(found[3]) != role.on_gamepad.startswith("-")
             sources[key] = Source(_KINDS[found[1]], int(found[2]), inverted, guid)
     return sources
