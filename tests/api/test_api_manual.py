@@ -34,6 +34,8 @@ tallysim.render_frame("none", "ladder", screen, labels=True).png()
 tallysim.render_frame("none", "first-fight", screen, hud=False)
 
 import pygame
+if sys.platform == "win32":  # The manual says that pygame adds its folder to PATH there.
+    before[0]["PATH"] += ";" + os.path.dirname(pygame.__file__)
 assert state() == before and (np.geterr(), np.getbufsize()) == errors and not pygame.display.get_init()
 assert not [path for path in opened if path.startswith(os.environ["TALLYSIM_HOME"])]
 """

@@ -158,7 +158,7 @@ def running(pid):
 
 
 @on_linux
-@pytest.mark.parametrize(("whom", "code"), [("all", 130), ("parent", -signal.SIGKILL), ("worker", 2)])
+@pytest.mark.parametrize(("whom", "code"), [("all", 130), ("parent", -9), ("worker", 2)])  # Windows has no SIGKILL (9).
 def test_no_worker_outlives_an_interruption(whom, code):
     words = [sys.executable, str(ROOT / "run.py"), "fairness", "--jobs=2"]
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
