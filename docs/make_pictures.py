@@ -138,8 +138,10 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["TALLYSIM_HOME"] = home  # so that nobody's settings or models get in
         for name, command in COMMANDS.items():
-            if code := main([*shlex.split(command), "--out", str(folder / f"{name}.png")]):
+            made = Path(home) / f"{name}.png"  # A command would not replace the picture that came with the checkout.
+            if code := main([*shlex.split(command), "--out", str(made)]):
                 sys.exit(code)
+            (folder / made.name).write_bytes(made.read_bytes())
         animation(folder / "models.gif")
         drill(folder / "drill.png")
         debrief(folder / "debrief.png")

@@ -6,11 +6,11 @@ from . import quiet_pygame  # noqa: F401
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from ..core.errors import InputError, naming
+from ..core.folders import typed_path
 from ..core.jobs import finish
 from ..optics.displays import filled
 from ..render.pixels import pack
@@ -79,7 +79,7 @@ def judge(
 
 def as_screenshot(parameter: str, picture: Rgb | Name) -> Screenshot:
     if not isinstance(picture, np.ndarray):
-        return load_screenshot(Path(checks.name(parameter, picture, "a path or a numpy array")))
+        return load_screenshot(typed_path(checks.name(parameter, picture, "a path or a numpy array")))
     pixels = pack(np.moveaxis(as_rgb(parameter, picture), 2, 0)) | 0xFF000000
     return Screenshot(f"`{parameter}`", np.ascontiguousarray(pixels))
 

@@ -7,6 +7,7 @@ from ..app.activities.debrief.seat import stand_behind
 from ..app.files.any_file import recording_path
 from ..app.game import Game
 from ..core.errors import InputError, naming
+from ..core.folders import typed_path
 from ..core.jobs import finish
 from ..optics.screen import Monitor
 from ..study.debrief.pairs import file_ids
@@ -21,7 +22,7 @@ def as_recording(source: Recording | Name) -> Recording:
     if isinstance(source, Recording):
         return source
     name = checks.name("level", source, "an id, or the path of a level or of a recording")
-    path = recording_path(name) or Path(name)
+    path = recording_path(name) or typed_path(name)
     try:
         status = path.stat()
     except (OSError, ValueError):

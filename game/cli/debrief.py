@@ -30,11 +30,12 @@ from .shared.options import (
     checked,
     distinct,
     export,
+    export_format,
     screen_from,
-    tell,
 )
+from .shared.output import tell
 from .shared.progress import finish_in_view, progress
-from .shared.recording_options import read_in_view, spare
+from .shared.recording_options import read_in_view
 
 _WRITERS = {
     "text": debrief_text,
@@ -79,8 +80,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str | None:
-    screen, path = screen_from(args), recording_path(args.recording) or typed_path(args.recording)
-    spare(path, "--out", args.out)
+    export_format(args, _WRITERS)  # A wrong ending is refused before the work.
+    screen = screen_from(args)
+    path = recording_path(args.recording) or typed_path(args.recording)
     recording = read_in_view(path)
     world = recording.world(own := own_row(recording, args.own))
     _set_weather(world, recording.start_s(own), args)

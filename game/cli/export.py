@@ -5,12 +5,13 @@ import os
 from pathlib import Path
 
 from ..core.errors import InputError
-from ..core.folders import home
-from ..core.saving import save
+from ..core.folders import home, typed_path
+from ..core.saving import save_output
 from ..models.catalogue import BUILT_IN
 from ..models.export import ENDINGS, exported, file_of
 from ..models.model import Model
-from .shared.options import add_choice, checked, parse_model, tell
+from .shared.options import add_choice, checked, parse_model
+from .shared.output import tell
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", type=checked(parse_model), required=True, metavar="M", help=about)
     about = "a language, or toml for a copy to edit (default: by the ending of --out)"
     add_choice(parser, "--to", *ENDINGS, about=about, default=False)
-    parser.add_argument("--out", type=Path, metavar="FILE", help="write it here, in place of standard output")
+    parser.add_argument("--out", type=typed_path, metavar="FILE", help="write it here, in place of standard output")
 
 
 def run(args: argparse.Namespace) -> str | None:
@@ -29,10 +30,8 @@ def run(args: argparse.Namespace) -> str | None:
     if args.out is None:
         return exported(args.model, to, tell)
     _check_out(args.out, args.model, to)
-    data = exported(args.model, to, tell).encode()
-    if to == "toml" and os.path.isfile(args.out) and args.out.read_bytes() not in (b"", data):  # noqa: PTH113
-        raise InputError(f"--out: {args.out} exists, and may hold your edits. Give another name, or delete it first.")
-    save(args.out, data)
+    # A copy of a model may outlive its original, so it is never replaced.
+    save_output(args.out, exported(args.model, to, tell).encode(), replaceable=to != "toml")
     tell(f"Saved {args.out}.")
     return None
 

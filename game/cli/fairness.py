@@ -30,10 +30,9 @@ from .shared.options import (
     distinct,
     export,
     one_of,
-    tell,
     whole_number,
 )
-from .shared.output import Failed
+from .shared.output import Failed, tell
 from .shared.progress import finish_in_view
 from .shared.specimen_options import add_specimen
 

@@ -1,6 +1,7 @@
 """tallysim fight"""
 
 import argparse
+import os
 from pathlib import Path
 from random import randrange
 
@@ -10,7 +11,8 @@ from ..app.launch import launch
 from ..app.windows.desktop import Desktop
 from ..app.windows.window import Window
 from ..core.errors import InputError
-from ..core.saving import save, unused
+from ..core.folders import typed_path
+from ..core.saving import check_writable, save_numbered, unused
 from ..models.built_in import SERFOSS
 from ..optics.screen import Screen
 from ..ui.view import View
@@ -18,6 +20,14 @@ from ..world.motion.bandit import SKILLS
 from ..world.motion.merges import MATCH_UPS, OPENINGS, SEEDS, SKIES, MatchUp, Merge
 from .shared.flight_options import StartupWarnings, add_frames
 from .shared.options import add_choice, add_screen, checked, monitor_from, parse_model, whole_number
+from .shared.output import tell
+
+
+def _recording_path(text: str) -> Path:
+    """Return the path of `--record`. It is checked as the options are read, so that a refusal costs no fight."""
+    path = typed_path(text)
+    check_writable(path if os.path.isdir(path) else unused(path))  # noqa: PTH112 (never raises, unlike Path's)
+    return path
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,26 +40,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_choice(parser, "--start", *OPENINGS, about="how you meet")
     add_choice(parser, "--cloud", *SKIES, about="how much there is")
     parser.add_argument("--seed", type=whole_number(0, 2**32), metavar="N", help="repeat a fight's random draws")
-    parser.add_argument("--record", type=Path, metavar="FILE", help="save the fight for Tacview, such as out.acmi")
+    about = "save the fight for Tacview, such as out.acmi; a name that is taken gets a number"
+    parser.add_argument("--record", type=checked(_recording_path), metavar="FILE", help=about)
     add_frames(parser)
     add_screen(parser)
     parser.set_defaults(remember=True)
 
 
 class _Recorder:
-    """The first fight goes to the path, and each later one to a numbered file beside it."""
+    """Saves each fight to the path, or to a numbered file beside it if the path is taken, and says which."""
 
     def __init__(self, path: Path, game: Game) -> None:
-        self._path, self._game, self._first = path, game, True
+        self._path = path
+        self._game = game
         self.failure: InputError | None = None
 
     def keep(self, recording: str) -> None:
-        path, self._first = self._path if self._first else unused(self._path), False
         try:
-            save(path, recording.encode())
-        except InputError as error:  # the end page can still save it elsewhere
+            path = save_numbered(self._path, recording.encode())
+        except InputError as error:  # The end page can still save the fight elsewhere.
             self._game.notices.warn(str(error))
             self.failure = error
+        else:
+            self._game.notices.say(f"Saved {path}")
+            tell(f"Saved {path}.")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -61,9 +75,7 @@ def run(args: argparse.Namespace) -> None:
     recorder = _Recorder(args.record, game) if args.record else None
 
     def begin(desktop: Desktop, window: Window) -> None:
-        fight = start_fight(desktop, window, merge, recorder.keep if recorder else None)
-        if args.record:  # now, so that a path that cannot be written costs no fight
-            save(args.record, fight.recording().encode())
+        start_fight(desktop, window, merge, recorder.keep if recorder else None)
 
     launch(game, View(args.model, args.fov or Screen.fov_deg), args.size, args.frames, warnings, begin=begin)
     if recorder and recorder.failure:

@@ -2,10 +2,10 @@
 
 import argparse
 import re
-from pathlib import Path
 
 from ..api.judging import judge_each
 from ..core.errors import InputError, quoted
+from ..core.folders import typed_path
 from ..reports.judged import judged_data, judged_text
 from ..study.screenshots.picture import load_screenshot
 from ..study.specimen import BACKGROUNDS, Range
@@ -24,12 +24,12 @@ def _place(text: str) -> tuple[int, int]:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("picture", type=Path, metavar="PICTURE", help="a PNG or a JPEG from any simulator")
-    parser.add_argument("other", type=Path, nargs="?", metavar="OTHER", help="one of another setting, to compare")
+    parser.add_argument("picture", type=typed_path, metavar="PICTURE", help="a PNG or a JPEG from any simulator")
+    parser.add_argument("other", type=typed_path, nargs="?", metavar="OTHER", help="one of another setting, to compare")
     about = "the aircraft, in pixels from the top left and within 3; repeat it if it is elsewhere in OTHER"
     parser.add_argument("--at", type=checked(_place), action="append", required=True, metavar="X,Y", help=about)
     about = "the same view without the aircraft; repeat it for OTHER (default: estimate the background)"
-    parser.add_argument("--without", type=Path, action="append", metavar="PICTURE", help=about)
+    parser.add_argument("--without", type=typed_path, action="append", metavar="PICTURE", help=about)
     parser.add_argument("--range", type=checked(Range.parse), metavar="4nm", help="to compare with a real pilot")
     add_specimen(parser, "side", "20nm")
     about = "what the real pilot sees it against (default: guessed from the picture)"

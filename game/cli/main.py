@@ -22,7 +22,7 @@ from .. import __version__
 from ..core.errors import DoubtWarning, InputError, quoted, suggest
 from ..core.folders import catalogue
 from ..core.units import UnitSystem, show_in
-from .shared.output import Failed, write_out
+from .shared.output import Failed, tell, write_out
 from .shared.wording import with_options
 
 COMMANDS = {
@@ -98,17 +98,17 @@ def main(argv: Sequence[str] | None = None) -> int:
                 output, reasons = output
             write_out(output or "")
     except InputError as error:
-        print(f"tallysim: {with_options(str(error))}", file=sys.stderr)
+        tell(f"tallysim: {with_options(str(error))}")
         return 2
     except KeyboardInterrupt:
         return 130
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try it again as it exits
         if not isinstance(error, BrokenPipeError):  # then the reader has all that it wants
-            print(f"tallysim: {error.filename or 'the output'}: {error.strerror}.", file=sys.stderr)
+            tell(f"tallysim: {error.filename or 'the output'}: {error.strerror}.")
             return 1
     for reason in reasons:
-        print(f"tallysim: {reason}", file=sys.stderr)
+        tell(f"tallysim: {reason}")
     return 3 if reasons else 0
 
 
@@ -121,7 +121,7 @@ def _show_doubts() -> None:
             usual(message, category, *place, **more)
         elif str(message) not in told:
             told.add(str(message))
-            print(message, file=sys.stderr)
+            tell(str(message))
 
     warnings.simplefilter("always", DoubtWarning)
     warnings.showwarning = show

@@ -14,7 +14,8 @@ from ..ui.first_view import first_view
 from ..world.level import DEFAULT_LEVEL, load_level
 from .shared.flight_options import StartupWarnings, add_frames, add_view
 from .shared.flight_source import add_source
-from .shared.options import monitor_from, tell
+from .shared.options import monitor_from
+from .shared.output import tell
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -29,9 +29,10 @@ from .shared.options import (
     checked,
     distinct,
     export,
+    export_format,
     setup_from,
-    tell,
 )
+from .shared.output import tell
 from .shared.progress import progress
 from .shared.sim_option import add_sim, advise
 from .shared.specimen_options import add_specimen
@@ -92,7 +93,8 @@ def run(args: argparse.Namespace) -> str | None:
     scene = args.aircraft, args.aspect, args.visibility, args.haze, args.background, args.off_axis, args.sun
     case = as_case(setup_from(args, noted=not args.out and args.format in (None, "text")), *scene)
     if args.sim:
-        return advise(args, case)
+        return advise(args, case, _WRITERS)
+    export_format(args, _WRITERS)  # A wrong ending is refused before the work.
     models = distinct(args.model or all_models(tell))
     standings = ranked(_judge(case, models, skip_faulty=not args.model))
     return export(args, {form: partial(_written, form, case, standings) for form in _WRITERS})

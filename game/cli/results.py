@@ -1,14 +1,13 @@
 """tallysim results"""
 
 import argparse
-from pathlib import Path
 
-from ..core.errors import InputError
 from ..reports.history import entries, history_csv, history_text
-from ..training.answers import answers_path, read_answers
+from ..training.answers import read_answers
 from ..training.drill.results import gather
 from ..training.hunt.scores import gather_scores
-from .shared.options import add_export, as_json, export, tell
+from .shared.options import add_export, as_json, export
+from .shared.output import tell
 from .shared.progress import progress
 
 
@@ -17,8 +16,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str | None:
-    if args.out and _is_the_history(args.out):
-        raise InputError(f"{args.out}: is where Tally keeps your answers. Give --out another name.")
     with progress("Reading your answers"):
         lines = read_answers(tell)
         results, scores = gather(lines), gather_scores(lines)
@@ -30,10 +27,3 @@ def run(args: argparse.Namespace) -> str | None:
         "json": lambda: as_json(entries(results, scores)),
     }
     return export(args, {form: progress("Fitting your results")(write) for form, write in writers.items()})
-
-
-def _is_the_history(path: Path) -> bool:
-    try:
-        return path.samefile(answers_path())
-    except OSError:
-        return False

@@ -2,12 +2,13 @@
 
 import argparse
 
-from ..core.saving import save
+from ..core.saving import save_output
 from ..models.catalogue import all_models, told_apart
 from ..render.pixels import png
 from ..reports.sheet import MOST_MODELS, MOST_RANGES, make_sheet
 from ..study.specimen import Range
-from .shared.options import add_models, add_picture_out, add_screen, checked, screen_from, tell
+from .shared.options import add_models, add_picture_out, add_screen, checked, screen_from
+from .shared.output import tell
 from .shared.progress import progress
 from .shared.specimen_options import add_specimen
 
@@ -27,5 +28,5 @@ def run(args: argparse.Namespace) -> None:
     models, screen = told_apart(args.model or all_models(tell)), screen_from(args)
     with progress("Drawing the sheet"):
         sheet = make_sheet(models, args.aircraft, args.aspect, screen, args.range, args.visibility)
-        save(args.out, png(sheet))
+        save_output(args.out, png(sheet))
     tell(f"Saved {args.out} ({sheet.width}×{sheet.height}).")

@@ -8,7 +8,7 @@ from typing import get_args
 from ..api.frames import Frame, render_frame
 from ..app.files.any_file import recording_path
 from ..core.errors import InputError
-from ..core.saving import save
+from ..core.saving import save_output
 from ..core.units import Duration, unambiguous
 from ..models.built_in import SERFOSS
 from ..optics.haze import HazeMode
@@ -16,7 +16,8 @@ from ..optics.screen import DEFAULT_SIZE_PX
 from ..world.level import ViewName
 from .shared.flight_options import add_view, tell_of_unused_model
 from .shared.flight_source import add_source
-from .shared.options import add_choice, add_picture_out, as_json, checked, setup_from, tell
+from .shared.options import add_choice, add_picture_out, as_json, checked, output_path, setup_from
+from .shared.output import tell
 from .shared.progress import progress
 
 _SWITCHES = {
@@ -36,10 +37,16 @@ def _seconds(text: str) -> float:
     return Duration.parse(text if text.strip(" .")[-1:].isalpha() else f"{unambiguous(text.strip())} s")
 
 
+def _json_path(text: str) -> Path | str:
+    """Return the path, or "-" for standard output. The text is compared, since Path("./-") is Path("-")."""
+    return text if text == "-" else output_path(text)
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
     add_source(parser)
     add_picture_out(parser)
-    parser.add_argument("--json", metavar="FILE", help="also write each aircraft's figures; - prints them")
+    about = "also write each aircraft's figures; - prints them"
+    parser.add_argument("--json", type=checked(_json_path), metavar="FILE", help=about)
     about = "since the level began, or the recording's first frame"
     parser.add_argument("--time", type=checked(_seconds), default=0.0, metavar="SECONDS", help=about)
     add_choice(parser, "--view", *get_args(ViewName), about="(default: the level's)", default=False)
@@ -51,14 +58,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str | None:
-    json_path = None if args.json in (None, "-") else Path(args.json)  # as text, since Path("./-") is Path("-")
+    json_path = args.json if isinstance(args.json, Path) else None
     if json_path and json_path.resolve() == args.out.resolve():
         raise InputError("--json: this is the picture's file too. Give each its own name.")
     source, time_s = args.level, args.time
     if path := recording_path(args.level):
-        from .shared.recording_options import read_and_tell, spare  # only now, to keep the launch short
+        from .shared.recording_options import read_and_tell  # only now, to keep the launch short
 
-        spare(path, "--json", json_path)
         source = read_and_tell(path)
         if time_s > source.duration_s:
             time_s = source.duration_s
@@ -83,9 +89,9 @@ def run(args: argparse.Namespace) -> str | None:
             textures=not args.no_textures,
             **{key: getattr(args, key) for key in ("follow", "labels", "loupe", "chart", "inset", "equal_size")},
         )
-        save(args.out, frame.png())
+        save_output(args.out, frame.png())
     if json_path:
-        save(json_path, _figures(frame, judged).encode())
+        save_output(json_path, _figures(frame, judged).encode())
     return _figures(frame, judged) if args.json and not json_path else None
 
 

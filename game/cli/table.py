@@ -8,7 +8,8 @@ from ..models.catalogue import all_models, told_apart
 from ..reports.forms.spreadsheet import as_csv
 from ..reports.table import METRIC_RANGES_M, USUAL_RANGES_M, Entry, table_text
 from ..world.level import UNLIMITED_M, Visibility
-from .shared.options import add_choice, add_models, add_screen, as_json, checked, setup_from, tell
+from .shared.options import add_choice, add_models, add_screen, as_json, checked, setup_from
+from .shared.output import tell
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

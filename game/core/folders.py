@@ -20,7 +20,7 @@ FONTS = _PACKAGE / "fonts"
 def home() -> Path:
     """The per-user folder for settings, results and the user's own files. It may not exist yet."""
     if chosen := os.environ.get("TALLYSIM_HOME"):
-        return Path(chosen).expanduser()
+        return Path(os.path.expanduser(chosen))  # noqa: PTH111 (never raises, unlike Path's)
     if sys.platform == "win32":
         base = Path(os.environ.get("APPDATA") or Path.home())
     elif sys.platform == "darwin":
@@ -41,7 +41,10 @@ def catalogue(kind: Kind) -> dict[str, Path]:
 
 
 def typed_path(text: str) -> Path:
-    """Windows users type backslashes, and their levels get passed around."""
+    """Return the path that a user typed. A leading ~ is the home folder, and a backslash is a slash on every system.
+
+    Windows users type backslashes, and their levels get passed around.
+    """
     return Path(os.path.expanduser(text.strip().replace("\\", "/")))  # noqa: PTH111 (never raises, unlike Path's)
 
 

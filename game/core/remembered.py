@@ -10,7 +10,7 @@ import msgspec
 
 from .errors import InputError
 from .folders import home
-from .saving import save, unused
+from .saving import save, save_numbered
 
 Kept = TypeVar("Kept", bound=msgspec.Struct)
 
@@ -44,8 +44,8 @@ class Remembered(Generic[Kept]):
             try:
                 last = self._read()
             except _DamagedError:
-                last, copy = self.schema(), unused(path.with_stem(f"{path.stem}-damaged"))
-                save(copy, path.read_bytes())
+                last = self.schema()
+                copy = save_numbered(path.with_stem(f"{path.stem}-damaged"), path.read_bytes())
                 say(f"The damaged {path.name} is kept as {copy}.")
             else:
                 if not changes:

@@ -1,26 +1,141 @@
-"""Writes files so that a crash or a full disk never leaves half of one."""
+"""This module writes files, so that none is left half written and none that the user cannot make again is lost.
+
+Use `save_output` for a command's output, `save_numbered` for something that happens once, such as a fight, and `save`
+only for a file that the caller has just read and edited, such as the settings.
+"""
 
 import contextlib
+import hashlib
 import os
+import shutil
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from .errors import InputError
+from .folders import home
+
+# This file in the user's folder lists the SHA-256 digest of each output that a command can make again, one to a line.
+_OUTPUT_DIGESTS = "outputs.sha256"
 
 
 def save(path: Path, data: bytes) -> None:
-    """Replaces the file whole, or leaves it as it was and raises InputError."""
-    try:
-        if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
+    """Replace the whole file, or leave it as it was and raise InputError."""
+    with _explaining_failure(path):
+        if _is_stream(path):
             path.write_bytes(data)
         else:
-            _replace(path.resolve(), data)
+            _replace(Path(os.path.realpath(path)), data)
+
+
+def save_output(path: Path, data: bytes, *, replaceable: bool = True) -> None:
+    """Save a command's output, or raise InputError if `check_output` refuses the path.
+
+    A later output may replace this one, unless it has been edited since or `replaceable` is False.
+    """
+    check_output(path, data)
+    save(path, data)
+    digest = hashlib.sha256(data).hexdigest()
+    if replaceable and not _is_listed(digest):
+        with contextlib.suppress(OSError):  # An output that is not listed is only kept from being replaced.
+            home().mkdir(parents=True, exist_ok=True)
+            with (home() / _OUTPUT_DIGESTS).open("a") as file:
+                file.write(f"{digest}\n")
+
+
+def save_numbered(path: Path, data: bytes) -> Path:
+    """Save to `unused(path)`, which replaces no file, and return the path that was used."""
+    with _explaining_failure(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        while not _is_stream(free := unused(path)):
+            with contextlib.suppress(FileExistsError):  # Another game has just taken the name.
+                free.touch(exist_ok=False)
+                break
+    try:
+        save(free, data)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            if free.is_file():
+                free.unlink()
+        raise
+    return free
+
+
+def save_new(folder: Path, name: str, data: bytes) -> Path:
+    """Call `save_numbered` with a name that may hold strftime's codes for the date and the time."""
+    return save_numbered(folder / time.strftime(name), data)
+
+
+def unused(path: Path) -> Path:
+    """Return the path, with a number added if that name is taken. A device or a pipe is returned as it is."""
+    candidate = path
+    number = 1
+    while os.path.lexists(candidate) and not _is_stream(candidate):
+        number += 1
+        candidate = path.with_stem(f"{path.stem}-{number}")
+    return candidate
+
+
+def check_output(path: Path, data: bytes = b"") -> None:
+    """Raise InputError unless the path can be written, and writing it would lose nothing.
+
+    An existing file must be empty, equal to `data`, or an earlier output that has not been edited.
+    """
+    check_writable(path)
+    with _explaining_failure(path):
+        if not path.is_file() or path.stat().st_size == 0:
+            return
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+    if digest != hashlib.sha256(data).hexdigest() and not _is_listed(digest):
+        raise InputError(
+            f"{path}: exists, and may hold your edits or something else that Tally cannot make again. "
+            "Give another name, or delete it first."
+        )
+
+
+def check_writable(path: Path) -> None:
+    """Raise InputError if the path cannot be written. This leaves no file or folder behind."""
+    with _explaining_failure(path):
+        if _is_stream(path):
+            return
+        target = Path(os.path.realpath(path))
+        if target.exists():
+            target.open("r+b").close()  # This fails for a folder, a read-only file, and a file that Windows has locked.
+        # The missing folders and the file are made inside a scratch folder, so that the system judges each name.
+        nearest = next((folder for folder in target.parents if folder.exists()), target.parent)
+        scratch = nearest / f".tally-{os.getpid()}.tmp"
+        try:
+            scratch.mkdir(exist_ok=True)
+            trial = scratch / target.relative_to(nearest)
+            trial.parent.mkdir(parents=True, exist_ok=True)
+            trial.touch()
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _is_listed(digest: str) -> bool:
+    try:
+        return digest.encode() in (home() / _OUTPUT_DIGESTS).read_bytes()
+    except OSError:
+        return False
+
+
+def _is_stream(path: Path) -> bool:
+    """Return whether the path is a device or a pipe, such as /dev/stdout, which must be written and not replaced."""
+    return os.path.exists(path) and not (path.is_file() or path.is_dir())  # noqa: PTH110 (never raises)
+
+
+@contextlib.contextmanager
+def _explaining_failure(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}. Check the folder and its free space.") from None
 
 
 def _replace(path: Path, data: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.parent / f".{path.name[:40]}.{os.getpid()}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
@@ -31,18 +146,3 @@ def _replace(path: Path, data: bytes) -> None:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
-
-
-def unused(path: Path) -> Path:
-    """The path, numbered if a file of that name exists."""
-    candidate, number = path, 1
-    while os.path.lexists(candidate):
-        number += 1
-        candidate = path.with_stem(f"{path.stem}-{number}")
-    return candidate
-
-
-def save_new(folder: Path, name: str, data: bytes) -> Path:
-    """Over no other file. `name` may hold strftime's codes for the date and the time."""
-    save(path := unused(folder / time.strftime(name)), data)
-    return path

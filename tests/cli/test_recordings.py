@@ -114,7 +114,7 @@ def test_the_page_needs_nothing_else_and_a_name_stays_text(debrief):
         (["--from", "Mee"], '--from: no aircraft has the name or id "Mee"'),
         (["--sun", "95"], "Give an elevation from"),
         (["--cloud-cover", "40"], "such as 40%"),
-        (["--out", "a.acmi"], "the recording itself"),
+        (["--out", "a.acmi"], "a.acmi: exists"),
     ],
 )
 def test_a_mistake_is_named_and_loses_nothing(path, options, words, capsys, monkeypatch):

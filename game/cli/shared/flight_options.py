@@ -5,7 +5,8 @@ import argparse
 from ...models.built_in import SERFOSS
 from ...models.catalogue import BUILT_IN
 from ...ui.panes import parse_panes
-from .options import add_screen, checked, parse_model, tell, whole_number
+from .options import add_screen, checked, parse_model, whole_number
+from .output import tell
 
 
 def add_view(parser: argparse.ArgumentParser) -> None:

@@ -2,28 +2,24 @@
 
 import argparse
 import json
-import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar, get_args
 
 from ...api.loading import load_model
 from ...api.screens import ScreenSetup, monitor_changes
 from ...core.errors import InputError, quoted, suggest
-from ...core.saving import save
+from ...core.folders import typed_path
+from ...core.saving import check_output, save_output
 from ...models.catalogue import BUILT_IN, told_apart
 from ...models.model import Model
 from ...optics.displays import DISPLAYS, HEADSET_NOTE, parse_display, parse_px_per_deg, parse_row
 from ...optics.haze import HazeMode
 from ...optics.screen import Monitor, Screen, parse_fov, parse_size
 from ...optics.settings import Brightness, EyeDistance, described, load_monitor, remember_monitor
+from .output import escape_controls, tell
 
 Value = TypeVar("Value")
-
-
-def tell(message: str) -> None:
-    """Messages go to standard error, so that standard output holds only data."""
-    print(message, file=sys.stderr)
 
 
 def as_json(data: object) -> str:
@@ -74,24 +70,36 @@ def add_choice(parser: argparse.ArgumentParser, option: str, *choices: str, abou
     )
 
 
+def output_path(text: str) -> Path:
+    """Return the path of an output option. It is checked as the options are read, so that a refusal costs no work."""
+    check_output(path := typed_path(text))
+    return path
+
+
 def add_export(parser: argparse.ArgumentParser, *formats: str) -> None:
-    """`--format` and `--out`, for `export`."""
+    """Add `--format` and `--out`, which `export` reads."""
     add_choice(parser, "--format", *formats, about="(default: by the ending of --out, or else text)", default=False)
-    parser.add_argument("--out", type=Path, metavar="FILE", help="write it here, in place of standard output")
+    about = "write it here, in place of standard output"
+    parser.add_argument("--out", type=checked(output_path), metavar="FILE", help=about)
+
+
+def export_format(args: argparse.Namespace, formats: Collection[str]) -> str:
+    """Return the format that the options ask for, or raise InputError if the ending of `--out` would mislead."""
+    ending = args.out.suffix[1:].lower() if args.out else ""
+    form = args.format or {"htm": "html"}.get(ending, ending)
+    unopenable = form not in formats and form in ("html", "pdf", "png", "docx", "xlsx")  # text, under such a name
+    if unopenable or ending in ("toml", "acmi"):  # Tally would take such a file for a model or a recording.
+        endings = ", ".join(f".{each}" for each in formats).replace("text", "txt")
+        raise InputError(f"--out: this command cannot write .{ending} files. Use {endings}.")
+    return form if form in formats else "text"
 
 
 def export(args: argparse.Namespace, writers: Mapping[str, Callable[[], str]]) -> str | None:
-    """Gives the output, or saves it."""
-    ending = args.out.suffix[1:].lower() if args.out else ""
-    form = args.format or {"htm": "html"}.get(ending, ending)
-    unopenable = form not in writers and form in ("html", "pdf", "png", "docx", "xlsx")  # text, under such a name
-    if unopenable or ending in ("toml", "acmi"):  # which would replace a model or a recording
-        endings = ", ".join(f".{each}" for each in writers).replace("text", "txt")
-        raise InputError(f"--out: this command cannot write .{ending} files. Use {endings}.")
-    output = writers.get(form, writers["text"])()
+    """Return the output in the chosen format, or save it to `--out` and return None."""
+    output = writers[export_format(args, writers)]()
     if args.out is None:
         return output
-    save(args.out, output.encode(errors="replace"))
+    save_output(args.out, escape_controls(output).encode(errors="replace"))
     tell(f"Saved {args.out}.")
     return None
 
@@ -100,7 +108,7 @@ def add_picture_out(parser: argparse.ArgumentParser) -> None:
     def parse(text: str) -> Path:
         if not text.lower().endswith(".png"):
             raise InputError(f"{quoted(text)} is not a PNG's name. End it with .png.")
-        return Path(text)
+        return output_path(text)
 
     parser.add_argument("--out", type=checked(parse), required=True, metavar="FILE.png", help="the picture to write")
 

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from ...core.errors import InputError
 from ...world.recordings.reader import Reading
 from ...world.recordings.recording import Recording
-from .options import tell
+from .output import tell
 from .progress import finish_in_view
 
 
@@ -19,8 +18,3 @@ def read_and_tell(path: Path) -> Recording:
     for note in recording.notes:
         tell(note)
     return recording
-
-
-def spare(path: Path, option: str, out: Path | None) -> None:
-    if out and out.exists() and path.exists() and out.samefile(path):
-        raise InputError(f"{option}: this is the recording itself. Give another name.")

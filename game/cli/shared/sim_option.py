@@ -1,11 +1,12 @@
 """`report --sim`: the advice for one simulator, in place of the ranking."""
 
 import argparse
+from collections.abc import Collection
 from dataclasses import replace
 
 from ...core.errors import InputError
 from ...core.jobs import finish
-from ...core.saving import save
+from ...core.saving import save_output
 from ...models.sims import SIMS, find_sim
 from ...optics.displays import across_the_row_deg, life_size_fov_deg
 from ...optics.screen import Screen
@@ -16,7 +17,8 @@ from ...reports.ranking.data import report_csv, report_data
 from ...study.advice import Advice
 from ...study.ranking import Case, Standing, ranked
 from ...ui.screens.advice.board import advice_picture
-from .options import as_json, checked, export, tell
+from .options import as_json, checked, export, export_format
+from .output import tell
 from .progress import progress
 
 
@@ -31,9 +33,12 @@ def _usual_fov_deg(screen: Screen) -> float:
     return across_the_row_deg(Screen.fov_deg, screen)
 
 
-def advise(args: argparse.Namespace, case: Case) -> str | None:
+def advise(args: argparse.Namespace, case: Case, formats: Collection[str]) -> str | None:
     if args.model:
         raise InputError("--sim picks its own models. Leave out --model, or leave out --sim to rank them.")
+    as_picture = args.out and args.out.suffix.lower() == ".png" and not args.format
+    if not as_picture:
+        export_format(args, formats)  # A wrong ending is refused before the work.
     if args.remember:
         remember_settings({"sim": args.sim.id}, tell, "Your sim")
     if not args.fov:
@@ -41,8 +46,8 @@ def advise(args: argparse.Namespace, case: Case) -> str | None:
     advice = Advice(args.sim, case)
     with progress("Working out the advice"):
         finish(advice.work())
-    if args.out and args.out.suffix.lower() == ".png" and not args.format:
-        save(args.out, png(advice_picture(advice)))
+    if as_picture:
+        save_output(args.out, png(advice_picture(advice)))
         tell(f"Saved {args.out}.")
         return None
 
