@@ -23,7 +23,9 @@ from game.render.projection import Projection
 from game.render.renderer import Renderer
 from game.study.hiding import hidden_by
 from game.training.answers import Recorder, answers_path, read_answers
-from game.training.hunt.approach import fair_approach, from_the_cockpit
+from game.training.drill.round import Round
+from game.training.drill.trial import DIRECTIONS
+from game.training.hunt.approach import Approach, fair_approach, from_the_cockpit
 from game.training.hunt.closing import LEAD, OWN
 from game.training.hunt.comparison import behind_the_leader, comparison_text
 from game.training.hunt.foresight import foresee
@@ -105,7 +107,40 @@ def test_a_seed_repeats_and_blind_models_meet_mirror_images():
     for match in range(1, 9):
         assert none[match].bearing_deg == -serfoss[match].bearing_deg
         assert none[match].elevation_deg == serfoss[match].elevation_deg
-    assert sorted(each.target for each in none.values() if each.target in ("hot", "cold")) == ["cold"] * 2 + ["hot"] * 2
+    assert [each.target for each in one] == [each.target for each in again]
+
+
+@pytest.mark.parametrize("models", [(NONE,), (NONE, SERFOSS)], ids=["alone", "blind"])
+def test_no_aspect_follows_from_the_earlier_ones(models, monkeypatch):
+    monkeypatch.setattr(Approach, "fair", True)  # The check is slow, and does not read the aspect.
+    sorties = [flown([[2] * 8] * len(models), models, seed) for seed in range(400)]
+    aspects, mirror = ("hot", "cold", "left", "right"), {"left": "right", "right": "left"}
+
+    def rarest(earlier, match):
+        return min(aspects, key=[each.target for each in earlier].count)
+
+    def same_as_its_match(earlier, match):
+        return next((each.target for each in earlier if each.match == match), earlier[-1].target)
+
+    def mirror_of_its_match(earlier, match):
+        return mirror.get(target := same_as_its_match(earlier, match), target)
+
+    for guess in (rarest, same_as_its_match, mirror_of_its_match):
+        right = [guess(earlier, last.match) == last.target for *earlier, last in sorties]
+        assert np.mean(right) == pytest.approx(0.25, abs=0.07), guess.__name__  # That is 3.2 standard errors.
+    targets = [each.target for sortie in sorties for each in sortie]
+    assert [targets.count(each) / len(targets) for each in aspects] == pytest.approx([0.25] * 4, abs=0.025)
+
+
+@pytest.mark.parametrize("task", ["detect", "aspect"])
+def test_no_answer_in_the_drill_follows_from_the_earlier_ones(task):
+    drill = Round(task, (NONE, SERFOSS), Screen(), 200, 300, seed=1)
+    while not drill.finished:
+        drill.answer("up", 1)
+    targets = [each.target for each in drill.answers]
+    rarest = [min(DIRECTIONS, key=targets[:number].count) for number in range(len(targets))]
+    for guesses in (rarest, np.roll(targets, 1), np.roll(targets, 2)):
+        assert np.mean(np.array(targets) == guesses) == pytest.approx(0.25, abs=0.06)
 
 
 def test_stages_by_any_name():

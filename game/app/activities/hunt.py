@@ -42,6 +42,7 @@ from .fair_view import impose_fair_view
 Phase = Literal["call", "search", "turn", "aspect", "reveal", "over"]
 
 _DEAF_S = 0.4  # to a tally, as a search opens and after each one, so that a double click counts once
+_TIMED_PHASES = ("search", "aspect")  # In these the range falls, and the score with it.
 _REPLAY_PACE = 6.0
 _REHEARSALS = 24  # moments of a run, at which its patches are measured ahead
 
@@ -129,8 +130,7 @@ class Hunt(Activity):
         self.overlay = HuntOverlay(self.sortie, encounter, self._hides)
         self._game.show(encounter.approach.world)
         self._rehearsal: Job[None] | None = self._rehearse(encounter)
-        back = self._pause if self.sortie.sightings else self._finish
-        self._enter("call", CallPage(self.sortie, encounter, self._search, back))
+        self._enter("call", CallPage(self.sortie, encounter, self._search, self._pause, self._finish))
 
     def _rehearse(self, encounter: Encounter) -> Job[None]:
         """Draws the run unseen, so that no frame stalls on meeting the bandit. It is the same work under any model."""
@@ -164,7 +164,8 @@ class Hunt(Activity):
         return held or frame is not self._window.painter.frame
 
     def allows(self, command: Command) -> bool:
-        return super().allows(command) or (command is Command.SCREENSHOT and self.phase != "search")
+        """Refuse a screenshot while the score is falling, because the player could study it during a pause."""
+        return super().allows(command) or (command is Command.SCREENSHOT and self.phase not in _TIMED_PHASES)
 
     def needs(self, window: object) -> bool:
         return window is self._window
@@ -278,7 +279,7 @@ class Hunt(Activity):
                 self._rehearsal = None if work_on(self._rehearsal) else self._rehearsal
             except InputError as error:
                 self._finish(error)
-        elif not self._predictions or self.phase in ("search", "aspect"):
+        elif not self._predictions or self.phase in _TIMED_PHASES:
             return False
         elif work_on(self._predictions[0]):
             self._predictions.popleft()

@@ -27,8 +27,7 @@ from .stages import HEADING_DEG, Stage
 START_M, END_M, RUN_S = 5 * NM_M, 0.5 * NM_M, 30.0
 CLOSURE_MPS = (START_M - END_M) / RUN_S
 
-_POINTINGS: tuple[Pointing, ...] = ("hot", "hot", "cold", "cold", "left", "left", "right", "right")
-ENCOUNTERS = len(_POINTINGS)  # for each model
+ENCOUNTERS = 8  # for each model
 _NOSE_DEG: dict[Pointing, float] = {"cold": 0, "right": 90, "hot": 180, "left": 270}  # from the line of sight
 _MIRRORED: dict[Pointing, Pointing] = {"left": "right", "right": "left"}
 _FASTEST_MPS = 420 * KNOT_MPS  # of the player
@@ -174,11 +173,6 @@ class Approach:
         if lines.camera.axes[1] @ self.stage.scenery.sun.way > math.cos(math.radians(_OFF_THE_SUN_DEG)):
             return False
         return hidden_by(Projection(lines, Screen(), NONE), np.array([bandit]), wholly=False)[0] is None
-
-
-def pointings(chance: Random) -> list[Pointing]:
-    """Every sortie has the same mix, so that scores can be compared."""
-    return chance.sample(_POINTINGS, ENCOUNTERS)
 
 
 def fair_approach(chance: Random, stage: Stage, pointing: Pointing) -> Approach:

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
+from typing import get_args
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ...optics.screen import Screen
 from ...render.projection import Projection
 from ...study.hiding import hidden_by
 from ..answers import HUNT_FORMAT, SEEDS, Pointing, Sighting, setting_now
-from .approach import ENCOUNTERS, END_M, START_M, Approach, fair_approach, pointings
+from .approach import ENCOUNTERS, END_M, START_M, Approach, fair_approach
 from .stages import Stage
 
 TALLY_POINTS, ASPECT_POINTS = 100, 50  # at the starting range, and in proportion nearer in
@@ -82,7 +83,6 @@ class Sortie:
         self.seed = secrets.randbelow(SEEDS) if seed is None else seed
         self.sightings: list[Sighting] = []
         self._chance = chance = Random(f"{stage.id} {self.seed}")
-        self._pointings = pointings(chance)
         self._approaches: dict[int, Approach] = {}  # by match, as the last model met it
         self._order = [(match, model) for match in range(ENCOUNTERS) for model in models]
         chance.shuffle(self._order)
@@ -105,10 +105,12 @@ class Sortie:
 
     def next_encounter(self) -> Encounter:
         chance, (match, model) = self._chance, self._order[len(self.sightings)]
-        last = self._approaches.get(match) or fair_approach(chance, self.stage, self._pointings[match])
+        # Every encounter draws its own aspect, even within a match, so that no earlier answer is a clue to it.
+        pointing: Pointing = chance.choice(get_args(Pointing))
+        last = self._approaches.get(match) or fair_approach(chance, self.stage, pointing)
         self._approaches[match] = approach = last.mirrored()
         spot_m = chance.uniform(0, _ROAMING_M), chance.uniform(0, _ROAMING_M)
-        return Encounter(replace(approach, spot_m=spot_m), model, match + 1, len(self.sightings) + 1)
+        return Encounter(replace(approach, pointing=pointing, spot_m=spot_m), model, match + 1, len(self.sightings) + 1)
 
     def close(self, encounter: Encounter, screen: Screen) -> Sighting:
         """`screen` is the player's, without the zoom."""

@@ -18,7 +18,9 @@ from game.models.catalogue import find_model
 from game.training.answers import read_answers
 from game.training.hunt.comparison import comparison_text
 from game.ui.keys.commands import Command
+from game.ui.screens.hunt.cards import PausePage
 from game.ui.screens.hunt.summary import SummaryPage
+from game.ui.text import NAVY
 from game.world.level import load_level
 
 SMALL = (640, 480)
@@ -63,7 +65,10 @@ def test_a_sortie_from_the_menu_and_back(play):
     hunt = rig.game.activity
     assert (hunt.sortie.stage.id, rig.game.haze_mode) == ("pair", "rows")
     (score,) = fly(rig, hunt, knows, pace=1)
-    assert score.median_m == pytest.approx(3.5 * 1852, rel=0.01) and score.stars == 2
+    assert score.median_m == pytest.approx(3.5 * 1852, rel=0.01)
+    hot = sum(each.target == "hot" for each in score.sightings)  # It always answers "hot", and the seed is random.
+    assert score.points == pytest.approx(8 * 70 + hot * 35, abs=12)
+    assert score.stars == (3 if score.points >= 700 else 2)
     assert read_answers(pytest.fail) == hunt.sortie.sightings
     assert isinstance(page := rig.window.pages.top, SummaryPage) and page.readings()[0].best
     rig.press("ESCAPE", "ESCAPE")
@@ -86,6 +91,53 @@ def test_the_aspect_is_asked_after_both_have_turned(play):
     rig.press("UP")
     (line,) = read_answers(pytest.fail)
     assert (line.answer, line.answer_m) == ("cold", 370.4) and line.range_m == pytest.approx(3.5 * 1852, rel=0.01)
+
+
+def fly_to(rig, step):
+    """Start a sortie, and play it as far as the named step."""
+    hunt = take_off(rig)
+    moves = {
+        "search": lambda: begin(rig),
+        "turn": lambda: knows(rig, hunt),
+        "aspect": lambda: rig.run(2, 0.5),
+        "reveal": lambda: rig.press("UP"),
+        "later call": lambda: (rig.run(0.5, 0.5), rig.press("RETURN")),
+    }
+    for move in list(moves.values())[: ["first call", *moves].index(step)]:
+        move()
+    assert hunt.phase == step.split()[-1]
+    return hunt
+
+
+@pytest.mark.parametrize("step", ["first call", "search", "turn", "aspect", "reveal", "later call"])
+def test_every_step_pauses_and_hides_the_sky(play, step):
+    rig = play(size=SMALL)
+    hunt = fly_to(rig, step)
+    time_s = pytest.approx(rig.game.time_s, abs=0.02)  # The clock may move on to its next tick.
+    before = hunt.phase, rig.window.pages.top, time_s, hunt.encounter.answer
+    for key in ("p", "F1") if step == "first call" else ("p", "F1", "ESCAPE"):
+        rig.press(key)
+        rig.run(4, 0.1)
+        rig.press("DOWN")
+        assert isinstance(rig.window.pages.top, PausePage) and rig.window.surface.get_at((5, 100))[:3] == NAVY
+        rig.press(key)
+        assert (hunt.phase, rig.window.pages.top, rig.game.time_s, hunt.encounter.answer) == before
+
+
+def test_the_aspect_cannot_be_studied_during_a_pause(play, home):
+    rig = play(size=SMALL)
+    rig.press("n")
+    other = rig.desktop.windows[1]
+    fly_to(rig, "aspect")
+    rig.press("F12", "p", "F12")
+    assert not (home / "screenshots").exists()
+    assert other.surface.get_at((400, 100)) == other.surface.get_at((5, 5))  # It is blank.
+    time_s = rig.game.time_s
+    rig.press("p")
+    rig.run(1, 0.1)
+    assert rig.game.time_s == pytest.approx(time_s + 1)
+    rig.press("UP", "F12")
+    assert len(list((home / "screenshots").glob("*.png"))) == 1
 
 
 def test_wrong_tallies_and_a_miss(play):

@@ -10,7 +10,7 @@ from ...page import Action
 from ...text import AMBER, MUTED, NAVY, WHITE, fit, line_height, write
 from ...widgets import chip, chip_width
 from .art import draw_dial
-from .state import HuntPage
+from .state import EncounterPage
 
 KEYS = (
     Binding("Drag, arrows", "scan the sky"),
@@ -21,10 +21,11 @@ KEYS = (
 _CALL_S = 2.5
 
 
-class _Card(HuntPage):
+class _Card(EncounterPage):
     covers = True
 
-    def __init__(self, sortie: Sortie, encounter: Encounter) -> None:
+    def __init__(self, sortie: Sortie, encounter: Encounter, pause: Action) -> None:
+        super().__init__(pause)
         self._sortie, self._approach, self._number = sortie, encounter.approach, encounter.number
 
     def _paint_call(self, surface: pygame.Surface, lead: str, with_keys: bool) -> None:
@@ -54,14 +55,17 @@ class _Card(HuntPage):
 class CallPage(_Card):
     """The sky opens all at once, or the bandit would give itself away by appearing. The first call waits for a key."""
 
-    def __init__(self, sortie: Sortie, encounter: Encounter, begin: Action, pause: Action) -> None:
-        super().__init__(sortie, encounter)
-        self._begin, self._pause = begin, pause
+    def __init__(self, sortie: Sortie, encounter: Encounter, begin: Action, pause: Action, back: Action) -> None:
+        super().__init__(sortie, encounter, pause)
+        self._begin = begin
+        self._back = back
         self._first = not sortie.sightings
         self._left_s = _CALL_S
 
     def keys(self) -> dict[PageKey, Action]:
-        return {PageKey.ESCAPE: self._pause} | ({PageKey.ENTER: self._begin} if self._first else {})
+        return (
+            {PageKey.ESCAPE: self._back, PageKey.ENTER: self._begin} if self._first else {PageKey.ESCAPE: self._pause}
+        )
 
     def update(self, elapsed_s: float) -> bool:
         self._left_s -= min(elapsed_s, 0.1)
@@ -81,12 +85,14 @@ class PausePage(_Card):
     """It shows the call and the keys, and no sky to stare at."""
 
     def __init__(self, sortie: Sortie, encounter: Encounter, end: Action) -> None:
-        super().__init__(sortie, encounter)
+        super().__init__(sortie, encounter, self._carry_on)
         self._end = end
 
+    def _carry_on(self) -> None:
+        self.stack.go_back()
+
     def keys(self) -> dict[PageKey, Action]:
-        carry_on = dict.fromkeys((PageKey.ENTER, PageKey.ESCAPE, PageKey.PRACTICE), self.stack.go_back)
-        return carry_on | {PageKey.BACKSPACE: self._end}
+        return {PageKey.ENTER: self._carry_on, PageKey.ESCAPE: self._carry_on, PageKey.BACKSPACE: self._end}
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         self._paint_call(surface, "Paused · ", True)

@@ -21,7 +21,7 @@ from ...text import AMBER, GREEN, MUTED, NAVY, RED, SLATE, WHITE, Colour, fit, l
 from ...widgets import panel
 from ..training.badges import badge
 from ..training.charts import PREDICTED
-from .state import HuntPage, points_text
+from .state import EncounterPage, points_text
 
 _ANSWERS: dict[Pointing, tuple[PageKey, Direction, str, str]] = {
     "left": (PageKey.LEFT, "left", "Left", "crossing"),
@@ -34,9 +34,10 @@ _DEAF_S = 0.3  # so that a double click, or a key meant for the search, answers 
 _TURN_S = 1.2
 
 
-class _OverTheSky(HuntPage):
+class _OverTheSky(EncounterPage):
     def __init__(self, encounter: Encounter, pause: Action) -> None:
-        self._encounter, self._pause = encounter, pause
+        super().__init__(pause)
+        self._encounter = encounter
         self._open_s = 0.0
 
     def update(self, elapsed_s: float) -> bool:

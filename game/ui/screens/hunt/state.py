@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 
+import pygame
+
 from ....models.model import Model
 from ....optics.screen import Screen
 from ....training.answers import source_of
 from ....training.hunt.scores import BestKey, Score, best_scores, replays
 from ....training.hunt.sortie import Sortie
 from ....training.hunt.stages import Stage
-from ...page import Page
+from ...keys.bindings import control_of
+from ...keys.commands import Command
+from ...page import Action, Page
 from ..training.lobby import Lobby
 
 TITLE = "The hunt"  # of the window, where a model's name would spoil a blind sortie
@@ -47,3 +51,16 @@ class HuntState(Lobby):
 
 class HuntPage(Page):
     window_title = TITLE
+
+
+class EncounterPage(HuntPage):
+    """Shows one step of an encounter, and calls `pause` for the same pause and help keys as the search takes."""
+
+    def __init__(self, pause: Action) -> None:
+        self._pause = pause
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN and control_of(event) in (Command.PAUSE, Command.HELP):
+            self._pause()
+        else:
+            super().handle(event)
