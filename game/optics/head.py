@@ -12,12 +12,16 @@ from .camera import Camera, heading_and_pitch_deg
 
 # Right, forward and up: how far the eye moves to look straight back, and how far it can move at all.
 _LEAN_M: dict[Canopy, tuple[float, float, float]] = {
+    "frameless": (0.22, 0.08, 0.05),
     "bubble": (0.22, 0.08, 0.05),
+    "blown": (0.22, 0.08, 0.04),
     "framed": (0.22, 0.08, 0.04),
     "cabin": (0.14, 0.08, 0.0),
 }
 ROOM_M: dict[Canopy, tuple[float, float, float]] = {
+    "frameless": (0.28, 0.2, 0.13),
     "bubble": (0.28, 0.2, 0.13),
+    "blown": (0.26, 0.2, 0.12),
     "framed": (0.26, 0.2, 0.12),
     "cabin": (0.2, 0.2, 0.12),
 }

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 import pygame
@@ -25,7 +26,7 @@ from game.world.world import Scene
 SKY = (255, 0, 255)
 SMALL = Screen(320, 180, 60)
 BANKED = attitude(0.7, 0.2, -0.9)
-each_canopy = pytest.mark.parametrize("name", ["f16", "spitfire", "c172"])
+each_canopy = pytest.mark.parametrize("name", ["f16", "f15", "spitfire", "bf109", "c172"])
 both_ways = pytest.mark.parametrize("hurried", [False, True], ids=["still", "in play"])
 
 
@@ -84,6 +85,28 @@ def test_the_sky_over_the_shoulder_is_open(name, least, yaw_deg):
 )
 def test_the_airframe_hides_what_lies_behind_it(name, way, hidden):
     assert hidden_by(seated(name, None, ways=[way]), np.array([1])) == ["cockpit" if hidden else None]
+
+
+def count_bars(name, ways):
+    """Return how many separate times the cockpit hides an aircraft that moves through these directions."""
+    hidden = hidden_by(seated(name, Head(), ways=ways), np.arange(1, len(ways) + 1), wholly=False)
+    return sum(hider == "cockpit" for hider, _ in groupby(hidden))
+
+
+@pytest.mark.parametrize(
+    ("name", "ahead", "overhead"),
+    [("f16", 0, 0), *((each, 1, 0) for each in ("f15", "f18", "su27", "p51", "mig21", "spitfire")), ("bf109", 1, 2)],
+)
+def test_a_canopy_has_the_windscreen_bow_and_the_rails_of_the_real_type(name, ahead, overhead):
+    angles = np.radians(np.arange(0, 90, 0.5))
+    assert count_bars(name, [(0, math.cos(a), math.sin(a)) for a in angles]) == ahead
+    assert count_bars(name, [(math.cos(2 * a), 0, math.sin(2 * a)) for a in angles[10:-10]]) == overhead
+
+
+def test_the_f16_has_one_bow_which_is_behind_the_pilot():
+    angles = np.radians(np.arange(14, 175, 0.5))  # The fin reaches 13° above the tail.
+    assert count_bars("f16", [(0, -math.cos(a), math.sin(a)) for a in angles]) == 1
+    assert count_bars("f16", [(math.cos(a), math.sin(a), 0.1) for a in angles]) == 0
 
 
 @both_ways

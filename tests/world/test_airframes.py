@@ -118,7 +118,8 @@ def test_a_piston_fighter_has_its_published_wing_area(name, area_m2):
 
 @each_type
 def test_the_canopy_suits_the_type(name):
-    kinds = {"mig21": "framed", "bf109": "framed", "spitfire": "framed", "c172": "cabin", "kc135": "cabin"}
+    kinds = {"f16": "frameless", "mig21": "blown", "spitfire": "blown", "bf109": "framed"}
+    kinds |= {"c172": "cabin", "kc135": "cabin"}
     seat = load_airframe(name).seat
     assert seat.canopy == kinds.get(name, "bubble")
     assert (seat.eye_m[0] < 0) == (seat.canopy == "cabin")

@@ -36,12 +36,12 @@ def interior(canopy: Canopy, jet: bool, open_aft: bool, shift_m: float) -> tuple
         _cabin(shop, open_aft, -shift_m)
         return shop.finished()
     walls = _JET_GREY if jet else _PISTON_GREEN
-    if canopy == "bubble":
-        angles = np.linspace(0, math.pi / 2, 13).tolist()
-        bow = [(0.4 * math.sin(a), 0.6 - 0.1 * math.cos(a), _SILL_M - 0.03 + 0.64 * math.cos(a)) for a in angles]
-        shop.bar(across(bow), 0.026, _FRAME)
+    if canopy == "frameless":
+        _add_bow(shop, foot_m=-0.5, top_m=-0.62, height_m=0.52)
+    elif canopy == "bubble":
+        _add_bow(shop, foot_m=0.6, top_m=0.5, height_m=0.64)
     else:
-        _hood(shop, _FRAME if jet else walls)
+        _hood(shop, _FRAME if jet else walls, rails=canopy == "framed")
     brow = _glareshield(shop, half_width_m=0.4, droop_m=0.17)
     if jet:
         _screens(shop)
@@ -58,7 +58,7 @@ def interior(canopy: Canopy, jet: bool, open_aft: bool, shift_m: float) -> tuple
         _gunsight(shop)
     shop.bar([(0, 0.38, _FLOOR_M), (0, 0.44, -0.52)], 0.026, _BEZEL)  # the stick
     shop.bar([(0, 0.44, -0.52), (0, 0.45, -0.46), (0, 0.475, -0.41)], 0.05, _LIP)
-    if canopy == "framed":  # the head's armour
+    if canopy in ("blown", "framed"):  # the head's armour
         shop.block([(0.11, -0.3), (0.11, -0.01), (0.09, 0.04), (0.045, 0.065)], -0.435, -0.42, walls)
     _seat(shop, _CUSHION if jet else _LEATHER)
     return shop.finished()
@@ -160,15 +160,26 @@ def _gunsight(shop: Workshop) -> None:
     shop.bars([(0.034, 0.63, -0.125), (0.034, 0.6, -0.07)], 0.004, _LIP)
 
 
-def _hood(shop: Workshop, frame: Finish) -> None:
-    """A flat windscreen between two pillars, a hoop behind it and another behind the seat."""
+def _add_bow(shop: Workshop, foot_m: float, top_m: float, height_m: float) -> None:
+    """Add an arch from sill to sill. Its feet are `foot_m` ahead of the eye, and its top is `top_m` ahead."""
+    angles = np.linspace(0, math.pi / 2, 13).tolist()
+    half = [
+        (0.4 * math.sin(a), foot_m + (top_m - foot_m) * math.cos(a), _SILL_M - 0.03 + height_m * math.cos(a))
+        for a in angles
+    ]
+    shop.bar(across(half), 0.026, _FRAME)
+
+
+def _hood(shop: Workshop, frame: Finish, rails: bool) -> None:
+    """Add two windscreen pillars, a hoop behind them and another behind the seat. `rails` join the hoops overhead."""
 
     def hoop(forward_m: float) -> Line:
         half = (0, 0.235), (0.13, 0.225), (0.25, 0.175), (0.33, 0.07), (0.365, -0.08), (0.385, _SILL_M - 0.03)
         return across([(right_m, forward_m, up_m) for right_m, up_m in half])
 
     shop.bars([(0.29, 0.74, -0.27), (0.11, 0.43, 0.222)], 0.018, frame)
-    shop.bars([(0.25, 0.42, 0.175), (0.25, -0.46, 0.175)], 0.016, frame)
+    if rails:
+        shop.bars([(0.25, 0.42, 0.175), (0.25, -0.46, 0.175)], 0.016, frame)
     shop.bar(hoop(0.42), 0.026, frame)
     shop.bar(hoop(-0.46), 0.02, frame)
 

@@ -9,7 +9,7 @@ import numpy as np
 from ...core.arrays import Bools, Floats
 from .loft import Body
 
-Canopy = Literal["bubble", "framed", "cabin"]
+Canopy = Literal["frameless", "bubble", "blown", "framed", "cabin"]
 
 _HEADROOM_M = 0.17  # from the eye to the top of the glass
 _SEAT_M = 0.75  # from the eye to the back of the glass, where there is room
