@@ -22,6 +22,7 @@ from ..optics.haze import HazeMode
 from ..optics.screen import Monitor
 from ..render.pixels import pixels_of, png
 from ..study.verdict import Verdict
+from ..study.words import with_cause_keys
 from ..ui.first_view import first_view
 from ..ui.panes import MOST_PANES, Pane
 from ..world.level import DEFAULT_LEVEL, Level, ViewName, find_aircraft
@@ -117,7 +118,7 @@ def render_frame(
         first.screen.fov_deg,
         aircraft_figures(first, ids),
         [pane_figures(viewport, ids) for viewport in painted.viewports if _is_list(model)],
-        verdict_in(first, game) if verdict else None,
+        with_cause_keys(verdict_in(first, game)) if verdict else None,
     )
 
 

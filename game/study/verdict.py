@@ -17,7 +17,10 @@ from .cutout import Cutout
 from .hiding import Hider, hidden_by
 from .viewer import Viewer, player, real_pilot
 
-Cause = Literal["too small", "haze", "cloud", "sun", "dusk", "ground clutter", "cockpit", "aircraft"]
+# "cloud" lies on the sight line, and "background cloud" is clutter round an aircraft that is in clear air.
+Cause = Literal[
+    "too small", "haze", "cloud", "background cloud", "sun", "dusk", "ground clutter", "cockpit", "aircraft"
+]
 
 _HURRIED_ARCMIN = 60  # one slice of work on a wider aircraft could cost a frame
 _CLOUD_BOLDER = 4  # ours: its edge has more contrast than any in the ground
@@ -135,4 +138,8 @@ def _scenery_around(lines: Sightlines, index: int) -> Cause | None:
     ways = (forward + _AROUND_RAD[:, None, None] * right + _AROUND_RAD[:, None] * up).reshape(-1, 3)
     clear = clear_share(lines.scene.weather, lines.scene.scenery.seed, eye.position_m, eye.position_m + _FAR_M * ways)
     ground, cloud = clear[ways[:, 2] < 0].sum(), (1 - clear).sum()
-    return "ground clutter" if ground > _CLOUD_BOLDER * cloud else "cloud" if cloud else None
+    if ground > _CLOUD_BOLDER * cloud:
+        return "ground clutter"
+    if not cloud:
+        return None
+    return "cloud" if lines.cloud_clear[index] < 1 else "background cloud"

@@ -1,11 +1,15 @@
 """What the study's findings are called, in the game and in every report."""
 
+from typing import Literal, TypeVar
+
 from ..core.units import range_text
 from ..world.level import UNLIMITED_M
 from .ranges.sunlight import Sunlight
 from .ranking import TOLERANCE, is_match
 from .specimen import Aspect
-from .verdict import Cause
+from .verdict import Cause, Verdict
+
+_State = TypeVar("_State", bound=str | None)
 
 VIEWS: dict[Aspect, str] = {"front": "head-on", "side": "from the side", "top": "from above"}
 BEHIND = {"sky": "against the sky", "cloud": "over cloud", "land": "over land", "sea": "over the sea"}
@@ -13,12 +17,26 @@ LOST: dict[Cause, str] = {
     "too small": "too small to see",
     "haze": "lost in haze",
     "cloud": "lost in cloud",
+    "background cloud": "lost against cloud",
     "sun": "lost in the sun",
     "dusk": "lost in the dusk",
     "ground clutter": "lost in ground clutter",
     "cockpit": "masked by cockpit",  # covered, wholly or in part, or lost against it
     "aircraft": "masked by aircraft",
 }
+
+
+def cause_key(cause: _State) -> _State | Literal["cloud"]:
+    """Return the value that JSON and CSV give for a cause. They have one value, "cloud", for both kinds of cloud."""
+    return "cloud" if cause == "background cloud" else cause
+
+
+def with_cause_keys(verdict: Verdict | None) -> Verdict | None:
+    """Return the verdict as JSON and the Python API give it, with each cause passed through `cause_key`."""
+    if verdict is None:
+        return None
+    real, you = (each._replace(lost_to=cause_key(each.lost_to)) for each in (verdict.real, verdict.you))
+    return verdict._replace(real=real, you=you)
 
 
 def reach_text(range_m: float) -> str:

@@ -11,7 +11,7 @@ from game.optics.screen import Screen
 from game.study.debrief.contact import Contact
 from game.study.debrief.pairs import pair_of
 from game.study.debrief.strip import SEEN
-from game.study.debrief.summary import sightings_text
+from game.study.debrief.summary import delay_text, sightings_text, state_text
 from game.study.debrief.track import Pair
 from game.study.viewer import player, real_pilot
 from game.world.level import Sun, load_level
@@ -117,6 +117,11 @@ def test_one_who_is_plain_above_the_horizon_is_lost_in_the_ground_below_it():
     (above,), (below,) = (filled(contact_with(sliding(up_m), 10), YOU) for up_m in (1500, -1500))
     assert {each.state for each in above.stretches} <= set(SEEN)
     assert "ground clutter" in {each.state for each in below.stretches}
+
+
+def test_a_bandit_beyond_a_layer_is_lost_in_cloud():
+    (beyond,) = filled(contact_with(standing(1500, 600), cloud=(3300, 1)), YOU)
+    assert (state_text(beyond.state_at(2)), delay_text(beyond)) == ("lost in cloud", "cloud in the way for 4 s")
 
 
 def test_it_says_what_delayed_the_first_sighting():

@@ -217,12 +217,13 @@ def test_one_that_is_lost_only_against_another_aircraft_says_so():
 @pytest.mark.parametrize("pitch_deg", [0, -1.1, -1.3, -3])
 def test_above_an_overcast_the_clutter_is_cloud(pitch_deg, cover):
     found = verdict(ahead(12_000, pitch_deg, weather=Weather(20 * NM, 1500, cover, 1500)))
-    assert {found.real.lost_to, found.you.lost_to} <= {"cloud", "too small", None}
+    assert {found.real.lost_to, found.you.lost_to} <= {"background cloud", "too small", None}
 
 
 def test_below_an_overcast_the_clutter_is_the_ground():
     views = [ahead(2500, -25, heading_deg, Weather(20 * NM, 5000, 1.0, 5000)) for heading_deg in range(0, 360, 60)]
-    assert {"ground clutter"} == {verdict(each).you.lost_to for each in views} & {"ground clutter", "cloud"}
+    causes = {verdict(each).you.lost_to for each in views}
+    assert causes & {"ground clutter", "cloud", "background cloud"} == {"ground clutter"}
 
 
 @pytest.mark.parametrize("cover", [0.25, 1.0])

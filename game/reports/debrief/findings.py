@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from ...core.units import range_text
@@ -11,12 +12,14 @@ from ...optics.settings import assumption_text, monitor_text
 from ...study.debrief.contact import Contact
 from ...study.debrief.pairs import description, file_ids
 from ...study.debrief.strip import SEEN, Strip
-from ...study.debrief.summary import CAUSES, LOOKED, delay_text, losses_text, viewer_name, weather_text
+from ...study.debrief.summary import LOOKED, delay_text, losses_text, viewer_name, weather_text
 from ...study.viewer import Viewer
+from ...study.words import cause_key
 from ...world.recordings.recording import Recording
 from ...world.world import World
 from ..forms.spreadsheet import as_csv
 
+_CSV_CAUSES = ("too small", "haze", "cloud", "ground clutter", "sun", "dusk", "cockpit")
 STRIP_HEADINGS = ("", "First seen", "At", "Delayed by", "Then lost to")
 LOSSES_KEY = (
     "“Delayed by” is what hid him longest before the first sighting, while he was near enough to see. "
@@ -112,16 +115,19 @@ def debrief_data(findings: Findings) -> dict[str, Any]:
 
 def debrief_csv(findings: Findings) -> str:
     """A row for each contact under each model."""
-    lost_keys = {cause: f"lost_{cause.replace(' ', '_')}_s" for cause in CAUSES}
+    lost_keys = {cause: f"lost_{cause.replace(' ', '_')}_s" for cause in _CSV_CAUSES}
     records = []
     for contact in findings.contacts:
         real, *yours = findings.strips(contact)
         shared = _contact(findings, contact) | {f"real_{key}": value for key, value in _first(real).items()}
         for strip in yours:
-            lost_s = dict(strip.losses_s())
-            losses = {key: round(lost_s.get(cause, 0), 2) for cause, key in lost_keys.items()}
+            lost_s = strip.losses_s()
+            losses = {
+                key: round(sum(length_s for state, length_s in lost_s if cause_key(state) == cause), 2)
+                for cause, key in lost_keys.items()
+            }
             delayed_by, delay_s = strip.delay_s() or (None, 0)
-            delay = {"delayed_by": delayed_by, "delay_s": round(delay_s, 2)}
+            delay = {"delayed_by": cause_key(delayed_by), "delay_s": round(delay_s, 2)}
             records.append(shared | {"model": strip.viewer.model.id} | _first(strip) | losses | delay)
     keys = "id name type side nearest_m nearest_s real_seen_at_m real_seen_at_s model seen_at_m seen_at_s"
     return as_csv([*keys.split(), *lost_keys.values(), "delayed_by", "delay_s"], records)
@@ -143,13 +149,14 @@ def _first(strip: Strip) -> dict[str, Any]:
 
 
 def _with_stretches(strip: Strip) -> dict[str, Any]:
+    runs = [(state, list(run)) for state, run in groupby(strip.stretches, lambda each: cause_key(each.state))]
     stretches = [
         {
-            "from_s": round(start_s, 2),
-            "to_s": round(end_s, 2),
+            "from_s": round(run[0].start_s, 2),
+            "to_s": round(run[-1].end_s, 2),
             "state": state if state in SEEN else "lost",
             "cause": None if state in SEEN else state,
         }
-        for start_s, end_s, state in strip.stretches
+        for state, run in runs
     ]
     return _first(strip) | {"stretches": stretches}

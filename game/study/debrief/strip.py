@@ -26,7 +26,7 @@ _LEAST_DOUBT = 0.04
 _BEFORE_SIGHTING = 3  # the weight of a doubt that could bring the first sighting forward
 _ASPECT = 0.5  # and of one about the aspect
 _HOPELESS = 0.5  # a first guess under which no clutter or glare is blamed, until the observer blames one near it
-_MASKS = ("sun", "cloud", "ground clutter")
+_MASKS = ("sun", "cloud", "background cloud", "ground clutter")
 _THROUGH_CLOUD = 0.02
 
 
@@ -133,6 +133,9 @@ class Strip:
         """A State for each moment."""
         margin, aspect_margin = self._best_margins()
         states = self._causes.copy()
+        # A cause is copied from a similar moment, but each moment's own sight line says where the cloud is.
+        by_cloud = (states == "cloud") | (states == "background cloud")
+        states[by_cloud] = np.where(self.track.cloud_clear < 1, "cloud", "background cloud")[by_cloud]
         by_air = (states == "haze") | (states == "too small") | (self._in_clear_air < self._hopeless)
         by_air &= self._unjudged | ~self.in_the_open
         states[by_air] = np.where(margin >= self._transmission, "haze", "too small")[by_air]

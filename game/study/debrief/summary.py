@@ -9,11 +9,16 @@ from ...models.sims import full_name
 from ...world.weather import visibility_text
 from ...world.world import World
 from ..viewer import Viewer
+from ..words import LOST
 from .strip import SEEN, State, Strip
 
 LOOKED = "It assumes that you looked the right way."
-CAUSES: tuple[State, ...] = ("too small", "haze", "cloud", "ground clutter", "sun", "dusk", "cockpit")
-_CAUSE_WORDS: dict[State, str] = {"cockpit": "the cockpit", "sun": "the sun", "dusk": "the dusk"}
+_CAUSE_WORDS: dict[State, str] = {
+    "cloud": "cloud in the way",
+    "cockpit": "the cockpit",
+    "sun": "the sun",
+    "dusk": "the dusk",
+}
 
 
 def duration_text(length_s: float) -> str:
@@ -33,6 +38,8 @@ def cause_text(state: State) -> str:
 
 
 def state_text(state: State) -> str:
+    if state == "cloud" or state == "background cloud":
+        return LOST[state]
     return state if state in SEEN else f"lost: {cause_text(state)}"
 
 

@@ -1,4 +1,5 @@
 import json
+from itertools import groupby
 
 import pygame
 import pytest
@@ -196,5 +197,6 @@ def test_a_saved_fight_gives_the_command_the_debrief_that_the_window_had(play, h
     assert contact["real_seen_at_m"] == round(real.sighting.range_m, 1)
     written = contact["real_stretches"], *(each["stretches"] for each in contact["models"])
     for strip, stretches in zip((real, *yours), written, strict=True):
-        shown = [(round(each.start_s, 2), each.state) for each in strip.stretches]
+        runs = groupby(strip.stretches, lambda each: each.state.replace("background cloud", "cloud"))
+        shown = [(round(next(run).start_s, 2), state) for state, run in runs]
         assert [(each["from_s"], each["cause"] or each["state"]) for each in stretches] == shown

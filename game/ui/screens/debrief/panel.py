@@ -11,7 +11,7 @@ from ....core.units import range_text, shown_in
 from ....core.words import clock_text
 from ....optics.settings import desk_text
 from ....study.debrief.contact import Contact
-from ....study.debrief.strip import SEEN
+from ....study.debrief.strip import SEEN, State
 from ....study.debrief.summary import cause_text, delay_text, losses_text, sightings_text, state_text, weather_text
 from ....study.viewer import Viewer
 from ....world.world import World
@@ -181,7 +181,9 @@ class DebriefOverlay(Overlay):
         for row, (words, colour) in enumerate([(summary, WHITE), (assumed, MUTED)]):
             at_px = area.left, area.top + row * line_height(text_px)
             last = write(face, fit(words, text_px, area.width), at_px, text_px, colour)
-        _draw_key(face, area.clip(area.move_to(left=last.right + 2 * text_px, top=last.top)), text_px)
+        strips = (contact.strips[viewer] for viewer in self.viewers if viewer in contact.strips)
+        states = {each.state for strip in strips if strip.looks or strip.done for each in strip.stretches}
+        _draw_key(face, area.clip(area.move_to(left=last.right + 2 * text_px, top=last.top)), states, text_px)
 
     def _draw_states(self, surface: pygame.Surface, moment: Moment, timeline: Timeline, text_px: int) -> None:
         contact, left_px = self.contact, timeline.grid.right + text_px // 2
@@ -225,11 +227,12 @@ def _head_px(size_px: int) -> int:
     return line_height(size_px) + size_px * 2 // 3
 
 
-def _draw_key(surface: pygame.Surface, room: pygame.Rect, text_px: int) -> None:
-    """If it fits. The column of states says the same, a moment at a time."""
-    widths_px = [width_of(cause_text(state), text_px) + 2 * text_px for state in COLOURS]
+def _draw_key(surface: pygame.Surface, room: pygame.Rect, states: set[State], text_px: int) -> None:
+    """Draw the colour key for these states, if it fits. The column of states says the same, a moment at a time."""
+    colours = {state: colour for state, colour in COLOURS.items() if state in states}
+    widths_px = [width_of(cause_text(state), text_px) + 2 * text_px for state in colours]
     if (left_px := room.right - sum(widths_px) + text_px) >= room.left:
-        for (state, colour), width_px in zip(COLOURS.items(), widths_px, strict=True):
+        for (state, colour), width_px in zip(colours.items(), widths_px, strict=True):
             surface.fill(colour, (left_px, room.centery - text_px // 3, text_px * 3 // 4, text_px * 3 // 4))
             write(surface, cause_text(state), (left_px + text_px, room.centery), text_px, MUTED, anchor="midleft")
             left_px += width_px
