@@ -1,4 +1,4 @@
-"""All that the renderer is told about one screen."""
+"""This module defines the draw list, which is the renderer's only input for one screen."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,52 +12,60 @@ from ..optics.vista import Vista
 from ..world.airframes.airframe import Airframe
 from ..world.airframes.mesh import Mesh
 
+# Each airframe has three meshes, called its forms: flying, parked, and a coarse version for long range.
 FORMS = 3
 FLYING, PARKED, COARSE = range(FORMS)
 
 
 @dataclass(frozen=True, eq=False)
 class DrawList:
-    """Each array has a row for each aircraft. To vary one, `replace` its fields: what is derived then follows."""
+    """Holds the environment, the screen and the aircraft of one picture. Each array has a row for each aircraft.
+
+    Use `dataclasses.replace` to make a variation. The copy computes its own `placement`.
+    """
 
     vista: Vista
     screen: Screen
     airframes: tuple[Airframe, ...]
-    shape: Ints  # its place in `airframes` × FORMS + its form
-    offset_m: Floats  # (aircraft, 3): east, north and up from the eye
-    lift_m: Floats  # an aircraft on the ground is enlarged about its wheels, which raises its centre
-    axes: Floats  # (aircraft, 3, 3)
-    velocity_mps: Floats  # (aircraft, 3); it changes no pixel, but says which are worth preparing for
+    shape: Ints  # A shape identifies a mesh. It is the index into `airframes` × FORMS + the form.
+    offset_m: Floats  # This (aircraft, 3) array gives metres east, north and up from the eye.
+    lift_m: Floats  # An aircraft on the ground is enlarged about its wheels, which raises its centre by this much.
+    axes: Floats  # This (aircraft, 3, 3) array gives the body axes in world coordinates.
+    velocity_mps: Floats  # This (aircraft, 3) array changes no pixel. Patches are precomputed for moving aircraft.
     scale: Floats
     haze_row: Floats
-    clear: Floats  # the share of it that cloud leaves; 0 also for one that is not to be drawn
-    gain: Floats  # on its contrast with what is behind it
+    clear: Floats  # This is the share that shows through cloud. It is also 0 for an aircraft that must not be drawn.
+    gain: Floats  # This multiplies the aircraft's contrast with its background.
     dot_px: Floats
     dot_opacity: Floats
     soft_dots: bool = False
     aliased: bool = False
-    cockpit_axes: Floats | None = None  # of the aircraft that the eye sits in; without them, none of it is drawn
+    # These are the body axes of the aircraft that carries the camera. If they are None, no cockpit is drawn.
+    cockpit_axes: Floats | None = None
     own_airframe: Airframe | None = None
 
     @cached_property
     def placement(self) -> Placement:
+        """Return the position and size of each aircraft's bounding sphere on the screen."""
         radii_m = np.array([airframe.parked_mesh.radius_m for airframe in self.airframes for _ in range(FORMS)])
         axes = self.vista.camera.axes
         centre_m = axes @ self.offset_m.T + axes[:, 2:] * self.lift_m
         return self.screen.place(centre_m, radii_m.take(self.shape) * self.scale)
 
     def without(self, which: Ints | int | slice) -> Self:
+        """Return a copy in which the given aircraft are invisible. All rows keep their indices."""
         clear = self.clear.copy()
         clear[which] = 0
         return replace(self, clear=clear)
 
     def rows(self, which: Ints) -> Self:
-        """Only these aircraft, each as often as it is named."""
+        """Return a copy that holds only the given aircraft, in that order. An index may be repeated."""
         names = "shape", "offset_m", "lift_m", "axes", "velocity_mps", "scale", "haze_row", "clear", "gain"
         return replace(self, **{name: getattr(self, name)[which] for name in (*names, "dot_px", "dot_opacity")})
 
 
 def mesh_of(airframes: tuple[Airframe, ...], shape: int) -> Mesh:
+    """Return the mesh for a shape number, which is the index into `airframes` × FORMS + the form."""
     kind, form = divmod(shape, FORMS)
     airframe = airframes[kind]
     return airframe.mesh if form == FLYING else airframe.parked_mesh if form == PARKED else airframe.coarse_mesh

@@ -1,4 +1,4 @@
-"""Surfaces as arrays of packed 0xAARRGGBB pixels."""
+"""This module converts between pygame surfaces, arrays of packed 0xAARRGGBB pixels and linear RGB."""
 
 import io
 
@@ -13,55 +13,63 @@ _SHIFTS = np.array([[16], [8], [0]], np.uint32)
 
 
 def new_surface(size_px: tuple[int, int]) -> pygame.Surface:
+    """Return a black 32-bit surface whose memory `pixels_of` can share."""
     return pygame.Surface(size_px, 0, 32, (*_MASKS, 0))
 
 
 def holds_packed_pixels(surface: pygame.Surface) -> bool:
+    """Return whether the surface stores 0x00RRGGBB pixels with no padding between its rows."""
     return surface.get_masks() == (*_MASKS, 0) and surface.get_pitch() == 4 * surface.width
 
 
 def pixels_of(surface: pygame.Surface) -> Ints:
-    """(rows, columns), shared with a surface that `holds_packed_pixels`, which is locked while the array lives.
+    """Return a (rows, columns) array that shares its memory with a surface of packed pixels.
 
-    Never keep this past the call that draws: if it outlived a window's resize, it would crash the process.
+    The surface is locked while the array exists. Never keep the array after the call that draws with it: using it after
+    the window has been resized would crash the process.
     """
     return pygame.surfarray.pixels2d(surface).T
 
 
 def within(surface: pygame.Surface, cells: tuple[slice, slice]) -> pygame.Surface:
-    """The part that these rows and columns would be of its array."""
+    """Return the subsurface that a pair of slices, (rows, columns), would select from the surface's pixel array."""
     (top, bottom, _), (left, right, _) = cells[0].indices(surface.height), cells[1].indices(surface.width)
     return surface.subsurface(left, top, right - left, bottom - top)
 
 
 def blend_onto(surface: pygame.Surface, pixels: Ints, at_px: tuple[int, int] = (0, 0)) -> None:
-    """Lays pixels over a surface by their alpha. SDL mixes bytes, not light, so this is for scenery only."""
+    """Alpha-blend packed pixels onto a surface.
+
+    SDL blends sRGB bytes instead of linear light, so use this only for scenery.
+    """
     surface.blit(pygame.image.frombuffer(pixels.data, (pixels.shape[1], pixels.shape[0]), "BGRA"), at_px)
 
 
 def pack(srgb: Ints) -> Ints:
-    """From (3, ...) bytes."""
+    """Pack a (3, ...) array of red, green and blue bytes into 0xRRGGBB pixels."""
     red, green, blue = srgb.astype(np.uint32)
     return np.asarray(red << 16 | green << 8 | blue)
 
 
 def encode(linear: Floats) -> Ints:
-    """Pixels from (3, ...) linear light."""
+    """Convert a (3, ...) array of linear RGB to packed sRGB pixels."""
     return pack(to_srgb(linear))
 
 
 def decode(pixels: Ints) -> Floats:
-    """(3, count) linear light from a row of pixels."""
+    """Convert a flat array of packed sRGB pixels to a (3, count) array of linear RGB."""
     return LINEAR_OF_BYTE.take(pixels >> _SHIFTS & 0xFF, mode="wrap")
 
 
 def png(surface: pygame.Surface) -> bytes:
+    """Return the contents of a PNG file of the surface."""
     file = io.BytesIO()
     pygame.image.save(surface, file, "picture.png")
     return file.getvalue()
 
 
 def as_surface(pixels: Ints) -> pygame.Surface:
+    """Copy a (rows, columns) array of packed pixels into a new surface."""
     surface = new_surface((pixels.shape[1], pixels.shape[0]))
     pixels_of(surface)[:] = pixels
     return surface

@@ -1,4 +1,4 @@
-"""Every aircraft on one screen under one model, once a frame. Drawing, picking, labels and the inspector read this."""
+"""This module projects a scene's aircraft onto one screen and applies one spotting model to them."""
 
 from functools import cached_property
 
@@ -12,29 +12,34 @@ from .draw_list import COARSE, FORMS, PARKED, DrawList
 
 
 class Projection:
-    def __init__(self, lines: Sightlines, screen: Screen, model: Model) -> None:
-        self.lines, self.screen, self.model = lines, screen, model
-        traffic, camera = lines.scene.traffic, lines.camera
+    """Holds each aircraft's position and size on one screen under one model, and the draw list that results.
+
+    A projection is built once a frame. Drawing, mouse picking, labels and the inspector all read it.
+    """
+
+    def __init__(self, sightlines: Sightlines, screen: Screen, model: Model) -> None:
+        self.lines, self.screen, self.model = sightlines, screen, model
+        traffic, camera = sightlines.scene.traffic, sightlines.camera
         fleet, altitude_m = traffic.fleet, traffic.position_m[:, 2]
         # No formula should be asked about range 0, which is where the camera's own aircraft is.
-        range_m, depth_m = np.maximum(lines.range_m, 1.0), np.maximum(lines.offset_m @ camera.axes[1], 1.0)
-        self.inputs = Inputs(range_m, depth_m, fleet.span_m, screen, lines.scene.weather.visibility_m)
+        range_m, depth_m = np.maximum(sightlines.range_m, 1.0), np.maximum(sightlines.offset_m @ camera.axes[1], 1.0)
+        self.inputs = Inputs(range_m, depth_m, fleet.span_m, screen, sightlines.scene.weather.visibility_m)
         treatment = model.apply(self.inputs)
         self.scale = treatment.scale
         form = PARKED * (altitude_m <= fleet.stand_m)
-        form[lines.range_m > model.coarse_beyond_m] = COARSE
+        form[sightlines.range_m > model.coarse_beyond_m] = COARSE
         self.draw_list = DrawList(
-            vista=lines.vista,
+            vista=sightlines.vista,
             screen=screen,
             airframes=fleet.airframes,
             shape=fleet.kind * FORMS + form,
-            offset_m=lines.offset_m,
+            offset_m=sightlines.offset_m,
             lift_m=np.maximum(fleet.stand_m * self.scale - altitude_m, 0),
             axes=traffic.axes,
             velocity_mps=traffic.velocity_mps,
             scale=self.scale,
-            haze_row=lines.haze_row,
-            clear=lines.cloud_clear * lines.others,
+            haze_row=sightlines.haze_row,
+            clear=sightlines.cloud_clear * sightlines.others,
             gain=treatment.contrast,
             dot_px=treatment.dot_px,
             dot_opacity=treatment.dot_opacity,
@@ -43,16 +48,25 @@ class Projection:
             cockpit_axes=None if camera.aboard is None else traffic.axes[camera.aboard],
             own_airframe=None if camera.aboard is None else fleet.airframe(camera.aboard),
         )
-        at = self.draw_list.placement
-        self.centre_m, self.x_px, self.y_px, self.radius_px = at.centre_m, at.x_px, at.y_px, at.radius_px
+        placement = self.draw_list.placement
+        self.centre_m, self.x_px, self.y_px, self.radius_px = (
+            placement.centre_m,
+            placement.x_px,
+            placement.y_px,
+            placement.radius_px,
+        )
 
     @cached_property
     def in_front(self) -> Bools:
-        """Of the others, `x_px` and `y_px` mean nothing."""
+        """Return a mask of the aircraft in front of the camera, leaving out the aircraft that carries the camera.
+
+        `x_px` and `y_px` are meaningful only where the mask is True.
+        """
         return np.asarray((self.centre_m[1] > NEAREST_M) & self.lines.others)
 
     @cached_property
     def published(self) -> Floats:
+        """Return each aircraft's scale by the model's formula as published, before Tally applies any limits."""
         return self.model.published(self.inputs)
 
     @cached_property
@@ -60,21 +74,25 @@ class Projection:
         return self.within((0, 0, *self.screen.size_px))
 
     def within(self, crop_px: Box) -> Bools:
-        """Whose centre lies in this part of the screen."""
+        """Return a mask of the aircraft whose centres lie in the given rectangle of the screen."""
         left, top, width, height = crop_px
         x_px, y_px = self.x_px, self.y_px
         return self.in_front & (x_px >= left) & (x_px < left + width) & (y_px >= top) & (y_px < top + height)
 
     @cached_property
     def true_span_px(self) -> Floats:
-        """The wingspan, square-on and unscaled. Off the screen, as it would be if the camera turned to it."""
+        """Return each wingspan in pixels, as seen square-on and without the model's enlargement.
+
+        An aircraft that is off the screen gets the span that it would have if the camera turned towards it.
+        """
         depth_m = np.where(self.on_screen, self.centre_m[1], self.inputs.range_m)
         return np.asarray(self.inputs.span_m * self.screen.px_per_m_at(depth_m))
 
     @property
     def span_px(self) -> Floats:
+        """Return each wingspan in pixels, as seen square-on and with the model's enlargement."""
         return self.true_span_px * self.scale
 
     def span_arcmin(self, index: int, scale: float = 1.0) -> float:
-        """The angle of the wingspan in the scene."""
+        """Return the angle that one aircraft's wingspan, multiplied by `scale`, subtends at the camera."""
         return float(2 * np.arctan2(self.inputs.span_m[index] * scale / 2, self.inputs.range_m[index]) * ARCMIN_PER_RAD)

@@ -1,4 +1,4 @@
-"""Makes pictures from draw lists, in three passes: scenery, aircraft, cockpit."""
+"""This module renders draw lists to surfaces in three passes: scenery, aircraft with their shadows, and cockpit."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from ..world.airframes.airframe import Airframe
 from ..world.haze_table import HazeTable
 from .aircraft.air import Air
 from .aircraft.bank import Bank
-from .aircraft.batch import Batch, Bounds, Crop
+from .aircraft.batch import Batch, CanvasBounds, Crop
 from .aircraft.draw import draw_aircraft, reach_px
 from .cockpit.draw import draw_cockpit
 from .draw_list import DrawList
@@ -25,14 +25,17 @@ from .shadows.draw import draw_shadows
 
 @dataclass(frozen=True)
 class Quality:
+    """Holds the settings that trade picture quality for speed."""
+
     textured: bool = True
-    coarseness: int = 0  # pixels added to the side of a scenery block, when the machine cannot keep up
-    # A small aircraft whose patches are yet to be measured may be drawn by its faces, and the cockpit has hard edges.
+    coarseness: int = 0  # This many pixels are added to the side of a scenery block when the machine cannot keep up.
+    # In draft mode, a small aircraft whose patches are not cached yet may be rasterised face by face instead, and the
+    # cockpit is not antialiased.
     hurried: bool = False
 
 
 class Easel:
-    """The surfaces that one window keeps between frames."""
+    """Holds the canvas and the scenery buffers that one window reuses from frame to frame."""
 
     def __init__(self) -> None:
         self.canvas = new_surface((0, 0))
@@ -40,27 +43,29 @@ class Easel:
 
 
 class Renderer:
-    """Owns what is slow to work out and depends on the level: the land, and the airframes' patches.
+    """Renders draw lists, and caches the level's data that is slow to compute: the terrain and the airframes' patches.
 
-    None of it changes a picture, unless the picture is hurried. One renderer can serve every window.
+    Except in draft mode, a picture never depends on the state of the caches. One renderer can serve every window.
     """
 
     def __init__(self) -> None:
         self._terrain: Terrain | None = None
-        self._bank: Bank | None = None
+        self._patch_cache: Bank | None = None
         self._shown_airframes: tuple[Airframe, ...] = ()
-        self._prepared_shapes: list[bytes] = []  # of each draw list, when `prepare` last found nothing to do
+        # These are the moving shapes of each draw list at the last time that `prepare` found nothing to do.
+        self._prepared_shapes: list[bytes] = []
 
-    def _land(self, vista: Vista) -> Terrain:
-        if self._terrain is None or self._terrain.seed != vista.scenery.seed:
-            self._terrain = None  # freed first, so that two never fill the memory at once
-            self._terrain = Terrain(vista.scenery.seed)
+    def _terrain_for(self, environment: Vista) -> Terrain:
+        if self._terrain is None or self._terrain.seed != environment.scenery.seed:
+            self._terrain = None  # Free the old terrain first, so that two are never in memory at once.
+            self._terrain = Terrain(environment.scenery.seed)
         return self._terrain
 
     def bank(self, table: HazeTable) -> Bank:
-        if self._bank is None or self._bank.table is not table:
-            self._bank, self._prepared_shapes = Bank(table), []
-        return self._bank
+        """Return the patch cache for a haze table. Changing the table starts an empty cache."""
+        if self._patch_cache is None or self._patch_cache.table is not table:
+            self._patch_cache, self._prepared_shapes = Bank(table), []
+        return self._patch_cache
 
     def draw(
         self,
@@ -69,16 +74,20 @@ class Renderer:
         easel: Easel | None = None,
         onto: pygame.Surface | None = None,
     ) -> list[pygame.Surface]:
-        """Parts of some screens, each pixel for pixel what its whole would show there, and valid while the easel rests.
+        """Render each (draw list, rectangle of its screen) pair, and return a surface for each.
 
-        The draw lists differ only in their screens and in what a model sets. A surface that the caller is about to
-        fill anyway serves as the canvas if it can, which saves a copy.
+        A rectangle gets exactly the pixels that a render of the whole screen would have there. The draw lists may
+        differ only in their screens and in the fields that a model sets. The surfaces share memory with `target`, so
+        they are valid only until the next draw to that target.
+
+        `onto` is a surface that the caller is about to overwrite anyway. If its size and format fit, it is used as the
+        canvas, which saves a copy.
         """
         easel, crops, rows = easel or Easel(), [], 0
-        for drawn, crop in parts:
-            margin_px = 2 * reach_px(drawn)
-            padded = crop.inflate(margin_px, margin_px).clip((0, 0), drawn.screen.size_px)
-            crops.append(Crop(drawn, (padded.left, padded.top, padded.width, padded.height), rows))
+        for draw_list, crop in parts:
+            margin_px = 2 * reach_px(draw_list)
+            padded = crop.inflate(margin_px, margin_px).clip((0, 0), draw_list.screen.size_px)
+            crops.append(Crop(draw_list, (padded.left, padded.top, padded.width, padded.height), rows))
             rows += padded.height
         size_px = max(each.box[2] for each in crops), rows
         if onto is None or onto.width != size_px[0] or onto.height < rows or not holds_packed_pixels(onto):
@@ -86,76 +95,86 @@ class Renderer:
         else:
             easel.canvas = new_surface((0, 0))
         self._paint(pixels_of(onto), crops, quality, easel)
-        for drawn, box, first_row in crops:
-            draw_cockpit(onto.subsurface(0, first_row, onto.width, box[3]), box, drawn, quality.hurried)
+        for draw_list, box, first_row in crops:
+            draw_cockpit(onto.subsurface(0, first_row, onto.width, box[3]), box, draw_list, quality.hurried)
         return [
             onto.subsurface(crop.move(-left_px, first_row - top_px))
             for (_, crop), (_, (left_px, top_px, _, _), first_row) in zip(parts, crops, strict=True)
         ]
 
-    def _paint(self, canvas: Ints, crops: list[Crop], quality: Quality, easel: Easel) -> None:
-        first = crops[0].drawn
-        vista, land = first.vista, self._land(first.vista)
-        easel.backdrops = [*easel.backdrops, *(Backdrop() for _ in crops[len(easel.backdrops) :])][: len(crops)]
-        every_blocks = [Blocks.covering(box, drawn.screen, quality.coarseness) for drawn, box, _ in crops]
-        for crop, blocks in zip(crops, every_blocks, strict=True):
+    def _paint(self, canvas: Ints, crops: list[Crop], quality: Quality, target: Easel) -> None:
+        """Draw the scenery, shadows and aircraft of every crop."""
+        first = crops[0].draw_list
+        environment, terrain = first.vista, self._terrain_for(first.vista)
+        target.backdrops = [*target.backdrops, *(Backdrop() for _ in crops[len(target.backdrops) :])][: len(crops)]
+        blocks_by_crop = [Blocks.covering(box, draw_list.screen, quality.coarseness) for draw_list, box, _ in crops]
+        for crop, blocks in zip(crops, blocks_by_crop, strict=True):
             # Panes that differ only in their model share the first one's scenery.
-            twin, pixels = every_blocks.index(blocks), canvas[crop.first_row :][: crop.box[3]]
-            if crops[twin] is not crop and crops[twin].box == crop.box:
-                pixels[:] = canvas[crops[twin].first_row :][: len(pixels)]
+            source, pixels = blocks_by_crop.index(blocks), canvas[crop.first_row :][: crop.box[3]]
+            if crops[source] is not crop and crops[source].box == crop.box:
+                pixels[:] = canvas[crops[source].first_row :][: len(pixels)]
             else:
-                easel.backdrops[twin].draw(pixels, crop.box, vista, land, blocks, quality.textured)
-        air = Air.outdoors(first, None if quality.textured else land)
-        for (drawn, box, first_row), blocks in zip(crops, every_blocks, strict=True):
-            draw_shadows(canvas[first_row:], box, drawn, blocks.side_px)
-        draw_aircraft(canvas, Batch(crops, air), self.bank(vista.haze_table), quality.hurried)
+                target.backdrops[source].draw(pixels, crop.box, environment, terrain, blocks, quality.textured)
+        air = Air.outdoors(first, None if quality.textured else terrain)
+        for (draw_list, box, first_row), blocks in zip(crops, blocks_by_crop, strict=True):
+            draw_shadows(canvas[first_row:], box, draw_list, blocks.side_px)
+        draw_aircraft(canvas, Batch(crops, air), self.bank(environment.haze_table), quality.hurried)
 
-    def draw_aircraft(self, pixels: Ints, origin_px: tuple[int, int], drawn: DrawList, airlight: Floats) -> None:
-        """Over whatever `pixels` holds, which stands for the part of the screen that starts at `origin_px`."""
-        crop = Crop(drawn, (*origin_px, pixels.shape[1], pixels.shape[0]))
-        draw_aircraft(pixels, Batch([crop], Air.plain(drawn, airlight)), self.bank(drawn.vista.haze_table))
+    def draw_aircraft(self, pixels: Ints, origin_px: tuple[int, int], draw_list: DrawList, airlight: Floats) -> None:
+        """Draw only the aircraft, over the existing contents of `pixels`.
 
-    def draw_apart(self, tiles: Ints, corners_px: Ints, drawn: DrawList, airlight: Floats) -> None:
-        """Each aircraft alone, over its own one of (aircraft, rows, columns) tiles, which lie in one block of memory.
+        `pixels` is the part of the screen whose top left is at `origin_px`. `airlight` is the linear RGB of the haze.
+        """
+        crop = Crop(draw_list, (*origin_px, pixels.shape[1], pixels.shape[0]))
+        draw_aircraft(
+            pixels, Batch([crop], Air.from_airlight(draw_list, airlight)), self.bank(draw_list.vista.haze_table)
+        )
 
-        A tile stands for the part of the screen that starts at its row of (aircraft, 2) corners.
+    def draw_apart(self, tiles: Ints, corners_px: Ints, draw_list: DrawList, airlight: Floats) -> None:
+        """Draw each aircraft alone on its own tile of a contiguous (aircraft, rows, columns) array of pixels.
+
+        `corners_px` has shape (aircraft, 2), and gives the screen position of each tile's top left corner.
         """
         count, rows, columns = tiles.shape
         left_px, top_px = corners_px.T
-        bounds = Bounds(left_px, top_px, np.full(count, columns), np.full(count, rows), rows * np.arange(count))
-        batch = Batch([Crop(drawn, (0, 0, *drawn.screen.size_px))], Air.plain(drawn, airlight), bounds)
-        draw_aircraft(tiles.reshape(-1, columns), batch, self.bank(drawn.vista.haze_table))
+        bounds = CanvasBounds(left_px, top_px, np.full(count, columns), np.full(count, rows), rows * np.arange(count))
+        batch = Batch(
+            [Crop(draw_list, (0, 0, *draw_list.screen.size_px))], Air.from_airlight(draw_list, airlight), bounds
+        )
+        draw_aircraft(tiles.reshape(-1, columns), batch, self.bank(draw_list.vista.haze_table))
 
     def draw_plan(
-        self, vista: Vista, centre_m: tuple[float, float], m_per_px: float, size_px: tuple[int, int]
+        self, environment: Vista, centre_m: tuple[float, float], m_per_px: float, size_px: tuple[int, int]
     ) -> pygame.Surface:
-        """The ground as a map, with a pixel for each block of scenery."""
-        return draw_plan(vista, self._land(vista), centre_m, m_per_px, size_px)
+        """Draw the ground from above as a map, with one pixel for each block of scenery."""
+        return draw_plan(environment, self._terrain_for(environment), centre_m, m_per_px, size_px)
 
     def prepare(self, shown: Sequence[DrawList]) -> bool:
-        """Spends a few milliseconds on the draw lists, all of one scene, that are on show. False once nothing is left.
+        """Spend a few milliseconds filling the patch cache. Return False if there was nothing left to do.
 
-        First comes what a hurried picture left undone, and then the sides that aircraft will show as they turn.
+        `shown` holds the draw lists on display, which are all of one scene. The views that a draft picture skipped are
+        computed first, and then the views that the aircraft will need as they turn.
         """
         if not shown:
             return False
         first = shown[0]
-        bank = self.bank(first.vista.haze_table)
-        if first.airframes != self._shown_airframes:  # a prediction's airframes, drawn between frames, do not count
+        cache = self.bank(first.vista.haze_table)
+        # Only displayed airframes count here. Range predictions draw other airframes between frames.
+        if first.airframes != self._shown_airframes:
             self._shown_airframes, self._prepared_shapes = first.airframes, []
-            bank.shrink()
-        if bank.catch_up():
+            cache.shrink()
+        if cache.work_on_pending():
             return True
-        # One that stands still shows a new side only as fast as the camera flies round it.
+        # A stationary aircraft is skipped, because its view changes only as fast as the camera flies round it.
         moving = first.velocity_mps.any(axis=1)
-        shapes = [drawn.shape[moving] for drawn in shown]
+        shapes = [draw_list.shape[moving] for draw_list in shown]
         if (key := [each.tobytes() for each in shapes]) == self._prepared_shapes:
             return False
-        # Each list's shapes join those before it, so that the first are served even if not all would fit.
-        numbers, together = bank.numbers(first.airframes), set[int]()
+        # Shapes are added one draw list at a time, so the first lists are served even if the cache cannot hold all.
+        shape_ids, wanted_shapes = cache.shape_ids(first.airframes), set[int]()
         for each in shapes:
-            together.update(each.tolist())
-            if together and bank.measure_ahead(numbers.take(sorted(together))):
+            wanted_shapes.update(each.tolist())
+            if wanted_shapes and cache.prefetch(shape_ids.take(sorted(wanted_shapes))):
                 return True
         self._prepared_shapes = key
         return False

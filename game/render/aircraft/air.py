@@ -1,4 +1,7 @@
-"""The air between the eye and each aircraft: `aircraft = kept × paint + (1 − kept) × airlight` (Koschmieder 1924)."""
+"""This module computes how haze, cloud and the sun's glare change the colour of each aircraft.
+
+Haze follows Koschmieder (1924): `colour = transmission × paint + (1 − transmission) × airlight`.
+"""
 
 import math
 from typing import NamedTuple, Self
@@ -14,89 +17,106 @@ from ..scenery.sky import clear_sky
 from ..scenery.sun.glare import GLARE_DEG, veiled
 from ..scenery.terrain import Terrain
 
-_IN_VEIL, _IN_GLARE = (math.cos(math.radians(each)) for each in (VEIL_TO_DEG, GLARE_DEG))
-# Ours. The veil is taken no nearer the sun than this many times an aircraft's span, since a near one reaches out of it.
-_SPANS_CLEAR = 3
-_SUM = np.ones(3)
+_VEIL_COSINE, _GLARE_COSINE = (math.cos(math.radians(each)) for each in (VEIL_TO_DEG, GLARE_DEG))
+# Veiling glare is sampled at least this many wingspans from the sun, because a near aircraft extends beyond the
+# brightest part of the glare. The value is our own choice.
+_MIN_SPANS_FROM_SUN = 3
+_ONES = np.ones(3)
 
 
 class Air(NamedTuple):
-    """One entry for each aircraft."""
+    """Holds the haze, glare and daylight tint along the sightline to each aircraft of a draw list."""
 
     table: HazeTable
-    row: Floats
-    kept: Floats  # the share of its own light that the row leaves
-    airlight: Floats  # (3, aircraft): what endless haze would look like along its sight line
-    presence: Floats  # the share of it that shows at all; the rest is whatever lies behind
-    tint: Floats  # (3, aircraft): the hour's factor on its paint
-    ways: Floats  # (aircraft, 3) unit vectors to them
-    glinting: bool = False
+    haze_row: Floats
+    transmission: Floats  # This is the share of the aircraft's own light that passes through the haze.
+    airlight: Floats  # This (3, aircraft) array is the colour of infinitely deep haze along each sightline.
+    visible_share: Floats  # This is the share of the aircraft that shows at all. The background supplies the rest.
+    tint: Floats  # This (3, aircraft) array multiplies the paint to account for the time of day.
+    ways: Floats  # This (aircraft, 3) array holds unit vectors from the eye to the aircraft.
+    has_glints: bool = False
 
     @classmethod
-    def plain(cls, drawn: DrawList, airlight: Floats) -> Self:
-        """With the airlight given: (3,) for all, or (3, aircraft). Nothing glints."""
-        airlight = airlight.reshape(3, -1) * np.ones(len(drawn.scale), np.float32)
-        return cls._of(drawn, _Lines.of(drawn), airlight, drawn.haze_row)
+    def from_airlight(cls, draw_list: DrawList, airlight: Floats) -> Self:
+        """Use a given airlight, of shape (3,) for all aircraft or (3, aircraft), and turn glints off."""
+        airlight = airlight.reshape(3, -1) * np.ones(len(draw_list.scale), np.float32)
+        return cls._build(draw_list, _Bearings.of(draw_list), airlight, draw_list.haze_row)
 
     @classmethod
-    def outdoors(cls, drawn: DrawList, flat_land: Terrain | None = None) -> Self:
-        """Before the vista's own scenery, with the land if that is drawn untextured."""
-        vista, row, lines = drawn.vista, drawn.haze_row, _Lines.of(drawn)
-        ways, airlight = lines.ways, clear_sky(vista, lines.ways)
-        if flat_land:  # far water is hazed less than its distance asks, and would show up a paler aircraft
-            row = np.minimum(row, flat_rows_behind(vista, flat_land, drawn.offset_m))
-        if (glaring := lines.sunward > _IN_GLARE).any() and vista.sun_lux:
-            # The glare changes too fast for one airlight, but where there is no cloud, each pixel is its own.
-            glaring &= ways[:, 2] > 0
-            glaring[glaring] = vista.cloudless(ways[glaring])
+    def outdoors(cls, draw_list: DrawList, flat_terrain: Terrain | None = None) -> Self:
+        """Take the airlight from the sky of the draw list's environment.
+
+        Pass `flat_terrain` when the ground is drawn without textures.
+        """
+        environment, row, bearings = draw_list.vista, draw_list.haze_row, _Bearings.of(draw_list)
+        directions, airlight = bearings.directions, clear_sky(environment, bearings.directions)
+        # Untextured far water gets less haze than its distance implies, so a fully hazed aircraft would stand out.
+        if flat_terrain:
+            row = np.minimum(row, flat_rows_behind(environment, flat_terrain, draw_list.offset_m))
+        if (glaring := bearings.sun_cosine > _GLARE_COSINE).any() and environment.sun_lux:
+            # Near the sun, the sky varies too fast for one airlight. Without cloud, each background pixel is the
+            # airlight, so such an aircraft takes haze row 0 and is faded into the background instead.
+            glaring &= directions[:, 2] > 0
+            glaring[glaring] = environment.cloudless(directions[glaring])
             row = row * ~glaring
-            airlight = veiled(airlight, vista, lines.sunward)
-        return cls._of(drawn, lines, airlight, row)._replace(glinting=vista.sunlit)
+            airlight = veiled(airlight, environment, bearings.sun_cosine)
+        return cls._build(draw_list, bearings, airlight, row)._replace(has_glints=environment.sunlit)
 
     @classmethod
-    def _of(cls, drawn: DrawList, lines: "_Lines", airlight: Floats, row: Floats) -> Self:
-        """An aircraft that takes a lower row than its own is faded into its background by the rest."""
-        table, hues = drawn.vista.haze_table, drawn.vista.hues
-        kept = table.keep(row)
-        own_kept = kept if row is drawn.haze_row else table.keep(drawn.haze_row)
-        presence = drawn.clear * own_kept / np.maximum(kept, 1e-9)
-        if drawn.vista.sunlit and len(near := (lines.sunward > _IN_VEIL).nonzero()[0]):
-            presence[near] *= through_glare(drawn, near)
+    def _build(cls, draw_list: DrawList, bearings: "_Bearings", airlight: Floats, row: Floats) -> Self:
+        """Fill in the other fields for the given airlight and haze rows.
+
+        Where `row` is less hazy than the draw list's row, the aircraft is made transparent to make up the difference.
+        """
+        table, hues = draw_list.vista.haze_table, draw_list.vista.hues
+        transmission = table.keep(row)
+        full_transmission = transmission if row is draw_list.haze_row else table.keep(draw_list.haze_row)
+        visible_share = draw_list.clear * full_transmission / np.maximum(transmission, 1e-9)
+        if draw_list.vista.sunlit and len(near := (bearings.sun_cosine > _VEIL_COSINE).nonzero()[0]):
+            visible_share[near] *= through_glare(draw_list, near)
         lit, shaded = hues.on_paint[:, None], hues.on_shaded_paint[:, None]
-        tint = lit + (shaded - lit) * (0.5 + 0.5 * lines.sunward).astype(np.float32)
+        tint = lit + (shaded - lit) * (0.5 + 0.5 * bearings.sun_cosine).astype(np.float32)
         return cls(
-            table, row, kept.astype(np.float32), airlight.astype(np.float32, copy=False), presence, tint, lines.ways
+            table,
+            row,
+            transmission.astype(np.float32),
+            airlight.astype(np.float32, copy=False),
+            visible_share,
+            tint,
+            bearings.directions,
         )
 
-    def own(self, which: Ints) -> Floats:
-        """(3, count): the factor on the paint of each of some aircraft, for the hour and the haze."""
-        return (self.tint * self.kept).take(which, axis=1)
+    def paint_factor(self, which: Ints) -> Floats:
+        """Return the (3, count) factors by which daylight and haze multiply the paint of the given aircraft."""
+        return (self.tint * self.transmission).take(which, axis=1)
 
-    def veil(self, colours: Floats, which: Ints) -> Floats:
-        """(3, count): the light that haze adds to each of as many colours, on the aircraft that wears it."""
-        veil: Floats = (1 - self.kept.take(which)) * self.airlight.take(which, axis=1)
+    def inscatter(self, colours: Floats, which: Ints) -> Floats:
+        """Return the (3, count) light that haze adds to (3, count) colours. `which` gives each colour's aircraft."""
+        inscatter: Floats = (1 - self.transmission.take(which)) * self.airlight.take(which, axis=1)
         if self.table.files:
-            veil += self.table.tinge(colours.T, self.row.take(which)).T
-        return veil
+            inscatter += self.table.tinge(colours.T, self.haze_row.take(which)).T
+        return inscatter
 
 
-class _Lines(NamedTuple):
-    ways: Floats  # (aircraft, 3) unit vectors
-    sunward: Floats  # the cosine of the angle between each and the sun
+class _Bearings(NamedTuple):
+    directions: Floats  # This (aircraft, 3) array holds unit vectors from the eye to the aircraft.
+    sun_cosine: Floats  # This is the cosine of the angle between each direction and the sun.
 
     @classmethod
-    def of(cls, drawn: DrawList) -> Self:
-        ways = drawn.offset_m / _ranges_m(drawn.offset_m)[:, None]
-        return cls(ways, ways @ drawn.vista.scenery.sun.way)
+    def of(cls, draw_list: DrawList) -> Self:
+        directions = draw_list.offset_m / _ranges_m(draw_list.offset_m)[:, None]
+        return cls(directions, directions @ draw_list.vista.scenery.sun.way)
 
 
 def _ranges_m(offset_m: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.square(offset_m) @ _SUM + 1e-18))
+    return np.asarray(np.sqrt(np.square(offset_m) @ _ONES + 1e-18))
 
 
-def through_glare(drawn: DrawList, which: Ints) -> Floats:
-    """The share of its contrast that the sun's veil leaves to each of some aircraft."""
-    offset_m = drawn.offset_m.take(which, axis=0)
+def through_glare(draw_list: DrawList, which: Ints) -> Floats:
+    """Return the share of each given aircraft's contrast that remains under the sun's veiling glare."""
+    offset_m = draw_list.offset_m.take(which, axis=0)
     range_m = _ranges_m(offset_m)
-    span_m = np.array([each.span_m for each in drawn.airframes]).take(drawn.shape.take(which) // FORMS)
-    return drawn.vista.through_glare(offset_m / range_m[:, None], _SPANS_CLEAR * np.degrees(span_m / range_m))
+    span_m = np.array([each.span_m for each in draw_list.airframes]).take(draw_list.shape.take(which) // FORMS)
+    return draw_list.vista.through_glare(
+        offset_m / range_m[:, None], _MIN_SPANS_FROM_SUN * np.degrees(span_m / range_m)
+    )

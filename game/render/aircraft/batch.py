@@ -1,4 +1,4 @@
-"""The aircraft of every pane as one batch, so that six panes cost little more than one."""
+"""This module gathers the aircraft of all panes into one batch, so that six panes cost little more than one."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -11,25 +11,25 @@ from ...models.model import LARGEST_DOT_PX
 from ...optics.screen import Box
 from ..draw_list import DrawList
 from .air import Air
-from .patches import WIDEST_PX
+from .patches import MAX_WIDTHS_PX
 
-WIDEST_DOTTED_PX = WIDEST_PX[-1]  # a wider aircraft wears no dot
+MAX_DOTTED_WIDTH_PX = MAX_WIDTHS_PX[-1]  # A wider aircraft gets no dot.
 
 
 class Crop(NamedTuple):
-    """A part of one screen, and the row of the canvas at which it starts."""
+    """Describes a rectangle of one screen to render. Crops are stacked on a shared canvas, each from `first_row`."""
 
-    drawn: DrawList
+    draw_list: DrawList
     box: Box
     first_row: int = 0
 
     @property
-    def dotted(self) -> bool:
-        return bool(self.drawn.dot_opacity.any())
+    def has_dots(self) -> bool:
+        return bool(self.draw_list.dot_opacity.any())
 
 
-class Bounds(NamedTuple):
-    """The part of its screen in which each of some aircraft may draw, and the row of the canvas where that starts."""
+class CanvasBounds(NamedTuple):
+    """Holds a clipping rectangle on the screen for each aircraft, and the canvas row at which that rectangle starts."""
 
     left_px: Ints
     top_px: Ints
@@ -39,16 +39,16 @@ class Bounds(NamedTuple):
 
 
 class Fragments(NamedTuple):
-    """One entry for each pixel that an aircraft touches."""
+    """Holds rasteriser output, with one fragment for each pixel that each aircraft touches."""
 
-    owner: Ints  # into the batch
-    x_px: Ints  # int32, on the owner's screen
+    owner: Ints  # This is the aircraft's index in the batch.
+    x_px: Ints  # The coordinates are int32, and refer to the owner's screen.
     y_px: Ints
-    light: Floats  # (4, fragments) float32: hazed red, green and blue times the cover, then the cover
+    light: Floats  # This (4, fragments) float32 array is premultiplied RGBA: hazed linear colour, then coverage.
 
     @property
     def cover(self) -> Floats:
-        """The share of the pixel."""
+        """Return the share of its pixel that each fragment covers."""
         return np.asarray(self.light[3])
 
     def take(self, which: Ints) -> "Fragments":
@@ -63,52 +63,55 @@ class Fragments(NamedTuple):
 
 
 class Batch:
-    """One entry for each aircraft that touches each crop. The crops share a vista, and aircraft in one air."""
+    """Holds the rasterisers' inputs as arrays, with one *entry* for each aircraft in each crop that it touches.
 
-    def __init__(self, crops: Sequence[Crop], air: Air, own_bounds: Bounds | None = None) -> None:
-        """`own_bounds` gives each aircraft of a single crop a part of the canvas to itself."""
+    All the crops must show the same environment and the same aircraft, seen through the same air.
+    """
+
+    def __init__(self, crops: Sequence[Crop], air: Air, own_bounds: CanvasBounds | None = None) -> None:
+        """Gather the entries. With a single crop, `own_bounds` can give each aircraft its own part of the canvas."""
         self.crops, self.air = crops, air
-        first = crops[0].drawn
-        self.vista, self.airframes = first.vista, first.airframes
-        dotted = [each.dotted for each in crops]
-        self.dotted, self.any_aliased = any(dotted), any(each.drawn.aliased for each in crops)
-        present = air.presence > 0
+        first = crops[0].draw_list
+        self.environment, self.airframes = first.vista, first.airframes
+        has_dots = [each.has_dots for each in crops]
+        self.has_dots, self.any_aliased = any(has_dots), any(each.draw_list.aliased for each in crops)
+        present = air.visible_share > 0
         chosen = [
-            (present & drawn.screen.touches(drawn.placement, box, LARGEST_DOT_PX if dots else 1)).nonzero()[0]
-            for (drawn, box, _), dots in zip(crops, dotted, strict=True)
+            (present & draw_list.screen.touches(draw_list.placement, box, LARGEST_DOT_PX if dots else 1)).nonzero()[0]
+            for (draw_list, box, _), dots in zip(crops, has_dots, strict=True)
         ]
-        self.aircraft: Ints = joined(chosen)  # each entry's row in its draw list
+        self.aircraft: Ints = joined(chosen)  # This is each entry's row in its draw list.
         self.crop: Ints = np.arange(len(crops)).repeat([len(each) for each in chosen])
-        self.centre_m, self.centre_px, figures = _gather(crops, chosen)
-        self.range_m, self.width_px, self.scale = figures.range_m, figures.width_px, figures.scale
-        self.px_per_body_m: Floats = figures.px_per_m * figures.scale
-        self._dot_px, self.dot_opacity = figures.dot_px, figures.dot_opacity
-        self.shape: Ints = figures.shape.astype(np.intp)
-        self.axes: Floats = first.axes.T.take(self.aircraft, axis=2)  # (world, body, entries)
-        self.presence: Floats = air.presence.take(self.aircraft)
-        # Times its difference from the background.
-        self.strength: Floats = (self.presence * figures.gain).astype(np.float32)
+        self.centre_m, self.centre_px, values = _gather(crops, chosen)
+        self.range_m, self.width_px, self.scale = values.range_m, values.width_px, values.scale
+        self.px_per_body_m: Floats = values.px_per_m * values.scale
+        self._dot_px, self.dot_opacity = values.dot_px, values.dot_opacity
+        self.shape: Ints = values.shape.astype(np.intp)
+        self.axes: Floats = first.axes.T.take(self.aircraft, axis=2)  # The shape is (world, body, entries).
+        self.visible_share: Floats = air.visible_share.take(self.aircraft)
+        # The strength multiplies an aircraft's difference from the background.
+        self.strength: Floats = (self.visible_share * values.gain).astype(np.float32)
         if own_bounds is None:
             self._bounds = np.array([(*each.box, each.first_row) for each in crops], np.int32).T
             self._bounds_of_entry = self.crop
         else:
             self._bounds, self._bounds_of_entry = np.array(own_bounds, np.int32), self.aircraft
-        self._only_bounds = Bounds(*self._bounds) if self._bounds.shape[1] == 1 else None
+        self._only_bounds = CanvasBounds(*self._bounds) if self._bounds.shape[1] == 1 else None
 
     def __len__(self) -> int:
         return len(self.aircraft)
 
     @cached_property
     def dot_px(self) -> Floats:
-        return self._dot_px * (self.width_px <= WIDEST_DOTTED_PX)
+        return self._dot_px * (self.width_px <= MAX_DOTTED_WIDTH_PX)
 
     @cached_property
     def aliased(self) -> Bools:
-        return self._by_entry([each.drawn.aliased for each in self.crops])
+        return self._by_entry([each.draw_list.aliased for each in self.crops])
 
     @cached_property
     def soft_dots(self) -> Bools:
-        return self._by_entry([each.drawn.soft_dots for each in self.crops])
+        return self._by_entry([each.draw_list.soft_dots for each in self.crops])
 
     def _by_entry(self, by_crop: list[bool]) -> Bools:
         return np.array(by_crop).take(self.crop)
@@ -117,12 +120,15 @@ class Batch:
     def _entry_bounds(self) -> Ints:
         return self._bounds.take(self._bounds_of_entry, axis=1)
 
-    def bounds(self, entries: Ints | int) -> Bounds:
-        """As int32."""
-        return Bounds(*self._entry_bounds.take(entries, axis=1))
+    def bounds(self, entries: Ints | int) -> CanvasBounds:
+        """Return the clipping rectangles of the given entries, as int32."""
+        return CanvasBounds(*self._entry_bounds.take(entries, axis=1))
 
-    def on_canvas(self, owner: Ints, x_px: Ints, y_px: Ints, canvas_width_px: int) -> tuple[Ints, Bools]:
-        """Places on each owner's screen as int32 indices into the flattened canvas, and which lie in its crop."""
+    def canvas_indices(self, owner: Ints, x_px: Ints, y_px: Ints, canvas_width_px: int) -> tuple[Ints, Bools]:
+        """Convert pixel coordinates on each owner's screen to int32 indices into the flattened canvas.
+
+        Also return a mask of the pixels that lie inside the owner's clipping rectangle.
+        """
         bounds = self._only_bounds or self.bounds(owner)
         column, row = x_px - bounds.left_px, y_px - bounds.top_px
         # Read as unsigned, a negative number is too large, so one comparison tests both ends.
@@ -131,7 +137,7 @@ class Batch:
         return (row + bounds.first_row) * canvas_width_px + column, inside
 
 
-class _Figures(NamedTuple):
+class _EntryValues(NamedTuple):
     range_m: Floats
     width_px: Floats
     scale: Floats
@@ -142,24 +148,25 @@ class _Figures(NamedTuple):
     shape: Floats | Ints
 
 
-def _gather(crops: Sequence[Crop], chosen: Sequence[Ints]) -> tuple[Floats, Floats, _Figures]:
-    """For each crop's chosen aircraft: (3, entries) metres right, ahead and up, (2, entries) pixels, and the rest.
+def _gather(crops: Sequence[Crop], chosen: Sequence[Ints]) -> tuple[Floats, Floats, _EntryValues]:
+    """Collect the chosen aircraft of every crop.
 
-    They pass through one table, since taking its columns at once is much faster than taking from each array.
+    Return their (3, entries) centres in metres right, ahead and up from the eye, their (2, entries) centres in pixels,
+    and their other values. All go through one table, since one `take` on it is much faster than one on each array.
     """
     tables = []
-    for (drawn, _, _), which in zip(crops, chosen, strict=True):
-        at = drawn.placement
-        figures = _Figures(
-            range_m=at.range_m,
-            width_px=2 * at.radius_px,
-            scale=drawn.scale,
-            px_per_m=at.px_per_m,
-            gain=drawn.gain,
-            dot_px=drawn.dot_px,
-            dot_opacity=drawn.dot_opacity,
-            shape=drawn.shape,
+    for (draw_list, _, _), which in zip(crops, chosen, strict=True):
+        placement = draw_list.placement
+        values = _EntryValues(
+            range_m=placement.range_m,
+            width_px=2 * placement.radius_px,
+            scale=draw_list.scale,
+            px_per_m=placement.px_per_m,
+            gain=draw_list.gain,
+            dot_px=draw_list.dot_px,
+            dot_opacity=draw_list.dot_opacity,
+            shape=draw_list.shape,
         )
-        tables.append(np.array([*at.centre_m, at.x_px, at.y_px, *figures]).take(which, axis=1))
+        tables.append(np.array([*placement.centre_m, placement.x_px, placement.y_px, *values]).take(which, axis=1))
     table = joined(tables)
-    return table[:3], table[3:5], _Figures(*table[5:])
+    return table[:3], table[3:5], _EntryValues(*table[5:])

@@ -1,4 +1,4 @@
-"""Lays fragments over the scenery: in linear light, with no ink lost to rounding."""
+"""This module blends fragments onto the scenery in linear light, and uses error diffusion to preserve ink."""
 
 import numpy as np
 
@@ -6,132 +6,158 @@ from ...core.arrays import Floats, Ints, sort_order
 from ...core.colour import LINEAR_OF_BYTE, LUMINANCE, luminance, to_srgb
 from ..pixels import decode, encode, pack
 from .batch import Batch, Fragments
-from .dots import dot_fragments, lay_dots
+from .dots import composite_dots, dot_fragments
 from .glints import glint_fragments
 
-_MOST_REPAID = 0.03  # of a pixel's light; an aircraft that lost more to rounding has ink to spare
-_ONE = 1 << 20  # cover is summed in whole numbers, so that one pixel's sum cannot disturb the next
-_FULL = 1.001  # of cover; under this, every aircraft in a pixel has room
-_AT_ONCE = 1 << 14  # pixels, to stay in the processor's cache
+# Error diffusion changes a pixel's light by at most this share. An aircraft with a larger error has ink to spare.
+_MAX_CORRECTION = 0.03
+_FIXED_POINT_ONE = (
+    1 << 20
+)  # Coverage is summed in fixed point, so that rounding in one pixel's sum cannot affect the next pixel.
+_FULL_COVERAGE = 1.001  # Below this total coverage, all the aircraft in a pixel fit side by side.
+_PIXELS_AT_ONCE = 1 << 14  # This many pixels fit in the processor's cache.
 
 
-def lay_fragments(canvas: Ints, batch: Batch, parts: list[Fragments], entries: Ints, repaid_share: Floats) -> None:
-    """Uses up those of some entries, and adds their dots and glints. Rounding is made good by `repaid_share`."""
+def composite_fragments(
+    canvas: Ints, batch: Batch, parts: list[Fragments], entries: Ints, diffusion_share: Floats
+) -> None:
+    """Blend the fragments of the given batch entries onto the canvas, together with their dots and glints.
+
+    The list `parts` may be emptied. `diffusion_share` is the share of each entry's rounding error to correct.
+    """
     flat, width_px = canvas.reshape(-1), canvas.shape[1]
-    if batch.dotted:  # a dot joins as a fragment that covers nothing, to find its pixel and what is in front of it
+    # A dot is added as a fragment with no coverage, in order to find its pixel and the aircraft in front of it.
+    if batch.has_dots:
         shapes, dots = Fragments.joined(parts), dot_fragments(batch, entries)
-        dots = dots.take(batch.on_canvas(dots.owner, dots.x_px, dots.y_px, width_px)[1].nonzero()[0])
+        dots = dots.take(batch.canvas_indices(dots.owner, dots.x_px, dots.y_px, width_px)[1].nonzero()[0])
         parts = [shapes, dots._replace(light=np.zeros_like(dots.light))]
     parts[:0] = glint_fragments(canvas, batch, entries)
-    owner, pixel, light = _on_canvas(parts, batch, width_px)
+    owner, pixel, light = _clip_to_canvas(parts, batch, width_px)
     if not len(pixel):
         return
 
-    host, guests = _hosts(pixel, flat.size)
-    showing = _room(host, guests, light[3], owner, batch.range_m)
-    light *= batch.strength.take(owner) * showing
-    if len(guests):
+    accumulator, others = _choose_accumulators(pixel, flat.size)
+    unoccluded = _unoccluded_share(accumulator, others, light[3], owner, batch.range_m)
+    light *= batch.strength.take(owner) * unoccluded
+    if len(others):
         for channel in light:
-            np.add.at(channel, host.take(guests), channel.take(guests))
-    chunks = [slice(first, first + _AT_ONCE) for first in range(0, len(pixel), _AT_ONCE)]
+            np.add.at(channel, accumulator.take(others), channel.take(others))
+    chunks = [slice(first, first + _PIXELS_AT_ONCE) for first in range(0, len(pixel), _PIXELS_AT_ONCE)]
     for chunk in chunks:
         scenery = decode(flat.take(pixel[chunk]))
         scenery *= 1 - light[3, chunk]
         light[:3, chunk] += scenery
-    if batch.dotted:
-        own = slice(len(pixel) - len(dots.owner), None)
-        lay_dots(light[:3], host[own], batch, shapes, dots, luminance(decode(flat.take(pixel[own]))), showing[own])
+    if batch.has_dots:
+        dot_range = slice(len(pixel) - len(dots.owner), None)
+        composite_dots(
+            light[:3],
+            accumulator[dot_range],
+            batch,
+            shapes,
+            dots,
+            luminance(decode(flat.take(pixel[dot_range]))),
+            unoccluded[dot_range],
+        )
 
-    lost = light[3]  # which has served its turn
+    rounding_error = light[3]  # The coverage is no longer needed, so its row is reused.
     for chunk in chunks:
-        wanted = light[:3, chunk].clip(0, 1)
-        srgb = to_srgb(wanted)
+        exact = light[:3, chunk].clip(0, 1)
+        srgb = to_srgb(exact)
         flat[pixel[chunk]] = pack(srgb)
-        wanted -= LINEAR_OF_BYTE.take(srgb, mode="wrap")
-        lost[chunk] = luminance(wanted)
-    lost[guests] = 0
-    owed = np.zeros(len(batch), np.float32)
-    np.add.at(owed, owner, lost)
-    _repay(canvas, batch, owed * repaid_share)
+        exact -= LINEAR_OF_BYTE.take(srgb, mode="wrap")
+        rounding_error[chunk] = luminance(exact)
+    rounding_error[others] = 0
+    error = np.zeros(len(batch), np.float32)
+    np.add.at(error, owner, rounding_error)
+    _diffuse_error(canvas, batch, error * diffusion_share)
 
 
-def lay_glint(canvas: Ints, batch: Batch, entry: int) -> None:
-    """On an aircraft that is already drawn, with nothing in front of it yet."""
+def composite_glint(canvas: Ints, batch: Batch, entry: int) -> None:
+    """Add the glint of an aircraft that has been drawn already. Call this before drawing anything in front of it."""
     for part in glint_fragments(canvas, batch, np.array([entry])):
-        pixel, inside = batch.on_canvas(part.owner, part.x_px, part.y_px, canvas.shape[1])
+        pixel, inside = batch.canvas_indices(part.owner, part.x_px, part.y_px, canvas.shape[1])
         flat, pixel = canvas.reshape(-1), pixel[inside]
         flat[pixel] = encode(decode(flat.take(pixel)) + part.light[:3, inside] * batch.strength[entry])
 
 
-def _hosts(pixel: Ints, canvas_px: int) -> tuple[Ints, Ints]:
-    """Each fragment's host, and those that are not their own.
+def _choose_accumulators(pixel: Ints, canvas_px: int) -> tuple[Ints, Ints]:
+    """Choose one fragment in each pixel, the last, to accumulate the light of all the fragments in that pixel.
 
-    The last fragment in a pixel is its host. It gathers the light of the others, and is written after them.
+    Return the index of each fragment's accumulator, and the indices of the fragments that are not accumulators. An
+    accumulator is written to the canvas after the other fragments of its pixel, so its value is the one that stays.
     """
-    claims, number = np.empty(canvas_px, np.int32), np.arange(len(pixel), dtype=np.int32)
-    claims[pixel] = number
-    host = claims.take(pixel)
-    return host, (host != number).nonzero()[0]
+    last_in_pixel, number = np.empty(canvas_px, np.int32), np.arange(len(pixel), dtype=np.int32)
+    last_in_pixel[pixel] = number
+    accumulator = last_in_pixel.take(pixel)
+    return accumulator, (accumulator != number).nonzero()[0]
 
 
-def _on_canvas(parts: list[Fragments], batch: Batch, width_px: int) -> tuple[Ints, Ints, Floats]:
-    """The owner, pixel and light of all that lie on it. The parts are let go one by one, to spare the memory."""
+def _clip_to_canvas(parts: list[Fragments], batch: Batch, width_px: int) -> tuple[Ints, Ints, Floats]:
+    """Clip and concatenate the fragments, and return their owners, canvas indices and (4, fragments) light.
+
+    The list is emptied one part at a time, to save memory.
+    """
     count = sum(len(part.owner) for part in parts)
     (owners, pixels), light, filled = np.empty((2, count), np.int32), np.empty((4, count), np.float32), 0
     while parts:
         part = parts.pop(0)
-        pixel, inside = batch.on_canvas(part.owner, part.x_px, part.y_px, width_px)
+        pixel, inside = batch.canvas_indices(part.owner, part.x_px, part.y_px, width_px)
         if not inside.all():
             part, pixel = part.take(inside.nonzero()[0]), pixel[inside]
-        room = slice(filled, filled := filled + len(pixel))
-        owners[room], pixels[room], light[:, room] = part.owner, pixel, part.light
+        destination = slice(filled, filled := filled + len(pixel))
+        owners[destination], pixels[destination], light[:, destination] = part.owner, pixel, part.light
     return owners[:filled], pixels[:filled], light[:, :filled]
 
 
-def _room(host: Ints, guests: Ints, cover: Floats, owner: Ints, range_m: Floats) -> Floats:
-    """The share of each fragment that nearer ones leave room for.
+def _unoccluded_share(accumulator: Ints, others: Ints, cover: Floats, owner: Ints, range_m: Floats) -> Floats:
+    """Return the share of each fragment that is not hidden by nearer fragments in the same pixel.
 
-    Aircraft in one pixel lie side by side until it is full, and a dot lies over the whole of it. So only pixels that
-    overflow or hold a dot need sorting.
+    Aircraft in one pixel are assumed to lie side by side until the pixel is full, and a dot covers the whole pixel.
+    Therefore only pixels that overflow or contain a dot need sorting by depth.
     """
-    showing = np.ones(len(host), np.float32)
-    if not len(guests):
-        return showing
-    wanted = np.where(cover > 0, cover, np.float32(_FULL))
-    hosts = host.take(guests)
-    np.add.at(wanted, hosts, wanted.take(guests))
-    overflows = np.zeros(len(host), bool)
-    overflows[hosts] = wanted.take(hosts) > _FULL
-    (crowded,) = overflows.take(host).nonzero()
+    unoccluded = np.ones(len(accumulator), np.float32)
+    if not len(others):
+        return unoccluded
+    total_cover = np.where(cover > 0, cover, np.float32(_FULL_COVERAGE))
+    shared = accumulator.take(others)
+    np.add.at(total_cover, shared, total_cover.take(others))
+    overflows = np.zeros(len(accumulator), bool)
+    overflows[shared] = total_cover.take(shared) > _FULL_COVERAGE
+    (crowded,) = overflows.take(accumulator).nonzero()
     if not len(crowded):
-        return showing
-    del wanted, hosts, overflows
+        return unoccluded
+    del total_cover, shared, overflows
     rank = np.empty(len(range_m), np.int64)
     rank[range_m.argsort(kind="stable")] = np.arange(len(rank))
-    own = (cover.take(crowded) * _ONE).astype(np.int64)
-    place = host.take(crowded).astype(np.int64)
-    # By pixel, then nearest first, with a dot in front of its own shape.
-    order = sort_order((place * len(rank) + rank.take(owner.take(crowded))) * 2 + (own > 0))
-    own, place = own.take(order), place.take(order)
-    nearer = own.cumsum() - own
-    # `nearer` never falls, so its running maximum over the first fragments of pixels is that of the latest one.
+    fixed_cover = (cover.take(crowded) * _FIXED_POINT_ONE).astype(np.int64)
+    place = accumulator.take(crowded).astype(np.int64)
+    # Sort by pixel and then from near to far, with a dot in front of its own aircraft.
+    order = sort_order((place * len(rank) + rank.take(owner.take(crowded))) * 2 + (fixed_cover > 0))
+    fixed_cover, place = fixed_cover.take(order), place.take(order)
+    nearer = fixed_cover.cumsum() - fixed_cover
+    # `nearer` never decreases, so this running maximum is its value at the first fragment of the current pixel.
     nearer -= np.maximum.accumulate(nearer * np.append(True, place[1:] != place[:-1]))
-    room = np.maximum(_ONE - nearer, 0)
-    showing[crowded.take(order)] = np.where(nearer > 0, np.minimum(room / np.where(own, own, _ONE), 1), 1)
-    return showing
+    uncovered = np.maximum(_FIXED_POINT_ONE - nearer, 0)
+    unoccluded[crowded.take(order)] = np.where(
+        nearer > 0, np.minimum(uncovered / np.where(fixed_cover, fixed_cover, _FIXED_POINT_ONE), 1), 1
+    )
+    return unoccluded
 
 
-def _repay(canvas: Ints, batch: Batch, owed: Floats) -> None:
-    """Puts the luminance that rounding lost into each aircraft's middle pixel: green first, then the finer red."""
-    (entries,) = owed.nonzero()
+def _diffuse_error(canvas: Ints, batch: Batch, error: Floats) -> None:
+    """Add each aircraft's luminance rounding error to its centre pixel, which is a form of error diffusion.
+
+    Green is adjusted first. Red, which changes luminance in finer steps, takes the remainder.
+    """
+    (entries,) = error.nonzero()
     x_px, y_px = np.floor(batch.centre_px.take(entries, axis=1)).astype(np.int32)
-    pixel, inside = batch.on_canvas(entries, x_px, y_px, canvas.shape[1])
-    flat, pixel, owed = canvas.reshape(-1), pixel[inside], owed.take(entries[inside])
+    pixel, inside = batch.canvas_indices(entries, x_px, y_px, canvas.shape[1])
+    flat, pixel, error = canvas.reshape(-1), pixel[inside], error.take(entries[inside])
     light = decode(flat.take(pixel))
-    most = light[1] * _MOST_REPAID
-    owed = np.minimum(np.maximum(owed, -most), most)
+    limit = light[1] * _MAX_CORRECTION
+    error = np.minimum(np.maximum(error, -limit), limit)
     for channel in (1, 0):
-        repaid = LINEAR_OF_BYTE.take(to_srgb(light[channel] + owed / LUMINANCE[channel]))
-        owed = owed - (repaid - light[channel]) * LUMINANCE[channel]
-        light[channel] = repaid
+        corrected = LINEAR_OF_BYTE.take(to_srgb(light[channel] + error / LUMINANCE[channel]))
+        error = error - (corrected - light[channel]) * LUMINANCE[channel]
+        light[channel] = corrected
     flat[pixel] = encode(light)

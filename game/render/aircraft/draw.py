@@ -1,4 +1,4 @@
-"""Draws every aircraft in view, each by the path that suits its size."""
+"""This module draws a batch of aircraft, choosing a rasteriser for each by its width on the screen."""
 
 from collections.abc import Callable
 
@@ -9,80 +9,95 @@ from ...models.model import LARGEST_DOT_PX
 from ..draw_list import DrawList
 from .bank import Bank
 from .batch import Batch, Fragments
-from .composite import lay_fragments, lay_glint
-from .faces import Solid, faces_of
-from .giant import GIANT_PX, draw_giant
-from .patches import WIDEST_PX
-from .samples import sample
+from .composite import composite_fragments, composite_glint
+from .faces import IndexedMesh, project_faces
+from .giant import SPANS_FROM_PX, rasterise_spans
+from .patches import MAX_WIDTHS_PX
+from .samples import supersample
 from .splat import splat
 
-# Between these widths an aircraft is drawn both ways and the two are mixed, so that the change of path cannot show.
-FACES_FROM_PX, PATCHES_TO_PX = 45, WIDEST_PX[-1]
+# Between these widths, an aircraft is drawn from both faces and patches and cross-faded, to hide the switch.
+FACES_FROM_PX, PATCHES_TO_PX = 45, MAX_WIDTHS_PX[-1]
 
 
-def reach_px(drawn: DrawList) -> int:
-    """How far away the scenery under an aircraft can change one of its pixels. A crop needs this margin.
+def reach_px(draw_list: DrawList) -> int:
+    """Return the greatest distance over which scenery can affect an aircraft's pixel. Crops are padded by this much.
 
-    Only patches are repaid for rounding, in their middle pixel and for all the others. Any of those may lie under a
-    dot, which is as dark as the scenery under the whole of it asks, and a soft dot is twice its size across. A dot
-    also needs the ink of its shape, but that is counted off the canvas too, and so takes no margin.
+    Error diffusion, which applies only to patches, moves error from any of an aircraft's pixels to its centre pixel.
+    Any of those pixels may lie under a dot, whose darkness depends on the scenery under the whole dot, and a soft dot
+    is twice its nominal size across. A dot also depends on its aircraft's ink, but that needs no padding because it
+    is counted outside the canvas too.
     """
-    repaid_px, dot_across_px = PATCHES_TO_PX // 2 + 2, 2 * LARGEST_DOT_PX
-    return repaid_px + dot_across_px * bool(drawn.dot_opacity.any())
+    diffusion_px, dot_across_px = PATCHES_TO_PX // 2 + 2, 2 * LARGEST_DOT_PX
+    return diffusion_px + dot_across_px * bool(draw_list.dot_opacity.any())
 
 
-def draw_aircraft(canvas: Ints, batch: Batch, bank: Bank, hurried: bool = False) -> None:
-    """Giants go from the farthest to the nearest, and all the aircraft between two giants are laid at once."""
-    patch_share, giant = _patch_share(batch), batch.width_px > GIANT_PX
-    (others,) = (~giant).nonzero()
-    fragments = _fragments(batch, others, patch_share, bank, hurried)
-    layer, solid_of = _giants_behind(batch), _solids(batch, bank)
+def draw_aircraft(canvas: Ints, batch: Batch, cache: Bank, draft: bool = False) -> None:
+    """Draw every aircraft of the batch onto the canvas.
+
+    Aircraft large enough for the span rasteriser are drawn from far to near (the painter's algorithm). All the smaller
+    aircraft that lie between two of them in depth are composited together as one layer.
+    """
+    patch_share, uses_spans = _patch_share(batch), batch.width_px > SPANS_FROM_PX
+    (others,) = (~uses_spans).nonzero()
+    fragments = _rasterise(batch, others, patch_share, cache, draft)
+    layer, mesh_for_shape = _depth_layers(batch), _mesh_lookup(batch, cache)
     if len(others) == len(batch) and not layer.any():
-        lay_fragments(canvas, batch, fragments, others, patch_share)
+        composite_fragments(canvas, batch, fragments, others, patch_share)
         return
     for number in sorted(set(layer.tolist())):
         if len(entries := others[layer.take(others) == number]):
-            own = [part.take((layer.take(part.owner) == number).nonzero()[0]) for part in fragments]
-            lay_fragments(canvas, batch, own, entries, patch_share)
-        for entry in (giant & (layer == number)).nonzero()[0].tolist():
-            draw_giant(canvas, batch, entry, faces_of(batch, np.array([entry]), solid_of))
-            lay_glint(canvas, batch, entry)
+            layer_fragments = [part.take((layer.take(part.owner) == number).nonzero()[0]) for part in fragments]
+            composite_fragments(canvas, batch, layer_fragments, entries, patch_share)
+        for entry in (uses_spans & (layer == number)).nonzero()[0].tolist():
+            rasterise_spans(canvas, batch, entry, project_faces(batch, np.array([entry]), mesh_for_shape))
+            composite_glint(canvas, batch, entry)
 
 
 def _patch_share(batch: Batch) -> Floats:
+    """Return the weight, from 0 to 1, with which each entry is drawn from patches instead of faces."""
     share = clip((PATCHES_TO_PX - batch.width_px) / (PATCHES_TO_PX - FACES_FROM_PX), 0, 1).astype(np.float32)
     return share * ~batch.aliased if batch.any_aliased else share
 
 
-def _solids(batch: Batch, bank: Bank) -> Callable[[int], Solid]:
-    numbers = bank.numbers(batch.airframes).tolist()
-    return lambda shape: bank.solid(numbers[shape])
+def _mesh_lookup(batch: Batch, cache: Bank) -> Callable[[int], IndexedMesh]:
+    """Return a function that maps a draw list's shape number to its cached indexed mesh."""
+    shape_ids = cache.shape_ids(batch.airframes).tolist()
+    return lambda shape: cache.indexed_mesh(shape_ids[shape])
 
 
-def _fragments(batch: Batch, entries: Ints, patch_share: Floats, bank: Bank, hurried: bool) -> list[Fragments]:
+def _rasterise(batch: Batch, entries: Ints, patch_share: Floats, cache: Bank, draft: bool) -> list[Fragments]:
+    """Rasterise the given entries by splatting, by supersampling, or by a weighted mix of both."""
     parts, face_share = list[Fragments](), 1 - patch_share
     if len(small := entries[patch_share.take(entries) > 0]):
-        parts, unmeasured = splat(batch, small, bank, hurried)
+        parts, unmeasured = splat(batch, small, cache, draft)
         face_share[unmeasured] = 1
     if len(large := entries[face_share.take(entries) > 0]):
-        by_faces = list(sample(batch, large, _solids(batch, bank)))
+        by_faces = list(supersample(batch, large, _mesh_lookup(batch, cache)))
         if face_share.take(large).min() < 1:
-            for some, share in ((parts, patch_share), (by_faces, face_share)):
-                for part in some:
+            for group, share in ((parts, patch_share), (by_faces, face_share)):
+                for part in group:
                     np.multiply(part.light, share.take(part.owner), out=part.light)
         parts += by_faces
     return parts
 
 
-def _giants_behind(batch: Batch) -> Ints:
-    """For each entry. Those anywhere on its screen count, so that every crop has the same layers."""
+def _depth_layers(batch: Batch) -> Ints:
+    """Return each entry's layer, which is the number of span-rasterised aircraft that are farther away.
+
+    Such aircraft count wherever they are on the entry's screen, so that every crop has the same layers.
+    """
     behind = np.zeros(len(batch), np.intp)
-    for number, (drawn, _, _) in enumerate(batch.crops):
-        at = drawn.placement
-        giants = (at.radius_px > GIANT_PX / 2) & (at.centre_m[1] > -at.radius_m) & (batch.air.presence > 0)
-        if not giants.any():
+    for number, (draw_list, _, _) in enumerate(batch.crops):
+        placement = draw_list.placement
+        uses_spans = (
+            (placement.radius_px > SPANS_FROM_PX / 2)
+            & (placement.centre_m[1] > -placement.radius_m)
+            & (batch.air.visible_share > 0)
+        )
+        if not uses_spans.any():
             continue
-        giants &= drawn.screen.touches(at, (0, 0, *drawn.screen.size_px), LARGEST_DOT_PX)
-        ranges_m, ours = np.sort(at.range_m[giants]), batch.crop == number
-        behind[ours] = len(ranges_m) - ranges_m.searchsorted(batch.range_m[ours], "right")
+        uses_spans &= draw_list.screen.touches(placement, (0, 0, *draw_list.screen.size_px), LARGEST_DOT_PX)
+        ranges_m, in_crop = np.sort(placement.range_m[uses_spans]), batch.crop == number
+        behind[in_crop] = len(ranges_m) - ranges_m.searchsorted(batch.range_m[in_crop], "right")
     return behind

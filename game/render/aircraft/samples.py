@@ -1,7 +1,7 @@
-"""Draws mid-sized aircraft face by face, with a depth test at 8 or more points in each pixel.
+"""This module rasterises mid-sized aircraft with a supersampled depth buffer, at 8 or more sample points a pixel.
 
-The points lie on lines that climb by one line's spacing across each pixel, and are staggered from line to line. So no
-two in a pixel share an x or a y, and a wing or a fin seen edge-on cannot slip between them.
+The points lie on slanted lines, which rise by one line spacing across each pixel, and are staggered from line to line.
+No two points in a pixel share an x or a y (an n-rooks pattern), so an edge-on wing or fin cannot fall between them.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,35 +13,43 @@ import numpy as np
 from ...core.arrays import Floats, Ints, clip, ramp
 from ...models.model import LARGEST_DOT_PX
 from ...world.airframes.mesh import NEXT_CORNER
-from .batch import WIDEST_DOTTED_PX, Batch, Fragments
-from .faces import BRIGHTEST, Faces, Solid, faces_of
+from .batch import MAX_DOTTED_WIDTH_PX, Batch, Fragments
+from .faces import MAX_BRIGHTNESS, IndexedMesh, ProjectedFaces, project_faces
 
-_LEAST_POINTS = 4200  # in the rectangle round an aircraft, which keeps its ink steady as it moves
-_THREE_LINES_UNDER_PX = 1800  # of that rectangle, below which most of its pixels hold an edge; two lines above
-_AIRCRAFT_AT_ONCE, _POINTS_AT_ONCE = 64, 1 << 16  # these keep the work in the processor's cache
-# A key is a point's nearness, from 1 to 3 through its aircraft, in these units above the number of its face.
-# Those bits count the faces of _AIRCRAFT_AT_ONCE, since an airframe has under 2¹⁶.
+_MIN_POINTS = 4200  # This many points in an aircraft's bounding rectangle keep its ink steady as it moves.
+# In a bounding rectangle of less than this area, most pixels contain an edge, so a pixel gets at least three lines.
+# Otherwise it gets at least two.
+_THREE_LINES_UNDER_PX = 1800
+_AIRCRAFT_AT_ONCE, _POINTS_AT_ONCE = 64, 1 << 16  # These keep the work in the processor's cache.
+# A depth-buffer key has a face number in its low bits and a fixed-point nearness above them. Nearness is 1/depth,
+# rescaled to run from 1 to 3 through each aircraft. The low bits can number the faces of _AIRCRAFT_AT_ONCE aircraft,
+# since an airframe has fewer than 2¹⁶.
 _FACE_BITS, _NEARNESS_ONE = 22, 2.0**28
 # A pixel's red, green, blue and count of points are summed as the four 16-bit parts of one int64.
 # None can carry into the next: each of a pixel's n points, 128 at most, adds no more than
-# BRIGHTEST × _COLOUR_ONE / n + ½, which comes to under 62,400.
+# MAX_BRIGHTNESS × _COLOUR_ONE / n + ½, which comes to under 62,400.
 _COLOUR_ONE = 1 << 15
 # A dot that touches a crop needs the ink of its whole shape, which may lie this far outside.
-_DOTTED_MARGIN_PX = LARGEST_DOT_PX + 1 + WIDEST_DOTTED_PX // 2
+_DOTTED_MARGIN_PX = LARGEST_DOT_PX + 1 + MAX_DOTTED_WIDTH_PX // 2
 _OUTWARD = np.array([-1, 1])[:, None, None]
 
 
-class _Pattern(NamedTuple):
+class _SamplePattern(NamedTuple):
+    """Describes how sample points are arranged within a pixel."""
+
     aliased: bool
-    points_per_px: int  # along a line; a power of two
-    most_lines_per_px: int
+    points_per_px: int  # This counts the points along one line, and is a power of two.
+    max_lines_per_px: int
 
 
-_MIDDLES, _STAGGERED = _Pattern(True, 1, 1), _Pattern(False, 4, 32)
+_PIXEL_CENTRES, _STAGGERED = _SamplePattern(True, 1, 1), _SamplePattern(False, 4, 32)
 
 
 class _Tiles(NamedTuple):
-    """A rectangle of whole pixels round each aircraft. It depends on no crop, so every crop gets the same points."""
+    """Holds each aircraft's bounding rectangle in whole pixels, and the density of its sample lines.
+
+    A tile does not depend on the crop, so every crop gets the same sample points.
+    """
 
     entry: Ints
     left_px: Ints
@@ -49,39 +57,45 @@ class _Tiles(NamedTuple):
     columns: Ints
     rows: Ints
     lines_per_px: Ints
-    lines: Ints  # that cross it
+    lines: Ints  # This is the total number of sample lines that cross the tile.
 
 
 class _Outlines(NamedTuple):
-    """Faces on their tiles. u counts points along a line, and v counts lines, whose middles are whole numbers."""
+    """Holds faces in their tiles' sample coordinates.
 
-    u: Floats  # (4, faces)
+    u counts points along a line. v counts lines, and is a whole number at the middle of each.
+    """
+
+    u: Floats  # Both u and v have shape (4, faces).
     v: Floats
-    plane: Floats  # (3, faces): nearness at u = v = 0, and its rise with each
+    plane: Floats  # This (3, faces) array holds the nearness at u = v = 0, and its gradients in u and v.
     tile: Ints
-    colour: Ints  # what one point adds to its pixel
+    colour: Ints  # This is the packed value that one sample point adds to its pixel.
 
 
-def sample(batch: Batch, entries: Ints, solid_of: Callable[[int], Solid]) -> Iterator[Fragments]:
-    """For aircraft that lie wholly before the eye."""
+def supersample(batch: Batch, entries: Ints, mesh_for_shape: Callable[[int], IndexedMesh]) -> Iterator[Fragments]:
+    """Yield the fragments of the given batch entries, in chunks. Each aircraft must be wholly in front of the eye."""
     entries = entries.take(batch.shape.take(entries).argsort(kind="stable"))
     groups = [(_STAGGERED, entries)]
     if batch.any_aliased:
         aliased = batch.aliased.take(entries)
-        groups = [(_MIDDLES, entries[aliased]), (_STAGGERED, entries[~aliased])]
-    for pattern, alike in groups:
-        for first in range(0, len(alike), _AIRCRAFT_AT_ONCE):
-            some = alike[first : first + _AIRCRAFT_AT_ONCE]
-            tiles, outlines = _lay_out(batch, some, faces_of(batch, some, solid_of), pattern)
+        groups = [(_PIXEL_CENTRES, entries[aliased]), (_STAGGERED, entries[~aliased])]
+    for pattern, group in groups:
+        for first in range(0, len(group), _AIRCRAFT_AT_ONCE):
+            chunk = group[first : first + _AIRCRAFT_AT_ONCE]
+            tiles, outlines = _set_up_tiles(batch, chunk, project_faces(batch, chunk, mesh_for_shape), pattern)
             parts = (tiles.lines * tiles.columns * pattern.points_per_px).cumsum() // _POINTS_AT_ONCE
-            ends = [0, *((parts[1:] != parts[:-1]).nonzero()[0] + 1).tolist(), len(some)]
+            ends = [0, *((parts[1:] != parts[:-1]).nonzero()[0] + 1).tolist(), len(chunk)]
             for (start, end), faces in zip(pairwise(ends), pairwise(outlines.tile.searchsorted(ends)), strict=True):
                 part = _Outlines._make(each[..., slice(*faces)] for each in outlines)
-                own = _Tiles._make(each[start:end] for each in tiles)
-                yield _fragments(own, part._replace(tile=part.tile - start), pattern.points_per_px)
+                chunk_tiles = _Tiles._make(each[start:end] for each in tiles)
+                yield _depth_test(chunk_tiles, part._replace(tile=part.tile - start), pattern.points_per_px)
 
 
-def _lay_out(batch: Batch, entries: Ints, faces: Faces, pattern: _Pattern) -> tuple[_Tiles, _Outlines]:
+def _set_up_tiles(
+    batch: Batch, entries: Ints, faces: ProjectedFaces, pattern: _SamplePattern
+) -> tuple[_Tiles, _Outlines]:
+    """Choose each aircraft's tile and sample density, and transform its faces into sample coordinates."""
     points_per_px = pattern.points_per_px
     counts, nearness = faces.vertex_counts, 1 / faces.vertices[2]
     places_px, starts = faces.vertices[:2] * nearness, counts.cumsum() - counts
@@ -89,22 +103,24 @@ def _lay_out(batch: Batch, entries: Ints, faces: Faces, pattern: _Pattern) -> tu
     corner_px = np.floor(low_px)
     (columns, rows), (width_px, height_px) = (high_px - corner_px).astype(np.int64) + 1, high_px - low_px
     area_px = width_px * height_px + 1e-9
-    lines_per_px = np.maximum(np.ceil(_LEAST_POINTS / (points_per_px * area_px)), 2 + (area_px < _THREE_LINES_UNDER_PX))
-    lines_per_px = np.minimum(lines_per_px, pattern.most_lines_per_px)
+    lines_per_px = np.maximum(np.ceil(_MIN_POINTS / (points_per_px * area_px)), 2 + (area_px < _THREE_LINES_UNDER_PX))
+    lines_per_px = np.minimum(lines_per_px, pattern.max_lines_per_px)
     per_px = lines_per_px.astype(np.int64)
     left_px, top_px = corner_px.astype(np.int64)
     tiles = _Tiles(entries, left_px, top_px, columns, rows, per_px, rows * per_px + columns)
 
-    faces = _that_may_show(batch, entries, faces, places_px, pattern.aliased)
-    least, most = np.minimum.reduceat(nearness, starts), np.maximum.reduceat(nearness, starts)
-    each_vertex = np.array([*corner_px, lines_per_px, least, 2 / (most - least + 1e-12)]).repeat(counts, axis=1)
+    faces = _cull_faces(batch, entries, faces, places_px, pattern.aliased)
+    min_nearness, max_nearness = np.minimum.reduceat(nearness, starts), np.maximum.reduceat(nearness, starts)
+    each_vertex = np.array([*corner_px, lines_per_px, min_nearness, 2 / (max_nearness - min_nearness + 1e-12)]).repeat(
+        counts, axis=1
+    )
     x_px, y_px = places_px - each_vertex[:2]
     per_row, farthest, to_unit = each_vertex[2:]
     vertices = np.array([x_px * points_per_px, y_px * per_row + x_px - 1, (nearness - farthest) * to_unit + 1])
     u, v, near = corners = vertices.take(faces.corners, axis=1)
     # 1/depth is linear on the screen, so a face's diagonals give its plane.
     (one_u, other_u), (one_v, other_v), (one_near, other_near) = corners[:, 2:] - corners[:, :2]
-    per_area = 1 / np.minimum(one_u * other_v - one_v * other_u, -1e-9)  # turned to the eye, its area is negative
+    per_area = 1 / np.minimum(one_u * other_v - one_v * other_u, -1e-9)  # A front face has a negative signed area.
     by_u, by_v = (
         (one_near * other_v - one_v * other_near) * per_area,
         (one_u * other_near - one_near * other_u) * per_area,
@@ -112,12 +128,12 @@ def _lay_out(batch: Batch, entries: Ints, faces: Faces, pattern: _Pattern) -> tu
     plane = np.array([near[0] - by_u * u[0] - by_v * v[0], by_u, by_v])
 
     share = (_COLOUR_ONE / (points_per_px * lines_per_px)).astype(np.float32).take(faces.owner)
-    red, green, blue = (clip(faces.colours, 0, BRIGHTEST) * share + 0.5).astype(np.int64)
+    red, green, blue = (clip(faces.colours, 0, MAX_BRIGHTNESS) * share + 0.5).astype(np.int64)
     return tiles, _Outlines(u, v, plane, faces.owner, red | green << 16 | blue << 32 | 1 << 48)
 
 
-def _that_may_show(batch: Batch, entries: Ints, faces: Faces, places_px: Floats, aliased: bool) -> Faces:
-    """Leaves out faces that miss their crop, or if aliased, that miss the middle of every pixel."""
+def _cull_faces(batch: Batch, entries: Ints, faces: ProjectedFaces, places_px: Floats, aliased: bool) -> ProjectedFaces:
+    """Return the faces without those that lie outside their crop or, if aliased, those that miss every pixel centre."""
     corners_px = places_px.take(faces.corners, axis=1)
     low_px, high_px = corners_px.min(axis=1), corners_px.max(axis=1)
     if aliased:
@@ -126,7 +142,7 @@ def _that_may_show(batch: Batch, entries: Ints, faces: Faces, places_px: Floats,
         bounds = batch.bounds(entries)
         right_px, bottom_px = bounds.left_px + bounds.width_px, bounds.top_px + bounds.height_px
         edges_px = np.array([(bounds.left_px, bounds.top_px), (right_px, bottom_px)])
-        if batch.dotted:
+        if batch.has_dots:
             edges_px = edges_px + _OUTWARD * (_DOTTED_MARGIN_PX * (batch.dot_px.take(entries) > 0))
         start_px, end_px = edges_px.take(faces.owner, axis=2)
         useful = (high_px >= start_px) & (low_px <= end_px)
@@ -137,7 +153,10 @@ def _that_may_show(batch: Batch, entries: Ints, faces: Faces, places_px: Floats,
 
 
 def _spans(outlines: _Outlines) -> tuple[Ints, Ints, Floats]:
-    """For each line that crosses a face: the face, the line, and the u at which it enters and leaves."""
+    """Intersect the faces with the sample lines.
+
+    Return the face and the line of each span, and a (2, spans) array of the u at which each span starts and ends.
+    """
     u, v = outlines.u, outlines.v
     next_line = np.ceil(v).astype(np.int64)
     first = next_line.min(axis=0)
@@ -159,7 +178,8 @@ def _spans(outlines: _Outlines) -> tuple[Ints, Ints, Floats]:
     return np.arange(len(first)).repeat(count), ramp(first, count), crossings.reshape(2, -1)
 
 
-def _fragments(tiles: _Tiles, outlines: _Outlines, points_per_px: int) -> Fragments:
+def _depth_test(tiles: _Tiles, outlines: _Outlines, points_per_px: int) -> Fragments:
+    """Run the depth test at every sample point, and average the winning colours into one fragment for each pixel."""
     face, line, crossings = _spans(outlines)
     # The tiles' lines lie one after another in a buffer, each padded to a power of two.
     width_bits = (int(tiles.columns.max()) * points_per_px - 1).bit_length()
@@ -172,11 +192,11 @@ def _fragments(tiles: _Tiles, outlines: _Outlines, points_per_px: int) -> Fragme
 
     start = (buffer_line << width_bits) + first
     at_origin, by_u, by_v = outlines.plane.take(face, axis=1)
-    # A face that is nearly edge-on has a wild plane, but then no line holds two of its points.
+    # A face that is nearly edge-on has extreme gradients. Clipping them is safe, as no line holds two of its points.
     nearness = (clip(at_origin + by_u * (first + stagger) + by_v * line, 0.5, 3.5) * _NEARNESS_ONE).astype(np.int64)
     step = (clip(by_u, -2, 2) * _NEARNESS_ONE).astype(np.int64) << _FACE_BITS
     point = ramp(start, count)
-    # These products may wrap round, but their sum comes out right.
+    # These products may overflow, but their sum is still correct.
     keys = step.repeat(count) * point + ((nearness << _FACE_BITS | face) - step * start).repeat(count)
     nearest = np.zeros(len(per_px) << width_bits, np.int64)
     np.maximum.at(nearest, point, keys)
@@ -185,7 +205,7 @@ def _fragments(tiles: _Tiles, outlines: _Outlines, points_per_px: int) -> Fragme
     colour = outlines.colour.take(nearest.take(point) & (1 << _FACE_BITS) - 1)
     column_bits = width_bits - (points_per_px.bit_length() - 1)
     column = (point & (1 << width_bits) - 1) >> width_bits - column_bits
-    # Less the lines that it has climbed, a point's line says which row it is in. A tile's spare lines have no row.
+    # A point's line, minus the lines climbed since the left edge, gives its row. A tile's spare lines have no row.
     tile_of_row = np.arange(len(tiles.rows)).repeat(tiles.rows)
     lines_of_row = tiles.lines_per_px.take(tile_of_row)
     lines_of_row[tiles.rows.cumsum() - 1] += tiles.columns

@@ -1,7 +1,7 @@
-"""Finds which face is nearest along each scan line: an exact depth test that never visits a pixel.
+"""This module does scanline hidden-surface removal: it finds the nearest face along each line, without visiting pixels.
 
 Corners are homogeneous, (x·depth, line·depth, depth), so a face that crosses the camera plane needs no clipping:
-each edge is a half-plane on the screen whichever side of the camera its ends lie.
+each edge defines a half-plane on the screen, whichever side of the camera its ends are on.
 """
 
 from typing import NamedTuple
@@ -11,24 +11,28 @@ import numpy as np
 from ...core.arrays import Floats, Ints, ramp, sort_order
 from ...world.airframes.mesh import NEXT_CORNER
 
-SUBPIXELS = 64  # x is held in these parts of a pixel
-NO_FACE = 0  # faces are numbered from 1
-_SPAN_BITS = 22  # of a bid, for its span's number; the 30 bits of fraction that are left tell apart 20 µm at 20 km
-# An intricate airframe on a tall screen can have more spans than those bits count, so its lines are scanned in parts.
-# This many also spares the memory, and one line always fits, since an airframe has under 2¹⁶ faces.
+SUBPIXELS = 64  # An x coordinate is an integer, with this many steps to a pixel.
+NO_FACE = 0  # Faces are numbered from 1.
+# A depth key holds its span's number in this many low bits. The remaining 30 bits of fraction resolve 20 µm at 20 km.
+_SPAN_BITS = 22
+# A detailed airframe on a tall screen can have more spans than those bits can number, so lines are scanned in chunks.
+# This limit also saves memory. One line always fits, since an airframe has fewer than 2¹⁶ faces.
 _SPANS_AT_ONCE = 1 << 18
 
 
 class Changes(NamedTuple):
-    """Every place where the visible face changes, in reading order, as int64. Each line ends with NO_FACE."""
+    """Lists every point at which the visible face changes, sorted by line and then by x, as int64 arrays.
+
+    Each line ends with a change to NO_FACE.
+    """
 
     line: Ints
-    x: Ints  # in SUBPIXELS
-    face: Ints  # seen from here rightward
+    x: Ints  # The unit is 1/SUBPIXELS of a pixel.
+    face: Ints  # This face, numbered from 1, is visible from here to the next change on the right.
 
 
 class _Spans(NamedTuple):
-    """One entry for each line that a face crosses. Along it, 1/depth = nearness + slope × x."""
+    """Holds one span for each line that each face crosses. Along a span, 1/depth = nearness + slope × x."""
 
     line: Ints
     left: Ints
@@ -39,9 +43,10 @@ class _Spans(NamedTuple):
 
 
 def scan(corners: Floats, lines: range, width: int) -> Changes:
-    """From (3, 4, faces) corners that run anticlockwise as seen from outside, with lines counted downward.
+    """Find the nearest face at every point of the given scan lines, and return the points at which it changes.
 
-    x is in SUBPIXELS, and is scanned from 0 to `width`.
+    `corners` has shape (3, 4, faces) and holds (x·depth, line·depth, depth). A face's corners run anticlockwise as seen
+    from outside. Lines are counted downward. x is in subpixels, and is scanned from 0 to `width`.
     """
     first, count = _lines_crossed(corners, lines)
     if count.sum() > _SPANS_AT_ONCE and (half := len(lines) // 2):
@@ -51,10 +56,10 @@ def scan(corners: Floats, lines: range, width: int) -> Changes:
     if not len(spans.line):
         return Changes(spans.line, spans.line, spans.line)
     x_bits = width.bit_length()
-    place, face = _resolve(spans, x_bits)
+    position, face = _nearest_faces(spans, x_bits)
     (changed,) = np.append(True, face[1:] != face[:-1]).nonzero()
-    place = place.take(changed)
-    return Changes(place >> x_bits, place & (1 << x_bits) - 1, face.take(changed))
+    position = position.take(changed)
+    return Changes(position >> x_bits, position & (1 << x_bits) - 1, face.take(changed))
 
 
 def _cross(one: Floats, other: Floats) -> tuple[Floats, Floats, Floats]:
@@ -63,12 +68,12 @@ def _cross(one: Floats, other: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def _lines_crossed(corners: Floats, lines: range) -> tuple[Ints, Ints]:
-    """The first line whose middle each face reaches, and how many it does."""
+    """Return the first scan line whose middle each face crosses, and the number of lines that it crosses."""
     (_, down, depth), top, bottom = corners, lines.start, lines.stop
     if depth.min() > 0:
         line = down / depth
         highest, lowest = line.min(axis=0), line.max(axis=0)
-    else:  # a face that crosses the camera plane runs off the top or the bottom, unless it is wholly past one
+    else:  # A face that crosses the camera plane runs off the top or the bottom, unless it is wholly beyond either.
         ahead = depth > 0
         line = down / np.where(ahead, depth, 1)
         highest, lowest = np.where(ahead, line, -np.inf).min(axis=0), np.where(ahead, line, np.inf).max(axis=0)
@@ -78,17 +83,18 @@ def _lines_crossed(corners: Floats, lines: range) -> tuple[Ints, Ints]:
 
 
 def _spans(corners: Floats, first: Ints, count: Ints, width: int) -> _Spans:
+    """Intersect each front face with its scan lines. This sets `count` to 0 for back faces."""
     normal = np.array(_cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1]))
     offset = (normal * corners[:, 0]).sum(axis=0)
-    count *= offset < 0  # turned to the eye
-    by_x, by_line, constant = normal / np.minimum(offset, -1e-300)  # 1/depth = these · (x, line, 1)
+    count *= offset < 0  # This culls back faces.
+    by_x, by_line, constant = normal / np.minimum(offset, -1e-300)  # Their dot product with (x, line, 1) is 1/depth.
 
     # Inside an edge, across·x + down·line + rest is positive. Two faces get exactly opposite terms for the edge that
     # they share, and so the same x on every line: no crack can open between them.
     across, down, rest = _cross(corners.take(NEXT_CORNER, axis=1), corners)
-    rest[(across == 0) & (down == 0)] = 1  # a triangle's fourth edge shuts nothing out
-    across[across == 0] = 1e-15 * max(np.abs(rest).max(), 1)  # a level edge shuts out whole lines
-    # For each edge: x for each line, x on the middle of line 0, and +∞ if it bounds on the left or −∞ if on the right.
+    rest[(across == 0) & (down == 0)] = 1  # A triangle's fourth edge has no length, and must exclude nothing.
+    across[across == 0] = 1e-15 * max(np.abs(rest).max(), 1)  # A horizontal edge excludes whole lines.
+    # Each edge has a change in x per line, an x at the middle of line 0, and +∞ for a left edge or −∞ for a right edge.
     with np.errstate(over="ignore"):
         edges = np.array([-down / across, (down / 2 + rest) / -across, across * np.inf], np.float32)
     x, start_x, side = edges.reshape(12, -1).clip(-1e30, 1e30).repeat(count, axis=1).reshape(3, 4, -1)
@@ -104,48 +110,49 @@ def _spans(corners: Floats, first: Ints, count: Ints, width: int) -> _Spans:
     return _Spans(line, left.take(wide), right.take(wide), face + 1, nearness, by_x.take(face))
 
 
-def _resolve(spans: _Spans, x_bits: int) -> tuple[Ints, Ints]:
-    """Cuts the lines at every span's ends, and gives each piece to the nearest face, or two if they cross in it.
+def _nearest_faces(spans: _Spans, x_bits: int) -> tuple[Ints, Ints]:
+    """Cut the lines at the ends of all spans, and assign each piece to the nearest face, or to two that cross in it.
 
-    A place is a line above `x_bits` bits of x, so places sort into reading order. Gives places and their faces.
+    Return the positions at which the pieces start, and their faces. A position is `line << x_bits | x`, so positions
+    sort by line and then by x.
     """
     count, line_start = len(spans.line), spans.line << x_bits
     ends = np.concatenate([line_start + spans.left, line_start + spans.right])
     order = sort_order(ends)
     ends = ends.take(order)
-    fresh = np.append(True, ends[1:] != ends[:-1])
-    cuts = ends.take(fresh.nonzero()[0])  # piece n runs from cut n to cut n + 1
+    is_new = np.append(True, ends[1:] != ends[:-1])
+    cuts = ends.take(is_new.nonzero()[0])  # Piece n runs from cut n to cut n + 1.
     cut_of_end = np.empty(2 * count, np.int64)
-    cut_of_end[order] = fresh.cumsum() - 1
+    cut_of_end[order] = is_new.cumsum() - 1
     first_piece = cut_of_end[:count]
     pieces = cut_of_end[count:] - first_piece
 
-    # Every span bids for each of its pieces, at both ends. Depth is linear between them, so nothing else can win.
-    piece, bidder = ramp(first_piece, pieces), np.arange(count).repeat(pieces)
-    nearness, slope = spans.nearness.take(bidder), spans.slope.take(bidder)
+    # Each span is depth-tested at both ends of each of its pieces. 1/depth is linear in between.
+    piece, span_number = ramp(first_piece, pieces), np.arange(count).repeat(pieces)
+    nearness, slope = spans.nearness.take(span_number), spans.slope.take(span_number)
     x = (cuts & (1 << x_bits) - 1).astype(np.float64)
     winners = np.zeros((2, len(cuts)), np.int64)
-    bidder += 1  # 0 is left for a piece that nobody wants
+    span_number += 1  # The number 0 is reserved for a piece that no span covers.
     for best, end_x in zip(winners, (x, x[1:]), strict=True):
-        # Positive floats sort as their bits do, so the bidder's number can ride in the lowest ones.
-        bid = np.abs(slope * end_x.take(piece) + nearness).view(np.int64)
-        bid &= -1 << _SPAN_BITS
-        bid |= bidder
-        np.maximum.at(best, piece, bid)
+        # Positive floats sort in the same order as their bits, so the lowest bits can hold the span's number.
+        depth_key = np.abs(slope * end_x.take(piece) + nearness).view(np.int64)
+        depth_key &= -1 << _SPAN_BITS
+        depth_key |= span_number
+        np.maximum.at(best, piece, depth_key)
     winners &= (1 << _SPAN_BITS) - 1
     at_left, at_right = winners
     face_of = np.append(NO_FACE, spans.face)
 
-    changes_hands = at_left != at_right
-    (crossed,) = changes_hands.nonzero()
+    faces_cross = at_left != at_right
+    (crossed,) = faces_cross.nonzero()
     one, other = at_left.take(crossed) - 1, at_right.take(crossed) - 1
     closing = spans.slope.take(other) - spans.slope.take(one)
     meet_x = (spans.nearness.take(one) - spans.nearness.take(other)) / np.where(closing == 0, 1e-30, closing)
     start_x = x.take(crossed)
     meet_x = np.minimum(np.maximum(meet_x, start_x), x.take(crossed + 1))
     meeting = cuts.take(crossed) + (meet_x - start_x).astype(np.int64)
-    copies = 1 + changes_hands
-    place, face = cuts.repeat(copies), face_of.take(at_left).repeat(copies)
+    copies = 1 + faces_cross
+    position, face = cuts.repeat(copies), face_of.take(at_left).repeat(copies)
     second = crossed + np.arange(1, len(crossed) + 1)
-    place[second], face[second] = meeting, spans.face.take(other)
-    return place, face
+    position[second], face[second] = meeting, spans.face.take(other)
+    return position, face

@@ -1,6 +1,6 @@
-"""How light falls on paint: `shade = light terms · surface terms`.
+"""This module defines the lighting model: a face's brightness is the dot product of light terms and surface terms.
 
-Shade is linear in the normal, so the terms of many faces can be summed before the light is known.
+Brightness is linear in the normal, so the surface terms of many faces can be summed before the light is known.
 """
 
 import numpy as np
@@ -9,18 +9,21 @@ from ...core.arrays import Floats
 from ...world.airframes.mesh import Mesh
 from ...world.level import Sun
 
-TERMS = 4
-_AMBIENT, _SUNLIGHT, _SKYLIGHT = 0.6, 0.42, np.array([0, 0, 0.13])  # ours, chosen by eye
+SHADING_TERMS = 4
+_AMBIENT, _SUNLIGHT, _SKYLIGHT = 0.6, 0.42, np.array([0, 0, 0.13])  # We chose these values by eye.
 
 
 def light_terms(sun: Sun, axes: Floats) -> Floats:
-    """(TERMS, aircraft): the ambient light, then the directed light along each of (world, body, aircraft) axes."""
+    """Return a (4, aircraft) array of the ambient light, followed by the directional light along each body axis.
+
+    `axes` has shape (world, body, aircraft).
+    """
     east, north, up = (_SUNLIGHT * sun.way + _SKYLIGHT).tolist()
-    terms = np.full((TERMS, axes.shape[2]), _AMBIENT, axes.dtype)
+    terms = np.full((SHADING_TERMS, axes.shape[2]), _AMBIENT, axes.dtype)
     terms[1:] = east * axes[0] + north * axes[1] + up * axes[2]
     return terms
 
 
 def surface_terms(mesh: Mesh) -> Floats:
-    """(TERMS, faces)."""
+    """Return a (4, faces) array that holds a 1, for ambient light, followed by each face's normal."""
     return np.vstack([np.ones(len(mesh.paint)), mesh.normals.T])

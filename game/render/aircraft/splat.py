@@ -1,4 +1,4 @@
-"""Draws small aircraft from their patches. Each patch is a box of at most a pixel, on its aircraft's own tile."""
+"""This module draws small aircraft by splatting: each patch adds a box of at most a pixel to its aircraft's tile."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -7,135 +7,154 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints, clip, joined
 from ...core.colour import LUMINANCE, luminance
-from .bank import Bank, views_for
+from .bank import Bank, nearest_views
 from .batch import Batch, Fragments
-from .patches import COUNTS, LAYOUT_ROWS, PAIRS, SEEN_ROWS, TIERS, WIDEST_PX
+from .patches import AXIS_PAIRS, LAYOUT_ROWS, MAX_WIDTHS_PX, MEASUREMENT_ROWS, PATCH_COUNTS, TIERS
 from .shading import light_terms
 
-_COUNTS, _WIDEST_PX = np.array(COUNTS), np.array(WIDEST_PX)
-_TIER_OF_LEVEL = np.array([number for number, tier in enumerate(TIERS) for _ in tier.levels])
-_LEVEL_EDGES = np.arange(len(COUNTS) + 1)
-_FAINTEST = 1e-5  # of cover
-# Aircraft are ordered by bands of the screen this tall, which changes only the speed. Any past the last band share it.
+_PATCH_COUNTS, _MAX_WIDTHS_PX = np.array(PATCH_COUNTS), np.array(MAX_WIDTHS_PX)
+_TIER_OF_LOD = np.array([number for number, tier in enumerate(TIERS) for _ in tier.lods])
+_LOD_EDGES = np.arange(len(PATCH_COUNTS) + 1)
+_MIN_COVER = 1e-5  # A cell with less coverage than this makes no fragment.
+# Aircraft are sorted into horizontal bands of this height, which affects only speed. The last band takes all below it.
 _BAND_PX, _BAND_BITS = 16, 8
-# What a hole among full pixels claims of spare cover, where an edge pixel claims under 1. Ours, chosen by eye; any
-# value keeps the total, unless it fills a pixel.
-_HOLE_CLAIM = 3
-_PATCHES_AT_ONCE = 1 << 14  # to stay in the processor's cache
-# A smaller aircraft is all one hue. Over these widths, from the start of a level, its patches take their own.
-_HUED_LEVEL = COUNTS.index(256)
-_HUE_FROM_PX, _HUE_FULL_PX = WIDEST_PX[_HUED_LEVEL - 1], 22
-# From extra red and extra blue to red, green and blue of the same luminance.
+# This is the weight with which a hole among full pixels receives excess coverage. An edge pixel's weight is under 1.
+# We chose it by eye. Any value preserves the total coverage, unless it fills a pixel.
+_HOLE_WEIGHT = 3
+_PATCHES_AT_ONCE = 1 << 14  # This many patches fit in the processor's cache.
+# A small aircraft has a single hue. Between these two widths, the first of which starts a level of detail, its patches
+# fade to their own hues.
+_FIRST_HUED_LOD = PATCH_COUNTS.index(256)
+_HUE_FROM_PX, _HUE_FULL_PX = MAX_WIDTHS_PX[_FIRST_HUED_LOD - 1], 22
+# These give the change in green that keeps luminance constant when red or blue is added.
 _GREEN_FOR_RED, _GREEN_FOR_BLUE = (-LUMINANCE[::2] / LUMINANCE[1]).tolist()
 
 
 class _Poses(NamedTuple):
-    """The last axis is the aircraft, from the smallest level of detail to the largest."""
+    """Holds the views, lighting and projection of each aircraft to splat.
+
+    The last axis of every array is the aircraft, sorted from the coarsest level of detail to the finest.
+    """
 
     entry: Ints
-    level: Ints
-    cut: Ints
-    slots: Ints  # (4, aircraft)
-    weights: Floats  # (4, aircraft): of the slots, in px² for each m²
-    light: Floats  # (TERMS, aircraft)
-    to_tile: Floats  # (2, 4, aircraft): from 1 and a point in body metres to x and y on the tile
-    corner_px: Ints  # (2, aircraft) int32: of the tile
-    hue_share: Floats  # how far its patches take their own hues
+    lod: Ints
+    tree: Ints  # This is the number of the patch tree in the cache.
+    slots: Ints  # This (4, aircraft) array holds the cache slots of the four nearest views.
+    weights: Floats  # This (4, aircraft) array holds the slots' weights, in px² per m².
+    light: Floats  # The shape is (SHADING_TERMS, aircraft).
+    to_tile: Floats  # This (2, 4, aircraft) matrix maps (1, x, y, z) in body metres to x and y on the tile.
+    corner_px: Ints  # This (2, aircraft) int32 array holds the top left corner of each tile.
+    hue_share: Floats  # Patches share one hue at 0 or less, and have fully their own hues at 1 or more.
 
 
-def splat(batch: Batch, entries: Ints, bank: Bank, hurried: bool) -> tuple[list[Fragments], Ints]:
-    """The fragments, and the entries that were left out in a hurry because the bank has yet to measure them."""
-    level = _WIDEST_PX.searchsorted(batch.width_px.take(entries))
-    # Within a level, from the top of the screen down, so that neighbours find their pixels in the processor's cache.
+def splat(batch: Batch, entries: Ints, cache: Bank, draft: bool) -> tuple[list[Fragments], Ints]:
+    """Rasterise the given batch entries from their patches.
+
+    Return the fragments, and the entries that draft mode skipped because their views are not cached yet.
+    """
+    lod = _MAX_WIDTHS_PX.searchsorted(batch.width_px.take(entries))
+    # Each level of detail is sorted from the top of the screen down, so that neighbours share the processor's cache.
     band = clip(batch.centre_px[1].take(entries) / _BAND_PX, 0, (1 << _BAND_BITS) - 1).astype(np.intp)
     # There are under 256 levels, so the key fits 16 bits, for which numpy's stable sort is a radix sort.
-    order = (level << _BAND_BITS | band).astype(np.uint16).argsort(kind="stable")
-    poses, left_out = _pose(batch, entries.take(order), level.take(order), bank, hurried)
-    patches = _COUNTS.take(poses.level).cumsum()
+    order = (lod << _BAND_BITS | band).astype(np.uint16).argsort(kind="stable")
+    poses, skipped = _compute_poses(batch, entries.take(order), lod.take(order), cache, draft)
+    patches = _PATCH_COUNTS.take(poses.lod).cumsum()
     if not len(patches):
-        return [], left_out
+        return [], skipped
     if patches[-1] <= _PATCHES_AT_ONCE:
-        return [_fragments(batch, poses, bank)], left_out
+        return [_fragments(batch, poses, cache)], skipped
     cuts = [*patches.searchsorted(range(0, patches[-1], _PATCHES_AT_ONCE), "right").tolist(), len(patches)]
     parts = (_Poses._make(each[..., first:end] for each in poses) for first, end in pairwise(cuts))
-    return [_fragments(batch, part, bank) for part in parts], left_out
+    return [_fragments(batch, part, cache) for part in parts], skipped
 
 
-def _pose(batch: Batch, entries: Ints, level: Ints, bank: Bank, hurried: bool) -> tuple[_Poses, Ints]:
-    cut = bank.numbers(batch.airframes).take(batch.shape.take(entries)) * len(TIERS) + _TIER_OF_LEVEL.take(level)
+def _compute_poses(batch: Batch, entries: Ints, lod: Ints, cache: Bank, draft: bool) -> tuple[_Poses, Ints]:
+    """Look up each entry's views and compute its projection. Also return the entries skipped for lack of a view."""
+    tree = cache.shape_ids(batch.airframes).take(batch.shape.take(entries)) * len(TIERS) + _TIER_OF_LOD.take(lod)
     body_axes = batch.axes.take(entries, axis=2).astype(np.float32)
-    eye_axes = batch.vista.camera.axes.astype(np.float32)
-    right, ahead, up = in_body = (eye_axes[:, :, None, None] * body_axes).sum(axis=1)  # each (3, aircraft)
-    light = light_terms(batch.vista.scenery.sun, body_axes)
+    eye_axes = batch.environment.camera.axes.astype(np.float32)
+    right, ahead, up = in_body = (eye_axes[:, :, None, None] * body_axes).sum(axis=1)  # Each is (3, aircraft).
+    light = light_terms(batch.environment.scenery.sun, body_axes)
     centre_m = batch.centre_m.take(entries, axis=1)
-    across, above = (centre_m[::2] / centre_m[1]).astype(np.float32)  # tangents from the axis
+    across, above = (centre_m[::2] / centre_m[1]).astype(np.float32)  # These are tangents of angles off the view axis.
     from_eye = ahead + across * right + above * up
-    mirror = np.copysign(np.float32(1), -from_eye[0])  # seen from the left, it is its own mirror image
+    mirror = np.copysign(np.float32(1), -from_eye[0])  # A view from the left is the mirror image of one from the right.
     in_body[:, 0] *= mirror
     light[1] *= mirror
-    views, weights = views_for(cut, from_eye)
-    slots, ready = bank.look_up(views, hurried)
+    views, weights = nearest_views(tree, from_eye)
+    slots, ready = cache.look_up(views, draft)
 
     px_per_m, centre_px = batch.px_per_body_m.take(entries).astype(np.float32), batch.centre_px.take(entries, axis=1)
-    weights *= px_per_m * px_per_m * np.sqrt(1 + across * across + above * above)  # perspective stretches off the axis
-    corner_px = np.floor(centre_px - _WIDEST_PX.take(level) / 2)
+    # Perspective stretches an aircraft that is off the view axis.
+    weights *= px_per_m * px_per_m * np.sqrt(1 + across * across + above * above)
+    corner_px = np.floor(centre_px - _MAX_WIDTHS_PX.take(lod) / 2)
     to_tile = np.empty((2, 4, len(entries)), np.float32)
     to_tile[:, 0] = centre_px - corner_px
     np.multiply([right - across * ahead, above * ahead - up], px_per_m, out=to_tile[:, 1:])
     hue_share = (batch.width_px.take(entries) - _HUE_FROM_PX) / (_HUE_FULL_PX - _HUE_FROM_PX)
-    poses = _Poses(entries, level, cut, slots, weights, light, to_tile, corner_px.astype(np.int32), hue_share)
+    poses = _Poses(entries, lod, tree, slots, weights, light, to_tile, corner_px.astype(np.int32), hue_share)
     if ready is None:
         return poses, entries[:0]
     return _Poses._make(each[..., ready] for each in poses), entries[~ready]
 
 
 class _Boxes(NamedTuple):
-    """One entry for each patch."""
+    """Holds the screen-aligned box that stands in for each patch. Every array has shape (2, patches)."""
 
-    amounts: Floats  # (2, patches): area, and luminance times area, in px²
-    middle_px: Floats  # (2, patches), on the tile
-    sides_px2: Floats  # (2, patches): squared
-    hues: Floats  # (2, patches of the last aircraft): the red and blue by which they differ from their aircraft
+    amounts: Floats  # These are the area, and luminance times area, in px².
+    middle_px: Floats  # This is the centre on the tile.
+    sides_px2: Floats  # These are the squares of the width and the height.
+    # This is the red and blue by which a patch differs from its aircraft's mean hue. Only the last aircraft, whose
+    # patches have their own hues, are included.
+    hues: Floats
 
 
-def _boxes(poses: _Poses, bank: Bank) -> _Boxes:
-    count = len(poses.level)
+def _boxes(poses: _Poses, cache: Bank) -> _Boxes:
+    """Interpolate, light and project the patches of every aircraft."""
+    count = len(poses.lod)
     # One product blends the four slots and lights them, and another projects the layout.
-    weights = poses.weights * bank.unit_m2.take(poses.level * bank.capacity + poses.slots)
-    to_amounts = np.zeros((2, 4, SEEN_ROWS, count), np.float32)
+    weights = poses.weights * cache.unit_m2.take(poses.lod * cache.capacity + poses.slots)
+    to_amounts = np.zeros((2, 4, MEASUREMENT_ROWS, count), np.float32)
     to_amounts[0, :, 0] = weights
     np.multiply(weights[:, None], poses.light, out=to_amounts[1, :, 1:])
     to_box = np.zeros((4, LAYOUT_ROWS, count), np.float32)
     to_box[:2, :4] = poses.to_tile
     stretch = poses.to_tile[:, 1:]
-    np.multiply(stretch.take(PAIRS[0], axis=1), stretch.take(PAIRS[1], axis=1), out=to_box[2:, 4:])
+    np.multiply(stretch.take(AXIS_PAIRS[0], axis=1), stretch.take(AXIS_PAIRS[1], axis=1), out=to_box[2:, 4:])
     blend, project = (each.reshape(len(each), -1, count).transpose(2, 0, 1).copy() for each in (to_amounts, to_box))
     slots = poses.slots.T
 
-    runs = list(pairwise(poses.level.searchsorted(_LEVEL_EDGES).tolist()))  # the aircraft of each level
-    patches = sum(each * (end - first) for each, (first, end) in zip(COUNTS, runs, strict=True))
+    # Each run is the range of aircraft at one level of detail.
+    runs = list(pairwise(poses.lod.searchsorted(_LOD_EDGES).tolist()))
+    patches = sum(each * (end - first) for each, (first, end) in zip(PATCH_COUNTS, runs, strict=True))
     table, hues, filled = np.empty((6, patches), np.float32), [], 0
-    for level, (first, end) in enumerate(runs):
-        if many := end - first:
-            some, size = slice(first, end), many * COUNTS[level]
-            out = table[:, filled : filled + size].reshape(6, many, -1).transpose(1, 0, 2)
-            np.matmul(blend[some], bank.seen(level, slots[some]), out=out[:, :2])
-            np.matmul(project[some], bank.moments[level].take(poses.cut[some], axis=0), out=out[:, 2:])
-            if level >= _HUED_LEVEL:
-                hues.append(_hues(bank.hues[level].take(poses.cut[some], axis=0), out[:, 1:2], poses.hue_share[some]))
+    for lod, (first, end) in enumerate(runs):
+        if aircraft_count := end - first:
+            group, size = slice(first, end), aircraft_count * PATCH_COUNTS[lod]
+            out = table[:, filled : filled + size].reshape(6, aircraft_count, -1).transpose(1, 0, 2)
+            np.matmul(blend[group], cache.measurements(lod, slots[group]), out=out[:, :2])
+            np.matmul(project[group], cache.moments[lod].take(poses.tree[group], axis=0), out=out[:, 2:])
+            if lod >= _FIRST_HUED_LOD:
+                hues.append(
+                    _hue_offsets(cache.hues[lod].take(poses.tree[group], axis=0), out[:, 1:2], poses.hue_share[group])
+                )
             filled += size
     return _Boxes(table[:2], table[2:4], table[4:], joined(hues) if hues else table[:2, :0])
 
 
-def _hues(hue: Floats, light: Floats, share: Floats) -> Floats:
-    """From (aircraft, 2, patches) hues and their light. Over each aircraft the result sums to 0, so its mean stays."""
+def _hue_offsets(hue: Floats, light: Floats, share: Floats) -> Floats:
+    """Return the (2, all patches) red and blue by which patches differ from their aircraft's mean hue.
+
+    `hue` has shape (aircraft, 2, patches) and is overwritten. The result is weighted by each patch's light and sums to
+    0 over each aircraft, so the aircraft's mean colour does not change.
+    """
     hue -= (hue * light).sum(axis=2, keepdims=True) / (light.sum(axis=2, keepdims=True) + 1e-20)
     hue *= light * np.minimum(share, 1).astype(np.float32)[:, None, None]
     return hue.transpose(1, 0, 2).reshape(2, -1)
 
 
 class _Tiles(NamedTuple):
-    """A square of cells for each aircraft. They lie one after another in one buffer, row by row."""
+    """Locates each aircraft's square tile of pixel-sized cells. The tiles are stored row by row in one flat buffer."""
 
     side: Ints
     first_cell: Ints
@@ -143,62 +162,67 @@ class _Tiles(NamedTuple):
 
 
 class _Footprints(NamedTuple):
-    """The two by two cells under each patch."""
+    """Locates the 2×2 cells that each patch's box overlaps."""
 
     upper_left: Ints
     lower_left: Ints
-    in_first: np.ndarray  # (2, patches) complex64: the share of its box in the left column, and in the upper row
+    # This (2, patches) complex64 array holds the share of each box in the left column, and its share in the upper row.
+    in_first: np.ndarray
 
 
-class _Touched(NamedTuple):
-    """One entry for each cell that has some cover, in the buffer's order."""
+class _CoveredCells(NamedTuple):
+    """Lists the cells that have some coverage, in the order of the buffer."""
 
     cell: Ints
     tile: Ints
-    side: Ints  # of its tile
-    x_px: Ints  # int32, on the screen
+    side: Ints  # This is the side of the cell's tile.
+    x_px: Ints  # The coordinates are int32, and refer to the screen.
     y_px: Ints
-    counts: Ints  # how many of them each tile has
+    counts: Ints  # This is the number of covered cells in each tile.
 
 
-def _fragments(batch: Batch, poses: _Poses, bank: Bank) -> Fragments:
-    side = _WIDEST_PX.take(poses.level) + 1
+def _fragments(batch: Batch, poses: _Poses, cache: Bank) -> Fragments:
+    """Splat the patches onto their tiles, and return a coloured fragment for each covered cell."""
+    side = _MAX_WIDTHS_PX.take(poses.lod) + 1
     cells = side * side
     end_cell = cells.cumsum()
-    tiles, patches = _Tiles(side, end_cell - cells, end_cell), _COUNTS.take(poses.level)
-    boxes = _boxes(poses, bank)
+    tiles, patches = _Tiles(side, end_cell - cells, end_cell), _PATCH_COUNTS.take(poses.lod)
+    boxes = _boxes(poses, cache)
     footprints = _footprints(boxes, tiles, patches)
-    amounts = _spread(boxes.amounts, footprints, end_cell[-1])
+    amounts = _scatter_add(boxes.amounts, footprints, end_cell[-1])
     areas = amounts.real.copy()
-    touched = _touched(areas, tiles, poses.corner_px)
+    covered = _covered_cells(areas, tiles, poses.corner_px)
 
-    hued, hemmed_in = slice(0), None  # the fragments of the aircraft whose patches have their own hues
+    hued, neighbour_cover = (
+        slice(0),
+        None,
+    )  # `hued` selects the fragments of aircraft whose patches have their own hues.
     if hued_patches := boxes.hues.shape[1]:
-        hued = slice(touched.cell.searchsorted(tiles.first_cell[poses.level.searchsorted(_HUED_LEVEL)]), None)
-        hemmed_in = _hemmed_in(areas, touched.cell[hued], touched.side[hued])
-    raw_cover = areas.take(touched.cell)
-    levelling = _levelling(raw_cover, touched.tile, hemmed_in)
+        hued = slice(covered.cell.searchsorted(tiles.first_cell[poses.lod.searchsorted(_FIRST_HUED_LOD)]), None)
+        neighbour_cover = _min_neighbour_cover(areas, covered.cell[hued], covered.side[hued])
+    raw_cover = areas.take(covered.cell)
+    redistribution = _redistribution_factors(raw_cover, covered.tile, neighbour_cover)
     light = np.empty((4, len(raw_cover)), np.float32)
-    np.multiply(raw_cover, levelling, out=light[3])
-    kept = _colour_in(light, amounts.take(touched.cell).imag * levelling, touched, batch, poses, bank)
+    np.multiply(raw_cover, redistribution, out=light[3])
+    paint_factor = _fill_colours(light, amounts.take(covered.cell).imag * redistribution, covered, batch, poses, cache)
     if hued_patches:
         last = _Footprints._make(each[..., -hued_patches:] for each in footprints)
-        hues = _spread(boxes.hues, last, end_cell[-1]).take(touched.cell[hued])
-        hues *= np.broadcast_to(levelling, raw_cover.shape)[hued].astype(np.float32)
+        hues = _scatter_add(boxes.hues, last, end_cell[-1]).take(covered.cell[hued])
+        hues *= np.broadcast_to(redistribution, raw_cover.shape)[hued].astype(np.float32)
         extra = hues.real, _GREEN_FOR_RED * hues.real + _GREEN_FOR_BLUE * hues.imag, hues.imag
-        light[:3, hued] += kept.take(touched.tile[hued], axis=1) * extra
-    return Fragments(poses.entry.take(touched.tile), touched.x_px, touched.y_px, light)
+        light[:3, hued] += paint_factor.take(covered.tile[hued], axis=1) * extra
+    return Fragments(poses.entry.take(covered.tile), covered.x_px, covered.y_px, light)
 
 
 def _footprints(boxes: _Boxes, tiles: _Tiles, patches: Ints) -> _Footprints:
-    """Given how many patches each tile has. It overwrites the boxes' sides."""
+    """Find the cells under each box, given the number of patches on each tile. This overwrites the boxes' sides."""
     # The tiles of one part hold under 2²⁴ cells, so float32 counts them exactly.
     side, first_cell = np.array([tiles.side, tiles.first_cell], np.float32).repeat(patches, axis=1)
     size_px = np.sqrt(boxes.sides_px2.clip(1e-6, 1, out=boxes.sides_px2), out=boxes.sides_px2)
     start_px = -0.5 * size_px
     start_px += boxes.middle_px
-    # A box's middle is on its tile, so it starts less than a cell before it. Truncating takes that to the first cell,
-    # where flooring would leave the tile. The minimum keeps the second cell on it too.
+    # A box's centre is on its tile, so the box starts less than a cell before the tile. Truncation maps that to the
+    # first cell, whereas flooring would leave the tile. The minimum keeps the second cell on the tile too.
     column, row = first_px = np.minimum(np.trunc(start_px), side - 2)
     in_first = np.subtract(first_px, start_px, out=start_px)
     in_first += 1
@@ -211,10 +235,11 @@ def _footprints(boxes: _Boxes, tiles: _Tiles, patches: Ints) -> _Footprints:
     )
 
 
-def _spread(pairs: Floats, footprints: _Footprints, cells: int) -> np.ndarray:
-    """Shares out (2, patches) amounts among the cells under each patch, as the parts of complex numbers.
+def _scatter_add(pairs: Floats, footprints: _Footprints, cells: int) -> np.ndarray:
+    """Distribute (2, patches) amounts over the cells under each patch, and return a complex sum for each cell.
 
-    Scattering costs the same for each number however wide it is, so a pair as one takes half the time.
+    The two amounts are the real and imaginary parts. A scatter-add costs the same for an element of any width, so
+    packing the pair into one number halves the time.
     """
     right, sums = np.empty(pairs.shape[1], np.complex64), np.zeros(cells, np.complex64)
     right.real, right.imag = pairs
@@ -229,8 +254,8 @@ def _spread(pairs: Floats, footprints: _Footprints, cells: int) -> np.ndarray:
     return sums
 
 
-def _touched(areas: Floats, tiles: _Tiles, corner_px: Ints) -> _Touched:
-    (cell,) = (areas > _FAINTEST).nonzero()
+def _covered_cells(areas: Floats, tiles: _Tiles, corner_px: Ints) -> _CoveredCells:
+    (cell,) = (areas > _MIN_COVER).nonzero()
     counts = cell.searchsorted(tiles.end_cell)
     counts[1:] -= counts[:-1].copy()
     by_tile = np.array([tiles.side, tiles.first_cell, *corner_px], np.int32)
@@ -238,47 +263,55 @@ def _touched(areas: Floats, tiles: _Tiles, corner_px: Ints) -> _Touched:
     in_tile = cell.astype(np.int32) - first_cell
     row = in_tile // side
     tile = np.arange(len(counts)).repeat(counts)
-    return _Touched(cell, tile, side, left_px + in_tile - row * side, top_px + row, counts)
+    return _CoveredCells(cell, tile, side, left_px + in_tile - row * side, top_px + row, counts)
 
 
-def _colour_in(light: Floats, lit: Floats, touched: _Touched, batch: Batch, poses: _Poses, bank: Bank) -> Floats:
-    """Fills in the hazed red, green and blue of (4, fragments) light, from its cover and from luminance times cover.
+def _fill_colours(
+    light: Floats, lit: Floats, covered: _CoveredCells, batch: Batch, poses: _Poses, cache: Bank
+) -> Floats:
+    """Fill in the hazed RGB rows of (4, fragments) `light`, from its coverage row and `lit` (luminance × coverage).
 
-    Each aircraft has one tint. Gives the (3, aircraft) share of its own light that the hour and the haze leave.
+    Each aircraft gets a single hue. Return the (3, aircraft) factors by which daylight and haze multiply the paint.
     """
     aircraft, cover = batch.aircraft.take(poses.entry), light[3]
-    paint = (bank.paint.take(poses.slots, axis=1) * poses.weights).sum(axis=1)
-    mean_colour = tint = paint / (luminance(paint) + 1e-30)  # at a luminance of 1
-    if batch.air.table.files:  # only a file's rows depend on the colour
-        all_lit, all_cover = (np.bincount(touched.tile, each, len(aircraft)) for each in (lit, cover))
+    paint = (cache.paint.take(poses.slots, axis=1) * poses.weights).sum(axis=1)
+    mean_colour = tint = paint / (luminance(paint) + 1e-30)  # The tint has a luminance of 1.
+    if batch.air.table.files:  # Haze depends on the colour only when the haze table comes from a file.
+        all_lit, all_cover = (np.bincount(covered.tile, each, len(aircraft)) for each in (lit, cover))
         mean_colour = tint * all_lit / (all_cover + 1e-30)
-    kept = batch.air.own(aircraft)
-    own, veil = np.array([tint * kept, batch.air.veil(mean_colour, aircraft)]).repeat(touched.counts, axis=2)
-    own *= lit
-    veil *= cover
-    np.add(own, veil, out=light[:3])
-    return kept
+    paint_factor = batch.air.paint_factor(aircraft)
+    reflected, inscatter = np.array([tint * paint_factor, batch.air.inscatter(mean_colour, aircraft)]).repeat(
+        covered.counts, axis=2
+    )
+    reflected *= lit
+    inscatter *= cover
+    np.add(reflected, inscatter, out=light[:3])
+    return paint_factor
 
 
-def _hemmed_in(areas: Floats, cell: Ints, side: Ints) -> Floats:
-    """The least cover of the four cells beside each. A tile's rim is all but empty, so reading past it does no harm."""
+def _min_neighbour_cover(areas: Floats, cell: Ints, side: Ints) -> Floats:
+    """Return the lowest coverage among each cell's four neighbours.
+
+    A tile's border is almost empty, so reading past its edge does no harm.
+    """
     beside = areas.take(np.array([cell - 1, cell + 1, cell - side, cell + side]), mode="clip")
     return clip(beside.min(axis=0), 0, 1)
 
 
-def _levelling(cover: Floats, tile: Ints, hemmed_in: Floats | None) -> Floats | float:
-    """Boxes overlap here and leave holes there. This factor moves cover past a whole pixel to part-covered ones.
+def _redistribution_factors(cover: Floats, tile: Ints, neighbour_cover: Floats | None) -> Floats | float:
+    """Return a factor for each fragment that moves coverage above 1 into its aircraft's partly covered pixels.
 
-    `hemmed_in` is for the last fragments. A hole among covered pixels is filled long before an edge gets any.
+    This is needed because boxes overlap in some places and leave holes in others. `neighbour_cover` applies to the last
+    fragments only. It makes a hole among covered pixels fill long before an edge pixel gains anything.
     """
     if cover.max(initial=0) <= 1:
         return 1.0
     capped = np.minimum(cover, np.float32(1))
-    lacking, claim = 1 - capped, capped * capped
-    if hemmed_in is not None and len(hemmed_in):
-        claim[-len(hemmed_in) :] += _HOLE_CLAIM * hemmed_in * hemmed_in * hemmed_in
+    lacking, weight = 1 - capped, capped * capped
+    if neighbour_cover is not None and len(neighbour_cover):
+        weight[-len(neighbour_cover) :] += _HOLE_WEIGHT * neighbour_cover * neighbour_cover * neighbour_cover
     totals = np.zeros((2, tile[-1] + 1), np.float32)
     np.add.at(totals[0], tile, cover - capped)
-    np.add.at(totals[1], tile, claim * lacking)
-    claim *= (totals[0] / (totals[1] + 1e-9)).take(tile)
-    return np.asarray((capped + lacking * np.minimum(claim, np.float32(1))) / cover)
+    np.add.at(totals[1], tile, weight * lacking)
+    weight *= (totals[0] / (totals[1] + 1e-9)).take(tile)
+    return np.asarray((capped + lacking * np.minimum(weight, np.float32(1))) / cover)

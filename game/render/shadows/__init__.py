@@ -1,1 +1,1 @@
-"""The shadows of aircraft on the ground."""
+"""This package draws the shadows of aircraft on the ground. Start with `draw.py`."""
