@@ -1,4 +1,4 @@
-"""Where the eye is and where it points."""
+"""This module defines the camera: the position and orientation of the eye."""
 
 import math
 from dataclasses import dataclass
@@ -12,10 +12,14 @@ from ..world.motion.traffic import attitude
 
 @dataclass(frozen=True, eq=False)
 class Camera:
-    position_m: Floats  # east, north, up
-    axes: Floats  # rows: right, forward, up
-    aboard: int | None = None  # the aircraft that carries it, which is drawn round the eye and not among the others
-    head_m: tuple[float, float, float] = (0, 0, 0)  # how far its pilot has leant: right, forward and up in its axes
+    """Holds the position and orientation of the eye in the world."""
+
+    position_m: Floats  # The parts are east, north and up.
+    axes: Floats  # The rows are the right, forward and up unit vectors.
+    # This is the index of the aircraft that carries the camera. It is drawn around the eye, and not with the others.
+    aboard: int | None = None
+    # This is how far the pilot has leant: right, forward and up, in the axes of that aircraft.
+    head_m: tuple[float, float, float] = (0, 0, 0)
 
     @classmethod
     def looking(
@@ -25,6 +29,7 @@ class Camera:
         pitch_deg: float = 0,
         bank_deg: float = 0,
     ) -> Self:
+        """Return a camera at a position, oriented by its heading, pitch and bank."""
         angles_rad = (math.radians(angle) for angle in (heading_deg, pitch_deg, bank_deg))
         return cls(np.array(position_m, float), attitude(*angles_rad))
 
@@ -34,5 +39,6 @@ class Camera:
 
 
 def heading_and_pitch_deg(direction: Floats) -> tuple[float, float]:
+    """Return the heading (0 to 360, clockwise from north) and the pitch of an east, north, up vector."""
     right, forward, up = direction
     return math.degrees(math.atan2(right, forward)) % 360, math.degrees(math.atan2(up, math.hypot(right, forward)))

@@ -1,4 +1,4 @@
-"""Ready-made displays, and the ways in which a player describes their own."""
+"""This module lists the preset displays, parses a player's description of a display, and builds screens to fit one."""
 
 import math
 import re
@@ -11,17 +11,21 @@ from .screen import MOST_ACROSS, NARROWEST_FOV_DEG, WIDEST_FOV_DEG, Monitor, Scr
 
 PX_PER_DEG = (5.0, 200.0)
 HEADSET_NOTE = "A headset is for predictions only: Tally draws nothing in it, and its window is judged as your monitor."
-CARD_M = (0.0856, 0.05398)  # a bank card, by ISO/IEC 7810
+CARD_M = (0.0856, 0.05398)  # This is the size of a bank card, from ISO/IEC 7810.
 
 
 class Diagonal(Length):
+    """Represents the diagonal of a monitor, parsed from text such as "14 in"."""
+
     example = "14 in"
     limits = ("5 in", "300 in")
 
 
 class Display(NamedTuple):
+    """Describes a preset display: a monitor, a row of monitors or a headset."""
+
     name: str
-    size_px: tuple[int, int]  # of a whole row, or of one eye
+    size_px: tuple[int, int]  # This is the resolution of the whole row, or of one eye of a headset.
     diagonal_in: float = 0.0
     distance_cm: float = 0.0
     across: int = 1
@@ -29,12 +33,13 @@ class Display(NamedTuple):
 
     @property
     def changes(self) -> dict[str, Any]:
-        """To a Monitor's fields. A headset leaves the desk's monitor as it is."""
+        """Return the Monitor fields that this preset sets. A headset leaves the desk monitor's measurements alone."""
         desk = {"diagonal_m": self.diagonal_in * INCH_M, "distance_m": self.distance_cm / 100, "across": self.across}
         return {"size_px": self.size_px, "px_per_deg": self.px_per_deg, **({} if self.px_per_deg else desk)}
 
 
-# The distances are ours. A headset's pixels are its maker's, and its density is the usual figure for the lens's centre.
+# The viewing distances are our own estimates. A headset's resolution is its maker's figure, and its pixels per degree
+# are the usual figure for the centre of the lens.
 DISPLAYS = {
     "laptop-14": Display("14 in laptop", (1366, 768), 14, 55),
     "laptop-14-1080p": Display("14 in laptop, Full HD", (1920, 1080), 14, 55),
@@ -58,6 +63,7 @@ DISPLAYS = {
 
 
 def parse_display(text: str) -> Display:
+    """Return the preset with this id, or raise InputError with a suggestion."""
     name = re.sub(r"[\s_]+", "-", text.strip().lower())
     if name not in DISPLAYS:
         raise InputError(f"there is no display {quoted(text)}. {suggest(name, DISPLAYS)}")
@@ -65,7 +71,7 @@ def parse_display(text: str) -> Display:
 
 
 def ready_made(monitor: Monitor) -> Display | None:
-    """The display that it is, from however far away."""
+    """Return the preset that matches a monitor in everything but viewing distance, or None if no preset does."""
     for display in DISPLAYS.values():
         changed = replace(replace(monitor, **display.changes), distance_m=monitor.distance_m)
         if changed == monitor and display.size_px == monitor.size_px:
@@ -74,38 +80,38 @@ def ready_made(monitor: Monitor) -> Display | None:
 
 
 def split_row(text: str) -> tuple[int, str]:
-    """How many monitors, and the rest.
+    """Split text such as "3x27in" into the number of monitors and the remaining text.
 
     >>> split_row("3 × 27 in"), split_row("27in")
     ((3, '27 in'), (1, '27in'))
     """
-    if not (found := re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×*]\s*(.*)", text)):
+    if not (match := re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×*]\s*(.*)", text)):
         return 1, text
-    if not 1 <= int(found[1]) <= MOST_ACROSS:
+    if not 1 <= int(match[1]) <= MOST_ACROSS:
         raise InputError(f'{quoted(text)} is not a row of 1 to {MOST_ACROSS} monitors. Write it like "3x27in".')
-    return int(found[1]), found[2]
+    return int(match[1]), match[2]
 
 
 def parse_row(text: str) -> tuple[int, float]:
-    """How many monitors stand side by side, and the diagonal of each."""
+    """Return the number of monitors and the diagonal of each in metres, from text such as "3x27in"."""
     across, diagonal = split_row(text)
     return across, float(Diagonal.parse(diagonal))
 
 
 def parse_px_per_deg(text: str) -> float:
-    found = re.fullmatch(r"\s*([0-9]{1,3}(?:\.[0-9]{1,20})?)\s*(?:ppd)?\s*", text, re.IGNORECASE)
-    if not found or not PX_PER_DEG[0] <= float(found[1]) <= PX_PER_DEG[1]:
+    match = re.fullmatch(r"\s*([0-9]{1,3}(?:\.[0-9]{1,20})?)\s*(?:ppd)?\s*", text, re.IGNORECASE)
+    if not match or not PX_PER_DEG[0] <= float(match[1]) <= PX_PER_DEG[1]:
         raise InputError(
             "{} will not do. Give a number from {:g} to {:g}, such as 25.".format(quoted(text), *PX_PER_DEG)
         )
-    return float(found[1])
+    return float(match[1])
 
 
 def filled(monitor: Monitor, size_px: tuple[int, int] | None = None, fov_deg: float | None = None) -> Screen:
-    """A screen that fills the monitor, by default at its own resolution.
+    """Return a screen that fills the monitor, by default at the monitor's own resolution.
 
-    A headset shows the world at life size, so there a missing size or field of view follows from the other. Pixels per
-    degree with a size alone may as well describe a desk, and keep the usual view.
+    A headset shows the world at life size, so a missing size or field of view is computed from the other. A monitor
+    with pixels per degree but no resolution may be on a desk, so if `size_px` is given it keeps the default view.
     """
     if monitor.px_per_deg and monitor.size_px:
         fov_deg = fov_deg or life_size_fov_deg((size_px or monitor.size_px)[0], monitor.px_per_deg)
@@ -117,12 +123,13 @@ def filled(monitor: Monitor, size_px: tuple[int, int] | None = None, fov_deg: fl
 
 
 def life_size_fov_deg(width_px: int, px_per_deg: float) -> float:
+    """Return the field of view that shows the world at life size, clamped to the allowed range."""
     fov_deg = round(2 * math.degrees(math.atan(width_px / 2 / math.degrees(px_per_deg))), 1)
     return min(max(fov_deg, NARROWEST_FOV_DEG), WIDEST_FOV_DEG)
 
 
 def resampled(screen: Screen, factor: float) -> Screen:
-    """The same display with so many times the pixels each way."""
+    """Return the same physical screen with `factor` times as many pixels along each side."""
     width_px, height_px = (max(int(side_px * factor + 1e-6), 1) for side_px in screen.size_px)
     monitor = screen.monitor
     if monitor.px_per_deg:
@@ -131,6 +138,6 @@ def resampled(screen: Screen, factor: float) -> Screen:
 
 
 def across_the_row_deg(fov_deg: float, screen: Screen) -> float:
-    """The field of view that gives the middle monitor of a row this one."""
+    """Return the field of view across a whole row of monitors that gives `fov_deg` on the middle monitor."""
     across = screen.width_px / screen.monitor.one_px(screen.size_px)[0]
     return min(round(2 * math.degrees(math.atan(across * math.tan(math.radians(fov_deg) / 2))), 1), WIDEST_FOV_DEG)

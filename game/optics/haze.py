@@ -1,4 +1,4 @@
-"""Which row of the haze table a thing takes, after Flight Simulator's scheme."""
+"""This module computes the haze row for a distance, following Flight Simulator's scheme (see docs/haze.md)."""
 
 from typing import Literal
 
@@ -9,27 +9,32 @@ from ..world.haze_table import LAST_ROW, ROWS
 from ..world.weather import Weather
 
 HazeMode = Literal["rows", "smooth", "off"]
-FLAT_WATER_CAP_M = 5000.0  # a big lake's centre can be far away while its shore is under you
+# Haze on untextured water is capped at this range, because a big lake's centre can be far away when its shore is near.
+FLAT_WATER_CAP_M = 5000.0
 
 
 def row_length_m(weather: Weather) -> float:
+    """Return the distance that each haze row spans."""
     return weather.visibility_m // ROWS + 1
 
 
 def layer_share(weather: Weather, eye_m: float, target_m: Floats) -> Floats:
-    """The share of each sight line that lies inside the haze layer, from the heights of its ends."""
+    """Return the fraction of each sightline that lies inside the haze layer, from the heights of its two ends."""
     top_m = weather.haze_height_m
     if top_m == 0:
         return np.ones(np.shape(target_m))
     lower_m, higher_m = np.minimum(target_m, eye_m), np.maximum(target_m, eye_m)
-    across = np.maximum(top_m - lower_m, 0) / np.maximum(higher_m - lower_m, 1e-9)
-    return np.where(higher_m <= top_m, 1.0, across)
+    crossing_share = np.maximum(top_m - lower_m, 0) / np.maximum(higher_m - lower_m, 1e-9)
+    return np.where(higher_m <= top_m, 1.0, crossing_share)
 
 
 def rows_at(lengths: Floats, share: Floats | float, mode: HazeMode) -> Floats:
-    """The row for a distance given in row lengths. Whole numbers, except in smooth mode."""
+    """Return the haze row for distances measured in row lengths, where `share` of each lies inside the haze layer.
+
+    The rows are whole numbers, except in smooth mode.
+    """
     if mode == "off":
         return np.zeros(np.shape(lengths))
     capped = np.minimum(lengths, LAST_ROW)
-    # The nudge keeps an exact product, such as 9 × 1/3, from rounding down.
+    # The small addition stops an exact product, such as 9 × 1/3, from rounding down.
     return capped * share if mode == "smooth" else np.floor(np.floor(capped) * share + 1e-9)

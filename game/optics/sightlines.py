@@ -1,4 +1,4 @@
-"""Each aircraft as the eye has it, whatever the screen or the model."""
+"""This module computes the line of sight from the eye to each aircraft, independently of any screen or model."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -15,16 +15,19 @@ from .head import head_toward, pilot_camera
 from .screen import NEAREST_M
 from .vista import Vista
 
-_HIDDEN_BELOW = 0.02  # the share of a target that still shows through cloud
+_MIN_CLOUD_TRANSMISSION = 0.02  # A target counts as hidden when less than this fraction of it shows through cloud.
 
 
 class Sightlines:
-    """All panes share one."""
+    """Holds the offset, range, haze row and cloud transmission from a camera to each aircraft in a scene.
+
+    Each array has one entry per aircraft. All the panes of a view share one instance.
+    """
 
     def __init__(
         self, scene: Scene, camera: Camera, haze_mode: HazeMode = "rows", in_haze: float | None = None
     ) -> None:
-        """`in_haze` is the share of every sight line that lies in the haze, in place of what their heights give."""
+        """Compute the sightlines. `in_haze`, if given, overrides the fraction of each that lies in the haze layer."""
         self.scene, self.camera, self.haze_mode = scene, camera, haze_mode
         self.vista = Vista(camera, scene.weather, scene.scenery, scene.haze_table, haze_mode, scene.sunlit)
         position_m = scene.traffic.position_m
@@ -34,26 +37,28 @@ class Sightlines:
         self.haze_row = rows_at(self.range_m / row_length_m(scene.weather), share, haze_mode)
         self.cloud_clear = clear_share(scene.weather, scene.scenery.seed, camera.position_m, position_m)
         self.transmission: Floats = scene.haze_table.keep(self.haze_row) * self.cloud_clear
-        self.others: Bools = scene.traffic.present.copy()  # all but the aircraft that carries the camera
+        # This marks the aircraft that are present, except the one that carries the camera.
+        self.others: Bools = scene.traffic.present.copy()
         if camera.aboard is not None:
             self.others[camera.aboard] = False
 
     @cached_property
     def aspect_deg(self) -> Floats:
-        """The angle between each nose and the line back to the eye: 0 is head-on and 180 is tail-on."""
+        """Return the angle between each aircraft's nose and its line to the eye: 0 is head-on and 180 is tail-on."""
         closing_m = -np.einsum("ij,ij->i", self.offset_m, self.scene.traffic.axes[:, 1])
         return np.asarray(np.degrees(np.arccos((closing_m / np.maximum(self.range_m, NEAREST_M)).clip(-1, 1))))
 
     def hidden_by(self, index: int) -> Literal["haze", "cloud"] | None:
-        if self.cloud_clear[index] < _HIDDEN_BELOW:
+        """Return whether cloud or haze completely hides an aircraft, or None if neither does."""
+        if self.cloud_clear[index] < _MIN_CLOUD_TRANSMISSION:
             return "cloud"
         return "haze" if self.transmission[index] == 0 else None
 
     def turned_to(self, index: int, haze_mode: HazeMode) -> "Sightlines":
-        """From the same place, looking straight at one aircraft."""
+        """Return the sightlines of a camera in the same position that looks straight at one aircraft."""
         axes = Camera.looking(self.camera.position_m, *heading_and_pitch_deg(self.offset_m[index])).axes
         camera, traffic = self.camera, self.scene.traffic
-        if camera.aboard is not None:  # a pilot would lean round the seat to see it
+        if camera.aboard is not None:  # A pilot would lean around the seat to see the aircraft.
             head = head_toward(traffic, camera.aboard, traffic.position_m[index])
             camera = pilot_camera(traffic, camera.aboard, head)
         return Sightlines(self.scene, replace(self.camera, axes=axes, head_m=camera.head_m), haze_mode)

@@ -1,4 +1,4 @@
-"""All that an eye has before it but the aircraft."""
+"""This module bundles the camera, weather and scenery, and computes the sunlight and glare that they give."""
 
 import math
 from collections.abc import Hashable
@@ -19,32 +19,36 @@ from .haze import HazeMode, layer_share, row_length_m, rows_at
 from .hues import DAY, Hues, hues_at
 
 _PAST_ANY_CLOUD_M = 1e7
-_MURK_STEPS = 50  # for each factor of e
-# All that follows is ours, chosen by eye.
-_MURK_M = 1500.0  # how deep the haze looks from below
-_HAZE_TOP_M, _LEAST_MURK = 600, 0.15  # the climb over which it thins, and the share that is left above
-_CLEAR_DAY_MURK = _MURK_M / (20 * NM_M)  # the published sunlight has already come through this much
-_SOLID_KEPT = 0.3  # cloud that haze leaves fainter than this is hardly drawn, so it may not hide the whole sun
+_OVERHEAD_HAZE_STEPS = 50  # The overhead haze is rounded to this many steps for each factor of e.
+# The remaining constants were chosen by eye.
+_OVERHEAD_HAZE_M = 1500.0  # The haze appears to be this deep from below.
+_HAZE_THINNING_M = 600  # The overhead haze thins out over a climb of this height.
+_MIN_HAZE_FRACTION = 0.15  # This fraction of the overhead haze remains above the layer.
+_CLEAR_DAY_HAZE = _OVERHEAD_HAZE_M / (20 * NM_M)  # The published figures for sunlight already include this much haze.
+# Cloud that keeps less contrast than this through haze is barely visible, so it must not hide the whole sun.
+_OPAQUE_CLOUD_CONTRAST = 0.3
 
 
 @dataclass(frozen=True, eq=False)
 class Vista:
+    """Holds the camera, weather and scenery: everything that is needed to draw the background."""
+
     camera: Camera
     weather: Weather
     scenery: Scenery
     haze_table: HazeTable = BUILT_IN_TABLE
     haze_mode: HazeMode = "rows"
-    sunlit: bool = True  # as in a Scene
+    sunlit: bool = True  # False selects the standard light, as it does in a Scene.
 
     @property
     def key(self) -> Hashable:
-        """Equal for two vistas that look the same."""
+        """Return a cache key that is equal for two environments that look the same."""
         pose = self.camera.position_m.tobytes(), self.camera.axes.tobytes()
         return pose, self.weather, self.scenery, self.haze_table, self.haze_mode, self.sunlit
 
     @cached_property
     def colouring_deg(self) -> float | None:
-        """The elevation of the sun that sets the colours. The standard light and a level's own palette have none."""
+        """Return the sun elevation that sets the colours, or None in the standard light or a level's own palette."""
         return self.scenery.sun.elevation if self.sunlit and not self.haze_table.files else None
 
     @property
@@ -53,51 +57,61 @@ class Vista:
 
     @cached_property
     def murk(self) -> float:
-        """How much haze lies overhead, in visibilities. Rounded, so that the sky's table is seldom made again."""
+        """Return the depth of the haze overhead, divided by the visibility.
+
+        The result is rounded, so that the sky's colour table is seldom rebuilt.
+        """
         if self.haze_mode == "off":
-            return _MURK_M / UNLIMITED_M
-        overhead_m = _MURK_M
-        if top_m := self.weather.haze_height_m:  # it thins out on the climb through the layer's top
-            overhead_m *= min(max((top_m - self.camera.position_m[2]) / _HAZE_TOP_M + 0.5, _LEAST_MURK), 1)
-        return math.exp(round(math.log(overhead_m / self.weather.visibility_m) * _MURK_STEPS) / _MURK_STEPS)
+            return _OVERHEAD_HAZE_M / UNLIMITED_M
+        overhead_m = _OVERHEAD_HAZE_M
+        if top_m := self.weather.haze_height_m:  # The haze thins as the eye climbs through the top of the layer.
+            overhead_m *= min(max((top_m - self.camera.position_m[2]) / _HAZE_THINNING_M + 0.5, _MIN_HAZE_FRACTION), 1)
+        return math.exp(
+            round(math.log(overhead_m / self.weather.visibility_m) * _OVERHEAD_HAZE_STEPS) / _OVERHEAD_HAZE_STEPS
+        )
 
     @property
     def unclouded_lux(self) -> float:
-        """The sunlight that the haze lets through."""
+        """Return the illuminance of the sun after haze has dimmed it, ignoring cloud."""
         sun_deg = self.scenery.sun.elevation
-        depth = KOSCHMIEDER * max(self.murk - _CLEAR_DAY_MURK, 0) * daylight.air_mass(sun_deg)
-        return daylight.sun_lux(sun_deg) * math.exp(-depth) * self.sunlit
+        optical_depth = KOSCHMIEDER * max(self.murk - _CLEAR_DAY_HAZE, 0) * daylight.air_mass(sun_deg)
+        return daylight.sun_lux(sun_deg) * math.exp(-optical_depth) * self.sunlit
 
     @cached_property
     def sun_lux(self) -> float:
-        """At the eye."""
+        """Return the illuminance of the sun at the eye, after haze and cloud have dimmed it."""
         return self.unclouded_lux * float(self.in_sunshine(self.camera.position_m[None])[0])
 
-    def in_sunshine(self, places_m: Floats) -> Floats:
-        """The share of the sun that cloud leaves to each of (count, 3) places."""
-        weather, way = self.weather, self.scenery.sun.way.copy()
+    def in_sunshine(self, positions_m: Floats) -> Floats:
+        """Return the fraction of the sunlight that passes the cloud to reach each of (count, 3) positions."""
+        weather, sunward = self.weather, self.scenery.sun.way.copy()
         if weather.cloud_base_m is None:
-            return np.ones(len(places_m))
-        way[2] = max(way[2], 1e-3)
-        clear = clear_share(weather, self.scenery.seed, self.camera.position_m + _PAST_ANY_CLOUD_M * way, places_m)
-        lengths = np.maximum(weather.cloud_base_m - places_m[:, 2], 0) / way[2] / row_length_m(weather)
-        share = layer_share(weather, weather.cloud_base_m, places_m[:, 2])
+            return np.ones(len(positions_m))
+        sunward[2] = max(sunward[2], 1e-3)
+        clear = clear_share(
+            weather, self.scenery.seed, self.camera.position_m + _PAST_ANY_CLOUD_M * sunward, positions_m
+        )
+        lengths = np.maximum(weather.cloud_base_m - positions_m[:, 2], 0) / sunward[2] / row_length_m(weather)
+        share = layer_share(weather, weather.cloud_base_m, positions_m[:, 2])
         kept = self.haze_table.keep(rows_at(lengths, share, "off" if self.haze_mode == "off" else "smooth"))
-        return np.asarray(1 - (1 - clear) * np.minimum(kept / _SOLID_KEPT, 1))
+        return np.asarray(1 - (1 - clear) * np.minimum(kept / _OPAQUE_CLOUD_CONTRAST, 1))
 
-    def cloudless(self, ways: Floats) -> Bools:
-        """Whether each of (count, 3) unit vectors misses the cloud, however far it runs."""
+    def cloudless(self, directions: Floats) -> Bools:
+        """Return whether a ray from the eye along each of (count, 3) unit vectors misses the cloud."""
         eye_m = self.camera.position_m
-        return clear_share(self.weather, self.scenery.seed, eye_m, eye_m + _PAST_ANY_CLOUD_M * ways) > 0.5
+        return clear_share(self.weather, self.scenery.seed, eye_m, eye_m + _PAST_ANY_CLOUD_M * directions) > 0.5
 
-    def sky_and_veil_cd_m2(self, ways: Floats, least_deg: Floats | float = 0.0) -> tuple[Floats, Floats]:
-        """For a real eye that looks along each of (count, 3) unit vectors, with the sun at least so far off."""
+    def sky_and_veil_cd_m2(self, directions: Floats, min_sun_angle_deg: Floats | float = 0.0) -> tuple[Floats, Floats]:
+        """Return the luminance of the real sky, and of the veiling glare, along each of (count, 3) unit vectors.
+
+        The glare is computed as if the sun were at least `min_sun_angle_deg` away.
+        """
         sun = self.scenery.sun
-        cosines = clip(np.einsum("ij,j->i", ways, sun.way), -1, 1)
-        veil = daylight.veil_cd_m2(self.sun_lux, np.maximum(np.degrees(np.arccos(cosines)), least_deg))
-        return daylight.sky_cd_m2(sun.elevation, ways[:, 2], cosines), veil
+        cosines = clip(np.einsum("ij,j->i", directions, sun.way), -1, 1)
+        veil = daylight.veil_cd_m2(self.sun_lux, np.maximum(np.degrees(np.arccos(cosines)), min_sun_angle_deg))
+        return daylight.sky_cd_m2(sun.elevation, directions[:, 2], cosines), veil
 
-    def through_glare(self, ways: Floats, least_deg: Floats | float = 0.0) -> Floats:
-        """The share of its contrast that the veil leaves to a thing along each."""
-        sky, veil = self.sky_and_veil_cd_m2(ways, least_deg)
+    def through_glare(self, directions: Floats, min_sun_angle_deg: Floats | float = 0.0) -> Floats:
+        """Return the fraction of a target's contrast that veiling glare leaves, along (count, 3) unit vectors."""
+        sky, veil = self.sky_and_veil_cd_m2(directions, min_sun_angle_deg)
         return sky / (sky + veil)

@@ -1,4 +1,4 @@
-"""The broken cloud layer, from above or below."""
+"""This module shades and draws the broken cloud layer, from above or below. `cloud_texture.py` supplies its texels."""
 
 import math
 from functools import lru_cache
@@ -12,78 +12,90 @@ from ...optics.vista import Vista
 from ...world.haze_table import HazeTable
 from ..pixels import encode, pack
 from .haze_steps import haze_steps
-from .rays import Cells, Rays
+from .rays import GridRegion, Rays
 from .sky import Daytime, Sky, sky_of
-from .sun.bearings import Bearings, ByBearing
-from .texels.cloud import TEXEL_BITS, cloud_kinds, cloud_texels, lay_cloud
+from .sun.bearings import BearingBins, BearingTable
+from .texels.cloud import TEXEL_BITS, blend_cloud_pixels, cloud_texel_properties, sample_clouds
 
-_SHADES = 80  # from lit to dark, about a byte apart
-_RISE_RATIO, _COVER_STEPS = 1.1, 200  # what the table is made for is rounded to these, so it is seldom made again
-# All that follows is ours, chosen by eye.
-_FRINGE_DEPTH = 0.55  # cloud any thinner has no dark core
-_CORE_FROM_BELOW, _LIT_FROM_BELOW = 1.3, 0.8  # the shade of a core, and what facing the light takes off it
-_FRINGE_FROM_ABOVE, _CORE_FROM_ABOVE = 0.4, 0.6  # the shadow that a fringe casts, and what a core adds
-_SHADOW_GAIN, _SHADOW_FROM = 1.6, 0.15  # so that the tops are pure white
-_THINNING = 1.5  # how much slower than its contrast an overhead cloud's opacity is lost to haze
-_RIM_LIGHT, _GLOW_SINE = 0.9, 0.06  # how far thin cloud takes the glow of the low sky, where that is brighter
-_PLACE = np.uint32(0xFFFFFF)
+_SHADES = 80  # Shades run from lit to dark, and neighbours differ by about one part in 255.
+# The layer's height above the eye and its cover are rounded to these steps, so that the tables are seldom rebuilt.
+_RISE_RATIO, _COVER_STEPS = 1.1, 200
+# The shading constants were chosen by eye. A shade runs from 0 (lit) to 1 (dark).
+_FRINGE_DEPTH = 0.55  # Cloud thinner than this has no dark core.
+_CORE_FROM_BELOW = 1.3  # This is the shade of a core seen from below.
+_LIT_FROM_BELOW = 0.8  # Facing the light takes this much off that shade.
+_FRINGE_FROM_ABOVE = 0.4  # This is the shadow on a fringe seen from above.
+_CORE_FROM_ABOVE = 0.6  # A core adds this much shadow.
+_SHADOW_GAIN, _SHADOW_OFFSET = 1.6, 0.15  # This gain and offset make the cloud tops pure white.
+_OPACITY_EXPONENT = 1.5  # This exponent makes haze reduce an overhead cloud's opacity more slowly than its contrast.
+_RIM_LIGHT = 0.9  # Thin cloud takes this fraction of the low sky's glow, where the glow is brighter than the cloud.
+_GLOW_SINE = 0.06  # The glow is sampled at the elevation with this sine.
+_INDEX_MASK = np.uint32(0xFFFFFF)  # These bits hold an index into the colour table, and the top byte holds the alpha.
 
 
-def draw_clouds(surface: pygame.Surface, rays: Rays, bearings: Bearings, tall: int, vista: Vista) -> None:
-    """With one ray for each pair of pixels across, and `tall` rows."""
-    base_m = vista.weather.cloud_base_m
-    if base_m is None or vista.weather.cloud_cover == 0:
+def draw_clouds(
+    surface: pygame.Surface, rays: Rays, bearings: BearingBins, rows_per_ray: int, environment: Vista
+) -> None:
+    """Blend the cloud layer onto a surface. Each ray covers two pixels across and `rows_per_ray` rows."""
+    base_m = environment.weather.cloud_base_m
+    if base_m is None or environment.weather.cloud_cover == 0:
         return
     overhead = base_m > rays.eye_m[2]
-    haze, sky = haze_steps(vista, base_m), sky_of(vista)
-    cover = round(vista.weather.cloud_cover * _COVER_STEPS) / _COVER_STEPS
-    kinds = _kinds(vista.haze_table, haze.rows, cover, overhead)
+    haze, sky = haze_steps(environment, base_m), sky_of(environment)
+    cover = round(environment.weather.cloud_cover * _COVER_STEPS) / _COVER_STEPS
+    alpha_and_shade = _alpha_and_shade_table(environment.haze_table, haze.rows, cover, overhead)
     if overhead:
         rise_steps = _RISE_RATIO ** round(math.log((base_m - rays.eye_m[2]) / haze.step_m, _RISE_RATIO))
-        table = _from_below(sky, haze.rows, rise_steps)
+        table = _table_from_below(sky, haze.rows, rise_steps)
     else:
-        table = _from_above(sky.daytime, haze.rows)
+        table = _table_from_above(sky.daytime, haze.rows)
 
-    def pixels_at(cells: Cells) -> Ints:
-        hits = rays.part(cells).meeting(base_m, haze.hidden_below)
-        entries = hits.steps(haze.step_m, haze.last)
+    def pixels_at(region: GridRegion) -> Ints:
+        hits = rays.crop(region).intersect_plane(base_m, haze.min_visible_slope)
+        entries = hits.range_steps(haze.step_m, haze.last)
         entries <<= TEXEL_BITS
-        entries += cloud_texels(hits, vista.scenery.seed, cover).astype(np.int32)
-        if not (overhead and haze.hidden_below):  # otherwise the last row has already cleared the rays that miss
-            entries *= hits.toward > haze.hidden_below  # entry 0 is clear
-        pixels = kinds.take(entries, mode="wrap")
-        np.bitwise_and(pixels, _PLACE, out=entries.view(np.uint32))
-        bearings.part(cells).add_to(entries, table)
-        pixels &= ~_PLACE
+        entries += sample_clouds(hits, environment.scenery.seed, cover).astype(np.int32)
+        if not (
+            overhead and haze.min_visible_slope
+        ):  # Otherwise the last haze row already makes missing rays transparent.
+            entries *= hits.slope > haze.min_visible_slope  # Entry 0 is transparent.
+        pixels = alpha_and_shade.take(entries, mode="wrap")
+        np.bitwise_and(pixels, _INDEX_MASK, out=entries.view(np.uint32))
+        bearings.crop(region).add_offsets(entries, table)
+        pixels &= ~_INDEX_MASK
         pixels |= table.entries.take(entries, mode="wrap")
         return pixels
 
-    lay_cloud(surface, rays, tall, base_m, haze.hidden_below, pixels_at)
+    blend_cloud_pixels(surface, rays, rows_per_ray, base_m, haze.min_visible_slope, pixels_at)
 
 
 @lru_cache(maxsize=2)
-def _kinds(table: HazeTable, rows: tuple[float, ...], cover: float, overhead: bool) -> Ints:
-    """For each step and texel, an alpha, and in place of a colour the number of its step and shade."""
-    opacity, depth, light = cloud_kinds(cover)
+def _alpha_and_shade_table(table: HazeTable, rows: tuple[float, ...], cover: float, overhead: bool) -> Ints:
+    """Return a table by haze step and texel value. An entry packs an alpha with an index into the colour table."""
+    opacity, depth, light = cloud_texel_properties(cover)
     core = 1 - np.exp(-np.maximum(depth - _FRINGE_DEPTH, 0))
     if overhead:
         shade = core * (_CORE_FROM_BELOW - _LIT_FROM_BELOW * light)
     else:
-        shade = (_FRINGE_FROM_ABOVE + _CORE_FROM_ABOVE * core) * (1 - light) * _SHADOW_GAIN - _SHADOW_FROM
+        shade = (_FRINGE_FROM_ABOVE + _CORE_FROM_ABOVE * core) * (1 - light) * _SHADOW_GAIN - _SHADOW_OFFSET
     kept = table.keep(np.array(rows))
-    alpha = (np.multiply.outer(_solidity(kept) if overhead else kept > 0, opacity) * 255 + 0.5).astype(np.uint32)
+    alpha = (np.multiply.outer(_hazed_opacity(kept) if overhead else kept > 0, opacity) * 255 + 0.5).astype(np.uint32)
     first_shade = np.arange(len(rows), dtype=np.uint32).reshape(-1, *[1] * opacity.ndim) * _SHADES
     shades = np.rint(shade.clip(0, 1) * (_SHADES - 1)).astype(np.uint32)
-    kinds = ((alpha << 24 | first_shade) + shades).ravel()
-    return np.asarray(kinds)
+    alpha_and_shade = ((alpha << 24 | first_shade) + shades).ravel()
+    return np.asarray(alpha_and_shade)
 
 
-def _solidity(kept: Floats) -> Floats:
-    """With little more alpha than it needs, the sky's gradient runs on through far cloud."""
-    return 1 - (1 - kept) ** _THINNING
+def _hazed_opacity(kept: Floats) -> Floats:
+    """Return the factor on an overhead cloud's alpha, from the fraction of its contrast that haze leaves.
+
+    The alpha is little more than that contrast needs, so the sky's gradient shows through distant cloud.
+    """
+    return 1 - (1 - kept) ** _OPACITY_EXPONENT
 
 
-def _shades(daytime: Daytime, knot: int, dark: Floats) -> Floats:
+def _shade_colours(daytime: Daytime, knot: int, dark: Floats) -> Floats:
+    """Return the (shades, 3) linear colours of cloud at one knot's bearing, from fully lit to `dark`."""
     lit = daytime.hues.cloud_lit
     if daytime.varies:
         glow = np.maximum(daytime.at_knot(knot, _GLOW_SINE) - lit, 0)
@@ -92,24 +104,29 @@ def _shades(daytime: Daytime, knot: int, dark: Floats) -> Floats:
 
 
 @lru_cache(maxsize=2)
-def _from_above(daytime: Daytime, rows: tuple[float, ...]) -> ByBearing:
+def _table_from_above(daytime: Daytime, rows: tuple[float, ...]) -> BearingTable:
+    """Return the table of pixels for cloud seen from above, indexed by haze step and shade."""
+
     def at_knot(knot: int) -> Ints:
-        colours = _shades(daytime, knot, daytime.hues.cloud_shadow)
+        colours = _shade_colours(daytime, knot, daytime.hues.cloud_shadow)
         return encode(daytime.hazed(colours, np.array(rows), daytime.haze(knot))).ravel()
 
-    return ByBearing(at_knot, daytime.varies)
+    return BearingTable(at_knot, daytime.varies)
 
 
 @lru_cache(maxsize=2)
-def _from_below(sky: Sky, rows: tuple[float, ...], rise_steps: float) -> ByBearing:
-    """For a layer this many haze steps overhead: the bytes that SDL mixes with the sky into the hazed colours."""
+def _table_from_below(sky: Sky, rows: tuple[float, ...], rise_steps: float) -> BearingTable:
+    """Return the table of pixels for cloud that is `rise_steps` haze steps overhead, indexed by haze step and shade.
+
+    The pixels are compensated so that SDL's alpha blend with the sky produces the hazed colours.
+    """
     daytime, sines = sky.daytime, rise_steps / (np.arange(len(rows)) + 0.5)
-    gain = 1 / np.maximum(_solidity(daytime.table.keep(np.array(rows))), 1e-3).astype(np.float32)[:, None]
+    gain = 1 / np.maximum(_hazed_opacity(daytime.table.keep(np.array(rows))), 1e-3).astype(np.float32)[:, None]
 
     def at_knot(knot: int) -> Ints:
         airlight = sky.at_knot(knot, sines)
-        hazed = to_srgb(daytime.hazed(_shades(daytime, knot, daytime.hues.cloud_base), np.array(rows), airlight))
+        hazed = to_srgb(daytime.hazed(_shade_colours(daytime, knot, daytime.hues.cloud_base), np.array(rows), airlight))
         behind = to_srgb(airlight).astype(np.float32)[..., None]
         return pack(((hazed - behind) * gain + (behind + 0.5)).clip(0, 255)).ravel()
 
-    return ByBearing(at_knot, daytime.varies)
+    return BearingTable(at_knot, daytime.varies)

@@ -1,6 +1,6 @@
-"""Haze on untextured ground: each solid polygon takes the one step of its centre.
+"""This module computes haze for untextured ground, where each solid polygon takes the haze step of its centre.
 
-The ground is drawn by this rule, and an aircraft asks it what lies behind.
+The ground is drawn by this rule. Aircraft drawing uses the same rule to find the haze row behind each aircraft.
 """
 
 import math
@@ -14,62 +14,78 @@ from ...world.haze_table import LAST_ROW
 from ...world.level import Airfield
 from .haze_steps import HazeSteps, haze_steps
 from .palette import FIRST_WATER, index
-from .rays import FARTHEST_TEXEL, TEXEL_BIAS, Point
-from .terrain import ORIGIN, TEXEL_M, Terrain
+from .rays import MAX_TEXEL_COORD, TEXEL_BIAS, Point
+from .terrain import ORIGIN_TEXEL, TEXEL_M, Terrain
 from .texels import airfield
-from .texels.plots import LAKE_PLOT, SECTION
+from .texels.plots import LAKE_TEXELS, SECTION_TEXELS
 from .texels.sea import BEACH_TEXELS
 
 
-def calm_colours(land: Terrain, places: Ints, level: Ints | int, coast_m: float | None) -> tuple[Ints, Bools | None]:
-    """With one colour for the beach and one for the sea, and which places are either."""
-    colours = land.colours_at(places.copy(), level)
+def waveless_colours(
+    terrain: Terrain, coords: Ints, level: Ints | int, coast_m: float | None
+) -> tuple[Ints, Bools | None]:
+    """Return palette indices with one colour for the beach and one for the sea, and a mask of those two.
+
+    The mask is None if there is no coast.
+    """
+    colours = terrain.colours_at(coords.copy(), level)
     if coast_m is None:
         return colours, None
-    seaward = land.seaward(places, level, coast_m)
+    seaward = terrain.seaward(coords, level, coast_m)
     colours[seaward >= 0] = index("sand")
     colours[seaward >= BEACH_TEXELS] = index("sea")
     return colours, seaward >= 0
 
 
-def country_steps(places: Ints, water: Bools, offshore: Bools | None, eye_m: Point, haze: HazeSteps) -> Ints:
-    """For sections of land, lakes and the sea, at (2, rows, columns) places. A beach is offshore, but is land."""
-    side = np.where(water, np.int32(LAKE_PLOT), np.int32(SECTION))
-    east, north = ((places & -side) + (side >> 1)).astype(np.float32) - _eye_place(eye_m)
+def polygon_haze_steps(coords: Ints, water: Bools, offshore: Bools | None, eye_m: Point, haze: HazeSteps) -> Ints:
+    """Return the haze step of the polygon (a land section, a lake or the sea) at (2, rows, columns) coordinates.
+
+    A beach is True in `offshore` but False in `water`, and counts as land.
+    """
+    side = np.where(water, np.int32(LAKE_TEXELS), np.int32(SECTION_TEXELS))
+    east, north = ((coords & -side) + (side >> 1)).astype(np.float32) - _eye_coords(eye_m)
     range_m = np.sqrt(east * east + north * north + (eye_m[2] / TEXEL_M) ** 2) * TEXEL_M
     if offshore is not None:
-        range_m[offshore & water] = np.inf  # the sea has no centre
+        range_m[offshore & water] = np.inf  # The sea has no centre, so it always takes the cap.
     np.minimum(range_m, FLAT_WATER_CAP_M, out=range_m, where=water)
     return clip(range_m / haze.step_m, 0, haze.last).astype(np.int32)
 
 
-def airfield_step(field: Airfield, eye_m: Point, haze: HazeSteps) -> int:
-    """The airfield is one polygon, which lies over the others."""
-    return int(min(math.dist(airfield.survey(field).centre_m, eye_m) // haze.step_m, haze.last))
+def airfield_haze_step(field: Airfield, eye_m: Point, haze: HazeSteps) -> int:
+    """Return the haze step of the airfield, which is a single polygon on top of the others."""
+    return int(min(math.dist(airfield.locate(field).centre_m, eye_m) // haze.step_m, haze.last))
 
 
-def flat_rows_behind(vista: Vista, land: Terrain, offset_m: Floats) -> Floats:
-    """The row of the polygon behind each aircraft, or the last row where the sky is.
+def flat_rows_behind(environment: Vista, terrain: Terrain, offset_m: Floats) -> Floats:
+    """Return the haze row of the ground polygon behind each aircraft, or the last row if the sky is behind it.
 
-    It reads the finest texels, since every screen must get the same answer however it blurs a shore.
+    `offset_m` holds the (count, 3) offsets from the eye. The finest mip level is used, because every screen must get
+    the same answer however much it blurs a shore.
     """
-    scenery, haze, eye_m = vista.scenery, haze_steps(vista, 0.0), tuple(vista.camera.position_m.tolist())
-    sink_m = -offset_m[:, 2]
-    from_eye_m = offset_m.T[:2] * (eye_m[2] / np.maximum(sink_m, 1e-9))  # east and north, to the ground behind
-    places = _whole(from_eye_m[:, None] / TEXEL_M + _eye_place(eye_m))
-    colours, offshore = calm_colours(land, places, 0, scenery.coast)
-    (steps,) = country_steps(places, colours >= FIRST_WATER, offshore, eye_m, haze)
+    scenery, haze, eye_m = (
+        environment.scenery,
+        haze_steps(environment, 0.0),
+        tuple(environment.camera.position_m.tolist()),
+    )
+    drop_m = -offset_m[:, 2]
+    # This is the offset east and north from the eye to the ground behind each aircraft.
+    from_eye_m = offset_m.T[:2] * (eye_m[2] / np.maximum(drop_m, 1e-9))
+    coords = _to_int_coords(from_eye_m[:, None] / TEXEL_M + _eye_coords(eye_m))
+    colours, offshore = waveless_colours(terrain, coords, 0, scenery.coast)
+    (steps,) = polygon_haze_steps(coords, colours >= FIRST_WATER, offshore, eye_m, haze)
     if scenery.airfield:
-        site = airfield.survey(scenery.airfield)
-        on_field = _whole(site.per_m[:, :2] @ from_eye_m + (site.texels_at(eye_m)[:, None] + TEXEL_BIAS))
-        steps[airfield.covers(on_field)] = airfield_step(scenery.airfield, eye_m, haze)
-    return np.where(sink_m > 0, np.take(haze.rows, steps), LAST_ROW)
+        placement = airfield.locate(scenery.airfield)
+        on_field = _to_int_coords(
+            placement.texels_per_m[:, :2] @ from_eye_m + (placement.texels_at(eye_m)[:, None] + TEXEL_BIAS)
+        )
+        steps[airfield.covers(on_field)] = airfield_haze_step(scenery.airfield, eye_m, haze)
+    return np.where(drop_m > 0, np.take(haze.rows, steps), LAST_ROW)
 
 
-def _eye_place(eye_m: Point) -> Floats:
-    """(2, 1, 1), counted as `Hits.places` counts places."""
-    return np.array([[[ORIGIN + each_m / TEXEL_M + TEXEL_BIAS]] for each_m in eye_m[:2]], np.float32)
+def _eye_coords(eye_m: Point) -> Floats:
+    """Return the eye's (2, 1, 1) position in the coordinates of `PlaneHits.world_texels`."""
+    return np.array([[[ORIGIN_TEXEL + each_m / TEXEL_M + TEXEL_BIAS]] for each_m in eye_m[:2]], np.float32)
 
 
-def _whole(texels: Floats) -> Ints:
-    return clip(texels, -FARTHEST_TEXEL, FARTHEST_TEXEL).astype(np.int32)
+def _to_int_coords(texels: Floats) -> Ints:
+    return clip(texels, -MAX_TEXEL_COORD, MAX_TEXEL_COORD).astype(np.int32)

@@ -1,4 +1,7 @@
-"""The ground and the water, lit by the sun and through the haze table."""
+"""This module draws the land and the water, lit by the sun and seen through haze, for a view or for the map.
+
+`land_cover/` supplies a palette index for each ray, and a lookup table turns the index and the haze step into a pixel.
+"""
 
 from functools import lru_cache
 
@@ -10,61 +13,74 @@ from ...optics.vista import Vista
 from ..pixels import encode
 from .haze_steps import haze_steps
 from .palette import COLOURS, FIRST_WATER, index
-from .rays import Hits, Rays
+from .rays import PlaneHits, Rays
 from .sky import Daytime, sky_of
-from .sun.bearings import Bearings, ByBearing
+from .sun.bearings import BearingBins, BearingTable
 from .terrain import Terrain
-from .texels.country import ground_texels
+from .texels.country import sample_ground
 
-_OVERCAST_GLOOM, _GLOOM_FROM = 0.45, 0.6  # ours; the second is a cover
-_MIRRORED_SINE = 0.46  # ours: of the elevation of the sky that waves show
-# How much of it each colour shows. A paler water shows more, so that waves stay in sight at dusk.
-_MIRRORING = np.minimum(COLOURS @ LUMINANCE / (COLOURS[index("sea")] @ LUMINANCE), 4)[:, None] ** 0.5
-_MIRRORING[:FIRST_WATER] = 0
-
-
-def ground_shows_below(vista: Vista, textured: bool) -> float:
-    """How steeply a ray must sink to show any ground. Flat water shows through any haze."""
-    return haze_steps(vista, 0.0).hidden_below if textured else 0.0
+# These three were chosen by eye.
+_OVERCAST_DIMMING = 0.45
+_DIMMING_FROM_COVER = 0.6
+_REFLECTED_SINE = 0.46  # Waves reflect the sky from the elevation with this sine.
+# This is how strongly each palette colour reflects the sky. Paler water reflects more, so waves stay visible at dusk.
+_REFLECTIVITY = np.minimum(COLOURS @ LUMINANCE / (COLOURS[index("sea")] @ LUMINANCE), 4)[:, None] ** 0.5
+_REFLECTIVITY[:FIRST_WATER] = 0
 
 
-def draw_ground(pixels: Ints, rays: Rays, bearings: Bearings, vista: Vista, land: Terrain, textured: bool) -> Ints:
-    """Gives each ray's palette index. Where no ground shows, that means nothing."""
-    haze, daytime, indices = haze_steps(vista, 0.0), sky_of(vista).daytime, np.zeros(pixels.shape, np.uint8)
-    table, least = _table(daytime, haze.table_rows, _gloom(vista)), ground_shows_below(vista, textured)
-    for cells in rays.facing(-1, least):
-        hits = rays.part(cells).meeting(0.0, least)
-        indices[cells], steps = ground_texels(hits, land, vista.scenery, haze, textured)
-        entries = haze.in_table(steps)
+def min_ground_slope(environment: Vista, textured: bool) -> float:
+    """Return the smallest downward slope at which a ray shows ground. Untextured water shows through any haze."""
+    return haze_steps(environment, 0.0).min_visible_slope if textured else 0.0
+
+
+def draw_ground(
+    pixels: Ints, rays: Rays, bearings: BearingBins, environment: Vista, terrain: Terrain, textured: bool
+) -> Ints:
+    """Draw the ground into `pixels`, and return each ray's palette index. It is meaningless where no ground shows."""
+    haze, daytime, indices = haze_steps(environment, 0.0), sky_of(environment).daytime, np.zeros(pixels.shape, np.uint8)
+    table, min_slope = (
+        _colour_table(daytime, haze.table_rows, _overcast_dimming(environment)),
+        min_ground_slope(environment, textured),
+    )
+    for region in rays.regions_facing(-1, min_slope):
+        hits = rays.crop(region).intersect_plane(0.0, min_slope)
+        indices[region], steps = sample_ground(hits, terrain, environment.scenery, haze, textured)
+        entries = haze.to_table_indices(steps)
         entries <<= 8
-        entries += indices[cells].astype(np.int32)  # quicker than adding bytes
-        bearings.part(cells).add_to(entries, table)
-        _fill(pixels[cells], table.entries, entries, hits, least)
+        entries += indices[region].astype(np.int32)  # Converting first is quicker than adding bytes.
+        bearings.crop(region).add_offsets(entries, table)
+        _write_pixels(pixels[region], table.entries, entries, hits, min_slope)
     return indices
 
 
-def _fill(pixels: Ints, table: Ints, entries: Ints, hits: Hits, least: float) -> None:
+def _write_pixels(pixels: Ints, table: Ints, entries: Ints, hits: PlaneHits, min_slope: float) -> None:
+    """Write the table's colours into the pixels whose rays point down by at least `min_slope`."""
     if hits.rays.banked:
-        np.copyto(pixels, table.take(entries, mode="wrap"), where=hits.toward >= least)
-    elif len(rows := (hits.toward[:, 0] >= least).nonzero()[0]):
+        np.copyto(pixels, table.take(entries, mode="wrap"), where=hits.slope >= min_slope)
+    elif len(rows := (hits.slope[:, 0] >= min_slope).nonzero()[0]):
         shown = slice(rows[0], rows[-1] + 1)
         table.take(entries[shown], out=pixels[shown], mode="wrap")
 
 
-def _gloom(vista: Vista) -> float:
-    """The share of the ground's light that a nearly whole layer of cloud takes. Rounded, to keep the table."""
-    if vista.colouring_deg is None or vista.weather.cloud_base_m is None:
+def _overcast_dimming(environment: Vista) -> float:
+    """Return the fraction of the ground's light that overcast removes. Rounding keeps the cached table valid."""
+    if environment.colouring_deg is None or environment.weather.cloud_base_m is None:
         return 0.0
-    return _OVERCAST_GLOOM * max(round(vista.weather.cloud_cover, 1) - _GLOOM_FROM, 0) / (1 - _GLOOM_FROM)
+    return (
+        _OVERCAST_DIMMING
+        * max(round(environment.weather.cloud_cover, 1) - _DIMMING_FROM_COVER, 0)
+        / (1 - _DIMMING_FROM_COVER)
+    )
 
 
 @lru_cache(maxsize=3)
-def _table(daytime: Daytime, rows: tuple[float, ...], gloom: float) -> ByBearing:
+def _colour_table(daytime: Daytime, rows: tuple[float, ...], dimming: float) -> BearingTable:
+    """Return the table of ground pixels, indexed by 256 × haze step + palette index."""
     hues = daytime.hues
-    lit = COLOURS * (hues.on_ground * (1 - gloom))
+    lit = COLOURS * (hues.on_ground * (1 - dimming))
 
     def at_knot(knot: int) -> Ints:
-        colours = lit + _MIRRORING * (hues.gloss * daytime.at_knot(knot, _MIRRORED_SINE))
+        colours = lit + _REFLECTIVITY * (hues.gloss * daytime.at_knot(knot, _REFLECTED_SINE))
         return encode(daytime.hazed(colours, np.array(rows), daytime.haze(knot))).ravel()
 
-    return ByBearing(at_knot, daytime.varies)
+    return BearingTable(at_knot, daytime.varies)

@@ -1,4 +1,4 @@
-"""Haze for scenery: a pixel's slant range picks a step, and a table gives each colour at each step."""
+"""This module quantises haze for the scenery: a ray's slant range picks a step, and each step has a haze row."""
 
 import math
 from functools import lru_cache
@@ -12,25 +12,32 @@ from ...optics.vista import Vista
 from ...world.haze_table import LAST_ROW
 from ...world.weather import Weather
 
-_EARTH_M = 6_371_000 * 7 / 6  # its radius, with the usual refraction
-_SMOOTH_STEPS = 8  # to a row; each moves a colour by about a byte
+_EARTH_RADIUS_M = 6_371_000 * 7 / 6  # The factor allows for standard atmospheric refraction.
+_SMOOTH_STEPS = 8  # Smooth mode has this many steps in a row. Each changes a colour by about one part in 255.
 
 
 class HazeSteps(NamedTuple):
+    """Maps slant range to haze rows for one horizontal plane, such as the ground or the cloud layer."""
+
     step_m: float
-    rows: tuple[float, ...]  # the haze row at each step; hashable, so that tables can be cached by it
-    last: int
-    hidden_below: float  # a ray that heads for the plane by less than this meets the last row or the horizon first
-    table_rows: tuple[float, ...]  # the same from any height, so that a large table need not follow a climb
-    places: Ints | None  # of each step among those, unless they are the steps themselves
+    rows: tuple[float, ...]  # This is the haze row at each step. A tuple is hashable, so it can be a cache key.
+    last: int  # This is the index of the last step.
+    # A ray with less slope than this toward the plane reaches the last haze row or the horizon first.
+    min_visible_slope: float
+    # A colour table is built for these rows. They are the same from any height, so a climb does not rebuild the table.
+    table_rows: tuple[float, ...]
+    table_indices: (
+        Ints | None
+    )  # This is each step's index in `table_rows`. None means that the index is the step itself.
 
-    def in_table(self, steps: Ints) -> Ints:
-        return steps if self.places is None else self.places.take(steps, mode="wrap")
+    def to_table_indices(self, steps: Ints) -> Ints:
+        """Return each step's index in `table_rows`."""
+        return steps if self.table_indices is None else self.table_indices.take(steps, mode="wrap")
 
 
-def haze_steps(vista: Vista, height_m: float) -> HazeSteps:
-    """For the level plane at one height."""
-    return _haze_steps(vista.weather, vista.haze_mode, vista.camera.position_m.item(2), height_m)
+def haze_steps(environment: Vista, height_m: float) -> HazeSteps:
+    """Return the haze steps for the horizontal plane at a height, as the environment's camera sees it."""
+    return _haze_steps(environment.weather, environment.haze_mode, environment.camera.position_m.item(2), height_m)
 
 
 @lru_cache(maxsize=4)
@@ -40,11 +47,13 @@ def _haze_steps(weather: Weather, mode: HazeMode, eye_m: float, height_m: float)
     share = layer_share(weather, eye_m, np.array(height_m))
     middles = (np.arange(last + 1) + 0.5) / per_row
     rows = rows_at(middles, np.round(share, 2) if per_row > 1 else share, mode)
-    hazed_below = abs(eye_m - height_m) / (last * step_m) * (rows.item(-1) == LAST_ROW)
-    # The horizon dips, so an aircraft at the eye's own height is against the sky.
-    hidden_below = max(hazed_below, math.sqrt(2 * max(eye_m - height_m, 0) / _EARTH_M))
-    own = tuple(rows.tolist())
-    if hazed_below or mode != "smooth":  # whole rows seldom change
-        return HazeSteps(step_m, own, last, hidden_below, own, None)
+    fully_hazed_slope = abs(eye_m - height_m) / (last * step_m) * (rows.item(-1) == LAST_ROW)
+    # The horizon dips below the horizontal, so an aircraft at the eye's own height is seen against the sky.
+    min_visible_slope = max(fully_hazed_slope, math.sqrt(2 * max(eye_m - height_m, 0) / _EARTH_RADIUS_M))
+    step_rows = tuple(rows.tolist())
+    if (
+        fully_hazed_slope or mode != "smooth"
+    ):  # These rows seldom change with height, so the table can use them directly.
+        return HazeSteps(step_m, step_rows, last, min_visible_slope, step_rows, None)
     table_rows = tuple(rows_at(middles, 1.0, mode).tolist())
-    return HazeSteps(step_m, own, last, hidden_below, table_rows, (rows * per_row).astype(np.int32))
+    return HazeSteps(step_m, step_rows, last, min_visible_slope, table_rows, (rows * per_row).astype(np.int32))

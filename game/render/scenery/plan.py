@@ -1,4 +1,4 @@
-"""The ground from straight above, for a map. It is in the standard light at every hour."""
+"""This module draws the ground from straight above, for the map."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from ...optics.screen import Screen
 from ...optics.vista import Vista
 from ..pixels import new_surface, pixels_of
 from .ground import draw_ground
-from .rays import Grid, Rays
+from .rays import RayGrid, Rays
 from .sun.bearings import NO_BEARINGS
 from .terrain import Terrain
 
@@ -17,14 +17,22 @@ BLOCK_PX = 2
 
 
 def draw_plan(
-    vista: Vista, land: Terrain, centre_m: tuple[float, float], m_per_px: float, size_px: tuple[int, int]
+    environment: Vista, terrain: Terrain, centre_m: tuple[float, float], m_per_px: float, size_px: tuple[int, int]
 ) -> pygame.Surface:
-    """Straight down on flat ground, a pinhole camera draws a true map. Each pixel is for one block."""
+    """Return a top-down map of the ground with one pixel for each block, in the standard light at every hour.
+
+    The ground is flat, so a pinhole camera that looks straight down gives a map with no distortion.
+    """
     screen = Screen(*size_px, 20)
-    above = Camera.looking((*centre_m, screen.range_at_m(1 / m_per_px)), 0, -90)
-    rays = Rays.through(above, Grid.of(screen, *(range(0, side_px, BLOCK_PX) for side_px in size_px)))
+    camera = Camera.looking((*centre_m, screen.range_at_m(1 / m_per_px)), 0, -90)
+    rays = Rays.from_camera(camera, RayGrid.from_screen(screen, *(range(0, side_px, BLOCK_PX) for side_px in size_px)))
     blocks = new_surface((len(rays.x), len(rays.y)))
     draw_ground(
-        pixels_of(blocks), rays, NO_BEARINGS, replace(vista, haze_mode="off", sunlit=False), land, textured=True
+        pixels_of(blocks),
+        rays,
+        NO_BEARINGS,
+        replace(environment, haze_mode="off", sunlit=False),
+        terrain,
+        textured=True,
     )
     return blocks

@@ -1,4 +1,4 @@
-"""A grid of sight rays, one for each block of pixels, and where they meet a level plane."""
+"""This module casts one ray for each block of pixels, and intersects the rays with horizontal planes."""
 
 import math
 from collections.abc import Iterator
@@ -11,33 +11,34 @@ from ...core.arrays import Bools, Floats, Ints, clip
 from ...optics.camera import Camera
 from ...optics.screen import Screen
 
-Cells = tuple[slice, slice]  # rows and columns
-Point = tuple[float, float, float]  # east, north and up
+GridRegion = tuple[slice, slice]  # This selects the rows and columns of a rectangle in a grid of rays.
+Point = tuple[float, float, float]  # The parts are east, north and up.
 
-_STRIP_ROWS, _STRIP_RAYS = 128, 90_000  # the first follows a tilted horizon, and the second fits the processor's cache
-_FLATTEST = 1e-4  # a ray's climb; keeps the horizon at a finite distance
-CLOSEST_M = 0.5
-# Added to texel numbers, so that cutting off the fraction rounds them down.
+_STRIP_ROWS = 128  # Strips of this height follow a tilted horizon closely.
+_STRIP_RAYS = 90_000  # A strip of this many rays fits in the CPU cache.
+_MIN_SLOPE = 1e-4  # This lower limit on a ray's slope keeps the horizon at a finite distance.
+CLOSEST_M = 0.5  # The eye is treated as being at least this far from a plane.
+# This is added to texel coordinates to make them positive, so that truncation rounds them down.
 TEXEL_BIAS = 1 << 14
-FARTHEST_TEXEL = 1 << 30  # leaves room in 32 bits for the sums that follow
+MAX_TEXEL_COORD = 1 << 30  # This limit leaves room in 32 bits for later additions.
 
 
-class Grid(NamedTuple):
-    """The middle of each block, as tangents right and up from the axis. It does not depend on the camera."""
+class RayGrid(NamedTuple):
+    """Holds the centre of each block as tangents right and up from the view axis. It is independent of the camera."""
 
     x: Floats
     y: Floats
     length: Floats
-    steps: tuple[float, float]  # across and down
-    longest: float
+    steps: tuple[float, float]  # These are the tangents between neighbouring rays, across and down.
+    max_length: float
 
     @classmethod
-    def of(cls, screen: Screen, columns_px: range, rows_px: range) -> "Grid":
-        """The ranges give where the blocks start."""
+    def from_screen(cls, screen: Screen, columns_px: range, rows_px: range) -> "RayGrid":
+        """Return the grid for the blocks that start at these columns and rows of pixels."""
         focal_px = screen.focal_px
 
-        def tangents(starts_px: range, whole_px: int) -> Floats:
-            middles_px = np.arange(starts_px.start, starts_px.stop, starts_px.step) + (starts_px.step - whole_px) / 2
+        def tangents(starts_px: range, screen_px: int) -> Floats:
+            middles_px = np.arange(starts_px.start, starts_px.stop, starts_px.step) + (starts_px.step - screen_px) / 2
             return (middles_px / focal_px).astype(np.float32)
 
         x, y = tangents(columns_px, screen.width_px), -tangents(rows_px, screen.height_px)[:, None]
@@ -46,145 +47,180 @@ class Grid(NamedTuple):
 
 
 class Rays(NamedTuple):
-    """Each ray is forward + x·right + y·up, so its length grows away from the axis."""
+    """Holds a grid of rays from a camera.
+
+    Each ray is forward + x·right + y·up. It is not normalised, so its length grows away from the view axis.
+    A ray's slope is its vertical component.
+    """
 
     eye_m: Point
-    axes: Floats  # the camera's
-    climb: tuple[float, float, float]  # the upward parts of those axes
-    x: Floats  # (columns,)
-    y: Floats  # (rows, 1)
-    length: Floats  # (rows, columns)
-    spacing: float  # from one ray to the next, as a tangent, square to the horizon
-    longest: float  # of all the grid's lengths
+    axes: Floats  # The rows are the camera's right, forward and up vectors.
+    axes_z: tuple[float, float, float]  # These are the vertical components of the three axes.
+    x: Floats  # The shape is (columns,).
+    y: Floats  # The shape is (rows, 1).
+    length: Floats  # The shape is (rows, columns).
+    spacing: float  # This is the tangent between neighbouring rays, measured perpendicular to the horizon.
+    max_length: float  # This is the longest length in the whole grid, even after cropping.
 
     @classmethod
-    def through(cls, camera: Camera, grid: Grid) -> "Rays":
-        right, _, up = climb = tuple(camera.axes[:, 2].tolist())
+    def from_camera(cls, camera: Camera, grid: RayGrid) -> "Rays":
+        right, _, up = axes_z = tuple(camera.axes[:, 2].tolist())
         bank_rad = math.atan2(right, abs(up))
         spacing = math.hypot(grid.steps[0] * math.sin(bank_rad), grid.steps[1] * math.cos(bank_rad))
         return cls(
-            tuple(camera.position_m.tolist()), camera.axes, climb, grid.x, grid.y, grid.length, spacing, grid.longest
+            tuple(camera.position_m.tolist()),
+            camera.axes,
+            axes_z,
+            grid.x,
+            grid.y,
+            grid.length,
+            spacing,
+            grid.max_length,
         )
 
     @property
     def banked(self) -> bool:
-        return self.climb[0] != 0
+        return self.axes_z[0] != 0
 
-    def part(self, cells: Cells) -> "Rays":
-        return Rays(*self[:3], self.x[cells[1]], self.y[cells[0]], self.length[cells], self.spacing, self.longest)
+    def crop(self, region: GridRegion) -> "Rays":
+        return Rays(*self[:3], self.x[region[1]], self.y[region[0]], self.length[region], self.spacing, self.max_length)
 
     @property
-    def firsts(self) -> Cells:
-        """Of each pair across, and in a bank of each pair down too."""
+    def sparse_slices(self) -> GridRegion:
+        """Return the slices that select every second column, and in a bank every second row too."""
         return slice(None, None, 1 + self.banked), slice(None, None, 2)
 
     def sparse(self) -> "Rays":
-        """Enough for what is soft."""
-        rays = self.part(self.firsts)
-        return Rays(*self[:3], rays.x.copy(), rays.y, rays.length.copy(), self.spacing, self.longest)
+        """Return the subsampled rays that `sparse_slices` selects, which are enough for smooth effects."""
+        rays = self.crop(self.sparse_slices)
+        return Rays(*self[:3], rays.x.copy(), rays.y, rays.length.copy(), self.spacing, self.max_length)
 
-    def filled_in(self, sparse: Ints) -> Ints:
-        """A byte for each ray, from one for each of the sparse ones."""
+    def upsample(self, sparse: Ints) -> Ints:
+        """Expand one byte for each sparse ray to one byte for every ray, by repeating the values."""
         pairs, (rows, columns) = sparse.view(np.uint8).astype(np.uint16), self.length.shape
         pairs *= 0x101
         return (pairs.repeat(2, axis=0) if self.banked else pairs).view(sparse.dtype)[:rows, :columns]
 
-    def along(self, right: float, forward: float, up: float) -> Floats:
-        """Each ray's part along a direction in camera axes. With level wings, the climb is one value a row."""
+    def component_along(self, right: float, forward: float, up: float) -> Floats:
+        """Return each ray's dot product with a vector in camera axes. If `right` is 0, the shape is (rows, 1)."""
         by_row: Floats = forward + up * self.y
         return by_row + right * self.x if right else by_row
 
-    def rising(self, factor: float) -> Floats:
-        return self.along(*(factor * each for each in self.climb))
+    def vertical_component(self, factor: float) -> Floats:
+        """Return each ray's vertical component times a factor. With level wings, the shape is (rows, 1)."""
+        return self.component_along(*(factor * each for each in self.axes_z))
 
-    def meeting(self, height_m: float, least: float = 0.0) -> "Hits":
-        """Those that head for the plane by less than `least` are not to be drawn, so they need not reach far."""
+    def intersect_plane(self, height_m: float, min_slope: float = 0.0) -> "PlaneHits":
+        """Intersect the rays with the horizontal plane at a height.
+
+        Rays whose slope toward the plane is less than `min_slope` will not be drawn, so their depth is capped.
+        """
         rise_m = height_m - self.eye_m[2]
-        toward = self.rising(1 if rise_m > 0 else -1)
-        return Hits(self, max(abs(rise_m), CLOSEST_M), toward, 1 / clip(toward, max(0.9 * least, _FLATTEST), np.inf))
+        slope = self.vertical_component(1 if rise_m > 0 else -1)
+        return PlaneHits(
+            self, max(abs(rise_m), CLOSEST_M), slope, 1 / clip(slope, max(0.9 * min_slope, _MIN_SLOPE), np.inf)
+        )
 
-    def facing(self, sign: int, least: float = 0.0) -> Iterator[Cells]:
-        """Rectangles that between them hold every ray that climbs (sign 1) or sinks (-1) by `least` or more."""
-        right, forward, up = (sign * each for each in self.climb)
+    def regions_facing(self, sign: int, min_slope: float = 0.0) -> Iterator[GridRegion]:
+        """Yield rectangles that together hold every ray that points up (sign 1) or down (-1) by `min_slope` or more."""
+        right, forward, up = (sign * each for each in self.axes_z)
         x, y = self.x, self.y[:, 0]
-        rows = _where_positive(forward - least + max(right * x.item(0), right * x.item(-1)), up, y)
+        rows = _where_positive(forward - min_slope + max(right * x.item(0), right * x.item(-1)), up, y)
         step = min(_STRIP_ROWS if right else len(y), _STRIP_RAYS // len(x)) + 2 & -2
         for top in range(rows.start, rows.stop, step):
             bottom = min(top + step, rows.stop)
-            columns = _where_positive(forward - least + max(up * y.item(top), up * y.item(bottom - 1)), right, x)
+            columns = _where_positive(forward - min_slope + max(up * y.item(top), up * y.item(bottom - 1)), right, x)
             if columns.start < columns.stop:
                 yield slice(top, bottom), columns
 
-    def around(self, corners: Floats) -> Cells | None:
-        """A rectangle that holds a convex shape, given as directions from the eye to its corners."""
+    def region_around(self, corners: Floats) -> GridRegion | None:
+        """Return a rectangle of rays that bounds a convex shape, or None if the shape is out of view.
+
+        `corners` holds the (count, 3) directions from the eye to the shape's corners.
+        """
         right, forward, up = (self.axes @ corners.T).tolist()
         if min(forward) <= 0:
             return (slice(0, len(self.y)), slice(0, len(self.x))) if max(forward) > 0 else None
-        rows = _among(self.y, list(map(truediv, up, forward)))
-        columns = rows and _among(self.x, list(map(truediv, right, forward)))
+        rows = _slice_spanning(self.y, list(map(truediv, up, forward)))
+        columns = rows and _slice_spanning(self.x, list(map(truediv, right, forward)))
         return (rows, columns) if rows and columns else None
 
 
-class Hits(NamedTuple):
-    """Where rays meet a level plane. Rays that miss it are taken to graze it."""
+class PlaneHits(NamedTuple):
+    """Holds the intersections of rays with a horizontal plane. A ray that misses is treated as grazing the plane."""
 
     rays: Rays
-    gap_m: float
-    toward: Floats  # (rows, columns), or (rows, 1) with level wings
-    stretch: Floats  # depth, in gaps
+    plane_distance_m: float
+    slope: Floats  # This is positive toward the plane. The shape is (rows, columns), or (rows, 1) with level wings.
+    relative_depth: Floats  # This is the depth along the view axis, divided by `plane_distance_m`.
 
-    def part(self, cells: Cells) -> "Hits":
-        own = cells if self.rays.banked else cells[0]
-        return Hits(self.rays.part(cells), self.gap_m, self.toward[own], self.stretch[own])
+    def crop(self, region: GridRegion) -> "PlaneHits":
+        slope_index = region if self.rays.banked else region[0]
+        return PlaneHits(
+            self.rays.crop(region), self.plane_distance_m, self.slope[slope_index], self.relative_depth[slope_index]
+        )
 
-    def texels(self, per_m: Floats, eye_texels: tuple[float, float]) -> Ints:
-        """(2, rows, columns) of whole texels plus TEXEL_BIAS, given the texels along u and v that a metre makes."""
+    def texel_coords(self, texels_per_m: Floats, eye_texels: tuple[float, float]) -> Ints:
+        """Return the (2, rows, columns) integer texture coordinates of the hits, plus TEXEL_BIAS.
+
+        `texels_per_m` is the (2, 3) matrix from world metres to u and v. `eye_texels` is the eye's own u and v.
+        """
         rays = self.rays
         terms = np.array(
-            [*(rays.axes @ per_m.T * self.gap_m).tolist(), [each + TEXEL_BIAS for each in eye_texels]], np.float32
+            [
+                *(rays.axes @ texels_per_m.T * self.plane_distance_m).tolist(),
+                [each + TEXEL_BIAS for each in eye_texels],
+            ],
+            np.float32,
         )
         right, forward, up, start = terms[:, :, None, None]
         by_row = forward + up * rays.y
         if rays.banked:
-            place = by_row + right * rays.x
-            place *= self.stretch
-            place += start
-        else:  # a row has one depth, which saves a pass
-            place = right * rays.x * self.stretch
-            place += by_row * self.stretch + start
-        # Ordinary screens are spared this pass.
-        if rays.longest * self.gap_m / _FLATTEST * math.hypot(*per_m[0].tolist()) > FARTHEST_TEXEL / 2:
-            place.clip(-FARTHEST_TEXEL, FARTHEST_TEXEL, out=place)
-        return np.asarray(place, np.int32)
+            coords = by_row + right * rays.x
+            coords *= self.relative_depth
+            coords += start
+        else:  # A whole row has the same depth, which saves a pass over the array.
+            coords = right * rays.x * self.relative_depth
+            coords += by_row * self.relative_depth + start
+        # Ordinary screens cannot overflow, so they skip the clipping.
+        if (
+            rays.max_length * self.plane_distance_m / _MIN_SLOPE * math.hypot(*texels_per_m[0].tolist())
+            > MAX_TEXEL_COORD / 2
+        ):
+            coords.clip(-MAX_TEXEL_COORD, MAX_TEXEL_COORD, out=coords)
+        return np.asarray(coords, np.int32)
 
-    def places(self, texel_m: float, origin: float) -> Ints:
-        """The same, east and north, with the world's origin at a given texel of both."""
+    def world_texels(self, texel_m: float, origin: float) -> Ints:
+        """Return `texel_coords` east and north, where the world's origin is at texel `origin` on both axes."""
         east_m, north_m, _ = self.rays.eye_m
-        return self.texels(_EAST_AND_NORTH / texel_m, (origin + east_m / texel_m, origin + north_m / texel_m))
+        return self.texel_coords(_EAST_AND_NORTH / texel_m, (origin + east_m / texel_m, origin + north_m / texel_m))
 
-    def tiled(self, texel_m: float, size: int, origin: tuple[float, float]) -> Ints:
-        """The same, east and north, for a repeating texture that has the world's origin at a given texel."""
+    def tiled_texels(self, texel_m: float, size: int, origin: tuple[float, float]) -> Ints:
+        """Return `texel_coords` east and north in a repeating texture, where the world's origin is at `origin`."""
         east, north = (origin[axis] + self.rays.eye_m[axis] / texel_m for axis in (0, 1))
-        return self.texels(_EAST_AND_NORTH / texel_m, ((east - TEXEL_BIAS) % size, (north - TEXEL_BIAS) % size))
+        return self.texel_coords(_EAST_AND_NORTH / texel_m, ((east - TEXEL_BIAS) % size, (north - TEXEL_BIAS) % size))
 
-    def finest(self, texel_m: float) -> float:
-        """The size of a block in texels, with a margin, where the plane is nearest."""
-        return 1.6 * self.gap_m * self.rays.spacing / texel_m
+    def min_footprint(self, texel_m: float) -> float:
+        """Return the size of a block in texels where the plane is nearest, with a safety factor."""
+        return 1.6 * self.plane_distance_m * self.rays.spacing / texel_m
 
-    def detail(self, texel_m: float, coarsest: int, most_stretch: float | None = None) -> Ints:
-        """The mip level whose texels are no smaller than a block, so that none can fall between rays and blink."""
-        size = self.stretch * self.finest(texel_m)
-        size *= self.stretch if most_stretch is None else clip(self.stretch, 1, most_stretch)
+    def mip_level(self, texel_m: float, coarsest: int, max_anisotropy: float | None = None) -> Ints:
+        """Return the mip level for each ray whose texels are no smaller than a block, so that no detail flickers.
+
+        `max_anisotropy` limits the extra blur that a grazing view causes.
+        """
+        size = self.relative_depth * self.min_footprint(texel_m)
+        size *= self.relative_depth if max_anisotropy is None else clip(self.relative_depth, 1, max_anisotropy)
         level: Ints = clip(size, 1, 2**coarsest).view(np.int32)
-        level >>= 23  # the float's exponent
+        level >>= 23  # The exponent of a float32 is its base-2 logarithm, rounded down.
         level -= 127
         return level
 
-    def steps(self, step_m: float, last: int) -> Ints:
-        """Slant range in whole steps."""
-        depth = self.stretch * (self.gap_m / step_m)
+    def range_steps(self, step_m: float, last: int) -> Ints:
+        """Return each hit's slant range in whole steps of `step_m`, capped at `last`."""
+        depth = self.relative_depth * (self.plane_distance_m / step_m)
         steps = self.rays.length * depth
-        if self.rays.banked or depth.max() * self.rays.longest > last:
+        if self.rays.banked or depth.max() * self.rays.max_length > last:
             steps.clip(0, last, out=steps)
         return steps.astype(np.int32)
 
@@ -192,34 +228,38 @@ class Hits(NamedTuple):
 _EAST_AND_NORTH = np.eye(2, 3)
 
 
-def holding(wanted: Bools) -> Cells | None:
-    """The least rectangle of whole pairs that holds some rays. A single column stands for all."""
-    rows = np.flatnonzero(wanted.any(axis=1))
+def bounding_region(mask: Bools) -> GridRegion | None:
+    """Return the smallest rectangle of whole pairs of rays that holds every True in a mask, or None if it has none.
+
+    A mask with a single column applies to every column.
+    """
+    rows = np.flatnonzero(mask.any(axis=1))
     if not len(rows):
         return None
-    down = _in_pairs(rows.item(0), rows.item(-1) + 1, len(wanted))
-    if wanted.shape[1] == 1:
+    down = _even_slice(rows.item(0), rows.item(-1) + 1, len(mask))
+    if mask.shape[1] == 1:
         return down, slice(0, None)
-    columns = np.flatnonzero(wanted[down].any(axis=0))
-    return down, _in_pairs(columns.item(0), columns.item(-1) + 1, wanted.shape[1])
+    columns = np.flatnonzero(mask[down].any(axis=0))
+    return down, _even_slice(columns.item(0), columns.item(-1) + 1, mask.shape[1])
 
 
-def _in_pairs(start: int, stop: int, count: int) -> slice:
-    """Every part of a grid is cut between pairs, so that every crop has the same sparse rays."""
+def _even_slice(start: int, stop: int, count: int) -> slice:
+    """Return a slice widened to even bounds, so that every crop of a grid has the same sparse rays."""
     return slice(start & -2, min(stop + 1 & -2, count))
 
 
 def _where_positive(base: float, slope: float, evenly_spaced: Floats) -> slice:
-    """Where base + slope·value is not negative, and a place more for safety."""
+    """Return the slice of the values for which base + slope·value is not negative, plus a spare value for safety."""
     count = len(evenly_spaced)
     first, last = base + slope * evenly_spaced.item(0), base + slope * evenly_spaced.item(-1)
     if (first >= -1e-6) == (last >= -1e-6):
         return slice(0, count if first >= -1e-6 else 0)
     crossing = int(min(max(first / (first - last), 0), 1) * (count - 1))
-    return _in_pairs(0, crossing + 2, count) if first > last else _in_pairs(crossing, count, count)
+    return _even_slice(0, crossing + 2, count) if first > last else _even_slice(crossing, count, count)
 
 
-def _among(evenly_spaced: Floats, values: list[float]) -> slice | None:
+def _slice_spanning(evenly_spaced: Floats, values: list[float]) -> slice | None:
+    """Return the slice of `evenly_spaced` that spans the range of `values`, or None if they do not overlap."""
     above, below = _where_positive(-min(values), 1, evenly_spaced), _where_positive(max(values), -1, evenly_spaced)
     start, stop = max(above.start, below.start), min(above.stop, below.stop)
     return slice(start, stop) if start < stop else None

@@ -1,4 +1,8 @@
-"""The cloudless sky, by elevation and by bearing from the sun. Its lowest step is the haze colour."""
+"""This module computes and draws the cloudless sky, as tables indexed by elevation and by bearing from the sun.
+
+The lowest step of elevation is the haze colour. A knot is a bearing at which colours are computed exactly: see
+`sun/bearings.py`.
+"""
 
 import math
 from functools import lru_cache
@@ -13,61 +17,75 @@ from ...optics.vista import Vista
 from ...world.haze_table import HazeTable
 from ..pixels import decode, encode
 from .rays import Rays
-from .sun.bearings import KNOT_COSINES, LEAST_LEVEL, Bearings, ByBearing, bins_of, level_axes
+from .sun.bearings import (
+    KNOT_COSINES,
+    MIN_HORIZONTAL,
+    BearingBins,
+    BearingTable,
+    bins_of_components,
+    horizontal_sun_axes,
+)
 
-PLAIN_SKY = to_linear((164, 194, 228))  # of the standard light, a few degrees above the horizon
+PLAIN_SKY = to_linear((164, 194, 228))  # This is the standard light's sky, a few degrees above the horizon.
 
-_STEPS = 1024  # of the sine of the elevation
+_STEPS = 1024  # The sine of the elevation is divided into this many steps.
 _SINES = ((np.arange(_STEPS) + 0.5) / _STEPS).astype(np.float32)
-# All that follows is ours, chosen by eye. First, the standard light's sky at some elevations, in degrees.
-_STANDARD = {0: (196, 214, 232), 4: (164, 196, 234), 13: (112, 166, 226), 35: (72, 128, 208), 90: (48, 98, 184)}
-_KNEE, _EASE = 0.53, 0.1  # of white. Up to the first a pixel is in proportion to the real light, and then logarithmic
-_CHANNEL_KNEE, _PALING = 0.85, 3
+# The remaining constants were chosen by eye. The first maps elevations in degrees to the standard light's sky colour.
+_STANDARD_SKY = {0: (196, 214, 232), 4: (164, 196, 234), 13: (112, 166, 226), 35: (72, 128, 208), 90: (48, 98, 184)}
+# Both are fractions of white. Tone mapping is linear up to the knee, and logarithmic above it.
+_KNEE, _SHOULDER = 0.53, 0.1
+_CHANNEL_KNEE, _DESATURATION_POWER = 0.85, 3
 
 
 class Sky:
-    """At one hour, under some murk."""
+    """Holds the colour tables of the sky for one sun elevation and one amount of haze overhead."""
 
-    def __init__(self, table: HazeTable, sun_deg: float | None, murk: float) -> None:
-        self.daytime = _daytime(table, sun_deg)
-        clean, haze = np.exp(-murk / _SINES), self.daytime.hazes
-        clean[0] = 0
-        self._light: Floats = haze + (self.daytime.clean - haze) * clean
+    def __init__(self, table: HazeTable, sun_deg: float | None, overhead_haze: float) -> None:
+        self.daytime = _cached_lighting(table, sun_deg)
+        transmittance, haze = np.exp(-overhead_haze / _SINES), self.daytime.haze_colours
+        transmittance[0] = 0
+        self._light: Floats = haze + (self.daytime.clear_light - haze) * transmittance
         pairs = encode(self._light).astype(np.uint64) * (1 << 32 | 1)
-        self.pairs = ByBearing(pairs.__getitem__, sun_deg is not None)
+        self.pairs = BearingTable(pairs.__getitem__, sun_deg is not None)
 
     def at_knot(self, knot: int, sines: Floats) -> Floats:
-        """(3, count) linear light."""
-        return self._light[:, knot].take(_steps(sines), axis=1)
+        """Return the (3, count) linear light at one knot's bearing, for each sine of the elevation."""
+        return self._light[:, knot].take(_elevation_steps(sines), axis=1)
 
 
 class Daytime:
-    """The sky with no murk. There is one for each hour, so the tables of what it lights are kept by it."""
+    """Holds the sky's colours for one sun elevation, with no haze overhead. None selects the standard light.
+
+    Instances are cached, so the colour tables of the ground and the clouds use an instance as their cache key.
+    """
 
     def __init__(self, table: HazeTable, sun_deg: float | None) -> None:
         self.table, self.varies = table, sun_deg is not None
         self.hues = DAY if sun_deg is None else hues_at(sun_deg)
-        self.clean: Floats  # (3, knots, steps) linear light
+        self.clear_light: Floats  # This is linear light, with shape (3, knots, steps).
         if sun_deg is None:
-            standard = _graded(tuple(_STANDARD), to_linear(np.array(list(_STANDARD.values()))))
-            self.clean, self.hazes = table.paint(standard.T).T[:, None], table.haze_colour[:, None, None]
+            standard = _gradient(tuple(_STANDARD_SKY), to_linear(np.array(list(_STANDARD_SKY.values()))))
+            self.clear_light, self.haze_colours = table.paint(standard.T).T[:, None], table.haze_colour[:, None, None]
             return
-        lit, sun_rad = (self.hues.exposure * gradation(_SINES)).astype(np.float32), math.radians(sun_deg)
+        brightness, sun_rad = (self.hues.exposure * gradation(_SINES)).astype(np.float32), math.radians(sun_deg)
         sky, glow = (
-            (_graded(SKY_STOPS_DEG, stops / (stops @ LUMINANCE)[:, None]) * lit)[:, None]
+            (_gradient(SKY_STOPS_DEG, stops / (stops @ LUMINANCE)[:, None]) * brightness)[:, None]
             for stops in (self.hues.sky, self.hues.glow)
         )
-        level = np.maximum(np.sqrt(1 - _SINES**2), LEAST_LEVEL) * math.cos(sun_rad)
-        gain = indicatrix(KNOT_COSINES[:, None] * level + _SINES * math.sin(sun_rad)) - 1
-        self.clean = _exposed(sky + gain * glow, self.hues.glare)
-        self.hazes = self.clean[..., :1]
+        horizontal = np.maximum(np.sqrt(1 - _SINES**2), MIN_HORIZONTAL) * math.cos(sun_rad)
+        gain = indicatrix(KNOT_COSINES[:, None] * horizontal + _SINES * math.sin(sun_rad)) - 1
+        self.clear_light = _tone_map(sky + gain * glow, self.hues.glare)
+        self.haze_colours = self.clear_light[..., :1]
 
     def haze(self, knot: int) -> Floats:
-        """(3, 1)."""
-        return self.hazes[:, knot]
+        """Return the (3, 1) haze colour at one knot's bearing."""
+        return self.haze_colours[:, knot]
 
     def hazed(self, colours: Floats, rows: Floats, airlight: Floats) -> Floats:
-        """(3, rows, colours), from (colours, 3) and the (3, rows or 1) light that endless haze would have."""
+        """Return the (3, rows, colours) linear light of (colours, 3) colours seen through each haze row.
+
+        `airlight` is the (3, rows) or (3, 1) colour of infinitely deep haze.
+        """
         kept = self.table.keep(rows).astype(np.float32)
         if self.table.files:
             through = self.table.through(colours, rows).transpose(2, 0, 1)
@@ -75,69 +93,85 @@ class Daytime:
         return np.ascontiguousarray(colours.T, np.float32)[:, None] * kept[:, None] + ((1 - kept) * airlight)[..., None]
 
     def at_knot(self, knot: int, sine: float) -> Floats:
-        return self.clean[:, knot, int(sine * _STEPS)]
+        """Return the (3,) linear light at one knot's bearing and one sine of the elevation."""
+        return self.clear_light[:, knot, int(sine * _STEPS)]
 
 
-_daytime, _sky = lru_cache(maxsize=3)(Daytime), lru_cache(maxsize=4)(Sky)
+_cached_lighting, _cached_sky = lru_cache(maxsize=3)(Daytime), lru_cache(maxsize=4)(Sky)
 
 
-def sky_of(vista: Vista) -> Sky:
-    return _sky(vista.haze_table, vista.colouring_deg, vista.murk)
+def sky_of(environment: Vista) -> Sky:
+    """Return the cached sky tables for an environment."""
+    return _cached_sky(environment.haze_table, environment.colouring_deg, environment.murk)
 
 
-def draw_sky(pairs: Ints, rays: Rays, bearings: Bearings, tall: int, vista: Vista, down_to: float) -> None:
-    """Into pixels taken two at a time, with one ray for `tall` pairs. It runs on, as haze, down to the ground."""
-    table = sky_of(vista).pairs
-    for cells in rays.facing(1, -down_to - rays.spacing):  # a pair that the ground's edge splits needs sky too
-        part = rays.part(cells)
-        entries = (clip(part.rising(_STEPS - 0.01), 0, np.inf) / part.length).astype(np.int32)
-        bearings.part(cells).add_to(entries, table)
-        if tall == 1:
-            table.entries.take(entries, out=pairs[cells], mode="wrap")
+def draw_sky(
+    pairs: Ints, rays: Rays, bearings: BearingBins, rows_per_ray: int, environment: Vista, ground_slope: float
+) -> None:
+    """Draw the sky into `pairs`, whose elements each hold two pixels. Each ray covers `rows_per_ray` rows.
+
+    The haze colour continues below the horizon, as far as rays that point down by `ground_slope`.
+    """
+    table = sky_of(environment).pairs
+    # A pair of pixels that the ground covers only in part needs sky too.
+    for region in rays.regions_facing(1, -ground_slope - rays.spacing):
+        cropped = rays.crop(region)
+        entries = (clip(cropped.vertical_component(_STEPS - 0.01), 0, np.inf) / cropped.length).astype(np.int32)
+        bearings.crop(region).add_offsets(entries, table)
+        if rows_per_ray == 1:
+            table.entries.take(entries, out=pairs[region], mode="wrap")
         else:
             colours = table.entries.take(entries, mode="wrap")
-            pairs.reshape(-1, tall, pairs.shape[1])[cells[0], :, cells[1]] = colours[:, None]
+            pairs.reshape(-1, rows_per_ray, pairs.shape[1])[region[0], :, region[1]] = colours[:, None]
 
 
-def horizon(vista: Vista, bearings: Bearings, shape: tuple[int, ...]) -> Ints:
-    """The haze's colour, as a pixel for each of some rays."""
-    table = sky_of(vista).pairs
+def horizon_pixels(environment: Vista, bearings: BearingBins, shape: tuple[int, ...]) -> Ints:
+    """Return the haze colour as a packed pixel for each ray of a grid of this shape."""
+    table = sky_of(environment).pairs
 
     def by_bin(bins: Ints) -> Ints:
         starts = table.starts(bins)
         return table.entries.take(starts, mode="wrap").astype(np.uint32)
 
-    return bearings.spread(by_bin, shape)
+    return bearings.map_to_rays(by_bin, shape)
 
 
-def clear_sky(vista: Vista, ways: Floats) -> Floats:
-    """(3, count) linear light, as drawn along (count, 3) unit vectors. Below the horizon it is the haze colour."""
-    table, entries = sky_of(vista).pairs, _steps(ways[:, 2])
-    if not len(ways):
+def clear_sky(environment: Vista, directions: Floats) -> Floats:
+    """Return the (3, count) linear light of the drawn sky along (count, 3) unit vectors.
+
+    A direction below the horizon gets the haze colour.
+    """
+    table, entries = sky_of(environment).pairs, _elevation_steps(directions[:, 2])
+    if not len(directions):
         return np.zeros((3, 0), np.float32)
     if table.varies:
-        toward, across = level_axes(vista.scenery.sun) @ ways.T
-        entries += table.starts(bins_of(toward, across, 1.0))
+        toward, across = horizontal_sun_axes(environment.scenery.sun) @ directions.T
+        entries += table.starts(bins_of_components(toward, across, 1.0))
     return decode(table.entries.take(entries).astype(np.uint32))
 
 
-def _steps(sines: Floats) -> Ints:
+def _elevation_steps(sines: Floats) -> Ints:
     return clip(sines * _STEPS, 0, _STEPS - 1).astype(np.intp)
 
 
-def _graded(stops_deg: tuple[int, ...], colours: Floats) -> Floats:
-    """(3, steps), from a colour at each of some elevations."""
+def _gradient(stops_deg: tuple[int, ...], colours: Floats) -> Floats:
+    """Return a (3, steps) gradient over the elevation, interpolated between a colour at each stop."""
     return np.array([np.interp(_SINES, np.sin(np.radians(stops_deg)), channel) for channel in colours.T], np.float32)
 
 
-def _exposed(light: Floats, palest: Floats) -> Floats:
-    """(3, knots, steps) light brought under white. The more it is squeezed, the nearer it comes to the palest hue."""
-    real = luminance(light)
-    shown = np.minimum(real, _KNEE) + _EASE * np.log1p(np.maximum(real - _KNEE, 0) / _EASE)
-    hue = light / real
-    hue += ((palest / luminance(palest))[:, None, None] - hue) * (1 - shown / real) ** _PALING
-    over = np.maximum(hue * shown - _CHANNEL_KNEE, 0)
-    lost = over * over / (over + (1 - _CHANNEL_KNEE))
-    fitted = hue * shown - lost
-    fitted[:2] += lost[2] * (LUMINANCE[2] / (1 - LUMINANCE[2]))  # a deep blue is full well under the knee
+def _tone_map(light: Floats, highlight_colour: Floats) -> Floats:
+    """Tone-map (3, knots, steps) linear light to below white. Compressed colours shift toward `highlight_colour`."""
+    real_luminance = luminance(light)
+    shown_luminance = np.minimum(real_luminance, _KNEE) + _SHOULDER * np.log1p(
+        np.maximum(real_luminance - _KNEE, 0) / _SHOULDER
+    )
+    hue = light / real_luminance
+    hue += ((highlight_colour / luminance(highlight_colour))[:, None, None] - hue) * (
+        1 - shown_luminance / real_luminance
+    ) ** _DESATURATION_POWER
+    excess = np.maximum(hue * shown_luminance - _CHANNEL_KNEE, 0)
+    lost = excess * excess / (excess + (1 - _CHANNEL_KNEE))
+    fitted = hue * shown_luminance - lost
+    # A deep blue saturates its channel well below the knee, so red and green make up the lost luminance.
+    fitted[:2] += lost[2] * (LUMINANCE[2] / (1 - LUMINANCE[2]))
     return np.asarray(fitted)

@@ -1,4 +1,7 @@
-"""The seeded land: which plot of the atlas lies where, and which way round, and the shore that may cut across it."""
+"""This module lays out the world from a seed: which atlas tile lies where, how it is flipped, and where the coast runs.
+
+`countryside.py` paints the tiles. `_lay_out_tiles` chooses among them by climate, and then adds rivers and lakes.
+"""
 
 from functools import cache, cached_property
 
@@ -7,138 +10,163 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ...core.arrays import Ints
 from ...world.noise import doubled, fractal
-from .palette import blank_texture, shrink
+from .palette import blank_texture, build_mipmaps
 from .rays import TEXEL_BIAS
 from .texels import plots
-from .texels.plots import PLOT, PLOT_BITS, PLOTS, SECTION, SIZE
+from .texels.plots import SECTION_TEXELS, SIZE, TILE_BITS, TILE_TEXELS, TILES_PER_SIDE
 from .texels.texture import Texture
 
-__all__ = ["GRAIN_M", "ORIGIN", "SIZE", "TEXEL_M", "Terrain", "grain"]
+__all__ = ["GRAIN_M", "ORIGIN_TEXEL", "SIZE", "TEXEL_M", "Terrain", "grain_texture"]
 
 TEXEL_M = 16.0
 GRAIN_M = 0.1
-ORIGIN = 85.3  # texels; on a boundary of every mip level, a camera at the world's origin would look down a seam
-_COLUMN_BITS, _ROWS = 10, 512  # of plots: 4,194 by 2,097 km, which is more than the widest map shows
+# This is the texel at the world's origin. If it were on a boundary of every mip level, a camera at the origin would
+# look straight along a seam.
+ORIGIN_TEXEL = 85.3
+# The world is 1,024 by 512 tiles, or 4,194 by 2,097 km, which is more than the widest map shows.
+_COLUMN_BITS, _ROWS = 10, 512
 _COLUMNS = 1 << _COLUMN_BITS
-_SHORE_TEXELS, _SHORE_REACH = _ROWS * PLOT, 140  # its length, and the farthest that it strays from its mean line
-_CLIMATES, _RIVER_LANE = 16, 16  # the steps from lush to dry; the plots across the strip that a river keeps to
+_SHORE_TEXELS = _ROWS * TILE_TEXELS  # The coastline repeats after this length.
+_MAX_SHORE_OFFSET = 140  # The coastline stays within this many texels of its mean line.
+_CLIMATES = 16  # There are this many steps from lush to dry.
+_RIVER_LANE = 16  # Each river stays in a strip that is this many tiles wide.
 
 
 class Terrain:
-    """A place is (2, ...) int32 texels east and north: the world's origin is at ORIGIN + TEXEL_BIAS."""
+    """Holds the land generated from one seed, and looks up its colour at any point.
+
+    Coordinates are (2, ...) int32 texels east and north. The world's origin is at ORIGIN_TEXEL + TEXEL_BIAS.
+    """
 
     def __init__(self, seed: int) -> None:
         rng = np.random.default_rng([seed, 2])
         self.texture = blank_texture((SIZE, SIZE))
-        self._flat = plots.paint_plots(self.texture.levels[0], rng)
-        shrink(self.texture)
-        self._keys = _lay_out(rng)
+        self._section_colours = plots.paint_atlas(self.texture.levels[0], rng)
+        build_mipmaps(self.texture)
+        self._tile_keys = _lay_out_tiles(rng)
         self.seed = seed
 
-    def colours_at(self, places: Ints, level: Ints | int) -> Ints:
-        """Overwrites the places."""
-        return self.texture.sample(self._in_atlas(places, level), level)
+    def colours_at(self, coords: Ints, level: Ints | int) -> Ints:
+        """Return the palette index at each coordinate, from a mip level. This overwrites `coords`."""
+        return self.texture.sample(self._to_atlas_coords(coords, level), level)
 
-    def sections_at(self, places: Ints) -> Ints:
-        """One colour for each section. Overwrites the places."""
-        column, row = (self._in_atlas(places, 0) & SIZE - 1) // SECTION
-        return np.asarray(self._flat.take(row * (SIZE // SECTION) + column))
+    def section_colours_at(self, coords: Ints) -> Ints:
+        """Return the single palette index of the section at each coordinate. This overwrites `coords`."""
+        column, row = (self._to_atlas_coords(coords, 0) & SIZE - 1) // SECTION_TEXELS
+        return np.asarray(self._section_colours.take(row * (SIZE // SECTION_TEXELS) + column))
 
-    def seaward(self, places: Ints, level: Ints | int, coast_m: float) -> Ints:
-        """How many texels west of the land each place is. It goes by the mip texel, so that no far beach can blink."""
-        whole = -1 << level
-        seaward = self._shore.take(places[1] & (_SHORE_TEXELS - 1) & whole, mode="wrap")
-        seaward -= places[0] | ~whole
-        seaward += int(coast_m / TEXEL_M + ORIGIN) + TEXEL_BIAS
+    def seaward(self, coords: Ints, level: Ints | int, coast_m: float) -> Ints:
+        """Return how many texels west of the coastline each coordinate is. The result is negative on land.
+
+        Coordinates are snapped to the texels of the mip level, so that a distant beach does not flicker.
+        """
+        snap_mask = -1 << level
+        seaward = self._shore_offsets.take(coords[1] & (_SHORE_TEXELS - 1) & snap_mask, mode="wrap")
+        seaward -= coords[0] | ~snap_mask
+        seaward += int(coast_m / TEXEL_M + ORIGIN_TEXEL) + TEXEL_BIAS
         return np.asarray(seaward)
 
-    def _in_atlas(self, places: Ints, level: Ints | int) -> Ints:
-        """A texel that is wider than a plot goes by the first plot in it."""
-        whole = -1 << level if np.asarray(level).max() > PLOT_BITS else -1
-        plot = places[1] & ((_ROWS - 1) * PLOT & whole)
-        plot <<= _COLUMN_BITS
-        plot |= places[0] & ((_COLUMNS - 1) * PLOT & whole)
-        plot >>= PLOT_BITS
-        keys = self._keys.take(plot, mode="wrap")
-        places[0] ^= keys
+    def _to_atlas_coords(self, coords: Ints, level: Ints | int) -> Ints:
+        """Convert world coordinates to atlas coordinates in place. A texel wider than a tile uses its first tile."""
+        snap_mask = -1 << level if np.asarray(level).max() > TILE_BITS else -1
+        tile = coords[1] & ((_ROWS - 1) * TILE_TEXELS & snap_mask)
+        tile <<= _COLUMN_BITS
+        tile |= coords[0] & ((_COLUMNS - 1) * TILE_TEXELS & snap_mask)
+        tile >>= TILE_BITS
+        keys = self._tile_keys.take(tile, mode="wrap")
+        coords[0] ^= keys
         keys >>= 16
-        places[1] ^= keys
-        return places
+        coords[1] ^= keys
+        return coords
 
     @cached_property
-    def _shore(self) -> Ints:
-        """For each row of texels, how many east of its mean line the land ends."""
-        rng, waves = np.random.default_rng([self.seed, 3]), np.arange(_SHORE_TEXELS // 2 + 1, dtype=np.float32)
-        strength = (waves * (SIZE / _SHORE_TEXELS) + 1.5) ** -1.45
-        line = np.fft.irfft(strength * rng.standard_normal(2 * len(waves), np.float32).view(np.complex64))
-        return np.asarray(_SHORE_REACH * np.tanh(line * (0.45 / line.std())), np.int32)
+    def _shore_offsets(self) -> Ints:
+        """Return how many texels east of its mean line the coast lies in each row, from power-law noise."""
+        rng, frequencies = np.random.default_rng([self.seed, 3]), np.arange(_SHORE_TEXELS // 2 + 1, dtype=np.float32)
+        amplitudes = (frequencies * (SIZE / _SHORE_TEXELS) + 1.5) ** -1.45
+        line = np.fft.irfft(amplitudes * rng.standard_normal(2 * len(frequencies), np.float32).view(np.complex64))
+        return np.asarray(_MAX_SHORE_OFFSET * np.tanh(line * (0.45 / line.std())), np.int32)
 
 
-def _key(row: Ints | int, column: Ints | int, mirrored: Ints | int, upturned: Ints | int) -> Ints:
-    """What to XOR a place in a plot with: east in the low half, north in the high. A plot's own bits turn it over."""
-    east, north = column * PLOT + mirrored * (PLOT - 1), row * PLOT + upturned * (PLOT - 1)
+def _tile_key(row: Ints | int, column: Ints | int, flip_x: Ints | int, flip_y: Ints | int) -> Ints:
+    """Return the XOR key that maps a coordinate inside a tile to the atlas tile at `row` and `column`.
+
+    The low 16 bits apply to east and the high 16 to north. Setting all the bits below a tile's size flips that axis.
+    """
+    east, north = column * TILE_TEXELS + flip_x * (TILE_TEXELS - 1), row * TILE_TEXELS + flip_y * (TILE_TEXELS - 1)
     return np.asarray(north << 16 | east, np.int32)
 
 
-def _lay_out(rng: np.random.Generator) -> Ints:
-    """A key for each plot of the world. Regions differ in climate, and each climate has its own 256 to draw from."""
+def _lay_out_tiles(rng: np.random.Generator) -> Ints:
+    """Return an XOR key for each tile of the world. Regions differ in climate, and each climate picks from 256 keys."""
     shape, dryness = (_CLIMATES, 256), np.linspace(0, 1, _CLIMATES)[:, None]
     row = np.where(rng.random(shape) < 0.1, plots.TOWN_ROW, rng.integers(0, plots.FARM_ROWS, shape))
     farm = row < plots.FARM_ROWS
-    graded = rng.normal(dryness * PLOTS, 1.3, shape).clip(0, PLOTS - 1).astype(int)
-    choices = _key(row, np.where(farm, graded, rng.integers(0, PLOTS, shape)), *rng.integers(0, 2, (2, *shape)))
-    choices ^= farm * (rng.integers(0, 1 << 31, shape, np.int32) & 0x10001 * PLOT // 2)  # halves change places
-    regions = _regions(rng)
+    column_by_dryness = rng.normal(dryness * TILES_PER_SIDE, 1.3, shape).clip(0, TILES_PER_SIDE - 1).astype(int)
+    choices = _tile_key(
+        row, np.where(farm, column_by_dryness, rng.integers(0, TILES_PER_SIDE, shape)), *rng.integers(0, 2, (2, *shape))
+    )
+    # At random, a farm tile also has its halves swapped along either axis.
+    choices ^= farm * (rng.integers(0, 1 << 31, shape, np.int32) & 0x10001 * TILE_TEXELS // 2)
+    regions = _dryness_map(rng)
     climate = doubled(doubled(regions)) // (256 // _CLIMATES)
     keys = np.empty((_ROWS, _COLUMNS), np.int32)
-    for some, climates in zip(np.split(keys, 8), np.split(climate, 8), strict=True):  # to spare memory
-        picks = np.frombuffer(rng.bytes(some.size), np.uint8).reshape(some.shape)
-        choices.take(climates.astype(np.uint16) << 8 | picks, out=some, mode="wrap")
-    _lay_rivers(keys, rng)
-    _lay_lakes(keys, rng, regions)
-    # The XOR must also take away the bits with which the place would pick a plot of the atlas by itself.
-    keys ^= _key(0, np.arange(_COLUMNS) % PLOTS, 0, 0)
-    keys ^= _key(np.arange(_ROWS)[:, None] % PLOTS, 0, 0, 0)
+    for strip, climates in zip(np.split(keys, 8), np.split(climate, 8), strict=True):  # Strips save memory.
+        picks = np.frombuffer(rng.bytes(strip.size), np.uint8).reshape(strip.shape)
+        choices.take(climates.astype(np.uint16) << 8 | picks, out=strip, mode="wrap")
+    _place_rivers(keys, rng)
+    _place_lakes(keys, rng, regions)
+    # The key must also cancel the bits of a world coordinate that would otherwise select a tile of the atlas.
+    keys ^= _tile_key(0, np.arange(_COLUMNS) % TILES_PER_SIDE, 0, 0)
+    keys ^= _tile_key(np.arange(_ROWS)[:, None] % TILES_PER_SIDE, 0, 0, 0)
     return keys
 
 
-def _regions(rng: np.random.Generator) -> Ints:
-    """How dry each four by four plots are, in bytes. The world's origin is middling, so every seed has like clutter."""
-    dryness, home = fractal(rng, _COLUMNS // 4, 18, 0.5)[: _ROWS // 4], TEXEL_BIAS // PLOT // 4
-    unusual = sliding_window_view(dryness[home - 1 : home + 2] ** 2, (3, 3)).sum(axis=(0, 2, 3))
-    return (128 + 58 * np.roll(dryness, home - 1 - unusual.argmin(), 1)).clip(0, 255).astype(np.uint8)
+def _dryness_map(rng: np.random.Generator) -> Ints:
+    """Return the dryness of each region of 4×4 tiles, from 0 to 255.
+
+    The map is shifted so that the world's origin has average dryness, which gives every seed similar clutter.
+    """
+    dryness, origin_region = fractal(rng, _COLUMNS // 4, 18, 0.5)[: _ROWS // 4], TEXEL_BIAS // TILE_TEXELS // 4
+    deviation = sliding_window_view(dryness[origin_region - 1 : origin_region + 2] ** 2, (3, 3)).sum(axis=(0, 2, 3))
+    return (128 + 58 * np.roll(dryness, origin_region - 1 - deviation.argmin(), 1)).clip(0, 255).astype(np.uint8)
 
 
-def _lay_lakes(keys: Ints, rng: np.random.Generator, regions: Ints) -> None:
-    """Each of four plots, where no river runs. Lush regions have the most."""
+def _place_lakes(keys: Ints, rng: np.random.Generator, regions: Ints) -> None:
+    """Put lakes of 2×2 tiles into `keys`, wherever there is no river. Lush regions get the most lakes."""
     chance = (255 - doubled(regions)) // 4
     rows, columns = 2 * np.argwhere(rng.integers(0, 256, chance.shape, np.uint8) < chance).T[:, :, None, None]
     south, west = np.array([[1], [0]]), np.array([1, 0])
-    places = (rows + 1 - south) * _COLUMNS + columns + 1 - west
-    places = places[(keys.take(places) >> 16 + PLOT_BITS != plots.RIVER_ROW).all(axis=(1, 2))]
-    # Opposite arms differ, so that no lake is its own mirror image.
-    arms = rng.integers(1, len(plots.ARMS), (2, len(places), 2))
-    arms[..., 0] = rng.integers(0, len(plots.ARMS), (2, len(places)))
-    north, east = arms.cumsum(axis=2) % len(plots.ARMS)
-    keys.put(places, _key(*plots.lake_quarter(north[:, :, None], east[:, None]), west, south))
+    tile_indices = (rows + 1 - south) * _COLUMNS + columns + 1 - west
+    tile_indices = tile_indices[(keys.take(tile_indices) >> 16 + TILE_BITS != plots.RIVER_ROW).all(axis=(1, 2))]
+    # Opposite radii differ, so that no lake is symmetric.
+    radii = rng.integers(1, len(plots.LAKE_RADII), (2, len(tile_indices), 2))
+    radii[..., 0] = rng.integers(0, len(plots.LAKE_RADII), (2, len(tile_indices)))
+    north, east = radii.cumsum(axis=2) % len(plots.LAKE_RADII)
+    keys.put(tile_indices, _tile_key(*plots.lake_quarter(north[:, :, None], east[:, None]), west, south))
 
 
-def _lay_rivers(keys: Ints, rng: np.random.Generator) -> None:
-    """Each runs north through its own lane. In each row it goes straight on, or steps aside by two bends."""
+def _place_rivers(keys: Ints, rng: np.random.Generator) -> None:
+    """Put rivers into `keys`. Each runs north in its own lane, and in each row goes straight or shifts by two bends."""
     shape, widest = (_ROWS + 1, _COLUMNS // _RIVER_LANE), _RIVER_LANE - 1
     walk = rng.choice([-1, 0, 0, 1], shape).cumsum(axis=0) + rng.integers(0, 2 * widest, shape[1])
     columns = np.abs(walk % (2 * widest) - widest) + _RIVER_LANE * np.arange(shape[1])
     rows, step = np.arange(_ROWS)[:, None], np.diff(columns, axis=0)
-    first, second = rng.integers(0, plots.STRAIGHTS, (2, *step.shape))
-    keys[rows, columns[1:]] = _key(plots.RIVER_ROW, plots.STRAIGHTS + second, step > 0, 1)
+    first, second = rng.integers(0, plots.STRAIGHT_RIVERS, (2, *step.shape))
+    keys[rows, columns[1:]] = _tile_key(plots.RIVER_ROW, plots.STRAIGHT_RIVERS + second, step > 0, 1)
     bend = step != 0
-    mirrored = np.where(bend, step < 0, second & 1)
-    keys[rows, columns[:-1]] = _key(plots.RIVER_ROW, plots.STRAIGHTS * bend + first, mirrored, ~bend & second >> 1)
+    flip_x = np.where(bend, step < 0, second & 1)
+    keys[rows, columns[:-1]] = _tile_key(
+        plots.RIVER_ROW, plots.STRAIGHT_RIVERS * bend + first, flip_x, ~bend & second >> 1
+    )
 
 
 @cache
-def grain() -> Texture:
-    """Bits that pick between two neighbouring shades. They thin out level by level, to none in the last."""
+def grain_texture() -> Texture:
+    """Return a noise texture of bits, which switch between two neighbouring shades to add detail close to the ground.
+
+    Each mip level has fewer set bits than the one before, and the last has none.
+    """
     rng, texture = np.random.default_rng(0), Texture((128, 128), 5, np.uint8)
     for level, share in zip(texture.levels, (0.4, 0.3, 0.2, 0.1, 0), strict=True):
         level[:] = rng.random(level.shape) < share

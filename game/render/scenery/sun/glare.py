@@ -1,4 +1,7 @@
-"""The sun's disc, and the veil that it would cast in an eye. A monitor cannot dazzle, so the veil is drawn."""
+"""This module draws the sun's disc, and the veiling glare that the sun would cause in a real eye.
+
+A monitor is too dim to dazzle the player, so the glare is drawn into the picture.
+"""
 
 import math
 from functools import lru_cache
@@ -11,93 +14,106 @@ from ....optics.daylight import SUN_SR, sky_cd_m2, veil_cd_m2
 from ....optics.screen import Box, Screen
 from ....optics.vista import Vista
 from ...pixels import blend_onto, encode
-from ..rays import Grid, Rays
+from ..rays import RayGrid, Rays
 
-# All ours, chosen by eye.
-GLARE_DEG = 13.0  # as far as the veil is drawn on the scenery
-_DISC_DEG, _DISC_EDGE_DEG = 0.55, 0.12  # twice its true radius, since a monitor shows the world at about half size
+# These constants were chosen by eye.
+GLARE_DEG = 13.0  # Glare is drawn on the scenery out to this angle from the sun.
+# The disc has twice its true radius, because a monitor shows the world at about half size.
+_DISC_DEG, _DISC_EDGE_DEG = 0.55, 0.12
 _STEPS = 512
 _ANGLES_DEG = np.linspace(0, GLARE_DEG, _STEPS)
 _TAPER = (1 - (_ANGLES_DEG / GLARE_DEG) ** 2) ** 2
 _VEIL_PER_LUX = veil_cd_m2(1, _ANGLES_DEG)
-_LEAST_AHEAD = 0.02  # the cosine from the camera's axis past which the disc would reach behind the eye
+_MIN_AXIS_COSINE = 0.02  # With a smaller cosine from the camera's axis, the disc would extend behind the eye.
 
 
-def draw_glare(surface: pygame.Surface, rays: Rays, vista: Vista) -> None:
-    """Over all the scenery."""
-    sunward = vista.scenery.sun.way
-    if not may_reach(rays, sunward, GLARE_DEG):
+def draw_glare(surface: pygame.Surface, rays: Rays, environment: Vista) -> None:
+    """Blend the veiling glare over the finished scenery, on a surface that has one pixel for each ray."""
+    sunward = environment.scenery.sun.way
+    if not may_be_in_view(rays, sunward, GLARE_DEG):
         return
-    if not (cells := rays.around(_corners(tuple(sunward.tolist()), GLARE_DEG))) or not vista.sun_lux:
+    if not (region := rays.region_around(_cone_corners(tuple(sunward.tolist()), GLARE_DEG))) or not environment.sun_lux:
         return
-    pixels = (_veil(vista) * 255 + 0.5).astype(np.uint32) << 24 | encode(vista.hues.glare)
-    part = rays.part(cells)
-    steps = _steps(part.along(*(rays.axes @ sunward).tolist()) / part.length)
-    blend_onto(surface, pixels.take(steps, mode="clip"), (cells[1].start, cells[0].start))
+    pixels = (_veil_opacity(environment) * 255 + 0.5).astype(np.uint32) << 24 | encode(environment.hues.glare)
+    cropped = rays.crop(region)
+    steps = _angle_steps(cropped.component_along(*(rays.axes @ sunward).tolist()) / cropped.length)
+    blend_onto(surface, pixels.take(steps, mode="clip"), (region[1].start, region[0].start))
 
 
-def draw_disc(pixels: Ints, box: Box, screen: Screen, vista: Vista) -> None:
-    """Pixel by pixel, so that it is round. The box of the screen lies at the top left of `pixels`."""
-    sun, camera = vista.scenery.sun, vista.camera
-    if camera.axes[1] @ sun.way < _LEAST_AHEAD:
+def draw_sun_disc(pixels: Ints, box: Box, screen: Screen, environment: Vista) -> None:
+    """Draw the sun's disc at full resolution, so that it is round. The screen's `box` is the top left of `pixels`."""
+    sun, camera = environment.scenery.sun, environment.camera
+    if camera.axes[1] @ sun.way < _MIN_AXIS_COSINE:
         return
-    x, y, depth = screen.to_pixels @ camera.axes @ _corners(tuple(sun.way.tolist()), _DISC_DEG + _DISC_EDGE_DEG).T
+    x, y, depth = screen.to_pixels @ camera.axes @ _cone_corners(tuple(sun.way.tolist()), _DISC_DEG + _DISC_EDGE_DEG).T
     columns, rows = (
         range(max(math.floor(ends_px.min()), first_px), min(math.ceil(ends_px.max()), first_px + count))
         for ends_px, first_px, count in ((x / depth, box[0], box[2]), (y / depth, box[1], box[3]))
     )
-    if not (columns and rows and vista.sun_lux):
+    if not (columns and rows and environment.sun_lux):
         return
-    rays = Rays.through(camera, Grid.of(screen, columns, rows))
-    # By the sine, since a cosine so near to 1 is too coarse in float32.
-    one, other = (rays.along(*each) for each in (_sideways(tuple(sun.way.tolist())) @ rays.axes.T).tolist())
-    off_deg = np.sqrt(one * one + other * other) / rays.length * math.degrees(1)
-    disc, sky = vista.sun_lux / SUN_SR, _sky_round(sun.elevation).item(0)
-    opacity = clip((_DISC_DEG - off_deg) / _DISC_EDGE_DEG + 0.5, 0, 1) * (rays.rising(1) > 0)
-    cells = slice(rows.start - box[1], rows.stop - box[1]), slice(columns.start - box[0], columns.stop - box[0])
-    # By bytes, as the veil is.
-    under, wanted = pixels[cells].copy()[..., None].view(np.uint8), encode(vista.hues.disc[:, None]).view(np.uint8)
-    mixed = under + (wanted - under.astype(np.float32)) * (opacity * (disc / (disc + sky)))[..., None] + 0.5
-    pixels[cells] = mixed.astype(np.uint8).view(np.uint32)[..., 0]
+    rays = Rays.from_camera(camera, RayGrid.from_screen(screen, columns, rows))
+    # The angle comes from its sine, because a cosine so near to 1 is too coarse in float32.
+    sine_x, sine_y = (
+        rays.component_along(*each) for each in (_perpendicular_axes(tuple(sun.way.tolist())) @ rays.axes.T).tolist()
+    )
+    off_deg = np.sqrt(sine_x * sine_x + sine_y * sine_y) / rays.length * math.degrees(1)
+    disc, sky = environment.sun_lux / SUN_SR, _sky_near_sun_cd_m2(sun.elevation).item(0)
+    opacity = clip((_DISC_DEG - off_deg) / _DISC_EDGE_DEG + 0.5, 0, 1) * (rays.vertical_component(1) > 0)
+    region = slice(rows.start - box[1], rows.stop - box[1]), slice(columns.start - box[0], columns.stop - box[0])
+    # The disc is blended in sRGB bytes, as the glare is.
+    background, disc_bytes = (
+        pixels[region].copy()[..., None].view(np.uint8),
+        encode(environment.hues.disc[:, None]).view(np.uint8),
+    )
+    mixed = (
+        background + (disc_bytes - background.astype(np.float32)) * (opacity * (disc / (disc + sky)))[..., None] + 0.5
+    )
+    pixels[region] = mixed.astype(np.uint8).view(np.uint32)[..., 0]
 
 
-def veiled(light: Floats, vista: Vista, cosines: Floats) -> Floats:
-    """(3, count) light as the drawn veil leaves it, at these cosines of the angle from the sun."""
-    return light + (vista.hues.glare[:, None] - light) * _veil(vista).take(_steps(cosines), mode="clip")
+def veiled(light: Floats, environment: Vista, cosines: Floats) -> Floats:
+    """Return (3, count) linear light with the drawn glare blended over it, at these cosines from the sun."""
+    return light + (environment.hues.glare[:, None] - light) * _veil_opacity(environment).take(
+        _angle_steps(cosines), mode="clip"
+    )
 
 
-def may_reach(rays: Rays, way: Floats, angle_deg: float) -> bool:
-    """A quick test of whether any ray could lie within an angle of a unit vector."""
-    return bool(rays.axes[1].dot(way) > math.cos(math.acos(1 / rays.longest) + math.radians(angle_deg)))
+def may_be_in_view(rays: Rays, direction: Floats, angle_deg: float) -> bool:
+    """Return False if a quick, conservative test shows that no ray lies within an angle of a unit vector."""
+    return bool(rays.axes[1].dot(direction) > math.cos(math.acos(1 / rays.max_length) + math.radians(angle_deg)))
 
 
-def _sideways(way: tuple[float, ...]) -> Floats:
-    """(2, 3) unit vectors, square to it and to each other."""
-    east, north, up = way
+def _perpendicular_axes(direction: tuple[float, ...]) -> Floats:
+    """Return two unit vectors, as a (2, 3) array, that are perpendicular to `direction` and to each other."""
+    east, north, up = direction
     bearing_rad = math.atan2(east, north)
     sine, cosine = math.sin(bearing_rad), math.cos(bearing_rad)
     return np.array([(cosine, -sine, 0), (-up * sine, -up * cosine, math.hypot(east, north))])
 
 
 @lru_cache(maxsize=4)
-def _corners(way: tuple[float, ...], angle_deg: float) -> Floats:
-    reach = math.tan(math.radians(angle_deg))
-    return np.asarray(way + np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)]) @ _sideways(way) * reach)
+def _cone_corners(direction: tuple[float, ...], angle_deg: float) -> Floats:
+    """Return the (4, 3) corners of a square that bounds the cone of this half-angle around `direction`."""
+    half_side = math.tan(math.radians(angle_deg))
+    return np.asarray(
+        direction + np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)]) @ _perpendicular_axes(direction) * half_side
+    )
 
 
-def _steps(cosines: Floats) -> Ints:
-    """By the chord, which is close to the angle."""
+def _angle_steps(cosines: Floats) -> Ints:
+    """Return the table index for each cosine of the angle from the sun. The chord approximates the angle."""
     squares = (1 - cosines) * (2 * (_STEPS / math.radians(GLARE_DEG)) ** 2)
     return np.asarray(np.sqrt(np.abs(squares, out=squares), out=squares), np.intp)
 
 
 @lru_cache(maxsize=2)
-def _sky_round(sun_deg: float) -> Floats:
-    """In cd/m², at each step from the sun."""
+def _sky_near_sun_cd_m2(sun_deg: float) -> Floats:
+    """Return the sky's luminance in cd/m² at each step of the angle from the sun."""
     return sky_cd_m2(sun_deg, np.array(math.sin(math.radians(sun_deg))), np.cos(np.radians(_ANGLES_DEG)))
 
 
-def _veil(vista: Vista) -> Floats:
-    """Its opacity at each step: its share of all the light that seems to come from there."""
-    veil = vista.sun_lux * _VEIL_PER_LUX
-    return np.asarray(veil / (veil + _sky_round(vista.scenery.sun.elevation)) * _TAPER)
+def _veil_opacity(environment: Vista) -> Floats:
+    """Return the glare's opacity at each step of the angle from the sun: its fraction of the apparent luminance."""
+    veil = environment.sun_lux * _VEIL_PER_LUX
+    return np.asarray(veil / (veil + _sky_near_sun_cd_m2(environment.scenery.sun.elevation)) * _TAPER)

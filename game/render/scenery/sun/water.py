@@ -1,4 +1,4 @@
-"""What water mirrors: the evening horizon at a grazing angle, and the sun in each wave that has the right slope."""
+"""This module draws reflections on water: the evening horizon at grazing angles (sheen), and the sun's glitter path."""
 
 import math
 from functools import cache, lru_cache
@@ -13,89 +13,115 @@ from ....world.level import Sun
 from ...pixels import blend_onto, encode, within
 from ..haze_steps import haze_steps
 from ..palette import FIRST_WATER, index
-from ..rays import Hits, Rays, holding
-from ..sky import horizon
-from .bearings import Bearings
-from .glare import may_reach
+from ..rays import PlaneHits, Rays, bounding_region
+from ..sky import horizon_pixels
+from .bearings import BearingBins
+from .glare import may_be_in_view
 
 _MIRROR = np.array([1.0, 1, -1])
-# All ours, chosen by eye.
-_STEEPEST = 0.3  # of the slopes that waves have
-_REACH_DEG = 2 * math.degrees(math.atan(_STEEPEST))
-_WAVE_M, _SIDE_BITS, _COARSEST, _MOST_STRETCH = 0.05, 8, 13, 5.0
-_HIGH_SUN, _LOW_SUN = 0.1, 1.0  # the brightness of the path, which water's grazing mirror raises
-_GILDING = 0.7  # how far it takes the colour of sunlight on paint
-_HALF_LIT = 0.01  # the sunlight, in lux for each cd/m² of sky, at which the path is half as bright
-_SHEEN, _SHEEN_SINE = 0.62, 0.14  # the share at the horizon, and the slope of view at which a quarter of that is left
-_FULL_GLOSS = 0.08  # of the hour, from which the sheen is whole
-_BY_SHADE = (1 + 0.06 * (np.arange(256) - index("sea")).clip(-4, 4)).astype(np.float32)  # a wave's pale side has more
+# These constants were chosen by eye.
+_MAX_WAVE_SLOPE = 0.3
+_GLITTER_RADIUS_DEG = 2 * math.degrees(
+    math.atan(_MAX_WAVE_SLOPE)
+)  # Glitter extends this far from the sun's mirror image.
+_WAVE_M, _SIDE_BITS, _COARSEST, _MAX_ANISOTROPY = 0.05, 8, 13, 5.0
+# The glitter is brighter under a low sun, because water reflects more at a grazing angle.
+_HIGH_SUN_GLITTER, _LOW_SUN_GLITTER = 0.1, 1.0
+_TINT_EXPONENT = 0.7  # This exponent sets how strongly the glitter takes the colour of sunlight on paint.
+_HALF_BRIGHTNESS_RATIO = 0.01  # The glitter has half its brightness at this many lux of sunlight for each cd/m² of sky.
+_SHEEN = 0.62  # This is the sheen's opacity at the horizon.
+_SHEEN_SINE = 0.14  # A quarter of that opacity is left at the downward angle with this sine.
+_FULL_GLOSS = 0.08  # The sheen has its full strength when the hour's gloss is at least this.
+# This is a factor on the sheen for each palette index. The pale side of a wave reflects more.
+_SHEEN_BY_INDEX = (1 + 0.06 * (np.arange(256) - index("sea")).clip(-4, 4)).astype(np.float32)
 
 
-def light_water(surface: pygame.Surface, rays: Rays, bearings: Bearings, indices: Ints, vista: Vista) -> None:
-    """With a pixel and a palette index for each ray."""
-    sun = vista.scenery.sun
-    if vista.hues.gloss and vista.scenery.coast is not None:  # lakes alone are not worth the time
-        for cells in rays.facing(-1, haze_steps(vista, 0.0).hidden_below):
-            _add_sheen(within(surface, cells), rays.part(cells), bearings.part(cells), indices[cells], vista)
-    if may_reach(rays, sun.way * _MIRROR, _REACH_DEG) and vista.unclouded_lux and (path := rays.around(_outline(sun))):
-        _add_glitter(within(surface, path), rays.part(path), indices[path], vista)
+def draw_water_reflections(
+    surface: pygame.Surface, rays: Rays, bearings: BearingBins, indices: Ints, environment: Vista
+) -> None:
+    """Blend sheen and glitter onto the water. `surface` has a pixel, and `indices` a palette index, for each ray."""
+    sun = environment.scenery.sun
+    if environment.hues.gloss and environment.scenery.coast is not None:  # Sheen on lakes alone is not worth the time.
+        for region in rays.regions_facing(-1, haze_steps(environment, 0.0).min_visible_slope):
+            _add_sheen(within(surface, region), rays.crop(region), bearings.crop(region), indices[region], environment)
+    if (
+        may_be_in_view(rays, sun.way * _MIRROR, _GLITTER_RADIUS_DEG)
+        and environment.unclouded_lux
+        and (path := rays.region_around(_glitter_outline(sun)))
+    ):
+        _add_glitter(within(surface, path), rays.crop(path), indices[path], environment)
 
 
-def _add_sheen(surface: pygame.Surface, rays: Rays, bearings: Bearings, indices: Ints, vista: Vista) -> None:
-    """Haze leads to the same colour, so it matters not which comes first, and the last row stays as it is."""
+def _add_sheen(surface: pygame.Surface, rays: Rays, bearings: BearingBins, indices: Ints, environment: Vista) -> None:
+    """Blend the horizon's colour onto the water, most strongly at grazing angles.
+
+    Haze blends toward the same colour, so their order does not matter, and the last haze row is unchanged.
+    """
     if not (water := indices >= FIRST_WATER).any():
         return
-    soft = rays.sparse()
-    sine = soft.rising(-1) / soft.length
-    sheen = (255 * _SHEEN * min(vista.hues.gloss / _FULL_GLOSS, 1) * _SHEEN_SINE**2) / np.square(
+    sparse = rays.sparse()
+    sine = sparse.vertical_component(-1) / sparse.length
+    sheen = (255 * _SHEEN * min(environment.hues.gloss / _FULL_GLOSS, 1) * _SHEEN_SINE**2) / np.square(
         np.abs(sine) + _SHEEN_SINE
     )
-    sheen *= _BY_SHADE.take(indices[rays.firsts], mode="wrap")
-    water &= rays.rising(-1) >= haze_steps(vista, 0.0).hidden_below
-    layer = (rays.filled_in(sheen.astype(np.uint8)) * water).astype(np.uint32)
+    sheen *= _SHEEN_BY_INDEX.take(indices[rays.sparse_slices], mode="wrap")
+    water &= rays.vertical_component(-1) >= haze_steps(environment, 0.0).min_visible_slope
+    layer = (rays.upsample(sheen.astype(np.uint8)) * water).astype(np.uint32)
     layer <<= 24
-    layer |= horizon(vista, bearings, layer.shape)
+    layer |= horizon_pixels(environment, bearings, layer.shape)
     blend_onto(surface, layer)
 
 
-def _add_glitter(surface: pygame.Surface, rays: Rays, indices: Ints, vista: Vista) -> None:
+def _add_glitter(surface: pygame.Surface, rays: Rays, indices: Ints, environment: Vista) -> None:
+    """Blend the sun's glitter path onto the water, brightest where the flattest waves reflect the sun."""
     if not (water := indices >= FIRST_WATER).any():
         return
-    # The normal that mirrors the sun is halfway between it and the way back to the eye.
-    sun, lux, haze, soft = vista.scenery.sun, vista.unclouded_lux, haze_steps(vista, 0.0), rays.sparse().meeting(0.0)
-    sun_sine, length = max(sun.way.item(2), 0.0), soft.rays.length
-    rise = (clip(soft.toward, 0, np.inf) / length + sun_sine) * _STEEPEST
-    chord2 = 2 - soft.rays.along(*(2 * rays.axes @ sun.way).tolist()) / length
-    shine = clip((1 + _STEEPEST**-2) - chord2 / (rise * rise + 1e-9), 0, 1)  # 1 on level water, 0 on the steepest wave
-    strength = (_HIGH_SUN + (_LOW_SUN - _HIGH_SUN) * (1 - sun_sine) ** 2.5) * (1 - vista.weather.cloud_cover**2)
-    strength *= 255 * lux / (lux + _HALF_LIT * horizon_cd_m2(sun.elevation))
-    kept = (strength * vista.haze_table.keep(np.array(haze.rows))).astype(np.float32)
-    shine = np.square(np.square(shine)) * (soft.toward > 0)
-    shine *= kept.take(soft.steps(haze.step_m, haze.last), mode="wrap")
-    share = rays.filled_in(shine.astype(np.uint8)) * water
-    if path := holding(share > 0):
-        hits = rays.part(path).meeting(0.0)
-        alpha = clip(share[path] * _sparkle(hits) * (hits.toward >= haze.hidden_below), 0, 255).astype(np.uint32)
-        blend_onto(within(surface, path), alpha << 24 | encode(vista.hues.disc * vista.hues.on_paint**_GILDING))
+    # A wave reflects the sun when its normal is the half vector between the directions to the sun and to the eye.
+    sun, lux, haze, sparse = (
+        environment.scenery.sun,
+        environment.unclouded_lux,
+        haze_steps(environment, 0.0),
+        rays.sparse().intersect_plane(0.0),
+    )
+    sun_sine, length = max(sun.way.item(2), 0.0), sparse.rays.length
+    rise = (clip(sparse.slope, 0, np.inf) / length + sun_sine) * _MAX_WAVE_SLOPE
+    chord_squared = 2 - sparse.rays.component_along(*(2 * rays.axes @ sun.way).tolist()) / length
+    # This is 1 where level water would reflect the sun, and 0 where only the steepest wave would.
+    shine = clip((1 + _MAX_WAVE_SLOPE**-2) - chord_squared / (rise * rise + 1e-9), 0, 1)
+    strength = (_HIGH_SUN_GLITTER + (_LOW_SUN_GLITTER - _HIGH_SUN_GLITTER) * (1 - sun_sine) ** 2.5) * (
+        1 - environment.weather.cloud_cover**2
+    )
+    strength *= 255 * lux / (lux + _HALF_BRIGHTNESS_RATIO * horizon_cd_m2(sun.elevation))
+    kept = (strength * environment.haze_table.keep(np.array(haze.rows))).astype(np.float32)
+    shine = np.square(np.square(shine)) * (sparse.slope > 0)
+    shine *= kept.take(sparse.range_steps(haze.step_m, haze.last), mode="wrap")
+    share = rays.upsample(shine.astype(np.uint8)) * water
+    if path := bounding_region(share > 0):
+        hits = rays.crop(path).intersect_plane(0.0)
+        alpha = clip(share[path] * _sparkle(hits) * (hits.slope >= haze.min_visible_slope), 0, 255).astype(np.uint32)
+        blend_onto(
+            within(surface, path),
+            alpha << 24 | encode(environment.hues.disc * environment.hues.on_paint**_TINT_EXPONENT),
+        )
 
 
 @lru_cache(maxsize=1)
-def _outline(sun: Sun) -> Floats:
-    """Directions round the path: the sun as it is mirrored by waves a little steeper than any."""
+def _glitter_outline(sun: Sun) -> Floats:
+    """Return (24, 3) directions that enclose the glitter path: the sun reflected in slightly too steep waves."""
     turn_rad = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-    normals = np.column_stack([np.cos(turn_rad), np.sin(turn_rad), np.full(len(turn_rad), 1 / (1.1 * _STEEPEST))])
-    way = Sun(sun.bearing, max(sun.elevation, 0)).way
-    return np.asarray(way - normals * (2 * normals @ way / (normals * normals).sum(axis=1))[:, None])
+    normals = np.column_stack([np.cos(turn_rad), np.sin(turn_rad), np.full(len(turn_rad), 1 / (1.1 * _MAX_WAVE_SLOPE))])
+    sunward = Sun(sun.bearing, max(sun.elevation, 0)).way
+    return np.asarray(sunward - normals * (2 * normals @ sunward / (normals * normals).sum(axis=1))[:, None])
 
 
-def _sparkle(hits: Hits) -> Floats:
-    """The same pattern serves every mip level, since glitter does not blur with distance."""
-    places = hits.tiled(_WAVE_M, 1 << _SIDE_BITS + _COARSEST, (0, 0))
-    places >>= hits.detail(_WAVE_M, _COARSEST, _MOST_STRETCH)
-    places &= (1 << _SIDE_BITS) - 1
-    return np.asarray(_pattern().take(places[0] << _SIDE_BITS | places[1], mode="wrap"))
+def _sparkle(hits: PlaneHits) -> Floats:
+    """Return a random brightness factor for each hit. Glitter does not blur, so all mip levels share one pattern."""
+    coords = hits.tiled_texels(_WAVE_M, 1 << _SIDE_BITS + _COARSEST, (0, 0))
+    coords >>= hits.mip_level(_WAVE_M, _COARSEST, _MAX_ANISOTROPY)
+    coords &= (1 << _SIDE_BITS) - 1
+    return np.asarray(_sparkle_pattern().take(coords[0] << _SIDE_BITS | coords[1], mode="wrap"))
 
 
 @cache
-def _pattern() -> Floats:
+def _sparkle_pattern() -> Floats:
     return 0.45 + 1.8 * np.random.default_rng(0).random(1 << 2 * _SIDE_BITS, np.float32) ** 3

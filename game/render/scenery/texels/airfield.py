@@ -1,4 +1,7 @@
-"""Places and paints the airfield. Its position is the middle of the runway, and its apron lies to the right."""
+"""This module places the airfield and paints its texture.
+
+The airfield's position is the middle of the runway, and the apron lies to the right of the runway.
+"""
 
 import math
 from functools import cache, lru_cache
@@ -9,46 +12,48 @@ import numpy as np
 from ....core.arrays import Bools, Floats, Ints
 from ....world.level import Airfield
 from ....world.motion.traffic import attitude
-from ..palette import blank_texture, index, shrink
+from ..palette import blank_texture, build_mipmaps, index
 from ..rays import TEXEL_BIAS, Point
 from .texture import Texture
 
 TEXEL_M = 1.5
-ALONG_M = (-1536.0, 1536.0)  # the painted ground, along the runway's heading
-ACROSS_M = (-238.5, 529.5)  # and to its right
+ALONG_M = (-1536.0, 1536.0)  # The texture covers this extent along the runway's heading.
+ACROSS_M = (-238.5, 529.5)  # The texture covers this extent to the right of the centreline.
 RUNWAY_WIDTH_M = 45.0
 _RUNWAY_END_M = 1350.0
 _ACROSS_TEXELS, _ALONG_TEXELS = (round((high - low) / TEXEL_M) for low, high in (ACROSS_M, ALONG_M))
 
 
-class Site(NamedTuple):
-    """Where the painted ground lies in the world."""
+class AirfieldPlacement(NamedTuple):
+    """Holds the position and orientation of the airfield's texture in the world."""
 
-    per_m: Floats  # (2, 3): the texels along and across it that a metre makes
-    corners_m: Floats  # (4, 3), the texture's origin first
+    texels_per_m: Floats  # This (2, 3) matrix converts world metres to texels along and across the runway.
+    corners_m: Floats  # The shape is (4, 3), and the first corner is the texture's origin.
     centre_m: Point
 
     def texels_at(self, point_m: Point) -> Floats:
-        return np.asarray(self.per_m @ (point_m - self.corners_m[0]))
+        """Return the texture coordinates of a point in the world, along and across the runway."""
+        return np.asarray(self.texels_per_m @ (point_m - self.corners_m[0]))
 
 
 @lru_cache(maxsize=1)
-def survey(field: Airfield) -> Site:
+def locate(field: Airfield) -> AirfieldPlacement:
+    """Return where the airfield's texture lies in the world."""
     axes = attitude(math.radians(field.heading))[1::-1]
     corners_m = np.array([(along, across) for along in ALONG_M for across in ACROSS_M]) @ axes
     corners_m += (*field.position, 0)
-    return Site(axes / TEXEL_M, corners_m, tuple(corners_m.mean(axis=0).tolist()))
+    return AirfieldPlacement(axes / TEXEL_M, corners_m, tuple(corners_m.mean(axis=0).tolist()))
 
 
-def covers(places: Ints) -> Bools:
-    """Which of (2, ...) int32 texels, along and across and plus TEXEL_BIAS, are painted."""
-    along, across = (places - TEXEL_BIAS).view(np.uint32)  # unsigned, so that one comparison tests both ends
+def covers(coords: Ints) -> Bools:
+    """Return which (2, ...) int32 texel coordinates (along and across, plus TEXEL_BIAS) lie on the airfield."""
+    along, across = (coords - TEXEL_BIAS).view(np.uint32)  # With unsigned values, one comparison tests both ends.
     return np.asarray((along < _ALONG_TEXELS) & (across < _ACROSS_TEXELS))
 
 
 @cache
 def airfield_texture() -> Texture:
-    """Indexed [across, along]."""
+    """Paint and return the airfield's texture of palette indices, which is indexed [across, along]."""
     texture = blank_texture((_ACROSS_TEXELS, _ALONG_TEXELS))
     ground = texture.levels[0]
     ground[:] = index("verge")
@@ -61,7 +66,7 @@ def airfield_texture() -> Texture:
         ground[rows, columns] = colour
 
     for across_m in range(-210, 510, 60):
-        paint(index("verge", 3), 0, 3072, across_m, 30)  # mown stripes
+        paint(index("verge", 3), 0, 3072, across_m, 30)  # These are mown stripes.
     taxiway, white = index("town", 5), index("marking")
     paint(taxiway, 0, 2 * _RUNWAY_END_M, 180, 24)
     for along_m in (-1338, -600, 0, 600, 1338):
@@ -72,13 +77,13 @@ def airfield_texture() -> Texture:
     paint(index("road", 2), 0, 3072, 492, 9)
     for along_m in range(-375, 450, 150):
         paint(index("concrete", 2), along_m, 72, 381, 18)
-        paint(index("hedge", 0), along_m + 6, 84, 426, 60)  # a hangar's shadow, then its two roof slopes
+        paint(index("hedge", 0), along_m + 6, 84, 426, 60)  # This is a hangar's shadow. Its two roof slopes follow.
         paint(index("town", 7), along_m - 21, 42, 420, 60)
         paint(index("worn", 2), along_m + 21, 42, 420, 60)
 
     paint(index("road", 3), 0, 2 * _RUNWAY_END_M, 0, RUNWAY_WIDTH_M)
     for end in (-1, 1):
-        paint(index("worn", 4), end * 960, 420, 0, 15)  # rubber
+        paint(index("worn", 4), end * 960, 420, 0, 15)  # Tyres leave rubber in the touchdown zone.
         for side in (-1, 1):
             for key_m in (5.25, 9.75, 14.25, 18.75):
                 paint(white, end * (_RUNWAY_END_M - 30), 45, side * key_m, 1.5)
@@ -87,5 +92,5 @@ def airfield_texture() -> Texture:
                 paint(white, end * along_m, 24, side * 12, 3)
     for along_m in range(-1230, 1260, 60):
         paint(white, along_m, 30, 0.75, 1.5)
-    shrink(texture)
+    build_mipmaps(texture)
     return texture

@@ -1,78 +1,85 @@
-"""Which colour of the palette each ray meets on the ground, and at which step of the haze."""
+"""This module finds the palette index and the haze step where each ray hits the land, the sea or the airfield."""
 
 import numpy as np
 
 from ....core.arrays import Bools, Ints
 from ....world.level import Airfield, Scenery
-from ..flat_haze import airfield_step, calm_colours, country_steps
+from ..flat_haze import airfield_haze_step, polygon_haze_steps, waveless_colours
 from ..haze_steps import HazeSteps
 from ..palette import FIRST_WATER, index
-from ..rays import Hits, holding
-from ..terrain import GRAIN_M, ORIGIN, TEXEL_M, Terrain, grain
+from ..rays import PlaneHits, bounding_region
+from ..terrain import GRAIN_M, ORIGIN_TEXEL, TEXEL_M, Terrain, grain_texture
 from . import airfield
-from .plots import SECTION
+from .plots import SECTION_TEXELS
 from .sea import sea_colours
 
-_RUNWAY_STRETCH = 2.5  # less blur than the land gets, or the runway would vanish on the approach
+_RUNWAY_MAX_ANISOTROPY = 2.5  # The airfield gets less blur than the land, or the runway would vanish on the approach.
 
 
-def ground_texels(hits: Hits, land: Terrain, scenery: Scenery, haze: HazeSteps, textured: bool) -> tuple[Ints, Ints]:
-    """Palette indices and haze steps, which the caller may overwrite."""
+def sample_ground(
+    hits: PlaneHits, terrain: Terrain, scenery: Scenery, haze: HazeSteps, textured: bool
+) -> tuple[Ints, Ints]:
+    """Return a palette index and a haze step for each ray, as two arrays that the caller may overwrite."""
     field, rays = scenery.airfield, hits.rays
-    if not (field and (cells := rays.around(airfield.survey(field).corners_m - rays.eye_m))):
-        colours, steps = (_textured if textured else _flat)(hits, land, scenery, haze)
+    if not (field and (region := rays.region_around(airfield.locate(field).corners_m - rays.eye_m))):
+        colours, steps = (_sample_textured if textured else _sample_untextured)(hits, terrain, scenery, haze)
     else:
-        paint, inside = _airfield(hits.part(cells), field)
+        airfield_colours, inside = _sample_airfield(hits.crop(region), field)
         if textured and inside.size == rays.length.size and inside.all():
-            colours, steps = paint, hits.steps(haze.step_m, haze.last)
+            colours, steps = airfield_colours, hits.range_steps(haze.step_m, haze.last)
         else:
-            colours, steps = (_textured if textured else _flat)(hits, land, scenery, haze)
-            np.copyto(colours[cells], paint, where=inside)
+            colours, steps = (_sample_textured if textured else _sample_untextured)(hits, terrain, scenery, haze)
+            np.copyto(colours[region], airfield_colours, where=inside)
         if not textured:
-            steps[cells][inside] = airfield_step(field, rays.eye_m, haze)
+            steps[region][inside] = airfield_haze_step(field, rays.eye_m, haze)
     if textured:
         _add_grain(colours, hits)
     return colours, steps
 
 
-def _add_grain(colours: Ints, hits: Hits) -> None:
-    """Close to the ground, where a field would be one flat colour, it is mottled by one shade."""
-    texture = grain()
-    if hits.finest(GRAIN_M) < 2**texture.coarsest:
-        colours ^= texture.sample(hits.tiled(GRAIN_M, texture.width, (0, 0)), hits.detail(GRAIN_M, texture.coarsest))
+def _add_grain(colours: Ints, hits: PlaneHits) -> None:
+    """Mottle the colours by one shade, in place, where the ground is so near that a field would look flat."""
+    texture = grain_texture()
+    if hits.min_footprint(GRAIN_M) < 2**texture.coarsest:
+        colours ^= texture.sample(
+            hits.tiled_texels(GRAIN_M, texture.width, (0, 0)), hits.mip_level(GRAIN_M, texture.coarsest)
+        )
 
 
-def _textured(hits: Hits, land: Terrain, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
-    places, level = hits.places(TEXEL_M, ORIGIN), hits.detail(TEXEL_M, land.texture.coarsest)
-    steps = hits.steps(haze.step_m, haze.last)
+def _sample_textured(hits: PlaneHits, terrain: Terrain, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
+    """Return the palette indices and the haze steps of textured land and sea."""
+    coords, level = hits.world_texels(TEXEL_M, ORIGIN_TEXEL), hits.mip_level(TEXEL_M, terrain.texture.coarsest)
+    steps = hits.range_steps(haze.step_m, haze.last)
     if scenery.coast is None:
-        return land.colours_at(places, level), steps
-    seaward = land.seaward(places, level, scenery.coast)
+        return terrain.colours_at(coords, level), steps
+    seaward = terrain.seaward(coords, level, scenery.coast)
     ashore = seaward < 0
-    if not (wet := holding(~ashore)):
-        return land.colours_at(places, level), steps
+    if not (sea_region := bounding_region(~ashore)):
+        return terrain.colours_at(coords, level), steps
     colours = np.empty(ashore.shape, np.uint8)
-    colours[wet] = sea_colours(hits.rays.part(wet), seaward[wet])
-    if dry := holding(ashore):
-        inland = land.colours_at(places[:, *dry].copy(), level[dry[: 1 + hits.rays.banked]])
-        np.copyto(colours[dry], inland, where=ashore[dry])
+    colours[sea_region] = sea_colours(hits.rays.crop(sea_region), seaward[sea_region])
+    if land_region := bounding_region(ashore):
+        inland = terrain.colours_at(coords[:, *land_region].copy(), level[land_region[: 1 + hits.rays.banked]])
+        np.copyto(colours[land_region], inland, where=ashore[land_region])
     return colours, steps
 
 
-def _flat(hits: Hits, land: Terrain, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
-    """Solid polygons: sections of land, lakes and the sea."""
-    places = hits.places(TEXEL_M, ORIGIN)
-    blurred, offshore = calm_colours(land, places, hits.detail(TEXEL_M, land.texture.coarsest), scenery.coast)
+def _sample_untextured(hits: PlaneHits, terrain: Terrain, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
+    """Return the palette indices and haze steps of untextured ground: solid land sections, lakes and the sea."""
+    coords = hits.world_texels(TEXEL_M, ORIGIN_TEXEL)
+    blurred, offshore = waveless_colours(
+        terrain, coords, hits.mip_level(TEXEL_M, terrain.texture.coarsest), scenery.coast
+    )
     water = blurred >= FIRST_WATER
-    too_small = hits.detail(TEXEL_M * SECTION, 1) > 0  # a section smaller than a block would blink
-    colours = np.where(too_small, blurred, land.sections_at(places.copy()))
+    too_small = hits.mip_level(TEXEL_M * SECTION_TEXELS, 1) > 0  # A section smaller than a block would flicker.
+    colours = np.where(too_small, blurred, terrain.section_colours_at(coords.copy()))
     colours[water] = index("lake")
-    return colours, country_steps(places, water, offshore, hits.rays.eye_m, haze)
+    return colours, polygon_haze_steps(coords, water, offshore, hits.rays.eye_m, haze)
 
 
-def _airfield(hits: Hits, field: Airfield) -> tuple[Ints, Bools]:
-    """Its colours, and which rays meet it."""
-    site, texture = airfield.survey(field), airfield.airfield_texture()
-    places = hits.texels(site.per_m, tuple(site.texels_at(hits.rays.eye_m).tolist()))
-    inside = airfield.covers(places)
-    return texture.sample(places, hits.detail(airfield.TEXEL_M, texture.coarsest, _RUNWAY_STRETCH)), inside
+def _sample_airfield(hits: PlaneHits, field: Airfield) -> tuple[Ints, Bools]:
+    """Return the airfield's palette index for each ray, and a mask of the rays that hit the airfield."""
+    placement, texture = airfield.locate(field), airfield.airfield_texture()
+    coords = hits.texel_coords(placement.texels_per_m, tuple(placement.texels_at(hits.rays.eye_m).tolist()))
+    inside = airfield.covers(coords)
+    return texture.sample(coords, hits.mip_level(airfield.TEXEL_M, texture.coarsest, _RUNWAY_MAX_ANISOTROPY)), inside

@@ -1,4 +1,4 @@
-"""The beach and the sea: paler toward the shore, and ruffled by ripples, swell and wind."""
+"""This module colours the beach and the sea. The sea is paler near the shore, and has three scales of waves."""
 
 from functools import cache
 
@@ -8,14 +8,16 @@ from ....core.arrays import Ints
 from ....world.motion.traffic import attitude
 from ....world.noise import doubled
 from ..palette import FIRST_WATER, index
-from ..rays import Hits, Rays, holding
+from ..rays import PlaneHits, Rays, bounding_region
 from .texture import Texture
 
-# All of this is ours, chosen by eye.
-_SAND = np.array([index("sand", shade) for shade in (3, 4, 4, 3, 2)], np.uint8)  # a texel each, toward the water
+# All these constants were chosen by eye.
+# The beach has one texel of each of these shades, from the land to the water.
+_SAND = np.array([index("sand", shade) for shade in (3, 4, 4, 3, 2)], np.uint8)
 BEACH_TEXELS = len(_SAND)
-_PART_BITS = 3  # of a shade, in which depth and waves are added
-_DEPTHS = (
+_FRACTION_BITS = 3  # Depth and waves are added in fixed point, with this many bits for the fraction of a shade.
+# Each pair gives a distance from the beach in texels, and the palette index there.
+_DEPTH_STOPS = (
     (0, index("surf", 3)),
     (2, index("shoal", 7)),
     (17, index("shallows", 7)),
@@ -23,48 +25,55 @@ _DEPTHS = (
     (136, index("sea", 7)),
     (280, index("sea", 4)),
 )
-_BY_DEPTH = np.interp(np.arange(_DEPTHS[-1][0] + 1) - BEACH_TEXELS, *np.transpose(_DEPTHS))
-_CALM = ((_BY_DEPTH + 0.5) * 2**_PART_BITS).astype(np.int16)
-# One texture is laid three times. No size is a multiple of another and no two headings agree, so the sum never repeats.
-# Each has a texel's size across the crests in metres, how much longer it is along them, and a heading in radians.
-_LAYERS = [
-    (texel_m, attitude(heading_rad)[:2] / np.array([[texel_m * longer], [texel_m]]))
-    for texel_m, longer, heading_rad in ((0.11, 2.2, 1.9), (2.3, 2.6, 1.45), (61.0, 1.7, 0.5))
+_BY_DEPTH = np.interp(np.arange(_DEPTH_STOPS[-1][0] + 1) - BEACH_TEXELS, *np.transpose(_DEPTH_STOPS))
+_CALM_SHADES = ((_BY_DEPTH + 0.5) * 2**_FRACTION_BITS).astype(np.int16)
+# One texture is applied three times, for ripples, swell and wind. No size is a multiple of another and the headings
+# differ, so the sum never repeats. Each triple gives a texel's size across the crests in metres, how many times longer
+# it is along them, and a heading in radians.
+_WAVE_LAYERS = [
+    (texel_m, attitude(heading_rad)[:2] / np.array([[texel_m * elongation], [texel_m]]))
+    for texel_m, elongation, heading_rad in ((0.11, 2.2, 1.9), (2.3, 2.6, 1.45), (61.0, 1.7, 0.5))
 ]
-_SIZE, _OCTAVES, _OCTAVE_PARTS = 1024, 4, 12
+_SIZE, _OCTAVES, _OCTAVE_AMPLITUDE = 1024, 4, 12
 
 
 def sea_colours(rays: Rays, seaward: Ints) -> Ints:
-    """For rays that meet the ground this many texels out from the land."""
-    parts = _CALM.take(seaward, mode="clip")
-    parts += rays.filled_in(_ruffles(rays.sparse().meeting(0.0)))
-    parts >>= _PART_BITS
-    colours = parts.clip(FIRST_WATER, 255, out=parts).astype(np.uint8)
+    """Return the palette index of the beach or the sea for rays that hit `seaward` texels out from the land."""
+    shades = _CALM_SHADES.take(seaward, mode="clip")
+    shades += rays.upsample(_wave_shades(rays.sparse().intersect_plane(0.0)))
+    shades >>= _FRACTION_BITS
+    colours = shades.clip(FIRST_WATER, 255, out=shades).astype(np.uint8)
     if seaward.min() < BEACH_TEXELS:
         beach = seaward.view(np.uint32) < BEACH_TEXELS
         colours[beach] = _SAND.take(seaward[beach])
     return np.asarray(colours)
 
 
-def _ruffles(hits: Hits) -> Ints:
-    parts, texture = np.zeros(hits.rays.length.shape, np.int8), _waves()
-    for texel_m, per_m in _LAYERS:
-        if hits.finest(texel_m) < 2**texture.coarsest:
-            level = hits.detail(texel_m, texture.coarsest)
-            if cells := holding(level < texture.coarsest):
-                places = hits.part(cells).texels(per_m, tuple((per_m @ hits.rays.eye_m % _SIZE).tolist()))
-                parts[cells] += texture.sample(places, level[cells[: 1 + hits.rays.banked]])
-    return parts
+def _wave_shades(hits: PlaneHits) -> Ints:
+    """Return the sum of the wave layers at each hit, in fixed-point shades."""
+    shades, texture = np.zeros(hits.rays.length.shape, np.int8), _wave_texture()
+    for texel_m, texels_per_m in _WAVE_LAYERS:
+        if hits.min_footprint(texel_m) < 2**texture.coarsest:
+            level = hits.mip_level(texel_m, texture.coarsest)
+            if region := bounding_region(level < texture.coarsest):
+                coords = hits.crop(region).texel_coords(
+                    texels_per_m, tuple((texels_per_m @ hits.rays.eye_m % _SIZE).tolist())
+                )
+                shades[region] += texture.sample(coords, level[region[: 1 + hits.rays.banked]])
+    return shades
 
 
 @cache
-def _waves() -> Texture:
-    """Parts of a shade, either way. Each mip level drops the finest octave before it could blink; the last is calm."""
+def _wave_texture() -> Texture:
+    """Return a texture of signed wave noise, in fixed-point shades.
+
+    Each mip level drops the finest octave before that could flicker, and the last level is flat.
+    """
     rng, texture = np.random.default_rng(5), Texture((_SIZE, _SIZE), _OCTAVES + 2, np.int8)
     octaves: Ints = np.full((_SIZE >> texture.coarsest,) * 2, 128, np.uint8)
     for level in texture.levels[-2::-1]:
         if level is not texture.levels[0]:
-            octaves += rng.integers(-_OCTAVE_PARTS, _OCTAVE_PARTS + 2, octaves.shape, np.int8).view(np.uint8)
+            octaves += rng.integers(-_OCTAVE_AMPLITUDE, _OCTAVE_AMPLITUDE + 2, octaves.shape, np.int8).view(np.uint8)
         octaves = doubled(octaves)
         level[:] = (octaves - 128).view(np.int8)
         level -= round(level[::4, ::4].mean())
