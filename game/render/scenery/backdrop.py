@@ -172,9 +172,9 @@ def _split_into_bands(camera: Camera, screen: Screen, rows_px: range) -> list[tu
     count, side_px = len(rows_px), rows_px.step
     if right or up < 0.1:
         return [(range(count), side_px)]
-    middle_px, px_per_climb = screen.height_px / 2, screen.focal_px / up
-    top_px, bottom_px = (middle_px - (climb - forward) * px_per_climb for climb in (_GRAZING_SINE, -_GRAZING_SINE))
-    min_band_px = _MIN_BAND_SINE * px_per_climb
+    middle_px, px_per_slope = screen.height_px / 2, screen.focal_px / up
+    top_px, bottom_px = (middle_px - (slope - forward) * px_per_slope for slope in (_GRAZING_SINE, -_GRAZING_SINE))
+    min_band_px = _MIN_BAND_SINE * px_per_slope
     edges_px = (
         top_px * (top_px > min_band_px),
         bottom_px + 2 * min_band_px * (bottom_px > screen.height_px - min_band_px),

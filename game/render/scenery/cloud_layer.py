@@ -94,24 +94,24 @@ def _hazed_opacity(kept: Floats) -> Floats:
     return 1 - (1 - kept) ** _OPACITY_EXPONENT
 
 
-def _shade_colours(daytime: Daytime, knot: int, dark: Floats) -> Floats:
+def _shade_colours(lighting: Daytime, knot: int, dark: Floats) -> Floats:
     """Return the (shades, 3) linear colours of cloud at one knot's bearing, from fully lit to `dark`."""
-    lit = daytime.hues.cloud_lit
-    if daytime.varies:
-        glow = np.maximum(daytime.at_knot(knot, _GLOW_SINE) - lit, 0)
+    lit = lighting.hues.cloud_lit
+    if lighting.varies:
+        glow = np.maximum(lighting.at_knot(knot, _GLOW_SINE) - lit, 0)
         lit = lit + _RIM_LIGHT * glow
     return np.asarray(lit + np.linspace(0, 1, _SHADES)[:, None] * (dark - lit))
 
 
 @lru_cache(maxsize=2)
-def _table_from_above(daytime: Daytime, rows: tuple[float, ...]) -> BearingTable:
+def _table_from_above(lighting: Daytime, rows: tuple[float, ...]) -> BearingTable:
     """Return the table of pixels for cloud seen from above, indexed by haze step and shade."""
 
     def at_knot(knot: int) -> Ints:
-        colours = _shade_colours(daytime, knot, daytime.hues.cloud_shadow)
-        return encode(daytime.hazed(colours, np.array(rows), daytime.haze(knot))).ravel()
+        colours = _shade_colours(lighting, knot, lighting.hues.cloud_shadow)
+        return encode(lighting.hazed(colours, np.array(rows), lighting.haze(knot))).ravel()
 
-    return BearingTable(at_knot, daytime.varies)
+    return BearingTable(at_knot, lighting.varies)
 
 
 @lru_cache(maxsize=2)
@@ -120,13 +120,15 @@ def _table_from_below(sky: Sky, rows: tuple[float, ...], rise_steps: float) -> B
 
     The pixels are compensated so that SDL's alpha blend with the sky produces the hazed colours.
     """
-    daytime, sines = sky.daytime, rise_steps / (np.arange(len(rows)) + 0.5)
-    gain = 1 / np.maximum(_hazed_opacity(daytime.table.keep(np.array(rows))), 1e-3).astype(np.float32)[:, None]
+    lighting, sines = sky.daytime, rise_steps / (np.arange(len(rows)) + 0.5)
+    gain = 1 / np.maximum(_hazed_opacity(lighting.table.keep(np.array(rows))), 1e-3).astype(np.float32)[:, None]
 
     def at_knot(knot: int) -> Ints:
         airlight = sky.at_knot(knot, sines)
-        hazed = to_srgb(daytime.hazed(_shade_colours(daytime, knot, daytime.hues.cloud_base), np.array(rows), airlight))
+        hazed = to_srgb(
+            lighting.hazed(_shade_colours(lighting, knot, lighting.hues.cloud_base), np.array(rows), airlight)
+        )
         behind = to_srgb(airlight).astype(np.float32)[..., None]
         return pack(((hazed - behind) * gain + (behind + 0.5)).clip(0, 255)).ravel()
 
-    return BearingTable(at_knot, daytime.varies)
+    return BearingTable(at_knot, lighting.varies)

@@ -37,9 +37,13 @@ def draw_ground(
     pixels: Ints, rays: Rays, bearings: BearingBins, environment: Vista, terrain: Terrain, textured: bool
 ) -> Ints:
     """Draw the ground into `pixels`, and return each ray's palette index. It is meaningless where no ground shows."""
-    haze, daytime, indices = haze_steps(environment, 0.0), sky_of(environment).daytime, np.zeros(pixels.shape, np.uint8)
+    haze, lighting, indices = (
+        haze_steps(environment, 0.0),
+        sky_of(environment).daytime,
+        np.zeros(pixels.shape, np.uint8),
+    )
     table, min_slope = (
-        _colour_table(daytime, haze.table_rows, _overcast_dimming(environment)),
+        _colour_table(lighting, haze.table_rows, _overcast_dimming(environment)),
         min_ground_slope(environment, textured),
     )
     for region in rays.regions_facing(-1, min_slope):
@@ -74,13 +78,13 @@ def _overcast_dimming(environment: Vista) -> float:
 
 
 @lru_cache(maxsize=3)
-def _colour_table(daytime: Daytime, rows: tuple[float, ...], dimming: float) -> BearingTable:
+def _colour_table(lighting: Daytime, rows: tuple[float, ...], dimming: float) -> BearingTable:
     """Return the table of ground pixels, indexed by 256 × haze step + palette index."""
-    hues = daytime.hues
+    hues = lighting.hues
     lit = COLOURS * (hues.on_ground * (1 - dimming))
 
     def at_knot(knot: int) -> Ints:
-        colours = lit + _REFLECTIVITY * (hues.gloss * daytime.at_knot(knot, _REFLECTED_SINE))
-        return encode(daytime.hazed(colours, np.array(rows), daytime.haze(knot))).ravel()
+        colours = lit + _REFLECTIVITY * (hues.gloss * lighting.at_knot(knot, _REFLECTED_SINE))
+        return encode(lighting.hazed(colours, np.array(rows), lighting.haze(knot))).ravel()
 
-    return BearingTable(at_knot, daytime.varies)
+    return BearingTable(at_knot, lighting.varies)

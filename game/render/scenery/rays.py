@@ -183,10 +183,8 @@ class PlaneHits(NamedTuple):
             coords = right * rays.x * self.relative_depth
             coords += by_row * self.relative_depth + start
         # Ordinary screens cannot overflow, so they skip the clipping.
-        if (
-            rays.max_length * self.plane_distance_m / _MIN_SLOPE * math.hypot(*texels_per_m[0].tolist())
-            > MAX_TEXEL_COORD / 2
-        ):
+        max_range_m = rays.max_length * self.plane_distance_m / _MIN_SLOPE
+        if max_range_m * math.hypot(*texels_per_m[0].tolist()) > MAX_TEXEL_COORD / 2:
             coords.clip(-MAX_TEXEL_COORD, MAX_TEXEL_COORD, out=coords)
         return np.asarray(coords, np.int32)
 

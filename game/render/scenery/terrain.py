@@ -12,8 +12,20 @@ from ...core.arrays import Ints
 from ...world.noise import doubled, fractal
 from .palette import blank_texture, build_mipmaps
 from .rays import TEXEL_BIAS
-from .texels import plots
-from .texels.plots import SECTION_TEXELS, SIZE, TILE_BITS, TILE_TEXELS, TILES_PER_SIDE
+from .texels.plots import (
+    FARM_ROWS,
+    LAKE_RADII,
+    RIVER_ROW,
+    SECTION_TEXELS,
+    SIZE,
+    STRAIGHT_RIVERS,
+    TILE_BITS,
+    TILE_TEXELS,
+    TILES_PER_SIDE,
+    TOWN_ROW,
+    lake_quarter,
+    paint_atlas,
+)
 from .texels.texture import Texture
 
 __all__ = ["GRAIN_M", "ORIGIN_TEXEL", "SIZE", "TEXEL_M", "Terrain", "grain_texture"]
@@ -41,7 +53,7 @@ class Terrain:
     def __init__(self, seed: int) -> None:
         rng = np.random.default_rng([seed, 2])
         self.texture = blank_texture((SIZE, SIZE))
-        self._section_colours = plots.paint_atlas(self.texture.levels[0], rng)
+        self._section_colours = paint_atlas(self.texture.levels[0], rng)
         build_mipmaps(self.texture)
         self._tile_keys = _lay_out_tiles(rng)
         self.seed = seed
@@ -100,8 +112,8 @@ def _tile_key(row: Ints | int, column: Ints | int, flip_x: Ints | int, flip_y: I
 def _lay_out_tiles(rng: np.random.Generator) -> Ints:
     """Return an XOR key for each tile of the world. Regions differ in climate, and each climate picks from 256 keys."""
     shape, dryness = (_CLIMATES, 256), np.linspace(0, 1, _CLIMATES)[:, None]
-    row = np.where(rng.random(shape) < 0.1, plots.TOWN_ROW, rng.integers(0, plots.FARM_ROWS, shape))
-    farm = row < plots.FARM_ROWS
+    row = np.where(rng.random(shape) < 0.1, TOWN_ROW, rng.integers(0, FARM_ROWS, shape))
+    farm = row < FARM_ROWS
     column_by_dryness = rng.normal(dryness * TILES_PER_SIDE, 1.3, shape).clip(0, TILES_PER_SIDE - 1).astype(int)
     choices = _tile_key(
         row, np.where(farm, column_by_dryness, rng.integers(0, TILES_PER_SIDE, shape)), *rng.integers(0, 2, (2, *shape))
@@ -138,12 +150,12 @@ def _place_lakes(keys: Ints, rng: np.random.Generator, regions: Ints) -> None:
     rows, columns = 2 * np.argwhere(rng.integers(0, 256, chance.shape, np.uint8) < chance).T[:, :, None, None]
     south, west = np.array([[1], [0]]), np.array([1, 0])
     tile_indices = (rows + 1 - south) * _COLUMNS + columns + 1 - west
-    tile_indices = tile_indices[(keys.take(tile_indices) >> 16 + TILE_BITS != plots.RIVER_ROW).all(axis=(1, 2))]
+    tile_indices = tile_indices[(keys.take(tile_indices) >> 16 + TILE_BITS != RIVER_ROW).all(axis=(1, 2))]
     # Opposite radii differ, so that no lake is symmetric.
-    radii = rng.integers(1, len(plots.LAKE_RADII), (2, len(tile_indices), 2))
-    radii[..., 0] = rng.integers(0, len(plots.LAKE_RADII), (2, len(tile_indices)))
-    north, east = radii.cumsum(axis=2) % len(plots.LAKE_RADII)
-    keys.put(tile_indices, _tile_key(*plots.lake_quarter(north[:, :, None], east[:, None]), west, south))
+    radii = rng.integers(1, len(LAKE_RADII), (2, len(tile_indices), 2))
+    radii[..., 0] = rng.integers(0, len(LAKE_RADII), (2, len(tile_indices)))
+    north, east = radii.cumsum(axis=2) % len(LAKE_RADII)
+    keys.put(tile_indices, _tile_key(*lake_quarter(north[:, :, None], east[:, None]), west, south))
 
 
 def _place_rivers(keys: Ints, rng: np.random.Generator) -> None:
@@ -152,13 +164,11 @@ def _place_rivers(keys: Ints, rng: np.random.Generator) -> None:
     walk = rng.choice([-1, 0, 0, 1], shape).cumsum(axis=0) + rng.integers(0, 2 * widest, shape[1])
     columns = np.abs(walk % (2 * widest) - widest) + _RIVER_LANE * np.arange(shape[1])
     rows, step = np.arange(_ROWS)[:, None], np.diff(columns, axis=0)
-    first, second = rng.integers(0, plots.STRAIGHT_RIVERS, (2, *step.shape))
-    keys[rows, columns[1:]] = _tile_key(plots.RIVER_ROW, plots.STRAIGHT_RIVERS + second, step > 0, 1)
+    first, second = rng.integers(0, STRAIGHT_RIVERS, (2, *step.shape))
+    keys[rows, columns[1:]] = _tile_key(RIVER_ROW, STRAIGHT_RIVERS + second, step > 0, 1)
     bend = step != 0
     flip_x = np.where(bend, step < 0, second & 1)
-    keys[rows, columns[:-1]] = _tile_key(
-        plots.RIVER_ROW, plots.STRAIGHT_RIVERS * bend + first, flip_x, ~bend & second >> 1
-    )
+    keys[rows, columns[:-1]] = _tile_key(RIVER_ROW, STRAIGHT_RIVERS * bend + first, flip_x, ~bend & second >> 1)
 
 
 @cache
