@@ -1,4 +1,4 @@
-"""This module defines the camera: the position and orientation of the eye."""
+"""This module defines the camera, and positions a pilot's camera as their head turns and leans in the cockpit."""
 
 import math
 from dataclasses import dataclass
