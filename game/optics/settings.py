@@ -1,4 +1,8 @@
-"""The player's monitor, sensitivity and units, remembered between runs in a file that is the player's to edit too."""
+"""This module loads and saves settings.toml, which stores the player's monitor, sensitivity and units between runs.
+
+The player may edit the file too. So loading keeps every valid value of a damaged file, and saving keeps the player's
+comments and layout. The module also formats a monitor as text.
+"""
 
 import os
 import re
@@ -17,9 +21,9 @@ from ..core.units import INCH_M, Length, Quantity, UnitSystem, spelled, unambigu
 from .displays import PX_PER_DEG, Diagonal, split_row
 from .screen import MOST_ACROSS, Monitor, parse_size
 
-SENSITIVITIES = (0.1, 10.0)  # a fit beyond these says more about the round than about the eye
-# Of Monitor, by key.
-_FIELDS = {
+SENSITIVITIES = (0.1, 10.0)  # A fit outside these limits indicates a bad round, and not an unusual eye.
+# This maps each key in the file to a field of Monitor.
+_MONITOR_FIELD_BY_KEY = {
     "screen": "diagonal_m",
     "distance": "distance_m",
     "brightness": "sky_cd_m2",
@@ -28,24 +32,27 @@ _FIELDS = {
     "size": "size_px",
     "pixels_per_degree": "px_per_deg",
 }
-# The format that brought each later key. An older Tally leaves a newer file alone, but takes an unknown key for damage.
-# So a file has the lowest format that holds its keys, and one of these is left out while it has its default.
-_FORMAT_OF = {"sensitivity": 2, "units": 3, "monitors": 3, "size": 3, "pixels_per_degree": 3, "sim": 3}
-_NEWEST = max(_FORMAT_OF.values())
+# This gives the format version that introduced each later key. An older Tally leaves a newer file alone, but treats an
+# unknown key as damage. So a file is saved with the lowest version that supports its keys, and each of these keys is
+# omitted while it has its default value.
+_FORMAT_BY_KEY = {"sensitivity": 2, "units": 3, "monitors": 3, "size": 3, "pixels_per_degree": 3, "sim": 3}
+_NEWEST_FORMAT = max(_FORMAT_BY_KEY.values())
 _BOM = "\ufeff"
-_MASK = "#\uf8f0"  # stands for a line that is not TOML, so that the rest can be read and edited
-_MOST_LINES = 200  # of a damaged file, which takes a parse for each
+_PLACEHOLDER = "#\uf8f0"  # This comment replaces a line of invalid TOML, so that the rest can be read and edited.
+_MAX_DAMAGED_LINES = 200  # A longer damaged file is rejected, because recovery parses the file once for each line.
 
-_last_read: dict[Path, dict[str, Any]] = {}  # to tell what has changed since
+_last_read: dict[Path, dict[str, Any]] = {}  # This holds each file's last values, to detect later changes.
 
 
 class EyeDistance(Length):
+    """Represents the distance from the player's eye to the monitor, parsed from text such as "55 cm"."""
+
     example = "55 cm"
     limits = ("10 cm", "20 m")
 
 
 class Brightness(Quantity):
-    """Candelas a square metre."""
+    """Represents the luminance at which a monitor shows the sky, in cd/m² (nits)."""
 
     units: ClassVar = {"nits": 1.0}
     example = "100 nits"
@@ -53,6 +60,8 @@ class Brightness(Quantity):
 
 
 class SettingsFile(Document, frozen=True):
+    """Defines the keys of settings.toml, with their limits and defaults."""
+
     screen: Diagonal = Diagonal(Monitor.diagonal_m)
     distance: EyeDistance = EyeDistance(Monitor.distance_m)
     brightness: Brightness = Brightness(Monitor.sky_cd_m2)
@@ -69,32 +78,35 @@ def settings_path() -> Path:
 
 
 def monitor_words(monitor: Monitor) -> dict[str, str]:
-    """The monitor as it is shown, by key."""
+    """Return the monitor's diagonal, distance and brightness as text for display, keyed as in the file."""
+    count = f"{monitor.across} × " if monitor.across > 1 else ""
     return {
-        "screen": f"{monitor.across} × " * (monitor.across > 1) + f"{monitor.diagonal_m / INCH_M:g} in",
+        "screen": f"{count}{monitor.diagonal_m / INCH_M:g} in",
         "distance": f"{monitor.distance_m * 100:g} cm",
         "brightness": f"{monitor.sky_cd_m2:g} nits",
     }
 
 
 def monitor_text(monitor: Monitor) -> str:
+    """Return a description such as "14 in at 55 cm, 100 nits"."""
     return f"{desk_text(monitor)}, {monitor_words(monitor)['brightness']}"
 
 
 def desk_text(monitor: Monitor) -> str:
+    """Return a description such as "14 in at 55 cm", or the pixels per degree of a headset."""
     if monitor.px_per_deg:
         return f"a headset of {monitor.px_per_deg:.3g} px a degree"
     return "{screen} at {distance}".format(**monitor_words(monitor))
 
 
 def assumption_text(monitor: Monitor, in_game: bool = False) -> str:
-    """To go with any figure about "you". Empty once the player has described their screen."""
+    """Return a warning that figures for the player assume a default monitor, or "" if they have described theirs."""
     fix = "Set yours under Esc, My screen." if in_game else "Give yours with --display, or --screen and --distance."
     return f"This assumes a screen of {desk_text(monitor)}. {fix}" if monitor.assumed else ""
 
 
 def described(monitor: Monitor, changes: Mapping[str, Any]) -> Monitor:
-    """With some of its fields as the player gives them."""
+    """Return the monitor with the fields that the player gave. Giving a diagonal or px_per_deg clears `assumed`."""
     sized = "diagonal_m" in changes or changes.get("px_per_deg")
     return replace(monitor, **changes, assumed=monitor.assumed and not sized)
 
@@ -104,15 +116,16 @@ def sensitivity_text(sensitivity: float) -> str:
 
 
 def option_words(monitor: Monitor) -> dict[str, str]:
-    """The options that describe the monitor again, without their dashes."""
-    words = _exact_words(monitor, gap="")
+    """Return the command-line options that reproduce the monitor, keyed by their names without the dashes."""
+    texts = _exact_texts(monitor, gap="")
     if monitor.px_per_deg:
-        return {"pixels-per-degree": f"{monitor.px_per_deg:g}", "brightness": words["brightness"]}
-    return words | {"screen": f"{monitor.across}x" * (monitor.across > 1) + words["screen"]}
+        return {"pixels-per-degree": f"{monitor.px_per_deg:g}", "brightness": texts["brightness"]}
+    count = f"{monitor.across}x" if monitor.across > 1 else ""
+    return texts | {"screen": count + texts["screen"]}
 
 
-def _exact_words(monitor: Monitor, gap: str = " ") -> dict[str, str]:
-    """Spelled so that they read back the same, by key."""
+def _exact_texts(monitor: Monitor, gap: str = " ") -> dict[str, str]:
+    """Return the diagonal, distance and brightness as text that parses back exactly, keyed as in the file."""
     return {
         "screen": spelled(monitor.diagonal_m, ("in", "cm"), gap),
         "distance": spelled(monitor.distance_m, ("cm", "in", "m", "ft"), gap),
@@ -121,56 +134,60 @@ def _exact_words(monitor: Monitor, gap: str = " ") -> dict[str, str]:
 
 
 def _read_text(path: Path) -> str:
-    text = read_bytes(path).decode(errors="surrogateescape")  # a comment in another encoding harms nothing
+    text = read_bytes(path).decode(errors="surrogateescape")  # A comment in another encoding is harmless.
     if "\0" in text:
         raise InputError(NOT_UTF_8)
     return text
 
 
-def _lines(text: str) -> list[str]:
+def _split_lines(text: str) -> list[str]:
     return re.split(r"\r?\n", text.removeprefix(_BOM))
 
 
-def _sift(lines: list[str]) -> tuple[str, list[str]]:
-    """Valid TOML, with a numbered mask for each line that is not, and what is wrong with those."""
+def _mask_invalid_lines(lines: list[str]) -> tuple[str, list[str]]:
+    """Return valid TOML in which a numbered placeholder replaces each invalid line, and an error for each such line."""
     try:
-        parse_toml(whole := "\n".join([*lines, ""]), _NEWEST)
+        parse_toml(whole := "\n".join([*lines, ""]), _NEWEST_FORMAT)
     except InputError as error:
-        if isinstance(error, NewerFormatError) or len(lines) > _MOST_LINES:
+        if isinstance(error, NewerFormatError) or len(lines) > _MAX_DAMAGED_LINES:
             raise
     else:
         return whole, []
     kept, faults = "", []
     for number, line in enumerate(lines):
         try:
-            parse_toml(f"{kept}{line}\n", _NEWEST)
+            parse_toml(f"{kept}{line}\n", _NEWEST_FORMAT)
         except NewerFormatError:
             raise
         except InputError as error:
             faults.append(str(error))
-            line = f"{_MASK}{number}"
+            line = f"{_PLACEHOLDER}{number}"
         kept += f"{line}\n"
     return kept, faults
 
 
-def _by_key(tables: Mapping[str, Any]) -> dict[str, str]:
-    """Each key as it is first typed."""
-    return {typed.strip().lower(): typed for typed in reversed(list(tables))}
+def _key_spellings(tables: Mapping[str, Any]) -> dict[str, str]:
+    """Map each key, in lower case, to its first spelling in the file."""
+    return {spelling.strip().lower(): spelling for spelling in reversed(list(tables))}
 
 
 def read_settings(path: Path) -> tuple[Monitor, list[str]]:
-    """The monitor with every good value, and a message for each bad one. Raises InputError if none can be read."""
+    """Return a monitor built from a file's valid values, and a message for each invalid value.
+
+    Raise InputError if the file cannot be read at all.
+    """
     values, faults = _read_values(path)
-    return Monitor(**_of_monitor(values)), faults
+    return Monitor(**_monitor_fields(values)), faults
 
 
-def _of_monitor(values: Mapping[str, Any]) -> dict[str, Any]:
-    fields = {field: values[key] for key, field in _FIELDS.items() if key in values}
+def _monitor_fields(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Convert the file's values to keyword arguments for Monitor."""
+    fields = {field: values[key] for key, field in _MONITOR_FIELD_BY_KEY.items() if key in values}
     return fields | ({"size_px": parse_size(values["size"])} if "size" in values else {})
 
 
 def stored_settings() -> SettingsFile:
-    """With the default for whatever is missing or bad, and no word about it: `load_monitor` tells."""
+    """Return the saved settings, silently using defaults for missing or invalid values, unlike `load_monitor`."""
     try:
         return SettingsFile(**_read_values(settings_path())[0])
     except InputError:
@@ -178,33 +195,33 @@ def stored_settings() -> SettingsFile:
 
 
 def _read_values(path: Path) -> tuple[dict[str, Any], list[str]]:
-    """By key."""
+    """Return the file's valid values by key, and a message for each problem."""
     with naming(path):
-        text, faults = _sift(_lines(_read_text(path)))
-    if not text.strip():  # as an editor's failed save leaves it
+        text, faults = _mask_invalid_lines(_split_lines(_read_text(path)))
+    if not text.strip():  # An editor's failed save can leave the file empty.
         faults.append("is empty, so the default screen is in use. Set yours again, or delete the file.")
-    tables, values = parse_toml(text, _NEWEST), dict[str, Any]()
-    first_typed = _by_key(tables)
-    for typed, value in tables.items():
-        key = typed.strip().lower()
+    tables, values = parse_toml(text, _NEWEST_FORMAT), dict[str, Any]()
+    spellings = _key_spellings(tables)
+    for spelling, value in tables.items():
+        key = spelling.strip().lower()
         try:
-            if typed != first_typed[key]:
+            if spelling != spellings[key]:
                 raise InputError(f"{key}: is given twice, in different letter case. Keep one.")
             with naming(key):
                 across, value = split_row(value) if key == "screen" and isinstance(value, str) else (1, value)
                 if key == "size":
                     parse_size(str(value))
-            file, doubts = convert({typed: value}, SettingsFile)
+            file, parse_warnings = convert({spelling: value}, SettingsFile)
         except InputError as error:
             faults.append(str(error))
         else:
-            faults += doubts
+            faults += parse_warnings
             values |= {key: getattr(file, key)} | ({"monitors": across} if across > 1 else {})
     return values, [f"{path}: {fault}" for fault in faults]
 
 
-def load_monitor(tell: Callable[[str], None]) -> Monitor:
-    """The remembered monitor, with the default for whatever is missing or bad. `tell` is told of each fault."""
+def load_monitor(warn: Callable[[str], None]) -> Monitor:
+    """Return the saved monitor, with defaults for missing or invalid values. Call `warn` once for each problem."""
     if not os.path.exists(settings_path()):  # noqa: PTH110 (never raises)
         return Monitor(assumed=True)
     try:
@@ -212,93 +229,102 @@ def load_monitor(tell: Callable[[str], None]) -> Monitor:
     except InputError as error:
         values, faults = {}, [f"{error} None of it is in use."]
     for fault in faults:
-        tell(fault)
+        warn(fault)
     _last_read[settings_path()] = values
-    return described(Monitor(assumed=True), _of_monitor(values))
+    return described(Monitor(assumed=True), _monitor_fields(values))
 
 
 def refreshed(monitor: Monitor) -> Monitor:
-    """With each good value that has changed in the file since it was last read. The rest may come from options."""
+    """Return the monitor updated with each valid value that has changed in the file since the file was last read.
+
+    The other fields are left alone, because they may have come from command-line options.
+    """
     path = settings_path()
     try:
         values = _read_values(path)[0]
     except InputError:
         return monitor
     before, _last_read[path] = _last_read.get(path, {}), values
-    return described(monitor, _of_monitor(dict(values.items() - before.items())))
+    return described(monitor, _monitor_fields(dict(values.items() - before.items())))
 
 
-def _with_one_line_for(key: str, lines: list[str]) -> list[str]:
-    """The key's broken and repeated lines become comments, so that mending one cannot undo a save."""
-    sifted = _sift(lines)[0].split("\n")
-    top = next((number for number, line in enumerate(sifted) if line.lstrip().startswith("[")), len(lines))
-    its = [number for number in range(top) if re.match(rf"\s*[\"'“‘]?{key}(?![\w.-])", lines[number], re.IGNORECASE)]
-    kept = [number for number in its if not sifted[number].startswith(_MASK)][:1]
+def _deduplicate_key(key: str, lines: list[str]) -> list[str]:
+    """Return the lines with a key's invalid and repeated lines commented out, so a later repair cannot undo a save."""
+    masked = _mask_invalid_lines(lines)[0].split("\n")
+    top = next((number for number, line in enumerate(masked) if line.lstrip().startswith("[")), len(lines))
+    key_lines = [
+        number for number in range(top) if re.match(rf"\s*[\"'“‘]?{key}(?![\w.-])", lines[number], re.IGNORECASE)
+    ]
+    kept = [number for number in key_lines if not masked[number].startswith(_PLACEHOLDER)][:1]
     lines = list(lines)
-    for number in set(its).difference(kept):
+    for number in set(key_lines).difference(kept):
         lines[number] = f"# was: {lines[number]}"
-    if its and not kept:
-        lines.insert(its[0] + 1, f"{key} = 1")  # holds the place for its value
+    if key_lines and not kept:
+        lines.insert(key_lines[0] + 1, f"{key} = 1")  # The caller replaces this placeholder value.
     return lines
 
 
-def _values_for(changes: Mapping[str, Any]) -> dict[str, Any]:
-    """As the file has them, by key."""
-    words = _exact_words(replace(Monitor(), **changes))
+def _file_values(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Convert some fields of Monitor to the keys and values that the file stores."""
+    texts = _exact_texts(replace(Monitor(), **changes))
     if size_px := changes.get("size_px"):
-        words["size"] = "{}x{}".format(*size_px)
-    return {key: words.get(key, changes[field]) for key, field in _FIELDS.items() if field in changes}
+        texts["size"] = "{}x{}".format(*size_px)
+    return {key: texts.get(key, changes[field]) for key, field in _MONITOR_FIELD_BY_KEY.items() if field in changes}
 
 
 def save_settings(values: Mapping[str, Any]) -> None:
-    """Sets some keys in the file as it is now, or raises InputError and changes nothing."""
-    import tomlkit  # only now, to keep the launch short
+    """Set some keys in the file and keep the rest of its current text, or raise InputError and change nothing."""
+    import tomlkit  # This import is deferred to keep the launch fast.
 
-    path, usual = settings_path(), SettingsFile()
-    held = stored_settings()
-    if "monitors" in values and "screen" not in values:  # a row may have been typed into the diagonal
-        values = {"screen": _exact_words(Monitor(held.screen))["screen"], **values}
+    path, defaults = settings_path(), SettingsFile()
+    stored = stored_settings()
+    if "monitors" in values and "screen" not in values:  # The file's "screen" may include a count, as in "3x27in".
+        values = {"screen": _exact_texts(Monitor(stored.screen))["screen"], **values}
     elif "screen" in values:
-        values = {"monitors": held.monitors, **values}
+        values = {"monitors": stored.monitors, **values}
     versioned = any(
-        getattr(usual, key) != each for key in _FORMAT_OF if key in values for each in (values[key], getattr(held, key))
+        getattr(defaults, key) != each
+        for key in _FORMAT_BY_KEY
+        if key in values
+        for each in (values[key], getattr(stored, key))
     )
     with naming(path):
         before = _read_text(path) if os.path.exists(path) else ""  # noqa: PTH110
-        lines = _lines(before.removesuffix("\n").removesuffix("\r") or f"format = {FORMAT}")
+        lines = _split_lines(before.removesuffix("\n").removesuffix("\r") or f"format = {FORMAT}")
         for key in (*values, *["format"] * versioned):
-            lines = _with_one_line_for(key, lines)
+            lines = _deduplicate_key(key, lines)
         try:
-            document = tomlkit.parse(_sift(lines)[0].replace("\N{NO-BREAK SPACE}", " "))
+            document = tomlkit.parse(_mask_invalid_lines(lines)[0].replace("\N{NO-BREAK SPACE}", " "))
         except tomlkit.exceptions.TOMLKitError as error:
             raise InputError(f"cannot be edited: {error}. Mend it by hand.") from None
-        first_typed = _by_key(document)
+        spellings = _key_spellings(document)
         for key, value in values.items():
-            typed = first_typed.get(key, key)
-            if isinstance(document.get(typed), dict | list):
+            spelling = spellings.get(key, key)
+            if isinstance(document.get(spelling), dict | list):
                 fix = f"Write {key} = {tomlkit.item(value or 1).as_string()} in its place."
                 raise InputError(f"{key}: holds more than one value. {fix}")
-            if key in _FORMAT_OF and value == getattr(usual, key):
-                document.pop(typed, None)
+            if key in _FORMAT_BY_KEY and value == getattr(defaults, key):
+                document.pop(spelling, None)
             else:
-                document[typed] = value
+                document[spelling] = value
         if versioned:
-            document[first_typed.get("format", "format")] = max(
-                _FORMAT_OF.get(key, FORMAT) for key in ("", *_by_key(document))
+            document[spellings.get("format", "format")] = max(
+                _FORMAT_BY_KEY.get(key, FORMAT) for key in ("", *_key_spellings(document))
             )
-    after = re.sub(f"{_MASK}([0-9]+)", lambda mask: lines[int(mask[1])], document.as_string())
-    after = _BOM * before.startswith(_BOM) + after.replace("\n", "\r\n" if "\r\n" in before else "\n")
+    after = re.sub(f"{_PLACEHOLDER}([0-9]+)", lambda mask: lines[int(mask[1])], document.as_string())
+    bom = _BOM if before.startswith(_BOM) else ""
+    after = bom + after.replace("\n", "\r\n" if "\r\n" in before else "\n")
     save(path, after.encode(errors="surrogateescape"))
 
 
-def remember_monitor(changes: Mapping[str, Any], tell: Callable[[str], None]) -> None:
-    """Some of Monitor's fields."""
-    remember_settings(_values_for(changes), tell, "Your screen")
+def remember_monitor(changes: Mapping[str, Any], warn: Callable[[str], None]) -> None:
+    """Save some fields of Monitor, and call `warn` if that fails."""
+    remember_settings(_file_values(changes), warn, "Your screen")
 
 
-def remember_settings(values: Mapping[str, Any], tell: Callable[[str], None], what: str = "That") -> None:
-    """Saves them if it can, and says so if it cannot: that is no reason to stop."""
+def remember_settings(values: Mapping[str, Any], warn: Callable[[str], None], subject: str = "That") -> None:
+    """Save some settings. If that fails, call `warn` with a message that starts with `subject`, and do not raise."""
     try:
         save_settings(values)
     except InputError as error:
-        tell(f"{what} is not remembered. {error}")
+        warn(f"{subject} is not remembered. {error}")
