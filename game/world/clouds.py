@@ -1,4 +1,4 @@
-"""The cloud layer: a flat, repeating map of thickness, and how much it hides."""
+"""This module models the cloud layer as a flat, repeating map of thickness, and says how much the layer hides."""
 
 from functools import cache, cached_property
 
@@ -10,88 +10,124 @@ from .weather import Weather
 
 TEXEL_M = 14.0
 SIZE = 2048
-_COARSE = SIZE // 4
-_WISP_BITS = 3  # wisps are the same map, halved in size this often, and turned
-STEPS = _COARSE << FRACTION_BITS + _WISP_BITS  # across the map, as `CloudMap.closely` counts places
+_COARSE_SIZE = SIZE // 4
+_WISP_BITS = 3  # Wisps (fine detail) reuse the same map, rotated and halved in size this many times.
+STEPS = (
+    _COARSE_SIZE << FRACTION_BITS + _WISP_BITS
+)  # The map is this wide in the fixed-point steps of `CloudMap.sample`.
 STEP_M = SIZE * TEXEL_M / STEPS
-# A sight line's reach is its length to the layer over the sine of its slope: the metres of cloud that a radian covers.
-WISPS_REACH_M = 4000.0  # wisps fade in from here, whatever the screen, so that every screen has the same cloud
-# These are ours, chosen by eye.
-_EDGE = 36  # the steps of thickness from clear to opaque
-_SLOPE_REACH, _SLOPE_DEVIATION = 3, 48  # the coarse texels across which a slope is taken, and its spread in a byte
-_WISP_STRENGTH = 0.3, 0.4  # on thickness and on relief
+# A sightline's footprint is its length to the layer divided by the sine of its slope. That is the number of metres of
+# cloud that one radian covers. Wisps fade in below this footprint on any screen, so all screens show the same cloud.
+WISPS_REACH_M = 4000.0
+# The values below were chosen by eye.
+_EDGE_THICKNESS = 36  # Cloud goes from clear to opaque over this many steps of thickness.
+_SLOPE_SPAN_TEXELS = 3  # The slope that gives the relief is measured across this many coarse texels.
+_SLOPE_DEVIATION = 48  # The relief bytes are scaled to this standard deviation.
+_WISP_STRENGTH = 0.3, 0.4  # These weight the wisps' effect on thickness and on relief.
 
 
 class CloudMap:
-    """One map serves every level. A level's seed says where on it the world's origin lies."""
+    """Holds tiling maps of cloud thickness and relief (slope, for shading).
+
+    All levels share one map. A level's seed sets where on the map the world's origin lies.
+    """
 
     def __init__(self) -> None:
-        field = fractal(np.random.default_rng([7, 1]), _COARSE, waves=9, roughness=0.2)
-        self.coarse: Ints = np.clip(128 + 42 * field, 0, 255).astype(np.uint8)  # [north, east], at a quarter size
-        slope = np.subtract(self.coarse, np.roll(self.coarse, _SLOPE_REACH, (0, 1)), dtype=np.float32)
+        field = fractal(np.random.default_rng([7, 1]), _COARSE_SIZE, waves=9, roughness=0.2)
+        # The thickness is indexed [north, east], at a quarter of the full resolution.
+        self.coarse: Ints = np.clip(128 + 42 * field, 0, 255).astype(np.uint8)
+        slope = np.subtract(self.coarse, np.roll(self.coarse, _SLOPE_SPAN_TEXELS, (0, 1)), dtype=np.float32)
         self.relief: Ints = np.clip(128 + slope * (_SLOPE_DEVIATION / slope.std()), 0, 255).astype(np.uint8)
-        self._share_thinner = np.bincount(self.coarse.ravel(), minlength=256).cumsum() / self.coarse.size
+        self._thickness_cdf = np.bincount(self.coarse.ravel(), minlength=256).cumsum() / self.coarse.size
 
-    def closely(self, places: Ints, reach_m: Floats) -> Floats:
-        """(2, ...) thickness and relief, blended between texels, at (2, ...) int32 steps east and north."""
-        cloud, nearness = self._blended(places >> _WISP_BITS), np.maximum(1 - reach_m * (1 / WISPS_REACH_M), 0)
+    def closely(self, positions: Ints, footprint_m: Floats) -> Floats:
+        """Return the interpolated thickness and relief, with shape (2, ...), including wisps where cloud is near.
+
+        `positions` has shape (2, ...), in int32 steps east and north. `footprint_m` is the number of metres of cloud
+        that one radian covers at each position.
+        """
+        cloud, nearness = (
+            self._sample_bilinear(positions >> _WISP_BITS),
+            np.maximum(1 - footprint_m * (1 / WISPS_REACH_M), 0),
+        )
         if nearness.any():
-            east, north = places
-            wisps = self._blended(np.array([east + (north >> 1), north - (east >> 1)]))
+            east, north = positions
+            wisps = self._sample_bilinear(np.array([east + (north >> 1), north - (east >> 1)]))
             wisps -= 128
             wisps *= nearness
             for part, wisp, strength in zip(cloud, wisps, _WISP_STRENGTH, strict=True):
                 part += strength * wisp
         return cloud
 
-    def _blended(self, places: Ints) -> Floats:
-        east, north = places >> FRACTION_BITS & _COARSE - 1
-        both = blended(self._both, _COARSE + 1, north * (_COARSE + 1) + east, places & (1 << FRACTION_BITS) - 1)
-        return np.asarray(np.array([both & 0xFFFF, both >> 16]).view(np.int32).astype(np.float32) * (1 / 256))
+    def _sample_bilinear(self, positions: Ints) -> Floats:
+        east, north = positions >> FRACTION_BITS & _COARSE_SIZE - 1
+        packed = blended(
+            self._packed_texels,
+            _COARSE_SIZE + 1,
+            north * (_COARSE_SIZE + 1) + east,
+            positions & (1 << FRACTION_BITS) - 1,
+        )
+        return np.asarray(np.array([packed & 0xFFFF, packed >> 16]).view(np.int32).astype(np.float32) * (1 / 256))
 
     @cached_property
-    def _both(self) -> Ints:
+    def _packed_texels(self) -> Ints:
+        """Return the flattened map with relief in the high 16 bits and thickness in the low, padded to wrap."""
         return np.pad(self.relief.astype(np.uint32) << 16 | self.coarse, (0, 1), "wrap").ravel()
 
     def depth(self, thickness: Ints | Floats, cover: float) -> Floats:
-        """How far into cloud a thickness is: 0 at its rim, 1 where it turns opaque, more inside."""
-        return np.asarray((thickness - float(self._half_opaque(cover))) / _EDGE + 0.5)
+        """Convert thickness to depth in a cloud: 0 at its rim, 1 where it turns opaque, and more further in."""
+        return np.asarray((thickness - float(self._half_opaque_thickness(cover))) / _EDGE_THICKNESS + 0.5)
 
-    def _half_opaque(self, cover: float) -> float:
-        return -_EDGE if cover == 1 else 255 + _EDGE if cover == 0 else int(self._share_thinner.searchsorted(1 - cover))
+    def _half_opaque_thickness(self, cover: float) -> float:
+        """Return the thickness at which cloud is half opaque, such that the fraction `cover` of the map is thicker."""
+        return (
+            -_EDGE_THICKNESS
+            if cover == 1
+            else 255 + _EDGE_THICKNESS
+            if cover == 0
+            else int(self._thickness_cdf.searchsorted(1 - cover))
+        )
 
 
 def opacity(depth: Floats) -> Floats:
+    """Convert depth in a cloud to an opacity from 0 to 1, by smoothstep."""
     depth = clip(depth, 0, 1)
     return np.asarray(depth * depth * (3 - 2 * depth))
 
 
 @cache
 def cloud_map() -> CloudMap:
+    """Return the shared cloud map, which is built on first use."""
     return CloudMap()
 
 
 def cloud_origin(seed: int) -> tuple[float, float]:
-    """In texels east and north."""
+    """Return where the world's origin lies on the cloud map for a seed, in texels east and north."""
     return seed * 1237 % SIZE, seed * 797 % (SIZE - 1)
 
 
 def close_origin(seed: int) -> tuple[float, float]:
-    """The same in steps, which count from the middle of the first texel."""
+    """Return `cloud_origin` in fixed-point steps, which count from the centre of the first texel."""
     east, north = ((each - 0.5) * TEXEL_M / STEP_M for each in cloud_origin(seed))
     return east, north
 
 
 def clear_share(weather: Weather, seed: int, eye_m: Floats, targets_m: Floats) -> Floats:
-    """How much of each target shows through the layer: 1 where no cloud lies on the sight line."""
-    share = np.ones(len(targets_m))
+    """Return how much of each target shows through the cloud layer, from 0 (hidden) to 1 (no cloud in the way).
+
+    `targets_m` has shape (targets, 3).
+    """
+    transmittance = np.ones(len(targets_m))
     if weather.cloud_base_m is None or weather.cloud_cover == 0:
-        return share
+        return transmittance
     rise_m = weather.cloud_base_m - eye_m[2]
     (beyond,) = ((targets_m[:, 2] - weather.cloud_base_m) * rise_m > 0).nonzero()
     if len(beyond):
-        line_m = (targets_m[beyond] - eye_m) / (targets_m[beyond, 2:] - eye_m[2])  # for each metre of rise
-        places = ((eye_m[:2] + line_m[:, :2] * rise_m) / STEP_M + close_origin(seed)) % STEPS
-        thickness, _ = cloud_map().closely(places.T.astype(np.int32), abs(rise_m) * (line_m * line_m).sum(axis=1))
-        share[beyond] = 1 - opacity(cloud_map().depth(thickness, weather.cloud_cover))
-    return share
+        # Each sightline is scaled to a rise of one metre.
+        sightlines_m = (targets_m[beyond] - eye_m) / (targets_m[beyond, 2:] - eye_m[2])
+        positions = ((eye_m[:2] + sightlines_m[:, :2] * rise_m) / STEP_M + close_origin(seed)) % STEPS
+        thickness, _ = cloud_map().closely(
+            positions.T.astype(np.int32), abs(rise_m) * (sightlines_m * sightlines_m).sum(axis=1)
+        )
+        transmittance[beyond] = 1 - opacity(cloud_map().depth(thickness, weather.cloud_cover))
+    return transmittance

@@ -1,4 +1,7 @@
-"""The haze table: 16 rows of 256 colours, built in or from a Flight Simulator .pal and .haz pair."""
+"""This module says how haze changes colours, in 16 steps of distance that are called haze rows.
+
+The table is either built in, or read from a Flight Simulator .pal and .haz pair, which has 16 rows of 256 colours.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -14,13 +17,13 @@ from ..core.toml_files import read_bytes
 
 ROWS = 16
 LAST_ROW = ROWS - 1
-KOSCHMIEDER = 2.996  # contrast has fallen to 5%, e^-2.996, at the visibility
+KOSCHMIEDER = 2.996  # At a distance equal to the visibility, contrast has fallen to 5%, which is e^-2.996.
 _BUILT_IN_HAZE = to_linear((180, 199, 218))
 
 
 @dataclass(frozen=True, eq=False)
 class HazeTable:
-    """Koschmieder's law in 16 steps. Rows may be fractional, for smooth haze."""
+    """Fades colours towards the haze colour by Koschmieder's law, in 16 rows. Fractional rows give smooth haze."""
 
     files: tuple[Path, ...] = ()
 
@@ -29,40 +32,45 @@ class HazeTable:
         return _BUILT_IN_HAZE
 
     def keep(self, rows: Floats) -> Floats:
-        """The share of a thing's contrast that is left at each row."""
+        """Return the fraction of an object's contrast that remains at each haze row."""
         return np.asarray(np.exp(rows * (-KOSCHMIEDER / ROWS)) * np.minimum(LAST_ROW - rows, 1))
 
     def paint(self, colours: Floats) -> Floats:
-        """Our linear colours as this table can show them."""
+        """Return the nearest linear colours that this table can show. The built-in table can show any colour."""
         return colours
 
     def through(self, colours: Floats, rows: Floats) -> Floats:
-        """(rows, colours, 3): each linear colour at each row."""
+        """Return each linear colour as seen through each haze row, with shape (rows, colours, 3)."""
         return np.asarray(self.haze_colour + self.keep(rows)[:, None, None] * (colours - self.haze_colour))
 
     def tinge(self, colours: Floats, rows: Floats) -> Floats:
-        """(colours, 3): how far each colour, at its own row, lies from a plain blend toward the haze colour."""
+        """Return how far each hazed colour differs from a linear blend towards the haze colour.
+
+        `rows` gives one haze row for each colour. The result has shape (colours, 3), and is 0 for the built-in table.
+        """
         return np.zeros(colours.shape)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class _FileTable(HazeTable):
-    palette: Floats  # (256, 3), linear
-    entries: Ints  # (16, 256), into the palette
+class _PaletteHazeTable(HazeTable):
+    """Looks hazed colours up in a palette and a table that were read from a .pal and .haz pair."""
+
+    palette: Floats  # The shape is (256, 3), in linear RGB.
+    entries: Ints  # The shape is (16, 256), and each entry is an index into the palette.
 
     @cached_property
     def haze_colour(self) -> Floats:
         return np.asarray(self.palette[self.entries[LAST_ROW]].mean(axis=0))
 
     @cached_property
-    def _keep_by_row(self) -> Floats:
-        # The spread of luminance that survives in each row; never rising, and none in the last.
+    def _transmittance_by_row(self) -> Floats:
+        # Contrast is the spread of luminance in a row, relative to row 0. It never rises, and is 0 in the last row.
         spread = (self.palette @ LUMINANCE)[self.entries].std(axis=1)
         spread[LAST_ROW] = 0
         return np.asarray(np.minimum.accumulate(spread / spread[0]))
 
     def keep(self, rows: Floats) -> Floats:
-        return np.asarray(np.interp(rows, np.arange(ROWS), self._keep_by_row))
+        return np.asarray(np.interp(rows, np.arange(ROWS), self._transmittance_by_row))
 
     def paint(self, colours: Floats) -> Floats:
         return np.asarray(self.palette.take(self.entries[0, nearest(colours, self.palette)], axis=0))
@@ -77,6 +85,7 @@ class _FileTable(HazeTable):
         return np.asarray(self._look_up(index, rows) - blend)
 
     def _look_up(self, index: Ints, rows: Floats) -> Floats:
+        """Return the hazed colours of palette indices, interpolated linearly between whole rows."""
         below = np.minimum(rows.astype(np.intp), LAST_ROW - 1)
         nearer, farther = (self.palette[self.entries[row, index]] for row in (below, below + 1))
         return np.asarray(nearer + (rows - below)[..., None] * (farther - nearer))
@@ -86,40 +95,41 @@ BUILT_IN_TABLE = HazeTable()
 
 
 def load_haze_table(name: str, beside: Path = Path()) -> HazeTable:
-    """The pair of which `name` is either file. Unchanged files give the same object.
+    """Load a .pal and .haz pair, given the name of either file. Unchanged files give the same object.
 
-    These come from DOS, so letter case does not count.
+    These files come from DOS, so letter case in the path is ignored.
     """
     pal, haz = haze_files(name, beside)
     colours = _read_exactly(pal, 768, "256 red, green and blue bytes")
-    return _table(pal, haz, colours, _read_exactly(haz, 4096, "16 rows of 256 palette indices"))
+    return _build_table(pal, haz, colours, _read_exactly(haz, 4096, "16 rows of 256 palette indices"))
 
 
 @lru_cache(maxsize=8)
-def _table(pal: Path, haz: Path, pal_bytes: bytes, haz_bytes: bytes) -> HazeTable:
-    """Cached, because the renderer keeps its work for as long as the table is the same object."""
+def _build_table(pal: Path, haz: Path, pal_bytes: bytes, haz_bytes: bytes) -> HazeTable:
+    """Build a table from the files' bytes. It is cached, because the renderer's caches depend on its identity."""
     palette = to_linear(np.frombuffer(pal_bytes, np.uint8).reshape(256, 3))
     entries = np.frombuffer(haz_bytes, np.uint8).reshape(ROWS, 256)
     if np.ptp((palette @ LUMINANCE)[entries[0]]) == 0:
         raise InputError(f"{haz}: row 0 makes every colour the same. It should leave colours alone; check both files.")
-    return _FileTable(files=(pal, haz), palette=palette, entries=entries)
+    return _PaletteHazeTable(files=(pal, haz), palette=palette, entries=entries)
 
 
 def haze_files(name: str, beside: Path) -> tuple[Path, Path]:
-    """The .pal and the .haz, which need not exist."""
-    typed = beside
+    """Return the paths of the .pal and .haz files, given the name of either. The files need not exist."""
+    path = beside
     for part in typed_path(name).parts:
-        typed = _in_any_case(typed / part)
-    if typed.suffix.lower() not in (".pal", ".haz"):
-        raise InputError(f"{typed}: is not a palette. Name a .pal file that has a .haz file beside it.")
-    return _in_any_case(typed.with_suffix(".pal")), _in_any_case(typed.with_suffix(".haz"))
+        path = _match_ignoring_case(path / part)
+    if path.suffix.lower() not in (".pal", ".haz"):
+        raise InputError(f"{path}: is not a palette. Name a .pal file that has a .haz file beside it.")
+    return _match_ignoring_case(path.with_suffix(".pal")), _match_ignoring_case(path.with_suffix(".haz"))
 
 
-def _in_any_case(path: Path) -> Path:
+def _match_ignoring_case(path: Path) -> Path:
+    """Return the existing path whose last part matches in any letter case, or else `path` unchanged."""
     try:
         matches = sorted(each for each in path.parent.iterdir() if each.name.lower() == path.name.lower())
     except (OSError, ValueError):
-        return path  # reading it will say what is wrong
+        return path  # The later attempt to read the file reports the error.
     if len(matches) > 1 and path not in matches:
         raise InputError(f"{path}: could be {' or '.join(each.name for each in matches)}. Keep only one.")
     return matches[0] if len(matches) == 1 else path

@@ -1,4 +1,4 @@
-"""The level file: its schema, its limits and the checks that span several keys."""
+"""This module defines the schema and limits of a level file, and loads such a file into a checked `Level`."""
 
 import math
 from contextlib import suppress
@@ -24,13 +24,13 @@ MOST_AIRCRAFT = 20_000
 MOST_AIRFRAMES = 32
 UNLIMITED_M = 320 * MILE_M
 USUAL_VISIBILITY_M, USUAL_CLOUD_COVER = 20 * NM_M, 0.3
-USUAL_CLOUD_BASE_M = 6000 * FOOT_M  # for a player who adds cloud to a sky that has none
-LOWEST_SUN_DEG = -6  # the end of civil twilight
+USUAL_CLOUD_BASE_M = 6000 * FOOT_M  # This applies when the player adds cloud to a level that has none.
+LOWEST_SUN_DEG = -6  # Civil twilight ends at this elevation.
 
 Bearing = Annotated[float, Meta(ge=-360, le=360)]
-Share = Annotated[float, Meta(ge=0, le=1)]
+Fraction = Annotated[float, Meta(ge=0, le=1)]
 Name = Annotated[str, Meta(max_length=200)]
-Place = tuple[Length, Length]  # east, north
+MapPosition = tuple[Length, Length]  # The parts are the distances east and north of the origin.
 Formation = Literal["finger-four", "echelon", "vic", "abreast", "trail"]
 ViewName = Literal["free", "cockpit", "map"]
 
@@ -38,6 +38,8 @@ ORIGIN = (Length(0), Length(0))
 
 
 class Visibility(Length):
+    """Holds a meteorological visibility in metres. A file may also give it as "unlimited"."""
+
     example = "20 nm"
     limits = ("10 m", "2000 nm")
 
@@ -47,74 +49,94 @@ class Visibility(Length):
 
 
 class Radius(Length):
+    """Holds the radius of an orbit in metres."""
+
     example = "1.5 nm"
     limits = ("10 m", "2000 nm")
 
 
 class Start(Table, frozen=True):
-    position: Place = ORIGIN
+    """Holds the [camera] table of a level file: where the camera starts, and which aircraft is selected."""
+
+    position: MapPosition = ORIGIN
     altitude: Altitude = Altitude(10_000 * FOOT_M)
     heading: Bearing = 0
     pitch: Annotated[float, Meta(ge=-90, le=90)] = 0
-    fov: Annotated[float, Meta(ge=5, le=150)] | None = None  # None leaves the player's own
+    fov: Annotated[float, Meta(ge=5, le=150)] | None = None  # None keeps the player's own field of view.
     view: ViewName = "free"
     select: Name | None = None
 
 
 class WeatherChange(Table, frozen=True):
+    """Holds one [[weather.change]] entry: the values that the weather reaches at the time `at`."""
+
     at: Duration
     visibility: Visibility | None = None
     cloud_base: Altitude | None = None
-    cloud_cover: Share | None = None
+    cloud_cover: Fraction | None = None
 
 
 class Forecast(Table, frozen=True):
+    """Holds the [weather] table of a level file: the weather at time 0 and its later changes."""
+
     visibility: Visibility = Visibility(USUAL_VISIBILITY_M)
     cloud_base: Altitude | None = None
-    cloud_cover: Share = USUAL_CLOUD_COVER
+    cloud_cover: Fraction = USUAL_CLOUD_COVER
     palette: Name | None = None
     change: Annotated[tuple[WeatherChange, ...], Meta(max_length=1000)] = ()
 
 
 class Airfield(Table, frozen=True):
-    position: Place = ORIGIN
+    """Holds the position of an airfield and the heading of its runway in degrees."""
+
+    position: MapPosition = ORIGIN
     heading: Bearing = 0
 
 
 class Sun(Table, frozen=True):
+    """Holds the sun's compass bearing and its elevation above the horizon, in degrees."""
+
     bearing: Bearing = 235
     elevation: Annotated[float, Meta(ge=LOWEST_SUN_DEG, le=90)] = 42
 
     @property
     def way(self) -> Floats:
-        """The unit vector to it: east, north and up."""
-        return _way(self.bearing, self.elevation)
+        """Return the unit vector towards the sun, as a read-only array of east, north and up."""
+        return _sun_direction(self.bearing, self.elevation)
 
 
 @lru_cache(maxsize=8)
-def _way(bearing_deg: float, elevation_deg: float) -> Floats:
+def _sun_direction(bearing_deg: float, elevation_deg: float) -> Floats:
     bearing_rad, elevation_rad = math.radians(bearing_deg), math.radians(elevation_deg)
-    flat = math.cos(elevation_rad)
-    way = np.array([math.sin(bearing_rad) * flat, math.cos(bearing_rad) * flat, math.sin(elevation_rad)])
-    way.flags.writeable = False
-    return way
+    horizontal = math.cos(elevation_rad)
+    direction = np.array(
+        [math.sin(bearing_rad) * horizontal, math.cos(bearing_rad) * horizontal, math.sin(elevation_rad)]
+    )
+    direction.flags.writeable = False
+    return direction
 
 
 class Scenery(Table, frozen=True):
+    """Holds the [scenery] table of a level file: the random seed of the land, the coast, the airfield and the sun."""
+
     seed: Annotated[int, Meta(ge=0, le=2**32)] = 1
-    coast: Length | None = None  # how far east the shore runs; the sea lies west of it
+    coast: Length | None = None  # The shore runs this far east of the origin, with the sea to its west.
     airfield: Airfield | None = None
     sun: Sun = Sun()
 
 
 class Orbit(Table, frozen=True):
-    centre: Place = ORIGIN
+    """Holds the level circle that a flight follows."""
+
+    centre: MapPosition = ORIGIN
     radius: Radius = Radius(1.5 * NM_M)
     turn: Literal["left", "right"] = "left"
-    start: Bearing = 180  # of the leader from the centre
+    start: Bearing = 180  # This is the leader's bearing from the centre at time 0.
 
 
 class Flight(Table, frozen=True):
+    """Holds one [[flight]] entry: a formation of one aircraft type that orbits or flies straight."""
+
     name: Name | None = None
     aircraft: Name = "f16"
     count: Annotated[int, Meta(ge=1, le=MOST_AIRCRAFT)] = 1
@@ -123,11 +145,13 @@ class Flight(Table, frozen=True):
     altitude: Altitude = Altitude(10_000 * FOOT_M)
     speed: Speed = Speed(350 * KNOT_MPS)
     orbit: Orbit | None = None
-    position: Place | None = None
+    position: MapPosition | None = None
     heading: Bearing | None = None
 
 
 class LevelFile(Document, frozen=True):
+    """Holds a level file as it was parsed, before the files that it names are loaded."""
+
     title: Name | None = None
     about: Annotated[str, Meta(max_length=1000)] = ""
     camera: Start = Start()
@@ -138,7 +162,7 @@ class LevelFile(Document, frozen=True):
 
 @dataclass(frozen=True, eq=False)
 class Level:
-    """A level file with everything that it names found and checked."""
+    """Holds a checked level, together with the airframes and the haze table that its file names."""
 
     path: Path
     title: str
@@ -147,18 +171,20 @@ class Level:
     forecast: Forecast
     scenery: Scenery
     flights: tuple[Flight, ...]
-    airframes: tuple[Airframe, ...]  # one for each flight
-    names: tuple[str, ...]  # one for each aircraft
-    selected: int | None
+    airframes: tuple[Airframe, ...]  # There is one airframe for each flight.
+    names: tuple[str, ...]  # There is one name for each aircraft.
+    selected: int | None  # This is the index of the aircraft that is selected at the start.
     haze_table: HazeTable
-    doubts: tuple[str, ...] = ()  # about numbers that have two readings
+    doubts: tuple[str, ...] = ()  # These warn of numbers in the file that could be read in two ways.
 
     @property
     def files(self) -> set[Path]:
+        """Return the paths of all the files that the level was loaded from."""
         return {self.path, *(airframe.path for airframe in self.airframes), *self.haze_table.files}
 
 
 def load_level(name: str) -> Level:
+    """Load a level by its id or its path."""
     return read_level(locate("level", name))
 
 
@@ -168,7 +194,7 @@ def read_level(path: Path) -> Level:
 
 
 def named_files(aircraft: set[str], palette: str | None, folder: Path) -> set[Path]:
-    """The files that a level's names lead to just now, which need not be good or exist."""
+    """Return the paths that a level's airframe and palette names refer to now. The files may be invalid or missing."""
     paths = set()
     for name in aircraft:
         with suppress(InputError):
@@ -179,6 +205,7 @@ def named_files(aircraft: set[str], palette: str | None, folder: Path) -> set[Pa
 
 
 def resolve(file: LevelFile, path: Path, doubts: tuple[str, ...] = ()) -> Level:
+    """Check a parsed level file, load the airframes and palette that it names, and return the `Level`."""
     with naming(path):
         _check_flights(file.flight)
         airframes = _load_airframes(file.flight, path.parent)
@@ -190,19 +217,19 @@ def resolve(file: LevelFile, path: Path, doubts: tuple[str, ...] = ()) -> Level:
             title=file.title or path.stem,
             about=file.about,
             start=file.camera,
-            forecast=_in_time_order(file.weather),
+            forecast=_sort_weather_changes(file.weather),
             scenery=file.scenery,
             flights=file.flight,
             airframes=airframes,
             names=names,
-            selected=_first_selected(file.camera, names),
+            selected=_initial_selection(file.camera, names),
             haze_table=table,
             doubts=doubts,
         )
 
 
 def find_aircraft(name: str, names: tuple[str, ...]) -> int:
-    """The index of the aircraft with this name, in any letter case."""
+    """Return the index of the aircraft with this name, ignoring letter case, or raise InputError."""
     folded = [each.casefold() for each in names]
     wanted = one_line(name.casefold())
     if wanted not in folded:
@@ -220,6 +247,7 @@ def _check_flights(flights: tuple[Flight, ...]) -> None:
 
 
 def _load_airframes(flights: tuple[Flight, ...], folder: Path) -> tuple[Airframe, ...]:
+    """Return the airframe of each flight, looking for relative paths in `folder`."""
     loaded: dict[str, Airframe] = {}
     for number, flight in enumerate(flights, 1):
         if flight.aircraft not in loaded:
@@ -231,23 +259,24 @@ def _load_airframes(flights: tuple[Flight, ...], folder: Path) -> tuple[Airframe
 
 
 def _name_aircraft(flights: tuple[Flight, ...], airframes: tuple[Airframe, ...]) -> tuple[str, ...]:
-    """Callsigns. Aircraft that share one are numbered, across flights too."""
+    """Return a callsign for each aircraft. Aircraft that share a callsign are numbered, even across flights."""
     callsigns = [
         one_line(flight.name or "") or airframe.name
         for flight, airframe in zip(flights, airframes, strict=True)
         for _ in range(flight.count)
     ]
-    sharing: dict[str, list[int]] = {}
+    indices_by_callsign: dict[str, list[int]] = {}
     for index, callsign in enumerate(callsigns):
-        sharing.setdefault(callsign, []).append(index)
-    for callsign, indices in sharing.items():
+        indices_by_callsign.setdefault(callsign, []).append(index)
+    for callsign, indices in indices_by_callsign.items():
         if len(indices) > 1:
             for number, index in enumerate(indices, 1):
                 callsigns[index] = f"{callsign} {number}"
     return tuple(callsigns)
 
 
-def _in_time_order(forecast: Forecast) -> Forecast:
+def _sort_weather_changes(forecast: Forecast) -> Forecast:
+    """Return the forecast with its changes in time order. Refuse a change of cloud if there is no cloud layer."""
     for number, change in enumerate(forecast.change, 1):
         if forecast.cloud_base is None and (change.cloud_base is not None or change.cloud_cover is not None):
             raise InputError(
@@ -257,7 +286,8 @@ def _in_time_order(forecast: Forecast) -> Forecast:
     return msgspec.structs.replace(forecast, change=tuple(sorted(forecast.change, key=lambda change: change.at)))
 
 
-def _first_selected(start: Start, names: tuple[str, ...]) -> int | None:
+def _initial_selection(start: Start, names: tuple[str, ...]) -> int | None:
+    """Return the index of the aircraft that the level selects at the start, or None if it selects none."""
     if start.select is not None:
         with naming("camera.select"):
             return find_aircraft(start.select, names)

@@ -1,4 +1,4 @@
-"""A level in motion, and the snapshot of it that a frame draws."""
+"""This module runs a level through time, and gives the snapshot of it that one frame draws."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -13,28 +13,32 @@ from .motion.routes import Routes
 from .motion.traffic import Motion, Traffic
 from .weather import LAYER_REFRESH_S, Weather, forecast_at, haze_height_m
 
-Cloud = tuple[float | None, float]  # the base in metres, or None for no layer, and the cover
-_SUN_STEPS_PER_DEG = 20  # a moving sun rests between steps, so that what was made for it can be kept
+Cloud = tuple[float | None, float]  # The parts are the base in metres (None for no layer) and the cover from 0 to 1.
+_SUN_STEPS_PER_DEG = 20  # A moving sun is rounded to steps, so that caches that depend on it stay valid in between.
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """Holds the aircraft, weather and scenery at one instant."""
+
     traffic: Traffic
     weather: Weather = field(default_factory=Weather)
     scenery: Scenery = field(default_factory=Scenery)
     haze_table: HazeTable = BUILT_IN_TABLE
-    sunlit: bool = True  # if not, it is in the standard light, whose sun only shades aircraft
+    sunlit: bool = True  # False selects the standard lighting, in which the sun only shades aircraft.
 
     def with_only(self, index: int) -> Self:
-        """As if no other aircraft were there."""
+        """Return a copy of the scene in which only the aircraft at `index` is present."""
         return replace(self, traffic=replace(self.traffic, present=np.arange(len(self.traffic.fleet)) == index))
 
 
 class World:
+    """Gives the `Scene` of a level at any time, with the weather and sun that the player has chosen, if any."""
+
     def __init__(
         self, level: Level, motion: Motion | None = None, sun_at: Callable[[float], Sun] | None = None
     ) -> None:
-        """The level's scenery and weather, with its own flights and its own sun unless others are given."""
+        """Use the level's own flights and sun, unless `motion` or `sun_at` (a function of time) replaces them."""
         self.level = level
         self.motion: Motion = motion or Routes(level)
         self.fleet = self.motion.fleet
@@ -44,35 +48,40 @@ class World:
         self._chosen_at_s, self._sun_at = 0.0, sun_at
 
     def choose_visibility(self, visibility_m: float | None, time_s: float) -> None:
-        """The player's visibility, in place of the forecast's. The haze layer follows at once."""
+        """Override the forecast's visibility, or restore it with None. The haze height updates at `time_s`."""
         self.chosen_visibility_m, self._chosen_at_s = visibility_m, time_s
 
     def choose_cloud(self, cloud: Cloud | None, time_s: float) -> None:
+        """Override the forecast's cloud, or restore it with None. The haze height updates at `time_s`."""
         self.chosen_cloud, self._chosen_at_s = cloud, time_s
 
-    def keep_choices(self, before: "World", time_s: float) -> None:
-        """The weather and the hour that the player chose in a world that this one replaces."""
-        self.choose_visibility(before.chosen_visibility_m, time_s)
-        self.chosen_cloud, self.chosen_sun = before.chosen_cloud, before.chosen_sun
+    def keep_choices(self, previous: "World", time_s: float) -> None:
+        """Copy the player's choices of weather and sun from the world that this one replaces."""
+        self.choose_visibility(previous.chosen_visibility_m, time_s)
+        self.chosen_cloud, self.chosen_sun = previous.chosen_cloud, previous.chosen_sun
 
     def at(self, time_s: float) -> Scene:
+        """Return the scene at a time."""
         scenery = structs.replace(self.level.scenery, sun=self.sun_at(time_s))
         return Scene(self.motion.at(time_s), self.weather_at(time_s), scenery, self.level.haze_table)
 
     def sun_at(self, time_s: float) -> Sun:
+        """Return the sun that the player chose, or else the world's own sun at this time."""
         return self.chosen_sun or self.own_sun_at(time_s)
 
     def own_sun_at(self, time_s: float) -> Sun:
-        """Whatever hour the player chose."""
+        """Return the sun of the level or recording at this time, ignoring the player's choice."""
         if self._sun_at is None:
             return self.level.scenery.sun
         angles_deg = structs.astuple(self._sun_at(time_s))
         return Sun(*(round(each * _SUN_STEPS_PER_DEG) / _SUN_STEPS_PER_DEG for each in angles_deg))
 
     def weather_at(self, time_s: float) -> Weather:
+        """Return the weather at a time. The haze height updates only every `LAYER_REFRESH_S`, or at a choice."""
         refreshed_s = max(time_s // LAYER_REFRESH_S * LAYER_REFRESH_S, min(self._chosen_at_s, time_s))
-        return Weather(*self._air_at(time_s), haze_height_m(*self._air_at(refreshed_s)[:2]))
+        return Weather(*self._conditions_at(time_s), haze_height_m(*self._conditions_at(refreshed_s)[:2]))
 
-    def _air_at(self, time_s: float) -> tuple[float, float | None, float]:
+    def _conditions_at(self, time_s: float) -> tuple[float, float | None, float]:
+        """Return the visibility in metres, cloud base in metres and cloud cover, with the player's choices applied."""
         visibility_m, base_m, cover = forecast_at(self.level.forecast, time_s)
         return self.chosen_visibility_m or visibility_m, *(self.chosen_cloud or (base_m, cover))

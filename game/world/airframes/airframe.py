@@ -1,4 +1,4 @@
-"""An aircraft type's shape and paint, read from its file. docs/airframes.md describes the format."""
+"""This module reads an aircraft type's shape and paint from its file. docs/airframes.md describes the format."""
 
 import re
 from collections.abc import Sequence
@@ -20,34 +20,38 @@ from .mesh import Mesh
 from .performance import Performance
 from .seat import Canopy, Seat, find_seat
 
-SHORTEST_M = 0.5
-LARGEST_M = 150
-MOST_PARTS = 24  # of each kind
-MOST_SECTIONS = 24
-MOST_COLOURS = 64
-MOST_TYPES = 64
-_DECIMALS = 3  # lengths are read to the millimetre, so that "nearly zero" is not a case of its own
-_EYE_REACH_M = 1.5  # outside the box that holds the parts
+MIN_LENGTH_M = 0.5
+MAX_SIZE_M = 150
+MAX_PARTS = 24  # This limit applies separately to bodies, surfaces and gear legs.
+MAX_SECTIONS = 24
+MAX_COLOURS = 64
+MAX_TYPES = 64
+_DECIMALS = 3  # Lengths are rounded to the millimetre, so that "nearly zero" needs no special handling.
+_MAX_EYE_OUTSIDE_M = 1.5  # The pilot's eye may be at most this far outside the bounding box of the parts.
 _DEFAULT_PAINT = "#858b91"
 _GEAR_PAINT = to_linear((190, 192, 194))
 _TYRE_PAINT = to_linear((34, 34, 36))
 
-Place = Annotated[float, Meta(ge=-LARGEST_M, le=LARGEST_M)]
-Size = Annotated[float, Meta(ge=0, le=LARGEST_M)]
+Coordinate = Annotated[float, Meta(ge=-MAX_SIZE_M, le=MAX_SIZE_M)]
+Size = Annotated[float, Meta(ge=0, le=MAX_SIZE_M)]
 Palette = dict[str, Floats]
 
 
 class Section(Table, frozen=True, kw_only=True):
-    aft_m: Place
+    """Holds one cross-section of a body in an airframe file."""
+
+    aft_m: Coordinate
     width_m: Size
-    bottom_m: Place
-    top_m: Place
-    rake_m: Place = 0
+    bottom_m: Coordinate
+    top_m: Coordinate
+    rake_m: Coordinate = 0
     colour: str | None = None
 
 
 class BodyTable(Table, frozen=True, kw_only=True):
-    sections: Annotated[list[Section], Meta(min_length=2, max_length=MOST_SECTIONS)]
+    """Holds one [[body]] entry of an airframe file: a tubular part, such as a fuselage or an engine."""
+
+    sections: Annotated[list[Section], Meta(min_length=2, max_length=MAX_SECTIONS)]
     shape: loft.Shape = "round"
     out_m: Size = 0
     colour: str | None = None
@@ -55,57 +59,70 @@ class BodyTable(Table, frozen=True, kw_only=True):
 
 
 class Station(Table, frozen=True, kw_only=True):
+    """Holds one chord line of a wing, tailplane or fin in an airframe file."""
+
     out_m: Size = 0
-    up_m: Place = 0
-    front_m: Place
-    back_m: Place
+    up_m: Coordinate = 0
+    front_m: Coordinate
+    back_m: Coordinate
     colour: str | None = None
 
 
 class SurfaceTable(Table, frozen=True, kw_only=True):
-    stations: Annotated[list[Station], Meta(min_length=2, max_length=MOST_SECTIONS)]
+    """Holds one [[surface]] entry of an airframe file: a wing, tailplane or fin."""
+
+    stations: Annotated[list[Station], Meta(min_length=2, max_length=MAX_SECTIONS)]
     thickness_percent: Annotated[float, Meta(ge=1, le=100)] = 5
     colour: str | None = None
 
 
 class GearTable(Table, frozen=True, kw_only=True):
-    aft_m: Place
+    """Holds one [[gear]] entry of an airframe file: a landing gear leg and its wheel."""
+
+    aft_m: Coordinate
     out_m: Size = 0
-    top_m: Place = 0
+    top_m: Coordinate = 0
     wheel_m: Annotated[float, Meta(ge=0.01, le=5)] = 0.6
 
 
 class EyeTable(Table, frozen=True, kw_only=True):
-    aft_m: Place
-    out_m: Place = 0
-    up_m: Place
+    """Holds the position of the pilot's eye, as an airframe file gives it."""
+
+    aft_m: Coordinate
+    out_m: Coordinate = 0
+    up_m: Coordinate
 
 
 class AirframeFile(Document, frozen=True, kw_only=True):
+    """Holds an airframe file as it was parsed, before its geometry is checked."""
+
     name: Annotated[str, Meta(max_length=40)] = ""
-    types: Annotated[tuple[Annotated[str, Meta(max_length=80)], ...], Meta(max_length=MOST_TYPES)] = ()
+    types: Annotated[tuple[Annotated[str, Meta(max_length=80)], ...], Meta(max_length=MAX_TYPES)] = ()
     stand_m: Size | None = None
     canopy: Canopy | None = None
     eye: EyeTable | None = None
     performance: Performance = Performance()
-    colours: Annotated[dict[str, object], Meta(max_length=MOST_COLOURS)] = {}  # noqa: RUF012 (msgspec copies it)
-    body: Annotated[list[BodyTable], Meta(min_length=1, max_length=MOST_PARTS)]
-    surface: Annotated[tuple[SurfaceTable, ...], Meta(max_length=MOST_PARTS)] = ()
-    gear: Annotated[tuple[GearTable, ...], Meta(max_length=MOST_PARTS)] = ()
+    colours: Annotated[dict[str, object], Meta(max_length=MAX_COLOURS)] = {}  # noqa: RUF012 (msgspec copies it)
+    body: Annotated[list[BodyTable], Meta(min_length=1, max_length=MAX_PARTS)]
+    surface: Annotated[tuple[SurfaceTable, ...], Meta(max_length=MAX_PARTS)] = ()
+    gear: Annotated[tuple[GearTable, ...], Meta(max_length=MAX_PARTS)] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Airframe:
-    """A type of aircraft. Its meshes have their origin at mid-length on the fuselage axis."""
+    """Holds an aircraft type's size, meshes, cockpit and performance.
+
+    The meshes have their origin at mid-length on the fuselage axis.
+    """
 
     id: str
     name: str
     path: Path
     length_m: float
     span_m: float
-    height_m: float  # from the ground, on its wheels
-    stand_m: float  # the origin's height above the ground, level on its wheels
-    types: tuple[str, ...]  # the names that simulators give it, as its file spells them
+    height_m: float  # This is measured from the ground, with the aircraft on its wheels.
+    stand_m: float  # This is the origin's height above the ground, with the aircraft level on its wheels.
+    types: tuple[str, ...]  # These are the names that simulators give this type, as its file spells them.
     seat: Seat
     performance: Performance
     _parts: list[loft.Part] = field(repr=False)
@@ -114,27 +131,28 @@ class Airframe:
 
     @cached_property
     def mesh(self) -> Mesh:
-        """With the gear up."""
+        """Return the mesh with the landing gear up."""
         return loft.skin(self._parts, self._origin_aft_m)
 
     @cached_property
     def parked_mesh(self) -> Mesh:
+        """Return the mesh with the landing gear down."""
         return loft.skin(self._parts + self._gear, self._origin_aft_m)
 
     @cached_property
     def unglazed_mesh(self) -> Mesh:
-        """Without the canopy, as its pilot sees it."""
+        """Return the mesh without the canopy, as its own pilot sees it."""
         surfaces = [part for part in self._parts if isinstance(part, loft.Surface)]
         parts: list[loft.Part] = [*self.seat.bodies, *surfaces]
         return loft.skin(parts or self._parts, self._origin_aft_m)
 
     @cached_property
     def coarse_mesh(self) -> Mesh:
-        """What a 1990s simulator would draw far away."""
+        """Return the low-detail mesh that a 1990s simulator would draw at long range."""
         return loft.skin(loft.coarsen(self._parts), self._origin_aft_m)
 
     def resized(self, span_m: float, length_m: float) -> Self:
-        """Stretched, to stand in for another type. Its height follows the lesser stretch."""
+        """Return a copy scaled to stand in for another type. Its height scales by the smaller of the two factors."""
         across, along = span_m / self.span_m, length_m / self.length_m
         stretch = across, along, min(across, along)
         bodies = [body.stretched(*stretch) for body in self.seat.bodies]
@@ -152,7 +170,7 @@ class Airframe:
 
 
 def load_airframe(name: str, beside: Path = Path()) -> Airframe:
-    """The airframe with an id, or at a path from the folder `beside`. An unchanged file gives the same object."""
+    """Load an airframe by its id, or by a path relative to `beside`. An unchanged file gives the same object."""
     path = folders.locate("airframe", name, beside)
     with naming(path):
         contents = toml_files.read_bytes(path)
@@ -161,26 +179,26 @@ def load_airframe(name: str, beside: Path = Path()) -> Airframe:
 
 @lru_cache(maxsize=64)
 def _load(path: Path, _contents: bytes) -> Airframe:
-    """The contents are only part of the cache's key, so that an edited file is read again."""
+    """Build an airframe from its file. `_contents` is only a cache key, so that an edited file is read again."""
     file = toml_files.load(path, AirframeFile)
     with naming(path):
-        palette = _palette(file.colours)
-        bodies = [_body(body, f"body[{i}]", palette) for i, body in enumerate(file.body, 1)]
-        surfaces = [_surface(surface, f"surface[{i}]", palette) for i, surface in enumerate(file.surface, 1)]
+        palette = _parse_palette(file.colours)
+        bodies = [_build_body(body, f"body[{i}]", palette) for i, body in enumerate(file.body, 1)]
+        surfaces = [_build_surface(surface, f"surface[{i}]", palette) for i, surface in enumerate(file.surface, 1)]
         parts: list[loft.Part] = [*bodies, *surfaces]
 
         corners_m = np.concatenate([part.rings_m().reshape(-1, 3) for part in parts])
         (_, tail_m, lowest_m), (_, nose_m, highest_m) = corners_m.min(axis=0).tolist(), corners_m.max(axis=0).tolist()
         stand_m = _stand_m(file, lowest_m)
         length_m, span_m, height_m = nose_m - tail_m, 2 * float(np.abs(corners_m[:, 0]).max()), highest_m + stand_m
-        if length_m < SHORTEST_M or max(length_m, span_m, height_m) > LARGEST_M:
+        if length_m < MIN_LENGTH_M or max(length_m, span_m, height_m) > MAX_SIZE_M:
             raise InputError(
                 f"is {length_m:g} m long, {span_m:g} m wide and {height_m:g} m high. An airframe is at least "
-                f"{SHORTEST_M} m long and at most {LARGEST_M} m each way. Check that its numbers are in metres."
+                f"{MIN_LENGTH_M} m long and at most {MAX_SIZE_M} m each way. Check that its numbers are in metres."
             )
         if file.eye:
             _check_eye(file.eye, corners_m)
-        gear = [part for i, leg in enumerate(file.gear, 1) for part in _gear(leg, f"gear[{i}]", stand_m)]
+        gear = [part for i, leg in enumerate(file.gear, 1) for part in _build_gear(leg, f"gear[{i}]", stand_m)]
     name = one_line(file.name) or path.stem
     origin_aft_m = -(nose_m + tail_m) / 2
     types = tuple(each.strip() for each in file.types if each.strip())
@@ -190,20 +208,22 @@ def _load(path: Path, _contents: bytes) -> Airframe:
     return Airframe(path.stem.lower(), name, path, *sizes_m, types, seat, file.performance, parts, gear, origin_aft_m)
 
 
-def _palette(colours: dict[str, object]) -> Palette:
+def _parse_palette(colours: dict[str, object]) -> Palette:
+    """Parse the [colours] table into linear colours by name, with defaults for "paint" and "underside"."""
     palette: Palette = {}
     for typed, code in colours.items():
         name = typed.strip().lower()
         with naming(f"colours.{quoted(name)[1:-1]}"):
             if name in palette:
                 raise InputError("is given twice, in different letter case. Keep one.")
-            palette[name] = _from_code(code)
-    palette.setdefault("paint", _from_code(_DEFAULT_PAINT))
+            palette[name] = _parse_hex_colour(code)
+    palette.setdefault("paint", _parse_hex_colour(_DEFAULT_PAINT))
     palette.setdefault("underside", palette["paint"])
     return palette
 
 
-def _from_code(code: object) -> Floats:
+def _parse_hex_colour(code: object) -> Floats:
+    """Convert a hex code, such as "#858b91", to linear RGB."""
     digits = re.fullmatch(r"#?([0-9a-fA-F]{6})", code.strip()) if isinstance(code, str) else None
     if digits is None:
         raise InputError(f'{quoted(code)} is not a colour. Write six hex digits in quotes, like "{_DEFAULT_PAINT}".')
@@ -211,21 +231,24 @@ def _from_code(code: object) -> Floats:
     return to_linear((red, green, blue))
 
 
-def _colour(typed: str, key: str, palette: Palette) -> Floats:
+def _look_up_colour(typed: str, key: str, palette: Palette) -> Floats:
+    """Return the linear colour for a palette name or a hex code. `key` locates the value in error messages."""
     name = typed.strip().lower()
     if name in palette:
         return palette[name]
     with naming(key):
         if name.startswith("#"):
-            return _from_code(name)
+            return _parse_hex_colour(name)
         raise InputError(f"there is no colour {quoted(typed)}. {suggest(name, palette)} Or add it under [colours].")
 
 
-def _paint(colour: str | None, rows: Sequence[Section | Station], key: str, row_key: str, palette: Palette) -> Floats:
-    """(rows - 1, 2, 3): the colour above and below, from each row to the next."""
-    usual = [palette["paint"], palette["underside"]]
+def _segment_colours(
+    colour: str | None, rows: Sequence[Section | Station], key: str, row_key: str, palette: Palette
+) -> Floats:
+    """Return the upper and lower colour of the segment between each row and the next, with shape (rows - 1, 2, 3)."""
+    default = [palette["paint"], palette["underside"]]
     if colour is not None:
-        usual = [_colour(colour, f"{key}.colour", palette)] * 2
+        default = [_look_up_colour(colour, f"{key}.colour", palette)] * 2
     if rows[-1].colour is not None:
         raise InputError(
             f"{key}.{row_key}[{len(rows)}].colour: a colour runs from its row to the next, and this is the last. "
@@ -233,60 +256,67 @@ def _paint(colour: str | None, rows: Sequence[Section | Station], key: str, row_
         )
     return np.array(
         [
-            usual if row.colour is None else [_colour(row.colour, f"{key}.{row_key}[{i}].colour", palette)] * 2
+            default
+            if row.colour is None
+            else [_look_up_colour(row.colour, f"{key}.{row_key}[{i}].colour", palette)] * 2
             for i, row in enumerate(rows[:-1], 1)
         ]
     )
 
 
-def _refuse(faulty: Bools, key: str, problem: str, first: int = 1) -> None:
-    """Names the first faulty row. `first` is the number of the row that `faulty` starts at."""
+def _check_rows(faulty: Bools, key: str, problem: str, first: int = 1) -> None:
+    """Raise an InputError that names the first faulty row, if any. `first` is the row number of `faulty[0]`."""
     if faulty.any():
         raise InputError(f"{key}[{faulty.argmax() + first}]: {problem}")
 
 
-def _refuse_pinches(pinched: Bools, key: str, what: str) -> None:
-    """A part may come to an edge or a point at its ends, so long as it has some bulk between them."""
+def _check_not_pinched(pinched: Bools, key: str, what: str) -> None:
+    """Raise an InputError if a part has zero size anywhere between its ends. The ends may be edges or points."""
     if len(pinched) == 2 and pinched.all():
         raise InputError(f"{key}: both have no {what}. Give one some, or add a row between them.")
-    _refuse(pinched[1:-1], key, f"has no {what}. Give it some: only the first and the last may have none.", first=2)
+    _check_rows(pinched[1:-1], key, f"has no {what}. Give it some: only the first and the last may have none.", first=2)
 
 
-def _body(table: BodyTable, key: str, palette: Palette) -> loft.Body:
+def _build_body(table: BodyTable, key: str, palette: Palette) -> loft.Body:
     rows = [(row.aft_m, row.width_m, row.bottom_m, row.top_m, row.rake_m) for row in table.sections]
     sections_m = np.array(rows, float).round(_DECIMALS)
     aft_m, width_m, bottom_m, top_m, rake_m = sections_m.T
     sections = f"{key}.sections"
-    _refuse(top_m < bottom_m, sections, "top_m is below bottom_m. Swap them: both are heights above the axis.")
-    _refuse(np.diff(aft_m) <= 0, sections, "aft_m is not behind the section before. List them nose to tail.", first=2)
-    _refuse((top_m == bottom_m) & (rake_m != 0), sections, "has rake_m but no height. Remove rake_m.")
-    _refuse_pinches((width_m == 0) | (top_m == bottom_m), sections, "width or height")
-    paint = _paint(table.colour, table.sections, key, "sections", palette)
+    _check_rows(top_m < bottom_m, sections, "top_m is below bottom_m. Swap them: both are heights above the axis.")
+    _check_rows(
+        np.diff(aft_m) <= 0, sections, "aft_m is not behind the section before. List them nose to tail.", first=2
+    )
+    _check_rows((top_m == bottom_m) & (rake_m != 0), sections, "has rake_m but no height. Remove rake_m.")
+    _check_not_pinched((width_m == 0) | (top_m == bottom_m), sections, "width or height")
+    paint = _segment_colours(table.colour, table.sections, key, "sections", palette)
     end_paint = paint[[0, -1], 0]
     if table.end_colour is not None:
-        end_paint[:] = _colour(table.end_colour, f"{key}.end_colour", palette)
+        end_paint[:] = _look_up_colour(table.end_colour, f"{key}.end_colour", palette)
     body = loft.Body(sections_m, paint, end_paint, table.shape, round(table.out_m, _DECIMALS))
     if rake_m.any():
         crossed = np.diff(body.rings_m()[..., 1], axis=0).max(axis=1).round(_DECIMALS) >= 0
-        _refuse(crossed, sections, "cuts through the section before. Use less rake_m, or move them apart.", first=2)
+        _check_rows(crossed, sections, "cuts through the section before. Use less rake_m, or move them apart.", first=2)
     return body
 
 
-def _surface(table: SurfaceTable, key: str, palette: Palette) -> loft.Surface:
+def _build_surface(table: SurfaceTable, key: str, palette: Palette) -> loft.Surface:
     rows = [(row.out_m, row.up_m, row.front_m, row.back_m) for row in table.stations]
-    paint = _paint(table.colour, table.stations, key, "stations", palette)
+    paint = _segment_colours(table.colour, table.stations, key, "stations", palette)
     surface = loft.Surface(np.array(rows, float).round(_DECIMALS), paint, table.thickness_percent / 100)
     along_m, edges_m = surface.outline_m()
     front_m, back_m = edges_m.T
     stations = f"{key}.stations"
-    _refuse(back_m < front_m, stations, "back_m is ahead of front_m. Swap them: both are distances aft of the nose.")
-    stalled = np.diff(along_m).round(_DECIMALS) <= 0
-    _refuse(stalled, stations, "is no nearer the tip than the station before. Check out_m and up_m.", first=2)
-    _refuse_pinches(back_m == front_m, stations, "chord (back_m equals front_m)")
+    _check_rows(
+        back_m < front_m, stations, "back_m is ahead of front_m. Swap them: both are distances aft of the nose."
+    )
+    not_advancing = np.diff(along_m).round(_DECIMALS) <= 0
+    _check_rows(not_advancing, stations, "is no nearer the tip than the station before. Check out_m and up_m.", first=2)
+    _check_not_pinched(back_m == front_m, stations, "chord (back_m equals front_m)")
     return surface
 
 
 def _stand_m(file: AirframeFile, lowest_m: float) -> float:
+    """Return the origin's height above the ground: the file's value, or else one derived from the largest wheel."""
     if file.stand_m is None:
         return max((leg.wheel_m for leg in file.gear), default=0) - lowest_m
     if round(file.stand_m + lowest_m, _DECIMALS) < 0:
@@ -295,15 +325,15 @@ def _stand_m(file: AirframeFile, lowest_m: float) -> float:
 
 
 def _check_eye(eye: EyeTable, corners_m: Floats) -> None:
-    place_m = np.array([abs(eye.out_m), -eye.aft_m, eye.up_m])
-    beyond_m = np.maximum(place_m - corners_m.max(axis=0), corners_m.min(axis=0) - place_m)
-    if beyond_m.max() > _EYE_REACH_M:
+    position_m = np.array([abs(eye.out_m), -eye.aft_m, eye.up_m])
+    beyond_m = np.maximum(position_m - corners_m.max(axis=0), corners_m.min(axis=0) - position_m)
+    if beyond_m.max() > _MAX_EYE_OUTSIDE_M:
         key = ("out_m", "aft_m", "up_m")[beyond_m.argmax()]
         raise InputError(f"eye.{key}: is {beyond_m.max():.1f} m clear of the airframe. Measure it as the parts are.")
 
 
-def _gear(table: GearTable, key: str, stand_m: float) -> list[loft.Part]:
-    """A leg and its wheel."""
+def _build_gear(table: GearTable, key: str, stand_m: float) -> list[loft.Part]:
+    """Build the two parts of a landing gear: the leg and its wheel."""
     radius_m = table.wheel_m / 2
     axle_m = radius_m - stand_m
     if round(table.top_m - axle_m, _DECIMALS) <= 0:
@@ -311,7 +341,7 @@ def _gear(table: GearTable, key: str, stand_m: float) -> list[loft.Part]:
     out_m = round(table.out_m, _DECIMALS)
     strut_m = radius_m / 4
     leg_m = [(out_m, up_m, table.aft_m - strut_m, table.aft_m + strut_m) for up_m in (axle_m, table.top_m)]
-    # From the side the wheel is an octagon.
+    # Seen from the side, the wheel is an octagon.
     wheel_m = [
         (table.aft_m + aft * radius_m, 0.75 * radius_m, axle_m - up * radius_m, axle_m + up * radius_m, 0)
         for aft, up in ((-1, 0.41), (-0.41, 1), (0.41, 1), (1, 0.41))

@@ -1,4 +1,4 @@
-"""Aircraft that are flown step by step, among others that keep to their routes."""
+"""This module moves aircraft that are flown with the flight model, among others that follow their routes."""
 
 from array import array
 from collections.abc import Mapping, Sequence
@@ -12,65 +12,64 @@ from .stick import Stick
 from .traffic import Fleet, Motion, Traffic
 from .vectors import ZERO, across, cross, plus, unit
 
-_FIGURES = 11  # in a State
+_FLOATS_PER_STATE = 11  # A flight state is stored as this many floats.
 
 
 class Flyer:
-    """One aircraft under a stick, and everywhere that it has been. It stops where it meets the ground."""
+    """Flies one aircraft step by step from stick inputs, and keeps its history. It stops if it hits the ground."""
 
     def __init__(self, performance: Performance, state: State, start_s: float = 0.0) -> None:
         self.model, self.start_s = PointMass(performance), start_s
         self._history = array("d")
-        self._keep(state)
+        self._record(state)
 
     @classmethod
     def leaving(cls, motion: Motion, index: int, time_s: float) -> Self:
-        """From where a motion has it. One that is too slow to fly is given its corner speed."""
+        """Take over an aircraft from `motion` at a time. If it is too slow to fly, give it its corner speed."""
         traffic = motion.at(time_s)
         position_m, forward, up = (
             tuple(each.tolist()) for each in (traffic.position_m[index], *traffic.axes[index, 1:])
         )
-        state, performance = (
-            State(position_m, forward, up, traffic.speed_mps(index)),
-            motion.fleet.airframe(index).performance,
-        )
+        state = State(position_m, forward, up, traffic.speed_mps(index))
+        performance = motion.fleet.airframe(index).performance
         if (model := PointMass(performance)).available_g(state) < 1:
             state = state._replace(speed_mps=model.corner_mps(position_m[2]))
         return cls(performance, state, time_s)
 
     @property
     def steps(self) -> int:
-        return len(self._history) // _FIGURES - 1
+        """Return the number of time steps flown so far."""
+        return len(self._history) // _FLOATS_PER_STATE - 1
 
     @property
     def crashed(self) -> bool:
         return self.state.position_m[2] <= 0
 
     def fly(self, stick: Stick) -> None:
-        """One step."""
+        """Advance by one time step, unless the aircraft has crashed."""
         if not self.crashed:
             state = self.model.step(self.state, stick)
             east_m, north_m, up_m = state.position_m
-            self._keep(state if up_m > 0 else state._replace(position_m=(east_m, north_m, 0.0), speed_mps=0.0))
+            self._record(state if up_m > 0 else state._replace(position_m=(east_m, north_m, 0.0), speed_mps=0.0))
 
     def at(self, time_s: float) -> State:
-        """Any moment so far. Before its first step and after its last, it stands still."""
-        step, share = divmod(min(max((time_s - self.start_s) / STEP_S, 0), self.steps), 1)
-        first = int(step) * _FIGURES
-        before = self._history[first : first + _FIGURES]
-        after = self._history[first + _FIGURES : first + 2 * _FIGURES] or before
-        x, y, z, *ways, speed_mps, g = (a + share * (b - a) for a, b in zip(before, after, strict=True))
-        forward = unit((ways[0], ways[1], ways[2]))
-        return State((x, y, z), forward, unit(across((ways[3], ways[4], ways[5]), forward)), speed_mps, g)
+        """Return the interpolated state at a time, clamped to the period that has been flown."""
+        step, fraction = divmod(min(max((time_s - self.start_s) / STEP_S, 0), self.steps), 1)
+        first = int(step) * _FLOATS_PER_STATE
+        before = self._history[first : first + _FLOATS_PER_STATE]
+        after = self._history[first + _FLOATS_PER_STATE : first + 2 * _FLOATS_PER_STATE] or before
+        x, y, z, *axes, speed_mps, g = (a + fraction * (b - a) for a, b in zip(before, after, strict=True))
+        forward = unit((axes[0], axes[1], axes[2]))
+        return State((x, y, z), forward, unit(across((axes[3], axes[4], axes[5]), forward)), speed_mps, g)
 
-    def _keep(self, state: State) -> None:
+    def _record(self, state: State) -> None:
         self.state = state
         self._history.extend((*state.position_m, *state.forward, *state.up, state.speed_mps, state.g))
 
 
 @dataclass(frozen=True, eq=False)
 class Flown:
-    """A motion in which some aircraft have left their routes, each from its flyer's start."""
+    """Combines a base motion with piloted aircraft, each of which replaces its row from its own start time."""
 
     routes: Motion
     flyers: Mapping[int, Flyer]

@@ -1,4 +1,4 @@
-"""How a fight begins: who flies what, from where, and in what weather."""
+"""This module sets up a fight: the two aircraft, their starting positions and the weather."""
 
 import math
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ SEEDS = 1_000_000
 
 
 class MatchUp(NamedTuple):
+    """Holds the airframe ids of the player and the bandit."""
+
     yours: str
     his: str
 
@@ -30,10 +32,12 @@ MATCH_UPS = (
 
 
 class Opening(NamedTuple):
+    """Describes where the bandit starts relative to the player. The angles are mirrored to a random side."""
+
     about: str
-    bearing_deg: float  # of the bandit from your nose, to one side or the other
-    heading_deg: float  # his, from yours, to the same side
-    away_s: float  # the range, as your flying time
+    bearing_deg: float  # This is the bandit's bearing from the player's nose.
+    heading_deg: float  # This is the bandit's heading relative to the player's.
+    range_s: float  # This is the starting range, as the time that the player would take to fly it.
 
 
 OPENINGS = {
@@ -41,11 +45,13 @@ OPENINGS = {
     "offensive": Opening("You start behind him.", 12, 50, 9),
     "defensive": Opening("He starts behind you.", 140, -25, 11),
 }
-SKIES = {"scattered": 0.25, "broken": 0.55, "none": 0.0}  # the cloud's cover
+SKIES = {"scattered": 0.25, "broken": 0.55, "none": 0.0}  # The values are cloud cover, from 0 to 1.
 
 
 @dataclass(frozen=True)
 class Merge:
+    """Holds the choices that define the start of a fight, which pilots call the merge."""
+
     match_up: MatchUp = MATCH_UPS[0]
     skill: str = "rookie"
     opening: str = "head-on"
@@ -53,24 +59,28 @@ class Merge:
     seed: int = 0
 
     def level(self) -> Level:
-        """Two straight flights, yours first. The seed moves the bandit, the sun, the land and the cloud."""
+        """Build a level of two straight flights, the player's first. The seed varies the bandit and the setting."""
         rng, opening = Random(self.seed), OPENINGS[self.opening]
-        yours, his = (load_airframe(name).performance for name in self.match_up)
-        altitude_m = (10_000 if "jet" in (yours.engine, his.engine) else 7000) * FOOT_M
-        your_mps, his_mps = (
-            Speed(min(1.1 * PointMass(each).corner_mps(altitude_m), each.top_speed)) for each in (yours, his)
+        player_performance, bandit_performance = (load_airframe(name).performance for name in self.match_up)
+        altitude_m = (10_000 if "jet" in (player_performance.engine, bandit_performance.engine) else 7000) * FOOT_M
+        player_mps, bandit_mps = (
+            Speed(min(1.1 * PointMass(each).corner_mps(altitude_m), each.top_speed))
+            for each in (player_performance, bandit_performance)
         )
         heading_deg, side = rng.randrange(0, 360, 10), rng.choice((-1, 1))
-        swing_deg, range_m = rng.uniform(-5, 5), opening.away_s * your_mps * rng.uniform(0.9, 1.1)
-        bearing_rad = math.radians(heading_deg + side * opening.bearing_deg + swing_deg)
-        you = Flight("You", self.match_up.yours, altitude=Altitude(altitude_m), speed=your_mps, heading=heading_deg)
+        jitter_deg, range_m = rng.uniform(-5, 5), opening.range_s * player_mps * rng.uniform(0.9, 1.1)
+        bearing_rad = math.radians(heading_deg + side * opening.bearing_deg + jitter_deg)
+        player = Flight(
+            "You", self.match_up.yours, altitude=Altitude(altitude_m), speed=player_mps, heading=heading_deg
+        )
         bandit = Flight(
             "Bandit",
             self.match_up.his,
-            altitude=Altitude(altitude_m + min(range_m, 8000) * rng.uniform(0.02, 0.07)),  # clear of the nose
-            speed=his_mps,
+            # The bandit starts slightly higher, so that the player's own nose does not hide it.
+            altitude=Altitude(altitude_m + min(range_m, 8000) * rng.uniform(0.02, 0.07)),
+            speed=bandit_mps,
             position=(Length(range_m * math.sin(bearing_rad)), Length(range_m * math.cos(bearing_rad))),
-            heading=(heading_deg + side * opening.heading_deg + swing_deg) % 360,
+            heading=(heading_deg + side * opening.heading_deg + jitter_deg) % 360,
         )
         base_m = Altitude(altitude_m * rng.choice((0.75, 1.3))) if SKIES[self.sky] else None
         file = LevelFile(
@@ -78,6 +88,6 @@ class Merge:
             camera=Start(view="cockpit", select="You", altitude=Altitude(altitude_m)),
             weather=Forecast(Visibility(40 * NM_M), base_m, SKIES[self.sky]),
             scenery=Scenery(rng.randrange(1, 100), sun=Sun(rng.randrange(100, 260), rng.randrange(30, 60))),
-            flight=(you, bandit),
+            flight=(player, bandit),
         )
         return resolve(file, Path("fight"))

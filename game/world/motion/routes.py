@@ -1,4 +1,4 @@
-"""A level's flights. Positions are closed forms of time, so no frame rate can change them."""
+"""This module moves a level's scripted flights. Positions are closed-form in time, so frame rate cannot alter them."""
 
 import numpy as np
 
@@ -6,65 +6,65 @@ from ...core.arrays import Floats
 from ..level import ORIGIN, Flight, Formation, Level
 from .traffic import GRAVITY_MPS2, Fleet, Traffic
 
-_MOST_TRACKS = 40  # more could not be told apart on a map
-_TRACK_SIDES = 120
+_MAX_TRACKS = 40  # More orbits than this could not be told apart on a map.
+_TRACK_SEGMENTS = 120
 
 
 class Routes:
-    """Each aircraft's path: a circle about a pivot, or a straight line from it. A formation turns as one body.
+    """Moves each aircraft of a level along a circle about a pivot, or a straight line. A formation turns rigidly.
 
-    Places on the map are complex numbers, north + i·east, so that an angle is a compass bearing.
+    Map positions are complex numbers, north + i·east, so that a complex argument is a compass bearing.
     """
 
     def __init__(self, level: Level) -> None:
         counts = [flight.count for flight in level.flights]
-        columns = np.concatenate([np.empty((5, 0)), *map(_route, level.flights)], axis=1)
-        self._pivot_m, arm_m, self._velocity_mps = columns[:3]
+        columns = np.concatenate([np.empty((5, 0)), *map(_route_parameters, level.flights)], axis=1)
+        self._pivot_m, offset_m, self._velocity_mps = columns[:3]
         self._turn_rad_s, heading_rad = columns[3:].real.copy()
         altitude_m = np.repeat([float(flight.altitude) for flight in level.flights], counts)
-        turning_mps = self._turn_rad_s * np.abs(arm_m)
-        bank_rad = np.arctan(turning_mps * np.abs(self._turn_rad_s) / GRAVITY_MPS2)  # a level turn
+        turning_mps = self._turn_rad_s * np.abs(offset_m)
+        bank_rad = np.arctan(turning_mps * np.abs(self._turn_rad_s) / GRAVITY_MPS2)  # This bank gives a level turn.
         ahead, sin_bank, cos_bank = np.exp(1j * heading_rad), np.sin(bank_rad), np.cos(bank_rad)
-        # What turns with the formation, and the upward parts, which do not: the three axes, then the place.
-        self._turning = np.array([1j * ahead * cos_bank, ahead, 1j * ahead * sin_bank, arm_m])
-        self._upward = np.array([-sin_bank, np.zeros(len(ahead)), cos_bank, altitude_m])
+        # The rows are the three body axes and then the position. Only their horizontal parts turn with the formation.
+        self._horizontal = np.array([1j * ahead * cos_bank, ahead, 1j * ahead * sin_bank, offset_m])
+        self._vertical = np.array([-sin_bank, np.zeros(len(ahead)), cos_bank, altitude_m])
         airframes = [airframe for airframe, count in zip(level.airframes, counts, strict=True) for _ in range(count)]
         self.fleet = Fleet.of(airframes, level.names)
         self._speed_mps = (np.abs(turning_mps) + np.abs(self._velocity_mps))[:, None]
-        self._everyone = np.ones(len(airframes), bool)
-        orbits = list(dict.fromkeys(flight.orbit for flight in level.flights if flight.orbit))[:_MOST_TRACKS]
-        angles_rad = np.linspace(0, -2 * np.pi, _TRACK_SIDES + 1)
+        self._all_present = np.ones(len(airframes), bool)
+        orbits = list(dict.fromkeys(flight.orbit for flight in level.flights if flight.orbit))[:_MAX_TRACKS]
+        angles_rad = np.linspace(0, -2 * np.pi, _TRACK_SEGMENTS + 1)
         circle = np.column_stack([np.cos(angles_rad), np.sin(angles_rad)])
         self.tracks_m = [orbit.centre + orbit.radius * circle for orbit in orbits]
 
     def at(self, time_s: float) -> Traffic:
-        turned = self._turning * np.exp(1j * time_s * self._turn_rad_s)
+        turned = self._horizontal * np.exp(1j * time_s * self._turn_rad_s)
         turned[3] += self._pivot_m + self._velocity_mps * time_s
-        vectors = np.array([turned.imag, turned.real, self._upward]).T
+        vectors = np.array([turned.imag, turned.real, self._vertical]).T
         axes, position_m = vectors[:, :3], vectors[:, 3]
-        return Traffic(self.fleet, position_m, axes, axes[:, 1] * self._speed_mps, self._everyone)
+        return Traffic(self.fleet, position_m, axes, axes[:, 1] * self._speed_mps, self._all_present)
 
 
-def _route(flight: Flight) -> np.ndarray:
-    """(5, count): pivot, arm, velocity, rate of turn and first heading."""
-    right, back = _slots(flight.formation, flight.count)
-    slot_m = (1j * right - back) * flight.spacing  # as if the leader flew north
+def _route_parameters(flight: Flight) -> np.ndarray:
+    """Return a complex (5, aircraft) array: pivot, offset from the pivot, velocity, turn rate and initial heading."""
+    right, back = _formation_slots(flight.formation, flight.count)
+    slot_m = (1j * right - back) * flight.spacing  # These offsets are for a leader that flies north.
     if orbit := flight.orbit:
         clockwise = 1 if orbit.turn == "right" else -1
         outward = np.exp(1j * np.radians(orbit.start))
-        arm_m = outward * (orbit.radius + 1j * clockwise * slot_m)
+        offset_m = outward * (orbit.radius + 1j * clockwise * slot_m)
         (east_m, north_m), velocity_mps = orbit.centre, 0j
-        turn_rad_s, heading_rad = clockwise * flight.speed / orbit.radius, np.angle(1j * clockwise * arm_m)
+        turn_rad_s, heading_rad = clockwise * flight.speed / orbit.radius, np.angle(1j * clockwise * offset_m)
     else:
         heading_rad = np.radians(flight.heading or 0)
         ahead = np.exp(1j * heading_rad)
         (east_m, north_m), velocity_mps = flight.position or ORIGIN, ahead * flight.speed
-        arm_m, turn_rad_s = ahead * slot_m, 0.0
-    return np.array(np.broadcast_arrays(north_m + 1j * east_m, arm_m, velocity_mps, turn_rad_s, heading_rad))
+        offset_m, turn_rad_s = ahead * slot_m, 0.0
+    return np.array(np.broadcast_arrays(north_m + 1j * east_m, offset_m, velocity_mps, turn_rad_s, heading_rad))
 
 
-def _slots(formation: Formation, count: int) -> tuple[Floats, Floats]:
-    """How far right of the leader and behind it each aircraft flies, in spacings."""
+def _formation_slots(formation: Formation, count: int) -> tuple[Floats, Floats]:
+    """Return how far to the right of the leader, and how far behind it, each aircraft flies, in units of spacing."""
     number = np.arange(count)
     diagonal = 0.5**0.5
     match formation:

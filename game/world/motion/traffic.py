@@ -1,4 +1,4 @@
-"""A fleet, its state at one instant, and the interface of whatever moves it."""
+"""This module defines a fleet of aircraft, its state at one instant, and the interface of anything that moves it."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from ...core.arrays import Bools, Floats, Ints
 from ..airframes.airframe import Airframe
 
 GRAVITY_MPS2 = 9.80665
-# Tacview's sides, in tints that read on sky, land and a dark map.
+# These are Tacview's sides, in tints that are legible against sky, land and a dark map.
 SIDE_COLOURS = {
     "Red": (255, 122, 110),
     "Orange": (255, 176, 84),
@@ -25,7 +25,10 @@ SIDE_COLOURS = {
 
 
 def attitude(heading_rad: float, pitch_rad: float = 0.0, bank_rad: float = 0.0) -> Floats:
-    """The right, forward and up axes as rows, in east, north and up. Right wing down is positive."""
+    """Return a 3×3 matrix whose rows are the right, forward and up axes, each as east, north and up.
+
+    A positive bank puts the right wing down.
+    """
     sin_h, sin_p, sin_b = map(math.sin, (heading_rad, pitch_rad, bank_rad))
     cos_h, cos_p, cos_b = map(math.cos, (heading_rad, pitch_rad, bank_rad))
     wings_level = np.array(
@@ -36,30 +39,30 @@ def attitude(heading_rad: float, pitch_rad: float = 0.0, bank_rad: float = 0.0) 
 
 @dataclass(frozen=True, eq=False)
 class Fleet:
-    """Every aircraft that is ever present, and what never changes about it. Each keeps one row in all arrays."""
+    """Holds the unchanging facts about every aircraft that is ever present. Each has the same row in all arrays."""
 
-    ids: tuple[str, ...]  # no two alike; they find an aircraft again in another fleet, such as an edited level's
+    ids: tuple[str, ...]  # Ids are unique. They match an aircraft across fleets, such as after a level is edited.
     names: tuple[str, ...]
-    airframes: tuple[Airframe, ...]  # each type once
-    kind: Ints  # into `airframes`
+    airframes: tuple[Airframe, ...]  # Each distinct airframe appears once.
+    kind: Ints  # This gives each aircraft's index into `airframes`.
     span_m: Floats
-    radius_m: Floats
-    stand_m: Floats
-    sides: tuple[str, ...]  # a key of SIDE_COLOURS, or "" for none
-    type_names: tuple[str, ...]  # as a recording gives them, or else the airframe's name
-    stand_in: Bools  # the airframe is only the nearest to its type
+    radius_m: Floats  # This is the radius of the bounding sphere, with the gear down.
+    stand_m: Floats  # This is the height of the aircraft's origin when it stands on its wheels.
+    sides: tuple[str, ...]  # Each is a key of SIDE_COLOURS, or "" for no side.
+    type_names: tuple[str, ...]  # These come from a recording, or else are the airframes' names.
+    stand_in: Bools  # True means that the airframe only approximates the aircraft's real type.
 
     @classmethod
     def of(cls, airframes: Sequence[Airframe], names: tuple[str, ...] = (), sides: tuple[str, ...] = ()) -> Self:
-        """From one airframe for each aircraft."""
+        """Build a fleet from one airframe for each aircraft. Names default to the airframes' names."""
         types = {airframe: kind for kind, airframe in enumerate(dict.fromkeys(airframes))}
         kind = np.array([types[airframe] for airframe in airframes], np.intp)
         sizes_m = np.array([(each.span_m, each.parked_mesh.radius_m, each.stand_m) for each in types]).reshape(-1, 3)
         span_m, radius_m, stand_m = sizes_m[kind].T.copy()
         names = names or tuple(airframe.name for airframe in airframes)
-        turns = {name: count(1) for name in names}
+        counters = {name: count(1) for name in names}
         return cls(
-            ids=tuple(f"{name}#{next(turns[name])}" for name in names),
+            ids=tuple(f"{name}#{next(counters[name])}" for name in names),
             names=names,
             airframes=tuple(types),
             kind=kind,
@@ -78,27 +81,32 @@ class Fleet:
         return self.airframes[int(self.kind[index])]
 
     def colour(self, index: int) -> tuple[int, int, int] | None:
+        """Return the sRGB colour of an aircraft's side, or None if it has no side."""
         return SIDE_COLOURS.get(self.sides[index])
 
 
 @dataclass(frozen=True, eq=False)
 class Traffic:
-    """A fleet at one instant."""
+    """Holds the position, attitude and velocity of every aircraft of a fleet at one instant."""
 
     fleet: Fleet
-    position_m: Floats  # (aircraft, 3): east, north, up
-    axes: Floats  # (aircraft, 3, 3), as from `attitude`
-    velocity_mps: Floats  # (aircraft, 3)
-    present: Bools  # the other rows hold finite numbers that mean nothing
-    lowered_m: Floats | None = None  # in a recording, the real ground's height, which the flat world has taken off
+    position_m: Floats  # The shape is (aircraft, 3): east, north and up.
+    axes: Floats  # The shape is (aircraft, 3, 3), with each matrix as `attitude` returns it.
+    velocity_mps: Floats  # The shape is (aircraft, 3).
+    present: Bools  # The rows of absent aircraft hold finite but meaningless numbers.
+    # In a recording, this is the real ground's elevation, which was subtracted from each height to flatten the world.
+    ground_elevation_m: Floats | None = None
 
     @classmethod
     def still(cls, fleet: Fleet, position_m: Floats, axes: Floats) -> Self:
+        """Return traffic in which every aircraft is present and has zero velocity."""
         return cls(fleet, position_m, axes, np.zeros_like(position_m), np.ones(len(fleet), bool))
 
     def altitude_m(self, index: int) -> float:
-        """Above sea level, as its pilot would read it."""
-        return float(self.position_m[index, 2] + (0 if self.lowered_m is None else self.lowered_m[index]))
+        """Return an aircraft's altitude above sea level, as its pilot would read it."""
+        return float(
+            self.position_m[index, 2] + (0 if self.ground_elevation_m is None else self.ground_elevation_m[index])
+        )
 
     def speed_mps(self, index: int) -> float:
         return math.hypot(*self.velocity_mps[index])
@@ -109,13 +117,13 @@ class Traffic:
 
 
 class Motion(Protocol):
-    """Anything that moves a fleet."""
+    """Gives the state of a fleet at any time. Scripted routes, piloted aircraft and recordings implement this."""
 
     @property
     def fleet(self) -> Fleet: ...
 
     @property
     def tracks_m(self) -> Sequence[Floats]:
-        """Paths for a map to show, each (points, 2) east and north."""
+        """Return the paths to draw on a map, each with shape (points, 2) as east and north."""
 
     def at(self, time_s: float) -> Traffic: ...

@@ -1,8 +1,8 @@
-"""Vectors as three plain floats, which are many times quicker than numpy's for one aircraft."""
+"""This module does 3D vector arithmetic on plain tuples, which is many times faster than numpy for one aircraft."""
 
 import math
 
-Vector = tuple[float, float, float]  # east, north, up
+Vector = tuple[float, float, float]  # The parts are east, north and up.
 
 ZERO: Vector = (0.0, 0.0, 0.0)
 UP: Vector = (0.0, 0.0, 1.0)
@@ -16,23 +16,24 @@ def cross(a: Vector, b: Vector) -> Vector:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
-def plus(a: Vector, times: float, b: Vector) -> Vector:
-    """a + times · b"""
-    return a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]
+def plus(a: Vector, scale: float, b: Vector) -> Vector:
+    """Return a + scale · b."""
+    return a[0] + scale * b[0], a[1] + scale * b[1], a[2] + scale * b[2]
 
 
-def unit(a: Vector, otherwise: Vector = UP) -> Vector:
+def unit(a: Vector, fallback: Vector = UP) -> Vector:
+    """Return `a` scaled to unit length, or `fallback` if its length is nearly zero."""
     length = math.hypot(*a)
-    return (a[0] / length, a[1] / length, a[2] / length) if length > 1e-9 else otherwise
+    return (a[0] / length, a[1] / length, a[2] / length) if length > 1e-9 else fallback
 
 
-def across(a: Vector, way: Vector) -> Vector:
-    """The part of `a` at right angles to a unit vector."""
-    return plus(a, -dot(a, way), way)
+def across(a: Vector, direction: Vector) -> Vector:
+    """Return the component of `a` that is perpendicular to the unit vector `direction`."""
+    return plus(a, -dot(a, direction), direction)
 
 
 def angle_rad(a: Vector, b: Vector) -> float:
-    """Between unit vectors."""
+    """Return the angle between two unit vectors."""
     return math.acos(clamp(dot(a, b), -1.0, 1.0))
 
 

@@ -1,4 +1,4 @@
-"""Reads a recording, a few milliseconds at a time."""
+"""This module loads a Tacview recording, as a job that runs for a few milliseconds at a time."""
 
 import math
 import time
@@ -15,41 +15,45 @@ from ...core.words import listed
 from ..level import LOWEST_SUN_DEG, Level, LevelFile, resolve
 from ..motion.traffic import Fleet
 from .aircraft_types import known_type
-from .casting import cast, hovers
-from .parser import Parser, Run, Track
-from .paths.chart import Chart
-from .paths.laying import LaidOut, lay_out
+from .casting import build_fleet, is_helicopter
+from .parser import AcmiParser, AcmiRun, RecordedTrack
+from .paths.chart import MapProjection
+from .paths.laying import Trajectories, build_trajectories
 from .paths.replay import Replay
-from .paths.samples import Samples, tidied
+from .paths.samples import TrackSamples, clean_samples
 from .recording import Recording
-from .setting import read_setting
+from .setting import decode_embedded_level
 from .sun import seconds_from_2000
-from .text import pieces
+from .text import read_chunks
 
-LONGEST_S = 1000 * 3600
+MAX_DURATION_S = 1000 * 3600
 _SLICE_S = 0.002
-_PARSING = 0.8  # of the whole work
-_MOST_CANDIDATES = 8
-_MOST_STRETCH = 0.005
+_PARSING_FRACTION = 0.8  # Parsing counts as this fraction of the progress.
+_MAX_CANDIDATES = 8  # Only this many aircraft are searched for encounters when guessing who made the recording.
+_MAX_SCALE_ERROR = 0.005  # The user is told if the map projection's error of scale exceeds this.
 
 
 def read_recording(source: Path | bytes) -> Recording:
+    """Load a whole recording at once, from a path or from a file's contents."""
     return finish(Reading(source).job)
 
 
 class Reading:
-    """Step `job` until it returns the recording, or drop it to cancel. `share` runs from 0 to 1."""
+    """Loads a recording in the background. Step `job` until it returns the recording, or discard it to cancel.
+
+    `progress` runs from 0 to 1.
+    """
 
     def __init__(self, source: Path | bytes, title: str = "", like: Level | None = None) -> None:
-        """`like` is the level that was recorded. It lends the airframes and the palette that lie beside its file."""
+        """Prepare to load `source`. If given, the level that was recorded supplies its own airframes and palette."""
         self.share = 0.0
-        self._source, self._title, self._like = source, title, like
+        self._source, self._title, self._recorded_level = source, title, like
         self._path = source if isinstance(source, Path) else Path("recording.acmi")
         self._notes: list[str] = []
-        self.job: Job[Recording] = self._in_slices()
+        self.job: Job[Recording] = self._run_in_slices()
 
-    def _in_slices(self) -> Job[Recording]:
-        """Joins the steps that are too small to be worth a pause."""
+    def _run_in_slices(self) -> Job[Recording]:
+        """Run the loading steps, and yield only after each time slice, since most steps are very short."""
         steps = self._read()
         while True:
             pause_at = time.perf_counter() + _SLICE_S
@@ -65,46 +69,54 @@ class Reading:
 
     def _read(self) -> Job[Recording]:
         run = yield from self._parse()
-        tracks = [track for track in run.tracks if track.altitudes_m and _flies(track, run)]
+        tracks = [track for track in run.tracks if track.altitudes_m and _is_aircraft_track(track, run)]
         if not tracks:
             raise InputError("holds no aircraft with a position. Check that it is the recording of a flight.")
-        start_s, duration_s = _span_s(run, tracks)
-        setting = read_setting(run.properties)
-        fleet = yield from cast(tracks, self._like.airframes if self._like else (), self._notes)
-        everyone: list[Samples] = []
+        start_s, duration_s = _start_and_duration_s(run, tracks)
+        embedded_level = decode_embedded_level(run.properties)
+        fleet = yield from build_fleet(
+            tracks, self._recorded_level.airframes if self._recorded_level else (), self._notes
+        )
+        all_samples: list[TrackSamples] = []
         for track in tracks:
-            everyone.append((yield from tidied(track, run, start_s, duration_s)))
-        counts = np.array([len(samples) for samples in everyone])
-        spans_s = np.array([(each.time_s[0], each.time_s[-1], 0) for each in everyone])
+            all_samples.append((yield from clean_samples(track, run, start_s, duration_s)))
+        counts = np.array([len(samples) for samples in all_samples])
+        spans_s = np.array([(each.time_s[0], each.time_s[-1], 0) for each in all_samples])
         spans_s[:, 2] = [round(track.removed_s - start_s, 4) for track in tracks]
-        derived = sum(not len(samples.angles_deg) for samples in everyone)
+        derived = sum(not len(samples.angles_deg) for samples in all_samples)
         total = int(counts.sum())
 
-        def done(count: int) -> None:
-            self.share += (0.99 - _PARSING) * count / total
+        def report_progress(count: int) -> None:
+            self.share += (0.99 - _PARSING_FRACTION) * count / total
 
-        own = Chart.about(*(degrees or 0 for degrees in run.reference_deg)) if setting else None
+        stored_projection = (
+            MapProjection.centred_on(*(degrees or 0 for degrees in run.reference_deg)) if embedded_level else None
+        )
         motion = Replay(fleet, counts, spans_s, duration_s)
-        layout = yield from lay_out(everyone, [hovers(track) for track in tracks], motion, own, done)
-        date_s = None if setting else seconds_from_2000(run.properties.get("referencetime", ""))
-        level = self._level(setting or LevelFile(), run, fleet)
-        recording = Recording(level, layout, None if date_s is None else date_s + start_s, own_weather=bool(setting))
+        paths = yield from build_trajectories(
+            all_samples, [is_helicopter(track) for track in tracks], motion, stored_projection, report_progress
+        )
+        date_s = None if embedded_level else seconds_from_2000(run.properties.get("referencetime", ""))
+        level = self._build_level(embedded_level or LevelFile(), run, fleet)
+        recording = Recording(
+            level, paths, None if date_s is None else date_s + start_s, own_weather=bool(embedded_level)
+        )
         recording.pilots = tuple(one_line(track.properties.get("pilot", "")) for track in tracks)
-        recording.cockpit = yield from _likeliest_cockpit(recording, run, tracks, counts.tolist())
-        if not setting:
+        recording.cockpit = yield from _guess_player_row(recording, run, tracks, counts.tolist())
+        if not embedded_level:
             self._notes.append(_sun_note(recording) if date_s is not None else "It has no date, so the sun is assumed.")
-        self._notes += _assumptions(layout, derived)
+        self._notes += _approximation_notes(paths, derived)
         recording.notes = tuple(filter(None, self._notes))
         return recording
 
-    def _parse(self) -> Job[Run]:
-        parser = Parser()
-        for piece, share in pieces(self._source):
-            parser.feed(piece)
-            self.share = _PARSING * share
+    def _parse(self) -> Job[AcmiRun]:
+        parser = AcmiParser()
+        for chunk, fraction_read in read_chunks(self._source):
+            parser.feed(chunk)
+            self.share = _PARSING_FRACTION * fraction_read
             yield
         run = parser.close()
-        if parser.cut_short:
+        if parser.truncated:
             self._notes.append("The file ends in the middle of a line, as if cut short. Tally plays what is there.")
         if parser.runs > 1:
             self._notes.append(
@@ -112,65 +124,72 @@ class Reading:
             )
         return run
 
-    def _level(self, file: LevelFile, run: Run, fleet: Fleet) -> Level:
-        if file.weather.palette:  # its files did not come with the recording
+    def _build_level(self, file: LevelFile, run: AcmiRun, fleet: Fleet) -> Level:
+        """Build the level that gives the recording its title, weather and scenery."""
+        if file.weather.palette:  # A recording does not include the palette's files.
             file = structs.replace(file, weather=structs.replace(file.weather, palette=None))
-            if not self._like:
+            if not self._recorded_level:
                 self._notes.append("It was flown with a level's own palette. Tally shows it in the usual colours.")
         level = resolve(file, Path(self._path.name))
-        named = self._path.name.partition(".")[0]
+        file_stem = self._path.name.partition(".")[0]
         return replace(
             level,
             path=self._path,
-            title=one_line(self._title or run.properties.get("title", ""))[:200] or named,
+            title=one_line(self._title or run.properties.get("title", ""))[:200] or file_stem,
             names=fleet.names,
-            haze_table=(self._like or level).haze_table,
+            haze_table=(self._recorded_level or level).haze_table,
         )
 
 
-def _flies(track: Track, run: Run) -> bool:
-    """The parser has dropped what is plainly something else. Among typed objects, an untyped one needs a sign."""
-    given = track.properties
-    return not run.typed or bool(given.keys() & {"type", "pilot", "callsign"} or known_type(given.get("name", "")))
+def _is_aircraft_track(track: RecordedTrack, run: AcmiRun) -> bool:
+    """Return whether a track should count as an aircraft. The parser has already dropped obvious non-aircraft.
+
+    If other objects have a Type, an object without one needs a pilot, a callsign or a known type name.
+    """
+    properties = track.properties
+    return not run.has_types or bool(
+        properties.keys() & {"type", "pilot", "callsign"} or known_type(properties.get("name", ""))
+    )
 
 
-def _span_s(run: Run, tracks: list[Track]) -> tuple[float, float]:
-    """The first frame's time, and the duration."""
+def _start_and_duration_s(run: AcmiRun, tracks: list[RecordedTrack]) -> tuple[float, float]:
+    """Return the time of the first frame, and the duration of the recording."""
     if not run.frames:
         return 0.0, 0.0
     start_s = run.first_s
-    if run.last_s - start_s > LONGEST_S:  # a header at #0, then the seconds since some epoch
-        start_s = min((time_s for track in tracks if math.isfinite(time_s := track.places[0])), default=start_s)
-    if run.last_s - start_s > LONGEST_S:
-        raise InputError(f"lasts over {LONGEST_S // 3600:,} hours, the limit. Check the frame #{run.last_s:.15g}.")
+    if run.last_s - start_s > MAX_DURATION_S:  # Some files have a header at #0, and then count seconds since an epoch.
+        start_s = min((time_s for track in tracks if math.isfinite(time_s := track.coordinates[0])), default=start_s)
+    if run.last_s - start_s > MAX_DURATION_S:
+        raise InputError(f"lasts over {MAX_DURATION_S // 3600:,} hours, the limit. Check the frame #{run.last_s:.15g}.")
     return start_s, round(run.last_s - start_s, 4)
 
 
-def _likeliest_cockpit(recording: Recording, run: Run, tracks: list[Track], counts: list[int]) -> Job[int]:
-    """Whoever made the recording, as far as it shows. Between equals, one who met the other side."""
+def _guess_player_row(recording: Recording, run: AcmiRun, tracks: list[RecordedTrack], counts: list[int]) -> Job[int]:
+    """Return the row of the aircraft that most likely made the recording. Ties favour one that met the other side."""
     author = run.properties.get("author", "").casefold()
 
-    def signs(row: int) -> tuple[bool, ...]:
-        given = tracks[row].properties
+    def evidence(row: int) -> tuple[bool, ...]:
+        properties = tracks[row].properties
         return (
             tracks[row].id == run.properties.get("tallyplayer", "").lower(),
-            author in (given.get("pilot", "?").casefold(), given.get("callsign", "?").casefold()),
-            given.get("importance", "").rstrip("0.,") == "1",
+            author in (properties.get("pilot", "?").casefold(), properties.get("callsign", "?").casefold()),
+            properties.get("importance", "").rstrip("0.,") == "1",
             tracks[row].instrumented,
             counts[row] > 1,
-            "pilot" in given,
+            "pilot" in properties,
         )
 
-    all_signs = [signs(row) for row in range(len(tracks))]
-    best = max(all_signs)
-    rows = sorted((row for row, each in enumerate(all_signs) if each == best), key=lambda row: -counts[row])
-    for row in rows[:_MOST_CANDIDATES]:
+    all_evidence = [evidence(row) for row in range(len(tracks))]
+    best = max(all_evidence)
+    rows = sorted((row for row, each in enumerate(all_evidence) if each == best), key=lambda row: -counts[row])
+    for row in rows[:_MAX_CANDIDATES]:
         if any(encounter.hostile for encounter in (yield from recording.encounters(row))):
             return row
     return rows[0]
 
 
 def _sun_note(recording: Recording) -> str:
+    """Return a note for the user if any of the flight was at night, or else an empty string."""
     times_s = np.linspace(0, recording.duration_s, 25).tolist()
     elevations_deg = [recording.true_sun_deg(recording.cockpit, time_s)[1] for time_s in times_s]
     if min(elevations_deg) >= LOWEST_SUN_DEG:
@@ -179,18 +198,19 @@ def _sun_note(recording: Recording) -> str:
     return f"It was flown {when}. Tally has no night, so it has put the sun up."
 
 
-def _assumptions(layout: LaidOut, derived: int) -> list[str]:
-    fleet, notes = layout.motion.fleet, []
+def _approximation_notes(paths: Trajectories, derived: int) -> list[str]:
+    """Return notes on the approximations made in loading. `derived` counts the aircraft with no recorded attitude."""
+    fleet, notes = paths.motion.fleet, []
     if derived:
         notes.append(f"No attitude was recorded for {derived} aircraft, so it is worked out from the path.")
     if names := list(dict.fromkeys(fleet.type_names[row] for row in fleet.stand_in.nonzero()[0])):
         others = [f"{len(names) - 4} more"] if len(names) > 5 else names[4:]
         notes.append(f"The nearest airframe stands in for {listed(names[:4] + others)}.")
-    if layout.highest_field_m and abs(layout.highest_field_m) > 10:
-        field = altitude_text(abs(layout.highest_field_m))
+    if paths.highest_airfield_m and abs(paths.highest_airfield_m) > 10:
+        field = altitude_text(abs(paths.highest_airfield_m))
         notes.append(
             f"Tally's ground is flat, so the cloud base counts from the airfields, up to {field} from sea level."
         )
-    if layout.chart.stretch > _MOST_STRETCH:
-        notes.append(f"It covers so much of the Earth that ranges may be out by {layout.chart.stretch:.1%}.")
+    if paths.projection.scale_error > _MAX_SCALE_ERROR:
+        notes.append(f"It covers so much of the Earth that ranges may be out by {paths.projection.scale_error:.1%}.")
     return notes

@@ -1,4 +1,4 @@
-"""A recording's text, piece by piece, whether it is zipped or not."""
+"""This module recognises a Tacview file, plain or zipped, and reads its text in chunks."""
 
 import io
 import zipfile
@@ -12,11 +12,11 @@ from ...core.toml_files import NOT_UTF_8
 
 LARGEST_BYTES = 500_000_000
 SAVE_AGAIN = "Open it in Tacview and save it again as .zip.acmi or .txt.acmi."
-_PIECE_CHARS = 32_768  # about 2 ms of parsing
-_MOST_ENTRIES = 100  # of a zip, that are looked into
+_CHUNK_CHARS = 32_768  # A chunk of this size takes about 2 ms to parse.
+_MAX_ZIP_ENTRIES = 100  # Only this many entries of a zip are searched.
 _HEAD_BYTES = 512
 _SIGNATURE = b"filetype"
-_OTHER_FILES = {
+_ERROR_BY_MAGIC_BYTES = {
     (b"7z\xbc\xaf",): "is a 7z archive, which Tally cannot unpack. Unpack it with 7-Zip, and open the file inside.",
     (b"Rar!", b"\x1f\x8b"): "is a RAR or gzip archive. Unpack it, and open the file inside.",
     (b"PK",): "is a zip that was never finished, as after a crash or a broken download. Fetch it again, or unpack "
@@ -26,7 +26,7 @@ _OTHER_FILES = {
 
 
 def is_recording(path: Path) -> bool:
-    """By its name, or else by its first bytes."""
+    """Return whether a file seems to be a Tacview recording, by its suffix or else by its first bytes."""
     if path.suffix.lower() in (".acmi", ".zip", ".7z"):
         return True
     try:
@@ -36,16 +36,16 @@ def is_recording(path: Path) -> bool:
             head = file.read(_HEAD_BYTES)
     except OSError:
         return False
-    return _is_text(head) or head.startswith(b"PK\x03\x04")
+    return _is_acmi_text(head) or head.startswith(b"PK\x03\x04")
 
 
-def pieces(source: Path | bytes) -> Iterator[tuple[str, float]]:
-    """Each piece, and the share of the whole that has been read with it."""
+def read_chunks(source: Path | bytes) -> Iterator[tuple[str, float]]:
+    """Yield each chunk of a recording's text, with the fraction of the whole that has been read so far."""
     try:
         if isinstance(source, Path) and not source.is_file():
             raise InputError("there is no such file. Check the path.")
         with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
-            stream, size = _unpacked(file)
+            stream, size = _open_text_stream(file)
             if size > LARGEST_BYTES:
                 raise InputError(
                     f"holds {-(-size // 10**6):,} MB of text, over the limit of {LARGEST_BYTES // 10**6} MB. "
@@ -53,8 +53,8 @@ def pieces(source: Path | bytes) -> Iterator[tuple[str, float]]:
                 )
             stream.seek(0)
             with io.TextIOWrapper(stream, "utf-8-sig", "replace") as text:
-                while piece := text.read(_PIECE_CHARS):
-                    yield piece, min(stream.tell() / size, 1)
+                while chunk := text.read(_CHUNK_CHARS):
+                    yield chunk, min(stream.tell() / size, 1)
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError):
@@ -63,30 +63,31 @@ def pieces(source: Path | bytes) -> Iterator[tuple[str, float]]:
         raise InputError(f"cannot be read: {error.strerror}.") from None
 
 
-def _is_text(head: bytes) -> bool:
+def _is_acmi_text(head: bytes) -> bool:
     return head.removeprefix(b"\xef\xbb\xbf").lstrip().lower().startswith(_SIGNATURE)
 
 
-def _unpacked(file: IO[bytes]) -> tuple[IO[bytes], int]:
-    """The stream that holds the text, and its length."""
+def _open_text_stream(file: IO[bytes]) -> tuple[IO[bytes], int]:
+    """Return the stream that holds the ACMI text, looking inside a zip if necessary, and its length in bytes."""
     head = file.read(_HEAD_BYTES)
-    if _is_text(head):
+    if _is_acmi_text(head):
         return file, file.seek(0, io.SEEK_END)
     if not zipfile.is_zipfile(file):
-        raise InputError(_not_a_recording(head))
+        raise InputError(_wrong_format_message(head))
     archive = zipfile.ZipFile(file)
-    for entry in archive.infolist()[:_MOST_ENTRIES]:
+    for entry in archive.infolist()[:_MAX_ZIP_ENTRIES]:
         # Python unpacks the other methods with no bound on memory.
         if entry.flag_bits & 1 or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError("is a zip with a password or an unusual compression. Unpack it, and open the file inside.")
         stream = archive.open(entry)
-        if _is_text(stream.read(_HEAD_BYTES)):
+        if _is_acmi_text(stream.read(_HEAD_BYTES)):
             return stream, entry.file_size
     raise InputError("is a zip with no Tacview text in it. If it holds .acmi files, unpack it and open one of them.")
 
 
-def _not_a_recording(head: bytes) -> str:
+def _wrong_format_message(head: bytes) -> str:
+    """Return the error message for a file that is not a recording, from its first bytes."""
     if not head.strip():
         return "is empty. Check that the simulator has finished writing it."
-    causes = (cause for starts, cause in _OTHER_FILES.items() if head.startswith(starts))
+    causes = (cause for starts, cause in _ERROR_BY_MAGIC_BYTES.items() if head.startswith(starts))
     return next(causes, f"line 1: a Tacview recording starts with FileType=text/acmi/tacview. {SAVE_AGAIN}")

@@ -1,1 +1,1 @@
-"""From longitudes and latitudes to smooth motion over flat ground."""
+"""This package turns recorded longitudes and latitudes into smooth motion over flat ground."""

@@ -1,4 +1,7 @@
-"""Recorded aircraft at any moment. All their samples lie in one table, so a frame is one search and one blend."""
+"""This module interpolates recorded aircraft at any time.
+
+All their samples are in one table, so a frame costs one binary search and one interpolation over arrays.
+"""
 
 from collections.abc import Sequence
 
@@ -7,13 +10,13 @@ import numpy as np
 from ....core.arrays import Floats, Ints
 from ...motion.traffic import Fleet, Traffic
 
-_STEP_M, _LOWERED_STEP_M = 0.01, 0.2
+_POSITION_STEP_M, _ELEVATION_STEP_M = 0.01, 0.2
 _QUATERNION_STEPS = 32_000
-_COAST_S = 1.0  # after its last sample, an aircraft is taken to have stopped
+_COAST_S = 1.0  # An aircraft's velocity becomes zero this long after its last sample.
 
 
-def _axes_of_products() -> Floats:
-    """(16, 9): from the products of a quaternion's w, x, y and z to the right, forward and up axes."""
+def _quaternion_to_axes_matrix() -> Floats:
+    """Return the (16, 9) matrix from the pairwise products of a quaternion's w, x, y and z to its three body axes."""
     table = np.zeros((4, 4, 3, 3))
     for axis in range(3):
         second, third = (axis + 1) % 3, (axis + 2) % 3
@@ -24,87 +27,98 @@ def _axes_of_products() -> Floats:
     return table.reshape(16, 9)
 
 
-_AXES_OF_PRODUCTS = _axes_of_products()
+_QUATERNION_TO_AXES = _quaternion_to_axes_matrix()
 
 
 class Replay:
-    """A `Motion`. A sample takes 36 bytes, since a long recording has millions."""
+    """Implements `Motion` by interpolating recorded samples. A sample takes 36 bytes, as there can be millions."""
 
     tracks_m: Sequence[Floats] = ()
 
     def __init__(self, fleet: Fleet, counts: Ints, spans_s: Floats, duration_s: float) -> None:
-        """`spans_s` is (aircraft, 3): the first sample, the last, and the removal, which may be infinite."""
+        """Allocate room for `counts` samples of each aircraft, which `store` then fills.
+
+        `spans_s` has shape (aircraft, 3): the times of the first sample, the last sample and the removal (or infinity).
+        """
         self.fleet, self.duration_s = fleet, duration_s
         self.from_s, self._last_s, self.until_s = spans_s.T.copy()
         self._first = counts.cumsum() - counts
         self._last = self._first + counts - 1
-        # Each aircraft has a stretch of one long clock to itself.
+        # Each aircraft's times are shifted into a range of their own, so that one sorted array holds them all.
         self._shift_s = (self._last_s - self.from_s + 1).cumsum() - self._last_s
         total = int(counts.sum())
         self._clock_s = np.empty(total)
-        self._place = np.empty((total, 3), np.int32)  # its third column is the height of the wheels
-        self._lowered = np.empty(total, np.int16)
+        self._positions = np.empty((total, 3), np.int32)  # The third column is the height of the wheels.
+        self._ground_elevations = np.empty(total, np.int16)
         self._velocity_mps = np.empty((total, 3), np.float16)
-        self._turn = np.empty((total, 4), np.int16)
+        self._quaternions = np.empty((total, 4), np.int16)
         self._level_axes = np.tile(np.eye(3), (len(fleet), 1, 1))
 
-    def store(self, row: int, start: int, time_s: Floats, place_m: Floats, velocity_mps: Floats, turn: Floats) -> None:
-        """Some of one aircraft's samples, as columns. `turn` holds unit quaternions.
+    def store(
+        self, row: int, start: int, time_s: Floats, position_m: Floats, velocity_mps: Floats, quaternion: Floats
+    ) -> None:
+        """Store a run of one aircraft's samples, from its sample number `start`. Each sample is a column.
 
-        `place_m` is east, north, the height of the wheels, and how far that lies under the recorded one.
+        The rows of `position_m` are east, north, the height of the wheels, and the ground elevation that was subtracted
+        from that height. `quaternion` holds unit quaternions.
         """
         part = slice(self._first[row] + start, self._first[row] + start + len(time_s))
         self._clock_s[part] = time_s + self._shift_s[row]
-        self._place[part] = np.rint(place_m[:3].T / _STEP_M).clip(-(2**31), 2**31 - 1)
-        self._lowered[part] = np.rint(place_m[3] / _LOWERED_STEP_M).clip(-(2**15), 2**15 - 1)
+        self._positions[part] = np.rint(position_m[:3].T / _POSITION_STEP_M).clip(-(2**31), 2**31 - 1)
+        self._ground_elevations[part] = np.rint(position_m[3] / _ELEVATION_STEP_M).clip(-(2**15), 2**15 - 1)
         self._velocity_mps[part] = velocity_mps.T.clip(-60_000, 60_000)
-        self._turn[part] = np.rint(turn.T * _QUATERNION_STEPS)
+        self._quaternions[part] = np.rint(quaternion.T * _QUATERNION_STEPS)
 
     def at(self, time_s: float) -> Traffic:
         time_s = min(max(time_s, 0), self.duration_s)
         present = (self.from_s <= time_s) & (time_s < self.until_s)
         (rows,) = present.nonzero()
-        pair, share, gap_s = self._between(rows, time_s)
+        pair, fraction, gap_s = self._bracket(rows, time_s)
         velocities_mps = self._velocity_mps.take(pair, axis=0).astype(float)
         moving = (time_s <= self._last_s.take(rows) + _COAST_S)[:, None]
-        before, after = self._turn.take(pair, axis=0).astype(float)
-        turn = before * (1 - share) + after * np.copysign(share, np.einsum("ij,ij->i", before, after)[:, None])
-        products = (turn[:, :, None] * turn[:, None]).reshape(-1, 16)
+        before, after = self._quaternions.take(pair, axis=0).astype(float)
+        quaternion = before * (1 - fraction) + after * np.copysign(
+            fraction, np.einsum("ij,ij->i", before, after)[:, None]
+        )
+        products = (quaternion[:, :, None] * quaternion[:, None]).reshape(-1, 16)
 
         (position_m, velocity_mps), axes = np.zeros((2, len(present), 3)), self._level_axes.copy()
-        position_m[rows] = self._curve_m(rows, pair, share, gap_s, velocities_mps)
-        velocity_mps[rows] = (velocities_mps[0] * (1 - share) + velocities_mps[1] * share) * moving
-        axes[rows] = (products @ _AXES_OF_PRODUCTS / products[:, ::5].sum(axis=1, keepdims=True)).reshape(-1, 3, 3)
-        lowered_m, (was_m, next_m) = np.zeros(len(present)), self._lowered.take(pair) * _LOWERED_STEP_M
-        lowered_m[rows] = was_m + share[:, 0] * (next_m - was_m)
-        return Traffic(self.fleet, position_m, axes, velocity_mps, present, lowered_m)
+        position_m[rows] = self._interpolate_m(rows, pair, fraction, gap_s, velocities_mps)
+        velocity_mps[rows] = (velocities_mps[0] * (1 - fraction) + velocities_mps[1] * fraction) * moving
+        axes[rows] = (products @ _QUATERNION_TO_AXES / products[:, ::5].sum(axis=1, keepdims=True)).reshape(-1, 3, 3)
+        ground_elevation_m, (previous_m, next_m) = (
+            np.zeros(len(present)),
+            self._ground_elevations.take(pair) * _ELEVATION_STEP_M,
+        )
+        ground_elevation_m[rows] = previous_m + fraction[:, 0] * (next_m - previous_m)
+        return Traffic(self.fleet, position_m, axes, velocity_mps, present, ground_elevation_m)
 
     def path_m(self, row: int, times_s: Floats) -> Floats:
-        """(times, 3). Outside its life, it waits at the nearer end."""
+        """Return an aircraft's positions, with shape (times, 3). Times are clamped to its first and last samples."""
         rows = np.array([row])
-        pair, share, gap_s = self._between(rows, times_s)
-        return self._curve_m(rows, pair, share, gap_s, self._velocity_mps.take(pair, axis=0).astype(float))
+        pair, fraction, gap_s = self._bracket(rows, times_s)
+        return self._interpolate_m(rows, pair, fraction, gap_s, self._velocity_mps.take(pair, axis=0).astype(float))
 
     def ranges_m(self, row: int, other: int, times_s: Floats) -> Floats:
-        """Infinite while either is absent."""
+        """Return the distance between two aircraft at each time, or infinity while either is absent."""
         both = (times_s >= self.from_s[[row, other]].max()) & (times_s < self.until_s[[row, other]].min())
         return np.where(both, np.linalg.norm(self.path_m(row, times_s) - self.path_m(other, times_s), axis=1), np.inf)
 
-    def _between(self, rows: Ints, times_s: Floats | float) -> tuple[Ints, Floats, Floats]:
-        """The samples on either side, the share of the way between them, and the time between them."""
-        held_s = np.minimum(np.maximum(times_s, self.from_s.take(rows)), self._last_s.take(rows))
-        clock_s = held_s + self._shift_s.take(rows)
+    def _bracket(self, rows: Ints, times_s: Floats | float) -> tuple[Ints, Floats, Floats]:
+        """Return the indices of the samples on either side of each time, the fraction between them, and their gap."""
+        clamped_s = np.minimum(np.maximum(times_s, self.from_s.take(rows)), self._last_s.take(rows))
+        clock_s = clamped_s + self._shift_s.take(rows)
         before = self._clock_s.searchsorted(clock_s, "right") - 1
         pair = np.array([before, np.minimum(before + 1, self._last.take(rows))])
         before_s, after_s = self._clock_s.take(pair)
         gap_s = np.maximum(after_s - before_s, 1e-9)
         return pair, ((clock_s - before_s) / gap_s)[:, None], gap_s[:, None]
 
-    def _curve_m(self, rows: Ints, pair: Ints, share: Floats, gap_s: Floats, velocities_mps: Floats) -> Floats:
-        """A cubic that meets both samples at their velocities."""
-        before_m, after_m = self._place.take(pair, axis=0) * _STEP_M
-        chord_m, rest = after_m - before_m, 1 - share
+    def _interpolate_m(self, rows: Ints, pair: Ints, fraction: Floats, gap_s: Floats, velocities_mps: Floats) -> Floats:
+        """Interpolate positions with a cubic Hermite spline, which matches both samples and their velocities."""
+        before_m, after_m = self._positions.take(pair, axis=0) * _POSITION_STEP_M
+        chord_m, rest = after_m - before_m, 1 - fraction
         leaving_m, arriving_m = velocities_mps * gap_s - chord_m
-        position_m = before_m + share * (chord_m + rest * (rest * leaving_m - share * arriving_m))
+        position_m = before_m + fraction * (chord_m + rest * (rest * leaving_m - fraction * arriving_m))
         position_m[:, 2] = np.maximum(position_m[:, 2], 0) + self.fleet.stand_m.take(rows)
         return np.asarray(position_m)
