@@ -1,4 +1,4 @@
-"""Short names for the array types in signatures, and a few array operations that numpy lacks or does slowly."""
+"""This module defines aliases for array types, and a few array operations that numpy lacks or does slowly."""
 
 from typing import Any, TypeVar, cast
 
@@ -12,29 +12,29 @@ _Array = TypeVar("_Array", bound=NDArray[Any])
 
 
 def clip(values: Floats, low: float, high: float) -> Floats:
-    """As ndarray.clip, which spends longer on checks than on the small arrays of a frame."""
+    """Clip values to a range. For small arrays this is quicker than ndarray.clip, whose argument checks dominate."""
     return np.minimum(np.maximum(values, low), high) if values.size < 2048 else values.clip(low, high)
 
 
 def joined(parts: list[_Array]) -> _Array:
-    """Along their last axis. A lone part is not copied."""
+    """Concatenate arrays along their last axis. A single array is returned without being copied."""
     return parts[0] if len(parts) == 1 else cast(_Array, np.concatenate(parts, axis=-1))
 
 
 def ramp(starts: Ints, lengths: Ints) -> Ints:
-    """Every integer of every run, one run after another."""
+    """Return the concatenation of range(start, start + length) for each start and length."""
     ends = lengths.cumsum()
     return np.asarray((starts - ends + lengths).repeat(lengths) + np.arange(ends[-1] if len(ends) else 0))
 
 
 def sort_order(keys: Ints) -> Ints:
-    """A stable argsort of numbers that are not negative. By 16-bit digits it is a radix sort, and five times faster."""
+    """Return a stable argsort of non-negative integers, by a radix sort on 16-bit digits that is five times faster."""
     shifts = range(0, max(int(keys.max()).bit_length(), 1), 16)
     return np.lexsort([(keys >> shift).astype(np.uint16) for shift in shifts])
 
 
 def runs(flags: Bools) -> Ints:
-    """(runs, 2): where each run of true values starts, and the place after its end.
+    """Return the start and the exclusive end of each run of True values, shaped (runs, 2).
 
     >>> runs(np.array([True, True, False, True])).tolist()
     [[0, 2], [3, 4]]

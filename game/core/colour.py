@@ -1,25 +1,28 @@
-"""sRGB bytes and linear light. Light adds only in the second."""
+"""This module converts between sRGB bytes and linear light. Only linear light may be added or averaged."""
 
 import numpy as np
 
 from .arrays import Floats, Ints
 
-LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)  # of linear red, green and blue (ITU-R BT.709)
+LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)  # These weight linear red, green and blue (ITU-R BT.709).
 
-# The sRGB curve (IEC 61966-2-1): a straight toe, then a power of the offset signal. All are shares of white.
+# The sRGB transfer function (IEC 61966-2-1) is a linear toe and then a power curve. Its values run from 0 to 1.
 _TOE_END, _TOE_SLOPE, _OFFSET, _EXPONENT = 0.04045, 12.92, 0.055, 2.4
 _SIGNALS = np.arange(256) / 255
 LINEAR_OF_BYTE = np.where(
     _SIGNALS <= _TOE_END, _SIGNALS / _TOE_SLOPE, ((_SIGNALS + _OFFSET) / (1 + _OFFSET)) ** _EXPONENT
 ).astype(np.float32)
-_STEPS = 2**14 - 1  # fine enough that every byte survives the round trip
-_BYTE_OF_STEP = np.searchsorted((LINEAR_OF_BYTE[1:] + LINEAR_OF_BYTE[:-1]) / 2, np.arange(_STEPS + 1) / _STEPS).astype(
-    np.uint8
-)
+_TABLE_STEPS = 2**14 - 1  # The lookup table is fine enough that every byte survives a round trip.
+_BYTE_OF_STEP = np.searchsorted(
+    (LINEAR_OF_BYTE[1:] + LINEAR_OF_BYTE[:-1]) / 2, np.arange(_TABLE_STEPS + 1) / _TABLE_STEPS
+).astype(np.uint8)
 
 
 def luminance(light: Floats) -> Floats:
-    """Of (3, ...) linear light. Spelt out, because a matrix product may round differently with the count."""
+    """Return the luminance of linear RGB shaped (3, ...).
+
+    The sum is written out because the rounding of a matrix product can depend on the size of the array.
+    """
     return np.asarray(light[0] * LUMINANCE[0] + light[1] * LUMINANCE[1] + light[2] * LUMINANCE[2])
 
 
@@ -28,14 +31,18 @@ def to_linear(srgb: Ints | tuple[int, int, int]) -> Floats:
 
 
 def to_srgb(linear: Floats) -> Ints:
-    """The bytes nearest in light. Anything past black or white is clipped.
+    """Convert linear light to the sRGB bytes whose light is nearest, clipping at black and white.
 
-    A model's gain can make light millions of times white. That would overflow int32 steps, but 64 bits hold 10¹⁴.
+    A model's contrast gain can make light millions of times brighter than white. That would overflow an int32 table
+    index, but a 64-bit index is safe up to 10¹⁴ times white.
     """
-    return _BYTE_OF_STEP.take((linear * _STEPS + 0.5).astype(np.intp), mode="clip")
+    return _BYTE_OF_STEP.take((linear * _TABLE_STEPS + 0.5).astype(np.intp), mode="clip")
 
 
 def nearest(colours: Floats, palette: Floats) -> Ints:
-    """For each linear colour, the index of the palette entry that looks most like it."""
-    ours, theirs = np.sqrt(colours, dtype=np.float32), np.sqrt(palette, dtype=np.float32)
-    return np.asarray(((theirs**2).sum(axis=1) - 2 * ours @ theirs.T).argmin(axis=1))
+    """Return the index of the nearest palette entry to each colour. Both arguments are linear RGB, shaped (n, 3).
+
+    The distance is Euclidean between square roots, which are roughly uniform in perceived lightness.
+    """
+    colour_roots, palette_roots = np.sqrt(colours, dtype=np.float32), np.sqrt(palette, dtype=np.float32)
+    return np.asarray(((palette_roots**2).sum(axis=1) - 2 * colour_roots @ palette_roots.T).argmin(axis=1))

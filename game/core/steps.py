@@ -1,4 +1,4 @@
-"""Stepping a value through the stops or the choices that a key or a menu offers."""
+"""This module steps a setting through its preset values, as a key press or a menu does."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -7,13 +7,16 @@ Choice = TypeVar("Choice")
 
 
 def step_along(stops: Sequence[float], value: float, step: int) -> float:
-    """The next stop above or below a value, which need not be a stop itself."""
+    """Return the nearest stop above `value` if `step` is 1, or below it if `step` is -1.
+
+    `value` need not be one of the stops. It is returned unchanged if there is no stop in that direction.
+    """
     further = [stop for stop in stops if (stop - value) * step > 1e-6]
     return min(further, key=lambda stop: abs(stop - value), default=value)
 
 
 def ways_left(stops: Sequence[float], value: float) -> tuple[int, ...]:
-    """The steps that would change a value.
+    """Return the directions (-1 for down, 1 for up) in which there is another stop beyond `value`.
 
     >>> ways_left((1, 2, 3), 1), ways_left((1, 2, 3), 2.5)
     ((1,), (-1, 1))
@@ -22,5 +25,5 @@ def ways_left(stops: Sequence[float], value: float) -> tuple[int, ...]:
 
 
 def after(current: Choice, choices: Sequence[Choice], step: int = 1) -> Choice:
-    """The next in a cycle, or the first if `current` is not in it."""
+    """Return the choice `step` places after `current`, wrapping round, or the first if `current` is not a choice."""
     return choices[(choices.index(current) + step) % len(choices) if current in choices else 0]

@@ -1,4 +1,4 @@
-"""Quantities as people type them, such as "10,000 ft", read into SI and written back."""
+"""This module parses quantities that people type, such as "10,000 ft", into SI units, and formats them for display."""
 
 import math
 import re
@@ -15,7 +15,7 @@ MILE_M = 1609.344
 NM_M = 1852.0
 KNOT_MPS = NM_M / 3600
 
-# Each unit's usual name, then its other spellings. Letter case, spaces, hyphens, full stops and a plural do not count.
+# This maps each unit's usual name to its other spellings. Letter case, spaces, hyphens, dots and plurals are ignored.
 _SPELLINGS = {
     "mm": "millimetre millimeter",
     "cm": "centimetre centimeter",
@@ -43,31 +43,32 @@ _UNITS = {
     for unit, others in _SPELLINGS.items()
     for spelling in (unit, *others.split())
     for plural in ("", "s")
-    if len(spelling) > 1 or not plural  # "ms" is not metres
+    if len(spelling) > 1 or not plural  # Otherwise "ms" would be read as metres.
 }
-_LARGE_UNITS = ("km", "nm", "mi", "sm", "h")  # of which nobody writes thousands here
+_LARGE_UNITS = ("km", "nm", "mi", "sm", "h")  # Users do not write thousands of these, so "1.852 km" is a decimal.
 
 _QUANTITY = re.compile(r"([-+−]?)\s*([0-9.](?:[0-9.,\s']*[0-9.])?)\s*(e[-+]?[0-9]{1,3})?([^0-9,]*2?)")
 _FRACTION = re.compile(r"(?<![^-+−])(?:([0-9]+)[\s-]+)?([0-9]+)[/⁄]([0-9]+)(?![0-9.])")
 _PLAIN = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,\s'])[0-9]{3}(\1[0-9]{3})*(\.[0-9]*)?")
-_TWO_WAYS = re.compile(r"([1-9][0-9]{0,2})([.,])([0-9]{3})")
-_LONGEST_TEXT = 40
+_AMBIGUOUS_NUMBER = re.compile(r"([1-9][0-9]{0,2})([.,])([0-9]{3})")
+_MAX_TEXT_LENGTH = 40
 
 
-class _AmbiguousError(InputError):
-    """A number that Europe and America read differently. `stored` is what it means in a file, if format 1 took it."""
+class _AmbiguousNumberError(InputError):
+    """Reports a number such as "3.048", whose separator could be a decimal mark or a thousands separator."""
 
-    stored: str | None = None
+    # This is the unambiguous text of the value that file format 1 read, or None if format 1 rejected the number.
+    format_1_reading: str | None = None
 
 
 def unambiguous(number: str) -> str:
-    """With a fourth decimal where three would look like thousands."""
-    return f"{number}0" if "." in number and _TWO_WAYS.fullmatch(number) else number
+    """Append a zero to a number such as "3.048", so that its three decimals cannot be read as thousands."""
+    return f"{number}0" if "." in number and _AMBIGUOUS_NUMBER.fullmatch(number) else number
 
 
-def _read_digits(digits: str, unit: str) -> str:
-    """The digits with no grouping."""
+def _strip_grouping(digits: str, unit: str) -> str:
+    """Return a number's digits without thousands separators, or raise InputError for a malformed number."""
     if _PLAIN.fullmatch(digits):
         return digits
     if _GROUPED.fullmatch(digits):
@@ -77,64 +78,68 @@ def _read_digits(digits: str, unit: str) -> str:
     raise InputError(f'{quoted(digits)} is not a number. Write it like "1.5" or "10,000".')
 
 
-def _without_fraction(typed: str) -> str:
-    """With a decimal for "1 1/2" or "1½", as weather reports give visibility."""
+def _fraction_to_decimal(typed: str) -> str:
+    """Replace a fraction such as "1 1/2" or "1½" with a decimal. Weather reports give visibility in that form."""
     typed = re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞])", " ", typed)
     typed = re.sub("[¼-¾⅐-⅞]", lambda sign: unicodedata.normalize("NFKC", sign[0]), typed)
     if not (found := _FRACTION.search(typed)):
         return typed
-    whole, above, below = map(int, found.groups("0"))
-    if above >= below:  # "11/2" is often 1 1/2 with its space lost
+    whole, numerator, denominator = map(int, found.groups("0"))
+    if numerator >= denominator:  # "11/2" is often 1 1/2 with the space lost.
         raise InputError(f'{quoted(found[0])} is not a proper fraction. Write it like "1 1/2" or "1.5".')
-    return typed.replace(found[0], f"{whole + above / below:.17e}", 1)
+    return typed.replace(found[0], f"{whole + numerator / denominator:.17e}", 1)
 
 
-def _format_1_took(digits: str, spelling: str) -> bool:
+def _format_1_accepted(digits: str, spelling: str) -> bool:
+    """Return whether file format 1 accepted this ambiguous number with this spelling of its unit."""
     if spelling in ("ft", "m", "kt", "km/h", "nits"):
         return not digits.endswith("0")
     return spelling in ("cm", "in", "m/s", "s", "min", "nit")
 
 
 class Quantity(float):
-    """A value in SI that was typed with its unit. A subclass states the units and the range allowed."""
+    """Holds a value in SI units that was parsed from text with a unit. Subclasses set the allowed units and range."""
 
-    units: ClassVar[dict[str, float]]
+    units: ClassVar[dict[str, float]]  # This gives the size of each unit in SI.
     example: ClassVar[str]
     limits: ClassVar[tuple[str, str]]
 
     @classmethod
     def _to_si(cls, text: object) -> float:
-        fix = f'Write it like "{cls.example}", in {", ".join(cls.units)}.'
+        hint = f'Write it like "{cls.example}", in {", ".join(cls.units)}.'
         typed = str(text).strip().lower().replace("’", "'")
-        found = _QUANTITY.fullmatch(_without_fraction(typed)) if len(typed) <= _LONGEST_TEXT else None
+        found = _QUANTITY.fullmatch(_fraction_to_decimal(typed)) if len(typed) <= _MAX_TEXT_LENGTH else None
         if found is None:
-            raise InputError(f"{quoted(text)} is not a number with a unit. {fix}")
+            raise InputError(f"{quoted(text)} is not a number with a unit. {hint}")
         sign, digits, exponent, spelling = found.groups("")
         sign, unit = sign.replace("−", "-"), _UNITS.get(re.sub(r"[\s.-]", "", spelling), "")
         if unit not in cls.units:
-            raise InputError(f"{quoted(text)} has {'an unknown' if spelling else 'no'} unit. {fix}")
+            raise InputError(f"{quoted(text)} has {'an unknown' if spelling else 'no'} unit. {hint}")
         if not exponent:
-            cls._refuse_two_readings(sign, digits, unit, spelling.strip())
-        return float(sign + _read_digits(digits, unit) + exponent) * cls.units[unit]
+            cls._reject_ambiguous(sign, digits, unit, spelling.strip())
+        return float(sign + _strip_grouping(digits, unit) + exponent) * cls.units[unit]
 
     @classmethod
-    def _refuse_two_readings(cls, sign: str, digits: str, unit: str, spelling: str) -> None:
-        """To a German "3.048 m" is 3048 m and "1,852 km" is one mile. "10,000 ft" and "1.852 km" are safe."""
-        if not (two_ways := _TWO_WAYS.fullmatch(digits)):
+    def _reject_ambiguous(cls, sign: str, digits: str, unit: str, spelling: str) -> None:
+        """Raise an error if the number's meaning depends on the reader's locale.
+
+        To a German, "3.048 m" is 3048 m and "1,852 km" is one nautical mile. "10,000 ft" and "1.852 km" are accepted.
+        """
+        if not (ambiguous := _AMBIGUOUS_NUMBER.fullmatch(digits)):
             return
-        whole, mark, rest = two_ways.groups()
-        large, small = f"{sign}{whole}{rest}", f"{float(f'{whole}.{rest}'):g}"
+        whole, separator, rest = ambiguous.groups()
+        as_thousands, as_decimal = f"{sign}{whole}{rest}", f"{float(f'{whole}.{rest}'):g}"
         if unit in _LARGE_UNITS:
-            doubtful, written = mark == "," and rest != "000", f"{sign}{small} {unit}"
+            is_ambiguous, decimal_text = separator == "," and rest != "000", f"{sign}{as_decimal} {unit}"
         else:
-            doubtful = mark == "." and cls._allows(float(large) * cls.units[unit])
-            written = f"{sign}{unambiguous(small)} {unit}"
-        if doubtful:
-            error = _AmbiguousError(
-                f'"{sign}{digits} {unit}" could mean {large} or {sign}{small}. '
-                f'Write "{large} {unit}" for the first or "{written}" for the second.'
+            is_ambiguous = separator == "." and cls._in_range(float(as_thousands) * cls.units[unit])
+            decimal_text = f"{sign}{unambiguous(as_decimal)} {unit}"
+        if is_ambiguous:
+            error = _AmbiguousNumberError(
+                f'"{sign}{digits} {unit}" could mean {as_thousands} or {sign}{as_decimal}. '
+                f'Write "{as_thousands} {unit}" for the first or "{decimal_text}" for the second.'
             )
-            error.stored = written if _format_1_took(digits, spelling) else None
+            error.format_1_reading = decimal_text if _format_1_accepted(digits, spelling) else None
             raise error
 
     @classmethod
@@ -143,29 +148,33 @@ class Quantity(float):
         return cls._to_si(cls.limits[0]), cls._to_si(cls.limits[1])
 
     @classmethod
-    def _allows(cls, value: float) -> bool:
+    def _in_range(cls, value: float) -> bool:
         low, high = cls._limits_si()
         return low <= value <= high
 
     @classmethod
     def parse(cls, text: object) -> Self:
-        if not cls._allows(value := cls._to_si(text)):
+        """Parse text such as "3 nm". Raise InputError if it is malformed, ambiguous or out of range."""
+        if not cls._in_range(value := cls._to_si(text)):
             raise InputError(f"{quoted(text)} is out of range. Use {' to '.join(cls.limits)}.")
         return cls(value)
 
     @classmethod
     def parse_stored(cls, text: object) -> tuple[Self, str | None]:
-        """A file's value, and any doubt about it: a number with two readings keeps the one that format 1 gave it."""
+        """Parse a value from a file, and return it with a warning message or None.
+
+        Unlike `parse`, this accepts an ambiguous number that file format 1 accepted, with the same meaning as it had.
+        """
         try:
             return cls.parse(text), None
-        except _AmbiguousError as error:
-            if error.stored is None or not cls._allows(value := cls._to_si(error.stored)):
+        except _AmbiguousNumberError as error:
+            if error.format_1_reading is None or not cls._in_range(value := cls._to_si(error.format_1_reading)):
                 raise
             return cls(value), f"{error} The second is in use."
 
 
 class Length(Quantity):
-    """Metres, either side of an origin."""
+    """Holds a signed length, in metres."""
 
     units: ClassVar = {
         "mm": 0.001,
@@ -184,10 +193,14 @@ class Length(Quantity):
 
 
 class Distance(Length):
+    """Holds a length that cannot be negative, in metres."""
+
     limits = ("0 m", "2000 nm")
 
 
 class Altitude(Length):
+    """Holds an altitude, in metres. It may also be typed as a flight level, such as "FL100"."""
+
     example = "10000 ft"
     limits = ("0 ft", "100,000 ft")
 
@@ -198,7 +211,7 @@ class Altitude(Length):
 
 
 class Speed(Quantity):
-    """Metres a second."""
+    """Holds a speed, in metres per second."""
 
     units: ClassVar = {"kt": KNOT_MPS, "km/h": 1 / 3.6, "mph": MILE_M / 3600, "m/s": 1.0, "ft/s": FOOT_M}
     example = "350 kt"
@@ -206,7 +219,7 @@ class Speed(Quantity):
 
 
 class Duration(Quantity):
-    """Seconds."""
+    """Holds a duration, in seconds."""
 
     units: ClassVar = {"s": 1.0, "min": 60.0, "h": 3600.0}
     example = "90 s"
@@ -218,24 +231,27 @@ UnitSystem = Literal["aviation", "metric"]
 
 class Unit(NamedTuple):
     name: str
-    size: float  # in SI
+    size: float  # This is in SI units.
 
 
-class _Shown(NamedTuple):
+class _DisplayUnits(NamedTuple):
+    """Holds one unit system's display units. Ranges use `near` below `far_from_m`, and `far` from there up."""
+
     far: Unit
     near: Unit
     speed: Unit
     far_from_m: float
 
 
-_SYSTEMS: dict[UnitSystem, _Shown] = {
-    "aviation": _Shown(Unit("nm", NM_M), Unit("ft", FOOT_M), Unit("kt", KNOT_MPS), NM_M / 2 - 0.5),
-    "metric": _Shown(Unit("km", 1000.0), Unit("m", 1.0), Unit("km/h", 1 / 3.6), 995.0),
+_SYSTEMS: dict[UnitSystem, _DisplayUnits] = {
+    "aviation": _DisplayUnits(Unit("nm", NM_M), Unit("ft", FOOT_M), Unit("kt", KNOT_MPS), NM_M / 2 - 0.5),
+    "metric": _DisplayUnits(Unit("km", 1000.0), Unit("m", 1.0), Unit("km/h", 1 / 3.6), 995.0),
 }
-_system: UnitSystem = "aviation"  # one for the whole program, as a locale is
+_system: UnitSystem = "aviation"  # This setting is global to the program, like a locale.
 
 
 def show_in(system: UnitSystem) -> None:
+    """Set the unit system in which the whole program displays ranges, altitudes and speeds."""
     global _system
     _system = system
 
@@ -253,7 +269,7 @@ def height_unit() -> Unit:
 
 
 def range_text(range_m: float) -> str:
-    """A range as a pilot would say it: feet or metres close in, then nautical miles or kilometres."""
+    """Format a range as a pilot would say it: in feet or metres if it is short, or else nautical miles or km."""
     if range_m < _SYSTEMS[_system].far_from_m:
         return altitude_text(range_m)
     name, size_m = range_unit()
@@ -271,7 +287,10 @@ def speed_text(speed_mps: float) -> str:
 
 
 def spelled(length_m: float, units: Sequence[str] = ("nm", "ft", "km", "m", "mi"), gap: str = "") -> str:
-    """The roundest way to type a length that reads back as the same number. Earlier units win a tie."""
+    """Format a length in the unit that needs the fewest significant digits and still parses to the same value.
+
+    Earlier units win a tie. `gap` goes between the number and the unit.
+    """
     numbers = [(f"{length_m / Length.units[unit]:.12g}", unit) for unit in units]
     exact = [
         (number, unit)
@@ -285,9 +304,9 @@ def spelled(length_m: float, units: Sequence[str] = ("nm", "ft", "km", "m", "mi"
 
 
 def fine_range_text(range_m: float, beside_m: float | None = None) -> str:
-    """As `range_text`, with a second decimal where the first alone would hide a 5% difference.
+    """Format a range as `range_text` does, but with a second decimal where one decimal would hide a 5% difference.
 
-    With `beside_m`, it takes as many decimals as that range has.
+    If `beside_m` is given, that range decides whether there is a second decimal, so that the two can be compared.
     """
     name, size_m = range_unit()
     fine = 0.5 <= (beside_m or range_m) / size_m < 1.995

@@ -1,10 +1,11 @@
-"""Pieces of sentences."""
+"""This module formats lists, elapsed times and clock bearings for the text that users read."""
 
 from collections.abc import Sequence
 
 
 def listed(phrases: Sequence[str]) -> str:
-    """
+    """Join phrases into an English list, with commas and a final "and".
+
     >>> listed([]), listed(["sky"]), listed(["sky", "land", "sea"])
     ('', 'sky', 'sky, land and sea')
     """
@@ -12,7 +13,8 @@ def listed(phrases: Sequence[str]) -> str:
 
 
 def clock_text(time_s: float) -> str:
-    """
+    """Format a time as m:ss, or as h:mm:ss from one hour up.
+
     >>> clock_text(59.9), clock_text(754), clock_text(3725)
     ('0:59', '12:34', '1:02:05')
     """
@@ -21,7 +23,7 @@ def clock_text(time_s: float) -> str:
 
 
 def oclock(right_deg: float) -> int:
-    """The hour of a bearing from the nose.
+    """Return the clock position, from 1 to 12, of a bearing in degrees to the right of the nose.
 
     >>> oclock(10), oclock(50), oclock(-90)
     (12, 2, 9)

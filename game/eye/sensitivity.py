@@ -1,4 +1,7 @@
-"""How sensitive an eye is: one function for each formula. `cpd` is cycles a degree, and dB is 20·log10 of a ratio."""
+"""This module holds the formulas for the eye's contrast sensitivity, with their constants and sources.
+
+`cpd` means cycles per degree, CSF means contrast sensitivity function, and dB is 20·log10 of a ratio.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,31 +18,37 @@ OBLIQUE_FROM_CPD, OBLIQUE_SCALE_CPD = 3.48, 13.57
 APERTURE_DEG = 0.6273
 POOLING_POWER = 2.4081
 MODELFEST_CD_M2 = 30.0
-# Published: castleCSF (Ashraf et al. 2024). Decades of sensitivity lost for each degree from the line of gaze.
+# Published: castleCSF (Ashraf et al. 2024). These give the decades of sensitivity lost per degree of eccentricity.
 DECADES_PER_DEG, DECADES_PER_DEG_CPD = 0.0240, 0.0189
-# Published: Smith and Pokorny's cones, as in Viénot et al. 1999. L and S from linear sRGB; M is the rest of Y.
+# Published: Smith and Pokorny's cones, as in Viénot et al. 1999. The rows give L and S from linear sRGB, and M = Y − L.
 _L_CONE, _S_CONE = np.array([0.17882, 0.43516, 0.04119]), np.array([0.00030, 0.00184, 0.01467])
 CONES = np.array([_L_CONE, LUMINANCE - _L_CONE, _S_CONE], np.float32)
 
-# Our fits to the chromatic data gathered for castleCSF: the gain, and the frequency and power of its fall.
+# These are our fits to the chromatic data gathered for castleCSF. Each holds the last three arguments of `colour_csf`.
 RED_GREEN = (267.0, 8.4, 0.70)
 BLUE_YELLOW = (44.7, 10.6, 0.73)
-# Our fits to Blackwell 1946. The last would be 30 for ModelFest alone; 50 shares out the two sets' disagreement.
+# These are our fits to Blackwell 1946. The last would be 30 for ModelFest alone.
+# Using 50 divides the disagreement between the two data sets.
 LUMINANCE_POWER, DIM_CD_M2_PER_CPD2, STANDARD_DETAIL_CD_M2 = 0.06, 0.33, 50.0
-MASKING_GAIN = 2.1  # our fit to thresholds in noise
-BETWEEN_PEOPLE_DB = 3.5  # measured: the standard deviation of ModelFest's 16 people about their mean
-AMPLE_CD_M2 = 10_000.0  # our choice: the fit is carried no further, so more light than this is no help
-DARK_CD_M2 = 0.01  # our choice: added to a background, so that contrast against black is finite
+MASKING_GAIN = 2.1  # This is our fit to thresholds in noise.
+BETWEEN_PEOPLE_DB = 3.5  # Measured: this is the standard deviation among ModelFest's 16 people.
+MAX_ADAPTATION_CD_M2 = 10_000.0  # Our choice: the fit is not extrapolated further, so more light does not help.
+DARK_CD_M2 = 0.01  # Our choice: this is added to each background, so that contrast against black is finite.
 
-GLIMPSE_LOOK = 1.0  # by definition: ModelFest's quarter of a second, 84% right of two choices
-FORCED_CHOICE_LOOK = 4.4  # our fit to Blackwell's long look. It stands for the drill: four choices, about 70% right
-CONFIDENCE = 2.4  # published: Crumey 2014. Turns a forced-choice threshold into confident seeing
+# A "look" is a sensitivity multiplier for the viewing conditions.
+GLIMPSE_LOOK = 1.0  # By definition, this is ModelFest's task: a quarter of a second, two choices, 84% correct.
+# This is our fit to Blackwell's long exposures. It represents the drill, which has four choices and about 70% correct.
+FORCED_CHOICE_LOOK = 4.4
+CONFIDENCE = 2.4  # Published: Crumey 2014. This converts a forced-choice threshold to one for confident detection.
 STEADY_LOOK = FORCED_CHOICE_LOOK / CONFIDENCE
 
 
 @dataclass(frozen=True)
 class Eye:
-    """One person, looking in one way. Every margin is proportional to `look`."""
+    """Describes an observer by one sensitivity multiplier, `look`, which covers both the person and the viewing task.
+
+    Every margin is proportional to `look`.
+    """
 
     look: float = STEADY_LOOK
 
@@ -52,7 +61,7 @@ TYPICAL_EYE = Eye()
 
 
 def luminance_csf(cpd: Floats) -> Floats:
-    """Watson and Ahumada's contrast sensitivity function, the one that they call HPmH.
+    """Return the contrast sensitivity to luminance at these frequencies, by Watson and Ahumada's HPmH function.
 
     >>> luminance_csf(np.array([0.0, 4.0, 30.0])).round().tolist()
     [56.0, 214.0, 7.0]
@@ -61,7 +70,7 @@ def luminance_csf(cpd: Floats) -> Floats:
 
 
 def oblique_effect(across_cpd: Floats, down_cpd: Floats) -> Floats:
-    """The share of sensitivity that is left to fine, slanted stripes (Watson and Ahumada).
+    """Return the factor by which sensitivity falls for fine, oblique gratings (Watson and Ahumada).
 
     >>> oblique_effect(np.array([17.05, 12.056, 2.0]), np.array([0.0, 12.056, 2.0])).round(3).tolist()
     [1.0, 0.368, 1.0]
@@ -72,7 +81,7 @@ def oblique_effect(across_cpd: Floats, down_cpd: Floats) -> Floats:
 
 
 def aperture(off_gaze_deg: Floats) -> Floats:
-    """The weight of a place in the fovea (Watson and Ahumada).
+    """Return the Gaussian foveal aperture's weight at these angles from the line of gaze (Watson and Ahumada).
 
     >>> aperture(np.array([0.0, 0.6273])).round(3).tolist()
     [1.0, 0.607]
@@ -81,7 +90,7 @@ def aperture(off_gaze_deg: Floats) -> Floats:
 
 
 def colour_csf(cpd: Floats, gain: float, fall_cpd: float, fall_power: float) -> Floats:
-    """A low-pass sensitivity to a difference of cone contrasts. The form is ours.
+    """Return the contrast sensitivity of a colour-opponent channel. The low-pass form of the function is our own.
 
     >>> colour_csf(np.array([0.0, 4.0]), 100, 4, 0.7).round(1).tolist()
     [100.0, 36.8]
@@ -90,22 +99,22 @@ def colour_csf(cpd: Floats, gain: float, fall_cpd: float, fall_power: float) -> 
 
 
 def luminance_gain(cpd: Floats, cd_m2: Floats) -> Floats:
-    """Sensitivity on a background of this luminance, over Watson and Ahumada's. Fitted from 4 to 2,700 cd/m².
+    """Return the sensitivity on a background of this luminance, relative to Watson and Ahumada's standard model.
 
-    Fine detail needs light: below a luminance that grows as its frequency squared, sensitivity goes as the square root
-    of luminance (the law of de Vries and Rose).
+    It is fitted from 4 to 2,700 cd/m². Below a luminance that grows as the square of the frequency, sensitivity is
+    proportional to the square root of luminance (the de Vries-Rose law).
 
     >>> luminance_gain(np.array([0.0, 12.0]), np.array([[30.0], [3000.0]])).round(2).tolist()
     [[1.0, 0.87], [1.32, 1.83]]
     """
-    cd_m2 = np.minimum(cd_m2, AMPLE_CD_M2)
+    cd_m2 = np.minimum(cd_m2, MAX_ADAPTATION_CD_M2)
     dim_cd_m2 = DIM_CD_M2_PER_CPD2 * cpd**2
     detail = np.sqrt((1 + dim_cd_m2 / STANDARD_DETAIL_CD_M2) / (1 + dim_cd_m2 / cd_m2))
     return np.asarray((cd_m2 / MODELFEST_CD_M2) ** LUMINANCE_POWER * detail)
 
 
 def eccentricity_gain(cpd: Floats, off_gaze_deg: Floats) -> Floats:
-    """Sensitivity away from the line of gaze, over that on it (castleCSF).
+    """Return the sensitivity at an angle from the line of gaze, relative to that at the fovea (castleCSF).
 
     >>> eccentricity_gain(np.array([4.0]), np.array([0.0, 10.0])).round(3).tolist()
     [1.0, 0.101]
@@ -114,9 +123,10 @@ def eccentricity_gain(cpd: Floats, off_gaze_deg: Floats) -> Floats:
 
 
 def contrast_matrices(background: Floats) -> Floats:
-    """For (count, 3) linear backgrounds, (count, 3, 3) from a change of light to its contrast in each of CHANNELS.
+    """Return the matrices that convert a change in linear RGB to a contrast in each of CHANNELS.
 
-    Those are ΔY/Y, ΔL/L − ΔM/M and ΔS/S − ΔY/Y, so a shadow has no colour:
+    `background` is linear RGB shaped (count, 3), and the result is shaped (count, 3, 3). The contrasts are ΔY/Y,
+    ΔL/L − ΔM/M and ΔS/S − ΔY/Y, so a shadow has no colour contrast:
 
     >>> sky = np.array([0.4, 0.5, 0.8])
     >>> np.abs(contrast_matrices(sky[None])[0] @ (-sky / 2)).round(3).tolist()
@@ -130,8 +140,10 @@ _OPPONENTS = np.array([[1, 0, 0, 0], [0, 1, -1, 0], [-1, 0, 0, 1]], np.float32)
 
 
 class Channel(NamedTuple):
-    csf: Callable[[Floats, Floats], Floats]  # of the frequencies across and down
-    finest_cpd: float  # our choice: what lies beyond is too faint to count
+    """Describes one visual channel: luminance, red-green or blue-yellow, in the order of CHANNELS."""
+
+    csf: Callable[[Floats, Floats], Floats]  # It takes the horizontal and vertical frequencies, in cpd.
+    max_cpd: float  # Our choice: higher frequencies are too faint to matter.
 
 
 CHANNELS = (

@@ -1,4 +1,7 @@
-"""Runs formulas over arrays. Shared parts are worked out once, and what all aircraft share once for each screen."""
+"""This module evaluates formulas over arrays of aircraft.
+
+Common subexpressions are computed once. Those that do not depend on the aircraft are cached for each screen.
+"""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
@@ -9,92 +12,106 @@ import numpy as np
 
 from .formula import Formula
 from .tree import OPERATIONS, SIGNS, Comparison, Node, Operation, Value
-from .variables import PER_AIRCRAFT, PER_SCREEN, derivation
+from .variables import PER_AIRCRAFT, PER_SCREEN, derived_variable_tree
 
-Slot = int  # a place in the list of values
-# A function, the slots of its operands, the slot of its result, and the slots that no later step reads.
+Slot = int  # This is an index into the list of values.
+# A step holds a function, its operands' slots, its result's slot, and the slots that no later step reads.
 _Step = tuple[Callable[..., Any], tuple[Slot, ...], Slot, list[Slot]]
 
 
 class Evaluator:
-    """The trees flattened into steps. Its formulas are evaluated together, so that they too share their parts."""
+    """Compiles formulas into one flat list of numpy operations, and runs that list when called.
+
+    The formulas are compiled together, so that they share common subexpressions. If `guarded` is true, the variable
+    `serfoss` is never less than 1.
+    """
 
     def __init__(self, formulas: Sequence[Formula], guarded: bool) -> None:
         self._guarded = guarded
-        self._slots: dict[Hashable, Slot] = {}  # by number, by input's name, or by function and operands
-        self._varying: set[Slot] = set()  # from one aircraft to the next
+        self._slots: dict[Hashable, Slot] = {}  # A key is a number, an input's name, or a function with its operands.
+        self._per_aircraft_slots: set[Slot] = set()  # These slots differ from one aircraft to the next.
         self._screen_steps: list[_Step] = []
         self._aircraft_steps: list[_Step] = []
-        self._results = [self._add_formula(formula) for formula in formulas]
-        self._numbers = [np.float64(key) if isinstance(key, float) else None for key in self._slots]
-        self._arrays = [(self._slots[name], name) for name in PER_AIRCRAFT if name in self._slots]
-        self._settings = {self._slots[name]: attrgetter(at) for name, at in PER_SCREEN.items() if name in self._slots}
-        self._for_screen = lru_cache(maxsize=32)(self._fold)
+        self._result_slots = [self._add_formula(formula) for formula in formulas]
+        self._constants = [np.float64(key) if isinstance(key, float) else None for key in self._slots]
+        self._array_inputs = [(self._slots[name], name) for name in PER_AIRCRAFT if name in self._slots]
+        self._setting_getters = {
+            self._slots[name]: attrgetter(attribute) for name, attribute in PER_SCREEN.items() if name in self._slots
+        }
+        self._cached_screen_values = lru_cache(maxsize=32)(self._screen_values)
 
-        # An array is let go after its last use, so that the next takes its memory while that is still in the cache.
-        last_read = {slot: spent for _, operands, _, spent in self._aircraft_steps for slot in operands}
-        for slot in self._varying.difference(self._results).intersection(last_read):
-            last_read[slot].append(slot)
-        self._mixed_in = last_read.keys() - self._varying  # the single numbers that meet an array
+        # Free each array after its last use, so that the next array reuses its memory while that is in the CPU's cache.
+        dead_slots_at_last_read = {
+            slot: dead_slots for _, operands, _, dead_slots in self._aircraft_steps for slot in operands
+        }
+        for slot in self._per_aircraft_slots.difference(self._result_slots).intersection(dead_slots_at_last_read):
+            dead_slots_at_last_read[slot].append(slot)
+        # These slots hold scalars that are combined with arrays.
+        self._scalar_operands = dead_slots_at_last_read.keys() - self._per_aircraft_slots
 
     def __call__(self, inputs: object) -> list[Value]:
-        """Each formula's value for a model's Inputs: one number if all aircraft share it. No answer is NaN or inf."""
-        values = self._for_screen(*[read(inputs) for read in self._settings.values()]).copy()
-        for slot, name in self._arrays:
+        """Return each formula's value for a model's `ModelInputs`, as a scalar if it is the same for all aircraft.
+
+        An undefined result is NaN or infinity, and raises no error.
+        """
+        values = self._cached_screen_values(*[read(inputs) for read in self._setting_getters.values()]).copy()
+        for slot, name in self._array_inputs:
             values[slot] = np.asarray(getattr(inputs, name), float)
         if self._aircraft_steps:
-            _run(self._aircraft_steps, values)
-        return [values[slot] for slot in self._results]
+            _run_steps(self._aircraft_steps, values)
+        return [values[slot] for slot in self._result_slots]
 
-    def _fold(self, *settings: float) -> list[Any]:
-        values: list[Any] = self._numbers.copy()
-        for slot, setting in zip(self._settings, settings, strict=True):
+    def _screen_values(self, *settings: float) -> list[Any]:
+        """Return the list of values, with every slot that depends only on the screen's settings filled in."""
+        values: list[Any] = self._constants.copy()
+        for slot, setting in zip(self._setting_getters, settings, strict=True):
             values[slot] = np.float64(setting)
-        _run(self._screen_steps, values)
-        for slot in self._mixed_in:
-            values[slot] = np.asarray(values[slot])  # or numpy would convert it again in every frame
+        _run_steps(self._screen_steps, values)
+        for slot in self._scalar_operands:
+            values[slot] = np.asarray(values[slot])  # Otherwise numpy would convert the scalar again in every frame.
         return values
 
     def _add_formula(self, formula: Formula) -> Slot:
-        legend: dict[str, Slot] = {}
+        definitions: dict[str, Slot] = {}
         for name, tree in formula.legend:
-            legend[name] = self._add(tree, legend)
-        return self._add(formula.tree, legend)
+            definitions[name] = self._add_node(tree, definitions)
+        return self._add_node(formula.tree, definitions)
 
-    def _add(self, node: Node, legend: dict[str, Slot]) -> Slot:
+    def _add_node(self, node: Node, definitions: dict[str, Slot]) -> Slot:
+        """Add the steps that compute a node, and return the slot of its result."""
         match node:
             case Operation(name, operands):
-                return self._add_step(OPERATIONS[name], *[self._add(each, legend) for each in operands])
+                return self._add_step(OPERATIONS[name], *[self._add_node(each, definitions) for each in operands])
             case Comparison(signs, operands):
-                terms = [self._add(each, legend) for each in operands]
+                terms = [self._add_node(each, definitions) for each in operands]
                 links = [self._add_step(SIGNS[sign], *terms[i : i + 2]) for i, sign in enumerate(signs)]
                 return self._add_step(OPERATIONS["and"], *links)
-            case str() if node in legend:
-                return legend[node]
+            case str() if node in definitions:
+                return definitions[node]
             case str() if node not in PER_AIRCRAFT and node not in PER_SCREEN:
-                return self._add(derivation(node, self._guarded), {})
+                return self._add_node(derived_variable_tree(node, self._guarded), {})
         slot = self._slots.setdefault(node, len(self._slots))
         if node in PER_AIRCRAFT:
-            self._varying.add(slot)
+            self._per_aircraft_slots.add(slot)
         return slot
 
     def _add_step(self, function: Callable[..., Any], *operands: Slot) -> Slot:
         if (key := (function, operands)) not in self._slots:
             slot = self._slots[key] = len(self._slots)
-            if self._varying.isdisjoint(operands):
+            if self._per_aircraft_slots.isdisjoint(operands):
                 self._screen_steps.append((function, operands, slot, []))
             else:
-                self._varying.add(slot)
+                self._per_aircraft_slots.add(slot)
                 self._aircraft_steps.append((function, operands, slot, []))
         return self._slots[key]
 
 
 @np.errstate(all="ignore")
-def _run(steps: list[_Step], values: list[Any]) -> None:
-    for function, operands, result, spent in steps:
-        if len(operands) == 2:  # most are, and this is the quicker call
+def _run_steps(steps: list[_Step], values: list[Any]) -> None:
+    for function, operands, result, dead_slots in steps:
+        if len(operands) == 2:  # Most steps have two operands, and this call is quicker than unpacking a list.
             values[result] = function(values[operands[0]], values[operands[1]])
         else:
             values[result] = function(*[values[slot] for slot in operands])
-        for slot in spent:
+        for slot in dead_slots:
             values[slot] = None

@@ -1,4 +1,7 @@
-"""A short hash of what a model does. Stored results hold it, so neither the probes nor the rounding may ever change."""
+"""This module computes a model's fingerprint: a short hash of its outputs on a fixed set of probe inputs.
+
+Stored results contain fingerprints, so the probes and the rounding must never change.
+"""
 
 import hashlib
 from functools import cache
@@ -10,23 +13,28 @@ from ..optics.screen import Monitor, Screen
 from ..world.level import UNLIMITED_M
 from .model import Inputs, Model
 
-_SCREENS, _AIRCRAFT_EACH = 48, 256
-_STEPS = 1e5  # to each factor of e: far coarser than any difference between platforms, or between forms of one formula
+_SCREENS, _AIRCRAFT_PER_SCREEN = 48, 256
+# Outputs are rounded to this many steps per factor of e. That is far coarser than any difference between platforms, or
+# between equivalent forms of one formula.
+_STEPS_PER_E_FOLD = 1e5
 
 
-def _spread(count: int, prime: int, least: float, most: float) -> Floats:
-    """Even in ratio, and never round: that is where a formula steps, and the last bit would choose the side."""
-    return np.asarray(least * (most / least) ** (np.arange(1, count + 1) * np.sqrt(prime) % 1))
+def _log_uniform_samples(count: int, prime: int, low: float, high: float) -> Floats:
+    """Return quasi-random values that are log-uniform from `low` to `high`, from the Weyl sequence of √prime.
+
+    They are never round numbers. Formulas have steps at round numbers, where the last bit could change the result.
+    """
+    return np.asarray(low * (high / low) ** (np.arange(1, count + 1) * np.sqrt(prime) % 1))
 
 
 @cache
 def _probes() -> list[Inputs]:
-    range_m, depth_share, span_m = (
-        _spread(_SCREENS * _AIRCRAFT_EACH, *each).reshape(_SCREENS, -1)
+    range_m, depth_fraction, span_m = (
+        _log_uniform_samples(_SCREENS * _AIRCRAFT_PER_SCREEN, *each).reshape(_SCREENS, -1)
         for each in ((2, 3, 400_000), (3, 0.25, 1), (5, 1, 120))
     )
-    width_px, shape, fov_deg, diagonal_m, distance_m, sky_cd_m2, visibility_m = (
-        _spread(_SCREENS, *each).tolist()
+    width_px, height_ratio, fov_deg, diagonal_m, distance_m, sky_cd_m2, visibility_m = (
+        _log_uniform_samples(_SCREENS, *each).tolist()
         for each in (
             *((7, 480, 8000), (11, 0.18, 1.1), (13, 5, 150)),
             *((19, 0.2, 2), (23, 0.25, 3), (29, 10, 1500), (31, 800, 200_000)),
@@ -34,23 +42,24 @@ def _probes() -> list[Inputs]:
     )
     probes = []
     for n in range(_SCREENS):
-        size_px = int(width_px[n]) | 1, int(width_px[n] * shape[n]) | 1
+        size_px = int(width_px[n]) | 1, int(width_px[n] * height_ratio[n]) | 1
         desktop_px = None if n % 3 else (size_px[0] + 311, size_px[1] + 173)
         screen = Screen(*size_px, fov_deg[n], Monitor(diagonal_m[n], distance_m[n], sky_cd_m2[n]), desktop_px)
-        seen_to_m = visibility_m[n] if n % 8 else UNLIMITED_M
-        probes.append(Inputs(range_m[n], range_m[n] * depth_share[n], span_m[n], screen, seen_to_m))
+        probe_visibility_m = visibility_m[n] if n % 8 else UNLIMITED_M
+        probes.append(Inputs(range_m[n], range_m[n] * depth_fraction[n], span_m[n], screen, probe_visibility_m))
     return probes
 
 
 def fingerprint_of(model: Model) -> str:
+    """Return ten hexadecimal digits that identify what the model draws, whatever its name or its formulas' text."""
     applied = [model.apply(inputs, strict=False) for inputs in _probes()]
     scale, contrast, dot_px, dot_opacity = np.hstack(
         [(each.scale, each.contrast, each.dot_px, each.dot_opacity) for each in applied]
     )
-    dotted = dot_px * dot_opacity != 0  # a dot that is never drawn is no dot
-    soft = bool(model.dot and model.dot.soft and dotted.any())
+    has_dot = dot_px * dot_opacity != 0  # An invisible dot must hash the same as no dot.
+    soft = bool(model.dot and model.dot.soft and has_dot.any())
     values = np.hstack(
-        [scale, contrast, dot_px * dotted, dot_opacity * dotted, (model.coarse_beyond_m, model.aliased, soft)]
+        [scale, contrast, dot_px * has_dot, dot_opacity * has_dot, (model.coarse_beyond_m, model.aliased, soft)]
     )
-    steps = np.where(np.isfinite(values), np.rint(np.log1p(values) * _STEPS), -1)
+    steps = np.where(np.isfinite(values), np.rint(np.log1p(values) * _STEPS_PER_E_FOLD), -1)
     return hashlib.sha256(steps.astype("<i4").tobytes()).hexdigest()[:10]

@@ -1,4 +1,7 @@
-"""A formula with its legend, which is the `where` of a model's file."""
+"""This module defines a formula and the names that it may use.
+
+Those are the language's own variables, and the definitions in the `where` table of the model's file.
+"""
 
 from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
@@ -6,45 +9,49 @@ from graphlib import CycleError, TopologicalSorter
 from msgspec import Struct
 
 from ..core.errors import InputError, naming
-from .expression import check_own_name, parse
+from .expression import check_definition_name, parse
 from .tree import Node, names_in
-from .variables import REPLACEABLE, VARIABLES
+from .variables import REDEFINABLE_VARIABLES, VARIABLES
 
-Where = tuple[tuple[str, str], ...]  # names, and their formulas as written
-Legend = tuple[tuple[str, Node], ...]  # the same parsed, each after those that it uses
+Where = tuple[tuple[str, str], ...]  # These are the `where` table's names, each with its formula's text.
+Definitions = tuple[tuple[str, Node], ...]  # These are the same names with parsed formulas, in dependency order.
 
 
 class Formula(Struct, frozen=True, cache_hash=True, dict=True):
-    """It is parsed when first used, so that the built-in models add little to a launch. A fault raises InputError."""
+    """Holds one formula's text, with the `where` definitions that it may refer to.
+
+    The text is parsed on first use, so that the built-in models add little to launch time. Bad text raises InputError.
+    """
 
     text: str
     where: Where = ()
 
     @cached_property
     def tree(self) -> Node:
-        return parse(self.text, _variables(self.where), dict(self.where))
+        return parse(self.text, _available_variables(self.where), dict(self.where))
 
     @cached_property
-    def legend(self) -> Legend:
-        """Only the names that the tree needs. One may hide a variable of the same name."""
-        legend, needed = parse_legend(self.where), names_in(self.tree)
-        for name, tree in reversed(legend):
+    def legend(self) -> Definitions:
+        """Return the definitions that the formula needs, in dependency order. A definition may shadow a variable."""
+        definitions, needed = parse_definitions(self.where), names_in(self.tree)
+        for name, tree in reversed(definitions):
             if name in needed:
                 needed |= names_in(tree)
-        return tuple((name, tree) for name, tree in legend if name in needed)
+        return tuple((name, tree) for name, tree in definitions if name in needed)
 
 
 def formula(text: str | float, /, **where: str | float) -> Formula:
-    """As in formula("1 + R / 10", R="range_nm")."""
-    return Formula(str(text), tuple((name, str(meaning)) for name, meaning in where.items()))
+    """Build a Formula with its definitions as keyword arguments, as in `make_formula("1 + R / 10", R="range_nm")`."""
+    return Formula(str(text), tuple((name, str(definition)) for name, definition in where.items()))
 
 
-@lru_cache(maxsize=16)  # a model's formulas share one
-def parse_legend(where: Where) -> Legend:
-    texts, variables = dict(where), _variables(where)
+@lru_cache(maxsize=16)  # All the formulas of a model share one `where` table.
+def parse_definitions(where: Where) -> Definitions:
+    """Parse a `where` table and sort it topologically. Raise InputError for a bad name, a bad formula or a cycle."""
+    texts, variables = dict(where), _available_variables(where)
     with naming("where"):
         for name in texts:
-            check_own_name(name, variables)
+            check_definition_name(name, variables)
     trees = {}
     for name, text in where:
         with naming(f"where.{name}"):
@@ -53,10 +60,11 @@ def parse_legend(where: Where) -> Legend:
         order = TopologicalSorter({name: sorted(names_in(tree) & trees.keys()) for name, tree in trees.items()})
         return tuple((name, trees[name]) for name in order.static_order())
     except CycleError as error:
-        circle = " needs ".join(reversed(error.args[1]))
-        raise InputError(f"where: {circle}, which goes round in a circle. Define one without the others.") from None
+        cycle = " needs ".join(reversed(error.args[1]))
+        raise InputError(f"where: {cycle}, which goes round in a circle. Define one without the others.") from None
 
 
-def _variables(where: Where) -> list[str]:
-    replaced = {name.lower() for name, _ in where}.intersection(REPLACEABLE)
+def _available_variables(where: Where) -> list[str]:
+    """Return the built-in variables, except for any that the `where` table is allowed to redefine and does."""
+    replaced = {name.lower() for name, _ in where}.intersection(REDEFINABLE_VARIABLES)
     return [name for name in VARIABLES if name not in replaced]

@@ -1,4 +1,4 @@
-"""What a visibility model is: a scale, a contrast gain and an optional dot, each a formula of the same inputs."""
+"""This module defines a model: formulas for an aircraft's scale, its contrast gain and an optional dot."""
 
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -15,42 +15,45 @@ from .evaluator import Evaluator
 from .formula import Formula
 from .tree import Value
 
-LARGEST_VALUE = 1e6  # of any formula; far past any use, and short of overflowing the renderer
+MAX_RESULT = 1e6  # No formula may give more. This is far beyond any real use, but does not overflow the renderer.
 LARGEST_DOT_PX = 16
-# The limits that each result is held between.
-GUARDS = {"scale": (1, np.inf), "contrast": (0, np.inf), "dot_px": (0, LARGEST_DOT_PX), "dot_opacity": (0, 1)}
-USUAL_SPAN_M = 9.96  # an F-16's
+# Each result is clamped to these (low, high) limits.
+RESULT_LIMITS = {"scale": (1, np.inf), "contrast": (0, np.inf), "dot_px": (0, LARGEST_DOT_PX), "dot_opacity": (0, 1)}
+USUAL_SPAN_M = 9.96  # This is the wingspan of an F-16.
 ONE = Formula("1")
 
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    """What a model may know, with one array entry for each aircraft."""
+    """Holds the values that a model's formulas can read. Each array has one entry for each aircraft."""
 
-    range_m: Floats  # slant range from the eye
-    depth_m: Floats  # along the view axis
+    range_m: Floats  # This is the slant range from the eye.
+    depth_m: Floats  # This is the distance along the view axis.
     span_m: Floats
     screen: Screen
     visibility_m: float = UNLIMITED_M
 
     @classmethod
     def ahead(cls, range_m: Floats, screen: Screen, span_m: float = USUAL_SPAN_M) -> "Inputs":
-        """For aircraft on the view axis."""
+        """Return the inputs for aircraft on the view axis, where depth equals range."""
         return cls(range_m, range_m, np.full(len(range_m), span_m), screen)
 
 
 @dataclass(frozen=True)
 class Dot:
-    """A dark mark. It supplies the ink that the shape lacks, so it gives way to the shape with no dip."""
+    """Describes a dark dot that a model draws at an aircraft's position.
+
+    The dot adds only the ink that the aircraft's shape lacks, so visibility does not dip as the shape takes over.
+    """
 
     size_px: Formula
     opacity: Formula
-    soft: bool = False  # a blur at the true position, not a square on whole pixels
+    soft: bool = False  # True draws a blur at the exact position, and False draws a square on whole pixels.
 
 
 @dataclass(frozen=True, eq=False)
-class Treatment:
-    """What a model does to each aircraft."""
+class ModelOutputs:
+    """Holds a model's results after clamping. Each array has one entry for each aircraft."""
 
     scale: Floats
     contrast: Floats
@@ -60,85 +63,96 @@ class Treatment:
 
 @dataclass(frozen=True)
 class Model:
+    """Describes a spotting aid: the formulas that set each aircraft's scale, contrast gain and optional dot."""
+
     id: str
     name: str
-    summary: str  # one plain line on what it does
+    summary: str  # This says what the model does, in one line.
     scale: Formula = ONE
     contrast: Formula = ONE
     dot: Dot | None = None
-    coarse_beyond_m: float = np.inf  # past this, the airframe's coarse shape is drawn
-    aliased: bool = False  # one sample at each pixel's centre, in place of area coverage
-    path: Path | None = None  # of a user's own
-    doubts: tuple[str, ...] = ()  # the numbers in its file that have two readings
-    untagged: "Model | None" = field(default=None, compare=False)  # as it was before `told_apart` renamed it
+    coarse_beyond_m: float = np.inf  # Beyond this range, the airframe's coarse shape is drawn.
+    aliased: bool = False  # True takes one sample at each pixel's centre, in place of area coverage.
+    path: Path | None = None  # This is the file of a user's model, or None for a built-in model.
+    doubts: tuple[str, ...] = ()  # These describe ambiguous numbers and misplaced keys in the file.
+    # This is the model before `disambiguate` changed its id or name, or None if neither was changed.
+    untagged: "Model | None" = field(default=None, compare=False)
 
     def __hash__(self) -> int:
-        return hash((self.id, self.scale, self.contrast))  # a formula keeps its hash
+        return hash((self.id, self.scale, self.contrast))  # This is quick, because a Formula caches its hash.
 
     @cached_property
     def fingerprint(self) -> str:
-        """The same for any two models that draw the same, however they are named or written."""
-        from .fingerprint import fingerprint_of  # only now, to keep the launch short
+        """Return a short hash that is equal for models that draw the same, however they are named or written."""
+        from .fingerprint import fingerprint_of  # This import is deferred to keep the launch quick.
 
         return fingerprint_of(self)
 
     @property
     def formulas(self) -> tuple[Formula, ...]:
-        """In the order of GUARDS, less the last two if there is no dot."""
+        """Return the formulas for scale and contrast, then those for the dot's size and opacity if there is a dot."""
         return (self.scale, self.contrast, *((self.dot.size_px, self.dot.opacity) if self.dot else ()))
 
     def published(self, inputs: Inputs) -> Floats:
-        """The scale as the formula is written, with no guard."""
+        """Return each aircraft's scale exactly as the formula gives it, without clamping."""
         scale = np.full(len(inputs.range_m), _evaluator(False, self.scale)(inputs)[0])
         if np.isfinite(scale).all():
             return scale
-        # Unguarded, Serfoss goes negative far out, where a fair formula such as serfoss^0.8 has no published value.
+        # Unclamped, Serfoss's curve is negative at long range, where a valid formula such as serfoss^0.8 is undefined.
+        # Use the clamped curve there.
         scale = np.where(np.isfinite(scale), scale, _evaluator(True, self.scale)(inputs)[0])
-        return self._checked("scale", scale, inputs, largest=np.inf)  # it is only ever printed
+        # This value is only displayed, so it may be huge.
+        return self._validate_result("scale", scale, inputs, max_value=np.inf)
 
-    def apply(self, inputs: Inputs, strict: bool = True) -> Treatment:
-        """What gets drawn. Where a formula has no usable value it raises InputError, or gives NaN if not `strict`."""
+    def apply(self, inputs: Inputs, strict: bool = True) -> ModelOutputs:
+        """Evaluate the formulas for each aircraft, and return the clamped results that the renderer draws.
+
+        A result that is not finite or is too large raises InputError, or becomes NaN if `strict` is false.
+        """
         scale, contrast, *dot_values = _evaluator(True, *self.formulas)(inputs)
         if dot_values:
-            dot_px = self._held("dot.size_px", dot_values[0], GUARDS["dot_px"], inputs, strict)
-            dot_opacity = self._held("dot.opacity", dot_values[1], GUARDS["dot_opacity"], inputs, strict)
+            dot_px = self._clamp_result("dot.size_px", dot_values[0], RESULT_LIMITS["dot_px"], inputs, strict)
+            dot_opacity = self._clamp_result("dot.opacity", dot_values[1], RESULT_LIMITS["dot_opacity"], inputs, strict)
         else:
             dot_px = dot_opacity = np.zeros(len(inputs.range_m))
-        return Treatment(
-            self._held("scale", scale, GUARDS["scale"], inputs, strict),
-            self._held("contrast", contrast, GUARDS["contrast"], inputs, strict),
+        return ModelOutputs(
+            self._clamp_result("scale", scale, RESULT_LIMITS["scale"], inputs, strict),
+            self._clamp_result("contrast", contrast, RESULT_LIMITS["contrast"], inputs, strict),
             dot_px,
             dot_opacity,
         )
 
-    def _held(self, key: str, value: Value, limits: tuple[float, float], inputs: Inputs, strict: bool) -> Floats:
-        """A new array of the value, checked and held between two limits."""
+    def _clamp_result(
+        self, key: str, value: Value, limits: tuple[float, float], inputs: Inputs, strict: bool
+    ) -> Floats:
+        """Validate a formula's value and clamp it to `limits`, returning a new array with one entry per aircraft."""
         values, (low, high) = np.asarray(value), limits
         if not values.ndim:
             values, number = np.empty(len(inputs.range_m)), float(value)
-            if abs(number) <= LARGEST_VALUE:
+            if abs(number) <= MAX_RESULT:
                 values.fill(min(max(number, low), high))
                 return values
             values.fill(number)
-        # The quickest test of a small array. NaN fails it, since argmax stops at one.
-        if len(values) and not abs(values[np.abs(values).argmax()]) <= LARGEST_VALUE:
-            values = self._checked(key, values, inputs, strict)
+        # This is the quickest way to check a small array. It also catches NaN, because argmax returns the first NaN.
+        if len(values) and not abs(values[np.abs(values).argmax()]) <= MAX_RESULT:
+            values = self._validate_result(key, values, inputs, strict)
         return np.maximum(values, low) if high == np.inf else clip(values, low, high)
 
-    def _checked(
-        self, key: str, values: Floats, inputs: Inputs, strict: bool = True, largest: float = LARGEST_VALUE
+    def _validate_result(
+        self, key: str, values: Floats, inputs: Inputs, strict: bool = True, max_value: float = MAX_RESULT
     ) -> Floats:
-        usable = np.isfinite(values) & (values <= largest)
+        """Replace values that are not finite or are over `max_value` with NaN, or raise InputError if `strict`."""
+        usable = np.isfinite(values) & (values <= max_value)
         if strict and not usable.all():
             first = usable.argmin()
             raise InputError(
                 f"{self.path or self.id}: {key}: gives {values[first]:g} at {range_text(inputs.range_m[first])} "
-                f"on {inputs.screen}. Keep it finite and under {LARGEST_VALUE:,.0f}, with min, max or clamp."
+                f"on {inputs.screen}. Keep it finite and under {MAX_RESULT:,.0f}, with min, max or clamp."
             )
         return np.where(usable, values, np.nan)
 
 
 @lru_cache(maxsize=256)
 def _evaluator(guarded: bool, *formulas: Formula) -> Evaluator:
-    """Kept out of the model, which stays plain data that can be copied or sent to another process."""
+    """Return a cached evaluator. It is stored outside Model, which stays plain data that can be copied or pickled."""
     return Evaluator(formulas, guarded)

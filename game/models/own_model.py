@@ -1,4 +1,4 @@
-"""Reads a model's file, be it a user's or one of ours. docs/own-files.md describes the format."""
+"""This module reads a model from its TOML file, whether built in or a user's. docs/own-files.md gives the format."""
 
 import warnings
 from functools import lru_cache
@@ -13,12 +13,12 @@ from ..core.errors import DoubtWarning, InputError, naming, one_line, printable
 from ..core.toml_files import Document, Table, load_with_doubts, read_bytes
 from ..core.units import FOOT_M, NM_M, Distance
 from ..optics.screen import NARROWEST_FOV_DEG, WIDEST_FOV_DEG, Screen
-from .formula import Formula, parse_legend
+from .formula import Formula, parse_definitions
 from .model import ONE, Dot, Inputs, Model
 
-MOST_NAMES = 32  # in a legend
+MAX_DEFINITIONS = 32  # This limits the size of the `where` table.
 
-# Round numbers in each unit, since those are where a formula divides by zero.
+# A user's model is tested at round ranges in each unit, because those are where a formula tends to divide by zero.
 _PROBE_RANGES_M = np.sort(
     np.concatenate(
         [[1, 10, 100], np.arange(1, 401) * NM_M / 4, np.arange(1, 201) * 500 * FOOT_M, np.arange(1, 201) * 500]
@@ -30,88 +30,96 @@ _PROBE_SCREENS = [
     for fov_deg in (60, NARROWEST_FOV_DEG, 20, 90, WIDEST_FOV_DEG)
 ]
 
-Written = str | float  # a formula
+FormulaText = str | float
 
 
 class DotTable(Table, frozen=True):
-    size_px: Written = 1
-    opacity: Written = 1
+    """Defines the schema of the [dot] table in a model's file."""
+
+    size_px: FormulaText = 1
+    opacity: FormulaText = 1
     soft: bool = False
 
 
 class ModelFile(Document, frozen=True):
+    """Defines the schema of a model's TOML file."""
+
     name: Annotated[str, Meta(max_length=40)] = ""
     about: Annotated[str, Meta(max_length=200)] = ""
-    scale: Written | None = None
-    contrast: Written | None = None
+    scale: FormulaText | None = None
+    contrast: FormulaText | None = None
     dot: DotTable | None = None
-    where: Annotated[dict[str, object], Meta(max_length=MOST_NAMES)] = {}  # noqa: RUF012 (msgspec copies it)
+    where: Annotated[dict[str, object], Meta(max_length=MAX_DEFINITIONS)] = {}  # noqa: RUF012 (msgspec copies it)
     coarse_beyond: Distance | None = None
     aliased: bool = False
 
 
 def load_model(path: Path) -> Model:
-    """A user's own. An unchanged file gives the same object."""
+    """Load a user's model and test its formulas on sample inputs. An unchanged file returns the same cached object."""
     with naming(path):
         contents = read_bytes(path)
-    return _load(path.parent.resolve() / path.name, contents)
+    return _load_cached(path.parent.resolve() / path.name, contents)
 
 
 @lru_cache(maxsize=64)
-def _load(path: Path, _contents: bytes) -> Model:
-    """The contents are only part of the cache's key, so that an edited file is read again."""
+def _load_cached(path: Path, _contents: bytes) -> Model:
+    """Read and test a model. `_contents` is only part of the cache's key, so that an edited file is read again."""
     model = read_model(path, own=True)
-    for screen in _PROBE_SCREENS:  # so that a fault shows now, and not in flight
+    for screen in _PROBE_SCREENS:  # This reports a bad formula on loading, and not in flight.
         model.apply(Inputs.ahead(_PROBE_RANGES_M, screen))
     return model
 
 
 def read_model(path: Path, own: bool) -> Model:
-    """A user's own has a `path`, and its formulas are parsed now so that a fault names its key."""
-    file, doubts = load_with_doubts(path, ModelFile)
+    """Read a model's file, without caching it or evaluating its formulas.
+
+    If `user_file` is true, the model records its path, and its formulas are parsed at once so that an error names the
+    key. Otherwise they are parsed on first use.
+    """
+    file, parse_warnings = load_with_doubts(path, ModelFile)
     with naming(path):
-        return _build(file, path, doubts, own)
+        return _build_model(file, path, parse_warnings, own)
 
 
-def _build(file: ModelFile, path: Path, doubts: tuple[str, ...], own: bool) -> Model:
+def _build_model(file: ModelFile, path: Path, parse_warnings: tuple[str, ...], user_file: bool) -> Model:
     if file == ModelFile(name=file.name, about=file.about, where=file.where):
         raise InputError('the key "scale" is missing. Add it, like scale = "serfoss".')
     if file.aliased and file.dot:
         raise InputError("aliased: an aliased model draws no dot. Remove one of the two.")
     formulas = file.scale, file.contrast, *(astuple(file.dot) if file.dot else ()), *file.where.values()
     for name, text in file.where.items():
-        # A key that is added at the end of a file falls into its last table.
-        strayed = name in ModelFile.__struct_fields__ and not any(name in str(each).lower() for each in formulas)
-        fault = f"where.{name}: has no effect under [where]. Move it above that line."
+        # TOML puts a key that is added at the end of a file into the last table, which is often [where].
+        misplaced = name in ModelFile.__struct_fields__ and not any(name in str(each).lower() for each in formulas)
+        misplaced_message = f"where.{name}: has no effect under [where]. Move it above that line."
         if type(text) not in (str, int, float):
-            wanted = f'where.{printable(name)}: expected a formula in quotes, like "range_ft / 1000".'
-            raise InputError(fault if strayed else wanted)
-        if strayed:  # which is still a valid name
-            warnings.warn(f"{path}: {fault}", DoubtWarning, stacklevel=1)
-            doubts += (f"{path.name}: {fault}",)
+            type_message = f'where.{printable(name)}: expected a formula in quotes, like "range_ft / 1000".'
+            raise InputError(misplaced_message if misplaced else type_message)
+        if misplaced:  # The key is still a valid name to define, so this is only a warning.
+            warnings.warn(f"{path}: {misplaced_message}", DoubtWarning, stacklevel=1)
+            parse_warnings += (f"{path.name}: {misplaced_message}",)
     where = tuple((name, str(text)) for name, text in file.where.items())
-    if own:
-        parse_legend(where)
+    if user_file:
+        parse_definitions(where)
 
-    def formula(key: str, text: Written | None) -> Formula:
-        read = ONE if text is None else Formula(str(text), where)
-        if own:
+    def read_formula(key: str, text: FormulaText | None) -> Formula:
+        read_formula = ONE if text is None else Formula(str(text), where)
+        if user_file:
             with naming(key):
-                _ = read.tree
-        return read
+                _ = read_formula.tree
+        return read_formula
 
     dot = None
     if table := file.dot:
-        dot = Dot(formula("dot.size_px", table.size_px), formula("dot.opacity", table.opacity), table.soft)
+        dot = Dot(read_formula("dot.size_px", table.size_px), read_formula("dot.opacity", table.opacity), table.soft)
     return Model(
         id=path.stem.lower(),
         name=one_line(file.name) or path.stem,
         summary=one_line(file.about) or f"Your own model, from {path.name}.",
-        scale=formula("scale", file.scale),
-        contrast=formula("contrast", file.contrast),
+        scale=read_formula("scale", file.scale),
+        contrast=read_formula("contrast", file.contrast),
         dot=dot,
         coarse_beyond_m=np.inf if file.coarse_beyond is None else float(file.coarse_beyond),
         aliased=file.aliased,
-        path=path if own else None,
-        doubts=doubts,
+        path=path if user_file else None,
+        doubts=parse_warnings,
     )

@@ -1,4 +1,4 @@
-"""The simulators that players ask about, and the models that stand for their spotting aids."""
+"""This module lists the flight simulators that players ask about, and the models of their spotting aids."""
 
 import re
 from typing import NamedTuple
@@ -9,11 +9,14 @@ from .model import Model
 
 
 class Sim(NamedTuple):
+    """Describes a flight simulator and its spotting aids."""
+
     id: str
     name: str
-    aids: dict[str, Model]  # by what to call each; the sim's own comes first
+    aids: dict[str, Model]  # Each key is the phrase shown for that aid. The simulator's own aid comes before any mod.
     other_names: tuple[str, ...] = ()
-    published: bool = False  # its formula is known, and so is the name of its switch. The others are imitations
+    # True means that the aid's formula and the name of its setting are known. Otherwise our model is an imitation.
+    published: bool = False
 
 
 SIMS = {
@@ -33,23 +36,26 @@ _OTHER_ORIGINS = {BUILT_IN["freefalcon"]: "FreeFalcon", BUILT_IN["fading-dot"]: 
 
 
 def find_sim(text: str) -> Sim:
-    def folded(name: str) -> str:
+    """Return the simulator with this id or name, ignoring letter case and punctuation, or raise InputError."""
+
+    def normalise(name: str) -> str:
         return re.sub(r"[\W_]", "", name.lower())
 
     for sim in SIMS.values():
-        if folded(text) in map(folded, (sim.id, sim.name, *sim.other_names)):
+        if normalise(text) in map(normalise, (sim.id, sim.name, *sim.other_names)):
             return sim
     raise InputError(f"there is no sim {quoted(text)}. {suggest(text.strip().lower(), SIMS)}")
 
 
 def origin(model: Model) -> str:
-    """Which sim it comes from, if any.
+    """Return a phrase naming the simulator that a model comes from or imitates, or "" if there is none.
 
     >>> [origin(BUILT_IN[each]) for each in ("serfoss", "lod-dot", "matched")]
     ['Falcon BMS', 'imitation of IL-2 1946', '']
     """
     sims = (sim for sim in SIMS.values() if model in sim.aids.values())
-    return _OTHER_ORIGINS.get(model) or next((f"{'imitation of ' * (not sim.published)}{sim.name}" for sim in sims), "")
+    phrases = (sim.name if sim.published else f"imitation of {sim.name}" for sim in sims)
+    return _OTHER_ORIGINS.get(model) or next(phrases, "")
 
 
 def is_imitation(model: Model) -> bool:
@@ -57,9 +63,9 @@ def is_imitation(model: Model) -> bool:
 
 
 def full_name(model: Model) -> str:
-    """For wherever its summary is not on show.
+    """Return the model's name, marked if it is an imitation. Use this wherever the model's summary is not shown.
 
     >>> [full_name(BUILT_IN[each]) for each in ("serfoss", "lod-dot")]
     ['Serfoss', 'LOD dot (imitation)']
     """
-    return model.name + " (imitation)" * is_imitation(model)
+    return f"{model.name} (imitation)" if is_imitation(model) else model.name

@@ -1,4 +1,7 @@
-"""Respells a formula from a forum in Python's notation, and refuses any that could be read in two ways."""
+"""This module tokenises a formula as people write it on forums, and rewrites it in Python's syntax.
+
+It accepts notation such as 2x, x² and ×, and rejects anything ambiguous.
+"""
 
 import re
 from collections.abc import Callable, Container
@@ -6,13 +9,14 @@ from collections.abc import Callable, Container
 from ..core.errors import InputError, quoted
 
 KEYWORDS = ("if", "else", "and", "or", "not")
-NAME = re.compile(r"[A-Za-zΑ-Ωα-ορ-ω][A-Za-zΑ-Ωα-ορ-ω0-9_]*")  # Latin and Greek, less π
+NAME = re.compile(r"[A-Za-zΑ-Ωα-ορ-ω][A-Za-zΑ-Ωα-ορ-ω0-9_]*")  # A name may use Latin and Greek letters, except π.
 
 _LOOK_ALIKES = {"*": "×·⋅∙∗", "/": "÷∕", "-": "−–", "<=": "≤", ">=": "≥", "!=": "≠", " pi ": "π", "": "\u200b"}
-_PLAIN = str.maketrans({char: plain for plain, chars in _LOOK_ALIKES.items() for char in chars})
-_LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_CHOICES = 'Write a choice like "2 if a > 1 and not (b < 3 or c < 3) else 1".'  # for those who bring C's
+_REPLACE_LOOK_ALIKES = str.maketrans({char: plain for plain, chars in _LOOK_ALIKES.items() for char in chars})
+_REPLACE_SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_CLOSING_BRACKETS = {"(": ")", "[": "]", "{": "}"}
+# This hint is for users who try C's conditional and logical operators.
+_CONDITIONAL_HINT = 'Write a choice like "2 if a > 1 and not (b < 3 or c < 3) else 1".'
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     rf"|(?P<name>{NAME.pattern})"
@@ -22,58 +26,63 @@ _TOKEN = re.compile(
     r"|(?P<operator>[<>=!]=|[-+*/<>,])"
     r"|(?P<stray>\S)"
 )
-_RAISED_POINT = re.compile(r"(?<![\w.^])[0-9]+·(?!10[\^⁻⁰¹²³⁴⁵⁶⁷⁸⁹])[0-9]+")  # 1·5 in older British print
-_ENDS_A_VALUE = ("number", "name", "raised", "close")
+# Older British print writes 1.5 as 1·5, which could also be a product.
+_RAISED_POINT = re.compile(r"(?<![\w.^])[0-9]+·(?!10[\^⁻⁰¹²³⁴⁵⁶⁷⁸⁹])[0-9]+")
+_VALUE_END_KINDS = ("number", "name", "raised", "close")
 
 
-def in_python(text: str, functions: Container[str], spell: Callable[[str], str]) -> str:
-    """`spell` gives the name of a variable or a function as it should be written, or raises InputError."""
+def to_python_source(text: str, functions: Container[str], resolve_name: Callable[[str], str]) -> str:
+    """Return a formula as a Python expression, or raise InputError if it is malformed or ambiguous.
+
+    `resolve_name` returns the canonical spelling of a variable or a function, or raises InputError.
+    """
     if raised_point := _RAISED_POINT.search(text):
         raise InputError(f"{quoted(raised_point[0])} could be a decimal or a product. Write a point, or a *.")
-    text = text.translate(_PLAIN)
-    words: list[str] = []
-    closers: list[str] = []
-    operators = [""]  # the latest one between two values, at each depth of brackets
-    last = ""
+    text = text.translate(_REPLACE_LOOK_ALIKES)
+    output: list[str] = []
+    expected_brackets: list[str] = []
+    operators = [""]  # This stack holds the latest binary operator at each depth of brackets.
+    last_kind = ""
     for token in _TOKEN.finditer(text):
-        kind, word, here = str(token.lastgroup), token[0], quoted(text[token.start() :])
+        kind, lexeme, context = str(token.lastgroup), token[0], quoted(text[token.start() :])
         if kind == "name":
-            word = word.lower() if word.lower() in KEYWORDS else spell(word)
-            kind = "operator" if word in KEYWORDS else "function" if word in functions else kind
+            lexeme = lexeme.lower() if lexeme.lower() in KEYWORDS else resolve_name(lexeme)
+            kind = "operator" if lexeme in KEYWORDS else "function" if lexeme in functions else kind
         if kind == "stray":
-            fix = _CHOICES if word in "?:&|!" else "Use numbers, names, brackets and + - * / ^."
-            raise InputError(f"{quoted(word)} has no meaning, at {here}. {fix}")
-        if last == "function" and kind != "open":
-            raise InputError(f"{words[-1]} needs brackets, at {here}. Write it like {words[-1]}(range_nm).")
-        if last == "raised" and kind in ("power", "raised"):
-            raise InputError(f"a power of a power could be read in two ways, at {here}. Add brackets.")
+            hint = _CONDITIONAL_HINT if lexeme in "?:&|!" else "Use numbers, names, brackets and + - * / ^."
+            raise InputError(f"{quoted(lexeme)} has no meaning, at {context}. {hint}")
+        if last_kind == "function" and kind != "open":
+            raise InputError(f"{output[-1]} needs brackets, at {context}. Write it like {output[-1]}(range_nm).")
+        if last_kind == "raised" and kind in ("power", "raised"):
+            raise InputError(f"a power of a power could be read in two ways, at {context}. Add brackets.")
 
-        if last in _ENDS_A_VALUE and kind == "number":
-            raise InputError(f"an operator is missing before {here}. Add one, or write the number in one piece.")
-        if last in _ENDS_A_VALUE and kind in ("name", "function", "open"):
-            if operators[-1] in ("/", "^", "**"):  # is 1/2D a half of D, or one over 2D?
-                raise InputError(f"{here} could be inside the {operators[-1]} or after it. Add brackets, or a *.")
-            words.append("*")
-        elif (last in _ENDS_A_VALUE and kind in ("operator", "power")) or word in KEYWORDS:
-            operators[-1] = word
+        if last_kind in _VALUE_END_KINDS and kind == "number":
+            raise InputError(f"an operator is missing before {context}. Add one, or write the number in one piece.")
+        if last_kind in _VALUE_END_KINDS and kind in ("name", "function", "open"):
+            if operators[-1] in ("/", "^", "**"):  # For example, 1/2D could mean (1/2)·D or 1/(2·D).
+                raise InputError(f"{context} could be inside the {operators[-1]} or after it. Add brackets, or a *.")
+            output.append("*")
+        elif (last_kind in _VALUE_END_KINDS and kind in ("operator", "power")) or lexeme in KEYWORDS:
+            operators[-1] = lexeme
 
         if kind == "open":
-            closers.append(_CLOSERS[word])
+            expected_brackets.append(_CLOSING_BRACKETS[lexeme])
             operators.append("")
         elif kind == "close":
-            if not closers or closers.pop() != word:
-                raise InputError(f"the bracket at {here} has no partner. Check that each pair matches.")
+            if not expected_brackets or expected_brackets.pop() != lexeme:
+                raise InputError(f"the bracket at {context} has no partner. Check that each pair matches.")
             operators.pop()
-        words.append(_respelt(kind, word))
-        last = kind
-    if closers:
-        raise InputError(f'a bracket is never closed. Add the missing "{closers[-1]}".')
-    return " ".join(words)
+        output.append(_python_token(kind, lexeme))
+        last_kind = kind
+    if expected_brackets:
+        raise InputError(f'a bracket is never closed. Add the missing "{expected_brackets[-1]}".')
+    return " ".join(output)
 
 
-def _respelt(kind: str, word: str) -> str:
+def _python_token(kind: str, lexeme: str) -> str:
     if kind == "raised":
-        return f"** {_respelt('number', word.translate(_LOWERED))}"
-    if kind == "number":  # as a float, which unlike an integer may start with 0 and cannot grow without end
-        return word if "." in word or "e" in word.lower() else f"{word}."
-    return {"open": "(", "close": ")", "power": "**"}.get(kind, word)
+        return f"** {_python_token('number', lexeme.translate(_REPLACE_SUPERSCRIPTS))}"
+    # Every number becomes a float literal. Unlike an integer, a float may start with 0 and cannot grow without limit.
+    if kind == "number":
+        return lexeme if "." in lexeme or "e" in lexeme.lower() else f"{lexeme}."
+    return {"open": "(", "close": ")", "power": "**"}.get(kind, lexeme)

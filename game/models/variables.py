@@ -1,12 +1,12 @@
-"""The variables of the formula language."""
+"""This module lists the variables of the formula language."""
 
 from functools import cache
 
 from .expression import parse
-from .tree import Node, Operation, substituted
+from .tree import Node, Operation, substitute
 
-PER_AIRCRAFT = ("range_m", "depth_m", "span_m")  # arrays of a model's Inputs
-PER_SCREEN = {  # single numbers, and where the Inputs hold each
+PER_AIRCRAFT = ("range_m", "depth_m", "span_m")  # These are arrays in a model's `ModelInputs`.
+PER_SCREEN = {  # These are scalars, each with its attribute path in `ModelInputs`.
     "fov_deg": "screen.fov_deg",
     "width_px": "screen.width_px",
     "height_px": "screen.height_px",
@@ -20,16 +20,19 @@ _DERIVED = {
     "focal_px": "width_px / 2 / tan(radians(fov_deg) / 2)",
 }
 VARIABLES = (*PER_AIRCRAFT, *PER_SCREEN, *_DERIVED, "serfoss")
-# Format 1 let `where` give these names a meaning, so it still may. Any new variable belongs here.
-REPLACEABLE = ("pixel_arcmin", "sky_cd_m2", "visibility_m", "focal_px")
+# File format 1 let `where` define these names, so it still may. Add any new variable here, so that old files open.
+REDEFINABLE_VARIABLES = ("pixel_arcmin", "sky_cd_m2", "visibility_m", "focal_px")
 
 
 @cache
-def derivation(name: str, guarded: bool) -> Node:
-    """A variable that is no input, in terms of inputs that no legend can hide. The guard is the floor on Serfoss."""
+def derived_variable_tree(name: str, guarded: bool) -> Node:
+    """Return the syntax tree of a derived variable, in terms of inputs that a `where` table cannot redefine.
+
+    If `guarded` is true, the variable `serfoss` is never less than 1.
+    """
     if name in _DERIVED:
         return parse(_DERIVED[name], VARIABLES)
-    from .built_in import SERFOSS  # only now, since its file is written in this language
+    from .built_in import SERFOSS  # A top-level import would be circular, because loading that model needs this module.
 
-    curve = substituted(SERFOSS.scale.tree, dict(SERFOSS.scale.legend))
+    curve = substitute(SERFOSS.scale.tree, dict(SERFOSS.scale.legend))
     return Operation("max", (curve, 1.0)) if guarded else curve

@@ -1,4 +1,4 @@
-"""The built-in models, each a file in this folder. To add one, write its file and name it here."""
+"""This package loads the built-in models, one from each TOML file here. To add one, write a file and list it."""
 
 from pathlib import Path
 
@@ -6,12 +6,13 @@ from ..model import Model
 from ..own_model import read_model
 
 
-def _read(*ids: str) -> tuple[Model, ...]:
-    return tuple(read_model(Path(__file__).with_name(f"{each}.toml"), own=False) for each in ids)
+def _read_models(*ids: str) -> tuple[Model, ...]:
+    return tuple(read_model(Path(__file__).with_name(f"{model_id}.toml"), own=False) for model_id in ids)
 
 
-FORMULAS = _read("none", "serfoss", "chihirobelmo", "sanpat1", "sanpat1-clamped", "sanpat2")
+FORMULAS = _read_models("none", "serfoss", "chihirobelmo", "sanpat1", "sanpat1-clamped", "sanpat2")
 NONE, SERFOSS = FORMULAS[:2]
-MATCHED, MATCHED_ONLINE = _read("matched", "matched-online")
-# No dot is switched off close in: on a coarse screen that would be a dip. The growing shape displaces it.
-TECHNIQUES = _read("freefalcon", "dot", "lod-dot", "fading-dot", "contrast", "contact", "aliased")
+MATCHED, MATCHED_ONLINE = _read_models("matched", "matched-online")
+# No model switches its dot off at close range, because visibility would then dip on a coarse screen. The aircraft's
+# growing shape replaces the dot instead.
+TECHNIQUES = _read_models("freefalcon", "dot", "lod-dot", "fading-dot", "contrast", "contact", "aliased")

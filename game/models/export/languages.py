@@ -1,49 +1,53 @@
-"""How each language spells a function. A rewrite gives an operation that it lacks as a formula of a, b and c."""
+"""This module describes the syntax of each language that a model can be exported to."""
 
 import math
 from dataclasses import dataclass, field, replace
 
-from . import reserved
+from .reserved import CSHARP_RESERVED, GDSCRIPT_RESERVED, GLSL_RESERVED, HLSL_RESERVED, LUA_RESERVED
 
 
 @dataclass(frozen=True)
 class Language:
-    """The defaults are those of C's family."""
+    """Describes the syntax and the limits of a language that a model can be exported to.
 
-    ending: str
-    reserved: str  # a pattern for the names that a variable cannot have
-    frame: str  # what goes round {body}, with the {parameters} in two halves
-    parameter: str
-    declare: str
-    result: str
-    rewrites: dict[str, str]
-    spellings: dict[str, str] = field(default_factory=dict)  # of functions and signs, where they are not Tally's
-    call: str = "{name}({operands})"
+    The defaults suit the C family. Each field that ends in `_template` is a pattern for `str.format`.
+    """
+
+    extension: str
+    reserved: str  # This regular expression matches the names that a variable cannot have.
+    function_template: str  # It takes {body}, and the parameter list in two halves, {0} and {1}.
+    parameter_template: str
+    declaration_template: str
+    result_template: str
+    rewrites: dict[str, str]  # These give each operation that the language lacks as a formula of operands a, b and c.
+    spellings: dict[str, str] = field(default_factory=dict)  # These are functions and signs that differ from Tally's.
+    call_template: str = "{name}({operands})"
     comment: str = "//"
-    margin: str = "    "  # of the body
-    assign: str = "{} = {};"
-    give: str = "return {};"
-    give_if: str = "if ({test})\n    return {result};"
-    choice: str = "{test} ? {yes} : {no}"
-    logic: tuple[str, str, str] = ("&&", "||", "!")
+    indent: str = "    "  # This goes before each line of the function's body.
+    assignment_template: str = "{} = {};"
+    return_template: str = "return {};"
+    return_if_template: str = "if ({test})\n    return {result};"
+    conditional_template: str = "{test} ? {yes} : {no}"
+    logical_operators: tuple[str, str, str] = ("&&", "||", "!")  # These are and, or and not.
     pi: str = repr(math.pi)
-    shader: bool = False  # it has 32-bit floats, ASCII only, and a pow that is undefined unless the base is positive
+    # A shader language has 32-bit floats, accepts only ASCII, and leaves pow undefined unless the base is positive.
+    shader: bool = False
     has_clamp: bool = True
-    stops_at_zero_divisor: bool = False
-    most_variables: float = math.inf
+    division_by_zero_fails: bool = False
+    max_variables: float = math.inf
 
 
-_ROUND = {"round": "floor(a + 0.5)"}  # theirs take a half to the even side, or away from zero
+_ROUND = {"round": "floor(a + 0.5)"}  # The languages' own functions round a half to even, or away from zero.
 _LOG2, _LOG10 = {"log2": "log(a) / log(2)"}, {"log10": "log(a) / log(10)"}
 _ANGLES = {"radians": "a * (pi / 180)", "degrees": "a * (180 / pi)"}
 
 _GLSL = Language(
-    ending=".glsl",
-    reserved=reserved.GLSL,
-    frame="vec4 spotting({0},\n              {1})\n{{\n{body}\n}}\n",
-    parameter="float {}",
-    declare="float {} = {};",
-    result="vec4({})",
+    extension=".glsl",
+    reserved=GLSL_RESERVED,
+    function_template="vec4 spotting({0},\n              {1})\n{{\n{body}\n}}\n",
+    parameter_template="float {}",
+    declaration_template="float {} = {};",
+    result_template="vec4({})",
     rewrites=_ROUND | _LOG10,
     shader=True,
 )
@@ -51,70 +55,70 @@ LANGUAGES = {
     "glsl": _GLSL,
     "hlsl": replace(
         _GLSL,
-        ending=".hlsl",
-        reserved=reserved.HLSL,
-        frame="float4 spotting({0},\n                {1})\n{{\n{body}\n}}\n",
-        result="float4({})",
+        extension=".hlsl",
+        reserved=HLSL_RESERVED,
+        function_template="float4 spotting({0},\n                {1})\n{{\n{body}\n}}\n",
+        result_template="float4({})",
         rewrites=_ROUND,
     ),
     "csharp": Language(
-        ending=".cs",
-        reserved=reserved.CSHARP,
-        frame="using System;\n\npublic static class Spotting\n{{\n"
+        extension=".cs",
+        reserved=CSHARP_RESERVED,
+        function_template="using System;\n\npublic static class Spotting\n{{\n"
         "    public static (double scale, double contrast, double dot_px, double dot_opacity) spotting(\n"
         "        {0},\n        {1})\n    {{\n{body}\n    }}\n}}\n",
-        parameter="double {}",
-        declare="double {} = {};",
-        result="({})",
+        parameter_template="double {}",
+        declaration_template="double {} = {};",
+        result_template="({})",
         rewrites=_ROUND | _LOG2 | _ANGLES,
         spellings={"ceil": "Math.Ceiling({})"},
-        call="Math.{Name}({operands})",
-        margin=" " * 8,
+        call_template="Math.{Name}({operands})",
+        indent=" " * 8,
         pi="Math.PI",
         has_clamp=False,
     ),
     "gdscript": Language(
-        ending=".gd",
-        reserved=reserved.GDSCRIPT,
-        frame="static func spotting({0},\n\t\t{1}) -> Array:\n{body}\n",
-        parameter="{}: float",
-        declare="var {} = {}",
-        result="[{}]",
-        rewrites=_ROUND | _LOG2 | _LOG10 | _ANGLES,  # Godot 3 and 4 name the angles' functions differently
+        extension=".gd",
+        reserved=GDSCRIPT_RESERVED,
+        function_template="static func spotting({0},\n\t\t{1}) -> Array:\n{body}\n",
+        parameter_template="{}: float",
+        declaration_template="var {} = {}",
+        result_template="[{}]",
+        rewrites=_ROUND | _LOG2 | _LOG10 | _ANGLES,  # Godot 3 and 4 have different names for the angle conversions.
         comment="#",
-        margin="\t",
-        assign="{} = {}",
-        give="return {}",
-        give_if="if {test}:\n\treturn {result}",
-        choice="{yes} if {test} else {no}",
-        logic=("and", "or", "not "),
+        indent="\t",
+        assignment_template="{} = {}",
+        return_template="return {}",
+        return_if_template="if {test}:\n\treturn {result}",
+        conditional_template="{yes} if {test} else {no}",
+        logical_operators=("and", "or", "not "),
         pi="PI",
-        stops_at_zero_divisor=True,  # Godot 3 does, even for floats
+        division_by_zero_fails=True,  # Godot 3 stops with an error, even for floats.
     ),
     "lua": Language(
-        ending=".lua",
-        reserved=reserved.LUA,
-        frame="function spotting({0}, {1})\n{body}\nend\n",
-        parameter="{}",
-        declare="local {} = {}",
-        result="{}",
+        extension=".lua",
+        reserved=LUA_RESERVED,
+        function_template="function spotting({0}, {1})\n{body}\nend\n",
+        parameter_template="{}",
+        declaration_template="local {} = {}",
+        result_template="{}",
         rewrites=_ROUND | _LOG2,
         spellings={
             "!=": "~=",
             "pow": "^",
             "radians": "math.rad({})",
             "degrees": "math.deg({})",
-            "log10": "(math.log10 or math.log)({}, 10)",  # 5.1 has only the first, and 5.4 only the second
+            "log10": "(math.log10 or math.log)({}, 10)",  # Lua 5.1 needs the first form, and 5.4 needs the second.
         },
-        call="math.{name}({operands})",
+        call_template="math.{name}({operands})",
         comment="--",
-        assign="{} = {}",
-        give="return {}",
-        give_if="if {test} then\n    return {result}\nend",
-        choice="{test} and {yes} or {no}",  # sound, since every number counts as true
-        logic=("and", "or", "not "),
+        assignment_template="{} = {}",
+        return_template="return {}",
+        return_if_template="if {test} then\n    return {result}\nend",
+        conditional_template="{test} and {yes} or {no}",  # This is safe, because Lua treats every number as true.
+        logical_operators=("and", "or", "not "),
         pi="math.pi",
         has_clamp=False,
-        most_variables=200,
+        max_variables=200,
     ),
 }

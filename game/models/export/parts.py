@@ -1,34 +1,41 @@
-"""What a model's function takes, works out and gives, in any language."""
+"""This module specifies what an exported function must compute, in any language.
 
-from ..model import GUARDS, Model
+It gives the function's parameters, definitions, results and test values, and checks whether 32-bit floats are enough.
+"""
+
+from ..model import RESULT_LIMITS, Model
 from ..tree import Node, names_in
-from ..variables import PER_AIRCRAFT, PER_SCREEN, derivation
+from ..variables import PER_AIRCRAFT, PER_SCREEN, derived_variable_tree
 
 PARAMETERS = (*PER_AIRCRAFT, *PER_SCREEN)
-TRUE_SIZE = dict(zip(GUARDS, (1.0, 1.0, 0.0, 0.0), strict=True))  # the results of no model at all
+# These results leave the aircraft unchanged.
+NEUTRAL_RESULTS = dict(zip(RESULT_LIMITS, (1.0, 1.0, 0.0, 0.0), strict=True))
 
 
-def results(model: Model) -> dict[str, Node]:
-    """Before the guards."""
-    return {**TRUE_SIZE, **{name: formula.tree for name, formula in zip(GUARDS, model.formulas, strict=False)}}
+def result_trees(model: Model) -> dict[str, Node]:
+    """Return the syntax tree of each of the four results, by name, before clamping."""
+    return {
+        **NEUTRAL_RESULTS,
+        **{name: formula.tree for name, formula in zip(RESULT_LIMITS, model.formulas, strict=False)},
+    }
 
 
-def definitions(model: Model) -> dict[str, Node]:
-    """The names that the results need, in the file's order but each after those that it uses.
+def ordered_definitions(model: Model) -> dict[str, Node]:
+    """Return the `where` definitions and derived variables that the results need, as syntax trees by name.
 
-    A name from `where` may hide a parameter.
+    They keep the file's order, except that each follows those that it uses. A `where` name may shadow a parameter.
     """
-    legend = {name: tree for formula in model.formulas for name, tree in formula.legend}
+    where_trees = {name: tree for formula in model.formulas for name, tree in formula.legend}
     ordered: dict[str, Node] = {}
 
     def define(name: str) -> None:
-        if name not in ordered and (name in legend or name not in PARAMETERS):
-            tree = legend[name] if name in legend else derivation(name, guarded=True)
+        if name not in ordered and (name in where_trees or name not in PARAMETERS):
+            tree = where_trees[name] if name in where_trees else derived_variable_tree(name, guarded=True)
             for other in sorted(names_in(tree)):
                 define(other)
             ordered[name] = tree
 
     for formula in model.formulas:
-        for name in [name for name, _ in formula.where if name in legend] + sorted(names_in(formula.tree)):
+        for name in [name for name, _ in formula.where if name in where_trees] + sorted(names_in(formula.tree)):
             define(name)
     return ordered

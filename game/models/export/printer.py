@@ -1,4 +1,4 @@
-"""Writes steps in a language."""
+"""This module prints a lowered model as source code: the function itself, and the header comment above it."""
 
 import math
 import textwrap
@@ -6,93 +6,112 @@ from enum import IntEnum, auto
 
 from ..tree import Comparison, Node, Operation
 from .languages import Language
-from .narrowing import narrowed_number
-from .parts import PARAMETERS, TRUE_SIZE
-from .steps import Steps, is_test
+from .narrowing import limit_to_float32
+from .parts import NEUTRAL_RESULTS, PARAMETERS
+from .steps import LoweredModel, is_boolean
 
 
-class _Binding(IntEnum):
-    """From the loosest to the tightest. Brackets go wherever the languages' own orders differ."""
+class _Precedence(IntEnum):
+    """Ranks operators from the loosest binding to the tightest. Brackets are added wherever the languages disagree."""
 
-    CHOICE = auto()
+    CONDITIONAL = auto()
     LOGIC = auto()
     COMPARISON = auto()
     SUM = auto()
     PRODUCT = auto()
     NEGATION = auto()
     POWER = auto()
-    WHOLE = auto()
+    ATOM = auto()
 
 
-_ARITHMETIC = {"+": _Binding.SUM, "-": _Binding.SUM, "*": _Binding.PRODUCT, "/": _Binding.PRODUCT}
+_ARITHMETIC = {"+": _Precedence.SUM, "-": _Precedence.SUM, "*": _Precedence.PRODUCT, "/": _Precedence.PRODUCT}
 
 
-def function(steps: Steps, language: Language) -> str:
-    write = _Writer(language)
+def function_source(lowered: LoweredModel, language: Language) -> str:
+    """Return the source code of the function `spotting`, which computes the lowered model in the given language."""
+    printer = _ExpressionPrinter(language)
     lines = [
-        (language.assign if name in PARAMETERS else language.declare).format(name, write.number(value))
-        for name, value in steps.assignments
+        (language.assignment_template if name in PARAMETERS else language.declaration_template).format(
+            name, printer.as_number(value)
+        )
+        for name, value in lowered.assignments
     ]
-    result, true_size = (
-        language.result.format(", ".join(map(write.number, each))) for each in (steps.results, TRUE_SIZE.values())
+    result, neutral_result = (
+        language.result_template.format(", ".join(map(printer.as_number, each)))
+        for each in (lowered.results, NEUTRAL_RESULTS.values())
     )
-    if steps.checks:  # put this way round, since NaN fails every comparison
-        lines.append(language.give_if.format(test=write.test(Operation("and", tuple(steps.checks))), result=result))
-    lines.append(language.give.format(true_size if steps.checks else result))
-    parameters = [language.parameter.format(name) for name in PARAMETERS]
-    body = textwrap.indent("\n".join(lines), language.margin)
-    return language.frame.format(", ".join(parameters[:4]), ", ".join(parameters[4:]), body=body)
+    if lowered.checks:  # The code tests for valid results and not for invalid ones, because NaN fails every comparison.
+        all_valid = printer.as_boolean(Operation("and", tuple(lowered.checks)))
+        lines.append(language.return_if_template.format(test=all_valid, result=result))
+    lines.append(language.return_template.format(neutral_result if lowered.checks else result))
+    parameters = [language.parameter_template.format(name) for name in PARAMETERS]
+    body = textwrap.indent("\n".join(lines), language.indent)
+    return language.function_template.format(", ".join(parameters[:4]), ", ".join(parameters[4:]), body=body)
 
 
-class _Writer:
+class _ExpressionPrinter:
+    """Prints syntax trees as expressions in one language.
+
+    An expression is put in brackets unless its precedence is higher than `tighter_than`.
+    """
+
     def __init__(self, language: Language) -> None:
         self._language = language
 
-    def number(self, node: Node, tighter_than: int = 0) -> str:
-        return self._bracketed(Operation("if", (node, 1.0, 0.0)) if is_test(node) else node, tighter_than)
+    def as_number(self, node: Node, tighter_than: int = 0) -> str:
+        """Print a node where a number is needed. A boolean becomes 1 or 0."""
+        return self._bracketed(Operation("if", (node, 1.0, 0.0)) if is_boolean(node) else node, tighter_than)
 
-    def test(self, node: Node, tighter_than: int = 0) -> str:
-        return self._bracketed(node if is_test(node) else Comparison(("!=",), (node, 0.0)), tighter_than)
+    def as_boolean(self, node: Node, tighter_than: int = 0) -> str:
+        """Print a node where a boolean is needed. A number is compared with 0."""
+        return self._bracketed(node if is_boolean(node) else Comparison(("!=",), (node, 0.0)), tighter_than)
 
     def _bracketed(self, node: Node, tighter_than: int) -> str:
-        text, binding = self._written(node)
-        return text if binding > tighter_than else f"({text})"
+        text, precedence = self._print_node(node)
+        return text if precedence > tighter_than else f"({text})"
 
-    def _written(self, node: Node) -> tuple[str, _Binding]:
+    def _print_node(self, node: Node) -> tuple[str, _Precedence]:
+        """Return a node's text without outer brackets, and the precedence of its outermost operator."""
         language = self._language
         if isinstance(node, float):
-            return self._literal(node), _Binding.WHOLE
+            return self._literal(node), _Precedence.ATOM
         if isinstance(node, str):
-            return node, _Binding.WHOLE
+            return node, _Precedence.ATOM
         if isinstance(node, Comparison):
             sign = language.spellings.get(node.signs[0], node.signs[0])
-            return f" {sign} ".join(
-                self.number(each, _Binding.COMPARISON) for each in node.operands
-            ), _Binding.COMPARISON
+            sides = (self.as_number(each, _Precedence.COMPARISON) for each in node.operands)
+            return f" {sign} ".join(sides), _Precedence.COMPARISON
         name, operands = node.name, node.operands
-        if binding := _ARITHMETIC.get(name):  # a + (b + c) keeps its brackets, and so its rounding
-            return f"{self.number(operands[0], binding - 1)} {name} {self.number(operands[1], binding)}", binding
+        if precedence := _ARITHMETIC.get(name):  # The brackets in a + (b + c) are kept, because they affect rounding.
+            return (
+                f"{self.as_number(operands[0], precedence - 1)} {name} {self.as_number(operands[1], precedence)}",
+                precedence,
+            )
         match name:
             case "negate":
-                return f"-{self.number(operands[0], _Binding.POWER)}", _Binding.NEGATION
+                return f"-{self.as_number(operands[0], _Precedence.POWER)}", _Precedence.NEGATION
             case "pow" if language.spellings.get(name) == "^":
-                return " ^ ".join(self.number(each, _Binding.POWER) for each in operands), _Binding.POWER
+                return " ^ ".join(self.as_number(each, _Precedence.POWER) for each in operands), _Precedence.POWER
             case "if":
-                test = self.test(operands[0], _Binding.LOGIC)
-                yes, no = (self.number(each, _Binding.CHOICE) for each in operands[1:])
-                return language.choice.format(test=test, yes=yes, no=no), _Binding.CHOICE
+                test = self.as_boolean(operands[0], _Precedence.LOGIC)
+                yes, no = (self.as_number(each, _Precedence.CONDITIONAL) for each in operands[1:])
+                return language.conditional_template.format(test=test, yes=yes, no=no), _Precedence.CONDITIONAL
             case "and" | "or":
-                sign = language.logic[name == "or"]
-                return f" {sign} ".join(self.test(each, _Binding.LOGIC) for each in operands), _Binding.LOGIC
+                sign = language.logical_operators[name == "or"]
+                return f" {sign} ".join(
+                    self.as_boolean(each, _Precedence.LOGIC) for each in operands
+                ), _Precedence.LOGIC
             case "not":
-                return language.logic[2] + self.test(operands[0], _Binding.POWER), _Binding.LOGIC
-        listed = ", ".join(map(self.number, operands))
-        call = language.spellings.get(name, language.call)
-        return call.format(listed, name=name, Name=name.title(), operands=listed), _Binding.WHOLE
+                return language.logical_operators[2] + self.as_boolean(
+                    operands[0], _Precedence.POWER
+                ), _Precedence.LOGIC
+        arguments = ", ".join(map(self.as_number, operands))
+        call_template = language.spellings.get(name, language.call_template)
+        return call_template.format(arguments, name=name, Name=name.title(), operands=arguments), _Precedence.ATOM
 
     def _literal(self, number: float) -> str:
-        """Always with a point or an exponent, so that no division is between integers."""
+        """Print a constant. It always has a point or an exponent, so that no division is an integer division."""
         if number == math.pi:
             return self._language.pi
-        text = repr(narrowed_number(number) if self._language.shader else number)
+        text = repr(limit_to_float32(number) if self._language.shader else number)
         return "1e6" if number == 1e6 else text.replace("e-0", "e-").replace("e+", "e")

@@ -1,18 +1,21 @@
-"""Patterns for the names that each language keeps for itself. One too many costs only an underscore."""
+"""This module describes each language that a model can be exported to: its reserved words, syntax and limits."""
 
 
 def _any_of(words: str) -> str:
+    """Join whitespace-separated regular expressions into one that matches any of them."""
     return "|".join(words.split())
 
 
-_SHADERS = r"""
+# These patterns match each language's reserved names. Matching too many is harmless, because a matching variable only
+# gains an underscore. The last pattern in this first list matches the way that engines name their macros.
+_SHADER_RESERVED = r"""
     asm auto bool break case cast centroid char class const continue default discard do double enum extern false float
     for goto half in inline inout int interface long namespace noperspective out packed precise return sample shared
     short sizeof static struct switch template this true typedef uint uniform union unsigned using void volatile while
     public defined main [A-Z][A-Z0-9]+_[A-Z0-9_]*[A-Z0-9]
-"""  # the last is how engines name their macros
-GLSL = _any_of(
-    _SHADERS
+"""
+GLSL_RESERVED = _any_of(
+    _SHADER_RESERVED
     + r"""
     active atomic_uint attribute buffer coherent common demote external filter fixed flat highp input invariant layout
     lowp mediump noinline output partition patch precision readonly resource restrict row_major smooth subroutine
@@ -20,8 +23,8 @@ GLSL = _any_of(
     (?:[iu]|f16)?(?:sampler|image|texture|subpassInput)(?:[0-9A-Z]\w*[^_])? \w*coherent nonprivate pervertex(?:EXT|NV)
     """
 )
-HLSL = _any_of(
-    _SHADERS
+HLSL_RESERVED = _any_of(
+    _SHADER_RESERVED
     + r"""
     asm_fragment catch cbuffer column_major compile compile_fragment const_cast delete dynamic_cast explicit export
     friend fxgroup globallycoherent groupshared line lineadj linear matrix mutable new nointerpolation operator
@@ -33,7 +36,7 @@ HLSL = _any_of(
     \w*(?:Buffer|State|Shader|shader|Stream|Patch|View)
     """
 )
-CSHARP = _any_of(
+CSHARP_RESERVED = _any_of(
     """
     abstract as async await base bool break byte case catch char checked class const continue decimal default delegate
     do double enum event explicit extern false finally fixed float for foreach from goto implicit in int interface
@@ -42,8 +45,9 @@ CSHARP = _any_of(
     unchecked unsafe ushort using virtual void volatile while Math
     """
 )
-# Godot 3's and 4's together. Its global functions are keywords too, and its types and constants start with a capital.
-GDSCRIPT = _any_of(
+# This covers Godot 3 and 4. Their global functions are reserved too.
+# Their types and constants start with a capital letter.
+GDSCRIPT_RESERVED = _any_of(
     r"""
     abstract as assert await bool break breakpoint case class class_name const continue do elif enum export extends
     false float for func in int is master mastersync match namespace null onready pass preload puppet puppetsync remote
@@ -57,4 +61,6 @@ GDSCRIPT = _any_of(
     weakref [A-Z][A-Za-z](?:\w*[^_])?
     """
 )
-LUA = _any_of("break do elseif end false for function goto in local math nil repeat return then true until while")
+LUA_RESERVED = _any_of(
+    "break do elseif end false for function goto in local math nil repeat return then true until while"
+)
