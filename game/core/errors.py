@@ -1,4 +1,4 @@
-"""The one error and the one warning that users see, and the pieces of their messages."""
+"""This module defines the error and the warning that users see, with helpers for writing their messages."""
 
 import difflib
 from collections.abc import Iterable, Iterator
@@ -6,39 +6,40 @@ from contextlib import contextmanager
 
 
 class InputError(ValueError):
-    """A mistake that the user can mend. The message names the cause and the fix."""
+    """Reports a mistake that the user can correct. The message gives the cause and the fix."""
 
 
 def printable(text: str) -> str:
-    """A user's text with a space for each control character."""
+    """Return the text with each unprintable character replaced by a space."""
     return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
 
 
 def one_line(text: str) -> str:
+    """Return the text with unprintable characters and runs of whitespace collapsed to single spaces."""
     return " ".join(printable(text).split())
 
 
 def quoted(value: object) -> str:
-    """A user's value, short and printable enough to repeat in a message."""
+    """Return a user's value in double quotes for a message, made printable and cut to 60 characters."""
     text = printable(str(value)[:61])
     return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
 
 
-def suggest(wrong: str, names: Iterable[str]) -> str:
-    """The fix for a name that does not exist: the nearest one, then all of them."""
+def suggest(unknown: str, names: Iterable[str]) -> str:
+    """Return advice for an unknown name: the closest match if there is one, and then all the valid names."""
     choices = list(names)
-    nearest = difflib.get_close_matches(wrong[:100].lower(), choices, n=1)
+    nearest = difflib.get_close_matches(unknown[:100].lower(), choices, n=1)
     guess = f'Did you mean "{nearest[0]}"? ' if nearest else ""
     return f"{guess}Choose from: {', '.join(choices)}."
 
 
 class DoubtWarning(UserWarning):
-    """A file opens, but may not mean what its author meant."""
+    """Warns that a file was loaded, but may not mean what its author intended."""
 
 
 @contextmanager
 def naming(place: object) -> Iterator[None]:
-    """Puts a file or a key in front of any input error raised inside."""
+    """Put `place`, such as a file or a key, in front of the message of any InputError raised inside the block."""
     try:
         yield
     except InputError as error:

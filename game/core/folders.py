@@ -1,4 +1,4 @@
-"""Where Tally's own data and the user's files live, and how an id or a path becomes a file."""
+"""This module locates Tally's built-in data and the user's folder, and resolves an id or a path to a file."""
 
 import os
 import sys
@@ -11,14 +11,14 @@ from .errors import InputError, quoted, suggest
 Kind = Literal["level", "airframe", "model"]
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-# Data lies inside the package when installed and beside it in a checkout.
+# The data folders are inside the package when it is installed, and beside it in a checkout.
 _DATA = _PACKAGE if (_PACKAGE / "levels").is_dir() else _PACKAGE.parent
 _BUILT_IN: dict[Kind, Path] = {"level": _DATA / "levels", "airframe": _DATA / "sprites"}
 FONTS = _PACKAGE / "fonts"
 
 
 def home() -> Path:
-    """The per-user folder for settings, results and the user's own files. It may not exist yet."""
+    """Return the per-user folder for settings, results and the user's own files. It may not exist yet."""
     if chosen := os.environ.get("TALLYSIM_HOME"):
         return Path(os.path.expanduser(chosen))  # noqa: PTH111 (never raises, unlike Path's)
     if sys.platform == "win32":
@@ -30,26 +30,32 @@ def home() -> Path:
     return base / "tallysim"
 
 
-def _files_in(folder: Path) -> dict[str, Path]:
+def _toml_files_by_id(folder: Path) -> dict[str, Path]:
     return {path.stem.lower(): path for path in sorted(folder.glob("[!.]*.[tT][oO][mM][lL]"))}
 
 
 def catalogue(kind: Kind) -> dict[str, Path]:
-    """Every file of a kind by id, ours first. A built-in id always means the built-in file."""
-    ours = _files_in(_BUILT_IN[kind]) if kind in _BUILT_IN else {}
-    return ours | {name: path for name, path in _files_in(home() / f"{kind}s").items() if name not in ours}
+    """Return every file of a kind by id, with built-in files first. A user's file never overrides a built-in id."""
+    built_in = _toml_files_by_id(_BUILT_IN[kind]) if kind in _BUILT_IN else {}
+    return built_in | {
+        name: path for name, path in _toml_files_by_id(home() / f"{kind}s").items() if name not in built_in
+    }
 
 
 def typed_path(text: str) -> Path:
     """Return the path that a user typed. A leading ~ is the home folder, and a backslash is a slash on every system.
 
-    Windows users type backslashes, and their levels get passed around.
+    Backslashes are converted because a level written on Windows may be shared with users of other systems.
     """
     return Path(os.path.expanduser(text.strip().replace("\\", "/")))  # noqa: PTH111 (never raises, unlike Path's)
 
 
 def locate(kind: Kind, name: str, beside: Path = Path(), other_ids: Iterable[str] = ()) -> Path:
-    """The file that `name` means: an id in any letter case, or a path from the folder `beside`."""
+    """Return the file for `name`, which is an id in any letter case or a path relative to `base_folder`.
+
+    A path is returned even if the file is missing. An unknown id raises InputError, whose suggestions include
+    `other_ids`.
+    """
     name = name.strip()
     known = catalogue(kind)
     if name.lower() in known:
@@ -57,5 +63,5 @@ def locate(kind: Kind, name: str, beside: Path = Path(), other_ids: Iterable[str
     path = beside / typed_path(name)
     if path.suffix.lower() == ".toml" or path.parent != beside or os.path.isfile(path):  # noqa: PTH113
         return path
-    fix = suggest(name, [*other_ids, *known])
-    raise InputError(f"there is no {kind} {quoted(name)}. {fix} Or give the path of a .toml file.")
+    hint = suggest(name, [*other_ids, *known])
+    raise InputError(f"there is no {kind} {quoted(name)}. {hint} Or give the path of a .toml file.")

@@ -1,4 +1,4 @@
-"""A small JSON file in the user's folder, which the game keeps for itself from one launch to the next."""
+"""This module stores the game's state between launches, in small JSON files in the user's folder."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -12,51 +12,57 @@ from .errors import InputError
 from .folders import home
 from .saving import save, save_numbered
 
-Kept = TypeVar("Kept", bound=msgspec.Struct)
+State = TypeVar("State", bound=msgspec.Struct)
 
 
-class _DamagedError(InputError):
-    pass
+class _DamagedFileError(InputError):
+    """Reports a state file that is not valid JSON, or does not match its schema."""
 
 
 @dataclass(frozen=True)
-class Remembered(Generic[Kept]):
+class Remembered(Generic[State]):
+    """Reads and updates one JSON file in the user's folder. Problems go to a `warn` callback, and are never raised."""
+
     name: str
-    schema: type[Kept]  # with a default for every field
-    otherwise: str  # what happens if it cannot be read
+    schema: type[State]  # Every field of the schema must have a default.
+    fallback_message: str  # This sentence tells the user what happens if the file cannot be read.
     newest_format: int = 1
 
     @property
     def path(self) -> Path:
         return home() / self.name
 
-    def recall(self, say: Callable[[str], None]) -> Kept:
+    def recall(self, warn: Callable[[str], None]) -> State:
+        """Return the stored state, or the defaults if the file is missing or unreadable."""
         try:
             return self._read()
         except InputError as error:
-            say(f"{error} {self.otherwise}")
+            warn(f"{error} {self.fallback_message}")
             return self.schema()
 
-    def remember(self, changes: Mapping[str, Any], say: Callable[[str], None]) -> None:
-        """Only what changed, since another game may have written the rest meanwhile."""
+    def remember(self, changes: Mapping[str, Any], warn: Callable[[str], None]) -> None:
+        """Write only the changed fields, because another running game may have updated the others.
+
+        A damaged file is copied to a new name before it is replaced.
+        """
         path = self.path
         try:
             try:
-                last = self._read()
-            except _DamagedError:
-                last = self.schema()
+                state = self._read()
+            except _DamagedFileError:
+                state = self.schema()
                 copy = save_numbered(path.with_stem(f"{path.stem}-damaged"), path.read_bytes())
-                say(f"The damaged {path.name} is kept as {copy}.")
+                warn(f"The damaged {path.name} is kept as {copy}.")
             else:
                 if not changes:
                     return
-            fields = msgspec.to_builtins(msgspec.structs.replace(last, **changes))
+            fields = msgspec.to_builtins(msgspec.structs.replace(state, **changes))
             save(path, json.dumps(fields, indent=1).encode() + b"\n")
         except InputError as error:
             if changes:
-                say(f"Your choices were not remembered. {error}")
+                warn(f"Your choices were not remembered. {error}")
 
-    def _read(self) -> Kept:
+    def _read(self) -> State:
         path = self.path
         try:
             fields = json.loads(path.read_bytes())
@@ -68,5 +74,5 @@ class Remembered(Generic[Kept]):
         except OSError as error:
             raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
         except (ValueError, RecursionError, msgspec.ValidationError) as error:
-            raise _DamagedError(f"{path}: is damaged ({str(error)[:80]}).") from None
+            raise _DamagedFileError(f"{path}: is damaged ({str(error)[:80]}).") from None
         raise InputError(f"{path}: is from a newer Tally, and is left as it is.")

@@ -1,4 +1,4 @@
-"""This module writes files, so that none is left half written and none that the user cannot make again is lost.
+"""This module writes files atomically, and avoids overwriting any file that the user could not make again.
 
 Use `save_output` for a command's output, `save_numbered` for something that happens once, such as a fight, and `save`
 only for a file that the caller has just read and edited, such as the settings.
@@ -21,11 +21,11 @@ _OUTPUT_DIGESTS = "outputs.sha256"
 
 def save(path: Path, data: bytes) -> None:
     """Replace the whole file, or leave it as it was and raise InputError."""
-    with _explaining_failure(path):
+    with _write_errors_as_input_errors(path):
         if _is_stream(path):
             path.write_bytes(data)
         else:
-            _replace(Path(os.path.realpath(path)), data)
+            _replace_atomically(Path(os.path.realpath(path)), data)
 
 
 def save_output(path: Path, data: bytes, *, replaceable: bool = True) -> None:
@@ -36,16 +36,16 @@ def save_output(path: Path, data: bytes, *, replaceable: bool = True) -> None:
     check_output(path, data)
     save(path, data)
     digest = hashlib.sha256(data).hexdigest()
-    if replaceable and not _is_listed(digest):
-        with contextlib.suppress(OSError):  # An output that is not listed is only kept from being replaced.
+    if replaceable and not _is_known_output(digest):
+        with contextlib.suppress(OSError):  # If this fails, the only effect is that the output cannot be overwritten.
             home().mkdir(parents=True, exist_ok=True)
             with (home() / _OUTPUT_DIGESTS).open("a") as file:
                 file.write(f"{digest}\n")
 
 
 def save_numbered(path: Path, data: bytes) -> Path:
-    """Save to `unused(path)`, which replaces no file, and return the path that was used."""
-    with _explaining_failure(path):
+    """Save to `unused_path(path)`, which replaces no file, and return the path that was used."""
+    with _write_errors_as_input_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         while not _is_stream(free := unused(path)):
             with contextlib.suppress(FileExistsError):  # Another game has just taken the name.
@@ -82,12 +82,12 @@ def check_output(path: Path, data: bytes = b"") -> None:
     An existing file must be empty, equal to `data`, or an earlier output that has not been edited.
     """
     check_writable(path)
-    with _explaining_failure(path):
+    with _write_errors_as_input_errors(path):
         if not path.is_file() or path.stat().st_size == 0:
             return
         with path.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
-    if digest != hashlib.sha256(data).hexdigest() and not _is_listed(digest):
+    if digest != hashlib.sha256(data).hexdigest() and not _is_known_output(digest):
         raise InputError(
             f"{path}: exists, and may hold your edits or something else that Tally cannot make again. "
             "Give another name, or delete it first."
@@ -96,13 +96,13 @@ def check_output(path: Path, data: bytes = b"") -> None:
 
 def check_writable(path: Path) -> None:
     """Raise InputError if the path cannot be written. This leaves no file or folder behind."""
-    with _explaining_failure(path):
+    with _write_errors_as_input_errors(path):
         if _is_stream(path):
             return
         target = Path(os.path.realpath(path))
         if target.exists():
             target.open("r+b").close()  # This fails for a folder, a read-only file, and a file that Windows has locked.
-        # The missing folders and the file are made inside a scratch folder, so that the system judges each name.
+        # Create the missing folders and the file in a scratch folder, so that the operating system checks each name.
         nearest = next((folder for folder in target.parents if folder.exists()), target.parent)
         scratch = nearest / f".tally-{os.getpid()}.tmp"
         try:
@@ -114,7 +114,7 @@ def check_writable(path: Path) -> None:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _is_listed(digest: str) -> bool:
+def _is_known_output(digest: str) -> bool:
     try:
         return digest.encode() in (home() / _OUTPUT_DIGESTS).read_bytes()
     except OSError:
@@ -127,22 +127,22 @@ def _is_stream(path: Path) -> bool:
 
 
 @contextlib.contextmanager
-def _explaining_failure(path: Path) -> Iterator[None]:
+def _write_errors_as_input_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}. Check the folder and its free space.") from None
 
 
-def _replace(path: Path, data: bytes) -> None:
-    draft = path.parent / f".{path.name[:40]}.{os.getpid()}.tmp"
+def _replace_atomically(path: Path, data: bytes) -> None:
+    temporary = path.parent / f".{path.name[:40]}.{os.getpid()}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
+        with temporary.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        temporary.replace(path)
     finally:
         with contextlib.suppress(OSError):
-            draft.unlink()
+            temporary.unlink()

@@ -1,4 +1,4 @@
-"""Reads a TOML file into a schema. Every error names the file, the key and the fix."""
+"""This module reads a TOML file into a msgspec schema. Every error message names the file, the key and the fix."""
 
 import math
 import re
@@ -15,15 +15,17 @@ from .errors import DoubtWarning, InputError, naming, quoted, suggest
 from .units import Quantity
 
 FORMAT = 1
-LARGEST_FILE_BYTES = 2_000_000
-_DEEPEST = 32  # tables and lists within one another
+MAX_FILE_BYTES = 2_000_000
+_MAX_DEPTH = 32  # This limits the nesting of tables and lists.
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
-_DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}){{{_DEEPEST}}}", re.MULTILINE)
+_DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}){{{_MAX_DEPTH}}}", re.MULTILINE)
 _TOO_DEEP = "is nested too deeply. Check its brackets and dots."
 NOT_UTF_8 = "is not UTF-8 text. Save it again with the encoding UTF-8."
-_TWICE = re.compile(r"Cannot (overwrite|declare|redefine|mutate)|Duplicate inline table key (.*) \(at")  # tomllib's
+# This matches tomllib's messages about a duplicate key.
+_DUPLICATE_KEY = re.compile(r"Cannot (overwrite|declare|redefine|mutate)|Duplicate inline table key (.*) \(at")
 _LINE_KEY = re.compile(r"""^[ \t]*+(?:\[++([\w. -]++)\]|([\w.\"' -]++)=)""", re.MULTILINE)
-_TOML_SLIPS = {
+# Each pattern matches a common mistake in a line of TOML, and maps to the advice for it.
+_COMMON_MISTAKES = {
     r"^```": "Remove it: it only marks where a forum post's code starts or ends.",
     r"\r": "Save the file again with Windows or Unix line endings.",
     r"[“”„‘’]": 'Use straight quotes, as in "text".',
@@ -31,7 +33,7 @@ _TOML_SLIPS = {
     r"=\s*-?[0-9]+,[0-9]+\s*(#|$)": "Write decimals with a point, and thousands with no comma.",
     r"=\s*0[0-9]+\s*(#|$)": "Write the number with no 0 in front.",
 }
-_PLAIN_WORDS = {
+_TYPE_DESCRIPTIONS = {
     "str": "text in quotes",
     "int": "a whole number",
     "float": "a number",
@@ -42,15 +44,15 @@ _PLAIN_WORDS = {
 
 
 class NewerFormatError(InputError):
-    """A file from a later release. It is not damaged, so it must be left alone."""
+    """Reports a file from a later release of Tally. The file is not damaged, so it must not be replaced."""
 
 
 class Table(msgspec.Struct, frozen=True, kw_only=True):
-    """A table in one of our files. Subclasses are the schemas."""
+    """Serves as the base class for the schema of a table in one of Tally's TOML files."""
 
 
 class Document(Table, frozen=True, kw_only=True):
-    """A whole file."""
+    """Serves as the base class for the schema of a whole TOML file, which has a format version."""
 
     format: int = FORMAT
 
@@ -58,46 +60,49 @@ class Document(Table, frozen=True, kw_only=True):
 Schema = TypeVar("Schema", bound=Document)
 
 
-def read_bytes(path: Path, most_bytes: int = LARGEST_FILE_BYTES) -> bytes:
-    """A file's contents, within the size limit. Call it inside `naming(path)`."""
+def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
+    """Return a file's contents, or raise InputError if it is unreadable or too large.
+
+    The error does not name the file, so call this inside `prefix_errors(path)`.
+    """
     try:
         if not path.is_file():
             raise InputError("there is no such file. Check the path.")
         with path.open("rb") as file:
-            data = file.read(most_bytes + 1)
+            data = file.read(max_bytes + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}.") from None
-    if len(data) > most_bytes:
-        raise InputError(f"is over the limit of {most_bytes // 1_000_000} MB. Check that it is the right file.")
+    if len(data) > max_bytes:
+        raise InputError(f"is over the limit of {max_bytes // 1_000_000} MB. Check that it is the right file.")
     return data
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """A file's tables, not yet checked against a schema. Call it inside `naming(path)`."""
+    """Return a file's tables, without checking them against a schema. Call this inside `prefix_errors(path)`."""
     try:
         return parse_toml(read_bytes(path).decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(NOT_UTF_8) from None
 
 
-def parse_toml(text: str, newest: int = FORMAT) -> dict[str, Any]:
-    """`newest` is the latest format of this kind of file."""
-    text = text.replace("\N{NO-BREAK SPACE}", " ")  # from web pages
+def parse_toml(text: str, newest_format: int = FORMAT) -> dict[str, Any]:
+    """Parse TOML text, or raise InputError. `newest_format` is the latest version that this kind of file may have."""
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # Text pasted from web pages often has these.
     try:
-        if _DEEP_KEY.search(text):  # tomllib's time grows with the square of a key's depth
+        if _DEEP_KEY.search(text):  # Reject this early, because tomllib's time is quadratic in a key's depth.
             raise RecursionError
         tables = tomllib.loads(text)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     except ValueError as error:
-        raise InputError(_toml_fault(text, str(error))) from None
-    _check_values(tables, "", _DEEPEST)
-    _check_format(tables, newest)
+        raise InputError(_syntax_error_message(text, str(error))) from None
+    _check_values(tables, "", _MAX_DEPTH)
+    _check_format(tables, newest_format)
     return tables
 
 
 def _check_values(value: object, key: str, depth_left: int) -> None:
-    """Refuses what TOML allows but Python cannot print or use as a path."""
+    """Reject values that TOML allows but Python cannot print or use as a path, and nesting that is too deep."""
     if depth_left < 0:
         raise InputError(_TOO_DEEP)
     match value:
@@ -113,103 +118,120 @@ def _check_values(value: object, key: str, depth_left: int) -> None:
             raise InputError(f"{quoted(key)} has a null character. Remove it.")
 
 
-def _check_format(tables: dict[str, Any], newest: int) -> None:
+def _check_format(tables: dict[str, Any], newest_format: int) -> None:
     version = next((value for key, value in tables.items() if key.lower() == "format"), FORMAT)
-    if isinstance(version, int) and version > newest:
-        raise NewerFormatError(f"format: {version} is newer than this Tally reads ({newest}). Upgrade Tally.")
-    if version not in range(1, newest + 1):
+    if isinstance(version, int) and version > newest_format:
+        raise NewerFormatError(f"format: {version} is newer than this Tally reads ({newest_format}). Upgrade Tally.")
+    if version not in range(1, newest_format + 1):
         raise InputError(f"format: is not a version number. Write format = {FORMAT}, with no quotes.")
 
 
-def _toml_fault(text: str, message: str) -> str:
-    """The line that tomllib stopped at, and the usual slip that it shows, if any."""
+def _syntax_error_message(text: str, message: str) -> str:
+    """Turn tomllib's error into a message that quotes the bad line and suggests a fix."""
     place = re.search(r"line ([0-9]+), column [0-9]+\)$", message)
     lines = text.split("\n")[: int(place[1]) if place else None]
-    if (twice := _TWICE.match(message)) and (keys := list(_LINE_KEY.finditer(read := "\n".join(lines)))):
-        last = keys[-1]  # tomllib stops at the end of a value, which may be lines below its key
-        key, number = (twice[2] or last[1] or last[2]).strip("\"' "), read.count("\n", 0, last.start()) + 1
+    if (duplicate := _DUPLICATE_KEY.match(message)) and (keys := list(_LINE_KEY.finditer(read := "\n".join(lines)))):
+        last = keys[-1]  # tomllib reports the end of the value, which may be several lines below its key.
+        key, number = (duplicate[2] or last[1] or last[2]).strip("\"' "), read.count("\n", 0, last.start()) + 1
         return f"{quoted(key)} is given twice, the second time on line {number}. Keep one."
     line = lines[-1].strip()
-    fixes = (fix for slip, fix in _TOML_SLIPS.items() if re.search(slip, line[:200]))
+    fixes = (fix for pattern, fix in _COMMON_MISTAKES.items() if re.search(pattern, line[:200]))
     fix = next(fixes, 'Lines look like key = "text" or key = 1.5.')
     return f"is not valid TOML: {message[:200]}. " + (f"The line is {quoted(line)}. {fix}" if line else fix)
 
 
 def load(path: Path, schema: type[Schema]) -> Schema:
+    """Read a TOML file into a schema, or raise InputError."""
     return load_with_doubts(path, schema)[0]
 
 
 def load_with_doubts(path: Path, schema: type[Schema]) -> tuple[Schema, tuple[str, ...]]:
-    """Each doubt is also issued as a warning, which reaches standard error whoever asked for the file."""
+    """Read a TOML file into a schema, and return it with any warnings about ambiguous values.
+
+    Each is also issued as a ParseWarning, so that it reaches standard error whichever code loaded the file.
+    """
     with naming(path):
-        if not (tables := read_toml(path)):  # as a failed save leaves it
+        if not (tables := read_toml(path)):  # A failed save can leave a file empty.
             raise InputError(f"is empty. Start it with format = {FORMAT}.")
-        file, doubts = convert(tables, schema)
-    for doubt in doubts:
-        warnings.warn(f"{path}: {doubt}", DoubtWarning, stacklevel=1)
-    return file, tuple(f"{path.name}: {doubt}" for doubt in doubts)
+        file, parse_warnings = convert(tables, schema)
+    for warning in parse_warnings:
+        warnings.warn(f"{path}: {warning}", DoubtWarning, stacklevel=1)
+    return file, tuple(f"{path.name}: {warning}" for warning in parse_warnings)
 
 
 def convert(tables: dict[str, Any], schema: type[Schema]) -> tuple[Schema, list[str]]:
-    """The tables as the schema, and the doubts about their values."""
-    doubts: list[str] = []
-    tidied = _tidy(tables, _shape_of(schema), "", doubts)
+    """Convert parsed TOML to a schema, and return it with any warnings about ambiguous values."""
+    parse_warnings: list[str] = []
+    normalised = _normalise(tables, _type_info(schema), "", parse_warnings)
     try:
-        return msgspec.convert(tidied, schema, dec_hook=lambda _, value: value), doubts
+        return msgspec.convert(normalised, schema, dec_hook=lambda _, value: value), parse_warnings
     except msgspec.ValidationError as error:
-        raise InputError(_in_plain_words(str(error))) from None
+        raise InputError(_reword_validation_error(str(error))) from None
 
 
 @cache
-def _shape_of(schema: type) -> inspect.Type:
+def _type_info(schema: type) -> inspect.Type:
     return inspect.type_info(schema)
 
 
-def _tidy(value: Any, shape: inspect.Type, key: str, doubts: list[str]) -> Any:
-    """What msgspec leaves undone: letter case, units, the nearest name for a typo, and NaN."""
-    match shape:
+def _normalise(value: Any, type_info: inspect.Type, key: str, parse_warnings: list[str]) -> Any:
+    """Prepare a value for msgspec by normalising letter case, parsing units, and rejecting unknown keys and NaN.
+
+    `key` is the value's dotted path, for messages. Warnings about ambiguous values are appended to `parse_warnings`.
+    """
+    match type_info:
         case inspect.UnionType():
-            for option in shape.types:
-                value = _tidy(value, option, key, doubts)
+            for option in type_info.types:
+                value = _normalise(value, option, key, parse_warnings)
         case inspect.StructType() if isinstance(value, dict):
-            return _tidy_table(value, {field.encode_name: field.type for field in shape.fields}, key, doubts)
+            return _normalise_table(
+                value, {field.encode_name: field.type for field in type_info.fields}, key, parse_warnings
+            )
         case inspect.CollectionType() if isinstance(value, list):
-            return [_tidy(item, shape.item_type, f"{key}[{i + 1}]", doubts) for i, item in enumerate(value)]
-        case inspect.TupleType() if isinstance(value, list) and len(value) == len(shape.item_types):
-            return [_tidy(item, kind, key, doubts) for item, kind in zip(value, shape.item_types, strict=True)]
+            return [
+                _normalise(item, type_info.item_type, f"{key}[{i + 1}]", parse_warnings) for i, item in enumerate(value)
+            ]
+        case inspect.TupleType() if isinstance(value, list) and len(value) == len(type_info.item_types):
+            return [
+                _normalise(item, kind, key, parse_warnings)
+                for item, kind in zip(value, type_info.item_types, strict=True)
+            ]
         case inspect.LiteralType():
-            if (word := str(value).strip().lower()) not in shape.values:
-                raise InputError(f"{key}: {quoted(value)} is not known. {suggest(word, map(str, shape.values))}")
+            if (word := str(value).strip().lower()) not in type_info.values:
+                raise InputError(f"{key}: {quoted(value)} is not known. {suggest(word, map(str, type_info.values))}")
             return word
-        case inspect.CustomType() if issubclass(shape.cls, Quantity):
+        case inspect.CustomType() if issubclass(type_info.cls, Quantity):
             with naming(key):
-                value, doubt = shape.cls.parse_stored(value)
-            if doubt:
-                doubts.append(f"{key}: {doubt}")
+                value, warning = type_info.cls.parse_stored(value)
+            if warning:
+                parse_warnings.append(f"{key}: {warning}")
         case _ if isinstance(value, float) and not math.isfinite(value):
             raise InputError(f"{key}: {value} is not a finite number. Write an ordinary one.")
     return value
 
 
-def _tidy_table(table: dict[str, Any], fields: dict[str, inspect.Type], key: str, doubts: list[str]) -> dict[str, Any]:
-    tidied = {}
+def _normalise_table(
+    table: dict[str, Any], fields: dict[str, inspect.Type], key: str, parse_warnings: list[str]
+) -> dict[str, Any]:
+    normalised = {}
     for typed, value in table.items():
         name = typed.strip().lower()
         if name not in fields:
             raise InputError(f"{key + ': ' if key else ''}unknown key {quoted(typed)}. {suggest(name, fields)}")
         inner = f"{key}.{name}" if key else name
-        if name in tidied:
+        if name in normalised:
             raise InputError(f"{inner}: is given twice, in different letter case. Keep one.")
-        tidied[name] = _tidy(value, fields[name], inner, doubts)
-    return tidied
+        normalised[name] = _normalise(value, fields[name], inner, parse_warnings)
+    return normalised
 
 
-def _in_plain_words(message: str) -> str:
+def _reword_validation_error(message: str) -> str:
+    """Rewrite a msgspec validation message in TOML's terms, with list indices counted from 1."""
     problem, _, key = message.partition(" - at `$.")
     key = re.sub(r"\[(\d+)\]", lambda index: f"[{int(index[1]) + 1}]", key.rstrip("`"))
     problem = re.sub(r"Object missing required field `(\w+)`", r'the key "\1" is missing. Add it', problem)
     problem = problem.replace(" | null", "").replace(" | ", "` or `")
-    problem = re.sub(r"`(\w+)`", lambda name: _PLAIN_WORDS.get(name[1], name[1]), problem)
+    problem = re.sub(r"`(\w+)`", lambda name: _TYPE_DESCRIPTIONS.get(name[1], name[1]), problem)
     if problem.endswith("a list, got a table"):
         problem += f". Head each entry with double brackets, [[{re.sub(r'[^a-z_.]', '', key)}]]"
     problem = problem.replace("Expected", "expected").replace(">=", "of at least").replace("<=", "of at most")
