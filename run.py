@@ -10,7 +10,7 @@ if __name__ == "__main__":
             + ". Get it from https://www.python.org/downloads/, or let uv fetch it: uv run run.py"
         )
     try:
-        from game.cli.main import main
+        from game.cli import main
 
         sys.exit(main())
     except ImportError as error:

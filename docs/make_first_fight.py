@@ -7,16 +7,16 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from game.cli.main import set_environment
+from game.cli import set_environment
 
 set_environment()
 
 from game.core.jobs import finish
-from game.world.motion.bandit import SKILLS
-from game.world.motion.duel import YOU, Duel
-from game.world.motion.merges import Merge
+from game.features.debrief.tacview.writer import write_recording
+from game.features.fight.computer_pilot import SKILLS
+from game.features.fight.duel import PLAYER, Duel
+from game.features.fight.merges import Merge
 from game.world.motion.routes import Routes
-from game.world.recordings.writer import write_recording
 from game.world.world import World
 
 MERGE = Merge(skill="rookie", sky="broken", seed=9)
@@ -26,11 +26,11 @@ RUN_IN_S = 12  # of straight flight before the fight opens, so that the bandit s
 def first_fight(merge=MERGE):
     level = replace(merge.level(), names=("Autopilot", "Bandit"))
     duel = Duel(Routes(level), SKILLS[merge.skill], merge.seed)
-    pilot, (you, bandit) = duel.pilot(YOU, SKILLS["veteran"]), duel.flyers
+    pilot, (you, bandit) = duel.create_pilot(PLAYER, SKILLS["veteran"]), duel.aircraft
     while not duel.outcome:
         duel.step(pilot.stick(you.state, bandit.state))
     title = "A first fight (both aircraft flown by Tally)"
-    return finish(write_recording(World(level, duel.motion), -RUN_IN_S, duel.time_s, YOU, title))
+    return finish(write_recording(World(level, duel.motion), -RUN_IN_S, duel.time_s, PLAYER, title))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from typing import NamedTuple
 DOCS = Path(__file__).resolve().parent
 sys.path.insert(0, str(DOCS.parent))
 
-from game.cli.main import set_environment
+from game.cli import set_environment
 
 set_environment()
 
@@ -22,10 +22,10 @@ from game.core.units import INCH_M, NM_M
 from game.models.built_in import MATCHED
 from game.optics.haze import HazeMode
 from game.optics.screen import Monitor, Screen
-from game.study.ranges.prediction import player_ranges, real_ranges
-from game.study.specimen import POSES, Aspect, Background, Specimen
+from game.visibility.ranges import player_ranges, real_ranges
+from game.visibility.target import POSES, Aspect, Background, Target
 from game.world.airframes.airframe import load_airframe
-from game.world.level import UNLIMITED_M
+from game.world.level import UNLIMITED_VISIBILITY_M
 from game.world.weather import Weather
 
 TYPICAL = (
@@ -40,7 +40,7 @@ OTHER_SCREENS = (
 )
 FITTED, HELD_OUT, OTHERS = ("f16", "f15", "mig21"), ("f18", "su27", "p51"), ("c172", "kc135")
 ALL = FITTED + HELD_OUT + OTHERS
-UNLIMITED_NM = UNLIMITED_M / NM_M
+UNLIMITED_NM = UNLIMITED_VISIBILITY_M / NM_M
 
 
 class Cases(NamedTuple):
@@ -79,7 +79,7 @@ ROWS = {
 
 def shares(cases: Cases, aspect: Aspect) -> Iterator[tuple[float, float]]:
     for name, visibility_nm in itertools.product(cases.airframes, cases.visibilities_nm):
-        specimen = Specimen(
+        specimen = Target(
             load_airframe(name),
             POSES[aspect],
             Weather(visibility_nm * NM_M),

@@ -15,12 +15,12 @@ from pathlib import Path
 DOCS = Path(__file__).resolve().parent
 sys.path.insert(0, str(DOCS.parent))
 
-from game.cli.main import set_environment
+from game.cli import set_environment
 
 set_environment()
 
-from game.cli.bench import LAYOUTS
-from game.core.folders import catalogue
+from game.core.folders import files_by_id
+from game.features.bench.command import LAYOUTS
 from game.models.catalogue import BUILT_IN
 
 RUNS = 5
@@ -83,7 +83,7 @@ def against_peer():
     yield "1,000", "--aircraft 1000 --model matched", 4, 1000
     for model, target in (("none", 15), ("serfoss", 10), ("matched", 4)):
         yield "10,000", f"--aircraft 10000 --model {model}", target, 10_000
-    other = slowest(level for level in catalogue("level") if level not in ("parked", "sunset"))
+    other = slowest(level for level in files_by_id("level") if level not in ("parked", "sunset"))
     for what, level in (("`parked`", "parked"), ("The slowest other level", other)):
         yield f"{what}, slowest model", slowest(f"{level} --model {model}" for model in BUILT_IN), 4, 48
         yield f"{what}, slowest layout", slowest(f"{level} --layout {layout}" for layout in LAYOUTS), 2.5, 48

@@ -10,32 +10,32 @@ from pathlib import Path
 DOCS = Path(__file__).resolve().parent
 sys.path.insert(0, str(DOCS.parent))
 
-from game.cli.main import set_environment
+from game.cli import set_environment
 
 set_environment()
 
 import pygame
 from PIL import Image
 
-from game.app.activities.debrief import open_recording
-from game.app.game import Game
-from game.app.launch import opened
-from game.app.loop import Loop
-from game.app.shot import take_shot
-from game.cli.main import main
+from game.cli import main
 from game.core.units import NM_M, range_text
-from game.models.built_in import FORMULAS, NONE, SERFOSS, TECHNIQUES
+from game.features.debrief.opening import open_recording
+from game.features.explore.frame import take_shot
+from game.features.training.drill.title import drill_page
+from game.models.built_in import NONE, SCALING_MODELS, SERFOSS, TECHNIQUE_MODELS
 from game.models.catalogue import BUILT_IN
 from game.optics.screen import Monitor, Screen
 from game.render.pixels import new_surface
-from game.study.ranking import Case
-from game.study.specimen import BACKGROUNDS
-from game.ui.enlarged import SIDE_PX, enlarged
+from game.shell.game import Game
+from game.shell.launch import opened
+from game.shell.loop import Loop
+from game.ui.close_up import SIDE_PX, enlarged
 from game.ui.notice_board import Messages
 from game.ui.page import PageStack
-from game.ui.screens.drill.title import drill_page
 from game.ui.text import MUTED, NAVY, write
 from game.ui.view import View
+from game.visibility.ranking import Case
+from game.visibility.target import BACKGROUNDS
 from game.world.airframes.airframe import load_airframe
 from game.world.level import load_level
 
@@ -49,8 +49,8 @@ COMMANDS = {
     "instruments": "shot --select 'Viper 1' --labels --loupe --chart --inset",
     "coast": "shot coast",
     "cockpit": "shot --view cockpit --select 'Viper 4' --fov 85 --time 50",
-    "formulas": "sheet " + " ".join(f"--model {model.id}" for model in FORMULAS),
-    "techniques": "sheet " + " ".join(f"--model {model.id}" for model in TECHNIQUES),
+    "formulas": "sheet " + " ".join(f"--model {model.id}" for model in SCALING_MODELS),
+    "techniques": "sheet " + " ".join(f"--model {model.id}" for model in TECHNIQUE_MODELS),
 }
 
 
@@ -73,7 +73,7 @@ def animation(path: Path) -> None:
 def drill(path: Path) -> None:
     """The reveal after a simulated player's second answer."""
     surface, pages = new_surface(Screen().size_px), PageStack()
-    pages.go_on(drill_page("aspect", [BUILT_IN["matched"]], [], seed=3))
+    pages.push(drill_page("aspect", [BUILT_IN["matched"]], [], seed=3))
 
     def press(key: int) -> None:
         pages.top.handle(pygame.Event(pygame.KEYDOWN, key=key))

@@ -40,24 +40,25 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from .api.frames import Frame, render_frame
-    from .api.judging import Judgement, judge
-    from .api.loading import MODEL_IDS, load_model
-    from .api.screens import DISPLAY_IDS, ScreenSetup, describe_screen
-    from .api.specimens import Prediction, predict, render_aircraft
-    from .api.table import tabulate
+    from .arguments.files import MODEL_IDS, load_model
+    from .arguments.screens import DISPLAY_IDS, ScreenSetup, describe_screen
     from .core.errors import InputError
+    from .features.advice.api import Prediction, predict, render_aircraft
+    from .features.explore.frame import Frame, render_frame
+    from .features.explore.table import tabulate
+    from .features.judge.api import Judgement, judge
     from .models.model import Model
-    from .study.ranges.prediction import Ranges
-    from .study.verdict import Verdict
+    from .visibility.ranges import Ranges
+    from .visibility.verdict import Verdict
 else:
 
     def __getattr__(name):
         """Each name is imported on first use, since every command's launch passes through this file."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        lightest_first = "screens", "loading", "table", "specimens", "judging", "frames"
-        modules = (import_module(f".api.{each}", __name__) for each in lightest_first)
+        lightest_first = "arguments.screens", "arguments.files", "features.explore.table", "features.advice.api"
+        names = *lightest_first, "features.judge.api", "features.explore.frame"
+        modules = (import_module(f".{each}", __name__) for each in names)
         return next(getattr(module, name) for module in modules if hasattr(module, name))
 
     def __dir__():

@@ -20,7 +20,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent
 sys.path[:0] = [str(TESTS.parent), str(TESTS / "world" / "recordings")]
 
-from game.cli.main import set_environment
+from game.cli import set_environment
 
 set_environment()
 
@@ -45,12 +45,12 @@ def write(path: Path, megabytes: float, aircraft: int) -> None:
 
 
 def measure(megabytes: float, aircraft: int = 40) -> None:
-    from game.world.recordings.reader import Reading
+    from game.features.debrief.tacview.reader import RecordingLoader
 
     with tempfile.TemporaryDirectory() as folder:
         write(path := Path(folder) / "big.acmi", megabytes, int(aircraft))
         marks_s = [time.process_time()]
-        marks_s += (time.process_time() for _ in Reading(path).job)
+        marks_s += (time.process_time() for _ in RecordingLoader(path).job)
     slices_s = sorted(after - before for before, after in pairwise(marks_s))
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(
@@ -62,16 +62,16 @@ def measure(megabytes: float, aircraft: int = 40) -> None:
 def frames(others: int) -> None:
     """The bench's 100 fighters, orbiting and then recorded, in turns."""
     os.environ["SDL_VIDEODRIVER"] = "dummy"
-    from game.app.bench.scenes import bench_level
-    from game.app.game import Game
-    from game.app.launch import opened
-    from game.app.loop import Loop
     from game.core.jobs import finish
+    from game.features.bench.scenes import bench_level
+    from game.features.debrief.tacview.reader import read_recording
+    from game.features.debrief.tacview.writer import write_recording
     from game.models.built_in import SERFOSS
     from game.optics.screen import Monitor
+    from game.shell.game import Game
+    from game.shell.launch import opened
+    from game.shell.loop import Loop
     from game.ui.view import View
-    from game.world.recordings.reader import read_recording
-    from game.world.recordings.writer import write_recording
     from game.world.world import World
 
     level = bench_level(100, "usual", (1920, 1080), 60)

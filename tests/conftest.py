@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from game.cli.main import set_environment
+from game.cli import set_environment
 from game.core import units
 
 set_environment()
@@ -20,7 +20,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def usual_units():
-    units.show_in("aviation")
+    units.set_unit_system("aviation")
 
 
 def pytest_addoption(parser):

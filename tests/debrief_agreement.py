@@ -8,23 +8,23 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from game.cli.main import set_environment
+from game.cli import set_environment
 
 set_environment()
 
 import numpy as np
 
-from game.app.files.any_file import recording_path
+from game.arguments.files import recording_path
 from game.core.jobs import finish
+from game.features.debrief.contact import Contact
+from game.features.debrief.geometry import pairs_of
+from game.features.debrief.strip import SEEN
+from game.features.debrief.summary import viewer_name
+from game.features.debrief.tacview.reader import read_recording
 from game.models.catalogue import find_model
 from game.optics.screen import Screen
 from game.render.renderer import Renderer
-from game.study.debrief.contact import Contact
-from game.study.debrief.pairs import pairs_of
-from game.study.debrief.strip import SEEN
-from game.study.debrief.summary import viewer_name
-from game.study.viewer import player, real_pilot
-from game.world.recordings.reader import read_recording
+from game.visibility.viewer import player, real_pilot
 
 MOST_CONTACTS, MOST_MOMENTS = 2, 300
 PLAIN_M = 1000  # nearer moments are slow to judge, and would flatter the figures
@@ -34,7 +34,7 @@ def main(name="first-fight", *models):
     recording, renderer = read_recording(recording_path(name)), Renderer()
     viewers = [real_pilot(), *(player(find_model(each), Screen()) for each in models or ("none", "serfoss"))]
     print("contact, viewer: looks; agreement on seen, and on all three states; first sighting")
-    for pair in pairs_of(recording, recording.cockpit)[:MOST_CONTACTS]:
+    for pair in pairs_of(recording, recording.player_row)[:MOST_CONTACTS]:
         contact = Contact(recording.world(), pair, "rows", renderer)
         finish(contact.filling(viewers))
         for strip in contact.strips.values():

@@ -3,17 +3,17 @@
 import pygame
 import pytest
 
+from game.features.training import charts, lobby
+from game.features.training.drill import field, round_page, summary, title
+from game.features.training.drill.title import drill_page
+from game.features.training.drill.trial import DIRECTIONS
 from game.models.built_in import NONE
 from game.models.catalogue import BUILT_IN
 from game.optics.screen import Screen
 from game.render.pixels import new_surface
-from game.training.drill.trial import DIRECTIONS
 from game.ui import page, text, widgets
 from game.ui.notice_board import Messages
 from game.ui.page import PageStack
-from game.ui.screens.drill import field, play, summary, title
-from game.ui.screens.drill.title import drill_page
-from game.ui.screens.training import charts, lobby
 
 MODELS = list(BUILT_IN.values())
 SMALL = Screen(640, 480)
@@ -28,7 +28,7 @@ class Seat:
     def __init__(self, models=(NONE,), task="detect", trials=3, screen=SMALL, choices=MODELS, warning=""):
         self.messages = Messages(passing=warning)
         self.pages = PageStack()
-        self.pages.go_on(drill_page(task, models, choices, trials, seed=1))
+        self.pages.push(drill_page(task, models, choices, trials, seed=1))
         self.show(screen)
 
     @property
@@ -86,7 +86,7 @@ def written(monkeypatch):
         words[:] = [each for each in words if each[1].get_flags() & pygame.SRCALPHA][-4:]  # a reveal's card
         original(self, surface, screen, messages)
 
-    for module in (charts, field, lobby, page, play, summary, title, widgets):
+    for module in (charts, field, lobby, page, round_page, summary, title, widgets):
         monkeypatch.setattr(module, "write", write)
     monkeypatch.setattr(page.Page, "draw", draw)
     return words

@@ -9,28 +9,28 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from game.cli.main import set_environment
+from game.cli import set_environment
 
 set_environment()
 
-from game.world.motion.bandit import SKILLS
-from game.world.motion.duel import BANDIT, YOU, Duel
-from game.world.motion.merges import MATCH_UPS, Merge
+from game.features.fight.computer_pilot import SKILLS
+from game.features.fight.duel import BANDIT, PLAYER, Duel
+from game.features.fight.merges import MATCH_UPS, Merge
 from game.world.motion.routes import Routes
 
 PAIRS = [("ace", "rookie"), ("veteran", "rookie"), ("ace", "veteran")]
 # Both seats of each match-up, so that neither pilot has the better aircraft more often.
-CASES = list(product(MATCH_UPS, (YOU, BANDIT), PAIRS))
+CASES = list(product(MATCH_UPS, (PLAYER, BANDIT), PAIRS))
 
 
 def checked_fight(merge, your_skill):
     """The duel at its end, and the lowest that either flew."""
     duel = Duel(Routes(merge.level()), SKILLS[merge.skill], merge.seed)
-    pilot, (you, bandit) = duel.pilot(YOU, SKILLS[your_skill]), duel.flyers
+    pilot, (you, bandit) = duel.create_pilot(PLAYER, SKILLS[your_skill]), duel.aircraft
     lowest_m = math.inf
     while not duel.outcome:
         duel.step(pilot.stick(you.state, bandit.state))
-        for flyer in duel.flyers:
+        for flyer in duel.aircraft:
             position_m, _, up, speed_mps, g = flyer.state
             assert math.isfinite(sum(position_m) + sum(up) + speed_mps), merge
             assert abs(g) <= flyer.model.performance.most_g + 1e-9, merge
@@ -43,7 +43,7 @@ def main(count):
     results, times_s, lowest_m = {pair: Counter() for pair in PAIRS}, [], math.inf
     for seed in range(count):
         match_up, better_side, pair = CASES[seed % len(CASES)]
-        yours, his = pair if better_side == YOU else pair[::-1]
+        yours, his = pair if better_side == PLAYER else pair[::-1]
         duel, low_m = checked_fight(Merge(match_up, his, seed=seed), yours)
         results[pair][{better_side: "won", None: "drew"}.get(duel.outcome.winner, "lost")] += 1
         times_s.append(duel.time_s)

@@ -10,7 +10,7 @@ from random import Random
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from game.cli.main import set_environment
+from game.cli import set_environment
 
 set_environment()
 
@@ -18,11 +18,10 @@ import numpy as np
 import pygame
 from rig import Rig
 
-from game.app.activities.hunt import Airbase
+from game.features.training.hunt.mode import Airbase
+from game.features.training.hunt.scores import comparison_text, gather_scores
+from game.features.training.hunt.stages import STAGES
 from game.models.built_in import NONE, SERFOSS
-from game.training.hunt.comparison import comparison_text
-from game.training.hunt.scores import gather_scores
-from game.training.hunt.stages import STAGES
 
 _HOURS = {"nine": -3, "ten": -2, "eleven": -1, "twelve": 0, "one": 1, "two": 2, "three": 3}
 _RING_PX, _SKY, _EVEN, _INK = 9, 130, 14, 100  # the last three are in levels of green

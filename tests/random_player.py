@@ -18,7 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from game.cli.main import set_environment
+from game.cli import set_environment
 
 set_environment()
 
@@ -26,8 +26,8 @@ import pygame
 from rig import Rig, key_codes
 from virtual_stick import FLIGHT_STICK, GAMEPAD, VirtualStick
 
-from game.app.camera_control import CameraInput
-from game.app.input.handlers import Request, carry_out
+from game.shell.camera_control import CameraInput
+from game.shell.commands import Request, run_command
 from game.ui.keys.bindings import BY_LETTER, BY_PLACE
 from game.ui.keys.commands import Command, PageKey
 from game.ui.view import View
@@ -166,7 +166,7 @@ class RandomPlayer:
         rig = self.rig
         rig.desktop.files.start(load_level("merge"), rig.view)
         rig.window.pages.close()
-        carry_out(Command.MENU, Request(rig.desktop, rig.window))
+        run_command(Command.MENU, Request(rig.desktop, rig.window))
         for label in labels:
             menu = rig.window.pages.top
             while menu.highlighted.label != label:

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from game.world.recordings.reader import read_recording
-from game.world.recordings.recording import Recording
+from game.features.debrief.tacview.reader import read_recording
+from game.features.debrief.tacview.recording import Recording
 
 HEADER = "FileType=text/acmi/tacview\nFileVersion=2.2\n"
 JET = "Type=Air+FixedWing,Name=F-16C_50"

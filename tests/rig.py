@@ -5,12 +5,12 @@ from contextlib import ExitStack
 import pygame
 import pytest
 
-from game.app.game import Game
-from game.app.launch import opened
-from game.app.loop import Loop
 from game.models.built_in import SERFOSS
 from game.optics.screen import Monitor
-from game.ui.hud.frame import HudClick
+from game.shell.game import Game
+from game.shell.launch import opened
+from game.shell.loop import Loop
+from game.ui.hud.hit_map import HudClick
 from game.ui.view import View
 from game.world.level import load_level
 

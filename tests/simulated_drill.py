@@ -3,17 +3,16 @@
 import math
 from random import Random
 
-from game.models.built_in import FORMULAS
+from game.features.training.drill.results import gather, ranked
+from game.features.training.drill.round import USUAL_TRIALS, Round
+from game.features.training.drill.trial import DIRECTIONS
+from game.models.built_in import SCALING_MODELS
 from game.optics.screen import Screen
-from game.training.drill.findings import ranked
-from game.training.drill.results import gather
-from game.training.drill.round import USUAL_TRIALS, Round
-from game.training.drill.trial import DIRECTIONS
 
 
 def simulate(thresholds_m, seed=0, trials=USUAL_TRIALS, slope=6.0, lapse=0.02):
     """The results of a simulated player with these ranges for the first few models. At 0 it only guesses."""
-    chance, models = Random(f"player {seed}"), FORMULAS[: len(thresholds_m)]
+    chance, models = Random(f"player {seed}"), SCALING_MODELS[: len(thresholds_m)]
     played = Round("detect", models, Screen(), 150, trials, seed)
     while not played.finished:
         trial = played.trial

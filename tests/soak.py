@@ -14,13 +14,13 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from game.cli.main import set_environment
+from game.cli import set_environment
 
 set_environment()
 
 from rig import Rig
 
-from game.core.folders import catalogue
+from game.core.folders import files_by_id
 from game.world.level import load_level
 
 
@@ -29,7 +29,7 @@ def megabytes(field):
 
 
 def soak(rig):
-    rng, levels = random.Random(1), itertools.cycle(catalogue("level"))
+    rng, levels = random.Random(1), itertools.cycle(files_by_id("level"))
     for second in range(1, 3601):
         if second % 100 == 0:
             rig.desktop.files.start(load_level(next(levels)), rig.view)

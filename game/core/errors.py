@@ -25,7 +25,7 @@ def quoted(value: object) -> str:
     return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
 
 
-def suggest(unknown: str, names: Iterable[str]) -> str:
+def suggest_names(unknown: str, names: Iterable[str]) -> str:
     """Return advice for an unknown name: the closest match if there is one, and then all the valid names."""
     choices = list(names)
     nearest = difflib.get_close_matches(unknown[:100].lower(), choices, n=1)
@@ -33,12 +33,12 @@ def suggest(unknown: str, names: Iterable[str]) -> str:
     return f"{guess}Choose from: {', '.join(choices)}."
 
 
-class DoubtWarning(UserWarning):
+class ParseWarning(UserWarning):
     """Warns that a file was loaded, but may not mean what its author intended."""
 
 
 @contextmanager
-def naming(place: object) -> Iterator[None]:
+def prefix_errors(place: object) -> Iterator[None]:
     """Put `place`, such as a file or a key, in front of the message of any InputError raised inside the block."""
     try:
         yield

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .errors import InputError
-from .folders import home
+from .folders import user_folder
 
 # This file in the user's folder lists the SHA-256 digest of each output that a command can make again, one to a line.
 _OUTPUT_DIGESTS = "outputs.sha256"
@@ -38,8 +38,8 @@ def save_output(path: Path, data: bytes, *, replaceable: bool = True) -> None:
     digest = hashlib.sha256(data).hexdigest()
     if replaceable and not _is_known_output(digest):
         with contextlib.suppress(OSError):  # If this fails, the only effect is that the output cannot be overwritten.
-            home().mkdir(parents=True, exist_ok=True)
-            with (home() / _OUTPUT_DIGESTS).open("a") as file:
+            user_folder().mkdir(parents=True, exist_ok=True)
+            with (user_folder() / _OUTPUT_DIGESTS).open("a") as file:
                 file.write(f"{digest}\n")
 
 
@@ -47,7 +47,7 @@ def save_numbered(path: Path, data: bytes) -> Path:
     """Save to `unused_path(path)`, which replaces no file, and return the path that was used."""
     with _write_errors_as_input_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        while not _is_stream(free := unused(path)):
+        while not _is_stream(free := unused_path(path)):
             with contextlib.suppress(FileExistsError):  # Another game has just taken the name.
                 free.touch(exist_ok=False)
                 break
@@ -61,12 +61,12 @@ def save_numbered(path: Path, data: bytes) -> Path:
     return free
 
 
-def save_new(folder: Path, name: str, data: bytes) -> Path:
+def save_timestamped(folder: Path, name: str, data: bytes) -> Path:
     """Call `save_numbered` with a name that may hold strftime's codes for the date and the time."""
     return save_numbered(folder / time.strftime(name), data)
 
 
-def unused(path: Path) -> Path:
+def unused_path(path: Path) -> Path:
     """Return the path, with a number added if that name is taken. A device or a pipe is returned as it is."""
     candidate = path
     number = 1
@@ -116,7 +116,7 @@ def check_writable(path: Path) -> None:
 
 def _is_known_output(digest: str) -> bool:
     try:
-        return digest.encode() in (home() / _OUTPUT_DIGESTS).read_bytes()
+        return digest.encode() in (user_folder() / _OUTPUT_DIGESTS).read_bytes()
     except OSError:
         return False
 

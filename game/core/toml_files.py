@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
-from .errors import DoubtWarning, InputError, naming, quoted, suggest
+from .errors import InputError, ParseWarning, prefix_errors, quoted, suggest_names
 from .units import Quantity
 
 FORMAT = 1
@@ -20,7 +20,7 @@ _MAX_DEPTH = 32  # This limits the nesting of tables and lists.
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
 _DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}){{{_MAX_DEPTH}}}", re.MULTILINE)
 _TOO_DEEP = "is nested too deeply. Check its brackets and dots."
-NOT_UTF_8 = "is not UTF-8 text. Save it again with the encoding UTF-8."
+NOT_UTF_8_MESSAGE = "is not UTF-8 text. Save it again with the encoding UTF-8."
 # This matches tomllib's messages about a duplicate key.
 _DUPLICATE_KEY = re.compile(r"Cannot (overwrite|declare|redefine|mutate)|Duplicate inline table key (.*) \(at")
 _LINE_KEY = re.compile(r"""^[ \t]*+(?:\[++([\w. -]++)\]|([\w.\"' -]++)=)""", re.MULTILINE)
@@ -47,17 +47,17 @@ class NewerFormatError(InputError):
     """Reports a file from a later release of Tally. The file is not damaged, so it must not be replaced."""
 
 
-class Table(msgspec.Struct, frozen=True, kw_only=True):
+class TomlTable(msgspec.Struct, frozen=True, kw_only=True):
     """Serves as the base class for the schema of a table in one of Tally's TOML files."""
 
 
-class Document(Table, frozen=True, kw_only=True):
+class TomlDocument(TomlTable, frozen=True, kw_only=True):
     """Serves as the base class for the schema of a whole TOML file, which has a format version."""
 
     format: int = FORMAT
 
 
-Schema = TypeVar("Schema", bound=Document)
+Schema = TypeVar("Schema", bound=TomlDocument)
 
 
 def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
@@ -82,7 +82,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return parse_toml(read_bytes(path).decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise InputError(NOT_UTF_8) from None
+        raise InputError(NOT_UTF_8_MESSAGE) from None
 
 
 def parse_toml(text: str, newest_format: int = FORMAT) -> dict[str, Any]:
@@ -132,7 +132,8 @@ def _syntax_error_message(text: str, message: str) -> str:
     lines = text.split("\n")[: int(place[1]) if place else None]
     if (duplicate := _DUPLICATE_KEY.match(message)) and (keys := list(_LINE_KEY.finditer(read := "\n".join(lines)))):
         last = keys[-1]  # tomllib reports the end of the value, which may be several lines below its key.
-        key, number = (duplicate[2] or last[1] or last[2]).strip("\"' "), read.count("\n", 0, last.start()) + 1
+        key = (duplicate[2] or last[1] or last[2]).strip("\"' ")
+        number = read.count("\n", 0, last.start()) + 1
         return f"{quoted(key)} is given twice, the second time on line {number}. Keep one."
     line = lines[-1].strip()
     fixes = (fix for pattern, fix in _COMMON_MISTAKES.items() if re.search(pattern, line[:200]))
@@ -142,20 +143,20 @@ def _syntax_error_message(text: str, message: str) -> str:
 
 def load(path: Path, schema: type[Schema]) -> Schema:
     """Read a TOML file into a schema, or raise InputError."""
-    return load_with_doubts(path, schema)[0]
+    return load_with_warnings(path, schema)[0]
 
 
-def load_with_doubts(path: Path, schema: type[Schema]) -> tuple[Schema, tuple[str, ...]]:
+def load_with_warnings(path: Path, schema: type[Schema]) -> tuple[Schema, tuple[str, ...]]:
     """Read a TOML file into a schema, and return it with any warnings about ambiguous values.
 
     Each is also issued as a ParseWarning, so that it reaches standard error whichever code loaded the file.
     """
-    with naming(path):
+    with prefix_errors(path):
         if not (tables := read_toml(path)):  # A failed save can leave a file empty.
             raise InputError(f"is empty. Start it with format = {FORMAT}.")
         file, parse_warnings = convert(tables, schema)
     for warning in parse_warnings:
-        warnings.warn(f"{path}: {warning}", DoubtWarning, stacklevel=1)
+        warnings.warn(f"{path}: {warning}", ParseWarning, stacklevel=1)
     return file, tuple(f"{path.name}: {warning}" for warning in parse_warnings)
 
 
@@ -198,10 +199,12 @@ def _normalise(value: Any, type_info: inspect.Type, key: str, parse_warnings: li
             ]
         case inspect.LiteralType():
             if (word := str(value).strip().lower()) not in type_info.values:
-                raise InputError(f"{key}: {quoted(value)} is not known. {suggest(word, map(str, type_info.values))}")
+                raise InputError(
+                    f"{key}: {quoted(value)} is not known. {suggest_names(word, map(str, type_info.values))}"
+                )
             return word
         case inspect.CustomType() if issubclass(type_info.cls, Quantity):
-            with naming(key):
+            with prefix_errors(key):
                 value, warning = type_info.cls.parse_stored(value)
             if warning:
                 parse_warnings.append(f"{key}: {warning}")
@@ -217,7 +220,7 @@ def _normalise_table(
     for typed, value in table.items():
         name = typed.strip().lower()
         if name not in fields:
-            raise InputError(f"{key + ': ' if key else ''}unknown key {quoted(typed)}. {suggest(name, fields)}")
+            raise InputError(f"{key + ': ' if key else ''}unknown key {quoted(typed)}. {suggest_names(name, fields)}")
         inner = f"{key}.{name}" if key else name
         if name in normalised:
             raise InputError(f"{inner}: is given twice, in different letter case. Keep one.")

@@ -62,7 +62,7 @@ class _AmbiguousNumberError(InputError):
     format_1_reading: str | None = None
 
 
-def unambiguous(number: str) -> str:
+def unambiguous_decimal(number: str) -> str:
     """Append a zero to a number such as "3.048", so that its three decimals cannot be read as thousands."""
     return f"{number}0" if "." in number and _AMBIGUOUS_NUMBER.fullmatch(number) else number
 
@@ -112,7 +112,8 @@ class Quantity(float):
         if found is None:
             raise InputError(f"{quoted(text)} is not a number with a unit. {hint}")
         sign, digits, exponent, spelling = found.groups("")
-        sign, unit = sign.replace("−", "-"), _UNITS.get(re.sub(r"[\s.-]", "", spelling), "")
+        sign = sign.replace("−", "-")
+        unit = _UNITS.get(re.sub(r"[\s.-]", "", spelling), "")
         if unit not in cls.units:
             raise InputError(f"{quoted(text)} has {'an unknown' if spelling else 'no'} unit. {hint}")
         if not exponent:
@@ -128,12 +129,14 @@ class Quantity(float):
         if not (ambiguous := _AMBIGUOUS_NUMBER.fullmatch(digits)):
             return
         whole, separator, rest = ambiguous.groups()
-        as_thousands, as_decimal = f"{sign}{whole}{rest}", f"{float(f'{whole}.{rest}'):g}"
+        as_thousands = f"{sign}{whole}{rest}"
+        as_decimal = f"{float(f'{whole}.{rest}'):g}"
         if unit in _LARGE_UNITS:
-            is_ambiguous, decimal_text = separator == "," and rest != "000", f"{sign}{as_decimal} {unit}"
+            is_ambiguous = separator == "," and rest != "000"
+            decimal_text = f"{sign}{as_decimal} {unit}"
         else:
             is_ambiguous = separator == "." and cls._in_range(float(as_thousands) * cls.units[unit])
-            decimal_text = f"{sign}{unambiguous(as_decimal)} {unit}"
+            decimal_text = f"{sign}{unambiguous_decimal(as_decimal)} {unit}"
         if is_ambiguous:
             error = _AmbiguousNumberError(
                 f'"{sign}{digits} {unit}" could mean {as_thousands} or {sign}{as_decimal}. '
@@ -250,13 +253,13 @@ _SYSTEMS: dict[UnitSystem, _DisplayUnits] = {
 _system: UnitSystem = "aviation"  # This setting is global to the program, like a locale.
 
 
-def show_in(system: UnitSystem) -> None:
+def set_unit_system(system: UnitSystem) -> None:
     """Set the unit system in which the whole program displays ranges, altitudes and speeds."""
     global _system
     _system = system
 
 
-def shown_in() -> UnitSystem:
+def current_unit_system() -> UnitSystem:
     return _system
 
 
@@ -286,7 +289,7 @@ def speed_text(speed_mps: float) -> str:
     return f"{speed_mps / size_mps:,.0f} {name}"
 
 
-def spelled(length_m: float, units: Sequence[str] = ("nm", "ft", "km", "m", "mi"), gap: str = "") -> str:
+def exact_length_text(length_m: float, units: Sequence[str] = ("nm", "ft", "km", "m", "mi"), gap: str = "") -> str:
     """Format a length in the unit that needs the fewest significant digits and still parses to the same value.
 
     Earlier units win a tie. `gap` goes between the number and the unit.
@@ -300,7 +303,7 @@ def spelled(length_m: float, units: Sequence[str] = ("nm", "ft", "km", "m", "mi"
     number, unit = min(
         exact, key=lambda each: len(each[0].replace(".", "").strip("0")), default=(repr(float(length_m)), "m")
     )
-    return f"{number if unit in _LARGE_UNITS else unambiguous(number)}{gap}{unit}"
+    return f"{number if unit in _LARGE_UNITS else unambiguous_decimal(number)}{gap}{unit}"
 
 
 def fine_range_text(range_m: float, beside_m: float | None = None) -> str:

@@ -63,7 +63,8 @@ def reading_aspect(posed: Stimulus, reversed_aircraft: Floats, per_side: int, ey
 
     margin = np.zeros(sets_shape[1])
     for crops in crop_changes(views, without[:, :, None], posed.pixel_deg):
-        count, change = len(crops.indices), _interleave_subpixels(crops.change, per_side)
+        count = len(crops.indices)
+        change = _interleave_subpixels(crops.change, per_side)
         size = change.shape[3:]
         filters = [csf_filter_for(channel, size, posed.pixel_deg, per_side) for channel in CHANNELS]
         background = yield from analyse_background(posed, without, crops, filters[0].max_cpd)
@@ -99,7 +100,8 @@ def _aligned_difference(csf_filter: CsfFilter, posed: Floats, reverse: Floats) -
 
     The translation is fitted by damped least squares. It is removed because a displaced blur does not show aspect.
     """
-    difference, mean = posed - reverse, (posed + reverse) / 2
+    difference = posed - reverse
+    mean = (posed + reverse) / 2
     for axis in (1, 2):
         gradient = csf_filter.derivative_spectra(mean, axis)
         damped_norm = _batch_dot(gradient, gradient) + _batch_dot(difference, difference) / ALIGNMENT_TOLERANCE_DEG**2

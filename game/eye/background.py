@@ -26,7 +26,9 @@ _MAX_OVERSAMPLED_POINTS = 48
 _YIELD_ABOVE_DEG2 = 2  # A larger background takes so long that the job yields between stages.
 _WINDOW_RADIUS_SIGMAS = 4  # The window has under a ten-thousandth of its weight beyond this on each side.
 _MIN_TERM_LIMIT = 128  # A cosine series may always have this many terms, which a few very large pixels need.
-_ROUNDING_ALLOWANCE, _EPSILON = 1.0001, 1e-30  # These keep orientation coherence below 1 despite rounding.
+# These keep orientation coherence below 1 despite rounding.
+_ROUNDING_ALLOWANCE = 1.0001
+_EPSILON = 1e-30
 
 
 def band_gain(cpd: Floats, centre_cpd: float) -> Floats:
@@ -90,10 +92,13 @@ def analyse_background(
     `without` has one background picture for each aircraft of the batch, or one that they all share. `max_cpd` is the
     highest vertical and horizontal frequency to analyse.
     """
-    count, dark = len(crops.indices), DARK_CD_M2 / stimulus.unit_cd_m2
-    pixel_deg, padding_px = stimulus.pixel_deg, surround_px(stimulus.pixel_arcmin)
+    count = len(crops.indices)
+    dark = DARK_CD_M2 / stimulus.unit_cd_m2
+    pixel_deg = stimulus.pixel_deg
+    padding_px = surround_px(stimulus.pixel_arcmin)
     bounds_px = np.stack([crops.bounds_px[..., 0].min(axis=0), crops.bounds_px[..., 1].max(axis=0)], axis=1)
-    corner_px, (bottom, right) = np.maximum(bounds_px[:, 0] - padding_px, 0), bounds_px[:, 1] + padding_px
+    corner_px = np.maximum(bounds_px[:, 0] - padding_px, 0)
+    bottom, right = bounds_px[:, 1] + padding_px
     if without.shape[2:] != (1, 1):
         without = without[:, :, corner_px[0] : bottom, corner_px[1] : right]
     light = np.asarray(without if without.shape[1] == 1 else without[:, crops.indices], np.float32).swapaxes(0, 1)
@@ -140,7 +145,8 @@ class _GaussianWindow(NamedTuple):
 
         `down_deg` and `across_deg` are the positions of the rows and the columns.
         """
-        down, across = self._weights(0, down_deg, extra_sigma_deg), self._weights(1, across_deg, extra_sigma_deg)
+        down = self._weights(0, down_deg, extra_sigma_deg)
+        across = self._weights(1, across_deg, extra_sigma_deg)
         return np.asarray(down[:, None, None, :] @ pictures @ across[:, None, :, None])[..., 0, 0]
 
     def support(self, axis: int, positions_deg: Floats, extra_sigma_deg: float) -> slice:
@@ -197,7 +203,8 @@ def _measure_clutter(
     for band, (gains, directions) in enumerate(filters):
         rows, columns = gains.shape[1:]
         extra_sigma_deg = MASKING_SIGMA_CYCLES / BANDS_CPD[band]
-        down_deg, across_deg = _sample_positions(rows) * down.width_deg, _sample_positions(columns) * across.width_deg
+        down_deg = _sample_positions(rows) * down.width_deg
+        across_deg = _sample_positions(columns) * across.width_deg
         row_slice = window.support(0, down_deg, extra_sigma_deg)
         column_slice = window.support(1, across_deg, extra_sigma_deg)
         coefficients = spectra[..., :rows, :columns] * gains
@@ -207,7 +214,8 @@ def _measure_clutter(
         riesz = row_basis @ (coefficients[:, :1] * directions) @ column_basis[::-1].swapaxes(1, 2)
         squares = np.concatenate([filtered * filtered, riesz * riesz, riesz[:, :1] * riesz[:, 1:]], axis=1)
         means = window.mean(squares, down_deg[row_slice], across_deg[column_slice], extra_sigma_deg)
-        power[..., band], structure_tensor[:, band] = means[:, :3], means[:, 3:]
+        power[..., band] = means[:, :3]
+        structure_tensor[:, band] = means[:, 3:]
     if should_yield:
         yield
     xx, yy, xy = np.moveaxis(structure_tensor, 2, 0)
@@ -236,7 +244,8 @@ def _sample_positions(terms: int) -> Floats:
 @lru_cache(maxsize=16)
 def _cosine_transform(pixels: int, pixel_deg: float, max_cpd: float) -> _CosineTransform:
     terms = min(_term_count(pixels * pixel_deg, max_cpd), max(_MIN_TERM_LIMIT, 4 * pixels))
-    order, positions = np.arange(terms)[:, None], (np.arange(pixels) + 0.5) / pixels
+    order = np.arange(terms)[:, None]
+    positions = (np.arange(pixels) + 0.5) / pixels
     forward = np.cos(math.pi * order * positions) * np.sinc(order / (2 * pixels)) * np.where(order, 2, 1) / pixels
     return _CosineTransform(pixels * pixel_deg, forward.astype(np.float32))
 
@@ -258,7 +267,8 @@ def _band_filters(size_deg: tuple[float, float], terms: tuple[int, int]) -> list
     down, across = (np.arange(count, dtype=np.float32) / (2 * deg) for count, deg in zip(terms, size_deg, strict=True))
     cpd = np.hypot(across, down[:, None])
     csfs = np.array([channel.csf(across, down[:, None]) for channel in CHANNELS])
-    directions, filters = np.array(np.broadcast_arrays(across, down[:, None])) / np.maximum(cpd, _EPSILON), []
+    directions = np.array(np.broadcast_arrays(across, down[:, None])) / np.maximum(cpd, _EPSILON)
+    filters = []
     for centre_cpd in BANDS_CPD.tolist():
         rows, columns = (_term_count(deg, _BAND_CUTOFF_RATIO * centre_cpd) for deg in size_deg)
         gains = csfs[:, :rows, :columns] * band_gain(cpd[:rows, :columns], centre_cpd)

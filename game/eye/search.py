@@ -50,7 +50,8 @@ def search_range_m(ranges_m: Floats, rates_per_s: Floats, closure_m_s: float = C
     if ranges_m.ndim != 1 or ranges_m.shape != rates_per_s.shape or not len(ranges_m) or not ranges_m.min() > 0:
         raise ValueError("give one rate for each of one or more ranges above 0")
     order = ranges_m.argsort()
-    sorted_ranges_m, rates = ranges_m[order], rates_per_s[order]
+    sorted_ranges_m = ranges_m[order]
+    rates = rates_per_s[order]
     edges_m = np.geomspace(sorted_ranges_m[-1], sorted_ranges_m[0], _INTEGRATION_STEPS)
     midpoints_m = np.sqrt(edges_m[1:] * edges_m[:-1])
     # The rate falls roughly as the square of range, so interpolate rate · range², which is nearly linear.

@@ -13,15 +13,22 @@ from ..core.arrays import Floats
 from ..core.colour import LUMINANCE
 
 # Published: Watson and Ahumada 2005, "A standard model for foveal detection of spatial contrast".
-GAIN, FALL_CPD, FALL_POWER, DIP_CPD, DIP_DEPTH = 373.08, 4.1726, 0.7786, 1.3625, 0.8493
-OBLIQUE_FROM_CPD, OBLIQUE_SCALE_CPD = 3.48, 13.57
+GAIN = 373.08
+FALL_CPD = 4.1726
+FALL_POWER = 0.7786
+DIP_CPD = 1.3625
+DIP_DEPTH = 0.8493
+OBLIQUE_FROM_CPD = 3.48
+OBLIQUE_SCALE_CPD = 13.57
 APERTURE_DEG = 0.6273
 POOLING_POWER = 2.4081
 MODELFEST_CD_M2 = 30.0
 # Published: castleCSF (Ashraf et al. 2024). These give the decades of sensitivity lost per degree of eccentricity.
-DECADES_PER_DEG, DECADES_PER_DEG_CPD = 0.0240, 0.0189
+DECADES_PER_DEG = 0.0240
+DECADES_PER_DEG_CPD = 0.0189
 # Published: Smith and Pokorny's cones, as in Viénot et al. 1999. The rows give L and S from linear sRGB, and M = Y − L.
-_L_CONE, _S_CONE = np.array([0.17882, 0.43516, 0.04119]), np.array([0.00030, 0.00184, 0.01467])
+_L_CONE = np.array([0.17882, 0.43516, 0.04119])
+_S_CONE = np.array([0.00030, 0.00184, 0.01467])
 CONES = np.array([_L_CONE, LUMINANCE - _L_CONE, _S_CONE], np.float32)
 
 # These are our fits to the chromatic data gathered for castleCSF. Each holds the last three arguments of `colour_csf`.
@@ -29,7 +36,9 @@ RED_GREEN = (267.0, 8.4, 0.70)
 BLUE_YELLOW = (44.7, 10.6, 0.73)
 # These are our fits to Blackwell 1946. The last would be 30 for ModelFest alone.
 # Using 50 divides the disagreement between the two data sets.
-LUMINANCE_POWER, DIM_CD_M2_PER_CPD2, STANDARD_DETAIL_CD_M2 = 0.06, 0.33, 50.0
+LUMINANCE_POWER = 0.06
+DIM_CD_M2_PER_CPD2 = 0.33
+STANDARD_DETAIL_CD_M2 = 50.0
 MASKING_GAIN = 2.1  # This is our fit to thresholds in noise.
 BETWEEN_PEOPLE_DB = 3.5  # Measured: this is the standard deviation among ModelFest's 16 people.
 MAX_ADAPTATION_CD_M2 = 10_000.0  # Our choice: the fit is not extrapolated further, so more light does not help.

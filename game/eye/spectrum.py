@@ -58,12 +58,11 @@ class CsfFilter(NamedTuple):
 
         If `shifts_deg` is given, each picture is first translated down and across by its row of that array.
         """
-        down, across = self.down.forward, self.across.forward
+        down = self.down.forward
+        across = self.across.forward
         if shifts_deg is not None:
-            down, across = (
-                _shifted_transform(self.down, shifts_deg[:, 0]),
-                _shifted_transform(self.across, shifts_deg[:, 1]),
-            )
+            down = _shifted_transform(self.down, shifts_deg[:, 0])
+            across = _shifted_transform(self.across, shifts_deg[:, 1])
         spectra: Floats = down @ contrast @ across.swapaxes(-1, -2)
         spectra *= self.csf
         return spectra
@@ -85,7 +84,9 @@ class CsfFilter(NamedTuple):
 
     def ring_energy_fractions(self, spectra: Floats) -> Floats:
         """Return the fraction of each spectrum's energy in each ring of RINGS_CPD, shaped (count, rings)."""
-        power, rows, columns = spectra * spectra, len(self.down.cpd), len(self.across.cpd)
+        power = spectra * spectra
+        rows = len(self.down.cpd)
+        columns = len(self.across.cpd)
         power = power[:, :rows] + power[:, rows:]
         energy = (power[..., :columns] + power[..., columns:]).reshape(len(power), -1) @ self.ring_weights
         return np.asarray(energy / np.maximum(energy.sum(axis=1, keepdims=True), np.finfo(np.float32).tiny))
@@ -158,5 +159,6 @@ def _shifted_transform(axis: FourierAxis, by_deg: Floats) -> Floats:
     """Return the forward transform for each shift in `by_deg`, with its phases rotated by the Fourier shift theorem."""
     phases = (2 * math.pi * by_deg[:, None, None] * axis.cpd[:, None]).astype(np.float32)
     cosines, sines = axis.forward.reshape(2, len(axis.cpd), -1)
-    cos, sin = np.cos(phases), np.sin(phases)
+    cos = np.cos(phases)
+    sin = np.sin(phases)
     return np.concatenate([cosines * cos - sines * sin, sines * cos + cosines * sin], axis=1)

@@ -34,7 +34,8 @@ class Stimulus:
     unit_cd_m2: float  # This is the luminance of white, (1, 1, 1).
 
     def __post_init__(self) -> None:
-        shape, background_shape = self.with_aircraft.shape, self.without.shape
+        shape = self.with_aircraft.shape
+        background_shape = self.without.shape
         if len(shape) != 4 or shape[0] != 3 or 0 in shape[2:]:
             raise ValueError(f"pictures must be (3, count, rows, columns), not {shape}")
         if background_shape not in (shape, (3, 1, *shape[2:]), (3, 1, 1, 1), (3, shape[1], 1, 1)):
@@ -65,9 +66,11 @@ def crop_changes(views: Floats, without: Floats, pixel_deg: float) -> Iterator[C
     are left out.
     """
     changed = (views != without).any(axis=(0, 2))
-    rows, columns = changed.any(axis=2), changed.any(axis=1)
+    rows = changed.any(axis=2)
+    columns = changed.any(axis=1)
     bounds_px = np.stack([_true_extents(rows), _true_extents(columns)], axis=1)
-    step_px, picture_size_px = math.ceil(_SIZE_STEP_DEG / pixel_deg), np.array(changed.shape[1:])
+    step_px = math.ceil(_SIZE_STEP_DEG / pixel_deg)
+    picture_size_px = np.array(changed.shape[1:])
     sizes_px = np.minimum(-((bounds_px[..., 0] - bounds_px[..., 1]) // step_px) * step_px, picture_size_px)
     corners_px = np.minimum(np.maximum((bounds_px.sum(axis=2) - sizes_px) // 2, 0), picture_size_px - sizes_px)
     # Distant crops go in separate groups. Otherwise all the background between them would have to be filtered.

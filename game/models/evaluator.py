@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from .formula import Formula
-from .tree import OPERATIONS, SIGNS, Comparison, Node, Operation, Value
-from .variables import PER_AIRCRAFT, PER_SCREEN, derived_variable_tree
+from .formula import PER_AIRCRAFT, PER_SCREEN, Formula, derived_variable_tree
+from .syntax_tree import COMPARISONS, OPERATIONS, Comparison, Node, Operation, Value
 
 Slot = int  # This is an index into the list of values.
 # A step holds a function, its operands' slots, its result's slot, and the slots that no later step reads.
@@ -73,7 +72,7 @@ class Evaluator:
 
     def _add_formula(self, formula: Formula) -> Slot:
         definitions: dict[str, Slot] = {}
-        for name, tree in formula.legend:
+        for name, tree in formula.definitions:
             definitions[name] = self._add_node(tree, definitions)
         return self._add_node(formula.tree, definitions)
 
@@ -84,7 +83,7 @@ class Evaluator:
                 return self._add_step(OPERATIONS[name], *[self._add_node(each, definitions) for each in operands])
             case Comparison(signs, operands):
                 terms = [self._add_node(each, definitions) for each in operands]
-                links = [self._add_step(SIGNS[sign], *terms[i : i + 2]) for i, sign in enumerate(signs)]
+                links = [self._add_step(COMPARISONS[sign], *terms[i : i + 2]) for i, sign in enumerate(signs)]
                 return self._add_step(OPERATIONS["and"], *links)
             case str() if node in definitions:
                 return definitions[node]

@@ -10,10 +10,11 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..optics.screen import Monitor, Screen
-from ..world.level import UNLIMITED_M
-from .model import Inputs, Model
+from ..world.level import UNLIMITED_VISIBILITY_M
+from .model import Model, ModelInputs
 
-_SCREENS, _AIRCRAFT_PER_SCREEN = 48, 256
+_SCREENS = 48
+_AIRCRAFT_PER_SCREEN = 256
 # Outputs are rounded to this many steps per factor of e. That is far coarser than any difference between platforms, or
 # between equivalent forms of one formula.
 _STEPS_PER_E_FOLD = 1e5
@@ -28,7 +29,7 @@ def _log_uniform_samples(count: int, prime: int, low: float, high: float) -> Flo
 
 
 @cache
-def _probes() -> list[Inputs]:
+def _probes() -> list[ModelInputs]:
     range_m, depth_fraction, span_m = (
         _log_uniform_samples(_SCREENS * _AIRCRAFT_PER_SCREEN, *each).reshape(_SCREENS, -1)
         for each in ((2, 3, 400_000), (3, 0.25, 1), (5, 1, 120))
@@ -45,8 +46,8 @@ def _probes() -> list[Inputs]:
         size_px = int(width_px[n]) | 1, int(width_px[n] * height_ratio[n]) | 1
         desktop_px = None if n % 3 else (size_px[0] + 311, size_px[1] + 173)
         screen = Screen(*size_px, fov_deg[n], Monitor(diagonal_m[n], distance_m[n], sky_cd_m2[n]), desktop_px)
-        probe_visibility_m = visibility_m[n] if n % 8 else UNLIMITED_M
-        probes.append(Inputs(range_m[n], range_m[n] * depth_fraction[n], span_m[n], screen, probe_visibility_m))
+        probe_visibility_m = visibility_m[n] if n % 8 else UNLIMITED_VISIBILITY_M
+        probes.append(ModelInputs(range_m[n], range_m[n] * depth_fraction[n], span_m[n], screen, probe_visibility_m))
     return probes
 
 

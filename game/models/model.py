@@ -10,31 +10,31 @@ from ..core.arrays import Floats, clip
 from ..core.errors import InputError
 from ..core.units import range_text
 from ..optics.screen import Screen
-from ..world.level import UNLIMITED_M
+from ..world.level import UNLIMITED_VISIBILITY_M
 from .evaluator import Evaluator
 from .formula import Formula
-from .tree import Value
+from .syntax_tree import Value
 
 MAX_RESULT = 1e6  # No formula may give more. This is far beyond any real use, but does not overflow the renderer.
-LARGEST_DOT_PX = 16
+MAX_DOT_PX = 16
 # Each result is clamped to these (low, high) limits.
-RESULT_LIMITS = {"scale": (1, np.inf), "contrast": (0, np.inf), "dot_px": (0, LARGEST_DOT_PX), "dot_opacity": (0, 1)}
-USUAL_SPAN_M = 9.96  # This is the wingspan of an F-16.
+RESULT_LIMITS = {"scale": (1, np.inf), "contrast": (0, np.inf), "dot_px": (0, MAX_DOT_PX), "dot_opacity": (0, 1)}
+DEFAULT_SPAN_M = 9.96  # This is the wingspan of an F-16.
 ONE = Formula("1")
 
 
 @dataclass(frozen=True, eq=False)
-class Inputs:
+class ModelInputs:
     """Holds the values that a model's formulas can read. Each array has one entry for each aircraft."""
 
     range_m: Floats  # This is the slant range from the eye.
     depth_m: Floats  # This is the distance along the view axis.
     span_m: Floats
     screen: Screen
-    visibility_m: float = UNLIMITED_M
+    visibility_m: float = UNLIMITED_VISIBILITY_M
 
     @classmethod
-    def ahead(cls, range_m: Floats, screen: Screen, span_m: float = USUAL_SPAN_M) -> "Inputs":
+    def on_axis(cls, range_m: Floats, screen: Screen, span_m: float = DEFAULT_SPAN_M) -> "ModelInputs":
         """Return the inputs for aircraft on the view axis, where depth equals range."""
         return cls(range_m, range_m, np.full(len(range_m), span_m), screen)
 
@@ -74,7 +74,7 @@ class Model:
     coarse_beyond_m: float = np.inf  # Beyond this range, the airframe's coarse shape is drawn.
     aliased: bool = False  # True takes one sample at each pixel's centre, in place of area coverage.
     path: Path | None = None  # This is the file of a user's model, or None for a built-in model.
-    doubts: tuple[str, ...] = ()  # These describe ambiguous numbers and misplaced keys in the file.
+    parse_warnings: tuple[str, ...] = ()  # These describe ambiguous numbers and misplaced keys in the file.
     # This is the model before `disambiguate` changed its id or name, or None if neither was changed.
     untagged: "Model | None" = field(default=None, compare=False)
 
@@ -93,7 +93,7 @@ class Model:
         """Return the formulas for scale and contrast, then those for the dot's size and opacity if there is a dot."""
         return (self.scale, self.contrast, *((self.dot.size_px, self.dot.opacity) if self.dot else ()))
 
-    def published(self, inputs: Inputs) -> Floats:
+    def unclamped_scale(self, inputs: ModelInputs) -> Floats:
         """Return each aircraft's scale exactly as the formula gives it, without clamping."""
         scale = np.full(len(inputs.range_m), _evaluator(False, self.scale)(inputs)[0])
         if np.isfinite(scale).all():
@@ -104,7 +104,7 @@ class Model:
         # This value is only displayed, so it may be huge.
         return self._validate_result("scale", scale, inputs, max_value=np.inf)
 
-    def apply(self, inputs: Inputs, strict: bool = True) -> ModelOutputs:
+    def apply(self, inputs: ModelInputs, strict: bool = True) -> ModelOutputs:
         """Evaluate the formulas for each aircraft, and return the clamped results that the renderer draws.
 
         A result that is not finite or is too large raises InputError, or becomes NaN if `strict` is false.
@@ -123,12 +123,14 @@ class Model:
         )
 
     def _clamp_result(
-        self, key: str, value: Value, limits: tuple[float, float], inputs: Inputs, strict: bool
+        self, key: str, value: Value, limits: tuple[float, float], inputs: ModelInputs, strict: bool
     ) -> Floats:
         """Validate a formula's value and clamp it to `limits`, returning a new array with one entry per aircraft."""
-        values, (low, high) = np.asarray(value), limits
+        values = np.asarray(value)
+        low, high = limits
         if not values.ndim:
-            values, number = np.empty(len(inputs.range_m)), float(value)
+            values = np.empty(len(inputs.range_m))
+            number = float(value)
             if abs(number) <= MAX_RESULT:
                 values.fill(min(max(number, low), high))
                 return values
@@ -139,7 +141,7 @@ class Model:
         return np.maximum(values, low) if high == np.inf else clip(values, low, high)
 
     def _validate_result(
-        self, key: str, values: Floats, inputs: Inputs, strict: bool = True, max_value: float = MAX_RESULT
+        self, key: str, values: Floats, inputs: ModelInputs, strict: bool = True, max_value: float = MAX_RESULT
     ) -> Floats:
         """Replace values that are not finite or are over `max_value` with NaN, or raise InputError if `strict`."""
         usable = np.isfinite(values) & (values <= max_value)

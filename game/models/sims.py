@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ..core.errors import InputError, quoted, suggest
+from ..core.errors import InputError, quoted, suggest_names
 from .catalogue import BUILT_IN
 from .model import Model
 
@@ -16,13 +16,13 @@ class Sim(NamedTuple):
     aids: dict[str, Model]  # Each key is the phrase shown for that aid. The simulator's own aid comes before any mod.
     other_names: tuple[str, ...] = ()
     # True means that the aid's formula and the name of its setting are known. Otherwise our model is an imitation.
-    published: bool = False
+    formula_is_published: bool = False
 
 
 SIMS = {
     sim.id: sim
     for sim in (
-        Sim("bms", "Falcon BMS", {"Smart Scaling": BUILT_IN["serfoss"]}, ("falcon",), published=True),
+        Sim("bms", "Falcon BMS", {"Smart Scaling": BUILT_IN["serfoss"]}, ("falcon",), formula_is_published=True),
         Sim(
             "dcs", "DCS", {"its dot": BUILT_IN["dot"], "the Improved Dots mod": BUILT_IN["fading-dot"]}, ("dcs world",)
         ),
@@ -44,22 +44,22 @@ def find_sim(text: str) -> Sim:
     for sim in SIMS.values():
         if normalise(text) in map(normalise, (sim.id, sim.name, *sim.other_names)):
             return sim
-    raise InputError(f"there is no sim {quoted(text)}. {suggest(text.strip().lower(), SIMS)}")
+    raise InputError(f"there is no sim {quoted(text)}. {suggest_names(text.strip().lower(), SIMS)}")
 
 
-def origin(model: Model) -> str:
+def origin_text(model: Model) -> str:
     """Return a phrase naming the simulator that a model comes from or imitates, or "" if there is none.
 
-    >>> [origin(BUILT_IN[each]) for each in ("serfoss", "lod-dot", "matched")]
+    >>> [origin_text(BUILT_IN[each]) for each in ("serfoss", "lod-dot", "matched")]
     ['Falcon BMS', 'imitation of IL-2 1946', '']
     """
     sims = (sim for sim in SIMS.values() if model in sim.aids.values())
-    phrases = (sim.name if sim.published else f"imitation of {sim.name}" for sim in sims)
+    phrases = (sim.name if sim.formula_is_published else f"imitation of {sim.name}" for sim in sims)
     return _OTHER_ORIGINS.get(model) or next(phrases, "")
 
 
 def is_imitation(model: Model) -> bool:
-    return origin(model).startswith("imitation")
+    return origin_text(model).startswith("imitation")
 
 
 def full_name(model: Model) -> str:

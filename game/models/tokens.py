@@ -44,7 +44,9 @@ def to_python_source(text: str, functions: Container[str], resolve_name: Callabl
     operators = [""]  # This stack holds the latest binary operator at each depth of brackets.
     last_kind = ""
     for token in _TOKEN.finditer(text):
-        kind, lexeme, context = str(token.lastgroup), token[0], quoted(text[token.start() :])
+        kind = str(token.lastgroup)
+        lexeme = token[0]
+        context = quoted(text[token.start() :])
         if kind == "name":
             lexeme = lexeme.lower() if lexeme.lower() in KEYWORDS else resolve_name(lexeme)
             kind = "operator" if lexeme in KEYWORDS else "function" if lexeme in functions else kind

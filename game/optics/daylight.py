@@ -6,16 +6,16 @@ from functools import lru_cache
 import numpy as np
 
 from ..core.arrays import Floats, clip
-from ..world.level import LOWEST_SUN_DEG
+from ..world.level import MIN_SUN_ELEVATION_DEG
 
-VEIL_TO_DEG = 30.0  # The Stiles–Holladay glare formula holds out to this angle from the sun.
+MAX_VEIL_ANGLE_DEG = 30.0  # The Stiles–Holladay glare formula holds out to this angle from the sun.
 SUN_SR = 6.8e-5  # This is the solid angle of the sun's disc.
 
 _TURBIDITY = 3.0
 _SUNSET_DEG = -0.83  # At this elevation the top of the disc passes below the horizon.
 # We chose these zenith luminances so that the sky gives the published illuminance at sunset and at the end of civil
 # twilight.
-_TWILIGHT_CD_M2 = {LOWEST_SUN_DEG: 0.4, _SUNSET_DEG: 68.0}
+_TWILIGHT_CD_M2 = {MIN_SUN_ELEVATION_DEG: 0.4, _SUNSET_DEG: 68.0}
 _EXTRATERRESTRIAL_LUX = 127_500.0
 _EXTINCTION = 0.21  # This is the optical depth of one air mass.
 # The sky puts this many lux on level ground for each cd/m² at the horizon. The ratio is 1.9 at sunset and 3 at noon.
@@ -78,7 +78,7 @@ def sun_lux(sun_deg: float) -> float:
 
 def eye_veil_cd_m2(lux: float, off_deg: Floats) -> Floats:
     """Return the veiling luminance in an eye that looks `off_deg` away from a source of `lux` (Stiles–Holladay)."""
-    fade = clip((VEIL_TO_DEG - off_deg) / _VEIL_FADE_DEG, 0, 1)
+    fade = clip((MAX_VEIL_ANGLE_DEG - off_deg) / _VEIL_FADE_DEG, 0, 1)
     return np.asarray(10 * lux / np.maximum(off_deg, _MIN_GLARE_ANGLE_DEG) ** 2 * fade)
 
 

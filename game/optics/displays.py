@@ -5,13 +5,13 @@ import re
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..core.errors import InputError, quoted, suggest
+from ..core.errors import InputError, quoted, suggest_names
 from ..core.units import INCH_M, Length
-from .screen import MOST_ACROSS, NARROWEST_FOV_DEG, WIDEST_FOV_DEG, Monitor, Screen
+from .screen import MAX_FOV_DEG, MAX_MONITORS, MIN_FOV_DEG, Monitor, Screen
 
-PX_PER_DEG = (5.0, 200.0)
+PX_PER_DEG_LIMITS = (5.0, 200.0)
 HEADSET_NOTE = "A headset is for predictions only: Tally draws nothing in it, and its window is judged as your monitor."
-CARD_M = (0.0856, 0.05398)  # This is the size of a bank card, from ISO/IEC 7810.
+BANK_CARD_M = (0.0856, 0.05398)  # This is the size of a bank card, from ISO/IEC 7810.
 
 
 class Diagonal(Length):
@@ -32,7 +32,7 @@ class Display(NamedTuple):
     px_per_deg: float | None = None
 
     @property
-    def changes(self) -> dict[str, Any]:
+    def monitor_fields(self) -> dict[str, Any]:
         """Return the Monitor fields that this preset sets. A headset leaves the desk monitor's measurements alone."""
         desk = {"diagonal_m": self.diagonal_in * INCH_M, "distance_m": self.distance_cm / 100, "across": self.across}
         return {"size_px": self.size_px, "px_per_deg": self.px_per_deg, **({} if self.px_per_deg else desk)}
@@ -66,48 +66,48 @@ def parse_display(text: str) -> Display:
     """Return the preset with this id, or raise InputError with a suggestion."""
     name = re.sub(r"[\s_]+", "-", text.strip().lower())
     if name not in DISPLAYS:
-        raise InputError(f"there is no display {quoted(text)}. {suggest(name, DISPLAYS)}")
+        raise InputError(f"there is no display {quoted(text)}. {suggest_names(name, DISPLAYS)}")
     return DISPLAYS[name]
 
 
-def ready_made(monitor: Monitor) -> Display | None:
+def matching_preset(monitor: Monitor) -> Display | None:
     """Return the preset that matches a monitor in everything but viewing distance, or None if no preset does."""
     for display in DISPLAYS.values():
-        changed = replace(replace(monitor, **display.changes), distance_m=monitor.distance_m)
+        changed = replace(replace(monitor, **display.monitor_fields), distance_m=monitor.distance_m)
         if changed == monitor and display.size_px == monitor.size_px:
             return display
     return None
 
 
-def split_row(text: str) -> tuple[int, str]:
+def split_monitor_count(text: str) -> tuple[int, str]:
     """Split text such as "3x27in" into the number of monitors and the remaining text.
 
-    >>> split_row("3 × 27 in"), split_row("27in")
+    >>> split_monitor_count("3 × 27 in"), split_monitor_count("27in")
     ((3, '27 in'), (1, '27in'))
     """
     if not (match := re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×*]\s*(.*)", text)):
         return 1, text
-    if not 1 <= int(match[1]) <= MOST_ACROSS:
-        raise InputError(f'{quoted(text)} is not a row of 1 to {MOST_ACROSS} monitors. Write it like "3x27in".')
+    if not 1 <= int(match[1]) <= MAX_MONITORS:
+        raise InputError(f'{quoted(text)} is not a row of 1 to {MAX_MONITORS} monitors. Write it like "3x27in".')
     return int(match[1]), match[2]
 
 
-def parse_row(text: str) -> tuple[int, float]:
+def parse_monitor_row(text: str) -> tuple[int, float]:
     """Return the number of monitors and the diagonal of each in metres, from text such as "3x27in"."""
-    across, diagonal = split_row(text)
+    across, diagonal = split_monitor_count(text)
     return across, float(Diagonal.parse(diagonal))
 
 
 def parse_px_per_deg(text: str) -> float:
     match = re.fullmatch(r"\s*([0-9]{1,3}(?:\.[0-9]{1,20})?)\s*(?:ppd)?\s*", text, re.IGNORECASE)
-    if not match or not PX_PER_DEG[0] <= float(match[1]) <= PX_PER_DEG[1]:
+    if not match or not PX_PER_DEG_LIMITS[0] <= float(match[1]) <= PX_PER_DEG_LIMITS[1]:
         raise InputError(
-            "{} will not do. Give a number from {:g} to {:g}, such as 25.".format(quoted(text), *PX_PER_DEG)
+            "{} will not do. Give a number from {:g} to {:g}, such as 25.".format(quoted(text), *PX_PER_DEG_LIMITS)
         )
     return float(match[1])
 
 
-def filled(monitor: Monitor, size_px: tuple[int, int] | None = None, fov_deg: float | None = None) -> Screen:
+def screen_filling(monitor: Monitor, size_px: tuple[int, int] | None = None, fov_deg: float | None = None) -> Screen:
     """Return a screen that fills the monitor, by default at the monitor's own resolution.
 
     A headset shows the world at life size, so a missing size or field of view is computed from the other. A monitor
@@ -119,16 +119,16 @@ def filled(monitor: Monitor, size_px: tuple[int, int] | None = None, fov_deg: fl
         focal_px = math.degrees(monitor.px_per_deg)
         size_px = (round(2 * focal_px * math.tan(math.radians(fov_deg or Screen.fov_deg) / 2)),) * 2
     size_px = size_px or monitor.size_px or Screen().size_px
-    return Screen(*size_px, fov_deg or Screen.fov_deg, monitor.showing(size_px))
+    return Screen(*size_px, fov_deg or Screen.fov_deg, monitor.for_resolution(size_px))
 
 
 def life_size_fov_deg(width_px: int, px_per_deg: float) -> float:
     """Return the field of view that shows the world at life size, clamped to the allowed range."""
     fov_deg = round(2 * math.degrees(math.atan(width_px / 2 / math.degrees(px_per_deg))), 1)
-    return min(max(fov_deg, NARROWEST_FOV_DEG), WIDEST_FOV_DEG)
+    return min(max(fov_deg, MIN_FOV_DEG), MAX_FOV_DEG)
 
 
-def resampled(screen: Screen, factor: float) -> Screen:
+def scale_resolution(screen: Screen, factor: float) -> Screen:
     """Return the same physical screen with `factor` times as many pixels along each side."""
     width_px, height_px = (max(int(side_px * factor + 1e-6), 1) for side_px in screen.size_px)
     monitor = screen.monitor
@@ -137,7 +137,7 @@ def resampled(screen: Screen, factor: float) -> Screen:
     return replace(screen, width_px=width_px, height_px=height_px, monitor=monitor)
 
 
-def across_the_row_deg(fov_deg: float, screen: Screen) -> float:
+def row_fov_deg(fov_deg: float, screen: Screen) -> float:
     """Return the field of view across a whole row of monitors that gives `fov_deg` on the middle monitor."""
-    across = screen.width_px / screen.monitor.one_px(screen.size_px)[0]
-    return min(round(2 * math.degrees(math.atan(across * math.tan(math.radians(fov_deg) / 2))), 1), WIDEST_FOV_DEG)
+    across = screen.width_px / screen.monitor.single_monitor_px(screen.size_px)[0]
+    return min(round(2 * math.degrees(math.atan(across * math.tan(math.radians(fov_deg) / 2))), 1), MAX_FOV_DEG)

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from ..core.arrays import Floats
-from ..world.haze_table import LAST_ROW, ROWS
+from ..world.haze_table import HAZE_ROWS, LAST_HAZE_ROW
 from ..world.weather import Weather
 
 HazeMode = Literal["rows", "smooth", "off"]
@@ -15,26 +15,27 @@ FLAT_WATER_CAP_M = 5000.0
 
 def row_length_m(weather: Weather) -> float:
     """Return the distance that each haze row spans."""
-    return weather.visibility_m // ROWS + 1
+    return weather.visibility_m // HAZE_ROWS + 1
 
 
-def layer_share(weather: Weather, eye_m: float, target_m: Floats) -> Floats:
+def haze_layer_share(weather: Weather, eye_m: float, target_m: Floats) -> Floats:
     """Return the fraction of each sightline that lies inside the haze layer, from the heights of its two ends."""
     top_m = weather.haze_height_m
     if top_m == 0:
         return np.ones(np.shape(target_m))
-    lower_m, higher_m = np.minimum(target_m, eye_m), np.maximum(target_m, eye_m)
+    lower_m = np.minimum(target_m, eye_m)
+    higher_m = np.maximum(target_m, eye_m)
     crossing_share = np.maximum(top_m - lower_m, 0) / np.maximum(higher_m - lower_m, 1e-9)
     return np.where(higher_m <= top_m, 1.0, crossing_share)
 
 
-def rows_at(lengths: Floats, share: Floats | float, mode: HazeMode) -> Floats:
+def haze_rows_at(lengths: Floats, share: Floats | float, mode: HazeMode) -> Floats:
     """Return the haze row for distances measured in row lengths, where `share` of each lies inside the haze layer.
 
     The rows are whole numbers, except in smooth mode.
     """
     if mode == "off":
         return np.zeros(np.shape(lengths))
-    capped = np.minimum(lengths, LAST_ROW)
+    capped = np.minimum(lengths, LAST_HAZE_ROW)
     # The small addition stops an exact product, such as 9 × 1/3, from rounding down.
     return capped * share if mode == "smooth" else np.floor(np.floor(capped) * share + 1e-9)

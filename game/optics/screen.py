@@ -12,15 +12,17 @@ from ..core.arrays import Bools, Floats
 from ..core.errors import InputError, quoted
 from ..core.units import INCH_M
 
-NARROWEST_FOV_DEG, WIDEST_FOV_DEG = 5.0, 150.0
+MIN_FOV_DEG = 5.0
+MAX_FOV_DEG = 150.0
 DEFAULT_SIZE_PX = (1366, 768)
-LONGEST_SIDE_PX = 16_384
-MOST_PIXELS = 40_000_000
+MAX_SIDE_PX = 16_384
+MAX_PIXELS = 40_000_000
 ARCMIN_PER_RAD = 60 * 180 / math.pi
-NEAREST_M = 0.01  # Anything closer than this to the camera plane counts as behind the camera.
-MOST_ACROSS = 9  # A row can have this many monitors.
+NEAR_PLANE_M = 0.01  # Anything closer than this to the camera plane counts as behind the camera.
+MAX_MONITORS = 9  # A row can have this many monitors.
 # A picture with an aspect ratio in this range and at least this height is a row of monitors or a super-ultrawide.
-_ROW_ASPECT_RATIOS, _MIN_ROW_HEIGHT_PX = (3.0, 9.0), 700
+_ROW_ASPECT_RATIOS = (3.0, 9.0)
+_MIN_ROW_HEIGHT_PX = 700
 _MONITOR_ASPECT_RATIOS = (16 / 9, 16 / 10, 43 / 18, 64 / 27, 5 / 4, 4 / 3)  # The commonest comes first.
 _MIN_ULTRAWIDE_HEIGHT_M = 9 * INCH_M  # Super-ultrawide monitors are over 11 in high.
 
@@ -47,9 +49,10 @@ class Monitor:
             object.__setattr__(self, key, round(getattr(self, key), 6))
         object.__setattr__(self, "sky_cd_m2", float(self.sky_cd_m2))  # A parsed quantity becomes a plain float.
 
-    def showing(self, size_px: tuple[int, int]) -> "Monitor":
+    def for_resolution(self, size_px: tuple[int, int]) -> "Monitor":
         """Return this monitor, or a row of such monitors if the picture is too wide for one with this diagonal."""
-        ratio, height_m = size_px[0] / size_px[1], self.diagonal_m * size_px[1] / math.hypot(*size_px)
+        ratio = size_px[0] / size_px[1]
+        height_m = self.diagonal_m * size_px[1] / math.hypot(*size_px)
         wide = _ROW_ASPECT_RATIOS[0] <= ratio <= _ROW_ASPECT_RATIOS[1] and size_px[1] >= _MIN_ROW_HEIGHT_PX
         if self.across > 1 or self.px_per_deg or not wide or height_m >= _MIN_ULTRAWIDE_HEIGHT_M:
             return self
@@ -58,14 +61,14 @@ class Monitor:
         )
         return replace(self, across=next(exact_counts, round(ratio / _MONITOR_ASPECT_RATIOS[0])))
 
-    def one_px(self, size_px: tuple[int, int]) -> tuple[int, int]:
+    def single_monitor_px(self, size_px: tuple[int, int]) -> tuple[int, int]:
         """Return the size of one monitor's part of a picture, which may span the whole row or fill only one monitor."""
         ratio = size_px[0] / self.across / size_px[1]
         portrait = any(math.isclose(ratio, each, rel_tol=0.005) for each in (9 / 16, 10 / 16))
         return (round(size_px[0] / self.across), size_px[1]) if ratio >= 1.2 or portrait else size_px
 
 
-class Placement(NamedTuple):
+class ProjectedSpheres(NamedTuple):
     """Holds the positions and sizes of bounding spheres after projection onto a screen, with one value per sphere."""
 
     centre_m: Floats  # The shape is (3, spheres): right, ahead and up from the eye.
@@ -97,7 +100,7 @@ class Screen:
         return self.width_px / 2 / math.tan(math.radians(self.fov_deg) / 2)
 
     @property
-    def to_pixels(self) -> Floats:
+    def projection_matrix(self) -> Floats:
         """Return the 3×3 projection matrix from (right, ahead, up) to homogeneous pixels (x·depth, y·depth, depth)."""
         return np.array([(self.focal_px, self.width_px / 2, 0), (0, self.height_px / 2, -self.focal_px), (0, 1, 0)])
 
@@ -114,18 +117,20 @@ class Screen:
         rays = np.array([right, np.ones(len(right)), -down])
         return np.asarray(rays / np.linalg.norm(rays, axis=0))
 
-    def place(self, centre_m: Floats, radius_m: Floats) -> Placement:
+    def project_spheres(self, centre_m: Floats, radius_m: Floats) -> ProjectedSpheres:
         """Project spheres onto the screen. `centre_m` has shape (3, spheres): right, ahead and up from the eye."""
         right_m, ahead_m, up_m = centre_m
         range_m = np.sqrt(right_m * right_m + ahead_m * ahead_m + up_m * up_m)
-        px_per_m, near_side_m = self.px_per_m_at(np.maximum(ahead_m, NEAREST_M)), ahead_m - radius_m
+        px_per_m = self.px_per_m_at(np.maximum(ahead_m, NEAR_PLANE_M))
+        near_side_m = ahead_m - radius_m
         # Away from the axis, perspective stretches a sphere by its range divided by its depth.
-        radius_px = px_per_m * radius_m * range_m / np.maximum(near_side_m, NEAREST_M)
-        radius_px[near_side_m <= NEAREST_M] = np.inf
-        x_px, y_px = self.width_px / 2 + right_m * px_per_m, self.height_px / 2 - up_m * px_per_m
-        return Placement(centre_m, range_m, radius_m, px_per_m, x_px, y_px, radius_px)
+        radius_px = px_per_m * radius_m * range_m / np.maximum(near_side_m, NEAR_PLANE_M)
+        radius_px[near_side_m <= NEAR_PLANE_M] = np.inf
+        x_px = self.width_px / 2 + right_m * px_per_m
+        y_px = self.height_px / 2 - up_m * px_per_m
+        return ProjectedSpheres(centre_m, range_m, radius_m, px_per_m, x_px, y_px, radius_px)
 
-    def touches(self, spheres: Placement, box: Box, margin_px: float) -> Bools:
+    def in_frustum(self, spheres: ProjectedSpheres, box: Box, margin_px: float) -> Bools:
         """Return which spheres overlap the view frustum of a box, widened by `margin_px` (frustum culling)."""
         left = (box[0] - margin_px - self.width_px / 2) / self.focal_px
         top = (self.height_px / 2 - box[1] + margin_px) / self.focal_px
@@ -140,7 +145,7 @@ class Screen:
         monitor = self.monitor
         if monitor.px_per_deg:
             return 60 / monitor.px_per_deg
-        pitch_m = monitor.diagonal_m / math.hypot(*(self.desktop_px or monitor.one_px(self.size_px)))
+        pitch_m = monitor.diagonal_m / math.hypot(*(self.desktop_px or monitor.single_monitor_px(self.size_px)))
         return pitch_m / monitor.distance_m * ARCMIN_PER_RAD
 
     @property
@@ -160,11 +165,12 @@ def parse_size(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×*]\s*([0-9]{1,9})\s*", text)
     if not match:
         raise InputError(f"{quoted(text)} is not a size. Write it like 1366x768.")
-    width_px, height_px = int(match[1]), int(match[2])
-    if not 0 < width_px * height_px <= MOST_PIXELS or max(width_px, height_px) > LONGEST_SIDE_PX:
+    width_px = int(match[1])
+    height_px = int(match[2])
+    if not 0 < width_px * height_px <= MAX_PIXELS or max(width_px, height_px) > MAX_SIDE_PX:
         raise InputError(
-            f"{quoted(text)} is out of range. Use 1 to {LONGEST_SIDE_PX} pixels a side, "
-            f"and at most {MOST_PIXELS // 1_000_000} million in all."
+            f"{quoted(text)} is out of range. Use 1 to {MAX_SIDE_PX} pixels a side, "
+            f"and at most {MAX_PIXELS // 1_000_000} million in all."
         )
     return width_px, height_px
 
@@ -172,8 +178,6 @@ def parse_size(text: str) -> tuple[int, int]:
 def parse_fov(text: str) -> float:
     """Return the degrees in a field of view such as "60" or "60 deg", or raise InputError."""
     match = re.fullmatch(r"\s*([0-9]{1,3}(?:\.[0-9]{1,20})?)\s*(?:°|deg)?\s*", text, re.IGNORECASE)
-    if not match or not NARROWEST_FOV_DEG <= float(match[1]) <= WIDEST_FOV_DEG:
-        raise InputError(
-            f"{quoted(text)} is not a field of view. Use {NARROWEST_FOV_DEG:g} to {WIDEST_FOV_DEG:g} degrees."
-        )
+    if not match or not MIN_FOV_DEG <= float(match[1]) <= MAX_FOV_DEG:
+        raise InputError(f"{quoted(text)} is not a field of view. Use {MIN_FOV_DEG:g} to {MAX_FOV_DEG:g} degrees.")
     return float(match[1])

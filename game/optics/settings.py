@@ -13,15 +13,15 @@ from typing import Annotated, Any, ClassVar
 
 import msgspec
 
-from ..core.errors import InputError, naming
-from ..core.folders import home
+from ..core.errors import InputError, prefix_errors
+from ..core.folders import user_folder
 from ..core.saving import save
-from ..core.toml_files import FORMAT, NOT_UTF_8, Document, NewerFormatError, convert, parse_toml, read_bytes
-from ..core.units import INCH_M, Length, Quantity, UnitSystem, spelled, unambiguous
-from .displays import PX_PER_DEG, Diagonal, split_row
-from .screen import MOST_ACROSS, Monitor, parse_size
+from ..core.toml_files import FORMAT, NOT_UTF_8_MESSAGE, NewerFormatError, TomlDocument, convert, parse_toml, read_bytes
+from ..core.units import INCH_M, Length, Quantity, UnitSystem, exact_length_text, unambiguous_decimal
+from .displays import PX_PER_DEG_LIMITS, Diagonal, split_monitor_count
+from .screen import MAX_MONITORS, Monitor, parse_size
 
-SENSITIVITIES = (0.1, 10.0)  # A fit outside these limits indicates a bad round, and not an unusual eye.
+SENSITIVITY_LIMITS = (0.1, 10.0)  # A fit outside these limits indicates a bad round, and not an unusual eye.
 # This maps each key in the file to a field of Monitor.
 _MONITOR_FIELD_BY_KEY = {
     "screen": "diagonal_m",
@@ -59,25 +59,27 @@ class Brightness(Quantity):
     limits = ("5 nits", "5000 nits")
 
 
-class SettingsFile(Document, frozen=True):
+class SettingsFile(TomlDocument, frozen=True):
     """Defines the keys of settings.toml, with their limits and defaults."""
 
     screen: Diagonal = Diagonal(Monitor.diagonal_m)
     distance: EyeDistance = EyeDistance(Monitor.distance_m)
     brightness: Brightness = Brightness(Monitor.sky_cd_m2)
-    sensitivity: Annotated[float, msgspec.Meta(ge=SENSITIVITIES[0], le=SENSITIVITIES[1])] = Monitor.sensitivity
+    sensitivity: Annotated[float, msgspec.Meta(ge=SENSITIVITY_LIMITS[0], le=SENSITIVITY_LIMITS[1])] = (
+        Monitor.sensitivity
+    )
     units: UnitSystem = "aviation"
-    monitors: Annotated[int, msgspec.Meta(ge=1, le=MOST_ACROSS)] = 1
+    monitors: Annotated[int, msgspec.Meta(ge=1, le=MAX_MONITORS)] = 1
     size: str | None = None
-    pixels_per_degree: Annotated[float, msgspec.Meta(ge=PX_PER_DEG[0], le=PX_PER_DEG[1])] | None = None
+    pixels_per_degree: Annotated[float, msgspec.Meta(ge=PX_PER_DEG_LIMITS[0], le=PX_PER_DEG_LIMITS[1])] | None = None
     sim: Annotated[str, msgspec.Meta(max_length=40)] | None = None
 
 
 def settings_path() -> Path:
-    return home() / "settings.toml"
+    return user_folder() / "settings.toml"
 
 
-def monitor_words(monitor: Monitor) -> dict[str, str]:
+def monitor_labels(monitor: Monitor) -> dict[str, str]:
     """Return the monitor's diagonal, distance and brightness as text for display, keyed as in the file."""
     count = f"{monitor.across} × " if monitor.across > 1 else ""
     return {
@@ -89,23 +91,23 @@ def monitor_words(monitor: Monitor) -> dict[str, str]:
 
 def monitor_text(monitor: Monitor) -> str:
     """Return a description such as "14 in at 55 cm, 100 nits"."""
-    return f"{desk_text(monitor)}, {monitor_words(monitor)['brightness']}"
+    return f"{size_and_distance_text(monitor)}, {monitor_labels(monitor)['brightness']}"
 
 
-def desk_text(monitor: Monitor) -> str:
+def size_and_distance_text(monitor: Monitor) -> str:
     """Return a description such as "14 in at 55 cm", or the pixels per degree of a headset."""
     if monitor.px_per_deg:
         return f"a headset of {monitor.px_per_deg:.3g} px a degree"
-    return "{screen} at {distance}".format(**monitor_words(monitor))
+    return "{screen} at {distance}".format(**monitor_labels(monitor))
 
 
 def assumption_text(monitor: Monitor, in_game: bool = False) -> str:
     """Return a warning that figures for the player assume a default monitor, or "" if they have described theirs."""
     fix = "Set yours under Esc, My screen." if in_game else "Give yours with --display, or --screen and --distance."
-    return f"This assumes a screen of {desk_text(monitor)}. {fix}" if monitor.assumed else ""
+    return f"This assumes a screen of {size_and_distance_text(monitor)}. {fix}" if monitor.assumed else ""
 
 
-def described(monitor: Monitor, changes: Mapping[str, Any]) -> Monitor:
+def update_monitor(monitor: Monitor, changes: Mapping[str, Any]) -> Monitor:
     """Return the monitor with the fields that the player gave. Giving a diagonal or px_per_deg clears `assumed`."""
     sized = "diagonal_m" in changes or changes.get("px_per_deg")
     return replace(monitor, **changes, assumed=monitor.assumed and not sized)
@@ -115,7 +117,7 @@ def sensitivity_text(sensitivity: float) -> str:
     return "the usual eye" if sensitivity == 1 else f"{sensitivity:g}× the usual eye"
 
 
-def option_words(monitor: Monitor) -> dict[str, str]:
+def monitor_options(monitor: Monitor) -> dict[str, str]:
     """Return the command-line options that reproduce the monitor, keyed by their names without the dashes."""
     texts = _exact_texts(monitor, gap="")
     if monitor.px_per_deg:
@@ -127,16 +129,16 @@ def option_words(monitor: Monitor) -> dict[str, str]:
 def _exact_texts(monitor: Monitor, gap: str = " ") -> dict[str, str]:
     """Return the diagonal, distance and brightness as text that parses back exactly, keyed as in the file."""
     return {
-        "screen": spelled(monitor.diagonal_m, ("in", "cm"), gap),
-        "distance": spelled(monitor.distance_m, ("cm", "in", "m", "ft"), gap),
-        "brightness": unambiguous(repr(float(monitor.sky_cd_m2)).removesuffix(".0")) + f"{gap}nits",
+        "screen": exact_length_text(monitor.diagonal_m, ("in", "cm"), gap),
+        "distance": exact_length_text(monitor.distance_m, ("cm", "in", "m", "ft"), gap),
+        "brightness": unambiguous_decimal(repr(float(monitor.sky_cd_m2)).removesuffix(".0")) + f"{gap}nits",
     }
 
 
 def _read_text(path: Path) -> str:
     text = read_bytes(path).decode(errors="surrogateescape")  # A comment in another encoding is harmless.
     if "\0" in text:
-        raise InputError(NOT_UTF_8)
+        raise InputError(NOT_UTF_8_MESSAGE)
     return text
 
 
@@ -153,7 +155,8 @@ def _mask_invalid_lines(lines: list[str]) -> tuple[str, list[str]]:
             raise
     else:
         return whole, []
-    kept, faults = "", []
+    kept = ""
+    faults = []
     for number, line in enumerate(lines):
         try:
             parse_toml(f"{kept}{line}\n", _NEWEST_FORMAT)
@@ -196,19 +199,20 @@ def stored_settings() -> SettingsFile:
 
 def _read_values(path: Path) -> tuple[dict[str, Any], list[str]]:
     """Return the file's valid values by key, and a message for each problem."""
-    with naming(path):
+    with prefix_errors(path):
         text, faults = _mask_invalid_lines(_split_lines(_read_text(path)))
     if not text.strip():  # An editor's failed save can leave the file empty.
         faults.append("is empty, so the default screen is in use. Set yours again, or delete the file.")
-    tables, values = parse_toml(text, _NEWEST_FORMAT), dict[str, Any]()
+    tables = parse_toml(text, _NEWEST_FORMAT)
+    values = dict[str, Any]()
     spellings = _key_spellings(tables)
     for spelling, value in tables.items():
         key = spelling.strip().lower()
         try:
             if spelling != spellings[key]:
                 raise InputError(f"{key}: is given twice, in different letter case. Keep one.")
-            with naming(key):
-                across, value = split_row(value) if key == "screen" and isinstance(value, str) else (1, value)
+            with prefix_errors(key):
+                across, value = split_monitor_count(value) if key == "screen" and isinstance(value, str) else (1, value)
                 if key == "size":
                     parse_size(str(value))
             file, parse_warnings = convert({spelling: value}, SettingsFile)
@@ -227,14 +231,15 @@ def load_monitor(warn: Callable[[str], None]) -> Monitor:
     try:
         values, faults = _read_values(settings_path())
     except InputError as error:
-        values, faults = {}, [f"{error} None of it is in use."]
+        values = {}
+        faults = [f"{error} None of it is in use."]
     for fault in faults:
         warn(fault)
     _last_read[settings_path()] = values
-    return described(Monitor(assumed=True), _monitor_fields(values))
+    return update_monitor(Monitor(assumed=True), _monitor_fields(values))
 
 
-def refreshed(monitor: Monitor) -> Monitor:
+def reload_monitor(monitor: Monitor) -> Monitor:
     """Return the monitor updated with each valid value that has changed in the file since the file was last read.
 
     The other fields are left alone, because they may have come from command-line options.
@@ -244,8 +249,9 @@ def refreshed(monitor: Monitor) -> Monitor:
         values = _read_values(path)[0]
     except InputError:
         return monitor
-    before, _last_read[path] = _last_read.get(path, {}), values
-    return described(monitor, _monitor_fields(dict(values.items() - before.items())))
+    before = _last_read.get(path, {})
+    _last_read[path] = values
+    return update_monitor(monitor, _monitor_fields(dict(values.items() - before.items())))
 
 
 def _deduplicate_key(key: str, lines: list[str]) -> list[str]:
@@ -276,7 +282,8 @@ def save_settings(values: Mapping[str, Any]) -> None:
     """Set some keys in the file and keep the rest of its current text, or raise InputError and change nothing."""
     import tomlkit  # This import is deferred to keep the launch fast.
 
-    path, defaults = settings_path(), SettingsFile()
+    path = settings_path()
+    defaults = SettingsFile()
     stored = stored_settings()
     if "monitors" in values and "screen" not in values:  # The file's "screen" may include a count, as in "3x27in".
         values = {"screen": _exact_texts(Monitor(stored.screen))["screen"], **values}
@@ -288,7 +295,7 @@ def save_settings(values: Mapping[str, Any]) -> None:
         if key in values
         for each in (values[key], getattr(stored, key))
     )
-    with naming(path):
+    with prefix_errors(path):
         before = _read_text(path) if os.path.exists(path) else ""  # noqa: PTH110
         lines = _split_lines(before.removesuffix("\n").removesuffix("\r") or f"format = {FORMAT}")
         for key in (*values, *["format"] * versioned):

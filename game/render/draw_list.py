@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..optics.screen import Placement, Screen
-from ..optics.vista import Vista
+from ..optics.environment import Environment
+from ..optics.screen import ProjectedSpheres, Screen
 from ..world.airframes.airframe import Airframe
 from ..world.airframes.mesh import Mesh
 
@@ -24,7 +24,7 @@ class DrawList:
     Use `dataclasses.replace` to make a variation. The copy computes its own `placement`.
     """
 
-    vista: Vista
+    environment: Environment
     screen: Screen
     airframes: tuple[Airframe, ...]
     shape: Ints  # A shape identifies a mesh. It is the index into `airframes` × FORMS + the form.
@@ -45,12 +45,12 @@ class DrawList:
     own_airframe: Airframe | None = None
 
     @cached_property
-    def placement(self) -> Placement:
+    def placement(self) -> ProjectedSpheres:
         """Return the position and size of each aircraft's bounding sphere on the screen."""
         radii_m = np.array([airframe.parked_mesh.radius_m for airframe in self.airframes for _ in range(FORMS)])
-        axes = self.vista.camera.axes
+        axes = self.environment.camera.axes
         centre_m = axes @ self.offset_m.T + axes[:, 2:] * self.lift_m
-        return self.screen.place(centre_m, radii_m.take(self.shape) * self.scale)
+        return self.screen.project_spheres(centre_m, radii_m.take(self.shape) * self.scale)
 
     def without(self, which: Ints | int | slice) -> Self:
         """Return a copy in which the given aircraft are invisible. All rows keep their indices."""
@@ -58,7 +58,7 @@ class DrawList:
         clear[which] = 0
         return replace(self, clear=clear)
 
-    def rows(self, which: Ints) -> Self:
+    def select(self, which: Ints) -> Self:
         """Return a copy that holds only the given aircraft, in that order. An index may be repeated."""
         names = "shape", "offset_m", "lift_m", "axes", "velocity_mps", "scale", "haze_row", "clear", "gain"
         return replace(self, **{name: getattr(self, name)[which] for name in (*names, "dot_px", "dot_opacity")})

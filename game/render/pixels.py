@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 
 from ..core.arrays import Floats, Ints
-from ..core.colour import LINEAR_OF_BYTE, to_srgb
+from ..core.colour import SRGB_TO_LINEAR, to_srgb
 
 _MASKS = (0xFF0000, 0xFF00, 0xFF)
 _SHIFTS = np.array([[16], [8], [0]], np.uint32)
@@ -31,9 +31,10 @@ def pixels_of(surface: pygame.Surface) -> Ints:
     return pygame.surfarray.pixels2d(surface).T
 
 
-def within(surface: pygame.Surface, cells: tuple[slice, slice]) -> pygame.Surface:
+def subsurface_at(surface: pygame.Surface, cells: tuple[slice, slice]) -> pygame.Surface:
     """Return the subsurface that a pair of slices, (rows, columns), would select from the surface's pixel array."""
-    (top, bottom, _), (left, right, _) = cells[0].indices(surface.height), cells[1].indices(surface.width)
+    top, bottom, _ = cells[0].indices(surface.height)
+    left, right, _ = cells[1].indices(surface.width)
     return surface.subsurface(left, top, right - left, bottom - top)
 
 
@@ -58,10 +59,10 @@ def encode(linear: Floats) -> Ints:
 
 def decode(pixels: Ints) -> Floats:
     """Convert a flat array of packed sRGB pixels to a (3, count) array of linear RGB."""
-    return LINEAR_OF_BYTE.take(pixels >> _SHIFTS & 0xFF, mode="wrap")
+    return SRGB_TO_LINEAR.take(pixels >> _SHIFTS & 0xFF, mode="wrap")
 
 
-def png(surface: pygame.Surface) -> bytes:
+def png_bytes(surface: pygame.Surface) -> bytes:
     """Return the contents of a PNG file of the surface."""
     file = io.BytesIO()
     pygame.image.save(surface, file, "picture.png")

@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Bools, Floats
-from ..models.model import Inputs, Model
-from ..optics.screen import ARCMIN_PER_RAD, NEAREST_M, Box, Screen
+from ..models.model import Model, ModelInputs
+from ..optics.screen import ARCMIN_PER_RAD, NEAR_PLANE_M, Box, Screen
 from ..optics.sightlines import Sightlines
 from .draw_list import COARSE, FORMS, PARKED, DrawList
 
@@ -18,28 +18,33 @@ class Projection:
     """
 
     def __init__(self, sightlines: Sightlines, screen: Screen, model: Model) -> None:
-        self.lines, self.screen, self.model = sightlines, screen, model
-        traffic, camera = sightlines.scene.traffic, sightlines.camera
-        fleet, altitude_m = traffic.fleet, traffic.position_m[:, 2]
+        self.sightlines = sightlines
+        self.screen = screen
+        self.model = model
+        traffic = sightlines.scene.traffic
+        camera = sightlines.camera
+        fleet = traffic.fleet
+        altitude_m = traffic.position_m[:, 2]
         # No formula should be asked about range 0, which is where the camera's own aircraft is.
-        range_m, depth_m = np.maximum(sightlines.range_m, 1.0), np.maximum(sightlines.offset_m @ camera.axes[1], 1.0)
-        self.inputs = Inputs(range_m, depth_m, fleet.span_m, screen, sightlines.scene.weather.visibility_m)
+        range_m = np.maximum(sightlines.range_m, 1.0)
+        depth_m = np.maximum(sightlines.offset_m @ camera.axes[1], 1.0)
+        self.inputs = ModelInputs(range_m, depth_m, fleet.span_m, screen, sightlines.scene.weather.visibility_m)
         treatment = model.apply(self.inputs)
         self.scale = treatment.scale
         form = PARKED * (altitude_m <= fleet.stand_m)
         form[sightlines.range_m > model.coarse_beyond_m] = COARSE
         self.draw_list = DrawList(
-            vista=sightlines.vista,
+            environment=sightlines.environment,
             screen=screen,
             airframes=fleet.airframes,
-            shape=fleet.kind * FORMS + form,
+            shape=fleet.airframe_index * FORMS + form,
             offset_m=sightlines.offset_m,
             lift_m=np.maximum(fleet.stand_m * self.scale - altitude_m, 0),
             axes=traffic.axes,
             velocity_mps=traffic.velocity_mps,
             scale=self.scale,
             haze_row=sightlines.haze_row,
-            clear=sightlines.cloud_clear * sightlines.others,
+            clear=sightlines.cloud_transmission * sightlines.others,
             gain=treatment.contrast,
             dot_px=treatment.dot_px,
             dot_opacity=treatment.dot_opacity,
@@ -49,12 +54,10 @@ class Projection:
             own_airframe=None if camera.aboard is None else fleet.airframe(camera.aboard),
         )
         placement = self.draw_list.placement
-        self.centre_m, self.x_px, self.y_px, self.radius_px = (
-            placement.centre_m,
-            placement.x_px,
-            placement.y_px,
-            placement.radius_px,
-        )
+        self.centre_m = placement.centre_m
+        self.x_px = placement.x_px
+        self.y_px = placement.y_px
+        self.radius_px = placement.radius_px
 
     @cached_property
     def in_front(self) -> Bools:
@@ -62,12 +65,12 @@ class Projection:
 
         `x_px` and `y_px` are meaningful only where the mask is True.
         """
-        return np.asarray((self.centre_m[1] > NEAREST_M) & self.lines.others)
+        return np.asarray((self.centre_m[1] > NEAR_PLANE_M) & self.sightlines.others)
 
     @cached_property
-    def published(self) -> Floats:
+    def published_scale(self) -> Floats:
         """Return each aircraft's scale by the model's formula as published, before Tally applies any limits."""
-        return self.model.published(self.inputs)
+        return self.model.unclamped_scale(self.inputs)
 
     @cached_property
     def on_screen(self) -> Bools:
@@ -76,7 +79,8 @@ class Projection:
     def within(self, crop_px: Box) -> Bools:
         """Return a mask of the aircraft whose centres lie in the given rectangle of the screen."""
         left, top, width, height = crop_px
-        x_px, y_px = self.x_px, self.y_px
+        x_px = self.x_px
+        y_px = self.y_px
         return self.in_front & (x_px >= left) & (x_px < left + width) & (y_px >= top) & (y_px < top + height)
 
     @cached_property

@@ -7,20 +7,20 @@ import numpy as np
 import pygame
 
 from ..core.arrays import Floats, Ints
-from ..optics.vista import Vista
+from ..optics.environment import Environment
 from ..world.airframes.airframe import Airframe
 from ..world.haze_table import HazeTable
-from .aircraft.air import Air
-from .aircraft.bank import Bank
+from .aircraft.air import AerialPerspective
 from .aircraft.batch import Batch, CanvasBounds, Crop
-from .aircraft.draw import draw_aircraft, reach_px
+from .aircraft.draw import crop_padding_px, draw_aircraft
+from .aircraft.patch_cache import PatchCache
+from .aircraft.shadows import draw_shadows
 from .cockpit.draw import draw_cockpit
 from .draw_list import DrawList
 from .pixels import holds_packed_pixels, new_surface, pixels_of
-from .scenery.backdrop import Backdrop, Blocks
-from .scenery.plan import draw_plan
-from .scenery.terrain import Terrain
-from .shadows.draw import draw_shadows
+from .scenery.backdrop import Backdrop, BlockLayout
+from .scenery.ground import draw_ground_map
+from .scenery.land_cover.terrain import Terrain
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,10 @@ class Quality:
     coarseness: int = 0  # This many pixels are added to the side of a scenery block when the machine cannot keep up.
     # In draft mode, a small aircraft whose patches are not cached yet may be rasterised face by face instead, and the
     # cockpit is not antialiased.
-    hurried: bool = False
+    draft: bool = False
 
 
-class Easel:
+class RenderTarget:
     """Holds the canvas and the scenery buffers that one window reuses from frame to frame."""
 
     def __init__(self) -> None:
@@ -50,28 +50,29 @@ class Renderer:
 
     def __init__(self) -> None:
         self._terrain: Terrain | None = None
-        self._patch_cache: Bank | None = None
+        self._patch_cache: PatchCache | None = None
         self._shown_airframes: tuple[Airframe, ...] = ()
         # These are the moving shapes of each draw list at the last time that `prepare` found nothing to do.
         self._prepared_shapes: list[bytes] = []
 
-    def _terrain_for(self, environment: Vista) -> Terrain:
+    def _terrain_for(self, environment: Environment) -> Terrain:
         if self._terrain is None or self._terrain.seed != environment.scenery.seed:
             self._terrain = None  # Free the old terrain first, so that two are never in memory at once.
             self._terrain = Terrain(environment.scenery.seed)
         return self._terrain
 
-    def bank(self, table: HazeTable) -> Bank:
+    def patch_cache(self, table: HazeTable) -> PatchCache:
         """Return the patch cache for a haze table. Changing the table starts an empty cache."""
         if self._patch_cache is None or self._patch_cache.table is not table:
-            self._patch_cache, self._prepared_shapes = Bank(table), []
+            self._patch_cache = PatchCache(table)
+            self._prepared_shapes = []
         return self._patch_cache
 
     def draw(
         self,
         parts: Sequence[tuple[DrawList, pygame.Rect]],
         quality: Quality,
-        easel: Easel | None = None,
+        target: RenderTarget | None = None,
         onto: pygame.Surface | None = None,
     ) -> list[pygame.Surface]:
         """Render each (draw list, rectangle of its screen) pair, and return a surface for each.
@@ -83,42 +84,48 @@ class Renderer:
         `onto` is a surface that the caller is about to overwrite anyway. If its size and format fit, it is used as the
         canvas, which saves a copy.
         """
-        easel, crops, rows = easel or Easel(), [], 0
+        target = target or RenderTarget()
+        crops = []
+        rows = 0
         for draw_list, crop in parts:
-            margin_px = 2 * reach_px(draw_list)
+            margin_px = 2 * crop_padding_px(draw_list)
             padded = crop.inflate(margin_px, margin_px).clip((0, 0), draw_list.screen.size_px)
             crops.append(Crop(draw_list, (padded.left, padded.top, padded.width, padded.height), rows))
             rows += padded.height
         size_px = max(each.box[2] for each in crops), rows
         if onto is None or onto.width != size_px[0] or onto.height < rows or not holds_packed_pixels(onto):
-            onto = easel.canvas = easel.canvas if easel.canvas.size == size_px else new_surface(size_px)
+            onto = target.canvas = target.canvas if target.canvas.size == size_px else new_surface(size_px)
         else:
-            easel.canvas = new_surface((0, 0))
-        self._paint(pixels_of(onto), crops, quality, easel)
+            target.canvas = new_surface((0, 0))
+        self._paint(pixels_of(onto), crops, quality, target)
         for draw_list, box, first_row in crops:
-            draw_cockpit(onto.subsurface(0, first_row, onto.width, box[3]), box, draw_list, quality.hurried)
+            draw_cockpit(onto.subsurface(0, first_row, onto.width, box[3]), box, draw_list, quality.draft)
         return [
             onto.subsurface(crop.move(-left_px, first_row - top_px))
             for (_, crop), (_, (left_px, top_px, _, _), first_row) in zip(parts, crops, strict=True)
         ]
 
-    def _paint(self, canvas: Ints, crops: list[Crop], quality: Quality, target: Easel) -> None:
+    def _paint(self, canvas: Ints, crops: list[Crop], quality: Quality, target: RenderTarget) -> None:
         """Draw the scenery, shadows and aircraft of every crop."""
         first = crops[0].draw_list
-        environment, terrain = first.vista, self._terrain_for(first.vista)
+        environment = first.environment
+        terrain = self._terrain_for(first.environment)
         target.backdrops = [*target.backdrops, *(Backdrop() for _ in crops[len(target.backdrops) :])][: len(crops)]
-        blocks_by_crop = [Blocks.covering(box, draw_list.screen, quality.coarseness) for draw_list, box, _ in crops]
+        blocks_by_crop = [
+            BlockLayout.covering(box, draw_list.screen, quality.coarseness) for draw_list, box, _ in crops
+        ]
         for crop, blocks in zip(crops, blocks_by_crop, strict=True):
             # Panes that differ only in their model share the first one's scenery.
-            source, pixels = blocks_by_crop.index(blocks), canvas[crop.first_row :][: crop.box[3]]
+            source = blocks_by_crop.index(blocks)
+            pixels = canvas[crop.first_row :][: crop.box[3]]
             if crops[source] is not crop and crops[source].box == crop.box:
                 pixels[:] = canvas[crops[source].first_row :][: len(pixels)]
             else:
                 target.backdrops[source].draw(pixels, crop.box, environment, terrain, blocks, quality.textured)
-        air = Air.outdoors(first, None if quality.textured else terrain)
+        air = AerialPerspective.from_sky(first, None if quality.textured else terrain)
         for (draw_list, box, first_row), blocks in zip(crops, blocks_by_crop, strict=True):
             draw_shadows(canvas[first_row:], box, draw_list, blocks.side_px)
-        draw_aircraft(canvas, Batch(crops, air), self.bank(environment.haze_table), quality.hurried)
+        draw_aircraft(canvas, Batch(crops, air), self.patch_cache(environment.haze_table), quality.draft)
 
     def draw_aircraft(self, pixels: Ints, origin_px: tuple[int, int], draw_list: DrawList, airlight: Floats) -> None:
         """Draw only the aircraft, over the existing contents of `pixels`.
@@ -127,10 +134,12 @@ class Renderer:
         """
         crop = Crop(draw_list, (*origin_px, pixels.shape[1], pixels.shape[0]))
         draw_aircraft(
-            pixels, Batch([crop], Air.from_airlight(draw_list, airlight)), self.bank(draw_list.vista.haze_table)
+            pixels,
+            Batch([crop], AerialPerspective.from_airlight(draw_list, airlight)),
+            self.patch_cache(draw_list.environment.haze_table),
         )
 
-    def draw_apart(self, tiles: Ints, corners_px: Ints, draw_list: DrawList, airlight: Floats) -> None:
+    def draw_on_tiles(self, tiles: Ints, corners_px: Ints, draw_list: DrawList, airlight: Floats) -> None:
         """Draw each aircraft alone on its own tile of a contiguous (aircraft, rows, columns) array of pixels.
 
         `corners_px` has shape (aircraft, 2), and gives the screen position of each tile's top left corner.
@@ -139,15 +148,17 @@ class Renderer:
         left_px, top_px = corners_px.T
         bounds = CanvasBounds(left_px, top_px, np.full(count, columns), np.full(count, rows), rows * np.arange(count))
         batch = Batch(
-            [Crop(draw_list, (0, 0, *draw_list.screen.size_px))], Air.from_airlight(draw_list, airlight), bounds
+            [Crop(draw_list, (0, 0, *draw_list.screen.size_px))],
+            AerialPerspective.from_airlight(draw_list, airlight),
+            bounds,
         )
-        draw_aircraft(tiles.reshape(-1, columns), batch, self.bank(draw_list.vista.haze_table))
+        draw_aircraft(tiles.reshape(-1, columns), batch, self.patch_cache(draw_list.environment.haze_table))
 
     def draw_plan(
-        self, environment: Vista, centre_m: tuple[float, float], m_per_px: float, size_px: tuple[int, int]
+        self, environment: Environment, centre_m: tuple[float, float], m_per_px: float, size_px: tuple[int, int]
     ) -> pygame.Surface:
         """Draw the ground from above as a map, with one pixel for each block of scenery."""
-        return draw_plan(environment, self._terrain_for(environment), centre_m, m_per_px, size_px)
+        return draw_ground_map(environment, self._terrain_for(environment), centre_m, m_per_px, size_px)
 
     def prepare(self, shown: Sequence[DrawList]) -> bool:
         """Spend a few milliseconds filling the patch cache. Return False if there was nothing left to do.
@@ -158,10 +169,11 @@ class Renderer:
         if not shown:
             return False
         first = shown[0]
-        cache = self.bank(first.vista.haze_table)
+        cache = self.patch_cache(first.environment.haze_table)
         # Only displayed airframes count here. Range predictions draw other airframes between frames.
         if first.airframes != self._shown_airframes:
-            self._shown_airframes, self._prepared_shapes = first.airframes, []
+            self._shown_airframes = first.airframes
+            self._prepared_shapes = []
             cache.shrink()
         if cache.work_on_pending():
             return True
@@ -171,7 +183,8 @@ class Renderer:
         if (key := [each.tobytes() for each in shapes]) == self._prepared_shapes:
             return False
         # Shapes are added one draw list at a time, so the first lists are served even if the cache cannot hold all.
-        shape_ids, wanted_shapes = cache.shape_ids(first.airframes), set[int]()
+        shape_ids = cache.shape_ids(first.airframes)
+        wanted_shapes = set[int]()
         for each in shapes:
             wanted_shapes.update(each.tolist())
             if wanted_shapes and cache.prefetch(shape_ids.take(sorted(wanted_shapes))):

@@ -9,10 +9,10 @@ import pygame
 
 from ..core.arrays import Bools, Floats
 from ..core.units import NM_M, Unit, range_text, range_unit
-from ..models.model import Inputs, Model
+from ..models.model import Model, ModelInputs
 from ..optics.screen import Screen
 from ..render.pixels import new_surface
-from .plotting import Axis, Plot, Style, draw_dashes, draw_line, draw_marker, draw_swatch, swatch_width_px
+from .plotting import Plot, PlotAxis, Style, draw_dashes, draw_line, draw_marker, draw_swatch, swatch_width_px
 from .text import MUTED, NAVY, WHITE, fit, line_height, width_of, write
 
 Measure = Literal["scale", "pixels"]
@@ -39,8 +39,9 @@ class _Curve:
 
     @classmethod
     def of(cls, series: Series, measure: Measure, span_m: float, ranges_m: Floats) -> "_Curve":
-        inputs = Inputs.ahead(ranges_m, series.screen, span_m)
-        applied, published = series.model.apply(inputs).scale, series.model.published(inputs).clip(-1e9, 1e9)
+        inputs = ModelInputs.on_axis(ranges_m, series.screen, span_m)
+        applied = series.model.apply(inputs).scale
+        published = series.model.unclamped_scale(inputs).clip(-1e9, 1e9)
         true_size = 1.0 if measure == "scale" else span_m * series.screen.px_per_m_at(ranges_m)
         return cls(applied * true_size, published * true_size, abs(published - applied) > 1e-6)
 
@@ -60,7 +61,8 @@ class Chart:
     ) -> None:
         self.surface = new_surface(size_px)
         self.surface.fill(NAVY)
-        self._text_px, self._unit = text_px, unit or range_unit()
+        self._text_px = text_px
+        self._unit = unit or range_unit()
         # No formula should be asked about range 0.
         ranges_m = np.linspace(1.0, farthest_m, max(size_px[0] // _SAMPLE_EVERY_PX, 2))
         curves = [_Curve.of(each, measure, span_m, ranges_m) for each in series]
@@ -69,7 +71,7 @@ class Chart:
         legend = _Legend([each.label for each in series], area, text_px)
         area.height -= legend.height_px
         height_px = Plot.grid_height_px(area.height, text_px)
-        x = Axis.linear(f"Range ({self._unit.name})", 0, farthest_m / self._unit.size, area.width // (3 * text_px))
+        x = PlotAxis.linear(f"Range ({self._unit.name})", 0, farthest_m / self._unit.size, area.width // (3 * text_px))
         y = _value_axis(measure, curves, ranges_m, height_px // line_height(text_px))
         self.plot = Plot(area, x, y, text_px)
         self._has_room = min(self.plot.grid.size) >= 2 * text_px
@@ -85,7 +87,9 @@ class Chart:
         """Shows an aircraft's range on a copy of `surface` that lies at `topleft_px` on `onto`."""
         if not self._has_room:
             return
-        text_px, grid, room = self._text_px, self.plot.grid.move(topleft_px), self._name_room.move(topleft_px)
+        text_px = self._text_px
+        grid = self.plot.grid.move(topleft_px)
+        room = self._name_room.move(topleft_px)
         beyond = range_m / self._unit.size > self.plot.x.high
         own_x_px = float(self.plot.x_px(min(range_m / self._unit.size, self.plot.x.high)))
         x_px = round(own_x_px) + topleft_px[0]
@@ -107,14 +111,16 @@ class Chart:
 
     def _draw_curves(self, curves: list[_Curve], ranges_m: Floats) -> bool:
         """True if any has dashes."""
-        grid, text_px = self.plot.grid, self._text_px
+        grid = self.plot.grid
+        text_px = self._text_px
         # Series take turns along the axis, so that curves which coincide all show their markers.
         rounds = min(max(round(grid.width / (max(len(curves), 1) * text_px * 1.3)), 2), 4)
         markers: list[tuple[Style, Floats]] = []
         any_dashes = False
         self.surface.set_clip(grid)
         for index, (curve, points_px) in enumerate(zip(curves, self._applied_px, strict=True)):
-            style, turn = Style.nth(index), (index + 1) / (len(curves) + 1)
+            style = Style.nth(index)
+            turn = (index + 1) / (len(curves) + 1)
             published_px = self.plot.points_px(ranges_m / self._unit.size, curve.published)
             if (dashed := curve.guarded & _within(grid, published_px)).any():
                 any_dashes = True
@@ -132,7 +138,8 @@ class Chart:
         return any_dashes
 
     def _draw_dash_key(self, room: pygame.Rect) -> None:
-        text_px, swatch_px = self._text_px, swatch_width_px(self._text_px)
+        text_px = self._text_px
+        swatch_px = swatch_width_px(self._text_px)
         if key := next((key for key in _DASH_KEYS if width_of(key, text_px) <= room.width - swatch_px), None):
             ends_px = np.array([room.midleft, (room.left + swatch_px - text_px * 2 // 3, room.centery)], float)
             draw_dashes(self.surface, WHITE, ends_px, np.ones(2, bool), text_px)
@@ -148,22 +155,24 @@ def _spread(points_px: Floats, shares: Floats) -> Floats:
     return points_px[(shares * len(points_px)).astype(int)] if len(points_px) else points_px
 
 
-def _value_axis(measure: Measure, curves: list[_Curve], ranges_m: Floats, lines_of_room: int) -> Axis:
+def _value_axis(measure: Measure, curves: list[_Curve], ranges_m: Floats, lines_of_room: int) -> PlotAxis:
     """Fitted to what is drawn. Published values run off it, since they can fall without limit."""
     if measure == "scale":
         highest = max([2.0, *(float(curve.applied.max()) for curve in curves)])
-        return Axis.linear("Scale (× true size)", 0, highest * 1.08, min(lines_of_room, 8))
+        return PlotAxis.linear("Scale (× true size)", 0, highest * 1.08, min(lines_of_room, 8))
     far = ranges_m >= ranges_m[-1] * _NEAR_SHARE
     lowest = min((float(curve.applied.min()) for curve in curves), default=1.0)
     highest = max((float(curve.applied[far].max()) for curve in curves), default=10.0)
-    return Axis.logarithmic("Drawn wingspan (px)", lowest / 1.6, max(highest * 1.2, lowest * 10), lines_of_room)
+    return PlotAxis.logarithmic("Drawn wingspan (px)", lowest / 1.6, max(highest * 1.2, lowest * 10), lines_of_room)
 
 
 class _Legend:
     """Labels in columns along the bottom of an area. It cuts them short, then leaves some out, if it must."""
 
     def __init__(self, labels: list[str], area: pygame.Rect, text_px: int) -> None:
-        self._area, self._text_px, self._row_px = area.copy(), text_px, round(text_px * 1.3)
+        self._area = area.copy()
+        self._text_px = text_px
+        self._row_px = round(text_px * 1.3)
         most_rows = max(int(area.height * _LEGEND_SHARE) // self._row_px, 1)
         places = most_rows * max(area.width // (8 * text_px), 1)
         self._styled = len(labels) if len(labels) <= places else places - 1
@@ -181,7 +190,9 @@ class _Legend:
         return [max(widths_px[first : first + rows]) for first in range(0, len(widths_px), rows)]
 
     def draw(self, surface: pygame.Surface) -> None:
-        area, text_px, swatch_px = self._area, self._text_px, swatch_width_px(self._text_px)
+        area = self._area
+        text_px = self._text_px
+        swatch_px = swatch_width_px(self._text_px)
         widths_px = _shared_out(self._widths_px(self._rows), area.width, most_spare_px=3 * text_px)
         for index, label in enumerate(self._labels):
             column, row = divmod(index, self._rows)

@@ -31,7 +31,8 @@ def _brief(problem: str) -> str:
 
 @lru_cache(maxsize=4)
 def _board(messages: tuple[tuple[str, Colour], ...], widest_px: int, size_px: int, most_lines: int) -> pygame.Surface:
-    room_px, step_px = max(widest_px - 2 * size_px, 1), line_height(size_px)
+    room_px = max(widest_px - 2 * size_px, 1)
+    step_px = line_height(size_px)
     rows = [(line, colour) for text, colour in messages for line in wrap(text, size_px, room_px, most=most_lines)]
     if not rows:
         return pygame.Surface((0, 0))

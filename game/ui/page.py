@@ -10,16 +10,15 @@ import pygame
 from ..optics.screen import Screen
 from .keys.bindings import page_key_name, page_key_of
 from .keys.commands import PageKey
-from .lettering.size import text_size_px
 from .notice_board import USUAL_LINES, Messages, notice_board
-from .text import AMBER, NAVY, SLATE, WHITE, Colour, fit, line_height, width_of, write
+from .text import AMBER, NAVY, SLATE, WHITE, Colour, fit, line_height, text_size_px, width_of, write
 from .widgets import Button, action_at, chip, chip_width
 
 Action = Callable[[], None]
 CARD: Colour = (24, 35, 54)
 
 
-def lettering_px(size_px: tuple[int, int]) -> int:
+def page_text_px(size_px: tuple[int, int]) -> int:
     """Larger than the flight's, since here it competes with nothing."""
     return max(text_size_px(size_px), round(min(size_px[0] / 50, size_px[1] / 44)))
 
@@ -90,7 +89,8 @@ class Page(ABC):
             action()
 
     def draw(self, surface: pygame.Surface, screen: Screen, messages: Messages) -> None:
-        self.text_px, self._buttons = lettering_px(surface.size), ()
+        self.text_px = page_text_px(surface.size)
+        self._buttons = ()
         lane = self.notice_lane(surface)
         most_lines = USUAL_LINES * surface.width // max(lane.width, 1)  # as many words in a narrow lane as in a wide
         board = notice_board(messages, lane.width, text_size_px(surface.size), most_lines)
@@ -99,7 +99,7 @@ class Page(ABC):
         self.paint(surface, screen)
         surface.blit(board, notice)
 
-    def offer(self, rect: pygame.Rect, click: Action | PageKey, hover: Action | None = None) -> None:
+    def add_button(self, rect: pygame.Rect, click: Action | PageKey, hover: Action | None = None) -> None:
         """Makes a part of this frame clickable, over any offered before it."""
         action = partial(self.press, click) if isinstance(click, PageKey) else click
         self._buttons += (Button(rect, _MouseActions(action, hover)),)
@@ -111,27 +111,31 @@ class Page(ABC):
 
     def footer(self, surface: pygame.Surface, labels: Mapping[PageKey, str]) -> pygame.Rect:
         """A button for each key: Escape on the left and the rest on the right. Returns the room between."""
-        text_px, column = self.text_px, self.column(surface)
+        text_px = self.text_px
+        column = self.column(surface)
         room = pygame.Rect(column.left, surface.height - bar_px(text_px), column.width, bar_px(text_px))
         surface.fill(CARD, (0, room.top, surface.width, room.height))
         for key, label in labels.items():
-            name, main, on_left = page_key_name(key), key is PageKey.ENTER, key is PageKey.ESCAPE
+            name = page_key_name(key)
+            main = key is PageKey.ENTER
+            on_left = key is PageKey.ESCAPE
             width_px = chip_width(name, text_px) + text_px // 2 + width_of(label, text_px, main)
             button = pygame.Rect(room.left if on_left else room.right - width_px, room.top, width_px, room.height)
             at_px = button.left, room.centery - line_height(text_px) // 2
             chip(surface, name, at_px, text_px, *((AMBER, NAVY) if main else (SLATE, WHITE)))
             write(surface, label, button.midright, text_px, bold=main, anchor="midright")
-            self.offer(button.inflate(text_px, 0), key)
+            self.add_button(button.inflate(text_px, 0), key)
             room.width -= width_px + 3 * text_px // 2
             room.left += (width_px + 3 * text_px // 2) * on_left
         return room
 
     def stepper(self, surface: pygame.Surface, room: pygame.Rect, label: str) -> None:
         """Buttons for the left and right keys, at the left of some room."""
-        text_px, left_px = self.text_px, room.left
+        text_px = self.text_px
+        left_px = room.left
         for arrow, key in (("◀", PageKey.LEFT), ("▶", PageKey.RIGHT)):
             button = chip(surface, arrow, (left_px, room.centery - line_height(text_px) // 2), text_px)
-            self.offer(button.inflate(text_px // 3, text_px), key)
+            self.add_button(button.inflate(text_px // 3, text_px), key)
             left_px = button.right + text_px // 3
         write(surface, fit(label, text_px, room.right - left_px), (left_px, room.centery), text_px, anchor="midleft")
 
@@ -149,16 +153,16 @@ class PageStack:
     def top(self) -> Page | None:
         return self._pages[-1] if self._pages else None
 
-    def go_on(self, page: Page) -> None:
+    def push(self, page: Page) -> None:
         page.stack = self
         self._pages.append(page)
 
-    def go_instead(self, page: Page) -> None:
+    def replace(self, page: Page) -> None:
         """Going back from the new page skips the one that it replaces."""
         self._pages.pop()
-        self.go_on(page)
+        self.push(page)
 
-    def go_back(self) -> None:
+    def pop(self) -> None:
         self._pages.pop()
         if self.top:
             self.top.resume()

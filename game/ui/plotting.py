@@ -104,7 +104,8 @@ def draw_dashes(surface: pygame.Surface, colour: Colour, points_px: Floats, show
 
 def draw_swatch(surface: pygame.Surface, style: Style, left_px: tuple[int, int], text_px: int) -> None:
     """A legend's sample of a line, `swatch_width_px` wide with the gap after it, from its left end."""
-    (x_px, y_px), length_px = left_px, swatch_width_px(text_px) - text_px // 2
+    x_px, y_px = left_px
+    length_px = swatch_width_px(text_px) - text_px // 2
     surface.fill(style.colour, (x_px, y_px, length_px, 1))
     draw_marker(surface, style, (x_px + length_px // 2, y_px), text_px)
 
@@ -118,7 +119,7 @@ def _tick_text(value: float) -> str:
 
 
 @dataclass(frozen=True)
-class Axis:
+class PlotAxis:
     title: str
     low: float
     high: float
@@ -155,12 +156,16 @@ class Axis:
 class Plot:
     """Two axes laid out in an area. The y title has a row above the grid, and the x title one below the ticks."""
 
-    def __init__(self, area: pygame.Rect, x: Axis, y: Axis, text_px: int) -> None:
-        self.area, self.x, self.y, self.text_px = area, x, y, text_px
+    def __init__(self, area: pygame.Rect, x: PlotAxis, y: PlotAxis, text_px: int) -> None:
+        self.area = area
+        self.x = x
+        self.y = y
+        self.text_px = text_px
         left_px = max((width_of(_tick_text(tick), text_px) for tick in y.ticks), default=0) + text_px // 2
         right_px = max((width_of(_tick_text(tick), text_px) for tick in x.ticks), default=0) // 2
         top_px = line_height(text_px) + text_px // 2
-        width_px, height_px = area.width - left_px - right_px, self.grid_height_px(area.height, text_px)
+        width_px = area.width - left_px - right_px
+        height_px = self.grid_height_px(area.height, text_px)
         self.grid = pygame.Rect(area.left + left_px, area.top + top_px, max(width_px, 1), max(height_px, 1))
 
     @staticmethod
@@ -179,7 +184,9 @@ class Plot:
 
     def draw_axes(self, surface: pygame.Surface) -> tuple[pygame.Rect, pygame.Rect]:
         """Returns the room that is left beside the y title and beside the x title."""
-        area, grid, text_px = self.area, self.grid, self.text_px
+        area = self.area
+        grid = self.grid
+        text_px = self.text_px
         for tick, x_px in zip(self.x.ticks, self.x_px(np.array(self.x.ticks)).round().tolist(), strict=True):
             surface.fill(GRID, (x_px, grid.top, 1, grid.height))
             write(surface, _tick_text(tick), (x_px, grid.bottom + text_px // 4), text_px, MUTED, anchor="midtop")

@@ -7,7 +7,9 @@ from functools import cache
 
 import pygame
 
-_FULL_SCREEN, _MAXIMISED = 0x1, 0x80  # of SDL_WindowFlags
+# of SDL_WindowFlags
+_FULL_SCREEN = 0x1
+_MAXIMISED = 0x80
 _PLAIN_DPI = 96  # what Windows and X11 call 100%
 
 
@@ -66,7 +68,8 @@ def units_per_pt(monitor: int) -> float:
 def _xft_dpi() -> int:
     """Where an X11 desktop states its scale. SDL may give the panel's own density instead."""
     x11 = ctypes.CDLL("libX11.so.6")
-    x11.XOpenDisplay.restype, x11.XResourceManagerString.restype = ctypes.c_void_p, ctypes.c_char_p
+    x11.XOpenDisplay.restype = ctypes.c_void_p
+    x11.XResourceManagerString.restype = ctypes.c_char_p
     connection = ctypes.c_void_p(x11.XOpenDisplay(None))
     if not connection:
         return _PLAIN_DPI

@@ -1,13 +1,14 @@
 """Lettering, and the colours that the interface shares."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 
 import pygame
 
-from .lettering.runs import keeping_direction, runs_of
-from .lettering.typefaces import OURS, path_of
+from .fonts import OURS, keeping_direction, path_of, runs_of
 
 Colour = tuple[int, int, int]
 
@@ -83,7 +84,8 @@ def write(
 
 
 def _longest(string: str, fits: Callable[[str], bool]) -> int:
-    low, high = 0, len(string)
+    low = 0
+    high = len(string)
     while low < high:
         middle = (low + high + 1) // 2
         low, high = (middle, high) if fits(string[:middle]) else (low, middle - 1)
@@ -113,3 +115,26 @@ def wrap(string: str, size_px: int, width_px: int, bold: bool = False, most: int
         lines.append(rest[:end])
         rest = rest[end:].lstrip()
     return keeping_direction(lines, paragraph)
+
+
+_USUAL_PT = 12
+_LEAST_PT = 9
+_px_per_pt = ContextVar("px_per_pt", default=1.0)  # a picture with no window has no desktop to follow
+
+
+@contextmanager
+def at_scale(px_per_pt: float) -> Iterator[None]:
+    """For all that one window draws."""
+    token = _px_per_pt.set(px_per_pt)
+    try:
+        yield
+    finally:
+        _px_per_pt.reset(token)
+
+
+def text_size_px(area_px: tuple[int, int]) -> int:
+    """Body text: 12 points, more in a large window, and down to 9 in one that has under 640×480 points."""
+    width_px, height_px = area_px
+    scale = _px_per_pt.get()
+    usual_px = max(_USUAL_PT * min(scale, width_px / 640, height_px / 480), _LEAST_PT * scale, _USUAL_PT)
+    return round(max(usual_px, min(width_px / 100, height_px / 56)))

@@ -1,20 +1,67 @@
 """How one window shows the flight. A single view is the case of one pane, the size of the window."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pygame
+from msgspec import structs
 
 from ..core.arrays import Floats
-from ..core.steps import after
+from ..core.errors import InputError, prefix_errors, quoted
+from ..core.stepping import cycle_choice
 from ..core.units import NM_M
+from ..models.built_in import NONE, SCALING_MODELS, SERFOSS
+from ..models.catalogue import disambiguate, find_model
 from ..models.model import Model
-from ..optics.screen import NARROWEST_FOV_DEG, Monitor, Screen
-from ..world.level import Start
+from ..optics.screen import MIN_FOV_DEG, Monitor, Screen, parse_fov, parse_size
+from ..world.level import CameraStart
 from .chart import Measure
-from .panes import LAYOUTS, MOST_PANES, Pane
+
+MOST_PANES = 6
+COMMON_SIZES_PX = ((1280, 720), (1366, 768), (1920, 1080), (2560, 1440), (3840, 2160))
+_COMPARED_FOVS_DEG = (20, 40, 60, 80, 100, 120)
+
+
+@dataclass(frozen=True)
+class Pane:
+    model: Model
+    size_px: tuple[int, int] | None = None  # of its virtual screen; None is the window's own
+    fov_deg: float | None = None  # None only until a view gives it its own
+
+
+def parse_panes(text: str) -> tuple[Pane, ...]:
+    items = text.split(",")
+    if len(items) > MOST_PANES:
+        raise InputError(f"{len(items)} panes are too many. List 1 to {MOST_PANES}.")
+    panes = []
+    for number, item in enumerate(items, 1):
+        model, *rest = (part.strip() for part in item.split("@"))
+        with prefix_errors(f"pane {number}"):
+            if not model or len(rest) > 2:
+                raise InputError(
+                    f"{quoted(item)} is not a pane. Write model[@WIDTHxHEIGHT[@FOV]], as in none@1366x768."
+                )
+            size, fov = (*rest, None, None)[:2]
+            size_px = None if size is None else parse_size(size)
+            panes.append(Pane(find_model(model), size_px, None if fov is None else parse_fov(fov)))
+    models = disambiguate(pane.model for pane in panes)
+    return tuple(replace(pane, model=model) for pane, model in zip(panes, models, strict=True))
+
+
+def _beside_none(pane: Pane) -> list[Pane]:
+    return [replace(pane, model=NONE), replace(pane, model=SERFOSS) if pane.model == NONE else pane]
+
+
+# Each is made from the pane that the player last had alone.
+LAYOUTS: dict[str, Callable[[Pane], list[Pane]]] = {
+    "Beside true size": _beside_none,
+    "The six formulas": lambda pane: [replace(pane, model=model) for model in SCALING_MODELS],
+    "Five screens": lambda pane: [replace(pane, size_px=size_px) for size_px in COMMON_SIZES_PX],
+    "Six fields of view": lambda pane: [replace(pane, fov_deg=fov_deg) for fov_deg in _COMPARED_FOVS_DEG],
+}
+
 
 MapMode = Literal["off", "inset", "full"]
 QUICK_ZOOM = 4.0
@@ -29,11 +76,14 @@ class MapSettings:
     shift_m: tuple[float, float] = (0.0, 0.0)  # east and north of the camera
 
     def show(self, mode: MapMode) -> None:
-        self.mode, self.shift_m, self.fitted = mode, (0.0, 0.0), False
+        self.mode = mode
+        self.shift_m = (0.0, 0.0)
+        self.fitted = False
 
     def fit(self, offsets_m: Floats, sheet: pygame.Rect, rooms: Sequence[pygame.Rect]) -> None:
         """To hold the camera and some places east and north of it, in the room that shows them largest."""
-        low_m, high_m = offsets_m.min(axis=0, initial=0), offsets_m.max(axis=0, initial=0)
+        low_m = offsets_m.min(axis=0, initial=0)
+        high_m = offsets_m.max(axis=0, initial=0)
 
         def m_per_px(room: pygame.Rect) -> float:
             return float(((high_m - low_m) / room.size).max())
@@ -78,7 +128,8 @@ class View:
         self._edits: dict[str | None, tuple[list[Pane], int]] = {}  # panes and focus, by the layout that they were
         self.zoomed = False
         self.equal_size = False
-        self.loupe, self.loupe_factor = False, 6
+        self.loupe = False
+        self.loupe_factor = 6
         self.chart = False
         self.measure: Measure = "scale"
         self.map = MapSettings()
@@ -97,20 +148,22 @@ class View:
 
     def fov_deg(self, pane: Pane) -> float:
         """As it is now, quick zoom included."""
-        return max((pane.fov_deg or Screen.fov_deg) / (QUICK_ZOOM if self.zoomed else 1), NARROWEST_FOV_DEG)
+        return max((pane.fov_deg or Screen.fov_deg) / (QUICK_ZOOM if self.zoomed else 1), MIN_FOV_DEG)
 
     def screen(self, pane: Pane, window_px: tuple[int, int], monitor: Monitor) -> Screen:
         """A real window is on one monitor of the desk, whatever headset the player has."""
-        size_px, fov_deg = pane.size_px or window_px, self.fov_deg(pane)
+        size_px = pane.size_px or window_px
+        fov_deg = self.fov_deg(pane)
         if self.desktop_px and monitor.px_per_deg:
             monitor = replace(monitor, px_per_deg=None)
         if pane.size_px or not self.desktop_px:
-            return Screen(*size_px, fov_deg, monitor.showing(size_px))
-        one_px = monitor.showing(self.desktop_px).one_px(self.desktop_px)
+            return Screen(*size_px, fov_deg, monitor.for_resolution(size_px))
+        one_px = monitor.for_resolution(self.desktop_px).single_monitor_px(self.desktop_px)
         return Screen(*size_px, fov_deg, replace(monitor, across=1) if monitor.across > 1 else monitor, one_px)
 
-    def open_level(self, start: Start) -> None:
-        self.solo, self.fov_is_levels = replace(self.solo, fov_deg=start.fov or self.own_fov_deg), bool(start.fov)
+    def open_level(self, start: CameraStart) -> None:
+        self.solo = replace(self.solo, fov_deg=start.fov or self.own_fov_deg)
+        self.fov_is_levels = bool(start.fov)
         if not self.arrangement.edited:  # panes that the player has arranged are left as they are
             self.show_layout(self.layout)
         self.map.show("full" if start.view == "map" else "off")
@@ -123,7 +176,8 @@ class View:
             self.solo = replace(pane, size_px=None)
         elif pane.model != self.pane.model:
             self.solo = replace(self.solo, model=pane.model)
-        self.panes[self.focus], self.edited = pane, True
+        self.panes[self.focus] = pane
+        self.edited = True
 
     def set_model(self, model: Model, everywhere: bool = False) -> None:
         self.change(replace(self.pane, model=model))
@@ -151,7 +205,8 @@ class View:
         """The fields of an Arrangement."""
         if self.arrangement.edited:
             self._edits[self.layout] = self.panes, self.focus
-        self.layout, self.edited = name, edited
+        self.layout = name
+        self.edited = edited
         if edited:
             panes, self.focus = self._edits[name]
             self.panes = list(panes)
@@ -160,20 +215,39 @@ class View:
             self.focus = self.panes.index(self.solo) if self.solo in self.panes else 0
 
     def next_layout(self, step: int) -> None:
-        self.show_layout(*after(self.arrangement, self.arrangements(), step))
+        self.show_layout(*cycle_choice(self.arrangement, self.arrangements(), step))
 
     def add_pane(self) -> bool:
         if len(self.panes) == MOST_PANES:
             return False
         self.panes.insert(self.focus, self.pane)
-        self.focus, self.edited = self.focus + 1, True
+        self.focus = self.focus + 1
+        self.edited = True
         return True
 
     def remove_pane(self) -> None:
         if len(self.panes) > 1:
             del self.panes[self.focus]
-            self.focus, self.edited = min(self.focus, len(self.panes) - 1), True
+            self.focus = min(self.focus, len(self.panes) - 1)
+            self.edited = True
         else:
             self.panes = [replace(self.pane, size_px=None)]
         if not self.comparing:
-            self.solo, self.layout = self.pane, None
+            self.solo = self.pane
+            self.layout = None
+
+
+def first_view(
+    model: Model,
+    start: CameraStart,
+    fov_deg: float | None,
+    panes: Sequence[Pane] = (),
+    own_fov_deg: float = Screen.fov_deg,
+) -> View:
+    """A field of view that is asked for beats the level's, which beats the player's own."""
+    view = View(model, fov_deg or own_fov_deg)
+    view.open_level(structs.replace(start, fov=None) if fov_deg else start)
+    if panes:
+        view.panes = [replace(pane, fov_deg=pane.fov_deg or view.solo.fov_deg) for pane in panes]
+        view.edited = True
+    return view

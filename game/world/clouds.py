@@ -5,7 +5,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from ..core.arrays import Floats, Ints, clip
-from .noise import FRACTION_BITS, blended, fractal
+from .noise import FRACTION_BITS, fractal_noise, sample_bilinear
 from .weather import Weather
 
 TEXEL_M = 14.0
@@ -18,7 +18,7 @@ STEPS = (
 STEP_M = SIZE * TEXEL_M / STEPS
 # A sightline's footprint is its length to the layer divided by the sine of its slope. That is the number of metres of
 # cloud that one radian covers. Wisps fade in below this footprint on any screen, so all screens show the same cloud.
-WISPS_REACH_M = 4000.0
+MAX_WISP_FOOTPRINT_M = 4000.0
 # The values below were chosen by eye.
 _EDGE_THICKNESS = 36  # Cloud goes from clear to opaque over this many steps of thickness.
 _SLOPE_SPAN_TEXELS = 3  # The slope that gives the relief is measured across this many coarse texels.
@@ -33,23 +33,21 @@ class CloudMap:
     """
 
     def __init__(self) -> None:
-        field = fractal(np.random.default_rng([7, 1]), _COARSE_SIZE, waves=9, roughness=0.2)
+        field = fractal_noise(np.random.default_rng([7, 1]), _COARSE_SIZE, waves=9, roughness=0.2)
         # The thickness is indexed [north, east], at a quarter of the full resolution.
-        self.coarse: Ints = np.clip(128 + 42 * field, 0, 255).astype(np.uint8)
-        slope = np.subtract(self.coarse, np.roll(self.coarse, _SLOPE_SPAN_TEXELS, (0, 1)), dtype=np.float32)
+        self.thickness: Ints = np.clip(128 + 42 * field, 0, 255).astype(np.uint8)
+        slope = np.subtract(self.thickness, np.roll(self.thickness, _SLOPE_SPAN_TEXELS, (0, 1)), dtype=np.float32)
         self.relief: Ints = np.clip(128 + slope * (_SLOPE_DEVIATION / slope.std()), 0, 255).astype(np.uint8)
-        self._thickness_cdf = np.bincount(self.coarse.ravel(), minlength=256).cumsum() / self.coarse.size
+        self._thickness_cdf = np.bincount(self.thickness.ravel(), minlength=256).cumsum() / self.thickness.size
 
-    def closely(self, positions: Ints, footprint_m: Floats) -> Floats:
+    def sample(self, positions: Ints, footprint_m: Floats) -> Floats:
         """Return the interpolated thickness and relief, with shape (2, ...), including wisps where cloud is near.
 
         `positions` has shape (2, ...), in int32 steps east and north. `footprint_m` is the number of metres of cloud
         that one radian covers at each position.
         """
-        cloud, nearness = (
-            self._sample_bilinear(positions >> _WISP_BITS),
-            np.maximum(1 - footprint_m * (1 / WISPS_REACH_M), 0),
-        )
+        cloud = self._sample_bilinear(positions >> _WISP_BITS)
+        nearness = np.maximum(1 - footprint_m * (1 / MAX_WISP_FOOTPRINT_M), 0)
         if nearness.any():
             east, north = positions
             wisps = self._sample_bilinear(np.array([east + (north >> 1), north - (east >> 1)]))
@@ -61,7 +59,7 @@ class CloudMap:
 
     def _sample_bilinear(self, positions: Ints) -> Floats:
         east, north = positions >> FRACTION_BITS & _COARSE_SIZE - 1
-        packed = blended(
+        packed = sample_bilinear(
             self._packed_texels,
             _COARSE_SIZE + 1,
             north * (_COARSE_SIZE + 1) + east,
@@ -72,7 +70,7 @@ class CloudMap:
     @cached_property
     def _packed_texels(self) -> Ints:
         """Return the flattened map with relief in the high 16 bits and thickness in the low, padded to wrap."""
-        return np.pad(self.relief.astype(np.uint32) << 16 | self.coarse, (0, 1), "wrap").ravel()
+        return np.pad(self.relief.astype(np.uint32) << 16 | self.thickness, (0, 1), "wrap").ravel()
 
     def depth(self, thickness: Ints | Floats, cover: float) -> Floats:
         """Convert thickness to depth in a cloud: 0 at its rim, 1 where it turns opaque, and more further in."""
@@ -106,13 +104,13 @@ def cloud_origin(seed: int) -> tuple[float, float]:
     return seed * 1237 % SIZE, seed * 797 % (SIZE - 1)
 
 
-def close_origin(seed: int) -> tuple[float, float]:
+def cloud_origin_steps(seed: int) -> tuple[float, float]:
     """Return `cloud_origin` in fixed-point steps, which count from the centre of the first texel."""
     east, north = ((each - 0.5) * TEXEL_M / STEP_M for each in cloud_origin(seed))
     return east, north
 
 
-def clear_share(weather: Weather, seed: int, eye_m: Floats, targets_m: Floats) -> Floats:
+def cloud_transmittance(weather: Weather, seed: int, eye_m: Floats, targets_m: Floats) -> Floats:
     """Return how much of each target shows through the cloud layer, from 0 (hidden) to 1 (no cloud in the way).
 
     `targets_m` has shape (targets, 3).
@@ -125,8 +123,8 @@ def clear_share(weather: Weather, seed: int, eye_m: Floats, targets_m: Floats) -
     if len(beyond):
         # Each sightline is scaled to a rise of one metre.
         sightlines_m = (targets_m[beyond] - eye_m) / (targets_m[beyond, 2:] - eye_m[2])
-        positions = ((eye_m[:2] + sightlines_m[:, :2] * rise_m) / STEP_M + close_origin(seed)) % STEPS
-        thickness, _ = cloud_map().closely(
+        positions = ((eye_m[:2] + sightlines_m[:, :2] * rise_m) / STEP_M + cloud_origin_steps(seed)) % STEPS
+        thickness, _ = cloud_map().sample(
             positions.T.astype(np.int32), abs(rise_m) * (sightlines_m * sightlines_m).sum(axis=1)
         )
         transmittance[beyond] = 1 - opacity(cloud_map().depth(thickness, weather.cloud_cover))

@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..core.colour import LUMINANCE, nearest, to_linear
-from ..core.errors import InputError, naming
-from ..core.folders import typed_path
+from ..core.colour import LUMINANCE, nearest_palette_index, to_linear
+from ..core.errors import InputError, prefix_errors
+from ..core.folders import parse_user_path
 from ..core.toml_files import read_bytes
 
-ROWS = 16
-LAST_ROW = ROWS - 1
+HAZE_ROWS = 16
+LAST_HAZE_ROW = HAZE_ROWS - 1
 KOSCHMIEDER = 2.996  # At a distance equal to the visibility, contrast has fallen to 5%, which is e^-2.996.
 _BUILT_IN_HAZE = to_linear((180, 199, 218))
 
@@ -31,19 +31,19 @@ class HazeTable:
     def haze_colour(self) -> Floats:
         return _BUILT_IN_HAZE
 
-    def keep(self, rows: Floats) -> Floats:
+    def transmittance(self, rows: Floats) -> Floats:
         """Return the fraction of an object's contrast that remains at each haze row."""
-        return np.asarray(np.exp(rows * (-KOSCHMIEDER / ROWS)) * np.minimum(LAST_ROW - rows, 1))
+        return np.asarray(np.exp(rows * (-KOSCHMIEDER / HAZE_ROWS)) * np.minimum(LAST_HAZE_ROW - rows, 1))
 
-    def paint(self, colours: Floats) -> Floats:
+    def quantise(self, colours: Floats) -> Floats:
         """Return the nearest linear colours that this table can show. The built-in table can show any colour."""
         return colours
 
-    def through(self, colours: Floats, rows: Floats) -> Floats:
+    def hazed_colours(self, colours: Floats, rows: Floats) -> Floats:
         """Return each linear colour as seen through each haze row, with shape (rows, colours, 3)."""
-        return np.asarray(self.haze_colour + self.keep(rows)[:, None, None] * (colours - self.haze_colour))
+        return np.asarray(self.haze_colour + self.transmittance(rows)[:, None, None] * (colours - self.haze_colour))
 
-    def tinge(self, colours: Floats, rows: Floats) -> Floats:
+    def blend_residual(self, colours: Floats, rows: Floats) -> Floats:
         """Return how far each hazed colour differs from a linear blend towards the haze colour.
 
         `rows` gives one haze row for each colour. The result has shape (colours, 3), and is 0 for the built-in table.
@@ -60,33 +60,33 @@ class _PaletteHazeTable(HazeTable):
 
     @cached_property
     def haze_colour(self) -> Floats:
-        return np.asarray(self.palette[self.entries[LAST_ROW]].mean(axis=0))
+        return np.asarray(self.palette[self.entries[LAST_HAZE_ROW]].mean(axis=0))
 
     @cached_property
     def _transmittance_by_row(self) -> Floats:
         # Contrast is the spread of luminance in a row, relative to row 0. It never rises, and is 0 in the last row.
         spread = (self.palette @ LUMINANCE)[self.entries].std(axis=1)
-        spread[LAST_ROW] = 0
+        spread[LAST_HAZE_ROW] = 0
         return np.asarray(np.minimum.accumulate(spread / spread[0]))
 
-    def keep(self, rows: Floats) -> Floats:
-        return np.asarray(np.interp(rows, np.arange(ROWS), self._transmittance_by_row))
+    def transmittance(self, rows: Floats) -> Floats:
+        return np.asarray(np.interp(rows, np.arange(HAZE_ROWS), self._transmittance_by_row))
 
-    def paint(self, colours: Floats) -> Floats:
-        return np.asarray(self.palette.take(self.entries[0, nearest(colours, self.palette)], axis=0))
+    def quantise(self, colours: Floats) -> Floats:
+        return np.asarray(self.palette.take(self.entries[0, nearest_palette_index(colours, self.palette)], axis=0))
 
-    def through(self, colours: Floats, rows: Floats) -> Floats:
-        return self._look_up(nearest(colours, self.palette), rows[:, None])
+    def hazed_colours(self, colours: Floats, rows: Floats) -> Floats:
+        return self._look_up(nearest_palette_index(colours, self.palette), rows[:, None])
 
-    def tinge(self, colours: Floats, rows: Floats) -> Floats:
-        index = nearest(colours, self.palette)
+    def blend_residual(self, colours: Floats, rows: Floats) -> Floats:
+        index = nearest_palette_index(colours, self.palette)
         clear = self.palette[self.entries[0, index]]
-        blend = self.haze_colour + self.keep(rows)[:, None] * (clear - self.haze_colour)
+        blend = self.haze_colour + self.transmittance(rows)[:, None] * (clear - self.haze_colour)
         return np.asarray(self._look_up(index, rows) - blend)
 
     def _look_up(self, index: Ints, rows: Floats) -> Floats:
         """Return the hazed colours of palette indices, interpolated linearly between whole rows."""
-        below = np.minimum(rows.astype(np.intp), LAST_ROW - 1)
+        below = np.minimum(rows.astype(np.intp), LAST_HAZE_ROW - 1)
         nearer, farther = (self.palette[self.entries[row, index]] for row in (below, below + 1))
         return np.asarray(nearer + (rows - below)[..., None] * (farther - nearer))
 
@@ -108,7 +108,7 @@ def load_haze_table(name: str, beside: Path = Path()) -> HazeTable:
 def _build_table(pal: Path, haz: Path, pal_bytes: bytes, haz_bytes: bytes) -> HazeTable:
     """Build a table from the files' bytes. It is cached, because the renderer's caches depend on its identity."""
     palette = to_linear(np.frombuffer(pal_bytes, np.uint8).reshape(256, 3))
-    entries = np.frombuffer(haz_bytes, np.uint8).reshape(ROWS, 256)
+    entries = np.frombuffer(haz_bytes, np.uint8).reshape(HAZE_ROWS, 256)
     if np.ptp((palette @ LUMINANCE)[entries[0]]) == 0:
         raise InputError(f"{haz}: row 0 makes every colour the same. It should leave colours alone; check both files.")
     return _PaletteHazeTable(files=(pal, haz), palette=palette, entries=entries)
@@ -117,7 +117,7 @@ def _build_table(pal: Path, haz: Path, pal_bytes: bytes, haz_bytes: bytes) -> Ha
 def haze_files(name: str, beside: Path) -> tuple[Path, Path]:
     """Return the paths of the .pal and .haz files, given the name of either. The files need not exist."""
     path = beside
-    for part in typed_path(name).parts:
+    for part in parse_user_path(name).parts:
         path = _match_ignoring_case(path / part)
     if path.suffix.lower() not in (".pal", ".haz"):
         raise InputError(f"{path}: is not a palette. Name a .pal file that has a .haz file beside it.")
@@ -136,7 +136,7 @@ def _match_ignoring_case(path: Path) -> Path:
 
 
 def _read_exactly(path: Path, size_bytes: int, contents: str) -> bytes:
-    with naming(path):
+    with prefix_errors(path):
         data = read_bytes(path)
         if len(data) != size_bytes:
             raise InputError(f"has {len(data):,} bytes. It must have {size_bytes:,}: {contents}, with no header.")

@@ -12,20 +12,21 @@ import numpy as np
 from msgspec import Meta
 
 from ..core.arrays import Floats
-from ..core.errors import InputError, naming, one_line, quoted, suggest
-from ..core.folders import locate
-from ..core.toml_files import Document, Table, load_with_doubts
+from ..core.errors import InputError, one_line, prefix_errors, quoted, suggest_names
+from ..core.folders import locate_file
+from ..core.toml_files import TomlDocument, TomlTable, load_with_warnings
 from ..core.units import FOOT_M, KNOT_MPS, MILE_M, NM_M, Altitude, Distance, Duration, Length, Speed
 from .airframes.airframe import Airframe, load_airframe
 from .haze_table import BUILT_IN_TABLE, HazeTable, haze_files, load_haze_table
 
 DEFAULT_LEVEL = "patrol"
-MOST_AIRCRAFT = 20_000
-MOST_AIRFRAMES = 32
-UNLIMITED_M = 320 * MILE_M
-USUAL_VISIBILITY_M, USUAL_CLOUD_COVER = 20 * NM_M, 0.3
-USUAL_CLOUD_BASE_M = 6000 * FOOT_M  # This applies when the player adds cloud to a level that has none.
-LOWEST_SUN_DEG = -6  # Civil twilight ends at this elevation.
+MAX_AIRCRAFT = 20_000
+MAX_AIRFRAMES = 32
+UNLIMITED_VISIBILITY_M = 320 * MILE_M
+DEFAULT_VISIBILITY_M = 20 * NM_M
+DEFAULT_CLOUD_COVER = 0.3
+DEFAULT_CLOUD_BASE_M = 6000 * FOOT_M  # This applies when the player adds cloud to a level that has none.
+MIN_SUN_ELEVATION_DEG = -6  # Civil twilight ends at this elevation.
 
 Bearing = Annotated[float, Meta(ge=-360, le=360)]
 Fraction = Annotated[float, Meta(ge=0, le=1)]
@@ -37,7 +38,7 @@ ViewName = Literal["free", "cockpit", "map"]
 ORIGIN = (Length(0), Length(0))
 
 
-class Visibility(Length):
+class VisibilityDistance(Length):
     """Holds a meteorological visibility in metres. A file may also give it as "unlimited"."""
 
     example = "20 nm"
@@ -45,17 +46,17 @@ class Visibility(Length):
 
     @classmethod
     def _to_si(cls, text: object) -> float:
-        return UNLIMITED_M if str(text).strip().lower() == "unlimited" else super()._to_si(text)
+        return UNLIMITED_VISIBILITY_M if str(text).strip().lower() == "unlimited" else super()._to_si(text)
 
 
-class Radius(Length):
+class OrbitRadius(Length):
     """Holds the radius of an orbit in metres."""
 
     example = "1.5 nm"
     limits = ("10 m", "2000 nm")
 
 
-class Start(Table, frozen=True):
+class CameraStart(TomlTable, frozen=True):
     """Holds the [camera] table of a level file: where the camera starts, and which aircraft is selected."""
 
     position: MapPosition = ORIGIN
@@ -67,47 +68,48 @@ class Start(Table, frozen=True):
     select: Name | None = None
 
 
-class WeatherChange(Table, frozen=True):
+class WeatherChange(TomlTable, frozen=True):
     """Holds one [[weather.change]] entry: the values that the weather reaches at the time `at`."""
 
     at: Duration
-    visibility: Visibility | None = None
+    visibility: VisibilityDistance | None = None
     cloud_base: Altitude | None = None
     cloud_cover: Fraction | None = None
 
 
-class Forecast(Table, frozen=True):
+class Forecast(TomlTable, frozen=True):
     """Holds the [weather] table of a level file: the weather at time 0 and its later changes."""
 
-    visibility: Visibility = Visibility(USUAL_VISIBILITY_M)
+    visibility: VisibilityDistance = VisibilityDistance(DEFAULT_VISIBILITY_M)
     cloud_base: Altitude | None = None
-    cloud_cover: Fraction = USUAL_CLOUD_COVER
+    cloud_cover: Fraction = DEFAULT_CLOUD_COVER
     palette: Name | None = None
     change: Annotated[tuple[WeatherChange, ...], Meta(max_length=1000)] = ()
 
 
-class Airfield(Table, frozen=True):
+class Airfield(TomlTable, frozen=True):
     """Holds the position of an airfield and the heading of its runway in degrees."""
 
     position: MapPosition = ORIGIN
     heading: Bearing = 0
 
 
-class Sun(Table, frozen=True):
+class Sun(TomlTable, frozen=True):
     """Holds the sun's compass bearing and its elevation above the horizon, in degrees."""
 
     bearing: Bearing = 235
-    elevation: Annotated[float, Meta(ge=LOWEST_SUN_DEG, le=90)] = 42
+    elevation: Annotated[float, Meta(ge=MIN_SUN_ELEVATION_DEG, le=90)] = 42
 
     @property
-    def way(self) -> Floats:
+    def direction(self) -> Floats:
         """Return the unit vector towards the sun, as a read-only array of east, north and up."""
         return _sun_direction(self.bearing, self.elevation)
 
 
 @lru_cache(maxsize=8)
 def _sun_direction(bearing_deg: float, elevation_deg: float) -> Floats:
-    bearing_rad, elevation_rad = math.radians(bearing_deg), math.radians(elevation_deg)
+    bearing_rad = math.radians(bearing_deg)
+    elevation_rad = math.radians(elevation_deg)
     horizontal = math.cos(elevation_rad)
     direction = np.array(
         [math.sin(bearing_rad) * horizontal, math.cos(bearing_rad) * horizontal, math.sin(elevation_rad)]
@@ -116,7 +118,7 @@ def _sun_direction(bearing_deg: float, elevation_deg: float) -> Floats:
     return direction
 
 
-class Scenery(Table, frozen=True):
+class Scenery(TomlTable, frozen=True):
     """Holds the [scenery] table of a level file: the random seed of the land, the coast, the airfield and the sun."""
 
     seed: Annotated[int, Meta(ge=0, le=2**32)] = 1
@@ -125,21 +127,21 @@ class Scenery(Table, frozen=True):
     sun: Sun = Sun()
 
 
-class Orbit(Table, frozen=True):
+class Orbit(TomlTable, frozen=True):
     """Holds the level circle that a flight follows."""
 
     centre: MapPosition = ORIGIN
-    radius: Radius = Radius(1.5 * NM_M)
+    radius: OrbitRadius = OrbitRadius(1.5 * NM_M)
     turn: Literal["left", "right"] = "left"
     start: Bearing = 180  # This is the leader's bearing from the centre at time 0.
 
 
-class Flight(Table, frozen=True):
+class Flight(TomlTable, frozen=True):
     """Holds one [[flight]] entry: a formation of one aircraft type that orbits or flies straight."""
 
     name: Name | None = None
     aircraft: Name = "f16"
-    count: Annotated[int, Meta(ge=1, le=MOST_AIRCRAFT)] = 1
+    count: Annotated[int, Meta(ge=1, le=MAX_AIRCRAFT)] = 1
     formation: Formation = "finger-four"
     spacing: Distance = Distance(300 * FOOT_M)
     altitude: Altitude = Altitude(10_000 * FOOT_M)
@@ -149,12 +151,12 @@ class Flight(Table, frozen=True):
     heading: Bearing | None = None
 
 
-class LevelFile(Document, frozen=True):
+class LevelFile(TomlDocument, frozen=True):
     """Holds a level file as it was parsed, before the files that it names are loaded."""
 
     title: Name | None = None
     about: Annotated[str, Meta(max_length=1000)] = ""
-    camera: Start = Start()
+    camera: CameraStart = CameraStart()
     weather: Forecast = Forecast()
     scenery: Scenery = Scenery()
     flight: tuple[Flight, ...] = ()
@@ -167,7 +169,7 @@ class Level:
     path: Path
     title: str
     about: str
-    start: Start
+    start: CameraStart
     forecast: Forecast
     scenery: Scenery
     flights: tuple[Flight, ...]
@@ -175,7 +177,7 @@ class Level:
     names: tuple[str, ...]  # There is one name for each aircraft.
     selected: int | None  # This is the index of the aircraft that is selected at the start.
     haze_table: HazeTable
-    doubts: tuple[str, ...] = ()  # These warn of numbers in the file that could be read in two ways.
+    parse_warnings: tuple[str, ...] = ()  # These warn of numbers in the file that could be read in two ways.
 
     @property
     def files(self) -> set[Path]:
@@ -185,32 +187,32 @@ class Level:
 
 def load_level(name: str) -> Level:
     """Load a level by its id or its path."""
-    return read_level(locate("level", name))
+    return read_level(locate_file("level", name))
 
 
 def read_level(path: Path) -> Level:
-    file, doubts = load_with_doubts(path, LevelFile)
-    return resolve(file, path, doubts)
+    file, doubts = load_with_warnings(path, LevelFile)
+    return resolve_level(file, path, doubts)
 
 
-def named_files(aircraft: set[str], palette: str | None, folder: Path) -> set[Path]:
+def referenced_files(aircraft: set[str], palette: str | None, folder: Path) -> set[Path]:
     """Return the paths that a level's airframe and palette names refer to now. The files may be invalid or missing."""
     paths = set()
     for name in aircraft:
         with suppress(InputError):
-            paths.add(locate("airframe", name, folder))
+            paths.add(locate_file("airframe", name, folder))
     with suppress(InputError):
         paths.update(haze_files(palette, folder) if palette else ())
     return paths
 
 
-def resolve(file: LevelFile, path: Path, doubts: tuple[str, ...] = ()) -> Level:
+def resolve_level(file: LevelFile, path: Path, parse_warnings: tuple[str, ...] = ()) -> Level:
     """Check a parsed level file, load the airframes and palette that it names, and return the `Level`."""
-    with naming(path):
+    with prefix_errors(path):
         _check_flights(file.flight)
         airframes = _load_airframes(file.flight, path.parent)
         names = _name_aircraft(file.flight, airframes)
-        with naming("weather.palette"):
+        with prefix_errors("weather.palette"):
             table = load_haze_table(file.weather.palette, path.parent) if file.weather.palette else BUILT_IN_TABLE
         return Level(
             path=path,
@@ -224,7 +226,7 @@ def resolve(file: LevelFile, path: Path, doubts: tuple[str, ...] = ()) -> Level:
             names=names,
             selected=_initial_selection(file.camera, names),
             haze_table=table,
-            doubts=doubts,
+            parse_warnings=parse_warnings,
         )
 
 
@@ -233,14 +235,14 @@ def find_aircraft(name: str, names: tuple[str, ...]) -> int:
     folded = [each.casefold() for each in names]
     wanted = one_line(name.casefold())
     if wanted not in folded:
-        fix = suggest(wanted, names[:30]) if names else "Add a [[flight]]."
+        fix = suggest_names(wanted, names[:30]) if names else "Add a [[flight]]."
         raise InputError(f"no aircraft is called {quoted(name)}. {fix}")
     return folded.index(wanted)
 
 
 def _check_flights(flights: tuple[Flight, ...]) -> None:
-    if (total := sum(flight.count for flight in flights)) > MOST_AIRCRAFT:
-        raise InputError(f"flight: {total:,} aircraft are over the limit of {MOST_AIRCRAFT:,}. Lower a count.")
+    if (total := sum(flight.count for flight in flights)) > MAX_AIRCRAFT:
+        raise InputError(f"flight: {total:,} aircraft are over the limit of {MAX_AIRCRAFT:,}. Lower a count.")
     for number, flight in enumerate(flights, 1):
         if flight.orbit and (flight.position is not None or flight.heading is not None):
             raise InputError(f"flight[{number}]: an orbit sets the position and heading. Remove it, or remove them.")
@@ -251,10 +253,10 @@ def _load_airframes(flights: tuple[Flight, ...], folder: Path) -> tuple[Airframe
     loaded: dict[str, Airframe] = {}
     for number, flight in enumerate(flights, 1):
         if flight.aircraft not in loaded:
-            with naming(f"flight[{number}].aircraft"):
+            with prefix_errors(f"flight[{number}].aircraft"):
                 loaded[flight.aircraft] = load_airframe(flight.aircraft, folder)
-                if len(set(loaded.values())) > MOST_AIRFRAMES:
-                    raise InputError(f"a level may use {MOST_AIRFRAMES} airframes. Reuse one from an earlier flight.")
+                if len(set(loaded.values())) > MAX_AIRFRAMES:
+                    raise InputError(f"a level may use {MAX_AIRFRAMES} airframes. Reuse one from an earlier flight.")
     return tuple(loaded[flight.aircraft] for flight in flights)
 
 
@@ -286,10 +288,10 @@ def _sort_weather_changes(forecast: Forecast) -> Forecast:
     return msgspec.structs.replace(forecast, change=tuple(sorted(forecast.change, key=lambda change: change.at)))
 
 
-def _initial_selection(start: Start, names: tuple[str, ...]) -> int | None:
+def _initial_selection(start: CameraStart, names: tuple[str, ...]) -> int | None:
     """Return the index of the aircraft that the level selects at the start, or None if it selects none."""
     if start.select is not None:
-        with naming("camera.select"):
+        with prefix_errors("camera.select"):
             return find_aircraft(start.select, names)
     if start.view == "cockpit" and not names:
         raise InputError('camera.view: there is no aircraft to sit in. Add a [[flight]], or use "free".')

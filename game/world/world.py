@@ -45,20 +45,24 @@ class World:
         self.chosen_visibility_m: float | None = None
         self.chosen_cloud: Cloud | None = None
         self.chosen_sun: Sun | None = None
-        self._chosen_at_s, self._sun_at = 0.0, sun_at
+        self._chosen_at_s = 0.0
+        self._sun_at = sun_at
 
     def choose_visibility(self, visibility_m: float | None, time_s: float) -> None:
         """Override the forecast's visibility, or restore it with None. The haze height updates at `time_s`."""
-        self.chosen_visibility_m, self._chosen_at_s = visibility_m, time_s
+        self.chosen_visibility_m = visibility_m
+        self._chosen_at_s = time_s
 
     def choose_cloud(self, cloud: Cloud | None, time_s: float) -> None:
         """Override the forecast's cloud, or restore it with None. The haze height updates at `time_s`."""
-        self.chosen_cloud, self._chosen_at_s = cloud, time_s
+        self.chosen_cloud = cloud
+        self._chosen_at_s = time_s
 
-    def keep_choices(self, previous: "World", time_s: float) -> None:
+    def copy_choices(self, previous: "World", time_s: float) -> None:
         """Copy the player's choices of weather and sun from the world that this one replaces."""
         self.choose_visibility(previous.chosen_visibility_m, time_s)
-        self.chosen_cloud, self.chosen_sun = previous.chosen_cloud, previous.chosen_sun
+        self.chosen_cloud = previous.chosen_cloud
+        self.chosen_sun = previous.chosen_sun
 
     def at(self, time_s: float) -> Scene:
         """Return the scene at a time."""

@@ -11,9 +11,9 @@ import pygame
 import pytest
 
 import game as tallysim
-from game.cli.main import main
+from game.cli import main
 from game.optics.settings import save_settings
-from game.study import prediction_queue
+from game.visibility import prediction_queue
 
 ROOT = Path(__file__).resolve().parents[2]
 SMALL = tallysim.describe_screen(size_px=(640, 360))
@@ -105,7 +105,7 @@ def test_shot(run, words, model, level, options):
 
 def test_a_shots_verdict_is_worked_out_once(run, monkeypatch):
     calls, judge = [], prediction_queue.judge
-    for place in ("game.study.prediction_queue.judge", "game.app.shot.judge"):
+    for place in ("game.visibility.prediction_queue.judge", "game.features.explore.frame.judge"):
         monkeypatch.setattr(place, lambda *arguments: calls.append(1) or judge(*arguments))
     name = tallysim.render_frame("none", "ladder", SMALL, hud=False).aircraft[3]["name"]
     record = run(f"shot ladder --select '{name}' --size 640x360 --out a.png --json -")["verdict"]

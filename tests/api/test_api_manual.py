@@ -60,7 +60,7 @@ def test_neither_the_import_nor_a_call_has_a_side_effect(home):
 def test_a_command_sets_its_environment_before_the_libraries_load():
     script = """
 import json, os, sys
-from game.cli.main import main
+from game.cli import main
 
 seen = {}
 def note(event, args):

@@ -13,7 +13,7 @@ import pytest
 from scenes import still, write_level
 from xvfb import ROOT, wait_for
 
-from game.cli.main import COMMANDS, main
+from game.cli import COMMANDS, main
 from game.core.errors import InputError
 from game.core.saving import save
 from game.optics.screen import Monitor
@@ -253,7 +253,7 @@ def test_einval_is_a_closed_pipe_only_on_standard_output(broken, words, code):
     script = f"""
 import io, sys
 from game.cli import main
-from game.cli import table
+from game.features.explore import table_command as table
 
 def fail(*_):
     raise OSError({errno.EINVAL}, "Invalid argument")
@@ -265,7 +265,7 @@ if "{broken}" == "stdout":
     sys.stdout = Closed(sys.stdout.buffer)
 else:
     table.run = fail
-sys.exit(main.main(sys.argv[1:]))
+sys.exit(main(sys.argv[1:]))
 """
     done = subprocess.run([sys.executable, "-c", script, *words.split()], cwd=ROOT, capture_output=True, text=True)
     assert (done.returncode, "Invalid argument" in done.stderr) == (code, bool(code))

@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 from xvfb import ROOT
 
-from game.api.frames import render_frame
-from game.api.judging import as_screenshot
-from game.api.loading import load_model
-from game.cli.main import main
+from game.arguments.files import load_model
+from game.cli import main
 from game.core.errors import InputError
 from game.core.saving import save_numbered, save_output
+from game.features.explore.frame import render_frame
+from game.features.judge.api import as_screenshot
 
 FIGHT = "fight --frames 2 --size 320x240 --record"
 SHOT = "shot ladder --size 64x48 --no-hud"
@@ -72,8 +72,8 @@ def test_a_path_that_cannot_be_written_is_refused_as_the_options_are_read(capsys
 
 @pytest.mark.parametrize("command", ["debrief missing.acmi", "report", "report --sim bms"])
 def test_a_wrong_ending_is_refused_before_the_work(capsys, monkeypatch, command):
-    monkeypatch.setattr("game.cli.report._judge", None)
-    monkeypatch.setattr("game.cli.shared.sim_option.Advice", None)
+    monkeypatch.setattr("game.features.advice.command._judge", None)
+    monkeypatch.setattr("game.features.advice.command.Advice", None)
     assert run(command, "--out=a.pdf") == 2
     assert "cannot write .pdf" in capsys.readouterr().err
 

@@ -3,9 +3,9 @@
 import json
 import re
 
-from game.cli.main import main
-from game.core.folders import catalogue
-from game.reports import sheet
+from game.cli import main
+from game.core.folders import files_by_id
+from game.features.explore import sheet
 from game.world.level import load_level
 
 
@@ -29,5 +29,5 @@ def test_a_sheet_is_in_kilometres(tmp_path, monkeypatch):
 
 
 def test_no_built_in_hint_is_in_a_pilots_units():
-    hints = " ".join(load_level(name).about for name in catalogue("level"))
+    hints = " ".join(load_level(name).about for name in files_by_id("level"))
     assert not re.findall(r"\b(?:nm|kt|ft|miles?)\b", hints)

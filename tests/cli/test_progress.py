@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from game.cli.main import main
+from game.cli import main
 
 SLOW = {
     "report --model none --model dot --format html": ["model 2 of 2", "over land", "pictures"],

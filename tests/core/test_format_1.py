@@ -9,15 +9,15 @@ from places import DATA
 from pytest import approx
 
 from game.core.toml_files import load
-from game.models.model import Inputs
-from game.models.own_model import load_model
+from game.models.model import ModelInputs
+from game.models.model_file import load_model_file
 from game.optics.screen import Monitor, Screen
 from game.optics.settings import load_monitor
 from game.world.airframes.airframe import AirframeFile, load_airframe
 from game.world.level import load_level
 
 STORED = DATA / "format-1"
-pytestmark = pytest.mark.filterwarnings("ignore::game.core.errors.DoubtWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::game.core.errors.ParseWarning")
 
 
 def flat(value):
@@ -39,14 +39,14 @@ def test_the_level():
     assert plank == approx([None, "airframe.toml", 1, "finger-four", 91.44, 900, 0.3430556, None, 1, 2.54, 270])
     assert (level.names, level.selected) == (("Viper 1", "Viper 2", "Plank"), 1)
     assert level.haze_table.haze_colour == approx([1, 1, 1])
-    assert [doubt.split(": ")[1] for doubt in level.doubts] == ["camera.altitude", "flight[2].speed"]
+    assert [doubt.split(": ")[1] for doubt in level.parse_warnings] == ["camera.altitude", "flight[2].speed"]
 
 
 def test_the_model():
-    model = load_model(STORED / "model.toml")
+    model = load_model_file(STORED / "model.toml")
     assert (model.name, model.summary) == ("Stored", "A model as the first release read it.")
     assert (model.coarse_beyond_m, model.aliased, model.dot.soft) == (1.852, False, True)
-    done = model.apply(Inputs.ahead(np.array([3704.0]), Screen(1920, 1080, 60)))
+    done = model.apply(ModelInputs.on_axis(np.array([3704.0]), Screen(1920, 1080, 60)))
     assert np.ravel([done.scale, done.contrast, done.dot_px, done.dot_opacity]) == approx([2, 1.25, 2, 0.75])
 
 

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from game.core.errors import InputError
-from game.core.units import Altitude, Distance, Duration, Length, Speed, range_text, spelled
+from game.core.units import Altitude, Distance, Duration, Length, Speed, exact_length_text, range_text
 from game.optics.settings import Brightness, Diagonal, EyeDistance
 
 
@@ -128,11 +128,11 @@ def test_a_file_may_not_have_a_doubt_that_format_1_refused(text):
 
 
 def test_a_spelled_length_has_one_reading():
-    assert spelled(1.852, ("m",)) == "1.8520m"
+    assert exact_length_text(1.852, ("m",)) == "1.8520m"
     chance = random.Random(5)
     for _ in range(2000):
         length_m = chance.randrange(1000, 200_000) / 1000 * chance.choice([1, 0.3048, 1852])
-        assert Length.parse(spelled(length_m)) == pytest.approx(length_m, rel=1e-12)
+        assert Length.parse(exact_length_text(length_m)) == pytest.approx(length_m, rel=1e-12)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from typing import NamedTuple
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parents[1]))
 
-from game.cli.main import set_environment
+from game.cli import set_environment
 
 set_environment()
 
@@ -23,8 +23,8 @@ import numpy as np
 
 from game import eye
 from game.eye.sensitivity import CONES
-from game.study.ranges.prediction import real_ranges
-from game.study.specimen import POSES, Specimen
+from game.visibility.ranges import real_ranges
+from game.visibility.target import POSES, Target
 from game.world.airframes.airframe import load_airframe
 from game.world.weather import Weather
 
@@ -174,7 +174,7 @@ def andrews_ranges():
 
 def kennedy():
     """Of an F-16 from three sides against the sky, drawn by the game. Head-on is told from tail-on only by shading."""
-    specimens = (Specimen(load_airframe("f16"), pose, Weather(VISIBILITY_M)) for pose in POSES.values())
+    specimens = (Target(load_airframe("f16"), pose, Weather(VISIBILITY_M)) for pose in POSES.values())
     ranges_nm = np.array([real_ranges(each).aspect_m / NM_M for each in specimens])
     return db(ranges_nm / ranges_nm.clip(*KENNEDY_NM))
 

@@ -9,9 +9,9 @@ import pytest
 
 from game.core.errors import InputError
 from game.models.evaluator import Evaluator
-from game.models.formula import formula as read
-from game.models.model import Inputs
-from game.models.tree import Comparison, Operation
+from game.models.formula import make_formula as read
+from game.models.model import ModelInputs
+from game.models.syntax_tree import Comparison, Operation
 from game.optics.screen import Screen
 
 VALUES = {"range_nm": 4.0, "D": 3.0, "F": 5.0, "α": 0.5}
@@ -19,7 +19,7 @@ VALUES = {"range_nm": 4.0, "D": 3.0, "F": 5.0, "α": 0.5}
 
 def value(text, D=3.0, range_nm=4.0):
     """D and the range may differ between aircraft, F depends on the screen, and α is a constant."""
-    inputs = Inputs(range_nm * 1852, D, D, Screen(fov_deg=5))
+    inputs = ModelInputs(range_nm * 1852, D, D, Screen(fov_deg=5))
     return Evaluator([read(text, D="depth_m", F="fov_deg", α=0.5)], guarded=True)(inputs)[0]
 
 
@@ -27,7 +27,7 @@ def test_a_formula_is_plain_data_with_the_part_of_its_legend_that_it_needs():
     tree = Operation("if", (Comparison(("<", "<="), (1.0, "R", 3.0)), Operation("negate", ("k",)), math.pi))
     legend = ("k", 2.0), ("R", Operation("pow", ("range_nm", "k")))
     parsed = read("-k if 1 < R ≤ 3 else π", R="Range_NM^k", idle="span_m", k=2)
-    assert {(parsed.tree, parsed.legend)} == {(tree, legend)}
+    assert {(parsed.tree, parsed.definitions)} == {(tree, legend)}
 
 
 def test_long_and_nested_chains_of_tests():

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from game.features.training.answers import FORMAT_1_FINGERPRINTS
 from game.models.built_in import NONE
 from game.models.catalogue import BUILT_IN, find_model
-from game.models.formula import Formula, formula
-from game.training.answers import FORMAT_1_FINGERPRINTS
+from game.models.formula import Formula, make_formula
 
 CHANGED_SINCE_FORMAT_1 = {"matched"}  # a release that changes a built-in model lists it here; the table stays
 
@@ -55,7 +55,7 @@ def test_any_change_of_effect_changes_it(fingerprint):
 
 def test_the_monitor_and_the_weather_count():
     tests = ["0", "visibility_m < 3000", "sky_cd_m2 > 400", "pixel_arcmin < 1", "focal_px < 500"]
-    assert len({replace(NONE, contrast=formula(f"2 + ({test})")).fingerprint for test in tests}) == len(tests)
+    assert len({replace(NONE, contrast=make_formula(f"2 + ({test})")).fingerprint for test in tests}) == len(tests)
 
 
 def test_the_last_bits_do_not_count():
@@ -67,5 +67,5 @@ def test_the_last_bits_do_not_count():
 
 def test_a_formula_with_no_value_at_a_probe(fingerprint):
     assert fingerprint('scale = "sqrt(30 - span_m)"') != fingerprint('scale = "sqrt(31 - span_m)"')
-    nowhere = [replace(NONE, scale=formula(text)) for text in ("0 / 0", "1 / 0", "1e99")]
+    nowhere = [replace(NONE, scale=make_formula(text)) for text in ("0 / 0", "1 / 0", "1e99")]
     assert len({model.fingerprint for model in nowhere}) == 1

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from places import DATA
 
-from game.models.built_in import FORMULAS
+from game.models.built_in import SCALING_MODELS
 from game.models.catalogue import find_model
-from game.models.model import Inputs
+from game.models.model import ModelInputs
 from game.optics.screen import Screen
 
 with (DATA / "scaling.csv").open() as file:
@@ -15,8 +15,8 @@ with (DATA / "scaling.csv").open() as file:
 
 
 def values(model, range_ft, fov_deg=60.0, width_px=1920):
-    inputs = Inputs.ahead(np.array([range_ft * 0.3048]), Screen(width_px, 1080, fov_deg))
-    return find_model(model).published(inputs)[0], find_model(model).apply(inputs).scale[0]
+    inputs = ModelInputs.on_axis(np.array([range_ft * 0.3048]), Screen(width_px, 1080, fov_deg))
+    return find_model(model).unclamped_scale(inputs)[0], find_model(model).apply(inputs).scale[0]
 
 
 @pytest.mark.parametrize("row", REFERENCE, ids=lambda row: "-".join(list(row.values())[:4]))
@@ -39,4 +39,4 @@ def test_no_formula_shrinks_an_aircraft_and_none_never_scales():
     for _ in range(300):
         inputs = rng.uniform(0, 500_000), rng.uniform(5, 150), rng.randint(1, 16_384)
         assert values("none", *inputs) == (1, 1)
-        assert all(values(model.id, *inputs)[1] >= 1 for model in FORMULAS)
+        assert all(values(model.id, *inputs)[1] >= 1 for model in SCALING_MODELS)

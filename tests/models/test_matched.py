@@ -12,16 +12,16 @@ from scenes import EYE, RENDERER, sight, still, world_of
 from game.core.jobs import finish
 from game.core.units import FOOT_M, INCH_M, NM_M
 from game.models.built_in import MATCHED
-from game.models.model import Inputs
+from game.models.model import ModelInputs
 from game.optics.camera import Camera
 from game.optics.screen import Monitor, Screen
 from game.render.renderer import Quality
-from game.study.ranges.prediction import RANGES_M, player_ranges, real_ranges
-from game.study.ranking import Case
-from game.study.specimen import POSES, Specimen
-from game.study.verdict import judge
+from game.visibility.ranges import RANGES_M, player_ranges, real_ranges
+from game.visibility.ranking import Case
+from game.visibility.target import POSES, Target
+from game.visibility.verdict import judge
 from game.world.airframes.airframe import load_airframe
-from game.world.level import UNLIMITED_M
+from game.world.level import UNLIMITED_VISIBILITY_M
 from game.world.weather import Weather
 
 LAPTOP = Screen(1366, 768, 60, Monitor(14 * INCH_M, 0.55))
@@ -33,7 +33,7 @@ MANUAL = (ROOT / "docs" / "matched.md").read_text(encoding="utf-8")
 
 
 def shares(name, aspect, screen, fov_deg, visibility_m=20 * NM_M, haze_mode="rows", **where):
-    specimen = Specimen(AIRFRAMES[name], POSES[aspect], Weather(visibility_m), haze_mode, **where)
+    specimen = Target(AIRFRAMES[name], POSES[aspect], Weather(visibility_m), haze_mode, **where)
     return player_ranges(specimen, MATCHED, replace(screen, fov_deg=fov_deg)).shares_of(real_ranges(specimen))
 
 
@@ -61,7 +61,7 @@ def test_every_airframe_is_within_a_tenth_off_the_axis_and_in_haze(name):
     ("name", "aspect", "case"),
     [
         ("c172", "top", {}),
-        ("f16", "side", {"visibility_m": UNLIMITED_M}),
+        ("f16", "side", {"visibility_m": UNLIMITED_VISIBILITY_M}),
         ("f16", "side", {"visibility_m": 2 * NM_M}),
         ("f16", "side", {"haze_mode": "smooth"}),
     ],
@@ -99,7 +99,7 @@ def test_on_every_screen_size_shrinks_with_range_and_is_true_close_in():
     close = RANGES_M <= 500 * FOOT_M
     depths_m = RANGES_M, RANGES_M / 2, np.ones(len(RANGES_M))  # the last is for those behind the eye
     for size_px, fov_deg, monitor, depth_m in itertools.product(sizes_px, (5, 60, 110, 150), monitors, depths_m):
-        inputs = Inputs.ahead(RANGES_M, Screen(*size_px, fov_deg, monitor))
+        inputs = ModelInputs.on_axis(RANGES_M, Screen(*size_px, fov_deg, monitor))
         treatment = MATCHED.apply(replace(inputs, depth_m=depth_m, visibility_m=10))
         assert (np.diff(treatment.scale / RANGES_M) < 0).all()
         assert (treatment.scale[close] == 1).all()
@@ -120,7 +120,9 @@ def test_the_manuals_closed_form_is_the_model():
     dim = replace(DESKTOP, monitor=Monitor(sky_cd_m2=30))
     for screen, fov_deg, cosine, span_m in itertools.product((LAPTOP, LARGE, dim), (5, 60, 150), (1, 0.6), (7, 40)):
         screen = replace(screen, fov_deg=fov_deg)
-        inputs = replace(Inputs.ahead(RANGES_M, screen, span_m), depth_m=RANGES_M * cosine, visibility_m=20 * NM_M)
+        inputs = replace(
+            ModelInputs.on_axis(RANGES_M, screen, span_m), depth_m=RANGES_M * cosine, visibility_m=20 * NM_M
+        )
         ours = MATCHED.apply(inputs)
         setup = span_m, 20 * NM_M, screen.focal_px, screen.pixel_arcmin, screen.monitor.sky_cd_m2
         theirs = np.array([namespace["matched"](range_m, range_m * cosine, *setup) for range_m in RANGES_M])
@@ -130,5 +132,5 @@ def test_the_manuals_closed_form_is_the_model():
 def test_the_manuals_worked_example():
     rows = np.array(re.findall(r"^\| (\d+) \| ([\d.]+) \| ([\d.]+) \|$", MANUAL, re.MULTILINE), float)
     assert len(rows) == 5
-    ours = MATCHED.apply(replace(Inputs.ahead(rows[:, 0], DESKTOP), visibility_m=20 * NM_M))
+    ours = MATCHED.apply(replace(ModelInputs.on_axis(rows[:, 0], DESKTOP), visibility_m=20 * NM_M))
     assert rows[:, 1:] == pytest.approx(np.stack([ours.scale, ours.contrast], axis=1), abs=0.005)

@@ -7,14 +7,13 @@ import json
 import pytest
 from drill_seat import Seat, said
 
-from game.app.files.live import LiveFiles
-from game.app.game import Game
-from game.cli.main import main
+from game.cli import main
+from game.features.explore import sheet
 from game.models.built_in import NONE
-from game.models.catalogue import BUILT_IN, all_models, find_model, told_apart
-from game.models.namesakes import file_tags
+from game.models.catalogue import BUILT_IN, all_models, disambiguate, disambiguating_suffixes, find_model
 from game.optics.screen import Monitor
-from game.reports import sheet
+from game.shell.game import Game
+from game.shell.live_files import LiveFiles
 from game.ui.view import View
 from game.world.level import load_level
 
@@ -34,7 +33,7 @@ def files(tmp_path, monkeypatch):
 
 
 def called(*names):
-    return [(model.id, model.name) for model in told_apart(map(find_model, names))]
+    return [(model.id, model.name) for model in disambiguate(map(find_model, names))]
 
 
 def output(capsys, *arguments):
@@ -51,9 +50,9 @@ def test_only_what_clashes_changes():
 
 
 def test_telling_apart_starts_afresh():
-    both = told_apart([find_model("a/m.toml"), find_model("b/m.toml")])
-    assert told_apart(both) == both
-    assert told_apart(both[:1]) == [find_model("a/m.toml")]
+    both = disambiguate([find_model("a/m.toml"), find_model("b/m.toml")])
+    assert disambiguate(both) == both
+    assert disambiguate(both[:1]) == [find_model("a/m.toml")]
 
 
 def test_the_home_folder_is_never_named():
@@ -62,7 +61,7 @@ def test_the_home_folder_is_never_named():
 
 def test_paths_from_another_system():
     files = ["C:\\x\\a\\m.toml", "/y/a/m.toml", "/a/m.toml"]
-    tags = file_tags([("m", file) for file in files], ())
+    tags = disambiguating_suffixes([("m", file) for file in files], ())
     assert [tags["m", file] for file in files] == ["x/a/m.toml", "y/a/m.toml", "/a/m.toml"]
 
 
@@ -105,6 +104,6 @@ def test_dropped_files_in_the_panes_and_the_menu(tmp_path):
     for view.focus, folder in enumerate("ab"):
         files.drop(tmp_path / folder / "m.toml", view)
     (tmp_path / "a/m.toml").write_text("scale = 9")
-    files.shelf.reload(view.panes[0].model.path)
+    files.registry.reload(view.panes[0].model.path)
     assert [pane.model.name for pane in view.panes] == ["m (a/m.toml)", "m (b/m.toml)"]
     assert files.models()[-2:] == [pane.model for pane in view.panes]

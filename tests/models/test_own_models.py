@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from places import ROOT
 
-from game.core.errors import DoubtWarning, InputError
+from game.core.errors import InputError, ParseWarning
 from game.models.catalogue import BUILT_IN, all_models, find_model
-from game.models.model import Inputs
-from game.models.own_model import load_model
+from game.models.model import ModelInputs
+from game.models.model_file import load_model_file
 from game.optics.screen import Monitor, Screen
 
 DOCS = ROOT / "docs"
@@ -20,7 +20,7 @@ LAPTOP = Screen()
 
 
 def at(*ranges_m, screen=LAPTOP):
-    return Inputs.ahead(np.array(ranges_m, float), screen)
+    return ModelInputs.on_axis(np.array(ranges_m, float), screen)
 
 
 @pytest.fixture
@@ -33,9 +33,9 @@ def load_text(tmp_path):
 
 
 def test_a_key_added_under_where_is_pointed_out_unless_a_formula_uses_it(load_text):
-    with pytest.warns(DoubtWarning, match="where.contrast: .*Move it above"):
-        assert load_text("scale = 2\n[where]\ncontrast = 3").doubts
-    assert not load_text('scale = "2contrast"\n[where]\ncontrast = 3').doubts
+    with pytest.warns(ParseWarning, match="where.contrast: .*Move it above"):
+        assert load_text("scale = 2\n[where]\ncontrast = 3").parse_warnings
+    assert not load_text('scale = "2contrast"\n[where]\ncontrast = 3').parse_warnings
 
 
 def test_the_example_is_the_one_in_the_manual(load_text):
@@ -52,7 +52,7 @@ def test_the_example_is_the_one_in_the_manual(load_text):
 def test_the_forum_spelling_equals_the_built_in_formula(screen):
     pasted, ours = find_model(str(DOCS / "examples" / "chihirobelmo-forum.toml")), BUILT_IN["chihirobelmo"]
     inputs = at(*np.linspace(1, 40_000, 50), screen=screen)
-    assert pasted.published(inputs) == pytest.approx(ours.published(inputs))
+    assert pasted.unclamped_scale(inputs) == pytest.approx(ours.unclamped_scale(inputs))
     assert pasted.apply(inputs).scale == pytest.approx(ours.apply(inputs).scale)
 
 
@@ -102,14 +102,14 @@ def test_one_model_follows_each_change_of_screen_and_weather(load_text):
 def test_each_result_is_a_new_array_with_an_entry_for_each_aircraft(load_text, text):
     model = load_text(f'scale = "{text}"\ndot = {{ size_px = "{text}" }}')
     for inputs in (at(), at(5, 6)):
-        for values in (model.published(inputs), *vars(model.apply(inputs)).values()):
+        for values in (model.unclamped_scale(inputs), *vars(model.apply(inputs)).values()):
             assert values.shape == inputs.range_m.shape
             values[:] = -1
         assert (inputs.range_m > 0).all() and (model.apply(inputs).scale > 1).all()
 
 
 def test_a_copy_of_a_built_in_file_passes_as_a_users_own_and_is_the_same_model():
-    copies = {path.stem: load_model(path) for path in (ROOT / "game" / "models" / "built_in").glob("*.toml")}
+    copies = {path.stem: load_model_file(path) for path in (ROOT / "game" / "models" / "built_in").glob("*.toml")}
     assert {name: replace(copy, path=None) for name, copy in copies.items()} == BUILT_IN
 
 
@@ -122,8 +122,8 @@ def test_a_model_can_be_sent_to_another_process():
 def test_the_scale_is_floored_and_the_published_value_kept(load_text):
     far = at(100_000 * FT)
     model = load_text('scale = "serfoss / 2"')
-    assert (model.published(far)[0], model.apply(far).scale[0]) == pytest.approx((-2.287, 1))
-    assert load_text('scale = "2 * serfoss^0.5"').published(far) == [2]
+    assert (model.unclamped_scale(far)[0], model.apply(far).scale[0]) == pytest.approx((-2.287, 1))
+    assert load_text('scale = "2 * serfoss^0.5"').unclamped_scale(far) == [2]
 
 
 def test_the_other_keys(load_text):

@@ -7,13 +7,13 @@ import pytest
 from scenes import render
 
 from game.models.catalogue import BUILT_IN
-from game.models.model import Inputs
+from game.models.model import ModelInputs
 from game.optics.camera import Camera
 from game.optics.screen import Screen
 from game.optics.sightlines import Sightlines
 from game.render.projection import Projection
 from game.render.renderer import Renderer
-from game.study.specimen import POSES, SKY_PIXEL, Specimen
+from game.visibility.target import POSES, SKY_PIXEL, Target
 from game.world.airframes.airframe import load_airframe
 from game.world.motion.traffic import Fleet, Traffic
 from game.world.weather import Weather
@@ -33,7 +33,7 @@ def luminance(pixels):
 
 def darkness(model, range_m, screen=LAPTOP, offset_px=(0.3, 0.2), aircraft="f16", aspect="front", haze="off"):
     """Each pixel around one aircraft: 0 is sky and 1 is black."""
-    specimen = Specimen(load_airframe(aircraft), POSES[aspect], Weather(20 * NM), haze)
+    specimen = Target(load_airframe(aircraft), POSES[aspect], Weather(20 * NM), haze)
     pixels = specimen.photograph(
         specimen.project(BUILT_IN[model], screen, np.array([range_m], float), np.array([offset_px])).draw_list
     )
@@ -51,7 +51,9 @@ def changed_px(model, weather, position_m, renderer):
     camera = Camera.looking((0, 0, 3000), np.degrees(np.arctan2(east_m, north_m)), pitch_deg)
     pictures = []
     for place_m in (position_m, (0, -9000, 3000)):  # and then behind the eye
-        traffic = Traffic.still(Fleet.of([load_airframe("kc135")]), np.array([place_m], float), POSES["top"][None])
+        traffic = Traffic.stationary(
+            Fleet.from_airframes([load_airframe("kc135")]), np.array([place_m], float), POSES["top"][None]
+        )
         projection = Projection(Sightlines(Scene(traffic, weather), camera), Screen(160, 120, 5), BUILT_IN[model])
         pictures.append(render(projection, renderer=renderer))
     return (pictures[0] != pictures[1]).any(axis=2).sum()
@@ -68,7 +70,7 @@ def test_the_order_and_the_words():
 
 def test_freefalcon_goes_by_depth_and_not_by_range():
     depth_m = np.array([100, 1200, 4238, 7276, 60_000]) * FT
-    inputs = replace(Inputs.ahead(2 * depth_m, LAPTOP), depth_m=depth_m)
+    inputs = replace(ModelInputs.on_axis(2 * depth_m, LAPTOP), depth_m=depth_m)
     assert BUILT_IN["freefalcon"].apply(inputs).scale == pytest.approx([1, 1, 1.5, 2, 2])
 
 

@@ -8,10 +8,10 @@ import random
 import pygame
 import pytest
 
-from game.cli.main import main
-from game.optics.displays import DISPLAYS, filled
+from game.cli import main
+from game.optics.displays import DISPLAYS, screen_filling
 from game.optics.screen import Monitor
-from game.optics.settings import described, load_monitor, remember_monitor, settings_path
+from game.optics.settings import load_monitor, remember_monitor, settings_path, update_monitor
 
 INCH_M = 0.0254
 # A 27 in 16:9 panel is 597.7 mm wide.
@@ -58,7 +58,9 @@ def test_over_land_a_row_gives_the_ranges_of_its_middle_monitor(capsys):
 
 @pytest.mark.parametrize("size_px", [(7680, 1440), (2560, 1440)])
 def test_a_row_has_the_pixels_of_one_of_its_monitors(size_px):
-    assert filled(Monitor(27 * INCH_M, 0.7, across=3), size_px).pixel_arcmin == pytest.approx(PIXEL_ARCMIN, rel=1e-3)
+    assert screen_filling(Monitor(27 * INCH_M, 0.7, across=3), size_px).pixel_arcmin == pytest.approx(
+        PIXEL_ARCMIN, rel=1e-3
+    )
 
 
 def test_any_row_is_its_whole_diagonal():
@@ -68,7 +70,7 @@ def test_any_row_is_its_whole_diagonal():
         width, height = rng.choice([(1920, 1080), (2560, 1440), (1920, 1200), (1280, 1024), (1080, 1920), (3440, 1440)])
         whole_in = inches * math.hypot(across * width, height) / math.hypot(width, height)
         row, whole = (
-            filled(each, (across * width, height))
+            screen_filling(each, (across * width, height))
             for each in (Monitor(inches * INCH_M, across=across), Monitor(whole_in * INCH_M))
         )
         assert row.pixel_arcmin == pytest.approx(whole.pixel_arcmin, rel=1e-5)
@@ -97,11 +99,11 @@ def test_other_commands_take_that_diagonal_for_one_monitor(capsys):
 
 def test_no_ready_made_display_is_taken_for_a_row_and_headsets_are_life_size():
     for display in DISPLAYS.values():
-        screen = filled(described(Monitor(), display.changes))
+        screen = screen_filling(update_monitor(Monitor(), display.monitor_fields))
         assert (screen.size_px, screen.monitor.across) == (display.size_px, display.across)
         if display.px_per_deg:
             assert math.radians(screen.focal_px) == pytest.approx(display.px_per_deg, rel=2e-3)
-    assert math.radians(filled(Monitor(px_per_deg=33), fov_deg=100).focal_px) == pytest.approx(33, rel=1e-3)
+    assert math.radians(screen_filling(Monitor(px_per_deg=33), fov_deg=100).focal_px) == pytest.approx(33, rel=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +129,7 @@ def test_a_report_says_once_what_a_headset_is_for(capsys, sim):
 
 def test_a_headset_is_life_size_though_its_size_is_spelled_out(capsys):
     life_size_deg = pytest.approx(2 * math.degrees(math.atan(1032 / (25 * 180 / math.pi))), abs=0.05)
-    assert filled(Monitor(**DISPLAYS["quest-3"].changes), (2064, 2208)).fov_deg == life_size_deg
+    assert screen_filling(Monitor(**DISPLAYS["quest-3"].monitor_fields), (2064, 2208)).fov_deg == life_size_deg
     title = run(capsys, "report --sim none --pixels-per-degree 25 --size 2064x2208")[1].splitlines()[0]
     assert float(title.split()[-1].removesuffix("°")) == life_size_deg
 
@@ -136,7 +138,7 @@ def test_a_headset_is_said_to_be_for_predictions_and_leaves_the_window_alone(cap
     assert "predictions only" in run(capsys, "table --display quest-2")[2]
     rig = play(size=(320, 240))
     before = rig.projection.screen.pixel_arcmin
-    rig.game.change_monitor(**DISPLAYS["quest-2"].changes)
+    rig.game.change_monitor(**DISPLAYS["quest-2"].monitor_fields)
     rig.press("p")
     assert rig.projection.screen.pixel_arcmin == before == rig.window.screen.pixel_arcmin
 
@@ -197,12 +199,12 @@ def test_my_screen_sets_a_resolution_and_no_row_too_wide_to_read_back(play):
 
 def test_a_row_that_another_window_took_away_is_not_adjusted(play):
     rig = play()
-    rig.game.change_monitor(**DISPLAYS["quest-3"].changes)
+    rig.game.change_monitor(**DISPLAYS["quest-3"].monitor_fields)
     rig.press("ESCAPE")
     rig.choose("My screen")
     rig.press("DOWN")
     assert rig.window.pages.top.highlighted.label == "Pixels per degree"
-    rig.game.change_monitor(**DISPLAYS["27-1440p"].changes)
+    rig.game.change_monitor(**DISPLAYS["27-1440p"].monitor_fields)
     before = rig.game.monitor
     rig.press("RIGHT")
     assert (rig.game.monitor, rig.window.pages.top.highlighted.label) == (before, "Resolution")

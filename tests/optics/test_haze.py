@@ -6,14 +6,14 @@ import pytest
 from scenes import EYE, NM, contrast, luminance, middle, render, sight, still, world_of
 
 from game.optics.camera import Camera
-from game.optics.haze import layer_share, row_length_m, rows_at
+from game.optics.haze import haze_layer_share, haze_rows_at, row_length_m
 from game.optics.screen import Screen
 from game.world.haze_table import BUILT_IN_TABLE
 from game.world.weather import Weather
 
 
 def haze_rows(weather, mode, range_m, eye_m, target_m):
-    return rows_at(range_m / row_length_m(weather), layer_share(weather, eye_m, target_m), mode)
+    return haze_rows_at(range_m / row_length_m(weather), haze_layer_share(weather, eye_m, target_m), mode)
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_rows(base_m, eye_m, target_m, range_m, row):
 
 def test_the_table_follows_koschmieder_and_ends_in_the_haze_colour():
     colours = np.random.default_rng(0).random((256, 3))
-    table = BUILT_IN_TABLE.through(colours, np.arange(16.0))
+    table = BUILT_IN_TABLE.hazed_colours(colours, np.arange(16.0))
     assert table[0] == pytest.approx(colours)
     assert np.ptp(table[15], axis=0).max() == 0
     assert np.ptp(table[8], axis=0) / np.ptp(colours, axis=0) == pytest.approx(math.exp(-2.996 / 2))
@@ -68,7 +68,7 @@ def kept(world, camera, textured, crop):
     """The share of its difference from the haze colour that some scenery keeps."""
     hazy, clear = (luminance(render(sight(world, camera, haze=mode), crop, textured)) for mode in ("rows", "off"))
     drawn = sight(world, camera, haze="rows").draw_list
-    haze = luminance(render(replace(drawn, vista=replace(drawn.vista, weather=Weather(160))), crop))
+    haze = luminance(render(replace(drawn, environment=replace(drawn.environment, weather=Weather(160))), crop))
     return (hazy - haze) / (clear - haze)
 
 
@@ -114,5 +114,5 @@ def test_against_the_sky_an_aircraft_fades_toward_the_sky_and_not_toward_grey(tm
 def test_smooth_haze_is_the_same_law_without_steps():
     ranges_m = np.array([2002.0, 2502.5, 20 * NM])
     rows = haze_rows(Weather(16_000), "smooth", ranges_m, 0, np.zeros(3))
-    assert BUILT_IN_TABLE.keep(rows) == pytest.approx([*np.exp(-2.996 * ranges_m[:2] / 16_016), 0])
+    assert BUILT_IN_TABLE.transmittance(rows) == pytest.approx([*np.exp(-2.996 * ranges_m[:2] / 16_016), 0])
     assert not haze_rows(Weather(16_000), "off", ranges_m, 0, np.zeros(3)).any()

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from xvfb import ROOT
 
-from game.app.loop import Loop
-from game.cli.main import main
+from game.cli import main
 from game.core.saving import save
-from game.core.units import altitude_text, range_text, show_in, speed_text
+from game.core.units import altitude_text, range_text, set_unit_system, speed_text
 from game.optics.screen import Monitor
 from game.optics.settings import load_monitor, remember_monitor
+from game.shell.loop import Loop
 
 GOOD = b'# My desk\nscreen = "27 in"\ndistance = "80 cm"\n'
 BAD_LINES = {
@@ -133,7 +133,7 @@ def test_check_takes_settings_under_any_name(tmp_path, capsys, name):
 
 def test_reading_needs_no_tomlkit(path):
     save(path, GOOD)
-    script = "import sys; sys.modules['tomlkit'] = None; from game.cli.main import main; sys.exit(main(['table']))"
+    script = "import sys; sys.modules['tomlkit'] = None; from game.cli import main; sys.exit(main(['table']))"
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True).returncode == 0
 
 
@@ -190,6 +190,6 @@ def test_units_are_chosen_in_the_menu_kept_for_commands_and_leave_no_trace_when_
         assert main(["report", "--model", "none", *words]) == 0
         text = capsys.readouterr().out
         assert unit in text and other not in text
-    show_in("metric")
+    set_unit_system("metric")
     rig.press("LEFT")
     assert path.read_bytes() == before

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from scenes import luminance, middle, render, sight, still, world_of
 
-from game.core.folders import catalogue
+from game.core.folders import files_by_id
 from game.optics.camera import Camera
 from game.optics.screen import Screen
-from game.render.scenery.flat_haze import flat_rows_behind
-from game.render.scenery.terrain import Terrain
+from game.render.scenery.land_cover.terrain import Terrain
+from game.render.scenery.untextured_haze import untextured_rows_behind
 
 PAINTS = {"light": "#ffffff", "dark": "#101418"}
 SEA, CLOUD = '[scenery]\ncoast = "100 km"\n', 'cloud_base = "3100 m"\ncloud_cover = 1\n'
@@ -31,7 +31,7 @@ def visibility_m(row):
 
 
 def painted(folder, colour):
-    text = re.sub(r'"#[0-9a-fA-F]{6}"', f'"{colour}"', catalogue("airframe")["kc135"].read_text("utf-8"))
+    text = re.sub(r'"#[0-9a-fA-F]{6}"', f'"{colour}"', files_by_id("airframe")["kc135"].read_text("utf-8"))
     (folder / "painted.toml").write_text(text, "utf-8")
     return "painted.toml"
 
@@ -121,7 +121,7 @@ def test_the_row_behind_an_aircraft_is_the_one_that_flat_ground_is_drawn_in(tmp_
     shown = render(drawn, textured=False)[::2, ::2, 0].ravel()
     down_px, right_px = np.mgrid[-199:200:2, -319:320:2].reshape(2, -1)
     ways = screen.rays_through(np.array([right_px, down_px]).T).T @ camera.axes
-    behind = flat_rows_behind(drawn.vista, Terrain(drawn.vista.scenery.seed), 3000 * ways)
+    behind = untextured_rows_behind(drawn.environment, Terrain(drawn.environment.scenery.seed), 3000 * ways)
     assert np.ptp(shown) > 0 and (behind != shown).mean() < 0.001
 
 

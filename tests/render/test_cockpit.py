@@ -10,14 +10,14 @@ import pytest
 from scenes import EYE, RENDERER, luminance, rgb
 
 from game.models.catalogue import find_model
-from game.optics.head import Head, head_toward, pilot_camera
+from game.optics.camera import HeadPose, head_toward, pilot_camera
 from game.optics.screen import Screen
 from game.optics.sightlines import Sightlines
 from game.render.cockpit.draw import draw_cockpit
 from game.render.pixels import new_surface
 from game.render.projection import Projection
 from game.render.renderer import Quality
-from game.study.hiding import hidden_by
+from game.visibility.occlusion import hidden_by
 from game.world.airframes.airframe import load_airframe
 from game.world.level import Scenery, Sun
 from game.world.motion.traffic import Fleet, Traffic, attitude
@@ -33,8 +33,8 @@ both_ways = pytest.mark.parametrize("hurried", [False, True], ids=["still", "in 
 def seated(name, head, screen=SMALL, ways=(), axes=BANKED, model="none", sun=None):
     """With an F-16 far off along each of some ways, which are in the aircraft's axes. No head looks at the first."""
     position_m = np.vstack([np.zeros(3), 2000 * np.reshape(ways, (-1, 3)) @ axes]) + EYE
-    fleet = Fleet.of([load_airframe(name)] + [load_airframe("f16")] * len(ways))
-    traffic = Traffic.still(fleet, position_m, np.array([axes] * len(fleet)))
+    fleet = Fleet.from_airframes([load_airframe(name)] + [load_airframe("f16")] * len(ways))
+    traffic = Traffic.stationary(fleet, position_m, np.array([axes] * len(fleet)))
     camera = pilot_camera(traffic, 0, head or head_toward(traffic, 0, position_m[1]))
     scene = Scene(traffic, scenery=Scenery(sun=sun)) if sun else Scene(traffic)
     return Projection(Sightlines(scene, camera, "off"), screen, find_model(model))
@@ -52,12 +52,12 @@ def open_sky(projection, hurried=False):
 
 
 def random_head(rng):
-    return Head(*rng.uniform(-0.2, 0.2, 3), rng.uniform(-180, 180), rng.uniform(-40, 30), rng.uniform(-20, 20))
+    return HeadPose(*rng.uniform(-0.2, 0.2, 3), rng.uniform(-180, 180), rng.uniform(-40, 30), rng.uniform(-20, 20))
 
 
 @pytest.mark.parametrize("name", ["f16", "f15", "su27", "mig21", "p51", "bf109", "spitfire", "c172", "kc135"])
 def test_the_view_ahead_is_open_enough_to_search(name):
-    sky = open_sky(seated(name, Head()))
+    sky = open_sky(seated(name, HeadPose()))
     assert sky.mean() > 0.78
     assert sky[:105, 100:220].all()
 
@@ -65,7 +65,7 @@ def test_the_view_ahead_is_open_enough_to_search(name):
 @pytest.mark.parametrize("yaw_deg", [150, 180, -180, -150])
 @pytest.mark.parametrize(("name", "least"), [("f16", 0.85), ("p51", 0.85), ("spitfire", 0.55), ("bf109", 0.55)])
 def test_the_sky_over_the_shoulder_is_open(name, least, yaw_deg):
-    assert open_sky(seated(name, Head(yaw_deg=yaw_deg)))[:90].mean() > least
+    assert open_sky(seated(name, HeadPose(yaw_deg=yaw_deg)))[:90].mean() > least
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_the_airframe_hides_what_lies_behind_it(name, way, hidden):
 
 def count_bars(name, ways):
     """Return how many separate times the cockpit hides an aircraft that moves through these directions."""
-    hidden = hidden_by(seated(name, Head(), ways=ways), np.arange(1, len(ways) + 1), wholly=False)
+    hidden = hidden_by(seated(name, HeadPose(), ways=ways), np.arange(1, len(ways) + 1), wholly=False)
     return sum(hider == "cockpit" for hider, _ in groupby(hidden))
 
 
@@ -132,7 +132,7 @@ def test_a_pane_equals_its_crop(name, hurried):
     for _ in range(5):
         drawn, crop = seated(name, random_head(rng), screen).draw_list, pygame.Rect(*rng.integers(1, 90, 2), 170, 80)
         whole, part = (
-            rgb(RENDERER.draw([(drawn, each)], Quality(hurried=hurried))[0])
+            rgb(RENDERER.draw([(drawn, each)], Quality(draft=hurried))[0])
             for each in (pygame.Rect(0, 0, 320, 180), crop)
         )
         assert np.array_equal(whole[crop.top : crop.bottom, crop.left : crop.right], part)
@@ -151,7 +151,7 @@ def test_play_shows_the_same_cockpit_as_a_still_picture(name):
 def test_no_sky_shows_through_the_walls_or_the_floor(name):
     rng = np.random.default_rng(4)
     for _ in range(40):
-        head = Head(yaw_deg=rng.uniform(-60, 60), pitch_deg=rng.uniform(-60, -30))
+        head = HeadPose(yaw_deg=rng.uniform(-60, 60), pitch_deg=rng.uniform(-60, -30))
         sky = open_sky(seated(name, head, Screen(320, 180, 100)), hurried=True)
         assert (sky[1:-1, 1:-1] & ~(sky[2:, 1:-1] | sky[:-2, 1:-1] | sky[1:-1, 2:] | sky[1:-1, :-2])).sum() < 3
 
@@ -159,15 +159,15 @@ def test_no_sky_shows_through_the_walls_or_the_floor(name):
 @pytest.mark.parametrize("model", ["none", "serfoss", "dot"])
 def test_the_wingtip_is_where_the_drawing_puts_it_under_any_model(model):
     # The P-51's tip is 5.64 m out, 0.16 m under the axis and 3.4 m aft. Its eye is 0.76 m up and 3.95 m aft.
-    projection = seated("p51", Head(yaw_deg=90), model=model)
-    right_m, _, up_m = projection.lines.camera.head_m
+    projection = seated("p51", HeadPose(yaw_deg=90), model=model)
+    right_m, _, up_m = projection.sightlines.camera.head_m
     tip_px = 90 + 160 / math.tan(math.radians(30)) * (0.92 + up_m) / (5.64 - right_m)
     assert (~open_sky(projection)[:, 130]).argmax() == pytest.approx(tip_px, abs=3.5)
 
 
 def test_the_wing_is_lit_by_the_sun():
     def wing(axes):
-        return luminance(alone(seated("p51", Head(yaw_deg=90), axes=axes, sun=Sun(elevation=60))))[150, 130]
+        return luminance(alone(seated("p51", HeadPose(yaw_deg=90), axes=axes, sun=Sun(elevation=60))))[150, 130]
 
     assert wing(attitude(0)) > 1.5 * wing(attitude(0, 0, math.pi))
 
@@ -175,7 +175,7 @@ def test_the_wing_is_lit_by_the_sun():
 def test_the_cockpit_dims_and_warms_at_sunset_but_its_screens_do_not():
     def panel(elevation_deg):
         pixels = alone(
-            seated("f16", Head(pitch_deg=-25), axes=np.eye(3), sun=Sun(bearing=180, elevation=elevation_deg))
+            seated("f16", HeadPose(pitch_deg=-25), axes=np.eye(3), sun=Sun(bearing=180, elevation=elevation_deg))
         )
         return pixels[170, 160].astype(int), pixels[40:140, :, 1].max()
 
@@ -187,6 +187,6 @@ def test_the_cockpit_dims_and_warms_at_sunset_but_its_screens_do_not():
 
 
 def test_without_its_axes_no_cockpit_is_drawn():
-    projection = seated("f16", Head())
+    projection = seated("f16", HeadPose())
     projection.draw_list = replace(projection.draw_list, cockpit_axes=None)
     assert open_sky(projection).all()

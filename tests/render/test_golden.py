@@ -11,7 +11,7 @@ import pytest
 from places import DATA
 from scenes import rgb
 
-from game.cli.main import main
+from game.cli import main
 
 GOLDEN = DATA / "golden"
 # With no lettering, which differs from one release of the font library to the next.

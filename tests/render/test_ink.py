@@ -9,7 +9,7 @@ import pytest
 from scenes import EYE, RENDERER, contrast, luminance, middle
 
 from game.models.built_in import NONE
-from game.models.formula import formula
+from game.models.formula import make_formula
 from game.optics.camera import Camera
 from game.optics.screen import Screen
 from game.optics.sightlines import Sightlines
@@ -35,10 +35,10 @@ DARK_AIRFRAMES = ("f16", "f15", "f18", "mig21", "su27", "p51", "kc135")
 def posed(aircraft, axes, span_px, scale=1.0, pan_px=(0, 0), screen=SCREEN):
     airframe = load_airframe(aircraft)
     position_m = EYE + WAY * airframe.span_m * screen.focal_px / span_px
-    scene = Scene(Traffic.still(Fleet.of([airframe]), position_m[None], axes[None]))
+    scene = Scene(Traffic.stationary(Fleet.from_airframes([airframe]), position_m[None], axes[None]))
     right_deg, up_deg = np.degrees(np.array(pan_px) / screen.focal_px)
     lines = Sightlines(scene, Camera.looking(EYE, right_deg, CLIMB_DEG + up_deg), "off")
-    return Projection(lines, screen, replace(NONE, scale=formula(scale)))
+    return Projection(lines, screen, replace(NONE, scale=make_formula(scale)))
 
 
 def ink(aircraft, axes, span_px, scale=1.0, pan_px=(0, 0)):
@@ -102,7 +102,7 @@ def test_ink_away_from_the_axis_grows_as_perspective_says():
     for span_px in (4, 40):
         ahead = posed("f16", attitude(0, math.pi / 2), span_px, screen=screen)
         camera = Camera.looking(EYE, 45, 0)
-        aside = Projection(Sightlines(ahead.lines.scene, camera, "off"), screen, NONE)
+        aside = Projection(Sightlines(ahead.sightlines.scene, camera, "off"), screen, NONE)
         expected = contrast(ahead).sum() / (camera.axes[1] @ WAY) ** 3
         assert contrast(aside).sum() == pytest.approx(expected, rel=0.05)
 

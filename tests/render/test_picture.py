@@ -10,8 +10,8 @@ from scenes import EYE, FT, NM, contrast, luminance, middle, render, sight, stil
 from game.models.catalogue import BUILT_IN
 from game.optics.camera import Camera
 from game.optics.screen import Screen
-from game.render.aircraft.scanline import SUBPIXELS, scan
-from game.render.renderer import Easel
+from game.render.aircraft.scanline import SUBPIXELS, scan_visible_faces
+from game.render.renderer import RenderTarget
 from game.world.level import load_level
 from game.world.world import World
 
@@ -46,7 +46,9 @@ def test_the_scan_agrees_with_ray_casting_even_across_the_camera_plane():
                 weights = rays @ np.linalg.inv(triangles[:, :, face]).T
                 hit = (weights > 0).all(axis=-1) & (weights.sum(axis=-1) > nearest)
                 nearest[hit], expected[hit] = weights.sum(axis=-1)[hit], face
-        line, start, face = scan(triangles[:, [0, 1, 2, 2]] * [[[SUBPIXELS]], [[1]], [[1]]], range(40), 60 * SUBPIXELS)
+        line, start, face = scan_visible_faces(
+            triangles[:, [0, 1, 2, 2]] * [[[SUBPIXELS]], [[1]], [[1]]], range(40), 60 * SUBPIXELS
+        )
         found = np.append(-1, face - 1)[np.searchsorted(line * 61 + start / SUBPIXELS, (y - 0.5) * 61 + x)]
         assert (found != expected).mean() < 0.01
 
@@ -80,7 +82,7 @@ def test_cloud_hides_what_is_behind_it_and_nothing_in_front(tmp_path, north_m):
         projection = sight(
             world_of(tmp_path, f'[weather]\ncloud_base = "{base_m} m"\ncloud_cover = 1\n' + flight), camera
         )
-        assert (projection.lines.hidden_by(0) == "cloud") == hidden
+        assert (projection.sightlines.hidden_by(0) == "cloud") == hidden
         drawn, empty = (
             render(projection),
             render(sight(world_of(tmp_path, f'[weather]\ncloud_base = "{base_m} m"\ncloud_cover = 1'), camera)),
@@ -92,8 +94,8 @@ def test_broken_cloud_hides_aircraft_where_it_is_drawn(tmp_path):
     rng, weather = random.Random(4), '[weather]\ncloud_base = "6000 m"\ncloud_cover = 0.4\n'
     flights = "".join(still(east=rng.uniform(-3000, 3000), north=rng.uniform(-1500, 1500), up=9000) for _ in range(150))
     projection = sight(world_of(tmp_path, weather + flights), Camera.looking(EYE, 0, 90))
-    clear = projection.lines.cloud_clear
-    reds = (render(sight(world_of(tmp_path, text), projection.lines.camera))[..., 0] for text in (weather, ""))
+    clear = projection.sightlines.cloud_transmission
+    reds = (render(sight(world_of(tmp_path, text), projection.sightlines.camera))[..., 0] for text in (weather, ""))
     under, sky = (red[projection.y_px.astype(int), projection.x_px.astype(int)].astype(int) for red in reds)
     assert min((clear < 0.02).sum(), (clear > 0.98).sum()) > 5
     assert under[clear < 0.02].min() > 160 and np.abs(under - sky)[clear > 0.98].max() < 15
@@ -173,7 +175,7 @@ def test_any_crop_equals_that_part_of_the_whole():
 
 
 def test_a_reused_easel_leaves_nothing_of_the_last_frame():
-    rng, easel, world = random.Random(6), Easel(), World(load_level("patrol"))
+    rng, easel, world = random.Random(6), RenderTarget(), World(load_level("patrol"))
     for _ in range(60):
         angles_deg = rng.uniform(0, 360), rng.uniform(-60, 60), rng.choice([0, rng.uniform(-180, 180)])
         camera, screen = (

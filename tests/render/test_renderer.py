@@ -10,8 +10,8 @@ from scenes import RENDERER, luminance, middle, render, rgb, sight, still, world
 
 from game.optics.screen import Screen
 from game.render.aircraft import scanline
-from game.render.aircraft.bank import Bank
-from game.render.aircraft.patches import Patchwork
+from game.render.aircraft.patch_cache import PatchCache
+from game.render.aircraft.patches import PatchTree
 from game.render.renderer import Quality, Renderer
 from game.world.haze_table import BUILT_IN_TABLE
 
@@ -45,10 +45,10 @@ def test_aircraft_drawn_apart_are_as_each_would_be_alone(tmp_path, model):
     drawn = sight(flock(tmp_path, 24), model=model).draw_list
     corners_px = np.array([drawn.placement.x_px, drawn.placement.y_px]).T.astype(int) - 30
     tiles = np.full((24, 60, 60), 0xA0C0E0, np.uint32)
-    RENDERER.draw_apart(tiles, corners_px, drawn, SKY)
+    RENDERER.draw_on_tiles(tiles, corners_px, drawn, SKY)
     for index, (tile, corner_px) in enumerate(zip(tiles, corners_px.tolist(), strict=True)):
         alone = np.full((60, 60), 0xA0C0E0, np.uint32)
-        RENDERER.draw_aircraft(alone, corner_px, drawn.rows([index]), SKY)
+        RENDERER.draw_aircraft(alone, corner_px, drawn.select([index]), SKY)
         assert (tile == alone).all()
     assert (tiles != 0xA0C0E0).any(axis=(1, 2)).sum() > 20
 
@@ -63,8 +63,8 @@ def test_two_renderers_keep_their_own_land(tmp_path):
 
 
 def test_a_full_bank_gives_the_same_pictures(tmp_path, monkeypatch):
-    cramped, bank = Renderer(), Bank(BUILT_IN_TABLE, slots=(30, 12))
-    monkeypatch.setattr(cramped, "bank", lambda _: bank)
+    cramped, bank = Renderer(), PatchCache(BUILT_IN_TABLE, slots=(30, 12))
+    monkeypatch.setattr(cramped, "patch_cache", lambda _: bank)
     for seed in (1, 2, 3, 1):
         projection = sight(flock(tmp_path, 7, seed, nearest_m=1000))
         assert (render(projection, renderer=cramped) == render(projection)).all()
@@ -74,14 +74,14 @@ def test_a_full_bank_gives_the_same_pictures(tmp_path, monkeypatch):
 @pytest.fixture
 def measurements(monkeypatch):
     """Grows by one each time that a direction is measured."""
-    made, seen_from = [], Patchwork.seen_from
-    monkeypatch.setattr(Patchwork, "seen_from", lambda *given: made.append(given) or seen_from(*given))
+    made, seen_from = [], PatchTree.measure
+    monkeypatch.setattr(PatchTree, "measure", lambda *given: made.append(given) or seen_from(*given))
     return made
 
 
 def test_a_bank_keeps_its_work_as_it_grows_and_shrinks_with_new_airframes(tmp_path, monkeypatch, measurements):
-    cramped, bank = Renderer(), Bank(BUILT_IN_TABLE, slots=(8, 4))
-    monkeypatch.setattr(cramped, "bank", lambda _: bank)
+    cramped, bank = Renderer(), PatchCache(BUILT_IN_TABLE, slots=(8, 4))
+    monkeypatch.setattr(cramped, "patch_cache", lambda _: bank)
     lone = sight(world_of(tmp_path, still(north=3000))).draw_list
     crowd = sight(flock(tmp_path, 30, nearest_m=400)).draw_list
     lone_picture, crowd_picture = render(lone), render(crowd)
@@ -119,9 +119,9 @@ def test_spare_time_prepares_the_moving_shapes_of_every_pane(tmp_path, measureme
 def test_spare_time_finishes_a_hurried_picture(tmp_path):
     drawn, renderer = sight(flock(tmp_path, 12, nearest_m=800)).draw_list, Renderer()
     parts = [(drawn, pygame.Rect((0, 0), drawn.screen.size_px))]
-    renderer.draw(parts, Quality(hurried=True))
+    renderer.draw(parts, Quality(draft=True))
     assert renderer.prepare([drawn]) and not all(renderer.prepare([drawn]) for _ in range(200))
-    assert (rgb(renderer.draw(parts, Quality(hurried=True))[0]) == render(drawn)).all()
+    assert (rgb(renderer.draw(parts, Quality(draft=True))[0]) == render(drawn)).all()
 
 
 def test_a_giant_with_more_spans_than_a_bid_can_number_is_scanned_in_parts(tmp_path, monkeypatch):
@@ -150,7 +150,7 @@ def test_a_hurried_picture_has_the_same_ink_and_settles_to_the_same_pixels(tmp_p
     drawn, renderer = sight(flock(tmp_path, 12, nearest_m=800)).draw_list, Renderer()
 
     def hurried():
-        return rgb(renderer.draw([(drawn, pygame.Rect((0, 0), drawn.screen.size_px))], Quality(hurried=True))[0])
+        return rgb(renderer.draw([(drawn, pygame.Rect((0, 0), drawn.screen.size_px))], Quality(draft=True))[0])
 
     first, patient, empty = hurried(), render(drawn), luminance(render(drawn.without(slice(None))))
     assert (first != patient).any()

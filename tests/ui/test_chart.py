@@ -7,18 +7,18 @@ import pygame
 import pytest
 
 from game.core.errors import InputError
-from game.models.built_in import FORMULAS, NONE, SERFOSS
-from game.models.formula import formula
+from game.models.built_in import NONE, SCALING_MODELS, SERFOSS
+from game.models.formula import make_formula
 from game.models.model import Model
 from game.optics.screen import Screen
 from game.ui import chart as chart_module
 from game.ui import plotting, text
 from game.ui.chart import Chart, Series
-from game.ui.plotting import GRID, Axis, Style, draw_marker
+from game.ui.plotting import GRID, PlotAxis, Style, draw_marker
 from game.ui.text import NAVY, SLATE
 
 NM_M = 1852
-SIX = tuple(Series(model, Screen(), model.name) for model in FORMULAS)
+SIX = tuple(Series(model, Screen(), model.name) for model in SCALING_MODELS)
 
 
 def chart_of(*models, measure="scale", screen=None):
@@ -137,22 +137,22 @@ def test_the_mark_stands_at_the_range_or_the_edge(range_nm, shown_nm):
 
 
 def test_ticks_are_round():
-    assert Axis.linear("", 0, 15, 8).ticks == (0, 2, 4, 6, 8, 10, 12, 14)
-    assert Axis.logarithmic("", 0.4, 30, 10).ticks == pytest.approx((0.5, 1, 2, 5, 10, 20))
-    assert Axis.logarithmic("", 0.4, 3000, 4).ticks == (1, 10, 100, 1000)
+    assert PlotAxis.linear("", 0, 15, 8).ticks == (0, 2, 4, 6, 8, 10, 12, 14)
+    assert PlotAxis.logarithmic("", 0.4, 30, 10).ticks == pytest.approx((0.5, 1, 2, 5, 10, 20))
+    assert PlotAxis.logarithmic("", 0.4, 3000, 4).ticks == (1, 10, 100, 1000)
 
 
 def test_a_model_with_no_value_is_reported():
     with pytest.raises(InputError, match="broken"):
-        chart_of(Model("broken", "Broken", "", formula("0 / 0")))
+        chart_of(Model("broken", "Broken", "", make_formula("0 / 0")))
 
 
 def test_any_size_and_any_series_can_be_drawn():
     chance = random.Random(3)
-    wild = Model("wild", "戦闘機 " * 40, "", formula("-1e300 if range_m > 9000 else 1e6"))
+    wild = Model("wild", "戦闘機 " * 40, "", make_formula("-1e300 if range_m > 9000 else 1e6"))
     for size_px in [(1, 1), *((chance.randint(1, 500), chance.randint(1, 300)) for _ in range(120))]:
         screen = Screen(chance.choice([1, 640, 16_384]), 480, chance.uniform(5, 150))
-        models = chance.choices([*FORMULAS, wild], k=chance.choice([0, 1, 6, 25]))
+        models = chance.choices([*SCALING_MODELS, wild], k=chance.choice([0, 1, 6, 25]))
         series = tuple(Series(model, screen, model.name) for model in models)
         chart = Chart(size_px, series, chance.choice(["scale", "pixels"]), 10.0, chance.randint(8, 30))
         chart.mark(chart.surface, (0, 0), chance.choice([0, 5000, 1e7]), chance.choice(["", wild.name]))

@@ -16,19 +16,19 @@ class Counter(Page):
 
     def keys(self):
         return {
-            PageKey.ENTER: lambda: self.stack.go_on(Counter(self.number + 1)),
-            PageKey.SPACE: lambda: self.stack.go_instead(Counter(self.number * 10)),
-            PageKey.ESCAPE: self.stack.go_back,
+            PageKey.ENTER: lambda: self.stack.push(Counter(self.number + 1)),
+            PageKey.SPACE: lambda: self.stack.replace(Counter(self.number * 10)),
+            PageKey.ESCAPE: self.stack.pop,
         }
 
     def paint(self, surface, screen):
-        self.offer(surface.get_rect(), PageKey.SPACE)
+        self.add_button(surface.get_rect(), PageKey.SPACE)
         self.footer(surface, {PageKey.ESCAPE: "Back", PageKey.ENTER: "On"})
 
 
 def numbers_after(events):
     pages, surface, seen = PageStack(), pygame.Surface((640, 480)), []
-    pages.go_on(Counter())
+    pages.push(Counter())
     for event in events:
         pages.draw(surface, Screen(640, 480), Messages())
         pages.top.handle(event)

@@ -5,10 +5,10 @@ import pygame
 import pytest
 from scenes import rgb
 
-from game.cli.main import main
+from game.cli import main
 from game.core.errors import InputError
 from game.ui.keys.commands import Command
-from game.ui.panes import parse_panes
+from game.ui.view import parse_panes
 
 SIX = "none,serfoss,chihirobelmo,sanpat1,sanpat1-clamped,sanpat2"
 

@@ -10,12 +10,11 @@ import pygame
 import pytest
 from places import ROOT
 
-from game.cli.main import main
-from game.core.folders import FONTS
+from game.cli import main
+from game.core.folders import FONTS_FOLDER
+from game.ui import fonts as typefaces
 from game.ui import text
-from game.ui.lettering import typefaces
-from game.ui.lettering.runs import runs_of
-from game.ui.lettering.typefaces import OURS, faces_for, path_of, uncovered
+from game.ui.fonts import OURS, faces_for, path_of, runs_of, uncovered
 
 NAMES = ["飛燕", "はやぶさ", "참매", "صقر", "נשר", "เหยี่ยว", "तेजस"]
 
@@ -37,7 +36,7 @@ def ink(string, size_px=40, bold=False):
 @pytest.mark.parametrize("bold", [False, True])
 def test_what_our_font_has_is_drawn_in_one_piece(string, bold):
     pygame.font.init()
-    font = pygame.Font(FONTS / f"Inter-{'SemiBold' if bold else 'Regular'}.otf", 13)
+    font = pygame.Font(FONTS_FOLDER / f"Inter-{'SemiBold' if bold else 'Regular'}.otf", 13)
     whole = font.render(string.replace("\t", " "), True, (255, 255, 255))
     surface = pygame.Surface((whole.width, 39))
     surface.blit(whole, whole.get_rect(midleft=(0, 13 + text.line_height(13) // 2)))
@@ -47,7 +46,7 @@ def test_what_our_font_has_is_drawn_in_one_piece(string, bold):
 @pytest.mark.parametrize("command", ["play", "drill"])
 def test_launch_does_not_look_through_the_systems_fonts(command):
     script = (
-        "import game.cli.main as cli, pygame.sysfont as fonts; "
+        "import game.cli as cli, pygame.sysfont as fonts; "
         f"assert cli.main(['{command}', '--frames', '3']) == 0 and not fonts.is_init"
     )
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)

@@ -91,7 +91,7 @@ def assert_keeps_the_rules(mesh):
 
 
 def test_every_built_in_airframe_has_published_sizes():
-    assert set(folders.catalogue("airframe")) == set(PUBLISHED_M)
+    assert set(folders.files_by_id("airframe")) == set(PUBLISHED_M)
 
 
 @each_type

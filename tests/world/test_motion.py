@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scenes import render, sight, still, world_of, write_level
 
-from game.app.shot import aircraft_figures
-from game.core.folders import catalogue
+from game.core.folders import files_by_id
+from game.features.explore.frame import aircraft_figures
 from game.world.level import load_level
 from game.world.world import World
 
@@ -26,7 +26,7 @@ class Visitor:
 
 @pytest.mark.parametrize("level", ["patrol", "coast", "merge", "parked"])
 def test_velocity_is_the_rate_of_change_of_position(level):
-    motion = World(load_level(str(catalogue("level")[level]))).motion
+    motion = World(load_level(str(files_by_id("level")[level]))).motion
     before, now, after = (motion.at(time_s) for time_s in (16.999, 17, 17.001))
     assert now.velocity_mps == pytest.approx((after.position_m - before.position_m) / 0.002, abs=1e-3)
 

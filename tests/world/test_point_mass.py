@@ -7,15 +7,14 @@ import numpy as np
 import pytest
 
 from game.core.errors import InputError
-from game.core.folders import catalogue
+from game.core.folders import files_by_id
 from game.core.units import KNOT_MPS
 from game.world.airframes.airframe import load_airframe
 from game.world.airframes.performance import Performance
 from game.world.level import load_level
-from game.world.motion.flown import Flown, Flyer
-from game.world.motion.point_mass import PointMass, State
+from game.world.motion.flight_model import FlightState, PointMass, Stick
+from game.world.motion.piloted import PilotedAircraft, PilotedMotion
 from game.world.motion.routes import Routes
-from game.world.motion.stick import Stick
 
 G, STEP_S = 9.80665, 1 / 60
 STRONG = Performance(most_g=9, sustained_g=8, corner_speed=200, top_speed=400, thrust_to_weight=1.5)
@@ -27,7 +26,7 @@ PROPELLER = Performance(
 def northward(speed_mps, climb_deg=0, bank_deg=0, altitude_m=0.0):
     climb, bank = math.radians(climb_deg), math.radians(bank_deg)
     up = math.sin(bank), -math.sin(climb) * math.cos(bank), math.cos(climb) * math.cos(bank)
-    return State((0.0, 0.0, altitude_m), (0.0, math.cos(climb), math.sin(climb)), up, speed_mps)
+    return FlightState((0.0, 0.0, altitude_m), (0.0, math.cos(climb), math.sin(climb)), up, speed_mps)
 
 
 def fly(model, state, seconds, g=None, throttle=1.0, hold_speed=False):
@@ -66,7 +65,7 @@ def test_banking_alone_makes_a_level_turn():
     assert (heading_deg(last), last.position_m[2]) == pytest.approx((math.degrees(10 * G / 200), 0), abs=0.01)
 
 
-@pytest.mark.parametrize("name", catalogue("airframe"))
+@pytest.mark.parametrize("name", files_by_id("airframe"))
 def test_full_power_holds_the_files_turn_and_top_speed_and_a_harder_turn_bleeds(name):
     given = load_airframe(name).performance
     model, corner_mps = PointMass(given), given.corner_speed
@@ -129,7 +128,7 @@ def test_any_airframe_under_any_stick_stays_finite_upright_and_within_its_limit(
             thrust_to_weight=rng.choice([0.02, 3]),
             roll_deg_s=rng.choice([5, 360]),
         )
-        flyer = Flyer(
+        flyer = PilotedAircraft(
             performance, northward(rng.choice([5, 1500]), rng.choice([-90, 0, 90]), 0, rng.choice([500, 3e4]))
         )
         for _ in range(10):
@@ -144,8 +143,8 @@ def test_any_airframe_under_any_stick_stays_finite_upright_and_within_its_limit(
 
 def test_any_moment_so_far_can_be_had_again_and_the_others_keep_to_their_routes():
     routes = Routes(load_level("merge"))
-    flyer = Flyer.leaving(routes, 0, 2.0)
-    motion, places_m = Flown(routes, {0: flyer}), []
+    flyer = PilotedAircraft.from_motion(routes, 0, 2.0)
+    motion, places_m = PilotedMotion(routes, {0: flyer}), []
     for _ in range(120):
         flyer.fly(Stick(0.7, 0.3))
         places_m.append(flyer.state.position_m)

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scenes import NM, contrast, sight, world_of
 
-from game.app.camera_control import CameraInput
-from game.app.game import Game
-from game.core.folders import catalogue
+from game.core.folders import files_by_id
 from game.optics.screen import Monitor, Screen
+from game.shell.camera_control import CameraInput
+from game.shell.game import Game
 from game.world.level import Sun, load_level
 from game.world.world import World
 
@@ -72,7 +72,7 @@ def test_a_stall_causes_no_jump_and_leaves_no_debt():
     assert flown([0.02, 600, 0.02]) == pytest.approx(flown([0.02, 0.1, 0.02]))
 
 
-@pytest.mark.parametrize("name", catalogue("level"))
+@pytest.mark.parametrize("name", files_by_id("level"))
 def test_every_level_opens_with_aircraft_in_view(name):
     game = Game(load_level(name), Monitor())
     projection = sight(

@@ -3,16 +3,16 @@
 from pathlib import Path
 
 from ..model import Model
-from ..own_model import read_model
+from ..model_file import read_model
 
 
 def _read_models(*ids: str) -> tuple[Model, ...]:
-    return tuple(read_model(Path(__file__).with_name(f"{model_id}.toml"), own=False) for model_id in ids)
+    return tuple(read_model(Path(__file__).with_name(f"{model_id}.toml"), user_file=False) for model_id in ids)
 
 
-FORMULAS = _read_models("none", "serfoss", "chihirobelmo", "sanpat1", "sanpat1-clamped", "sanpat2")
-NONE, SERFOSS = FORMULAS[:2]
+SCALING_MODELS = _read_models("none", "serfoss", "chihirobelmo", "sanpat1", "sanpat1-clamped", "sanpat2")
+NONE, SERFOSS = SCALING_MODELS[:2]
 MATCHED, MATCHED_ONLINE = _read_models("matched", "matched-online")
 # No model switches its dot off at close range, because visibility would then dip on a coarse screen. The aircraft's
 # growing shape replaces the dot instead.
-TECHNIQUES = _read_models("freefalcon", "dot", "lod-dot", "fading-dot", "contrast", "contact", "aliased")
+TECHNIQUE_MODELS = _read_models("freefalcon", "dot", "lod-dot", "fading-dot", "contrast", "contact", "aliased")

@@ -9,22 +9,22 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ...core.arrays import Floats, Ints
-from ...optics.daylight import VEIL_TO_DEG
+from ...optics.daylight import MAX_VEIL_ANGLE_DEG
 from ...world.haze_table import HazeTable
 from ..draw_list import FORMS, DrawList
-from ..scenery.flat_haze import flat_rows_behind
+from ..scenery.land_cover.terrain import Terrain
 from ..scenery.sky import clear_sky
-from ..scenery.sun.glare import GLARE_DEG, veiled
-from ..scenery.terrain import Terrain
+from ..scenery.sun.glare import GLARE_DEG, apply_glare
+from ..scenery.untextured_haze import untextured_rows_behind
 
-_VEIL_COSINE, _GLARE_COSINE = (math.cos(math.radians(each)) for each in (VEIL_TO_DEG, GLARE_DEG))
+_VEIL_COSINE, _GLARE_COSINE = (math.cos(math.radians(each)) for each in (MAX_VEIL_ANGLE_DEG, GLARE_DEG))
 # Veiling glare is sampled at least this many wingspans from the sun, because a near aircraft extends beyond the
 # brightest part of the glare. The value is our own choice.
 _MIN_SPANS_FROM_SUN = 3
 _ONES = np.ones(3)
 
 
-class Air(NamedTuple):
+class AerialPerspective(NamedTuple):
     """Holds the haze, glare and daylight tint along the sightline to each aircraft of a draw list."""
 
     table: HazeTable
@@ -33,7 +33,7 @@ class Air(NamedTuple):
     airlight: Floats  # This (3, aircraft) array is the colour of infinitely deep haze along each sightline.
     visible_share: Floats  # This is the share of the aircraft that shows at all. The background supplies the rest.
     tint: Floats  # This (3, aircraft) array multiplies the paint to account for the time of day.
-    ways: Floats  # This (aircraft, 3) array holds unit vectors from the eye to the aircraft.
+    directions: Floats  # This (aircraft, 3) array holds unit vectors from the eye to the aircraft.
     has_glints: bool = False
 
     @classmethod
@@ -43,23 +43,26 @@ class Air(NamedTuple):
         return cls._build(draw_list, _Bearings.of(draw_list), airlight, draw_list.haze_row)
 
     @classmethod
-    def outdoors(cls, draw_list: DrawList, flat_terrain: Terrain | None = None) -> Self:
+    def from_sky(cls, draw_list: DrawList, flat_terrain: Terrain | None = None) -> Self:
         """Take the airlight from the sky of the draw list's environment.
 
         Pass `flat_terrain` when the ground is drawn without textures.
         """
-        environment, row, bearings = draw_list.vista, draw_list.haze_row, _Bearings.of(draw_list)
-        directions, airlight = bearings.directions, clear_sky(environment, bearings.directions)
+        environment = draw_list.environment
+        row = draw_list.haze_row
+        bearings = _Bearings.of(draw_list)
+        directions = bearings.directions
+        airlight = clear_sky(environment, bearings.directions)
         # Untextured far water gets less haze than its distance implies, so a fully hazed aircraft would stand out.
         if flat_terrain:
-            row = np.minimum(row, flat_rows_behind(environment, flat_terrain, draw_list.offset_m))
+            row = np.minimum(row, untextured_rows_behind(environment, flat_terrain, draw_list.offset_m))
         if (glaring := bearings.sun_cosine > _GLARE_COSINE).any() and environment.sun_lux:
             # Near the sun, the sky varies too fast for one airlight. Without cloud, each background pixel is the
             # airlight, so such an aircraft takes haze row 0 and is faded into the background instead.
             glaring &= directions[:, 2] > 0
-            glaring[glaring] = environment.cloudless(directions[glaring])
+            glaring[glaring] = environment.misses_cloud(directions[glaring])
             row = row * ~glaring
-            airlight = veiled(airlight, environment, bearings.sun_cosine)
+            airlight = apply_glare(airlight, environment, bearings.sun_cosine)
         return cls._build(draw_list, bearings, airlight, row)._replace(has_glints=environment.sunlit)
 
     @classmethod
@@ -68,13 +71,15 @@ class Air(NamedTuple):
 
         Where `row` is less hazy than the draw list's row, the aircraft is made transparent to make up the difference.
         """
-        table, hues = draw_list.vista.haze_table, draw_list.vista.hues
-        transmission = table.keep(row)
-        full_transmission = transmission if row is draw_list.haze_row else table.keep(draw_list.haze_row)
+        table = draw_list.environment.haze_table
+        hues = draw_list.environment.light_colours
+        transmission = table.transmittance(row)
+        full_transmission = transmission if row is draw_list.haze_row else table.transmittance(draw_list.haze_row)
         visible_share = draw_list.clear * full_transmission / np.maximum(transmission, 1e-9)
-        if draw_list.vista.sunlit and len(near := (bearings.sun_cosine > _VEIL_COSINE).nonzero()[0]):
-            visible_share[near] *= through_glare(draw_list, near)
-        lit, shaded = hues.on_paint[:, None], hues.on_shaded_paint[:, None]
+        if draw_list.environment.sunlit and len(near := (bearings.sun_cosine > _VEIL_COSINE).nonzero()[0]):
+            visible_share[near] *= contrast_through_glare(draw_list, near)
+        lit = hues.on_paint[:, None]
+        shaded = hues.on_shaded_paint[:, None]
         tint = lit + (shaded - lit) * (0.5 + 0.5 * bearings.sun_cosine).astype(np.float32)
         return cls(
             table,
@@ -94,7 +99,7 @@ class Air(NamedTuple):
         """Return the (3, count) light that haze adds to (3, count) colours. `which` gives each colour's aircraft."""
         inscatter: Floats = (1 - self.transmission.take(which)) * self.airlight.take(which, axis=1)
         if self.table.files:
-            inscatter += self.table.tinge(colours.T, self.haze_row.take(which)).T
+            inscatter += self.table.blend_residual(colours.T, self.haze_row.take(which)).T
         return inscatter
 
 
@@ -105,18 +110,18 @@ class _Bearings(NamedTuple):
     @classmethod
     def of(cls, draw_list: DrawList) -> Self:
         directions = draw_list.offset_m / _ranges_m(draw_list.offset_m)[:, None]
-        return cls(directions, directions @ draw_list.vista.scenery.sun.way)
+        return cls(directions, directions @ draw_list.environment.scenery.sun.direction)
 
 
 def _ranges_m(offset_m: Floats) -> Floats:
     return np.asarray(np.sqrt(np.square(offset_m) @ _ONES + 1e-18))
 
 
-def through_glare(draw_list: DrawList, which: Ints) -> Floats:
+def contrast_through_glare(draw_list: DrawList, which: Ints) -> Floats:
     """Return the share of each given aircraft's contrast that remains under the sun's veiling glare."""
     offset_m = draw_list.offset_m.take(which, axis=0)
     range_m = _ranges_m(offset_m)
     span_m = np.array([each.span_m for each in draw_list.airframes]).take(draw_list.shape.take(which) // FORMS)
-    return draw_list.vista.through_glare(
+    return draw_list.environment.contrast_through_glare(
         offset_m / range_m[:, None], _MIN_SPANS_FROM_SUN * np.degrees(span_m / range_m)
     )

@@ -6,11 +6,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...core.arrays import Bools, Floats, Ints, joined
-from ...models.model import LARGEST_DOT_PX
+from ...core.arrays import Bools, Floats, Ints, concatenate_last_axis
+from ...models.model import MAX_DOT_PX
 from ...optics.screen import Box
 from ..draw_list import DrawList
-from .air import Air
+from .air import AerialPerspective
 from .patches import MAX_WIDTHS_PX
 
 MAX_DOTTED_WIDTH_PX = MAX_WIDTHS_PX[-1]  # A wider aircraft gets no dot.
@@ -68,24 +68,30 @@ class Batch:
     All the crops must show the same environment and the same aircraft, seen through the same air.
     """
 
-    def __init__(self, crops: Sequence[Crop], air: Air, own_bounds: CanvasBounds | None = None) -> None:
+    def __init__(self, crops: Sequence[Crop], air: AerialPerspective, own_bounds: CanvasBounds | None = None) -> None:
         """Gather the entries. With a single crop, `own_bounds` can give each aircraft its own part of the canvas."""
-        self.crops, self.air = crops, air
+        self.crops = crops
+        self.air = air
         first = crops[0].draw_list
-        self.environment, self.airframes = first.vista, first.airframes
+        self.environment = first.environment
+        self.airframes = first.airframes
         has_dots = [each.has_dots for each in crops]
-        self.has_dots, self.any_aliased = any(has_dots), any(each.draw_list.aliased for each in crops)
+        self.has_dots = any(has_dots)
+        self.any_aliased = any(each.draw_list.aliased for each in crops)
         present = air.visible_share > 0
         chosen = [
-            (present & draw_list.screen.touches(draw_list.placement, box, LARGEST_DOT_PX if dots else 1)).nonzero()[0]
+            (present & draw_list.screen.in_frustum(draw_list.placement, box, MAX_DOT_PX if dots else 1)).nonzero()[0]
             for (draw_list, box, _), dots in zip(crops, has_dots, strict=True)
         ]
-        self.aircraft: Ints = joined(chosen)  # This is each entry's row in its draw list.
+        self.aircraft: Ints = concatenate_last_axis(chosen)  # This is each entry's row in its draw list.
         self.crop: Ints = np.arange(len(crops)).repeat([len(each) for each in chosen])
         self.centre_m, self.centre_px, values = _gather(crops, chosen)
-        self.range_m, self.width_px, self.scale = values.range_m, values.width_px, values.scale
+        self.range_m = values.range_m
+        self.width_px = values.width_px
+        self.scale = values.scale
         self.px_per_body_m: Floats = values.px_per_m * values.scale
-        self._dot_px, self.dot_opacity = values.dot_px, values.dot_opacity
+        self._dot_px = values.dot_px
+        self.dot_opacity = values.dot_opacity
         self.shape: Ints = values.shape.astype(np.intp)
         self.axes: Floats = first.axes.T.take(self.aircraft, axis=2)  # The shape is (world, body, entries).
         self.visible_share: Floats = air.visible_share.take(self.aircraft)
@@ -130,7 +136,8 @@ class Batch:
         Also return a mask of the pixels that lie inside the owner's clipping rectangle.
         """
         bounds = self._only_bounds or self.bounds(owner)
-        column, row = x_px - bounds.left_px, y_px - bounds.top_px
+        column = x_px - bounds.left_px
+        row = y_px - bounds.top_px
         # Read as unsigned, a negative number is too large, so one comparison tests both ends.
         inside = column.view(np.uint32) < bounds.width_px.view(np.uint32)
         inside &= row.view(np.uint32) < bounds.height_px.view(np.uint32)
@@ -168,5 +175,5 @@ def _gather(crops: Sequence[Crop], chosen: Sequence[Ints]) -> tuple[Floats, Floa
             shape=draw_list.shape,
         )
         tables.append(np.array([*placement.centre_m, placement.x_px, placement.y_px, *values]).take(which, axis=1))
-    table = joined(tables)
+    table = concatenate_last_axis(tables)
     return table[:3], table[3:5], _EntryValues(*table[5:])

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, sort_order
-from ...core.colour import LINEAR_OF_BYTE, LUMINANCE, luminance, to_srgb
+from ...core.arrays import Floats, Ints, radix_argsort
+from ...core.colour import LUMINANCE, SRGB_TO_LINEAR, luminance, to_srgb
 from ..pixels import decode, encode, pack
 from .batch import Batch, Fragments
 from .dots import composite_dots, dot_fragments
@@ -25,10 +25,12 @@ def composite_fragments(
 
     The list `parts` may be emptied. `diffusion_share` is the share of each entry's rounding error to correct.
     """
-    flat, width_px = canvas.reshape(-1), canvas.shape[1]
+    flat = canvas.reshape(-1)
+    width_px = canvas.shape[1]
     # A dot is added as a fragment with no coverage, in order to find its pixel and the aircraft in front of it.
     if batch.has_dots:
-        shapes, dots = Fragments.joined(parts), dot_fragments(batch, entries)
+        shapes = Fragments.joined(parts)
+        dots = dot_fragments(batch, entries)
         dots = dots.take(batch.canvas_indices(dots.owner, dots.x_px, dots.y_px, width_px)[1].nonzero()[0])
         parts = [shapes, dots._replace(light=np.zeros_like(dots.light))]
     parts[:0] = glint_fragments(canvas, batch, entries)
@@ -64,7 +66,7 @@ def composite_fragments(
         exact = light[:3, chunk].clip(0, 1)
         srgb = to_srgb(exact)
         flat[pixel[chunk]] = pack(srgb)
-        exact -= LINEAR_OF_BYTE.take(srgb, mode="wrap")
+        exact -= SRGB_TO_LINEAR.take(srgb, mode="wrap")
         rounding_error[chunk] = luminance(exact)
     rounding_error[others] = 0
     error = np.zeros(len(batch), np.float32)
@@ -76,7 +78,8 @@ def composite_glint(canvas: Ints, batch: Batch, entry: int) -> None:
     """Add the glint of an aircraft that has been drawn already. Call this before drawing anything in front of it."""
     for part in glint_fragments(canvas, batch, np.array([entry])):
         pixel, inside = batch.canvas_indices(part.owner, part.x_px, part.y_px, canvas.shape[1])
-        flat, pixel = canvas.reshape(-1), pixel[inside]
+        flat = canvas.reshape(-1)
+        pixel = pixel[inside]
         flat[pixel] = encode(decode(flat.take(pixel)) + part.light[:3, inside] * batch.strength[entry])
 
 
@@ -86,7 +89,8 @@ def _choose_accumulators(pixel: Ints, canvas_px: int) -> tuple[Ints, Ints]:
     Return the index of each fragment's accumulator, and the indices of the fragments that are not accumulators. An
     accumulator is written to the canvas after the other fragments of its pixel, so its value is the one that stays.
     """
-    last_in_pixel, number = np.empty(canvas_px, np.int32), np.arange(len(pixel), dtype=np.int32)
+    last_in_pixel = np.empty(canvas_px, np.int32)
+    number = np.arange(len(pixel), dtype=np.int32)
     last_in_pixel[pixel] = number
     accumulator = last_in_pixel.take(pixel)
     return accumulator, (accumulator != number).nonzero()[0]
@@ -98,14 +102,19 @@ def _clip_to_canvas(parts: list[Fragments], batch: Batch, width_px: int) -> tupl
     The list is emptied one part at a time, to save memory.
     """
     count = sum(len(part.owner) for part in parts)
-    (owners, pixels), light, filled = np.empty((2, count), np.int32), np.empty((4, count), np.float32), 0
+    owners, pixels = np.empty((2, count), np.int32)
+    light = np.empty((4, count), np.float32)
+    filled = 0
     while parts:
         part = parts.pop(0)
         pixel, inside = batch.canvas_indices(part.owner, part.x_px, part.y_px, width_px)
         if not inside.all():
-            part, pixel = part.take(inside.nonzero()[0]), pixel[inside]
+            part = part.take(inside.nonzero()[0])
+            pixel = pixel[inside]
         destination = slice(filled, filled := filled + len(pixel))
-        owners[destination], pixels[destination], light[:, destination] = part.owner, pixel, part.light
+        owners[destination] = part.owner
+        pixels[destination] = pixel
+        light[:, destination] = part.light
     return owners[:filled], pixels[:filled], light[:, :filled]
 
 
@@ -132,8 +141,9 @@ def _unoccluded_share(accumulator: Ints, others: Ints, cover: Floats, owner: Int
     fixed_cover = (cover.take(crowded) * _FIXED_POINT_ONE).astype(np.int64)
     place = accumulator.take(crowded).astype(np.int64)
     # Sort by pixel and then from near to far, with a dot in front of its own aircraft.
-    order = sort_order((place * len(rank) + rank.take(owner.take(crowded))) * 2 + (fixed_cover > 0))
-    fixed_cover, place = fixed_cover.take(order), place.take(order)
+    order = radix_argsort((place * len(rank) + rank.take(owner.take(crowded))) * 2 + (fixed_cover > 0))
+    fixed_cover = fixed_cover.take(order)
+    place = place.take(order)
     nearer = fixed_cover.cumsum() - fixed_cover
     # `nearer` never decreases, so this running maximum is its value at the first fragment of the current pixel.
     nearer -= np.maximum.accumulate(nearer * np.append(True, place[1:] != place[:-1]))
@@ -152,12 +162,14 @@ def _diffuse_error(canvas: Ints, batch: Batch, error: Floats) -> None:
     (entries,) = error.nonzero()
     x_px, y_px = np.floor(batch.centre_px.take(entries, axis=1)).astype(np.int32)
     pixel, inside = batch.canvas_indices(entries, x_px, y_px, canvas.shape[1])
-    flat, pixel, error = canvas.reshape(-1), pixel[inside], error.take(entries[inside])
+    flat = canvas.reshape(-1)
+    pixel = pixel[inside]
+    error = error.take(entries[inside])
     light = decode(flat.take(pixel))
     limit = light[1] * _MAX_CORRECTION
     error = np.minimum(np.maximum(error, -limit), limit)
     for channel in (1, 0):
-        corrected = LINEAR_OF_BYTE.take(to_srgb(light[channel] + error / LUMINANCE[channel]))
+        corrected = SRGB_TO_LINEAR.take(to_srgb(light[channel] + error / LUMINANCE[channel]))
         error = error - (corrected - light[channel]) * LUMINANCE[channel]
         light[channel] = corrected
     flat[pixel] = encode(light)

@@ -20,7 +20,8 @@ def dot_fragments(batch: Batch, entries: Ints) -> Fragments:
     """
     owner = entries[(batch.dot_px * batch.dot_opacity).take(entries) > _MIN_DOT_STRENGTH]
     soft = batch.soft_dots.take(owner)
-    size_px, centre_px = batch.dot_px.take(owner), batch.centre_px.take(owner, axis=1)
+    size_px = batch.dot_px.take(owner)
+    centre_px = batch.centre_px.take(owner, axis=1)
     width_px = size_px * (1 + soft)
     start_px = centre_px - width_px / 2
     start_px = np.where(soft, start_px, np.floor(start_px + 0.5))

@@ -5,22 +5,23 @@ from collections.abc import Callable
 import numpy as np
 
 from ...core.arrays import Floats, Ints, clip
-from ...models.model import LARGEST_DOT_PX
+from ...models.model import MAX_DOT_PX
 from ..draw_list import DrawList
-from .bank import Bank
 from .batch import Batch, Fragments
 from .composite import composite_fragments, composite_glint
 from .faces import IndexedMesh, project_faces
-from .giant import SPANS_FROM_PX, rasterise_spans
+from .patch_cache import PatchCache
 from .patches import MAX_WIDTHS_PX
-from .samples import supersample
+from .spans import SPANS_FROM_PX, rasterise_spans
 from .splat import splat
+from .supersampling import supersample
 
 # Between these widths, an aircraft is drawn from both faces and patches and cross-faded, to hide the switch.
-FACES_FROM_PX, PATCHES_TO_PX = 45, MAX_WIDTHS_PX[-1]
+FACES_FROM_PX = 45
+PATCHES_TO_PX = MAX_WIDTHS_PX[-1]
 
 
-def reach_px(draw_list: DrawList) -> int:
+def crop_padding_px(draw_list: DrawList) -> int:
     """Return the greatest distance over which scenery can affect an aircraft's pixel. Crops are padded by this much.
 
     Error diffusion, which applies only to patches, moves error from any of an aircraft's pixels to its centre pixel.
@@ -28,20 +29,23 @@ def reach_px(draw_list: DrawList) -> int:
     is twice its nominal size across. A dot also depends on its aircraft's ink, but that needs no padding because it
     is counted outside the canvas too.
     """
-    diffusion_px, dot_across_px = PATCHES_TO_PX // 2 + 2, 2 * LARGEST_DOT_PX
+    diffusion_px = PATCHES_TO_PX // 2 + 2
+    dot_across_px = 2 * MAX_DOT_PX
     return diffusion_px + dot_across_px * bool(draw_list.dot_opacity.any())
 
 
-def draw_aircraft(canvas: Ints, batch: Batch, cache: Bank, draft: bool = False) -> None:
+def draw_aircraft(canvas: Ints, batch: Batch, cache: PatchCache, draft: bool = False) -> None:
     """Draw every aircraft of the batch onto the canvas.
 
     Aircraft large enough for the span rasteriser are drawn from far to near (the painter's algorithm). All the smaller
     aircraft that lie between two of them in depth are composited together as one layer.
     """
-    patch_share, uses_spans = _patch_share(batch), batch.width_px > SPANS_FROM_PX
+    patch_share = _patch_share(batch)
+    uses_spans = batch.width_px > SPANS_FROM_PX
     (others,) = (~uses_spans).nonzero()
     fragments = _rasterise(batch, others, patch_share, cache, draft)
-    layer, mesh_for_shape = _depth_layers(batch), _mesh_lookup(batch, cache)
+    layer = _depth_layers(batch)
+    mesh_for_shape = _mesh_lookup(batch, cache)
     if len(others) == len(batch) and not layer.any():
         composite_fragments(canvas, batch, fragments, others, patch_share)
         return
@@ -60,15 +64,16 @@ def _patch_share(batch: Batch) -> Floats:
     return share * ~batch.aliased if batch.any_aliased else share
 
 
-def _mesh_lookup(batch: Batch, cache: Bank) -> Callable[[int], IndexedMesh]:
+def _mesh_lookup(batch: Batch, cache: PatchCache) -> Callable[[int], IndexedMesh]:
     """Return a function that maps a draw list's shape number to its cached indexed mesh."""
     shape_ids = cache.shape_ids(batch.airframes).tolist()
     return lambda shape: cache.indexed_mesh(shape_ids[shape])
 
 
-def _rasterise(batch: Batch, entries: Ints, patch_share: Floats, cache: Bank, draft: bool) -> list[Fragments]:
+def _rasterise(batch: Batch, entries: Ints, patch_share: Floats, cache: PatchCache, draft: bool) -> list[Fragments]:
     """Rasterise the given entries by splatting, by supersampling, or by a weighted mix of both."""
-    parts, face_share = list[Fragments](), 1 - patch_share
+    parts = list[Fragments]()
+    face_share = 1 - patch_share
     if len(small := entries[patch_share.take(entries) > 0]):
         parts, unmeasured = splat(batch, small, cache, draft)
         face_share[unmeasured] = 1
@@ -97,7 +102,8 @@ def _depth_layers(batch: Batch) -> Ints:
         )
         if not uses_spans.any():
             continue
-        uses_spans &= draw_list.screen.touches(placement, (0, 0, *draw_list.screen.size_px), LARGEST_DOT_PX)
-        ranges_m, in_crop = np.sort(placement.range_m[uses_spans]), batch.crop == number
+        uses_spans &= draw_list.screen.in_frustum(placement, (0, 0, *draw_list.screen.size_px), MAX_DOT_PX)
+        ranges_m = np.sort(placement.range_m[uses_spans])
+        in_crop = batch.crop == number
         behind[in_crop] = len(ranges_m) - ranges_m.searchsorted(batch.range_m[in_crop], "right")
     return behind

@@ -28,7 +28,7 @@ class IndexedMesh:
         # The planes have shape (4, faces). A point is in front of a face if (x, y, z, 1) · plane is positive.
         self.planes = np.vstack([mesh.normals.T, -(mesh.normals * mesh.faces_m[:, 0]).sum(axis=1)])
         self.terms = surface_terms(mesh)
-        self.paint = np.ascontiguousarray(table.paint(mesh.paint).T, np.float32)
+        self.paint = np.ascontiguousarray(table.quantise(mesh.paint).T, np.float32)
 
 
 class ProjectedFaces(NamedTuple):
@@ -49,21 +49,29 @@ def project_faces(batch: Batch, entries: Ints, mesh_for_shape: Callable[[int], I
     Consecutive entries with the same shape are processed together. Each aircraft still has its own matrix products, so
     its result never depends on the rest of the batch.
     """
-    axes, count = batch.axes.take(entries, axis=2), len(entries)
+    axes = batch.axes.take(entries, axis=2)
+    count = len(entries)
     rotation = batch.environment.camera.axes @ np.ascontiguousarray(axes.transpose(2, 0, 1))
-    scale, centre_m = batch.scale.take(entries)[:, None, None], batch.centre_m.take(entries, axis=1).T[:, :, None]
+    scale = batch.scale.take(entries)[:, None, None]
+    centre_m = batch.centre_m.take(entries, axis=1).T[:, :, None]
     # This matrix maps a homogeneous point in body metres to metres right, ahead and up from the eye.
     to_eye = np.concatenate([rotation * scale, centre_m], axis=2)
     to_eye /= np.maximum(batch.range_m.take(entries), 1)[:, None, None]
-    to_screen = np.array([each.draw_list.screen.to_pixels for each in batch.crops])[batch.crop.take(entries)] @ to_eye
+    to_screen = (
+        np.array([each.draw_list.screen.projection_matrix for each in batch.crops])[batch.crop.take(entries)] @ to_eye
+    )
     eye_m = np.ones((count, 1, 4))  # This is the eye's position in body axes.
     eye_m[:, 0, :3] = (rotation * centre_m).sum(axis=1) / -scale[:, 0]
     light = np.ascontiguousarray(light_terms(batch.environment.scenery.sun, axes).T)[:, None]
 
-    parts, first, first_vertex = [], 0, 0
+    parts = []
+    first = 0
+    first_vertex = 0
     for shape, same_shape in groupby(batch.shape.take(entries).tolist()):
-        mesh, group = mesh_for_shape(shape), slice(first, first + len(list(same_shape)))
-        vertices, vertex_count = (to_screen[group] @ mesh.vertices_m).transpose(1, 0, 2), mesh.vertices_m.shape[1]
+        mesh = mesh_for_shape(shape)
+        group = slice(first, first + len(list(same_shape)))
+        vertices = (to_screen[group] @ mesh.vertices_m).transpose(1, 0, 2)
+        vertex_count = mesh.vertices_m.shape[1]
         (front_facing,) = (eye_m[group] @ mesh.planes > 0).ravel().nonzero()
         owner = front_facing // mesh.planes.shape[1]
         face = front_facing - owner * mesh.planes.shape[1]
@@ -71,7 +79,8 @@ def project_faces(batch: Batch, entries: Ints, mesh_for_shape: Callable[[int], I
         colours = mesh.paint.take(face, axis=1) * (light[group] @ mesh.terms).take(front_facing).astype(np.float32)
         counts = np.full(group.stop - first, vertex_count)
         parts.append(ProjectedFaces(vertices.reshape(3, -1), counts, corners, owner + first, colours))
-        first, first_vertex = group.stop, first_vertex + vertices[0].size
+        first = group.stop
+        first_vertex = first_vertex + vertices[0].size
     faces = (
         parts[0]
         if len(parts) == 1

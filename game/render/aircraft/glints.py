@@ -11,14 +11,16 @@ import numpy as np
 from ...core.arrays import Floats, Ints, clip
 from ...core.colour import luminance
 from ...optics.daylight import SUN_SR, horizon_cd_m2
-from ...optics.screen import NEAREST_M
-from ...optics.vista import Vista
+from ...optics.environment import Environment
+from ...optics.screen import NEAR_PLANE_M
 from ..draw_list import FORMS
 from ..pixels import decode
 from .batch import Batch, Fragments
 
 # All of these values are our own choices.
-_MIRROR_M2, _REFLECTANCE = 0.002, 0.08  # At its brightest, a canopy acts like this much flat glass.
+# At its brightest, a canopy acts like this much flat glass.
+_MIRROR_M2 = 0.002
+_REFLECTANCE = 0.08
 _MAX_TILT_SINE = math.sin(math.radians(2.5))  # The glass tilts fore and aft by up to this angle.
 _OCCLUSION_SINE = 0.2  # This is the sine of the angle below the wings at which the airframe hides the sun or the eye.
 _RADII_PX = 1.7, 20.0  # These limit the radius of a glint's spot. The largest spot fits within a crop's padding.
@@ -28,7 +30,7 @@ _MIN_WHITE_PX = 0.004  # Less light than this share of a white pixel cannot chan
 _MIN_HEADROOM = 0.1  # The background is treated as being at least this far below white.
 
 
-def glints_m2(environment: Vista, sun: Floats, from_eye: Floats) -> Floats:
+def glint_areas_m2(environment: Environment, sun: Floats, from_eye: Floats) -> Floats:
     """Return the strength of each glint, as the area of white surface that would give the same light.
 
     `sun` (towards the sun) and `from_eye` (towards the aircraft) are (3, count) unit vectors in body axes.
@@ -36,7 +38,7 @@ def glints_m2(environment: Vista, sun: Floats, from_eye: Floats) -> Floats:
     across, along, above = np.square(sun - from_eye)  # The half vector is the normal that reflects the sun to the eye.
     tilt = along / (_MAX_TILT_SINE**2 * (across + along + above) + 1e-12)
     shown = clip(np.minimum(sun[2], -from_eye[2]) / _OCCLUSION_SINE + 1, 0, 1) * np.maximum(1 - tilt, 0) ** 2
-    white_cd_m2 = horizon_cd_m2(environment.scenery.sun.elevation) / environment.hues.exposure
+    white_cd_m2 = horizon_cd_m2(environment.scenery.sun.elevation) / environment.light_colours.exposure
     return np.asarray(shown * (_MIRROR_M2 * _REFLECTANCE * environment.unclouded_lux / SUN_SR / white_cd_m2))
 
 
@@ -47,25 +49,30 @@ def glint_fragments(canvas: Ints, batch: Batch, entries: Ints) -> list[Fragments
     """
     if not batch.air.has_glints:
         return []
-    environment, aircraft = batch.environment, batch.aircraft.take(entries)
-    sun, directions = environment.scenery.sun.way, batch.air.ways.take(aircraft, axis=0)
+    environment = batch.environment
+    aircraft = batch.aircraft.take(entries)
+    sun = environment.scenery.sun.direction
+    directions = batch.air.directions.take(aircraft, axis=0)
     axes = batch.axes.take(entries, axis=2)
-    to_sun, from_eye = sun.dot(axes.reshape(3, -1)).reshape(3, -1), (axes * directions.T[:, None]).sum(axis=0)
+    to_sun = sun.dot(axes.reshape(3, -1)).reshape(3, -1)
+    from_eye = (axes * directions.T[:, None]).sum(axis=0)
     # Most frames return here. The half vector, before it is normalised, is at most 2 long.
     square_on = abs(to_sun[1] - from_eye[1]) < 2 * _MAX_TILT_SINE
     if not len(selected := (square_on & (np.minimum(to_sun[2], -from_eye[2]) > -_OCCLUSION_SINE)).nonzero()[0]):
         return []
-    entries, aircraft = entries.take(selected), aircraft.take(selected)
-    white_px = glints_m2(environment, to_sun.take(selected, axis=1), from_eye.take(selected, axis=1))
+    entries = entries.take(selected)
+    aircraft = aircraft.take(selected)
+    white_px = glint_areas_m2(environment, to_sun.take(selected, axis=1), from_eye.take(selected, axis=1))
     white_px *= batch.px_per_body_m.take(entries) ** 2 * batch.air.transmission.take(aircraft)
     if not len(selected := (white_px > _MIN_WHITE_PX).nonzero()[0]):
         return []
-    owner, aircraft = entries.take(selected), aircraft.take(selected)
+    owner = entries.take(selected)
+    aircraft = aircraft.take(selected)
     places_m = environment.camera.position_m + batch.crops[0].draw_list.offset_m.take(aircraft, axis=0)
     centre_px, ahead = _canopies_px(batch, owner)
     return [
         _spot_fragments(
-            canvas, batch, owner, centre_px, white_px.take(selected) * environment.in_sunshine(places_m) * ahead
+            canvas, batch, owner, centre_px, white_px.take(selected) * environment.sunlight_fraction(places_m) * ahead
         )
     ]
 
@@ -75,9 +82,11 @@ def _canopies_px(batch: Batch, owner: Ints) -> tuple[Floats, Floats]:
     seats_m = np.array([each.seat.eye_m for each in batch.airframes]).take(batch.shape.take(owner) // FORMS, axis=0)
     from_centre_m = np.einsum("wbi,ib->wi", batch.axes.take(owner, axis=2), seats_m) * batch.scale.take(owner)
     place_m = batch.centre_m.take(owner, axis=1) + np.einsum("cw,wi->ci", batch.environment.camera.axes, from_centre_m)
-    to_pixels = np.array([each.draw_list.screen.to_pixels for each in batch.crops]).take(batch.crop.take(owner), axis=0)
-    place_px = np.einsum("ipc,ci->pi", to_pixels[:, :2], place_m) / np.maximum(place_m[1], NEAREST_M)
-    return clip(place_px, -1e6, 1e6), (place_m[1] > NEAREST_M).astype(float)
+    to_pixels = np.array([each.draw_list.screen.projection_matrix for each in batch.crops]).take(
+        batch.crop.take(owner), axis=0
+    )
+    place_px = np.einsum("ipc,ci->pi", to_pixels[:, :2], place_m) / np.maximum(place_m[1], NEAR_PLANE_M)
+    return clip(place_px, -1e6, 1e6), (place_m[1] > NEAR_PLANE_M).astype(float)
 
 
 def _spot_fragments(canvas: Ints, batch: Batch, owner: Ints, centre_px: Floats, white_px: Floats) -> Fragments:
@@ -95,7 +104,8 @@ def _spot_fragments(canvas: Ints, batch: Batch, owner: Ints, centre_px: Floats, 
     spot, row, column = (weights > 0).nonzero()
     weights = weights[spot, row, column] ** 3
     peak = np.minimum(white_px / np.bincount(spot, weights), _MAX_PEAK)
-    light, colour = np.zeros((4, len(spot)), np.float32), batch.environment.hues.disc
+    light = np.zeros((4, len(spot)), np.float32)
+    colour = batch.environment.light_colours.disc
     light[:3] = (colour / luminance(colour))[:, None] * (weights * peak.take(spot))
     x_px, y_px = (np.array([x_px, y_px]).take(spot, axis=1) + steps.take([column, row])).astype(np.int32)
     return Fragments(owner.take(spot), x_px, y_px, light)

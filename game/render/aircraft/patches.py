@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, ramp
+from ...core.arrays import Floats, Ints, concatenated_ranges
 from ...core.colour import LUMINANCE
 from ...world.airframes.mesh import Mesh
 from ...world.haze_table import HazeTable
 from ...world.motion.traffic import attitude
-from .scanline import NO_FACE, SUBPIXELS, scan
+from .scanline import NO_FACE, SUBPIXELS, scan_visible_faces
 from .shading import SHADING_TERMS, surface_terms
 
 # For each level of detail (LOD), these give the number of patches, and the greatest width of aircraft at which a patch
@@ -35,7 +35,9 @@ AXIS_PAIRS = np.array([[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]])  # These are the
 # A box of side s has variance s²/12, and the mixed terms occur twice.
 _BOX_FROM_VARIANCE = np.array([12, 12, 12, 24, 24, 24])[:, None]
 
-_SPLITTING_POINTS, _LAYOUT_POINTS = 6, 16  # These are the numbers of surface samples for each patch.
+# These are the numbers of surface samples for each patch.
+_SPLITTING_POINTS = 6
+_LAYOUT_POINTS = 16
 _MAX_PIECE_LENGTH = 2 * SUBPIXELS  # This is the longest piece of a scan line that is assigned to one patch.
 _SLANT_RAD = 0.64  # The scan lines are slanted, so that no thin wing or fin can fall between two of them.
 _EYE_DISTANCE = 1e5  # From this distance, in scan line spacings, perspective is negligible.
@@ -49,21 +51,24 @@ class PatchLayout(NamedTuple):
     hue: Floats  # This (2, patches) array holds red and blue, each divided by luminance.
 
 
-class Patchwork:
+class PatchTree:
     """Divides a mesh's surface into compact patches with a k-d tree.
 
     Each part is split at the median of the axis along which it is most spread out.
     """
 
     def __init__(self, mesh: Mesh, table: HazeTable, tier: Tier) -> None:
-        self._tier, self._patch_count = tier, PATCH_COUNTS[tier.lods[-1]]
-        self._mesh, self._paint = mesh, table.paint(mesh.paint)
+        self._tier = tier
+        self._patch_count = PATCH_COUNTS[tier.lods[-1]]
+        self._mesh = mesh
+        self._paint = table.quantise(mesh.paint)
         self._features = np.vstack([np.ones(len(mesh.paint)), surface_terms(mesh) * (self._paint @ LUMINANCE)])
         # The sample points are grouped by part, with shape (3, parts, points).
         members = _sample_surface(mesh, _SPLITTING_POINTS * self._patch_count)[0][:, None]
         self._splits: list[tuple[Ints, Floats]] = []  # Each depth of the tree has an axis and a position for each part.
         while (parts := members.shape[1]) < self._patch_count:
-            axis, middle = members.var(axis=2).argmax(axis=0), members.shape[2] // 2
+            axis = members.var(axis=2).argmax(axis=0)
+            middle = members.shape[2] // 2
             along = members[axis, np.arange(parts)]
             order = along.argsort(axis=1) + np.arange(0, along.size, 2 * middle)[:, None]
             self._splits.append((axis, along.take(order[:, middle - 1 : middle + 1]).mean(axis=1)))
@@ -75,7 +80,8 @@ class Patchwork:
         A patch at a coarser level of detail is a run of consecutive numbers.
         """
         count = points_m.shape[1]
-        patch, column = np.zeros(count, np.intp), np.arange(count)
+        patch = np.zeros(count, np.intp)
+        column = np.arange(count)
         for axis, place_m in self._splits:
             patch = 2 * patch + (points_m.take((axis * count).take(patch) + column) > place_m.take(patch))
         return patch
@@ -83,7 +89,8 @@ class Patchwork:
     def layouts(self) -> Iterator[PatchLayout]:
         """Yield the layout of the patches at each level of detail in the tier."""
         points_m, face = _sample_surface(self._mesh, _LAYOUT_POINTS * self._patch_count)
-        patch, paint = self._patch_at(points_m), self._paint.take(face, axis=0)
+        patch = self._patch_at(points_m)
+        paint = self._paint.take(face, axis=0)
         moments = None, *points_m, *(points_m[AXIS_PAIRS[0]] * points_m[AXIS_PAIRS[1]])
         sums = np.array(
             [np.bincount(patch, each, self._patch_count) for each in (*moments, *paint.T[::2], paint @ LUMINANCE)]
@@ -91,13 +98,14 @@ class Patchwork:
         for count in (PATCH_COUNTS[lod] for lod in self._tier.lods):
             *pooled, red, blue, luminance = sums.reshape(len(sums), count, -1).sum(axis=2)
             means = np.array(pooled[1:]) / np.maximum(pooled[0], 1)
-            centre_m, squares_m2 = means[:3], means[3:]
+            centre_m = means[:3]
+            squares_m2 = means[3:]
             spread_m2 = (squares_m2 - centre_m[AXIS_PAIRS[0]] * centre_m[AXIS_PAIRS[1]]) * _BOX_FROM_VARIANCE
             yield PatchLayout(
                 np.vstack([np.ones(count), centre_m, spread_m2]), np.array([red, blue]) / (luminance + 1e-9)
             )
 
-    def seen_from(self, bearing_rad: float, elevation_rad: float) -> tuple[Floats, Floats]:
+    def measure(self, bearing_rad: float, elevation_rad: float) -> tuple[Floats, Floats]:
         """Measure the airframe from one direction, with hidden surfaces removed.
 
         Return a (MEASUREMENT_ROWS, finest patches) array in m², and the RGB sum of visible area times paint colour.
@@ -110,20 +118,23 @@ class Patchwork:
         corners = ((corners - low_m) / unit_m).reshape(3, 4, -1)
         depth = 1 + corners[2] / _EYE_DISTANCE
         homogeneous = np.array([corners[0] * depth * SUBPIXELS, corners[1] * depth, depth])
-        line, x, face = scan(homogeneous, range(self._tier.lines), self._tier.lines * SUBPIXELS)
+        line, x, face = scan_visible_faces(homogeneous, range(self._tier.lines), self._tier.lines * SUBPIXELS)
 
         # Cut the visible spans into short pieces, and find the patch under the middle of each.
         (shown,) = (face[:-1] != NO_FACE).nonzero()
         length = x[shown + 1] - x[shown]
         pieces = length // _MAX_PIECE_LENGTH + 1
-        shown, step = shown.repeat(pieces), (length / pieces / SUBPIXELS).repeat(pieces)
+        shown = shown.repeat(pieces)
+        step = (length / pieces / SUBPIXELS).repeat(pieces)
         face = face[shown] - 1
-        across, down = x[shown] / SUBPIXELS + (ramp(pieces * 0, pieces) + 0.5) * step, line[shown] + 0.5
+        across = x[shown] / SUBPIXELS + (concatenated_ranges(pieces * 0, pieces) + 0.5) * step
+        down = line[shown] + 0.5
         normal = frame @ self._mesh.normals.T
         plane = np.array([*normal[:2], (normal * corners[:, 0]).sum(axis=0)]) / np.minimum(normal[2], -1e-6)
         slope_across, slope_down, offset = plane.take(face, axis=1)
         points = np.array([across, down, offset - slope_across * across - slope_down * down])
-        patch, area_m2 = self._patch_at(frame.T @ (points * unit_m + low_m)), step * unit_m**2
+        patch = self._patch_at(frame.T @ (points * unit_m + low_m))
+        area_m2 = step * unit_m**2
         measurements = [
             np.bincount(patch, each, self._patch_count) for each in self._features.take(face, axis=1) * area_m2
         ]
@@ -139,7 +150,8 @@ def _sample_surface(mesh: Mesh, count: int) -> tuple[Floats, Ints]:
     # Each triangle takes a run of points in proportion to its area. A golden-ratio sequence spreads them across it.
     ends = area * (count / area[-1])
     shares = np.diff(np.ceil(ends - 0.5).astype(np.intp), prepend=0)
-    number, size = np.arange(count) + 0.5, np.diff(ends, prepend=0).repeat(shares)
+    number = np.arange(count) + 0.5
+    size = np.diff(ends, prepend=0).repeat(shares)
     outward = np.sqrt(np.abs(1 - (ends.repeat(shares) - number) / size))
     sideways = number * _GOLDEN_RATIO
     sideways -= np.floor(sideways)

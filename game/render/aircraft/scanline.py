@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, ramp, sort_order
+from ...core.arrays import Floats, Ints, concatenated_ranges, radix_argsort
 from ...world.airframes.mesh import NEXT_CORNER
 
 SUBPIXELS = 64  # An x coordinate is an integer, with this many steps to a pixel.
@@ -20,7 +20,7 @@ _SPAN_BITS = 22
 _SPANS_AT_ONCE = 1 << 18
 
 
-class Changes(NamedTuple):
+class FaceChanges(NamedTuple):
     """Lists every point at which the visible face changes, sorted by line and then by x, as int64 arrays.
 
     Each line ends with a change to NO_FACE.
@@ -42,7 +42,7 @@ class _Spans(NamedTuple):
     slope: Floats
 
 
-def scan(corners: Floats, lines: range, width: int) -> Changes:
+def scan_visible_faces(corners: Floats, lines: range, width: int) -> FaceChanges:
     """Find the nearest face at every point of the given scan lines, and return the points at which it changes.
 
     `corners` has shape (3, 4, faces) and holds (x·depth, line·depth, depth). A face's corners run anticlockwise as seen
@@ -50,33 +50,39 @@ def scan(corners: Floats, lines: range, width: int) -> Changes:
     """
     first, count = _lines_crossed(corners, lines)
     if count.sum() > _SPANS_AT_ONCE and (half := len(lines) // 2):
-        upper, lower = scan(corners, lines[:half], width), scan(corners, lines[half:], width)
-        return Changes._make(np.concatenate(each) for each in zip(upper, lower, strict=True))
+        upper = scan_visible_faces(corners, lines[:half], width)
+        lower = scan_visible_faces(corners, lines[half:], width)
+        return FaceChanges._make(np.concatenate(each) for each in zip(upper, lower, strict=True))
     spans = _spans(corners, first, count, width)
     if not len(spans.line):
-        return Changes(spans.line, spans.line, spans.line)
+        return FaceChanges(spans.line, spans.line, spans.line)
     x_bits = width.bit_length()
     position, face = _nearest_faces(spans, x_bits)
     (changed,) = np.append(True, face[1:] != face[:-1]).nonzero()
     position = position.take(changed)
-    return Changes(position >> x_bits, position & (1 << x_bits) - 1, face.take(changed))
+    return FaceChanges(position >> x_bits, position & (1 << x_bits) - 1, face.take(changed))
 
 
 def _cross(one: Floats, other: Floats) -> tuple[Floats, Floats, Floats]:
-    (a, b, c), (d, e, f) = one, other
+    a, b, c = one
+    d, e, f = other
     return b * f - c * e, c * d - a * f, a * e - b * d
 
 
 def _lines_crossed(corners: Floats, lines: range) -> tuple[Ints, Ints]:
     """Return the first scan line whose middle each face crosses, and the number of lines that it crosses."""
-    (_, down, depth), top, bottom = corners, lines.start, lines.stop
+    _, down, depth = corners
+    top = lines.start
+    bottom = lines.stop
     if depth.min() > 0:
         line = down / depth
-        highest, lowest = line.min(axis=0), line.max(axis=0)
+        highest = line.min(axis=0)
+        lowest = line.max(axis=0)
     else:  # A face that crosses the camera plane runs off the top or the bottom, unless it is wholly beyond either.
         ahead = depth > 0
         line = down / np.where(ahead, depth, 1)
-        highest, lowest = np.where(ahead, line, -np.inf).min(axis=0), np.where(ahead, line, np.inf).max(axis=0)
+        highest = np.where(ahead, line, -np.inf).min(axis=0)
+        lowest = np.where(ahead, line, np.inf).max(axis=0)
         lowest[(down < top * depth).all(axis=0) | (down > bottom * depth).all(axis=0) | ~ahead.any(axis=0)] = -np.inf
     first, end = np.minimum(np.maximum(np.ceil(np.array([highest, lowest]) - 0.5), top), bottom).astype(np.int64)
     return first, np.maximum(end - first, 0)
@@ -98,14 +104,15 @@ def _spans(corners: Floats, first: Ints, count: Ints, width: int) -> _Spans:
     with np.errstate(over="ignore"):
         edges = np.array([-down / across, (down / 2 + rest) / -across, across * np.inf], np.float32)
     x, start_x, side = edges.reshape(12, -1).clip(-1e30, 1e30).repeat(count, axis=1).reshape(3, 4, -1)
-    line = ramp(first, count)
+    line = concatenated_ranges(first, count)
     x *= line.astype(np.float32)
     x += start_x
     ends = np.array([np.minimum(x, side).max(axis=0), np.maximum(x, side).min(axis=0)])
     left, right = (ends.clip(0, width, out=ends) + 0.5).astype(np.int64)
 
     (wide,) = (right > left).nonzero()
-    face, line = np.arange(len(count)).repeat(count).take(wide), line.take(wide)
+    face = np.arange(len(count)).repeat(count).take(wide)
+    line = line.take(wide)
     nearness = (constant + by_line / 2).take(face) + by_line.take(face) * line
     return _Spans(line, left.take(wide), right.take(wide), face + 1, nearness, by_x.take(face))
 
@@ -116,9 +123,10 @@ def _nearest_faces(spans: _Spans, x_bits: int) -> tuple[Ints, Ints]:
     Return the positions at which the pieces start, and their faces. A position is `line << x_bits | x`, so positions
     sort by line and then by x.
     """
-    count, line_start = len(spans.line), spans.line << x_bits
+    count = len(spans.line)
+    line_start = spans.line << x_bits
     ends = np.concatenate([line_start + spans.left, line_start + spans.right])
-    order = sort_order(ends)
+    order = radix_argsort(ends)
     ends = ends.take(order)
     is_new = np.append(True, ends[1:] != ends[:-1])
     cuts = ends.take(is_new.nonzero()[0])  # Piece n runs from cut n to cut n + 1.
@@ -128,8 +136,10 @@ def _nearest_faces(spans: _Spans, x_bits: int) -> tuple[Ints, Ints]:
     pieces = cut_of_end[count:] - first_piece
 
     # Each span is depth-tested at both ends of each of its pieces. 1/depth is linear in between.
-    piece, span_number = ramp(first_piece, pieces), np.arange(count).repeat(pieces)
-    nearness, slope = spans.nearness.take(span_number), spans.slope.take(span_number)
+    piece = concatenated_ranges(first_piece, pieces)
+    span_number = np.arange(count).repeat(pieces)
+    nearness = spans.nearness.take(span_number)
+    slope = spans.slope.take(span_number)
     x = (cuts & (1 << x_bits) - 1).astype(np.float64)
     winners = np.zeros((2, len(cuts)), np.int64)
     span_number += 1  # The number 0 is reserved for a piece that no span covers.
@@ -145,14 +155,17 @@ def _nearest_faces(spans: _Spans, x_bits: int) -> tuple[Ints, Ints]:
 
     faces_cross = at_left != at_right
     (crossed,) = faces_cross.nonzero()
-    one, other = at_left.take(crossed) - 1, at_right.take(crossed) - 1
+    one = at_left.take(crossed) - 1
+    other = at_right.take(crossed) - 1
     closing = spans.slope.take(other) - spans.slope.take(one)
     meet_x = (spans.nearness.take(one) - spans.nearness.take(other)) / np.where(closing == 0, 1e-30, closing)
     start_x = x.take(crossed)
     meet_x = np.minimum(np.maximum(meet_x, start_x), x.take(crossed + 1))
     meeting = cuts.take(crossed) + (meet_x - start_x).astype(np.int64)
     copies = 1 + faces_cross
-    position, face = cuts.repeat(copies), face_of.take(at_left).repeat(copies)
+    position = cuts.repeat(copies)
+    face = face_of.take(at_left).repeat(copies)
     second = crossed + np.arange(1, len(crossed) + 1)
-    position[second], face[second] = meeting, spans.face.take(other)
+    position[second] = meeting
+    face[second] = spans.face.take(other)
     return position, face

@@ -10,7 +10,10 @@ from ...world.airframes.mesh import Mesh
 from ...world.level import Sun
 
 SHADING_TERMS = 4
-_AMBIENT, _SUNLIGHT, _SKYLIGHT = 0.6, 0.42, np.array([0, 0, 0.13])  # We chose these values by eye.
+# We chose these values by eye.
+_AMBIENT = 0.6
+_SUNLIGHT = 0.42
+_SKYLIGHT = np.array([0, 0, 0.13])
 
 
 def light_terms(sun: Sun, axes: Floats) -> Floats:
@@ -18,7 +21,7 @@ def light_terms(sun: Sun, axes: Floats) -> Floats:
 
     `axes` has shape (world, body, aircraft).
     """
-    east, north, up = (_SUNLIGHT * sun.way + _SKYLIGHT).tolist()
+    east, north, up = (_SUNLIGHT * sun.direction + _SKYLIGHT).tolist()
     terms = np.full((SHADING_TERMS, axes.shape[2]), _AMBIENT, axes.dtype)
     terms[1:] = east * axes[0] + north * axes[1] + up * axes[2]
     return terms

@@ -5,19 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, clip, joined
+from ...core.arrays import Floats, Ints, clip, concatenate_last_axis
 from ...core.colour import LUMINANCE, luminance
-from .bank import Bank, nearest_views
 from .batch import Batch, Fragments
+from .patch_cache import PatchCache, nearest_views
 from .patches import AXIS_PAIRS, LAYOUT_ROWS, MAX_WIDTHS_PX, MEASUREMENT_ROWS, PATCH_COUNTS, TIERS
 from .shading import light_terms
 
-_PATCH_COUNTS, _MAX_WIDTHS_PX = np.array(PATCH_COUNTS), np.array(MAX_WIDTHS_PX)
+_PATCH_COUNTS = np.array(PATCH_COUNTS)
+_MAX_WIDTHS_PX = np.array(MAX_WIDTHS_PX)
 _TIER_OF_LOD = np.array([number for number, tier in enumerate(TIERS) for _ in tier.lods])
 _LOD_EDGES = np.arange(len(PATCH_COUNTS) + 1)
 _MIN_COVER = 1e-5  # A cell with less coverage than this makes no fragment.
 # Aircraft are sorted into horizontal bands of this height, which affects only speed. The last band takes all below it.
-_BAND_PX, _BAND_BITS = 16, 8
+_BAND_PX = 16
+_BAND_BITS = 8
 # This is the weight with which a hole among full pixels receives excess coverage. An edge pixel's weight is under 1.
 # We chose it by eye. Any value preserves the total coverage, unless it fills a pixel.
 _HOLE_WEIGHT = 3
@@ -25,7 +27,8 @@ _PATCHES_AT_ONCE = 1 << 14  # This many patches fit in the processor's cache.
 # A small aircraft has a single hue. Between these two widths, the first of which starts a level of detail, its patches
 # fade to their own hues.
 _FIRST_HUED_LOD = PATCH_COUNTS.index(256)
-_HUE_FROM_PX, _HUE_FULL_PX = MAX_WIDTHS_PX[_FIRST_HUED_LOD - 1], 22
+_HUE_FROM_PX = MAX_WIDTHS_PX[_FIRST_HUED_LOD - 1]
+_HUE_FULL_PX = 22
 # These give the change in green that keeps luminance constant when red or blue is added.
 _GREEN_FOR_RED, _GREEN_FOR_BLUE = (-LUMINANCE[::2] / LUMINANCE[1]).tolist()
 
@@ -47,7 +50,7 @@ class _Poses(NamedTuple):
     hue_share: Floats  # Patches share one hue at 0 or less, and have fully their own hues at 1 or more.
 
 
-def splat(batch: Batch, entries: Ints, cache: Bank, draft: bool) -> tuple[list[Fragments], Ints]:
+def splat(batch: Batch, entries: Ints, cache: PatchCache, draft: bool) -> tuple[list[Fragments], Ints]:
     """Rasterise the given batch entries from their patches.
 
     Return the fragments, and the entries that draft mode skipped because their views are not cached yet.
@@ -68,7 +71,7 @@ def splat(batch: Batch, entries: Ints, cache: Bank, draft: bool) -> tuple[list[F
     return [_fragments(batch, part, cache) for part in parts], skipped
 
 
-def _compute_poses(batch: Batch, entries: Ints, lod: Ints, cache: Bank, draft: bool) -> tuple[_Poses, Ints]:
+def _compute_poses(batch: Batch, entries: Ints, lod: Ints, cache: PatchCache, draft: bool) -> tuple[_Poses, Ints]:
     """Look up each entry's views and compute its projection. Also return the entries skipped for lack of a view."""
     tree = cache.shape_ids(batch.airframes).take(batch.shape.take(entries)) * len(TIERS) + _TIER_OF_LOD.take(lod)
     body_axes = batch.axes.take(entries, axis=2).astype(np.float32)
@@ -84,7 +87,8 @@ def _compute_poses(batch: Batch, entries: Ints, lod: Ints, cache: Bank, draft: b
     views, weights = nearest_views(tree, from_eye)
     slots, ready = cache.look_up(views, draft)
 
-    px_per_m, centre_px = batch.px_per_body_m.take(entries).astype(np.float32), batch.centre_px.take(entries, axis=1)
+    px_per_m = batch.px_per_body_m.take(entries).astype(np.float32)
+    centre_px = batch.centre_px.take(entries, axis=1)
     # Perspective stretches an aircraft that is off the view axis.
     weights *= px_per_m * px_per_m * np.sqrt(1 + across * across + above * above)
     corner_px = np.floor(centre_px - _MAX_WIDTHS_PX.take(lod) / 2)
@@ -109,7 +113,7 @@ class _Boxes(NamedTuple):
     hues: Floats
 
 
-def _boxes(poses: _Poses, cache: Bank) -> _Boxes:
+def _boxes(poses: _Poses, cache: PatchCache) -> _Boxes:
     """Interpolate, light and project the patches of every aircraft."""
     count = len(poses.lod)
     # One product blends the four slots and lights them, and another projects the layout.
@@ -127,10 +131,13 @@ def _boxes(poses: _Poses, cache: Bank) -> _Boxes:
     # Each run is the range of aircraft at one level of detail.
     runs = list(pairwise(poses.lod.searchsorted(_LOD_EDGES).tolist()))
     patches = sum(each * (end - first) for each, (first, end) in zip(PATCH_COUNTS, runs, strict=True))
-    table, hues, filled = np.empty((6, patches), np.float32), [], 0
+    table = np.empty((6, patches), np.float32)
+    hues = []
+    filled = 0
     for lod, (first, end) in enumerate(runs):
         if aircraft_count := end - first:
-            group, size = slice(first, end), aircraft_count * PATCH_COUNTS[lod]
+            group = slice(first, end)
+            size = aircraft_count * PATCH_COUNTS[lod]
             out = table[:, filled : filled + size].reshape(6, aircraft_count, -1).transpose(1, 0, 2)
             np.matmul(blend[group], cache.measurements(lod, slots[group]), out=out[:, :2])
             np.matmul(project[group], cache.moments[lod].take(poses.tree[group], axis=0), out=out[:, 2:])
@@ -139,7 +146,7 @@ def _boxes(poses: _Poses, cache: Bank) -> _Boxes:
                     _hue_offsets(cache.hues[lod].take(poses.tree[group], axis=0), out[:, 1:2], poses.hue_share[group])
                 )
             filled += size
-    return _Boxes(table[:2], table[2:4], table[4:], joined(hues) if hues else table[:2, :0])
+    return _Boxes(table[:2], table[2:4], table[4:], concatenate_last_axis(hues) if hues else table[:2, :0])
 
 
 def _hue_offsets(hue: Floats, light: Floats, share: Floats) -> Floats:
@@ -181,12 +188,13 @@ class _CoveredCells(NamedTuple):
     counts: Ints  # This is the number of covered cells in each tile.
 
 
-def _fragments(batch: Batch, poses: _Poses, cache: Bank) -> Fragments:
+def _fragments(batch: Batch, poses: _Poses, cache: PatchCache) -> Fragments:
     """Splat the patches onto their tiles, and return a coloured fragment for each covered cell."""
     side = _MAX_WIDTHS_PX.take(poses.lod) + 1
     cells = side * side
     end_cell = cells.cumsum()
-    tiles, patches = _Tiles(side, end_cell - cells, end_cell), _PATCH_COUNTS.take(poses.lod)
+    tiles = _Tiles(side, end_cell - cells, end_cell)
+    patches = _PATCH_COUNTS.take(poses.lod)
     boxes = _boxes(poses, cache)
     footprints = _footprints(boxes, tiles, patches)
     amounts = _scatter_add(boxes.amounts, footprints, end_cell[-1])
@@ -241,7 +249,8 @@ def _scatter_add(pairs: Floats, footprints: _Footprints, cells: int) -> np.ndarr
     The two amounts are the real and imaginary parts. A scatter-add costs the same for an element of any width, so
     packing the pair into one number halves the time.
     """
-    right, sums = np.empty(pairs.shape[1], np.complex64), np.zeros(cells, np.complex64)
+    right = np.empty(pairs.shape[1], np.complex64)
+    sums = np.zeros(cells, np.complex64)
     right.real, right.imag = pairs
     in_first_column, in_first_row = footprints.in_first
     left = right * in_first_column
@@ -267,13 +276,14 @@ def _covered_cells(areas: Floats, tiles: _Tiles, corner_px: Ints) -> _CoveredCel
 
 
 def _fill_colours(
-    light: Floats, lit: Floats, covered: _CoveredCells, batch: Batch, poses: _Poses, cache: Bank
+    light: Floats, lit: Floats, covered: _CoveredCells, batch: Batch, poses: _Poses, cache: PatchCache
 ) -> Floats:
     """Fill in the hazed RGB rows of (4, fragments) `light`, from its coverage row and `lit` (luminance × coverage).
 
     Each aircraft gets a single hue. Return the (3, aircraft) factors by which daylight and haze multiply the paint.
     """
-    aircraft, cover = batch.aircraft.take(poses.entry), light[3]
+    aircraft = batch.aircraft.take(poses.entry)
+    cover = light[3]
     paint = (cache.paint.take(poses.slots, axis=1) * poses.weights).sum(axis=1)
     mean_colour = tint = paint / (luminance(paint) + 1e-30)  # The tint has a luminance of 1.
     if batch.air.table.files:  # Haze depends on the colour only when the haze table comes from a file.
@@ -307,7 +317,8 @@ def _redistribution_factors(cover: Floats, tile: Ints, neighbour_cover: Floats |
     if cover.max(initial=0) <= 1:
         return 1.0
     capped = np.minimum(cover, np.float32(1))
-    lacking, weight = 1 - capped, capped * capped
+    lacking = 1 - capped
+    weight = capped * capped
     if neighbour_cover is not None and len(neighbour_cover):
         weight[-len(neighbour_cover) :] += _HOLE_WEIGHT * neighbour_cover * neighbour_cover * neighbour_cover
     totals = np.zeros((2, tile[-1] + 1), np.float32)

@@ -13,14 +13,26 @@ from ...world.airframes.mesh import Mesh
 from ...world.airframes.seat import Canopy
 from .workshop import Finish, Line, Point, Workshop, across, mirrored
 
-_FRAME, _SHIELD, _LIP = Finish((66, 71, 79)), Finish((50, 53, 58)), Finish((27, 28, 32))
-_PANEL, _BEZEL, _FACE = Finish((62, 67, 75)), Finish((98, 104, 112)), Finish((17, 18, 21))
-_JET_GREY, _PISTON_GREEN, _TRIM = Finish((96, 103, 112)), Finish((92, 106, 86)), Finish((158, 152, 141))
-_LEATHER, _CUSHION = Finish((84, 60, 44)), Finish((72, 76, 64))
-_SCREEN, _TRACE = Finish((10, 30, 24), glows=True), Finish((66, 186, 108), glows=True)
-_NEEDLE, _AMBER = Finish((205, 208, 200), glows=True), Finish((214, 150, 52), glows=True)
+_FRAME = Finish((66, 71, 79))
+_SHIELD = Finish((50, 53, 58))
+_LIP = Finish((27, 28, 32))
+_PANEL = Finish((62, 67, 75))
+_BEZEL = Finish((98, 104, 112))
+_FACE = Finish((17, 18, 21))
+_JET_GREY = Finish((96, 103, 112))
+_PISTON_GREEN = Finish((92, 106, 86))
+_TRIM = Finish((158, 152, 141))
+_LEATHER = Finish((84, 60, 44))
+_CUSHION = Finish((72, 76, 64))
+_SCREEN = Finish((10, 30, 24), glows=True)
+_TRACE = Finish((66, 186, 108), glows=True)
+_NEEDLE = Finish((205, 208, 200), glows=True)
+_AMBER = Finish((214, 150, 52), glows=True)
 
-_PANEL_M, _FLOOR_M, _SILL_M = 0.68, -0.85, -0.31  # ahead of the eye, and above it
+# ahead of the eye, and above it
+_PANEL_M = 0.68
+_FLOOR_M = -0.85
+_SILL_M = -0.31
 _LAP_M = 0.012  # by which sheets run past one another at a corner, so that no pixel of sky shows between them
 _LAYER_M = 0.002  # from one thing on the panel to the next that lies over it
 
@@ -91,7 +103,8 @@ def _glareshield(shop: Workshop, half_width_m: float, droop_m: float) -> Line:
         shares = 0, 0.22, 0.42, 0.6, 0.75, 0.88, 1
         return across([(each * width * half_width_m, forward_m, top_m - droop_m * each**2.8) for each in shares])
 
-    near, middle = brow(0.63, -0.148), brow(_PANEL_M, -0.15)
+    near = brow(0.63, -0.148)
+    middle = brow(_PANEL_M, -0.15)
     shop.sheet(middle, brow(0.95, -0.185, 1.05), _SHIELD)
     shop.sheet(_dropped(middle), middle, _PANEL)
     shop.sheet(near, middle, _SHIELD)
@@ -185,7 +198,10 @@ def _hood(shop: Workshop, frame: Finish, rails: bool) -> None:
 
 
 def _cabin(shop: Workshop, open_aft: bool, pilot_m: float) -> None:
-    sill_m, eaves_m, roof_m, back_m = -0.28, 0.13, 0.22, -1.15
+    sill_m = -0.28
+    eaves_m = 0.13
+    roof_m = 0.22
+    back_m = -1.15
 
     def along(right_m: float, up_m: float, front_m: float) -> Line:
         return [(right_m, back_m - _LAP_M, up_m), (right_m, front_m + _LAP_M, up_m)]

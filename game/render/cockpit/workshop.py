@@ -84,7 +84,8 @@ class Workshop:
     def plate(self, middle: Point, width_m: float, height_m: float, finish: Finish, tilt_deg: float = 0) -> None:
         """A rectangle that faces aft, turned clockwise."""
         right_m, forward_m, up_m = middle
-        sin, cos = math.sin(math.radians(tilt_deg)), math.cos(math.radians(tilt_deg))
+        sin = math.sin(math.radians(tilt_deg))
+        cos = math.cos(math.radians(tilt_deg))
         bottom, top = (
             [(right_m + x * cos + z * sin, forward_m, up_m + z * cos - x * sin) for x in (-width_m / 2, width_m / 2)]
             for z in (-height_m / 2, height_m / 2)

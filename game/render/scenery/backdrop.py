@@ -9,17 +9,17 @@ import pygame
 
 from ...core.arrays import Ints
 from ...optics.camera import Camera
+from ...optics.environment import Environment
 from ...optics.screen import Box, Screen
-from ...optics.vista import Vista
 from ..pixels import new_surface, pixels_of
 from .cloud_layer import draw_clouds
 from .ground import draw_ground, min_ground_slope
+from .land_cover.terrain import Terrain
 from .rays import RayGrid, Rays
 from .sky import draw_sky
 from .sun.bearings import CELL_BLOCKS, NO_BEARINGS, BearingBins, bins_of_rays, cell_height_blocks
 from .sun.glare import draw_glare, draw_sun_disc
-from .sun.water import draw_water_reflections
-from .terrain import Terrain
+from .sun.water_reflections import draw_water_reflections
 
 FINE_BLOCK_PX = 2
 _MAX_PIXELS_FOR_FINE_BLOCKS = 2560 * 1440
@@ -30,7 +30,7 @@ _STRIP_ROWS = 80  # A strip has this many rows of blocks.
 _NUMPY_BUFFER = 160
 
 
-class Blocks(NamedTuple):
+class BlockLayout(NamedTuple):
     """Describes the square blocks of pixels in which the scenery of one part of the screen is computed.
 
     `box` holds whole groups of 4×2 blocks, counted from the screen's corner, so every crop uses the same blocks.
@@ -41,12 +41,14 @@ class Blocks(NamedTuple):
     box: Box
 
     @classmethod
-    def covering(cls, box: Box, screen: Screen, coarseness: int = 0) -> "Blocks":
+    def covering(cls, box: Box, screen: Screen, coarseness: int = 0) -> "BlockLayout":
         """Return the blocks that cover a box of the screen. `coarseness` adds pixels to the side of each block."""
         crop = pygame.Rect(box)
         side_px = FINE_BLOCK_PX + (screen.width_px * screen.height_px > _MAX_PIXELS_FOR_FINE_BLOCKS) + coarseness
-        left, top = crop.left - crop.left % (4 * side_px), crop.top - crop.top % (2 * side_px)
-        right, bottom = crop.right + -crop.right % (4 * side_px), crop.bottom + -crop.bottom % (2 * side_px)
+        left = crop.left - crop.left % (4 * side_px)
+        top = crop.top - crop.top % (2 * side_px)
+        right = crop.right + -crop.right % (4 * side_px)
+        bottom = crop.bottom + -crop.bottom % (2 * side_px)
         return cls(screen, side_px, (left, top, right - left, bottom - top))
 
 
@@ -60,13 +62,13 @@ class Backdrop:
         self._size = 0, 0  # The width is in pixels and the height is in blocks.
         self._cache_key: Hashable = None
         self._grids: dict[tuple[int, int], RayGrid] = {}  # The key is the width in pixels and the rows for each ray.
-        self._grid_layout: Blocks | None = None
+        self._grid_layout: BlockLayout | None = None
 
     def draw(
-        self, pixels: Ints, box: Box, environment: Vista, terrain: Terrain, blocks: Blocks, textured: bool
+        self, pixels: Ints, box: Box, environment: Environment, terrain: Terrain, blocks: BlockLayout, textured: bool
     ) -> None:
         """Draw the scenery in a box of the screen into the top left of `pixels`. `blocks` must cover the box."""
-        cache_key = environment.key, blocks, textured
+        cache_key = environment.cache_key, blocks, textured
         if cache_key != self._cache_key:
             with np.errstate():  # Leaving this context restores the buffer's size.
                 np.setbufsize(_NUMPY_BUFFER)
@@ -86,18 +88,18 @@ class Backdrop:
                     column[:] = strip.ravel()
                 _repeat_rows(pixels, widened[:, left_px : left_px + pixels.shape[1]], start * side_px - top_px, side_px)
 
-    def _render_blocks(self, environment: Vista, terrain: Terrain, blocks: Blocks, textured: bool) -> None:
+    def _render_blocks(self, environment: Environment, terrain: Terrain, blocks: BlockLayout, textured: bool) -> None:
         """Render every layer of the scenery into the cached surfaces, with one pixel for each block."""
         screen, side_px, (left, top, width, height) = blocks
-        rows_px, ground_slope = range(top, top + height, side_px), min_ground_slope(environment, textured)
+        rows_px = range(top, top + height, side_px)
+        ground_slope = min_ground_slope(environment, textured)
         if self._size != (width, len(rows_px)):
-            self._surfaces, self._size, self._strip = (
-                {},
-                (width, len(rows_px)),
-                np.empty((_STRIP_ROWS, width), np.uint32),
-            )
+            self._surfaces = {}
+            self._size = (width, len(rows_px))
+            self._strip = np.empty((_STRIP_ROWS, width), np.uint32)
         if blocks != self._grid_layout:
-            self._grids, self._grid_layout = {}, blocks
+            self._grids = {}
+            self._grid_layout = blocks
         self._bands = _split_into_bands(environment.camera, screen, rows_px)
 
         def grid(step_px: int, rows_per_ray: int) -> RayGrid:
@@ -112,12 +114,10 @@ class Backdrop:
             region = slice(rows.start // rows_per_ray, rows.stop // rows_per_ray), slice(None)
             return Rays.from_camera(environment.camera, grid(step_px, rows_per_ray)).crop(region)
 
-        bins, cell_px, cell_rows = (
-            NO_BEARINGS.bins,
-            CELL_BLOCKS * side_px,
-            cell_height_blocks(environment.camera, screen),
-        )
-        if environment.colouring_deg is not None:
+        bins = NO_BEARINGS.bins
+        cell_px = CELL_BLOCKS * side_px
+        cell_rows = cell_height_blocks(environment.camera, screen)
+        if environment.lighting_sun_deg is not None:
             bins = bins_of_rays(Rays.from_camera(environment.camera, grid(cell_px, cell_rows)), environment.scenery.sun)
 
         def bearings_in(rows: range, step_px: int, rows_per_ray: int = 1) -> BearingBins:
@@ -134,15 +134,13 @@ class Backdrop:
             # Sky and cloud are smooth, so one ray covers a pair of blocks. In a bank the horizon may run in any
             # direction, and the pair's longer side limits the detail, so one ray covers two pairs.
             rows_per_ray = 2 if rays.banked else 1
-            pair_rays, pair_bearings = (
-                rays_in(rows, 2 * step_px, rows_per_ray),
-                bearings_in(rows, 2 * step_px, rows_per_ray),
-            )
+            pair_rays = rays_in(rows, 2 * step_px, rows_per_ray)
+            pair_bearings = bearings_in(rows, 2 * step_px, rows_per_ray)
             draw_sky(pixels.view(np.uint64), pair_rays, pair_bearings, rows_per_ray, environment, ground_slope)
             bearings = bearings_in(rows, step_px)
             indices = draw_ground(pixels, rays, bearings, environment, terrain, textured)
             del pixels  # Releasing the array unlocks the surface.
-            if textured and environment.colouring_deg is not None:
+            if textured and environment.lighting_sun_deg is not None:
                 draw_water_reflections(surface, rays, bearings, indices, environment)
             draw_clouds(surface, pair_rays, pair_bearings, rows_per_ray, environment)
             draw_glare(surface, rays, environment)
@@ -155,9 +153,11 @@ def _repeat_rows(pixels: Ints, rows: Ints, top_px: int, side_px: int) -> None:
     """
     target = pixels[max(top_px, 0) : max(top_px + len(rows) * side_px, 0)]
     if top_px < 0:
-        skipped_rows, rest_px = -(top_px // side_px), top_px % side_px
+        skipped_rows = -(top_px // side_px)
+        rest_px = top_px % side_px
         target[:rest_px] = rows[skipped_rows - 1 : skipped_rows]
-        target, rows = target[rest_px:], rows[skipped_rows:]
+        target = target[rest_px:]
+        rows = rows[skipped_rows:]
     whole_rows = len(target) // side_px
     target[: whole_rows * side_px].reshape(whole_rows, side_px, target.shape[1])[:] = rows[:whole_rows, None]
     target[whole_rows * side_px :] = rows[whole_rows : whole_rows + 1]
@@ -169,10 +169,12 @@ def _split_into_bands(camera: Camera, screen: Screen, rows_px: range) -> list[tu
     Near a level horizon, perspective stretches everything sideways, so blocks twice as wide lose no detail there.
     """
     right, forward, up = camera.axes[:, 2].tolist()
-    count, side_px = len(rows_px), rows_px.step
+    count = len(rows_px)
+    side_px = rows_px.step
     if right or up < 0.1:
         return [(range(count), side_px)]
-    middle_px, px_per_slope = screen.height_px / 2, screen.focal_px / up
+    middle_px = screen.height_px / 2
+    px_per_slope = screen.focal_px / up
     top_px, bottom_px = (middle_px - (slope - forward) * px_per_slope for slope in (_GRAZING_SINE, -_GRAZING_SINE))
     min_band_px = _MIN_BAND_SINE * px_per_slope
     edges_px = (

@@ -8,25 +8,28 @@ import pygame
 
 from ...core.arrays import Floats, Ints
 from ...core.colour import to_srgb
-from ...optics.vista import Vista
+from ...optics.environment import Environment
 from ...world.haze_table import HazeTable
 from ..pixels import encode, pack
+from .cloud_texture import TEXEL_BITS, blend_cloud_pixels, cloud_texel_properties, sample_clouds
 from .haze_steps import haze_steps
 from .rays import GridRegion, Rays
-from .sky import Daytime, Sky, sky_of
+from .sky import Sky, SkyLighting, sky_for
 from .sun.bearings import BearingBins, BearingTable
-from .texels.cloud import TEXEL_BITS, blend_cloud_pixels, cloud_texel_properties, sample_clouds
 
 _SHADES = 80  # Shades run from lit to dark, and neighbours differ by about one part in 255.
 # The layer's height above the eye and its cover are rounded to these steps, so that the tables are seldom rebuilt.
-_RISE_RATIO, _COVER_STEPS = 1.1, 200
+_RISE_RATIO = 1.1
+_COVER_STEPS = 200
 # The shading constants were chosen by eye. A shade runs from 0 (lit) to 1 (dark).
 _FRINGE_DEPTH = 0.55  # Cloud thinner than this has no dark core.
 _CORE_FROM_BELOW = 1.3  # This is the shade of a core seen from below.
 _LIT_FROM_BELOW = 0.8  # Facing the light takes this much off that shade.
 _FRINGE_FROM_ABOVE = 0.4  # This is the shadow on a fringe seen from above.
 _CORE_FROM_ABOVE = 0.6  # A core adds this much shadow.
-_SHADOW_GAIN, _SHADOW_OFFSET = 1.6, 0.15  # This gain and offset make the cloud tops pure white.
+# This gain and offset make the cloud tops pure white.
+_SHADOW_GAIN = 1.6
+_SHADOW_OFFSET = 0.15
 _OPACITY_EXPONENT = 1.5  # This exponent makes haze reduce an overhead cloud's opacity more slowly than its contrast.
 _RIM_LIGHT = 0.9  # Thin cloud takes this fraction of the low sky's glow, where the glow is brighter than the cloud.
 _GLOW_SINE = 0.06  # The glow is sampled at the elevation with this sine.
@@ -34,21 +37,22 @@ _INDEX_MASK = np.uint32(0xFFFFFF)  # These bits hold an index into the colour ta
 
 
 def draw_clouds(
-    surface: pygame.Surface, rays: Rays, bearings: BearingBins, rows_per_ray: int, environment: Vista
+    surface: pygame.Surface, rays: Rays, bearings: BearingBins, rows_per_ray: int, environment: Environment
 ) -> None:
     """Blend the cloud layer onto a surface. Each ray covers two pixels across and `rows_per_ray` rows."""
     base_m = environment.weather.cloud_base_m
     if base_m is None or environment.weather.cloud_cover == 0:
         return
     overhead = base_m > rays.eye_m[2]
-    haze, sky = haze_steps(environment, base_m), sky_of(environment)
+    haze = haze_steps(environment, base_m)
+    sky = sky_for(environment)
     cover = round(environment.weather.cloud_cover * _COVER_STEPS) / _COVER_STEPS
     alpha_and_shade = _alpha_and_shade_table(environment.haze_table, haze.rows, cover, overhead)
     if overhead:
         rise_steps = _RISE_RATIO ** round(math.log((base_m - rays.eye_m[2]) / haze.step_m, _RISE_RATIO))
         table = _table_from_below(sky, haze.rows, rise_steps)
     else:
-        table = _table_from_above(sky.daytime, haze.rows)
+        table = _table_from_above(sky.lighting, haze.rows)
 
     def pixels_at(region: GridRegion) -> Ints:
         hits = rays.crop(region).intersect_plane(base_m, haze.min_visible_slope)
@@ -78,7 +82,7 @@ def _alpha_and_shade_table(table: HazeTable, rows: tuple[float, ...], cover: flo
         shade = core * (_CORE_FROM_BELOW - _LIT_FROM_BELOW * light)
     else:
         shade = (_FRINGE_FROM_ABOVE + _CORE_FROM_ABOVE * core) * (1 - light) * _SHADOW_GAIN - _SHADOW_OFFSET
-    kept = table.keep(np.array(rows))
+    kept = table.transmittance(np.array(rows))
     alpha = (np.multiply.outer(_hazed_opacity(kept) if overhead else kept > 0, opacity) * 255 + 0.5).astype(np.uint32)
     first_shade = np.arange(len(rows), dtype=np.uint32).reshape(-1, *[1] * opacity.ndim) * _SHADES
     shades = np.rint(shade.clip(0, 1) * (_SHADES - 1)).astype(np.uint32)
@@ -94,24 +98,24 @@ def _hazed_opacity(kept: Floats) -> Floats:
     return 1 - (1 - kept) ** _OPACITY_EXPONENT
 
 
-def _shade_colours(lighting: Daytime, knot: int, dark: Floats) -> Floats:
+def _shade_colours(lighting: SkyLighting, knot: int, dark: Floats) -> Floats:
     """Return the (shades, 3) linear colours of cloud at one knot's bearing, from fully lit to `dark`."""
-    lit = lighting.hues.cloud_lit
-    if lighting.varies:
+    lit = lighting.light_colours.cloud_lit
+    if lighting.varies_with_bearing:
         glow = np.maximum(lighting.at_knot(knot, _GLOW_SINE) - lit, 0)
         lit = lit + _RIM_LIGHT * glow
     return np.asarray(lit + np.linspace(0, 1, _SHADES)[:, None] * (dark - lit))
 
 
 @lru_cache(maxsize=2)
-def _table_from_above(lighting: Daytime, rows: tuple[float, ...]) -> BearingTable:
+def _table_from_above(lighting: SkyLighting, rows: tuple[float, ...]) -> BearingTable:
     """Return the table of pixels for cloud seen from above, indexed by haze step and shade."""
 
     def at_knot(knot: int) -> Ints:
-        colours = _shade_colours(lighting, knot, lighting.hues.cloud_shadow)
-        return encode(lighting.hazed(colours, np.array(rows), lighting.haze(knot))).ravel()
+        colours = _shade_colours(lighting, knot, lighting.light_colours.cloud_shadow)
+        return encode(lighting.apply_haze(colours, np.array(rows), lighting.haze(knot))).ravel()
 
-    return BearingTable(at_knot, lighting.varies)
+    return BearingTable(at_knot, lighting.varies_with_bearing)
 
 
 @lru_cache(maxsize=2)
@@ -120,15 +124,20 @@ def _table_from_below(sky: Sky, rows: tuple[float, ...], rise_steps: float) -> B
 
     The pixels are compensated so that SDL's alpha blend with the sky produces the hazed colours.
     """
-    lighting, sines = sky.daytime, rise_steps / (np.arange(len(rows)) + 0.5)
-    gain = 1 / np.maximum(_hazed_opacity(lighting.table.keep(np.array(rows))), 1e-3).astype(np.float32)[:, None]
+    lighting = sky.lighting
+    sines = rise_steps / (np.arange(len(rows)) + 0.5)
+    gain = (
+        1 / np.maximum(_hazed_opacity(lighting.table.transmittance(np.array(rows))), 1e-3).astype(np.float32)[:, None]
+    )
 
     def at_knot(knot: int) -> Ints:
         airlight = sky.at_knot(knot, sines)
         hazed = to_srgb(
-            lighting.hazed(_shade_colours(lighting, knot, lighting.hues.cloud_base), np.array(rows), airlight)
+            lighting.apply_haze(
+                _shade_colours(lighting, knot, lighting.light_colours.cloud_base), np.array(rows), airlight
+            )
         )
         behind = to_srgb(airlight).astype(np.float32)[..., None]
         return pack(((hazed - behind) * gain + (behind + 0.5)).clip(0, 255)).ravel()
 
-    return BearingTable(at_knot, lighting.varies)
+    return BearingTable(at_knot, lighting.varies_with_bearing)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Ints
-from ...optics.haze import HazeMode, layer_share, row_length_m, rows_at
-from ...optics.vista import Vista
-from ...world.haze_table import LAST_ROW
+from ...optics.environment import Environment
+from ...optics.haze import HazeMode, haze_layer_share, haze_rows_at, row_length_m
+from ...world.haze_table import LAST_HAZE_ROW
 from ...world.weather import Weather
 
 _EARTH_RADIUS_M = 6_371_000 * 7 / 6  # The factor allows for standard atmospheric refraction.
@@ -35,7 +35,7 @@ class HazeSteps(NamedTuple):
         return steps if self.table_indices is None else self.table_indices.take(steps, mode="wrap")
 
 
-def haze_steps(environment: Vista, height_m: float) -> HazeSteps:
+def haze_steps(environment: Environment, height_m: float) -> HazeSteps:
     """Return the haze steps for the horizontal plane at a height, as the environment's camera sees it."""
     return _haze_steps(environment.weather, environment.haze_mode, environment.camera.position_m.item(2), height_m)
 
@@ -43,11 +43,12 @@ def haze_steps(environment: Vista, height_m: float) -> HazeSteps:
 @lru_cache(maxsize=4)
 def _haze_steps(weather: Weather, mode: HazeMode, eye_m: float, height_m: float) -> HazeSteps:
     per_row = _SMOOTH_STEPS if mode == "smooth" else 1
-    last, step_m = LAST_ROW * per_row, row_length_m(weather) / per_row
-    share = layer_share(weather, eye_m, np.array(height_m))
+    last = LAST_HAZE_ROW * per_row
+    step_m = row_length_m(weather) / per_row
+    share = haze_layer_share(weather, eye_m, np.array(height_m))
     middles = (np.arange(last + 1) + 0.5) / per_row
-    rows = rows_at(middles, np.round(share, 2) if per_row > 1 else share, mode)
-    fully_hazed_slope = abs(eye_m - height_m) / (last * step_m) * (rows.item(-1) == LAST_ROW)
+    rows = haze_rows_at(middles, np.round(share, 2) if per_row > 1 else share, mode)
+    fully_hazed_slope = abs(eye_m - height_m) / (last * step_m) * (rows.item(-1) == LAST_HAZE_ROW)
     # The horizon dips below the horizontal, so an aircraft at the eye's own height is seen against the sky.
     min_visible_slope = max(fully_hazed_slope, math.sqrt(2 * max(eye_m - height_m, 0) / _EARTH_RADIUS_M))
     step_rows = tuple(rows.tolist())
@@ -55,5 +56,5 @@ def _haze_steps(weather: Weather, mode: HazeMode, eye_m: float, height_m: float)
         fully_hazed_slope or mode != "smooth"
     ):  # These rows seldom change with height, so the table can use them directly.
         return HazeSteps(step_m, step_rows, last, min_visible_slope, step_rows, None)
-    table_rows = tuple(rows_at(middles, 1.0, mode).tolist())
+    table_rows = tuple(haze_rows_at(middles, 1.0, mode).tolist())
     return HazeSteps(step_m, step_rows, last, min_visible_slope, table_rows, (rows * per_row).astype(np.int32))

@@ -17,7 +17,7 @@ Point = tuple[float, float, float]  # The parts are east, north and up.
 _STRIP_ROWS = 128  # Strips of this height follow a tilted horizon closely.
 _STRIP_RAYS = 90_000  # A strip of this many rays fits in the CPU cache.
 _MIN_SLOPE = 1e-4  # This lower limit on a ray's slope keeps the horizon at a finite distance.
-CLOSEST_M = 0.5  # The eye is treated as being at least this far from a plane.
+MIN_PLANE_DISTANCE_M = 0.5  # The eye is treated as being at least this far from a plane.
 # This is added to texel coordinates to make them positive, so that truncation rounds them down.
 TEXEL_BIAS = 1 << 14
 MAX_TEXEL_COORD = 1 << 30  # This limit leaves room in 32 bits for later additions.
@@ -41,7 +41,8 @@ class RayGrid(NamedTuple):
             middles_px = np.arange(starts_px.start, starts_px.stop, starts_px.step) + (starts_px.step - screen_px) / 2
             return (middles_px / focal_px).astype(np.float32)
 
-        x, y = tangents(columns_px, screen.width_px), -tangents(rows_px, screen.height_px)[:, None]
+        x = tangents(columns_px, screen.width_px)
+        y = -tangents(rows_px, screen.height_px)[:, None]
         length = np.sqrt((1 + x * x) + y * y)
         return cls(x, y, length, (columns_px.step / focal_px, rows_px.step / focal_px), float(length.max()))
 
@@ -97,7 +98,8 @@ class Rays(NamedTuple):
 
     def upsample(self, sparse: Ints) -> Ints:
         """Expand one byte for each sparse ray to one byte for every ray, by repeating the values."""
-        pairs, (rows, columns) = sparse.view(np.uint8).astype(np.uint16), self.length.shape
+        pairs = sparse.view(np.uint8).astype(np.uint16)
+        rows, columns = self.length.shape
         pairs *= 0x101
         return (pairs.repeat(2, axis=0) if self.banked else pairs).view(sparse.dtype)[:rows, :columns]
 
@@ -118,13 +120,17 @@ class Rays(NamedTuple):
         rise_m = height_m - self.eye_m[2]
         slope = self.vertical_component(1 if rise_m > 0 else -1)
         return PlaneHits(
-            self, max(abs(rise_m), CLOSEST_M), slope, 1 / clip(slope, max(0.9 * min_slope, _MIN_SLOPE), np.inf)
+            self,
+            max(abs(rise_m), MIN_PLANE_DISTANCE_M),
+            slope,
+            1 / clip(slope, max(0.9 * min_slope, _MIN_SLOPE), np.inf),
         )
 
     def regions_facing(self, sign: int, min_slope: float = 0.0) -> Iterator[GridRegion]:
         """Yield rectangles that together hold every ray that points up (sign 1) or down (-1) by `min_slope` or more."""
         right, forward, up = (sign * each for each in self.axes_z)
-        x, y = self.x, self.y[:, 0]
+        x = self.x
+        y = self.y[:, 0]
         rows = _where_positive(forward - min_slope + max(right * x.item(0), right * x.item(-1)), up, y)
         step = min(_STRIP_ROWS if right else len(y), _STRIP_RAYS // len(x)) + 2 & -2
         for top in range(rows.start, rows.stop, step):
@@ -249,7 +255,8 @@ def _even_slice(start: int, stop: int, count: int) -> slice:
 def _where_positive(base: float, slope: float, evenly_spaced: Floats) -> slice:
     """Return the slice of the values for which base + slope·value is not negative, plus a spare value for safety."""
     count = len(evenly_spaced)
-    first, last = base + slope * evenly_spaced.item(0), base + slope * evenly_spaced.item(-1)
+    first = base + slope * evenly_spaced.item(0)
+    last = base + slope * evenly_spaced.item(-1)
     if (first >= -1e-6) == (last >= -1e-6):
         return slice(0, count if first >= -1e-6 else 0)
     crossing = int(min(max(first / (first - last), 0), 1) * (count - 1))
@@ -258,6 +265,8 @@ def _where_positive(base: float, slope: float, evenly_spaced: Floats) -> slice:
 
 def _slice_spanning(evenly_spaced: Floats, values: list[float]) -> slice | None:
     """Return the slice of `evenly_spaced` that spans the range of `values`, or None if they do not overlap."""
-    above, below = _where_positive(-min(values), 1, evenly_spaced), _where_positive(max(values), -1, evenly_spaced)
-    start, stop = max(above.start, below.start), min(above.stop, below.stop)
+    above = _where_positive(-min(values), 1, evenly_spaced)
+    below = _where_positive(max(values), -1, evenly_spaced)
+    start = max(above.start, below.start)
+    stop = min(above.stop, below.stop)
     return slice(start, stop) if start < stop else None

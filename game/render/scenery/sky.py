@@ -12,8 +12,8 @@ import numpy as np
 from ...core.arrays import Floats, Ints, clip
 from ...core.colour import LUMINANCE, luminance, to_linear
 from ...optics.daylight import gradation, indicatrix
-from ...optics.hues import DAY, SKY_STOPS_DEG, hues_at
-from ...optics.vista import Vista
+from ...optics.environment import Environment
+from ...optics.light_colours import DAY_COLOURS, SKY_STOPS_DEG, light_colours_at
 from ...world.haze_table import HazeTable
 from ..pixels import decode, encode
 from .rays import Rays
@@ -33,18 +33,21 @@ _SINES = ((np.arange(_STEPS) + 0.5) / _STEPS).astype(np.float32)
 # The remaining constants were chosen by eye. The first maps elevations in degrees to the standard light's sky colour.
 _STANDARD_SKY = {0: (196, 214, 232), 4: (164, 196, 234), 13: (112, 166, 226), 35: (72, 128, 208), 90: (48, 98, 184)}
 # Both are fractions of white. Tone mapping is linear up to the knee, and logarithmic above it.
-_KNEE, _SHOULDER = 0.53, 0.1
-_CHANNEL_KNEE, _DESATURATION_POWER = 0.85, 3
+_KNEE = 0.53
+_SHOULDER = 0.1
+_CHANNEL_KNEE = 0.85
+_DESATURATION_POWER = 3
 
 
 class Sky:
     """Holds the colour tables of the sky for one sun elevation and one amount of haze overhead."""
 
     def __init__(self, table: HazeTable, sun_deg: float | None, overhead_haze: float) -> None:
-        self.daytime = _cached_lighting(table, sun_deg)
-        transmittance, haze = np.exp(-overhead_haze / _SINES), self.daytime.haze_colours
+        self.lighting = _cached_lighting(table, sun_deg)
+        transmittance = np.exp(-overhead_haze / _SINES)
+        haze = self.lighting.haze_colours
         transmittance[0] = 0
-        self._light: Floats = haze + (self.daytime.clear_light - haze) * transmittance
+        self._light: Floats = haze + (self.lighting.clear_light - haze) * transmittance
         pairs = encode(self._light).astype(np.uint64) * (1 << 32 | 1)
         self.pairs = BearingTable(pairs.__getitem__, sun_deg is not None)
 
@@ -53,42 +56,45 @@ class Sky:
         return self._light[:, knot].take(_elevation_steps(sines), axis=1)
 
 
-class Daytime:
+class SkyLighting:
     """Holds the sky's colours for one sun elevation, with no haze overhead. None selects the standard light.
 
     Instances are cached, so the colour tables of the ground and the clouds use an instance as their cache key.
     """
 
     def __init__(self, table: HazeTable, sun_deg: float | None) -> None:
-        self.table, self.varies = table, sun_deg is not None
-        self.hues = DAY if sun_deg is None else hues_at(sun_deg)
+        self.table = table
+        self.varies_with_bearing = sun_deg is not None
+        self.light_colours = DAY_COLOURS if sun_deg is None else light_colours_at(sun_deg)
         self.clear_light: Floats  # This is linear light, with shape (3, knots, steps).
         if sun_deg is None:
             standard = _gradient(tuple(_STANDARD_SKY), to_linear(np.array(list(_STANDARD_SKY.values()))))
-            self.clear_light, self.haze_colours = table.paint(standard.T).T[:, None], table.haze_colour[:, None, None]
+            self.clear_light = table.quantise(standard.T).T[:, None]
+            self.haze_colours = table.haze_colour[:, None, None]
             return
-        brightness, sun_rad = (self.hues.exposure * gradation(_SINES)).astype(np.float32), math.radians(sun_deg)
+        brightness = (self.light_colours.exposure * gradation(_SINES)).astype(np.float32)
+        sun_rad = math.radians(sun_deg)
         sky, glow = (
             (_gradient(SKY_STOPS_DEG, stops / (stops @ LUMINANCE)[:, None]) * brightness)[:, None]
-            for stops in (self.hues.sky, self.hues.glow)
+            for stops in (self.light_colours.sky, self.light_colours.glow)
         )
         horizontal = np.maximum(np.sqrt(1 - _SINES**2), MIN_HORIZONTAL) * math.cos(sun_rad)
         gain = indicatrix(KNOT_COSINES[:, None] * horizontal + _SINES * math.sin(sun_rad)) - 1
-        self.clear_light = _tone_map(sky + gain * glow, self.hues.glare)
+        self.clear_light = _tone_map(sky + gain * glow, self.light_colours.glare)
         self.haze_colours = self.clear_light[..., :1]
 
     def haze(self, knot: int) -> Floats:
         """Return the (3, 1) haze colour at one knot's bearing."""
         return self.haze_colours[:, knot]
 
-    def hazed(self, colours: Floats, rows: Floats, airlight: Floats) -> Floats:
+    def apply_haze(self, colours: Floats, rows: Floats, airlight: Floats) -> Floats:
         """Return the (3, rows, colours) linear light of (colours, 3) colours seen through each haze row.
 
         `airlight` is the (3, rows) or (3, 1) colour of infinitely deep haze.
         """
-        kept = self.table.keep(rows).astype(np.float32)
+        kept = self.table.transmittance(rows).astype(np.float32)
         if self.table.files:
-            through = self.table.through(colours, rows).transpose(2, 0, 1)
+            through = self.table.hazed_colours(colours, rows).transpose(2, 0, 1)
             return through + ((1 - kept) * (airlight - self.table.haze_colour[:, None]))[..., None]
         return np.ascontiguousarray(colours.T, np.float32)[:, None] * kept[:, None] + ((1 - kept) * airlight)[..., None]
 
@@ -97,22 +103,23 @@ class Daytime:
         return self.clear_light[:, knot, int(sine * _STEPS)]
 
 
-_cached_lighting, _cached_sky = lru_cache(maxsize=3)(Daytime), lru_cache(maxsize=4)(Sky)
+_cached_lighting = lru_cache(maxsize=3)(SkyLighting)
+_cached_sky = lru_cache(maxsize=4)(Sky)
 
 
-def sky_of(environment: Vista) -> Sky:
+def sky_for(environment: Environment) -> Sky:
     """Return the cached sky tables for an environment."""
-    return _cached_sky(environment.haze_table, environment.colouring_deg, environment.murk)
+    return _cached_sky(environment.haze_table, environment.lighting_sun_deg, environment.overhead_haze)
 
 
 def draw_sky(
-    pairs: Ints, rays: Rays, bearings: BearingBins, rows_per_ray: int, environment: Vista, ground_slope: float
+    pairs: Ints, rays: Rays, bearings: BearingBins, rows_per_ray: int, environment: Environment, ground_slope: float
 ) -> None:
     """Draw the sky into `pairs`, whose elements each hold two pixels. Each ray covers `rows_per_ray` rows.
 
     The haze colour continues below the horizon, as far as rays that point down by `ground_slope`.
     """
-    table = sky_of(environment).pairs
+    table = sky_for(environment).pairs
     # A pair of pixels that the ground covers only in part needs sky too.
     for region in rays.regions_facing(1, -ground_slope - rays.spacing):
         cropped = rays.crop(region)
@@ -125,9 +132,9 @@ def draw_sky(
             pairs.reshape(-1, rows_per_ray, pairs.shape[1])[region[0], :, region[1]] = colours[:, None]
 
 
-def horizon_pixels(environment: Vista, bearings: BearingBins, shape: tuple[int, ...]) -> Ints:
+def horizon_pixels(environment: Environment, bearings: BearingBins, shape: tuple[int, ...]) -> Ints:
     """Return the haze colour as a packed pixel for each ray of a grid of this shape."""
-    table = sky_of(environment).pairs
+    table = sky_for(environment).pairs
 
     def by_bin(bins: Ints) -> Ints:
         starts = table.starts(bins)
@@ -136,12 +143,13 @@ def horizon_pixels(environment: Vista, bearings: BearingBins, shape: tuple[int, 
     return bearings.map_to_rays(by_bin, shape)
 
 
-def clear_sky(environment: Vista, directions: Floats) -> Floats:
+def clear_sky(environment: Environment, directions: Floats) -> Floats:
     """Return the (3, count) linear light of the drawn sky along (count, 3) unit vectors.
 
     A direction below the horizon gets the haze colour.
     """
-    table, entries = sky_of(environment).pairs, _elevation_steps(directions[:, 2])
+    table = sky_for(environment).pairs
+    entries = _elevation_steps(directions[:, 2])
     if not len(directions):
         return np.zeros((3, 0), np.float32)
     if table.varies:

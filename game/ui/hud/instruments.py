@@ -8,38 +8,41 @@ import pygame
 
 from ...core.units import range_text, range_unit
 from ...models.built_in import NONE
-from ...models.model import USUAL_SPAN_M
+from ...models.model import DEFAULT_SPAN_M
 from ...models.sims import full_name
 from ...optics.sightlines import Sightlines
 from ...render.projection import Projection
-from ...render.scenery.plan import BLOCK_PX
+from ...render.scenery.ground import MAP_BLOCK_PX
 from ..chart import Chart, Series
 from ..keys.commands import Command
 from ..text import GREEN, NAVY, RED
 from ..view import View
 from ..widgets import Button
-from .frame import Frame, HudClick
+from .frame_state import FrameState
+from .hit_map import HitMap, HudClick
 from .labels import Labeller
 from .layout import free_rooms
 from .map import MapPainter, MapSheet, Ring, draw_key, key_size
 from .marks import draw_brackets
-from .moment import Moment
 from .viewports import Viewport
 
-_DIM_GREEN, _DIM_RED = (128, 180, 146), (204, 146, 142)
+_DIM_GREEN = (128, 180, 146)
+_DIM_RED = (204, 146, 142)
 
 
 class Instruments:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._map, self._labeller = MapPainter(), Labeller(on_map=True)
+        self._map = MapPainter()
+        self._labeller = Labeller(on_map=True)
         self._panels: list[pygame.Rect] = []  # that lay over the map when it was last drawn
         self._as_fitted = replace(view.map)
         self._chart = lru_cache(maxsize=1)(Chart)
 
     def _fit_map(self, rect: pygame.Rect, panels: list[pygame.Rect], lines: Sightlines, size_px: int) -> None:
         """As it opens, and again if a new panel hides an aircraft or the camera before the player has moved it."""
-        settings, clear = self._view.map, [panel.inflate(size_px, size_px) for panel in panels]
+        settings = self._view.map
+        clear = [panel.inflate(size_px, size_px) for panel in panels]
         new = [panel for panel in clear if panel not in self._panels]
         self._panels = clear
         if settings.fitted and not (new and settings == self._as_fitted):
@@ -63,18 +66,19 @@ class Instruments:
         return key.move_to(center=room.center)
 
     def draw_map(
-        self, surface: pygame.Surface, rect: pygame.Rect, moment: Moment, frame: Frame, projection: Projection
+        self, surface: pygame.Surface, rect: pygame.Rect, moment: FrameState, frame: HitMap, projection: Projection
     ) -> None:
-        settings, taken = self._view.map, [panel for panel in frame.panels if panel != rect]
+        settings = self._view.map
+        taken = [panel for panel in frame.panels if panel != rect]
         key = self._place_key(rect, taken, frame.small_px)
         ringed = moment.selected is not None and rect.contains(key)  # or their key would hide a small map
         taken += [key] * ringed
-        self._fit_map(rect, taken, projection.lines, frame.small_px)
+        self._fit_map(rect, taken, projection.sightlines, frame.small_px)
         m_per_px = 2 * settings.reach_m / min(rect.size)
         # By whole blocks of terrain, so that it slides without shimmer and is seldom drawn again.
-        block_m = BLOCK_PX * m_per_px
+        block_m = MAP_BLOCK_PX * m_per_px
         east_m, north_m = (
-            ((projection.lines.camera.position_m[:2] + settings.shift_m) / block_m).round() * block_m
+            ((projection.sightlines.camera.position_m[:2] + settings.shift_m) / block_m).round() * block_m
         ).tolist()
         sheet = frame.map = MapSheet(rect, (east_m, north_m), m_per_px)
         surface.set_clip(rect)
@@ -88,7 +92,7 @@ class Instruments:
                 draw_brackets(surface, aircraft, moment.selected, frame.small_px)
             if moment.labels and settings.mode == "full":
                 eye = pygame.Rect(0, 0, frame.small_px, frame.small_px)
-                eye.center = sheet.to_px(*projection.lines.camera.position_m[:2]).clip(-1e6, 1e6).tolist()
+                eye.center = sheet.to_px(*projection.sightlines.camera.position_m[:2]).clip(-1e6, 1e6).tolist()
                 frame.labels += self._labeller.draw(
                     surface,
                     projection,
@@ -108,21 +112,24 @@ class Instruments:
         """Frees its terrain, which is as large as the window."""
         self._map = MapPainter()
 
-    def _rings(self, moment: Moment, projection: Projection) -> list[Ring]:
+    def _rings(self, moment: FrameState, projection: Projection) -> list[Ring]:
         """How far away the selected aircraft could be detected against the sky."""
         selected = moment.selected
         if selected is None or not (prediction := moment.predictions.ranges(projection, selected)):
             return []
-        real_m, player_m = prediction.value.real.detect_m, prediction.value.player.detect_m
-        (pilot, you), mark = self._ring_names(), " …" * (not prediction.current)
+        real_m = prediction.value.real.detect_m
+        player_m = prediction.value.player.detect_m
+        pilot, you = self._ring_names()
+        mark = " …" * (not prediction.current)
         return [
             Ring(real_m, f"{pilot} {range_text(real_m)}{mark}", GREEN if prediction.current else _DIM_GREEN, 7),
             Ring(player_m, f"{you} {range_text(player_m)}{mark}", RED if prediction.current else _DIM_RED, 1),
         ]
 
-    def draw_chart(self, surface: pygame.Surface, rect: pygame.Rect, moment: Moment, frame: Frame) -> None:
-        fleet, selected = moment.lines.scene.traffic.fleet, moment.selected
-        span_m = USUAL_SPAN_M if selected is None else float(fleet.span_m[selected])
+    def draw_chart(self, surface: pygame.Surface, rect: pygame.Rect, moment: FrameState, frame: HitMap) -> None:
+        fleet = moment.sightlines.scene.traffic.fleet
+        selected = moment.selected
+        span_m = DEFAULT_SPAN_M if selected is None else float(fleet.span_m[selected])
         chart = self._chart(
             rect.size, _series(frame.viewports), self._view.measure, span_m, frame.small_px, unit=range_unit()
         )
@@ -132,7 +139,7 @@ class Instruments:
             chart.mark(
                 surface,
                 rect.topleft,
-                float(frame.viewports[0].projection.lines.range_m[selected]),
+                float(frame.viewports[0].projection.sightlines.range_m[selected]),
                 fleet.names[selected],
             )
 

@@ -9,8 +9,8 @@ import pygame
 from ...core.arrays import Ints
 from ...core.units import range_text
 from ...render.projection import Projection
-from ...study.hiding import Hider
-from ...study.words import LOST
+from ...visibility.occlusion import Hider
+from ...visibility.phrases import LOST
 from ...world.motion.traffic import SIDE_COLOURS
 from ..text import AMBER, MUTED, NAVY, WHITE, Colour, fit, line_height, width_of, write
 from .viewports import AircraftPlaces
@@ -23,14 +23,14 @@ _SLOTS = [(side, lines * way) for lines in range(1, 8) for way in (-1, 1) for si
 
 
 def label_text(projection: Projection, index: int, hider: Hider | None, size_px: int = 12) -> str:
-    lines = projection.lines
+    lines = projection.sightlines
     name = fit(lines.scene.traffic.fleet.names[index], size_px, 12 * size_px)
     figures = f"{name} · {range_text(float(lines.range_m[index]))} · {projection.scale[index]:.1f}×"
     return f"{figures} · {LOST[hider]}" if hider else figures
 
 
 def _map_text(projection: Projection, index: int, others: int, size_px: int, width_px: int) -> str:
-    lines = projection.lines
+    lines = projection.sightlines
     name = fit(lines.scene.traffic.fleet.names[index], size_px, 12 * size_px)
     text = f"{name} · +{others}" if others else name
     ranged = width_px >= _ROOMY_MAP * size_px and index != lines.camera.aboard
@@ -45,7 +45,8 @@ def _formations(
     named: dict[int, int] = {}  # in its lead's stead
     flights: dict[str, list[tuple[complex, int]]] = {}
     for index, x_px, y_px in sorted(places):
-        flight, at_px = flights.setdefault(names[index].rstrip("0123456789"), []), complex(x_px, y_px)
+        flight = flights.setdefault(names[index].rstrip("0123456789"), [])
+        at_px = complex(x_px, y_px)
         lead = next((lead for near_px, lead in reversed(flight) if abs(near_px - at_px) < within_px), index)
         flight.append((at_px, lead))
         others[lead] = others.get(lead, -1) + 1
@@ -74,7 +75,7 @@ class Labeller:
         keep_clear: Sequence[pygame.Rect] = (),
     ) -> list[tuple[int, pygame.Rect]]:
         """Gives each labelled aircraft, and where its label went."""
-        lines = projection.lines
+        lines = projection.sightlines
         aircraft = aircraft[(lines.range_m[aircraft.which] * (aircraft.which != selected)).argsort()[:_MOST_KEPT_CLEAR]]
         places = list(zip(*(each.tolist() for each in (aircraft.which, aircraft.x_px, aircraft.y_px)), strict=True))
         clear_px = (aircraft.radius_px + 3 + size_px * (aircraft.which == selected)).tolist()
@@ -86,7 +87,9 @@ class Labeller:
         if self._on_map:
             others = _formations(places, lines.scene.traffic.fleet.names, selected, 1.5 * size_px)
             wanted = [(place, gap_px) for place, gap_px in wanted if place[0] in others]
-        placed, slots, tags = {}, {}, []
+        placed = {}
+        slots = {}
+        tags = []
         wanted = wanted[:MOST_LABELS]
         causes = hiders(projection, np.array([place[0] for place, _ in wanted], np.intp))
         for ((index, x_px, y_px), gap_px), hider in zip(wanted, causes, strict=True):

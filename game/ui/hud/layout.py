@@ -7,17 +7,19 @@ import pygame
 from ...render.projection import Projection
 from ..notice_board import notice_board
 from ..view import View
-from .moment import Moment
-from .panels import bars
-from .panels.captions import caption_height
-from .panels.inspector import inspector_size
+from . import bars
+from .captions import caption_height
+from .frame_state import FrameState
+from .inspector import inspector_size
 from .viewports import GAP_PX, grid
 
-_NARROWEST_NOTICE, _LOWEST_CHART = 24, 10  # text sizes
+# text sizes
+_NARROWEST_NOTICE = 24
+_LOWEST_CHART = 10
 
 
 @dataclass
-class Layout:
+class HudLayout:
     """A part that is not on show has no rectangle."""
 
     cells: list[pygame.Rect]
@@ -40,15 +42,15 @@ class Layout:
         return [each for each in every if each]
 
 
-def clear(whole: pygame.Rect, moment: Moment, count: int, size_px: int, bars_shown: bool) -> Layout:
+def clear(whole: pygame.Rect, moment: FrameState, count: int, size_px: int, bars_shown: bool) -> HudLayout:
     """Pictures with no panel but the notices, and perhaps the bars at the foot."""
     hint_bar, strip = _feet(whole, moment, size_px) if bars_shown else [pygame.Rect(0, whole.bottom, 0, 0)] * 2
     board = notice_board(moment.messages, whole.width - 2 * size_px, size_px)
     notices = board.get_rect(midbottom=(whole.centerx, strip.top - size_px * 2 // 3))
-    return Layout(grid(whole, count), board, notices, hint_bar, strip, [pygame.Rect(0, 0, 0, 0)] * count)
+    return HudLayout(grid(whole, count), board, notices, hint_bar, strip, [pygame.Rect(0, 0, 0, 0)] * count)
 
 
-def floating(whole: pygame.Rect, moment: Moment, view: View, projection: Projection, size_px: int) -> Layout:
+def floating(whole: pygame.Rect, moment: FrameState, view: View, projection: Projection, size_px: int) -> HudLayout:
     """One picture fills the window, and panels float in its corners."""
     gap_px = size_px * 2 // 3
     hint_bar, strip = _feet(whole, moment, size_px)
@@ -70,7 +72,7 @@ def floating(whole: pygame.Rect, moment: Moment, view: View, projection: Project
     inset = pygame.Rect(0, 0, inset_px, inset_px).move_to(bottomright=free.bottomright)
     loupe = pygame.Rect(card.left + 2, card.bottom + gap_px, 0, 0)
     loupe.width = min(15 * size_px, (chart.top if view.chart else notices.top) - gap_px - loupe.top)
-    layout = Layout(
+    layout = HudLayout(
         cells=[whole],
         notices_board=board,
         notices=notices,
@@ -88,11 +90,16 @@ def floating(whole: pygame.Rect, moment: Moment, view: View, projection: Project
         if inspector.collidelist(layout.panels) >= 0:
             inspector.topleft = card.left + loupe_px, loupe.top
         if inspector.collidelist(layout.panels) >= 0 or inspector.right > whole.centerx:
-            inspector.topleft, card.size, loupe.size = card.topleft, (0, 0), (0, 0)  # they give way
+            # they give way
+            inspector.topleft = card.topleft
+            card.size = (0, 0)
+            loupe.size = (0, 0)
             if layout.chart and chart.colliderect(inspector):
                 lower = chart.clip(whole.move_to(top=inspector.bottom + gap_px))
                 layout.chart = lower if lower.height >= _LOWEST_CHART * size_px else None
-    layout.card_face, layout.card, layout.inspector = card_face, card or None, None if selected is None else inspector
+    layout.card_face = card_face
+    layout.card = card or None
+    layout.inspector = None if selected is None else inspector
     return layout
 
 
@@ -116,13 +123,13 @@ def _hides(panel: pygame.Rect, projection: Projection, index: int, size_px: int)
     return bool(projection.on_screen[index]) and near.collidepoint(projection.x_px[index], projection.y_px[index])
 
 
-def _feet(whole: pygame.Rect, moment: Moment, size_px: int) -> tuple[pygame.Rect, pygame.Rect]:
+def _feet(whole: pygame.Rect, moment: FrameState, size_px: int) -> tuple[pygame.Rect, pygame.Rect]:
     """The bar of hints, and the overlay's strip above it."""
     hint_bar = whole.move_to(top=whole.height - bars.bar_height(size_px))
     return hint_bar, whole.move_to(height=moment.overlay.strip_px(whole.size, size_px)).move_to(bottom=hint_bar.top)
 
 
-def tiled(whole: pygame.Rect, moment: Moment, view: View, size_px: int) -> Layout:
+def tiled(whole: pygame.Rect, moment: FrameState, view: View, size_px: int) -> HudLayout:
     """Panes between two bars. The chart and the map get a column of their own, so that they cover no pane."""
     hint_bar, strip = _feet(whole, moment, size_px)
     area = whole.inflate(-2 * GAP_PX, -2 * (bars.bar_height(size_px) + GAP_PX))
@@ -135,9 +142,10 @@ def tiled(whole: pygame.Rect, moment: Moment, view: View, size_px: int) -> Layou
         beside = grid(column, count, columns=1)
     board = notice_board(moment.messages, area.width - size_px, size_px)
     notices = board.get_rect(midbottom=area.move(0, -size_px // 2).midbottom)
-    chart, inset = beside[0] if view.chart else None, beside[-1] if view.map.mode == "inset" else None
+    chart = beside[0] if view.chart else None
+    inset = beside[-1] if view.map.mode == "inset" else None
     cells = grid(area, len(view.panes))
     caption_px = caption_height(cells[0].width, size_px)
     loupe_px = min(cells[0].width // 2 - 3 * size_px, cells[0].height - caption_px - size_px, 22 * size_px)
     loupes = [cell.move(size_px // 2, caption_px + size_px // 2).move_to(size=(loupe_px, loupe_px)) for cell in cells]
-    return Layout(cells, board, notices, hint_bar, strip, loupes, chart, inset, caption_px)
+    return HudLayout(cells, board, notices, hint_bar, strip, loupes, chart, inset, caption_px)

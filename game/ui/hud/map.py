@@ -15,17 +15,19 @@ from ...optics.sightlines import Sightlines
 from ...render.pixels import pixels_of
 from ...render.projection import Projection
 from ...render.renderer import Renderer
-from ...render.scenery.plan import BLOCK_PX
+from ...render.scenery.ground import MAP_BLOCK_PX
 from ...world.level import Sun
 from ...world.motion.traffic import SIDE_COLOURS, Traffic
 from ...world.weather import visibility_text
 from ..text import AMBER, MUTED, NAVY, WHITE, Colour, line_height, width_of, write
 from ..widgets import panel
-from .moment import Moment
+from .frame_state import FrameState
 
 _HEADINGS = 32
 _TURN = np.exp(2j * np.pi * np.arange(121) / 120)
-_RING, _TRACK, _LIMIT = (112, 130, 142), (120, 176, 214), (226, 200, 240)
+_RING = (112, 130, 142)
+_TRACK = (120, 176, 214)
+_LIMIT = (226, 200, 240)
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ class MapSheet:
 
     def place(self, traffic: Traffic) -> tuple[Ints, Floats, Floats]:
         """The aircraft that are on the sheet, and where."""
-        (x_px, y_px), rect = self.to_px(traffic.position_m[:, 0], traffic.position_m[:, 1]), self.rect
+        x_px, y_px = self.to_px(traffic.position_m[:, 0], traffic.position_m[:, 1])
+        rect = self.rect
         inside = (x_px >= rect.left) & (x_px < rect.right) & (y_px >= rect.top) & (y_px < rect.bottom)
         (which,) = (inside & traffic.present).nonzero()
         return which, x_px[which], y_px[which]
@@ -66,13 +69,13 @@ class MapPainter:
         surface: pygame.Surface,
         sheet: MapSheet,
         projection: Projection,
-        moment: Moment,
+        moment: FrameState,
         rings: Sequence[Ring],
         keep_clear: Sequence[pygame.Rect],
         size_px: int,
     ) -> list[pygame.Rect]:
         """Gives where it wrote. The caller clips the surface to the sheet."""
-        lines = projection.lines
+        lines = projection.sightlines
         surface.blit(self._terrain_for(sheet, lines, moment.renderer), sheet.rect)
         eye_px = complex(*sheet.to_px(*lines.camera.position_m[:2]))
         for track_m in moment.motion.tracks_m:
@@ -93,11 +96,12 @@ class MapPainter:
         ground = structs.replace(lines.scene.scenery, sun=Sun())  # the map is not lit
         subject = sheet.rect.size, sheet.centre_m, sheet.m_per_px, ground, lines.scene.haze_table
         if self._terrain is None or subject != self._terrain_of:
-            blocks = renderer.draw_plan(lines.vista, sheet.centre_m, sheet.m_per_px, sheet.rect.size)
+            blocks = renderer.draw_plan(lines.environment, sheet.centre_m, sheet.m_per_px, sheet.rect.size)
             pixels = pixels_of(blocks)
             pixels[:] = (pixels >> 2 & 0x3F3F3F) + (pixels >> 3 & 0x1F1F1F) + 0x0A121C  # dimmed, under the symbols
             del pixels
-            self._terrain, self._terrain_of = pygame.transform.scale_by(blocks, BLOCK_PX), subject
+            self._terrain = pygame.transform.scale_by(blocks, MAP_BLOCK_PX)
+            self._terrain_of = subject
         return self._terrain
 
 
@@ -165,8 +169,9 @@ def _name_ring(
 
 def _draw_cone(surface: pygame.Surface, sheet: MapSheet, eye_px: complex, projection: Projection, size_px: int) -> None:
     eye = pygame.Vector2(eye_px.real, eye_px.imag)
-    heading_deg, half_deg = projection.lines.camera.heading_deg, projection.screen.fov_deg / 2
-    reach_px = min(projection.lines.scene.weather.visibility_m / sheet.m_per_px, 2 * max(sheet.rect.size))
+    heading_deg = projection.sightlines.camera.heading_deg
+    half_deg = projection.screen.fov_deg / 2
+    reach_px = min(projection.sightlines.scene.weather.visibility_m / sheet.m_per_px, 2 * max(sheet.rect.size))
     for side in (-1, 1):
         pygame.draw.aaline(
             surface, AMBER, eye, eye + pygame.Vector2(0, -reach_px).rotate(heading_deg + side * half_deg)
@@ -176,7 +181,8 @@ def _draw_cone(surface: pygame.Surface, sheet: MapSheet, eye_px: complex, projec
 
 
 def _draw_aircraft(surface: pygame.Surface, sheet: MapSheet, lines: Sightlines, size_px: int) -> list[pygame.Rect]:
-    traffic, arrows = lines.scene.traffic, _arrows(size_px, "")
+    traffic = lines.scene.traffic
+    arrows = _arrows(size_px, "")
     shown, x_px, y_px = sheet.place(traffic)
     turns = (traffic.heading_deg[shown] * _HEADINGS / 360 + 0.5).astype(int) % _HEADINGS
     corners_px = (np.array([x_px, y_px]).T - arrows[0].width / 2).round().tolist()

@@ -8,8 +8,8 @@ from ...models.model import Model
 from ..keys.bindings import Binding, Hint
 
 if TYPE_CHECKING:
-    from .frame import Frame
-    from .moment import Moment
+    from .frame_state import FrameState
+    from .hit_map import HitMap
 
 
 class Overlay:
@@ -29,5 +29,5 @@ class Overlay:
         """The height that it takes from the picture, above the hints, given the size of the text."""
         return 0
 
-    def draw(self, surface: pygame.Surface, moment: "Moment", frame: "Frame", strip: pygame.Rect) -> None:
+    def draw(self, surface: pygame.Surface, moment: "FrameState", frame: "HitMap", strip: pygame.Rect) -> None:
         """Over all but the notices. It must fill its strip, which is empty while the panels are hidden."""

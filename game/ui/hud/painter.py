@@ -12,23 +12,20 @@ from ...models.model import Model
 from ...optics.screen import Screen
 from ...optics.sightlines import Sightlines
 from ...render.projection import Projection
-from ...render.renderer import Easel
+from ...render.renderer import RenderTarget
 from ..keys.commands import Command
-from ..lettering.size import text_size_px
-from ..panes import MOST_PANES, Pane
-from ..text import NAVY
-from ..view import View
+from ..text import NAVY, text_size_px
+from ..view import MOST_PANES, Pane, View
 from ..widgets import Button
-from .cockpit_hud import draw_cockpit_hud
-from .frame import Frame, HudClick
+from . import bars
+from .captions import draw_caption
+from .frame_state import FrameState
+from .hit_map import HitMap, HudClick
+from .inspector import draw_inspector
 from .instruments import Instruments
 from .labels import Labeller
-from .layout import Layout, clear, floating, tiled
-from .marks import draw_brackets, draw_crosshair, draw_loupe, draw_pointer, magnify
-from .moment import Moment
-from .panels import bars
-from .panels.captions import draw_caption
-from .panels.inspector import draw_inspector
+from .layout import HudLayout, clear, floating, tiled
+from .marks import draw_brackets, draw_cockpit_hud, draw_crosshair, draw_loupe, draw_pointer, magnify
 from .viewports import Viewport, uncovered
 
 _MOST_ZOOM = 64
@@ -39,25 +36,32 @@ class Painter:
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self.frame = Frame()
+        self.frame = HitMap()
         self._marks = self._panels = True  # whether this frame has them
-        self._easel = Easel()
+        self._easel = RenderTarget()
         self._labellers = [Labeller() for _ in range(MOST_PANES)]
         self._instruments = Instruments(view)
 
-    def paint(self, surface: pygame.Surface, moment: Moment, hints: bool = True) -> Frame:
+    def paint(self, surface: pygame.Surface, moment: FrameState, hints: bool = True) -> HitMap:
         """`hints` is False when a menu is about to go on top, and wants a quiet picture behind it."""
-        view, overlay, panes, focus = self._view, moment.overlay, self._view.panes, self._view.focus
-        frame = self.frame = Frame(text_size_px(surface.size))
+        view = self._view
+        overlay = moment.overlay
+        panes = self._view.panes
+        focus = self._view.focus
+        frame = self.frame = HitMap(text_size_px(surface.size))
         if overlay.bare:
-            panes, focus = [Pane(overlay.model or view.pane.model, None, view.pane.fov_deg)], 0
+            panes = [Pane(overlay.model or view.pane.model, None, view.pane.fov_deg)]
+            focus = 0
             moment = replace(moment, selected=None, labels=False)
         screens = (view.screen(pane, surface.size, moment.monitor) for pane in panes)
-        every = [self._project(moment.lines, screen, pane.model) for screen, pane in zip(screens, panes, strict=True)]
+        every = [
+            self._project(moment.sightlines, screen, pane.model) for screen, pane in zip(screens, panes, strict=True)
+        ]
         in_panes = view.comparing and view.map.mode != "full" and not overlay.bare
         self._marks = view.hud and (hints or in_panes)  # a pane is still named while its menu is open
         self._panels = self._marks and view.panels
-        whole, size_px = surface.get_rect(), frame.size_px
+        whole = surface.get_rect()
+        size_px = frame.size_px
         if overlay.bare or not self._panels:
             layout = clear(whole, moment, len(every) if in_panes else 1, size_px, self._panels)
         elif in_panes:
@@ -92,7 +96,7 @@ class Painter:
         try:
             projection = Projection(lines, screen, model)
             if model.path:
-                _ = projection.published  # it would otherwise fail later, in the inspector
+                _ = projection.published_scale  # it would otherwise fail later, in the inspector
         except InputError as error:
             self.frame.faults.append(error)
             return Projection(lines, screen, NONE)
@@ -100,16 +104,20 @@ class Painter:
 
     def _facing(self, projection: Projection, selected: int | None) -> Projection:
         """Turned to an aircraft that is off the screen, as its verdict is. Its scale out there is never drawn."""
-        lines = projection.lines
+        lines = projection.sightlines
         if selected is None or projection.on_screen[selected] or not lines.others[selected]:
             return projection
-        return self._project(lines.turned_to(selected, lines.haze_mode), projection.screen, projection.model)
+        return self._project(lines.looking_at(selected, lines.haze_mode), projection.screen, projection.model)
 
-    def _paint_single(self, surface: pygame.Surface, moment: Moment, projection: Projection, layout: Layout) -> None:
-        frame, (whole,) = self.frame, layout.cells
+    def _paint_single(
+        self, surface: pygame.Surface, moment: FrameState, projection: Projection, layout: HudLayout
+    ) -> None:
+        frame = self.frame
+        (whole,) = layout.cells
         shown = whole.move_to(height=max(layout.strip.top, 1))  # none under the bars
         frame.viewports.append(Viewport(projection, whole, shown, shown))
-        selected, verdict = moment.selected, None
+        selected = moment.selected
+        verdict = None
         if self._marks and selected is not None:
             verdict = moment.predictions.verdict(projection, selected, moment.quality)
             frame.seen = selected if verdict and verdict.current and verdict.value.you.sees else None
@@ -123,11 +131,15 @@ class Painter:
             frame.buttons.append(Button(layout.card, HudClick(Command.MODEL_MENU)))
         if layout.inspector and selected is not None:
             facing = self._facing(projection, selected)
-            (hider,), turned = frame.hiders(facing, np.array([selected])), facing is not projection
+            (hider,) = frame.hiders(facing, np.array([selected]))
+            turned = facing is not projection
             draw_inspector(surface, layout.inspector, facing, moment, selected, verdict, hider, turned, frame.size_px)
 
-    def _paint_panes(self, surface: pygame.Surface, moment: Moment, every: list[Projection], layout: Layout) -> None:
-        view, frame = self._view, self.frame
+    def _paint_panes(
+        self, surface: pygame.Surface, moment: FrameState, every: list[Projection], layout: HudLayout
+    ) -> None:
+        view = self._view
+        frame = self.frame
         widest_px = max(projection.screen.width_px for projection in every)
         for projection, cell in zip(every, layout.cells, strict=True):
             zoom = min(widest_px / projection.screen.width_px, _MOST_ZOOM) if view.equal_size else 1.0
@@ -137,18 +149,20 @@ class Painter:
         self._paint_viewports(surface, moment, layout.loupes)
         if self._panels:
             for number, viewport in enumerate(frame.viewports):
-                facing, focused = self._facing(viewport.projection, moment.selected), number == view.focus
+                facing = self._facing(viewport.projection, moment.selected)
+                focused = number == view.focus
                 frame.buttons += draw_caption(surface, viewport, facing, number, focused, moment, frame.size_px)
             bars.draw_header(surface, moment, view, every[view.focus], frame.size_px)
 
     def _paint_viewports(
         self,
         surface: pygame.Surface,
-        moment: Moment,
+        moment: FrameState,
         loupe_rooms: list[pygame.Rect],
         canvas: pygame.Surface | None = None,
     ) -> None:
-        view, frame = self._view, self.frame
+        view = self._view
+        frame = self.frame
         parts = [(viewport.projection.draw_list, viewport.crop) for viewport in frame.viewports]
         pictures = moment.renderer.draw(parts, moment.quality, self._easel, canvas)
         for number, (viewport, picture, room) in enumerate(zip(frame.viewports, pictures, loupe_rooms, strict=True)):
@@ -171,7 +185,7 @@ class Painter:
             if loupe:
                 draw_loupe(surface, loupe, room, view.loupe_factor, frame.size_px)
 
-    def _mark_viewport(self, surface: pygame.Surface, moment: Moment, viewport: Viewport, number: int) -> None:
+    def _mark_viewport(self, surface: pygame.Surface, moment: FrameState, viewport: Viewport, number: int) -> None:
         frame = self.frame
         if moment.aboard is not None and moment.overlay.head_up:
             frame.panels += draw_cockpit_hud(surface, viewport, moment.aboard, frame.panels, frame.size_px)

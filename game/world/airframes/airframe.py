@@ -13,12 +13,12 @@ from msgspec import Meta
 from ...core import folders, toml_files
 from ...core.arrays import Bools, Floats
 from ...core.colour import to_linear
-from ...core.errors import InputError, naming, one_line, quoted, suggest
-from ...core.toml_files import Document, Table
+from ...core.errors import InputError, one_line, prefix_errors, quoted, suggest_names
+from ...core.toml_files import TomlDocument, TomlTable
 from . import loft
 from .mesh import Mesh
 from .performance import Performance
-from .seat import Canopy, Seat, find_seat
+from .seat import Canopy, PilotSeat, find_pilot_seat
 
 MIN_LENGTH_M = 0.5
 MAX_SIZE_M = 150
@@ -37,7 +37,7 @@ Size = Annotated[float, Meta(ge=0, le=MAX_SIZE_M)]
 Palette = dict[str, Floats]
 
 
-class Section(Table, frozen=True, kw_only=True):
+class Section(TomlTable, frozen=True, kw_only=True):
     """Holds one cross-section of a body in an airframe file."""
 
     aft_m: Coordinate
@@ -48,7 +48,7 @@ class Section(Table, frozen=True, kw_only=True):
     colour: str | None = None
 
 
-class BodyTable(Table, frozen=True, kw_only=True):
+class BodyTable(TomlTable, frozen=True, kw_only=True):
     """Holds one [[body]] entry of an airframe file: a tubular part, such as a fuselage or an engine."""
 
     sections: Annotated[list[Section], Meta(min_length=2, max_length=MAX_SECTIONS)]
@@ -58,7 +58,7 @@ class BodyTable(Table, frozen=True, kw_only=True):
     end_colour: str | None = None
 
 
-class Station(Table, frozen=True, kw_only=True):
+class Station(TomlTable, frozen=True, kw_only=True):
     """Holds one chord line of a wing, tailplane or fin in an airframe file."""
 
     out_m: Size = 0
@@ -68,7 +68,7 @@ class Station(Table, frozen=True, kw_only=True):
     colour: str | None = None
 
 
-class SurfaceTable(Table, frozen=True, kw_only=True):
+class SurfaceTable(TomlTable, frozen=True, kw_only=True):
     """Holds one [[surface]] entry of an airframe file: a wing, tailplane or fin."""
 
     stations: Annotated[list[Station], Meta(min_length=2, max_length=MAX_SECTIONS)]
@@ -76,7 +76,7 @@ class SurfaceTable(Table, frozen=True, kw_only=True):
     colour: str | None = None
 
 
-class GearTable(Table, frozen=True, kw_only=True):
+class GearTable(TomlTable, frozen=True, kw_only=True):
     """Holds one [[gear]] entry of an airframe file: a landing gear leg and its wheel."""
 
     aft_m: Coordinate
@@ -85,7 +85,7 @@ class GearTable(Table, frozen=True, kw_only=True):
     wheel_m: Annotated[float, Meta(ge=0.01, le=5)] = 0.6
 
 
-class EyeTable(Table, frozen=True, kw_only=True):
+class EyeTable(TomlTable, frozen=True, kw_only=True):
     """Holds the position of the pilot's eye, as an airframe file gives it."""
 
     aft_m: Coordinate
@@ -93,7 +93,7 @@ class EyeTable(Table, frozen=True, kw_only=True):
     up_m: Coordinate
 
 
-class AirframeFile(Document, frozen=True, kw_only=True):
+class AirframeFile(TomlDocument, frozen=True, kw_only=True):
     """Holds an airframe file as it was parsed, before its geometry is checked."""
 
     name: Annotated[str, Meta(max_length=40)] = ""
@@ -123,7 +123,7 @@ class Airframe:
     height_m: float  # This is measured from the ground, with the aircraft on its wheels.
     stand_m: float  # This is the origin's height above the ground, with the aircraft level on its wheels.
     types: tuple[str, ...]  # These are the names that simulators give this type, as its file spells them.
-    seat: Seat
+    seat: PilotSeat
     performance: Performance
     _parts: list[loft.Part] = field(repr=False)
     _gear: list[loft.Part] = field(repr=False)
@@ -132,28 +132,29 @@ class Airframe:
     @cached_property
     def mesh(self) -> Mesh:
         """Return the mesh with the landing gear up."""
-        return loft.skin(self._parts, self._origin_aft_m)
+        return loft.build_mesh(self._parts, self._origin_aft_m)
 
     @cached_property
     def parked_mesh(self) -> Mesh:
         """Return the mesh with the landing gear down."""
-        return loft.skin(self._parts + self._gear, self._origin_aft_m)
+        return loft.build_mesh(self._parts + self._gear, self._origin_aft_m)
 
     @cached_property
     def unglazed_mesh(self) -> Mesh:
         """Return the mesh without the canopy, as its own pilot sees it."""
         surfaces = [part for part in self._parts if isinstance(part, loft.Surface)]
         parts: list[loft.Part] = [*self.seat.bodies, *surfaces]
-        return loft.skin(parts or self._parts, self._origin_aft_m)
+        return loft.build_mesh(parts or self._parts, self._origin_aft_m)
 
     @cached_property
     def coarse_mesh(self) -> Mesh:
         """Return the low-detail mesh that a 1990s simulator would draw at long range."""
-        return loft.skin(loft.coarsen(self._parts), self._origin_aft_m)
+        return loft.build_mesh(loft.coarsen(self._parts), self._origin_aft_m)
 
     def resized(self, span_m: float, length_m: float) -> Self:
         """Return a copy scaled to stand in for another type. Its height scales by the smaller of the two factors."""
-        across, along = span_m / self.span_m, length_m / self.length_m
+        across = span_m / self.span_m
+        along = length_m / self.length_m
         stretch = across, along, min(across, along)
         bodies = [body.stretched(*stretch) for body in self.seat.bodies]
         return replace(
@@ -171,8 +172,8 @@ class Airframe:
 
 def load_airframe(name: str, beside: Path = Path()) -> Airframe:
     """Load an airframe by its id, or by a path relative to `beside`. An unchanged file gives the same object."""
-    path = folders.locate("airframe", name, beside)
-    with naming(path):
+    path = folders.locate_file("airframe", name, beside)
+    with prefix_errors(path):
         contents = toml_files.read_bytes(path)
     return _load(path.resolve(), contents)
 
@@ -181,16 +182,19 @@ def load_airframe(name: str, beside: Path = Path()) -> Airframe:
 def _load(path: Path, _contents: bytes) -> Airframe:
     """Build an airframe from its file. `_contents` is only a cache key, so that an edited file is read again."""
     file = toml_files.load(path, AirframeFile)
-    with naming(path):
+    with prefix_errors(path):
         palette = _parse_palette(file.colours)
         bodies = [_build_body(body, f"body[{i}]", palette) for i, body in enumerate(file.body, 1)]
         surfaces = [_build_surface(surface, f"surface[{i}]", palette) for i, surface in enumerate(file.surface, 1)]
         parts: list[loft.Part] = [*bodies, *surfaces]
 
         corners_m = np.concatenate([part.rings_m().reshape(-1, 3) for part in parts])
-        (_, tail_m, lowest_m), (_, nose_m, highest_m) = corners_m.min(axis=0).tolist(), corners_m.max(axis=0).tolist()
+        _, tail_m, lowest_m = corners_m.min(axis=0).tolist()
+        _, nose_m, highest_m = corners_m.max(axis=0).tolist()
         stand_m = _stand_m(file, lowest_m)
-        length_m, span_m, height_m = nose_m - tail_m, 2 * float(np.abs(corners_m[:, 0]).max()), highest_m + stand_m
+        length_m = nose_m - tail_m
+        span_m = 2 * float(np.abs(corners_m[:, 0]).max())
+        height_m = highest_m + stand_m
         if length_m < MIN_LENGTH_M or max(length_m, span_m, height_m) > MAX_SIZE_M:
             raise InputError(
                 f"is {length_m:g} m long, {span_m:g} m wide and {height_m:g} m high. An airframe is at least "
@@ -203,7 +207,7 @@ def _load(path: Path, _contents: bytes) -> Airframe:
     origin_aft_m = -(nose_m + tail_m) / 2
     types = tuple(each.strip() for each in file.types if each.strip())
     eye_m = (file.eye.aft_m, file.eye.out_m, file.eye.up_m) if file.eye else None
-    seat = find_seat(bodies, palette.get("glass"), origin_aft_m, file.canopy, eye_m)
+    seat = find_pilot_seat(bodies, palette.get("glass"), origin_aft_m, file.canopy, eye_m)
     sizes_m = length_m, span_m, height_m, stand_m
     return Airframe(path.stem.lower(), name, path, *sizes_m, types, seat, file.performance, parts, gear, origin_aft_m)
 
@@ -213,7 +217,7 @@ def _parse_palette(colours: dict[str, object]) -> Palette:
     palette: Palette = {}
     for typed, code in colours.items():
         name = typed.strip().lower()
-        with naming(f"colours.{quoted(name)[1:-1]}"):
+        with prefix_errors(f"colours.{quoted(name)[1:-1]}"):
             if name in palette:
                 raise InputError("is given twice, in different letter case. Keep one.")
             palette[name] = _parse_hex_colour(code)
@@ -236,10 +240,12 @@ def _look_up_colour(typed: str, key: str, palette: Palette) -> Floats:
     name = typed.strip().lower()
     if name in palette:
         return palette[name]
-    with naming(key):
+    with prefix_errors(key):
         if name.startswith("#"):
             return _parse_hex_colour(name)
-        raise InputError(f"there is no colour {quoted(typed)}. {suggest(name, palette)} Or add it under [colours].")
+        raise InputError(
+            f"there is no colour {quoted(typed)}. {suggest_names(name, palette)} Or add it under [colours]."
+        )
 
 
 def _segment_colours(

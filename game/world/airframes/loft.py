@@ -140,10 +140,11 @@ class Surface:
 Part = Body | Surface
 
 
-def skin(parts: Sequence[Part], origin_aft_m: float) -> Mesh:
+def build_mesh(parts: Sequence[Part], origin_aft_m: float) -> Mesh:
     """Build the mesh of the parts and their mirror images, with its origin `origin_aft_m` behind the nose."""
     quads, paints = zip(*map(_quads, parts), strict=True)
-    faces_m, paint = np.concatenate(quads), np.concatenate(paints)
+    faces_m = np.concatenate(quads)
+    paint = np.concatenate(paints)
     faces_m[..., 1] += origin_aft_m
     paired = np.repeat([part.paired for part in parts], [len(faces) for faces in quads])
 
@@ -154,7 +155,8 @@ def skin(parts: Sequence[Part], origin_aft_m: float) -> Mesh:
     centre = np.flatnonzero(~paired & (np.abs(middle_m) < _EPSILON_M))
     kept = np.concatenate([right, centre])
     faces_m, source = _split_into_flat_faces(faces_m[kept])
-    paint, mirrored = paint[kept[source]], source < len(right)
+    paint = paint[kept[source]]
+    mirrored = source < len(right)
     areas_m2, sizes_m2 = _areas_m2(faces_m)
     paint = np.where((areas_m2[:, 2] < _UNDERSIDE_NORMAL_Z * sizes_m2)[:, None], paint[:, 1], paint[:, 0])
     left_m = faces_m[mirrored][:, [1, 0, 3, 2]] * (-1, 1, 1)
@@ -195,7 +197,8 @@ def _split_into_flat_faces(quads_m: Floats) -> tuple[Floats, Ints]:
     split = warped | (turns_m2.min(axis=1) < _EPSILON_M2)
 
     # The split starts at that corner. If the quad was really a triangle, one of the halves has no area.
-    whole, cut = np.flatnonzero(~split), np.flatnonzero(split)
+    whole = np.flatnonzero(~split)
+    cut = np.flatnonzero(split)
     start = turns_m2[cut].argmin(axis=1)[:, None]
     halves_m = [quads_m[cut[:, None], (start + corners) % 4] for corners in ([0, 1, 2, 2], [2, 3, 0, 0])]
     faces_m = np.concatenate([quads_m[whole], *halves_m])
@@ -229,7 +232,8 @@ def _simplify_outline(along_m: Floats, across_m: Floats, detail_m2: float) -> li
     """
     kept = list(range(len(along_m)))
     while len(kept) > 2:
-        runs_m, rises_m = np.diff(along_m[kept])[:, None], np.diff(across_m[kept], axis=0)
+        runs_m = np.diff(along_m[kept])[:, None]
+        rises_m = np.diff(across_m[kept], axis=0)
         triangles_m2 = np.abs(runs_m[:-1] * rises_m[1:] - runs_m[1:] * rises_m[:-1]).sum(axis=1) / 2
         if triangles_m2.min() > detail_m2:
             break

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from ...core.errors import InputError
-from ...core.toml_files import Table
+from ...core.toml_files import TomlTable
 from ...core.units import KNOT_MPS, Speed
 
 
@@ -15,7 +15,7 @@ class Airspeed(Speed):
     limits = ("20 kt", "3000 kt")
 
 
-class Performance(Table, frozen=True, kw_only=True):
+class Performance(TomlTable, frozen=True, kw_only=True):
     """Holds an aircraft's performance at sea level and full power. The defaults suit an average jet fighter."""
 
     engine: Literal["jet", "propeller"] = "jet"

@@ -21,7 +21,7 @@ _REAR_VIEW_CHECK_M = 1.5  # A fuselage that reaches eye height this far behind t
 
 
 @dataclass(frozen=True, eq=False)
-class Seat:
+class PilotSeat:
     """Holds the pilot's eye position and canopy type, and the parts of the aircraft that the pilot can see."""
 
     canopy: Canopy
@@ -30,32 +30,32 @@ class Seat:
     bodies: list[Body]  # These exclude the glass, and any body that the pilot's eye is inside.
 
 
-def find_seat(
+def find_pilot_seat(
     bodies: Sequence[Body],
     glass: Floats | None,
     origin_aft_m: float,
     canopy: Canopy | None = None,
     eye_m: tuple[float, float, float] | None = None,
-) -> Seat:
+) -> PilotSeat:
     """Return the pilot's seat, estimating `canopy` and `eye_m` from the bodies if they are None.
 
     `glass` is the colour that marks windows. `eye_m` is aft, out and up, as in the airframe file.
     """
     central = [body for body in bodies if not body.paired] or list(bodies)
     glazing, is_window = _find_glazing(central, glass)
-    nose_m, tail_m = min(each.sections_m[0, 0] for each in central), max(each.sections_m[-1, 0] for each in central)
+    nose_m = min(each.sections_m[0, 0] for each in central)
+    tail_m = max(each.sections_m[-1, 0] for each in central)
     visible = [body for body in bodies if body is not glazing]
     if glazing is None:
-        aft_m, width_m = nose_m + _UNGLAZED_AFT_FRACTION * (tail_m - nose_m), 0.0
+        aft_m = nose_m + _UNGLAZED_AFT_FRACTION * (tail_m - nose_m)
+        width_m = 0.0
         up_m = max(_top_m(central, aft_m), 0) + _UNGLAZED_EYE_HEIGHT_M
     else:
         sections_m = glazing.sections_m[np.append(is_window, False) | np.append(False, is_window)]
         highest_m = sections_m[sections_m[:, 3] > sections_m[:, 3].max() - _HEADROOM_M / 3]
         front_m, back_m = sections_m[[0, -1], 0]
-        aft_m, width_m = (
-            min(highest_m[:2, 0].mean(), max(back_m - _SEAT_DEPTH_M, (front_m + back_m) / 2)),
-            highest_m[0, 1],
-        )
+        aft_m = min(highest_m[:2, 0].mean(), max(back_m - _SEAT_DEPTH_M, (front_m + back_m) / 2))
+        width_m = highest_m[0, 1]
         up_m = highest_m[0, 3] - _HEADROOM_M * max(width_m / _SIDE_BY_SIDE_M, 1)  # A flight deck has more headroom.
         if np.ptp(glazing.sections_m[:, 0]) > (tail_m - nose_m) / 2:  # The windows are in the fuselage itself.
             visible += _cut_out_windows(glazing, is_window)
@@ -67,7 +67,7 @@ def find_seat(
     canopy = canopy or ("cabin" if width_m >= _SIDE_BY_SIDE_M else "bubble" if open_aft else "framed")
     out_m = eye_m[1] if eye_m else -min(width_m / 4, _MAX_LEFT_OFFSET_M) * (canopy == "cabin")
     visible = [body for body in visible if not _contains_point(body, aft_m, out_m, up_m)]
-    return Seat(canopy, np.array([out_m, origin_aft_m - aft_m, up_m]), open_aft, visible)
+    return PilotSeat(canopy, np.array([out_m, origin_aft_m - aft_m, up_m]), open_aft, visible)
 
 
 def _find_glazing(bodies: Sequence[Body], glass: Floats | None) -> tuple[Body | None, Bools]:

@@ -24,12 +24,14 @@ class Routes:
         altitude_m = np.repeat([float(flight.altitude) for flight in level.flights], counts)
         turning_mps = self._turn_rad_s * np.abs(offset_m)
         bank_rad = np.arctan(turning_mps * np.abs(self._turn_rad_s) / GRAVITY_MPS2)  # This bank gives a level turn.
-        ahead, sin_bank, cos_bank = np.exp(1j * heading_rad), np.sin(bank_rad), np.cos(bank_rad)
+        ahead = np.exp(1j * heading_rad)
+        sin_bank = np.sin(bank_rad)
+        cos_bank = np.cos(bank_rad)
         # The rows are the three body axes and then the position. Only their horizontal parts turn with the formation.
         self._horizontal = np.array([1j * ahead * cos_bank, ahead, 1j * ahead * sin_bank, offset_m])
         self._vertical = np.array([-sin_bank, np.zeros(len(ahead)), cos_bank, altitude_m])
         airframes = [airframe for airframe, count in zip(level.airframes, counts, strict=True) for _ in range(count)]
-        self.fleet = Fleet.of(airframes, level.names)
+        self.fleet = Fleet.from_airframes(airframes, level.names)
         self._speed_mps = (np.abs(turning_mps) + np.abs(self._velocity_mps))[:, None]
         self._all_present = np.ones(len(airframes), bool)
         orbits = list(dict.fromkeys(flight.orbit for flight in level.flights if flight.orbit))[:_MAX_TRACKS]
@@ -41,7 +43,8 @@ class Routes:
         turned = self._horizontal * np.exp(1j * time_s * self._turn_rad_s)
         turned[3] += self._pivot_m + self._velocity_mps * time_s
         vectors = np.array([turned.imag, turned.real, self._vertical]).T
-        axes, position_m = vectors[:, :3], vectors[:, 3]
+        axes = vectors[:, :3]
+        position_m = vectors[:, 3]
         return Traffic(self.fleet, position_m, axes, axes[:, 1] * self._speed_mps, self._all_present)
 
 
@@ -53,13 +56,17 @@ def _route_parameters(flight: Flight) -> np.ndarray:
         clockwise = 1 if orbit.turn == "right" else -1
         outward = np.exp(1j * np.radians(orbit.start))
         offset_m = outward * (orbit.radius + 1j * clockwise * slot_m)
-        (east_m, north_m), velocity_mps = orbit.centre, 0j
-        turn_rad_s, heading_rad = clockwise * flight.speed / orbit.radius, np.angle(1j * clockwise * offset_m)
+        east_m, north_m = orbit.centre
+        velocity_mps = 0j
+        turn_rad_s = clockwise * flight.speed / orbit.radius
+        heading_rad = np.angle(1j * clockwise * offset_m)
     else:
         heading_rad = np.radians(flight.heading or 0)
         ahead = np.exp(1j * heading_rad)
-        (east_m, north_m), velocity_mps = flight.position or ORIGIN, ahead * flight.speed
-        offset_m, turn_rad_s = ahead * slot_m, 0.0
+        east_m, north_m = flight.position or ORIGIN
+        velocity_mps = ahead * flight.speed
+        offset_m = ahead * slot_m
+        turn_rad_s = 0.0
     return np.array(np.broadcast_arrays(north_m + 1j * east_m, offset_m, velocity_mps, turn_rad_s, heading_rad))
 
 

@@ -44,7 +44,7 @@ class Fleet:
     ids: tuple[str, ...]  # Ids are unique. They match an aircraft across fleets, such as after a level is edited.
     names: tuple[str, ...]
     airframes: tuple[Airframe, ...]  # Each distinct airframe appears once.
-    kind: Ints  # This gives each aircraft's index into `airframes`.
+    airframe_index: Ints  # This gives each aircraft's index into `airframes`.
     span_m: Floats
     radius_m: Floats  # This is the radius of the bounding sphere, with the gear down.
     stand_m: Floats  # This is the height of the aircraft's origin when it stands on its wheels.
@@ -53,7 +53,9 @@ class Fleet:
     stand_in: Bools  # True means that the airframe only approximates the aircraft's real type.
 
     @classmethod
-    def of(cls, airframes: Sequence[Airframe], names: tuple[str, ...] = (), sides: tuple[str, ...] = ()) -> Self:
+    def from_airframes(
+        cls, airframes: Sequence[Airframe], names: tuple[str, ...] = (), sides: tuple[str, ...] = ()
+    ) -> Self:
         """Build a fleet from one airframe for each aircraft. Names default to the airframes' names."""
         types = {airframe: kind for kind, airframe in enumerate(dict.fromkeys(airframes))}
         kind = np.array([types[airframe] for airframe in airframes], np.intp)
@@ -65,7 +67,7 @@ class Fleet:
             ids=tuple(f"{name}#{next(counters[name])}" for name in names),
             names=names,
             airframes=tuple(types),
-            kind=kind,
+            airframe_index=kind,
             span_m=span_m,
             radius_m=radius_m,
             stand_m=stand_m,
@@ -75,10 +77,10 @@ class Fleet:
         )
 
     def __len__(self) -> int:
-        return len(self.kind)
+        return len(self.airframe_index)
 
     def airframe(self, index: int) -> Airframe:
-        return self.airframes[int(self.kind[index])]
+        return self.airframes[int(self.airframe_index[index])]
 
     def colour(self, index: int) -> tuple[int, int, int] | None:
         """Return the sRGB colour of an aircraft's side, or None if it has no side."""
@@ -98,7 +100,7 @@ class Traffic:
     ground_elevation_m: Floats | None = None
 
     @classmethod
-    def still(cls, fleet: Fleet, position_m: Floats, axes: Floats) -> Self:
+    def stationary(cls, fleet: Fleet, position_m: Floats, axes: Floats) -> Self:
         """Return traffic in which every aircraft is present and has zero velocity."""
         return cls(fleet, position_m, axes, np.zeros_like(position_m), np.ones(len(fleet), bool))
 

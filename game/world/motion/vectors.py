@@ -16,7 +16,7 @@ def cross(a: Vector, b: Vector) -> Vector:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
-def plus(a: Vector, scale: float, b: Vector) -> Vector:
+def add_scaled(a: Vector, scale: float, b: Vector) -> Vector:
     """Return a + scale · b."""
     return a[0] + scale * b[0], a[1] + scale * b[1], a[2] + scale * b[2]
 
@@ -27,9 +27,9 @@ def unit(a: Vector, fallback: Vector = UP) -> Vector:
     return (a[0] / length, a[1] / length, a[2] / length) if length > 1e-9 else fallback
 
 
-def across(a: Vector, direction: Vector) -> Vector:
+def perpendicular_part(a: Vector, direction: Vector) -> Vector:
     """Return the component of `a` that is perpendicular to the unit vector `direction`."""
-    return plus(a, -dot(a, direction), direction)
+    return add_scaled(a, -dot(a, direction), direction)
 
 
 def angle_rad(a: Vector, b: Vector) -> float:

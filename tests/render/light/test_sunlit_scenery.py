@@ -116,8 +116,10 @@ def test_a_fully_hazed_aircraft_leaves_no_trace_at_any_hour_or_bearing(tmp_path)
         drawn, textured = sight(world, camera, model, screen, haze).draw_list, rng.random() < 0.8
         assert drawn.haze_row[0] == 15
         # And in clear air, where the glare, the glitter and the cloud behind it are at their plainest.
-        clear = replace(drawn.vista.weather, visibility_m=1e5, cloud_base_m=rng.choice([600, 3600]), cloud_cover=0.5)
-        for each in (drawn, replace(drawn, vista=replace(drawn.vista, weather=clear))):
+        clear = replace(
+            drawn.environment.weather, visibility_m=1e5, cloud_base_m=rng.choice([600, 3600]), cloud_cover=0.5
+        )
+        for each in (drawn, replace(drawn, environment=replace(drawn.environment, weather=clear))):
             assert (render(each, None, textured) == render(each.without(0), None, textured)).all(), number
 
 
@@ -225,5 +227,5 @@ def test_a_levels_own_palette_keeps_its_colours(tmp_path):
 def test_the_map_is_the_same_at_dusk(tmp_path):
     world, maps = lit(tmp_path, 60, scenery='coast = "0 m"'), []
     for world.chosen_sun in (None, Sun(0, -6)):
-        maps.append(rgb(RENDERER.draw_plan(sight(world).lines.vista, (0, 0), 50, (200, 200))))
+        maps.append(rgb(RENDERER.draw_plan(sight(world).sightlines.environment, (0, 0), 50, (200, 200))))
     assert (maps[0] == maps[1]).all()

@@ -15,7 +15,7 @@ CLOUD = '[weather]\ncloud_base = "2000 m"\ncloud_cover = 0.6\n'
 
 
 def plan(folder, text, m_per_px, size_px=(800, 600)):
-    return rgb(RENDERER.draw_plan(sight(world_of(folder, text)).draw_list.vista, (0, 0), m_per_px, size_px))
+    return rgb(RENDERER.draw_plan(sight(world_of(folder, text)).draw_list.environment, (0, 0), m_per_px, size_px))
 
 
 def likeness(picture, least_px):
@@ -100,7 +100,7 @@ def test_near_cloud_hides_as_much_as_it_covers(tmp_path, gap_m):
         world = world_of(tmp_path, CLOUD + SEA + "".join(still("f16", *each, 2000 - gap_m) for each in spots_m))
         projection = sight(world, Camera.looking((east_m, 0, 2000 + gap_m), 0, -90), screen=Screen(400, 400))
         red = render(projection.draw_list.without(slice(None)), textured=False)[..., 0]
-        clears += projection.lines.cloud_clear.tolist()
+        clears += projection.sightlines.cloud_transmission.tolist()
         reds += red[projection.y_px.astype(int), projection.x_px.astype(int)].tolist()
     covered = (np.array(reds) - 50) / (235 - 50)  # from the red of flat water to that of a cloud's top
     assert np.ptp(clears) > 0.9 and np.abs(covered - (1 - np.array(clears))).max() < 0.2

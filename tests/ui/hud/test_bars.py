@@ -2,7 +2,7 @@
 
 import pytest
 
-from game.ui.hud.panels import bars
+from game.ui.hud import bars
 
 
 @pytest.mark.parametrize("keys", ["", "v", "c"], ids=["card", "cockpit", "header"])

@@ -7,9 +7,8 @@ import pytest
 from scenes import NM, still, write_level
 
 from game.ui import text
-from game.ui.hud import labels, painter
+from game.ui.hud import bars, captions, inspector, labels, painter
 from game.ui.hud import map as map_module
-from game.ui.hud.panels import bars, captions, inspector
 from game.world.level import Sun
 
 CAMERA = '[camera]\naltitude = "3000 m"\n'

@@ -20,7 +20,7 @@ def test_aircraft_can_be_selected_on_the_map(play, tmp_path, presses):
 def test_the_map_opens_fitted_to_the_aircraft(play, level, size):
     rig = play(level, size)
     rig.press("m", "m")
-    sheet, lines = rig.frame.map, rig.projection.lines
+    sheet, lines = rig.frame.map, rig.projection.sightlines
     places_px = sheet.to_px(*np.vstack([lines.scene.traffic.position_m, lines.camera.position_m]).T[:2]).T
     assert all(sheet.rect.inflate(-40, -60).collidepoint(each) for each in places_px.tolist())
     assert (np.ptp(places_px, axis=0) / size).max() > 0.5
@@ -32,7 +32,7 @@ def test_no_panel_hides_an_aircraft_or_the_camera(play, level, keys):
     rig = play(level, (640, 480))
     rig.game.introduce()
     rig.press(*keys.split())
-    lines = rig.projection.lines
+    lines = rig.projection.sightlines
     places_px = rig.frame.map.to_px(*np.vstack([lines.scene.traffic.position_m, lines.camera.position_m]).T[:2]).T
     assert not any(panel.collidepoint(each) for each in places_px.tolist() for panel in rig.frame.panels)
     assert rig.game.selected in dict(rig.frame.labels)

@@ -8,13 +8,13 @@ import pytest
 from places import ROOT
 from xvfb import wait_for
 
+from game.features.training.drill.title import drill_page
 from game.models.built_in import NONE
 from game.ui import sdl
 from game.ui.keys import keyboard
 from game.ui.keys.bindings import BINDINGS, BY_LETTER, BY_PLACE, control_of, keys_for, named, page_key_name
 from game.ui.keys.commands import Command, Hold, PageKey
 from game.ui.page import PageStack
-from game.ui.screens.drill.title import drill_page
 
 _ROWS = "Q W E R T Y U I O P LEFTBRACKET RIGHTBRACKET A S D F G H J K L SEMICOLON APOSTROPHE"
 PLACES = [getattr(pygame, f"KSCAN_{name}") for name in f"{_ROWS} Z X C V B N M COMMA PERIOD SLASH MINUS EQUALS".split()]
@@ -57,7 +57,7 @@ def test_every_command_works_by_the_key_that_is_shown_for_it(switch, name):
 def test_the_drill_takes_the_practice_key_that_it_shows(switch, name):
     _, presses = switch(name)
     drill = drill_page("detect", [NONE], [NONE])
-    PageStack().go_on(drill)
+    PageStack().push(drill)
     before = drill.practice
     drill.handle(presses[page_key_name(PageKey.PRACTICE).lower()])
     assert drill.practice != before

@@ -20,7 +20,8 @@ from ..rays import GridRegion, Rays
 
 CELL_BLOCKS = 4  # A cell is this many blocks wide.
 _TALL_CELL_BLOCKS = 16
-_SPANS, _SPAN_BINS = 16, 24
+_SPANS = 16
+_SPAN_BINS = 24
 _BINS = _SPANS * _SPAN_BINS
 _MAX_ENTRIES = 1 << 18  # This limit on the entries of one span bounds the memory of a large table.
 KNOT_COSINES = (1 - 2 * np.linspace(0, 1, _SPANS + 1) ** 2).astype(np.float32)  # These are cosines of the bearing.
@@ -45,7 +46,7 @@ def cell_height_blocks(camera: Camera, screen: Screen) -> int:
 @lru_cache(maxsize=2)
 def horizontal_sun_axes(sun: Sun) -> Floats:
     """Return two horizontal unit vectors as a (2, 3) array: toward the sun's bearing, and perpendicular to it."""
-    east, north, _ = Sun(sun.bearing, 0).way.tolist()
+    east, north, _ = Sun(sun.bearing, 0).direction.tolist()
     return np.array([[east, north, 0], [north, -east, 0]])
 
 
@@ -77,7 +78,9 @@ class BearingTable:
 
         If `varies` is False, all bearings share one sub-table.
         """
-        self.varies, self._at_knot, self._knots = varies, at_knot, dict[int, Ints]()
+        self.varies = varies
+        self._at_knot = at_knot
+        self._knots = dict[int, Ints]()
         self._starts = np.full((_SPANS, _SPAN_BINS), -1, np.int32)
         self.entries = at_knot(0) if not varies else np.empty(0, np.uint32)
 
@@ -89,8 +92,10 @@ class BearingTable:
 
     def _build_span(self, span: int) -> None:
         """Append the sub-tables of one span to `entries`, by interpolating between the knots at its ends."""
-        size, dtype = len(self._knot(span)), self._knot(span).dtype
-        max_sub_tables, stride = min(_SPAN_BINS, _MAX_ENTRIES // size), size + _PADDING
+        size = len(self._knot(span))
+        dtype = self._knot(span).dtype
+        max_sub_tables = min(_SPAN_BINS, _MAX_ENTRIES // size)
+        stride = size + _PADDING
         start, end = (self._knot(span + each).view(np.uint8).astype(np.int16) for each in (0, 1))
         rise = end - start
         sub_tables = min(max(int(np.abs(rise).max()), 1), max_sub_tables)
@@ -127,8 +132,11 @@ class BearingBins(NamedTuple):
 
     def map_to_rays(self, by_bin: Callable[[Ints], Ints], shape: tuple[int, ...]) -> Ints:
         """Apply `by_bin` to the cells' bins, and repeat the results to give a value for each ray of this shape."""
-        (rows, columns), down, across = shape, self.down, self.across
-        (top, above), (left, before) = divmod(self.first_row, down), divmod(self.first_column, across)
+        rows, columns = shape
+        down = self.down
+        across = self.across
+        top, above = divmod(self.first_row, down)
+        left, before = divmod(self.first_column, across)
         values = by_bin(self.bins[top : top - (-(above + rows) // down), left : left - (-(before + columns) // across)])
         if across > 1:
             values = values.repeat(across, axis=1)[:, before : before + columns]

@@ -1,1 +1,0 @@
-"""What is running: the flight, its windows, input and the loop."""

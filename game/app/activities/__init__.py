@@ -1,1 +1,0 @@
-"""What the player can be doing, besides looking around."""

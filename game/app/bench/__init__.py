@@ -1,1 +1,0 @@
-"""Times the real loop on made-up scenes."""

@@ -1,1 +1,0 @@
-"""From keys and clicks to commands, and what each command does."""

@@ -1,1 +1,0 @@
-"""This package reads gamepads, joysticks and head trackers."""

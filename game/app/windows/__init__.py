@@ -1,1 +1,0 @@
-"""Real windows, and what each shows."""

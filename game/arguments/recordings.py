@@ -1,0 +1,81 @@
+"""Where recordings are kept: ours, the user's own, and Tacview's."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from ..core.folders import files_by_id, parse_user_path, user_folder
+from ..core.saving import save_timestamped
+from ..world.level import DEFAULT_LEVEL
+
+HEAD_BYTES = 512
+
+_SIGNATURE = b"filetype"
+
+
+def is_recording(path: Path) -> bool:
+    """Return whether a file seems to be a Tacview recording, by its suffix or else by its first bytes."""
+    if path.suffix.lower() in (".acmi", ".zip", ".7z"):
+        return True
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            head = file.read(HEAD_BYTES)
+    except OSError:
+        return False
+    return is_acmi_text(head) or head.startswith(b"PK\x03\x04")
+
+
+def is_acmi_text(head: bytes) -> bool:
+    return head.removeprefix(b"\xef\xbb\xbf").lstrip().lower().startswith(_SIGNATURE)
+
+
+def own_folder() -> Path:
+    return user_folder() / "recordings"
+
+
+def save_fight(text: str) -> Path:
+    return save_timestamped(own_folder(), "fight-%Y%m%d-%H%M%S.acmi", text.encode())
+
+
+def shipped() -> list[Path]:
+    return _recordings_in(files_by_id("level")[DEFAULT_LEVEL].parent)
+
+
+def users() -> list[Path]:
+    """Newest first. Windows often moves Documents into OneDrive."""
+    user = Path(os.path.expanduser("~"))  # noqa: PTH111 (never raises, unlike Path's)
+    folders = own_folder(), user / "Documents" / "Tacview", user / "OneDrive" / "Documents" / "Tacview"
+    found = {path.resolve(): path for folder in folders for path in _recordings_in(folder)}
+    return sorted(found.values(), key=saved_s, reverse=True)
+
+
+def saved_s(path: Path) -> float:
+    with suppress(OSError):
+        return path.stat().st_mtime
+    return 0
+
+
+def short_name(path: Path) -> str:
+    """
+    >>> short_name(Path("Tacview-20250101-DCS.zip.acmi"))
+    'Tacview-20250101-DCS'
+    """
+    stem = Path(path.stem)
+    return stem.stem if stem.suffix.lower() in (".zip", ".txt") else stem.name
+
+
+def find_recording(name: str) -> Path | None:
+    """By its path, or by the short name of one that the menu lists."""
+    if is_recording(path := parse_user_path(name)):
+        return path
+    if os.path.isfile(path):  # noqa: PTH113 (never raises)
+        return None
+    return next((each for each in (*shipped(), *users()) if short_name(each).lower() == name.strip().lower()), None)
+
+
+def _recordings_in(folder: Path) -> list[Path]:
+    with suppress(OSError):
+        return sorted(path for path in folder.glob("[!.]*.[aA][cC][mM][iI]") if path.is_file())
+    return []

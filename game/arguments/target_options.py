@@ -1,0 +1,28 @@
+"""This module adds the options that pose one aircraft for measuring."""
+
+import argparse
+
+from ..visibility.target import POSES
+from ..world.level import VisibilityDistance
+from .files import as_airframe
+from .options import add_choice, checked
+
+
+def add_specimen(parser: argparse.ArgumentParser, aspect_default: str, visibility_default: str | None) -> None:
+    """Gives `args.aircraft` (an Airframe), `args.aspect`, and `args.visibility` (metres, or None for no haze)."""
+    parser.add_argument(
+        "--aircraft",
+        type=checked(as_airframe),
+        default="f16",
+        metavar="A",
+        help="an id or a .toml file (default: f16)",
+    )
+    others = (aspect for aspect in POSES if aspect != aspect_default)
+    add_choice(parser, "--aspect", aspect_default, *others, about="where it is seen from")
+    parser.add_argument(
+        "--visibility",
+        type=checked(VisibilityDistance.parse),
+        default=visibility_default,
+        metavar="20nm",
+        help=f"through the haze, or unlimited (default: {visibility_default or 'no haze'})",
+    )

@@ -1,1 +1,0 @@
-"""The command line. Each command parses its arguments and calls the layers below."""

@@ -1,1 +1,0 @@
-"""What several commands share: options, output and progress."""

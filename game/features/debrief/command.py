@@ -1,0 +1,113 @@
+"""tallysim debrief"""
+
+import argparse
+import re
+from functools import partial
+
+from ...arguments.files import recording_path
+from ...arguments.options import (
+    add_export,
+    add_from,
+    add_haze,
+    add_models,
+    add_screen,
+    as_json,
+    checked,
+    distinct,
+    export,
+    export_format,
+    screen_from,
+)
+from ...core.errors import InputError, quoted
+from ...core.folders import parse_user_path
+from ...core.units import Altitude
+from ...documents.output import finish_in_view, progress, tell
+from ...models.built_in import MATCHED, NONE, SERFOSS
+from ...render.renderer import Renderer
+from ...visibility.viewer import player, real_pilot
+from ...world.level import DEFAULT_CLOUD_BASE_M, DEFAULT_CLOUD_COVER, MIN_SUN_ELEVATION_DEG, Sun, VisibilityDistance
+from ...world.weather import expand_time_of_day
+from ...world.world import World
+from .contact import Contact
+from .document import debrief_html, debrief_text
+from .findings import Findings, debrief_csv, debrief_data
+from .geometry import pairs_of
+from .reading import own_row, read_in_view
+
+_WRITERS = {
+    "text": debrief_text,
+    "csv": debrief_csv,
+    "json": lambda findings: as_json(debrief_data(findings)),
+    "html": debrief_html,
+}
+_USUAL_MODELS = NONE, SERFOSS, MATCHED
+_NUMBER = r"\s*([-+]?[0-9]{1,3}(?:\.[0-9]{1,20})?)\s*"
+
+
+def _cover(text: str) -> float:
+    found = re.fullmatch(rf"{_NUMBER}(%?)\s*", text)
+    if not found or not 0 <= (cover := float(found[1]) / (100 if found[2] else 1)) <= 1:
+        raise InputError(f"{quoted(text)} will not do. Give a share from 0% to 100%, such as 40%.")
+    return cover
+
+
+def _sun(text: str) -> tuple[float, float | None]:
+    found = re.fullmatch(rf"{_NUMBER}°?(?:,{_NUMBER}°?)?\s*", expand_time_of_day(text))
+    if not found or not MIN_SUN_ELEVATION_DEG <= float(found[1]) <= 90:
+        raise InputError(
+            f"{quoted(text)} will not do. Give an elevation from {MIN_SUN_ELEVATION_DEG} to 90 degrees, "
+            "and a bearing if you like, such as 10,270."
+        )
+    return float(found[1]), float(found[2]) % 360 if found[2] else None
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("recording", metavar="RECORDING", help="a Tacview .acmi file, zipped or not")
+    add_from(parser)
+    add_models(parser, ", ".join(model.id for model in _USUAL_MODELS))
+    add_export(parser, *_WRITERS)
+    add_haze(parser)
+    about = "The default is 20 nm with no cloud, under the recording's own sun. A fight saved by Tally has its own."
+    group = parser.add_argument_group("the weather", about)
+    group.add_argument("--visibility", type=checked(VisibilityDistance.parse), metavar="20nm", help="or unlimited")
+    group.add_argument("--cloud-cover", type=checked(_cover), metavar="30%", help="of the one layer")
+    group.add_argument("--cloud-base", type=checked(Altitude.parse), metavar="6000ft", help="the haze lies below it")
+    group.add_argument("--sun", type=checked(_sun), metavar="ELEVATION[,BEARING]", help="in degrees, or an hour: dusk")
+    add_screen(parser)
+
+
+def run(args: argparse.Namespace) -> str | None:
+    export_format(args, _WRITERS)  # A wrong ending is refused before the work.
+    screen = screen_from(args)
+    path = recording_path(args.recording) or parse_user_path(args.recording)
+    recording = read_in_view(path)
+    world = recording.world(own := own_row(recording, args.own))
+    _set_weather(world, recording.start_s(own), args)
+    models = distinct(args.model or _USUAL_MODELS)
+    viewers = [real_pilot(), *(player(model, screen) for model in models)]
+    renderer = Renderer()
+    contacts = [Contact(world, pair, args.haze, renderer) for pair in pairs_of(recording, own)]
+
+    def written(form: str) -> str:
+        for number, contact in enumerate(contacts, 1):
+            doing = f"Looking for aircraft {number} of {len(contacts)}"
+            finish_in_view(contact.filling(viewers), doing, partial(contact.share_done, viewers))
+        findings = Findings(recording, world, own, viewers, contacts)
+        if form == "csv":  # which has no place for them
+            tell("\n".join([*findings.caveats, f"The weather: {findings.conditions['Weather']}."]))
+        with progress("Writing the debrief"):
+            return _WRITERS[form](findings)
+
+    return export(args, {form: partial(written, form) for form in _WRITERS})
+
+
+def _set_weather(world: World, time_s: float, args: argparse.Namespace) -> None:
+    world.choose_visibility(args.visibility, 0)
+    if args.cloud_base is not None or args.cloud_cover is not None:
+        own = world.weather_at(time_s)
+        base_m = args.cloud_base if args.cloud_base is not None else own.cloud_base_m or DEFAULT_CLOUD_BASE_M
+        cover = args.cloud_cover if args.cloud_cover is not None else own.cloud_cover or DEFAULT_CLOUD_COVER
+        world.choose_cloud((base_m, cover), 0)
+    if args.sun:
+        elevation, bearing = args.sun
+        world.chosen_sun = Sun(world.sun_at(time_s).bearing if bearing is None else bearing, elevation)

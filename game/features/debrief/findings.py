@@ -1,0 +1,165 @@
+"""What every form of the debrief is written from, and the two forms that are for programs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from ...core.formatting import clock_text
+from ...core.units import range_text
+from ...documents.output import as_csv
+from ...optics.settings import assumption_text, monitor_text
+from ...visibility.phrases import cause_key
+from ...visibility.viewer import Viewer
+from ...world.world import World
+from .contact import Contact
+from .geometry import description, file_ids
+from .strip import SEEN, Strip
+from .summary import LOOKED, delay_text, losses_text, viewer_name, weather_text
+from .tacview.recording import Recording
+
+_CSV_CAUSES = ("too small", "haze", "cloud", "ground clutter", "sun", "dusk", "cockpit")
+STRIP_HEADINGS = ("", "First seen", "At", "Delayed by", "Then lost to")
+LOSSES_KEY = (
+    "“Delayed by” is what hid him longest before the first sighting, while he was near enough to see. "
+    "“Then lost to” adds up the gaps between that sighting and the last."
+)
+
+
+@dataclass(frozen=True)
+class Findings:
+    recording: Recording
+    world: World
+    own: int
+    viewers: Sequence[Viewer]  # a real pilot, then the player under each model
+    contacts: Sequence[Contact]  # filled in
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return file_ids(self.world.fleet)
+
+    def strips(self, contact: Contact) -> list[Strip]:
+        return [contact.strips[viewer] for viewer in self.viewers]
+
+    def name(self, contact: Contact) -> str:
+        return self.world.fleet.names[contact.pair.other]
+
+    def about(self, contact: Contact) -> str:
+        nearest = f"Nearest: {range_text(contact.nearest_m)}, at {clock_text(contact.nearest_s)}"
+        return f"{description(self.world.fleet, contact.pair.other)}. {nearest}."
+
+    def sighted(self, contact: Contact) -> bool:
+        return any(strip.sighting for strip in self.strips(contact))
+
+    @property
+    def headline(self) -> str:
+        return f"What {self.world.fleet.names[self.own]} could see in “{self.recording.title}”"
+
+    @property
+    def weather_s(self) -> float:
+        return self.recording.start_s(self.own)
+
+    @property
+    def caveats(self) -> list[str]:
+        alone = [] if self.contacts else ["No other aircraft was there at the same time."]
+        given = "" if self.recording.has_weather else " A recording holds no weather, so that is assumed too."
+        screen = assumption_text(self.viewers[-1].screen.monitor)
+        return list(filter(None, [f"{LOOKED}{given}", screen, *self.recording.notes, *alone]))
+
+    @property
+    def conditions(self) -> dict[str, str]:
+        screen = self.viewers[-1].screen
+        fleet = self.world.fleet
+        return {
+            "Cockpit": f"{fleet.names[self.own]}: {description(fleet, self.own)}",
+            "Length": clock_text(self.recording.duration_s),
+            "Weather": weather_text(self.world, self.weather_s),
+            "Your screen": f"{screen}, {monitor_text(screen.monitor)}",
+        }
+
+
+def strip_cells(strip: Strip) -> list[str]:
+    """Under STRIP_HEADINGS."""
+    first = strip.sighting
+    seen = [range_text(first.range_m), clock_text(first.time_s)] if first else ["never", "–"]
+    return [viewer_name(strip.viewer), *seen, delay_text(strip) or "–", losses_text(strip) or "–"]
+
+
+def debrief_data(findings: Findings) -> dict[str, Any]:
+    world = findings.world
+    screen = findings.viewers[-1].screen
+    weather = world.weather_at(findings.weather_s)
+    sun = world.sun_at(findings.weather_s)
+    contacts = []
+    for contact in findings.contacts:
+        real, *yours = findings.strips(contact)
+        contacts.append(
+            _contact(findings, contact)
+            | {f"real_{key}": value for key, value in _with_stretches(real).items()}
+            | {"models": [{"model": strip.viewer.model.id} | _with_stretches(strip) for strip in yours]}
+        )
+    return {
+        "title": findings.recording.title,
+        "duration_s": findings.recording.duration_s,
+        "from": _aircraft(findings, findings.own),
+        "screen": {"size_px": list(screen.size_px), "fov_deg": screen.fov_deg, "pixel_arcmin": screen.pixel_arcmin},
+        "weather": {
+            "visibility_m": weather.visibility_m,
+            "cloud_base_m": weather.cloud_base_m,
+            "cloud_cover": weather.cloud_cover,
+            "sun_elevation_deg": sun.elevation,
+            "sun_bearing_deg": sun.bearing,
+        },
+        "notes": findings.caveats,
+        "contacts": contacts,
+    }
+
+
+def debrief_csv(findings: Findings) -> str:
+    """A row for each contact under each model."""
+    lost_keys = {cause: f"lost_{cause.replace(' ', '_')}_s" for cause in _CSV_CAUSES}
+    records = []
+    for contact in findings.contacts:
+        real, *yours = findings.strips(contact)
+        shared = _contact(findings, contact) | {f"real_{key}": value for key, value in _first(real).items()}
+        for strip in yours:
+            lost_s = strip.losses_s()
+            losses = {
+                key: round(sum(length_s for state, length_s in lost_s if cause_key(state) == cause), 2)
+                for cause, key in lost_keys.items()
+            }
+            delayed_by, delay_s = strip.delay_s() or (None, 0)
+            delay = {"delayed_by": cause_key(delayed_by), "delay_s": round(delay_s, 2)}
+            records.append(shared | {"model": strip.viewer.model.id} | _first(strip) | losses | delay)
+    keys = "id name type side nearest_m nearest_s real_seen_at_m real_seen_at_s model seen_at_m seen_at_s"
+    return as_csv([*keys.split(), *lost_keys.values(), "delayed_by", "delay_s"], records)
+
+
+def _aircraft(findings: Findings, row: int) -> dict[str, Any]:
+    fleet = findings.world.fleet
+    return {"id": findings.ids[row], "name": fleet.names[row], "type": fleet.type_names[row], "side": fleet.sides[row]}
+
+
+def _contact(findings: Findings, contact: Contact) -> dict[str, Any]:
+    nearest = {"nearest_m": round(contact.nearest_m, 1), "nearest_s": round(contact.nearest_s, 2)}
+    return _aircraft(findings, contact.pair.other) | nearest
+
+
+def _first(strip: Strip) -> dict[str, Any]:
+    first = strip.sighting
+    return {"seen_at_m": first and round(first.range_m, 1), "seen_at_s": first and round(first.time_s, 2)}
+
+
+def _with_stretches(strip: Strip) -> dict[str, Any]:
+    runs = [(state, list(run)) for state, run in groupby(strip.stretches, lambda each: cause_key(each.state))]
+    stretches = [
+        {
+            "from_s": round(run[0].start_s, 2),
+            "to_s": round(run[-1].end_s, 2),
+            "state": state if state in SEEN else "lost",
+            "cause": None if state in SEEN else state,
+        }
+        for state, run in runs
+    ]
+    return _first(strip) | {"stretches": stretches}

@@ -1,0 +1,87 @@
+"""The debrief in plain words."""
+
+from collections.abc import Sequence
+
+from ...core.formatting import join_with_and
+from ...core.units import altitude_text, range_text
+from ...models.built_in import NONE
+from ...models.sims import full_name
+from ...visibility.phrases import LOST
+from ...visibility.viewer import Viewer
+from ...world.weather import visibility_text
+from ...world.world import World
+from .strip import SEEN, State, Strip
+
+LOOKED = "It assumes that you looked the right way."
+_CAUSE_WORDS: dict[State, str] = {
+    "cloud": "cloud in the way",
+    "cockpit": "the cockpit",
+    "sun": "the sun",
+    "dusk": "the dusk",
+}
+
+
+def duration_text(length_s: float) -> str:
+    """
+    >>> duration_text(0.3), duration_text(41.2), duration_text(200)
+    ('0.3 s', '41 s', '3.3 min')
+    """
+    return f"{length_s:.{int(length_s < 0.95)}f} s" if length_s < 119.5 else f"{length_s / 60:.1f} min"
+
+
+def viewer_name(viewer: Viewer) -> str:
+    return "Real pilot" if viewer.real else "True size" if viewer.model == NONE else full_name(viewer.model)
+
+
+def cause_text(state: State) -> str:
+    return _CAUSE_WORDS.get(state, state)
+
+
+def state_text(state: State) -> str:
+    if state == "cloud" or state == "background cloud":
+        return LOST[state]
+    return state if state in SEEN else f"lost: {cause_text(state)}"
+
+
+def sightings_text(real: Strip, yours: Sequence[Strip]) -> str:
+    strips = real, *yours
+    if all(each.sighting is None for each in strips):
+        cause = real.states()[real.track.range_m.argmin()]
+        why = "too small" if cause == "too small" else f"lost to {cause_text(cause)}"
+        return f"Neither a real pilot nor you could have seen him. At his nearest he was {why}."
+    if all(each.sighting and each.sighting.time_s == each.track.time_s[0] for each in strips):
+        return f"He was in sight from the start, at {range_text(real.track.range_m[0])}, for a real pilot and for you."
+    clauses: list[str] = []
+    for strip in yours:
+        how = "at true size" if strip.viewer.model == NONE else f"under {full_name(strip.viewer.model)}"
+        reach = strip.sighting and range_text(strip.sighting.range_m)
+        if clauses:
+            clauses.append(f"{how}, {reach or 'never'}")
+        else:
+            clauses.append(f"{how[0].upper()}{how[1:]} you " + (f"could from {reach}" if reach else "never could"))
+    if real.sighting is None:
+        return f"A real pilot could not have seen him. {'; '.join(clauses)}."
+    return f"A real pilot could have seen him from {range_text(real.sighting.range_m)}. {'; '.join(clauses)}."
+
+
+def _loss_text(cause: State, length_s: float) -> str:
+    return f"{'distance' if cause == 'too small' else cause_text(cause)} for {duration_text(length_s)}"
+
+
+def losses_text(strip: Strip) -> str:
+    """Such as "the cockpit for 30 s and haze for 11 s"."""
+    return join_with_and([_loss_text(*each) for each in strip.losses_s()])
+
+
+def delay_text(strip: Strip) -> str:
+    return _loss_text(*delay) if (delay := strip.delay_s()) else ""
+
+
+def weather_text(world: World, time_s: float) -> str:
+    weather = world.weather_at(time_s)
+    elevation = round(world.sun_at(time_s).elevation)
+    cloud = "no cloud"
+    if weather.cloud_base_m is not None and weather.cloud_cover:
+        cloud = f"{weather.cloud_cover:.0%} cloud at {altitude_text(weather.cloud_base_m)}"
+    sun = f"the sun {abs(elevation)}° {'down' if elevation < 0 else 'up'}"
+    return join_with_and([f"{visibility_text(weather.visibility_m)} visibility", cloud, sun])

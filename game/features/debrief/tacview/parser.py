@@ -1,0 +1,362 @@
+"""This module parses ACMI 2.x text into the properties and reported positions of each aircraft."""
+
+import math
+import re
+from array import array
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from ....core.errors import InputError, quoted
+from ....world.level import MAX_AIRCRAFT
+from .aircraft_types import is_aircraft, is_non_aircraft_name
+from .source import SAVE_AGAIN
+
+MAX_LINE_CHARS = 1_000_000
+MAX_POSITIONS = 15_000_000
+MAX_OBJECTS = 1_000_000  # This limits the objects that exist at one time, including shells and flares.
+_MAX_ALTITUDE_M = 2e6
+_MAX_VALUE_CHARS = 200
+_MAX_REMEMBERED_REMOVALS = 1000
+_SAVE_SHORTER = "Save a shorter part of it from Tacview."
+_ID = re.compile(r"0*([0-9a-f]{1,16})")
+# A comma that does not start a property is part of a value, such as a decimal comma.
+_PROPERTY_SEPARATOR = re.compile(r"(?<!\\),(?=[ \t]*+[^\W\d][\w.]{0,60}+[ \t]*+=)")
+_KEPT_PROPERTIES = {
+    "name",
+    "type",
+    "callsign",
+    "pilot",
+    "color",
+    "coalition",
+    "length",
+    "width",
+    "importance",
+    "tallyairframe",
+}
+_INSTRUMENTS = {"ias", "aoa", "throttle", "pilotheadyaw"}  # Simulators export these for the player's aircraft.
+_KEPT_GLOBALS = {"referencetime", "title", "author", "tallyformat", "tallylevel", "tallyplayer"}
+_REFERENCES = {"referencelongitude": (0, 360), "referencelatitude": (1, 90)}  # Each gives an axis and a limit.
+_UNCHANGED = math.nan
+
+
+@dataclass(eq=False, slots=True)
+class RecordedTrack:
+    """Holds the raw samples and properties of one recorded object, from its creation to its removal.
+
+    A number that the file left empty is NaN, and a time before the first frame is -inf.
+    """
+
+    id: str
+    line: int  # The object first appears on this line of the file.
+    properties: dict[str, str] = field(default_factory=dict)
+    # Each sample adds its time, longitude and latitude.
+    coordinates: "array[float]" = field(default_factory=lambda: array("d"))
+    altitudes_m: "array[float]" = field(default_factory=lambda: array("f"))
+    # Each sample adds its roll, pitch and yaw. The array is empty if the file never gives an attitude.
+    angles_deg: "array[float]" = field(default_factory=lambda: array("f"))
+    angles_from_s: float = math.inf  # The file first gives an attitude at this time.
+    removed_s: float = math.inf
+    instrumented: bool = False  # True means that the file gives cockpit readings for this object.
+
+
+@dataclass(eq=False)
+class AcmiRun:
+    """Holds a section of an ACMI file in which time runs forward. A new section starts wherever time restarts."""
+
+    properties: dict[str, str] = field(default_factory=dict)
+    reference_deg: list[float | None] = field(default_factory=lambda: [None, None])  # These are longitude and latitude.
+    tracks: dict[RecordedTrack, None] = field(default_factory=dict)  # The dict serves as an ordered set.
+    first_s: float = math.inf
+    last_s: float = -math.inf
+    frames: int = 0
+    positions: int = 0
+    has_types: bool = False  # True means that at least one object has a Type.
+    number: int = 1
+
+    def restarts_at(self, time_s: float) -> bool:
+        """Return whether a frame at this time is a restart, rather than a frame that is slightly out of order."""
+        back_s = self.last_s - time_s
+        length_s = self.last_s - self.first_s
+        if self.frames < 2:
+            return back_s > 60
+        return back_s > max(5, 3 * length_s / self.frames) or back_s >= max(1, 0.75 * length_s)
+
+
+_IGNORED = RecordedTrack("", 0)  # This sentinel marks an object that is not an aircraft.
+
+
+class AcmiParser:
+    """Parses ACMI text incrementally. Call `feed` with each chunk of text, and then `close`."""
+
+    def __init__(self) -> None:
+        self.runs = 0
+        self.truncated = False
+        self._run = self._largest_run = AcmiRun()
+        self._live: dict[str, RecordedTrack] = {}
+        self._removed: dict[str, tuple[RecordedTrack, float]] = {}
+        # These are the previous run's properties by object id, since an appended run need not repeat them.
+        self._previous_properties: dict[str, dict[str, str]] = {}
+        self._globals: dict[str, str] = {}
+        self._reference_deg: list[float | None] = [None, None]
+        self._shift_deg = [0.0, 0.0]  # The reference point has moved this far since the run first gave it.
+        self._time_s = -math.inf
+        self._line_number = 0
+        self._partial_line = ""
+        self._continued: list[str] = []
+        self._continued_chars = 0
+
+    def feed(self, chunk: str) -> None:
+        """Parse the complete lines of a chunk, and keep any unfinished line for the next call."""
+        *lines, self._partial_line = (self._partial_line + chunk).split("\n")
+        try:
+            for line in lines:
+                self._line_number += 1
+                if line or self._continued:
+                    self._parse_line(line)
+            if len(self._partial_line) + self._continued_chars > MAX_LINE_CHARS:
+                self._line_number += 1 - len(self._continued)
+                raise InputError(f"is over the limit of {MAX_LINE_CHARS:,} characters. {SAVE_AGAIN}")
+            if self._run.positions > MAX_POSITIONS:
+                raise InputError(f"the aircraft have over {MAX_POSITIONS:,} positions, the limit. {_SAVE_SHORTER}")
+        except InputError as error:
+            raise InputError(f"line {self._line_number}: {error}") from None
+
+    def close(self) -> AcmiRun:
+        """Finish parsing, and return the run that has the most positions."""
+        last = self._partial_line.strip("\0\x1a \t")
+        self.truncated = bool(last or self._continued)
+        if last and self._looks_complete(last):
+            with suppress(InputError):
+                self._parse_line(last)
+        self._end_run()
+        return self._largest_run
+
+    def _looks_complete(self, line: str) -> bool:
+        """Return whether a last line with no line ending is safe to use, having lost no significant digits."""
+        if line[0] == "#":
+            with suppress(InputError):
+                return _parse_number(line[1:], "time", 1e11) > self._run.last_s
+        head, _, rest = line.partition(",")
+        track = self._live.get(head.lower())
+        if track is None or not track.altitudes_m or not rest.startswith("T=") or _PROPERTY_SEPARATOR.search(rest):
+            return track is not None or line[0] == "-" or "=" in rest.partition(",")[2]
+        fields = rest.split("|")
+        if len(fields) not in (3, 6) or "." in fields[-1] or not fields[-1]:
+            return True
+        if len(fields) == 6:
+            return False
+        before_m = next((each for each in reversed(track.altitudes_m[-1000:]) if not math.isnan(each)), 0)
+        return len(fields[2]) >= len(str(int(before_m)))
+
+    def _parse_line(self, line: str) -> None:
+        if line.endswith("\\") and (self._continued or not line.startswith("//")):
+            self._continued.append(line[:-1])
+            self._continued_chars += len(line)
+            return
+        if self._continued:
+            line = "\n".join([*self._continued, line])
+            self._continued = []
+            self._continued_chars = 0
+        head, _, rest = line.partition(",")
+        track = self._live.get(head)
+        if track is None:
+            self._parse_other_line(line.strip(), head.strip(), rest)
+        elif track is _IGNORED:
+            if "Type=" in rest:
+                self._update_track(self._create_track(head), rest)
+        elif rest.startswith("T=") and "," not in rest:
+            self._add_position(track, rest[2:])
+        else:
+            self._update_track(track, rest)
+
+    def _parse_other_line(self, line: str, head: str, rest: str) -> None:
+        """Parse a comment, frame time, removal, header, global property, or an object that the fast path missed."""
+        if not line or line.startswith("//"):
+            return
+        if line[0] == "#":
+            self._start_frame(_parse_number(line[1:], "time", 1e11))
+        elif line[0] == "-":
+            self._remove_track(_parse_id(head[1:]))
+        elif "=" in head:
+            self._parse_header(line)
+        elif (object_id := _parse_id(head)) == "0":
+            for key, value in _parse_properties(rest):
+                self._set_global(key, value)
+        else:
+            track = self._live.get(object_id)
+            if track is None and object_id in self._removed and self._removed[object_id][1] > self._time_s:
+                track = self._removed[object_id][0]  # This frame is out of order, and dates from before the removal.
+            if track is not _IGNORED or "Type=" in rest:
+                self._update_track(self._create_track(object_id) if track is None or track is _IGNORED else track, rest)
+
+    def _parse_header(self, line: str) -> None:
+        key, _, value = (part.strip() for part in line.lstrip("\ufeff").lower().partition("="))
+        if key == "filetype":
+            if value != "text/acmi/tacview":
+                raise InputError(f"the file type {quoted(value)} is not text/acmi/tacview. {SAVE_AGAIN}")
+            if self._run.positions:
+                self._globals = {}
+                self._reference_deg = [None, None]
+                self._start_run()
+        elif key != "fileversion":
+            raise InputError(f"{quoted(line)} has no id in front. Mend or delete the line.")
+        elif not re.fullmatch(r"2([.,][0-9]+)*", value):
+            raise InputError(f"this is version {quoted(value)} of the format, and Tally reads version 2. {SAVE_AGAIN}")
+
+    def _set_global(self, key: str, value: str) -> None:
+        if key in _REFERENCES:
+            axis, limit = _REFERENCES[key]
+            self._reference_deg[axis] = now_deg = _parse_number(value or "0", f"reference {key[9:]}", limit)
+            if (first_deg := self._run.reference_deg[axis]) is None:
+                self._run.reference_deg[axis] = first_deg = now_deg
+            self._shift_deg[axis] = now_deg - first_deg
+        elif key == "playbackkey":
+            raise InputError(
+                "this multiplayer recording is protected (PlaybackKey), and its positions are scrambled. "
+                "Ask the server's owner for an unprotected copy."
+            )
+        elif key in _KEPT_GLOBALS:
+            self._globals[key] = value
+            self._run.properties.setdefault(key, value)
+
+    def _start_frame(self, time_s: float) -> None:
+        if time_s < self._run.last_s and self._run.restarts_at(time_s):
+            self._start_run()
+        run = self._run
+        self._time_s = time_s
+        run.frames += 1
+        if time_s > run.last_s:
+            run.last_s = time_s
+        if time_s < run.first_s:
+            run.first_s = time_s
+
+    def _start_run(self) -> None:
+        self._end_run()
+        self._previous_properties = {
+            track.id: track.properties for track in self._run.tracks
+        } or self._previous_properties
+        self._live = {}
+        self._run = AcmiRun(has_types=self._run.has_types, number=self.runs + 1)
+        self._removed = {}
+        self._shift_deg = [0.0, 0.0]
+        self._time_s = -math.inf
+
+    def _end_run(self) -> None:
+        run = self._run
+        run.properties = self._globals | run.properties if run.number > 1 else run.properties
+        pairs = zip(run.reference_deg, self._reference_deg, strict=True)
+        run.reference_deg = [inherited if own is None else own for own, inherited in pairs]
+        self.runs += run.positions > 0
+        if run.positions > self._largest_run.positions:
+            self._largest_run = run
+
+    def _create_track(self, object_id: str) -> RecordedTrack:
+        if len(self._live) >= MAX_OBJECTS:
+            raise InputError(f"there are over {MAX_OBJECTS:,} objects at once, the limit. {_SAVE_SHORTER}")
+        track = self._live[object_id] = RecordedTrack(
+            object_id, self._line_number, dict(self._previous_properties.pop(object_id, ()))
+        )
+        self._run.tracks[track] = None
+        return track
+
+    def _remove_track(self, object_id: str) -> None:
+        if (track := self._live.pop(object_id, None)) is None:
+            return
+        if track is not _IGNORED:
+            track.removed_s = self._time_s
+        if len(self._removed) >= _MAX_REMEMBERED_REMOVALS:
+            self._removed.clear()
+        self._removed[object_id] = track, self._time_s
+
+    def _update_track(self, track: RecordedTrack, text: str) -> None:
+        """Apply a line's properties and position to a track, and ignore the track if it is not an aircraft."""
+        position = None
+        properties = track.properties
+        was_aircraft = "type" in properties
+        described = False
+        for key, value in _parse_properties(text):
+            if key == "t":
+                position = value.replace(",", ".")
+            elif key in _KEPT_PROPERTIES and value:
+                properties[key] = value[:_MAX_VALUE_CHARS]
+                described = True
+            elif key in _INSTRUMENTS:
+                track.instrumented = True
+        if described:
+            self._run.has_types |= "type" in properties
+            if (
+                not is_aircraft(properties["type"])
+                if "type" in properties
+                else is_non_aircraft_name(properties.get("name", ""))
+            ):
+                self._ignore_track(track, was_aircraft)
+                return
+        if len(self._run.tracks) > MAX_AIRCRAFT:
+            raise InputError(f"there are over {MAX_AIRCRAFT:,} aircraft, the limit. {_SAVE_SHORTER}")
+        if position is not None:
+            self._add_position(track, position)
+
+    def _ignore_track(self, track: RecordedTrack, was_aircraft: bool) -> None:
+        """Stop following an object. Keep its samples only if it was an aircraft until now."""
+        self._live[track.id] = _IGNORED
+        if was_aircraft and track.altitudes_m:  # The aircraft has become a wreck.
+            track.removed_s = min(track.removed_s, self._time_s)
+        elif self._run.tracks.pop(track, 0) is None:
+            self._run.positions -= len(track.altitudes_m)
+
+    def _add_position(self, track: RecordedTrack, text: str) -> None:
+        """Parse the value of a T= property, and append it to the track as a sample."""
+        fields = text.split("|")
+        count = len(fields)
+        if count not in (3, 5, 6, 9):
+            raise InputError(f"the position {quoted(text)} needs 3, 5, 6 or 9 fields. Mend or delete the line.")
+        try:
+            numbers = [float(each) if each else _UNCHANGED for each in fields[: 6 if count > 5 else 3]]
+        except ValueError:
+            numbers = [_parse_number(each, "position", math.inf) if each.strip() else _UNCHANGED for each in fields[:6]]
+        longitude, latitude, altitude_m = numbers[:3]
+        reference = self._reference_deg[1]
+        off_the_globe = abs(latitude) > 180 if reference is None else abs(latitude + reference) > 90.000001
+        if off_the_globe or abs(longitude) > 720 or abs(altitude_m) > _MAX_ALTITUDE_M:
+            raise InputError(f"the position {quoted(text)} is not on the Earth. Mend or delete the line.")
+        if count > 5:
+            if abs(numbers[3]) > 1e6 or abs(numbers[4]) > 1e6 or abs(numbers[5]) > 1e6:
+                raise InputError(f"the attitude in {quoted(text)} is not in degrees. Mend or delete the line.")
+            if not track.angles_deg:
+                track.angles_deg = array("f", [_UNCHANGED]) * (3 * len(track.altitudes_m))
+                track.angles_from_s = self._time_s
+            track.angles_deg.fromlist(numbers[3:])
+        elif track.angles_deg:
+            track.angles_deg.fromlist([_UNCHANGED] * 3)
+        track.coordinates.fromlist([self._time_s, longitude + self._shift_deg[0], latitude + self._shift_deg[1]])
+        track.altitudes_m.append(altitude_m)
+        self._run.positions += 1
+
+
+def _parse_properties(text: str) -> list[tuple[str, str]]:
+    """Parse comma-separated Key=Value properties into pairs, with the keys in lower case."""
+    found = []
+    for part in _PROPERTY_SEPARATOR.split(text.strip(", \t")):
+        key, equals, value = part.partition("=")
+        if part and not equals:
+            raise InputError(f"{quoted(part)} is not like Key=Value. Mend or delete the line.")
+        found.append((key.strip().lower(), value.strip().replace("\\,", ",")))
+    return found
+
+
+def _parse_id(text: str) -> str:
+    """Return a hexadecimal object id in lower case and without leading zeros."""
+    if not (found := _ID.fullmatch(text.strip().lower()[:100])):
+        raise InputError(f"{quoted(text)} is not a hexadecimal id, a frame or a comment. Mend or delete the line.")
+    return found[1]
+
+
+def _parse_number(text: str, what: str, limit: float) -> float:
+    """Parse a number whose magnitude is at most `limit`. `what` names the field in error messages."""
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
+        raise InputError(f"{quoted(text)} in the {what} is not a number. Mend or delete the line.") from None
+    if not abs(number) <= limit:
+        raise InputError(f"the {what} {quoted(text)} is out of range. Mend or delete the line.")
+    return number

@@ -1,0 +1,217 @@
+"""This module loads a Tacview recording, as a job that runs for a few milliseconds at a time."""
+
+import math
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from msgspec import structs
+
+from ....core.errors import InputError, one_line, prefix_errors
+from ....core.formatting import join_with_and
+from ....core.jobs import Job, finish
+from ....core.units import altitude_text
+from ....world.level import MIN_SUN_ELEVATION_DEG, Level, LevelFile, resolve_level
+from ....world.motion.traffic import Fleet
+from .aircraft_types import known_type
+from .flat_world import MapProjection
+from .parser import AcmiParser, AcmiRun, RecordedTrack
+from .recording import Recording, seconds_from_2000
+from .replay import Replay
+from .source import read_chunks
+from .trajectories import TrackSamples, Trajectories, build_trajectories, clean_samples
+from .type_mapping import build_fleet, is_helicopter
+from .writer import decode_embedded_level
+
+MAX_DURATION_S = 1000 * 3600
+_SLICE_S = 0.002
+_PARSING_FRACTION = 0.8  # Parsing counts as this fraction of the progress.
+_MAX_CANDIDATES = 8  # Only this many aircraft are searched for encounters when guessing who made the recording.
+_MAX_SCALE_ERROR = 0.005  # The user is told if the map projection's error of scale exceeds this.
+
+
+def read_recording(source: Path | bytes) -> Recording:
+    """Load a whole recording at once, from a path or from a file's contents."""
+    return finish(RecordingLoader(source).job)
+
+
+class RecordingLoader:
+    """Loads a recording in the background. Step `job` until it returns the recording, or discard it to cancel.
+
+    `progress` runs from 0 to 1.
+    """
+
+    def __init__(self, source: Path | bytes, title: str = "", recorded_level: Level | None = None) -> None:
+        """Prepare to load `source`. If given, the level that was recorded supplies its own airframes and palette."""
+        self.progress = 0.0
+        self._source = source
+        self._title = title
+        self._recorded_level = recorded_level
+        self._path = source if isinstance(source, Path) else Path("recording.acmi")
+        self._notes: list[str] = []
+        self.job: Job[Recording] = self._run_in_slices()
+
+    def _run_in_slices(self) -> Job[Recording]:
+        """Run the loading steps, and yield only after each time slice, since most steps are very short."""
+        steps = self._read()
+        while True:
+            pause_at = time.perf_counter() + _SLICE_S
+            try:
+                with prefix_errors(self._path):
+                    while time.perf_counter() < pause_at:
+                        next(steps)
+            except StopIteration as done:
+                self.progress = 1.0
+                recording: Recording = done.value
+                return recording
+            yield
+
+    def _read(self) -> Job[Recording]:
+        run = yield from self._parse()
+        tracks = [track for track in run.tracks if track.altitudes_m and _is_aircraft_track(track, run)]
+        if not tracks:
+            raise InputError("holds no aircraft with a position. Check that it is the recording of a flight.")
+        start_s, duration_s = _start_and_duration_s(run, tracks)
+        embedded_level = decode_embedded_level(run.properties)
+        fleet = yield from build_fleet(
+            tracks, self._recorded_level.airframes if self._recorded_level else (), self._notes
+        )
+        all_samples: list[TrackSamples] = []
+        for track in tracks:
+            all_samples.append((yield from clean_samples(track, run, start_s, duration_s)))
+        counts = np.array([len(samples) for samples in all_samples])
+        spans_s = np.array([(each.time_s[0], each.time_s[-1], 0) for each in all_samples])
+        spans_s[:, 2] = [round(track.removed_s - start_s, 4) for track in tracks]
+        derived = sum(not len(samples.angles_deg) for samples in all_samples)
+        total = int(counts.sum())
+
+        def report_progress(count: int) -> None:
+            self.progress += (0.99 - _PARSING_FRACTION) * count / total
+
+        stored_projection = (
+            MapProjection.centred_on(*(degrees or 0 for degrees in run.reference_deg)) if embedded_level else None
+        )
+        motion = Replay(fleet, counts, spans_s, duration_s)
+        paths = yield from build_trajectories(
+            all_samples, [is_helicopter(track) for track in tracks], motion, stored_projection, report_progress
+        )
+        date_s = None if embedded_level else seconds_from_2000(run.properties.get("referencetime", ""))
+        level = self._build_level(embedded_level or LevelFile(), run, fleet)
+        recording = Recording(
+            level, paths, None if date_s is None else date_s + start_s, has_weather=bool(embedded_level)
+        )
+        recording.pilots = tuple(one_line(track.properties.get("pilot", "")) for track in tracks)
+        recording.player_row = yield from _guess_player_row(recording, run, tracks, counts.tolist())
+        if not embedded_level:
+            self._notes.append(_sun_note(recording) if date_s is not None else "It has no date, so the sun is assumed.")
+        self._notes += _approximation_notes(paths, derived)
+        recording.notes = tuple(filter(None, self._notes))
+        return recording
+
+    def _parse(self) -> Job[AcmiRun]:
+        parser = AcmiParser()
+        for chunk, fraction_read in read_chunks(self._source):
+            parser.feed(chunk)
+            self.progress = _PARSING_FRACTION * fraction_read
+            yield
+        run = parser.close()
+        if parser.truncated:
+            self._notes.append("The file ends in the middle of a line, as if cut short. Tally plays what is there.")
+        if parser.runs > 1:
+            self._notes.append(
+                f"Time restarts: the file has {parser.runs} runs. This is the longest, run {run.number}."
+            )
+        return run
+
+    def _build_level(self, file: LevelFile, run: AcmiRun, fleet: Fleet) -> Level:
+        """Build the level that gives the recording its title, weather and scenery."""
+        if file.weather.palette:  # A recording does not include the palette's files.
+            file = structs.replace(file, weather=structs.replace(file.weather, palette=None))
+            if not self._recorded_level:
+                self._notes.append("It was flown with a level's own palette. Tally shows it in the usual colours.")
+        level = resolve_level(file, Path(self._path.name))
+        file_stem = self._path.name.partition(".")[0]
+        return replace(
+            level,
+            path=self._path,
+            title=one_line(self._title or run.properties.get("title", ""))[:200] or file_stem,
+            names=fleet.names,
+            haze_table=(self._recorded_level or level).haze_table,
+        )
+
+
+def _is_aircraft_track(track: RecordedTrack, run: AcmiRun) -> bool:
+    """Return whether a track should count as an aircraft. The parser has already dropped obvious non-aircraft.
+
+    If other objects have a Type, an object without one needs a pilot, a callsign or a known type name.
+    """
+    properties = track.properties
+    return not run.has_types or bool(
+        properties.keys() & {"type", "pilot", "callsign"} or known_type(properties.get("name", ""))
+    )
+
+
+def _start_and_duration_s(run: AcmiRun, tracks: list[RecordedTrack]) -> tuple[float, float]:
+    """Return the time of the first frame, and the duration of the recording."""
+    if not run.frames:
+        return 0.0, 0.0
+    start_s = run.first_s
+    if run.last_s - start_s > MAX_DURATION_S:  # Some files have a header at #0, and then count seconds since an epoch.
+        start_s = min((time_s for track in tracks if math.isfinite(time_s := track.coordinates[0])), default=start_s)
+    if run.last_s - start_s > MAX_DURATION_S:
+        raise InputError(f"lasts over {MAX_DURATION_S // 3600:,} hours, the limit. Check the frame #{run.last_s:.15g}.")
+    return start_s, round(run.last_s - start_s, 4)
+
+
+def _guess_player_row(recording: Recording, run: AcmiRun, tracks: list[RecordedTrack], counts: list[int]) -> Job[int]:
+    """Return the row of the aircraft that most likely made the recording. Ties favour one that met the other side."""
+    author = run.properties.get("author", "").casefold()
+
+    def evidence(row: int) -> tuple[bool, ...]:
+        properties = tracks[row].properties
+        return (
+            tracks[row].id == run.properties.get("tallyplayer", "").lower(),
+            author in (properties.get("pilot", "?").casefold(), properties.get("callsign", "?").casefold()),
+            properties.get("importance", "").rstrip("0.,") == "1",
+            tracks[row].instrumented,
+            counts[row] > 1,
+            "pilot" in properties,
+        )
+
+    all_evidence = [evidence(row) for row in range(len(tracks))]
+    best = max(all_evidence)
+    rows = sorted((row for row, each in enumerate(all_evidence) if each == best), key=lambda row: -counts[row])
+    for row in rows[:_MAX_CANDIDATES]:
+        if any(encounter.hostile for encounter in (yield from recording.encounters(row))):
+            return row
+    return rows[0]
+
+
+def _sun_note(recording: Recording) -> str:
+    """Return a note for the user if any of the flight was at night, or else an empty string."""
+    times_s = np.linspace(0, recording.duration_s, 25).tolist()
+    elevations_deg = [recording.true_sun_deg(recording.player_row, time_s)[1] for time_s in times_s]
+    if min(elevations_deg) >= MIN_SUN_ELEVATION_DEG:
+        return ""
+    when = "at night" if max(elevations_deg) < MIN_SUN_ELEVATION_DEG else "partly at night"
+    return f"It was flown {when}. Tally has no night, so it has put the sun up."
+
+
+def _approximation_notes(paths: Trajectories, derived: int) -> list[str]:
+    """Return notes on the approximations made in loading. `derived` counts the aircraft with no recorded attitude."""
+    fleet = paths.motion.fleet
+    notes = []
+    if derived:
+        notes.append(f"No attitude was recorded for {derived} aircraft, so it is worked out from the path.")
+    if names := list(dict.fromkeys(fleet.type_names[row] for row in fleet.stand_in.nonzero()[0])):
+        others = [f"{len(names) - 4} more"] if len(names) > 5 else names[4:]
+        notes.append(f"The nearest airframe stands in for {join_with_and(names[:4] + others)}.")
+    if paths.highest_airfield_m and abs(paths.highest_airfield_m) > 10:
+        field = altitude_text(abs(paths.highest_airfield_m))
+        notes.append(
+            f"Tally's ground is flat, so the cloud base counts from the airfields, up to {field} from sea level."
+        )
+    if paths.projection.scale_error > _MAX_SCALE_ERROR:
+        notes.append(f"It covers so much of the Earth that ranges may be out by {paths.projection.scale_error:.1%}.")
+    return notes

@@ -1,0 +1,322 @@
+"""This module turns the parser's raw tracks into the smooth trajectories that a `Replay` stores.
+
+It sorts and fills each aircraft's samples, projects them onto the flat world, and derives velocity and any missing
+attitude from the path. `build_trajectories` is the main step.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....core.arrays import Floats, Ints
+from ....core.errors import InputError
+from ....core.jobs import Job
+from ....core.units import Length
+from ....world.level import Airfield
+from ....world.motion.traffic import GRAVITY_MPS2
+from .flat_world import CoarsePath, GroundSurface, MapProjection, find_ground_periods, geocentric_directions
+from .parser import AcmiRun, RecordedTrack
+from .replay import Replay
+
+WINDOW_SAMPLES = 4096  # A job processes this many samples between yields.
+_TIME_DECIMALS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class TrackSamples:
+    """Holds one aircraft's recorded samples, in time order and with no missing values."""
+
+    time_s: Floats
+    degrees: Floats  # The shape is (samples, 2): longitude and latitude.
+    altitude_m: Floats
+    angles_deg: Floats  # The shape is (samples, 3): roll, pitch and yaw. It is empty if none was recorded.
+    angles_from_s: float  # The recorded attitude starts at this time.
+    end_s: float  # The aircraft is removed, or the recording ends, at this time.
+
+    def __len__(self) -> int:
+        return len(self.time_s)
+
+    def directions(self, indices: Ints | slice) -> Floats:
+        """Return unit vectors from the Earth's centre to the chosen samples, with shape (3, samples)."""
+        return geocentric_directions(*self.degrees[indices].T)
+
+    def subsample(self, max_count: int, interval_s: float) -> Ints:
+        """Return the indices of up to about `max_count` samples, including the first and last.
+
+        Apart from the last, at most one falls in each period of `interval_s`.
+        """
+        every = np.append(np.arange(0, len(self) - 1, len(self) // max_count + 1), len(self) - 1)
+        ticks = self.time_s[every] // interval_s
+        kept = np.ones(len(every), bool)
+        kept[1:-1] = ticks[1:-1] != ticks[:-2]
+        return every[kept]
+
+
+def windows(count: int, size: int = WINDOW_SAMPLES) -> Iterator[slice]:
+    """Yield the slices that split `count` items into consecutive windows of at most `size`."""
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def clean_samples(track: RecordedTrack, run: AcmiRun, start_s: float, end_s: float) -> Job[TrackSamples]:
+    """Sort a track's samples by time, fill in empty fields and drop duplicate times.
+
+    This empties the track and reuses its arrays in place, so that a large file is never in memory twice.
+    """
+    coordinates = np.frombuffer(track.coordinates).reshape(-1, 3)
+    altitudes_m = np.frombuffer(track.altitudes_m, np.float32).reshape(-1, 1)
+    angles_deg = np.frombuffer(track.angles_deg, np.float32).reshape(-1, 3)
+    track.coordinates = track.altitudes_m = track.angles_deg = track.coordinates[:0]
+    tables: list[Floats] = [coordinates, altitudes_m, *([angles_deg] if len(angles_deg) else [])]
+    time_s = coordinates[:, 0]
+    for part in windows(len(time_s), 16 * WINDOW_SAMPLES):
+        time_s[part] = np.maximum(time_s[part] - start_s, 0).round(_TIME_DECIMALS)
+        yield
+    if (time_s[1:] < time_s[:-1]).any():
+        order = time_s.argsort(kind="stable")
+        for column in (column for table in tables for column in table.T):
+            yield
+            column[:] = column[order]
+
+    # Fill each empty field from the sample before, and keep only the last of several samples at one time.
+    latest = [np.zeros((1, table.shape[1]), table.dtype) for table in tables]
+    count = 0
+    for part in windows(len(time_s)):
+        kept = np.append(time_s[part.start + 1 : part.stop + 1], np.inf)[: part.stop - part.start] != time_s[part]
+        filled = [_forward_fill(table[part], before) for table, before in zip(tables, latest, strict=True)]
+        latest = [table[-1:].copy() for table in filled]
+        kept_count = int(kept.sum())
+        filled[0][:, 1:] += [degrees or 0 for degrees in run.reference_deg]
+        if np.abs(filled[0][:, 2]).max() > 90.000001:
+            raise InputError(f"line {track.line}: object {track.id} goes past a pole. Check ReferenceLatitude.")
+        for table, rows in zip(tables, filled, strict=True):
+            table[count : count + kept_count] = rows[kept]
+        count += kept_count
+        yield
+    angles_from_s = round(track.angles_from_s - start_s, _TIME_DECIMALS)
+    end_s = max(min(track.removed_s - start_s, end_s), float(time_s[0]))
+    return TrackSamples(
+        time_s[:count], coordinates[:count, 1:], altitudes_m[:count, 0], angles_deg[:count], angles_from_s, end_s
+    )
+
+
+def _forward_fill(rows: Floats, before: Floats) -> Floats:
+    """Replace each NaN with the last value above it in its column. `before` is the row that precedes `rows`."""
+    rows = np.concatenate([before, rows])
+    source = np.maximum.accumulate(np.arange(len(rows))[:, None] * ~np.isnan(rows))
+    return np.asarray(rows[source[1:], np.arange(rows.shape[1])])
+
+
+# Simulators round their times to 0.01 s, so differences between adjacent samples would give a noisy speed.
+_VELOCITY_STEP_S = 0.35
+_ACCELERATION_STEP_S = 1.2
+_FLYING_MPS = 25.0  # Derived bank and pitch fade to zero between this speed and half of it.
+MIN_MOVING_MPS = 0.5  # Below this speed, the direction of movement does not give a heading.
+
+
+def estimate_velocities_mps(time_s: Floats, position_m: Floats) -> Floats:
+    """Return the velocity at each sample, with shape (3, samples).
+
+    It is limited so that a spline through the samples cannot overshoot a stop, or lift off while on the ground.
+    """
+    velocity_mps = _time_derivative(time_s, position_m, _VELOCITY_STEP_S)
+    if len(time_s) > 1:
+        chords_mps = np.concatenate([[np.inf], _lengths(np.diff(position_m)) / np.diff(time_s), [np.inf]])
+        max_mps = 3 * np.minimum(chords_mps[1:], chords_mps[:-1])
+        velocity_mps *= np.minimum(max_mps / np.maximum(_lengths(velocity_mps), 1e-9), 1)
+    velocity_mps[2, position_m[2] == 0] = 0
+    return velocity_mps
+
+
+def angles_from_path_rad(time_s: Floats, velocity_mps: Floats, resting_rad: Floats) -> Floats:
+    """Return bank, pitch and heading, with shape (3, samples), for coordinated flight along the path.
+
+    The nose points along the velocity, and the wings are perpendicular to the lift. `resting_rad` gives the heading to
+    use while the aircraft is stationary.
+    """
+    east, north, up = velocity_mps
+    horizontal_mps = np.hypot(east, north)
+    speed_mps = _lengths(velocity_mps)
+    heading = np.where(horizontal_mps > MIN_MOVING_MPS, np.arctan2(east, north), resting_rad)
+    pitch = np.arctan2(up, horizontal_mps)
+    lift_east, lift_north, lift_up = _time_derivative(time_s, velocity_mps, _ACCELERATION_STEP_S) / GRAVITY_MPS2
+    right = lift_east * np.cos(heading) - lift_north * np.sin(heading)
+    ahead = lift_east * np.sin(heading) + lift_north * np.cos(heading)
+    upward = (lift_up + 1) * np.cos(pitch) - ahead * np.sin(pitch)
+    # A gentle push-over is kept upright, rather than taken for a half roll and a pull.
+    bank = np.arctan2(right, np.where(upward > -0.7, np.maximum(upward, 0.3), upward))
+    flying = (2 * speed_mps / _FLYING_MPS - 1).clip(0, 1)
+    return np.array([bank * flying, pitch * flying, heading])
+
+
+def quaternions(angles_rad: Floats) -> Floats:
+    """Convert rows of bank, pitch and heading to quaternions (w, x, y, z), with shape (4, samples)."""
+    sin_b, sin_p, sin_h = np.sin(angles_rad / 2)
+    cos_b, cos_p, cos_h = np.cos(angles_rad / 2)
+    w = cos_h * cos_p
+    x = cos_h * sin_p
+    y = -sin_h * sin_p
+    z = -sin_h * cos_p
+    return np.array([w * cos_b - y * sin_b, x * cos_b - z * sin_b, y * cos_b + w * sin_b, z * cos_b + x * sin_b])
+
+
+def _lengths(vectors: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->j", vectors, vectors)))
+
+
+def _time_derivative(time_s: Floats, values: Floats, min_step_s: float) -> Floats:
+    """Return the time derivative at each sample, by three-point finite differences.
+
+    It is the slope of a parabola through the sample and one on each side that is at least `min_step_s` away.
+    """
+    before = np.maximum(time_s.searchsorted(time_s - min_step_s, "right") - 1, 0)
+    after = np.minimum(time_s.searchsorted(time_s + min_step_s), len(time_s) - 1)
+    back_s = time_s - time_s[before]
+    forward_s = time_s[after] - time_s
+    behind = (values - values.take(before, axis=1)) / np.maximum(back_s, 1e-9)
+    ahead = (values.take(after, axis=1) - values) / np.maximum(forward_s, 1e-9)
+    weight = np.where(back_s * forward_s > 0, back_s / np.maximum(back_s + forward_s, 1e-9), forward_s > 0)
+    rates = behind + (ahead - behind) * weight
+    # The first and last samples take their slopes from their neighbours' parabolas.
+    rates[:, [0, -1]] += rates[:, [0, -1]] - rates[:, [after[0], before[-1]]]
+    return np.asarray(rates)
+
+
+_COARSE_PATH_SAMPLES = 16_384
+_PROJECTION_SAMPLES = 100_000
+_WINDOW_OVERLAP = 256  # A window is extended by this many samples, so that derivatives are right at its ends.
+_MIN_RUNWAY_M = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectories:
+    """Holds a recording's motion in the flat world, the map projection used, and the airfields that were found."""
+
+    motion: Replay
+    projection: MapProjection
+    highest_airfield_m: float | None
+    airfields: dict[int, Airfield]  # The key is the row of the aircraft that used the airfield.
+
+
+def build_trajectories(
+    all_samples: list[TrackSamples],
+    is_helicopter: list[bool],
+    motion: Replay,
+    stored_projection: MapProjection | None,
+    report_progress: Callable[[int], None],
+) -> Job[Trajectories]:
+    """Project all samples onto the flat world, subtract the ground's elevation, and store them in `motion`.
+
+    This empties `all_samples`, and calls `report_progress` with the size of each batch stored. `stored_projection` is
+    given for a recording that Tally wrote, whose heights are kept as they are.
+    """
+    fleet = motion.fleet
+    directions = []
+    altitudes_m = []
+    for samples in all_samples:
+        indices = samples.subsample(min(_PROJECTION_SAMPLES // len(all_samples), 500), 1)
+        directions.append(samples.directions(indices))
+        altitudes_m.append(samples.altitude_m[indices])
+        yield
+    all_directions = np.hstack(directions)
+    projection = stored_projection or MapProjection.fit(all_directions, np.hstack(altitudes_m).astype(float))
+    ground = GroundSurface(projection.project_m(all_directions))
+
+    def coarse_path(row: int) -> CoarsePath:
+        """Subsample one aircraft's path. It is not cached, since all the paths could be as large as the samples."""
+        samples = all_samples[row]
+        indices = samples.subsample(_COARSE_PATH_SAMPLES, 1)
+        wheel_altitude_m = samples.altitude_m[indices] - fleet.stand_m[row]
+        return CoarsePath(
+            samples.time_s[indices],
+            projection.project_m(samples.directions(indices)),
+            wheel_altitude_m,
+            samples.end_s,
+            is_helicopter[row],
+        )
+
+    ground_periods: list[Ints] = [np.zeros((0, 2), np.intp)] * len(all_samples)
+    for row in range(0 if stored_projection else len(all_samples)):
+        path = coarse_path(row)
+        ground_periods[row] = find_ground_periods(path)
+        ground.add_path(path, ground_periods[row])
+        yield
+    airfields = {}
+    for row in (row for row, each in enumerate(ground_periods) if len(each)):
+        path = coarse_path(row)
+        ground_periods[row] = ground.confirm_periods(path, ground_periods[row])
+        if airfield := _find_airfield(path, ground_periods[row]):
+            airfields[row] = airfield
+        yield
+    ground.fit()
+
+    for row in reversed(range(len(all_samples))):
+        needs_path = len(ground_periods[row]) or all_samples[row].angles_from_s > all_samples[row].time_s[0]
+        optional_path = coarse_path(row) if needs_path else None
+        samples = all_samples.pop()
+        for window in windows(len(samples)):
+            _store_window(samples, window, row, motion, projection, ground, optional_path, ground_periods[row])
+            report_progress(window.stop - window.start)
+            yield
+    return Trajectories(motion, projection, ground.highest_airfield_m, airfields)
+
+
+def _store_window(
+    samples: TrackSamples,
+    window: slice,
+    row: int,
+    motion: Replay,
+    projection: MapProjection,
+    ground: GroundSurface,
+    path: CoarsePath | None,
+    ground_periods: Ints,
+) -> None:
+    """Compute the position, velocity and attitude of one window of an aircraft's samples, and store them."""
+    padded = slice(max(window.start - _WINDOW_OVERLAP, 0), window.stop + _WINDOW_OVERLAP)
+    time_s = samples.time_s[padded].copy()
+    directions = samples.directions(padded)
+    flat_m = projection.project_m(directions)
+    wheel_altitude_m = samples.altitude_m[padded] - motion.fleet.stand_m[row]
+    clearance_m = ground.clearance_m(flat_m, wheel_altitude_m)
+    if path and len(ground_periods):
+        clearance_m = path.clearance_with_landings_m(ground_periods, time_s, flat_m, wheel_altitude_m, clearance_m)
+    position_m = np.vstack([flat_m, clearance_m])
+    velocity_mps = estimate_velocities_mps(time_s, position_m)
+    angles_rad = np.zeros_like(position_m)
+    if len(samples.angles_deg):
+        angles_rad[:] = np.radians(samples.angles_deg[padded].T)
+        angles_rad[2] += projection.north_rad(directions)
+    if path and time_s[0] < samples.angles_from_s:
+        derived_rad = angles_from_path_rad(time_s, velocity_mps, _resting_headings_rad(path, time_s))
+        derived_rad[:2, clearance_m == 0] = 0
+        angles_rad = np.where(time_s < samples.angles_from_s, derived_rad, angles_rad)
+    kept = slice(window.start - padded.start, window.stop - padded.start)
+    quaternion = quaternions(angles_rad[:, kept])
+    position_m = np.vstack([position_m, wheel_altitude_m - clearance_m])
+    motion.store(row, window.start, time_s[kept], position_m[:, kept], velocity_mps[:, kept], quaternion)
+
+
+def _resting_headings_rad(path: CoarsePath, time_s: Floats) -> Floats:
+    """Return, for each time, the heading on which the aircraft last moved, or else on which it will first move."""
+    east_m, north_m = np.diff(path.position_m)
+    (moved,) = (np.hypot(east_m, north_m) > MIN_MOVING_MPS * np.diff(path.time_s)).nonzero()
+    if not len(moved):
+        return np.zeros(len(time_s))
+    latest = moved[np.maximum(path.time_s[moved].searchsorted(time_s) - 1, 0)]
+    return np.asarray(np.arctan2(east_m[latest], north_m[latest]))
+
+
+def _find_airfield(path: CoarsePath, ground_periods: Ints) -> Airfield | None:
+    """Return an airfield aligned with the aircraft's first take-off or landing roll, or None if it has none."""
+    for first, last in ground_periods[:4].tolist():
+        steps_m = np.hypot(*np.diff(path.position_m[:, first : last + 1]))
+        (fast,) = (steps_m > 30 * np.diff(path.time_s[first : last + 1])).nonzero()
+        if len(fast):
+            fast = fast[path.time_s[first + fast] < path.time_s[first + fast[0]] + 60]
+            start_m = path.position_m[:, first + fast[0]]
+            end_m = path.position_m[:, first + fast[-1] + 1]
+            if math.dist(start_m, end_m) > _MIN_RUNWAY_M:
+                east_m, north_m = (start_m + end_m) / 2
+                return Airfield((Length(east_m), Length(north_m)), math.degrees(math.atan2(*(end_m - start_m))))
+    return None

@@ -1,0 +1,105 @@
+"""tallysim shot"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+from ...arguments.files import recording_path
+from ...arguments.options import add_choice, add_picture_out, add_source, as_json, checked, output_path, setup_from
+from ...arguments.view_options import add_view, tell_of_unused_model
+from ...core.errors import InputError
+from ...core.saving import save_output
+from ...core.units import Duration, unambiguous_decimal
+from ...documents.output import progress, tell
+from ...models.built_in import SERFOSS
+from ...optics.haze import HazeMode
+from ...optics.screen import DEFAULT_SIZE_PX
+from ...world.level import ViewName
+from .frame import Frame, render_frame
+
+_SWITCHES = {
+    "--follow": "turn the camera to the selected aircraft",
+    "--labels": "name the aircraft",
+    "--loupe": "enlarge the pixels around the selected aircraft",
+    "--chart": "plot scale against range",
+    "--inset": "add the small map",
+    "--equal-size": "show the panes' screens at one physical size",
+    "--no-textures": "draw the ground as flat polygons",
+    "--no-hud": "draw nothing over the picture",
+}
+
+
+def _seconds(text: str) -> float:
+    """A bare number is a plain one, as a field of view is, so its point is a decimal point."""
+    return Duration.parse(text if text.strip(" .")[-1:].isalpha() else f"{unambiguous_decimal(text.strip())} s")
+
+
+def _json_path(text: str) -> Path | str:
+    """Return the path, or "-" for standard output. The text is compared, since Path("./-") is Path("-")."""
+    return text if text == "-" else output_path(text)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_source(parser)
+    add_picture_out(parser)
+    about = "also write each aircraft's figures; - prints them"
+    parser.add_argument("--json", type=checked(_json_path), metavar="FILE", help=about)
+    about = "since the level began, or the recording's first frame"
+    parser.add_argument("--time", type=checked(_seconds), default=0.0, metavar="SECONDS", help=about)
+    add_choice(parser, "--view", *get_args(ViewName), about="(default: the level's)", default=False)
+    add_choice(parser, "--haze", *get_args(HazeMode), about="how it is drawn")
+    parser.add_argument("--select", metavar="NAME", help='an aircraft, such as "Viper 1", or a recorded one\'s id')
+    for switch, about in _SWITCHES.items():
+        parser.add_argument(switch, action="store_true", help=about)
+    add_view(parser)
+
+
+def run(args: argparse.Namespace) -> str | None:
+    json_path = args.json if isinstance(args.json, Path) else None
+    if json_path and json_path.resolve() == args.out.resolve():
+        raise InputError("--json: this is the picture's file too. Give each its own name.")
+    source = args.level
+    time_s = args.time
+    if path := recording_path(args.level):
+        from ..debrief.reading import read_and_tell  # only now, to keep the launch short
+
+        source = read_and_tell(path)
+        if time_s > source.duration_s:
+            time_s = source.duration_s
+            tell(f"The recording ends at {time_s:g} s, so this is its last frame.")
+    tell_of_unused_model(args)
+    setup = setup_from(args)
+    judged = bool(args.json and args.select)
+    if not (args.size or setup.monitor.size_px):
+        setup = replace(setup, given_size_px=DEFAULT_SIZE_PX)
+
+    with progress("Drawing the picture"):
+        frame = render_frame(
+            args.compare or args.model or SERFOSS,
+            source,
+            setup,
+            time_s=time_s,
+            view=args.view,
+            haze=args.haze,
+            select=args.select,
+            own=args.own,
+            verdict=judged,
+            hud=not args.no_hud,
+            textures=not args.no_textures,
+            **{key: getattr(args, key) for key in ("follow", "labels", "loupe", "chart", "inset", "equal_size")},
+        )
+        save_output(args.out, frame.png())
+    if json_path:
+        save_output(json_path, _figures(frame, judged).encode())
+    return _figures(frame, judged) if args.json and not json_path else None
+
+
+def _figures(frame: Frame, judged: bool) -> str:
+    record: dict[str, object] = {"aircraft": frame.aircraft}
+    if frame.panes:
+        record["panes"] = frame.panes
+    if judged:
+        seen = frame.verdict
+        record["verdict"] = seen and {**seen._asdict(), "real": seen.real._asdict(), "you": seen.you._asdict()}
+    return as_json(record)

@@ -1,0 +1,103 @@
+"""What each model does at some ranges."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import TypedDict
+
+import numpy as np
+
+from ...arguments import checks
+from ...arguments.checks import Name
+from ...arguments.files import load_model
+from ...arguments.screens import ScreenSetup, as_setup
+from ...core.units import NM_M, Distance, exact_length_text
+from ...documents.text import aligned
+from ...models.model import Model, ModelInputs
+from ...optics.screen import Screen
+from ...optics.settings import assumption_text, monitor_text
+from ...world.level import UNLIMITED_VISIBILITY_M
+
+USUAL_RANGES_M = tuple(range_nm * NM_M for range_nm in (0.25, 0.5, 1, 2, 3, 5, 8, 12))
+METRIC_RANGES_M = (500, 1000, 2000, 4000, 6000, 10_000, 15_000, 20_000)  # in their place, for a person to read
+
+
+class Entry(TypedDict):
+    model: str
+    range_m: float
+    published: float
+    scale: float
+    contrast: float
+    dot_px: float
+    dot_opacity: float
+
+
+def scale_table(
+    models: Sequence[Model], ranges_m: Sequence[float], screen: Screen, visibility_m: float = UNLIMITED_VISIBILITY_M
+) -> list[Entry]:
+    inputs = replace(ModelInputs.on_axis(np.array(ranges_m, float), screen), visibility_m=float(visibility_m))
+    entries = []
+    for model in models:
+        published = model.unclamped_scale(inputs)
+        drawn = model.apply(inputs)
+        entries += [
+            Entry(
+                model=model.id,
+                range_m=float(range_m),
+                published=float(published[i]),
+                scale=float(drawn.scale[i]),
+                contrast=float(drawn.contrast[i]),
+                dot_px=float(drawn.dot_px[i]),
+                dot_opacity=float(drawn.dot_opacity[i]),
+            )
+            for i, range_m in enumerate(ranges_m)
+        ]
+    return entries
+
+
+def table_text(entries: Sequence[Entry], ranges_m: Sequence[float], screen: Screen, visibility_m: float) -> str:
+    """Models down and ranges across. Contrast and dots follow in the same columns, for the models that have them."""
+    models = [entries[first : first + len(ranges_m)] for first in range(0, len(entries), len(ranges_m))]
+    rows = [["model", *(exact_length_text(range_m, gap=" ") for range_m in ranges_m)]]
+    rows += [[each[0]["model"], *map(_scale_cell, each)] for each in models]
+    guarded = any("(" in cell for row in rows for cell in row[1:])
+
+    def add(title: str, cell: Callable[[Entry], str], shown: Callable[[Entry], bool]) -> None:
+        if own := [[each[0]["model"], *map(cell, each)] for each in models if any(map(shown, each))]:
+            rows.extend([*([heading] + [""] * len(ranges_m) for heading in ("", title)), *own])
+
+    add("Contrast", lambda entry: f"{entry['contrast']:.2f}", lambda entry: entry["contrast"] != 1)
+    add("Dot side, px", lambda entry: f"{entry['dot_px']:.2f}", _dotted)
+    add("Dot opacity", lambda entry: f"{entry['dot_opacity']:.2f}", _dotted)
+    note = "\nIn brackets: the published value, where a guard changes it.\n" if guarded else ""
+    note += f"\n{assumption_text(screen.monitor)}\n" * screen.monitor.assumed
+    weather = (
+        "" if visibility_m == UNLIMITED_VISIBILITY_M else f", visibility {exact_length_text(visibility_m, gap=' ')}"
+    )
+    return f"Scale at {screen} ({monitor_text(screen.monitor)}){weather}\n\n{aligned(rows)}{note}"
+
+
+def _dotted(entry: Entry) -> bool:
+    return entry["dot_px"] * entry["dot_opacity"] > 0
+
+
+def _scale_cell(entry: Entry) -> str:
+    published = f"{entry['published']:.2f}"
+    applied = f"{entry['scale']:.2f}"
+    return applied if published == applied else f"({published}) {applied}"
+
+
+def tabulate(
+    model: Model | Name,
+    ranges_m: Iterable[float],
+    screen: ScreenSetup | str | None = None,
+    *,
+    visibility_m: float = math.inf,
+) -> list[Entry]:
+    """A dict for each range, for an F-16 on the view axis.
+
+    The keys are model, range_m, scale, contrast, dot_px, dot_opacity, and published, which is the scale with no guard.
+    """
+    given = checks.several("ranges_m", ranges_m, "a list or an array of ranges")
+    ranges_m = [checks.quantity("ranges_m", each, Distance) for each in given]
+    return scale_table([load_model(model)], ranges_m, as_setup(screen).projection, checks.visibility(visibility_m))

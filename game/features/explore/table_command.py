@@ -1,0 +1,36 @@
+"""tallysim table"""
+
+import argparse
+
+from ...arguments.options import add_choice, add_models, add_screen, as_json, checked, setup_from
+from ...core.units import Distance, current_unit_system
+from ...documents.output import as_csv, tell
+from ...models.catalogue import all_models, disambiguate
+from ...world.level import UNLIMITED_VISIBILITY_M, VisibilityDistance
+from .table import METRIC_RANGES_M, USUAL_RANGES_M, Entry, table_text, tabulate
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_models(parser, "all")
+    parser.add_argument("--range", type=checked(Distance.parse), action="append", metavar="3nm", help="repeat for more")
+    about = "for the models that read it (default: unlimited)"
+    parser.add_argument(
+        "--visibility",
+        type=checked(VisibilityDistance.parse),
+        default=UNLIMITED_VISIBILITY_M,
+        metavar="20nm",
+        help=about,
+    )
+    add_choice(parser, "--format", "text", "csv", "json", about="of the output")
+    add_screen(parser)
+
+
+def run(args: argparse.Namespace) -> str:
+    usual_m = METRIC_RANGES_M if (args.format, current_unit_system()) == ("text", "metric") else USUAL_RANGES_M
+    setup = setup_from(args)
+    ranges_m = args.range or usual_m
+    models = disambiguate(args.model or all_models(tell))
+    entries = [entry for model in models for entry in tabulate(model, ranges_m, setup, visibility_m=args.visibility)]
+    if args.format == "text":
+        return table_text(entries, ranges_m, setup.projection, args.visibility)
+    return as_json(entries) if args.format == "json" else as_csv(list(Entry.__annotations__), entries)

@@ -1,0 +1,47 @@
+"""tallysim export"""
+
+import argparse
+import os
+from pathlib import Path
+
+from ...arguments.options import add_choice, checked, parse_model
+from ...core.errors import InputError
+from ...core.folders import parse_user_path, user_folder
+from ...core.saving import save_output
+from ...documents.output import tell
+from ...models.catalogue import BUILT_IN
+from ...models.model import Model
+from .exporter import FILE_EXTENSIONS, export_model, model_file_path
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    about = f"an id or a .toml file. Built in: {', '.join(BUILT_IN)}"
+    parser.add_argument("--model", type=checked(parse_model), required=True, metavar="M", help=about)
+    about = "a language, or toml for a copy to edit (default: by the ending of --out)"
+    add_choice(parser, "--to", *FILE_EXTENSIONS, about=about, default=False)
+    parser.add_argument(
+        "--out", type=parse_user_path, metavar="FILE", help="write it here, in place of standard output"
+    )
+
+
+def run(args: argparse.Namespace) -> str | None:
+    ending = args.out.suffix.lower() if args.out else None
+    to = args.to or next((name for name in FILE_EXTENSIONS if FILE_EXTENSIONS[name] == ending), None)
+    if to is None:
+        raise InputError(f"--to is missing. Choose from: {', '.join(FILE_EXTENSIONS)}.")
+    if args.out is None:
+        return export_model(args.model, to, tell)
+    _check_out(args.out, args.model, to)
+    # A copy of a model may outlive its original, so it is never replaced.
+    save_output(args.out, export_model(args.model, to, tell).encode(), replaceable=to != "toml")
+    tell(f"Saved {args.out}.")
+    return None
+
+
+def _check_out(out: Path, model: Model, to: str) -> None:
+    if os.path.exists(out) and out.samefile(model_file_path(model)):  # noqa: PTH110 (never raises, unlike Path's)
+        raise InputError(f"--out: {out} is the model's own file. Give another name.")
+    if out.suffix.lower() == ".toml" and to != "toml":
+        raise InputError(f"--out: {out} is a name for a model, not for code. End it with {FILE_EXTENSIONS[to]}.")
+    if to == "toml" and out.stem.lower() in BUILT_IN and out.absolute().parent == (user_folder() / "models").absolute():
+        raise InputError(f"--out: the built-in model would hide a copy of that name. Try my-{out.name}.")

@@ -1,0 +1,82 @@
+"""tallysim fight"""
+
+import argparse
+import os
+from pathlib import Path
+from random import randrange
+
+from ...arguments.options import add_choice, add_screen, checked, monitor_from, parse_model, whole_number
+from ...arguments.view_options import StartupWarnings, add_frames
+from ...core.errors import InputError
+from ...core.folders import parse_user_path
+from ...core.saving import check_writable, save_numbered, unused_path
+from ...documents.output import tell
+from ...models.built_in import SERFOSS
+from ...optics.screen import Screen
+from ...shell.desktop import Desktop
+from ...shell.game import Game
+from ...shell.launch import launch
+from ...shell.window import Window
+from ...ui.view import View
+from .computer_pilot import SKILLS
+from .merges import MATCH_UPS, OPENINGS, SEED_COUNT, SKIES, MatchUp, Merge
+from .mode import start_fight
+
+
+def _recording_path(text: str) -> Path:
+    """Return the path of `--record`. It is checked as the options are read, so that a refusal costs no fight."""
+    path = parse_user_path(text)
+    check_writable(path if os.path.isdir(path) else unused_path(path))  # noqa: PTH112 (never raises, unlike Path's)
+    return path
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    about = f"an id or a .toml file (default: {SERFOSS.id})"
+    parser.add_argument("--model", type=checked(parse_model), default=SERFOSS, metavar="M", help=about)
+    add_choice(parser, "--skill", *SKILLS, about="of the bandit")
+    about = f"yours: an id or a .toml file (default: {MATCH_UPS[0].player})"
+    parser.add_argument("--aircraft", default=MATCH_UPS[0].player, metavar="A", help=about)
+    parser.add_argument("--bandit", metavar="A", help="his (default: a match for yours)")
+    add_choice(parser, "--start", *OPENINGS, about="how you meet")
+    add_choice(parser, "--cloud", *SKIES, about="how much there is")
+    parser.add_argument("--seed", type=whole_number(0, 2**32), metavar="N", help="repeat a fight's random draws")
+    about = "save the fight for Tacview, such as out.acmi; a name that is taken gets a number"
+    parser.add_argument("--record", type=checked(_recording_path), metavar="FILE", help=about)
+    add_frames(parser)
+    add_screen(parser)
+    parser.set_defaults(remember=True)
+
+
+class _Recorder:
+    """Saves each fight to the path, or to a numbered file beside it if the path is taken, and says which."""
+
+    def __init__(self, path: Path, game: Game) -> None:
+        self._path = path
+        self._game = game
+        self.failure: InputError | None = None
+
+    def keep(self, recording: str) -> None:
+        try:
+            path = save_numbered(self._path, recording.encode())
+        except InputError as error:  # The end page can still save the fight elsewhere.
+            self._game.notices.warn(str(error))
+            self.failure = error
+        else:
+            self._game.notices.say(f"Saved {path}")
+            tell(f"Saved {path}.")
+
+
+def run(args: argparse.Namespace) -> None:
+    warnings = StartupWarnings()
+    his = args.bandit or dict(MATCH_UPS).get(args.aircraft.lower(), args.aircraft)
+    seed = randrange(SEED_COUNT) if args.seed is None else args.seed
+    merge = Merge(MatchUp(args.aircraft, his), args.skill, args.start, args.cloud, seed)
+    game = Game(merge.level(), monitor_from(args, warnings.add))
+    recorder = _Recorder(args.record, game) if args.record else None
+
+    def begin(desktop: Desktop, window: Window) -> None:
+        start_fight(desktop, window, merge, recorder.keep if recorder else None)
+
+    launch(game, View(args.model, args.fov or Screen.fov_deg), args.size, args.frames, warnings, begin=begin)
+    if recorder and recorder.failure:
+        raise recorder.failure

@@ -1,0 +1,48 @@
+"""The menu on which a fight is chosen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ...core.stepping import cycle_choice
+from ...ui.menu import Item, Listing
+from ...world.airframes.airframe import load_airframe
+from .computer_pilot import SKILLS
+from .merges import MATCH_UPS, OPENINGS, SKIES, Merge
+
+_RULE = "Hold his rear quarter, inside gun range, for three seconds. Nothing marks him: keep sight, or lose."
+_SKILLS = {
+    "rookie": "He turns gently, and is slow to notice what you do.",
+    "veteran": "He turns hard, and knows most of the moves.",
+    "ace": "He gets all that his aircraft has. Pulling as hard as you can will not be enough.",
+}
+
+
+class SetUp:
+    def __init__(self, merge: Merge, fly: Callable[[Merge], object]) -> None:
+        self._merge = merge
+        self._fly = fly
+
+    def listing(self) -> Listing:
+        merge = self._merge
+        yours, his = (load_airframe(name).name for name in merge.match_up)
+        items = [
+            Item("Fly", self._begin, _RULE),
+            self._choice("You fly", yours, f"Against the {his}.", "match_up", MATCH_UPS),
+            self._choice(f"His {his}", merge.skill.capitalize(), _SKILLS[merge.skill], "skill", list(SKILLS)),
+            self._choice(
+                "Start", merge.opening.capitalize(), OPENINGS[merge.opening].description, "opening", list(OPENINGS)
+            ),
+            self._choice("Cloud", merge.sky.capitalize(), "He can hide in it, but you cannot.", "sky", list(SKIES)),
+        ]
+        return Listing("The fight", items)
+
+    def _choice(self, label: str, value: str, note: str, key: str, choices: Sequence[Any]) -> Item:
+        return Item(label, None, note, value, partial(self._step, key, choices))
+
+    def _step(self, key: str, choices: Sequence[Any], step: int) -> None:
+        self._merge = replace(self._merge, **{key: cycle_choice(getattr(self._merge, key), choices, step)})
+
+    def _begin(self) -> None:
+        self._fly(self._merge)

@@ -1,0 +1,146 @@
+"""Judged screenshots as text and as JSON."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ...core.errors import printable
+from ...core.units import range_text
+from ...documents.text import wrapped
+from ...optics.screen import Screen
+from ...optics.settings import assumption_text, monitor_text, sensitivity_text
+from ...visibility.phrases import BEHIND, VIEWS
+from ...world.weather import visibility_text
+from .measurement import Measurement, RealSight, Subject
+from .screenshot import Screenshot
+
+ROUGH = "Over land or cloud, one picture is a rough guide. Add the same view without the aircraft."
+_HOW_VISIBLE = {5: "easy to see", 2: "visible", 1: "only just visible", 0: "too faint to see"}  # from each margin up
+_ALIKE = 1.1  # margins within this factor are not worth telling apart
+
+
+def margin_text(margin: float) -> str:
+    """
+    >>> margin_text(0.97), margin_text(1.26), margin_text(31.4)
+    ('too faint to see (0.9)', 'only just visible (1.3)', 'easy to see (31)')
+    """
+    shown = min(round(margin, 1), 0.9) if margin < 1 else round(margin, 1)  # so that none reads as 1 and is not seen
+    words = next(words for least, words in _HOW_VISIBLE.items() if shown >= least)
+    return f"{words} ({shown:.{1 if shown < 10 else 0}f})"
+
+
+def is_rough(seen: Measurement, paired: bool) -> bool:
+    return not paired and seen.background in ("land", "cloud")
+
+
+def found_text(seen: Measurement) -> str:
+    return "{}×{} pixels at {},{}".format(*seen.outline.size, *seen.outline.center)
+
+
+def equal_text(your_margin: float, real: RealSight) -> str:
+    if real.equal_range_m is not None:
+        return f"You see it as a real pilot would at {range_text(real.equal_range_m)}."
+    if your_margin > real.margin:
+        return "You see it better than a real pilot would at any range."
+    return "A real pilot would never see it so poorly." if your_margin else "Your screen shows nothing of it."
+
+
+def against_life_text(your_margin: float, real_margin: float) -> str:
+    if max(your_margin, real_margin) < 1:
+        return "Neither of you would see it."
+    if max(your_margin, real_margin) <= _ALIKE * min(your_margin, real_margin):
+        return "That is true to life."
+    return f"It is {'easier' if your_margin > real_margin else 'harder'} to see than in life."
+
+
+def comparison_text(first: float, second: float, names: tuple[str, str]) -> str:
+    (low, _), (high, name) = sorted(zip((first, second), names, strict=True))
+    if high <= _ALIKE * low:
+        return "It is about as visible in both."
+    return f"It is {high / low:.1f} times as visible in {name}." if low else f"It shows only in {name}."
+
+
+class Judged(NamedTuple):
+    shot: Screenshot
+    screen: Screen
+    paired: bool  # with a picture of its background
+    seen: Measurement | None  # None if there is nothing there
+    subject: Subject | None = None
+    real: RealSight | None = None
+
+    @property
+    def margin(self) -> float:
+        return self.seen.margin if self.seen else 0.0
+
+
+def judged_data(every: Sequence[Judged]) -> dict[str, Any]:
+    """With two pictures, the figures at the top are those of the first."""
+    records = [_record(each) for each in every]
+    return records[0] | ({"pictures": records} if len(records) > 1 else {})
+
+
+def _record(judged: Judged) -> dict[str, Any]:
+    shot, screen, paired, seen, subject, real = judged
+    record = {
+        "picture": shot.name,
+        "margin": judged.margin,
+        "rect": list(seen.outline) if seen else None,
+        "background_estimated": not paired,
+        "size_px": list(screen.size_px),
+        "pixel_arcmin": screen.pixel_arcmin,
+    }
+    if not (subject and real):
+        return record
+    return record | {
+        "real_margin": real.margin,
+        "equal_range_m": real.equal_range_m,
+        "range_m": subject.range_m,
+        "background": subject.background,
+        "true_length_px": subject.true_length_px(screen),
+    }
+
+
+def judged_text(every: Sequence[Judged], guessed: bool) -> str:
+    """`guessed` is true of the kind of background, unless the player named it."""
+    parts = ["\n".join(_lines(each)) for each in every]
+    if len(every) == 2:
+        parts.append(comparison_text(every[0].margin, every[1].margin, ("the first", "the second")))
+    monitor = every[0].screen.monitor
+    notes = [
+        "The figure in brackets is contrast over the least that can be seen, for someone who knows where to look.",
+        assumption_text(monitor) or f"It is for {monitor_text(monitor)}, and {sensitivity_text(monitor.sensitivity)}.",
+    ]
+    if any(each.seen and is_rough(each.seen, each.paired) for each in every):
+        notes.append(f"{ROUGH.removesuffix('.')}, with --without.")
+    if not every[0].subject:
+        notes.append("Add --range, with --aircraft and --aspect, to compare with a real pilot.")
+    elif guessed:
+        notes.append("What lies behind the aircraft is a guess from its colour. Change that with --background.")
+    return "\n\n".join([*parts, wrapped(*notes)])
+
+
+def _lines(judged: Judged) -> list[str]:
+    shot, screen, paired, seen, subject, real = judged
+    whole = shot.surface.size == screen.size_px
+    taken = (
+        f"a whole screen of {screen.size_text} (for a crop, give --size)"
+        if whole
+        else f"a crop from {screen.size_text}"
+    )
+    lines = [f"{printable(shot.name)}, taken as {'what the headset shows' if screen.monitor.px_per_deg else taken}"]
+    if seen:
+        source = "is from the picture without it" if paired else "is estimated from round it"
+        lines += [f"  The aircraft is {found_text(seen)}. Its background {source}."]
+    if subject:
+        lines += [
+            f"  {subject.airframe.name} {VIEWS[subject.aspect]} at {range_text(subject.range_m)}, "
+            f"{BEHIND[subject.background]}. Visibility: {visibility_text(subject.visibility_m)}.",
+            f"  At true size and a field of view of {screen.fov_text}, "
+            f"it would be {subject.true_length_px(screen):.1f} pixels across.",
+        ]
+    lines += ["", f"  You           {margin_text(seen.margin) if seen else 'there is nothing there'}"]
+    if real:
+        lines += [
+            f"  A real pilot  {margin_text(real.margin)}",
+            f"  {equal_text(judged.margin, real)} {against_life_text(judged.margin, real.margin)}",
+        ]
+    return lines

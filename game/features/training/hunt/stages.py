@@ -1,0 +1,122 @@
+"""The hunt's stages, from the easiest."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from ....core.errors import InputError, quoted, suggest_names
+from ....core.units import NM_M, Altitude, Length
+from ....world.level import (
+    CameraStart,
+    Flight,
+    Forecast,
+    Level,
+    LevelFile,
+    Scenery,
+    Sun,
+    VisibilityDistance,
+    resolve_level,
+)
+
+HEADING_DEG = 25  # of the player's aircraft
+OWN_AIRCRAFT = "f16"
+# Each sun lies dead ahead or astern, so that an encounter and its mirror image are lit alike.
+_HIGH_SUN = Sun(HEADING_DEG + 180, 50)
+_LOW_SUN = Sun(HEADING_DEG, 9)
+_INLAND = Scenery(sun=_HIGH_SUN)
+_CLEAR = Forecast(VisibilityDistance(45 * NM_M))
+
+
+@dataclass(frozen=True)
+class HuntStage:
+    id: str
+    name: str
+    about: str
+    elevations_deg: tuple[float, float]  # the lowest and highest at which a bandit starts
+    sector_deg: float  # the farthest from the nose
+    star_points: tuple[int, int, int]
+    called: bool = False
+    aircraft: str = "su27"
+    bandits: int = 1
+    altitude_m: float = 4000.0
+    forecast: Forecast = field(default=_CLEAR)
+    scenery: Scenery = field(default=_INLAND)
+
+    @cached_property
+    def level(self) -> Level:
+        """The player's aircraft comes first. An encounter moves them all."""
+        flights = Flight("You", OWN_AIRCRAFT), Flight("Bandit", self.aircraft, self.bandits)
+        start = CameraStart(view="cockpit", select="You")
+        file = LevelFile(title=self.name, camera=start, weather=self.forecast, scenery=self.scenery, flight=flights)
+        return resolve_level(file, Path("hunt"))
+
+
+_IN_ORDER = (
+    HuntStage("sky", "Clear sky", "A big fighter against the blue.", (2, 18), 75, (350, 650, 900), called=True),
+    HuntStage(
+        "cloud",
+        "Cloud",
+        "Below you, over a deck of cloud.",
+        (-13, -4),
+        75,
+        (300, 550, 800),
+        called=True,
+        forecast=Forecast(_CLEAR.visibility, Altitude(1200), 0.95),
+    ),
+    HuntStage(
+        "sea",
+        "Sea",
+        "Grey paint on grey water.",
+        (-15, -5),
+        75,
+        (250, 500, 700),
+        called=True,
+        altitude_m=3300,
+        scenery=Scenery(coast=Length(1e6), sun=_HIGH_SUN),
+    ),
+    HuntStage(
+        "land",
+        "Land",
+        "Over fields and woods: watch for motion.",
+        (-15, -6),
+        75,
+        (250, 450, 650),
+        True,
+        altitude_m=3300,
+    ),
+    HuntStage(
+        "haze",
+        "Haze",
+        "A small fighter, out of the murk.",
+        (-6, 7),
+        60,
+        (250, 450, 600),
+        aircraft="mig21",
+        altitude_m=1500,
+        forecast=Forecast(VisibilityDistance(7 * NM_M)),
+    ),
+    HuntStage(
+        "sun",
+        "Low sun",
+        "It comes out of the glare.",
+        (1, 14),
+        44,
+        (250, 450, 650),
+        aircraft="mig21",
+        forecast=Forecast(VisibilityDistance(8 * NM_M)),
+        scenery=Scenery(sun=_LOW_SUN),
+    ),
+    HuntStage(
+        "pair", "A pair", "High or low. Find them both.", (-8, 14), 60, (250, 500, 700), aircraft="mig21", bandits=2
+    ),
+)
+STAGES = {stage.id: stage for stage in _IN_ORDER}
+
+
+def find_stage(text: str) -> HuntStage:
+    """By its id, its name or its number, in any letter case."""
+    wanted = " ".join(text.casefold().replace("-", " ").split())
+    for number, stage in enumerate(_IN_ORDER, 1):
+        if wanted in (stage.id, stage.name.casefold(), str(number)):
+            return stage
+    raise InputError(f"{quoted(text)} is not a stage. {suggest_names(wanted, tuple(STAGES))}")

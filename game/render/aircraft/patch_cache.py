@@ -1,0 +1,246 @@
+"""This module caches patch measurements and meshes, in arrays that a whole batch of aircraft can index at once.
+
+Patches are measured from a grid of directions and interpolated bilinearly, so ink changes smoothly as an aircraft
+turns. A *view* is one `PatchTree` measured from one of those directions. Each view is measured on first use and stored
+in a *slot*. When the slots are full, the least recently used view is evicted.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...core.arrays import Bools, Floats, Ints
+from ...world.airframes.airframe import Airframe
+from ...world.haze_table import HazeTable
+from ...world.level import MAX_AIRFRAMES
+from ..draw_list import FORMS, mesh_of
+from .faces import IndexedMesh
+from .patches import LAYOUT_ROWS, MEASUREMENT_ROWS, PATCH_COUNTS, TIERS, PatchTree
+
+# The grid is densest near edge-on, where the presented area changes fastest. The left side mirrors the right.
+_BEARINGS_RAD = np.radians([0, 2, 5, 9, 15, 24, 37, 53, 71, 90, 109, 127, 143, 156, 165, 171, 175, 178, 180])
+_ELEVATIONS_RAD = np.radians([-90, -69, -50, -33, -21, -13, -8, -4, -2, 0, 2, 4, 8, 13, 21, 33, 50, 69, 90])
+_DIRECTIONS = len(_BEARINGS_RAD) * len(_ELEVATIONS_RAD)
+_CELL_CORNERS = np.array([0, 1, len(_BEARINGS_RAD), len(_BEARINGS_RAD) + 1])[:, None]
+_MAX_SHAPES = 2 * MAX_AIRFRAMES * FORMS  # There is room for a level's shapes both before and after an edit.
+_MAX_TREES = _MAX_SHAPES * len(TIERS)  # Each shape has one patch tree for each tier.
+# These are the slots of each tier, at 3 kB and 8 kB a slot. The first tier holds every direction of six shapes.
+_USUAL_SLOTS = (2400, 600)
+_MIN_PATCHES_FOR_BYTES = (
+    64  # From this many patches, measurements are stored as bytes, because the rounding errors average out.
+)
+_AIRCRAFT_PER_MEASUREMENT = (
+    8  # This many aircraft can be rasterised face by face in the time that one measurement takes.
+)
+
+# This lookup table replaces an arc tangent. It maps a slope, along / (|along| + |beside|), to a fractional index into
+# the grid of bearings (first half) or of elevations (second half).
+_SLOPE_STEPS = 4096
+_SLOPE_MIDDLES = np.array([[_SLOPE_STEPS + 0.5], [3 * _SLOPE_STEPS + 1.5]], np.float32)
+_SLOPES = np.linspace(-1, 1, 2 * _SLOPE_STEPS + 1)
+_ANGLES_RAD = np.arctan2(_SLOPES, 1 - np.abs(_SLOPES))
+_GRID_INDICES = np.concatenate(
+    [
+        np.interp(angles_rad, grid_rad, np.arange(len(grid_rad))).clip(0, len(grid_rad) - 1.001)
+        for angles_rad, grid_rad in ((np.pi / 2 + _ANGLES_RAD, _BEARINGS_RAD), (-_ANGLES_RAD, _ELEVATIONS_RAD))
+    ]
+).astype(np.float32)
+
+
+def nearest_views(tree: Ints, from_eye: Floats) -> tuple[Ints, Floats]:
+    """Return the four views nearest to each sightline, and their bilinear weights, both of shape (4, aircraft).
+
+    `tree` is each aircraft's patch tree number. `from_eye` holds (3, aircraft) sightlines in body axes.
+    """
+    squares = from_eye * from_eye
+    beside = np.sqrt(np.array([squares[0], squares[0] + squares[1]]))
+    slopes = from_eye[1:] / (np.abs(from_eye[1:]) + beside + 1e-20)
+    place = _GRID_INDICES.take((slopes * _SLOPE_STEPS + _SLOPE_MIDDLES).astype(np.intp))
+    column, row = below = np.floor(place)
+    views = (row * len(_BEARINGS_RAD) + column).astype(np.intp) + tree * _DIRECTIONS + _CELL_CORNERS
+    shares = np.array([below + 1 - place, place - below])
+    return views, (shares[:, None, 1] * shares[:, 0]).reshape(4, -1)
+
+
+class PatchCache:
+    """Stores each shape's patch layouts and indexed mesh, and a least-recently-used cache of measured views.
+
+    `slots` gives the usual number of views that each tier holds. The cache grows if one batch needs more.
+    """
+
+    def __init__(self, table: HazeTable, slots: Sequence[int] = _USUAL_SLOTS) -> None:
+        self.table = table
+        # The system commits memory only for the shapes and slots that are used.
+        self.moments: list[Floats] = [np.zeros((_MAX_TREES, LAYOUT_ROWS, count), np.float32) for count in PATCH_COUNTS]
+        self.hues: list[Floats] = [np.zeros((_MAX_TREES, 2, count), np.float32) for count in PATCH_COUNTS]
+        self._usual_slots = tuple(slots)
+        self._look_ups = 0
+        self._forget_shapes()
+
+    def _forget_shapes(self) -> None:
+        self._airframe_ids: dict[Airframe, int] = {}
+        self._trees: dict[int, PatchTree] = {}
+        self._meshes: dict[int, IndexedMesh] = {}
+        self._last_shape_ids: tuple[tuple[Airframe, ...], Ints] = (), np.zeros(0, np.intp)
+        self._pending: list[int] = []  # These views are waiting to be measured. The most requested is last.
+        self._allocate(self._usual_slots)
+
+    def _allocate(self, slots_by_tier: tuple[int, ...]) -> None:
+        """Replace the storage with empty slots, giving each tier a contiguous range of the given size."""
+        self._slots_by_tier = slots_by_tier
+        slots = sum(slots_by_tier)
+        self._first_slot = [sum(slots_by_tier[:number]) for number, tier in enumerate(TIERS) for _ in tier.lods]
+        self._measurements: list[Ints] = [
+            np.empty(
+                (count, MEASUREMENT_ROWS * PATCH_COUNTS[lod]),
+                np.int8 if PATCH_COUNTS[lod] >= _MIN_PATCHES_FOR_BYTES else np.int16,
+            )
+            for tier, count in zip(TIERS, slots_by_tier, strict=True)
+            for lod in tier.lods
+        ]
+        self.unit_m2: Floats = np.empty(
+            (len(PATCH_COUNTS), slots), np.float32
+        )  # This scales the stored integers to m².
+        self.paint: Floats = np.empty((3, slots), np.float32)  # This is the sum of visible area times paint colour.
+        self._slot_of_view = np.full(_MAX_TREES * _DIRECTIONS, -1, np.intp)
+        self._view_of_slot = np.full(slots, -1, np.intp)
+        self._last_used = np.zeros(slots, np.int64)  # This is the number of the last look-up that used each slot.
+
+    def _resize(self, slots_by_tier: tuple[int, ...]) -> None:
+        """Change the number of slots in each tier, keeping as many of the most recently used views as fit."""
+        first_slot = self._first_slot
+        measurements = self._measurements
+        unit_m2 = self.unit_m2
+        paint = self.paint
+        view_of_slot = self._view_of_slot
+        last_used = self._last_used
+        self._allocate(slots_by_tier)
+        for tier, tier_slots in zip(TIERS, slots_by_tier, strict=True):
+            first = first_slot[tier.lods[0]]
+            new_first = self._first_slot[tier.lods[0]]
+            old = first + (view_of_slot[first : first + len(measurements[tier.lods[0]])] >= 0).nonzero()[0]
+            old = old.take(last_used.take(old).argsort(kind="stable")[-tier_slots:])
+            new = np.arange(new_first, new_first + len(old))
+            for lod in tier.lods:
+                # In any mode other than "clip", numpy would fill a temporary copy first.
+                measurements[lod].take(old - first, axis=0, out=self._measurements[lod][: len(old)], mode="clip")
+            self.unit_m2[:, new] = unit_m2[:, old]
+            self.paint[:, new] = paint[:, old]
+            self._view_of_slot[new] = view_of_slot[old]
+            self._last_used[new] = last_used[old]
+            self._slot_of_view[view_of_slot[old]] = new
+
+    def shrink(self) -> None:
+        """Return to the usual number of slots, if a crowded scene made the cache grow."""
+        if self._slots_by_tier != self._usual_slots:
+            self._resize(self._usual_slots)
+
+    @property
+    def capacity(self) -> int:
+        """Return the total number of slots."""
+        return len(self._view_of_slot)
+
+    def shape_ids(self, airframes: tuple[Airframe, ...]) -> Ints:
+        """Return an array that maps the shape numbers of a draw list with these airframes to the cache's shape IDs."""
+        if airframes != self._last_shape_ids[0]:
+            if len(self._airframe_ids.keys() | airframes) * FORMS > _MAX_SHAPES:
+                self._forget_shapes()
+            airframe_ids = np.array(
+                [self._airframe_ids.setdefault(airframe, len(self._airframe_ids)) for airframe in airframes], np.intp
+            )
+            self._last_shape_ids = airframes, (airframe_ids[:, None] * FORMS + np.arange(FORMS)).ravel()
+        return self._last_shape_ids[1]
+
+    def measurements(self, lod: int, slots: Ints) -> Floats:
+        """Return the measurements in (aircraft, 4) slots at one level of detail.
+
+        The result has shape (aircraft, 4 × MEASUREMENT_ROWS, patches), and is in each slot's `unit_m2`.
+        """
+        stored = self._measurements[lod].take(slots - self._first_slot[lod] if self._first_slot[lod] else slots, axis=0)
+        return stored.reshape(len(slots), 4 * MEASUREMENT_ROWS, -1).astype(np.float32)
+
+    def indexed_mesh(self, shape: int) -> IndexedMesh:
+        """Return the indexed mesh for one of the cache's shape IDs, building it on first use."""
+        if shape not in self._meshes:
+            self._meshes[shape] = IndexedMesh(mesh_of(tuple(self._airframe_ids), shape), self.table)
+        return self._meshes[shape]
+
+    def look_up(self, views: Ints, draft: bool) -> tuple[Ints, Bools | None]:
+        """Find the slots of (4, aircraft) views, measuring the views that are missing.
+
+        In draft mode, measure only for about as long as it would take to rasterise the aircraft that lack a view, and
+        queue the rest. Return the slots and a mask of the aircraft that have all four views, or None if all do.
+        """
+        self._look_ups += 1
+        slots = self._slot_of_view.take(views)
+        if slots.min() >= 0:
+            self._last_used[slots] = self._look_ups
+            return slots, None
+        wanted, demand = np.unique(views, return_counts=True)
+        needed = np.bincount(wanted // _DIRECTIONS % len(TIERS), minlength=len(TIERS))
+        if (needed > self._slots_by_tier).any():
+            self._resize(tuple(np.maximum(5 * needed // 4, self._slots_by_tier).tolist()))
+        known = self._slot_of_view.take(wanted)
+        self._last_used[known[known >= 0]] = self._look_ups
+        self._pending = wanted[known < 0].take(demand[known < 0].argsort(kind="stable")).tolist()
+        budget = 1 + np.count_nonzero(slots.min(axis=0) < 0) // _AIRCRAFT_PER_MEASUREMENT if draft else np.inf
+        while budget > 0 and self._pending:
+            budget -= self.work_on_pending()
+        slots = self._slot_of_view.take(views)
+        return slots, slots.min(axis=0) >= 0 if self._pending else None
+
+    def work_on_pending(self) -> int:
+        """Do one step of work on the most requested view in the queue. Return its cost, or 0 if the queue is empty."""
+        if not self._pending:
+            return 0
+        cost = self._work_on(self._pending[-1])
+        if self._slot_of_view[self._pending[-1]] >= 0:
+            self._pending.pop()
+        return cost
+
+    def prefetch(self, shapes: Ints) -> bool:
+        """Do one step of work on a view that these shapes may need later in the coarse tier.
+
+        Return False, having done nothing, if all their views are cached or if they would not all fit.
+        """
+        wanted = (shapes[:, None] * len(TIERS) * _DIRECTIONS + np.arange(_DIRECTIONS)).ravel()
+        slots = self._slot_of_view.take(wanted)
+        if len(wanted) > self._slots_by_tier[0] or slots.min(initial=0) >= 0:
+            return False
+        self._last_used[slots[slots >= 0]] = self._look_ups = self._look_ups + 1
+        self._work_on(int(wanted[slots.argmin()]))
+        return True
+
+    def _work_on(self, view: int) -> int:
+        """Build the view's patch tree if that is missing, and otherwise measure the view.
+
+        Return the cost, where one measurement in the coarse tier costs 1.
+        """
+        tree, direction = divmod(view, _DIRECTIONS)
+        shape = tree // len(TIERS)
+        tier = TIERS[tree % len(TIERS)]
+        cost = PATCH_COUNTS[tier.lods[-1]] // PATCH_COUNTS[TIERS[0].lods[-1]]
+        if tree in self._trees:
+            self._measure(view, self._trees[tree], tier.lods, direction)
+            return (1 + cost) // 2
+        self._trees[tree] = PatchTree(mesh_of(tuple(self._airframe_ids), shape), self.table, tier)
+        for lod, layout in zip(tier.lods, self._trees[tree].layouts(), strict=True):
+            self.moments[lod][tree], self.hues[lod][tree] = layout
+        return 2 * cost
+
+    def _measure(self, view: int, patch_tree: PatchTree, lods: range, direction: int) -> None:
+        """Measure a view and store it in the least recently used slot of its tier."""
+        first = self._first_slot[lods[0]]
+        slot = first + int(self._last_used[first : first + len(self._measurements[lods[0]])].argmin())
+        if self._view_of_slot[slot] >= 0:
+            self._slot_of_view[self._view_of_slot[slot]] = -1
+        self._slot_of_view[view], self._view_of_slot[slot], self._last_used[slot] = slot, view, self._look_ups
+
+        row, column = divmod(direction, len(_BEARINGS_RAD))
+        visible_m2, self.paint[:, slot] = patch_tree.measure(_BEARINGS_RAD[column], _ELEVATIONS_RAD[row])
+        for lod in reversed(lods):
+            visible_m2 = visible_m2.reshape(MEASUREMENT_ROWS, PATCH_COUNTS[lod], -1).sum(axis=2)
+            # No term is larger than the area that it multiplies, so the largest area sets the unit.
+            unit_m2 = max(float(visible_m2[0].max()), 1e-9) / np.iinfo(self._measurements[lod].dtype).max
+            self._measurements[lod][slot - first] = np.rint(visible_m2.ravel() / unit_m2)
+            self.unit_m2[lod, slot] = unit_m2

@@ -1,1 +1,0 @@
-"""Figures for people and programs: text, CSV, JSON, HTML and sheets."""

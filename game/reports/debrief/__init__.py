@@ -1,1 +1,0 @@
-"""A debrief as text, CSV, JSON or a page to post."""

@@ -1,1 +1,0 @@
-"""The fairness findings as text, CSV, JSON and a page."""

@@ -1,1 +1,0 @@
-"""What every report is written in: a web page, a terminal's text, or CSV."""

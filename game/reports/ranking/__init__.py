@@ -1,1 +1,0 @@
-"""The `report` command's ranking of models, in each format."""

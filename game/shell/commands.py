@@ -1,0 +1,380 @@
+"""What each command does, whether a key, a button or a menu item asked for it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import get_args
+
+from ..core.folders import user_folder
+from ..core.saving import save_timestamped
+from ..core.stepping import cycle_choice, next_stop
+from ..features.explore.mode import SightingCall
+from ..models.model import Model
+from ..optics.haze import HazeMode
+from ..optics.screen import MAX_FOV_DEG, MIN_FOV_DEG
+from ..render.pixels import png_bytes
+from ..render.renderer import Quality
+from ..ui.help import Help
+from ..ui.hud.bars import pace_text
+from ..ui.keys.commands import MODEL_COMMANDS, Command
+from ..ui.menu import Listing, Menu
+from ..ui.page import Page
+from ..ui.view import COMMON_SIZES_PX, MOST_PANES, MapMode, View
+from ..world.weather import visibility_text
+from .clock import SKIP_S
+from .desktop import MOST_WINDOWS, Desktop
+from .game import Game
+from .menus.main import KEYED_MODELS, Menus
+from .menus.weather import step_visibility
+from .window import Window
+
+_FOVS_DEG = (MIN_FOV_DEG, 7, 10, *range(15, 120, 5), 120, 130, 140, MAX_FOV_DEG)
+_HAZE_NEWS = {"rows": "Haze in 16 rows.", "smooth": "Smooth haze: the same law with no steps.", "off": "Haze off."}
+_LOUPE_FACTORS = (2, 4, 6, 10, 16)
+_PACES = tuple(2.0**power for power in range(-4, 6))
+_PANEL_COMMANDS = Command.MAP, Command.LOUPE, Command.CHART, Command.NEXT_LAYOUT  # they bring hidden panels back
+
+
+@dataclass(frozen=True)
+class Request:
+    """Where a command was given, and with which keys held."""
+
+    desktop: Desktop
+    window: Window
+    shift: bool = False
+    ctrl: bool = False
+
+    @property
+    def game(self) -> Game:
+        return self.desktop.game
+
+    @property
+    def view(self) -> View:
+        return self.window.view
+
+    @property
+    def step(self) -> int:
+        """Shift steps backward through anything that cycles."""
+        return -1 if self.shift else 1
+
+
+Handler = Callable[[Request], None]
+HANDLERS: dict[Command, Handler] = {}
+
+
+def run_command(command: Command, request: Request) -> None:
+    was_comparing = request.view.comparing
+    activity = request.game.activity
+    if own := activity.commands().get(command):
+        own()
+    elif activity.allows(command):
+        HANDLERS[command](request)
+        request.view.panels |= command in _PANEL_COMMANDS
+    else:
+        request.game.notices.say(f"Not in {activity.name}. F1 lists its keys.")
+        return
+    if not was_comparing:  # any command may have made panes, which need an aircraft to show
+        request.game.stage(request.view)
+
+
+def _handles(command: Command) -> Callable[[Handler], Handler]:
+    def enter(handler: Handler) -> Handler:
+        assert command not in HANDLERS
+        HANDLERS[command] = handler
+        return handler
+
+    return enter
+
+
+# The flight
+
+
+@_handles(Command.NEXT_AIRCRAFT)
+def _next_aircraft(request: Request) -> None:
+    request.game.select_next(request.step)
+    if request.view.map.mode != "full":
+        request.game.stage(request.view)
+
+
+@_handles(Command.FOLLOW)
+def _follow(request: Request) -> None:
+    request.game.following = not request.game.following and request.game.select_something()
+
+
+@_handles(Command.COCKPIT)
+def _cockpit(request: Request) -> None:
+    if request.game.camera_control.aboard is None:
+        request.game.board()
+        request.view.map.close_full()
+    else:
+        request.game.leave_cockpit()
+
+
+@_handles(Command.PAUSE)
+def _pause(request: Request) -> None:
+    game = request.game
+    viewports = request.window.painter.frame.viewports
+    game.paused = not game.paused
+    game.sighting = None
+    if game.paused and viewports and game.activity.in_level and game.world.level.start.view == "cockpit":
+        game.sighting = SightingCall.of(viewports[min(request.view.focus, len(viewports) - 1)].projection)
+
+
+def _change_pace(step: int, request: Request) -> None:
+    game = request.game
+    if game.paused:
+        game.step_frame(step)
+    else:
+        game.pace = next_stop(_PACES, game.pace, step)
+        game.notices.say("Real time." if game.pace == 1 else f"{pace_text(game.pace)}.")
+
+
+HANDLERS[Command.SLOWER] = partial(_change_pace, -1)
+HANDLERS[Command.QUICKER] = partial(_change_pace, 1)
+
+
+def _skip(step: int, request: Request) -> None:
+    game = request.game
+    if game.activity.rewinds:
+        game.jump_to(max(game.time_s + step * SKIP_S, 0))
+        game.notices.say(f"{game.time_s:.0f} s into the level.")
+    else:
+        game.notices.say("Time cannot jump while you are flying.")
+
+
+HANDLERS[Command.EARLIER] = partial(_skip, -1)
+HANDLERS[Command.LATER] = partial(_skip, 1)
+
+
+@_handles(Command.ACT)
+def _take_the_stick(request: Request) -> None:
+    from ..features.explore.take_over import take_over  # only now, to keep the launch short
+
+    take_over(request.game)
+
+
+@_handles(Command.RECENTRE)
+def _recentre(request: Request) -> None:
+    request.game.following = False
+    request.game.camera_control.recentre()
+
+
+@_handles(Command.RESTART)
+def _restart(request: Request) -> None:
+    request.desktop.files.fly(request.game.world.level)
+
+
+@_handles(Command.LABELS)
+def _labels(request: Request) -> None:
+    request.game.labels = not request.game.labels
+
+
+@_handles(Command.HAZE)
+def _haze(request: Request) -> None:
+    game = request.game
+    game.haze_mode = cycle_choice(game.haze_mode, get_args(HazeMode), request.step)
+    game.notices.say(_HAZE_NEWS[game.haze_mode])
+
+
+def _step_visibility(step: int, request: Request) -> None:
+    game = request.game
+    chosen_m = step_visibility(game, step)
+    off = " Haze is off: press {H} to see it." if game.haze_mode == "off" else ""
+    game.notices.say(f"Visibility {visibility_text(chosen_m)}.{off}")
+
+
+HANDLERS[Command.MURKIER] = partial(_step_visibility, -1)
+HANDLERS[Command.CLEARER] = partial(_step_visibility, 1)
+
+
+@_handles(Command.TEXTURES)
+def _textures(request: Request) -> None:
+    game = request.game
+    game.quality = replace(game.quality, textured=not game.quality.textured)
+    flat = "Textures off: each polygon takes one haze row, and water counts as at most 5 km away."
+    game.notices.say("Textures on." if game.quality.textured else flat)
+
+
+# Models and panes
+
+
+def _show_model(model: Model, request: Request) -> None:
+    request.view.set_model(model, everywhere=request.ctrl)
+
+
+def _step_model(step: int, request: Request) -> None:
+    _show_model(cycle_choice(request.view.pane.model, request.desktop.files.models(), step), request)
+
+
+HANDLERS |= {key: partial(_show_model, model) for key, model in zip(MODEL_COMMANDS, KEYED_MODELS, strict=True)}
+HANDLERS[Command.PREVIOUS_MODEL] = partial(_step_model, -1)
+HANDLERS[Command.NEXT_MODEL] = partial(_step_model, 1)
+
+
+def _step_fov(step: int, request: Request) -> None:
+    view = request.view
+    if request.window.painter.frame.map and view.map.mode == "full":
+        view.map.zoom(-step)
+    else:
+        view.change(replace(view.pane, fov_deg=next_stop(_FOVS_DEG, view.pane.fov_deg or 0, step)))
+
+
+HANDLERS[Command.NARROWER] = partial(_step_fov, -1)
+HANDLERS[Command.WIDER] = partial(_step_fov, 1)
+
+
+@_handles(Command.NEXT_LAYOUT)
+def _next_layout(request: Request) -> None:
+    request.view.next_layout(request.step)
+    request.game.stage(request.view)
+
+
+@_handles(Command.NEXT_PANE)
+def _next_pane(request: Request) -> None:
+    request.view.focus = (request.view.focus + request.step) % len(request.view.panes)
+
+
+@_handles(Command.NEXT_SIZE)
+def _next_size(request: Request) -> None:
+    pane = request.view.pane
+    request.view.change(replace(pane, size_px=cycle_choice(pane.size_px, (None, *COMMON_SIZES_PX), request.step)))
+
+
+@_handles(Command.ADD_PANE)
+def _add_pane(request: Request) -> None:
+    if not request.view.add_pane():
+        request.game.notices.say(f"A window holds {MOST_PANES} panes. {{N}} opens another window.")
+
+
+@_handles(Command.REMOVE_PANE)
+def _remove_pane(request: Request) -> None:
+    request.view.remove_pane()
+
+
+@_handles(Command.EQUAL_SIZE)
+def _equal_size(request: Request) -> None:
+    view = request.view
+    if view.equal_size or len({pane.size_px for pane in view.panes}) > 1:
+        view.equal_size = not view.equal_size
+    else:
+        request.game.notices.say(
+            "Equal size needs panes of different sizes. {B} changes one; {C} has a layout of five."
+        )
+
+
+# Instruments
+
+
+@_handles(Command.MAP)
+def _map(request: Request) -> None:
+    request.view.map.show(cycle_choice(request.view.map.mode, get_args(MapMode), request.step))
+
+
+@_handles(Command.LOUPE)
+def _loupe(request: Request) -> None:
+    if request.shift:
+        _loupe_power(request)
+        return
+    request.view.loupe = not request.view.loupe
+    if request.view.loupe:
+        request.game.select_something()
+
+
+@_handles(Command.LOUPE_POWER)
+def _loupe_power(request: Request) -> None:
+    request.view.loupe, request.view.loupe_factor = True, cycle_choice(request.view.loupe_factor, _LOUPE_FACTORS)
+
+
+@_handles(Command.CHART)
+def _chart(request: Request) -> None:
+    if request.shift:
+        _chart_measure(request)
+    else:
+        request.view.chart = not request.view.chart
+
+
+@_handles(Command.CHART_MEASURE)
+def _chart_measure(request: Request) -> None:
+    request.view.chart, request.view.measure = True, "pixels" if request.view.measure == "scale" else "scale"
+
+
+@_handles(Command.PANELS)
+def _panels(request: Request) -> None:
+    request.view.panels = not request.view.panels
+    request.game.notices.say("" if request.view.panels else "F2 brings the panels back.")
+
+
+# Pages
+
+
+def _open(page: Page, request: Request) -> None:
+    request.desktop.open_page(request.window, page)
+
+
+def _open_menu(listing: Callable[[Menus], Listing], request: Request) -> None:
+    plain = Request(request.desktop, request.window)
+    menus = Menus(request.desktop, request.window, lambda command: run_command(command, plain))
+    _open(Menu(partial(listing, menus)), request)
+
+
+HANDLERS[Command.MENU] = partial(_open_menu, Menus.main)
+HANDLERS[Command.MODEL_MENU] = partial(_open_menu, Menus.models)
+HANDLERS[Command.SIZE_MENU] = partial(_open_menu, Menus.sizes)
+HANDLERS[Command.FOV_MENU] = partial(_open_menu, Menus.fovs)
+HANDLERS[Command.WEATHER_MENU] = partial(_open_menu, Menus.weather)
+
+
+@_handles(Command.HELP)
+def _help(request: Request) -> None:
+    _open(Help(request.game.activity.overlay), request)
+
+
+@_handles(Command.DRILL)
+def _drill(request: Request) -> None:
+    from ..features.training.drill.title import drill_page  # only now, to keep the launch short
+
+    on_show = list(dict.fromkeys(pane.model for pane in request.view.panes))
+    _open(drill_page("detect", on_show, request.desktop.files.models(), adopt=request.game.set_sensitivity), request)
+
+
+# The window
+
+
+@_handles(Command.CURSOR)
+def _cursor(request: Request) -> None:
+    request.desktop.aim(None if request.view.aiming else request.window)
+
+
+@_handles(Command.FULL_SCREEN)
+def _full_screen(request: Request) -> None:
+    request.window.toggle_full_screen()
+
+
+@_handles(Command.NEW_WINDOW)
+def _new_window(request: Request) -> None:
+    desktop = request.desktop
+    pane = request.view.pane
+    if len(desktop.windows) == MOST_WINDOWS:
+        request.game.notices.say(f"Tally opens at most {MOST_WINDOWS} windows.")
+        return
+    view = View(pane.model, pane.fov_deg or request.window.screen.fov_deg)
+    if request.view.fov_is_levels:
+        view.own_fov_deg = request.view.own_fov_deg
+        view.fov_is_levels = True
+    desktop.aim(None)
+    desktop.open(view, (800, 600))
+
+
+@_handles(Command.SCREENSHOT)
+def _screenshot(request: Request) -> None:
+    game = request.game
+    window = request.window
+    game.notices.say("")
+    window.draw(replace(game.frame_state(game.sightlines()), quality=Quality(game.quality.textured)))  # in full detail
+    path = save_timestamped(user_folder() / "screenshots", "tally-%Y%m%d-%H%M%S.png", png_bytes(window.surface))
+    game.notices.say(f"Saved {path}")
+
+
+@_handles(Command.QUIT)
+def _quit(request: Request) -> None:
+    request.desktop.close_all()

@@ -1,0 +1,96 @@
+"""This module defines the roles that axes and buttons can have, their defaults, and the player's stored choices."""
+
+import re
+from typing import Annotated, Literal, NamedTuple
+
+import msgspec
+
+from ...core.errors import quoted
+from ...core.state_file import StateFile
+from ...ui.keys.bindings import Control
+from ...ui.keys.commands import Command, Hold, PageKey
+
+Kind = Literal["axis", "button", "hat"]
+HAT_WAYS = {1: "up", 2: "right", 4: "down", 8: "left"}  # The key is SDL's bit for the direction.
+OPENTRACK_PORT = 4242
+
+
+class Source(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Identifies an axis, a button or a hat direction on one device."""
+
+    kind: Kind
+    number: Annotated[int, msgspec.Meta(ge=0, le=1000)]  # This counts from 0, or is a key of HAT_WAYS.
+    inverted: bool = False
+    device: str = ""  # This is SDL's GUID for the device.
+
+    @property
+    def part(self) -> tuple[Kind, int]:
+        """Return the kind and number, which identify the axis, button or hat direction within its device."""
+        return self.kind, self.number
+
+    def __str__(self) -> str:
+        name = f"hat {HAT_WAYS.get(self.number, '')}" if self.kind == "hat" else f"{self.kind} {self.number + 1}"
+        return f"{name}, inverted" if self.inverted else name
+
+
+class Role(NamedTuple):
+    """Describes something that an axis or button can do, such as roll or zoom, and its default sources."""
+
+    label: str
+    gesture: str  # This asks the player for the movement that gives a positive value.
+    on_gamepad: str  # This is SDL's name for the gamepad's part, with a minus if it is inverted.
+    on_joystick: str  # This is in the notation of SDL's mappings, such as "a0" for the first axis.
+    control: Control | None = None  # A press triggers this control. It is None for an axis.
+    on_page: PageKey | None = None  # A press acts as this key while a page is open.
+
+
+_PRESS = "Press a button"
+ROLES = {
+    "roll": Role("Roll", "Move the stick right", "leftx", "a0"),
+    "pitch": Role("Pitch", "Pull the stick back", "lefty", "a1"),
+    "throttle": Role("Throttle", "Push the throttle forward", "", ""),
+    "turn": Role("Look across", "Move an axis as if to look right", "rightx", ""),
+    "tilt": Role("Look up and down", "Move an axis as if to look up", "-righty", ""),
+    "act": Role("Tally! or take the stick", _PRESS, "a", "b0", Command.ACT, PageKey.ENTER),
+    "padlock": Role("Padlock or follow", _PRESS, "b", "b1", Command.FOLLOW, PageKey.ESCAPE),
+    "recentre": Role("Recentre", _PRESS, "y", "b2", Command.RECENTRE, PageKey.SPACE),
+    "zoom": Role("Zoom", _PRESS, "x", "b3", Hold.ZOOM),
+    "menu": Role("Menu", _PRESS, "start", "", Command.MENU, PageKey.ESCAPE),
+    "more": Role("More throttle", _PRESS, "rightshoulder", "", Hold.UP),
+    "less": Role("Less throttle", _PRESS, "leftshoulder", "", Hold.DOWN),
+    "up": Role("Look up", _PRESS, "dpup", "h0.1", Hold.LOOK_UP, PageKey.UP),
+    "down": Role("Look down", _PRESS, "dpdown", "h0.4", Hold.LOOK_DOWN, PageKey.DOWN),
+    "left": Role("Look left", _PRESS, "dpleft", "h0.8", Hold.LOOK_LEFT, PageKey.LEFT),
+    "right": Role("Look right", _PRESS, "dpright", "h0.2", Hold.LOOK_RIGHT, PageKey.RIGHT),
+}
+_KINDS: dict[str, Kind] = {"a": "axis", "b": "button", "h0.": "hat"}
+
+
+class Choices(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Holds the contents of controls.json."""
+
+    format: Literal[1] = 1
+    roles: dict[str, Source | None] = {}  # These are the roles that the player has set. None switches a role off.
+    head_tracking: bool = False
+    head_port: Annotated[int, msgspec.Meta(ge=1024, le=65535)] = OPENTRACK_PORT
+
+    def __post_init__(self) -> None:
+        if unknown := self.roles.keys() - ROLES.keys():
+            raise ValueError(f"there is no role {quoted(min(unknown))}")
+
+
+CHOICES = StateFile("controls.json", Choices, "The usual controls are in use.")
+
+
+def usual_sources(guid: str, gamepad_parts: dict[str, str]) -> dict[str, Source]:
+    """Return the default source of each role. `gamepad_parts` is SDL's mapping, and is empty for a joystick.
+
+    The throttle has no default: it is a different axis on each make, and a twist grip must not be taken for it.
+    """
+    sources = {}
+    for key, role in ROLES.items():
+        notation = gamepad_parts.get(role.on_gamepad.lstrip("-"), "") if gamepad_parts else role.on_joystick
+        if found := re.fullmatch(r"(a|b|h0\.)([0-9]+)(~?)", notation):
+            inverted = bool(found[3]) != role.on_gamepad.startswith("-")
+            sources[key] = Source(_KINDS[found[1]], int(found[2]), inverted, guid)
+    return sources

@@ -1,0 +1,83 @@
+"""The menu that sets the hour and the weather, beside a picture that follows."""
+
+from ...core.formatting import clock_position
+from ...core.stepping import available_directions, next_stop
+from ...core.units import altitude_text, height_unit, range_unit
+from ...ui.menu import Item, Listing
+from ...world.level import DEFAULT_CLOUD_BASE_M, UNLIMITED_VISIBILITY_M, Sun
+from ...world.weather import time_of_day_choices, time_of_day_name, visibility_text
+from ..game import Game
+
+_VISIBILITIES = 0.5, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100, 150  # in the player's unit of range
+_COVERS = tuple(tenths / 10 for tenths in range(11))
+_BASES = {
+    "ft": (1000, 2000, *range(3000, 12_000, 1500), *range(12_000, 40_001, 4000)),
+    "m": (300, *range(500, 12_001, 500)),
+}
+
+
+def _visibilities_m() -> list[float]:
+    return [*(each * range_unit().size for each in _VISIBILITIES), UNLIMITED_VISIBILITY_M]
+
+
+def step_visibility(game: Game, step: int) -> float:
+    chosen_m = next_stop(_visibilities_m(), game.world.weather_at(game.time_s).visibility_m, step)
+    game.world.choose_visibility(chosen_m, game.time_s)
+    return chosen_m
+
+
+def weather_listing(game: Game) -> Listing:
+    """Its items ask the game for its world, which a saved file may replace while the menu is open."""
+    weather = game.world.weather_at(game.time_s)
+    sun = game.world.sun_at(game.time_s)
+    base_m = weather.cloud_base_m
+    cover = weather.cloud_cover
+    names = [name for name, _ in time_of_day_choices(sun)]
+    hour = names.index(time_of_day_name(sun))
+    bases_m = [each * height_unit().size for each in _BASES[height_unit().name]]
+
+    def step_hour(step: int) -> None:
+        own = game.world.own_sun_at(game.time_s)
+        _, chosen = time_of_day_choices(own)[min(max(hour + step, 0), len(names) - 1)]
+        choose_sun(Sun(sun.bearing if game.world.chosen_sun else own.bearing, chosen.elevation))
+
+    def step_bearing(step: int) -> None:
+        choose_sun(Sun((sun.bearing + step * 30) % 360, sun.elevation))
+
+    def choose_sun(chosen: Sun) -> None:
+        game.world.chosen_sun = None if chosen == game.world.own_sun_at(game.time_s) else chosen
+
+    def step_cover(step: int) -> None:
+        game.world.choose_cloud((base_m or DEFAULT_CLOUD_BASE_M, next_stop(_COVERS, cover, step)), game.time_s)
+
+    def step_base(step: int) -> None:
+        game.world.choose_cloud((next_stop(bases_m, base_m or DEFAULT_CLOUD_BASE_M, step), cover), game.time_s)
+
+    height = f"{abs(sun.elevation):.0f}° {'above' if sun.elevation >= 0 else 'below'} the horizon"
+    clock = clock_position(sun.bearing - game.sightlines().camera.heading_deg)
+    items = [
+        Item(
+            "Hour", None, f"The sun is {height}.", names[hour], step_hour, available_directions(range(len(names)), hour)
+        ),
+        Item("The sun is at", None, f"Bearing {round(sun.bearing) % 360:03d}°.", f"{clock} o’clock", step_bearing),
+        Item(
+            "Visibility",
+            None,
+            "{-} and {=} change it in flight.",
+            visibility_text(weather.visibility_m),
+            lambda step: step_visibility(game, step),
+            available_directions(_visibilities_m(), weather.visibility_m),
+        ),
+        Item(
+            "Cloud cover",
+            None,
+            "How much of the layer is cloud.",
+            f"{cover:.0%}",
+            step_cover,
+            available_directions(_COVERS, cover),
+        ),
+    ]
+    if base_m is not None:
+        ways = available_directions(bases_m, base_m)
+        items.append(Item("Cloud base", None, "The haze lies below it.", altitude_text(base_m), step_base, ways))
+    return Listing("Weather and hour", items, aside=True)

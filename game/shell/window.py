@@ -1,0 +1,163 @@
+"""This module opens, sizes and draws one desktop window."""
+
+from functools import cache
+
+import pygame
+
+from ..core.errors import InputError, printable
+from ..optics.screen import DEFAULT_SIZE_PX, Screen
+from ..ui import sdl
+from ..ui.hud.frame_state import FrameState
+from ..ui.hud.painter import Painter
+from ..ui.page import PageStack
+from ..ui.text import AMBER, NAVY, at_scale
+from ..ui.view import View
+from .game import Game
+
+_BARS_PT = 92  # This leaves desktop_size for a title bar and a task bar.
+_SETTLING_FRAMES = 30  # Wayland reports a new window's monitor only after the window has been drawn.
+
+
+class Window:
+    """Shows one view of the flight, and any pages over that view, in a desktop window."""
+
+    def __init__(
+        self, game: Game, view: View, size_px: tuple[int, int] | None, size_pt: tuple[float, float] = DEFAULT_SIZE_PX
+    ) -> None:
+        """Open at exactly `size_px`, or else at `size_pt` times the desktop's scale, shrunk to fit the monitor."""
+        self.game = game
+        self.view = view
+        self.painter = Painter(view)
+        self.pages = PageStack()
+        self.minimised = False
+        self.maximised = False
+        self.full_screen = False  # This can still be read after the native window is destroyed.
+        self.resized_pt: tuple[float, float] | None = None  # This is the size that the player chose, if any.
+        self.drawn_px = (0, 0)
+        self._requested_px = size_px
+        self._requested_pt = size_pt
+        self._title = ""
+        self._settling_frames = _SETTLING_FRAMES
+        try:
+            self._applied_size = self._size_for(0, 1)
+            self.native = pygame.Window("Tally", self._applied_size, resizable=True, allow_high_dpi=True)
+            if self.density != 1:
+                # Wayland places the window now, at its largest, so that it never grows onto another monitor.
+                self.native.flip()
+            self._fit_to_monitor()
+        except pygame.error as error:
+            raise InputError(f"the window would not open: {error}. Try a smaller --size.") from None
+        self.native.set_icon(_icon())
+
+    def _size_for(self, monitor: int, density: float) -> tuple[int, int]:
+        """Return the size that the window should have on a monitor, in the desktop's own units."""
+        if self._requested_px:
+            width, height = self._requested_px
+            factor = 1 / density
+            return max(round(width * factor), 1), max(round(height * factor), 1)
+        width_pt, height_pt = self._requested_pt
+        factor = sdl.units_per_pt(monitor)
+        desktop_size = pygame.display.get_desktop_sizes()[monitor]
+        factor = min(factor, 0.96 * desktop_size[0] / width_pt, (desktop_size[1] - _BARS_PT * factor) / height_pt)
+        return max(round(width_pt * factor), 1), max(round(height_pt * factor), 1)
+
+    def _fit_to_monitor(self) -> bool:
+        """Give the window its requested size on the monitor where it opened. Return True if the size changed."""
+        size = self._size_for(sdl.monitor_of(self.native), round(self.density, 2))
+        if size != self._applied_size == self.native.size and not self.full_screen:
+            self.native.size = self._applied_size = size
+            return True
+        return False
+
+    @property
+    def surface(self) -> pygame.Surface:
+        """Return the surface to draw on. Never keep it, because a resize replaces it."""
+        return self.native.get_surface()
+
+    @property
+    def density(self) -> float:
+        """Return the physical pixels per desktop unit. The mouse's position is reported in desktop units."""
+        return self.surface.width / max(self.native.size[0], 1)
+
+    @property
+    def screen(self) -> Screen:
+        """Return the size and field of view of the whole window, ignoring any panes."""
+        return self.view.screen(self.view.solo, self.surface.size, self.game.monitor)
+
+    @property
+    def scale(self) -> float:
+        """Return the physical pixels per point, on the monitor that holds the window."""
+        return self.density * sdl.units_per_pt(sdl.monitor_of(self.native))
+
+    @property
+    def covered(self) -> bool:
+        """Return True if a page hides the whole flight."""
+        return bool(self.pages.top and self.pages.top.covers)
+
+    def toggle_full_screen(self) -> None:
+        if sdl.is_full_screen(self.native):
+            self.full_screen = False
+            self.native.set_windowed()
+            if self.maximised:
+                self.native.maximize()
+        else:
+            self.enter_full_screen(from_maximised=sdl.is_maximised(self.native))
+
+    def enter_full_screen(self, from_maximised: bool) -> None:
+        """Fill the monitor. If `from_maximised` is True, leaving full screen will maximise the window."""
+        self.full_screen = True
+        self.maximised = from_maximised
+        self.native.set_fullscreen(desktop=True)
+
+    def draw(self, moment: FrameState) -> None:
+        self._measure()
+        surface = self.surface
+        with at_scale(self.scale):
+            if not self.covered:
+                self._paint(surface, moment)
+            if self.pages:
+                self.pages.draw(surface, self.screen, moment.messages)
+        self._update_title()
+        self.native.flip()
+
+    def _measure(self) -> None:
+        """Record the sizes of the window and its monitor. Do so every frame: a move to another monitor is no resize."""
+        # Resize at most once, because each new size could put the window on another monitor, without end.
+        if self._settling_frames:
+            self._settling_frames = 0 if self._fit_to_monitor() else self._settling_frames - 1
+        monitor = sdl.monitor_of(self.native)
+        size = self.native.size
+        width, height = pygame.display.get_desktop_sizes()[monitor]
+        self.view.desktop_px = round(width * self.density), round(height * self.density)
+        self.drawn_px = self.surface.size
+        if not sdl.is_full_screen(self.native):
+            self.maximised = sdl.is_maximised(self.native)
+            if not self.maximised and (self._requested_px or self.resized_pt or size != self._applied_size):
+                factor = sdl.units_per_pt(monitor)
+                self.resized_pt = round(size[0] / factor, 2), round(size[1] / factor, 2)
+
+    def _paint(self, surface: pygame.Surface, moment: FrameState) -> None:
+        faults = self.painter.paint(surface, moment, hints=not self.pages).faults
+        self.game.notices.problems.pop(self, None)
+        if faults:
+            self.game.notices.problems[self] = f"{faults[0]} Where it has no value, true size is shown."
+
+    def _update_title(self) -> None:
+        view = self.view
+        count = len(view.panes)
+        title = f"Tally · {view.pane.model.name} · {view.screen(view.pane, self.drawn_px, self.game.monitor)}"
+        title += f" · pane {view.focus + 1} of {count}" if count > 1 else ""
+        if own_title := (self.pages.top and self.pages.top.window_title) or self.game.activity.overlay.title:
+            title = f"Tally · {own_title} · {self.screen}"
+        if title != self._title:
+            self._title = title
+            self.native.title = printable(title)
+
+
+@cache
+def _icon() -> pygame.Surface:
+    icon = pygame.Surface((64, 64), pygame.SRCALPHA)
+    pygame.draw.rect(icon, NAVY, icon.get_rect(), border_radius=14)
+    right_half = [(32, 6), (36, 26), (55, 42), (55, 46), (36, 43), (44, 57), (32, 55)]
+    pygame.draw.polygon(icon, AMBER, right_half + [(64 - x, y) for x, y in reversed(right_half)])
+    return icon

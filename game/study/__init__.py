@@ -1,1 +1,0 @@
-"""Stages scenes, draws them and asks the eye: ranges, costs and verdicts."""

@@ -1,1 +1,0 @@
-"""When one aircraft of a flight could be seen from another, and why not."""

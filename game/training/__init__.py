@@ -1,1 +1,0 @@
-"""The drill, the hunt, and the one history of their answers."""

@@ -1,1 +1,0 @@
-"""The drill: forced choices at ranges that close in on the player's limit."""

@@ -1,1 +1,0 @@
-"""The hunt: its stages, encounters, scores and comparisons."""

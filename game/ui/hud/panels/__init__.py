@@ -1,1 +1,0 @@
-"""The lettered parts of the HUD: its bars, captions, gauges and inspector."""

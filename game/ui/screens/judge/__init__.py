@@ -1,1 +1,0 @@
-"""The page on which a screenshot from any simulator is judged."""

@@ -1,1 +1,0 @@
-"""What the screens of the drill and the hunt share."""

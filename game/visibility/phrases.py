@@ -1,0 +1,93 @@
+"""What the study's findings are called, in the game and in every report."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeVar
+
+from ..core.formatting import join_with_and
+from ..core.units import range_text
+from ..models.model import Model
+from ..models.sims import is_imitation, origin_text
+from ..world.level import UNLIMITED_VISIBILITY_M
+from .backgrounds import Sunlight
+from .ranking import TOLERANCE, is_match
+from .target import Aspect
+from .verdict import Cause, Verdict
+
+_State = TypeVar("_State", bound=str | None)
+
+VIEWS: dict[Aspect, str] = {"front": "head-on", "side": "from the side", "top": "from above"}
+BEHIND = {"sky": "against the sky", "cloud": "over cloud", "land": "over land", "sea": "over the sea"}
+LOST: dict[Cause, str] = {
+    "too small": "too small to see",
+    "haze": "lost in haze",
+    "cloud": "lost in cloud",
+    "background cloud": "lost against cloud",
+    "sun": "lost in the sun",
+    "dusk": "lost in the dusk",
+    "ground clutter": "lost in ground clutter",
+    "cockpit": "masked by cockpit",  # covered, wholly or in part, or lost against it
+    "aircraft": "masked by aircraft",
+}
+
+
+def cause_key(cause: _State) -> _State | Literal["cloud"]:
+    """Return the value that JSON and CSV give for a cause. They have one value, "cloud", for both kinds of cloud."""
+    return "cloud" if cause == "background cloud" else cause
+
+
+def with_cause_keys(verdict: Verdict | None) -> Verdict | None:
+    """Return the verdict as JSON and the Python API give it, with each cause passed through `cause_key`."""
+    if verdict is None:
+        return None
+    real, you = (each._replace(lost_to=cause_key(each.lost_to)) for each in (verdict.real, verdict.you))
+    return verdict._replace(real=real, you=you)
+
+
+def reach_text(range_m: float) -> str:
+    """A range that the search may have run out before finding."""
+    return f"over {range_text(range_m)}" if range_m >= UNLIMITED_VISIBILITY_M else range_text(range_m)
+
+
+def percent(share: float | None) -> str:
+    """A near miss is not rounded into a match.
+
+    >>> percent(0.904), percent(0.896), percent(1.1004), percent(1.106)
+    ('90%', '89%', '111%', '111%')
+    """
+    if share is None:
+        return "–"
+    shown = round(100 * share)
+    if not is_match(share) and abs(shown - 100) <= round(100 * TOLERANCE):
+        shown += 1 if share > 1 else -1
+    return f"{shown}%"
+
+
+def degrees_text(angle_deg: float) -> str:
+    return f"{round(abs(angle_deg), 2):g}°"
+
+
+def sun_text(sunlight: Sunlight) -> str:
+    """
+    >>> sun_text(Sunlight(-2.5, 20)), sun_text(Sunlight(1.2e-12, 89.99999))
+    ('2.5° below the horizon and 20° from the line of sight', 'on the horizon and 90° from the line of sight')
+    """
+    height, off = map(degrees_text, sunlight)
+    side = "on" if height == "0°" else f"{height} {'below' if sunlight.elevation_deg < 0 else 'above'}"
+    return f"{side} the horizon and {off} from the line of sight"
+
+
+EYE_CAVEAT = (
+    "These are predictions by a model of the eye, and are not checked on people at a screen. Detection, clutter and "
+    "search are fitted to published measurements of people; only search is also tested on figures outside "
+    "the fit. Aspect is unvalidated, and motion, which helps most over the ground, is left out."
+)
+CAVEAT = (
+    f"{EYE_CAVEAT} Matched is fitted to this same observer, so its agreement is no proof. The drill command measures "
+    "your own eyes, and docs/eye.md in Tally's manual gives the evidence."
+)
+HAZE = {"rows": "haze in 16 rows (the game's default)", "smooth": "smooth haze", "off": "the game's haze off"}
+
+
+def imitations(models: Sequence[Model]) -> list[str]:
+    found = [f"{model.id} is an {origin_text(model)}" for model in models if is_imitation(model)]
+    return [f"Of these, {join_with_and(found)}."] * bool(found)

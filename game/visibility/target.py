@@ -1,0 +1,115 @@
+"""One aircraft, posed for measuring."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Literal, get_args
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+from ..core.units import Length
+from ..models.built_in import NONE
+from ..models.model import Model
+from ..optics.camera import Camera
+from ..optics.haze import HazeMode, row_length_m
+from ..optics.screen import MAX_FOV_DEG, Screen
+from ..optics.sightlines import Sightlines
+from ..render.aircraft.draw import crop_padding_px
+from ..render.draw_list import DrawList
+from ..render.pixels import encode
+from ..render.projection import Projection
+from ..render.renderer import Renderer
+from ..render.scenery.sky import PLAIN_SKY
+from ..world.airframes.airframe import Airframe
+from ..world.haze_table import LAST_HAZE_ROW
+from ..world.level import Scenery, Sun
+from ..world.motion.traffic import Fleet, Traffic, attitude
+from ..world.weather import Weather
+from ..world.world import Scene
+
+Aspect = Literal["front", "side", "top"]
+Background = Literal["sky", "cloud", "land", "sea"]
+BACKGROUNDS: tuple[Background, ...] = get_args(Background)
+
+# As seen by an eye that looks north. From the side and the top, the nose points right.
+POSES: dict[Aspect, Floats] = {
+    "front": attitude(math.pi),
+    "side": attitude(math.pi / 2),
+    "top": attitude(math.pi / 2, 0.0, math.pi / 2),
+}
+EYE = Camera.looking((0, 0, 10_000))
+SKY_PIXEL = int(encode(PLAIN_SKY))
+
+
+_for_commands = cache(Renderer)  # the game passes its own
+_PORTRAIT_LENS = Screen(4096, 4096, 10)
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    airframe: Airframe
+    axes: Floats  # such as one of POSES
+    weather: Weather = field(default_factory=Weather)
+    haze_mode: HazeMode = "off"
+    eye_axes: Floats = field(default_factory=lambda: EYE.axes)
+    layer_share: float = 1.0  # of the sight line that lies in the haze
+    source: Scene | None = None  # lends its sun and its haze table
+    sun: Sun | None = None  # without a source. With neither, it is in the standard light
+    background: Background = "sky"  # for its ranges; `photograph` is always against the plain sky
+    off_axis_deg: float = 0.0  # for its ranges: how far right of the screen's centre. A real pilot turns to it
+    renderer: Renderer = field(default_factory=_for_commands)
+
+    def __post_init__(self) -> None:
+        if not abs(self.off_axis_deg) <= MAX_FOV_DEG / 2:
+            raise ValueError(f"no screen reaches {self.off_axis_deg}° from its axis")
+
+    @property
+    def hidden_m(self) -> float:
+        """The range past which the game's haze leaves nothing of it."""
+        return (
+            math.inf if self.haze_mode == "off" or self.layer_share < 1 else LAST_HAZE_ROW * row_length_m(self.weather)
+        )
+
+    def project(self, model: Model, screen: Screen, ranges_m: Floats, offsets_px: Floats | None = None) -> Projection:
+        """A copy at each range, each moved right and down from the screen's centre by its row of `offsets_px`."""
+        rays = screen.rays_through(np.zeros((len(ranges_m), 2)) if offsets_px is None else offsets_px)
+        offsets_m = (rays * ranges_m).T @ self.eye_axes
+        # High enough that no copy is on the ground.
+        eye = Camera(EYE.position_m - [0, 0, offsets_m[:, 2].min(initial=0)], self.eye_axes)
+        lines = Sightlines(self._scene(eye.position_m + offsets_m), eye, self.haze_mode, self.layer_share)
+        return Projection(lines, screen, model)
+
+    def photograph(self, drawn: DrawList, side_px: int | None = None) -> Ints:
+        """A square of pixels from the middle of the screen. By default it is just large enough for the aircraft."""
+        screen = drawn.screen
+        if side_px is None:
+            side_px = 2 * math.ceil(
+                min(drawn.placement.radius_px.max() + crop_padding_px(drawn), max(screen.size_px) / 2)
+            )
+        pixels = np.full((side_px, side_px), SKY_PIXEL, np.uint32)
+        origin_px = (screen.width_px - side_px) // 2, (screen.height_px - side_px) // 2
+        self.renderer.draw_aircraft(pixels, origin_px, drawn, PLAIN_SKY)
+        return pixels
+
+    def _scene(self, positions_m: Floats) -> Scene:
+        count = len(positions_m)
+        fleet = Fleet.from_airframes([self.airframe] * count)
+        axes = np.tile(self.axes, (count, 1, 1))
+        if self.source is None:
+            scenery = Scenery(sun=self.sun or Sun())
+            return Scene(
+                Traffic.stationary(fleet, positions_m, axes), self.weather, scenery, sunlit=self.sun is not None
+            )
+        return replace(self.source, traffic=Traffic.stationary(fleet, positions_m, axes), weather=self.weather)
+
+
+def portrait_of(specimen: Target, side_px: int) -> Ints:
+    range_m = _PORTRAIT_LENS.range_at_m(0.88 * side_px / specimen.airframe.length_m)
+    return specimen.photograph(specimen.project(NONE, _PORTRAIT_LENS, np.array([range_m])).draw_list, side_px)
+
+
+class Range(Length):
+    """At which one aircraft may be posed."""
+
+    limits = ("100 ft", "200 nm")

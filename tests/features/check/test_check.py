@@ -1,0 +1,65 @@
+"""The check command, and telling a file's kind."""
+
+import subprocess
+import sys
+
+import pytest
+from places import ROOT
+
+from game.arguments.files import open_file
+from game.cli import main
+from game.core.errors import InputError
+
+
+def test_every_shipped_file_is_good(capsys):
+    kinds = {"levels": "level", "sprites": "airframe", "docs/examples": "model"}
+    files = {path: kind for folder, kind in kinds.items() for path in (ROOT / folder).glob("*.toml")}
+    assert main(["check", *map(str, files)]) == 0
+    for line, (path, kind) in zip(capsys.readouterr().out.splitlines(), files.items(), strict=True):
+        assert line.startswith(f"{path}: OK, the {kind} ")
+
+
+def test_ids_and_haze_files(tmp_path, capsys):
+    (tmp_path / "DAY.PAL").write_bytes(bytes(range(256)) * 3)
+    (tmp_path / "day.haz").write_bytes(bytes(range(256)) * 16)
+    assert main(["check", "Patrol", "F16", "serfoss", str(tmp_path / "day.haz")]) == 0
+    assert [line.split()[3] for line in capsys.readouterr().out.splitlines()] == ["level", "airframe", "model", "haze"]
+
+
+def test_every_bad_file_is_reported(tmp_path, capsys):
+    (tmp_path / "bad.toml").write_text('scale = "1 +"')
+    (tmp_path / "a.png").write_bytes(b"\x89PNG")
+    assert main(["check", str(tmp_path / "bad.toml"), "f16", "patrl", str(tmp_path / "a.png"), "gone.toml"]) == 2
+    out, err = capsys.readouterr()
+    assert len(out.splitlines()) == 1
+    expected = [
+        "bad.toml: scale:",
+        'Did you mean "patrol"',
+        "end in .toml, .pal or .haz",
+        "gone.toml: there is no such",
+    ]
+    assert all(words in line for words, line in zip(expected, err.splitlines(), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('name = "Mine"\nscael = "2"', 'Did you mean "scale"'),
+        ("[[flights]]", 'Did you mean "flight"'),
+        ('name = "Mine"\n[[bdoy]]', 'Did you mean "body"'),
+        ('title = "Mine"\nscale = 2\n[camera]', 'unknown key "scale"'),
+        ("format = 2\nsomething_new = 1", "newer"),
+        ("[build-system]", "not a level, a model or an airframe"),
+        ("", "not a level, a model or an airframe"),
+    ],
+)
+def test_a_file_gets_the_error_of_its_own_kind(tmp_path, text, words):
+    (tmp_path / "mine.TOML").write_text(text)
+    with pytest.raises(InputError, match=words):
+        open_file(tmp_path / "mine.TOML")
+
+
+def test_it_needs_no_pygame():
+    script = "import sys; sys.modules['pygame'] = None; from game.cli import main; sys.exit(main(sys.argv[1:]))"
+    command = [sys.executable, "-c", script, "check", "patrol", "docs/examples/my-model.toml"]
+    assert subprocess.run(command, cwd=ROOT, capture_output=True).returncode == 0

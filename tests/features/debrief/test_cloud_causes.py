@@ -1,0 +1,64 @@
+"""In `first-fight` both jets stay about 2,000 ft under the cloud until the merge, so it is only ever a background."""
+
+import csv
+import io
+import json
+import time
+
+import pytest
+from xvfb import ROOT
+
+from game.cli import main
+from game.features.debrief import panel
+from game.features.debrief.opening import open_recording
+from game.ui import text
+from game.ui.hud import inspector
+
+
+@pytest.fixture
+def debrief(capsys):
+    def run(form):
+        assert main(["debrief", "first-fight", "--model", "serfoss", "--format", form]) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_the_inspector_and_the_strip_say_lost_against_cloud(play, monkeypatch):
+    rig, said = play(size=(1366, 768)), {inspector: set(), panel: set()}
+    open_recording(rig.desktop, rig.window, ROOT / "levels" / "first-fight.acmi")
+    while rig.window.pages:
+        rig.run(0)
+    rig.game.paused = True
+    rig.game.activity.seek(9)
+    for module, words in said.items():
+
+        def write(surface, string, *args, words=words, **options):
+            words.add(string)
+            return text.write(surface, string, *args, **options)
+
+        monkeypatch.setattr(module, "write", write)
+    while rig.run(0.1, 0.1) | rig.loop.use_spare_time(time.perf_counter() + 1):
+        pass
+    for words in said.values():
+        assert "lost against cloud" in words and "lost in cloud" not in words
+    assert "background cloud" in said[panel]  # This is the colour key.
+
+
+@pytest.mark.parametrize("form", ["text", "html"])
+def test_the_written_debrief_blames_the_background(debrief, form):
+    written = debrief(form)
+    assert "background cloud for" in written and "cloud in the way for" not in written
+
+
+def test_json_and_csv_keep_their_one_value_for_cloud(debrief, tmp_path):
+    (contact,) = json.loads(debrief("json"))["contacts"]
+    assert [each["cause"] for each in contact["real_stretches"] if each["from_s"] <= 9 < each["to_s"]] == ["cloud"]
+    (row,) = csv.DictReader(io.StringIO(debrief("csv")))
+    (model,) = contact["models"]
+    later = [each for each in model["stretches"] if each["cause"] == "cloud" and each["from_s"] > model["seen_at_s"]]
+    assert later and row["delayed_by"] == "cloud"
+    assert float(row["lost_cloud_s"]) == pytest.approx(sum(each["to_s"] - each["from_s"] for each in later), abs=0.05)
+    files = "--out", str(tmp_path / "a.png"), "--json", str(tmp_path / "a.json")
+    assert main(["shot", "first-fight", "--time", "9", "--select", "Bandit", *files]) == 0
+    assert json.loads((tmp_path / "a.json").read_text())["verdict"]["real"]["lost_to"] == "cloud"

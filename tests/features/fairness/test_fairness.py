@@ -1,0 +1,107 @@
+"""Lies, the model that withstands them, and the workers."""
+
+import math
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from game.core.units import INCH_M, NM_M
+from game.features.fairness.exploits import liar, ranges_of, tricks_of
+from game.features.fairness.plan import USUAL_DISPLAYS, Plan
+from game.models.built_in import MATCHED, MATCHED_ONLINE, NONE
+from game.models.formula import make_formula
+from game.models.model import ModelInputs
+from game.optics.displays import DISPLAYS, scale_resolution, screen_filling
+from game.optics.screen import Monitor, Screen
+from game.visibility.ranges import RANGES_M, margins_at
+from game.visibility.viewer import player, real_pilot
+from game.world.airframes.airframe import load_airframe
+
+PLAN = Plan([], load_airframe("f16"), "side", 20 * NM_M, "rows")
+F16 = PLAN.specimens["sky"]
+LAPTOP = Screen()
+
+
+def screen_of(display):
+    return screen_filling(Monitor(**DISPLAYS[display].monitor_fields))
+
+
+def test_a_lie_shows_an_unseen_fighter_under_matched_but_not_online():
+    def margins(model):
+        viewers = player(model, LAPTOP), liar(model, LAPTOP, Monitor(distance_m=4, sky_cd_m2=20))
+        return [margins_at(F16, each, "detect", np.array([15 * NM_M])).item() for each in viewers]
+
+    honest, lying = margins(MATCHED)
+    assert honest < 0.15
+    assert lying > 2
+    honest, lying = margins(MATCHED_ONLINE)
+    assert honest == lying < 0.15
+
+
+def test_online_draws_the_same_for_any_monitor_that_can_be_declared():
+    rng = random.Random(0)
+
+    def between(least, most):
+        return least * (most / least) ** rng.random()
+
+    for display in DISPLAYS:
+        screen = screen_of(display)
+        honest = MATCHED_ONLINE.apply(ModelInputs.on_axis(RANGES_M, screen))
+        for _ in range(10):
+            lie = Monitor(between(5, 300) * INCH_M, between(0.1, 20), between(5, 5000), across=rng.randint(1, 9))
+            lie = replace(lie, px_per_deg=rng.choice([None, between(5, 200)]))
+            told = MATCHED_ONLINE.apply(ModelInputs.on_axis(RANGES_M, replace(screen, monitor=lie)))
+            assert np.array_equal([told.scale, told.contrast], [honest.scale, honest.contrast])
+
+
+@pytest.mark.parametrize("display", USUAL_DISPLAYS)
+def test_online_gives_little_to_any_trick_and_costs_honest_players_under_a_fifth(display):
+    (seat,) = replace(PLAN, displays=[display]).seats_in(PLAN.views[0])
+    honest = ranges_of(F16, player(MATCHED_ONLINE, seat.screen))
+    assert honest.shares_of(ranges_of(F16, real_pilot())) == pytest.approx((1, 1), abs=0.2)
+    tricks = tricks_of(F16, MATCHED_ONLINE, seat.screen)
+    assert (tricks.lie, tricks.declared) == ((0, 0), None)
+    assert max(*tricks.half_resolution, *tricks.zoom) < 0.1
+    for other in scale_resolution(seat.screen, 1 / 3), replace(seat.screen, fov_deg=seat.screen.fov_deg / 6):
+        assert max(ranges_of(F16, player(MATCHED_ONLINE, other)).shares_of(honest)) < 1.15
+
+
+@pytest.mark.parametrize(
+    ("display", "test"),
+    [
+        ("laptop-14", "sky_cd_m2 < 6"),
+        ("laptop-14", "sky_cd_m2 > 4000"),
+        ("laptop-14", "pixel_arcmin < 0.015"),  # 5 in at 20 m gives 0.0139
+        ("laptop-14", "pixel_arcmin > 160"),  # 300 in at 10 cm gives 167
+        ("quest-3", "pixel_arcmin < 0.1"),  # finer than any headset, so it must claim a monitor
+        ("triple-27", "pixel_arcmin > 5 and sky_cd_m2 < 10"),
+    ],
+)
+def test_the_search_finds_a_lie_at_each_limit_of_the_settings(display, test):
+    screen = screen_of(display)
+    tricks = tricks_of(F16, replace(NONE, scale=make_formula(f"2 if {test} else 1")), screen)
+    doubled, plain = (ranges_of(F16, player(replace(NONE, scale=make_formula(each)), screen)) for each in (2, 1))
+    assert tricks.lie == pytest.approx((doubled.detect_m / plain.detect_m - 1, doubled.aspect_m / plain.aspect_m - 1))
+    told = tricks.declared
+    assert 5 <= round(told.diagonal_m / INCH_M, 6) <= 300
+    assert 0.1 <= told.distance_m <= 20
+    assert 5 <= told.sky_cd_m2 <= 5000
+
+
+def test_no_lie_goes_beyond_the_settings():
+    model = replace(NONE, scale=make_formula("2 if pixel_arcmin < 0.013 or pixel_arcmin > 170 or sky_cd_m2 < 5 else 1"))
+    assert tricks_of(F16, model, LAPTOP).declared is None
+
+
+def test_the_search_climbs_to_a_peak_between_its_first_tries():
+    model = replace(NONE, scale=make_formula("3 - abs(ln(pixel_arcmin / 0.17))"))
+    told = replace(LAPTOP, monitor=tricks_of(F16, model, LAPTOP).declared)
+    assert abs(math.log2(told.pixel_arcmin / 0.17)) < 0.25
+
+
+def test_a_row_is_widened_unless_a_field_of_view_is_given_and_a_headset_keeps_its_own():
+    plan = replace(PLAN, displays=["triple-27", "quest-3"], chosen_backgrounds=["sky"])
+    assert [seat.screen.fov_deg for seat in plan.seats] == [120, 71.5, 143]  # 2 atan(3 tan 30°); 2064 px at 25 a degree
+    assert [seat.screen.fov_deg for seat in replace(plan, chosen_fovs_deg=[100]).seats] == [100, 71.5]

@@ -1,0 +1,216 @@
+import json
+
+import numpy as np
+import pygame
+import pytest
+from rig import Rig, key_codes
+
+from game.cli import main
+from game.core.units import set_unit_system
+from game.features.debrief.tacview.reader import read_recording
+from game.features.fight.duel import BANDIT, PLAYER
+from game.features.fight.end_page import FightEnd, sight_text
+from game.features.fight.merges import MatchUp, Merge
+from game.features.fight.mode import FightMode, fight_page, start_fight
+from game.optics.camera import head_toward
+from game.shell.loop import Loop
+from game.ui.hud import gauges
+from game.world.motion.vectors import UP, add_scaled
+
+SMALL = "--size=160x120"
+
+
+def begin(play, size=(320, 240), **choices):
+    rig = play("merge", size)
+    fight = start_fight(rig.desktop, rig.window, Merge(**{"sky": "none"} | choices))
+    rig.run(0.1, 0.1)
+    return rig, fight
+
+
+def watch(rig, fight, seconds, ahead_m, above_m):
+    """With the bandit held in one place, and time for the observer."""
+    you, bandit = fight.duel.aircraft
+    for _ in range(round(seconds * 10)):
+        place_m = add_scaled(add_scaled(you.state.position_m, ahead_m, you.state.forward), above_m, UP)
+        bandit.state = you.state._replace(position_m=place_m)
+        rig.run(0.1, 0.1)
+        while rig.game.predictions.work():
+            pass
+
+
+def look_at_him(rig, fight):
+    head = head_toward(
+        rig.game.world.at(rig.game.time_s).traffic, PLAYER, np.array(fight.duel.aircraft[1].state.position_m)
+    )
+    rig.game.camera_control.look(head.yaw_deg, head.pitch_deg)
+
+
+def win(rig, fight):
+    you, bandit = fight.duel.aircraft
+    while not rig.window.pages:
+        if not fight.duel.outcome:
+            bandit.state = you.state._replace(position_m=add_scaled(you.state.position_m, 500, you.state.forward))
+        rig.run(0.1, 0.1)
+    return rig.window.pages.top
+
+
+def choose(rig, label):
+    rig.press(*["TAB"] * list(rig.window.pages.top.choices).index(label), "RETURN")
+
+
+def test_the_padlock_follows_what_is_seen_and_breaks_a_moment_after_the_floor_hides_him(play):
+    rig, fight = begin(play, (640, 480))
+    watch(rig, fight, 0.8, 100, 25)
+    rig.press("f")
+    watch(rig, fight, 0.3, 30, 200)
+    assert fight.padlock.holds and rig.place_of(BANDIT) == pytest.approx((320, 240), abs=2)
+    watch(rig, fight, 1, 30, -200)
+    assert fight.padlock.holds and fight.padlock.lost_to == "cockpit"
+    watch(rig, fight, 0.8, 30, -200)
+    assert not fight.padlock.holds and "Lost sight" in rig.game.notices.message
+
+
+@pytest.mark.parametrize(
+    ("ahead_m", "above_m", "turned"), [(30, 200, False), (9000, 900, False), (30, -200, True)], ids=str
+)
+def test_the_padlock_cannot_find_one_who_is_off_the_screen_too_small_or_hidden(play, ahead_m, above_m, turned):
+    rig, fight = begin(play)
+    watch(rig, fight, 0.2, ahead_m, above_m)
+    if turned:
+        look_at_him(rig, fight)
+    rig.press("f")
+    watch(rig, fight, 1, ahead_m, above_m)
+    assert not fight.padlock.holds and rig.game.notices.message.startswith("No tally")
+
+
+def test_the_padlock_cannot_find_one_who_is_under_the_gauges(play):
+    rig, fight = begin(play, (640, 480))
+    rig.game.camera_control.look(0, 31)
+    watch(rig, fight, 1, 500, 90)
+    assert 430 < rig.place_of(BANDIT)[1] < 470 and fight.padlock.lost_to == "elsewhere"
+
+
+def test_no_key_or_click_gives_him_away(play):
+    rig, _ = begin(play, opening="offensive")
+    rig.game.notices.say("")
+    rig.press("p")
+    rig.run(0.5, 0.1)
+    before = pygame.image.tobytes(rig.window.surface, "RGB")
+    rig.press("TAB", "l", "m", "c", "o", "g", "v", "n", "h", "t", "=", "x", "i")
+    rig.click(rig.place_of(BANDIT))
+    rig.game.notices.say("")
+    rig.send(pygame.WINDOWEXPOSED)
+    after = pygame.image.tobytes(rig.window.surface, "RGB")
+    assert after == before and len(rig.desktop.windows) == 1
+
+
+def test_the_same_keys_give_the_same_fight_at_any_frame_rate(play):
+    rig, ends = play("merge", (64, 48)), []
+    for frames in (1, 3, 14):  # in each tenth of a second
+        fight = start_fight(rig.desktop, rig.window, Merge(skill="ace", opening="defensive", seed=4))
+        rig.loop.frame(0 if ends else 1 / 120, [])  # so that no key falls on the very edge of a step
+        for key in "ddddsssssassseeewwqq":
+            code, place = key_codes(key)
+            fields = {"window": rig.window.native, "key": code, "scancode": place, "mod": 0}
+            for frame in range(frames):
+                rig.loop.frame(0.1 / frames, [pygame.Event(pygame.KEYDOWN, **fields)] * (frame == 0))
+            rig.loop.controls.handle(pygame.Event(pygame.KEYUP, **fields))
+        ends.append([(flyer.steps, flyer.state) for flyer in fight.duel.aircraft])
+    assert ends[0] == ends[1] == ends[2] and ends[0][0][0] == 120
+
+
+def test_the_throttle_looks_after_itself_until_it_is_touched(play):
+    rig, fight = begin(play, (64, 48))
+    rig.run(3, 0.1)
+    assert fight.overlay.gauges.automatic and rig.game.stick_filter.throttle < 0.6
+    rig.key(pygame.KEYDOWN, "e")
+    rig.run(2, 0.1)
+    rig.key(pygame.KEYUP, "e")
+    rig.run(0.5, 0.1)
+    assert not fight.overlay.gauges.automatic and rig.game.stick_filter.throttle == 1
+
+
+def test_a_win_is_told_and_can_be_saved_and_followed_by_a_better_bandit(play, home):
+    rig, fight = begin(play, (160, 120))
+    page = win(rig, fight)
+    assert isinstance(page, FightEnd) and page.story.title == "You won"
+    assert page.story.why == "You held his rear quarter inside 3,000 ft for three seconds, after 0:03."
+    assert page.story.sight.startswith("You never had sight of him")  # the observer was given no time
+    choose(rig, "Save the recording")
+    rig.press("RETURN", "TAB", "TAB", "TAB", "RETURN")
+    (saved,) = (home / "recordings").iterdir()
+    assert saved.read_text("utf-8-sig").startswith("FileType=text/acmi/tacview")
+    assert rig.game.activity.merge.skill == "veteran" and not rig.window.pages
+
+
+@pytest.mark.parametrize("label", ["Debrief", "Leave"])
+def test_the_end_page_leads_out_of_the_fight(play, label):
+    rig, fight = begin(play, (160, 120))
+    win(rig, fight)
+    choose(rig, label)
+    rig.run(0.3, 0.1)
+    assert not isinstance(rig.game.activity, FightMode) and not isinstance(rig.window.pages.top, FightEnd)
+
+
+def test_every_gauge_is_named_in_metric_in_a_small_window(play, monkeypatch):
+    written, write = set(), gauges.write
+    monkeypatch.setattr(gauges, "write", lambda on, words, *a, **k: written.add(words) or write(on, words, *a, **k))
+    set_unit_system("metric")
+    begin(play, (640, 480))
+    assert written >= {"Speed", "Load", "Auto", "Alt"}
+
+
+def test_he_is_not_lost_before_he_is_found():
+    far, seen, clouded = (each * 60 for each in (["too small"], [None], ["cloud"]))
+    assert sight_text(far * 6 + seen * 4) == "You had sight for 40% of the time."
+    assert sight_text(far * 6 + seen * 2 + clouded * 2).endswith("up to 2 s, mostly because he was lost in cloud.")
+
+
+def test_a_cancelled_debrief_returns_to_the_end_page(play):
+    rig, fight = begin(play, (160, 120))
+    page = win(rig, fight)
+    fight._debrief()
+    rig.window.pages.pop()
+    assert rig.window.pages.top is page
+
+
+def test_the_set_up_page_chooses_the_fight(play):
+    rig = play("merge", (160, 120))
+    rig.window.pages.push(fight_page(rig.desktop, rig.window))
+    rig.press("DOWN", "LEFT", "DOWN", "RIGHT", "UP", "UP", "RETURN")
+    assert (rig.game.activity.merge.match_up, rig.game.activity.merge.skill) == (MatchUp("p51", "bf109"), "veteran")
+
+
+def test_the_command_records_a_fight_that_is_cut_short(tmp_path, capsys):
+    path = tmp_path / "new" / "out.acmi"
+    assert main(["fight", "--aircraft=Spitfire", "--seed=1", "--frames=12", SMALL, f"--record={path}"]) == 0
+    times_s = [float(line[1:]) for line in path.read_text("utf-8-sig").splitlines() if line.startswith("#")]
+    assert times_s[-1] - times_s[0] > 0.1 and "109" in path.read_text("utf-8-sig")
+    assert [each.name for each in path.parent.iterdir()] == ["out.acmi"]
+
+
+def test_each_fight_is_recorded_when_it_is_restarted_or_its_window_closes(tmp_path, monkeypatch):
+    def play_two(loop, *_, **__):
+        rig = Rig.around(loop)
+        rig.run(1, 0.1)
+        rig.press("r")
+        rig.run(0.5, 0.1)
+        rig.send(pygame.WINDOWCLOSE)
+
+    monkeypatch.setattr(Loop, "run", play_two)
+    assert main(["fight", SMALL, f"--record={tmp_path / 'out.acmi'}"]) == 0
+    lengths_s = [read_recording(tmp_path / name).duration_s for name in ("out.acmi", "out-2.acmi")]
+    assert lengths_s == pytest.approx([1, 0.5], abs=0.02)
+
+
+@pytest.mark.parametrize(("case", "in_view"), [("fight", 1), ("hunt", 1), ("recording", 100)])
+def test_bench_times_each_mode_with_its_aircraft_in_view(capsys, case, in_view):
+    assert main(["bench", f"--case={case}", "--against=usual", SMALL, "--frames=3", "--format=json"]) == 0
+    figures = json.loads(capsys.readouterr().out)
+    assert figures["in_view"] == in_view
+    assert figures["ratio"] == pytest.approx(figures["median_ms"] / figures["against_ms"], abs=0.001)
+
+
+def test_a_path_that_cannot_be_written_is_refused_before_flying(tmp_path, capsys):
+    assert main(["fight", SMALL, f"--record={tmp_path}"]) == 2  # with no --frames, flying would never end
+    assert "cannot be written" in capsys.readouterr().err

@@ -1,0 +1,93 @@
+"""These tests check the words and stars that the hunt's title and summary pages put on the screen."""
+
+import pygame
+import pytest
+from hunters import take_off
+
+from game.features.training import charts, lobby
+from game.features.training.hunt import summary, title
+from game.features.training.hunt.approach import LEAD
+from game.models.built_in import NONE, SERFOSS
+from game.ui import page, text, widgets
+
+NM = 1852
+
+
+@pytest.fixture
+def rig(play):
+    return play(size=(1366, 768))
+
+
+@pytest.fixture
+def read_page(rig, monkeypatch):
+    """Return a function that draws the top page, and maps each string that shows in the window to its rectangle."""
+    written = []
+
+    def write(surface, string, at_px, size_px, colour=text.WHITE, *args, **options):
+        rect = text.write(surface, string, at_px, size_px, colour, *args, **options)
+        written.append((string, rect, colour))
+        return rect
+
+    for module in (charts, lobby, page, summary, title, widgets):
+        monkeypatch.setattr(module, "write", write)
+
+    def read():
+        while rig.window.pages.update(0):
+            pass
+        written.clear()
+        rig.press("F9")  # No page takes this key, but any event redraws the page.
+        return {string: rect for string, rect, colour in written if find_colour(rig, rect, colour, 60).count()}
+
+    return read
+
+
+def find_colour(rig, rect, colour, within):
+    surface = rig.window.surface
+    return pygame.mask.from_threshold(surface.subsurface(rect.clip(surface.get_rect())), colour, (within,) * 3)
+
+
+def count_stars(rig, row, left_px, right_px):
+    """Count the amber shapes that are level with the rectangle `row`, between two columns."""
+    area = pygame.Rect(left_px, row.top, right_px - left_px, row.height)
+    return len(find_colour(rig, area, text.AMBER, 10).connected_components(20))
+
+
+def finish_sortie(rig, ranges_nm):
+    """Fly the first stage. Each model finds all its bandits at its range, and reads their aspects at once."""
+    hunt = take_off(rig, "sky", tuple(ranges_nm))
+    while not hunt.sortie.finished:
+        each = hunt.sortie.next_encounter()
+        each.found_m[LEAD] = each.ended_m = each.answer_m = ranges_nm[each.model] * NM
+        each.answer = each.approach.pointing
+        hunt.sortie.close(each, hunt._base.screen())
+    hunt._finish()
+
+
+def test_the_summary_shows_the_points_the_stars_and_the_range(rig, read_page):
+    finish_sortie(rig, {NONE: 3})  # Eight times 60 + 30 points is 720, and the stars take 350, 650 and 900.
+    shown = read_page()
+    assert {"Clear sky: 720 points", "None", "3.0 nm", "found 8 of 8", "720 points · your best"} <= shown.keys()
+    assert {"The third star takes 900 points.", "Found", "Missed"} <= shown.keys()
+    assert any(each.startswith("Aspect right 8 of 8 · wrong tallies 0") for each in shown)
+    heading = shown["Clear sky: 720 points"]
+    assert count_stars(rig, heading, heading.right, rig.window.surface.width) == 2
+
+
+def test_a_blind_summary_names_the_models_with_the_better_one_first(rig, read_page):
+    finish_sortie(rig, {NONE: 1, SERFOSS: 4})
+    shown = read_page()
+    assert {"Clear sky: 960 points at best", "Serfoss served you better than None."} <= shown.keys()
+    assert shown["Serfoss"].top < shown["None"].top and shown["4.0 nm"].top < shown["1.00 nm"].top
+
+
+def test_the_title_shows_the_stages_the_models_and_the_best_so_far(rig, read_page):
+    finish_sortie(rig, {NONE: 3})
+    rig.press("ESCAPE")
+    shown = read_page()
+    stages = ["1. Clear sky", "2. Cloud", "3. Sea", "4. Land", "5. Haze", "6. Low sun", "7. A pair"]
+    assert {"The hunt", *stages, "A big fighter against the blue.", "None", "Serfoss", "720"} <= shown.keys()
+    assert any(each.startswith("8 encounters, about 4 minutes.") for each in shown)
+    text_px = rig.window.pages.top.text_px
+    right_px = shown["Models"].left - 3 * text_px // 2  # This is inside the chosen stage's border.
+    left_px = right_px - 4 * text_px
+    assert [count_stars(rig, shown[each], left_px, right_px) for each in stages] == [2, 0, 0, 0, 0, 0, 0]
