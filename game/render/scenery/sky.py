@@ -53,7 +53,7 @@ class Sky:
 
     def at_knot(self, knot: int, sines: Floats) -> Floats:
         """Return the (3, count) linear light at one knot's bearing, for each sine of the elevation."""
-        return self._light[:, knot].take(_elevation_steps(sines), axis=1)
+        return self._light[:, self.lighting.column_of(knot)].take(_elevation_steps(sines), axis=1)
 
 
 class SkyLighting:
@@ -83,9 +83,13 @@ class SkyLighting:
         self.clear_light = _tone_map(sky + gain * glow, self.light_colours.glare)
         self.haze_colours = self.clear_light[..., :1]
 
+    def column_of(self, knot: int) -> int:
+        """Return a knot's index in the colour tables. Light that does not vary with the bearing has one column."""
+        return knot if self.varies_with_bearing else 0
+
     def haze(self, knot: int) -> Floats:
         """Return the (3, 1) haze colour at one knot's bearing."""
-        return self.haze_colours[:, knot]
+        return self.haze_colours[:, self.column_of(knot)]
 
     def apply_haze(self, colours: Floats, rows: Floats, airlight: Floats) -> Floats:
         """Return the (3, rows, colours) linear light of (colours, 3) colours seen through each haze row.
@@ -100,7 +104,7 @@ class SkyLighting:
 
     def at_knot(self, knot: int, sine: float) -> Floats:
         """Return the (3,) linear light at one knot's bearing and one sine of the elevation."""
-        return self.clear_light[:, knot, int(sine * _STEPS)]
+        return self.clear_light[:, self.column_of(knot), int(sine * _STEPS)]
 
 
 _cached_lighting = lru_cache(maxsize=3)(SkyLighting)
