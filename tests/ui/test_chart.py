@@ -12,7 +12,7 @@ from game.models.formula import make_formula
 from game.models.model import Model
 from game.optics.screen import Screen
 from game.ui import chart as chart_module
-from game.ui import plotting, text
+from game.ui import layout, plotting, text
 from game.ui.chart import Chart, Series
 from game.ui.plotting import GRID, PlotAxis, Style, draw_marker
 from game.ui.text import NAVY, SLATE
@@ -85,6 +85,7 @@ def written(monkeypatch):
 
     monkeypatch.setattr(chart_module, "write", write)
     monkeypatch.setattr(plotting, "write", write)
+    monkeypatch.setattr(layout, "write", write)
     return pieces
 
 

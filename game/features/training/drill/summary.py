@@ -16,13 +16,13 @@ from ....optics.settings import sensitivity_text
 from ....ui.keys.bindings import page_key_name
 from ....ui.keys.commands import PageKey
 from ....ui.page import Action, Page
-from ....ui.plotting import Plot, PlotAxis, Style, draw_line, draw_marker
+from ....ui.plotting import LegendEntry, Plot, PlotAxis, Style, draw_legend, draw_line, draw_marker
 from ....ui.text import AMBER, GREEN, MUTED, NAVY, RED, SLATE, WHITE, Colour, fit, line_height, wrap, write
 from ....ui.widgets import paragraph
 from ....visibility.ranges import Ranges, sight
 from ....visibility.viewer import real_pilot
 from ..answers import Source, source_of
-from ..charts import Pager, RangeMark, draw_ranges, legend, margins_px, on_card
+from ..charts import Pager, RangeChartRow, draw_chart_card, draw_ranges, margins_px
 from .results import Result, findings, gather, ranked, streaks
 from .round import Round
 from .sensitivity import DRILL_EYE, comparison, fitted_sensitivity, pooled_sensitivity, usual_player
@@ -42,11 +42,13 @@ class Row(NamedTuple):
     predicted_m: float | None
 
     @property
-    def reading(self) -> RangeMark:
+    def reading(self) -> RangeChartRow:
         result = self.result
         estimate = self.result.estimate
         ranges_m = (estimate.low_m, estimate.threshold_m, estimate.high_m) if estimate.has_range else None
-        return RangeMark(self.name, self.detail, self.best, result.figure, result.interval, ranges_m, self.predicted_m)
+        return RangeChartRow(
+            self.name, self.detail, self.best, result.figure, result.interval, ranges_m, self.predicted_m
+        )
 
 
 def drill_legend(real_m: float) -> tuple[str, str, str]:
@@ -63,7 +65,8 @@ def draw_path(surface: pygame.Surface, area: pygame.Rect, result: Result, text_p
     trials = PlotAxis.linear("Trial", 0, count + 1, min(area.width // (6 * text_px), count + 1))
     plot = Plot(area, trials, PlotAxis.linear(f"Range, {unit}", 0, 1.15 * float(ranges.max()), max(steps, 3)), text_px)
     room, _ = plot.draw_axes(surface)
-    legend(surface, (room.left + text_px, room.centery), {"Right": _RIGHT, "Wrong": _WRONG}, text_px)
+    entries = LegendEntry("Right", _RIGHT), LegendEntry("Wrong", _WRONG)
+    draw_legend(surface, entries, (room.left + text_px, room.centery), text_px)
     if result.estimate.verdict == "measured" and (limit := result.estimate.threshold_m / unit_m) < plot.y.high:
         pygame.draw.rect(surface, AMBER, (plot.grid.left, round(float(plot.y_px(limit))), plot.grid.width, 1))
     points_px = plot.points_px(np.arange(1.0, count + 1), ranges)
@@ -203,13 +206,13 @@ class SummaryPage(DrillPage):
         area.top = text_px + (spare_px - path_px) * 2 // 5
         top_px = self._head(surface, area) + text_px * 3 // 4
         card = pygame.Rect(area.left, top_px, area.width, most * row_px + frame_px)
-        page = self._pager.rows(count, most)
+        page = self._pager.paginate(count, most)
         readings = [row.reading for row in self.rows()]
         names = drill_legend(self.real_m)
-        draw_ranges(surface, on_card(surface, card, text_px), readings, page, self.real_m, names, text_px)
+        draw_ranges(surface, draw_chart_card(surface, card, text_px), readings, page, self.real_m, names, text_px)
         if path_px:
             card = pygame.Rect(area.left, card.bottom + text_px * 3 // 4, area.width, path_px - text_px * 3 // 4)
-            draw_path(surface, on_card(surface, card, text_px), self._results[0], text_px)
+            draw_path(surface, draw_chart_card(surface, card, text_px), self._results[0], text_px)
         top_px = card.bottom + text_px * 3 // 4
         for (words, colour), height in zip(blocks, lines, strict=True):
             block = pygame.Rect(area.left, top_px, area.width, height * line_px)

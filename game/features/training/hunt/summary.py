@@ -13,11 +13,11 @@ from ....optics.screen import Screen
 from ....optics.settings import assumption_text
 from ....ui.keys.commands import PageKey
 from ....ui.page import Action
-from ....ui.plotting import Plot, PlotAxis, Style, draw_marker
+from ....ui.plotting import LegendEntry, Plot, PlotAxis, Style, draw_legend, draw_marker
 from ....ui.text import GREEN, MUTED, NAVY, RED, WHITE, Colour, fit, line_height, wrap, write
 from ....ui.widgets import paragraph
 from ..answers import source_of
-from ..charts import MEASURED, PREDICTED, Pager, RangeMark, draw_ranges, legend, margins_px, on_card
+from ..charts import MEASURED, PREDICTED, Pager, RangeChartRow, draw_chart_card, draw_ranges, margins_px
 from .approach import START_M
 from .icons import draw_stars
 from .prediction import PredictedRange, Reach
@@ -75,7 +75,7 @@ class SummaryPage(HuntPage):
         reaches = sorted((each.real if real else each.you for each in seen if each), reverse=True)
         return reaches[(len(reaches) - 1) // 2] if len(reaches) == len(seen) else None
 
-    def readings(self) -> list[RangeMark]:
+    def readings(self) -> list[RangeChartRow]:
         hunt = self._hunt
         sortie = self._sortie
         rows = []
@@ -91,7 +91,7 @@ class SummaryPage(HuntPage):
             name = score.first.model_name
             found = f"found {len(found_m)} of {len(score.sightings)}"
             predicted_m, beyond = predicted or (None, "")
-            rows.append(RangeMark(name, detail, best, score.figure, found, ranges_m, predicted_m, beyond))
+            rows.append(RangeChartRow(name, detail, best, score.figure, found, ranges_m, predicted_m, beyond))
         return rows
 
     def notes(self, screen: Screen) -> list[tuple[str, Colour]]:
@@ -127,13 +127,13 @@ class SummaryPage(HuntPage):
         row_px = max(min(room_px // most, 7 * text_px // 2), 1)
         card = pygame.Rect(area.left, top_px, area.width, most * row_px + frame_px)
         real = self._middle(self._scores, real=True)
-        page = self._pager.rows(count, most)
+        page = self._pager.paginate(count, most)
         names = "You, nearest to farthest", "Predicted for you", f"For a real pilot: {real or '…'}"
         real_m = real.range_m if real else 0
-        draw_ranges(surface, on_card(surface, card, text_px), self.readings(), page, real_m, names, text_px)
+        draw_ranges(surface, draw_chart_card(surface, card, text_px), self.readings(), page, real_m, names, text_px)
         if (spare_px := room_px - most * row_px - text_px * 3 // 4) > 9 * text_px:
             card = pygame.Rect(area.left, card.bottom + text_px * 3 // 4, area.width, min(spare_px, 22 * text_px))
-            self._draw_encounters(surface, on_card(surface, card, text_px))
+            self._draw_encounters(surface, draw_chart_card(surface, card, text_px))
         top_px = card.bottom + text_px * 2 // 3
         for (words, colour), height in zip(notes, lines, strict=True):
             top_px = paragraph(surface, words, area.move_to(top=top_px, height=height * line_px), text_px, colour)
@@ -172,9 +172,10 @@ class SummaryPage(HuntPage):
         up = PlotAxis.linear(f"Range, {unit}", 0, 1.1 * max(START_M, ranges_m.max()) / unit_m, steps)
         plot = Plot(area, across, up, text_px)
         room, _ = plot.draw_axes(surface)
-        entries: dict[str, Style | None] = {"Found": MEASURED, "Missed": _MISSED, "Predicted": PREDICTED, "Real": _REAL}
+        styles = {"Found": MEASURED, "Missed": _MISSED, "Predicted": PREDICTED, "Real": _REAL}
         if any(style.shape == "up" for *_, style in marks):
-            entries["Or farther"] = Style(MUTED, "up")
-        legend(surface, (room.left + text_px, room.centery), entries, text_px)
+            styles["Or farther"] = Style(MUTED, "up")
+        entries = [LegendEntry(label, style) for label, style in styles.items()]
+        draw_legend(surface, entries, (room.left + text_px, room.centery), text_px)
         for (*_, style), at_px in zip(marks, plot.points_px(numbers, ranges_m / unit_m).tolist(), strict=True):
             draw_marker(surface, style, at_px, 1.2 * text_px)
