@@ -23,7 +23,9 @@ from ...arguments.target_options import add_specimen
 from ...core.errors import InputError, quoted
 from ...core.jobs import finish
 from ...core.saving import save_output
+from ...documents.html import as_html
 from ...documents.output import progress, tell
+from ...documents.text import as_text
 from ...models.catalogue import all_models
 from ...models.model import Model
 from ...models.sims import SIMS, find_sim
@@ -39,10 +41,10 @@ from ...world.level import MIN_SUN_ELEVATION_DEG
 from ...world.weather import expand_time_of_day
 from .api import as_case
 from .report_data import report_csv, report_data
-from .report_document import report_html, report_text
+from .report_document import report_document
 from .report_summary import spoken_of
 from .sim_advice import Advice
-from .sim_document import advice_data, advice_html, advice_text
+from .sim_document import advice_data, advice_document
 from .sim_picture import advice_picture
 
 
@@ -79,19 +81,19 @@ def advise(args: argparse.Namespace, case: Case, formats: Collection[str]) -> st
         return ranked(map(case.judge, advice.models))
 
     writers = {
-        "text": lambda: advice_text(advice),
+        "text": lambda: as_text(advice_document(advice)),
         "csv": lambda: report_csv(case, standings()),
         "json": lambda: as_json(report_data(case, standings()) | {"advice": advice_data(advice)}),
-        "html": lambda: advice_html(advice),
+        "html": lambda: as_html(advice_document(advice)),
     }
     return export(args, writers)
 
 
 _WRITERS: dict[str, Callable[[Case, Sequence[Standing]], str]] = {
-    "text": report_text,
+    "text": lambda case, standings: as_text(report_document(case, standings)),
     "csv": report_csv,
     "json": lambda case, standings: as_json(report_data(case, standings)),
-    "html": report_html,
+    "html": lambda case, standings: as_html(report_document(case, standings)),
 }
 
 

@@ -8,8 +8,8 @@ from ...visibility.phrases import CAVEAT
 from ...visibility.ranges import Ranges, VisibilityCurve
 from ...visibility.ranking import Case, Standing
 from ...visibility.threshold_search import Stretch
-from . import report_summary
-from .report_summary import headline, spoken_of, verdict
+from .report_columns import COST_COLUMNS, fields_by_task
+from .report_summary import headline, light_text, spoken_of, verdict
 
 
 def report_data(case: Case, standings: Sequence[Standing]) -> dict[str, object]:
@@ -73,7 +73,7 @@ def _light(case: Case) -> dict[str, object]:
         "sun_from_sight_line_deg": off_deg,
         "real_sky_cd_m2": round(sky_cd_m2, 2),
         "real_veil_cd_m2": round(veil_cd_m2, 2),
-        "light": report_summary.light_text(case),
+        "light": light_text(case),
     }
 
 
@@ -98,20 +98,16 @@ def _more(standing: Standing) -> dict[str, object]:
 
 
 def _figures(rank: int, standing: Standing) -> dict[str, object]:
-    costs = standing.costs
-    pairs = {"share": standing.shares, "gain_half_resolution": costs.coarser_gain, "gain_zoom": costs.zoom_gain}
+    """Return a model's name, rank and ranges, and the values behind its columns."""
+    values = fields_by_task("share", standing.shares)
+    for column in COST_COLUMNS:
+        values |= column.fields(standing)
     return {
         "model": standing.model.id,
         **standing.ranges.by_name(),
         "name": standing.model.name,
         "rank": rank,
-        **{
-            f"{task}_{key}": round(value, 4)
-            for key, pair in pairs.items()
-            for task, value in zip(("detect", "aspect"), pair, strict=True)
-        },
-        "wingman_scale": round(costs.wingman_scale, 4),
-        "closure": round(costs.closure, 4),
+        **{key: round(value, 4) for key, value in values.items()},
     }
 
 

@@ -1,176 +1,217 @@
-"""The report as one page that needs no other file, no script and no network."""
+"""This module builds the document of the ranking report, which says which model is best for one screen."""
 
-from collections.abc import Sequence
-from html import escape
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
-from ...documents.html import definitions, document, figure, image, share_bar
-from ...documents.text import WIDTH, aligned, defined, glued, wrapped
+import pygame
+
+from ...documents.model import (
+    ByFormat,
+    Card,
+    Column,
+    Content,
+    Definitions,
+    Document,
+    Figure,
+    Gallery,
+    Group,
+    Heading,
+    Interval,
+    Paragraph,
+    RowName,
+    Section,
+    ShareBar,
+    Table,
+    Thumbnail,
+)
 from ...models.model import Model
 from ...models.sims import full_name
 from ...ui.chart import Chart, Series
 from ...ui.close_up import enlarged
+from ...visibility.backgrounds import PLACES
 from ...visibility.phrases import BEHIND, CAVEAT, imitations, percent, reach_text
 from ...visibility.ranges import VisibilityCurve
-from ...visibility.ranking import Case, Standing
+from ...visibility.ranking import TOLERANCE, Case, Standing
 from ..explore.sheet import MOST_MODELS, make_sheet
-from . import report_summary
-from .report_summary import headline, spoken_of, verdict
+from .report_columns import COST_COLUMNS, RANGE_COLUMNS, CostColumn
+from .report_summary import conditions, flaws, headline, spoken_of, spread_texts, verdict
 
-# shown at half size, to stay sharp on dense screens
+_RANKING_KEY = (
+    "Each percentage is of the real eye's range. Models are ranked by the worse of detection and aspect, "
+    f"and a match has both within {TOLERANCE:.0%}. Search does not count towards either."
+)
+_NO_FLAWS = "No model here grows while receding, fades while closing or has a gap in detection."
+
+# The chart is shown at half this size, so that it stays sharp on dense screens.
 _CHART_PX = (2080, 1080)
 _CHART_TEXT_PX = 26
 
 
-def report_html(case: Case, standings: Sequence[Standing]) -> str:
-    shown = [each.model for each in standings[:MOST_MODELS]]
-    series = tuple(Series(model, case.screen, full_name(model)) for model in shown)
-    chart = Chart(_CHART_PX, series, "scale", case.airframe.span_m, _CHART_TEXT_PX).surface
-    visibility_m = None if case.haze_mode == "off" else case.visibility_m
-    sheet = make_sheet(shown, case.airframe, case.aspect, case.screen, visibility_m=visibility_m)
-    real = zip(report_summary.TASKS, map(reach_text, case.real), _spreads(case.real_sight), strict=True)
-    real_cells = "".join(f'<td class="range" data-label="{task}">{reach}{spread}</td>' for task, reach, spread in real)
-    headings = "".join(
-        f"<th>{heading}</th>" for heading in ("Model", *report_summary.TASKS, *report_summary.COST_HEADINGS)
-    )
-    paragraphs = "".join(f'<p class="verdict">{escape(glued(each))}</p>' for each in verdict(case, standings))
-    behind_the_verdict = "".join(
-        f"<h3>{BEHIND[each.background].capitalize()}</h3>{_gallery(each, spoken_of(standings))}"
-        for each in (case, *case.others)
-    )
-    no_flaws = "" if any(map(report_summary.flaws, standings)) else report_summary.NO_FLAWS
-    header = f"""<p class="brand">Tally · which model is right for this screen?</p>
-<h1>{escape(headline(case, standings))}</h1>
-{paragraphs}
-{definitions(report_summary.conditions(case))}
-<p class="caveat">{escape(CAVEAT)}</p>"""
-    main = f"""<h2>The pictures behind the verdict</h2>
-<p>The middle of what the observer was shown, at the ranges where it could only just detect the aircraft, and only
-just tell which way it points. Each pixel is enlarged to a square block, so it is plainer here than in flight.
-A real pilot is shown pixels too fine for an eye to see.</p>
-{behind_the_verdict}
-<h2>Ranking and costs</h2>
-<p>{escape(report_summary.RANKING_KEY)} The line across each bar is the real eye. {no_flaws}</p>
-<table>
-<thead><tr><td></td>{headings}</tr></thead>
-<tbody>
-<tr class="real"><td></td><th scope="row">Real eye</th>{real_cells}\
-<td colspan="{len(report_summary.COST_HEADINGS)}"></td></tr>
-{"".join(_row(rank, each) for rank, each in enumerate(standings, 1))}</tbody>
-</table>
-{definitions(report_summary.range_key(case))}
-{definitions(report_summary.cost_key(case))}
-<h2>Each model at its own ranges</h2>
-<p>The pictures judged {BEHIND[case.background]}, in order of rank.</p>
-{_gallery(case, [each.model for each in standings])}
-<h2>How much each model enlarges</h2>
-<p>Scale against range. A model that works by dots or contrast alone stays at 1.</p>
-{figure(chart, "chart", "A chart of each model's scale against range")}
-<h2>The pixels</h2>
-<p>The aircraft as the game draws it at the centre of this screen, against the sky (any haze is in rows), with models
-down and ranges across.</p>
-{figure(sheet, "sheet", "The aircraft under each model at several ranges, enlarged pixel by pixel")}"""
-    return document(f"Tally report · {case.screen}", header, main)
+class _Row(NamedTuple):
+    """Holds one row of the report's tables."""
+
+    curve: VisibilityCurve
+    standing: Standing | None = None  # This is None for the real eye.
+    rank: str = ""
 
 
-def _row(rank: int, standing: Standing) -> str:
-    model = standing.model
-    flaws = "".join(f'<small class="flaw">{glued(flaw)}</small>' for flaw in report_summary.flaws(standing))
-    shares = (*standing.shares, standing.search_share)
-    bars = "".join(map(_bar, report_summary.TASKS, standing.ranges, shares, _spreads(standing.sight)))
-    costs = zip(report_summary.COST_HEADINGS, report_summary.cost_cells(standing), strict=True)
-    cost_cells = "".join(f'<td class="cost" data-label="{heading}">{cell}</td>' for heading, cell in costs)
-    return (
-        f'<tr><td class="rank">{rank}</td><th scope="row">{escape(model.name)} <code>{escape(model.id)}</code>'
-        f"<small>{escape(model.summary)}</small>{flaws}</th>{bars}{cost_cells}</tr>\n"
+def report_document(case: Case, standings: Sequence[Standing]) -> Document:
+    """Return the ranking report. `standings` has one entry for each model, with the best first."""
+    caveat = Paragraph(CAVEAT, style="caveat")
+    models = [standing.model for standing in standings]
+    return Document(
+        title=f"Tally report · {case.screen}",
+        header=[
+            ByFormat(html=Paragraph("Tally · which model is right for this screen?", style="brand")),
+            Heading(headline(case, standings), 1),
+            *(Paragraph(each, style="verdict", bind_units=True) for each in verdict(case, standings)),
+            Definitions(conditions(case)),
+            ByFormat(html=caveat),
+        ],
+        body=[
+            ByFormat(html=_verdict_pictures(case, spoken_of(standings))),
+            Section("Ranking and costs", *_ranking(case, standings)),
+            ByFormat(text=caveat, html=_model_pictures(case, models)),
+        ],
     )
 
 
-def _spreads(sight: VisibilityCurve) -> list[str]:
-    """Under each of the three ranges."""
-    spreads = {"People": sight.between_people()}
-    if sight.specimen.background != "sky":
-        spreads["Places"] = sight.between_places()
-    lines = [
-        [f"<small>{between} {span}</small>" for span in report_summary.spread_texts(sight.ranges(), spread)]
-        for between, spread in spreads.items()
-    ]
-    return ["".join(each) for each in zip(*lines, strict=True)]
+def _ranking(case: Case, standings: Sequence[Standing]) -> list[Content]:
+    """Return the ranking with its keys.
 
+    HTML has room for one wide table. Text moves the spreads between places, the costs and the flaws out of it.
+    """
+    model_rows = [_Row(standing.sight, standing, str(rank)) for rank, standing in enumerate(standings, 1)]
+    rows = [_Row(case.real_sight), *model_rows]
+    rank = Column[_Row]("", lambda row: row.rank)
+    no_rank = Column[_Row]("", lambda row: "")
+    name = Column("Model", _name_cell, align_left=True)
+    ranges = [Column(each.heading, partial(_range_cell, index)) for index, each in enumerate(RANGE_COLUMNS)]
+    costs = [Column(each.heading, partial(_cost_cell, each)) for each in COST_COLUMNS]
 
-def _bar(label: str, range_m: float, share: float | None, spreads: str) -> str:
-    return f'<td class="range" data-label="{label}">{share_bar(reach_text(range_m), share)}{spreads}</td>'
+    range_key = {each.heading: each.explain(case) for each in RANGE_COLUMNS}
+    range_key["People"] = "Eyes differ, and two people in three lie in this span."
+    places_table = None
+    if case.background != "sky":
+        range_key["Places"] = f"Each range is the median of {PLACES} places, and half of them lie in this span."
+        places_table = Table([no_rank, name, *_places_columns()], rows, "ranking")
 
-
-def _gallery(case: Case, models: Sequence[Model]) -> str:
-    pairs = map(_pair, ["A real pilot", *map(full_name, models)], case.measure(models))
-    return f'<div class="gallery">{"".join(pairs)}</div>'
-
-
-def _pair(name: str, sight: VisibilityCurve) -> str:
-    figures = []
-    for task, (range_m, picture) in zip(report_summary.TASKS[:2], sight.pictures_at_ranges(), strict=True):
-        surface, factor = enlarged(picture)
-        caption = f"{task} at {reach_text(range_m)}"
-        description = escape(f"{name}, {BEHIND[sight.specimen.background]}: {caption}")
-        figures.append(
-            f"<figure>{image(surface, description)}<figcaption>{caption}"
-            f"<small>enlarged {factor}× · {picture.pixel_arcmin:.2g}′ pixels</small></figcaption></figure>"
-        )
-    return f"<section><h4>{escape(name)}</h4>{''.join(figures)}</section>\n"
-
-
-def report_text(case: Case, standings: Sequence[Standing]) -> str:
-    flaws = [f"{each.model.id}: {flaw}" for each in standings for flaw in report_summary.flaws(each)]
-    sections = [
-        *map(wrapped, [headline(case, standings), *verdict(case, standings)]),
-        defined(report_summary.conditions(case)),
-        _ranking(case, standings),
-        *([] if case.background == "sky" else [_places(case, standings)]),
-        wrapped(report_summary.RANKING_KEY, *imitations([each.model for each in standings])),
-        defined(report_summary.range_key(case)),
-        _table(
-            [
-                ["", "Model", *report_summary.COST_HEADINGS],
-                *(["", each.model.id, *report_summary.cost_cells(each)] for each in standings),
-            ]
+    all_flaws = [f"{standing.model.id}: {flaw}" for standing in standings for flaw in flaws(standing)]
+    no_flaws = [] if all_flaws else [_NO_FLAWS]
+    return [
+        ByFormat(html=Paragraph(_RANKING_KEY, "The line across each bar is the real eye.", *no_flaws)),
+        Table(
+            [rank, name, *ranges, *(ByFormat(html=each) for each in costs)], rows, "ranking", highlight_first_row=True
         ),
-        defined(report_summary.cost_key(case)),
-        wrapped(*flaws or [report_summary.NO_FLAWS]),
-        wrapped(CAVEAT),
+        ByFormat(text=places_table),
+        ByFormat(text=Paragraph(_RANKING_KEY, *imitations([standing.model for standing in standings]))),
+        Definitions(range_key),
+        ByFormat(text=Table([no_rank, name, *costs], model_rows, "ranking")),
+        Definitions({each.heading: each.explain(case) for each in COST_COLUMNS}),
+        ByFormat(text=Paragraph(*all_flaws, *no_flaws)),
     ]
-    return "\n".join(sections)
 
 
-def _ranking(case: Case, standings: Sequence[Standing]) -> str:
-    def cells(sight: VisibilityCurve, shares: Sequence[str]) -> list[str]:
-        ranges = sight.ranges()
-        columns = map(reach_text, ranges), shares, report_summary.spread_texts(ranges, sight.between_people())
-        return [cell for task in zip(*columns, strict=True) for cell in task]
-
-    rows = [
-        ["", "Model", *(cell for task in report_summary.TASKS for cell in (task, "", "People"))],
-        ["", "real eye", *cells(case.real_sight, ["", "", ""])],
-    ]
-    for rank, each in enumerate(standings, 1):
-        shares = [percent(share) for share in (*each.shares, each.search_share)]
-        rows.append([str(rank), each.model.id, *cells(each.sight, shares)])
-    return _table(rows)
+def _name_cell(row: _Row) -> RowName:
+    if row.standing is None:
+        return RowName(ByFormat(text="real eye", html="Real eye"))
+    model = row.standing.model
+    return RowName(ByFormat(text=model.id, html=model.name), model.id, model.summary, flaws(row.standing))
 
 
-def _places(case: Case, standings: Sequence[Standing]) -> str:
-    rows = [["", "Model", *(cell for task in report_summary.TASKS for cell in (task, "Places"))]]
-    for name, sight in [("real eye", case.real_sight), *((each.model.id, each.sight) for each in standings)]:
-        ranges = sight.ranges()
-        columns = map(reach_text, ranges), report_summary.spread_texts(ranges, sight.between_places())
-        rows.append(["", name, *(cell for task in zip(*columns, strict=True) for cell in task)])
-    return _table(rows)
+def _range_cell(index: int, row: _Row) -> ShareBar:
+    """Return a row's cell under `RANGE_COLUMNS[index]`."""
+    people = spread_texts(row.curve.ranges(), row.curve.between_people())[index]
+    intervals: list[Interval | ByFormat[Interval]] = [Interval("People", people)]
+    if row.curve.specimen.background != "sky":
+        intervals.append(ByFormat(html=Interval("Places", _places_text(index, row))))
+    if row.standing is None:
+        return ShareBar(_range_text(index, row), intervals=intervals)
+    share = RANGE_COLUMNS[index].share(row.standing)
+    return ShareBar(_range_text(index, row), share, percent(share), intervals)
 
 
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    """Each row is a rank, a name and figures. A name that would push them off the page gets a line of its own."""
-    room = WIDTH - max(map(len, aligned([[rank, "", *rest] for rank, _, *rest in rows], left=()).splitlines()))
-    fitted = [[rank.rjust(2), name, *rest] if len(name) < room else ["", "", *rest] for rank, name, *rest in rows]
-    return "".join(
-        line if len(name) < room else wrapped(f"{rank:>2}  {name}") + line
-        for (rank, name, *_), line in zip(rows, aligned(fitted, left=(1,)).splitlines(keepends=True), strict=True)
+def _cost_cell(column: CostColumn, row: _Row) -> str:
+    return column.text(row.standing) if row.standing else ""
+
+
+def _places_columns() -> Iterator[Column[_Row]]:
+    """Yield two columns for each of the three ranges: the range, and its spread between places."""
+    for index, column in enumerate(RANGE_COLUMNS):
+        yield Column(column.heading, partial(_range_text, index))
+        yield Column("Places", partial(_places_text, index))
+
+
+def _range_text(index: int, row: _Row) -> str:
+    return reach_text(row.curve.ranges()[index])
+
+
+def _places_text(index: int, row: _Row) -> str:
+    return spread_texts(row.curve.ranges(), row.curve.between_places())[index]
+
+
+def _verdict_pictures(case: Case, models: Sequence[Model]) -> Section:
+    """Return the section that shows the judged pictures for each background that the verdict mentions."""
+    return Section(
+        "The pictures behind the verdict",
+        Paragraph(
+            "The middle of what the observer was shown, at the ranges where it could only just detect the aircraft, "
+            "and only just tell which way it points. Each pixel is enlarged to a square block, so it is plainer here "
+            "than in flight. A real pilot is shown pixels too fine for an eye to see."
+        ),
+        *(
+            Group(Heading(BEHIND[each.background].capitalize(), 3), Gallery(partial(_draw_cards, each, models)))
+            for each in (case, *case.others)
+        ),
     )
+
+
+def _model_pictures(case: Case, models: Sequence[Model]) -> Group:
+    """Return the sections that compare the models in pictures: the judged pictures, a chart of scale and a sheet."""
+    return Group(
+        Section(
+            "Each model at its own ranges",
+            Paragraph(f"The pictures judged {BEHIND[case.background]}, in order of rank."),
+            Gallery(partial(_draw_cards, case, models)),
+        ),
+        Section(
+            "How much each model enlarges",
+            Paragraph("Scale against range. A model that works by dots or contrast alone stays at 1."),
+            Figure(partial(_draw_chart, case, models[:MOST_MODELS]), "A chart of each model's scale against range"),
+        ),
+        Section(
+            "The pixels",
+            Paragraph(
+                "The aircraft as the game draws it at the centre of this screen, against the sky (any haze is in "
+                "rows), with models down and ranges across."
+            ),
+            Figure(
+                partial(_draw_sheet, case, models[:MOST_MODELS]),
+                "The aircraft under each model at several ranges, enlarged pixel by pixel",
+                "sheet",
+            ),
+        ),
+    )
+
+
+def _draw_cards(case: Case, models: Sequence[Model]) -> Iterator[Card]:
+    """Yield a card for the real pilot and one for each model, with the pictures at its detection and aspect ranges."""
+    for name, curve in zip(["A real pilot", *map(full_name, models)], case.measure(models), strict=True):
+        thumbnails = []
+        for column, (range_m, picture) in zip(RANGE_COLUMNS[:2], curve.pictures_at_ranges(), strict=True):
+            surface, factor = enlarged(picture)
+            caption = f"{column.heading} at {reach_text(range_m)}"
+            note = f"enlarged {factor}× · {picture.pixel_arcmin:.2g}′ pixels"
+            thumbnails.append(Thumbnail(surface, f"{name}, {BEHIND[case.background]}: {caption}", caption, note))
+        yield Card(name, thumbnails)
+
+
+def _draw_chart(case: Case, models: Sequence[Model]) -> pygame.Surface:
+    series = tuple(Series(model, case.screen, full_name(model)) for model in models)
+    return Chart(_CHART_PX, series, "scale", case.airframe.span_m, _CHART_TEXT_PX).surface
+
+
+def _draw_sheet(case: Case, models: Sequence[Model]) -> pygame.Surface:
+    visibility_m = None if case.haze_mode == "off" else case.visibility_m
+    return make_sheet(models, case.airframe, case.aspect, case.screen, visibility_m=visibility_m)

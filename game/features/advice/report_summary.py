@@ -3,30 +3,21 @@
 from collections.abc import Sequence
 
 from ...core.formatting import join_with_and
-from ...core.units import KNOT_MPS, altitude_text, range_text, range_unit, speed_text
+from ...core.units import altitude_text, range_text, range_unit
 from ...models.built_in import MATCHED, MATCHED_ONLINE, NONE
 from ...models.model import Model
 from ...models.sims import full_name
 from ...optics.displays import HEADSET_NOTE
 from ...optics.settings import assumption_text, monitor_text, size_and_distance_text
-from ...visibility.backgrounds import BEYOND_M, PLACES
+from ...visibility.backgrounds import BEYOND_M
 from ...visibility.phrases import BEHIND, HAZE, VIEWS, degrees_text, percent, reach_text, sun_text
 from ...visibility.ranges import Ranges, Spread
-from ...visibility.ranking import CLOSURE_M, TOLERANCE, Case, Standing, coarser, is_match, zoomed
+from ...visibility.ranking import Case, Standing, is_match
 from ...visibility.threshold_search import Stretch
 from ...world.weather import visibility_text
 
-RANKING_KEY = (
-    "Each percentage is of the real eye's range. Models are ranked by the worse of detection and aspect, "
-    f"and a match has both within {TOLERANCE:.0%}. Search does not count towards either."
-)
-NO_FLAWS = "No model here grows while receding, fades while closing or has a gap in detection."
-TASKS = ("Detect", "Aspect", "Search")
-COST_HEADINGS = ("Half resolution", "Zoom", "Wingman", "Closure")
-
 _MOST_STRETCHES = 3
 _LEAST_VEIL = 0.001  # of the sky's luminance; less changes no figure
-_MOST_GAIN_PERCENT = 300  # a larger one comes from a margin that stays near 1 for miles, so its digits mean little
 
 
 def conditions(case: Case) -> dict[str, str]:
@@ -74,40 +65,6 @@ def _luminance_text(cd_m2: float) -> str:
     ('28,000,000 cd/m²', '0.031 cd/m²')
     """
     return f"{float(f'{cd_m2:.2g}'):,.12g} cd/m²"
-
-
-def range_key(case: Case) -> dict[str, str]:
-    closing = speed_text(360 * KNOT_MPS)
-    places = {"Places": f"Each range is the median of {PLACES} places, and half of them lie in this span."}
-    return {
-        "Detect": "Where it becomes visible if you know just where to look, less any gaps.",
-        "Aspect": "Where you can tell which way it points.",
-        "Search": f"Where half of searches have found it, closing at {closing}, if told roughly where to look.",
-        "People": "Eyes differ, and two people in three lie in this span.",
-    } | ({} if case.background == "sky" else places)
-
-
-def cost_key(case: Case) -> dict[str, str]:
-    width_px, height_px = coarser(case.screen).size_px
-    zoom = zoomed(case.screen).fov_text + (" on the aircraft" if case.off_axis_deg else "")
-    far, near = map(altitude_text, CLOSURE_M.tolist())
-    meanings = (
-        f"The larger gain, in detection or aspect range, from dropping to {width_px}×{height_px}.",
-        f"The larger gain, in detection or aspect range, from zooming to {zoom}.",
-        f"How oversized an aircraft is at {near}.",
-        f"How much it grows as it closes from {far} to {near}. A real one grows 3×.",
-    )
-    return dict(zip(COST_HEADINGS, meanings, strict=True))
-
-
-def cost_cells(standing: Standing) -> list[str]:
-    """Under COST_HEADINGS."""
-    costs = standing.costs
-    gains = (round(100 * max(gain)) for gain in (costs.coarser_gain, costs.zoom_gain))
-    cells = (
-        f">+{_MOST_GAIN_PERCENT}%" if gain > _MOST_GAIN_PERCENT else f"{gain:+}%" if gain else "0%" for gain in gains
-    )
-    return [*cells, f"{costs.wingman_scale:.2f}×", f"{costs.closure:.1f}×"]
 
 
 def flaws(standing: Standing) -> list[str]:

@@ -1,9 +1,22 @@
-"""The advice for one sim, as text, as data and as one page to post."""
+"""This module builds the document and the JSON data of the advice for one simulator."""
 
-from html import escape
+from collections.abc import Iterator
+from functools import partial
 
-from ...documents.html import document, image, share_bar
-from ...documents.text import aligned, defined, glued, wrapped
+from ...documents.model import (
+    ByFormat,
+    Card,
+    Column,
+    Definitions,
+    Document,
+    Gallery,
+    Group,
+    Heading,
+    Paragraph,
+    ShareBar,
+    Table,
+    Thumbnail,
+)
 from ...models.model import Model
 from ...optics.screen import DEFAULT_SIZE_PX
 from ...ui.close_up import CLOSE_ARCMIN, enlarged
@@ -12,40 +25,29 @@ from ...visibility.target import Background
 from . import sim_text
 from .sim_advice import Advice, Change
 
-_STYLE = """
-h1 { font-size: clamp(20px, 3vw, 28px); line-height: 1.25 }
-dl { grid-template-columns: max-content 1fr; gap: 6px 20px }
-dt, dd { margin: 0; font-size: 16px; letter-spacing: 0; text-transform: none }
-dt { color: var(--amber) }
-.gallery { grid-template-columns: repeat(auto-fit, minmax(168px, 1fr)) }
-.gallery section { display: grid; grid-row: span 4; grid-template: subgrid / 100%; justify-content: stretch }
-.gallery img { margin: auto }
-"""
 
-
-def advice_text(advice: Advice) -> str:
-    tables = []
-    for background in advice.backgrounds:
-        rows = [[BEHIND[background].capitalize(), "See", "", "Identify", ""]]
-        for model, (name, about) in sim_text.viewers(advice).items():
-            cells = (
-                each
-                for _, reach, share in sim_text.cell(advice, background, model)
-                for each in (reach, percent(share) if model else "")
-            )
-            rows.append([f"{name} ({about})" if about else name, *cells])
-        tables.append(aligned(rows))
-    screen = advice.case.screen
-    guessed = screen.size_px == DEFAULT_SIZE_PX and not screen.monitor.size_px
-    resolution = [f"{screen.size_text} is the default resolution. Give yours with --size."] * guessed
-    notes = wrapped(*resolution, *sim_text.small_print(advice, pictured=False))
-    return "\n".join(
-        [wrapped(sim_text.title(advice), sim_text.headline(advice)), *tables, defined(sim_text.tips(advice)), notes]
+def advice_document(advice: Advice) -> Document:
+    """Return the finished advice as a document. The tips come before the ranges in HTML, and after them in text."""
+    title = sim_text.title(advice)
+    tips = Definitions(sim_text.tips(advice), boxed=False)
+    return Document(
+        title=f"Tally advice · {title}",
+        theme="poster",
+        header=[
+            Group(
+                Paragraph(ByFormat(text=title, html=f"Tally · {title}"), style="brand"),
+                Heading(sim_text.headline(advice), 1),
+            ),
+            ByFormat(html=tips),
+        ],
+        body=[*(_ranges(advice, background) for background in advice.backgrounds), ByFormat(text=tips), _notes(advice)],
     )
 
 
 def advice_data(advice: Advice) -> dict[str, object]:
-    def changed(change: Change) -> dict[str, object]:
+    """Return the advice as a dict for JSON. A model of None stands for the real pilot."""
+
+    def change_data(change: Change) -> dict[str, object]:
         screen = change.screen
         return {"size_px": screen.size_px, "distance_m": screen.monitor.distance_m, **change.ranges.by_name()}
 
@@ -61,33 +63,56 @@ def advice_data(advice: Advice) -> dict[str, object]:
         "search_fov_deg": advice.search_fov_deg,
         "identify_fov_deg": advice.identify_fov_deg,
         "fovs": [{"fov_deg": fov_deg, **ranges.by_name()} for fov_deg, ranges in advice.by_fov.items()],
-        "closer": advice.closer and changed(advice.closer),
-        "resolutions": [changed(each) for each in advice.resolutions],
+        "closer": advice.closer and change_data(advice.closer),
+        "resolutions": [change_data(each) for each in advice.resolutions],
     }
 
 
-def advice_html(advice: Advice) -> str:
-    galleries = "".join(
-        f"<h3>{BEHIND[background].capitalize()}</h3>"
-        f'<div class="gallery">{"".join(_card(advice, background, model) for model in sim_text.viewers(advice))}</div>'
-        for background in advice.backgrounds
-    )
-    tips = "".join(f"<dt>{heading}</dt><dd>{glued(tip)}</dd>" for heading, tip in sim_text.tips(advice).items())
-    header = (
-        f'<p class="brand">Tally · {escape(sim_text.title(advice))}</p><h1>{escape(sim_text.headline(advice))}</h1>'
-        f"<dl>{tips}</dl>"
-    )
-    notes = escape(" ".join([*sim_text.small_print(advice), "The line across each bar is a real pilot."]))
-    main = f'{galleries}<h3>How to read this</h3><p>{notes}</p><p class="caveat">{escape(EYE_CAVEAT)}</p>'
-    return document(f"Tally advice · {sim_text.title(advice)}", header, main, _STYLE)
+def _ranges(advice: Advice, background: Background) -> ByFormat[Table[Model | None] | Group]:
+    """Return every viewer's ranges against one background, as a table in text and as cards with pictures in HTML."""
+    heading = BEHIND[background].capitalize()
+    viewers = sim_text.viewers(advice)
+
+    def name_cell(model: Model | None) -> str:
+        name, note = viewers[model]
+        return f"{name} ({note})" if note else name
+
+    def range_cell(index: int, model: Model | None) -> ShareBar:
+        _, range_text, share = sim_text.cell(advice, background, model)[index]
+        return _share_bar(range_text, share, model)
+
+    def draw_cards() -> Iterator[Card]:
+        for model, (name, note) in viewers.items():
+            surface = enlarged(advice.rows[background, model].picture, CLOSE_ARCMIN).surface
+            bars = (
+                _share_bar(f"{task} at {range_text}", share, model)
+                for task, range_text, share in sim_text.cell(advice, background, model)
+            )
+            yield Card(name, [Thumbnail(surface, f"{name}, {BEHIND[background]}"), *bars], note)
+
+    columns = [
+        Column(heading, name_cell, align_left=True),
+        *(Column(task, partial(range_cell, index)) for index, task in enumerate(sim_text.TASKS)),
+    ]
+    return ByFormat(text=Table(columns, list(viewers)), html=Group(Heading(heading, 3), Gallery(draw_cards)))
 
 
-def _card(advice: Advice, background: Background, model: Model | None) -> str:
-    name, about = sim_text.viewers(advice)[model]
-    surface = enlarged(advice.rows[background, model].picture, CLOSE_ARCMIN).surface
-    figures = "".join(
-        share_bar(f"{task} at {reach}", share) if model else f'<div class="figures">{task} at {reach}</div>'
-        for task, reach, share in sim_text.cell(advice, background, model)
+def _share_bar(label: str, share: float | None, model: Model | None) -> ShareBar:
+    """Return a range with its share. The real pilot, whose model is None, has no share."""
+    return ShareBar(label, share, percent(share)) if model else ShareBar(label)
+
+
+def _notes(advice: Advice) -> ByFormat[Paragraph | Group]:
+    """Return the small print. Text adds a hint about --size, and HTML explains the pictures and the bars."""
+    screen = advice.case.screen
+    text_notes = sim_text.small_print(advice, has_pictures=False)
+    if screen.size_px == DEFAULT_SIZE_PX and not screen.monitor.size_px:
+        text_notes.insert(0, f"{screen.size_text} is the default resolution. Give yours with --size.")
+    return ByFormat(
+        text=Paragraph(*text_notes),
+        html=Group(
+            Heading("How to read this", 3),
+            Paragraph(*sim_text.small_print(advice), "The line across each bar is a real pilot."),
+            Paragraph(EYE_CAVEAT, style="caveat"),
+        ),
     )
-    picture = image(surface, escape(f"{name}, {BEHIND[background]}"))
-    return f"<section><h4>{escape(name)}<small>{about}</small></h4><figure>{picture}</figure>{figures}</section>"

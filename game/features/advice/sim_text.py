@@ -14,6 +14,7 @@ from ...visibility.target import Background
 from ...world.weather import visibility_text
 from .sim_advice import Advice, Change
 
+TASKS = ("See", "Identify")  # The advice uses these words for detection and aspect.
 _NOTICEABLE = 0.03  # of a range
 
 
@@ -54,7 +55,7 @@ def cell(advice: Advice, background: Background, model: Model | None) -> list[tu
     """Each task, its range, and its share of a real pilot's."""
     ranges = advice.rows[background, model].ranges
     shares = advice.shares(model, background) if model else (None, None)
-    return list(zip(("See", "Identify"), map(reach_text, ranges[:2]), shares, strict=True))
+    return list(zip(TASKS, map(reach_text, ranges[:2]), shares, strict=True))
 
 
 def tips(advice: Advice) -> dict[str, str]:
@@ -95,7 +96,7 @@ def _gain(advice: Advice, change: Change) -> str:
     return f"You see {see}, {'and' if alike else 'but'} identify {identify}."
 
 
-def small_print(advice: Advice, in_game: bool = False, pictured: bool = True) -> list[str]:
+def small_print(advice: Advice, in_game: bool = False, has_pictures: bool = True) -> list[str]:
     """The most pressing first."""
     case = advice.case
     sim = advice.sim
@@ -112,6 +113,6 @@ def small_print(advice: Advice, in_game: bool = False, pictured: bool = True) ->
         imitation * (bool(sim.aids) and not sim.formula_is_published),
         f"Predictions{eye}: {subject}. Tips are against the sky{under}.",
         "To see, you know just where to look; to search, roughly. To identify is to tell which way it points.",
-        "Pictures are enlarged, from where a pilot just identifies it." * pictured,
+        "Pictures are enlarged, from where a pilot just identifies it." * has_pictures,
     ]
     return [note for note in notes if note]

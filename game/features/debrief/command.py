@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from collections.abc import Callable
 from functools import partial
 
 from ...arguments.files import recording_path
@@ -21,7 +22,9 @@ from ...arguments.options import (
 from ...core.errors import InputError, quoted
 from ...core.folders import parse_user_path
 from ...core.units import Altitude
+from ...documents.html import as_html
 from ...documents.output import finish_in_view, progress, tell
+from ...documents.text import as_text
 from ...models.built_in import MATCHED, NONE, SERFOSS
 from ...render.renderer import Renderer
 from ...visibility.viewer import player, real_pilot
@@ -29,16 +32,16 @@ from ...world.level import DEFAULT_CLOUD_BASE_M, DEFAULT_CLOUD_COVER, MIN_SUN_EL
 from ...world.weather import expand_time_of_day
 from ...world.world import World
 from .contact import Contact
-from .document import debrief_html, debrief_text
+from .document import debrief_document
 from .findings import Findings, debrief_csv, debrief_data
 from .geometry import pairs_of
 from .reading import own_row, read_in_view
 
-_WRITERS = {
-    "text": debrief_text,
+_WRITERS: dict[str, Callable[[Findings], str]] = {
+    "text": lambda findings: as_text(debrief_document(findings)),
     "csv": debrief_csv,
     "json": lambda findings: as_json(debrief_data(findings)),
-    "html": debrief_html,
+    "html": lambda findings: as_html(debrief_document(findings)),
 }
 _USUAL_MODELS = NONE, SERFOSS, MATCHED
 _NUMBER = r"\s*([-+]?[0-9]{1,3}(?:\.[0-9]{1,20})?)\s*"

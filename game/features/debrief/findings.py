@@ -16,15 +16,10 @@ from ...world.world import World
 from .contact import Contact
 from .geometry import description, file_ids
 from .strip import SEEN, Strip
-from .summary import LOOKED, delay_text, losses_text, viewer_name, weather_text
+from .summary import LOOKED, weather_text
 from .tacview.recording import Recording
 
 _CSV_CAUSES = ("too small", "haze", "cloud", "ground clutter", "sun", "dusk", "cockpit")
-STRIP_HEADINGS = ("", "First seen", "At", "Delayed by", "Then lost to")
-LOSSES_KEY = (
-    "“Delayed by” is what hid him longest before the first sighting, while he was near enough to see. "
-    "“Then lost to” adds up the gaps between that sighting and the last."
-)
 
 
 @dataclass(frozen=True)
@@ -77,13 +72,6 @@ class Findings:
             "Weather": weather_text(self.world, self.weather_s),
             "Your screen": f"{screen}, {monitor_text(screen.monitor)}",
         }
-
-
-def strip_cells(strip: Strip) -> list[str]:
-    """Under STRIP_HEADINGS."""
-    first = strip.sighting
-    seen = [range_text(first.range_m), clock_text(first.time_s)] if first else ["never", "–"]
-    return [viewer_name(strip.viewer), *seen, delay_text(strip) or "–", losses_text(strip) or "–"]
 
 
 def debrief_data(findings: Findings) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import TypedDict
 
 import numpy as np
@@ -12,7 +13,7 @@ from ...arguments.checks import Name
 from ...arguments.files import load_model
 from ...arguments.screens import ScreenSetup, as_setup
 from ...core.units import NM_M, Distance, exact_length_text
-from ...documents.text import aligned
+from ...documents.model import Block, Column, Document, Lines, Table
 from ...models.model import Model, ModelInputs
 from ...optics.screen import Screen
 from ...optics.settings import assumption_text, monitor_text
@@ -55,30 +56,46 @@ def scale_table(
     return entries
 
 
-def table_text(entries: Sequence[Entry], ranges_m: Sequence[float], screen: Screen, visibility_m: float) -> str:
-    """Models down and ranges across. Contrast and dots follow in the same columns, for the models that have them."""
-    models = [entries[first : first + len(ranges_m)] for first in range(0, len(entries), len(ranges_m))]
-    rows = [["model", *(exact_length_text(range_m, gap=" ") for range_m in ranges_m)]]
-    rows += [[each[0]["model"], *map(_scale_cell, each)] for each in models]
-    guarded = any("(" in cell for row in rows for cell in row[1:])
+def table_document(
+    entries: Sequence[Entry], ranges_m: Sequence[float], screen: Screen, visibility_m: float
+) -> Document:
+    """Return a table of scales, with a row for each model and a column for each range.
 
-    def add(title: str, cell: Callable[[Entry], str], shown: Callable[[Entry], bool]) -> None:
-        if own := [[each[0]["model"], *map(cell, each)] for each in models if any(map(shown, each))]:
-            rows.extend([*([heading] + [""] * len(ranges_m) for heading in ("", title)), *own])
+    Contrast and dots follow in the same columns, for the models that have them.
+    """
+    by_model = [entries[first : first + len(ranges_m)] for first in range(0, len(entries), len(ranges_m))]
+    rows = [[each[0]["model"], *map(_scale_cell, each)] for each in by_model]
+    any_clamped = any("(" in cell for row in rows for cell in row[1:])
+    blanks = [""] * len(ranges_m)
+    for title, cell, applies in _EXTRA_ROWS:
+        if extra := [[each[0]["model"], *map(cell, each)] for each in by_model if any(map(applies, each))]:
+            rows += [["", *blanks], [title, *blanks], *extra]
+    headings = ["model", *(exact_length_text(range_m, gap=" ") for range_m in ranges_m)]
+    columns = [
+        Column[list[str]](heading, itemgetter(index), align_left=index == 0) for index, heading in enumerate(headings)
+    ]
 
-    add("Contrast", lambda entry: f"{entry['contrast']:.2f}", lambda entry: entry["contrast"] != 1)
-    add("Dot side, px", lambda entry: f"{entry['dot_px']:.2f}", _dotted)
-    add("Dot opacity", lambda entry: f"{entry['dot_opacity']:.2f}", _dotted)
-    note = "\nIn brackets: the published value, where a guard changes it.\n" if guarded else ""
-    note += f"\n{assumption_text(screen.monitor)}\n" * screen.monitor.assumed
-    weather = (
-        "" if visibility_m == UNLIMITED_VISIBILITY_M else f", visibility {exact_length_text(visibility_m, gap=' ')}"
-    )
-    return f"Scale at {screen} ({monitor_text(screen.monitor)}){weather}\n\n{aligned(rows)}{note}"
+    title = f"Scale at {screen} ({monitor_text(screen.monitor)})"
+    if visibility_m != UNLIMITED_VISIBILITY_M:
+        title += f", visibility {exact_length_text(visibility_m, gap=' ')}"
+    blocks: list[Block] = [Lines(title), Table(columns, rows)]
+    if any_clamped:
+        blocks.append(Lines("In brackets: the published value, where a guard changes it."))
+    if screen.monitor.assumed:
+        blocks.append(Lines(assumption_text(screen.monitor)))
+    return Document(blocks)
 
 
-def _dotted(entry: Entry) -> bool:
+def _has_dot(entry: Entry) -> bool:
     return entry["dot_px"] * entry["dot_opacity"] > 0
+
+
+# Each group of extra rows has a title, a function that formats a cell, and a test of whether to list a model.
+_EXTRA_ROWS: tuple[tuple[str, Callable[[Entry], str], Callable[[Entry], bool]], ...] = (
+    ("Contrast", lambda entry: f"{entry['contrast']:.2f}", lambda entry: entry["contrast"] != 1),
+    ("Dot side, px", lambda entry: f"{entry['dot_px']:.2f}", _has_dot),
+    ("Dot opacity", lambda entry: f"{entry['dot_opacity']:.2f}", _has_dot),
+)
 
 
 def _scale_cell(entry: Entry) -> str:

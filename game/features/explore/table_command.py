@@ -5,9 +5,10 @@ import argparse
 from ...arguments.options import add_choice, add_models, add_screen, as_json, checked, setup_from
 from ...core.units import Distance, current_unit_system
 from ...documents.output import as_csv, tell
+from ...documents.text import as_text
 from ...models.catalogue import all_models, disambiguate
 from ...world.level import UNLIMITED_VISIBILITY_M, VisibilityDistance
-from .table import METRIC_RANGES_M, USUAL_RANGES_M, Entry, table_text, tabulate
+from .table import METRIC_RANGES_M, USUAL_RANGES_M, Entry, table_document, tabulate
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,5 +33,5 @@ def run(args: argparse.Namespace) -> str:
     models = disambiguate(args.model or all_models(tell))
     entries = [entry for model in models for entry in tabulate(model, ranges_m, setup, visibility_m=args.visibility)]
     if args.format == "text":
-        return table_text(entries, ranges_m, setup.projection, args.visibility)
+        return as_text(table_document(entries, ranges_m, setup.projection, args.visibility))
     return as_json(entries) if args.format == "json" else as_csv(list(Entry.__annotations__), entries)

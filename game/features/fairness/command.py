@@ -21,13 +21,15 @@ from ...arguments.options import (
 )
 from ...arguments.target_options import add_specimen
 from ...core.errors import InputError, quoted
+from ...documents.html import as_html
 from ...documents.output import Failed, finish_in_view, tell
+from ...documents.text import as_text
 from ...models.catalogue import all_models
 from ...optics.displays import DISPLAYS
 from ...optics.screen import parse_fov
 from ...visibility.target import BACKGROUNDS
 from .data import fairness_csv, fairness_data
-from .document import fairness_html, fairness_text
+from .document import fairness_document
 from .measurement import MOST_WORKERS, Measuring, cores
 from .plan import USUAL_DISPLAYS, Plan
 from .result import FairnessResult
@@ -36,10 +38,10 @@ from .summary import failures
 Item = TypeVar("Item")
 
 _WRITERS: dict[str, Callable[[Sequence[FairnessResult]], str]] = {
-    "text": fairness_text,
+    "text": lambda outcomes: as_text(fairness_document(outcomes)),
     "csv": fairness_csv,
     "json": lambda outcomes: as_json(fairness_data(outcomes)),
-    "html": fairness_html,
+    "html": lambda outcomes: as_html(fairness_document(outcomes)),
 }
 
 

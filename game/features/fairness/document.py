@@ -1,195 +1,194 @@
-"""The fairness findings as one page of heat maps, which needs no other file, no script and no network."""
+"""This module builds the document of the fairness report, which shows the displays that each model favours."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from html import escape
+from typing import NamedTuple
 
-from ...documents.html import definitions, document
-from ...documents.text import WIDTH, aligned, defined, glued, wrapped
-from ...models.model import Model
+from ...documents.model import (
+    ByFormat,
+    Cell,
+    Column,
+    Definitions,
+    Document,
+    Group,
+    Heading,
+    HeatCell,
+    Legend,
+    Paragraph,
+    RowName,
+    Section,
+    Table,
+)
 from ...models.sims import origin_text
 from ...optics.settings import monitor_text
 from ...visibility.phrases import CAVEAT, imitations, percent, reach_text
-from ...visibility.ranking import TOLERANCE, is_match
-from . import summary as words
+from ...visibility.ranking import TOLERANCE
+from . import summary
 from .plan import PlayerSetup, Viewpoint
 from .result import TRICKS, FairnessResult
 
-_DEEPEST = 3.0  # times as far, or as near, at which a colour is at its strongest
-_STYLE = """
-.map { overflow-x: auto; margin-bottom: 12px }
-.map table { border-collapse: separate; border-spacing: 2px }
-.map thead { display: table-header-group }
-.map tr { display: table-row }
-.map th, .map td { padding: 5px 4px; font-size: 14px; text-align: center; white-space: nowrap; width: auto }
-.map thead tr th { width: auto; text-align: center; font-size: 12px; letter-spacing: 0; text-transform: none }
-.map thead [colspan] { font-size: 14px; color: var(--white); border-bottom: 1px solid var(--slate) }
-.map thead small { font-size: 12px }
-.map table tr > .name { position: sticky; left: 0; width: 190px; padding-left: 0; text-align: left; white-space: normal;
-  min-width: 150px; background: var(--navy) }
-.map td, .key span { border-radius: 4px; background: rgb(var(--hue, 255 255 255) / var(--heat, .05)) }
-.glance td { width: 13% }
-.pairs td { width: 6.5% }
-.pairs td:nth-of-type(odd) { border-left: 6px solid var(--navy); border-radius: 10px 4px 4px 10px / 4px }
-.under { --hue: 50 125 235 }
-.over { --hue: 215 105 15 }
-.even { --hue: 70 170 110; --heat: .16 }
-.under::before, .over::before, .even::before { margin-right: 4px; font-size: 10px; color: inherit }
-.under::before { content: "▼" }
-.over::before { content: "▲" }
-.even::before { content: "✓" }
-.glance .over::before { content: "!"; font-size: 14px; font-weight: 700 }
-.key { display: flex; flex-wrap: wrap; gap: 4px; font-size: 14px; color: var(--white) }
-.key span { padding: 4px 10px }
-"""
+_TASK_HEADINGS = ("Detect", "Aspect")
+_TRICK_NAMES = dict(zip(TRICKS, ("Half resolution", "Zoom", "Lie"), strict=True))
+_HEAT_KEY = {1 / 3: "a third as far", 0.7: "70%", 1: f"within {TOLERANCE:.0%}", 1.5: "150%", 3: "three times as far"}
 
 
-def fairness_html(outcomes: Sequence[FairnessResult]) -> str:
-    plan = outcomes[0].plan
-    ranked = words.in_rank(outcomes)
-    paragraphs = "".join(f'<p class="verdict">{escape(glued(each))}</p>' for each in words.verdict(outcomes))
-    header = f"""<p class="brand">Tally · who does each model favour?</p>
-<h1>{escape(words.headline(outcomes))}</h1>
-{paragraphs}
-{definitions(words.conditions(outcomes))}
-<p class="caveat">{escape(CAVEAT)}</p>"""
-    headings = "".join(f'<th scope="col">{heading}</th>' for heading in words.SUMMARY_HEADINGS)
-    summary = _map(
-        "glance", f'<tr><th class="name">Model</th>{headings}</tr>', ((each, _summary(each)) for each in ranked)
-    )
-    shares = "".join(_by_display(words.view_title(plan, view), ranked, view, _shares) for view in plan.views)
-    gains = "".join(
-        _by_display(name, ranked, plan.views[0], partial(_gains, trick)) for trick, name in words.TRICK_NAMES.items()
-    )
-    key = {1 / 3: "a third as far", 0.7: "70%", 1: f"within {TOLERANCE:.0%}", 1.5: "150%", 3: "three times as far"}
-    main = f"""<h2>At a glance</h2>
-<p>Nearest to a real eye first. Smaller is better in every column, and a tick is {TOLERANCE:.0%} or less.</p>
-{summary}
-{definitions(words.summary_key(plan))}
-<h2>Who sees how far</h2>
-<p>{words.SHARES_KEY} A model that favours nobody has the same pair all the way across.</p>
-<p class="key">{"".join(f"<span {_heat(share)}>{text}</span>" for share, text in key.items())}</p>
-{shares}
-<h2>{words.tricks_title(plan)}</h2>
-<p>{words.GAINS_KEY}</p>
-{gains}
-{_lies(ranked)}
-<h2>The displays</h2>
-{definitions(words.display_key(plan))}"""
-    return document("Tally · fairness", header, main, _STYLE)
+class _SummaryColumn(NamedTuple):
+    """Defines a column of the summary table, which has one row for each model."""
+
+    heading: str
+    cell: Callable[[FairnessResult], Cell]
+    explanation: str = ""  # This goes in the key under the table, with the judged backgrounds in place of {judged}.
+    align_left: bool = False
 
 
-def _map(kind: str, head: str, rows: Iterable[tuple[FairnessResult, str]]) -> str:
-    body = "".join(f"<tr>{_name(outcome.model)}{cells}</tr>\n" for outcome, cells in rows)
-    return f'<div class="map {kind}" tabindex="0"><table><thead>{head}</thead><tbody>\n{body}</tbody></table></div>'
+def _size_cell(size: float, sign: str = "") -> HeatCell:
+    """Return the cell for a miss, a spread or a gain. It is coloured as a match if the size is small or negative."""
+    return HeatCell(summary.size_text(size, sign), 1 + max(size, 0))
 
 
-def _name(model: Model) -> str:
-    source = f"<small>{escape(origin_text(model))}</small>" if origin_text(model) else ""
-    return f'<th class="name" scope="row" title="{escape(model.summary)}">{escape(model.id)}{source}</th>'
-
-
-def _by_display(
-    title: str, outcomes: Sequence[FairnessResult], view: Viewpoint, cells: Callable[[FairnessResult, PlayerSetup], str]
-) -> str:
-    """Models down, and across each display's detection and aspect."""
-    seats = outcomes[0].plan.seats_in(view)
-    displays = "".join(f'<th colspan="2">{seat.display}<small>{seat.screen}</small></th>' for seat in seats)
-    tasks = '<th scope="col">Detect</th><th scope="col">Aspect</th>' * len(seats)
-    head = f'<tr><th class="name" rowspan="2">Model</th>{displays}</tr><tr>{tasks}</tr>'
-    rows = ((each, "".join(cells(each, seat) for seat in seats)) for each in outcomes)
-    return f"<h3>{title}</h3>{_map('pairs', head, rows)}"
-
-
-def _heat(share: float) -> str:
-    """A cell's attributes. Its class also gives it a sign, so that colour is not the only cue."""
-    if is_match(share):
-        return 'class="even"'
-    heat = 0.15 + 0.7 * min(abs(math.log(share, _DEEPEST)), 1)
-    return f'class="{"under" if share < 1 else "over"}" style="--heat:{heat:.2f}"'
-
-
-def _summary(outcome: FairnessResult) -> str:
-    sizes = outcome.worst.size, outcome.spread.size, None, *(outcome.gain_by(trick).size for trick in TRICKS)
-    return "".join(
-        f"<td>{text}</td>" if size is None else f"<td {_heat(1 + max(size, 0))}>{escape(text)}</td>"
-        for size, text in zip(sizes, words.summary_cells(outcome), strict=True)
+def _trick_column(trick: str, method: str) -> _SummaryColumn:
+    return _SummaryColumn(
+        _TRICK_NAMES[trick],
+        lambda result: _size_cell(result.gain_by(trick).size, "+"),
+        f"The most that any display gains by {method}.",
     )
 
 
-def _shares(outcome: FairnessResult, seat: PlayerSetup) -> str:
-    return "".join(
-        f'<td {_heat(share)} title="{reach_text(range_m)}">{percent(share)}</td>'
-        for share, range_m in zip(outcome.shares(seat), outcome.ranges[seat], strict=False)
+_SUMMARY_COLUMNS = (
+    _SummaryColumn(
+        "Worst",
+        lambda result: _size_cell(result.worst.size),
+        "The largest miss of a real pilot's range, long or short, in detection or aspect, {judged}.",
+    ),
+    _SummaryColumn(
+        "Spread",
+        lambda result: _size_cell(result.spread.size),
+        "How much farther the favoured display sees than the least favoured, in the same view.",
+    ),
+    _SummaryColumn("Favours", lambda result: summary.favoured(result) or "nobody", align_left=True),
+    _trick_column("half_resolution", "halving its pixels each way"),
+    _trick_column("zoom", "zooming to a third of its field of view"),
+    _trick_column("lie", "declaring another size, distance or brightness"),
+)
+
+
+def fairness_document(results: Sequence[FairnessResult]) -> Document:
+    """Return the fairness report. The conditions and the caveat come first in HTML, and last in text."""
+    ranked = summary.in_rank(results)
+    conditions = summary.conditions(results)
+    displays = summary.display_key(results[0].plan)
+    caveat = Paragraph(CAVEAT, style="caveat")
+    return Document(
+        title="Tally · fairness",
+        theme="heat maps",
+        header=[
+            ByFormat(html=Paragraph("Tally · who does each model favour?", style="brand")),
+            Group(
+                Heading(summary.headline(results), 1),
+                *(Paragraph(each, style="verdict", bind_units=True) for each in summary.verdict(results)),
+            ),
+            ByFormat(html=Group(Definitions(conditions), caveat)),
+        ],
+        body=[
+            _summary_section(ranked),
+            _shares_section(ranked),
+            ByFormat(text=_combined_gains(ranked), html=_gains_section(ranked)),
+            Section("The displays", ByFormat(text=Definitions(conditions | displays), html=Definitions(displays))),
+            ByFormat(text=caveat),
+        ],
     )
 
 
-def _gains(trick: str, outcome: FairnessResult, seat: PlayerSetup) -> str:
-    return "".join(
-        f"<td {_heat(1 + gain) if gain > TOLERANCE else ''}>{escape(words.size_text(gain, '+'))}</td>"
-        for gain in getattr(outcome.tricks[seat], trick)
+def _summary_section(results: Sequence[FairnessResult]) -> Section:
+    judged = summary.judged_backgrounds_text(results[0].plan)
+    columns = [Column(each.heading, each.cell, each.align_left) for each in _SUMMARY_COLUMNS]
+    advice = f"Nearest to a real eye first. Smaller is better in every column, and a tick is {TOLERANCE:.0%} or less."
+    return Section(
+        "At a glance",
+        ByFormat(html=Paragraph(advice)),
+        Table([Column("Model", _name_cell, align_left=True), *columns], results, "heat map"),
+        Definitions(
+            {each.heading: each.explanation.format(judged=judged) for each in _SUMMARY_COLUMNS if each.explanation}
+        ),
+        ByFormat(text=Paragraph(*imitations([result.model for result in results]))),
     )
 
 
-def _lies(outcomes: Sequence[FairnessResult]) -> str:
-    parts = []
-    for outcome in outcomes:
-        told = {seat.display: monitor_text(each.declared) for seat, each in outcome.tricks.items() if each.declared}
-        parts += [f"<h3>What to declare under {escape(outcome.model.id)}</h3>{definitions(told)}"] * bool(told)
-    return "".join(parts)
+def _shares_section(results: Sequence[FairnessResult]) -> Section:
+    """Return a table for each view, which gives each display's ranges as shares of a real pilot's."""
+    plan = results[0].plan
+    return Section(
+        "Who sees how far",
+        Paragraph(
+            "Detection / aspect range, in percent of a real pilot's.",
+            ByFormat(html="A model that favours nobody has the same pair all the way across."),
+        ),
+        Legend([HeatCell(text, share) for share, text in _HEAT_KEY.items()]),
+        *(_table_by_display(summary.view_title(plan, view), results, view, _share_cells) for view in plan.views),
+    )
 
 
-def fairness_text(outcomes: Sequence[FairnessResult]) -> str:
-    plan = outcomes[0].plan
-    ranked = words.in_rank(outcomes)
-    summary = [["Model", *words.SUMMARY_HEADINGS], *([each.model.id, *words.summary_cells(each)] for each in ranked)]
-    sections = [
-        wrapped(words.headline(outcomes), *words.verdict(outcomes)),
-        aligned(summary, left=(0, 3)),
-        defined(words.summary_key(plan)),
-        *map(wrapped, imitations([each.model for each in ranked])),
-        wrapped(words.SHARES_KEY),
+def _gains_section(results: Sequence[FairnessResult]) -> Section:
+    """Return a table for each trick, followed by the most profitable lies."""
+    plan = results[0].plan
+    return Section(
+        summary.tricks_title(plan),
+        Paragraph("How much farther a player sees than on their honest settings. Gains of over a tenth are marked."),
         *(
-            _by_display_text(words.view_title(plan, view), ranked, plan.seats_in(view), _shares_text)
-            for view in plan.views
+            _table_by_display(name, results, plan.views[0], partial(_gain_cells, trick))
+            for trick, name in _TRICK_NAMES.items()
         ),
-        _by_display_text(
-            f"{words.tricks_title(plan)}: percent gained by half resolution / zoom / a lie",
-            ranked,
-            plan.seats_in(plan.views[0]),
-            _gains_text,
-        ),
-        defined(words.conditions(outcomes) | words.display_key(plan)),
-        wrapped(CAVEAT),
-    ]
-    return "\n".join(sections)
+        *_best_lies(results),
+    )
 
 
-def _shares_text(outcome: FairnessResult, seat: PlayerSetup) -> str:
-    return "/".join(percent(share).removesuffix("%").rjust(3) for share in outcome.shares(seat))
+def _combined_gains(results: Sequence[FairnessResult]) -> Group:
+    """Return one table for all the tricks, which gives only the larger of each trick's detection and aspect gains."""
+
+    def cells(setup: PlayerSetup, result: FairnessResult) -> list[HeatCell]:
+        return [HeatCell(summary.size_text(max(getattr(result.tricks[setup], trick)))) for trick in TRICKS]
+
+    plan = results[0].plan
+    title = f"{summary.tricks_title(plan)}: percent gained by half resolution / zoom / a lie"
+    return _table_by_display(title, results, plan.views[0], cells, list(_TRICK_NAMES.values()))
 
 
-def _gains_text(outcome: FairnessResult, seat: PlayerSetup) -> str:
-    gains = (max(getattr(outcome.tricks[seat], trick)) for trick in TRICKS)
-    return "/".join(words.size_text(gain).removesuffix("%").rjust(3) for gain in gains)
+def _best_lies(results: Sequence[FairnessResult]) -> Iterator[Group]:
+    """Yield, for each model that rewards a lie, the false monitor that gains most on each display."""
+    for result in results:
+        lies = {setup.display: monitor_text(each.declared) for setup, each in result.tricks.items() if each.declared}
+        if lies:
+            yield Group(Heading(f"What to declare under {result.model.id}", 3), Definitions(lies))
 
 
-def _by_display_text(
+def _table_by_display(
     title: str,
-    outcomes: Sequence[FairnessResult],
-    seats: Sequence[PlayerSetup],
-    cell: Callable[[FairnessResult, PlayerSetup], str],
-) -> str:
-    """Models down and displays across, in as many tables as fit the page."""
+    results: Sequence[FairnessResult],
+    view: Viewpoint,
+    cells: Callable[[PlayerSetup, FairnessResult], list[HeatCell]],
+    subheadings: Sequence[str] = _TASK_HEADINGS,
+) -> Group:
+    """Return a titled heat map, with a row for each model and a column for each display."""
+    columns = [Column(ByFormat(html="Model"), _name_cell, align_left=True)]
+    for setup in results[0].plan.seats_in(view):
+        note = ByFormat(text=setup.screen.fov_text, html=str(setup.screen))
+        columns.append(Column(setup.display, partial(cells, setup), note=note, subheadings=subheadings))
+    return Group(Heading(title, 3), Table(columns, results, "grouped heat map"))
 
-    def table(some: Sequence[PlayerSetup]) -> str:
-        heads = [["", *(seat.display for seat in some)], ["", *(seat.screen.fov_text for seat in some)]]
-        return aligned([*heads, *([each.model.id, *(cell(each, seat) for seat in some)] for each in outcomes)])
 
-    groups = [[seats[0]]]
-    for seat in seats[1:]:
-        if max(map(len, table([*groups[-1], seat]).splitlines())) > WIDTH:
-            groups.append([])
-        groups[-1].append(seat)
-    return wrapped(title) + "\n".join(map(table, groups))
+def _name_cell(result: FairnessResult) -> RowName:
+    return RowName(result.model.id, note=origin_text(result.model), tooltip=result.model.summary)
+
+
+def _share_cells(setup: PlayerSetup, result: FairnessResult) -> list[HeatCell]:
+    return [
+        HeatCell(percent(share), share, tooltip=reach_text(range_m))
+        for share, range_m in zip(result.shares(setup), result.ranges[setup], strict=False)
+    ]
+
+
+def _gain_cells(trick: str, setup: PlayerSetup, result: FairnessResult) -> list[HeatCell]:
+    return [
+        HeatCell(summary.size_text(gain, "+"), 1 + gain if gain > TOLERANCE else None)
+        for gain in getattr(result.tricks[setup], trick)
+    ]

@@ -8,13 +8,9 @@ from ...optics.settings import monitor_text, size_and_distance_text
 from ...visibility.phrases import BEHIND, HAZE, VIEWS, reach_text
 from ...world.weather import visibility_text
 from .plan import Plan, PlayerSetup, Viewpoint
-from .result import TRICKS, FairnessResult
+from .result import FairnessResult
 
 TASK_NAMES = ("detection", "aspect")
-TRICK_NAMES = dict(zip(TRICKS, ("Half resolution", "Zoom", "Lie"), strict=True))
-SUMMARY_HEADINGS = ("Worst", "Spread", "Favours", *TRICK_NAMES.values())
-SHARES_KEY = "Detection / aspect range, in percent of a real pilot's."
-GAINS_KEY = "How much farther a player sees than on their honest settings. Gains of over a tenth are marked."
 _EVEN = 0.05  # a spread under this favours nobody
 _MOST_SHOWN = 9.99
 
@@ -35,7 +31,7 @@ def size_text(size: float, sign: str = "") -> str:
 def headline(outcomes: Sequence[FairnessResult]) -> str:
     best = in_rank(outcomes)[0]
     lead = f"The model {best.model.name}" if best.model.id == "none" else best.model.name
-    where = f"a real eye {_judged(best.plan)}"
+    where = f"a real eye {judged_backgrounds_text(best.plan)}"
     if len(outcomes) == 1:
         return f"{lead} is at worst {size_text(best.worst.size)} from {where}."
     return f"{lead} stays nearest to {where}: at worst {size_text(best.worst.size)} off."
@@ -68,22 +64,6 @@ def favoured(outcome: FairnessResult) -> str | None:
     return outcome.spread.seat.display if outcome.spread.size >= _EVEN else None
 
 
-def summary_cells(outcome: FairnessResult) -> list[str]:
-    """Under SUMMARY_HEADINGS."""
-    gains = (size_text(outcome.gain_by(trick).size, "+") for trick in TRICKS)
-    return [size_text(outcome.worst.size), size_text(outcome.spread.size), favoured(outcome) or "nobody", *gains]
-
-
-def summary_key(plan: Plan) -> dict[str, str]:
-    return {
-        "Worst": f"The largest miss of a real pilot's range, long or short, in detection or aspect, {_judged(plan)}.",
-        "Spread": "How much farther the favoured display sees than the least favoured, in the same view.",
-        "Half resolution": "The most that any display gains by halving its pixels each way.",
-        "Zoom": "The most that any display gains by zooming to a third of its field of view.",
-        "Lie": "The most that any display gains by declaring another size, distance or brightness.",
-    }
-
-
 def conditions(outcomes: Sequence[FairnessResult]) -> dict[str, str]:
     plan = outcomes[0].plan
     real = (
@@ -114,7 +94,7 @@ def tricks_title(plan: Plan) -> str:
     return f"Tricks, {BEHIND[plan.views[0].background]} at {plan.views[0].fov_deg:g}°"
 
 
-def _judged(plan: Plan) -> str:
+def judged_backgrounds_text(plan: Plan) -> str:
     return join_with_and([BEHIND[background] for background in plan.judged_backgrounds])
 
 

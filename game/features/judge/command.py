@@ -8,9 +8,10 @@ from ...arguments.target_options import add_specimen
 from ...core.errors import InputError, quoted
 from ...core.folders import parse_user_path
 from ...documents.output import progress
+from ...documents.text import as_text
 from ...visibility.target import BACKGROUNDS, Range
 from .api import judge_each
-from .document import judged_data, judged_text
+from .document import judged_data, judged_document
 from .screenshot import load_screenshot
 
 _COORDINATE = r"\s*(-?[0-9]{1,9}(?:\.[0-9]*)?)\s*"
@@ -54,4 +55,8 @@ def run(args: argparse.Namespace) -> str:
     setup = setup_from(args)
     with progress("Judging"):
         every = judge_each(each, setup, args.range, args.aircraft, args.aspect, args.visibility, args.background)
-    return as_json(judged_data(every)) if args.format == "json" else judged_text(every, args.background is None)
+    return (
+        as_json(judged_data(every))
+        if args.format == "json"
+        else as_text(judged_document(every, args.background is None))
+    )

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ...core.errors import printable
 from ...core.units import range_text
-from ...documents.text import wrapped
+from ...documents.model import Block, Document, Lines, Paragraph
 from ...optics.screen import Screen
 from ...optics.settings import assumption_text, monitor_text, sensitivity_text
 from ...visibility.phrases import BEHIND, VIEWS
@@ -99,11 +98,11 @@ def _record(judged: Judged) -> dict[str, Any]:
     }
 
 
-def judged_text(every: Sequence[Judged], guessed: bool) -> str:
+def judged_document(every: Sequence[Judged], guessed: bool) -> Document:
     """`guessed` is true of the kind of background, unless the player named it."""
-    parts = ["\n".join(_lines(each)) for each in every]
+    blocks: list[Block] = [Lines(*_lines(each)) for each in every]
     if len(every) == 2:
-        parts.append(comparison_text(every[0].margin, every[1].margin, ("the first", "the second")))
+        blocks.append(Paragraph(comparison_text(every[0].margin, every[1].margin, ("the first", "the second"))))
     monitor = every[0].screen.monitor
     notes = [
         "The figure in brackets is contrast over the least that can be seen, for someone who knows where to look.",
@@ -115,7 +114,7 @@ def judged_text(every: Sequence[Judged], guessed: bool) -> str:
         notes.append("Add --range, with --aircraft and --aspect, to compare with a real pilot.")
     elif guessed:
         notes.append("What lies behind the aircraft is a guess from its colour. Change that with --background.")
-    return "\n\n".join([*parts, wrapped(*notes)])
+    return Document([*blocks, Paragraph(*notes)])
 
 
 def _lines(judged: Judged) -> list[str]:
@@ -126,7 +125,7 @@ def _lines(judged: Judged) -> list[str]:
         if whole
         else f"a crop from {screen.size_text}"
     )
-    lines = [f"{printable(shot.name)}, taken as {'what the headset shows' if screen.monitor.px_per_deg else taken}"]
+    lines = [f"{shot.name}, taken as {'what the headset shows' if screen.monitor.px_per_deg else taken}"]
     if seen:
         source = "is from the picture without it" if paired else "is estimated from round it"
         lines += [f"  The aircraft is {found_text(seen)}. Its background {source}."]

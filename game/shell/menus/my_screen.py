@@ -158,11 +158,12 @@ class ScreenMenus:
         )
 
     def _save(self, advice: "Advice", ending: str) -> None:
-        from ...features.advice.sim_document import advice_html
+        from ...documents.html import as_html
+        from ...features.advice.sim_document import advice_document
         from ...features.advice.sim_picture import advice_picture
         from ...render.pixels import png_bytes
 
-        data = png_bytes(advice_picture(advice)) if ending == "png" else advice_html(advice).encode()
+        data = png_bytes(advice_picture(advice)) if ending == "png" else as_html(advice_document(advice)).encode()
         path = save_timestamped(user_folder() / "screenshots", f"advice-{advice.sim.id}-%Y%m%d.{ending}", data)
         self._game.notices.say(f"Saved {path}")
 

@@ -13,8 +13,10 @@ from places import ROOT
 
 from game.cli import main
 from game.core.units import NM_M
+from game.documents.html import as_html
+from game.documents.text import as_text
 from game.features.advice.report_data import report_csv
-from game.features.advice.report_document import report_html, report_text
+from game.features.advice.report_document import report_document
 from game.features.advice.report_summary import flaws, headline, verdict
 from game.models.built_in import MATCHED, NONE
 from game.models.catalogue import BUILT_IN
@@ -107,16 +109,16 @@ def test_ranges_lie_within_their_spreads_and_the_text_gives_them(report):
 def test_text_fits_100_columns_whatever_the_names(visibility_m):
     case = replace(CASE, airframe=replace(CASE.airframe, name="Long name " * 15), visibility_m=visibility_m)
     models = [replace(NONE, id="m" * length, name="n" * length) for length in (*range(12, 34, 3), 120)]
-    text = report_text(case, [case.judge(model) for model in models])
+    text = as_text(report_document(case, [case.judge(model) for model in models]))
     assert max(map(len, text.splitlines())) <= 100
     assert all(f" {model.id}" in text for model in models[:-1])
 
 
 def test_the_conditions_name_a_drilled_eye():
     keen = replace(CASE, screen=Screen(monitor=Monitor(sensitivity=1.4)))
-    for write in (report_text, report_html):
-        assert "1.4× as sensitive" in write(keen, [keen.judge(NONE)])
-    assert "as sensitive" not in report_text(CASE, [CASE.judge(NONE)])
+    for write in (as_text, as_html):
+        assert "1.4× as sensitive" in write(report_document(keen, [keen.judge(NONE)]))
+    assert "as sensitive" not in as_text(report_document(CASE, [CASE.judge(NONE)]))
 
 
 def test_off_axis_perspective_enlarges_the_aircraft_but_a_zoom_centres_it(figures, report):
@@ -241,7 +243,7 @@ def test_the_page_is_whole_in_itself_and_users_text_stays_text():
     standings = [case.judge(replace(NONE, id=markup, name=markup, summary=markup))]
     tags, parser = [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
-    parser.feed(report_html(case, standings))
+    parser.feed(as_html(report_document(case, standings)))
     assert not {"script", "link", "a"} & {tag for tag, _ in tags}
     sources = [attributes["src"] for _, attributes in tags if "src" in attributes]
     assert len(sources) == 2 * (3 + 3 + 2) + 2  # pairs for the verdict's sky and land and for the list; chart, sheet
