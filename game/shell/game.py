@@ -159,7 +159,6 @@ class Game:
             labels=self.labels,
             messages=self.notices.messages,
             predictions=self.predictions,
-            overlay=self.activity.overlay,
             pace=self.pace,
         )
 

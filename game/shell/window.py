@@ -137,7 +137,8 @@ class Window:
                 self.resized_pt = round(size[0] / factor, 2), round(size[1] / factor, 2)
 
     def _paint(self, surface: pygame.Surface, moment: FrameState) -> None:
-        faults = self.painter.paint(surface, moment, hints=not self.pages).faults
+        plan = self.painter.lay_out(surface.size, moment, self.game.activity.overlay, hints=not self.pages)
+        faults = self.painter.paint(surface, plan).faults
         self.game.notices.problems.pop(self, None)
         if faults:
             self.game.notices.problems[self] = f"{faults[0]} Where it has no value, true size is shown."

@@ -64,11 +64,11 @@ def take_shot(game: Game, view: View, size_px: tuple[int, int]) -> tuple[pygame.
     surface = new_surface(size_px)
     painter = Painter(view)
     moment = game.frame_state(game.sightlines())
-    frame = painter.paint(surface, moment)
+    frame = painter.paint(surface, painter.lay_out(size_px, moment, game.activity.overlay))
     while game.predictions.work():  # the frame asked for predictions, and a picture can wait for them
         while game.predictions.work():
             pass
-        frame = painter.paint(surface, moment)
+        frame = painter.paint(surface, painter.lay_out(size_px, moment, game.activity.overlay))
     if frame.faults:
         raise frame.faults[0]
     return surface, frame

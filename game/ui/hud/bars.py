@@ -18,6 +18,7 @@ from ..widgets import Button, chip, chip_width, panel
 from .frame_state import FrameState
 from .hit_map import HudButton, HudClick
 from .inspector import aspect_text, haze_text
+from .overlay import Overlay
 
 _HAZE_WORDS = {"rows": "haze in 16 rows", "smooth": "smooth haze", "off": "haze off"}
 _WIDE_HEADER = 80  # text sizes; a narrower one gives the captions' key a line of its own
@@ -233,7 +234,9 @@ def _hint_bar(
     return bar, buttons
 
 
-def draw_hints(surface: pygame.Surface, moment: FrameState, view: View, size_px: int) -> list[HudButton]:
+def draw_hints(
+    surface: pygame.Surface, moment: FrameState, overlay: Overlay, view: View, size_px: int
+) -> list[HudButton]:
     hints = _hints(
         keyboard.layout(),
         aiming=view.aiming,
@@ -243,9 +246,9 @@ def draw_hints(surface: pygame.Surface, moment: FrameState, view: View, size_px:
         selected=moment.selected is not None,
         paused=moment.paused,
     )
-    own = moment.overlay.hints()
+    own = overlay.hints()
     taken = {hint.keys for hint in own}
-    usual = hints[: view.aiming] if moment.overlay.bare else hints
+    usual = hints[: view.aiming] if overlay.bare else hints
     hints = (*own, *(hint for hint in usual if hint.keys not in taken))
     bar, buttons = _hint_bar(hints, surface.size, size_px)
     surface.blit(bar, (0, surface.height - bar.height))

@@ -1,4 +1,4 @@
-"""All that the HUD is told of the running game."""
+"""This module defines the snapshot of the running game from which the HUD draws a frame."""
 
 from dataclasses import dataclass
 
@@ -9,28 +9,27 @@ from ...render.renderer import Quality, Renderer
 from ...visibility.prediction_queue import PredictionQueue
 from ...world.motion.traffic import Motion
 from ..notice_board import Messages
-from .overlay import Overlay
 
 
 @dataclass(frozen=True, eq=False)
 class FrameState:
-    """One frame's worth. Every window is given the same one."""
+    """Holds everything that the HUD needs to know about the game for one frame. All windows share one instance."""
 
     sightlines: Sightlines
-    motion: Motion  # for the map's tracks
+    motion: Motion  # The map draws its tracks from this.
     eye_velocity_mps: Floats
     monitor: Monitor
     renderer: Renderer
     quality: Quality
-    selected: int | None
-    following: bool
+    selected: int | None  # This is the index of the selected aircraft.
+    following: bool  # The camera turns to keep the selected aircraft in view.
     paused: bool
-    labels: bool
+    labels: bool  # Aircraft are drawn with labels.
     messages: Messages
-    predictions: PredictionQueue  # asked while drawing, and worked on between frames
-    overlay: Overlay
-    pace: float  # of the world's time, against the real
+    predictions: PredictionQueue  # Drawing requests results from this queue, which computes them between frames.
+    pace: float  # This is the number of simulated seconds that pass in one real second.
 
     @property
     def aboard(self) -> int | None:
+        """Return the index of the aircraft that the camera is in, or None for the free camera."""
         return self.sightlines.camera.aboard

@@ -1,4 +1,4 @@
-"""Where everything in a window was drawn, for the mouse to refer to."""
+"""This module records where everything in a window was drawn, so that mouse clicks can be looked up."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,13 +12,14 @@ from ...render.projection import Projection
 from ...visibility.occlusion import Hider, hidden_by
 from ..keys.commands import Command
 from ..widgets import Button
-from .map import MapSheet
-from .viewports import AircraftPlaces, Viewport
+from .viewports import AircraftPlaces, MapViewport, Viewport
 
 
 class HudClick(NamedTuple):
+    """Holds the command that a click on a button of the HUD carries out."""
+
     command: Command
-    pane: int | None = None  # to focus first
+    pane: int | None = None  # This pane is given the focus before the command runs.
 
 
 HudButton = Button[HudClick]
@@ -26,40 +27,51 @@ HudButton = Button[HudClick]
 
 @dataclass
 class HitMap:
-    size_px: int = 12  # of the text
+    """Records where one frame's pictures, buttons, panels, labels and map lie in the window, for hit testing."""
+
+    size_px: int = 12  # This is the size of the body text.
     viewports: list[Viewport] = field(default_factory=list)
     buttons: list[HudButton] = field(default_factory=list)
-    panels: list[pygame.Rect] = field(default_factory=list)  # whatever hides the picture
-    labels: list[tuple[int, pygame.Rect]] = field(default_factory=list)
-    map: MapSheet | None = None
-    faults: list[InputError] = field(default_factory=list)  # of users' formulas that had no value in this frame
-    seen: int | None = None  # the selected aircraft, if the observer finds that the player sees it now
+    panels: list[pygame.Rect] = field(default_factory=list)  # These are all the rectangles that hide the picture.
+    labels: list[tuple[int, pygame.Rect]] = field(default_factory=list)  # Each has the index of its aircraft.
+    map: MapViewport | None = None
+    faults: list[InputError] = field(default_factory=list)  # These come from users' formulas that gave no value.
+    seen: int | None = None  # This is the selected aircraft, if the observer finds that the player can see it now.
 
     @property
     def small_px(self) -> int:
-        """Of the text on labels, the map and the chart."""
+        """Return the size of the text on labels, the map and the chart."""
         return max(self.size_px * 7 // 8, 11)
 
-    def hiders(self, projection: Projection, which: Ints) -> list[Hider | None]:
-        """For labels, clicks and the inspector alike. The observer overrules geometry, which can miss a wing's edge."""
-        found = hidden_by(projection, which)
-        return [None if index == self.seen else hider for index, hider in zip(which.tolist(), found, strict=True)]
+    def hiders(self, projection: Projection, indices: Ints) -> list[Hider | None]:
+        """Return what hides each of the given aircraft, or None for an aircraft that nothing hides.
 
-    def places_on_map(self, sheet: MapSheet) -> AircraftPlaces:
-        which, x_px, y_px = sheet.place(self.viewports[0].projection.sightlines.scene.traffic)
-        return AircraftPlaces(which, x_px, y_px, np.full(len(which), self.size_px / 2.5))
+        Labels, clicks and the inspector all use this, so that they agree. If the observer sees the selected aircraft,
+        that overrules the geometric test, which can miss the edge of a wing.
+        """
+        occluders = hidden_by(projection, indices)
+        return [None if index == self.seen else each for index, each in zip(indices.tolist(), occluders, strict=True)]
+
+    def places_on_map(self, map_viewport: MapViewport) -> AircraftPlaces:
+        """Return the window positions of the aircraft that are on the map."""
+        indices, x_px, y_px = map_viewport.locate(self.viewports[0].projection.sightlines.scene.traffic)
+        return AircraftPlaces(indices, x_px, y_px, np.full(len(indices), self.size_px / 2.5))
 
     def aircraft_at(self, at_px: tuple[int, int], hidden_too: bool) -> int | None:
-        """What a click means: a label's aircraft, one on the map, or one in a picture."""
-        slack_px = 1.5 * self.size_px
+        """Return the index of the aircraft that a click selects, or None if there is no aircraft there.
+
+        Labels are tested first, then the map, then the pictures. In a picture, an aircraft that something hides counts
+        only if `include_hidden` is True.
+        """
+        tolerance_px = 1.5 * self.size_px
         for index, rect in self.labels:
             if rect.collidepoint(at_px):
                 return index
         if self.map and self.map.rect.collidepoint(at_px):
-            return self.places_on_map(self.map).pick(at_px, slack_px)
+            return self.places_on_map(self.map).pick(at_px, tolerance_px)
         for viewport in self.viewports:
             if viewport.rect.collidepoint(at_px):
-                aircraft = viewport.places().near(at_px, slack_px)
-                shown = np.array([hider is None for hider in self.hiders(viewport.projection, aircraft.which)], bool)
-                return aircraft[shown | hidden_too].pick(at_px, slack_px)
+                aircraft = viewport.places().near(at_px, tolerance_px)
+                visible = np.array([each is None for each in self.hiders(viewport.projection, aircraft.which)], bool)
+                return aircraft[visible | hidden_too].pick(at_px, tolerance_px)
         return None

@@ -1,116 +1,212 @@
-"""The top-down map: terrain, tracks, rings, the view cone and aircraft. North is up."""
+"""This module lays out and draws the top-down map: terrain, tracks, rings, the view cone and aircraft. North is up."""
 
 import math
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pygame
 from msgspec import structs
 
-from ...core.arrays import Floats, Ints
-from ...core.units import range_unit
+from ...core.arrays import Floats
+from ...core.units import range_text, range_unit
 from ...optics.sightlines import Sightlines
 from ...render.pixels import pixels_of
 from ...render.projection import Projection
 from ...render.renderer import Renderer
 from ...render.scenery.ground import MAP_BLOCK_PX
 from ...world.level import Sun
-from ...world.motion.traffic import SIDE_COLOURS, Traffic
+from ...world.motion.traffic import SIDE_COLOURS
 from ...world.weather import visibility_text
-from ..text import AMBER, MUTED, NAVY, WHITE, Colour, line_height, width_of, write
+from ..text import AMBER, GREEN, MUTED, NAVY, RED, WHITE, Colour, line_height, width_of, write
+from ..view import MapSettings
 from ..widgets import panel
 from .frame_state import FrameState
+from .hit_map import HitMap
+from .labels import Labeller
+from .marks import draw_brackets
+from .placement import free_rects
+from .viewports import MapViewport
 
-_HEADINGS = 32
-_TURN = np.exp(2j * np.pi * np.arange(121) / 120)
-_RING = (112, 130, 142)
-_TRACK = (120, 176, 214)
-_LIMIT = (226, 200, 240)
+_ARROW_HEADINGS = 32  # An aircraft's arrow is drawn in advance at this many headings.
+_UNIT_CIRCLE = np.exp(2j * np.pi * np.arange(121) / 120)  # Points on rings are complex numbers, x + iy.
+_RANGE_RING_COLOUR = (112, 130, 142)
+_TRACK_COLOUR = (120, 176, 214)
+_VISIBILITY_COLOUR = (226, 200, 240)
+_DIM_GREEN = (128, 180, 146)
+_DIM_RED = (204, 146, 142)
+
+
+class MapPlan(NamedTuple):
+    """Says where the map and its legend go in one frame, and which ground the map shows."""
+
+    viewport: MapViewport
+    full: bool  # The map fills the window. Otherwise it is the inset.
+    legend: pygame.Rect | None  # The legend names the detection rings. Without it, those rings are not drawn.
+    keep_clear: list[pygame.Rect]  # Text on the map must avoid these rectangles.
 
 
 @dataclass(frozen=True)
-class Ring:
+class _Ring:
+    """Describes a labelled circle around the camera on the map."""
+
     radius_m: float
     label: str
     colour: Colour
-    dash: int = 0  # of the circle's 120 sides; 0 is a solid line
+    dash: int = 0  # Each dash covers this many of the circle's 120 sides. Zero gives a solid line.
 
 
-@dataclass(frozen=True)
-class MapSheet:
-    """Which ground a rectangle of the window shows."""
+class MapPlanner:
+    """Lays out the map before each frame is drawn, and fits its zoom and pan to the aircraft when that is needed."""
 
-    rect: pygame.Rect
-    centre_m: tuple[float, float]
-    m_per_px: float
+    def __init__(self, settings: MapSettings) -> None:
+        self._settings = settings
+        self._settings_after_fit = replace(settings)  # The settings differ from these once the player moves the map.
+        self._previous_panels: list[pygame.Rect] = []
 
-    def to_px(self, east_m: Floats | float, north_m: Floats | float) -> Floats:
-        x_px = self.rect.centerx + (east_m - self.centre_m[0]) / self.m_per_px
-        return np.array([x_px, self.rect.centery - (north_m - self.centre_m[1]) / self.m_per_px])
+    def lay_out(self, rect: pygame.Rect, hit_map: HitMap, sightlines: Sightlines, selected: int | None) -> MapPlan:
+        """Return the plan of a map that fills `rect`, around the panels that `hit_map` lists."""
+        settings = self._settings
+        full = settings.mode == "full"
+        panels = [each for each in hit_map.panels if each != rect]
+        legend = None if selected is None else _place_legend(rect, panels, full, hit_map.small_px)
+        if legend:
+            panels.append(legend)
+        self._fit_if_needed(rect, panels, sightlines, hit_map.small_px)
+        m_per_px = 2 * settings.reach_m / min(rect.size)
+        # The centre snaps to whole blocks of terrain, so the terrain slides without shimmer and is seldom redrawn.
+        block_m = MAP_BLOCK_PX * m_per_px
+        centre_m = sightlines.camera.position_m[:2] + settings.shift_m
+        east_m, north_m = ((centre_m / block_m).round() * block_m).tolist()
+        return MapPlan(MapViewport(rect, (east_m, north_m), m_per_px), full, legend, panels)
 
-    def place(self, traffic: Traffic) -> tuple[Ints, Floats, Floats]:
-        """The aircraft that are on the sheet, and where."""
-        x_px, y_px = self.to_px(traffic.position_m[:, 0], traffic.position_m[:, 1])
-        rect = self.rect
-        inside = (x_px >= rect.left) & (x_px < rect.right) & (y_px >= rect.top) & (y_px < rect.bottom)
-        (which,) = (inside & traffic.present).nonzero()
-        return which, x_px[which], y_px[which]
+    def _fit_if_needed(
+        self, rect: pygame.Rect, panels: list[pygame.Rect], sightlines: Sightlines, size_px: int
+    ) -> None:
+        """Fit the map to the aircraft when it opens.
+
+        Fit it again if a new panel hides an aircraft or the camera, unless the player has panned or zoomed since.
+        """
+        settings = self._settings
+        padded = [each.inflate(size_px, size_px) for each in panels]
+        new_panels = [each for each in padded if each not in self._previous_panels]
+        self._previous_panels = padded
+        if settings.fitted and not (new_panels and settings == self._settings_after_fit):
+            return
+        offsets_m = np.vstack([sightlines.offset_m[sightlines.others, :2], (0, 0)])
+        viewport = MapViewport(rect, settings.shift_m, 2 * settings.reach_m / min(rect.size))
+        points_px = viewport.to_px(*offsets_m.T).T.tolist()
+        if not settings.fitted or any(each.collidepoint(point) for point in points_px for each in new_panels):
+            settings.fit(offsets_m, rect, free_rects(rect, padded, 8 * size_px))
+            self._settings_after_fit = replace(settings)
 
 
 class MapPainter:
+    """Draws one window's map, and caches the picture of its terrain between frames."""
+
     def __init__(self) -> None:
+        self._labeller = Labeller(on_map=True)
         self._terrain: pygame.Surface | None = None
-        self._terrain_of: Hashable = None
+        self._terrain_key: Hashable = None
 
     def draw(
         self,
         surface: pygame.Surface,
-        sheet: MapSheet,
+        plan: MapPlan,
         projection: Projection,
-        moment: FrameState,
-        rings: Sequence[Ring],
-        keep_clear: Sequence[pygame.Rect],
-        size_px: int,
-    ) -> list[pygame.Rect]:
-        """Gives where it wrote. The caller clips the surface to the sheet."""
-        lines = projection.sightlines
-        surface.blit(self._terrain_for(sheet, lines, moment.renderer), sheet.rect)
-        eye_px = complex(*sheet.to_px(*lines.camera.position_m[:2]))
-        for track_m in moment.motion.tracks_m:
-            _draw_track(surface, sheet, sheet.to_px(*track_m.T).T)
-        visibility_m = lines.scene.weather.visibility_m
-        limit = Ring(visibility_m, f"visibility {visibility_text(visibility_m)}", _LIMIT, 3)
-        every_ring = [*rings, limit, *_range_rings(sheet)]
-        for ring in every_ring:
-            _circle(surface, sheet, eye_px, ring)
-        _draw_cone(surface, sheet, eye_px, projection, size_px)
-        taken = [*keep_clear, *_draw_aircraft(surface, sheet, lines, size_px)]
-        first = len(taken)
-        for ring in every_ring[len(rings) :]:  # the caller's are named in the key
-            _name_ring(surface, sheet, eye_px, ring, taken, size_px)
-        return taken[first:]
+        state: FrameState,
+        hit_map: HitMap,
+        show_marks: bool,
+    ) -> None:
+        """Draw the map. If `show_marks` is True, add the selection's brackets and any labels, which go in `hit_map`."""
+        viewport = plan.viewport
+        sightlines = projection.sightlines
+        size_px = hit_map.small_px
+        surface.set_clip(viewport.rect)
+        surface.blit(self._terrain_image(viewport, sightlines, state.renderer), viewport.rect)
+        for track_m in state.motion.tracks_m:
+            _draw_track(surface, viewport, viewport.to_px(*track_m.T).T)
+        eye_px = complex(*viewport.to_px(*sightlines.camera.position_m[:2]))
+        visibility_m = sightlines.scene.weather.visibility_m
+        visibility_ring = _Ring(visibility_m, f"visibility {visibility_text(visibility_m)}", _VISIBILITY_COLOUR, 3)
+        detection_rings = _detection_rings(state, projection, plan.full) if plan.legend else []
+        labelled_rings = [visibility_ring, *_range_rings(viewport)]
+        for ring in (*detection_rings, *labelled_rings):
+            _draw_ring(surface, viewport, eye_px, ring)
+        _draw_view_cone(surface, viewport, eye_px, projection, size_px)
+        occupied = [*plan.keep_clear, *_draw_aircraft(surface, viewport, sightlines, size_px)]
+        first_ring_label = len(occupied)
+        for ring in labelled_rings:
+            _label_ring(surface, viewport, eye_px, ring, occupied, size_px)
+        if plan.legend and detection_rings:
+            _draw_legend(surface, plan.legend, detection_rings, size_px)
+        if show_marks:
+            aircraft = hit_map.places_on_map(viewport)
+            if state.selected is not None:
+                draw_brackets(surface, aircraft, state.selected, size_px)
+            if state.labels and plan.full:
+                eye = pygame.Rect(0, 0, size_px, size_px)
+                eye.center = np.clip([eye_px.real, eye_px.imag], -1e6, 1e6).tolist()
+                hit_map.labels += self._labeller.draw(
+                    surface,
+                    projection,
+                    aircraft,
+                    viewport.rect,
+                    hit_map.panels,
+                    state.selected,
+                    size_px,
+                    hit_map.hiders,
+                    [*plan.keep_clear, *occupied[first_ring_label:], eye],
+                )
+        if not plan.full:
+            pygame.draw.rect(surface, NAVY, viewport.rect, 2)
+        surface.set_clip(None)
 
-    def _terrain_for(self, sheet: MapSheet, lines: Sightlines, renderer: Renderer) -> pygame.Surface:
-        ground = structs.replace(lines.scene.scenery, sun=Sun())  # the map is not lit
-        subject = sheet.rect.size, sheet.centre_m, sheet.m_per_px, ground, lines.scene.haze_table
-        if self._terrain is None or subject != self._terrain_of:
-            blocks = renderer.draw_plan(lines.environment, sheet.centre_m, sheet.m_per_px, sheet.rect.size)
+    def free_terrain(self) -> None:
+        """Discard the cached picture of the terrain, which can be as large as the window."""
+        self._terrain = None
+        self._terrain_key = None
+
+    def _terrain_image(self, viewport: MapViewport, sightlines: Sightlines, renderer: Renderer) -> pygame.Surface:
+        """Return the picture of the terrain, and render it again only if the ground that it shows has changed."""
+        ground = structs.replace(sightlines.scene.scenery, sun=Sun())  # The map does not depend on the sun.
+        key = viewport.rect.size, viewport.centre_m, viewport.m_per_px, ground, sightlines.scene.haze_table
+        if self._terrain is None or key != self._terrain_key:
+            blocks = renderer.draw_plan(
+                sightlines.environment, viewport.centre_m, viewport.m_per_px, viewport.rect.size
+            )
             pixels = pixels_of(blocks)
-            pixels[:] = (pixels >> 2 & 0x3F3F3F) + (pixels >> 3 & 0x1F1F1F) + 0x0A121C  # dimmed, under the symbols
+            # Dim the terrain to 3/8 of its brightness, plus a dark blue, so that the symbols stand out.
+            pixels[:] = (pixels >> 2 & 0x3F3F3F) + (pixels >> 3 & 0x1F1F1F) + 0x0A121C
             del pixels
             self._terrain = pygame.transform.scale_by(blocks, MAP_BLOCK_PX)
-            self._terrain_of = subject
+            self._terrain_key = key
         return self._terrain
 
 
-def key_size(widest: str, size_px: int) -> tuple[int, int]:
-    return width_of(widest, size_px) + 3 * size_px, 2 * line_height(size_px) + size_px // 2
+def _legend_prefixes(full: bool) -> tuple[str, str]:
+    """Return the legend's words for a real pilot's ring and for the player's. The inset map uses short forms."""
+    return ("on sky, a pilot sees it to", "on sky, you see it to") if full else ("pilot:", "you:")
 
 
-def draw_key(surface: pygame.Surface, rect: pygame.Rect, rings: Sequence[Ring], size_px: int) -> None:
-    """Names two rings, which may well lie off the sheet."""
+def _place_legend(rect: pygame.Rect, panels: list[pygame.Rect], full: bool, size_px: int) -> pygame.Rect | None:
+    """Return the legend's rectangle, as near the map's top left as the panels allow, or None if the map is too small.
+
+    Its size does not depend on the figures in it, so that new figures do not cause the map to be fitted again.
+    """
+    width_px = width_of(f"{_legend_prefixes(full)[0]} 8,880 ft …", size_px) + 3 * size_px
+    legend = pygame.Rect(rect.topleft, (width_px, 2 * line_height(size_px) + size_px // 2))
+    padded = legend.inflate(size_px, size_px)
+    candidates = [each for each in free_rects(rect, panels, padded.height) if each.width >= padded.width]
+    padded.topleft = min((each.topleft for each in candidates), default=rect.topleft)
+    legend.center = padded.center
+    return legend if rect.contains(legend) else None
+
+
+def _draw_legend(surface: pygame.Surface, rect: pygame.Rect, rings: Sequence[_Ring], size_px: int) -> None:
+    """Draw the legend of the two detection rings. They need a legend because they often lie outside the map."""
     panel(surface, rect, size_px // 3, 225)
     for row, ring in enumerate(rings):
         at_px = rect.left + size_px * 5 // 2, rect.top + size_px // 4 + row * line_height(size_px)
@@ -121,82 +217,118 @@ def draw_key(surface: pygame.Surface, rect: pygame.Rect, rings: Sequence[Ring], 
             pygame.draw.rect(surface, ring.colour, (rect.left + size_px // 2 + 2 * dash * dash_px, y_px, dash_px, 2))
 
 
-def _range_rings(sheet: MapSheet) -> list[Ring]:
+def _detection_rings(state: FrameState, projection: Projection, full: bool) -> list[_Ring]:
+    """Return rings at the ranges where a real pilot and the player could detect the selected aircraft against sky.
+
+    The list is empty until those ranges have been computed. Out-of-date rings are dimmed.
+    """
+    selected = state.selected
+    if selected is None or not (prediction := state.predictions.ranges(projection, selected)):
+        return []
+    real_m = prediction.value.real.detect_m
+    player_m = prediction.value.player.detect_m
+    pilot, you = _legend_prefixes(full)
+    suffix = "" if prediction.current else " …"
+    return [
+        _Ring(real_m, f"{pilot} {range_text(real_m)}{suffix}", GREEN if prediction.current else _DIM_GREEN, 7),
+        _Ring(player_m, f"{you} {range_text(player_m)}{suffix}", RED if prediction.current else _DIM_RED, 1),
+    ]
+
+
+def _range_rings(viewport: MapViewport) -> list[_Ring]:
+    """Return six evenly spaced rings, at a round spacing that suits the map's scale."""
     unit = range_unit()
-    least = min(sheet.rect.size) * sheet.m_per_px / unit.size / (7 if sheet.rect.height > 400 else 5)
-    step = next(digit * 10**power for power in range(-3, 7) for digit in (1, 2, 5) if digit * 10**power >= least)
-    return [Ring(number * step * unit.size, f"{number * step:g} {unit.name}", _RING) for number in range(1, 7)]
+    min_step = min(viewport.rect.size) * viewport.m_per_px / unit.size / (7 if viewport.rect.height > 400 else 5)
+    step = next(digit * 10**power for power in range(-3, 7) for digit in (1, 2, 5) if digit * 10**power >= min_step)
+    return [
+        _Ring(number * step * unit.size, f"{number * step:g} {unit.name}", _RANGE_RING_COLOUR) for number in range(1, 7)
+    ]
 
 
-def _draw_track(surface: pygame.Surface, sheet: MapSheet, points_px: Floats) -> None:
+def _draw_track(surface: pygame.Surface, viewport: MapViewport, points_px: Floats) -> None:
     bounds = pygame.FRect(points_px.min(axis=0).tolist(), (np.ptp(points_px, axis=0) + 1).tolist())
-    if bounds.colliderect(sheet.rect):
+    if bounds.colliderect(viewport.rect):
         *body_px, last_px = points_px.tolist()
-        pygame.draw.aalines(surface, _TRACK, False, [*body_px[:: 3 if max(bounds.size) < 201 else 1], last_px])
+        pygame.draw.aalines(surface, _TRACK_COLOUR, False, [*body_px[:: 3 if max(bounds.size) < 201 else 1], last_px])
 
 
-def _circle(surface: pygame.Surface, sheet: MapSheet, centre_px: complex, ring: Ring) -> None:
-    radius_px = ring.radius_m / sheet.m_per_px
-    if abs(abs(centre_px - complex(*sheet.rect.center)) - radius_px) > math.hypot(*sheet.rect.size) / 2:
+def _draw_ring(surface: pygame.Surface, viewport: MapViewport, centre_px: complex, ring: _Ring) -> None:
+    radius_px = ring.radius_m / viewport.m_per_px
+    if abs(abs(centre_px - complex(*viewport.rect.center)) - radius_px) > math.hypot(*viewport.rect.size) / 2:
         return
-    points = (centre_px + radius_px * _TURN).view(float).reshape(-1, 2).tolist()
+    points = (centre_px + radius_px * _UNIT_CIRCLE).view(float).reshape(-1, 2).tolist()
     if not ring.dash:
         pygame.draw.aalines(surface, ring.colour, False, points[:: 3 if radius_px < 100 else 1])
-    for first in range(0, len(points) - 1, ring.dash + 1) if ring.dash else ():
-        pygame.draw.lines(surface, ring.colour, False, points[first : first + ring.dash + 1], 2)
+    else:
+        for first in range(0, len(points) - 1, ring.dash + 1):
+            pygame.draw.lines(surface, ring.colour, False, points[first : first + ring.dash + 1], 2)
 
 
-def _name_ring(
-    surface: pygame.Surface, sheet: MapSheet, centre_px: complex, ring: Ring, taken: list[pygame.Rect], size_px: int
+def _label_ring(
+    surface: pygame.Surface,
+    viewport: MapViewport,
+    centre_px: complex,
+    ring: _Ring,
+    occupied: list[pygame.Rect],
+    size_px: int,
 ) -> None:
-    """At the first free place on the ring, going round from the south."""
+    """Draw a ring's label at the first free place on it, starting from the south, and append it to `occupied`."""
     rect = pygame.Rect(0, 0, width_of(ring.label, size_px) + size_px // 2, line_height(size_px))
-    for place in (centre_px + 1j * _TURN[::5] * min(ring.radius_m / sheet.m_per_px, 1e6)).tolist():
-        rect.center = place.real, place.imag
-        if sheet.rect.contains(rect) and rect.collidelist(taken) < 0:
+    for point in (centre_px + 1j * _UNIT_CIRCLE[::5] * min(ring.radius_m / viewport.m_per_px, 1e6)).tolist():
+        rect.center = point.real, point.imag
+        if viewport.rect.contains(rect) and rect.collidelist(occupied) < 0:
             pygame.draw.rect(surface, NAVY, rect, border_radius=size_px // 3)
             write(
                 surface,
                 ring.label,
                 rect.center,
                 size_px,
-                MUTED if ring.colour == _RING else ring.colour,
+                MUTED if ring.colour == _RANGE_RING_COLOUR else ring.colour,
                 anchor="center",
             )
-            taken.append(rect)
+            occupied.append(rect)
             return
 
 
-def _draw_cone(surface: pygame.Surface, sheet: MapSheet, eye_px: complex, projection: Projection, size_px: int) -> None:
+def _draw_view_cone(
+    surface: pygame.Surface, viewport: MapViewport, eye_px: complex, projection: Projection, size_px: int
+) -> None:
+    """Draw the camera's position and the two edges of its field of view."""
     eye = pygame.Vector2(eye_px.real, eye_px.imag)
     heading_deg = projection.sightlines.camera.heading_deg
     half_deg = projection.screen.fov_deg / 2
-    reach_px = min(projection.sightlines.scene.weather.visibility_m / sheet.m_per_px, 2 * max(sheet.rect.size))
+    length_px = min(projection.sightlines.scene.weather.visibility_m / viewport.m_per_px, 2 * max(viewport.rect.size))
     for side in (-1, 1):
         pygame.draw.aaline(
-            surface, AMBER, eye, eye + pygame.Vector2(0, -reach_px).rotate(heading_deg + side * half_deg)
+            surface, AMBER, eye, eye + pygame.Vector2(0, -length_px).rotate(heading_deg + side * half_deg)
         )
     pygame.draw.aacircle(surface, NAVY, eye, size_px // 2)
     pygame.draw.aacircle(surface, AMBER, eye, size_px // 3)
 
 
-def _draw_aircraft(surface: pygame.Surface, sheet: MapSheet, lines: Sightlines, size_px: int) -> list[pygame.Rect]:
-    traffic = lines.scene.traffic
-    arrows = _arrows(size_px, "")
-    shown, x_px, y_px = sheet.place(traffic)
-    turns = (traffic.heading_deg[shown] * _HEADINGS / 360 + 0.5).astype(int) % _HEADINGS
+def _draw_aircraft(
+    surface: pygame.Surface, viewport: MapViewport, sightlines: Sightlines, size_px: int
+) -> list[pygame.Rect]:
+    """Draw an arrow for each aircraft on the map, and return the rectangles of the first 200 arrows."""
+    traffic = sightlines.scene.traffic
+    arrows = _arrow_images(size_px, "")
+    shown, x_px, y_px = viewport.locate(traffic)
+    headings = (traffic.heading_deg[shown] * _ARROW_HEADINGS / 360 + 0.5).astype(int) % _ARROW_HEADINGS
     corners_px = (np.array([x_px, y_px]).T - arrows[0].width / 2).round().tolist()
-    each = zip(shown.tolist(), turns.tolist(), corners_px, strict=True)
-    surface.fblits([(_arrows(size_px, traffic.fleet.sides[index])[turn], corner) for index, turn, corner in each])
+    symbols = zip(shown.tolist(), headings.tolist(), corners_px, strict=True)
+    surface.fblits(
+        [(_arrow_images(size_px, traffic.fleet.sides[index])[heading], corner) for index, heading, corner in symbols]
+    )
     return [pygame.Rect(corner, arrows[0].size) for corner in corners_px[:200]]
 
 
 @lru_cache(maxsize=16)
-def _arrows(size_px: int, side: str) -> list[pygame.Surface]:
-    arrows = [pygame.Surface((64, 64), pygame.SRCALPHA) for _ in range(_HEADINGS)]
+def _arrow_images(size_px: int, side: str) -> list[pygame.Surface]:
+    """Return an aircraft's symbol in its side's colour at each of a set of headings, clockwise from north."""
+    arrows = [pygame.Surface((64, 64), pygame.SRCALPHA) for _ in range(_ARROW_HEADINGS)]
     outline = [pygame.Vector2(point) for point in ((0, -28), (17, 22), (0, 11), (-17, 22))]
-    for turn, arrow in enumerate(arrows):
-        points = [point.rotate(360 * turn / _HEADINGS) + pygame.Vector2(32, 32) for point in outline]
+    for heading, arrow in enumerate(arrows):
+        points = [point.rotate(360 * heading / _ARROW_HEADINGS) + pygame.Vector2(32, 32) for point in outline]
         pygame.draw.polygon(arrow, NAVY, points, 8)
         pygame.draw.polygon(arrow, SIDE_COLOURS.get(side, WHITE), points)
     return [pygame.transform.smoothscale(arrow, (size_px + 3, size_px + 3)) for arrow in arrows]

@@ -1,6 +1,10 @@
-"""What is drawn around aircraft: the selection's brackets, the crosshair and the loupe. None touches the aircraft."""
+"""This module draws the marks over a picture: the selection's brackets, crosshair, loupe and head-up display.
+
+The brackets and the crosshair leave a gap, so that they never touch the aircraft that they mark.
+"""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import pygame
@@ -14,47 +18,70 @@ from .viewports import AircraftPlaces, Viewport
 
 Point = tuple[float, float] | pygame.Vector2
 
+_READOUT_COLOUR: Colour = (96, 255, 140)
+_LINE_COLOUR: Colour = (24, 176, 72)  # This green is darker, so that it shows against haze.
+# The head-up display's points are (right, up) from the nose, as tangents of angles. A pair of points makes a line.
+_READOUT_ANCHORS = [(-0.13, -0.06), (0.13, -0.06), (0.0, 0.135)]  # These are for speed, altitude and heading.
+_NOSE = [(-0.024, 0), (-0.01, 0), (0.01, 0), (0.024, 0), (0, 0.01), (0, 0.02)]
+_HORIZON = [(0.05, 0), (0.12, 0)]
+# A rung of the pitch ladder lies at 5°, and has a tick that points toward the horizon.
+_RUNG = [(0.02, 0.0875), (0.055, 0.0875), (0.055, 0.0875), (0.055, 0.0795)]
+_LADDER = [
+    (side * x, sign * y) for side in (-1, 1) for sign, each in ((1, _HORIZON + _RUNG), (-1, _RUNG)) for x, y in each
+]
+# These are (3, n) directions as (right, forward, up). The ladder stays level with the earth when the aircraft banks.
+_FIXED_TO_AIRCRAFT = np.insert(np.array(_READOUT_ANCHORS + _NOSE).T, 1, 1, axis=0)
+_FIXED_TO_EARTH = np.insert(np.array(_LADDER).T, 1, 1, axis=0)
 
-def _stroke(surface: pygame.Surface, points: list[Point], colour: Colour, size_px: int) -> None:
-    """With a shadow, so that it shows against cloud too."""
-    width_px = max(size_px // 7, 1)
-    pygame.draw.lines(surface, NAVY, False, [(x + 1, y + 1) for x, y in points], width_px)
-    pygame.draw.lines(surface, colour, False, points, width_px)
+
+class HeadUpDisplay(NamedTuple):
+    """Holds the lines and the numbers of a cockpit's head-up display, in window coordinates."""
+
+    line_ends_px: list[list[float]]  # Each consecutive pair of points makes one line.
+    readouts: list[tuple[str, pygame.Rect]]  # These are the speed, altitude and heading, each with its box.
 
 
 def draw_brackets(surface: pygame.Surface, aircraft: AircraftPlaces, selected: int, size_px: int) -> bool:
-    """False if the aircraft is not among them."""
-    place = aircraft[aircraft.which == selected]
-    if not len(place.which):
+    """Draw four corner brackets around the selected aircraft. Return False if it is not among `aircraft`."""
+    position = aircraft[aircraft.which == selected]
+    if not len(position.which):
         return False
-    x_px = round(place.x_px[0])
-    y_px = round(place.y_px[0])
-    reach_px = round(place.radius_px[0] + size_px * 0.8)
+    x_px = round(position.x_px[0])
+    y_px = round(position.y_px[0])
+    half_side_px = round(position.radius_px[0] + size_px * 0.8)
     arm_px = size_px // 2
     for across, down in ((-1, -1), (1, -1), (1, 1), (-1, 1)):
-        x = x_px + across * reach_px
-        y = y_px + down * reach_px
-        _stroke(surface, [(x - across * arm_px, y), (x, y), (x, y - down * arm_px)], AMBER, size_px)
+        x = x_px + across * half_side_px
+        y = y_px + down * half_side_px
+        _draw_shadowed_line(surface, [(x - across * arm_px, y), (x, y), (x, y - down * arm_px)], AMBER, size_px)
     return True
 
 
 def draw_pointer(surface: pygame.Surface, viewport: Viewport, selected: int, size_px: int) -> None:
-    """An arrow toward an aircraft that is out of the picture."""
+    """Draw an arrow that points toward a selected aircraft that is outside the picture."""
     right_m, _, up_m = viewport.projection.centre_m[:, selected].tolist()
-    way = pygame.Vector2(right_m or 1e-3, -up_m).normalize()
-    tip = viewport.middle_px + way * min(viewport.rect.size) * 0.3
-    _stroke(surface, [tip - way.rotate(40) * size_px, tip, tip - way.rotate(-40) * size_px], AMBER, size_px * 3 // 2)
+    direction = pygame.Vector2(right_m or 1e-3, -up_m).normalize()
+    tip = viewport.middle_px + direction * min(viewport.rect.size) * 0.3
+    _draw_shadowed_line(
+        surface,
+        [tip - direction.rotate(40) * size_px, tip, tip - direction.rotate(-40) * size_px],
+        AMBER,
+        size_px * 3 // 2,
+    )
 
 
 def draw_crosshair(surface: pygame.Surface, centre_px: tuple[int, int], size_px: int) -> None:
-    for way in map(pygame.Vector2, ((1, 0), (0, 1), (-1, 0), (0, -1))):
-        _stroke(surface, [centre_px + way * size_px, centre_px + way * size_px * 1.6], WHITE, size_px)
+    for direction in map(pygame.Vector2, ((1, 0), (0, 1), (-1, 0), (0, -1))):
+        _draw_shadowed_line(
+            surface, [centre_px + direction * size_px, centre_px + direction * size_px * 1.6], WHITE, size_px
+        )
 
 
-def magnify(
-    picture: pygame.Surface, viewport: Viewport, selected: int | None, side_px: int, factor: int
-) -> pygame.Surface:
-    """The pixels around the selected aircraft, or else the middle of the picture, each as a square."""
+def loupe_source(viewport: Viewport, selected: int | None, side_px: int, factor: int) -> pygame.Rect:
+    """Return the part of a viewport's picture that fills a loupe of `side_px` when it is magnified by `factor`.
+
+    It is centred on the selected aircraft if that is in the picture, or else on the centre of the view.
+    """
     source = pygame.Rect(0, 0, max(side_px // factor, 1), max(side_px // factor, 1))
     source.center = (pygame.Vector2(viewport.middle_px) - viewport.rect.topleft) / viewport.zoom
     projection = viewport.projection
@@ -63,12 +90,12 @@ def magnify(
             round(projection.x_px[selected]) - viewport.crop.left,
             round(projection.y_px[selected]) - viewport.crop.top,
         )
-    return pygame.transform.scale_by(
-        picture.subsurface(source.clamp(picture.get_rect()).clip(picture.get_rect())), factor
-    )
+    picture = pygame.Rect((0, 0), viewport.crop.size)
+    return source.clamp(picture).clip(picture)
 
 
 def draw_loupe(surface: pygame.Surface, loupe: pygame.Surface, rect: pygame.Rect, factor: int, size_px: int) -> None:
+    """Draw the already magnified picture `loupe` in `rect`, with a border and a label that gives its magnification."""
     surface.blit(loupe, rect)
     pygame.draw.rect(surface, NAVY, rect.inflate(4, 4), 2)
     label = f"Loupe {factor}×" if rect.width > 9 * size_px else f"{factor}×"
@@ -77,49 +104,49 @@ def draw_loupe(surface: pygame.Surface, loupe: pygame.Surface, rect: pygame.Rect
     write(surface, label, tab.center, size_px, anchor="center")
 
 
-_PHOSPHOR: Colour = (96, 255, 140)
-_STROKE: Colour = (24, 176, 72)  # darker, to show against haze
-# Points as right and up from the nose, in tangents. The rungs stay level with the earth.
-_FIGURES = [(-0.13, -0.06), (0.13, -0.06), (0.0, 0.135)]
-_NOSE = [(-0.024, 0), (-0.01, 0), (0.01, 0), (0.024, 0), (0, 0.01), (0, 0.02)]  # the two ends of each stroke
-_HORIZON = [(0.05, 0), (0.12, 0)]
-_RUNG = [(0.02, 0.0875), (0.055, 0.0875), (0.055, 0.0875), (0.055, 0.0795)]  # at 5°, with a tick toward the horizon
-_LADDER = [
-    (side * x, way * y) for side in (-1, 1) for way, each in ((1, _HORIZON + _RUNG), (-1, _RUNG)) for x, y in each
-]
-_WITH_AIRCRAFT, _WITH_EARTH = (np.insert(np.array(each).T, 1, 1, axis=0) for each in (_FIGURES + _NOSE, _LADDER))
+def lay_out_head_up_display(
+    viewport: Viewport, aboard: int, panels: list[pygame.Rect], size_px: int
+) -> HeadUpDisplay | None:
+    """Project the head-up display of aircraft `aboard` into a viewport. Return None if the pilot is looking away."""
+    sightlines = viewport.projection.sightlines
+    traffic = sightlines.scene.traffic
+    eye_axes = sightlines.camera.axes
+    body_axes = traffic.axes[aboard]
+    if eye_axes[1] @ body_axes[1] < 0.35:
+        return None
+    heading_deg, _ = heading_and_pitch_deg(body_axes[1])
+    level_axes = attitude(math.radians(heading_deg))
+    directions = np.concatenate([body_axes.T @ _FIXED_TO_AIRCRAFT, level_axes.T @ _FIXED_TO_EARTH], axis=1)
+    across, down, depth = viewport.projection.screen.projection_matrix @ eye_axes @ directions
+    points_px = np.transpose(viewport.to_window(across / depth, down / depth)).round().tolist()
+    speed_px, altitude_px, heading_px, *line_ends_px = points_px
 
-
-def draw_cockpit_hud(
-    surface: pygame.Surface, viewport: Viewport, aboard: int, panels: list[pygame.Rect], size_px: int
-) -> list[pygame.Rect]:
-    """Gives where its figures are."""
-    lines = viewport.projection.sightlines
-    traffic = lines.scene.traffic
-    eye = lines.camera.axes
-    body = traffic.axes[aboard]
-    if eye[1] @ body[1] < 0.35:  # looking away from the glass
-        return []
-    heading_deg, _ = heading_and_pitch_deg(body[1])
-    directions = np.concatenate([body.T @ _WITH_AIRCRAFT, attitude(math.radians(heading_deg)).T @ _WITH_EARTH], axis=1)
-    across, down, depth = viewport.projection.screen.projection_matrix @ eye @ directions
-    speed, altitude, heading, *ends = np.transpose(viewport.to_window(across / depth, down / depth)).round().tolist()
-    for start, end in zip(ends[::2], ends[1::2], strict=True):
-        pygame.draw.line(surface, _STROKE, start, end, max(size_px // 7, 2))
-
-    figures = (
-        (speed_text(traffic.speed_mps(aboard)), speed, "midright"),
-        (altitude_text(traffic.altitude_m(aboard)), altitude, "midleft"),
-        (f"{round(heading_deg) % 360:03d}°", heading, "midbottom"),
-    )
-    boxes = []
-    for text, at_px, anchor in figures:
+    readouts = []
+    for text, at_px, anchor in (
+        (speed_text(traffic.speed_mps(aboard)), speed_px, "midright"),
+        (altitude_text(traffic.altitude_m(aboard)), altitude_px, "midleft"),
+        (f"{round(heading_deg) % 360:03d}°", heading_px, "midbottom"),
+    ):
         box = pygame.Rect(0, 0, width_of(text, size_px, True), line_height(size_px)).move_to(**{anchor: at_px})
         box.inflate_ip(size_px // 2, 2)
         for cover in panels:
-            if cover.colliderect(box) and cover.bottom - box.top < 3 * size_px:  # it ducks under a panel's edge
+            # A number that is just behind a panel's bottom edge moves down to clear it.
+            if cover.colliderect(box) and cover.bottom - box.top < 3 * size_px:
                 box.top = cover.bottom + 2
+        readouts.append((text, box))
+    return HeadUpDisplay(line_ends_px, readouts)
+
+
+def draw_head_up_display(surface: pygame.Surface, display: HeadUpDisplay, size_px: int) -> None:
+    for start, end in zip(display.line_ends_px[::2], display.line_ends_px[1::2], strict=True):
+        pygame.draw.line(surface, _LINE_COLOUR, start, end, max(size_px // 7, 2))
+    for text, box in display.readouts:
         panel(surface, box, size_px // 4, 150)
-        write(surface, text, box.center, size_px, _PHOSPHOR, True, "center")
-        boxes.append(box)
-    return boxes
+        write(surface, text, box.center, size_px, _READOUT_COLOUR, True, "center")
+
+
+def _draw_shadowed_line(surface: pygame.Surface, points: list[Point], colour: Colour, size_px: int) -> None:
+    """Draw a polyline with a dark shadow, so that it also shows against cloud."""
+    width_px = max(size_px // 7, 1)
+    pygame.draw.lines(surface, NAVY, False, [(x + 1, y + 1) for x, y in points], width_px)
+    pygame.draw.lines(surface, colour, False, points, width_px)

@@ -1,33 +1,34 @@
-"""What an activity adds to the HUD, or takes from it."""
-
-from typing import TYPE_CHECKING
+"""This module defines how a mode of play adds to the HUD or hides parts of it."""
 
 import pygame
 
 from ...models.model import Model
 from ..keys.bindings import Binding, Hint
-
-if TYPE_CHECKING:
-    from .frame_state import FrameState
-    from .hit_map import HitMap
+from .frame_state import FrameState
+from .hit_map import HitMap
 
 
 class Overlay:
-    """This one changes nothing. Every window shows the same."""
+    """Describes a mode's changes to the HUD, which apply in every window. This base class changes nothing."""
 
-    bare = False  # one view and the head-up display, with no card, panes, map, labels or mark on any aircraft
-    model: Model | None = None  # for a bare one: drawn in place of the window's own
-    head_up = True  # a cockpit has its head-up display
-    title = ""  # of the window, in place of the model's name, and of its keys in the help
-    keys: tuple[Binding, ...] = ()  # they lead the help, and are all of a bare one's but the window's
+    # A bare overlay leaves only one view and the head-up display: no card, panes, map, labels or marks on aircraft.
+    bare = False
+    model: Model | None = None  # A bare overlay may name a model to draw in place of the window's own.
+    head_up = True  # Cockpits show their head-up display.
+    title = ""  # This replaces the model's name in the window's title, and is the heading of `keys` in the help.
+    # These come first in the help. With a bare overlay, the help lists only these and the keys of the window.
+    keys: tuple[Binding, ...] = ()
 
     def hints(self) -> tuple[Hint, ...]:
-        """They lead the bar of hints, and are all of a bare one's."""
+        """Return the hints that come first in the bar of hints. With a bare overlay, they replace the usual hints."""
         return ()
 
     def strip_px(self, window_px: tuple[int, int], size_px: int) -> int:
-        """The height that it takes from the picture, above the hints, given the size of the text."""
+        """Return the height of the strip to reserve for this overlay above the hints, given the text size `size_px`."""
         return 0
 
-    def draw(self, surface: pygame.Surface, moment: "FrameState", frame: "HitMap", strip: pygame.Rect) -> None:
-        """Over all but the notices. It must fill its strip, which is empty while the panels are hidden."""
+    def draw(self, surface: pygame.Surface, state: FrameState, hit_map: HitMap, strip: pygame.Rect) -> None:
+        """Draw the overlay on top of the pictures and panels, but under the notices.
+
+        An override must paint all of `strip`, the rectangle reserved for it. That has no area while panels are hidden.
+        """

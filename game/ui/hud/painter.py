@@ -1,18 +1,23 @@
-"""Puts one window's frame together: the pictures first, then everything over them."""
+"""This module lays out one window's frame and then draws it: the pictures first, and the interface over them."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pygame
 
 from ...core.errors import InputError
+from ...core.units import range_unit
 from ...models.built_in import NONE
-from ...models.model import Model
+from ...models.model import DEFAULT_SPAN_M, Model
+from ...models.sims import full_name
 from ...optics.screen import Screen
 from ...optics.sightlines import Sightlines
 from ...render.projection import Projection
 from ...render.renderer import RenderTarget
+from ..chart import Chart, Series
 from ..keys.commands import Command
 from ..text import NAVY, text_size_px
 from ..view import MOST_PANES, Pane, View
@@ -22,193 +27,309 @@ from .captions import draw_caption
 from .frame_state import FrameState
 from .hit_map import HitMap, HudClick
 from .inspector import draw_inspector
-from .instruments import Instruments
 from .labels import Labeller
-from .layout import HudLayout, clear, floating, tiled
-from .marks import draw_brackets, draw_cockpit_hud, draw_crosshair, draw_loupe, draw_pointer, magnify
-from .viewports import Viewport, uncovered
+from .map import MapPainter, MapPlan, MapPlanner
+from .marks import (
+    HeadUpDisplay,
+    draw_brackets,
+    draw_crosshair,
+    draw_head_up_display,
+    draw_loupe,
+    draw_pointer,
+    lay_out_head_up_display,
+    loupe_source,
+)
+from .overlay import Overlay
+from .placement import Placement, place_around_panes, place_over_single_view, place_without_panels
+from .viewports import Viewport, subtract_rects
 
-_MOST_ZOOM = 64
+_MAX_ZOOM = 64
+
+
+class _Loupe(NamedTuple):
+    source: pygame.Rect  # This is the part of the pane's picture that is magnified.
+    rect: pygame.Rect  # This is where the loupe lies in the window.
+
+
+class _PaneMarks(NamedTuple):
+    """Holds the positions of the marks over one pane's picture."""
+
+    loupe: _Loupe | None
+    head_up_display: HeadUpDisplay | None
+    panels: list[pygame.Rect]  # The pane's labels must avoid these rectangles.
+
+
+@dataclass
+class FramePlan:
+    """Says what one frame shows and where each part goes. `Painter.lay_out` makes it, and `Painter.paint` draws it."""
+
+    state: FrameState
+    overlay: Overlay
+    placement: Placement
+    hit_map: HitMap  # Layout fills in its viewports, panels and map. Painting adds the buttons and labels.
+    focused: Projection  # This is the projection of the pane that has the focus.
+    side_by_side: bool
+    full_map: bool  # The map fills the window, in place of any picture.
+    show_marks: bool
+    show_panels: bool
+    show_hints: bool
+    pane_marks: list[_PaneMarks] = field(default_factory=list)  # Each pane has an entry if marks are shown.
+    map: MapPlan | None = None
 
 
 class Painter:
-    """Holds what one window keeps from frame to frame."""
+    """Lays out and draws the frames of one window, and keeps the caches that last from frame to frame."""
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self.frame = HitMap()
-        self._marks = self._panels = True  # whether this frame has them
-        self._easel = RenderTarget()
+        self.frame = HitMap()  # This is the hit map of the frame that was painted last.
+        self._render_target = RenderTarget()
         self._labellers = [Labeller() for _ in range(MOST_PANES)]
-        self._instruments = Instruments(view)
+        self._map_planner = MapPlanner(view.map)
+        self._map_painter = MapPainter()
+        self._cached_chart = lru_cache(maxsize=1)(Chart)
 
-    def paint(self, surface: pygame.Surface, moment: FrameState, hints: bool = True) -> HitMap:
-        """`hints` is False when a menu is about to go on top, and wants a quiet picture behind it."""
+    def lay_out(self, window_px: tuple[int, int], state: FrameState, overlay: Overlay, hints: bool = True) -> FramePlan:
+        """Decide where each part of a frame goes, and fit the view's map to the aircraft if it needs that.
+
+        Pass `hints=False` when a menu is about to be drawn on top, so that the picture behind it is uncluttered.
+        """
         view = self._view
-        overlay = moment.overlay
-        panes = self._view.panes
-        focus = self._view.focus
-        frame = self.frame = HitMap(text_size_px(surface.size))
+        hit_map = HitMap(text_size_px(window_px))
+        panes = view.panes
         if overlay.bare:
             panes = [Pane(overlay.model or view.pane.model, None, view.pane.fov_deg)]
-            focus = 0
-            moment = replace(moment, selected=None, labels=False)
-        screens = (view.screen(pane, surface.size, moment.monitor) for pane in panes)
-        every = [
-            self._project(moment.sightlines, screen, pane.model) for screen, pane in zip(screens, panes, strict=True)
+            state = replace(state, selected=None, labels=False)
+        projections = [
+            _project(state.sightlines, view.screen(pane, window_px, state.monitor), pane.model, hit_map.faults)
+            for pane in panes
         ]
-        in_panes = view.comparing and view.map.mode != "full" and not overlay.bare
-        self._marks = view.hud and (hints or in_panes)  # a pane is still named while its menu is open
-        self._panels = self._marks and view.panels
-        whole = surface.get_rect()
-        size_px = frame.size_px
-        if overlay.bare or not self._panels:
-            layout = clear(whole, moment, len(every) if in_panes else 1, size_px, self._panels)
-        elif in_panes:
-            layout = tiled(whole, moment, view, size_px)
+        focused = projections[0 if overlay.bare else view.focus]
+        full_map = view.map.mode == "full" and not overlay.bare
+        side_by_side = view.comparing and not full_map and not overlay.bare
+        show_marks = view.hud and (hints or side_by_side)  # A pane keeps its caption while its menu is open.
+        show_panels = show_marks and view.panels
+
+        window = pygame.Rect((0, 0), window_px)
+        if overlay.bare or not show_panels:
+            pane_count = len(projections) if side_by_side else 1
+            placement = place_without_panels(window, state, overlay, pane_count, hit_map.size_px, show_panels)
+        elif side_by_side:
+            placement = place_around_panes(window, state, overlay, view, hit_map.size_px)
         else:
-            layout = floating(whole, moment, view, every[focus], size_px)
-        if self._marks:
-            frame.panels += layout.panels
-        if in_panes:
-            self._paint_panes(surface, moment, every, layout)
+            placement = place_over_single_view(window, state, overlay, view, focused, hit_map.size_px)
+        plan = FramePlan(
+            state, overlay, placement, hit_map, focused, side_by_side, full_map, show_marks, show_panels, hints
+        )
+
+        if side_by_side:
+            hit_map.viewports = self._pane_viewports(projections, placement, state.selected)
         else:
-            self._paint_single(surface, moment, every[focus], layout)
-        if layout.chart:
+            above_bars = window.move_to(height=max(placement.strip.top, 1))
+            hit_map.viewports = [Viewport(focused, window, above_bars, above_bars)]
+        if show_marks:
+            hit_map.panels += placement.panels
+            if not full_map:
+                for viewport, loupe_area in zip(hit_map.viewports, placement.loupes, strict=True):
+                    plan.pane_marks.append(self._lay_out_marks(plan, viewport, loupe_area))
+        if map_rect := window if full_map else placement.inset:
+            plan.map = self._map_planner.lay_out(map_rect, hit_map, focused.sightlines, state.selected)
+            hit_map.map = plan.map.viewport
+        return plan
+
+    def paint(self, surface: pygame.Surface, plan: FramePlan) -> HitMap:
+        """Draw a frame that `lay_out` has just planned, and return the record of where everything was drawn."""
+        state = plan.state
+        placement = plan.placement
+        hit_map = self.frame = plan.hit_map
+        if plan.side_by_side:
+            self._paint_panes(surface, plan)
+        else:
+            self._paint_single_view(surface, plan)
+        if placement.chart:
             try:
-                self._instruments.draw_chart(surface, layout.chart, moment, frame)
+                self._paint_chart(surface, placement.chart, state, hit_map)
             except InputError as error:
-                surface.fill(NAVY, layout.chart)
-                frame.faults.append(error)
-        if layout.inset:
-            self._instruments.draw_map(surface, layout.inset, moment, frame, every[focus])
-        if frame.map is None:
-            self._instruments.drop_map()
-        if view.hud:
-            overlay.draw(surface, moment, frame, layout.strip)
-        if self._panels and hints:
-            frame.buttons += bars.draw_hints(surface, moment, view, frame.size_px)
-        if self._marks and hints:
-            surface.blit(layout.notices_board, layout.notices)
-        return frame
+                surface.fill(NAVY, placement.chart)
+                hit_map.faults.append(error)
+        if plan.map is None:
+            self._map_painter.free_terrain()
+        elif not plan.full_map:
+            self._map_painter.draw(surface, plan.map, plan.focused, state, hit_map, self._view.hud)
+        if self._view.hud:
+            plan.overlay.draw(surface, state, hit_map, placement.strip)
+        if plan.show_panels and plan.show_hints:
+            hit_map.buttons += bars.draw_hints(surface, state, plan.overlay, self._view, hit_map.size_px)
+        if plan.show_marks and plan.show_hints:
+            surface.blit(placement.notices_image, placement.notices)
+        return hit_map
 
-    def _project(self, lines: Sightlines, screen: Screen, model: Model) -> Projection:
-        try:
-            projection = Projection(lines, screen, model)
-            if model.path:
-                _ = projection.published_scale  # it would otherwise fail later, in the inspector
-        except InputError as error:
-            self.frame.faults.append(error)
-            return Projection(lines, screen, NONE)
-        return projection
+    def _pane_viewports(
+        self, projections: list[Projection], placement: Placement, selected: int | None
+    ) -> list[Viewport]:
+        widest_px = max(projection.screen.width_px for projection in projections)
+        viewports = []
+        for projection, cell in zip(projections, placement.cells, strict=True):
+            zoom = min(widest_px / projection.screen.width_px, _MAX_ZOOM) if self._view.equal_size else 1.0
+            viewports.append(Viewport.in_cell(projection, cell, placement.caption_px, selected, zoom))
+        return viewports
 
-    def _facing(self, projection: Projection, selected: int | None) -> Projection:
-        """Turned to an aircraft that is off the screen, as its verdict is. Its scale out there is never drawn."""
-        lines = projection.sightlines
-        if selected is None or projection.on_screen[selected] or not lines.others[selected]:
-            return projection
-        return self._project(lines.looking_at(selected, lines.haze_mode), projection.screen, projection.model)
+    def _lay_out_marks(self, plan: FramePlan, viewport: Viewport, loupe_area: pygame.Rect) -> _PaneMarks:
+        """Place one pane's loupe and head-up display, and add the rectangles that they cover to the hit map."""
+        state = plan.state
+        panels = plan.hit_map.panels
+        loupe = None
+        if self._view.loupe and loupe_area.width > 0:
+            factor = self._view.loupe_factor
+            source = loupe_source(viewport, state.selected, loupe_area.width, factor)
+            loupe = _Loupe(source, loupe_area.move_to(size=(source.width * factor, source.height * factor)))
+            panels.append(loupe.rect)
+        display = None
+        if state.aboard is not None and plan.overlay.head_up:
+            display = lay_out_head_up_display(viewport, state.aboard, panels, plan.hit_map.size_px)
+            if display:
+                panels += [box for _, box in display.readouts]
+        return _PaneMarks(loupe, display, panels.copy())
 
-    def _paint_single(
-        self, surface: pygame.Surface, moment: FrameState, projection: Projection, layout: HudLayout
-    ) -> None:
-        frame = self.frame
-        (whole,) = layout.cells
-        shown = whole.move_to(height=max(layout.strip.top, 1))  # none under the bars
-        frame.viewports.append(Viewport(projection, whole, shown, shown))
-        selected = moment.selected
+    def _paint_single_view(self, surface: pygame.Surface, plan: FramePlan) -> None:
+        """Draw the one picture or the full map, with the model's card and the inspector over it."""
+        state = plan.state
+        placement = plan.placement
+        hit_map = plan.hit_map
+        projection = plan.focused
+        selected = state.selected
         verdict = None
-        if self._marks and selected is not None:
-            verdict = moment.predictions.verdict(projection, selected, moment.quality)
-            frame.seen = selected if verdict and verdict.current and verdict.value.you.sees else None
-        if self._view.map.mode == "full" and not moment.overlay.bare:
-            self._instruments.draw_map(surface, whole, moment, frame, projection)
+        if plan.show_marks and selected is not None:
+            verdict = state.predictions.verdict(projection, selected, state.quality)
+            hit_map.seen = selected if verdict and verdict.current and verdict.value.you.sees else None
+        if plan.map and plan.full_map:
+            self._map_painter.draw(surface, plan.map, projection, state, hit_map, self._view.hud)
         else:
-            self._paint_viewports(surface, moment, layout.loupes, surface)
-        if layout.card and layout.card_face:
-            surface.blit(layout.card_face, layout.card)
-            bars.draw_bearings(surface, layout.card, moment, projection, frame.size_px)
-            frame.buttons.append(Button(layout.card, HudClick(Command.MODEL_MENU)))
-        if layout.inspector and selected is not None:
-            facing = self._facing(projection, selected)
-            (hider,) = frame.hiders(facing, np.array([selected]))
+            self._paint_viewports(surface, plan, canvas=surface)
+        if placement.card and placement.card_image:
+            surface.blit(placement.card_image, placement.card)
+            bars.draw_bearings(surface, placement.card, state, projection, hit_map.size_px)
+            hit_map.buttons.append(Button(placement.card, HudClick(Command.MODEL_MENU)))
+        if placement.inspector and selected is not None:
+            facing = _turned_to_selection(projection, selected, hit_map.faults)
+            (occluder,) = hit_map.hiders(facing, np.array([selected]))
             turned = facing is not projection
-            draw_inspector(surface, layout.inspector, facing, moment, selected, verdict, hider, turned, frame.size_px)
-
-    def _paint_panes(
-        self, surface: pygame.Surface, moment: FrameState, every: list[Projection], layout: HudLayout
-    ) -> None:
-        view = self._view
-        frame = self.frame
-        widest_px = max(projection.screen.width_px for projection in every)
-        for projection, cell in zip(every, layout.cells, strict=True):
-            zoom = min(widest_px / projection.screen.width_px, _MOST_ZOOM) if view.equal_size else 1.0
-            frame.viewports.append(Viewport.fitted(projection, cell, layout.caption_px, moment.selected, zoom))
-        for rect in uncovered(surface.get_rect(), [viewport.rect for viewport in frame.viewports]):
-            surface.fill(NAVY, rect)
-        self._paint_viewports(surface, moment, layout.loupes)
-        if self._panels:
-            for number, viewport in enumerate(frame.viewports):
-                facing = self._facing(viewport.projection, moment.selected)
-                focused = number == view.focus
-                frame.buttons += draw_caption(surface, viewport, facing, number, focused, moment, frame.size_px)
-            bars.draw_header(surface, moment, view, every[view.focus], frame.size_px)
-
-    def _paint_viewports(
-        self,
-        surface: pygame.Surface,
-        moment: FrameState,
-        loupe_rooms: list[pygame.Rect],
-        canvas: pygame.Surface | None = None,
-    ) -> None:
-        view = self._view
-        frame = self.frame
-        parts = [(viewport.projection.draw_list, viewport.crop) for viewport in frame.viewports]
-        pictures = moment.renderer.draw(parts, moment.quality, self._easel, canvas)
-        for number, (viewport, picture, room) in enumerate(zip(frame.viewports, pictures, loupe_rooms, strict=True)):
-            if picture.get_parent() is not surface:
-                surface.blit(picture if viewport.zoom == 1 else _resampled(picture, viewport), viewport.rect)
-            if not self._marks:
-                continue
-            loupe = (
-                magnify(picture, viewport, moment.selected, room.width, view.loupe_factor)
-                if view.loupe and room.width > 0
-                else None
+            draw_inspector(
+                surface, placement.inspector, facing, state, selected, verdict, occluder, turned, hit_map.size_px
             )
-            if loupe:
-                room.size = loupe.size
-                frame.panels.append(room)
-                frame.buttons.append(Button(room, HudClick(Command.LOUPE_POWER)))
-            surface.set_clip(viewport.rect)
-            self._mark_viewport(surface, moment, viewport, number)
-            surface.set_clip(None)
-            if loupe:
-                draw_loupe(surface, loupe, room, view.loupe_factor, frame.size_px)
 
-    def _mark_viewport(self, surface: pygame.Surface, moment: FrameState, viewport: Viewport, number: int) -> None:
-        frame = self.frame
-        if moment.aboard is not None and moment.overlay.head_up:
-            frame.panels += draw_cockpit_hud(surface, viewport, moment.aboard, frame.panels, frame.size_px)
-        if moment.selected is not None or moment.labels:
+    def _paint_panes(self, surface: pygame.Surface, plan: FramePlan) -> None:
+        """Draw the panes side by side, with their captions and the header above them."""
+        state = plan.state
+        hit_map = plan.hit_map
+        for rect in subtract_rects(surface.get_rect(), [viewport.rect for viewport in hit_map.viewports]):
+            surface.fill(NAVY, rect)
+        self._paint_viewports(surface, plan)
+        if plan.show_panels:
+            for number, viewport in enumerate(hit_map.viewports):
+                facing = _turned_to_selection(viewport.projection, state.selected, hit_map.faults)
+                focused = number == self._view.focus
+                hit_map.buttons += draw_caption(surface, viewport, facing, number, focused, state, hit_map.size_px)
+            bars.draw_header(surface, state, self._view, plan.focused, hit_map.size_px)
+
+    def _paint_viewports(self, surface: pygame.Surface, plan: FramePlan, canvas: pygame.Surface | None = None) -> None:
+        """Render each viewport's picture and draw its marks. The renderer may draw straight onto `canvas`."""
+        hit_map = plan.hit_map
+        factor = self._view.loupe_factor
+        parts = [(viewport.projection.draw_list, viewport.crop) for viewport in hit_map.viewports]
+        pictures = plan.state.renderer.draw(parts, plan.state.quality, self._render_target, canvas)
+        for number, (viewport, picture) in enumerate(zip(hit_map.viewports, pictures, strict=True)):
+            if picture.get_parent() is not surface:
+                surface.blit(picture if viewport.zoom == 1 else _enlarge(picture, viewport), viewport.rect)
+            if not plan.show_marks:
+                continue
+            # The picture may share its pixels with the window, so it is magnified before any mark is drawn.
+            loupe = plan.pane_marks[number].loupe
+            magnified = pygame.transform.scale_by(picture.subsurface(loupe.source), factor) if loupe else None
+            surface.set_clip(viewport.rect)
+            self._paint_marks(surface, plan, number)
+            surface.set_clip(None)
+            if loupe and magnified:
+                draw_loupe(surface, magnified, loupe.rect, factor, hit_map.size_px)
+                hit_map.buttons.append(Button(loupe.rect, HudClick(Command.LOUPE_POWER)))
+
+    def _paint_marks(self, surface: pygame.Surface, plan: FramePlan, number: int) -> None:
+        """Draw the head-up display, the selection's mark, the labels and the crosshair over pane `number`."""
+        state = plan.state
+        hit_map = plan.hit_map
+        viewport = hit_map.viewports[number]
+        marks = plan.pane_marks[number]
+        if marks.head_up_display:
+            draw_head_up_display(surface, marks.head_up_display, hit_map.size_px)
+        if state.selected is not None or state.labels:
             aircraft = viewport.places()
-            if moment.selected is not None and not draw_brackets(surface, aircraft, moment.selected, frame.size_px):
-                draw_pointer(surface, viewport, moment.selected, frame.size_px)
-            if moment.labels:
-                frame.labels += self._labellers[number].draw(
+            if state.selected is not None and not draw_brackets(surface, aircraft, state.selected, hit_map.size_px):
+                draw_pointer(surface, viewport, state.selected, hit_map.size_px)
+            if state.labels:
+                hit_map.labels += self._labellers[number].draw(
                     surface,
                     viewport.projection,
                     aircraft,
                     viewport.rect,
-                    frame.panels,
-                    moment.selected,
-                    frame.small_px,
-                    frame.hiders,
+                    marks.panels,
+                    state.selected,
+                    hit_map.small_px,
+                    hit_map.hiders,
                 )
-        if self._view.aiming and number == min(self._view.focus, len(frame.viewports) - 1):
-            draw_crosshair(surface, viewport.middle_px, frame.size_px)
+        if self._view.aiming and number == min(self._view.focus, len(hit_map.viewports) - 1):
+            draw_crosshair(surface, viewport.middle_px, hit_map.size_px)
+
+    def _paint_chart(self, surface: pygame.Surface, rect: pygame.Rect, state: FrameState, hit_map: HitMap) -> None:
+        """Draw the chart of the panes' models against range, and mark the selected aircraft's range on it."""
+        fleet = state.sightlines.scene.traffic.fleet
+        selected = state.selected
+        span_m = DEFAULT_SPAN_M if selected is None else float(fleet.span_m[selected])
+        series = _chart_series(hit_map.viewports)
+        chart = self._cached_chart(rect.size, series, self._view.measure, span_m, hit_map.small_px, unit=range_unit())
+        surface.blit(chart.surface, rect)
+        hit_map.buttons.append(Button(rect, HudClick(Command.CHART_MEASURE)))
+        if selected is not None:
+            range_m = float(hit_map.viewports[0].projection.sightlines.range_m[selected])
+            chart.mark(surface, rect.topleft, range_m, fleet.names[selected])
 
 
-def _resampled(picture: pygame.Surface, viewport: Viewport) -> pygame.Surface:
-    """Each pixel as an even square, whether or not the zoom is a whole number."""
+def _project(sightlines: Sightlines, screen: Screen, model: Model, errors: list[InputError]) -> Projection:
+    """Project the aircraft with `model`. If its formula fails, append the error to `errors` and use true size."""
+    try:
+        projection = Projection(sightlines, screen, model)
+        if model.path:
+            _ = projection.published_scale  # Evaluate this now, or a user's formula could fail in the inspector.
+    except InputError as error:
+        errors.append(error)
+        return Projection(sightlines, screen, NONE)
+    return projection
+
+
+def _turned_to_selection(projection: Projection, selected: int | None, errors: list[InputError]) -> Projection:
+    """Return a projection that faces the selected aircraft if it is off the screen, or else `projection` itself.
+
+    The observer also judges such an aircraft as if the player faced it. Its scale off the screen is never drawn.
+    """
+    sightlines = projection.sightlines
+    if selected is None or projection.on_screen[selected] or not sightlines.others[selected]:
+        return projection
+    return _project(sightlines.looking_at(selected, sightlines.haze_mode), projection.screen, projection.model, errors)
+
+
+def _enlarge(picture: pygame.Surface, viewport: Viewport) -> pygame.Surface:
+    """Scale a picture up to its viewport so that its pixels become equal squares, even at a fractional zoom."""
     squares = pygame.transform.scale_by(picture, math.ceil(viewport.zoom))
     return squares if squares.size == viewport.rect.size else pygame.transform.smoothscale(squares, viewport.rect.size)
+
+
+def _chart_series(viewports: list[Viewport]) -> tuple[Series, ...]:
+    """Return a curve for each distinct pane, named by the settings that differ. A lone curve is joined by true size."""
+    curves = list(dict.fromkeys((viewport.projection.model, viewport.projection.screen) for viewport in viewports))
+    if len(curves) == 1 and curves[0][0] != NONE:
+        curves.insert(0, (NONE, curves[0][1]))
+    settings = [(full_name(model), screen.size_text, screen.fov_text) for model, screen in curves]
+    varies = [len(set(column)) > 1 for column in zip(*settings, strict=True)]
+    return tuple(
+        Series(model, screen, " · ".join(text for text, differs in zip(row, varies, strict=True) if differs) or row[0])
+        for (model, screen), row in zip(curves, settings, strict=True)
+    )

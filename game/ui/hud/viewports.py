@@ -1,4 +1,4 @@
-"""Where each pane lies in the window, and which part of its virtual screen it shows."""
+"""This module says where each pane and the map lie in the window, and converts positions to window coordinates."""
 
 import math
 from dataclasses import dataclass
@@ -6,61 +6,99 @@ from dataclasses import dataclass
 import numpy as np
 import pygame
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, Ints
 from ...optics.screen import Box
 from ...render.projection import Projection
+from ...world.motion.traffic import Traffic
 
-GAP_PX = 2
+GAP_PX = 2  # This separates neighbouring panes.
 
 
 @dataclass(frozen=True, eq=False)
 class Viewport:
+    """Maps a part of one pane's virtual screen to a rectangle of the window."""
+
     projection: Projection
-    cell: pygame.Rect  # in the window, with its caption
-    rect: pygame.Rect  # in the window: the picture
-    crop: pygame.Rect  # on the virtual screen
-    zoom: float = 1.0  # above 1 only in equal-size mode
+    cell: pygame.Rect  # This is the pane's whole area in the window, including its caption.
+    rect: pygame.Rect  # This is the picture's area in the window.
+    crop: pygame.Rect  # This is the part of the virtual screen that is shown.
+    zoom: float = 1.0  # This is above 1 only when the screens are shown at equal size.
 
     @classmethod
-    def fitted(
+    def in_cell(
         cls, projection: Projection, cell: pygame.Rect, caption_px: int, selected: int | None, zoom: float
     ) -> "Viewport":
-        """Centred on the selected aircraft, or else on the boresight, as far as the screen's edges allow."""
-        room = pygame.Rect(cell.left, cell.top + caption_px, max(cell.width, 1), max(cell.height - caption_px, 1))
-        whole = pygame.Rect((0, 0), projection.screen.size_px)
-        crop = pygame.Rect(0, 0, max(int(room.width / zoom), 1), max(int(room.height / zoom), 1)).clip(whole)
-        crop.center = whole.center
+        """Return a viewport that shows as much of a virtual screen as fits in `cell`, below the caption.
+
+        It is centred on the selected aircraft, or else on the screen's centre, as far as the screen's edges allow.
+        """
+        available = pygame.Rect(cell.left, cell.top + caption_px, max(cell.width, 1), max(cell.height - caption_px, 1))
+        screen_rect = pygame.Rect((0, 0), projection.screen.size_px)
+        crop = pygame.Rect(0, 0, max(int(available.width / zoom), 1), max(int(available.height / zoom), 1)).clip(
+            screen_rect
+        )
+        crop.center = screen_rect.center
         if selected is not None and projection.on_screen[selected]:
-            # Rounded, since a followed aircraft sits right on the corner of a pixel.
+            # Round, because a followed aircraft lies exactly on the corner of a pixel.
             crop.center = round(projection.x_px[selected]), round(projection.y_px[selected])
         rect = pygame.Rect(0, 0, round(crop.width * zoom), round(crop.height * zoom))
-        rect.center = room.center
-        return cls(projection, cell, rect, crop.clamp(whole), zoom)
+        rect.center = available.center
+        return cls(projection, cell, rect, crop.clamp(screen_rect), zoom)
 
     @property
     def box(self) -> Box:
+        """Return the crop as (left, top, width, height)."""
         return self.crop.left, self.crop.top, self.crop.width, self.crop.height
 
     @property
     def middle_px(self) -> tuple[int, int]:
-        """In the window. A picture that fills its cell's width from the top is cut short only by the hints."""
+        """Return the centre of the view in the window, where the crosshair goes.
+
+        A picture that starts at its cell's corner is cut short only by the bars below, so the cell's centre is used.
+        """
         return self.cell.center if self.rect.topleft == self.cell.topleft else self.rect.center
 
     def to_window(self, x_px: Floats, y_px: Floats) -> tuple[Floats, Floats]:
+        """Convert positions on the virtual screen to positions in the window."""
         return (x_px - self.crop.left) * self.zoom + self.rect.left, (y_px - self.crop.top) * self.zoom + self.rect.top
 
     def places(self) -> "AircraftPlaces":
+        """Return the window positions of the aircraft that are inside the crop."""
         projection = self.projection
-        (which,) = projection.within(self.box).nonzero()
-        x_px, y_px = self.to_window(projection.x_px[which], projection.y_px[which])
-        return AircraftPlaces(which, x_px, y_px, np.minimum(projection.radius_px[which] * self.zoom, self.rect.width))
+        (indices,) = projection.within(self.box).nonzero()
+        x_px, y_px = self.to_window(projection.x_px[indices], projection.y_px[indices])
+        return AircraftPlaces(
+            indices, x_px, y_px, np.minimum(projection.radius_px[indices] * self.zoom, self.rect.width)
+        )
+
+
+@dataclass(frozen=True)
+class MapViewport:
+    """Maps an area of the ground to a rectangle of the window, with north up."""
+
+    rect: pygame.Rect
+    centre_m: tuple[float, float]  # This is the (east, north) position that is shown at the rectangle's centre.
+    m_per_px: float
+
+    def to_px(self, east_m: Floats | float, north_m: Floats | float) -> Floats:
+        """Convert ground positions to window positions, as an array whose first axis is (x, y)."""
+        x_px = self.rect.centerx + (east_m - self.centre_m[0]) / self.m_per_px
+        return np.array([x_px, self.rect.centery - (north_m - self.centre_m[1]) / self.m_per_px])
+
+    def locate(self, traffic: Traffic) -> tuple[Ints, Floats, Floats]:
+        """Return the indices of the aircraft that are on the map, and their x and y positions in the window."""
+        x_px, y_px = self.to_px(traffic.position_m[:, 0], traffic.position_m[:, 1])
+        rect = self.rect
+        inside = (x_px >= rect.left) & (x_px < rect.right) & (y_px >= rect.top) & (y_px < rect.bottom)
+        (indices,) = (inside & traffic.present).nonzero()
+        return indices, x_px[indices], y_px[indices]
 
 
 @dataclass(frozen=True, eq=False)
 class AircraftPlaces:
-    """Where some aircraft are in the window, in a picture or on the map."""
+    """Holds the window positions and radii of some aircraft, in a picture or on the map, as parallel arrays."""
 
-    which: np.ndarray
+    which: np.ndarray  # These are the aircraft's indices in the traffic.
     x_px: Floats
     y_px: Floats
     radius_px: Floats
@@ -68,21 +106,21 @@ class AircraftPlaces:
     def __getitem__(self, chosen: np.ndarray) -> "AircraftPlaces":
         return AircraftPlaces(self.which[chosen], self.x_px[chosen], self.y_px[chosen], self.radius_px[chosen])
 
-    def _apart_px(self, at_px: tuple[int, int]) -> Floats:
+    def _distances_px(self, at_px: tuple[int, int]) -> Floats:
         return np.asarray(np.hypot(self.x_px - at_px[0], self.y_px - at_px[1]))
 
-    def near(self, at_px: tuple[int, int], slack_px: float) -> "AircraftPlaces":
-        """The slack lets a trackpad hit one that is a pixel wide."""
-        return self[self._apart_px(at_px) <= self.radius_px + slack_px]
+    def near(self, at_px: tuple[int, int], tolerance_px: float) -> "AircraftPlaces":
+        """Return the aircraft within `tolerance_px` of a point. The tolerance lets a trackpad hit a single pixel."""
+        return self[self._distances_px(at_px) <= self.radius_px + tolerance_px]
 
-    def pick(self, at_px: tuple[int, int], slack_px: float) -> int | None:
-        """The aircraft that a click means."""
-        near = self.near(at_px, slack_px)
-        return int(near.which[near._apart_px(at_px).argmin()]) if len(near.which) else None
+    def pick(self, at_px: tuple[int, int], tolerance_px: float) -> int | None:
+        """Return the index of the aircraft nearest to a click, or None if none is within `tolerance_px` of it."""
+        near = self.near(at_px, tolerance_px)
+        return int(near.which[near._distances_px(at_px).argmin()]) if len(near.which) else None
 
 
 def grid(area: pygame.Rect, count: int, columns: int | None = None) -> list[pygame.Rect]:
-    """Equal cells, by default in whichever number of columns leaves them roomiest."""
+    """Divide an area into `count` equal cells. By default, use the number of columns that gives the largest cells."""
 
     def cell_px(columns: int) -> tuple[int, int]:
         rows = math.ceil(count / columns)
@@ -93,21 +131,24 @@ def grid(area: pygame.Rect, count: int, columns: int | None = None) -> list[pyga
     cells = []
     for number in range(count):
         row, column = divmod(number, columns)
-        missing = max((row + 1) * columns - count, 0)  # a short last row is centred
+        missing = max((row + 1) * columns - count, 0)  # A short last row is centred.
         left_px = area.left + (2 * column + missing) * (width_px + GAP_PX) // 2
         cells.append(pygame.Rect(left_px, area.top + row * (height_px + GAP_PX), width_px, height_px))
     return cells
 
 
-def uncovered(area: pygame.Rect, covers: list[pygame.Rect]) -> list[pygame.Rect]:
-    """What the covers leave of an area. Clearing only that is much faster than clearing it all."""
-    rests = [area]
+def subtract_rects(area: pygame.Rect, covers: list[pygame.Rect]) -> list[pygame.Rect]:
+    """Return disjoint rectangles that make up the part of `area` outside all of `covers`.
+
+    Clearing only those rectangles is much faster than clearing the whole area.
+    """
+    remainders = [area]
     for cover in covers:
-        for rest in [rests.pop(number) for number in reversed(cover.collidelistall(rests))]:
-            hole = rest.clip(cover)
-            above = pygame.Rect(rest.left, rest.top, rest.width, hole.top - rest.top)
-            below = pygame.Rect(rest.left, hole.bottom, rest.width, rest.bottom - hole.bottom)
-            left = pygame.Rect(rest.left, hole.top, hole.left - rest.left, hole.height)
-            right = pygame.Rect(hole.right, hole.top, rest.right - hole.right, hole.height)
-            rests += filter(None, (above, below, left, right))
-    return rests
+        for remainder in [remainders.pop(number) for number in reversed(cover.collidelistall(remainders))]:
+            hole = remainder.clip(cover)
+            above = pygame.Rect(remainder.left, remainder.top, remainder.width, hole.top - remainder.top)
+            below = pygame.Rect(remainder.left, hole.bottom, remainder.width, remainder.bottom - hole.bottom)
+            left = pygame.Rect(remainder.left, hole.top, hole.left - remainder.left, hole.height)
+            right = pygame.Rect(hole.right, hole.top, remainder.right - hole.right, hole.height)
+            remainders += filter(None, (above, below, left, right))
+    return remainders
