@@ -4,20 +4,46 @@ Stored results contain fingerprints, so the probes and the rounding must never c
 """
 
 import hashlib
+from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Floats
 from ..optics.screen import Monitor, Screen
 from ..world.level import UNLIMITED_VISIBILITY_M
-from .model import Model, ModelInputs
 
 _SCREENS = 48
 _AIRCRAFT_PER_SCREEN = 256
 # Outputs are rounded to this many steps per factor of e. That is far coarser than any difference between platforms, or
 # between equivalent forms of one formula.
 _STEPS_PER_E_FOLD = 1e5
+
+
+class Probe(NamedTuple):
+    """Holds one screen and the aircraft to evaluate on it, in the order of the fields of `ModelInputs`."""
+
+    range_m: Floats
+    depth_m: Floats
+    span_m: Floats
+    screen: Screen
+    visibility_m: float
+
+
+def compute_fingerprint(
+    evaluate: Callable[[Probe], tuple[Floats, ...]], coarse_beyond_m: float, aliased: bool, soft_dot: bool
+) -> str:
+    """Return ten hexadecimal digits that identify what a model draws, whatever its name or its formulas' text.
+
+    `evaluate` returns the model's scale, contrast, dot size and dot opacity for each aircraft of a probe.
+    """
+    scale, contrast, dot_px, dot_opacity = np.hstack([evaluate(probe) for probe in _probes()])
+    has_dot = dot_px * dot_opacity != 0  # An invisible dot must hash the same as no dot.
+    soft = bool(soft_dot and has_dot.any())
+    values = np.hstack([scale, contrast, dot_px * has_dot, dot_opacity * has_dot, (coarse_beyond_m, aliased, soft)])
+    steps = np.where(np.isfinite(values), np.rint(np.log1p(values) * _STEPS_PER_E_FOLD), -1)
+    return hashlib.sha256(steps.astype("<i4").tobytes()).hexdigest()[:10]
 
 
 def _log_uniform_samples(count: int, prime: int, low: float, high: float) -> Floats:
@@ -29,7 +55,7 @@ def _log_uniform_samples(count: int, prime: int, low: float, high: float) -> Flo
 
 
 @cache
-def _probes() -> list[ModelInputs]:
+def _probes() -> list[Probe]:
     range_m, depth_fraction, span_m = (
         _log_uniform_samples(_SCREENS * _AIRCRAFT_PER_SCREEN, *each).reshape(_SCREENS, -1)
         for each in ((2, 3, 400_000), (3, 0.25, 1), (5, 1, 120))
@@ -47,20 +73,5 @@ def _probes() -> list[ModelInputs]:
         desktop_px = None if n % 3 else (size_px[0] + 311, size_px[1] + 173)
         screen = Screen(*size_px, fov_deg[n], Monitor(diagonal_m[n], distance_m[n], sky_cd_m2[n]), desktop_px)
         probe_visibility_m = visibility_m[n] if n % 8 else UNLIMITED_VISIBILITY_M
-        probes.append(ModelInputs(range_m[n], range_m[n] * depth_fraction[n], span_m[n], screen, probe_visibility_m))
+        probes.append(Probe(range_m[n], range_m[n] * depth_fraction[n], span_m[n], screen, probe_visibility_m))
     return probes
-
-
-def fingerprint_of(model: Model) -> str:
-    """Return ten hexadecimal digits that identify what the model draws, whatever its name or its formulas' text."""
-    applied = [model.apply(inputs, strict=False) for inputs in _probes()]
-    scale, contrast, dot_px, dot_opacity = np.hstack(
-        [(each.scale, each.contrast, each.dot_px, each.dot_opacity) for each in applied]
-    )
-    has_dot = dot_px * dot_opacity != 0  # An invisible dot must hash the same as no dot.
-    soft = bool(model.dot and model.dot.soft and has_dot.any())
-    values = np.hstack(
-        [scale, contrast, dot_px * has_dot, dot_opacity * has_dot, (model.coarse_beyond_m, model.aliased, soft)]
-    )
-    steps = np.where(np.isfinite(values), np.rint(np.log1p(values) * _STEPS_PER_E_FOLD), -1)
-    return hashlib.sha256(steps.astype("<i4").tobytes()).hexdigest()[:10]

@@ -5,10 +5,12 @@ Those are the language's own variables, and the definitions in the `where` table
 
 from functools import cache, cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
 
 from msgspec import Struct
 
 from ..core.errors import InputError, prefix_errors
+from ..core.toml_files import read_toml
 from .parser import check_definition_name, parse
 from .syntax_tree import Node, Operation, names_in, substitute
 
@@ -29,6 +31,7 @@ _DERIVED = {
 VARIABLES = (*PER_AIRCRAFT, *PER_SCREEN, *_DERIVED, "serfoss")
 # File format 1 let `where` define these names, so it still may. Add any new variable here, so that old files open.
 REDEFINABLE_VARIABLES = ("pixel_arcmin", "sky_cd_m2", "visibility_m", "focal_px")
+_SERFOSS_FILE = Path(__file__).parent / "built_in" / "serfoss.toml"  # Its scale defines the variable `serfoss`.
 
 
 @cache
@@ -39,9 +42,10 @@ def derived_variable_tree(name: str, guarded: bool) -> Node:
     """
     if name in _DERIVED:
         return parse(_DERIVED[name], VARIABLES)
-    from .built_in import SERFOSS  # A top-level import would be circular, because loading that model needs this module.
-
-    curve = substitute(SERFOSS.scale.tree, dict(SERFOSS.scale.definitions))
+    # The file is read here and not as a model, because models are built from formulas.
+    tables = read_toml(_SERFOSS_FILE)
+    serfoss = make_formula(tables["scale"], **tables["where"])
+    curve = substitute(serfoss.tree, dict(serfoss.definitions))
     return Operation("max", (curve, 1.0)) if guarded else curve
 
 

@@ -84,9 +84,13 @@ class Model:
     @cached_property
     def fingerprint(self) -> str:
         """Return a short hash that is equal for models that draw the same, however they are named or written."""
-        from .fingerprint import fingerprint_of  # This import is deferred to keep the launch quick.
+        from .fingerprint import Probe, compute_fingerprint  # This import is deferred to keep the launch quick.
 
-        return fingerprint_of(self)
+        def evaluate(probe: Probe) -> tuple[Floats, ...]:
+            outputs = self.apply(ModelInputs(*probe), strict=False)
+            return outputs.scale, outputs.contrast, outputs.dot_px, outputs.dot_opacity
+
+        return compute_fingerprint(evaluate, self.coarse_beyond_m, self.aliased, bool(self.dot and self.dot.soft))
 
     @property
     def formulas(self) -> tuple[Formula, ...]:

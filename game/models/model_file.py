@@ -102,11 +102,11 @@ def _build_model(file: ModelFile, path: Path, parse_warnings: tuple[str, ...], u
         parse_definitions(where)
 
     def read_formula(key: str, text: FormulaText | None) -> Formula:
-        read_formula = ONE if text is None else Formula(str(text), where)
+        formula = ONE if text is None else Formula(str(text), where)
         if user_file:
             with prefix_errors(key):
-                _ = read_formula.tree
-        return read_formula
+                _ = formula.tree
+        return formula
 
     dot = None
     if table := file.dot:
