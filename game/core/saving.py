@@ -15,8 +15,10 @@ from pathlib import Path
 from .errors import InputError
 from .folders import user_folder
 
-# This file in the user's folder lists the SHA-256 digest of each output that a command can make again, one to a line.
+# This file in the user's folder lists the SHA-256 digest of each output that a command can make again. Its first line
+# gives the format, and each later line holds one digest in hexadecimal.
 _OUTPUT_DIGESTS = "outputs.sha256"
+_DIGESTS_HEADER = b"format 1"
 
 
 def save(path: Path, data: bytes) -> None:
@@ -38,9 +40,7 @@ def save_output(path: Path, data: bytes, *, replaceable: bool = True) -> None:
     digest = hashlib.sha256(data).hexdigest()
     if replaceable and not _is_known_output(digest):
         with contextlib.suppress(OSError):  # If this fails, the only effect is that the output cannot be overwritten.
-            user_folder().mkdir(parents=True, exist_ok=True)
-            with (user_folder() / _OUTPUT_DIGESTS).open("a") as file:
-                file.write(f"{digest}\n")
+            _record_output(digest)
 
 
 def save_numbered(path: Path, data: bytes) -> Path:
@@ -114,11 +114,31 @@ def check_writable(path: Path) -> None:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _is_known_output(digest: str) -> bool:
+def _read_output_list() -> list[bytes]:
+    """Return the lines of the list of outputs, or no lines if it cannot be read."""
     try:
-        return digest.encode() in (user_folder() / _OUTPUT_DIGESTS).read_bytes()
+        return (user_folder() / _OUTPUT_DIGESTS).read_bytes().splitlines()
     except OSError:
-        return False
+        return []
+
+
+def _is_known_output(digest: str) -> bool:
+    lines = _read_output_list()
+    # If an earlier write was cut short, its remains are at the start of the next digest's line.
+    return lines[:1] == [_DIGESTS_HEADER] and any(line.endswith(digest.encode()) for line in lines)
+
+
+def _record_output(digest: str) -> None:
+    """Add a digest to the list of outputs. A list in a later format is left alone, and a damaged list is restarted."""
+    lines = _read_output_list()
+    has_header = lines[:1] == [_DIGESTS_HEADER]
+    is_unrecognised = bool(lines) and not has_header
+    if is_unrecognised and lines[0].startswith(b"format "):
+        return
+    user_folder().mkdir(parents=True, exist_ok=True)
+    with (user_folder() / _OUTPUT_DIGESTS).open("wb" if is_unrecognised else "ab") as file:
+        header = b"" if has_header else _DIGESTS_HEADER + b"\n"
+        file.write(header + f"{digest}\n".encode())
 
 
 def _is_stream(path: Path) -> bool:
