@@ -1,4 +1,4 @@
-"""The pictures that the eye judged, cut down and enlarged for a person to look at."""
+"""This module crops and magnifies the pictures that the eye model judged, so that a person can inspect them."""
 
 from typing import NamedTuple
 
@@ -8,23 +8,28 @@ import pygame
 from ..render.pixels import as_surface
 from ..visibility.stimulus import Picture
 
-SIDE_PX = 144  # two fit across a phone
-_FACTORS = (12, 9, 8, 6, 4, 3, 2, 1)  # each leaves an even number of whole pixels
-_LEAST_ARCMIN = 32  # so that a speck has some background round it
-CLOSE_ARCMIN = 12  # to show its shape instead
-_ROOM = 1.25  # times the aircraft's width
+SIDE_PX = 144  # Two pictures of this size fit across a phone.
+CLOSE_ARCMIN = 12  # Showing only this much of the view makes an aircraft's shape clear.
+_CONTEXT_ARCMIN = 32  # Showing this much gives a speck some background round it.
+_FACTORS = (12, 9, 8, 6, 4, 3, 2, 1)  # Each divides SIDE_PX into an even number of whole pixels.
+_MIN_AIRCRAFT_WIDTHS = 1.25  # The crop is at least this many times as wide as the aircraft.
 
 
 class Enlarged(NamedTuple):
+    """Holds a magnified picture, in which each original pixel is a square of `factor` pixels a side."""
+
     surface: pygame.Surface
-    factor: int  # each pixel is a block of this many a side
+    factor: int
 
 
-def enlarged(picture: Picture, least_arcmin: float = _LEAST_ARCMIN) -> Enlarged:
-    """The middle of it, in a square of SIDE_PX unless the aircraft needs more. None of the aircraft is cut off."""
+def enlarged(picture: Picture, min_arcmin: float = _CONTEXT_ARCMIN) -> Enlarged:
+    """Crop a picture to its middle and magnify it to a square of SIDE_PX, or larger if the aircraft needs that.
+
+    The crop spans at least `min_arcmin` if the picture does, and never cuts off any of the aircraft.
+    """
     whole_px = len(picture.pixels)
     aircraft_px = int(np.abs(2 * np.argwhere(picture.pixels != picture.without) + 1 - whole_px).max(initial=1)) + 1
-    wanted_px = min(max(_ROOM * aircraft_px, least_arcmin / picture.pixel_arcmin), whole_px)
+    wanted_px = min(max(_MIN_AIRCRAFT_WIDTHS * aircraft_px, min_arcmin / picture.pixel_arcmin), whole_px)
     factor = next((each for each in _FACTORS if each * wanted_px <= SIDE_PX), 1)
     cut_px = max(whole_px - max(SIDE_PX // factor, aircraft_px), 0) // 2
     middle = picture.pixels[cut_px : whole_px - cut_px, cut_px : whole_px - cut_px]

@@ -1,4 +1,6 @@
-"""The help screen, made from the table of controls."""
+"""This module shows the help page, which is built from the table of key bindings."""
+
+from typing import NamedTuple
 
 import pygame
 
@@ -6,65 +8,86 @@ from ..optics.screen import Screen
 from .hud.overlay import Overlay
 from .keys.bindings import BINDINGS, Binding, named
 from .keys.commands import PageKey
+from .layout import Box, Column, Table, draw_label
 from .page import Action, Page
-from .text import AMBER, MUTED, WHITE, line_height, text_size_px, width_of, write
+from .text import AMBER, MUTED, line_height, text_size_px, width_of
 from .widgets import dim, panel
 
 _FOOTNOTE = "Any key closes this."
-_SMALLEST_PX = 11
-_Column = list[tuple[str, tuple[Binding, ...]]]  # of groups, each under its title
+_MIN_TEXT_PX = 11
+_Group = tuple[str, tuple[Binding, ...]]  # This is a title and the bindings under it.
 
 
-def _rows(column: _Column) -> float:
-    return sum(len(bindings) + 1.5 for _, bindings in column)
+class _Sizes(NamedTuple):
+    """Holds the measurements of the help at one size of text."""
 
-
-def _columns(overlay: Overlay) -> list[_Column]:
-    """Two, as even as can be. A key that the overlay explains is left out of the usual groups."""
-    taken = {binding.keys for binding in overlay.keys}
-    usual = {"Window": BINDINGS["Window"]} if overlay.bare else BINDINGS
-    groups = [(title, tuple(each for each in bindings if each.keys not in taken)) for title, bindings in usual.items()]
-    groups = [(overlay.title or "Now", overlay.keys)] * bool(overlay.keys) + groups
-    return min(([groups[:cut], groups[cut:]] for cut in range(len(groups))), key=lambda two: max(map(_rows, two)))
-
-
-def _measure(columns: list[_Column], size_px: int) -> tuple[int, int, int, pygame.Rect]:
-    """The step between rows, the widths of the keys and of a column, and the whole."""
-    step_px = line_height(size_px) + (size_px // 8 if size_px > _SMALLEST_PX else 0)
-    every = [binding for column in columns for _, bindings in column for binding in bindings]
-    keys_px = max(width_of(named(binding.keys), size_px, True) for binding in every) + size_px
-    column_px = keys_px + max(width_of(binding.does, size_px) for binding in every) + 2 * size_px
-    rows = max(map(_rows, columns))
-    return step_px, keys_px, column_px, pygame.Rect(0, 0, 2 * column_px + size_px, (rows + 1) * step_px + 2 * size_px)
+    text_px: int
+    row_px: int
+    keys_px: int  # This is the width for the names of keys, within a column.
+    column_px: int
+    width_px: int
+    height_px: int
 
 
 class Help(Page):
+    """Lists the controls in two columns, starting with those that the overlay adds."""
+
     def __init__(self, overlay: Overlay) -> None:
-        self._columns = _columns(overlay)
+        self._columns = _balanced_columns(overlay)
 
     def keys(self) -> dict[PageKey, Action]:
         return dict.fromkeys(PageKey, self.stack.pop)
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         dim(surface)
-        size_px = text_size_px(surface.size)
-        size_px = size_px * 8 // 7 if size_px > 12 else size_px
-        room = surface.get_rect(height=min(self.floor_px, surface.height))
-        while size_px > _SMALLEST_PX and not room.contains(_measure(self._columns, size_px)[-1]):
-            size_px -= 1
-        step_px, keys_px, column_px, box = _measure(self._columns, size_px)
-        box.center = surface.get_rect().center
-        if self.floor_px < surface.height:  # a notice is on show, and may hide the margin if there is no other room
+        sizes = self._largest_that_fits(surface)
+        text_px = sizes.text_px
+        box = Box(surface.get_rect()).place(sizes.width_px, sizes.height_px)
+        if self.floor_px < surface.height:  # A notice is showing. It may cover the padding if there is no other room.
             box.top = min(box.top, max(self.floor_px - box.height, 0))
-        panel(surface, box, size_px // 2, 255)
-        for number, column in enumerate(self._columns):
-            left_px = box.left + size_px * 3 // 2 + number * column_px
-            top_px = box.top + size_px
-            for title, bindings in column:
-                write(surface, title, (left_px, top_px), size_px, AMBER, bold=True)
-                for binding in bindings:
-                    top_px += step_px
-                    write(surface, named(binding.keys), (left_px, top_px), size_px, WHITE, bold=True)
-                    write(surface, binding.does, (left_px + keys_px, top_px), size_px, MUTED)
-                top_px += step_px * 3 // 2
-        write(surface, _FOOTNOTE, (box.centerx, box.bottom - size_px), size_px, MUTED, anchor="midbottom")
+        panel(surface, box, text_px // 2, 255)
+        inner = box.inflate(0, -2 * text_px)
+        _, *columns = inner.split([Column(text_px * 3 // 2), Column(sizes.column_px), Column(sizes.column_px)])
+        table = Table([Column(sizes.keys_px), Column()], sizes.row_px)
+        for column, groups in zip(columns, self._columns, strict=True):
+            for title, bindings in groups:
+                draw_label(surface, title, column.cut_top(sizes.row_px), text_px, AMBER, bold=True, anchor="topleft")
+                area = column.cut_top(table.height_px(len(bindings)), gap_px=sizes.row_px // 2)
+                for binding, (_, (keys, action)) in zip(bindings, table.rows(area, len(bindings)), strict=True):
+                    draw_label(surface, named(binding.keys), keys, text_px, bold=True, anchor="topleft")
+                    draw_label(surface, binding.does, action, text_px, MUTED, anchor="topleft")
+        draw_label(surface, _FOOTNOTE, inner, text_px, MUTED, anchor="midbottom")
+
+    def _largest_that_fits(self, surface: pygame.Surface) -> _Sizes:
+        """Return the measurements for the usual size of text, or for a smaller size if the help would not fit."""
+        text_px = text_size_px(surface.size)
+        sizes = _measure(self._columns, text_px * 8 // 7 if text_px > 12 else text_px)
+        height_px = min(self.floor_px, surface.height)
+        while sizes.text_px > _MIN_TEXT_PX and (sizes.width_px > surface.width or sizes.height_px > height_px):
+            sizes = _measure(self._columns, sizes.text_px - 1)
+        return sizes
+
+
+def _balanced_columns(overlay: Overlay) -> list[list[_Group]]:
+    """Divide the groups into two columns of nearly equal height. Keys that the overlay lists appear only once."""
+    taken = {binding.keys for binding in overlay.keys}
+    usual = {"Window": BINDINGS["Window"]} if overlay.bare else BINDINGS
+    groups = [(title, tuple(each for each in bindings if each.keys not in taken)) for title, bindings in usual.items()]
+    if overlay.keys:
+        groups.insert(0, (overlay.title or "Now", overlay.keys))
+    divisions = ([groups[:cut], groups[cut:]] for cut in range(len(groups)))
+    return min(divisions, key=lambda columns: max(map(_row_count, columns)))
+
+
+def _row_count(groups: list[_Group]) -> float:
+    """Return the height of a column in rows. Each group adds a row for its title and half a row of space."""
+    return sum(len(bindings) + 1.5 for _, bindings in groups)
+
+
+def _measure(columns: list[list[_Group]], text_px: int) -> _Sizes:
+    row_px = line_height(text_px) + (text_px // 8 if text_px > _MIN_TEXT_PX else 0)
+    every = [binding for groups in columns for _, bindings in groups for binding in bindings]
+    keys_px = max(width_of(named(binding.keys), text_px, True) for binding in every) + text_px
+    column_px = keys_px + max(width_of(binding.does, text_px) for binding in every) + 2 * text_px
+    height_px = int((max(map(_row_count, columns)) + 1) * row_px) + 2 * text_px
+    return _Sizes(text_px, row_px, keys_px, column_px, 2 * column_px + text_px, height_px)

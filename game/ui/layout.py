@@ -34,7 +34,7 @@ class Column(NamedTuple):
 
 
 class Box(pygame.Rect):
-    """Is a rectangle that can be divided. The `cut_` methods shrink it, and the other methods leave it unchanged."""
+    """Extends pygame.Rect with ways to divide it. The `cut_` methods shrink the box, and the others do not."""
 
     def cut_top(self, height_px: int, gap_px: int = 0) -> "Box":
         """Remove a strip and a gap from the top, and return the strip."""
@@ -222,6 +222,10 @@ class Table:
     columns: Sequence[Column]
     row_px: int  # This height does not include the gap.
     gap_px: int = 0
+
+    def height_px(self, count: int) -> int:
+        """Return the height of `count` rows with the gaps between them."""
+        return max(count * (self.row_px + self.gap_px) - self.gap_px, 0)
 
     def rows(self, area: pygame.Rect, count: int) -> list[TableRow]:
         """Return `count` rows from the top of the area down, whatever its height."""

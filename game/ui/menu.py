@@ -1,46 +1,65 @@
-"""A page that lists things to choose from."""
+"""This module provides the page on which every menu is shown."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import cast
+from typing import NamedTuple, cast
 
 import pygame
 
 from ..optics.screen import Screen
 from .keys.bindings import named
 from .keys.commands import PageKey
+from .layout import Box, Column, Flow, RowStyle, Table, draw_label
 from .page import Action, Page
-from .text import AMBER, MUTED, NAVY, WHITE, fit, line_height, text_size_px, width_of, wrap, write
+from .text import AMBER, MUTED, NAVY, WHITE, fit, line_height, text_size_px, width_of, write
 from .widgets import dim, panel
 
 _NOTE_LINES = 3
-_SPENT = 0.75  # how far an arrow that can go no further fades into its row
+_DISABLED_FADE = 0.75  # An arrow whose value can go no further fades this far into its row's background.
 
 
 @dataclass(frozen=True)
 class Item:
+    """Describes one row of a menu, which may run an action, adjust a value or open another page."""
+
     label: str
-    choose: Action | None = None  # done once the menu has closed
-    note: str = ""  # shown while it is highlighted
+    choose: Action | None = None  # This runs when the row is chosen, after the menus have closed.
+    note: str = ""  # This is shown under the list while the row is highlighted.
     value: str = ""
-    adjust: Callable[[int], object] | None = None  # by a step down or up
-    ways: tuple[int, ...] = (-1, 1)  # the steps that are left to it
-    opens: "Callable[[], Listing | Page] | None" = None  # a further menu, or any other page
-    stays: bool = False  # the menus stay open when it is chosen
+    adjust: Callable[[int], object] | None = None  # This is called with -1 to lower the value or 1 to raise it.
+    ways: tuple[int, ...] = (-1, 1)  # These are the steps that can still change the value.
+    opens: "Callable[[], Listing | Page] | None" = None  # This returns a submenu, or any other page.
+    stays: bool = False  # True keeps the menus open when the row is chosen.
 
 
 @dataclass(frozen=True)
 class Listing:
+    """Holds the title and rows of a menu."""
+
     title: str
     items: list[Item]
-    first: int = 0  # the item highlighted when it opens
-    aside: bool = False  # in a corner of an undimmed picture, for settings that are judged by eye
+    first: int = 0  # This is the index of the row that is highlighted when the menu opens.
+    aside: bool = False  # True puts the menu in a corner of an undimmed picture, for settings that are judged by eye.
+
+
+class _Sizes(NamedTuple):
+    """Holds the measurements of a menu in one window."""
+
+    text_px: int
+    small_px: int  # This is the size of the note's text.
+    header_px: int
+    row_px: int
+    row_count: int  # This many rows are shown at once.
+    note_lines: int
+    height_px: int
 
 
 class Menu(Page):
+    """Shows a scrolling list of rows in a box, for the keyboard or the mouse."""
+
     def __init__(self, make_listing: Callable[[], Listing]) -> None:
-        """The listing is made afresh whenever its values may have changed."""
+        """Open the menu that `make_listing` returns. It is called again whenever a value may have changed."""
         self._make_listing = make_listing
         self.listing = make_listing()
         self._at = self.listing.first
@@ -89,7 +108,7 @@ class Menu(Page):
         self._highlight(self._at)
 
     def _dismiss(self) -> None:
-        """Every menu, down to the page or the flight that they were opened from."""
+        """Close every menu, returning to the page or the flight that they were opened from."""
         while isinstance(self.stack.top, Menu):
             self.stack.pop()
 
@@ -106,64 +125,71 @@ class Menu(Page):
                 self.resume()
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
-        if not (aside := self.listing.aside):
+        listing = self.listing
+        sizes = self._measure(surface.size)
+        self._top = min(max(self._top, self._at - sizes.row_count + 1), self._at, len(listing.items) - sizes.row_count)
+        text_px = sizes.text_px
+        window = Box(surface.get_rect())
+        if listing.aside:
+            box = window.place(min(25 * text_px, window.width), sizes.height_px, "bottomleft")
+            box.move_ip(text_px // 2, -(text_px // 2))
+        else:
             dim(surface)
-        size_px = text_size_px(surface.size) * 8 // 7
-        items = self.listing.items
-        small_px = size_px * 7 // 8 + 1
-        row_px = size_px * 2
-        head_px = 3 * size_px
-        foot_px = (note_lines := 1 if aside else _NOTE_LINES) * line_height(small_px) + size_px
-        shown = min(max((self.floor_px - head_px - foot_px - 2 * size_px) // row_px, 1), len(items))
-        self._top = min(max(self._top, self._at - shown + 1), self._at, len(items) - shown)
-        box = pygame.Rect(0, 0, min((25 if aside else 29) * size_px, surface.width), head_px + shown * row_px + foot_px)
-        box.center = surface.get_rect().center
-        if aside:
-            box.bottomleft = size_px // 2, surface.height - size_px // 2
-        if self.floor_px < surface.height:  # a notice is on show
-            box.bottom = min(box.bottom, self.floor_px - size_px // 2)
-        panel(surface, box, size_px // 2, 255)
-        inner = box.inflate(-2 * size_px, 0)
-        middle_px = inner.top + head_px // 2
-        write(surface, self.listing.title, (inner.left, middle_px), size_px * 4 // 3, AMBER, True, "midleft")
-        place = f"{self._at + 1} of {len(items)} · " if shown < len(items) else ""
-        leave = f"{place}Esc {'back' if len(self.stack) > 1 else 'close'}"
-        back = write(surface, leave, (inner.right, middle_px), small_px, MUTED, anchor="midright")
-        self.add_button(surface.get_rect(), self._dismiss)
-        self.add_button(box, PageKey.OTHER)  # only a click outside it closes it
+            box = window.place(min(29 * text_px, window.width), sizes.height_px)
+        if self.floor_px < window.height:  # A notice is showing.
+            box.bottom = min(box.bottom, self.floor_px - text_px // 2)
+        panel(surface, box, text_px // 2, 255)
+        self.add_button(window, self._dismiss)
+        self.add_button(box, PageKey.OTHER)  # Only a click outside the box closes the menu.
+
+        inner = box.inflate(-2 * text_px, 0)
+        self._paint_header(surface, inner.cut_top(sizes.header_px), sizes)
+        self._paint_rows(surface, inner.cut_top(sizes.row_count * sizes.row_px, gap_px=text_px // 2), sizes)
+        Flow(surface, inner, sizes.small_px).paragraph(named(self.highlighted.note), MUTED, max_lines=sizes.note_lines)
+
+    def _measure(self, window_px: tuple[int, int]) -> _Sizes:
+        text_px = text_size_px(window_px) * 8 // 7
+        small_px = text_px * 7 // 8 + 1
+        header_px = 3 * text_px
+        row_px = 2 * text_px
+        note_lines = 1 if self.listing.aside else _NOTE_LINES
+        fixed_px = header_px + note_lines * line_height(small_px) + text_px
+        row_count = min(max((self.floor_px - fixed_px - 2 * text_px) // row_px, 1), len(self.listing.items))
+        return _Sizes(text_px, small_px, header_px, row_px, row_count, note_lines, fixed_px + row_count * row_px)
+
+    def _paint_header(self, surface: pygame.Surface, header: Box, sizes: _Sizes) -> None:
+        count = len(self.listing.items)
+        position = f"{self._at + 1} of {count} · " if sizes.row_count < count else ""
+        hint = f"{position}Esc {'back' if len(self.stack) > 1 else 'close'}"
+        draw_label(surface, self.listing.title, header, sizes.text_px * 4 // 3, AMBER, bold=True)
+        back = draw_label(surface, hint, header, sizes.small_px, MUTED, anchor="midright")
         self.add_button(back.inflate(16, 16), PageKey.ESCAPE)
 
-        for number in range(self._top, self._top + shown):
-            rect = pygame.Rect(inner.left, inner.top + head_px + (number - self._top) * row_px, inner.width, row_px)
-            row = rect.inflate(size_px, 0)
+    def _paint_rows(self, surface: pygame.Surface, area: Box, sizes: _Sizes) -> None:
+        text_px = sizes.text_px
+        style = RowStyle(text_px // 3, highlight=AMBER, outset_px=(text_px, -2))
+        rows = Table((), sizes.row_px).draw_rows(surface, area, sizes.row_count, style, self._at - self._top)
+        for number, (row, _) in enumerate(rows, self._top):
+            item = self.listing.items[number]
+            _draw_item(surface, row, item, number == self._at, text_px)
+            button = row.inflate(text_px, 0)
             highlight = partial(self._highlight, number)
-            self.add_button(row, PageKey.RIGHT if items[number].adjust else PageKey.ENTER, highlight)
-            if items[number].adjust:  # left of the value is less
-                self.add_button(row.move_to(width=inner.right - 5 * size_px - row.left), PageKey.LEFT, highlight)
-            _draw_item(surface, rect, items[number], number == self._at, size_px)
-        for number, line in enumerate(wrap(named(self.highlighted.note), small_px, inner.width, most=note_lines)):
-            top_px = inner.bottom - foot_px + size_px // 2 + number * line_height(small_px)
-            write(surface, line, (inner.left, top_px), small_px, MUTED)
+            self.add_button(button, PageKey.RIGHT if item.adjust else PageKey.ENTER, highlight)
+            if item.adjust:  # A click to the left of the value lowers it.
+                self.add_button(button.cut_left(row.right - 5 * text_px - button.left), PageKey.LEFT, highlight)
 
 
-def _draw_item(surface: pygame.Surface, rect: pygame.Rect, item: Item, lit: bool, size_px: int) -> None:
-    if lit:
-        pygame.draw.rect(surface, AMBER, rect.inflate(size_px, -2), border_radius=size_px // 3)
-    ink = NAVY if lit else WHITE
-    value = fit(item.value, size_px, max(rect.width // 2, rect.width - width_of(item.label, size_px, True) - size_px))
-    room_px = rect.width - width_of(value, size_px) - size_px
-    write(surface, fit(item.label, size_px, room_px, lit), rect.midleft, size_px, ink, lit, "midleft")
-    if item.adjust:
-        faded = pygame.Color(ink).lerp(AMBER if lit else NAVY, _SPENT)
-        for step, text in ((-1, "◀"), (0, value), (1, "▶")):
-            from_right_px = (1 - step) * 5 * size_px
-            write(
-                surface,
-                text,
-                (rect.right - size_px // 2 - from_right_px * 7 // 8, rect.centery),
-                size_px,
-                (faded.r, faded.g, faded.b) if step and step not in item.ways else ink,
-                anchor="center",
-            )
-    else:
-        write(surface, value, rect.midright, size_px, NAVY if lit else MUTED, anchor="midright")
+def _draw_item(surface: pygame.Surface, row: Box, item: Item, highlighted: bool, text_px: int) -> None:
+    """Draw a row's label and value, with an arrow on each side of a value that can be adjusted."""
+    colour = NAVY if highlighted else WHITE
+    value = fit(item.value, text_px, max(row.width // 2, row.width - width_of(item.label, text_px, True) - text_px))
+    label_cell, value_cell = row.split([Column(None, text_px), Column(width_of(value, text_px))])
+    draw_label(surface, item.label, label_cell, text_px, colour, bold=highlighted, shorten=True)
+    if not item.adjust:
+        draw_label(surface, value, value_cell, text_px, NAVY if highlighted else MUTED, anchor="midright")
+        return
+    faded = pygame.Color(colour).lerp(AMBER if highlighted else NAVY, _DISABLED_FADE)
+    for step, text in ((-1, "◀"), (0, value), (1, "▶")):
+        centre_px = row.right - text_px // 2 - (1 - step) * text_px * 35 // 8, row.centery
+        disabled = step != 0 and step not in item.ways
+        write(surface, text, centre_px, text_px, (faded.r, faded.g, faded.b) if disabled else colour, anchor="center")

@@ -1,4 +1,4 @@
-"""The board on which problems and messages are shown, over the flight or over a page."""
+"""This module renders the box in which problems and messages appear, over the flight or over a page."""
 
 import re
 from functools import lru_cache
@@ -7,38 +7,43 @@ from typing import NamedTuple
 import pygame
 
 from .keys.bindings import named
-from .text import RED, WHITE, Colour, line_height, width_of, wrap, write
+from .layout import Flow
+from .text import RED, WHITE, Colour, line_height, width_of, wrap
 from .widgets import panel
 
-USUAL_LINES = 4  # the most for each message
+USUAL_LINES = 4  # By default, each message may take this many lines.
 
 
 class Messages(NamedTuple):
-    problems: tuple[str, ...] = ()  # oldest first
-    passing: str = ""
+    """Holds the text for the notice board."""
+
+    problems: tuple[str, ...] = ()  # These are oldest first, and the last two are shown.
+    passing: str = ""  # This is a short-lived message, such as the confirmation of a key press.
 
 
-def notice_board(messages: Messages, widest_px: int, size_px: int, most_lines: int = USUAL_LINES) -> pygame.Surface:
-    """Empty if there is nothing to say."""
-    problems = [(f"Problem: {_brief(problem)}", RED) for problem in messages.problems[-2:]]
-    return _board((*problems, (named(messages.passing), WHITE)), min(widest_px, 70 * size_px), size_px, most_lines)
+def notice_board(messages: Messages, max_width_px: int, size_px: int, max_lines: int = USUAL_LINES) -> pygame.Surface:
+    """Return an image of the messages in a dark box. It has no size if there are no messages."""
+    problems = [(f"Problem: {_without_choices(problem)}", RED) for problem in messages.problems[-2:]]
+    return _render((*problems, (named(messages.passing), WHITE)), min(max_width_px, 70 * size_px), size_px, max_lines)
 
 
-def _brief(problem: str) -> str:
-    """With no list of choices after a good guess, since a window has less room than a terminal."""
+def _without_choices(problem: str) -> str:
+    """Remove the list of choices that follows a "Did you mean", since a window has less room than a terminal."""
     return re.sub(r'(?<="\?) Choose from: .*?\.(?= |$)', "", problem)
 
 
 @lru_cache(maxsize=4)
-def _board(messages: tuple[tuple[str, Colour], ...], widest_px: int, size_px: int, most_lines: int) -> pygame.Surface:
-    room_px = max(widest_px - 2 * size_px, 1)
-    step_px = line_height(size_px)
-    rows = [(line, colour) for text, colour in messages for line in wrap(text, size_px, room_px, most=most_lines)]
+def _render(
+    messages: tuple[tuple[str, Colour], ...], max_width_px: int, size_px: int, max_lines: int
+) -> pygame.Surface:
+    text_width_px = max(max_width_px - 2 * size_px, 1)
+    rows = [(line, colour) for text, colour in messages for line in wrap(text, size_px, text_width_px, most=max_lines)]
     if not rows:
         return pygame.Surface((0, 0))
     width_px = max(width_of(line, size_px) for line, _ in rows) + 2 * size_px
-    board = pygame.Surface((width_px, len(rows) * step_px + size_px), pygame.SRCALPHA)
+    board = pygame.Surface((width_px, len(rows) * line_height(size_px) + size_px), pygame.SRCALPHA)
     panel(board, board.get_rect(), size_px // 2, 255)
-    for number, (line, colour) in enumerate(rows):
-        write(board, line, (size_px, size_px // 2 + number * step_px), size_px, colour)
+    flow = Flow(board, board.get_rect().inflate(-2 * size_px, -size_px), size_px)
+    for line, colour in rows:
+        flow.line(line, colour)
     return board

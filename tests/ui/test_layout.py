@@ -106,6 +106,7 @@ def test_a_table_stripes_its_rows_and_highlights_one():
     assert rows[1] == ((10, 30, 100, 18), [(10, 30, 30, 18), (45, 30, 65, 18)])
     assert [colour_at(surface, 5, y_px) for y_px in (10, 28, 30, 50, 70)] == [RED, BLACK, BLACK, RED, AMBER]
     assert painted(surface) == (5, 10, 110, 78)
+    assert (table.height_px(4), table.height_px(0)) == (78, 0)
 
 
 def test_a_page_can_be_laid_out_in_one_pixel():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from game.ui import help, menu, text
+from game.ui import layout, menu, text
 
 
 @pytest.mark.parametrize("keys", [["F1"], ["ESCAPE"], ["ESCAPE", "RETURN", "DOWN", "DOWN"]])
@@ -15,7 +15,7 @@ def test_a_warning_of_two_lines_hides_none_of_their_words(play, monkeypatch, key
 
     rig.press(*keys)
     rig.game.notices.warn("A setting has a mistake. " * 6)
-    for module in (help, menu):
+    for module in (layout, menu):
         monkeypatch.setattr(module, "write", write)
     rig.window.draw(rig.game.frame_state(rig.game.sightlines()))
     board_px = 2 * 16 + 12  # two lines of 12 px text, and their margins

@@ -1,4 +1,4 @@
-"""What the debrief lays under the picture: the pair, the summary, the timeline, and a bar for the whole recording."""
+"""This module draws the debrief's panel under the picture: playback controls, a summary and the timeline."""
 
 import math
 import re
@@ -15,8 +15,9 @@ from ...ui.hud.hit_map import HitMap, HudClick
 from ...ui.hud.overlay import Overlay
 from ...ui.keys.bindings import Binding, Hint, key_hint
 from ...ui.keys.commands import Command
-from ...ui.plotting import GRID
-from ...ui.text import AMBER, MUTED, NAVY, RED, SLATE, WHITE, fit, line_height, width_of, write
+from ...ui.layout import Box, Flow, draw_card, draw_label
+from ...ui.plotting import GRID, LegendEntry, Style, draw_legend, legend_width_px
+from ...ui.text import AMBER, MUTED, NAVY, RED, SLATE, WHITE, Colour, fit, line_height, width_of
 from ...ui.widgets import Button, Point, chip, chip_width
 from ...visibility.viewer import Viewer
 from ...world.world import World
@@ -26,11 +27,28 @@ from .summary import cause_text, delay_text, losses_text, sightings_text, state_
 from .timeline import COLOURS, Span, Timeline
 
 _USUAL_SPAN_S = 240.0
-_LEAST_SPAN_S = 10.0
-_STATES = 10  # text sizes, for the column that says how things stand now
+_MIN_SPAN_S = 10.0
+_STATE_COLUMN_EM = 10  # This column gives the range and each viewer's state now. An em is the size of the text.
+_SHOWN_SPAN: Colour = (86, 108, 140)
+
+
+class _Layout(NamedTuple):
+    """Holds the rectangles of the panel's parts, from left to right and then downwards."""
+
+    play: Box
+    clock: Box
+    pair: Box
+    pair_label: str
+    seek_bar: Box
+    zoom_out: Box
+    zoom_in: Box
+    summary: Box
+    timeline: Timeline
 
 
 class DebriefOverlay(Overlay):
+    """Draws the panel and handles the mouse in it. The seek bar shows all the recording, and the timeline `span`."""
+
     title = "Debrief"
     keys = (
         Binding("Enter", "encounters, the pair, weather"),
@@ -42,32 +60,35 @@ class DebriefOverlay(Overlay):
     def __init__(self, duration_s: float) -> None:
         self.contact: Contact | None = None
         self.viewers: list[Viewer] = []
-        self.marks_s: list[float] = []  # on the bar
+        self.marks_s: list[float] = []  # These times are marked on the seek bar.
         self.whole = self.span = Span(0, duration_s)
         self._time_s = 0.0
-        self._pair = ""
+        self._pair_text = ""
         self._weather = ""
         self._paused = False
-        self._faces: dict[tuple[int, int], tuple[Hashable, pygame.Surface]] = {}  # by size, for each window
+        # This cache holds each window's background by its size, with the values that it was drawn from.
+        self._backgrounds: dict[tuple[int, int], tuple[Hashable, pygame.Surface]] = {}
 
     def show(self, from_s: float, to_s: float, gone_s: float) -> None:
-        """Some time round a part of the recording, and less if one of the pair is soon gone."""
+        """Move the timeline to cover an interval. It shows less if one of the pair leaves soon, at `gone_s`."""
         length_s = max(_USUAL_SPAN_S / 2, min(_USUAL_SPAN_S, 1.2 * (gone_s - from_s)), 1.5 * (to_s - from_s))
-        self._place(from_s - length_s / 20, length_s)
+        self._set_span(from_s - length_s / 20, length_s)
 
     def follow(self, world: World, time_s: float, own: int, other: int | None) -> None:
+        """Set the current time and pair of aircraft, and scroll the timeline if the time has left it."""
         names = world.fleet.names
-        self._pair = names[own] if other is None else f"{names[own]} looking for {names[other]}"
+        self._pair_text = names[own] if other is None else f"{names[own]} looking for {names[other]}"
         self._time_s = time_s
         self._weather = weather_text(world, time_s)
         if not self.span.holds(time_s):
-            self._place(time_s - self.span.length_s * (0.1 if time_s > self.span.end_s else 0.9), self.span.length_s)
+            self._set_span(time_s - self.span.length_s * (0.1 if time_s > self.span.end_s else 0.9), self.span.length_s)
 
     def zoom(self, factor: float) -> None:
-        length_s = max(self.span.length_s * factor, _LEAST_SPAN_S)
-        self._place(self._time_s - (self._time_s - self.span.start_s) * length_s / self.span.length_s, length_s)
+        """Multiply the timeline's length by a factor, keeping the current time at the same position."""
+        length_s = max(self.span.length_s * factor, _MIN_SPAN_S)
+        self._set_span(self._time_s - (self._time_s - self.span.start_s) * length_s / self.span.length_s, length_s)
 
-    def _place(self, start_s: float, length_s: float) -> None:
+    def _set_span(self, start_s: float, length_s: float) -> None:
         start_s = max(min(start_s, self.whole.end_s - length_s), 0)
         self.span = Span(start_s, min(start_s + length_s + 1e-9, self.whole.end_s))
 
@@ -82,96 +103,106 @@ class DebriefOverlay(Overlay):
     def strip_px(self, window_px: tuple[int, int], size_px: int) -> int:
         text_px = _small_px(size_px)
         if self.contact is None:
-            return _head_px(size_px) + line_height(text_px) + text_px // 4
+            return _controls_px(size_px) + line_height(text_px) + text_px // 4
         plot_lines = min(max(window_px[1] // line_height(text_px) // 14, 2), 4)
         lines = 2 + plot_lines + len(self.viewers) + 1
-        return min(_head_px(size_px) + lines * line_height(text_px) + text_px // 2, window_px[1] // 2)
+        return min(_controls_px(size_px) + lines * line_height(text_px) + text_px // 2, window_px[1] // 2)
 
-    def grab(self, frame: HitMap, at_px: Point, seek: Callable[[float], None]) -> Callable[[Point], None] | None:
-        """A press in the panel, but for one on a button that gives a command."""
-        strip = next((each for each in frame.panels if each.size in self._faces and each.collidepoint(at_px)), None)
-        if strip is None or any(each.rect.collidepoint(at_px) for each in frame.buttons):
+    def grab(self, hit_map: HitMap, at_px: Point, seek: Callable[[float], None]) -> Callable[[Point], None] | None:
+        """Handle a mouse press, and return a callback that receives the pointer's position during the drag.
+
+        Return None to ignore a press that is outside the panel, or on a button that gives a command.
+        """
+        strips = (each for each in hit_map.panels if each.size in self._backgrounds)
+        strip = next((each for each in strips if each.collidepoint(at_px)), None)
+        if strip is None or any(each.rect.collidepoint(at_px) for each in hit_map.buttons):
             return None
-        parts = self._parts(strip, frame.size_px)
-        for button, factor in (parts.closer, 0.5), (parts.wider, 2):
+        layout = self._lay_out(strip, hit_map.size_px)
+        for button, factor in (layout.zoom_in, 0.5), (layout.zoom_out, 2):
             if button.collidepoint(at_px):
                 self.zoom(factor)
-        for across, span in (parts.bar, self.whole), (parts.timeline.grid, self.span):
-            if across.inflate(frame.size_px, frame.size_px).collidepoint(at_px):
-                return lambda to_px: seek(span.time_at_s(to_px[0], across))
+        for rect, span in (layout.seek_bar, self.whole), (layout.timeline.grid, self.span):
+            if rect.inflate(hit_map.size_px, hit_map.size_px).collidepoint(at_px):
+                return lambda to_px: seek(span.time_at_s(to_px[0], rect))
         return lambda _: None
 
-    def draw(self, surface: pygame.Surface, moment: FrameState, frame: HitMap, strip: pygame.Rect) -> None:
-        self._paused = moment.paused
+    def draw(self, surface: pygame.Surface, state: FrameState, hit_map: HitMap, strip: pygame.Rect) -> None:
+        self._paused = state.paused
         if not strip:
             return
-        size_px = frame.size_px
-        parts = self._parts(strip, frame.size_px)
-        surface.blit(self._face(strip.size, size_px), strip)
+        size_px = hit_map.size_px
+        layout = self._lay_out(strip, hit_map.size_px)
+        surface.blit(self._background(strip.size, size_px), strip)
         clock = f"{clock_text(self._time_s)}.{int(self._time_s % 1 * 10 + 1e-6) % 10}"
-        write(surface, clock, (parts.play.right + size_px // 2, parts.play.centery), size_px, anchor="midleft")
-        x_px = self.whole.x_px(self._time_s, parts.bar)
-        pygame.draw.circle(surface, AMBER, (x_px, parts.bar.centery), size_px // 3 + 1)
+        draw_label(surface, clock, layout.clock, size_px)
+        handle_px = self.whole.x_px(self._time_s, layout.seek_bar), layout.seek_bar.centery
+        pygame.draw.circle(surface, AMBER, handle_px, size_px // 3 + 1)
         if self.contact:
-            grid = parts.timeline.grid
+            grid = layout.timeline.grid
             surface.fill(AMBER, (self.span.x_px(self._time_s, grid) - 1, grid.top, 2, grid.height))
-        self._draw_states(surface, moment, parts.timeline, _small_px(size_px))
-        frame.buttons += [Button(parts.play, HudClick(Command.PAUSE)), Button(parts.pair, HudClick(Command.ACT))]
+            self._draw_states(surface, state, self.contact, layout.timeline, _small_px(size_px))
+        hit_map.buttons += [Button(layout.play, HudClick(Command.PAUSE)), Button(layout.pair, HudClick(Command.ACT))]
 
-    def _parts(self, strip: pygame.Rect, size_px: int) -> "_Parts":
+    def _lay_out(self, strip: pygame.Rect, size_px: int) -> _Layout:
         text_px = _small_px(size_px)
         gap_px = size_px // 2
-        inner = strip.inflate(-2 * gap_px, 0)
-        play = pygame.Rect(inner.left, inner.top + gap_px // 2 + 1, 2 * size_px, line_height(size_px) + 1)
-        widest = re.sub(r"\d", "0", f"{clock_text(self.whole.end_s)}.0")  # 1 is narrow
-        clock_px = width_of(widest, size_px) + 2 * gap_px
-        name = fit(self._pair, size_px, inner.width * 2 // 5, True)
-        pair = play.move_to(width=chip_width(name, size_px)).move_to(left=play.right + clock_px)
-        closer = play.move_to(width=chip_width("+", size_px) + gap_px).move_to(right=inner.right)
-        wider = closer.move(-closer.width - 2, 0)
-        bar = pygame.Rect(pair.right + size_px, 0, max(wider.left - pair.right - 2 * size_px, 1), gap_px)
-        words = pygame.Rect(inner.left, strip.top + _head_px(size_px), inner.width, 2 * line_height(text_px))
-        area = pygame.Rect(inner.left, words.bottom + text_px // 3, inner.width - _STATES * text_px, 0)
-        area.height = strip.bottom - area.top
-        timeline = Timeline(area, self.viewers, self.span, text_px)
-        return _Parts(play, pair, name, bar.move_to(centery=play.centery), wider, closer, words, timeline)
+        inner = Box(strip).inflate(-2 * gap_px, 0)
+        pair_label = fit(self._pair_text, size_px, inner.width * 2 // 5, True)
+        widest_clock = re.sub(r"\d", "0", f"{clock_text(self.whole.end_s)}.0")  # The digit 1 is narrower than 0.
+        zoom_px = chip_width("+", size_px) + gap_px
 
-    def _face(self, area_px: tuple[int, int], size_px: int) -> pygame.Surface:
-        """All that stays as it is while time runs."""
+        controls = inner.cut_top(_controls_px(size_px)).move(0, gap_px // 2 + 1).cut_top(line_height(size_px) + 1)
+        play = controls.cut_left(2 * size_px, gap_px)
+        clock = controls.cut_left(width_of(widest_clock, size_px), gap_px)
+        pair = controls.cut_left(chip_width(pair_label, size_px), size_px)
+        zoom_in = controls.cut_right(zoom_px, 2)
+        zoom_out = controls.cut_right(zoom_px, size_px)
+        seek_bar = controls.place(max(controls.width, 1), gap_px, "midleft")
+
+        summary = inner.cut_top(2 * line_height(text_px), text_px // 3)
+        inner.cut_right(_STATE_COLUMN_EM * text_px)
+        timeline = Timeline(inner, self.viewers, self.span, text_px)
+        return _Layout(play, clock, pair, pair_label, seek_bar, zoom_out, zoom_in, summary, timeline)
+
+    def _background(self, area_px: tuple[int, int], size_px: int) -> pygame.Surface:
+        """Return a cached image of everything in the panel that stays still while the recording plays."""
         contact = self.contact
         done = contact and _percent_done(contact, self.viewers)
-        shown = self.span, self._pair, self._weather, self._paused, current_unit_system(), size_px
+        shown = self.span, self._pair_text, self._weather, self._paused, current_unit_system(), size_px
         key = contact, tuple(self.viewers), done, shown
-        if area_px not in self._faces or self._faces[area_px][0] != key:
-            face = pygame.Surface(area_px)
-            self._paint(face, self._parts(face.get_rect(), size_px), size_px)
-            self._faces = dict(list(self._faces.items())[-5:]) | {area_px: (key, face)}
-        return self._faces[area_px][1]
+        if area_px not in self._backgrounds or self._backgrounds[area_px][0] != key:
+            image = pygame.Surface(area_px)
+            self._draw_background(image, self._lay_out(image.get_rect(), size_px), size_px)
+            self._backgrounds = dict(list(self._backgrounds.items())[-5:]) | {area_px: (key, image)}
+        return self._backgrounds[area_px][1]
 
-    def _paint(self, face: pygame.Surface, parts: "_Parts", size_px: int) -> None:
-        face.fill(NAVY)
-        for button, label in (parts.play, ""), (parts.wider, "−"), (parts.closer, "+"):
-            pygame.draw.rect(face, SLATE, button, border_radius=size_px // 3)
-            write(face, label, button.center, size_px, bold=True, anchor="center")
-        _draw_play(face, parts.play.center, size_px * 3 // 8, self._paused)
-        chip(face, parts.pair_name, parts.pair.topleft, size_px)
-        bar = parts.bar
-        face.fill(GRID, bar)
-        left_px, right_px = (self.whole.x_px(each, bar) for each in self.span)
-        face.fill((86, 108, 140), (left_px, bar.top, right_px - left_px + 1, bar.height))
-        for time_s in self.marks_s:
-            face.fill(RED, (self.whole.x_px(time_s, bar) - 1, bar.top - 2, 2, bar.height + 4))
+    def _draw_background(self, surface: pygame.Surface, layout: _Layout, size_px: int) -> None:
+        surface.fill(NAVY)
+        for button, label in (layout.play, ""), (layout.zoom_out, "−"), (layout.zoom_in, "+"):
+            draw_card(surface, button, SLATE, size_px // 3)
+            draw_label(surface, label, button, size_px, bold=True, anchor="center")
+        _draw_play_icon(surface, layout.play.center, size_px * 3 // 8, self._paused)
+        chip(surface, layout.pair_label, layout.pair.topleft, size_px)
+        self._draw_seek_bar(surface, layout.seek_bar)
+        text_px = _small_px(size_px)
         if self.contact:
-            self._write_summary(face, self.contact, parts.words, _small_px(size_px))
-            parts.timeline.draw(face, self.contact)
+            self._draw_summary(surface, self.contact, layout.summary, text_px)
+            layout.timeline.draw(surface, self.contact)
         else:
-            write(
-                face, "Nobody to look for was there at the same time.", parts.words.topleft, _small_px(size_px), MUTED
-            )
+            Flow(surface, layout.summary, text_px).line("Nobody to look for was there at the same time.", MUTED)
 
-    def _write_summary(self, face: pygame.Surface, contact: Contact, area: pygame.Rect, text_px: int) -> None:
-        def longer(text: str, more: str) -> str:
-            return more if width_of(more, text_px) <= area.width else text
+    def _draw_seek_bar(self, surface: pygame.Surface, bar: Box) -> None:
+        surface.fill(GRID, bar)
+        left_px, right_px = (self.whole.x_px(each, bar) for each in self.span)
+        surface.fill(_SHOWN_SPAN, (left_px, bar.top, right_px - left_px + 1, bar.height))
+        for time_s in self.marks_s:
+            surface.fill(RED, (self.whole.x_px(time_s, bar) - 1, bar.top - 2, 2, bar.height + 4))
+
+    def _draw_summary(self, surface: pygame.Surface, contact: Contact, area: Box, text_px: int) -> None:
+        """Draw a line of findings, then a line of assumptions and the legend, with as much detail as fits."""
+
+        def longest_that_fits(short: str, long: str) -> str:
+            return long if width_of(long, text_px) <= area.width else short
 
         if (percent := _percent_done(contact, self.viewers)) < 100:
             summary = f"Working out what could be seen: {percent}%"
@@ -180,49 +211,38 @@ class DebriefOverlay(Overlay):
             summary = sightings_text(real, yours)
             for lead, why in ("Delayed by", delay_text(yours[-1])), ("Then lost to", losses_text(yours[-1])):
                 if why and yours[-1].sighting:
-                    summary = longer(summary, f"{summary} {lead} {why}.")
+                    summary = longest_that_fits(summary, f"{summary} {lead} {why}.")
         assumed = f"Assumes that you looked the right way, with {self._weather}."
         if (monitor := self.viewers[-1].screen.monitor).assumed:
-            assumed = longer(assumed, f"{assumed[:-1]}, on a screen of {size_and_distance_text(monitor)}.")
-        for row, (words, colour) in enumerate([(summary, WHITE), (assumed, MUTED)]):
-            at_px = area.left, area.top + row * line_height(text_px)
-            last = write(face, fit(words, text_px, area.width), at_px, text_px, colour)
+            assumed = longest_that_fits(assumed, f"{assumed[:-1]}, on a screen of {size_and_distance_text(monitor)}.")
+        upper, lower = area.halves()
+        draw_label(surface, summary, upper, text_px, shorten=True)
+        lower.cut_left(draw_label(surface, assumed, lower, text_px, MUTED, shorten=True).width, gap_px=2 * text_px)
         strips = (contact.strips[viewer] for viewer in self.viewers if viewer in contact.strips)
         states = {each.state for strip in strips if strip.looks or strip.done for each in strip.stretches}
-        _draw_key(face, area.clip(area.move_to(left=last.right + 2 * text_px, top=last.top)), states, text_px)
+        _draw_state_legend(surface, lower, states, text_px)
 
-    def _draw_states(self, surface: pygame.Surface, moment: FrameState, timeline: Timeline, text_px: int) -> None:
-        contact = self.contact
-        left_px = timeline.grid.right + text_px // 2
-        if contact is None:
-            return
+    def _draw_states(
+        self, surface: pygame.Surface, state: FrameState, contact: Contact, timeline: Timeline, text_px: int
+    ) -> None:
+        """Draw the current range, and each viewer's current state, to the right of the timeline."""
+
+        def draw_beside(row: pygame.Rect, text: str, colour: Colour, bold: bool = False) -> None:
+            draw_label(surface, text, row.move_to(left=row.right + text_px // 2), text_px, colour, bold=bold)
+
         if not contact.pair.start_s <= self._time_s <= contact.pair.end_s:
-            absent = "not there yet" if self._time_s < contact.pair.start_s else "gone"
-            write(surface, absent, (left_px, timeline.plot.centery), text_px, MUTED, anchor="midleft")
+            draw_beside(timeline.plot, "not there yet" if self._time_s < contact.pair.start_s else "gone", MUTED)
             return
-        own_m, other_m = moment.sightlines.scene.traffic.position_m[[contact.pair.own, contact.pair.other]]
-        apart = range_text(math.dist(own_m, other_m))
-        write(surface, apart, (left_px, timeline.plot.centery), text_px, bold=True, anchor="midleft")
+        own_m, other_m = state.sightlines.scene.traffic.position_m[[contact.pair.own, contact.pair.other]]
+        draw_beside(timeline.plot, range_text(math.dist(own_m, other_m)), WHITE, bold=True)
         for viewer, row in zip(self.viewers, timeline.rows, strict=True):
             if (strip := contact.strips.get(viewer)) and (strip.looks or strip.done):
-                state = strip.state_at(self._time_s)
-                colour = COLOURS[state] if state in SEEN else MUTED
-                write(surface, state_text(state), (left_px, row.centery), text_px, colour, anchor="midleft")
-
-
-class _Parts(NamedTuple):
-    play: pygame.Rect
-    pair: pygame.Rect
-    pair_name: str
-    bar: pygame.Rect
-    wider: pygame.Rect
-    closer: pygame.Rect
-    words: pygame.Rect
-    timeline: Timeline
+                current = strip.state_at(self._time_s)
+                draw_beside(row, state_text(current), COLOURS[current] if current in SEEN else MUTED)
 
 
 def _percent_done(contact: Contact, viewers: list[Viewer]) -> int:
-    """Rounded down, so that the last of the work repaints the panel."""
+    """Return the analysis's progress. It is rounded down, so that finishing changes it and redraws the panel."""
     return int(100 * contact.share_done(viewers))
 
 
@@ -230,28 +250,28 @@ def _small_px(size_px: int) -> int:
     return max(size_px * 7 // 8, 11)
 
 
-def _head_px(size_px: int) -> int:
+def _controls_px(size_px: int) -> int:
+    """Return the height of the row of playback controls, with its padding."""
     return line_height(size_px) + size_px * 2 // 3
 
 
-def _draw_key(surface: pygame.Surface, room: pygame.Rect, states: set[State], text_px: int) -> None:
-    """Draw the colour key for these states, if it fits. The column of states says the same, a moment at a time."""
-    colours = {state: colour for state, colour in COLOURS.items() if state in states}
-    widths_px = [width_of(cause_text(state), text_px) + 2 * text_px for state in colours]
-    if (left_px := room.right - sum(widths_px) + text_px) >= room.left:
-        for (state, colour), width_px in zip(colours.items(), widths_px, strict=True):
-            surface.fill(colour, (left_px, room.centery - text_px // 3, text_px * 3 // 4, text_px * 3 // 4))
-            write(surface, cause_text(state), (left_px + text_px, room.centery), text_px, MUTED, anchor="midleft")
-            left_px += width_px
+def _draw_state_legend(surface: pygame.Surface, area: Box, states: set[State], text_px: int) -> None:
+    """Draw a legend for these states at the right of the area, if it fits. The current states are named anyway."""
+    entries = [
+        LegendEntry(cause_text(state), Style(colour), "square") for state, colour in COLOURS.items() if state in states
+    ]
+    if (width_px := legend_width_px(entries, text_px)) <= area.width:
+        draw_legend(surface, entries, area.cut_right(width_px).midleft, text_px)
 
 
-def _draw_play(surface: pygame.Surface, middle_px: Point, reach_px: int, paused: bool) -> None:
-    x_px, y_px = middle_px
+def _draw_play_icon(surface: pygame.Surface, centre_px: Point, radius_px: int, paused: bool) -> None:
+    """Draw a triangle while paused, and two bars while playing."""
+    x_px, y_px = centre_px
     if paused:
-        back_px = x_px - reach_px * 2 // 3
+        back_px = x_px - radius_px * 2 // 3
         pygame.draw.polygon(
-            surface, WHITE, [(back_px, y_px - reach_px), (x_px + reach_px, y_px), (back_px, y_px + reach_px)]
+            surface, WHITE, [(back_px, y_px - radius_px), (x_px + radius_px, y_px), (back_px, y_px + radius_px)]
         )
     else:
-        for left_px in x_px - reach_px, x_px + reach_px // 3:
-            surface.fill(WHITE, (left_px, y_px - reach_px, reach_px * 3 // 4, 2 * reach_px + 1))
+        for left_px in x_px - radius_px, x_px + radius_px // 3:
+            surface.fill(WHITE, (left_px, y_px - radius_px, radius_px * 3 // 4, 2 * radius_px + 1))

@@ -1,179 +1,117 @@
-"""The end of a fight: who won, how well the player kept sight, and what to do next."""
+"""This module shows the page at the end of a fight: the result, both ground tracks, and what to do next."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
 from functools import partial
 from itertools import groupby
 
 import numpy as np
 import pygame
 
-from ...core.arrays import Bools, Floats
-from ...core.formatting import clock_text
-from ...core.units import range_text
+from ...core.arrays import Bools
 from ...optics.screen import Screen
-from ...shell.clock import STEP_S
 from ...ui.keys.commands import PageKey
+from ...ui.layout import Anchor, Box, Flow, draw_card, draw_label
 from ...ui.page import CARD, Action, Page
-from ...ui.text import AMBER, GREEN, MUTED, NAVY, RED, SLATE, WHITE, Colour, fit, line_height, write
-from ...ui.widgets import dim, panel, paragraph
-from ...visibility.phrases import LOST
-from .duel import BANDIT, PLAYER, Duel, FightOutcome
-from .merges import Merge
-from .padlock import Loss
+from ...ui.text import AMBER, GREEN, MUTED, NAVY, RED, SLATE, WHITE, Colour, line_height
+from ...ui.widgets import dim, panel
+from .summary import Story
 
-_YOURS: Colour = (130, 184, 255)
-_UNSEEN: Colour = (112, 124, 144)
-
-
-@dataclass(frozen=True)
-class Story:
-    title: str
-    won: bool | None  # None for a draw
-    why: str
-    sight: str
-    small_print: str
-    tracks_m: Floats  # (2, moments, 2): yours, then his, east and north
-    seen: Bools  # at each of those moments
+_PLAYER_TRACK: Colour = (130, 184, 255)
+_UNSEEN_TRACK: Colour = (112, 124, 144)
+_TRACK_LABELS: tuple[tuple[str, Colour, Anchor], ...] = (
+    ("You", _PLAYER_TRACK, "midleft"),
+    ("Him, seen", AMBER, "center"),
+    ("Lost", _UNSEEN_TRACK, "midright"),
+)
+_BUTTON_COLUMNS = 2
 
 
 class FightEnd(Page):
+    """Shows a fight's summary above a grid of buttons, one for each of `choices`."""
+
     window_title = "The fight"
 
     def __init__(self, story: Story, choices: dict[str, Action], escape: Action) -> None:
         self.story = story
         self.choices = choices
         self._escape = escape
-        self._at = 0
+        self._index = 0
 
     def keys(self) -> dict[PageKey, Action]:
-        steps = {PageKey.UP: -2, PageKey.DOWN: 2, PageKey.LEFT: -1, PageKey.RIGHT: 1, PageKey.TAB: 1}
-        moves: dict[PageKey, Action] = {key: partial(self._highlight, self._at + step) for key, step in steps.items()}
-        return moves | {PageKey.ENTER: list(self.choices.values())[self._at], PageKey.ESCAPE: self._escape}
+        steps = {
+            PageKey.UP: -_BUTTON_COLUMNS,
+            PageKey.DOWN: _BUTTON_COLUMNS,
+            PageKey.LEFT: -1,
+            PageKey.RIGHT: 1,
+            PageKey.TAB: 1,
+        }
+        keys: dict[PageKey, Action] = {key: partial(self._highlight, self._index + step) for key, step in steps.items()}
+        return keys | {PageKey.ENTER: list(self.choices.values())[self._index], PageKey.ESCAPE: self._escape}
 
     def _highlight(self, number: int) -> None:
-        self._at = number % len(self.choices)
+        self._index = number % len(self.choices)
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         dim(surface)
-        story = self.story
         text_px = self.text_px
-        rows = (len(self.choices) + 1) // 2
-        row_px = text_px * 5 // 2
-        box = pygame.Rect(0, 0, min(44 * text_px, surface.width), 19 * text_px + rows * row_px)
-        box.center = surface.get_rect().center
-        box.top = max(min(box.top, self.floor_px - box.height - text_px // 2), 0)
-        panel(surface, box, text_px // 2, 255)
+        gap_px = text_px // 2
+        button_rows = math.ceil(len(self.choices) / _BUTTON_COLUMNS)
+        buttons_px = button_rows * (2 * text_px + gap_px)
+        box = Box(surface.get_rect()).place(min(44 * text_px, surface.width), 19 * text_px + buttons_px)
+        box.top = max(min(box.top, self.floor_px - box.height - gap_px), 0)
+        panel(surface, box, gap_px, 255)
+
         inner = box.inflate(-3 * text_px, -2 * text_px)
-        plot = pygame.Rect(0, 0, 16 * text_px, 16 * text_px).move_to(topright=inner.topright)
-        _draw_tracks(surface, plot, story, text_px)
+        summary = inner.cut_top(16 * text_px)
+        _draw_tracks(surface, summary.cut_right(16 * text_px, gap_px=text_px), self.story, text_px)
+        _draw_text(surface, summary.move_to(width=max(summary.width, 1)), self.story, text_px)
 
-        words = pygame.Rect(inner.topleft, (max(plot.left - inner.left - text_px, 1), 3 * line_height(text_px)))
-        colour = AMBER if story.won is None else GREEN if story.won else RED
-        words.top = write(surface, story.title, words.topleft, 2 * text_px, colour, True).bottom
-        words.top = paragraph(surface, story.why, words, text_px, WHITE) + text_px
-        _draw_sight(surface, words.move_to(height=text_px * 2 // 3), story.seen)
-        words.top += text_px
-        paragraph(surface, story.sight, words.move_to(height=4 * line_height(text_px)), text_px, WHITE)
-        small_px = text_px * 7 // 8 + 1
-        words.top = plot.bottom - 2 * line_height(small_px)
-        paragraph(surface, story.small_print, words.move_to(height=2 * line_height(small_px)), small_px, MUTED)
-
-        for number, label in enumerate(self.choices):
-            row, column = divmod(number, 2)
-            width_px = max((inner.width - text_px // 2) // 2, 1)
-            button = pygame.Rect(inner.left, inner.bottom - (rows - row) * row_px + text_px // 2, width_px, 2 * text_px)
-            button.right = inner.right if column else button.right
-            lit = number == self._at
-            pygame.draw.rect(surface, AMBER if lit else CARD, button, border_radius=text_px // 3)
-            label = fit(label, text_px, button.width, lit)
-            write(surface, label, button.center, text_px, NAVY if lit else WHITE, lit, "center")
+        buttons = inner.cut_bottom(buttons_px - gap_px).grid(_BUTTON_COLUMNS, button_rows, gap_px, justify=True)
+        for number, (label, button) in enumerate(zip(self.choices, buttons, strict=False)):
+            highlighted = number == self._index
+            fill, colour = (AMBER, NAVY) if highlighted else (CARD, WHITE)
+            draw_card(surface, button, fill, text_px // 3)
+            draw_label(surface, label, button, text_px, colour, bold=highlighted, anchor="center", shorten=True)
             self.add_button(button, PageKey.ENTER, partial(self._highlight, number))
 
 
-def _draw_sight(surface: pygame.Surface, bar: pygame.Rect, seen: Bools) -> None:
+def _small_px(text_px: int) -> int:
+    return text_px * 7 // 8 + 1
+
+
+def _draw_text(surface: pygame.Surface, area: Box, story: Story, text_px: int) -> None:
+    flow = Flow(surface, area, text_px)
+    flow.line(story.title, AMBER if story.won is None else GREEN if story.won else RED, size_px=2 * text_px, bold=True)
+    flow.paragraph(story.why, max_lines=3, gap_px=text_px)
+    _draw_sight_bar(surface, flow.take(text_px).cut_top(text_px * 2 // 3), story.seen)
+    flow.paragraph(story.sight, max_lines=4)
+    small_px = _small_px(text_px)
+    Flow(surface, area.cut_bottom(2 * line_height(small_px)), small_px).paragraph(story.small_print, MUTED)
+
+
+def _draw_sight_bar(surface: pygame.Surface, bar: pygame.Rect, seen: Bools) -> None:
+    """Draw the fight's time from left to right, in amber where the bandit was seen."""
     surface.fill(SLATE, bar)
     for column in np.flatnonzero(seen[np.arange(bar.width) * len(seen) // bar.width]).tolist():
         surface.fill(AMBER, (bar.left + column, bar.top, 1, bar.height))
 
 
-def _draw_tracks(surface: pygame.Surface, plot: pygame.Rect, story: Story, text_px: int) -> None:
-    """From above, with north up and a dot where each ended."""
-    pygame.draw.rect(surface, CARD, plot, border_radius=text_px // 3)
-    room = pygame.Rect(plot.topleft, (plot.width, plot.height - 2 * text_px)).inflate(-2 * text_px, -3 * text_px // 2)
+def _draw_tracks(surface: pygame.Surface, area: pygame.Rect, story: Story, text_px: int) -> None:
+    """Draw both ground tracks from above, with north up and a dot where each ended."""
+    card = draw_card(surface, area, CARD, text_px // 3, padding_px=(2 * text_px, 0))
+    labels = card.cut_bottom(2 * text_px)
+    plot = card.inflate(0, -3 * text_px // 2)
     low_m = story.tracks_m.min(axis=(0, 1))
     high_m = story.tracks_m.max(axis=(0, 1))
-    px_per_m = (room.size / np.maximum(high_m - low_m, 1)).min()
-    yours, his = ((story.tracks_m - (low_m + high_m) / 2) * px_per_m * (1, -1) + room.center).tolist()
-    pygame.draw.aalines(surface, _YOURS, False, yours)
+    px_per_m = (plot.size / np.maximum(high_m - low_m, 1)).min()
+    player_px, bandit_px = ((story.tracks_m - (low_m + high_m) / 2) * px_per_m * (1, -1) + plot.center).tolist()
+    pygame.draw.aalines(surface, _PLAYER_TRACK, False, player_px)
     first = 0
     for seen, run in groupby(story.seen[1:].tolist()):
         last = first + len(list(run))
-        pygame.draw.aalines(surface, AMBER if seen else _UNSEEN, False, his[first : last + 1])
+        pygame.draw.aalines(surface, AMBER if seen else _UNSEEN_TRACK, False, bandit_px[first : last + 1])
         first = last
-    for track, colour in ((yours, _YOURS), (his, AMBER)):
-        pygame.draw.aacircle(surface, colour, track[-1], text_px / 4)
-    key = ("You", _YOURS, "midleft"), ("Him, seen", AMBER, "center"), ("Lost", _UNSEEN, "midright")
-    foot = pygame.Rect(room.left, plot.bottom - 2 * text_px, room.width, 2 * text_px)
-    for name, colour, anchor in key:
-        write(surface, name, getattr(foot, anchor), text_px * 7 // 8 + 1, colour, anchor=anchor)
-
-
-_MOMENTS = 600
-_LEAST_LOSS_S = 1.0  # a blink behind the canopy's frame is not losing him
-
-
-def describe(merge: Merge, duel: Duel) -> str:
-    yours, his = (duel.motion.fleet.airframe(side).name for side in (PLAYER, BANDIT))
-    return f"{yours} against {merge.skill} {his}"
-
-
-def title_of(outcome: FightOutcome) -> str:
-    return {PLAYER: "You won", BANDIT: "You lost", None: "A draw"}[outcome.winner]
-
-
-def story_of(duel: Duel, outcome: FightOutcome, merge: Merge, losses: Sequence[Loss | None], model_name: str) -> Story:
-    """`losses` has one for each step."""
-    steps = np.linspace(0, len(losses), _MOMENTS).round().astype(int)
-    return Story(
-        title=title_of(outcome),
-        won=None if outcome.winner is None else outcome.winner == PLAYER,
-        why=_why(duel, outcome),
-        sight=sight_text(losses),
-        small_print=f"{describe(merge, duel)}. {model_name}, seed {merge.seed}.",
-        tracks_m=np.array(
-            [[flyer.at(step * STEP_S).position_m[:2] for step in steps.tolist()] for flyer in duel.aircraft]
-        ),
-        seen=np.array([loss is None for loss in losses])[np.maximum(steps - 1, 0)],
-    )
-
-
-def _why(duel: Duel, outcome: FightOutcome) -> str:
-    when = f"after {clock_text(duel.time_s)}"
-    if outcome.cause == "guns" and outcome.winner is not None:
-        who = "You held his" if outcome.winner == PLAYER else "He held your"
-        return f"{who} rear quarter inside {range_text(duel.gun_range_m[outcome.winner])} for three seconds, {when}."
-    if outcome.cause == "ground":
-        return f"{ {PLAYER: 'He', BANDIT: 'You', None: 'You both'}[outcome.winner] } hit the ground {when}."
-    if outcome.cause == "parting":
-        return f"You were too far apart to fight on, {when}."
-    return f"The fuel ran low {when}, with neither of you behind the other."
-
-
-def sight_text(losses: Sequence[Loss | None]) -> str:
-    """He cannot be lost before he is found."""
-    if all(losses):
-        return f"You never had sight of him{_mostly(losses)}"
-    words = f"You had sight for {losses.count(None) / len(losses):.0%} of the time."
-    since_tally = losses[losses.index(None) :]
-    longest_s = STEP_S * max((len(list(run)) for lost, run in groupby(since_tally, bool) if lost), default=0)
-    if longest_s < _LEAST_LOSS_S:
-        return words
-    return f"{words} He was gone for up to {longest_s:.0f} s{_mostly(since_tally)}"
-
-
-def _mostly(losses: Sequence[Loss | None]) -> str:
-    ((cause, _),) = Counter(filter(None, losses)).most_common(1)
-    why = "you were looking elsewhere" if cause == "elsewhere" else f"he was {LOST[cause]}"
-    return f", mostly because {why}."
+    for track_px, colour in ((player_px, _PLAYER_TRACK), (bandit_px, AMBER)):
+        pygame.draw.aacircle(surface, colour, track_px[-1], text_px / 4)
+    for name, colour, anchor in _TRACK_LABELS:
+        draw_label(surface, name, labels, _small_px(text_px), colour, anchor=anchor)

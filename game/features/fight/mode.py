@@ -27,10 +27,11 @@ from ...world.motion.vectors import clamp
 from ...world.world import World
 from .computer_pilot import SKILLS
 from .duel import BANDIT, HOLD_S, MAX_FIGHT_S, PLAYER, Duel, FightOutcome
-from .end_page import FightEnd, describe, story_of, title_of
+from .end_page import FightEnd
 from .merges import OPENINGS, SEED_COUNT, Merge
 from .padlock import Loss, Padlock
 from .setup_menu import SetUp
+from .summary import describe, story_of, title_of
 
 _LAST_LOOK_S = 1.5  # before the end page, so that a key meant for the fight chooses nothing on it
 

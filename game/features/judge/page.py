@@ -213,7 +213,8 @@ class JudgePage(Page):
         text_px = self.text_px
         heading = area.move_to(height=line_height(text_px) + text_px // 4)
         lightbox = exhibit.lightbox
-        lightbox.draw(surface, area.move_to(top=heading.bottom, height=area.height - heading.height))
+        lightbox.fit_to(area.move_to(top=heading.bottom, height=area.height - heading.height))
+        lightbox.draw(surface)
         self.add_button(lightbox.rect, partial(self._click, number))
         if number == len(self.exhibits) - 1:
             remove = write(surface, "Remove", heading.topright, text_px, MUTED, anchor="topright")

@@ -1,4 +1,4 @@
-"""What the page asks for: a first picture, and what a second one is."""
+"""This module draws the judge's two prompts: to drop a first screenshot, and to say what a second one is for."""
 
 from functools import partial
 
@@ -7,11 +7,12 @@ import pygame
 from ...core.errors import printable
 from ...optics.screen import Screen
 from ...ui.keys.commands import PageKey
+from ...ui.layout import Box, Column, Flow, RowStyle, Table, draw_card, draw_label
 from ...ui.page import CARD, Action, Page
-from ...ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, fit, line_height, write
-from ...ui.widgets import paragraph
+from ...ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, fit, line_height
 from .screenshot import Screenshot
 
+_WIDTH_EM = 38  # An em is the size of the text.
 _STEPS = (
     "Take a screenshot of a distant aircraft in any simulator, with labels off. Note its range.",
     "Drop the file here. PNG is best, and JPEG works.",
@@ -21,24 +22,28 @@ _STEPS = (
 
 
 def draw_invitation(surface: pygame.Surface, column: pygame.Rect, text_px: int) -> None:
-    box = pygame.Rect(0, 0, min(column.width, 38 * text_px), 20 * text_px).move_to(center=column.center)
-    pygame.draw.rect(surface, CARD, box, border_radius=text_px)
-    pygame.draw.rect(surface, SLATE, box, max(text_px // 7, 2), text_px)
-    at_px = box.centerx, box.top + 2 * text_px
-    top_px = write(surface, "Drop a screenshot here", at_px, 2 * text_px, AMBER, True, "midtop").bottom + 2 * text_px
+    """Draw the instructions that are shown until a screenshot is dropped on the window."""
+    box = Box(column).place(min(column.width, _WIDTH_EM * text_px), 20 * text_px)
+    inner = draw_card(surface, box, CARD, text_px, (4 * text_px, 4 * text_px), outline=(SLATE, max(text_px // 7, 2)))
+    title = inner.cut_top(line_height(2 * text_px), gap_px=2 * text_px)
+    draw_label(surface, "Drop a screenshot here", title, 2 * text_px, AMBER, bold=True, anchor="center")
+    numbers = inner.cut_left(2 * text_px)
+    steps = Flow(surface, inner, text_px)
     for number, step in enumerate(_STEPS, 1):
-        write(surface, str(number), (box.left + 2 * text_px, top_px), text_px, AMBER, True)
-        room = pygame.Rect(box.left + 4 * text_px, top_px, box.width - 6 * text_px, 2 * line_height(text_px))
-        top_px = paragraph(surface, step, room, text_px, WHITE) + text_px
+        numbers.top = steps.rest.top
+        draw_label(surface, str(number), numbers, text_px, AMBER, bold=True, anchor="topleft")
+        steps.paragraph(step, max_lines=2, gap_px=text_px)
 
 
 class SecondPicture(Page):
+    """Asks whether a second screenshot is another setting, the background of the first, or a fresh start."""
+
     covers = True
     window_title = "Judge a screenshot"
 
     def __init__(self, first: Screenshot, second: Screenshot, pair: Action, compare: Action, replace: Action) -> None:
         self._name = second.name
-        self._at = 0
+        self._index = 0
         self.choices = [
             ("Another setting", "Compare the two side by side.", compare),
             ("The same view without the aircraft", "It gives the exact background. Use it over land or cloud.", pair),
@@ -51,34 +56,39 @@ class SecondPicture(Page):
 
     def keys(self) -> dict[PageKey, Action]:
         return {
-            PageKey.UP: partial(self._highlight, self._at - 1),
-            PageKey.DOWN: partial(self._highlight, self._at + 1),
+            PageKey.UP: partial(self._highlight, self._index - 1),
+            PageKey.DOWN: partial(self._highlight, self._index + 1),
             PageKey.ENTER: self._choose,
             PageKey.ESCAPE: self.stack.pop,
         }
 
     def _highlight(self, number: int) -> None:
-        self._at = number % len(self.choices)
+        self._index = number % len(self.choices)
 
     def _choose(self) -> None:
         self.stack.pop()
-        self.choices[self._at][2]()
+        self.choices[self._index][2]()
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         text_px = self.text_px
         column = self.column(surface)
         surface.fill(NAVY)
         self.footer(surface, {PageKey.ESCAPE: "Cancel", PageKey.ENTER: "Choose"})
-        card = pygame.Rect(0, 0, min(column.width, 38 * text_px), 4 * text_px)
-        card.midtop = column.centerx, self.floor_px // 2 - 5 * text_px
-        question = f"What is {fit(printable(self._name), text_px * 3 // 2, card.width - 8 * text_px, True)}?"
-        write(surface, question, (card.left, card.top - text_px), text_px * 3 // 2, bold=True, anchor="bottomleft")
-        for number, (label, note, _) in enumerate(self.choices):
-            lit = number == self._at
-            at_px = (card.left + text_px, card.centery)
-            pygame.draw.rect(surface, SLATE if lit else CARD, card, border_radius=text_px // 2)
-            write(surface, label, at_px, text_px, AMBER if lit else WHITE, True, "bottomleft")
-            write(surface, note, at_px, text_px, MUTED)
-            self.add_button(card, PageKey.ENTER, partial(self._highlight, number))
-            card = card.move(0, card.height + text_px // 2)
-        paragraph(surface, self._note, card, text_px, MUTED)
+        title_px = text_px * 3 // 2
+        area = Box(column).place(min(column.width, _WIDTH_EM * text_px), column.height, "midtop")
+        area.cut_top(self.floor_px // 2 - 6 * text_px - line_height(title_px))
+        flow = Flow(surface, area, text_px)
+        name = fit(printable(self._name), title_px, area.width - 8 * text_px, True)
+        flow.line(f"What is {name}?", size_px=title_px, bold=True, gap_px=text_px)
+
+        table = Table([Column(text_px), Column()], 4 * text_px, gap_px=text_px // 2)
+        count = len(self.choices)
+        cards = flow.take(table.height_px(count), gap_px=text_px // 2)
+        rows = table.draw_rows(surface, cards, count, RowStyle(text_px // 2, (CARD,)), self._index)
+        for number, ((label, note, _), row) in enumerate(zip(self.choices, rows, strict=True)):
+            upper, lower = row.cells[1].halves()
+            colour = AMBER if number == self._index else WHITE
+            draw_label(surface, label, upper, text_px, colour, bold=True, anchor="bottomleft")
+            draw_label(surface, note, lower, text_px, MUTED, anchor="topleft")
+            self.add_button(row.box, PageKey.ENTER, partial(self._highlight, number))
+        flow.paragraph(self._note, MUTED, max_lines=table.row_px // line_height(text_px))

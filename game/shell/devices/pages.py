@@ -7,10 +7,10 @@ from msgspec import structs
 
 from ...optics.screen import Screen
 from ...ui.keys.commands import PageKey
+from ...ui.layout import Flow, draw_card
 from ...ui.menu import Item, Listing
 from ...ui.page import Action, Page
-from ...ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, write
-from ...ui.widgets import paragraph
+from ...ui.text import AMBER, MUTED, NAVY, SLATE
 from .manager import Devices
 from .roles import ROLES, Source
 
@@ -97,19 +97,16 @@ class Picker(Page):
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         surface.fill(NAVY)
         text_px = self.text_px
-        column = self.column(surface)
-        source = _source_of(self._devices, self._key)
-        top_px = max(self.floor_px // 2 - 6 * text_px, 0)
-        title = write(surface, self._role.label, (column.centerx, top_px), 2 * text_px, AMBER, True, "midtop")
+        flow = Flow(surface, self.column(surface), text_px, centred=True)
+        flow.skip(max(self.floor_px // 2 - 6 * text_px, 0))
+        flow.line(self._role.label, AMBER, size_px=2 * text_px, bold=True, gap_px=text_px)
         prompt = "Try it." if self._picked else f"{self._role.gesture} to choose it."
-        area = column.move_to(top=title.bottom + text_px, height=3 * text_px)
-        bar = pygame.Rect(0, paragraph(surface, prompt, area, text_px, WHITE, True) + 2 * text_px, 0, text_px)
-        bar = bar.move_to(width=min(24 * text_px, column.width)).move_to(centerx=column.centerx)
-        pygame.draw.rect(surface, SLATE, bar, border_radius=text_px // 2)
+        flow.paragraph(prompt, max_lines=2, gap_px=2 * text_px)
+        bar = flow.take(text_px, gap_px=text_px).place(min(24 * text_px, flow.rest.width), text_px)
+        draw_card(surface, bar, SLATE, text_px // 2)
         value = self._devices.joysticks.value(self._key)
-        share = max(value, 0) if self._role.control else (value + 1) / 2
-        pygame.draw.aacircle(surface, AMBER, (bar.left + share * bar.width, bar.centery), text_px * 3 // 4)
-        name = str(source or "none").capitalize()
-        write(surface, name, (bar.centerx, bar.bottom + text_px), text_px, MUTED, anchor="midtop")
+        fraction = max(value, 0) if self._role.control else (value + 1) / 2
+        pygame.draw.aacircle(surface, AMBER, (bar.left + fraction * bar.width, bar.centery), text_px * 3 // 4)
+        flow.line(str(_source_of(self._devices, self._key) or "none").capitalize(), MUTED)
         labels = {PageKey.ESCAPE: "Back", PageKey.ENTER: "Done", PageKey.SPACE: "Invert", PageKey.BACKSPACE: "None"}
         self.footer(surface, {key: label for key, label in labels.items() if key in self.keys()})

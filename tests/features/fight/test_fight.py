@@ -9,9 +9,10 @@ from game.cli import main
 from game.core.units import set_unit_system
 from game.features.debrief.tacview.reader import read_recording
 from game.features.fight.duel import BANDIT, PLAYER
-from game.features.fight.end_page import FightEnd, sight_text
+from game.features.fight.end_page import FightEnd
 from game.features.fight.merges import MatchUp, Merge
 from game.features.fight.mode import FightMode, fight_page, start_fight
+from game.features.fight.summary import sight_text
 from game.optics.camera import head_toward
 from game.shell.loop import Loop
 from game.ui.hud import gauges

@@ -95,6 +95,8 @@ def test_one_pixel_of_a_4k_picture_keeps_its_contrast_in_a_small_window(speck):
     picture, window = pygame.Surface((3840, 2160)), pygame.Surface((400, 225))
     picture.fill((164, 194, 228))
     picture.set_at(SPECK_PX, speck)
-    Lightbox(Screenshot.of("shot.png", picture).surface).draw(window, window.get_rect())
+    lightbox = Lightbox(Screenshot.of("shot.png", picture).surface)
+    lightbox.fit_to(window.get_rect())
+    lightbox.draw(window)
     assert pytest.approx(speck, abs=4) in [window.get_at((260, y_px))[:3] for y_px in (72, 73)]
     assert window.get_at((100, 100))[:3] == pytest.approx((164, 194, 228), abs=3)

@@ -1,0 +1,90 @@
+"""This module puts a finished fight into words: who won and why, and how well the player kept sight of the bandit."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from ...core.arrays import Bools, Floats
+from ...core.formatting import clock_text
+from ...core.units import range_text
+from ...shell.clock import STEP_S
+from ...visibility.phrases import LOST
+from .duel import BANDIT, PLAYER, Duel, FightOutcome
+from .merges import Merge
+from .padlock import Loss
+
+_TRACK_SAMPLES = 600
+_MIN_LOSS_S = 1.0  # A shorter loss of sight, such as behind the canopy's frame, is not reported.
+
+
+@dataclass(frozen=True)
+class Story:
+    """Holds the text and the ground tracks that the page at the end of a fight shows."""
+
+    title: str
+    won: bool | None  # This is None for a draw.
+    why: str  # This says how the fight ended.
+    sight: str  # This says how well the player kept sight.
+    small_print: str
+    tracks_m: Floats  # This is (2, samples, 2): the player then the bandit, each as east and north.
+    seen: Bools  # This is True at each sample where the player could see the bandit.
+
+
+def describe(merge: Merge, duel: Duel) -> str:
+    """Return the two aircraft types and the bandit's skill as a phrase."""
+    player, bandit = (duel.motion.fleet.airframe(side).name for side in (PLAYER, BANDIT))
+    return f"{player} against {merge.skill} {bandit}"
+
+
+def title_of(outcome: FightOutcome) -> str:
+    return {PLAYER: "You won", BANDIT: "You lost", None: "A draw"}[outcome.winner]
+
+
+def story_of(duel: Duel, outcome: FightOutcome, merge: Merge, losses: Sequence[Loss | None], model_name: str) -> Story:
+    """Summarise a fight. `losses` gives, for each time step, why the bandit was not seen, or None if he was."""
+    steps = np.linspace(0, len(losses), _TRACK_SAMPLES).round().astype(int)
+    return Story(
+        title=title_of(outcome),
+        won=None if outcome.winner is None else outcome.winner == PLAYER,
+        why=_ending_text(duel, outcome),
+        sight=sight_text(losses),
+        small_print=f"{describe(merge, duel)}. {model_name}, seed {merge.seed}.",
+        tracks_m=np.array(
+            [[flyer.at(step * STEP_S).position_m[:2] for step in steps.tolist()] for flyer in duel.aircraft]
+        ),
+        seen=np.array([loss is None for loss in losses])[np.maximum(steps - 1, 0)],
+    )
+
+
+def _ending_text(duel: Duel, outcome: FightOutcome) -> str:
+    when = f"after {clock_text(duel.time_s)}"
+    if outcome.cause == "guns" and outcome.winner is not None:
+        who = "You held his" if outcome.winner == PLAYER else "He held your"
+        return f"{who} rear quarter inside {range_text(duel.gun_range_m[outcome.winner])} for three seconds, {when}."
+    if outcome.cause == "ground":
+        return f"{ {PLAYER: 'He', BANDIT: 'You', None: 'You both'}[outcome.winner] } hit the ground {when}."
+    if outcome.cause == "parting":
+        return f"You were too far apart to fight on, {when}."
+    return f"The fuel ran low {when}, with neither of you behind the other."
+
+
+def sight_text(losses: Sequence[Loss | None]) -> str:
+    """Describe how much of the fight the player had sight for. Time before the first sighting is not a loss."""
+    if all(losses):
+        return f"You never had sight of him{_main_cause_text(losses)}"
+    text = f"You had sight for {losses.count(None) / len(losses):.0%} of the time."
+    since_tally = losses[losses.index(None) :]
+    longest_s = STEP_S * max((len(list(run)) for lost, run in groupby(since_tally, bool) if lost), default=0)
+    if longest_s < _MIN_LOSS_S:
+        return text
+    return f"{text} He was gone for up to {longest_s:.0f} s{_main_cause_text(since_tally)}"
+
+
+def _main_cause_text(losses: Sequence[Loss | None]) -> str:
+    """Return the end of a sentence that gives the commonest reason for having no sight."""
+    ((cause, _),) = Counter(filter(None, losses)).most_common(1)
+    why = "you were looking elsewhere" if cause == "elsewhere" else f"he was {LOST[cause]}"
+    return f", mostly because {why}."
