@@ -1,4 +1,4 @@
-"""Tally, an aircraft-visibility simulator.
+"""This package is Tally, an aircraft-visibility simulator.
 
     screen = tallysim.describe_screen("24-1080p", fov_deg=75)
     tallysim.predict("matched", screen).you.detect_m
@@ -12,10 +12,12 @@ render_aircraft   one aircraft at a range
 judge             how visible an aircraft is in any picture
 
 Lengths are in metres, times in seconds and angles in degrees. Any bad argument or file raises InputError.
-The names in __all__ are the API. The subpackages are Tally's insides, and change without notice.
+The names in __all__ are the API. The subpackages are internal, and may change without notice.
 """
 
+import os
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 __version__ = "0.3.0"
@@ -39,6 +41,39 @@ __all__ = [
     "tabulate",
 ]
 
+# This maps each name to its module. A name is imported on first use, because every command's launch runs this file.
+_MODULES = {
+    "DISPLAY_IDS": "arguments.screens",
+    "MODEL_IDS": "arguments.files",
+    "Frame": "features.explore.frame",
+    "InputError": "core.errors",
+    "Judgement": "features.judge.api",
+    "Model": "models.model",
+    "Prediction": "features.advice.api",
+    "Ranges": "visibility.ranges",
+    "ScreenSetup": "arguments.screens",
+    "Verdict": "visibility.verdict",
+    "describe_screen": "arguments.screens",
+    "judge": "features.judge.api",
+    "load_model": "arguments.files",
+    "predict": "features.advice.api",
+    "render_aircraft": "features.advice.api",
+    "render_frame": "features.explore.frame",
+    "tabulate": "features.explore.table",
+}
+
+
+def _import_quietly(module: str) -> ModuleType:
+    """Import one of our modules. If that loads pygame, it prints no greeting and leaves the environment as it was."""
+    unset = {"PYGAME_HIDE_SUPPORT_PROMPT", "SDL_VIDEO_X11_WMCLASS"}.difference(os.environ)
+    os.environ.update(dict.fromkeys(unset, "1"))
+    try:
+        return import_module(f".{module}", __name__)
+    finally:
+        for variable in unset:
+            os.environ.pop(variable, None)
+
+
 if TYPE_CHECKING:
     from .arguments.files import MODEL_IDS, load_model
     from .arguments.screens import DISPLAY_IDS, ScreenSetup, describe_screen
@@ -53,13 +88,15 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        """Each name is imported on first use, since every command's launch passes through this file."""
-        if name not in __all__:
+        if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        lightest_first = "arguments.screens", "arguments.files", "features.explore.table", "features.advice.api"
-        names = *lightest_first, "features.judge.api", "features.explore.frame"
-        modules = (import_module(f".{each}", __name__) for each in names)
-        return next(getattr(module, name) for module in modules if hasattr(module, name))
+        module = _import_quietly(_MODULES[name])
+        exports = {each: getattr(module, each) for each in _MODULES if _MODULES[each] == _MODULES[name]}
+        if _MODULES[name].startswith("features."):
+            for value in exports.values():
+                value.__module__ = __name__  # A process that unpickles the value then imports it quietly too.
+        globals().update(exports)
+        return exports[name]
 
     def __dir__():
         return [*__all__, *(name for name in globals() if name.startswith("__"))]

@@ -1,50 +1,21 @@
-"""The command line. Each command parses its arguments and calls the layers below."""
+"""This module is the command line's entry point: it picks the command, runs it, and reports any error.
 
-import argparse
+A command is a module with two functions. `configure(parser)` adds its options, and `run(args)` returns its output.
+"""
+
 import gc
-import io
-import math
 import os
-import re
 import sys
-import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple, NoReturn, get_args
+from typing import NamedTuple
 
 from . import __version__
-from .core.errors import InputError, ParseWarning, quoted, suggest_names
+from .core.errors import InputError, quoted, suggest_names
 from .core.folders import files_by_id
-from .core.units import UnitSystem, set_unit_system
-from .documents.output import Failed, tell, write_out
-
-_OPTIONS = {
-    "aircraft": "--aircraft",
-    "diagonal_m": "--screen",
-    "distance_m": "--distance",
-    "fov_deg": "--fov",
-    "level": "LEVEL, with no option before it",
-    "model": "--model",
-    "off_axis_deg": "--off-axis",
-    "own": "--from",
-    "render_frame": "play, shot, debrief or check",
-    "select": "--select",
-    "size_px": "--size",
-    "size_px=(1920, 1080)": "--size 1920x1080",
-    "time_s": "--time",
-    "view": "--view",
-}
-
-
-def with_options(message: str) -> str:
-    """
-    >>> with_options("Give a wider `fov_deg`, and `this` stays.")
-    'Give a wider --fov, and `this` stays.'
-    """
-    message = re.sub(r"`across=(\d+), diagonal_m=(\S+) \* 0.0254`", r"--screen \1x\2in", message)
-    return re.sub(r"`([^`]+)`", lambda found: _OPTIONS.get(found[1], found[0]), message)
+from .documents.output import FailedChecks, print_parse_warnings, tell, use_utf_8, write_out
 
 
 class Subcommand(NamedTuple):
@@ -77,67 +48,36 @@ COMMANDS = {
 }
 
 
-class _Once(argparse.Action):
-    """Stores a value, and refuses a second that would silently replace it."""
-
-    _given = False
-
-    def __call__(self, _: object, namespace: argparse.Namespace, value: object, option: str | None = None) -> None:
-        if self._given and not _same(getattr(namespace, self.dest), value):
-            raise argparse.ArgumentError(self, "is given twice, with different values. This command takes only one.")
-        self._given = True
-        setattr(namespace, self.dest, value)
-
-
-def _same(first: object, second: object) -> bool:
-    if isinstance(first, float) and isinstance(second, float):
-        return math.isclose(first, second)  # "70 cm" and "0.7 m" differ in the last bit
-    return first == second
-
-
-class _Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self.register("action", None, _Once)  # for every option that names no other
-        self._negative_number_matcher = re.compile(r"-\.?[0-9]")  # or argparse would take -3,20 for an option
-
-    def print_help(self, _: object = None) -> None:
-        write_out(self.format_help())
-
-    def error(self, message: str) -> NoReturn:
-        hint = "" if message.endswith(".") else f". See {self.prog} --help."
-        raise InputError(message.removeprefix("argument ") + hint)
-
-
 def set_environment() -> None:
-    """pygame and numpy read these as they load, so this comes first. Worker processes inherit them."""
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # standard output is for data
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny; more threads only spin
-    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "tallysim")  # the name by which the desktop groups our windows
+    """Set the environment variables that pygame and numpy read as they load. Worker processes inherit them."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # Standard output is only for data.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are tiny, so more threads only waste CPU time.
+    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "tallysim")  # The desktop groups our windows by this name.
     os.environ.setdefault("SDL_VIDEO_WAYLAND_WMCLASS", "tallysim")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return the exit code.
+
+    It is 0 for success, 1 for an operating system error, 2 for bad input, 3 for a failed check and 130 for Ctrl+C.
+    """
     set_environment()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    use_utf_8()
     reasons: list[str] = []
     try:
-        with warnings.catch_warnings():
-            _show_doubts()
+        with print_parse_warnings():
             output = _run(list(sys.argv[1:] if argv is None else argv))
-            if isinstance(output, Failed):
+            if isinstance(output, FailedChecks):
                 output, reasons = output
             write_out(output or "")
     except InputError as error:
-        tell(f"tallysim: {with_options(str(error))}")
+        tell(f"tallysim: {error.command_line_message}")
         return 2
     except KeyboardInterrupt:
         return 130
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try it again as it exits
-        if not isinstance(error, BrokenPipeError):  # then the reader has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Otherwise Python would flush again at exit.
+        if not isinstance(error, BrokenPipeError):  # A closed pipe only means that the reader wants no more.
             tell(f"tallysim: {error.filename or 'the output'}: {error.strerror}.")
             return 1
     for reason in reasons:
@@ -145,59 +85,37 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 3 if reasons else 0
 
 
-def _show_doubts() -> None:
-    """Doubts about a file go to standard error as plain lines, each once, whatever Python's own filters say."""
-    usual = warnings.showwarning
-    told = set[str]()
-
-    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
-        if category is not ParseWarning:
-            usual(message, category, *place, **more)
-        elif str(message) not in told:
-            told.add(str(message))
-            tell(str(message))
-
-    warnings.simplefilter("always", ParseWarning)
-    warnings.showwarning = show
-
-
-def _run(words: list[str]) -> str | Failed | None:
+def _run(words: list[str]) -> str | FailedChecks | None:
     program = "python run.py" if Path(sys.argv[0]).name == "run.py" else "tallysim"
-    first = words[0].lower() if words else "play"
     if "--version" in words:
         return f"Tally {__version__}\n"
-    if first in ("-h", "--help"):
+    if words and words[0].lower() in ("-h", "--help"):
         return _overview(program)
-    levels = files_by_id("level")
-    if first.isalpha() and first not in (*COMMANDS, *levels) and not os.path.isfile(words[0]):  # noqa: PTH113
-        raise InputError(
-            f"there is no command or level {quoted(words[0])}. {suggest_names(first, [*COMMANDS, *levels])}"
-        )
-    if (
-        first not in COMMANDS
-        and (late := next((word for word in words if word in COMMANDS), None))
-        and first[:1] == "-"
-    ):
-        raise InputError(f"the command goes first. Write: {program} {late} [options]")
-    name, words = (first, words[1:]) if first in COMMANDS else ("play", words)
-    command = _imported(name)
-    from .arguments.options import add_choice
-    from .optics.settings import stored_settings  # not before, so that --help and a typo are answered at once
+    name, words = _pick_command(program, words)
+    command = _import_command(name)
+    from .arguments.parser import parse_options  # This import is deferred, so that --help and a typo are quick.
 
-    about = COMMANDS[name].summary
-    parser = _Parser(prog=f"{program} {name}", description=f"{about[0].upper()}{about[1:]}.", allow_abbrev=False)
-    command.configure(parser)
-    add_choice(
-        parser, "--units", *get_args(UnitSystem), about="for what people read (default: your setting)", default=False
-    )
-    args = parser.parse_args(words)
-    set_unit_system(args.units or stored_settings().units)
-    output: str | Failed | None = command.run(args)
+    args = parse_options(f"{program} {name}", COMMANDS[name].summary, command.configure, words)
+    output: str | FailedChecks | None = command.run(args)
     return output
 
 
-def _imported(name: str) -> ModuleType:
-    gc.disable()  # importing makes many objects and no garbage, so collecting would only slow the launch
+def _pick_command(program: str, words: list[str]) -> tuple[str, list[str]]:
+    """Return the command's name, which is "play" if none is given, and the words that are its arguments."""
+    first = words[0].lower() if words else "play"
+    if first in COMMANDS:
+        return first, words[1:]
+    levels = files_by_id("level")
+    if first.isalpha() and first not in levels and not os.path.isfile(words[0]):  # noqa: PTH113 (never raises)
+        suggestion = suggest_names(first, [*COMMANDS, *levels])
+        raise InputError(f"there is no command or level {quoted(words[0])}. {suggestion}")
+    if first.startswith("-") and (misplaced := next((word for word in words if word in COMMANDS), None)):
+        raise InputError(f"the command goes first. Write: {program} {misplaced} [options]")
+    return "play", words
+
+
+def _import_command(name: str) -> ModuleType:
+    gc.disable()  # Importing makes many objects and no garbage, so collecting would only slow the launch.
     try:
         return import_module(f"{__package__}.features.{COMMANDS[name].module}")
     finally:

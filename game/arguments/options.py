@@ -1,67 +1,55 @@
-"""The options that several commands share."""
+"""This module adds the command-line options that several commands share: choices, models, the screen and the level."""
 
 import argparse
-import json
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar, get_args
 
-from ..core.errors import InputError, quoted, suggest_names
-from ..core.folders import parse_user_path
-from ..core.saving import check_output, save_output
-from ..documents.output import escape_controls, tell
+from ..core.errors import InputError, parse_choice, quoted
+from ..documents.output import tell
 from ..models.catalogue import BUILT_IN, disambiguate
 from ..models.model import Model
 from ..optics.displays import DISPLAYS, HEADSET_NOTE, parse_display, parse_monitor_row, parse_px_per_deg
 from ..optics.haze import HazeMode
-from ..optics.screen import Monitor, Screen, parse_fov, parse_size
+from ..optics.screen import MAX_FOV_DEG, MIN_FOV_DEG, Monitor, Screen, parse_fov, parse_size
 from ..optics.settings import Brightness, EyeDistance, load_monitor, remember_monitor, update_monitor
 from ..world.level import DEFAULT_LEVEL
+from .checks import require_whole_number
 from .files import load_model
 from .screens import ScreenSetup, monitor_changes
 
 Value = TypeVar("Value")
 
 
-def as_json(data: object) -> str:
-    return json.dumps(data, indent=1, allow_nan=False) + "\n"
-
-
 def checked(parse: Callable[[str], Value]) -> Callable[[str], Value]:
-    """An argparse type that keeps our message."""
+    """Wrap a parsing function as an argparse `type`, so that argparse reports its InputError's own message."""
 
     def convert(text: str) -> Value:
         try:
             return parse(text)
         except InputError as error:
-            raise argparse.ArgumentTypeError(str(error)) from None
+            raise argparse.ArgumentTypeError(error.command_line_message) from None
 
     return convert
 
 
-def whole_number(least: int, most: int) -> Callable[[str], int]:
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    """Return an argparse `type` that accepts a whole number from `low` to `high`, inclusive."""
+
     def parse(text: str) -> int:
         digits = text.strip()
-        if not (digits.isdecimal() and len(digits) < 20 and least <= int(digits) <= most):
-            raise InputError(f"{quoted(text)} will not do. Give a whole number from {least} to {most}.")
-        return int(digits)
+        value = int(digits) if digits.isdecimal() and len(digits) < 20 else None
+        return require_whole_number(value, (low, high), quoted(text))
 
     return checked(parse)
 
 
 def one_of(choices: Sequence[str]) -> Callable[[str], str]:
-    """In any letter case."""
-
-    def parse(text: str) -> str:
-        if (word := text.strip().lower()) not in choices:
-            raise InputError(f"{quoted(text)} is not known. {suggest_names(word, choices)}")
-        return word
-
-    return checked(parse)
+    """Return an argparse `type` that accepts one of the choices, in any letter case."""
+    return checked(lambda text: parse_choice(text, choices))
 
 
 def add_choice(parser: argparse.ArgumentParser, option: str, *choices: str, about: str, default: bool = True) -> None:
-    """One of some words. The first is the default, unless there is to be none."""
+    """Add an option that takes one of the choices. The default is the first, or None if `default` is false."""
     parser.add_argument(
         option,
         type=one_of(choices),
@@ -71,63 +59,21 @@ def add_choice(parser: argparse.ArgumentParser, option: str, *choices: str, abou
     )
 
 
-def output_path(text: str) -> Path:
-    """Return the path of an output option. It is checked as the options are read, so that a refusal costs no work."""
-    check_output(path := parse_user_path(text))
-    return path
-
-
-def add_export(parser: argparse.ArgumentParser, *formats: str) -> None:
-    """Add `--format` and `--out`, which `export` reads."""
-    add_choice(parser, "--format", *formats, about="(default: by the ending of --out, or else text)", default=False)
-    about = "write it here, in place of standard output"
-    parser.add_argument("--out", type=checked(output_path), metavar="FILE", help=about)
-
-
-def export_format(args: argparse.Namespace, formats: Collection[str]) -> str:
-    """Return the format that the options ask for, or raise InputError if the ending of `--out` would mislead."""
-    ending = args.out.suffix[1:].lower() if args.out else ""
-    form = args.format or {"htm": "html"}.get(ending, ending)
-    unopenable = form not in formats and form in ("html", "pdf", "png", "docx", "xlsx")  # text, under such a name
-    if unopenable or ending in ("toml", "acmi"):  # Tally would take such a file for a model or a recording.
-        endings = ", ".join(f".{each}" for each in formats).replace("text", "txt")
-        raise InputError(f"--out: this command cannot write .{ending} files. Use {endings}.")
-    return form if form in formats else "text"
-
-
-def export(args: argparse.Namespace, writers: Mapping[str, Callable[[], str]]) -> str | None:
-    """Return the output in the chosen format, or save it to `--out` and return None."""
-    output = writers[export_format(args, writers)]()
-    if args.out is None:
-        return output
-    save_output(args.out, escape_controls(output).encode(errors="replace"))
-    tell(f"Saved {args.out}.")
-    return None
-
-
-def add_picture_out(parser: argparse.ArgumentParser) -> None:
-    def parse(text: str) -> Path:
-        if not text.lower().endswith(".png"):
-            raise InputError(f"{quoted(text)} is not a PNG's name. End it with .png.")
-        return output_path(text)
-
-    parser.add_argument("--out", type=checked(parse), required=True, metavar="FILE.png", help="the picture to write")
-
-
 def parse_model(text: str) -> Model:
+    """Load the one model that an id or a path names. A list with commas is refused with advice."""
     if "," in text and not text.lower().endswith(".toml"):
         raise InputError(f"{quoted(text)} is a list. Repeat the option for each model, or use --compare for panes.")
     return load_model(text)
 
 
 def add_models(parser: argparse.ArgumentParser, default: str) -> None:
-    """`--model` any number of times, as the list `args.model`, which is None if there was none."""
+    """Add a repeatable `--model`. `args.model` is then a list of models, or None. `default` is only for the help."""
     about = f"an id or a .toml file; repeat for more (default: {default}). Built in: {', '.join(BUILT_IN)}"
     parser.add_argument("--model", type=checked(parse_model), action="append", metavar="M", help=about)
 
 
 def distinct(models: Iterable[Model]) -> list[Model]:
-    """Each once, though it was named twice or by two routes."""
+    """Return the models without repeats, including a file that was named both by its id and by its path."""
     return list({(model.id, model.path): model for model in disambiguate(models)}.values())
 
 
@@ -135,7 +81,8 @@ def add_haze(parser: argparse.ArgumentParser) -> None:
     add_choice(parser, "--haze", *get_args(HazeMode), about="as the game draws it; the real eye's is always smooth")
 
 
-def display_id(text: str) -> str:
+def parse_display_id(text: str) -> str:
+    """Return a preset display's id in its standard spelling, or raise InputError."""
     display = parse_display(text)
     return next(name for name, each in DISPLAYS.items() if each is display)
 
@@ -144,12 +91,13 @@ def add_screen(
     parser: argparse.ArgumentParser,
     about_size: str = "in pixels (default: your display's, or 1366x768; a window is made to fit a smaller desktop)",
 ) -> None:
-    """`--size`, `--fov` and the monitor's options. Each is None unless given."""
+    """Add `--size`, `--fov` and the options that describe the monitor. Each value is None unless it is given."""
     parser.add_argument("--size", type=checked(parse_size), metavar="WxH", help=about_size)
-    parser.add_argument("--fov", type=checked(parse_fov), metavar="DEG", help="horizontal, 5 to 150 (default: 60)")
+    about = f"horizontal, {MIN_FOV_DEG:g} to {MAX_FOV_DEG:g} (default: {Screen.fov_deg:g})"
+    parser.add_argument("--fov", type=checked(parse_fov), metavar="DEG", help=about)
     group = parser.add_argument_group("your monitor", "The default is the one remembered, at first a 14 in laptop.")
     about = f"a ready-made one, which the other options adjust: {', '.join(DISPLAYS)}"
-    group.add_argument("--display", type=checked(display_id), metavar="D", help=about)
+    group.add_argument("--display", type=checked(parse_display_id), metavar="D", help=about)
     group.add_argument(
         "--screen", type=checked(parse_monitor_row), metavar="14in", help="its diagonal; 3x27in is a row of three"
     )
@@ -162,33 +110,39 @@ def add_screen(
     )
 
 
-def monitor_from(args: argparse.Namespace, say: Callable[[str], None] = tell, noted: bool = False) -> Monitor:
-    """`noted` is true if the output itself says what a headset is for."""
+def monitor_from(args: argparse.Namespace, warn: Callable[[str], None] = tell, note_headset: bool = True) -> Monitor:
+    """Return the stored monitor with the options applied, and store them too if `--remember` is given.
+
+    If `note_headset` is true and the options describe a headset, warn that it is only used for predictions.
+    """
     across, diagonal_m = args.screen or (None, None)
-    given = monitor_changes(args.display, diagonal_m, args.distance, across, args.pixels_per_degree, args.brightness)
-    if given and args.remember:
-        remember_monitor(given, say)  # first, since it may mend a bad value
-    if given.get("px_per_deg") and not noted:
-        say(HEADSET_NOTE)
-    return update_monitor(load_monitor(say), given)
+    display = DISPLAYS[args.display] if args.display else None
+    changes = monitor_changes(display, diagonal_m, args.distance, across, args.pixels_per_degree, args.brightness)
+    if changes and args.remember:
+        remember_monitor(changes, warn)  # This comes before loading, because it may replace a bad stored value.
+    if changes.get("px_per_deg") and note_headset:
+        warn(HEADSET_NOTE)
+    return update_monitor(load_monitor(warn), changes)
 
 
-def setup_from(args: argparse.Namespace, noted: bool = False) -> ScreenSetup:
-    """As `describe_screen`, but starting from the remembered monitor."""
-    return ScreenSetup(monitor_from(args, noted=noted), args.size, args.fov)
+def setup_from(args: argparse.Namespace, note_headset: bool = True) -> ScreenSetup:
+    """Return the screen that the options describe. Unlike `describe_screen`, this starts from the stored monitor."""
+    return ScreenSetup(monitor_from(args, note_headset=note_headset), args.size, args.fov)
 
 
 def screen_from(args: argparse.Namespace) -> Screen:
-    """A virtual screen that fills the monitor."""
+    """Return the virtual screen that fills the monitor that the options describe."""
     return setup_from(args).projection
 
 
 def add_source(parser: argparse.ArgumentParser) -> None:
+    """Add the argument LEVEL, which names a level or a recording, and the option `--from`."""
     about = f"an id, a .toml file or a Tacview recording (default: {DEFAULT_LEVEL})"
     parser.add_argument("level", nargs="?", default=DEFAULT_LEVEL, metavar="LEVEL", help=about)
     add_from(parser)
 
 
 def add_from(parser: argparse.ArgumentParser) -> None:
+    """Add `--from`, which names the player's aircraft in a recording. Its value is `args.own`."""
     about = "the aircraft of a recording that you flew (default: the likeliest)"
     parser.add_argument("--from", dest="own", metavar="NAME_OR_ID", help=about)

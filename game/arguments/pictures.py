@@ -1,4 +1,4 @@
-"""Pictures as callers hold them: (rows, columns, 3) bytes of sRGB."""
+"""This module converts pictures to the form that the API uses: (rows, columns, 3) arrays of sRGB bytes."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,21 +10,24 @@ from . import checks
 Rgb = NDArray[np.uint8]
 
 
-def unpacked(pixels: Ints) -> Rgb:
+def unpack_rgb(pixels: Ints) -> Rgb:
+    """Convert (rows, columns) pixels that are packed as 0xRRGGBB to (rows, columns, 3) bytes."""
     return np.stack([(pixels >> shift).astype(np.uint8) for shift in (16, 8, 0)], axis=-1)
 
 
-def as_rgb(parameter: str, array: Rgb) -> Rgb:
-    """From grey too. Alpha is left out, since a monitor never showed it."""
+def as_rgb(name: str, array: Rgb) -> Rgb:
+    """Check a grey, RGB or RGBA array for the named parameter, and return RGB. A monitor never showed the alpha."""
     if array.ndim != 2 and (array.ndim != 3 or array.shape[2] not in (3, 4)):
         raise InputError(
-            f"`{parameter}`: has the shape {array.shape}. Give (rows, columns, 3) for RGB, "
-            "(rows, columns, 4) for RGBA, or (rows, columns) for grey."
+            checks.parameter(name),
+            f": has the shape {array.shape}. Give (rows, columns, 3) for RGB, "
+            "(rows, columns, 4) for RGBA, or (rows, columns) for grey.",
         )
     if array.dtype != np.uint8:
         raise InputError(
-            f"`{parameter}`: holds {array.dtype}. Give sRGB as uint8; "
-            'from values of 0 to 1, that is (array * 255).round().astype("uint8").'
+            checks.parameter(name),
+            f": holds {array.dtype}. Give sRGB as uint8; "
+            'from values of 0 to 1, that is (array * 255).round().astype("uint8").',
         )
-    checks.size(f"{parameter}.shape", array.shape[:2])
+    checks.size(f"{name}.shape", array.shape[:2])
     return np.dstack([array] * 3) if array.ndim == 2 else np.asarray(array[..., :3])

@@ -1,4 +1,4 @@
-"""Where recordings are kept: ours, the user's own, and Tacview's."""
+"""This module finds recordings: those that come with Tally, the user's saved fights, and those in Tacview's folder."""
 
 import os
 from contextlib import suppress
@@ -8,7 +8,7 @@ from ..core.folders import files_by_id, parse_user_path, user_folder
 from ..core.saving import save_timestamped
 from ..world.level import DEFAULT_LEVEL
 
-HEAD_BYTES = 512
+HEAD_BYTES = 512  # This much of the start of a file is enough to recognise a recording.
 
 _SIGNATURE = b"filetype"
 
@@ -28,37 +28,44 @@ def is_recording(path: Path) -> bool:
 
 
 def is_acmi_text(head: bytes) -> bool:
+    """Return whether a file's first bytes are those of an unzipped Tacview recording."""
     return head.removeprefix(b"\xef\xbb\xbf").lstrip().lower().startswith(_SIGNATURE)
 
 
 def own_folder() -> Path:
+    """Return the folder in which Tally saves fights."""
     return user_folder() / "recordings"
 
 
 def save_fight(text: str) -> Path:
+    """Save a fight's recording under a new name with the date and time, and return its path."""
     return save_timestamped(own_folder(), "fight-%Y%m%d-%H%M%S.acmi", text.encode())
 
 
 def shipped() -> list[Path]:
+    """Return the recordings that come with Tally."""
     return _recordings_in(files_by_id("level")[DEFAULT_LEVEL].parent)
 
 
 def users() -> list[Path]:
-    """Newest first. Windows often moves Documents into OneDrive."""
-    user = Path(os.path.expanduser("~"))  # noqa: PTH111 (never raises, unlike Path's)
-    folders = own_folder(), user / "Documents" / "Tacview", user / "OneDrive" / "Documents" / "Tacview"
+    """Return the user's saved fights and the recordings in Tacview's own folder, newest first."""
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (never raises, unlike Path's)
+    # Windows often moves Documents into OneDrive.
+    folders = own_folder(), home / "Documents" / "Tacview", home / "OneDrive" / "Documents" / "Tacview"
     found = {path.resolve(): path for folder in folders for path in _recordings_in(folder)}
     return sorted(found.values(), key=saved_s, reverse=True)
 
 
 def saved_s(path: Path) -> float:
+    """Return when a file was last modified, in seconds since the epoch, or 0 if that cannot be read."""
     with suppress(OSError):
         return path.stat().st_mtime
     return 0
 
 
 def short_name(path: Path) -> str:
-    """
+    """Return a recording's file name without its suffixes.
+
     >>> short_name(Path("Tacview-20250101-DCS.zip.acmi"))
     'Tacview-20250101-DCS'
     """
@@ -67,7 +74,7 @@ def short_name(path: Path) -> str:
 
 
 def find_recording(name: str) -> Path | None:
-    """By its path, or by the short name of one that the menu lists."""
+    """Return the recording at this path, or the one with this short name that the menu lists, or else None."""
     if is_recording(path := parse_user_path(name)):
         return path
     if os.path.isfile(path):  # noqa: PTH113 (never raises)

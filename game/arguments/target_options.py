@@ -8,8 +8,8 @@ from .files import as_airframe
 from .options import add_choice, checked
 
 
-def add_specimen(parser: argparse.ArgumentParser, aspect_default: str, visibility_default: str | None) -> None:
-    """Gives `args.aircraft` (an Airframe), `args.aspect`, and `args.visibility` (metres, or None for no haze)."""
+def add_target(parser: argparse.ArgumentParser, aspect_default: str, visibility_default: str | None) -> None:
+    """Add `--aircraft` (an Airframe), `--aspect` and `--visibility` (in metres, or None for no haze)."""
     parser.add_argument(
         "--aircraft",
         type=checked(as_airframe),
@@ -21,7 +21,7 @@ def add_specimen(parser: argparse.ArgumentParser, aspect_default: str, visibilit
     add_choice(parser, "--aspect", aspect_default, *others, about="where it is seen from")
     parser.add_argument(
         "--visibility",
-        type=checked(VisibilityDistance.parse),
+        type=checked(lambda text: float(VisibilityDistance.parse(text))),
         default=visibility_default,
         metavar="20nm",
         help=f"through the haze, or unlimited (default: {visibility_default or 'no haze'})",

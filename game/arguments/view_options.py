@@ -1,4 +1,4 @@
-"""The options of the commands that draw frames: play, drill, shot and bench."""
+"""This module adds the options of the commands that draw whole frames, such as play, shot and bench."""
 
 import argparse
 
@@ -10,7 +10,7 @@ from .options import add_screen, checked, parse_model, whole_number
 
 
 def add_view(parser: argparse.ArgumentParser) -> None:
-    """`args.model` is None unless given."""
+    """Add `--model`, which is None unless it is given, `--compare`, and the options that describe the screen."""
     about = f"an id or a .toml file (default: {SERFOSS.id}). Built in: {', '.join(BUILT_IN)}"
     parser.add_argument("--model", type=checked(parse_model), metavar="M", help=about)
     about = "up to six of model[@WIDTHxHEIGHT[@FOV]], such as none,serfoss@3840x2160@90"
@@ -19,17 +19,18 @@ def add_view(parser: argparse.ArgumentParser) -> None:
 
 
 def tell_of_unused_model(args: argparse.Namespace) -> None:
-    """For a command that never leaves its panes, and whose `--model` is None unless given."""
+    """Warn if `--compare` overrides `--model`. This is for commands that never switch back to a single pane."""
     if args.model and args.compare:
         tell(f"--model {args.model.id} is not used, since each pane of --compare names its own.")
 
 
 def add_frames(parser: argparse.ArgumentParser) -> None:
+    """Add `--frames`, which closes the window after a number of frames."""
     parser.add_argument("--frames", type=whole_number(1, 10**9), metavar="N", help="quit after this many")
 
 
 class StartupWarnings(list[str]):
-    """Each is told on the terminal as it comes, and kept for the window, which is not open yet."""
+    """Prints each warning as it is added, and keeps it so that the window can show it once that is open."""
 
     def add(self, message: str) -> None:
         tell(message)

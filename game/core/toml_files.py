@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
-from .errors import InputError, ParseWarning, prefix_errors, quoted, suggest_names
+from .errors import InputError, ParseWarning, parse_choice, prefix_errors, quoted, suggest_names
 from .units import Quantity
 
 FORMAT = 1
@@ -198,11 +198,8 @@ def _normalise(value: Any, type_info: inspect.Type, key: str, parse_warnings: li
                 for item, kind in zip(value, type_info.item_types, strict=True)
             ]
         case inspect.LiteralType():
-            if (word := str(value).strip().lower()) not in type_info.values:
-                raise InputError(
-                    f"{key}: {quoted(value)} is not known. {suggest_names(word, map(str, type_info.values))}"
-                )
-            return word
+            with prefix_errors(key):
+                return parse_choice(value, [str(choice) for choice in type_info.values])
         case inspect.CustomType() if issubclass(type_info.cls, Quantity):
             with prefix_errors(key):
                 value, warning = type_info.cls.parse_stored(value)

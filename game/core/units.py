@@ -147,12 +147,13 @@ class Quantity(float):
 
     @classmethod
     @cache
-    def _limits_si(cls) -> tuple[float, float]:
+    def limits_si(cls) -> tuple[float, float]:
+        """Return the lowest and the highest allowed value, in SI units."""
         return cls._to_si(cls.limits[0]), cls._to_si(cls.limits[1])
 
     @classmethod
     def _in_range(cls, value: float) -> bool:
-        low, high = cls._limits_si()
+        low, high = cls.limits_si()
         return low <= value <= high
 
     @classmethod

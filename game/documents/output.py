@@ -3,23 +3,33 @@
 import csv
 import errno
 import io
+import json
 import re
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ..core.errors import ParseWarning
 from ..core.jobs import Job, Result
 
 # These are the control characters except tab and line feed, and the characters that reorder text.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-class Failed(NamedTuple):
-    """From a command that ran, and found something outside a limit that it was given. The exit code is 3."""
+class FailedChecks(NamedTuple):
+    """Holds the result of a command that ran, but measured something outside a given limit. The exit code is 3."""
 
     output: str | None
     reasons: list[str]
+
+
+def use_utf_8() -> None:
+    """Make standard output and standard error write UTF-8, whatever the locale is."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 def escape_controls(text: str) -> str:
@@ -41,46 +51,70 @@ def write_out(text: str) -> None:
     try:
         print(escape_controls(text), end="", flush=True)
     except OSError as error:
-        if error.errno == errno.EINVAL:  # as Windows reports it
+        if error.errno == errno.EINVAL:  # Windows reports a closed pipe in this way.
             raise BrokenPipeError from None
         raise
 
 
 @contextmanager
-def progress(doing: str) -> Iterator[None]:
-    """Shows a line on a terminal while the block, or the function that it decorates, runs. Then wipes it."""
+def print_parse_warnings() -> Iterator[None]:
+    """Print each ParseWarning inside the block once, as a plain message, whatever Python's warning filters say."""
+    show_other_warning = warnings.showwarning
+    printed = set[str]()
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if category is not ParseWarning:
+            show_other_warning(message, category, *place, **more)
+        elif str(message) not in printed:
+            printed.add(str(message))
+            tell(str(message))
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", ParseWarning)
+        warnings.showwarning = show
+        yield
+
+
+@contextmanager
+def progress(label: str) -> Iterator[None]:
+    """Show a status line while the block or the decorated function runs, if standard error is a terminal."""
     if not sys.stderr.isatty():
         yield
         return
-    print(line := f"{doing}…", end="\r", file=sys.stderr, flush=True)
+    print(line := f"{label}…", end="\r", file=sys.stderr, flush=True)
     try:
         yield
     finally:
         print(" " * len(line), end="\r", file=sys.stderr, flush=True)
 
 
-def finish_in_view(job: Job[Result], doing: str, share_done: Callable[[], float]) -> Result:
-    """As `finish`, with a percentage on a terminal."""
+def finish_in_view(job: Job[Result], label: str, fraction_done: Callable[[], float]) -> Result:
+    """Run a job to its end and return its result, showing the label and a percentage on a terminal meanwhile."""
     while True:
-        percent = int(100 * share_done())
-        with progress(f"{doing}, {percent}%"):
+        percent = int(100 * fraction_done())
+        with progress(f"{label}, {percent}%"):
             try:
                 next(job)
-                while int(100 * share_done()) == percent:
+                while int(100 * fraction_done()) == percent:
                     next(job)
             except StopIteration as done:
                 result: Result = done.value
                 return result
 
 
+def as_json(data: object) -> str:
+    return json.dumps(data, indent=1, allow_nan=False) + "\n"
+
+
 def as_csv(keys: Sequence[str], records: Iterable[Mapping[str, object]]) -> str:
+    """Return CSV text with `keys` as the header, and one row for each record."""
     file = io.StringIO()
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(keys)
-    writer.writerows([_as_text(record[key]) for key in keys] for record in records)
+    writer.writerows([_escape_formula(record[key]) for key in keys] for record in records)
     return file.getvalue()
 
 
-def _as_text(value: object) -> object:
-    """A spreadsheet would run a name that starts like a formula."""
+def _escape_formula(value: object) -> object:
+    """Put an apostrophe before text that starts like a formula, so that a spreadsheet does not run it."""
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value

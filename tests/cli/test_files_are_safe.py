@@ -72,7 +72,7 @@ def test_a_path_that_cannot_be_written_is_refused_as_the_options_are_read(capsys
 
 @pytest.mark.parametrize("command", ["debrief missing.acmi", "report", "report --sim bms"])
 def test_a_wrong_ending_is_refused_before_the_work(capsys, monkeypatch, command):
-    monkeypatch.setattr("game.features.advice.command._judge", None)
+    monkeypatch.setattr("game.features.advice.command._measure_models", None)
     monkeypatch.setattr("game.features.advice.command.Advice", None)
     assert run(command, "--out=a.pdf") == 2
     assert "cannot write .pdf" in capsys.readouterr().err

@@ -7,7 +7,7 @@ import pytest
 from scenes import render, sight, still, world_of, write_level
 
 from game.core.folders import files_by_id
-from game.features.explore.frame import aircraft_figures
+from game.features.explore.figures import aircraft_figures
 from game.world.level import load_level
 from game.world.world import World
 

@@ -1,8 +1,5 @@
-"""One posed aircraft: how far it is seen, and how it looks."""
+"""This module holds the API's `predict` and `render_aircraft`: how far one aircraft is seen, and how it looks."""
 
-from ...arguments import quiet_pygame  # noqa: F401
-
-# isort: split
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import get_args
@@ -10,10 +7,10 @@ from typing import get_args
 import numpy as np
 
 from ...arguments import checks
-from ...arguments.checks import Name
+from ...arguments.checks import SUN_ELEVATION_LIMITS_DEG, SUN_FROM_SIGHT_LINE_LIMITS_DEG, Name, parameter
 from ...arguments.files import as_airframe, load_model
-from ...arguments.pictures import Rgb, unpacked
-from ...arguments.screens import ScreenSetup, as_setup, refuse_a_hidden_row
+from ...arguments.pictures import Rgb, unpack_rgb
+from ...arguments.screens import ScreenSetup, as_setup, check_monitor_count
 from ...core.errors import InputError
 from ...models.model import Model
 from ...optics.haze import HazeMode
@@ -23,22 +20,21 @@ from ...visibility.ranges import Ranges
 from ...visibility.ranking import Case, is_match
 from ...visibility.target import BACKGROUNDS, POSES, SKY_PIXEL, Aspect, Background, Range
 from ...world.airframes.airframe import Airframe
-from ...world.level import DEFAULT_VISIBILITY_M, MIN_SUN_ELEVATION_DEG
+from ...world.level import DEFAULT_VISIBILITY_M
 
-# the least has all the sky that `judge` looks at round a speck
-_LEAST_SIDE_PX = 160
-_LARGEST_SIDE_PX = 6000
+_MIN_DEFAULT_SIDE_PX = 160  # This includes all the sky that `judge` examines around a tiny aircraft.
+_MAX_SIDE_PX = 6000
 
 
 @dataclass(frozen=True)
 class Prediction:
-    """From `predict`. Each viewer has detect_m, aspect_m and search_m."""
+    """Holds the result of `predict`. The real pilot and the player each have detect_m, aspect_m and search_m."""
 
     real: Ranges
     you: Ranges
-    detect_share: float  # the player's range over the real pilot's
+    detect_share: float  # Each share is the player's range divided by the real pilot's.
     aspect_share: float
-    matches: bool  # both shares are within 10% of 1
+    matches: bool  # This is True if both shares are within 10% of 1.
 
 
 def predict(
@@ -54,18 +50,18 @@ def predict(
     sun_elevation_deg: float | None = None,
     sun_from_sight_line_deg: float | None = None,
 ) -> Prediction:
-    """How far a real pilot, and the player under a model, detect an aircraft, read its aspect and find it by search.
+    """Predict the detection, aspect and search ranges of an aircraft, for a real pilot and for a player with a model.
 
     aircraft                  an id or the path of a .toml file
-    visibility_m              math.inf is unlimited
-    haze                      as the game draws it; the real pilot's is always smooth
-    off_axis_deg              right of the screen's centre, up to half the field of view
+    visibility_m              the visibility through the haze, where math.inf is unlimited
+    haze                      how the game draws haze; the real pilot's haze is always smooth
+    off_axis_deg              the angle to the right of the screen's centre, up to half the field of view
     sun_elevation_deg         -6 to 90; without it the light is a standard daylight with no glare
-    sun_from_sight_line_deg   0 to 180; 90 unless given
+    sun_from_sight_line_deg   the sun's angle from the line of sight, from 0 to 180; it is 90 unless given
     """
     model = load_model(model)
-    sunlight = as_sunlight(sun_elevation_deg, sun_from_sight_line_deg)
-    case = as_case(screen, aircraft, aspect, visibility_m, haze, background, off_axis_deg, sunlight)
+    sunlight = _as_sunlight(sun_elevation_deg, sun_from_sight_line_deg)
+    case = _as_case(screen, aircraft, aspect, visibility_m, haze, background, off_axis_deg, sunlight)
     real = _real_ranges(case.airframe, case.aspect, case.visibility_m, case.background, case.sunlight)
     you = case.sight(model).ranges()
     shares = you.shares_of(real)
@@ -76,7 +72,7 @@ def predict(
 def _real_ranges(
     airframe: Airframe, aspect: Aspect, visibility_m: float, background: Background, sunlight: Sunlight | None
 ) -> Ranges:
-    """Kept, since a sweep over models or screens has the same pilot throughout."""
+    """Return the real pilot's ranges. They are cached, because a sweep over models or screens does not change them."""
     return Case(airframe, aspect, visibility_m, "smooth", Screen(), background, sunlight=sunlight).real
 
 
@@ -91,34 +87,58 @@ def render_aircraft(
     haze: HazeMode = "rows",
     side_px: int | None = None,
 ) -> Rgb:
-    """A square of the screen's own pixels, with one aircraft in its middle against the plain sky.
+    """Draw one aircraft against plain sky, in the middle of a square of the screen's own pixels.
 
-    It is (side_px, side_px, 3) bytes of sRGB. By default it holds the whole aircraft, and is at least 160 px wide.
+    The result is (side_px, side_px, 3) bytes of sRGB. By default it holds the whole aircraft, and is 160 px or more.
     """
     model = load_model(model)
     range_m = checks.quantity("range_m", range_m, Range)
-    side_px = None if side_px is None else checks.whole("side_px", side_px, 1, _LARGEST_SIDE_PX)
-    case = as_case(screen, aircraft, aspect, visibility_m, haze)
+    side_px = None if side_px is None else checks.whole_number("side_px", side_px, (1, _MAX_SIDE_PX))
+    case = _as_case(screen, aircraft, aspect, visibility_m, haze)
     pixels = case.specimen.photograph(case.specimen.project(model, case.screen, np.array([range_m])).draw_list, side_px)
     if side_px is None:
-        pixels = np.pad(pixels, max(_LEAST_SIDE_PX - len(pixels), 0) // 2, constant_values=SKY_PIXEL)
-    return unpacked(pixels)
+        pixels = np.pad(pixels, max(_MIN_DEFAULT_SIDE_PX - len(pixels), 0) // 2, constant_values=SKY_PIXEL)
+    return unpack_rgb(pixels)
 
 
-def as_sunlight(elevation_deg: float | None, from_sight_line_deg: float | None) -> Sunlight | None:
+def screen_for_target(setup: ScreenSetup, off_axis_deg: float) -> Screen:
+    """Return the setup's virtual screen, or raise InputError if a target this far from its centre would be off it."""
+    screen = setup.projection
+    check_monitor_count(setup, screen)
+    off_axis_deg = checks.number("off_axis_deg", off_axis_deg, (0, MAX_FOV_DEG / 2))
+    if off_axis_deg > (edge_deg := screen.fov_deg / 2):
+        raise InputError(
+            parameter("off_axis_deg"),
+            f": {off_axis_deg:g}° is off the screen, whose edge is {edge_deg:g}° from its centre. ",
+            "Give less, or a wider ",
+            parameter("fov_deg"),
+            ".",
+        )
+    return screen
+
+
+def _as_sunlight(elevation_deg: float | None, from_sight_line_deg: float | None) -> Sunlight | None:
+    """Check the API's two angles of the sun. Return None, which means standard daylight, if neither is given."""
     if elevation_deg is None:
         if from_sight_line_deg is not None:
-            raise InputError("`sun_from_sight_line_deg`: there is no sun. Give `sun_elevation_deg` too.")
+            raise InputError(
+                parameter("sun_from_sight_line_deg"),
+                ": there is no sun. Give ",
+                parameter("sun_elevation_deg"),
+                " too.",
+            )
         return None
-    sunlight = Sunlight(checks.number("sun_elevation_deg", elevation_deg, MIN_SUN_ELEVATION_DEG, 90))
+    elevation_deg = checks.number("sun_elevation_deg", elevation_deg, SUN_ELEVATION_LIMITS_DEG)
     if from_sight_line_deg is None:
-        return sunlight
-    return sunlight._replace(off_deg=checks.number("sun_from_sight_line_deg", from_sight_line_deg, 0, 180))
+        return Sunlight(elevation_deg)
+    return Sunlight(
+        elevation_deg, checks.number("sun_from_sight_line_deg", from_sight_line_deg, SUN_FROM_SIGHT_LINE_LIMITS_DEG)
+    )
 
 
-def as_case(
+def _as_case(
     screen: ScreenSetup | str | None,
-    aircraft: Airframe | Name,
+    aircraft: Name,
     aspect: Aspect,
     visibility_m: float,
     haze: HazeMode,
@@ -126,21 +146,15 @@ def as_case(
     off_axis_deg: float = 0.0,
     sunlight: Sunlight | None = None,
 ) -> Case:
-    """What `predict` asks about one model, and `report` about many."""
-    setup = as_setup(screen)
-    refuse_a_hidden_row(setup, shown := setup.projection)
-    if (off_axis_deg := checks.number("off_axis_deg", off_axis_deg, 0, MAX_FOV_DEG / 2)) > shown.fov_deg / 2:
-        raise InputError(
-            f"`off_axis_deg`: {off_axis_deg:g}° is off the screen, whose edge is {shown.fov_deg / 2:g}° from its "
-            "centre. Give less, or a wider `fov_deg`."
-        )
+    """Check the API's arguments that describe the aircraft and the viewing conditions, and combine them."""
+    virtual_screen = screen_for_target(as_setup(screen), off_axis_deg)
     return Case(
         as_airframe(aircraft),
-        checks.word("aspect", aspect, list(POSES)),
+        checks.choice("aspect", aspect, list(POSES)),
         checks.visibility(visibility_m),
-        checks.word("haze", haze, get_args(HazeMode)),
-        shown,
-        checks.word("background", background, BACKGROUNDS),
-        off_axis_deg,
+        checks.choice("haze", haze, get_args(HazeMode)),
+        virtual_screen,
+        checks.choice("background", background, BACKGROUNDS),
+        float(off_axis_deg),
         sunlight,
     )

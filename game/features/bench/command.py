@@ -4,9 +4,10 @@ import argparse
 from typing import get_args
 
 from ...arguments.files import as_level
-from ...arguments.options import add_choice, as_json, monitor_from, whole_number
+from ...arguments.options import add_choice, monitor_from, whole_number
 from ...arguments.view_options import add_view, tell_of_unused_model
 from ...core.errors import InputError
+from ...documents.output import as_json
 from ...models.built_in import SERFOSS
 from ...optics.screen import DEFAULT_SIZE_PX
 from ...shell.game import Game

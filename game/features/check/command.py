@@ -1,4 +1,4 @@
-"""tallysim check"""
+"""This module is the command `check`, which loads each named file and says what it holds or what is wrong with it."""
 
 import argparse
 import os
@@ -20,7 +20,7 @@ from ...world.level import Level, load_level
 from ..debrief.reading import read_in_view
 from ..debrief.tacview.recording import Recording
 
-_Checked = Level | Airframe | Model | HazeTable | Monitor | Recording
+_Loaded = Level | Airframe | Model | HazeTable | Monitor | Recording
 _LOADERS: dict[FileKind, Callable[[str], Level | Airframe | Model]] = {
     "level": load_level,
     "airframe": load_airframe,
@@ -36,20 +36,20 @@ def run(args: argparse.Namespace) -> None:
     faults = []
     for name in args.files:
         try:
-            for thing in _open(name):
-                write_out(f"{name}: OK, {_describe(thing)}\n")
-                for note in thing.notes if isinstance(thing, Recording) else ():
+            for loaded in _load(name):
+                write_out(f"{name}: OK, {_describe(loaded)}\n")
+                for note in loaded.notes if isinstance(loaded, Recording) else ():
                     write_out(f"{name}: {note}\n")
-                if letters := _uncovered(_names(thing)):
+                if letters := _missing_glyphs(_displayed_text(loaded)):
                     write_out(f"{name}: no installed font has {quoted(letters)}. Install one, or they show as boxes.\n")
         except InputError as error:
-            faults.append(str(error))
+            faults.append(error.command_line_message)
     if faults:
         raise InputError("\n".join(faults))
 
 
-def _open(name: str) -> list[_Checked]:
-    """The file at a path, or all that have an id: a level and a model may share one."""
+def _load(name: str) -> list[_Loaded]:
+    """Load the file at a path, or every file that has this id, since a level and a model may share an id."""
     ids = {kind: [*(BUILT_IN if kind == "model" else ()), *files_by_id(kind)] for kind in _LOADERS}
     if kinds := [kind for kind in ids if name.strip().lower() in ids[kind]]:
         return [_LOADERS[kind](name) for kind in kinds]
@@ -57,10 +57,10 @@ def _open(name: str) -> list[_Checked]:
         return [read_in_view(recording)]
     path = parse_user_path(name)
     if not path.suffix and not os.path.exists(path):  # noqa: PTH110
-        fix = suggest_names(name, [each for known in ids.values() for each in known])
-        raise InputError(f"there is no file or id {quoted(name)}. {fix}")
+        suggestion = suggest_names(name, [each for known in ids.values() for each in known])
+        raise InputError(f"there is no file or id {quoted(name)}. {suggestion}")
     for kind in _LOADERS:
-        if path.resolve().parent == (user_folder() / f"{kind}s").resolve() and _is_built_in(kind, path):
+        if path.resolve().parent == (user_folder() / f"{kind}s").resolve() and _has_built_in_id(kind, path):
             raise InputError(f"{path}: has the id of a built-in {kind}, so that id does not reach it. Rename the file.")
     if not is_settings(path):
         return [open_file(path)]
@@ -70,47 +70,49 @@ def _open(name: str) -> list[_Checked]:
     return [monitor]
 
 
-def _is_built_in(kind: FileKind, path: Path) -> bool:
+def _has_built_in_id(kind: FileKind, path: Path) -> bool:
     if kind == "model":
         return path.stem.lower() in BUILT_IN
     return files_by_id(kind).get(path.stem.lower(), path).resolve() != path.resolve()
 
 
-def _uncovered(text: str) -> str:
+def _missing_glyphs(text: str) -> str:
+    """Return the characters of the text that no installed font can draw."""
     if text.isascii():
         return ""
-    from ...ui.fonts import uncovered  # only now, since it needs pygame
+    from ...ui.fonts import uncovered  # This import is deferred, because it needs pygame.
 
     return uncovered(text)
 
 
-def _names(thing: _Checked) -> str:
-    match thing:
+def _displayed_text(loaded: _Loaded) -> str:
+    """Return all the names and descriptions in a file that the window may show, joined together."""
+    match loaded:
         case Level():
-            return "".join((thing.title, thing.about, *thing.names))
+            return "".join((loaded.title, loaded.about, *loaded.names))
         case Recording():
-            return "".join((thing.title, *thing.fleet.names))
+            return "".join((loaded.title, *loaded.fleet.names))
         case Airframe():
-            return thing.name
+            return loaded.name
         case Model():
-            return thing.name + thing.summary
+            return loaded.name + loaded.summary
         case _:
             return ""
 
 
-def _describe(thing: _Checked) -> str:
-    match thing:
+def _describe(loaded: _Loaded) -> str:
+    match loaded:
         case Level():
-            return f"the level {quoted(thing.title)}, with {len(thing.names):,} aircraft"
+            return f"the level {quoted(loaded.title)}, with {len(loaded.names):,} aircraft"
         case Recording():
-            length = clock_text(thing.duration_s)
-            return f"the recording {quoted(thing.title)}, {length} long, with {len(thing.fleet):,} aircraft"
+            length = clock_text(loaded.duration_s)
+            return f"the recording {quoted(loaded.title)}, {length} long, with {len(loaded.fleet):,} aircraft"
         case Airframe():
-            return f"the airframe {quoted(thing.name)}, {thing.length_m:.1f} m long and {thing.span_m:.1f} m in span"
+            return f"the airframe {quoted(loaded.name)}, {loaded.length_m:.1f} m long and {loaded.span_m:.1f} m in span"
         case Model():
-            return f"the model {quoted(thing.name)}"
+            return f"the model {quoted(loaded.name)}"
         case Monitor():
-            eye = f", and {sensitivity_text(thing.sensitivity)}" if thing.sensitivity != 1 else ""
-            return f"the settings for {monitor_text(thing)}{eye}"
+            eye = f", and {sensitivity_text(loaded.sensitivity)}" if loaded.sensitivity != 1 else ""
+            return f"the settings for {monitor_text(loaded)}{eye}"
         case HazeTable():
-            return f"the haze table in {' and '.join(path.name for path in thing.files)}"
+            return f"the haze table in {' and '.join(path.name for path in loaded.files)}"

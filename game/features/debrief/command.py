@@ -1,35 +1,22 @@
-"""tallysim debrief"""
+"""This module is the command `debrief`, which reports when each aircraft of a recording could be seen."""
 
 import argparse
-import re
 from collections.abc import Callable
 from functools import partial
 
 from ...arguments.files import recording_path
-from ...arguments.options import (
-    add_export,
-    add_from,
-    add_haze,
-    add_models,
-    add_screen,
-    as_json,
-    checked,
-    distinct,
-    export,
-    export_format,
-    screen_from,
-)
-from ...core.errors import InputError, quoted
+from ...arguments.numbers import parse_share, parse_sun_and_bearing
+from ...arguments.options import add_from, add_haze, add_models, add_screen, checked, distinct, screen_from
+from ...arguments.output_options import add_export, export, export_format
 from ...core.folders import parse_user_path
 from ...core.units import Altitude
 from ...documents.html import as_html
-from ...documents.output import finish_in_view, progress, tell
+from ...documents.output import as_json, finish_in_view, progress, tell
 from ...documents.text import as_text
 from ...models.built_in import MATCHED, NONE, SERFOSS
 from ...render.renderer import Renderer
 from ...visibility.viewer import player, real_pilot
-from ...world.level import DEFAULT_CLOUD_BASE_M, DEFAULT_CLOUD_COVER, MIN_SUN_ELEVATION_DEG, Sun, VisibilityDistance
-from ...world.weather import expand_time_of_day
+from ...world.level import DEFAULT_CLOUD_BASE_M, DEFAULT_CLOUD_COVER, Sun, VisibilityDistance
 from ...world.world import World
 from .contact import Contact
 from .document import debrief_document
@@ -43,39 +30,22 @@ _WRITERS: dict[str, Callable[[Findings], str]] = {
     "json": lambda findings: as_json(debrief_data(findings)),
     "html": lambda findings: as_html(debrief_document(findings)),
 }
-_USUAL_MODELS = NONE, SERFOSS, MATCHED
-_NUMBER = r"\s*([-+]?[0-9]{1,3}(?:\.[0-9]{1,20})?)\s*"
-
-
-def _cover(text: str) -> float:
-    found = re.fullmatch(rf"{_NUMBER}(%?)\s*", text)
-    if not found or not 0 <= (cover := float(found[1]) / (100 if found[2] else 1)) <= 1:
-        raise InputError(f"{quoted(text)} will not do. Give a share from 0% to 100%, such as 40%.")
-    return cover
-
-
-def _sun(text: str) -> tuple[float, float | None]:
-    found = re.fullmatch(rf"{_NUMBER}°?(?:,{_NUMBER}°?)?\s*", expand_time_of_day(text))
-    if not found or not MIN_SUN_ELEVATION_DEG <= float(found[1]) <= 90:
-        raise InputError(
-            f"{quoted(text)} will not do. Give an elevation from {MIN_SUN_ELEVATION_DEG} to 90 degrees, "
-            "and a bearing if you like, such as 10,270."
-        )
-    return float(found[1]), float(found[2]) % 360 if found[2] else None
+_DEFAULT_MODELS = NONE, SERFOSS, MATCHED
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("recording", metavar="RECORDING", help="a Tacview .acmi file, zipped or not")
     add_from(parser)
-    add_models(parser, ", ".join(model.id for model in _USUAL_MODELS))
+    add_models(parser, ", ".join(model.id for model in _DEFAULT_MODELS))
     add_export(parser, *_WRITERS)
     add_haze(parser)
     about = "The default is 20 nm with no cloud, under the recording's own sun. A fight saved by Tally has its own."
     group = parser.add_argument_group("the weather", about)
     group.add_argument("--visibility", type=checked(VisibilityDistance.parse), metavar="20nm", help="or unlimited")
-    group.add_argument("--cloud-cover", type=checked(_cover), metavar="30%", help="of the one layer")
+    group.add_argument("--cloud-cover", type=checked(parse_share), metavar="30%", help="of the one layer")
     group.add_argument("--cloud-base", type=checked(Altitude.parse), metavar="6000ft", help="the haze lies below it")
-    group.add_argument("--sun", type=checked(_sun), metavar="ELEVATION[,BEARING]", help="in degrees, or an hour: dusk")
+    about = "in degrees, or an hour: dusk"
+    group.add_argument("--sun", type=checked(parse_sun_and_bearing), metavar="ELEVATION[,BEARING]", help=about)
     add_screen(parser)
 
 
@@ -86,30 +56,31 @@ def run(args: argparse.Namespace) -> str | None:
     recording = read_in_view(path)
     world = recording.world(own := own_row(recording, args.own))
     _set_weather(world, recording.start_s(own), args)
-    models = distinct(args.model or _USUAL_MODELS)
+    models = distinct(args.model or _DEFAULT_MODELS)
     viewers = [real_pilot(), *(player(model, screen) for model in models)]
     renderer = Renderer()
     contacts = [Contact(world, pair, args.haze, renderer) for pair in pairs_of(recording, own)]
 
-    def written(form: str) -> str:
+    def write(output_format: str) -> str:
         for number, contact in enumerate(contacts, 1):
-            doing = f"Looking for aircraft {number} of {len(contacts)}"
-            finish_in_view(contact.filling(viewers), doing, partial(contact.share_done, viewers))
+            label = f"Looking for aircraft {number} of {len(contacts)}"
+            finish_in_view(contact.filling(viewers), label, partial(contact.share_done, viewers))
         findings = Findings(recording, world, own, viewers, contacts)
-        if form == "csv":  # which has no place for them
+        if output_format == "csv":  # The CSV has no place for the caveats or the weather.
             tell("\n".join([*findings.caveats, f"The weather: {findings.conditions['Weather']}."]))
         with progress("Writing the debrief"):
-            return _WRITERS[form](findings)
+            return _WRITERS[output_format](findings)
 
-    return export(args, {form: partial(written, form) for form in _WRITERS})
+    return export(args, {name: partial(write, name) for name in _WRITERS})
 
 
 def _set_weather(world: World, time_s: float, args: argparse.Namespace) -> None:
+    """Apply the weather options. If only part of the cloud or the sun is given, the rest is as it was at `time_s`."""
     world.choose_visibility(args.visibility, 0)
     if args.cloud_base is not None or args.cloud_cover is not None:
-        own = world.weather_at(time_s)
-        base_m = args.cloud_base if args.cloud_base is not None else own.cloud_base_m or DEFAULT_CLOUD_BASE_M
-        cover = args.cloud_cover if args.cloud_cover is not None else own.cloud_cover or DEFAULT_CLOUD_COVER
+        recorded = world.weather_at(time_s)
+        base_m = args.cloud_base if args.cloud_base is not None else recorded.cloud_base_m or DEFAULT_CLOUD_BASE_M
+        cover = args.cloud_cover if args.cloud_cover is not None else recorded.cloud_cover or DEFAULT_CLOUD_COVER
         world.choose_cloud((base_m, cover), 0)
     if args.sun:
         elevation, bearing = args.sun

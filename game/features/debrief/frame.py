@@ -1,10 +1,10 @@
-"""A game that stands at one moment of a recording."""
+"""This module sets up a game at one moment of a recording, so that a single frame of it can be drawn."""
 
 from functools import lru_cache
 from pathlib import Path
 
 from ...arguments import checks
-from ...arguments.checks import Name
+from ...arguments.checks import Name, parameter
 from ...arguments.files import recording_path
 from ...core.errors import InputError, prefix_errors
 from ...core.folders import parse_user_path
@@ -19,45 +19,58 @@ from .tacview.recording import Recording
 
 
 def as_recording(source: Recording | Name) -> Recording:
+    """Read the recording that a path or a short name refers to. A Recording is returned as it is."""
     if isinstance(source, Recording):
         return source
-    name = checks.name("level", source, "an id, or the path of a level or of a recording")
+    name = checks.id_or_path("level", source, "an id, or the path of a level or of a recording")
     path = recording_path(name) or parse_user_path(name)
     try:
         status = path.stat()
     except (OSError, ValueError):
-        return _read(path, None)  # which says what is wrong
-    return _read(path, (status.st_ino, status.st_size, status.st_mtime_ns))
+        return _read_cached(path, None)  # This raises an InputError that gives the cause.
+    return _read_cached(path, (status.st_ino, status.st_size, status.st_mtime_ns))
 
 
 @lru_cache(maxsize=1)
-def _read(path: Path, _version: object) -> Recording:
-    """Kept until the file changes, since a script asks for many frames of one recording."""
+def _read_cached(path: Path, _version: object) -> Recording:
+    """Read a recording, and cache it until `_version` changes, because a script may draw many frames of it."""
     return finish(RecordingLoader(path).job)
 
 
-def in_recording(
-    recording: Recording, monitor: Monitor, time_s: float, view: ViewName | None, select: str | None, flown: str | None
+def game_in_recording(
+    recording: Recording,
+    monitor: Monitor,
+    time_s: float,
+    view: ViewName | None,
+    select: str | None,
+    own_name: str | None,
 ) -> tuple[Game, list[str]]:
-    """In the cockpit of an aircraft that is present then. With it, each aircraft's id in the file."""
-    checks.number("time_s", time_s, 0, recording.duration_s)
+    """Return a game at a time in the recording, and each aircraft's id in the file.
+
+    The camera is in or behind the aircraft `own_name`, or by default the likeliest aircraft that is present then.
+    """
+    checks.number("time_s", time_s, (0, recording.duration_s))
     own = recording.player_row
     present = recording.motion.at(time_s).present
     ids = file_ids(recording.fleet)
 
-    def need(row: int) -> int:
-        """Or whichever has its id by then."""
+    def present_row(row: int) -> int:
+        """Return the row of the aircraft that has this row's id at `time_s`, or raise InputError if it is absent."""
         row = next((each for each in present.nonzero()[0].tolist() if ids[each] == ids[row]), row)
         if not present[row]:
             span = "{:.1f} to {:.1f} s".format(*recording.lifetime_s(row))
-            raise InputError(f"{recording.fleet.names[row]} is not there at {time_s:g} s. Give a `time_s` from {span}.")
+            raise InputError(
+                f"{recording.fleet.names[row]} is not there at {time_s:g} s. Give a ",
+                parameter("time_s"),
+                f" from {span}.",
+            )
         return row
 
-    with prefix_errors("`select`"):
-        selected = need(recording.find(select)) if select else None
-    if flown is not None:
-        with prefix_errors("`own`"):
-            own = need(recording.find(flown))
+    with prefix_errors(parameter("select")):
+        selected = present_row(recording.find(select)) if select else None
+    if own_name is not None:
+        with prefix_errors(parameter("own")):
+            own = present_row(recording.find(own_name))
     elif not present[own] and present.any():
         own = min(present.nonzero()[0].tolist(), key=lambda row: row == selected)
     world = recording.world(own)

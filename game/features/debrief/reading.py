@@ -1,4 +1,4 @@
-"""Opens a recording for a command."""
+"""This module reads a recording for a command, and reports on the terminal as it does so."""
 
 from pathlib import Path
 
@@ -9,11 +9,13 @@ from .tacview.recording import Recording
 
 
 def read_in_view(path: Path) -> Recording:
-    reading = RecordingLoader(path)
-    return finish_in_view(reading.job, "Reading the recording", lambda: reading.progress)
+    """Read a recording, showing a percentage on a terminal meanwhile."""
+    loader = RecordingLoader(path)
+    return finish_in_view(loader.job, "Reading the recording", lambda: loader.progress)
 
 
 def read_and_tell(path: Path) -> Recording:
+    """Read a recording with a progress line, and then print the reader's notes about the file."""
     recording = read_in_view(path)
     for note in recording.notes:
         tell(note)
@@ -21,5 +23,6 @@ def read_and_tell(path: Path) -> Recording:
 
 
 def own_row(recording: Recording, name_or_id: str | None) -> int:
+    """Return the row of the aircraft that `--from` names, or of the likeliest player if that is None."""
     with prefix_errors("--from"):
         return recording.player_row if name_or_id is None else recording.find(name_or_id)

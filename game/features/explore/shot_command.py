@@ -1,4 +1,4 @@
-"""tallysim shot"""
+"""This module is the command `shot`, which saves one frame as a PNG, and its figures as JSON, with no window."""
 
 import argparse
 from dataclasses import replace
@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import get_args
 
 from ...arguments.files import recording_path
-from ...arguments.options import add_choice, add_picture_out, add_source, as_json, checked, output_path, setup_from
+from ...arguments.numbers import parse_seconds
+from ...arguments.options import add_choice, add_source, checked, setup_from
+from ...arguments.output_options import add_picture_out, output_path
 from ...arguments.view_options import add_view, tell_of_unused_model
 from ...core.errors import InputError
 from ...core.saving import save_output
-from ...core.units import Duration, unambiguous_decimal
-from ...documents.output import progress, tell
+from ...documents.output import as_json, progress, tell
 from ...models.built_in import SERFOSS
 from ...optics.haze import HazeMode
 from ...optics.screen import DEFAULT_SIZE_PX
 from ...world.level import ViewName
-from .frame import Frame, render_frame
+from .frame import Frame, FrameOptions, draw_frame
 
 _SWITCHES = {
     "--follow": "turn the camera to the selected aircraft",
@@ -30,11 +31,6 @@ _SWITCHES = {
 }
 
 
-def _seconds(text: str) -> float:
-    """A bare number is a plain one, as a field of view is, so its point is a decimal point."""
-    return Duration.parse(text if text.strip(" .")[-1:].isalpha() else f"{unambiguous_decimal(text.strip())} s")
-
-
 def _json_path(text: str) -> Path | str:
     """Return the path, or "-" for standard output. The text is compared, since Path("./-") is Path("-")."""
     return text if text == "-" else output_path(text)
@@ -46,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     about = "also write each aircraft's figures; - prints them"
     parser.add_argument("--json", type=checked(_json_path), metavar="FILE", help=about)
     about = "since the level began, or the recording's first frame"
-    parser.add_argument("--time", type=checked(_seconds), default=0.0, metavar="SECONDS", help=about)
+    parser.add_argument("--time", type=checked(parse_seconds), default=0.0, metavar="SECONDS", help=about)
     add_choice(parser, "--view", *get_args(ViewName), about="(default: the level's)", default=False)
     add_choice(parser, "--haze", *get_args(HazeMode), about="how it is drawn")
     parser.add_argument("--select", metavar="NAME", help='an aircraft, such as "Viper 1", or a recorded one\'s id')
@@ -62,7 +58,7 @@ def run(args: argparse.Namespace) -> str | None:
     source = args.level
     time_s = args.time
     if path := recording_path(args.level):
-        from ..debrief.reading import read_and_tell  # only now, to keep the launch short
+        from ..debrief.reading import read_and_tell  # This import is deferred to keep the launch quick.
 
         source = read_and_tell(path)
         if time_s > source.duration_s:
@@ -70,36 +66,38 @@ def run(args: argparse.Namespace) -> str | None:
             tell(f"The recording ends at {time_s:g} s, so this is its last frame.")
     tell_of_unused_model(args)
     setup = setup_from(args)
-    judged = bool(args.json and args.select)
+    with_verdict = bool(args.json and args.select)
     if not (args.size or setup.monitor.size_px):
         setup = replace(setup, given_size_px=DEFAULT_SIZE_PX)
+    options = FrameOptions(
+        time_s=time_s,
+        view=args.view,
+        haze=args.haze,
+        select=args.select,
+        own=args.own,
+        verdict=with_verdict,
+        hud=not args.no_hud,
+        textures=not args.no_textures,
+        **{key: getattr(args, key) for key in ("follow", "labels", "loupe", "chart", "inset", "equal_size")},
+    )
 
     with progress("Drawing the picture"):
-        frame = render_frame(
-            args.compare or args.model or SERFOSS,
-            source,
-            setup,
-            time_s=time_s,
-            view=args.view,
-            haze=args.haze,
-            select=args.select,
-            own=args.own,
-            verdict=judged,
-            hud=not args.no_hud,
-            textures=not args.no_textures,
-            **{key: getattr(args, key) for key in ("follow", "labels", "loupe", "chart", "inset", "equal_size")},
-        )
+        frame = draw_frame(args.compare or args.model or SERFOSS, source, setup, options)
         save_output(args.out, frame.png())
     if json_path:
-        save_output(json_path, _figures(frame, judged).encode())
-    return _figures(frame, judged) if args.json and not json_path else None
+        save_output(json_path, _figures_json(frame, with_verdict).encode())
+    return _figures_json(frame, with_verdict) if args.json and not json_path else None
 
 
-def _figures(frame: Frame, judged: bool) -> str:
+def _figures_json(frame: Frame, with_verdict: bool) -> str:
     record: dict[str, object] = {"aircraft": frame.aircraft}
     if frame.panes:
         record["panes"] = frame.panes
-    if judged:
-        seen = frame.verdict
-        record["verdict"] = seen and {**seen._asdict(), "real": seen.real._asdict(), "you": seen.you._asdict()}
+    if with_verdict:
+        verdict = frame.verdict
+        record["verdict"] = verdict and {
+            **verdict._asdict(),
+            "real": verdict.real._asdict(),
+            "you": verdict.you._asdict(),
+        }
     return as_json(record)

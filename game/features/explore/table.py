@@ -115,6 +115,6 @@ def tabulate(
 
     The keys are model, range_m, scale, contrast, dot_px, dot_opacity, and published, which is the scale with no guard.
     """
-    given = checks.several("ranges_m", ranges_m, "a list or an array of ranges")
+    given = checks.sequence("ranges_m", ranges_m, "a list or an array of ranges")
     ranges_m = [checks.quantity("ranges_m", each, Distance) for each in given]
     return scale_table([load_model(model)], ranges_m, as_setup(screen).projection, checks.visibility(visibility_m))

@@ -1,14 +1,14 @@
-"""tallysim table"""
+"""This module is the command `table`, which prints each model's scale, contrast and dot at a list of ranges."""
 
 import argparse
 
-from ...arguments.options import add_choice, add_models, add_screen, as_json, checked, setup_from
+from ...arguments.options import add_choice, add_models, add_screen, checked, screen_from
 from ...core.units import Distance, current_unit_system
-from ...documents.output import as_csv, tell
+from ...documents.output import as_csv, as_json, tell
 from ...documents.text import as_text
 from ...models.catalogue import all_models, disambiguate
 from ...world.level import UNLIMITED_VISIBILITY_M, VisibilityDistance
-from .table import METRIC_RANGES_M, USUAL_RANGES_M, Entry, table_document, tabulate
+from .table import METRIC_RANGES_M, USUAL_RANGES_M, Entry, scale_table, table_document
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,11 +27,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str:
-    usual_m = METRIC_RANGES_M if (args.format, current_unit_system()) == ("text", "metric") else USUAL_RANGES_M
-    setup = setup_from(args)
-    ranges_m = args.range or usual_m
+    default_ranges_m = METRIC_RANGES_M if (args.format, current_unit_system()) == ("text", "metric") else USUAL_RANGES_M
+    screen = screen_from(args)
+    ranges_m = args.range or default_ranges_m
     models = disambiguate(args.model or all_models(tell))
-    entries = [entry for model in models for entry in tabulate(model, ranges_m, setup, visibility_m=args.visibility)]
+    entries = scale_table(models, ranges_m, screen, args.visibility)
     if args.format == "text":
-        return as_text(table_document(entries, ranges_m, setup.projection, args.visibility))
+        return as_text(table_document(entries, ranges_m, screen, args.visibility))
     return as_json(entries) if args.format == "json" else as_csv(list(Entry.__annotations__), entries)

@@ -1,4 +1,4 @@
-"""tallysim export"""
+"""This module is the command `export`, which writes a model as a function for an engine, or as a file to edit."""
 
 import argparse
 import os
@@ -26,22 +26,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> str | None:
     ending = args.out.suffix.lower() if args.out else None
-    to = args.to or next((name for name in FILE_EXTENSIONS if FILE_EXTENSIONS[name] == ending), None)
-    if to is None:
+    language = args.to or next((name for name in FILE_EXTENSIONS if FILE_EXTENSIONS[name] == ending), None)
+    if language is None:
         raise InputError(f"--to is missing. Choose from: {', '.join(FILE_EXTENSIONS)}.")
     if args.out is None:
-        return export_model(args.model, to, tell)
-    _check_out(args.out, args.model, to)
+        return export_model(args.model, language, tell)
+    _check_output_name(args.out, args.model, language)
     # A copy of a model may outlive its original, so it is never replaced.
-    save_output(args.out, export_model(args.model, to, tell).encode(), replaceable=to != "toml")
+    save_output(args.out, export_model(args.model, language, tell).encode(), replaceable=language != "toml")
     tell(f"Saved {args.out}.")
     return None
 
 
-def _check_out(out: Path, model: Model, to: str) -> None:
+def _check_output_name(out: Path, model: Model, language: str) -> None:
+    """Raise InputError if `--out` is the model's own file, or has a name that would be misread or hidden."""
     if os.path.exists(out) and out.samefile(model_file_path(model)):  # noqa: PTH110 (never raises, unlike Path's)
         raise InputError(f"--out: {out} is the model's own file. Give another name.")
-    if out.suffix.lower() == ".toml" and to != "toml":
-        raise InputError(f"--out: {out} is a name for a model, not for code. End it with {FILE_EXTENSIONS[to]}.")
-    if to == "toml" and out.stem.lower() in BUILT_IN and out.absolute().parent == (user_folder() / "models").absolute():
+    if out.suffix.lower() == ".toml" and language != "toml":
+        raise InputError(f"--out: {out} is a name for a model, not for code. End it with {FILE_EXTENSIONS[language]}.")
+    if (
+        language == "toml"
+        and out.stem.lower() in BUILT_IN
+        and out.absolute().parent == (user_folder() / "models").absolute()
+    ):
         raise InputError(f"--out: the built-in model would hide a copy of that name. Try my-{out.name}.")

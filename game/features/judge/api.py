@@ -1,8 +1,5 @@
-"""How visible an aircraft is in a picture from anywhere."""
+"""This module holds the API's `judge`, which measures how visible an aircraft is in a picture from any source."""
 
-from ...arguments import quiet_pygame  # noqa: F401
-
-# isort: split
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arguments import checks
-from ...arguments.checks import Name
+from ...arguments.checks import Name, parameter
 from ...arguments.files import as_airframe
 from ...arguments.pictures import Rgb, as_rgb
-from ...arguments.screens import ScreenSetup, as_setup, refuse_a_hidden_row
-from ...core.errors import InputError, prefix_errors
+from ...arguments.screens import ScreenSetup, as_setup, check_monitor_count
+from ...core.errors import InputError, Parameter, prefix_errors
 from ...core.folders import parse_user_path
 from ...core.jobs import finish
 from ...optics.displays import screen_filling
@@ -31,14 +28,14 @@ from .segmentation import NothingThereError
 
 @dataclass(frozen=True)
 class Judgement:
-    """From `judge`. A margin is contrast over threshold, so 1 is just seen."""
+    """Holds the result of `judge`. A margin is contrast divided by its threshold, so at 1 the aircraft is just seen."""
 
     margin: float
-    rect_px: tuple[int, int, int, int]  # round the aircraft: left, top, width, height
-    background: Background  # as it looks, unless one was given with `range_m`
-    pixel_arcmin: float  # that the picture was taken to have
-    real_margin: float | None  # of a real pilot at `range_m`
-    equal_range_m: float | None  # at which a real pilot has the player's margin, if there is such a range
+    rect_px: tuple[int, int, int, int]  # This is the aircraft's bounding box: left, top, width and height.
+    background: Background  # This is guessed from the picture, unless a background was given with `range_m`.
+    pixel_arcmin: float  # This is the angle that one of the picture's pixels was assumed to subtend.
+    real_margin: float | None  # This is a real pilot's margin at `range_m`, or None if no range was given.
+    equal_range_m: float | None  # A real pilot has the player's margin at this range. It is None if there is none.
 
 
 def judge(
@@ -53,18 +50,27 @@ def judge(
     visibility_m: float = DEFAULT_VISIBILITY_M,
     background: Background | None = None,
 ) -> Judgement:
-    """How visible the aircraft at a place in a picture is. Raises InputError if there is nothing there.
+    """Measure how visible the aircraft at a place in a picture is. Raise InputError if there is nothing there.
 
     picture   the path of a PNG or a JPEG, or an array of uint8: (rows, columns) of grey, RGB or RGBA
-    at_px     across and then down from the top left, within 3 px
-    screen    that showed it. For a crop, it must have a size or be a ready-made display
+    at_px     the aircraft's place, across and then down from the top left, to within 3 px
+    screen    the screen that showed the picture. For a crop, it must have a size or be a ready-made display
     without   the same view without the aircraft; otherwise the background is estimated
-    range_m   to compare with a real pilot, whose view the remaining arguments describe
+    range_m   the aircraft's range, to compare with a real pilot, whose view the remaining arguments describe
     """
-    across, down = checks.several("at_px", at_px, "pixels across and down, such as (960, 540)", 2)
-    place = math.floor(checks.number("at_px", across, -1e9, 1e9)), math.floor(checks.number("at_px", down, -1e9, 1e9))
-    shot = as_screenshot("picture", picture), place, None if without is None else as_screenshot("without", without)
-    (judged,) = judge_each([shot], as_setup(screen), range_m, aircraft, aspect, visibility_m, background)
+    coordinates = checks.sequence("at_px", at_px, "pixels across and down, such as (960, 540)", 2)
+    x_px, y_px = (math.floor(checks.number("at_px", each, (-1e9, 1e9))) for each in coordinates)
+    shot = as_screenshot("picture", picture)
+    empty_shot = None if without is None else as_screenshot("without", without)
+    (judged,) = judge_each(
+        [(shot, (x_px, y_px), empty_shot)],
+        as_setup(screen),
+        None if range_m is None else checks.quantity("range_m", range_m, Range),
+        as_airframe(aircraft),
+        checks.choice("aspect", aspect, list(POSES)),
+        checks.visibility(visibility_m),
+        None if background is None else checks.choice("background", background, BACKGROUNDS),
+    )
     assert judged.seen
     outline = judged.seen.outline
     real_margin, equal_range_m = judged.real or (None, None)
@@ -78,66 +84,73 @@ def judge(
     )
 
 
-def as_screenshot(parameter: str, picture: Rgb | Name) -> Screenshot:
+def as_screenshot(name: str, picture: Rgb | Name) -> Screenshot:
+    """Convert the path or the array that was passed as the named parameter to a Screenshot."""
     if not isinstance(picture, np.ndarray):
-        return load_screenshot(parse_user_path(checks.name(parameter, picture, "a path or a numpy array")))
-    pixels = pack(np.moveaxis(as_rgb(parameter, picture), 2, 0)) | 0xFF000000
-    return Screenshot(f"`{parameter}`", np.ascontiguousarray(pixels))
+        return load_screenshot(parse_user_path(checks.id_or_path(name, picture, "a path or a numpy array")))
+    pixels = pack(np.moveaxis(as_rgb(name, picture), 2, 0)) | 0xFF000000
+    return Screenshot(str(parameter(name)), np.ascontiguousarray(pixels))
 
 
 def judge_each(
     shots: Sequence[tuple[Screenshot, tuple[int, int], Screenshot | None]],
     setup: ScreenSetup,
     range_m: float | None,
-    aircraft: Airframe | Name,
+    airframe: Airframe,
     aspect: Aspect,
     visibility_m: float,
     background: Background | None,
 ) -> list[Judged]:
-    """Pictures of one real scene, each with its place and its `without`. One at least must show the aircraft."""
-    range_m = None if range_m is None else checks.quantity("range_m", range_m, Range)
-    airframe = as_airframe(aircraft)
-    aspect = checks.word("aspect", aspect, list(POSES))
-    visibility_m = checks.visibility(visibility_m)
-    background = None if background is None else checks.word("background", background, BACKGROUNDS)
-    every = []
+    """Judge pictures of one scene, and compare each with a real pilot if `range_m` is given.
+
+    Each item of `shots` is a picture, the aircraft's pixel in it, and the same view without the aircraft or None.
+    Raise InputError if no picture shows the aircraft.
+    """
+    results = []
     misses = []
     for shot, at_px, without in shots:
         if without:
             check_pair(shot, without)
         with prefix_errors(shot.name):
-            screen = screen_filling(setup.monitor, _screen_px(shot, setup), setup.given_fov_deg)
-            seen = None
-        refuse_a_hidden_row(setup, screen)
+            screen = screen_filling(setup.monitor, _screen_size_px(shot, setup), setup.given_fov_deg)
+        check_monitor_count(setup, screen)
+        seen = None
         try:
             with prefix_errors(shot.name):
                 seen = finish(sighting(shot, at_px, screen, without))
         except NothingThereError as error:
             misses.append(error)
-        every.append(Judged(shot, screen, without is not None, seen))
-    if len(misses) == len(every):
+        results.append(Judged(shot, screen, without is not None, seen))
+    if len(misses) == len(results):
         raise misses[0]
     if range_m is None:
-        return every
-    background = background or next(each.seen.background for each in every if each.seen)
+        return results
+    background = background or next(each.seen.background for each in results if each.seen)
     subject = Subject(airframe, aspect, range_m, visibility_m, background)
     renderer = Renderer()
-    return [each._replace(subject=subject, real=finish(real_sight(subject, each.margin, renderer))) for each in every]
+    return [each._replace(subject=subject, real=finish(real_sight(subject, each.margin, renderer))) for each in results]
 
 
-def _screen_px(shot: Screenshot, setup: ScreenSetup) -> tuple[int, int]:
-    """The display's resolution serves only for a crop, since a sim may run below it and still fill the monitor."""
+def _screen_size_px(shot: Screenshot, setup: ScreenSetup) -> tuple[int, int]:
+    """Return the size of the whole screen that showed a picture, or raise InputError if that cannot be known.
+
+    The display's resolution is only used for a crop, because a simulator may run below it and still fill the monitor.
+    """
     size_px = setup.given_size_px
     monitor = setup.monitor
     if size_px and not shot.fits(size_px):
         raise InputError(
-            "is {}, which a screen of {}×{} cannot hold. Check `size_px`.".format(shot.size_text, *size_px)
+            "is {}, which a screen of {}×{} cannot hold. Check ".format(shot.size_text, *size_px),
+            parameter("size_px"),
+            ".",
         )
     if not size_px and monitor.size_px and shot.is_crop_of(monitor.size_px):
         size_px = monitor.size_px
     if not size_px and shot.is_crop and not monitor.px_per_deg:
         raise InputError(
             f"at {shot.size_text} it looks like a crop, so the size of its pixels is not known. "
-            "Give the whole screen's size, such as `size_px=(1920, 1080)`."
+            "Give the whole screen's size, such as ",
+            Parameter("size_px=(1920, 1080)", "--size 1920x1080"),
+            ".",
         )
     return size_px or shot.surface.size

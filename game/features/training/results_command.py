@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ...arguments.options import add_export, as_json, export
+from ...arguments.output_options import add_export, export
 from ...core.errors import InputError, one_line
-from ...documents.output import as_csv, progress, tell
+from ...documents.output import as_csv, as_json, progress, tell
 from ...documents.text import aligned
 from ...models.catalogue import BUILT_IN, disambiguating_suffixes
 from ...models.model_file import load_model_file
