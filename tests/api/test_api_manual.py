@@ -90,3 +90,16 @@ def test_arguments_and_results_can_go_to_another_process():
     assert tallysim.tabulate(model, [900], screen) == tallysim.tabulate("serfoss", [900], "tv")
     frame = tallysim.render_frame(model, "ladder", tallysim.describe_screen(size_px=(64, 48)))
     assert pickle.loads(pickle.dumps(frame)).png() == frame.png()
+
+
+def test_a_notebook_gets_a_frames_png():
+    frame = tallysim.render_frame("none", "ladder", tallysim.describe_screen(size_px=(64, 48)), hud=False)
+    assert frame._repr_png_().startswith(b"\x89PNG")
+
+
+def test_a_worker_process_unpickles_an_api_function_quietly():
+    script = "import pickle, sys; assert pickle.load(sys.stdin.buffer).__name__ == 'predict'"
+    env = {key: value for key, value in os.environ.items() if not key.startswith("PYGAME")}
+    pickled = pickle.dumps(tallysim.predict)
+    done = subprocess.run([sys.executable, "-c", script], input=pickled, cwd=ROOT, env=env, capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
