@@ -8,6 +8,8 @@ A painting function starts with one `Box` and divides it until each part of the 
     text.line("A title", AMBER, bold=True)
     text.paragraph("As much of this as fits on the card.")
 
+Cutting changes a box in place, so cut a copy of any box that is still in use, such as a button's.
+
 Nothing here is kept between frames. All sizes are whole pixels, and divisions round down. In a window that is too
 small, parts overlap or get a negative size, and nothing raises an error.
 """
@@ -229,7 +231,10 @@ class Table:
 
     def rows(self, area: pygame.Rect, count: int) -> list[TableRow]:
         """Return `count` rows from the top of the area down, whatever its height."""
-        return [TableRow(box, box.split(self.columns)) for box in Box(area).rows(count, self.gap_px, self.row_px)]
+        first = Box(area.left, area.top, area.width, self.row_px)
+        cells = first.split(self.columns)
+        offsets_px = (number * (self.row_px + self.gap_px) for number in range(count))
+        return [TableRow(first.move(0, y_px), [cell.move(0, y_px) for cell in cells]) for y_px in offsets_px]
 
     def draw_rows(
         self, surface: pygame.Surface, area: pygame.Rect, count: int, style: RowStyle, highlighted: int | None = None

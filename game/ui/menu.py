@@ -176,7 +176,7 @@ class Menu(Page):
             highlight = partial(self._highlight, number)
             self.add_button(button, PageKey.RIGHT if item.adjust else PageKey.ENTER, highlight)
             if item.adjust:  # A click to the left of the value lowers it.
-                self.add_button(button.cut_left(row.right - 5 * text_px - button.left), PageKey.LEFT, highlight)
+                self.add_button(button.move_to(width=row.right - 5 * text_px - button.left), PageKey.LEFT, highlight)
 
 
 def _draw_item(surface: pygame.Surface, row: Box, item: Item, highlighted: bool, text_px: int) -> None:
