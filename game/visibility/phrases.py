@@ -1,4 +1,4 @@
-"""What the study's findings are called, in the game and in every report."""
+"""This module words the results of visibility predictions, for the game and for every report."""
 
 from collections.abc import Sequence
 from typing import Literal, TypeVar
@@ -25,9 +25,19 @@ LOST: dict[Cause, str] = {
     "sun": "lost in the sun",
     "dusk": "lost in the dusk",
     "ground clutter": "lost in ground clutter",
-    "cockpit": "masked by cockpit",  # covered, wholly or in part, or lost against it
+    "cockpit": "masked by cockpit",  # The aircraft is covered, wholly or in part, or is lost against the cockpit.
     "aircraft": "masked by aircraft",
 }
+HAZE = {"rows": "haze in 16 rows (the game's default)", "smooth": "smooth haze", "off": "the game's haze off"}
+EYE_CAVEAT = (
+    "These are predictions by a model of the eye, and are not checked on people at a screen. Detection, clutter and "
+    "search are fitted to published measurements of people; only search is also tested on figures outside "
+    "the fit. Aspect is unvalidated, and motion, which helps most over the ground, is left out."
+)
+CAVEAT = (
+    f"{EYE_CAVEAT} Matched is fitted to this same observer, so its agreement is no proof. The drill command measures "
+    "your own eyes, and docs/eye.md in Tally's manual gives the evidence."
+)
 
 
 def cause_key(cause: _State) -> _State | Literal["cloud"]:
@@ -44,12 +54,12 @@ def with_cause_keys(verdict: Verdict | None) -> Verdict | None:
 
 
 def reach_text(range_m: float) -> str:
-    """A range that the search may have run out before finding."""
+    """Format a threshold range, with "over" in front if the search reached its limit without finding the threshold."""
     return f"over {range_text(range_m)}" if range_m >= UNLIMITED_VISIBILITY_M else range_text(range_m)
 
 
 def percent(share: float | None) -> str:
-    """A near miss is not rounded into a match.
+    """Format a fraction of the real range as a percentage, without rounding a near miss into a match.
 
     >>> percent(0.904), percent(0.896), percent(1.1004), percent(1.106)
     ('90%', '89%', '111%', '111%')
@@ -67,7 +77,8 @@ def degrees_text(angle_deg: float) -> str:
 
 
 def sun_text(sunlight: Sunlight) -> str:
-    """
+    """Describe the sun's position in words.
+
     >>> sun_text(Sunlight(-2.5, 20)), sun_text(Sunlight(1.2e-12, 89.99999))
     ('2.5° below the horizon and 20° from the line of sight', 'on the horizon and 90° from the line of sight')
     """
@@ -76,18 +87,7 @@ def sun_text(sunlight: Sunlight) -> str:
     return f"{side} the horizon and {off} from the line of sight"
 
 
-EYE_CAVEAT = (
-    "These are predictions by a model of the eye, and are not checked on people at a screen. Detection, clutter and "
-    "search are fitted to published measurements of people; only search is also tested on figures outside "
-    "the fit. Aspect is unvalidated, and motion, which helps most over the ground, is left out."
-)
-CAVEAT = (
-    f"{EYE_CAVEAT} Matched is fitted to this same observer, so its agreement is no proof. The drill command measures "
-    "your own eyes, and docs/eye.md in Tally's manual gives the evidence."
-)
-HAZE = {"rows": "haze in 16 rows (the game's default)", "smooth": "smooth haze", "off": "the game's haze off"}
-
-
 def imitations(models: Sequence[Model]) -> list[str]:
-    found = [f"{model.id} is an {origin_text(model)}" for model in models if is_imitation(model)]
-    return [f"Of these, {join_with_and(found)}."] * bool(found)
+    """Return a list of one sentence that says which of the models imitate a simulator, or an empty list if none do."""
+    clauses = [f"{model.id} is an {origin_text(model)}" for model in models if is_imitation(model)]
+    return [f"Of these, {join_with_and(clauses)}."] if clauses else []

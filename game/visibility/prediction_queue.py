@@ -1,4 +1,4 @@
-"""Predictions for the running game: asked for at no cost, and worked out in frames' spare time."""
+"""This module computes verdicts and ranges for the running game, in the spare time between frames."""
 
 import math
 from collections.abc import Callable, Hashable
@@ -24,38 +24,41 @@ from .target import Target
 from .verdict import Verdict, Visibility, judge, your_seeing
 from .viewer import player, real_pilot
 
-_MOST_SUBJECTS = 32  # of each kind
-_PATIENCE = 3  # rounds of asking that a subject may miss before it is no longer wanted
-_RANGES_TURN = 9  # slices that ranges get after each verdict, so that a moving aircraft cannot starve them
-# How far things may move before an answer stops being current.
-# the first two are in the parts of unit vectors
-_POSE = 0.04
-_SUN = 0.2
-_LOG_VISIBILITY = 0.02
-_LAYER = 0.05
-# the veil goes by the ratio of angles from the sun, down to its radius
-_LOG_OFF_SUN = 0.1
-_SUN_RAD = 0.005
-# both change fastest near the horizon
-_SKY = 0.1
-_HOUR = 0.1
-_LOG_RANGE = 0.02
-_BEHIND = 0.005
-_OFF_AXIS = 0.02
-_TRANSMISSION = 0.02
-_EYE_M = 100.0
+_MAX_REQUESTS = 32  # Each lane remembers this many requests.
+_EXPIRY_FRAMES = 3  # A request that is not repeated for this many frames is no longer wanted.
+_RANGE_SLICES = 9  # Ranges get this many slices after each verdict, so that a moving aircraft cannot starve them.
+
+# A result stops being current when any quantity has changed by more than its tolerance below.
+_POSE_TOLERANCE = 0.04  # This and the next apply to the components of unit vectors in the aircraft's axes.
+_SUN_DIRECTION_TOLERANCE = 0.2
+_LOG_VISIBILITY_TOLERANCE = 0.02
+_LAYER_SHARE_TOLERANCE = 0.05
+# Veiling glare depends on the ratio of angles from the sun, down to the sun's radius.
+_LOG_SUN_ANGLE_TOLERANCE = 0.1
+_SUN_RADIUS_RAD = 0.005
+# The sky's colour and the daylight both change fastest near the horizon.
+_ELEVATION_TOLERANCE = 0.1
+_SUN_ELEVATION_TOLERANCE = 0.1
+_LOG_RANGE_TOLERANCE = 0.02
+_DIRECTION_TOLERANCE = 0.005
+_OFF_AXIS_TOLERANCE = 0.02
+_TRANSMISSION_TOLERANCE = 0.02
+_EYE_TOLERANCE_M = 100.0
 
 
 class RangePair(NamedTuple):
+    """Holds a real pilot's ranges and the player's, for the same aircraft."""
+
     real: Ranges
     player: Ranges
 
 
 @dataclass(frozen=True)
 class QueuedResult(Generic[Result]):
-    """One that is not current is for the same subject a moment ago, and a fresh one is on its way.
+    """Holds the latest result for a request. If it is not `current`, it is slightly old and a new one is on its way.
 
-    Once a moving subject has outrun its answer, none is current until it rests. So a mark on them does not flicker.
+    Once a moving aircraft has made a result stale, no result is current until the aircraft stops. This keeps a
+    marker for stale results from flickering.
     """
 
     value: Result
@@ -63,221 +66,240 @@ class QueuedResult(Generic[Result]):
 
 
 class _Situation(NamedTuple):
-    figures: Floats  # each in units of how far it may move
-    exactly: Hashable  # whatever else could change the answer a little
-    quality: Quality | None = None  # which rises after all has come to rest
+    """Holds the inputs of a prediction, so that two frames can be compared."""
 
-    def near(self, other: "_Situation") -> bool:
+    figures: Floats  # Each is divided by its tolerance.
+    exact_key: Hashable  # This identifies everything else that could change the result a little.
+    quality: Quality | None = None  # The quality rises after everything has stopped moving.
+
+    def is_near(self, other: "_Situation") -> bool:
         return bool(np.abs(self.figures - other.figures).max() <= 1)
 
-    def same(self, other: "_Situation") -> bool:
-        return self.exactly == other.exactly and np.array_equal(self.figures, other.figures)
+    def is_same(self, other: "_Situation") -> bool:
+        return self.exact_key == other.exact_key and np.array_equal(self.figures, other.figures)
 
 
 @dataclass
-class _Subject:
+class _Request:
+    """Holds the state of one repeated request: its latest inputs, and its latest result."""
+
     asked: _Situation
-    round: int
-    solve: Callable[[], Job[Any]] | None = None  # while a fresh answer is wanted
+    frame: int  # This is the last frame that made the request.
+    solve: Callable[[], Job[Any]] | None = None  # This is set while a new result is wanted.
     answered: _Situation | None = None
     value: Any = None
-    outrun: bool = False
+    stale: bool = False  # This is True from when a result goes stale until the inputs stop changing.
 
 
 class _Lane:
-    """Subjects of one kind, which take turns."""
+    """Holds the requests of one kind, and computes their results in turn."""
 
     def __init__(self) -> None:
-        self._subjects: dict[Hashable, _Subject] = {}  # the longest unanswered first
-        self._job: tuple[_Subject, Job[None]] | None = None
+        self._requests: dict[Hashable, _Request] = {}  # The request that has waited longest is first.
+        self._job: tuple[_Request, Job[None]] | None = None
 
     @property
     def busy(self) -> bool:
         return self._job is not None
 
-    def wanted(self, turn: int) -> list[Hashable]:
-        return [key for key, each in self._subjects.items() if each.solve and turn - each.round < _PATIENCE]
+    def wanted(self, frame: int) -> list[Hashable]:
+        return [key for key, each in self._requests.items() if each.solve and frame - each.frame < _EXPIRY_FRAMES]
 
     def ask(
-        self, key: Hashable, now: _Situation, solve: Callable[[], Job[Result]], turn: int
+        self, key: Hashable, now: _Situation, solve: Callable[[], Job[Result]], frame: int
     ) -> QueuedResult[Result] | None:
-        subject = self._subjects.setdefault(key, _Subject(now, turn))
-        current = subject.answered is not None and subject.answered.near(now)
-        if not current and turn - subject.round >= _PATIENCE:  # it is from some time ago
-            subject.answered = subject.value = None
-        # Once all stands still, a near answer gives way to the exact one.
-        exact = subject.answered and subject.answered.same(now) and subject.answered.quality == now.quality
-        resting = subject.asked.same(now) and not exact
-        if not (resting and current and subject.round == turn):  # two askers in one frame are no sign of rest
-            subject.solve = solve if resting or not current else None
+        """Record a request in this frame, and return its latest result, or None if it has none yet."""
+        request = self._requests.setdefault(key, _Request(now, frame))
+        current = request.answered is not None and request.answered.is_near(now)
+        if not current and frame - request.frame >= _EXPIRY_FRAMES:  # The result is too old to show.
+            request.answered = request.value = None
+        # Once nothing moves, an approximate result is replaced by the exact one.
+        exact = request.answered and request.answered.is_same(now) and request.answered.quality == now.quality
+        needs_exact = request.asked.is_same(now) and not exact
+        # Two requests in one frame do not show that the aircraft has stopped.
+        if not (needs_exact and current and request.frame == frame):
+            request.solve = solve if needs_exact or not current else None
         if not current:
-            subject.outrun = subject.value is not None
-        elif subject.round != turn and np.array_equal(subject.asked.figures, now.figures):
-            subject.outrun = False
-        subject.asked = now
-        subject.round = turn
-        if len(self._subjects) > _MOST_SUBJECTS:
-            del self._subjects[min(self._subjects, key=lambda each: self._subjects[each].round)]
-        return None if subject.value is None else QueuedResult(subject.value, current and not subject.outrun)
+            request.stale = request.value is not None
+        elif request.frame != frame and np.array_equal(request.asked.figures, now.figures):
+            request.stale = False
+        request.asked = now
+        request.frame = frame
+        if len(self._requests) > _MAX_REQUESTS:
+            del self._requests[min(self._requests, key=lambda each: self._requests[each].frame)]
+        return None if request.value is None else QueuedResult(request.value, current and not request.stale)
 
-    def work(self, turn: int) -> bool:
-        if self._job and turn - self._job[0].round >= _PATIENCE:
+    def work(self, frame: int) -> bool:
+        """Run one slice of work. Return False if there is nothing to do."""
+        if self._job and frame - self._job[0].frame >= _EXPIRY_FRAMES:
             self._job = None
         if self._job is None:
-            if not (wanted := self.wanted(turn)):
+            if not (wanted := self.wanted(frame)):
                 return False
-            key = min(wanted, key=lambda each: self._subjects[each].answered is not None)  # a blank one matters most
-            subject = self._subjects[key] = self._subjects.pop(key)
-            self._job = subject, _solved(subject)
+            # A request with no result at all goes first.
+            key = min(wanted, key=lambda each: self._requests[each].answered is not None)
+            request = self._requests[key] = self._requests.pop(key)
+            self._job = request, _solve(request)
         if work_on(self._job[1]):
             self._job = None
         return True
 
 
-def _solved(subject: _Subject) -> Job[None]:
-    moment = subject.asked
-    solve = subject.solve
+def _solve(request: _Request) -> Job[None]:
+    situation = request.asked
+    solve = request.solve
     try:
-        subject.value = (yield from solve()) if solve else None
-    except InputError:  # a user's model with no value at some range; the game says so if an aircraft gets there
-        subject.value = None
-    subject.answered = moment
-    if moment.near(subject.asked):
-        subject.solve = None
+        request.value = (yield from solve()) if solve else None
+    except InputError:  # A user's model has no value at some range. The game reports that if an aircraft gets there.
+        request.value = None
+    request.answered = situation
+    if situation.is_near(request.asked):
+        request.solve = None
 
 
 class PredictionQueue:
-    """Ask on every frame. There is no answer at first, nor for the aircraft that carries the camera."""
+    """Computes predictions in the background. Repeat a request on every frame, and it returns the latest result.
+
+    A request returns None until its first result is ready, and always for the aircraft that carries the camera.
+    """
 
     def __init__(self, renderer: Renderer) -> None:
         self._renderer = renderer
         self._verdicts = _Lane()
         self._ranges = _Lane()
-        self._round = 0  # one for each frame
-        self._owed = 0  # slices, to the ranges
-        self._real: tuple[Hashable, Ranges] | None = None  # the latest, which all panes share
+        self._frame = 0
+        self._range_slices_due = 0  # The ranges get this many slices before the next verdict.
+        self._real: tuple[Hashable, Ranges] | None = None  # All panes share the real pilot's latest ranges.
 
     def ranges(self, projection: Projection, index: int) -> QueuedResult[RangePair] | None:
-        """Against the sky at the centre of the screen, for an aircraft as it is posed and lit. There is no search."""
+        """Request the detection and aspect ranges of an aircraft, as it is now posed and lit.
+
+        They are measured against the sky, at the centre of the screen. The search range is not computed.
+        """
         if not projection.sightlines.others[index]:
             return None
-        now = _Situation(np.array(_pose_and_air(projection, index)), None)
+        now = _Situation(np.array(_range_inputs(projection, index)), None)
         solve = partial(self._predict, projection, index, now)
-        return self._ranges.ask(_subject(projection, index), now, solve, self._round)
+        return self._ranges.ask(_request_key(projection, index), now, solve, self._frame)
 
     def verdict(self, projection: Projection, index: int, quality: Quality) -> QueuedResult[Verdict] | None:
-        """For an aircraft where it is, in scenery of the quality that is being drawn."""
-        return self._judged(judge, projection, index, quality)
+        """Request the verdict on an aircraft where it is now, in scenery of the quality that is being drawn."""
+        return self._request_verdict(judge, projection, index, quality)
 
     def your_seeing(self, projection: Projection, index: int, quality: Quality) -> QueuedResult[Visibility] | None:
-        """The player's half of that."""
-        return self._judged(your_seeing, projection, index, quality)
+        """Request only the player's half of the verdict."""
+        return self._request_verdict(your_seeing, projection, index, quality)
 
-    def _judged(
+    def _request_verdict(
         self,
         question: Callable[[Projection, int, Renderer, Quality], Job[Result]],
         projection: Projection,
         index: int,
         quality: Quality,
     ) -> QueuedResult[Result] | None:
-        lines = projection.sightlines
-        if not lines.others[index]:
+        sightlines = projection.sightlines
+        if not sightlines.others[index]:
             return None
-        traffic = lines.scene.traffic
-        camera = lines.camera
-        way = lines.offset_m[index] / projection.inputs.range_m[index]
+        traffic = sightlines.scene.traffic
+        camera = sightlines.camera
+        direction = sightlines.offset_m[index] / projection.inputs.range_m[index]
         figures = [
-            *_pose_and_air(projection, index),
-            math.log(projection.inputs.range_m[index]) / _LOG_RANGE,
-            lines.transmission[index] / _TRANSMISSION,
-            *(way / _BEHIND),
-            *(camera.axes @ way / _OFF_AXIS),
-            *(camera.position_m / _EYE_M),
+            *_range_inputs(projection, index),
+            math.log(projection.inputs.range_m[index]) / _LOG_RANGE_TOLERANCE,
+            sightlines.transmission[index] / _TRANSMISSION_TOLERANCE,
+            *(direction / _DIRECTION_TOLERANCE),
+            *(camera.axes @ direction / _OFF_AXIS_TOLERANCE),
+            *(camera.position_m / _EYE_TOLERANCE_M),
             2 * (hidden_by(projection, np.array([index]))[0] is None),
         ]
-        exactly = lines.environment.cache_key, hash(traffic.position_m.tobytes())
-        key = question, _subject(projection, index), quality.textured, camera.aboard
+        exact_key = sightlines.environment.cache_key, hash(traffic.position_m.tobytes())
+        key = question, _request_key(projection, index), quality.textured, camera.aboard
         solve = partial(question, projection, index, self._renderer, quality)
-        return self._verdicts.ask(key, _Situation(np.array(figures), exactly, quality), solve, self._round)
+        return self._verdicts.ask(key, _Situation(np.array(figures), exact_key, quality), solve, self._frame)
 
     def work(self) -> bool:
-        """Does one slice, of a verdict if one is wanted. False if nothing is."""
-        if self._owed and self._ranges.work(self._round):
-            self._owed -= 1
+        """Run one slice of work, giving priority to verdicts. Return False if there is nothing to do."""
+        if self._range_slices_due and self._ranges.work(self._frame):
+            self._range_slices_due -= 1
             return True
-        self._owed = 0
-        if self._verdicts.work(self._round):
-            self._owed = 0 if self._verdicts.busy else _RANGES_TURN
+        self._range_slices_due = 0
+        if self._verdicts.work(self._frame):
+            self._range_slices_due = 0 if self._verdicts.busy else _RANGE_SLICES
             return True
-        return self._ranges.work(self._round)
+        return self._ranges.work(self._frame)
 
     @property
     def busy(self) -> bool:
-        """Some answer is still to come."""
-        return bool(self._verdicts.wanted(self._round) or self._ranges.wanted(self._round))
+        """Return whether any requested result is still to come."""
+        return bool(self._verdicts.wanted(self._frame) or self._ranges.wanted(self._frame))
 
     def begin_frame(self) -> None:
-        """Before each frame's questions. An answer that several frames have not asked for is dropped."""
-        self._round += 1
+        """Start a new frame, before its requests. A request that several frames have not repeated is dropped."""
+        self._frame += 1
 
     def _predict(self, projection: Projection, index: int, now: _Situation) -> Job[RangePair]:
-        specimen = _specimen(projection, index, self._renderer)
+        target = _target_for(projection, index, self._renderer)
         scene = projection.sightlines.scene
-        key = specimen.airframe, scene.haze_table, scene.scenery.sun, now.figures.tobytes()
+        key = target.airframe, scene.haze_table, scene.scenery.sun, now.figures.tobytes()
         if self._real is None or self._real[0] != key:
-            self._real = key, (yield from sight(specimen, real_pilot(), search=False)).ranges()
+            self._real = key, (yield from sight(target, real_pilot(), search=False)).ranges()
         real = self._real[1]
         you = player(projection.model, projection.screen)
-        return RangePair(real, (yield from sight(specimen, you, search=False)).ranges())
+        return RangePair(real, (yield from sight(target, you, search=False)).ranges())
 
 
-def _subject(projection: Projection, index: int) -> Hashable:
-    lines = projection.sightlines
+def _request_key(projection: Projection, index: int) -> Hashable:
+    """Return the key that identifies an aircraft and its viewer from frame to frame."""
+    sightlines = projection.sightlines
     screen = projection.screen
-    scene = lines.scene
-    fleet = lines.scene.traffic.fleet
-    land = structs.replace(scene.scenery, sun=Sun())  # the sun may move, as an aircraft does
+    scene = sightlines.scene
+    fleet = sightlines.scene.traffic.fleet
+    land = structs.replace(scene.scenery, sun=Sun())  # The sun is left out of the key, because it may move.
     viewer = projection.model, screen, screen.monitor.sensitivity
-    return fleet.ids[index], fleet.airframe(index), viewer, lines.haze_mode, scene.haze_table, land
+    return fleet.ids[index], fleet.airframe(index), viewer, sightlines.haze_mode, scene.haze_table, land
 
 
-def _pose_and_air(projection: Projection, index: int) -> list[float]:
-    lines = projection.sightlines
-    scene = lines.scene
-    axes = lines.scene.traffic.axes[index]
-    way = lines.offset_m[index] / projection.inputs.range_m[index]
+def _range_inputs(projection: Projection, index: int) -> list[float]:
+    """Return the inputs that affect an aircraft's ranges, each divided by its tolerance."""
+    sightlines = projection.sightlines
+    scene = sightlines.scene
+    axes = sightlines.scene.traffic.axes[index]
+    direction = sightlines.offset_m[index] / projection.inputs.range_m[index]
     sun = scene.scenery.sun
     sunward = sun.direction
     return [
-        *(axes @ way / _POSE).tolist(),
-        *(axes @ sunward / _SUN).tolist(),
-        math.log(math.dist(way, sunward) + _SUN_RAD) / _LOG_OFF_SUN,
-        math.sqrt(max(way[2], 0)) / _SKY,
-        math.asinh(sun.elevation) / _HOUR,
-        math.log(scene.weather.visibility_m) / _LOG_VISIBILITY,
-        _layer_share(projection, index) / _LAYER,
+        *(axes @ direction / _POSE_TOLERANCE).tolist(),
+        *(axes @ sunward / _SUN_DIRECTION_TOLERANCE).tolist(),
+        math.log(math.dist(direction, sunward) + _SUN_RADIUS_RAD) / _LOG_SUN_ANGLE_TOLERANCE,
+        math.sqrt(max(direction[2], 0)) / _ELEVATION_TOLERANCE,
+        math.asinh(sun.elevation) / _SUN_ELEVATION_TOLERANCE,
+        math.log(scene.weather.visibility_m) / _LOG_VISIBILITY_TOLERANCE,
+        _layer_share(projection, index) / _LAYER_SHARE_TOLERANCE,
     ]
 
 
 def _layer_share(projection: Projection, index: int) -> float:
-    lines = projection.sightlines
-    weather = lines.scene.weather
-    eye_m = lines.camera.position_m[2]
-    target_m = lines.scene.traffic.position_m[index, 2]
-    if not 0 < weather.haze_height_m < max(eye_m, target_m):  # the usual case, and far quicker without numpy
+    """Return the fraction of the sight line to an aircraft that lies in the haze layer."""
+    sightlines = projection.sightlines
+    weather = sightlines.scene.weather
+    eye_m = sightlines.camera.position_m[2]
+    target_m = sightlines.scene.traffic.position_m[index, 2]
+    if (
+        not 0 < weather.haze_height_m < max(eye_m, target_m)
+    ):  # This is the usual case, and is far quicker without numpy.
         return 1.0
     return float(haze_layer_share(weather, eye_m, target_m))
 
 
-def _specimen(projection: Projection, index: int, renderer: Renderer) -> Target:
-    lines = projection.sightlines
-    scene = lines.scene
+def _target_for(projection: Projection, index: int, renderer: Renderer) -> Target:
+    sightlines = projection.sightlines
+    scene = sightlines.scene
     return Target(
         airframe=scene.traffic.fleet.airframe(index),
         axes=scene.traffic.axes[index],
         weather=Weather(scene.weather.visibility_m),
-        haze_mode=lines.haze_mode,
-        eye_axes=Camera.looking(np.zeros(3), *heading_and_pitch_deg(lines.offset_m[index])).axes,
+        haze_mode=sightlines.haze_mode,
+        eye_axes=Camera.looking(np.zeros(3), *heading_and_pitch_deg(sightlines.offset_m[index])).axes,
         layer_share=_layer_share(projection, index),
         source=scene,
         renderer=renderer,

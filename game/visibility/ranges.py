@@ -1,4 +1,4 @@
-"""How far a specimen can be detected, read and found, by a real pilot and by the player."""
+"""This module finds a target's detection, aspect and search ranges, for a real pilot or for the player."""
 
 import math
 from dataclasses import dataclass
@@ -12,129 +12,147 @@ from ..eye import TYPICAL_EYE, Eye
 from ..models.model import Model
 from ..optics.screen import Screen
 from ..world.level import UNLIMITED_VISIBILITY_M
-from .stimulus import PEOPLE, Picture, StimulusRenderer
+from .stimulus import Picture
+from .stimulus_renderer import StimulusRenderer
 from .target import Target
 from .threshold_search import Margins, Task, ThresholdSearch
-from .viewer import Viewer, player, real_pilot
+from .viewer import PEOPLE, Viewer, player, real_pilot
 
-RANGES_M = np.geomspace(5, UNLIMITED_VISIBILITY_M, 776)  # 1.5% apart; nothing is looked for beyond them
+RANGES_M = np.geomspace(5, UNLIMITED_VISIBILITY_M, 776)  # Only these ranges are searched. They are 1.5% apart.
 
 
 class Ranges(NamedTuple):
+    """Holds how far away a viewer can detect an aircraft, read its aspect, and find it by searching."""
+
     detect_m: float
     aspect_m: float
-    search_m: float  # where half of alerted searches have found it, closing at 360 kt
+    search_m: float  # Half of all alerted searches have found the aircraft by this range, as it closes at 360 kt.
 
     def shares_of(self, other: "Ranges") -> tuple[float, float]:
-        """Detection, then aspect. Finite even if the other range is 0."""
+        """Return the detection and aspect ranges as fractions of another's. They are finite even if the other is 0."""
         detect, aspect = (max(mine, 1) / max(theirs, 1) for mine, theirs in zip(self[:2], other[:2], strict=True))
         return detect, aspect
 
     def by_name(self) -> dict[str, float]:
-        """As JSON and CSV give them."""
+        """Return the ranges with the keys and the rounding that JSON and CSV use."""
         return {key: round(range_m, 1) for key, range_m in self._asdict().items()}
 
 
 class Spread(NamedTuple):
+    """Holds the two ends of an interval for each of the three ranges."""
+
     low: Ranges
     high: Ranges
 
 
 @dataclass(frozen=True, eq=False)
 class VisibilityCurve:
-    """One viewer's sight of a specimen at every range."""
+    """Holds one viewer's margins for a target as a function of range, and gives the ranges and pictures that follow."""
 
     specimen: Target
     viewer: Viewer
     detection: Margins
     aspect: Margins
-    searches_m: Floats  # (PEOPLE, places); not numbers if no search was asked for
+    searches_m: Floats  # These are the search ranges, shaped (people, places). They are NaN if no search was asked for.
 
     def ranges(self) -> Ranges:
-        """Over scenery, the median of the places."""
+        """Return a typical person's ranges. Over scenery, each is the median of the places."""
         return self._ranges(1, 0.5)
 
     def between_people(self) -> Spread:
-        """At 3.5 dB less and more sensitivity. Two people in three lie between."""
+        """Return the ranges at 3.5 dB less and more sensitivity. Two people in three lie between them."""
         return Spread(self._ranges(0, 0.5), self._ranges(2, 0.5))
 
     def between_places(self) -> Spread:
-        """Half of places lie between. The plain sky has no spread."""
+        """Return the lower and upper quartiles of the ranges over the places. The plain sky has no spread."""
         return Spread(self._ranges(1, 0.25), self._ranges(1, 0.75))
 
     def picture(self, range_m: float, place: int | None = None) -> Picture:
-        """With its surround. By default, at the place whose detection range is the median."""
-        stage = StimulusRenderer(self.specimen, self.viewer, np.array([max(range_m, RANGES_M[0])]))
-        return finish(stage.picture(0, self._middling_place() if place is None else place))
+        """Return the target and its surround at one range. The default place has the median detection range."""
+        renderer = StimulusRenderer(self.specimen, self.viewer, np.array([max(range_m, RANGES_M[0])]))
+        return finish(renderer.picture(0, self._median_place() if place is None else place))
 
     def pictures_at_ranges(self) -> list[tuple[float, Picture]]:
-        """At the detection range, then the aspect range. Over scenery, each is at the place that gave that median."""
-        found = []
+        """Return the detection range and the aspect range, each with its picture at the place that gave the median."""
+        pictures = []
         for by_place_m in self._by_place_m(1)[:2]:
-            place = _middling(by_place_m)
-            found.append((range_m := float(by_place_m[place]), self.picture(range_m, place)))
-        return found
+            place = _median_index(by_place_m)
+            range_m = float(by_place_m[place])
+            pictures.append((range_m, self.picture(range_m, place)))
+        return pictures
 
     def picture_at_margin(self, margin: float) -> tuple[float, Picture]:
-        """The range at which the middling place gives this margin for detection, and the picture there."""
-        place = self._middling_place()
-        stage = StimulusRenderer(self.specimen, self.viewer, RANGES_M)
+        """Return the range at which the median place has this detection margin, and the picture there."""
+        place = self._median_place()
+        renderer = StimulusRenderer(self.specimen, self.viewer, RANGES_M)
         far = min(int(RANGES_M.searchsorted(self.detection.lost_m()[-1][0] * 3)), len(RANGES_M) - 1)
         near = 0
-        while far - near > 1:  # drawn afresh, since margins far from 1 were only inferred
+        while far - near > 1:  # The target is drawn again, because margins far from 1 were only inferred.
             middle = max((near + far) // 2, far - 64)
-            enough = finish(stage.detection(np.array([middle])))[0, place, 0] >= margin
-            near, far = (middle, far) if enough else (near, middle)
-        return float(RANGES_M[near]), finish(stage.picture(near, place))
+            enough = finish(renderer.detection(np.array([middle])))[0, place, 0] >= margin
+            if enough:
+                near = middle
+            else:
+                far = middle
+        return float(RANGES_M[near]), finish(renderer.picture(near, place))
 
-    def _middling_place(self) -> int:
-        return _middling(self.detection.reach_m())
+    def _median_place(self) -> int:
+        return _median_index(self.detection.reach_m())
 
-    def _ranges(self, person: Literal[0, 1, 2], share: float) -> Ranges:
-        return Ranges(*np.quantile(self._by_place_m(person), share, axis=1).tolist())
+    def _ranges(self, person: Literal[0, 1, 2], quantile: float) -> Ranges:
+        return Ranges(*np.quantile(self._by_place_m(person), quantile, axis=1).tolist())
 
     def _by_place_m(self, person: Literal[0, 1, 2]) -> Floats:
-        """(3, places): detection, and then aspect and search, which never exceed it."""
+        """Return the detection, aspect and search ranges, shaped (3, places). The last two never exceed the first."""
         detect_m, aspect_m = (each.reach_m(1 / PEOPLE[person]) for each in (self.detection, self.aspect))
         return np.array([detect_m, np.minimum(aspect_m, detect_m), np.minimum(self.searches_m[person], detect_m)])
 
 
-def _middling(by_place_m: Floats) -> int:
+def _median_index(by_place_m: Floats) -> int:
     return int(by_place_m.argsort(kind="stable")[len(by_place_m) // 2])
 
 
-def sight(specimen: Target, viewer: Viewer, search: bool = True) -> Job[VisibilityCurve]:
-    """Raises InputError if the model has no usable value at some range."""
+def sight(target: Target, viewer: Viewer, search: bool = True) -> Job[VisibilityCurve]:
+    """Measure a viewer's margins for a target at all ranges. `search` also finds the search range.
+
+    Raises InputError if the model has no usable value at some range.
+    """
     ranges_m = RANGES_M
-    if (hidden_m := specimen.hidden_m) < RANGES_M[-1] and not viewer.real:  # it may be plain to see right up to there
+    # The game's haze may hide an obvious target all at once, so both sides of that range are sampled.
+    if (hidden_m := target.hidden_m) < RANGES_M[-1] and not viewer.real:
         ranges_m = np.append(RANGES_M[: RANGES_M.searchsorted(hidden_m - 0.02)], [hidden_m - 0.01, hidden_m + 0.01])
-    stage = StimulusRenderer(specimen, viewer, ranges_m)
+    renderer = StimulusRenderer(target, viewer, ranges_m)
     yield
-    survey = ThresholdSearch(stage, "detect")
-    detection = yield from survey.margins()
-    searches_m = (yield from survey.search_m()) if search else np.full((len(PEOPLE), stage.places), math.nan)
-    if (reader := _for_task(specimen, viewer, "aspect")) is not viewer:
-        stage = StimulusRenderer(specimen, reader, ranges_m)
+    threshold_search = ThresholdSearch(renderer, "detect")
+    detection = yield from threshold_search.margins()
+    searches_m = (
+        (yield from threshold_search.search_m()) if search else np.full((len(PEOPLE), renderer.places), math.nan)
+    )
+    if (aspect_viewer := _viewer_for_task(target, viewer, "aspect")) is not viewer:
+        renderer = StimulusRenderer(target, aspect_viewer, ranges_m)
     return VisibilityCurve(
-        specimen, viewer, detection, (yield from ThresholdSearch(stage, "aspect").margins()), searches_m
+        target, viewer, detection, (yield from ThresholdSearch(renderer, "aspect").margins()), searches_m
     )
 
 
-def _for_task(specimen: Target, viewer: Viewer, task: Task) -> Viewer:
-    """Scenery is too slow to draw finer, and its places differ by far more."""
-    return viewer.finer() if viewer.real and task == "aspect" and specimen.background == "sky" else viewer
+def _viewer_for_task(target: Target, viewer: Viewer, task: Task) -> Viewer:
+    """Return the viewer to draw for. A real pilot's aspect is supersampled, but only against the sky.
+
+    Scenery is too slow to supersample, and its places differ by far more than supersampling would change.
+    """
+    return viewer.supersampled() if viewer.real and task == "aspect" and target.background == "sky" else viewer
 
 
-def real_ranges(specimen: Target, eye: Eye = TYPICAL_EYE) -> Ranges:
-    return finish(sight(specimen, real_pilot(eye))).ranges()
+def real_ranges(target: Target, eye: Eye = TYPICAL_EYE) -> Ranges:
+    return finish(sight(target, real_pilot(eye))).ranges()
 
 
-def player_ranges(specimen: Target, model: Model, screen: Screen, eye: Eye = TYPICAL_EYE) -> Ranges:
-    return finish(sight(specimen, player(model, screen, eye))).ranges()
+def player_ranges(target: Target, model: Model, screen: Screen, eye: Eye = TYPICAL_EYE) -> Ranges:
+    return finish(sight(target, player(model, screen, eye))).ranges()
 
 
-def margins_at(specimen: Target, viewer: Viewer, task: Task, ranges_m: Floats) -> Floats:
-    """Drawn at just these ranges. Over scenery, the median of the places."""
-    stage = StimulusRenderer(specimen, _for_task(specimen, viewer, task), ranges_m)
-    figures = finish((stage.detection if task == "detect" else stage.aspect)(np.arange(len(ranges_m))))
+def margins_at(target: Target, viewer: Viewer, task: Task, ranges_m: Floats) -> Floats:
+    """Return the margin for a task, drawn at exactly these ranges. Over scenery, each is the median of the places."""
+    renderer = StimulusRenderer(target, _viewer_for_task(target, viewer, task), ranges_m)
+    figures = finish((renderer.detection if task == "detect" else renderer.aspect)(np.arange(len(ranges_m))))
     return np.asarray(np.median(figures[..., 0], axis=1))

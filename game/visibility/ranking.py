@@ -1,4 +1,4 @@
-"""The models in order of how near they bring the player to a real eye."""
+"""This module ranks models by how close they bring the player's ranges to a real pilot's, and finds side effects."""
 
 import math
 from collections.abc import Iterable
@@ -23,38 +23,49 @@ from .target import POSES, Aspect, Background, Target
 from .threshold_search import Margins, Stretch
 from .viewer import DAYLIGHT_CD_M2, player, real_pilot
 
+FULL_BAR = 2.0  # This fraction of the real range fills a bar, which puts the real pilot in the middle.
+TOLERANCE = 0.1  # A range within this fraction of the real one counts as a match.
 WINGMAN_M = 1000 * FOOT_M
-CLOSURE_M = np.array([3000 * FOOT_M, WINGMAN_M])
+CLOSURE_M = np.array([3000 * FOOT_M, WINGMAN_M])  # Apparent closure is measured between these ranges.
 _ZOOM = 3
-_LEVEL = 1.002  # a margin that rises by less from one sample to the next is steady
-_FADED = 0.9  # of the margin that it had farther off; a smaller dip could be rounding
+_MIN_RISE = 1.002  # A margin that rises by a smaller factor from one sample to the next counts as steady.
+_FADED_FRACTION = (
+    0.9  # A margin has faded below this fraction of its value farther off. A smaller dip could be rounding.
+)
 
 
 @dataclass(frozen=True)
 class Costs:
-    """A gain is a share of the range on the player's own screen: 0.2 is 20% farther. Detection, then aspect."""
+    """Holds a model's side effects: the ways in which it can be exploited, or distorts what the player sees.
 
-    coarser_gain: tuple[float, float]
+    A gain is a fraction of the range on the player's own screen, so 0.2 is 20% farther. Each is (detection, aspect).
+    """
+
+    coarser_gain: tuple[float, float]  # This is gained by halving the resolution.
     zoom_gain: tuple[float, float]
-    wingman_scale: float
-    closure: float  # how many times it grows from 3,000 ft to 1,000 ft; truly, 3
+    wingman_scale: float  # An aircraft at WINGMAN_M is drawn this many times its true size.
+    closure: float  # An aircraft grows by this factor from 3,000 ft to 1,000 ft. The true factor is 3.
     grows_receding_m: list[Stretch]
     fades_closing_m: list[Stretch]
-    gaps_m: list[Stretch]  # where it is lost, though it can be seen from farther off
+    gaps_m: list[Stretch]  # The aircraft is lost in these intervals, though it can be seen from farther off.
 
 
 def coarser(screen: Screen) -> Screen:
-    """The same monitor at half the resolution."""
+    """Return the same monitor at half the resolution."""
     return scale_resolution(screen, 1 / 2)
 
 
 def zoomed(screen: Screen) -> Screen:
+    """Return the same screen with a third of the field of view, or with the narrowest that is allowed."""
     return replace(screen, fov_deg=max(screen.fov_deg / _ZOOM, MIN_FOV_DEG))
 
 
 def costs_of(own: VisibilityCurve, centred: Target) -> Costs:
-    """From the player's sight on their own screen. Whoever zooms turns to the aircraft, which is then `centred`."""
-    specimen = own.specimen
+    """Measure a model's side effects, given the player's curve on their own screen.
+
+    A player who zooms also turns to the aircraft, so `centred` is the same target at the centre of the screen.
+    """
+    target = own.specimen
     model = own.viewer.model
     screen = own.viewer.screen
 
@@ -63,48 +74,46 @@ def costs_of(own: VisibilityCurve, centred: Target) -> Costs:
         detect, aspect = finish(sight(seen, viewer, search=False)).ranges().shares_of(own.ranges())
         return detect - 1, aspect - 1
 
-    far_scale, wingman_scale = specimen.project(model, screen, CLOSURE_M).scale.tolist()
+    far_scale, wingman_scale = target.project(model, screen, CLOSURE_M).scale.tolist()
     *gaps_m, (farthest_m, _) = own.detection.lost_m()
     range_m = RANGES_M[: max(RANGES_M.searchsorted(farthest_m), 1)]
-    growing = np.diff(np.log(specimen.project(model, screen, range_m).scale / range_m)) > 1e-6
+    growing = np.diff(np.log(target.project(model, screen, range_m).scale / range_m)) > 1e-6
     return Costs(
-        coarser_gain=gain(specimen, coarser(screen)),
+        coarser_gain=gain(target, coarser(screen)),
         zoom_gain=gain(centred, zoomed(screen)),
         wingman_scale=wingman_scale,
         closure=float(CLOSURE_M[0] / WINGMAN_M) * wingman_scale / far_scale,
         grows_receding_m=[(float(range_m[near]), float(range_m[far])) for near, far in true_runs(growing)],
-        fades_closing_m=_fading(own.detection),
+        fades_closing_m=_fading_intervals(own.detection),
         gaps_m=gaps_m,
     )
 
 
-def _fading(detection: Margins) -> list[Stretch]:
-    """From each peak of margin that is enough to see, in to the trough nearer than it."""
+def _fading_intervals(detection: Margins) -> list[Stretch]:
+    """Return the intervals in which a visible aircraft fades as it closes, from each trough out to the next peak."""
     range_m = detection.range_m[detection.drawn]
     margin = detection.margin[detection.drawn]
     return [
         (float(range_m[near]), float(range_m[far]))
-        for near, far in true_runs(margin[1:] > _LEVEL * margin[:-1])
-        if margin[far] >= 1 and margin[near] < _FADED * margin[far]
+        for near, far in true_runs(margin[1:] > _MIN_RISE * margin[:-1])
+        if margin[far] >= 1 and margin[near] < _FADED_FRACTION * margin[far]
     ]
-
-
-FULL_BAR = 2.0  # the share that fills a bar, which puts the real pilot in the middle
-TOLERANCE = 0.1  # a range this near to the real one counts as a match
 
 
 @dataclass(frozen=True)
 class Standing:
+    """Holds one model's results in a ranking."""
+
     model: Model
     ranges: Ranges
-    shares: tuple[float, float]  # of the real eye's ranges: detection, then aspect
+    shares: tuple[float, float]  # These are the detection and aspect ranges, as fractions of the real pilot's.
     search_share: float | None
     costs: Costs
-    sight: VisibilityCurve  # for spreads and pictures
+    sight: VisibilityCurve  # This gives the spreads and the pictures.
 
     @property
     def misses(self) -> list[float]:
-        """The worse first. Twice as far and half as far are equally wrong."""
+        """Return the absolute log ratios to the real ranges, larger first. Twice and half as far are equally wrong."""
         return sorted((abs(math.log(share)) for share in self.shares), reverse=True)
 
     @property
@@ -114,7 +123,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Case:
-    """What the models are judged on."""
+    """Describes the aircraft, conditions and screen for which models are compared, and caches their curves."""
 
     airframe: Airframe
     aspect: Aspect
@@ -123,30 +132,33 @@ class Case:
     screen: Screen
     background: Background = "sky"
     off_axis_deg: float = 0.0
-    sunlight: Sunlight | None = None  # None is the standard light
-    _sights: dict[Model, VisibilityCurve] = field(default_factory=dict, init=False, compare=False, repr=False)
+    sunlight: Sunlight | None = None  # None selects the standard light.
+    _curves: dict[Model, VisibilityCurve] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @cached_property
     def specimen(self) -> Target:
         pose = POSES[self.aspect]
         weather = Weather(self.visibility_m)
-        specimen = Target(
+        target = Target(
             self.airframe, pose, weather, self.haze_mode, background=self.background, off_axis_deg=self.off_axis_deg
         )
         if self.sunlight is None:
-            return specimen
+            return target
         eye_axes = attitude(0.0, math.radians(self.sunlight.look_deg(self.background)))
-        return replace(specimen, axes=pose @ eye_axes, eye_axes=eye_axes, sun=self.sunlight.sun(self.background))
+        return replace(target, axes=pose @ eye_axes, eye_axes=eye_axes, sun=self.sunlight.sun(self.background))
 
     @cached_property
     def sky_and_veil_cd_m2(self) -> tuple[float, float]:
-        """For the real pilot, who looks at the aircraft. Looking down, the sky is that at the horizon."""
+        """Return the luminances of the sky and of the sun's veiling glare for a real pilot who looks at the aircraft.
+
+        If the pilot looks down, the sky is that at the horizon.
+        """
         if self.sunlight is None:
             return DAYLIGHT_CD_M2, 0.0
-        specimen = replace(self.specimen, haze_mode="smooth")
+        target = replace(self.specimen, haze_mode="smooth")
         pilot = real_pilot()
-        vista = specimen.project(pilot.model, pilot.screen, RANGES_M[-1:]).sightlines.environment
-        sky, veil = vista.sky_and_veil_cd_m2(specimen.eye_axes[1:2])
+        environment = target.project(pilot.model, pilot.screen, RANGES_M[-1:]).sightlines.environment
+        sky, veil = environment.sky_and_veil_cd_m2(target.eye_axes[1:2])
         return sky.item(), veil.item()
 
     @cached_property
@@ -159,31 +171,31 @@ class Case:
 
     @cached_property
     def others(self) -> list["Case"]:
-        """The same against the sky and over land, leaving out this one: a verdict speaks of both."""
+        """Return this case against the sky and over land, except for its own background. A report mentions both."""
         both: tuple[Background, ...] = ("sky", "land")
         return [replace(self, background=each) for each in both if each != self.background]
 
     @cached_property
     def _centred(self) -> Target:
-        """One for all models, since they share its scenery."""
+        """Return the target at the centre of the screen. All models share it, so that they share its cached scenery."""
         return replace(self.specimen, off_axis_deg=0) if self.off_axis_deg else self.specimen
 
     def sight(self, model: Model) -> VisibilityCurve:
-        """The player's. Raises InputError if the model has no usable value at some range."""
-        if model not in self._sights:
-            self._sights[model] = finish(sight(self.specimen, player(model, self.screen)))
-        return self._sights[model]
+        """Return the player's curve with a model. Raises InputError if the model has no usable value at some range."""
+        if model not in self._curves:
+            self._curves[model] = finish(sight(self.specimen, player(model, self.screen)))
+        return self._curves[model]
 
     def measure(self, models: Iterable[Model]) -> list[VisibilityCurve]:
-        """The real pilot's sight, then the player's under each model. All are kept."""
+        """Compute, cache and return the real pilot's curve, followed by the player's with each model."""
         return [self.real_sight, *map(self.sight, models)]
 
     def search_share(self, model: Model) -> float | None:
-        """Of the real eye's search range, if it has one."""
+        """Return the player's search range as a fraction of the real pilot's, or None if that is 0."""
         return self.sight(model).ranges().search_m / self.real.search_m if self.real.search_m else None
 
     def judge(self, model: Model) -> Standing:
-        """With its costs, which take twice as long again as its sight."""
+        """Return a model's results with its side effects, which take twice as long to measure as its curve."""
         own = self.sight(model)
         ranges = own.ranges()
         costs = costs_of(own, self._centred)
@@ -191,9 +203,10 @@ class Case:
 
 
 def is_match(share: float) -> bool:
+    """Return whether a range that is this fraction of the real one is close enough to count as a match."""
     return abs(share - 1) <= TOLERANCE
 
 
 def ranked(standings: Iterable[Standing]) -> list[Standing]:
-    """Matches first: 9.9% short is a match, though as a ratio it is worse than 10.1% long."""
+    """Sort the models, best first. Matches lead: 9.9% short is a match, though a worse ratio than 10.1% long."""
     return sorted(standings, key=lambda standing: (not standing.matches, standing.misses))

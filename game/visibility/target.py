@@ -1,4 +1,4 @@
-"""One aircraft, posed for measuring."""
+"""This module defines a target: one aircraft in a fixed pose and setting, whose visibility is measured at any range."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -32,7 +32,7 @@ Aspect = Literal["front", "side", "top"]
 Background = Literal["sky", "cloud", "land", "sea"]
 BACKGROUNDS: tuple[Background, ...] = get_args(Background)
 
-# As seen by an eye that looks north. From the side and the top, the nose points right.
+# These are the aircraft's axes for an eye that looks north. In the side and top views, the nose points right.
 POSES: dict[Aspect, Floats] = {
     "front": attitude(math.pi),
     "side": attitude(math.pi / 2),
@@ -41,24 +41,25 @@ POSES: dict[Aspect, Floats] = {
 EYE = Camera.looking((0, 0, 10_000))
 SKY_PIXEL = int(encode(PLAIN_SKY))
 
-
-_for_commands = cache(Renderer)  # the game passes its own
-_PORTRAIT_LENS = Screen(4096, 4096, 10)
+_shared_renderer = cache(Renderer)  # Commands use this one. The game passes its own.
+_PORTRAIT_SCREEN = Screen(4096, 4096, 10)
 
 
 @dataclass(frozen=True, eq=False)
 class Target:
+    """Describes one aircraft and the conditions in which it is seen: everything except the range and the viewer."""
+
     airframe: Airframe
-    axes: Floats  # such as one of POSES
+    axes: Floats  # This is the aircraft's orientation, such as one of POSES.
     weather: Weather = field(default_factory=Weather)
     haze_mode: HazeMode = "off"
     eye_axes: Floats = field(default_factory=lambda: EYE.axes)
-    layer_share: float = 1.0  # of the sight line that lies in the haze
-    source: Scene | None = None  # lends its sun and its haze table
-    sun: Sun | None = None  # without a source. With neither, it is in the standard light
-    background: Background = "sky"  # for its ranges; `photograph` is always against the plain sky
-    off_axis_deg: float = 0.0  # for its ranges: how far right of the screen's centre. A real pilot turns to it
-    renderer: Renderer = field(default_factory=_for_commands)
+    layer_share: float = 1.0  # This is the fraction of the sight line that lies in the haze layer.
+    source: Scene | None = None  # The sun and the haze table are taken from this scene.
+    sun: Sun | None = None  # This is used if there is no source. With neither, the target is in the standard light.
+    background: Background = "sky"  # This affects only the ranges. `photograph` always uses the plain sky.
+    off_axis_deg: float = 0.0  # Ranges are measured this far right of the screen's centre. A real pilot turns to look.
+    renderer: Renderer = field(default_factory=_shared_renderer)
 
     def __post_init__(self) -> None:
         if not abs(self.off_axis_deg) <= MAX_FOV_DEG / 2:
@@ -66,22 +67,25 @@ class Target:
 
     @property
     def hidden_m(self) -> float:
-        """The range past which the game's haze leaves nothing of it."""
+        """Return the range beyond which the game's haze hides the target completely. It may be infinite."""
         return (
             math.inf if self.haze_mode == "off" or self.layer_share < 1 else LAST_HAZE_ROW * row_length_m(self.weather)
         )
 
     def project(self, model: Model, screen: Screen, ranges_m: Floats, offsets_px: Floats | None = None) -> Projection:
-        """A copy at each range, each moved right and down from the screen's centre by its row of `offsets_px`."""
+        """Project a copy of the target at each range, moved right and down from the centre by its row of offsets."""
         rays = screen.rays_through(np.zeros((len(ranges_m), 2)) if offsets_px is None else offsets_px)
         offsets_m = (rays * ranges_m).T @ self.eye_axes
-        # High enough that no copy is on the ground.
+        # The eye is raised so that no copy is on the ground.
         eye = Camera(EYE.position_m - [0, 0, offsets_m[:, 2].min(initial=0)], self.eye_axes)
-        lines = Sightlines(self._scene(eye.position_m + offsets_m), eye, self.haze_mode, self.layer_share)
-        return Projection(lines, screen, model)
+        sightlines = Sightlines(self._scene(eye.position_m + offsets_m), eye, self.haze_mode, self.layer_share)
+        return Projection(sightlines, screen, model)
 
     def photograph(self, drawn: DrawList, side_px: int | None = None) -> Ints:
-        """A square of pixels from the middle of the screen. By default it is just large enough for the aircraft."""
+        """Draw aircraft on the plain sky, and return a square of packed pixels from the middle of the screen.
+
+        By default the square is just large enough for the aircraft.
+        """
         screen = drawn.screen
         if side_px is None:
             side_px = 2 * math.ceil(
@@ -104,12 +108,13 @@ class Target:
         return replace(self.source, traffic=Traffic.stationary(fleet, positions_m, axes), weather=self.weather)
 
 
-def portrait_of(specimen: Target, side_px: int) -> Ints:
-    range_m = _PORTRAIT_LENS.range_at_m(0.88 * side_px / specimen.airframe.length_m)
-    return specimen.photograph(specimen.project(NONE, _PORTRAIT_LENS, np.array([range_m])).draw_list, side_px)
-
-
 class Range(Length):
-    """At which one aircraft may be posed."""
+    """Represents a range at which the user may place a target."""
 
     limits = ("100 ft", "200 nm")
+
+
+def portrait_of(target: Target, side_px: int) -> Ints:
+    """Return a square of packed pixels that the target nearly fills, against the plain sky."""
+    range_m = _PORTRAIT_SCREEN.range_at_m(0.88 * side_px / target.airframe.length_m)
+    return target.photograph(target.project(NONE, _PORTRAIT_SCREEN, np.array([range_m])).draw_list, side_px)

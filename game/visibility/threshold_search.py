@@ -1,6 +1,7 @@
-"""Chooses the ranges at which to draw a specimen: few, but enough to find wherever it appears or vanishes.
+"""This module finds the ranges at which a target appears or vanishes, by drawing it at as few ranges as possible.
 
-A rough figure for its ink, which costs nothing, says where to start and what need not be drawn.
+A rough estimate of the target's ink, which needs no drawing, says where to start and which ranges can be skipped.
+Each crossing of the threshold is then refined by bisection.
 """
 
 from typing import Literal, NamedTuple
@@ -11,167 +12,189 @@ from ..core.arrays import Bools, Floats, Ints
 from ..core.jobs import Job
 from ..eye import search_range_m
 from ..world.level import UNLIMITED_VISIBILITY_M
-from .stimulus import PEOPLE, StimulusRenderer
+from .stimulus_renderer import StimulusRenderer
+from .viewer import PEOPLE
 
-Stretch = tuple[float, float]  # of range, in metres: near, then far
-FAINTEST = 1e-3  # a margin that stands for none, so that it has a logarithm
+Task = Literal["detect", "aspect"]
+Stretch = tuple[float, float]  # These are the near and far ends of an interval of range, in metres.
+FAINTEST = 1e-3  # Smaller margins are raised to this, so that they have a logarithm.
+
+_FILL_FRACTION = 0.05  # An aircraft covers about this fraction of the square of its width.
+_START_INK_ARCMIN2 = {
+    "detect": 0.25,
+    "aspect": 4.0,
+}  # These are in arcmin², and are near the usual thresholds against the sky.
+_CLUTTER_FACTOR = {"detect": 20, "aspect": 6}  # This many times as much ink is needed over scenery.
+# The least sensitive person sees a target at the first margin, and the most sensitive misses it at the second.
+_OBVIOUS_MARGIN = 1.6
+_LOST_MARGIN = 0.6
+_SHAPE_TO_DOT_RATIO = 4  # A shape with this many times its dot's ink no longer needs the dot.
+_MIN_LOG_JUMP = 0.2  # If the log of ink changes by more from one range to the next, the model has a step there.
+_MAX_JUMPS = 12
+# A wide aircraft is slow to judge, so it is drawn at fewer ranges.
+_WIDE_ARCMIN = 90
+_MAX_SEARCHED_ARCMIN = 900
 
 
 class Margins(NamedTuple):
-    """At 1 and above it is seen. Between samples, a margin is a power of range."""
+    """Holds a target's margins at sampled ranges. Between two samples, the margin follows a power law of range."""
 
-    range_m: Floats  # rising
-    by_place: Floats  # (ranges, places)
-    drawn: Bools  # the others are far from 1, and only inferred
+    range_m: Floats  # The ranges are in ascending order.
+    by_place: Floats  # These are the margins, shaped (ranges, places).
+    drawn: Bools  # This is False where the margin is far from 1 and was only inferred.
 
     @property
     def margin(self) -> Floats:
-        """At each range, in the middling place."""
+        """Return the median margin of the places at each range."""
         return np.asarray(np.median(self.by_place, axis=1))
 
     def lost_m(self) -> list[Stretch]:
-        """Each stretch in which it is not seen, nearest first. The last runs to the end of the search."""
+        """Return the intervals in which the target is not seen, nearest first. The last ends at the search's limit."""
         edges_m = [0.0, *_seen_edges_m(self.range_m, self.margin), UNLIMITED_VISIBILITY_M]
         lost = list(zip(edges_m[::2], edges_m[1::2], strict=True))
         return lost[1:] if len(lost) > 1 and lost[0] == (0, 0) else lost
 
     def reach_m(self, margin: float = 1.0) -> Floats:
-        """For each place, the farthest range with this margin, less any gaps nearer in.
+        """Return the farthest range that has this margin, minus the length of any nearer gaps, for each place.
 
-        So a gap costs its own length. A range that ended at the first gap would leap as the gap opened or closed.
+        So a gap costs its own length. A range that ended at the first gap would jump as the gap opened or closed.
         """
         edges_m = (_seen_edges_m(self.range_m, each / margin) for each in self.by_place.T)
         return np.array([sum(each[1::2]) - sum(each[::2]) for each in edges_m], float)
 
 
 def _seen_edges_m(range_m: Floats, margin: Floats) -> list[float]:
-    """The near and far end of each stretch in which it is seen."""
+    """Return the near and far ends of each interval in which the margin is at least 1, as one flat list."""
     logs = np.log(np.maximum(margin, FAINTEST))
     (before,) = np.diff(logs >= 0).nonzero()
     along = logs[before] / (logs[before] - logs[before + 1])
     edges_m: list[float] = (range_m[before] * (range_m[before + 1] / range_m[before]) ** along).tolist()
-    return [0.0] * int(logs[0] >= 0) + edges_m + [UNLIMITED_VISIBILITY_M] * int(logs[-1] >= 0)
-
-
-Task = Literal["detect", "aspect"]
-
-_FILL = 0.05  # about the share of its width squared that an aircraft inks
-_FIRST_INK = {"detect": 0.25, "aspect": 4.0}  # arcmin², near the usual threshold against the sky
-_CLUTTER = {"detect": 20, "aspect": 6}  # times as much is needed over scenery
-# margins that are beyond what the dullest eye needs, and short of what the keenest does
-_PLAIN = 1.6
-_LOST = 0.6
-_OUTGROWN = 4  # times a dot's ink, from which a shape no longer needs it
-# of the log of ink, from one range to the next: the model has a step there
-_JUMP = 0.2
-_MOST_JUMPS = 12
-# a wide aircraft is slow to judge, so it is drawn at fewer ranges
-_WIDE_ARCMIN = 90
-_WIDEST_SEARCHED_ARCMIN = 900
+    if logs[0] >= 0:
+        edges_m.insert(0, 0.0)
+    if logs[-1] >= 0:
+        edges_m.append(UNLIMITED_VISIBILITY_M)
+    return edges_m
 
 
 class ThresholdSearch:
-    def __init__(self, stage: StimulusRenderer, task: Task) -> None:
-        self._stage = stage
+    """Chooses the ranges at which a `StimulusRenderer` draws its target for one task, and collects the results."""
+
+    def __init__(self, renderer: StimulusRenderer, task: Task) -> None:
+        self._renderer = renderer
         self._task = task
-        self._plain = stage.places == 1
-        self._read = stage.detection if task == "detect" else stage.aspect
-        drawn = stage.drawn
-        count = len(stage.ranges_m)
-        pixel_arcmin = stage.viewer.pixel_arcmin
-        kept = drawn.environment.haze_table.transmittance(drawn.haze_row)
-        self._contrast = kept * drawn.gain
-        self._shape = _FILL * self._contrast * (stage.width_px * pixel_arcmin) ** 2
-        self._dot = kept * drawn.dot_opacity * (stage.dot_px * pixel_arcmin) ** 2
-        self._ink = self._shape + self._dot * (task == "detect")
-        self._figures = np.zeros((count, stage.places, 1 + len(PEOPLE) * (task == "detect")))
+        self._plain = renderer.places == 1
+        self._measure = renderer.detection if task == "detect" else renderer.aspect
+        drawn = renderer.drawn
+        count = len(renderer.ranges_m)
+        pixel_arcmin = renderer.viewer.pixel_arcmin
+        transmittance = drawn.environment.haze_table.transmittance(drawn.haze_row)
+        self._contrast = transmittance * drawn.gain
+        self._shape_ink = _FILL_FRACTION * self._contrast * (renderer.width_px * pixel_arcmin) ** 2
+        self._dot_ink = transmittance * drawn.dot_opacity * (renderer.dot_px * pixel_arcmin) ** 2
+        self._ink = self._shape_ink + self._dot_ink * (task == "detect")
+        self._figures = np.zeros((count, renderer.places, 1 + len(PEOPLE) * (task == "detect")))
         self._drawn: Bools = np.zeros(count, bool)
         self._known: Bools = np.zeros(count, bool)
 
         steps = np.abs(np.diff(np.log(self._ink + FAINTEST)))
         steps[np.diff(drawn.shape) != 0] = np.inf
-        jumps = (-steps).argsort(kind="stable")[:_MOST_JUMPS]
-        jumps = jumps[steps[jumps] > _JUMP]
+        jumps = (-steps).argsort(kind="stable")[:_MAX_JUMPS]
+        jumps = jumps[steps[jumps] > _MIN_LOG_JUMP]
         stride = 16 if self._plain and task == "detect" else 24
-        self._first: Ints = np.unique(np.concatenate([np.arange(0, count, stride), [count - 1], jumps, jumps + 1]))
-        self._known[self._first] = self._ink[self._first] == 0
+        self._coarse_grid: Ints = np.unique(
+            np.concatenate([np.arange(0, count, stride), [count - 1], jumps, jumps + 1])
+        )
+        self._known[self._coarse_grid] = self._ink[self._coarse_grid] == 0
 
     def margins(self) -> Job[Margins]:
-        start = _FIRST_INK[self._task] * (1 if self._plain else _CLUTTER[self._task])
-        order = self._first[np.abs(np.log(self._ink[self._first] / start + 1e-9)).argsort(kind="stable")]
+        """Sample a coarse grid of ranges, starting near the likely threshold, and then bisect each crossing."""
+        start = _START_INK_ARCMIN2[self._task] * (1 if self._plain else _CLUTTER_FACTOR[self._task])
+        order = self._coarse_grid[np.abs(np.log(self._ink[self._coarse_grid] / start + 1e-9)).argsort(kind="stable")]
         at_once = 1 if not self._plain else 5 if self._task == "detect" else 2
         while len(wanted := order[~self._known[order]][:at_once]):
             yield from self._draw(wanted)
             for index in wanted.tolist():
                 self._infer_from(index)
-        if self._task == "detect" and self._plain and len(wanted := self._fading()):
+        if self._task == "detect" and self._plain and len(wanted := self._fading_step_ends()):
             yield from self._draw(wanted)
-        while len(wanted := self._middles()):
+        while len(wanted := self._midpoints()):
             yield from self._draw(wanted)
-        return Margins(self._stage.ranges_m[self._known], self._figures[self._known, :, 0], self._drawn[self._known])
+        return Margins(self._renderer.ranges_m[self._known], self._figures[self._known, :, 0], self._drawn[self._known])
 
     def search_m(self) -> Job[Floats]:
-        """(PEOPLE, places), after `margins` for detection. It draws on inward until most searches have ended."""
-        stage = self._stage
-        first = self._first
-        arcmin = stage.width_px[first] * stage.viewer.pixel_arcmin
+        """Return the search ranges, shaped (people, places). Call this after `margins`, for the detection task.
+
+        The target is drawn at ever nearer ranges, until most searches would already have found it.
+        """
+        renderer = self._renderer
+        grid = self._coarse_grid
+        arcmin = renderer.width_px[grid] * renderer.viewer.pixel_arcmin
         wanted = arcmin < _WIDE_ARCMIN
-        wanted[(~wanted & (arcmin < _WIDEST_SEARCHED_ARCMIN)).nonzero()[0][-3::-3]] = True
-        for index in first[wanted & ~self._drawn[first] & (self._figures[first, :, 0].max(axis=1) >= 1)][::-1].tolist():
-            # The dullest eye in the middling place, and the usual eye in a poor one.
-            dull_m, usual_m = np.sort(self._searches_m(2), axis=1)
-            last_m = stage.ranges_m[first[wanted & (first > index)][:1]].sum()
-            if min(dull_m[stage.places // 2], usual_m[stage.places // 4]) > last_m:
+        wanted[(~wanted & (arcmin < _MAX_SEARCHED_ARCMIN)).nonzero()[0][-3::-3]] = True
+        for index in grid[wanted & ~self._drawn[grid] & (self._figures[grid, :, 0].max(axis=1) >= 1)][::-1].tolist():
+            # The search stops once it has passed the least sensitive person's median and the typical lower quartile.
+            insensitive_m, typical_m = np.sort(self._searches_m(2), axis=1)
+            last_m = renderer.ranges_m[grid[wanted & (grid > index)][:1]].sum()
+            if min(insensitive_m[renderer.places // 2], typical_m[renderer.places // 4]) > last_m:
                 break
             yield from self._draw(np.array([index]))
         return self._searches_m(len(PEOPLE))
 
     def _searches_m(self, people: int) -> Floats:
         used = self._drawn | self._known & (self._figures[..., 0].max(axis=1) < 1)
-        ranges_m = self._stage.ranges_m[used]
+        ranges_m = self._renderer.ranges_m[used]
         rates = self._figures[used, :, 1 : 1 + people].T
         return np.array([[search_range_m(ranges_m, each) for each in person] for person in rates])
 
-    def _draw(self, which: Ints) -> Job[None]:
-        self._figures[which] = yield from self._read(which)
-        self._drawn[which] = self._known[which] = True
+    def _draw(self, indices: Ints) -> Job[None]:
+        self._figures[indices] = yield from self._measure(indices)
+        self._drawn[indices] = self._known[indices] = True
 
     def _infer_from(self, index: int) -> None:
-        """Whatever has more ink than a plain aircraft is plain, and whatever has less than a lost one is lost.
+        """Infer margins from one drawn range, in proportion to ink, so that other ranges need not be drawn.
 
-        Not so where a dot meets a shape: a dark dot can cancel light paint, and it hides aspect.
+        A nearer target with more ink than an obvious one is obvious, and a farther one with less than a lost one is
+        lost. That fails where a dot overlaps a shape, because a dark dot can cancel light paint and hides the aspect.
         """
         margins = self._figures[index, :, 0]
-        rest = self._first[~self._known[self._first]]
+        unknown = self._coarse_grid[~self._known[self._coarse_grid]]
         ranked = np.sort(margins)
-        ratio = self._ink[rest] / self._ink[index]
-        poor, middling, good = (ranked[len(ranked) * quarter // 4] for quarter in (1, 2, 3))
-        if middling >= _PLAIN and poor >= 1 and self._shape[index] >= _OUTGROWN * self._dot[index]:
-            bold = (self._contrast[rest] >= self._contrast[index] / 2) & (
-                self._shape[rest] >= _OUTGROWN * self._dot[rest]
+        ratio = self._ink[unknown] / self._ink[index]
+        lower_quartile, median, upper_quartile = (ranked[len(ranked) * quarter // 4] for quarter in (1, 2, 3))
+        if (
+            median >= _OBVIOUS_MARGIN
+            and lower_quartile >= 1
+            and self._shape_ink[index] >= _SHAPE_TO_DOT_RATIO * self._dot_ink[index]
+        ):
+            bold = (self._contrast[unknown] >= self._contrast[index] / 2) & (
+                self._shape_ink[unknown] >= _SHAPE_TO_DOT_RATIO * self._dot_ink[unknown]
             )
-            follows = (ratio >= 1) & (rest < index) & bold
+            follows = (ratio >= 1) & (unknown < index) & bold
             ratio = np.sqrt(ratio)
-        elif middling <= _LOST and good < 1:
-            unmixed = self._dot[index] == 0 or self._stage.width_px[index] < 2
-            hidden_too = (self._task == "aspect") & (self._stage.dot_px[rest] >= self._stage.dot_px[index])
-            follows = (ratio <= 1) & (rest > index) & (unmixed | hidden_too)
+        elif median <= _LOST_MARGIN and upper_quartile < 1:
+            unmixed = self._dot_ink[index] == 0 or self._renderer.width_px[index] < 2
+            hidden_too = (self._task == "aspect") & (self._renderer.dot_px[unknown] >= self._renderer.dot_px[index])
+            follows = (ratio <= 1) & (unknown > index) & (unmixed | hidden_too)
         else:
             return
-        self._figures[rest[follows], :, 0] = ratio[follows, None] * margins
-        self._known[rest[follows]] = True
+        self._figures[unknown[follows], :, 0] = ratio[follows, None] * margins
+        self._known[unknown[follows]] = True
 
-    def _fading(self) -> Ints:
-        """Both ends of each step in which it loses ink as it closes. That is a flaw even where it stays plain."""
-        first = self._first
-        rising = self._ink[first[1:]] > self._ink[first[:-1]]
-        ends = np.union1d(first[1:][rising], first[:-1][rising])
+    def _fading_step_ends(self) -> Ints:
+        """Return the undrawn ends of each step over which the target loses ink as it closes.
+
+        That is a flaw in the model, even where the target stays obvious.
+        """
+        grid = self._coarse_grid
+        rising = self._ink[grid[1:]] > self._ink[grid[:-1]]
+        ends = np.union1d(grid[1:][rising], grid[:-1][rising])
         return np.asarray(ends[~self._drawn[ends]])
 
-    def _middles(self) -> Ints:
-        """Of each step across the threshold that is too long or too steep to draw a line over."""
+    def _midpoints(self) -> Ints:
+        """Return the middle of each step that crosses the threshold and is too long or too steep to interpolate."""
         (known,) = self._known.nonzero()
         logs = np.log(np.maximum(np.median(self._figures[known, :, 0], axis=1), FAINTEST))
-        longest, steepest = (12, 0.45) if self._plain else (24, 1.6)
+        longest = 12 if self._plain else 24
+        steepest = 0.45 if self._plain else 1.6
         rough = (np.diff(known) > longest) | (np.abs(np.diff(logs)) > steepest)
         return np.asarray((known[:-1] + known[1:])[np.diff(logs >= 0) & rough & (np.diff(known) > 1)] // 2)

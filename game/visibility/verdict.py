@@ -1,4 +1,4 @@
-"""Whether an aircraft can be seen where it is now, from the pictures with and without it."""
+"""This module judges whether an aircraft can be seen where it is now, and if it cannot, finds the cause."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..core.jobs import Job
-from ..eye import detecting, reading_aspect
+from ..eye import Eye, detecting
 from ..optics.sightlines import Sightlines
 from ..render.aircraft.air import contrast_through_glare
 from ..render.projection import Projection
@@ -15,6 +15,7 @@ from ..render.renderer import Quality, Renderer
 from ..world.clouds import cloud_transmittance
 from .cutout import Cutout
 from .occlusion import Hider, hidden_by
+from .stimulus import measure_aspect
 from .viewer import Viewer, player, real_pilot
 
 # "cloud" lies on the sight line, and "background cloud" is clutter round an aircraft that is in clear air.
@@ -22,19 +23,22 @@ Cause = Literal[
     "too small", "haze", "cloud", "background cloud", "sun", "dusk", "ground clutter", "cockpit", "aircraft"
 ]
 
-_HURRIED_ARCMIN = 60  # one slice of work on a wider aircraft could cost a frame
-_CLOUD_BOLDER = 4  # ours: its edge has more contrast than any in the ground
-_PLAIN = 2  # a margin that leaves no doubt
-_AROUND_RAD = np.linspace(-0.02, 0.02, 6)  # across the scenery that can mask an aircraft
-_FAR_M = 1e7  # past any cloud
+_DRAFT_WIDTH_ARCMIN = 60  # One slice of work on a wider aircraft could cost a frame.
+_CLOUD_CLUTTER_WEIGHT = 4  # This is our choice. A cloud's edge has more contrast than any edge on the ground.
+_CERTAIN_MARGIN = 2  # A margin this large leaves no doubt.
+_SURROUND_RAD = np.linspace(-0.02, 0.02, 6)  # These angles span the scenery that can mask an aircraft.
+_FAR_M = 1e7  # This is beyond any cloud.
 
 
 class Visibility(NamedTuple):
-    """A margin is contrast over threshold, so 1 is just enough."""
+    """Holds one viewer's margins for detecting an aircraft and for reading its aspect.
+
+    A margin is contrast divided by threshold contrast, so 1 is just enough.
+    """
 
     margin: float
     aspect_margin: float
-    lost_to: Cause | None  # None if it is seen
+    lost_to: Cause | None  # This is None if the aircraft is seen.
 
     @property
     def sees(self) -> bool:
@@ -46,109 +50,128 @@ class Visibility(NamedTuple):
 
 
 class Verdict(NamedTuple):
+    """Holds how visible an aircraft is to a real pilot and to the player."""
+
     real: Visibility
     you: Visibility
-    hidden_by: Hider | None  # on the player's screen
+    hidden_by: Hider | None  # This is whatever hides the whole aircraft on the player's screen.
 
 
 def judge(projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Verdict]:
-    """For one of `projection.lines.others`. Off the screen, it is judged as if the view turned to it.
+    """Return the verdict on one of `projection.sightlines.others`.
 
-    In a hurried picture, an aircraft that is plain even when shrunk to 1° is given those lower margins.
+    An aircraft that is off the screen is judged as if the view turned to it. In draft quality, a large aircraft that is
+    obvious even when shrunk to 1° gets the lower margins of that size.
     """
     yours = yield from your_seeing(projection, index, renderer, quality)
     pilot = real_pilot()
-    finest = Quality(coarseness=-1, draft=quality.draft)  # scenery in single pixels
+    finest = Quality(coarseness=-1, draft=quality.draft)  # This draws the scenery in single pixels.
     in_real_air = Projection(projection.sightlines.looking_at(index, "smooth"), pilot.screen, pilot.model)
     real = yield from seeing(pilot, in_real_air, index, renderer, finest)
     return Verdict(real, yours, None if yours.sees else hidden_by(projection, np.array([index]))[0])
 
 
 def your_seeing(projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Visibility]:
-    """The player's half."""
-    lines = projection.sightlines
+    """Return the player's half of the verdict that `judge` gives."""
+    sightlines = projection.sightlines
     you = player(projection.model, projection.screen)
     if not projection.on_screen[index]:
-        projection = Projection(lines.looking_at(index, lines.haze_mode), you.screen, you.model)
+        projection = Projection(sightlines.looking_at(index, sightlines.haze_mode), you.screen, you.model)
     return (yield from seeing(you, projection, index, renderer, quality))
 
 
 def seeing(viewer: Viewer, projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Visibility]:
-    """One viewer's half of a verdict. The aircraft is on the projection's screen, which is the viewer's."""
-    by_day = viewer
-    viewer = viewer.looking(projection.draw_list, index)
-    cut = partial(Cutout, viewer, index=index, renderer=renderer, quality=replace(quality, draft=False))
-    cutout = cut(drawn := projection.draw_list)
-    both_ways = None
-    aspect = 0.0
-    before, without, light = yield from cutout.without_and_with()
-    shrunk = _HURRIED_ARCMIN / (cutout.width_px * viewer.pixel_arcmin)
-    for size in (shrunk, 1) if quality.draft and shrunk < 1 else (1,):
-        yield
-        stimulus = viewer.stimulus(light, without, cutout.coarser * size)
-        seen = yield from detecting(stimulus, viewer.eye)
-        if (margin := float(seen.margin[0])) == 0 or (quality.draft and size == 1 and margin < 1):
-            break
-        if size == 1 or margin >= _PLAIN:
-            posed, backward = both_ways = both_ways or (yield from cutout.both_ways(before, without))
-            margins = yield from reading_aspect(
-                replace(stimulus, with_aircraft=posed), backward, cutout.per_side, viewer.eye
-            )
-            if (aspect := min(float(margins[0]), margin)) >= _PLAIN:
-                break
+    """Return how visible an aircraft is to one viewer. It must be on the projection's screen, which is the viewer's."""
+    drawn = projection.draw_list
+    adapted = viewer.adapted_to(drawn, index)
+    full_quality = replace(quality, draft=False)
+    cutout_of = partial(Cutout, adapted, index=index, renderer=renderer, quality=full_quality)
+    cutout = cutout_of(drawn)
+    margin, aspect, uncluttered_margin = yield from _measure_margins(adapted, cutout, quality.draft)
     if margin >= 1:
         return Visibility(margin, aspect, None)
     if hider := hidden_by(projection, np.array([index]), wholly=False)[0]:
         return Visibility(margin, aspect, hider)
-    masked = bool(seen.uncluttered_margin[0] >= 1)
-    if len(cutout.others) and (yield from _is_seen(viewer, cut(drawn.without(cutout.others)))):
+    masked = uncluttered_margin >= 1
+    if len(cutout.others) and (yield from _is_seen(cutout_of(drawn.without(cutout.others)), viewer.eye)):
         return Visibility(margin, aspect, "aircraft")
     if (
         masked
         and drawn.cockpit_axes is not None
-        and (yield from _is_seen(viewer, cut(replace(drawn, cockpit_axes=None))))
+        and (yield from _is_seen(cutout_of(replace(drawn, cockpit_axes=None)), viewer.eye))
     ):
         return Visibility(margin, aspect, "cockpit")
     cause = _cause(projection, index, margin, masked)
     sun_deg = drawn.environment.lighting_sun_deg
     if cause in ("too small", "haze") and sun_deg is not None and sun_deg < 0:
         in_standard_light = replace(drawn, environment=replace(drawn.environment, sunlit=False))
-        cause = "dusk" if (yield from _is_seen(by_day, cut(in_standard_light))) else cause
+        if (yield from _is_seen(Cutout(viewer, in_standard_light, index, renderer, full_quality), viewer.eye)):
+            cause = "dusk"
     return Visibility(margin, aspect, cause)
 
 
-def _is_seen(viewer: Viewer, cutout: Cutout) -> Job[bool]:
-    _, without, light = yield from cutout.without_and_with()
+def _measure_margins(viewer: Viewer, cutout: Cutout, draft: bool) -> Job[tuple[float, float, float]]:
+    """Return the detection margin, the aspect margin, and the detection margin that there would be without clutter.
+
+    In draft quality a large aircraft is first judged as if it were smaller, and a lost aircraft's aspect is left at 0.
+    """
+    stimulus, background = yield from cutout.detection_stimulus()
+    aspect_stimulus = None
+    aspect = 0.0
+    shrunk = _DRAFT_WIDTH_ARCMIN / (cutout.width_px * viewer.pixel_arcmin)
+    for size in (shrunk, 1) if draft and shrunk < 1 else (1,):
+        yield
+        pixel_arcmin = stimulus.pixel_arcmin * size
+        detection = yield from detecting(replace(stimulus, pixel_arcmin=pixel_arcmin), viewer.eye)
+        if (margin := float(detection.margin[0])) == 0 or (draft and size == 1 and margin < 1):
+            break
+        if size == 1 or margin >= _CERTAIN_MARGIN:
+            aspect_stimulus = aspect_stimulus or (yield from cutout.aspect_stimulus(background))
+            resized = replace(aspect_stimulus, pixel_arcmin=pixel_arcmin)
+            margins = yield from measure_aspect(resized, cutout.per_side, viewer.eye)
+            if (aspect := min(float(margins[0]), margin)) >= _CERTAIN_MARGIN:
+                break
+    return margin, aspect, float(detection.uncluttered_margin[0])
+
+
+def _is_seen(cutout: Cutout, eye: Eye) -> Job[bool]:
+    stimulus, _ = yield from cutout.detection_stimulus()
     yield
-    return bool((yield from detecting(viewer.stimulus(light, without, cutout.coarser), viewer.eye)).margin[0] >= 1)
+    return bool((yield from detecting(stimulus, eye)).margin[0] >= 1)
 
 
 def _cause(projection: Projection, index: int, margin: float, masked: bool) -> Cause:
-    """For one that no aircraft or cockpit spoils: the first thing without which it would be seen."""
-    lines = projection.sightlines
-    if masked and (scenery := _scenery_around(lines, index)):
+    """Return the first thing without which a lost aircraft would be seen, other than the cockpit or another aircraft.
+
+    `masked` says that it would be seen over a background with no clutter.
+    """
+    sightlines = projection.sightlines
+    if masked and (scenery := _clutter_source(sightlines, index)):
         return scenery
-    if margin >= lines.cloud_transmission[index]:
+    if margin >= sightlines.cloud_transmission[index]:
         return "cloud"
     past_glare = contrast_through_glare(projection.draw_list, np.array([index])).item()
-    # The veil is to blame if it alone loses the aircraft, or does more than the haze when it takes the two.
-    if margin >= past_glare * (lines.transmission[index] if past_glare < lines.transmission[index] else 1):
+    # Glare is the cause if it alone loses the aircraft, or if it takes both glare and haze and the glare does more.
+    if margin >= past_glare * (sightlines.transmission[index] if past_glare < sightlines.transmission[index] else 1):
         return "sun"
-    return "haze" if margin >= lines.transmission[index] else "too small"
+    return "haze" if margin >= sightlines.transmission[index] else "too small"
 
 
-def _scenery_around(lines: Sightlines, index: int) -> Cause | None:
-    """Whichever of the ground and the cloud counts for more round an aircraft. None in open sky."""
-    eye = lines.looking_at(index, lines.haze_mode).camera
-    right, forward, up = eye.axes
-    ways = (forward + _AROUND_RAD[:, None, None] * right + _AROUND_RAD[:, None] * up).reshape(-1, 3)
+def _clutter_source(sightlines: Sightlines, index: int) -> Cause | None:
+    """Return whether the ground or the cloud makes more clutter round an aircraft, or None in open sky."""
+    camera = sightlines.looking_at(index, sightlines.haze_mode).camera
+    right, forward, up = camera.axes
+    directions = (forward + _SURROUND_RAD[:, None, None] * right + _SURROUND_RAD[:, None] * up).reshape(-1, 3)
     clear = cloud_transmittance(
-        lines.scene.weather, lines.scene.scenery.seed, eye.position_m, eye.position_m + _FAR_M * ways
+        sightlines.scene.weather,
+        sightlines.scene.scenery.seed,
+        camera.position_m,
+        camera.position_m + _FAR_M * directions,
     )
-    ground = clear[ways[:, 2] < 0].sum()
+    ground = clear[directions[:, 2] < 0].sum()
     cloud = (1 - clear).sum()
-    if ground > _CLOUD_BOLDER * cloud:
+    if ground > _CLOUD_CLUTTER_WEIGHT * cloud:
         return "ground clutter"
     if not cloud:
         return None
-    return "cloud" if lines.cloud_transmission[index] < 1 else "background cloud"
+    return "cloud" if sightlines.cloud_transmission[index] < 1 else "background cloud"

@@ -1,68 +1,84 @@
-"""Who looks, and at what: a player at a screen, or a real pilot, whose screen is too fine to matter."""
+"""This module describes who is looking: a player at a screen, or a real pilot.
+
+A real pilot is modelled as a viewer whose screen has pixels too small to matter.
+"""
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
-from ..core.colour import SRGB_TO_LINEAR, luminance
-from ..eye import REAL_PIXEL_ARCMIN, TYPICAL_EYE, Eye, Stimulus, positions_per_side, search_rate_per_s, surround_px
+from ..core.arrays import Floats
+from ..core.colour import luminance
+from ..eye import (
+    BETWEEN_PEOPLE_DB,
+    REAL_PIXEL_ARCMIN,
+    TYPICAL_EYE,
+    Eye,
+    positions_per_side,
+    search_rate_per_s,
+    surround_px,
+)
 from ..models.built_in import NONE
 from ..models.model import Model
 from ..optics.screen import ARCMIN_PER_RAD, Screen
 from ..render.aircraft.air import AerialPerspective
 from ..render.draw_list import DrawList
-from ..render.pixels import decode
 from ..render.scenery.sky import PLAIN_SKY
 
-DAYLIGHT_CD_M2 = 3000.0  # of the plain sky, in the standard light
-WIDEST_PX = 250  # a wider aircraft is drawn with coarser pixels: for a real pilot, one over 2° wide
+DAYLIGHT_CD_M2 = 3000.0  # This is the luminance of the plain sky in the standard light.
+WIDEST_PX = 250  # A wider aircraft is drawn with larger pixels. For a real pilot, this is a width of 2°.
+# These are the sensitivities of a less sensitive, a typical and a more sensitive person, relative to the typical one.
+PEOPLE = 10 ** (np.array([-1, 0, 1]) * BETWEEN_PEOPLE_DB / 20)
 # The renderer draws a small aircraft from patches about a pixel wide, which move its aspect margin by up to a quarter.
-# A player sees just that. A real pilot does not, so their aspect is judged from a picture this many times finer.
-FINER = 4
-_MOST_PER_SIDE = 6
-_MOST_SURROUND_PX = 64  # bounds the work where pixels are finer than an eye can use
-_GRID_MATTERS_TO_PX = 40  # of an aircraft's width
-_DARKEST = 1e-3  # of white; a level's own palette may have a black sky
-_ROUNDING = 2 / 12  # its variance in bytes². The sky is rounded twice: to a row of its table, and to a byte
+# A player sees those patches. A real pilot does not, so their aspect is judged from a picture this many times finer.
+SUPERSAMPLING = 4
+_MAX_POSITIONS_PER_SIDE = 6
+_MAX_SURROUND_PX = 64  # This bounds the work where pixels are finer than an eye can use.
+_GRID_MATTERS_TO_PX = 40  # The pixel grid does not affect the aspect of an aircraft that is wider than this.
+_MIN_SKY_LUMINANCE = 1e-3  # This is a fraction of white. A level's own palette may have a black sky.
 
 
 @dataclass(frozen=True)
 class Viewer:
+    """Describes a person and the screen on which they see aircraft. Use `player` or `real_pilot` to make one."""
+
     model: Model
     screen: Screen
     eye: Eye
-    pixel_arcmin: float  # at the eye
-    sky_cd_m2: float
-    real: bool = False
+    pixel_arcmin: float  # This is the angle that one pixel subtends at the eye.
+    sky_cd_m2: float  # This is the luminance at which the viewer sees the plain sky's colour.
+    real: bool = False  # True means a real pilot.
 
-    def stimulus(self, with_aircraft: Floats, without: Floats, coarser: float = 1.0) -> Stimulus:
-        unit_cd_m2 = self.sky_cd_m2 / float(luminance(PLAIN_SKY))
-        return Stimulus(with_aircraft, without, self.pixel_arcmin * coarser, unit_cd_m2)
+    def adapted_to(self, drawn: DrawList, index: int) -> "Viewer":
+        """Return this viewer as they look at one aircraft.
 
-    def looking(self, drawn: DrawList, index: int) -> "Viewer":
-        """At one aircraft. A real eye gets the luminance of the real sky there, and of the sun's veil."""
+        A real pilot gets the luminance of the real sky there, plus the sun's veiling glare. A player is unchanged.
+        """
         if not (self.real and drawn.environment.sunlit):
             return self
         air = AerialPerspective.from_sky(drawn.select(np.array([index])))
         real_cd_m2 = np.sum(drawn.environment.sky_and_veil_cd_m2(air.directions)).item()
-        drawn_share = max(luminance(air.airlight).item(), _DARKEST)
-        return replace(self, sky_cd_m2=real_cd_m2 * float(luminance(PLAIN_SKY)) / drawn_share)
+        drawn_luminance = max(luminance(air.airlight).item(), _MIN_SKY_LUMINANCE)
+        return replace(self, sky_cd_m2=real_cd_m2 * float(luminance(PLAIN_SKY)) / drawn_luminance)
 
-    def per_side(self, width_px: float) -> int:
-        """Of the grid of sub-pixel positions over which an aircraft's aspect is judged."""
-        return 1 if width_px > _GRID_MATTERS_TO_PX else min(positions_per_side(self.pixel_arcmin), _MOST_PER_SIDE)
+    def positions_per_side(self, width_px: float) -> int:
+        """Return the side of the grid of sub-pixel positions at which an aircraft of this width is drawn for aspect."""
+        if width_px > _GRID_MATTERS_TO_PX:
+            return 1
+        return min(positions_per_side(self.pixel_arcmin), _MAX_POSITIONS_PER_SIDE)
 
-    def finer(self) -> "Viewer":
-        return replace(self, screen=lens(self.screen.focal_px * FINER), pixel_arcmin=self.pixel_arcmin / FINER)
+    def supersampled(self) -> "Viewer":
+        """Return this viewer with pixels that are SUPERSAMPLING times smaller."""
+        screen = lens(self.screen.focal_px * SUPERSAMPLING)
+        return replace(self, screen=screen, pixel_arcmin=self.pixel_arcmin / SUPERSAMPLING)
 
-    def surround_px(self, coarser: int) -> int:
-        return min(surround_px(self.pixel_arcmin * coarser), _MOST_SURROUND_PX)
+    def surround_px(self, downsampling: int) -> int:
+        """Return how many pixels of background the observer needs on each side of an aircraft, after downsampling."""
+        return min(surround_px(self.pixel_arcmin * downsampling), _MAX_SURROUND_PX)
 
     def search_rate_per_s(self, lobe_deg: Floats) -> Floats:
-        """When told roughly where to look."""
+        """Return the rate of finding an aircraft with this detection lobe, when told roughly where to look."""
         if self.real:
             return search_rate_per_s(lobe_deg, alerted=True)
         focal_px = self.screen.focal_px
@@ -76,67 +92,28 @@ class Viewer:
 
 
 def player(model: Model, screen: Screen, eye: Eye = TYPICAL_EYE) -> Viewer:
-    """`eye` is the usual person's, and the monitor carries how this player differs."""
+    """Return a player at this screen. `eye` is a typical person's, and is scaled by the monitor's `sensitivity`."""
     monitor = screen.monitor
     return Viewer(model, screen, Eye(eye.look * monitor.sensitivity), screen.pixel_arcmin, monitor.sky_cd_m2)
 
 
 def real_pilot(eye: Eye = TYPICAL_EYE) -> Viewer:
+    """Return a pilot who sees the real aircraft in daylight, with no spotting aid."""
     return Viewer(NONE, lens(ARCMIN_PER_RAD / REAL_PIXEL_ARCMIN), eye, REAL_PIXEL_ARCMIN, DAYLIGHT_CD_M2, real=True)
 
 
 def lens(focal_px: float, half_width_px: int = 512) -> Screen:
-    """A screen of any focal length, with room for the widest aircraft and its surround."""
+    """Return a screen with this focal length, and with room for the widest aircraft and its surround."""
     return Screen(2 * half_width_px, 1024, 2 * math.degrees(math.atan(half_width_px / focal_px)))
 
 
 def widths_px(drawn: DrawList) -> Floats:
-    """Of a circle that holds each aircraft as drawn, or most of one that is all but touching the eye."""
-    at = drawn.placement
-    stretch = np.maximum(at.range_m * at.px_per_m / drawn.screen.focal_px, 1)  # even at range 0
-    return np.asarray(2 * np.minimum(at.radius_px, 2 * at.radius_m * at.px_per_m * stretch))
+    """Return the diameter of each drawn aircraft's bounding circle. It is capped for one very near the eye."""
+    placement = drawn.placement
+    stretch = np.maximum(placement.range_m * placement.px_per_m / drawn.screen.focal_px, 1)  # It is 1 at range 0.
+    return np.asarray(2 * np.minimum(placement.radius_px, 2 * placement.radius_m * placement.px_per_m * stretch))
 
 
 def coarsening(width_px: float) -> int:
-    """How many times larger the pixels must be for an aircraft of this width."""
+    """Return the power of two by which pixels must grow for an aircraft of this width to fit in MAX_AIRCRAFT_PX."""
     return int(2 ** math.ceil(math.log2(max(width_px / WIDEST_PX, 1))))
-
-
-def with_change(without: Floats, before: Ints, after: Ints) -> Floats:
-    """The light of a background, plus whatever drawing an aircraft did to its (count, rows, columns) pixels."""
-    light = np.empty((3, *after.shape), np.float32)
-    light[:] = without
-    (changed,) = (after != before).ravel().nonzero()
-    was = np.broadcast_to(before, after.shape).flat[changed]
-    light.reshape(3, -1)[:, changed] += decode(after.take(changed)) - decode(was)
-    return light
-
-
-def background_light(
-    pixels: Ints, fitted: tuple[slice, slice] = (slice(None), slice(None)), step_bytes: float = 1
-) -> Floats:
-    """(3, count, rows, columns) from (count, rows, columns), without the bands that 8 bits make in a smooth sky.
-
-    The eye would count those as clutter. So a picture's departure from a smooth surface, in its `fitted` rows and
-    columns, loses the power that rounding adds and no more: a faint texture keeps its own. A lossy file rounds by
-    more than a byte.
-    """
-    light = decode(pixels.ravel()).reshape(3, *pixels.shape)
-    (down, fit_down), (across, fit_across) = (
-        _parabolas(side, *some.indices(side)[:2]) for side, some in zip(pixels.shape[1:], fitted, strict=True)
-    )
-    part = light[:, :, fitted[0], fitted[1]]
-    rough = light - down @ (fit_down @ part @ fit_across.T) @ across.T
-    mean = part.mean(axis=(2, 3), keepdims=True)
-    step = step_bytes * np.interp(mean, SRGB_TO_LINEAR[1:], np.diff(SRGB_TO_LINEAR)).astype(np.float32)
-    rounding = _ROUNDING * step**2
-    power = np.square(rough[:, :, fitted[0], fitted[1]]).mean(axis=(2, 3), keepdims=True)
-    kept = np.sqrt(1 - rounding / np.maximum(power, rounding))
-    return np.asarray(light - np.minimum(np.maximum(rough * (1 - kept), -step), step))
-
-
-@lru_cache(maxsize=64)
-def _parabolas(side_px: int, first: int, stop: int) -> tuple[Floats, Floats]:
-    """(side, 3) powers of the place along a side, and the (3, stop - first) that fits them to a part of it."""
-    powers = np.vander((np.arange(side_px) - (first + stop - 1) / 2) / (stop - first), 3)
-    return powers.astype(np.float32), np.linalg.pinv(powers[first:stop]).astype(np.float32)

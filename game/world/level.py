@@ -191,8 +191,8 @@ def load_level(name: str) -> Level:
 
 
 def read_level(path: Path) -> Level:
-    file, doubts = load_with_warnings(path, LevelFile)
-    return resolve_level(file, path, doubts)
+    file, parse_warnings = load_with_warnings(path, LevelFile)
+    return resolve_level(file, path, parse_warnings)
 
 
 def referenced_files(aircraft: set[str], palette: str | None, folder: Path) -> set[Path]:

@@ -27,7 +27,7 @@ SKY = (255, 0, 255)
 SMALL = Screen(320, 180, 60)
 BANKED = attitude(0.7, 0.2, -0.9)
 each_canopy = pytest.mark.parametrize("name", ["f16", "f15", "spitfire", "bf109", "c172"])
-both_ways = pytest.mark.parametrize("hurried", [False, True], ids=["still", "in play"])
+both_ways = pytest.mark.parametrize("draft", [False, True], ids=["still", "in play"])
 
 
 def seated(name, head, screen=SMALL, ways=(), axes=BANKED, model="none", sun=None):
@@ -40,15 +40,15 @@ def seated(name, head, screen=SMALL, ways=(), axes=BANKED, model="none", sun=Non
     return Projection(Sightlines(scene, camera, "off"), screen, find_model(model))
 
 
-def alone(projection, hurried=False):
+def alone(projection, draft=False):
     surface = new_surface(projection.screen.size_px)
     surface.fill(SKY)
-    draw_cockpit(surface, (0, 0, *surface.size), projection.draw_list, hurried)
+    draw_cockpit(surface, (0, 0, *surface.size), projection.draw_list, draft)
     return rgb(surface)
 
 
-def open_sky(projection, hurried=False):
-    return (alone(projection, hurried) == SKY).all(axis=2)
+def open_sky(projection, draft=False):
+    return (alone(projection, draft) == SKY).all(axis=2)
 
 
 def random_head(rng):
@@ -111,13 +111,13 @@ def test_the_f16_has_one_bow_which_is_behind_the_pilot():
 
 @both_ways
 @each_canopy
-def test_hiding_agrees_with_the_pixels(name, hurried):
+def test_hiding_agrees_with_the_pixels(name, draft):
     rng, screen, seen = np.random.default_rng(1), Screen(320, 180, 100), set()
     for _ in range(8):
         head, (x_px, y_px) = random_head(rng), rng.integers((2, 2), (318, 178), (150, 2)).T
         rays = screen.rays_through(np.transpose([x_px - 159.5, y_px - 89.5]))
         projection = seated(name, head, screen, rays.T @ attitude(*np.radians(head[3:])))
-        sky = open_sky(projection, hurried)
+        sky = open_sky(projection, draft)
         for x, y, hider in zip(x_px, y_px, hidden_by(projection, np.arange(1, 151), wholly=False), strict=True):
             near = sky[y - 1 : y + 2, x - 1 : x + 2]
             assert not near.all() if hider else sky[y - 2 : y + 3, x - 2 : x + 3].any()
@@ -127,13 +127,12 @@ def test_hiding_agrees_with_the_pixels(name, hurried):
 
 @both_ways
 @each_canopy
-def test_a_pane_equals_its_crop(name, hurried):
+def test_a_pane_equals_its_crop(name, draft):
     rng, screen = np.random.default_rng(2), Screen(320, 180, 90)
     for _ in range(5):
         drawn, crop = seated(name, random_head(rng), screen).draw_list, pygame.Rect(*rng.integers(1, 90, 2), 170, 80)
         whole, part = (
-            rgb(RENDERER.draw([(drawn, each)], Quality(draft=hurried))[0])
-            for each in (pygame.Rect(0, 0, 320, 180), crop)
+            rgb(RENDERER.draw([(drawn, each)], Quality(draft=draft))[0]) for each in (pygame.Rect(0, 0, 320, 180), crop)
         )
         assert np.array_equal(whole[crop.top : crop.bottom, crop.left : crop.right], part)
 
@@ -143,7 +142,7 @@ def test_play_shows_the_same_cockpit_as_a_still_picture(name):
     rng = np.random.default_rng(3)
     for _ in range(8):
         projection = seated(name, random_head(rng), Screen(320, 180, 90))
-        differs = np.abs(alone(projection).astype(int) - alone(projection, hurried=True)).max(axis=2) > 6
+        differs = np.abs(alone(projection).astype(int) - alone(projection, draft=True)).max(axis=2) > 6
         assert (differs[:-2, :-2] & differs[2:, 2:] & differs[:-2, 2:] & differs[2:, :-2]).mean() < 0.01
 
 
@@ -152,7 +151,7 @@ def test_no_sky_shows_through_the_walls_or_the_floor(name):
     rng = np.random.default_rng(4)
     for _ in range(40):
         head = HeadPose(yaw_deg=rng.uniform(-60, 60), pitch_deg=rng.uniform(-60, -30))
-        sky = open_sky(seated(name, head, Screen(320, 180, 100)), hurried=True)
+        sky = open_sky(seated(name, head, Screen(320, 180, 100)), draft=True)
         assert (sky[1:-1, 1:-1] & ~(sky[2:, 1:-1] | sky[:-2, 1:-1] | sky[1:-1, 2:] | sky[1:-1, :-2])).sum() < 3
 
 

@@ -20,6 +20,7 @@ from game.render.renderer import Quality
 from game.visibility.backgrounds import Sunlight
 from game.visibility.prediction_queue import PredictionQueue
 from game.visibility.ranking import Case
+from game.visibility.stimulus import BackgroundPictures, build_stimulus
 from game.visibility.verdict import judge
 from game.visibility.viewer import real_pilot
 from game.world.airframes.airframe import load_airframe
@@ -62,8 +63,9 @@ def test_the_sun_stands_where_the_report_says():
 def test_a_real_pilot_gets_the_real_luminance(tmp_path):
     """45° up, opposite a sun 60° up: 0.4545 of Preetham's 10.41 kcd/m²."""
     projection = sight(*toward_the_sun(tmp_path, 60, 15, heading_deg=180))
-    drawn, one = projection.draw_list, np.ones((3, 1, 1, 1))
-    white_cd_m2 = real_pilot().looking(drawn, 0).stimulus(one, one).unit_cd_m2
+    drawn = projection.draw_list
+    white = BackgroundPictures.uniform(np.ones(3))
+    white_cd_m2 = build_stimulus(real_pilot().adapted_to(drawn, 0), white, white.pixels).unit_cd_m2
     shown = luminance(render(drawn.without(0), middle(drawn.screen, 2))).mean()
     assert white_cd_m2 * shown == pytest.approx(0.4545 * 10_410, rel=0.02)
 

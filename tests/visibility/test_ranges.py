@@ -14,7 +14,7 @@ from game.models.model import Dot, Model
 from game.optics.screen import Monitor, Screen
 from game.render.pixels import decode
 from game.visibility.ranges import margins_at, player_ranges, real_ranges, sight
-from game.visibility.stimulus import StimulusRenderer
+from game.visibility.stimulus_renderer import StimulusRenderer
 from game.visibility.target import POSES, Target
 from game.visibility.threshold_search import Margins
 from game.visibility.viewer import player, real_pilot

@@ -176,14 +176,14 @@ def test_one_that_fills_the_view_is_plain(range_m):
     found = verdict(ahead(range_m))
     assert found.real.reads
     assert found.you.reads
-    hurried = finish(judge(ahead(range_m), 0, RENDERER, Quality(draft=True)))
-    assert 1 < hurried.real.aspect_margin <= found.real.aspect_margin
-    assert 1 < hurried.you.aspect_margin < found.you.aspect_margin
+    draft = finish(judge(ahead(range_m), 0, RENDERER, Quality(draft=True)))
+    assert 1 < draft.real.aspect_margin <= found.real.aspect_margin
+    assert 1 < draft.you.aspect_margin < found.you.aspect_margin
 
 
-@pytest.mark.parametrize("hurried", [False, True])
-def test_one_that_is_centred_on_the_eye_is_judged_as_if_a_millimetre_off(hurried):
-    at, beside = (finish(judge(ahead(range_m), 0, RENDERER, Quality(draft=hurried))) for range_m in (0, 0.001))
+@pytest.mark.parametrize("draft", [False, True])
+def test_one_that_is_centred_on_the_eye_is_judged_as_if_a_millimetre_off(draft):
+    at, beside = (finish(judge(ahead(range_m), 0, RENDERER, Quality(draft=draft))) for range_m in (0, 0.001))
     assert (at.you.sees, at.real.sees) == (beside.you.sees, beside.real.sees)
 
 

@@ -1,7 +1,7 @@
-"""The margins at every moment of a track, from those at the few that the observer has judged.
+"""This module estimates the margins at every sample of a pair's geometry, from the few that the observer has judged.
 
-A first guess comes from the aircraft's ink. Kriging corrects it: moments that look alike are taken to err alike, so
-a wingman who holds station is judged once, and the estimate says how sure it is of each moment.
+The method is Gaussian process regression (kriging) on log margins, with a prior mean from the aircraft's ink. Similar
+samples are assumed to have similar errors, so a wingman who holds station needs to be judged only once.
 """
 
 import numpy as np
@@ -13,19 +13,20 @@ from ...optics.screen import ARCMIN_PER_RAD
 from ...visibility.viewer import Viewer
 from .geometry import PairGeometry
 
-_MARGIN_PER_ARCMIN2 = 0.6  # of an aircraft's area at the eye
-_WIDEST_LOG = 3.0  # a margin is held this near to 1, since beyond it no change of sight is in question
-# How far the first guess errs, as a logarithm: always, in like situations, and for a few seconds at a time.
-_ALWAYS = 0.4
-_ALIKE = 0.7
-_PASSING_IN_SKY = 0.12
-_PASSING_IN_CLUTTER = 0.4
-_PASSING_S = 3.0
-_ASPECT_ERRS = 1.3  # times as far
+_MARGIN_PER_ARCMIN2 = 0.6  # This is the prior margin for each unit of the aircraft's area at the eye.
+_MAX_LOG_MARGIN = 3.0  # Log margins are clipped to this, because beyond it the aircraft's state is not in question.
+# These are the standard deviations of the kernel's three terms, in log margin: a constant error, an error that similar
+# samples share, and a transient error that lasts a few seconds.
+_CONSTANT_SIGMA = 0.4
+_SIMILAR_SIGMA = 0.7
+_TRANSIENT_SIGMA_IN_SKY = 0.12
+_TRANSIENT_SIGMA_IN_CLUTTER = 0.4
+_TRANSIENT_S = 3.0
+_ASPECT_SIGMA_RATIO = 1.3  # The aspect margin's errors are this many times as large.
 
 
-def guessed_margins(track: PairGeometry, viewer: Viewer, span_m: float) -> Floats:
-    """Against the sky by day in clear air, from the ink alone."""
+def prior_margins(track: PairGeometry, viewer: Viewer, span_m: float) -> Floats:
+    """Return a rough detection margin for each sample, from ink alone, as if against the day sky in clear air."""
     range_m = np.maximum(track.range_m, 1)
     inputs = ModelInputs(
         range_m, range_m, np.full(len(range_m), span_m), viewer.screen, float(track.visibility_m.mean())
@@ -38,20 +39,23 @@ def guessed_margins(track: PairGeometry, viewer: Viewer, span_m: float) -> Float
     return np.asarray(ink_arcmin2 * _MARGIN_PER_ARCMIN2 * viewer.eye.look / TYPICAL_EYE.look)
 
 
-def _held_logs(margins: Floats) -> Floats:
-    return np.asarray(np.log(np.maximum(margins, 1e-9)).clip(-_WIDEST_LOG, _WIDEST_LOG))
+def _clipped_logs(margins: Floats) -> Floats:
+    return np.asarray(np.log(np.maximum(margins, 1e-9)).clip(-_MAX_LOG_MARGIN, _MAX_LOG_MARGIN))
 
 
 class MarginEstimate:
-    def __init__(self, track: PairGeometry, in_clear_air: Floats, transmission: Floats) -> None:
-        below = 0.5 - 0.5 * np.tanh(track.rise * ARCMIN_PER_RAD / 30)  # 1 once the ground is all round it
+    """Holds the posterior mean and variance of the log margins at each sample, and updates them with each judgement."""
+
+    def __init__(self, track: PairGeometry, clear_air_margins: Floats, transmission: Floats) -> None:
+        below = 0.5 - 0.5 * np.tanh(track.rise * ARCMIN_PER_RAD / 30)  # This is 1 when ground surrounds the aircraft.
         clutter = np.maximum(below, track.cloud_behind)
-        guess = in_clear_air * transmission * (1 - 0.6 * below)
-        self.logs = _held_logs(np.array([guess, guess * np.sqrt(in_clear_air) / 20]))  # of the margin, and the aspect's
-        # Each in units of the difference at which two moments stop being alike.
-        self._looks = np.column_stack(
+        prior = clear_air_margins * transmission * (1 - 0.6 * below)
+        # The first row is for detection, and the second is for aspect.
+        self.log_margins = _clipped_logs(np.array([prior, prior * np.sqrt(clear_air_margins) / 20]))
+        # Each feature is divided by its length scale in the squared-exponential kernel.
+        self._features = np.column_stack(
             [
-                np.log(np.maximum(in_clear_air, 1e-9)).clip(-4, 6) / 2,
+                np.log(np.maximum(clear_air_margins, 1e-9)).clip(-4, 6) / 2,
                 np.log(np.maximum(transmission, 0.02)),
                 track.pose,
                 3 * track.glint_m2 / (track.glint_m2 + track.area_m2 + 1e-9),
@@ -63,25 +67,36 @@ class MarginEstimate:
             ]
         )
         self._time_s = track.time_s
-        self._passing = _PASSING_IN_SKY + (_PASSING_IN_CLUTTER - _PASSING_IN_SKY) * clutter
-        self._variance = _ALWAYS**2 + _ALIKE**2 + self._passing**2
-        # The Cholesky factor of what has been judged, against every moment.
-        self._lessons = np.zeros((0, len(in_clear_air)))
+        self._transient_sigma = (
+            _TRANSIENT_SIGMA_IN_SKY + (_TRANSIENT_SIGMA_IN_CLUTTER - _TRANSIENT_SIGMA_IN_SKY) * clutter
+        )
+        self._variance = _CONSTANT_SIGMA**2 + _SIMILAR_SIGMA**2 + self._transient_sigma**2
+        # This is the partial Cholesky factor of the covariance: a row for each judgement, and a column for each sample.
+        self._cholesky_factor = np.zeros((0, len(clear_air_margins)))
 
-    def unlikeness(self, moment: int) -> Floats:
-        apart = self._looks - self._looks[moment]
-        return np.asarray(np.einsum("ij,ij->i", apart, apart))
+    def squared_distances(self, sample: int) -> Floats:
+        """Return the squared distance in feature space from one sample to every sample."""
+        differences = self._features - self._features[sample]
+        return np.asarray(np.einsum("ij,ij->i", differences, differences))
 
-    def learn(self, moment: int, margin: float, aspect_margin: float) -> None:
-        passing = self._passing * self._passing[moment] * np.exp(-abs(self._time_s - self._time_s[moment]) / _PASSING_S)
-        shared = _ALWAYS**2 + _ALIKE**2 * np.exp(-self.unlikeness(moment) / 2) + passing
-        shared -= self._lessons[:, moment] @ self._lessons
-        surprise = _held_logs(np.array([margin, aspect_margin])) - self.logs[:, moment]
-        self.logs += np.outer(surprise, shared / shared[moment])
-        self._lessons = np.vstack([self._lessons, shared / np.sqrt(shared[moment])])
-        self._variance = np.maximum(self._variance - self._lessons[-1] ** 2, 1e-12)
+    def update(self, sample: int, margin: float, aspect_margin: float) -> None:
+        """Condition the estimate on the margins that the observer gave at one sample."""
+        transient = (
+            self._transient_sigma
+            * self._transient_sigma[sample]
+            * np.exp(-abs(self._time_s - self._time_s[sample]) / _TRANSIENT_S)
+        )
+        covariance = _CONSTANT_SIGMA**2 + _SIMILAR_SIGMA**2 * np.exp(-self.squared_distances(sample) / 2) + transient
+        covariance -= self._cholesky_factor[:, sample] @ self._cholesky_factor
+        residual = _clipped_logs(np.array([margin, aspect_margin])) - self.log_margins[:, sample]
+        self.log_margins += np.outer(residual, covariance / covariance[sample])
+        self._cholesky_factor = np.vstack([self._cholesky_factor, covariance / np.sqrt(covariance[sample])])
+        self._variance = np.maximum(self._variance - self._cholesky_factor[-1] ** 2, 1e-12)
 
-    def doubts(self) -> Floats:
-        """(2, moments): how much a judgement could mend, of whether it is seen and of whether it is read."""
-        spread = np.sqrt(self._variance) * np.array([[1], [_ASPECT_ERRS]])
-        return np.asarray(spread * np.exp(-((self.logs / spread) ** 2) / 2))
+    def acquisition(self) -> Floats:
+        """Return how much judging each sample could correct its detection and its aspect, shaped (2, samples).
+
+        This acquisition function is largest where the variance is high and the margin is near 1.
+        """
+        sigma = np.sqrt(self._variance) * np.array([[1], [_ASPECT_SIGMA_RATIO]])
+        return np.asarray(sigma * np.exp(-((self.log_margins / sigma) ** 2) / 2))

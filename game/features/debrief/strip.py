@@ -1,4 +1,7 @@
-"""One viewer's sight of one aircraft over time. The observer is asked wherever the answer is most in doubt."""
+"""This module works out when one viewer could see one aircraft during a flight, which the debrief shows as a strip.
+
+Running the observer is slow, so it is run only at the samples where the estimated answer is most uncertain.
+"""
 
 from bisect import bisect
 from collections.abc import Iterable
@@ -14,23 +17,27 @@ from ...render.renderer import Quality, Renderer
 from ...visibility.verdict import Cause, Visibility, seeing
 from ...visibility.viewer import Viewer
 from ...world.world import World
-from .estimate import MarginEstimate, guessed_margins
+from .estimate import MarginEstimate, prior_margins
 from .geometry import Pair, PairGeometry, facing
 
-State = Literal["aspect readable", "a speck"] | Cause  # a cause is that of its being lost
+State = Literal["aspect readable", "a speck"] | Cause  # A cause means that the aircraft is lost, and says why.
 SEEN: tuple[State, ...] = ("aspect readable", "a speck")
 
-MOST_LOOKS = 60  # and then whatever it takes to pin down the first sighting
-_ONSET_LOOKS = 8  # and these more, for when its delay began
-_LEAST_DOUBT = 0.04
-_BEFORE_SIGHTING = 3  # the weight of a doubt that could bring the first sighting forward
-_ASPECT = 0.5  # and of one about the aspect
-_HOPELESS = 0.5  # a first guess under which no clutter or glare is blamed, until the observer blames one near it
-_MASKS = ("sun", "cloud", "background cloud", "ground clutter")
-_THROUGH_CLOUD = 0.02
+MAX_JUDGEMENTS = 60  # After this many runs of the observer, it runs only to pin down the first sighting.
+_ONSET_JUDGEMENTS = 8  # This many more runs may be used to find when the first sighting's delay began.
+_MIN_ACQUISITION = 0.04  # A sample with a lower acquisition value is not worth judging.
+# These weight the acquisition values of samples before the first sighting, and those of the aspect.
+_BEFORE_SIGHTING_WEIGHT = 3
+_ASPECT_WEIGHT = 0.5
+# Below this prior margin, clutter and glare are not named as causes, unless the observer names them at a similar one.
+_MIN_MASKABLE_MARGIN = 0.5
+_MASKING_CAUSES = ("sun", "cloud", "background cloud", "ground clutter")
+_MIN_CLOUD_TRANSMISSION = 0.02  # Cloud that transmits less than this hides the aircraft.
 
 
 class Stretch(NamedTuple):
+    """Holds an interval of time in which the aircraft's state does not change."""
+
     start_s: float
     end_s: float
     state: State
@@ -42,6 +49,7 @@ class FirstSight(NamedTuple):
 
 
 def _totals_s(stretches: Iterable[Stretch]) -> list[tuple[State, float]]:
+    """Return the total time in each state, longest first."""
     totals_s = dict[State, float]()
     for start_s, end_s, state in stretches:
         totals_s[state] = totals_s.get(state, 0) + end_s - start_s
@@ -49,7 +57,11 @@ def _totals_s(stretches: Iterable[Stretch]) -> list[tuple[State, float]]:
 
 
 class Strip:
-    """It can be read at any time, and is final once `done`. Raises InputError if the model fails at some range."""
+    """Holds one viewer's state of seeing one aircraft at each sample of their geometry.
+
+    It can be read at any time, and is final once `done` is True. The constructor raises InputError if the viewer's
+    model fails at some range.
+    """
 
     def __init__(self, world: World, pair: Pair, track: PairGeometry, viewer: Viewer, haze_mode: HazeMode) -> None:
         self.viewer = viewer
@@ -59,58 +71,61 @@ class Strip:
         self._pair = pair
         self._haze_mode: HazeMode = "smooth" if viewer.real else haze_mode
         self._transmission = track.real_transmission if viewer.real else track.transmission
-        self._in_clear_air = guessed_margins(track, viewer, float(world.fleet.span_m[pair.other]))
-        self._estimate = MarginEstimate(track, self._in_clear_air, self._transmission)
-        self._clouded = track.cloud_clear < _THROUGH_CLOUD
+        self._clear_air_margins = prior_margins(track, viewer, float(world.fleet.span_m[pair.other]))
+        self._estimate = MarginEstimate(track, self._clear_air_margins, self._transmission)
+        self._clouded = track.cloud_clear < _MIN_CLOUD_TRANSMISSION
         self.in_the_open = (self._transmission > 0) & ~self._clouded & (track.covered == 0)
         self._unjudged = self.in_the_open.copy()
-        self._margins = np.zeros((2, len(self.in_the_open)))  # of those that have been judged
-        # For each moment, the cause at the likest that was judged lost, and how unlike that one is.
+        self._margins = np.zeros((2, len(self.in_the_open)))  # These are the judged detection and aspect margins.
+        # Each sample takes its cause from the most similar sample that was judged lost, and keeps the distance to it.
         self._causes = np.full(len(self.in_the_open), "too small", object)
-        self._cause_unlikeness = np.full(len(self.in_the_open), np.inf)
-        self._hopeless = _HOPELESS
-        self.looks = 0
+        self._cause_distances = np.full(len(self.in_the_open), np.inf)
+        self._min_maskable_margin = _MIN_MASKABLE_MARGIN
+        self.looks = 0  # The observer has judged this many samples.
         self._stretches: list[Stretch] | None = None
 
     @property
     def share_done(self) -> float:
-        return 1.0 if self.done else min(self.looks / MOST_LOOKS, 0.99)
+        return 1.0 if self.done else min(self.looks / MAX_JUDGEMENTS, 0.99)
 
     def projection(self, time_s: float) -> Projection:
-        """What the observer is shown."""
-        lines = facing(self._world, self._pair, time_s, self._haze_mode)
-        return Projection(lines, self.viewer.screen, self.viewer.model)
+        """Return the view that the observer is shown at this time."""
+        sightlines = facing(self._world, self._pair, time_s, self._haze_mode)
+        return Projection(sightlines, self.viewer.screen, self.viewer.model)
 
     @property
     def quality(self) -> Quality:
         return Quality(coarseness=-1 if self.viewer.real else 0, draft=True)
 
-    def judging(self, moment: int, renderer: Renderer) -> Job[Visibility]:
-        shown = self.projection(float(self.track.time_s[moment]))
-        return seeing(self.viewer, shown, self._pair.other, renderer, self.quality)
+    def judging(self, sample: int, renderer: Renderer) -> Job[Visibility]:
+        """Run the observer on the sample with this index."""
+        projection = self.projection(float(self.track.time_s[sample]))
+        return seeing(self.viewer, projection, self._pair.other, renderer, self.quality)
 
     def filling(self, renderer: Renderer) -> Job[None]:
-        """It may be dropped at any point, and another will carry on to the same end."""
-        while (moment := self._next_moment()) is not None:
-            found = yield from self.judging(moment, renderer)
-            self._unjudged[moment] = False
-            self._margins[:, moment] = (found.margin, found.aspect_margin)
-            self._estimate.learn(moment, found.margin, found.aspect_margin)
-            if found.lost_to:
-                unlikeness = self._estimate.unlikeness(moment)
-                liker = unlikeness <= self._cause_unlikeness
-                self._causes[liker] = found.lost_to
-                self._cause_unlikeness[liker] = unlikeness[liker]
-            if found.lost_to in _MASKS:
-                self._hopeless = min(self._hopeless, _HOPELESS * self._in_clear_air[moment])
-            self.looks = self.looks + 1
+        """Judge samples until the strip is done. The job may be abandoned, and a new one will reach the same result."""
+        while (sample := self._next_sample()) is not None:
+            visibility = yield from self.judging(sample, renderer)
+            self._unjudged[sample] = False
+            self._margins[:, sample] = (visibility.margin, visibility.aspect_margin)
+            self._estimate.update(sample, visibility.margin, visibility.aspect_margin)
+            if visibility.lost_to:
+                squared_distances = self._estimate.squared_distances(sample)
+                nearer = squared_distances <= self._cause_distances
+                self._causes[nearer] = visibility.lost_to
+                self._cause_distances[nearer] = squared_distances[nearer]
+            if visibility.lost_to in _MASKING_CAUSES:
+                self._min_maskable_margin = min(
+                    self._min_maskable_margin, _MIN_MASKABLE_MARGIN * self._clear_air_margins[sample]
+                )
+            self.looks += 1
             self._stretches = None
             yield
         self.done = True
 
     @property
     def sighting(self) -> FirstSight | None:
-        """The first. Once the strip is done, the observer has judged this moment and the one before it."""
+        """Return the first sighting, if any. Once the strip is done, its sample and the one before have been judged."""
         first = self._first_seen()
         return None if first is None else FirstSight(float(self.track.time_s[first]), float(self.track.range_m[first]))
 
@@ -128,49 +143,54 @@ class Strip:
         return self.stretches[max(bisect(self.stretches, time_s, key=lambda each: each.start_s) - 1, 0)].state
 
     def losses_s(self) -> list[tuple[State, float]]:
-        """How long it is lost to each cause between its first sighting and its last, longest first."""
+        """Return the time lost to each cause between the first sighting and the last, longest first."""
         seen = [number for number, each in enumerate(self.stretches) if each.state in SEEN]
         return _totals_s(each for each in self.stretches[seen[0] : seen[-1]] if each.state not in SEEN) if seen else []
 
     def delay_s(self) -> tuple[State, float] | None:
-        """What hid it longest before its first sighting, while it was near enough to see."""
+        """Return the cause that longest hid the aircraft before its first sighting, and for how long.
+
+        Only time when it was near enough to see counts. None means that there was no such time.
+        """
         before = takewhile(lambda each: each.state not in SEEN, self.stretches)
         return next(iter(_totals_s(each for each in before if each.state != "too small")), None)
 
     def states(self) -> np.ndarray[tuple[int], np.dtype[np.object_]]:
-        """A State for each moment."""
+        """Return the State at each sample."""
         margin, aspect_margin = self._best_margins()
         states = self._causes.copy()
-        # A cause is copied from a similar moment, but each moment's own sight line says where the cloud is.
+        # A cause is copied from a similar sample, but each sample's own sight line says where the cloud is.
         by_cloud = (states == "cloud") | (states == "background cloud")
         states[by_cloud] = np.where(self.track.cloud_clear < 1, "cloud", "background cloud")[by_cloud]
-        by_air = (states == "haze") | (states == "too small") | (self._in_clear_air < self._hopeless)
+        by_air = (states == "haze") | (states == "too small") | (self._clear_air_margins < self._min_maskable_margin)
         by_air &= self._unjudged | ~self.in_the_open
         states[by_air] = np.where(margin >= self._transmission, "haze", "too small")[by_air]
         states[margin >= 1] = np.where(aspect_margin >= 1, *SEEN)[margin >= 1]
-        # What hides it is blamed only if it would otherwise be seen.
+        # An obstruction is given as the cause only if the aircraft would otherwise be seen.
         states[(margin >= 1) & (self.track.covered > 0)] = "cockpit"
         for hidden, cause in ((self._transmission == 0, "haze"), (self._clouded, "cloud")):
-            states[hidden] = np.where(self._in_clear_air >= 1, cause, "too small")[hidden]
+            states[hidden] = np.where(self._clear_air_margins >= 1, cause, "too small")[hidden]
         return states
 
     def _best_margins(self) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
-        return np.where(self.in_the_open & ~self._unjudged, self._margins, np.exp(self._estimate.logs))
+        """Return the (2, samples) detection and aspect margins: judged where possible, and otherwise estimated."""
+        return np.where(self.in_the_open & ~self._unjudged, self._margins, np.exp(self._estimate.log_margins))
 
     def _first_seen(self) -> int | None:
         seen = self.in_the_open & (self._best_margins()[0] >= 1)
         return int(seen.argmax()) if seen.any() else None
 
-    def _next_moment(self) -> int | None:
+    def _next_sample(self) -> int | None:
+        """Return the index of the sample to judge next, or None if the strip is done."""
         first = self._first_seen()
-        if self.looks < MOST_LOOKS:
-            to_see, to_read = self._estimate.doubts()
-            to_see[:first] *= _BEFORE_SIGHTING
-            doubt = np.maximum(to_see, _ASPECT * to_read) * self._unjudged
-            if doubt.max() > _LEAST_DOUBT:
-                return int(doubt.argmax())
+        if self.looks < MAX_JUDGEMENTS:
+            for_detection, for_aspect = self._estimate.acquisition()
+            for_detection[:first] *= _BEFORE_SIGHTING_WEIGHT
+            priority = np.maximum(for_detection, _ASPECT_WEIGHT * for_aspect) * self._unjudged
+            if priority.max() > _MIN_ACQUISITION:
+                return int(priority.argmax())
         wanted = [] if first is None else [first, max(first - 1, 0)]
-        if self.looks < MOST_LOOKS + _ONSET_LOOKS:
-            (onsets,) = np.diff(np.isin(self.states()[:first], _MASKS), prepend=False).nonzero()
+        if self.looks < MAX_JUDGEMENTS + _ONSET_JUDGEMENTS:
+            (onsets,) = np.diff(np.isin(self.states()[:first], _MASKING_CAUSES), prepend=False).nonzero()
             wanted += [each for each in onsets.tolist() if self._unjudged[max(each - 1, 0) : each + 2].all()]
         return next((each for each in wanted if self._unjudged[each]), None)

@@ -1,4 +1,4 @@
-"""How visible an aircraft in a screenshot is: to the player, and to a real pilot in its place."""
+"""This module measures how visible an aircraft in a screenshot is, to the player and to a real pilot."""
 
 import math
 from typing import NamedTuple
@@ -13,31 +13,34 @@ from ...models.built_in import NONE
 from ...optics.screen import Screen
 from ...render.renderer import Renderer
 from ...visibility.ranges import RANGES_M
-from ...visibility.stimulus import StimulusRenderer
+from ...visibility.stimulus import BackgroundPictures, build_stimulus, debanded_light
+from ...visibility.stimulus_renderer import StimulusRenderer
 from ...visibility.target import POSES, Aspect, Background, Target
 from ...visibility.threshold_search import FAINTEST
-from ...visibility.viewer import background_light, player, real_pilot, with_change
+from ...visibility.viewer import player, real_pilot
 from ...world.airframes.airframe import Airframe
 from ...world.weather import Weather
 from .screenshot import Screenshot
 from .segmentation import find
 
-_NEAREST_SPANS = 10  # any closer and it fills the eye's window, so its margin grows no more
-_STRIDE = 40  # of RANGES_M: nearly a doubling
-_JPEG_STEP_BYTES = 1.5  # ours: it rounds to luma and chroma, and then to bytes again
-_CLOSE = 5  # of them, across which a margin is as good as a power of range
+_MIN_RANGE_SPANS = (
+    10  # An aircraft nearer than this many wingspans fills the eye's window, so its margin stops growing.
+)
+_STRIDE = 40  # This many steps of RANGES_M nearly double the range.
+_INTERPOLATION_STEPS = 5  # Over this many steps, the margin is close to a power law of range.
+_JPEG_STEP_BYTES = 1.5  # This is our estimate. A JPEG rounds to luma and chroma, and then to bytes again.
 
 
 class Measurement(NamedTuple):
-    """A margin is contrast over threshold, so 1 is just seen."""
+    """Holds the player's detection margin for an aircraft in a screenshot, and where the aircraft was found."""
 
     margin: float
     outline: pygame.Rect
-    background: Background  # what it looks like
+    background: Background  # This is guessed from the background's colour.
 
 
 class Subject(NamedTuple):
-    """What the screenshot is of."""
+    """Describes the aircraft and the conditions that a screenshot shows."""
 
     airframe: Airframe
     aspect: Aspect
@@ -46,7 +49,7 @@ class Subject(NamedTuple):
     background: Background
 
     def true_length_px(self, screen: Screen) -> float:
-        """Its longer side at true size, in the middle of the screen."""
+        """Return the aircraft's longer side in pixels, if it were drawn at true size in the middle of the screen."""
         length_m = self.airframe.length_m
         span_m = self.airframe.span_m
         shown_m = {"front": span_m, "side": length_m, "top": max(length_m, span_m)}[self.aspect]
@@ -54,11 +57,14 @@ class Subject(NamedTuple):
 
 
 class RealSight(NamedTuple):
+    """Holds a real pilot's detection margin, and the range at which it would equal the player's."""
+
     margin: float
-    equal_range_m: float | None  # at which it is the player's; None if that is at no range
+    equal_range_m: float | None  # This is None if the margins are equal at no range.
 
 
 def check_pair(shot: Screenshot, without: Screenshot) -> None:
+    """Raise InputError if the screenshots with and without the aircraft differ in size."""
     if without.surface.size != shot.surface.size:
         raise InputError(
             f"the pictures differ in size: {shot.name} is {shot.size_text} and {without.name} is {without.size_text}. "
@@ -69,44 +75,50 @@ def check_pair(shot: Screenshot, without: Screenshot) -> None:
 def sighting(
     shot: Screenshot, at_px: tuple[int, int], screen: Screen, without: Screenshot | None = None
 ) -> Job[Measurement]:
-    """`screen` is the whole of the one that showed it. `without` must have passed `check_pair`."""
+    """Find the aircraft near a point of a screenshot, and measure the player's detection margin for it.
+
+    `screen` is the whole screen, even if the screenshot is a crop. `without` must have passed `check_same_size`.
+    """
     viewer = player(NONE, screen)
     found = yield from find(shot.pixels, at_px, viewer.surround_px(1), without.pixels if without else None)
     yield
-    behind = background_light(found.scenery[None], step_bytes=_JPEG_STEP_BYTES if shot.lossy else 1)
-    light = with_change(behind, found.without[None], found.pixels[None])
-    seen = yield from detecting(viewer.stimulus(light, behind), viewer.eye)
-    return Measurement(float(seen.margin[0]), found.outline, found.background)
+    light = debanded_light(found.scenery[None], step_bytes=_JPEG_STEP_BYTES if shot.lossy else 1)
+    stimulus = build_stimulus(viewer, BackgroundPictures(found.without[None], light), found.pixels[None])
+    detection = yield from detecting(stimulus, viewer.eye)
+    return Measurement(float(detection.margin[0]), found.outline, found.background)
 
 
 def real_sight(subject: Subject, your_margin: float, renderer: Renderer) -> Job[RealSight]:
-    """Over scenery, in the middling one of Tally's own places."""
+    """Measure a real pilot's margin for the subject, and find the range at which it equals the player's.
+
+    Over scenery, the margin is the median over Tally's own places.
+    """
     airframe, aspect, range_m, visibility_m, background = subject
-    specimen = Target(airframe, POSES[aspect], Weather(visibility_m), background=background, renderer=renderer)
-    ranges_m = np.append(RANGES_M[_NEAREST_SPANS * airframe.span_m <= RANGES_M], range_m)
-    stage = StimulusRenderer(specimen, real_pilot(), ranges_m)
+    target = Target(airframe, POSES[aspect], Weather(visibility_m), background=background, renderer=renderer)
+    ranges_m = np.append(RANGES_M[_MIN_RANGE_SPANS * airframe.span_m <= RANGES_M], range_m)
+    stimulus_renderer = StimulusRenderer(target, real_pilot(), ranges_m)
     last = len(ranges_m) - 2
 
     def margin_at(index: int) -> Job[float]:
         yield
-        return float(np.median((yield from stage.detection(np.array([index])))[0, :, 0]))
+        return float(np.median((yield from stimulus_renderer.detection(np.array([index])))[0, :, 0]))
 
     margin = yield from margin_at(last + 1)
     if not your_margin:
         return RealSight(margin, None)
-    # Strides out or in from the true range until the player's margin is passed, then halves the gap.
-    ends: dict[bool, tuple[int, float]] = {}  # by whether the pilot sees it better
+    # The search steps away from the true range until it brackets the player's margin, and then bisects.
+    ends: dict[bool, tuple[int, float]] = {}  # The key is True for the end at which the pilot's margin is the larger.
     index = min(int(ranges_m[:-1].searchsorted(range_m)), last)
-    while len(ends) < 2 or ends[False][0] - ends[True][0] > _CLOSE:
-        lead = math.log(max((yield from margin_at(index)), FAINTEST * your_margin) / your_margin)
-        ends[lead > 0] = index, lead
+    while len(ends) < 2 or ends[False][0] - ends[True][0] > _INTERPOLATION_STEPS:
+        log_ratio = math.log(max((yield from margin_at(index)), FAINTEST * your_margin) / your_margin)
+        ends[log_ratio > 0] = index, log_ratio
         if len(ends) == 2:
             index = (ends[True][0] + ends[False][0]) // 2
-        elif index == (last if lead > 0 else 0):
+        elif index == (last if log_ratio > 0 else 0):
             return RealSight(margin, None)
         else:
-            index = min(max(index + (_STRIDE if lead > 0 else -_STRIDE), 0), last)
-    near, near_lead = ends[True]
-    far, far_lead = ends[False]
-    along = near_lead / (near_lead - far_lead)
+            index = min(max(index + (_STRIDE if log_ratio > 0 else -_STRIDE), 0), last)
+    near, near_log_ratio = ends[True]
+    far, far_log_ratio = ends[False]
+    along = near_log_ratio / (near_log_ratio - far_log_ratio)
     return RealSight(margin, float(ranges_m[near] * (ranges_m[far] / ranges_m[near]) ** along))

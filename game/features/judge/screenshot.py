@@ -1,4 +1,4 @@
-"""A PNG or a JPEG as packed pixels, and whether it can be a whole screen."""
+"""This module loads and checks a PNG or JPEG screenshot, and guesses whether it shows a whole screen or a crop."""
 
 import io
 import re
@@ -16,27 +16,29 @@ from ...core.toml_files import read_bytes
 from ...optics.screen import MAX_PIXELS, MAX_SIDE_PX
 from ...render.pixels import new_surface, pixels_of
 
-_LARGEST_FILE_BYTES = 200_000_000
-_PNG = b"\x89PNG\r\n\x1a\n"
-_JPEG = b"\xff\xd8\xff"
+_MAX_FILE_BYTES = 200_000_000
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_JPEG_SIGNATURE = b"\xff\xd8\xff"
 _PIXEL_CHUNKS = (b"IHDR", b"PLTE", b"IDAT", b"IEND")
-_MARKER = re.compile(rb"\xff[^\x00\xff]")
-_FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
-_SCAN = 0xDA
-_END = b"\xff\xd9"
-_CUT_SHORT = "is damaged: the file is cut short. Copy or save it again."
+_JPEG_MARKER = re.compile(rb"\xff[^\x00\xff]")
+_START_OF_FRAME_MARKERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+_START_OF_SCAN = 0xDA
+_END_OF_IMAGE = b"\xff\xd9"
+_TRUNCATED_MESSAGE = "is damaged: the file is cut short. Copy or save it again."
 
-_SMALLEST_SCREEN_PX = (640, 360)
-_FEWEST_LINES = 720
-# Width over height. The odd ones are those of 1360×768, 4096×2160 and three ultrawides.
-_SHAPES = (5 / 4, 4 / 3, 3 / 2, 16 / 10, 5 / 3, 85 / 48, 16 / 9, 256 / 135, 64 / 27, 43 / 18, 12 / 5)
+_MIN_SCREEN_PX = (640, 360)
+_MIN_FULL_SCREEN_ROWS = 720
+# These are screens' ratios of width to height. The unusual ones are those of 1360×768, 4096×2160 and three ultrawides.
+_SCREEN_RATIOS = (5 / 4, 4 / 3, 3 / 2, 16 / 10, 5 / 3, 85 / 48, 16 / 9, 256 / 135, 64 / 27, 43 / 18, 12 / 5)
 
 
 @dataclass(frozen=True, eq=False)
 class Screenshot:
+    """Holds a screenshot's pixels, and the name by which messages refer to it."""
+
     name: str
-    pixels: Ints  # (rows, columns), opaque
-    lossy: bool = False
+    pixels: Ints  # These are opaque packed pixels, shaped (rows, columns).
+    lossy: bool = False  # This is True for a JPEG.
 
     @classmethod
     def of(cls, name: str, surface: pygame.Surface, lossy: bool = False) -> "Screenshot":
@@ -46,7 +48,10 @@ class Screenshot:
 
     @cached_property
     def surface(self) -> pygame.Surface:
-        """Of the same memory. A view the other way round would lock it for as long as a job ran."""
+        """Return a surface that shares the memory of `pixels`.
+
+        The array owns the memory, because an array view of a surface would lock it for as long as a job ran.
+        """
         return pygame.image.frombuffer(self.pixels.data, (self.pixels.shape[1], self.pixels.shape[0]), "BGRA")
 
     @property
@@ -55,26 +60,34 @@ class Screenshot:
 
     @property
     def is_crop(self) -> bool:
-        """It is smaller than any screen, or not the shape of one or of a row of two or three."""
+        """Return whether the picture is smaller than any screen, or is not shaped like a row of one to three."""
         width_px, height_px = self.surface.size
-        shaped = any(abs(width_px / height_px / (shape * row) - 1) < 0.002 for shape in _SHAPES for row in (1, 2, 3))
-        return not shaped or width_px < _SMALLEST_SCREEN_PX[0] or height_px < _SMALLEST_SCREEN_PX[1]
+        shaped = any(
+            abs(width_px / height_px / (shape * row) - 1) < 0.002 for shape in _SCREEN_RATIOS for row in (1, 2, 3)
+        )
+        return not shaped or width_px < _MIN_SCREEN_PX[0] or height_px < _MIN_SCREEN_PX[1]
 
     def is_crop_of(self, display_px: tuple[int, int]) -> bool:
-        """A sim may run below a display's resolution and still fill it, but hardly with so few lines."""
-        return self.fits(display_px) and (self.is_crop or self.surface.height < _FEWEST_LINES)
+        """Return whether the picture is probably a crop from a display of this size.
+
+        A simulator may fill a display at a lower resolution, but hardly ever with fewer than 720 rows.
+        """
+        return self.fits(display_px) and (self.is_crop or self.surface.height < _MIN_FULL_SCREEN_ROWS)
 
     def fits(self, size_px: tuple[int, int]) -> bool:
         return self.surface.width <= size_px[0] and self.surface.height <= size_px[1]
 
 
 def load_screenshot(path: Path) -> Screenshot:
-    """The colours alone: a monitor never showed the alpha, and simulators leave anything in it."""
+    """Load a PNG or a JPEG, or raise InputError with advice.
+
+    Alpha is dropped, because the monitor never showed it and simulators leave arbitrary values in it.
+    """
     with prefix_errors(path):
-        data = read_bytes(path, _LARGEST_FILE_BYTES)
-        if data.startswith(_PNG):
+        data = read_bytes(path, _MAX_FILE_BYTES)
+        if data.startswith(_PNG_SIGNATURE):
             data = _checked_png(data)
-        elif data.startswith(_JPEG):
+        elif data.startswith(_JPEG_SIGNATURE):
             _check_jpeg(data)
         else:
             raise InputError(f"is {'not a PNG or a JPEG' if data else 'empty'}. Save the screenshot as a PNG.")
@@ -83,7 +96,7 @@ def load_screenshot(path: Path) -> Screenshot:
         except pygame.error as error:
             raise InputError(f"is damaged: its pixels cannot be unpacked ({error}). Save it again.") from None
     loaded.set_alpha(None)
-    return Screenshot.of(path.name, loaded, lossy=data.startswith(_JPEG))
+    return Screenshot.of(path.name, loaded, lossy=data.startswith(_JPEG_SIGNATURE))
 
 
 def _check_size(width_px: int, height_px: int) -> None:
@@ -97,19 +110,19 @@ def _check_size(width_px: int, height_px: int) -> None:
 
 
 def _checked_png(data: bytes) -> bytes:
-    """With only the chunks that hold pixels, since the decoder prints its own complaints about the others."""
+    """Check a PNG's size and checksums, and return only its pixel chunks. The decoder prints warnings about others."""
     if data[12:16] == b"IHDR" and len(data) >= 24:
         _check_size(*struct.unpack_from(">II", data, 16))
-    kept = [memoryview(_PNG)]
+    kept = [memoryview(_PNG_SIGNATURE)]
     view = memoryview(data)
-    start = len(_PNG)
+    start = len(_PNG_SIGNATURE)
     kind = b""
     while kind != b"IEND":
         kind = data[start + 4 : start + 8]
         end = start + 12 + int.from_bytes(data[start : start + 4])
         if end > len(data):
-            raise InputError(_CUT_SHORT)
-        if (kind == b"IHDR") != (start == len(_PNG)):
+            raise InputError(_TRUNCATED_MESSAGE)
+        if (kind == b"IHDR") != (start == len(_PNG_SIGNATURE)):
             raise InputError("is damaged: its header is missing or out of place. Copy or save it again.")
         if kind in _PIXEL_CHUNKS:
             if zlib.crc32(view[start + 4 : end - 4]) != int.from_bytes(data[end - 4 : end]):
@@ -120,15 +133,15 @@ def _checked_png(data: bytes) -> bytes:
 
 
 def _check_jpeg(data: bytes) -> None:
-    """The decoder would fill in the rest of a short file with grey, and say nothing."""
+    """Check a JPEG's size, colours and completeness. The decoder would silently fill a truncated file with grey."""
     start = 2
-    while (marker := _MARKER.search(data, start)) and (start := marker.end()) + 8 <= len(data):
-        if marker[0][1] == _SCAN and data.find(_END, start) > 0:
+    while (marker := _JPEG_MARKER.search(data, start)) and (start := marker.end()) + 8 <= len(data):
+        if marker[0][1] == _START_OF_SCAN and data.find(_END_OF_IMAGE, start) > 0:
             return
-        if marker[0][1] in _FRAMES:
+        if marker[0][1] in _START_OF_FRAME_MARKERS:
             height_px, width_px, channels = struct.unpack_from(">HHB", data, start + 3)
             _check_size(width_px, height_px)
             if channels == 4:
                 raise InputError("is in a printer's colours (CMYK). Save it as RGB.")
         start += int.from_bytes(data[start : start + 2])
-    raise InputError(_CUT_SHORT)
+    raise InputError(_TRUNCATED_MESSAGE)

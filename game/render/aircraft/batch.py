@@ -101,7 +101,8 @@ class Batch:
             self._bounds = np.array([(*each.box, each.first_row) for each in crops], np.int32).T
             self._bounds_of_entry = self.crop
         else:
-            self._bounds, self._bounds_of_entry = np.array(own_bounds, np.int32), self.aircraft
+            self._bounds = np.array(own_bounds, np.int32)
+            self._bounds_of_entry = self.aircraft
         self._only_bounds = CanvasBounds(*self._bounds) if self._bounds.shape[1] == 1 else None
 
     def __len__(self) -> int:

@@ -234,7 +234,9 @@ class PatchCache:
         slot = first + int(self._last_used[first : first + len(self._measurements[lods[0]])].argmin())
         if self._view_of_slot[slot] >= 0:
             self._slot_of_view[self._view_of_slot[slot]] = -1
-        self._slot_of_view[view], self._view_of_slot[slot], self._last_used[slot] = slot, view, self._look_ups
+        self._slot_of_view[view] = slot
+        self._view_of_slot[slot] = view
+        self._last_used[slot] = self._look_ups
 
         row, column = divmod(direction, len(_BEARINGS_RAD))
         visible_m2, self.paint[:, slot] = patch_tree.measure(_BEARINGS_RAD[column], _ELEVATIONS_RAD[row])

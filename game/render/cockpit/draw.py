@@ -1,6 +1,6 @@
-"""Draws the pilot's own aircraft over everything else, in runs, as any near aircraft is.
+"""This module draws the pilot's own aircraft over everything else, with the span rasteriser that near aircraft use.
 
-That takes too long for the interior's many small faces in play, so in a hurry they are painted as plain polygons.
+That is too slow for the interior's many small faces during play, so draft quality paints them as plain polygons.
 """
 
 from collections.abc import Sequence
@@ -22,90 +22,101 @@ from ..pixels import encode, pixels_of
 from .surroundings import Surroundings, surroundings
 
 _FINE_LINES_PER_PX = 4
-_BOUNCED = 0.3  # the share of the light inside that comes off other surfaces; ours, chosen by eye
-_TURN_DECIMALS = 9  # so that a head at rest gives the same numbers on every frame, however the aircraft turns
-# Polygons are cut this far outside the screen, since pygame walks every row of one. On a whole pixel, two neighbours
-# could round their cut differently, and a crack would open between them.
+_BOUNCED_FRACTION = 0.3  # This fraction of the light inside is reflected from other surfaces. It was chosen by eye.
+# The head's rotation is rounded, so that a still head has the same cache key on every frame as the aircraft turns.
+_ROTATION_DECIMALS = 9
+# Polygons are clipped this far outside the screen, since pygame visits every row of a polygon. On a whole pixel, two
+# neighbours could round their clipped edges differently, and a crack would open between them.
 _GUARD_PX = 200.5
 
 
-class _Shapes(NamedTuple):
-    """In a box's own pixels, with faces numbered as in the surroundings. They hold for as long as the head rests."""
+class _ScreenShapes(NamedTuple):
+    """Holds the cockpit's shapes in a box's own pixels, which stay valid until the head moves.
 
-    runs: FaceChanges | None
-    polygons: list[tuple[int, list[list[float]]]]
+    Faces are numbered as in `Surroundings`.
+    """
+
+    spans: FaceChanges | None
+    polygons: list[tuple[int, list[list[float]]]]  # Each is a face's number and its outline.
 
 
-def draw_cockpit(rows: pygame.Surface, box: Box, drawn: DrawList, hurried: bool) -> None:
-    """The box of the screen lies at the left of some whole rows of a canvas."""
+def draw_cockpit(rows: pygame.Surface, box: Box, drawn: DrawList, draft: bool) -> None:
+    """Draw the part of the cockpit that lies in a box of the screen, if the camera is in a cockpit.
+
+    `rows` is some whole rows of a canvas, and the box is drawn at its left.
+    """
     if drawn.cockpit_axes is None or drawn.own_airframe is None:
         return
     camera = drawn.environment.camera
     own = surroundings(drawn.own_airframe)
-    turn = tuple((camera.axes @ drawn.cockpit_axes.T).round(_TURN_DECIMALS).ravel().tolist())
-    runs, polygons = _shapes(own, camera.head_m, turn, drawn.screen, box, hurried)
-    if not (runs or polygons):
+    rotation = tuple((camera.axes @ drawn.cockpit_axes.T).round(_ROTATION_DECIMALS).ravel().tolist())
+    spans, polygons = _screen_shapes(own, camera.head_m, rotation, drawn.screen, box, draft)
+    if not (spans or polygons):
         return
-    colours = _colours(own, drawn.environment, drawn.cockpit_axes)
-    if runs:
-        fill_spans(pixels_of(rows), runs, colours, 1 if hurried else 1 / _FINE_LINES_PER_PX)
+    colours = _face_colours(own, drawn.environment, drawn.cockpit_axes)
+    if spans:
+        fill_spans(pixels_of(rows), spans, colours, 1 if draft else 1 / _FINE_LINES_PER_PX)
     packed = encode(colours).tolist()
     for face, outline in polygons:
         pygame.draw.polygon(rows, packed[face], outline)
 
 
-def _colours(own: Surroundings, vista: Environment, axes: Floats) -> Floats:
-    """(3, faces). A far aircraft takes the hour's tint as a whole; here each face takes it as it is turned."""
-    sun = vista.scenery.sun
-    lit = vista.light_colours.on_paint[:, None]
-    shaded = vista.light_colours.on_shaded_paint[:, None]
+def _face_colours(own: Surroundings, environment: Environment, axes: Floats) -> Floats:
+    """Return the (3, faces) linear light of the faces.
+
+    A distant aircraft takes the daylight's tint as a whole, but here each face's tint depends on its angle to the sun.
+    """
+    sun = environment.scenery.sun
+    lit = environment.light_colours.on_paint[:, None]
+    shaded = environment.light_colours.on_shaded_paint[:, None]
     tint = shaded + (lit - shaded) * np.clip(0.5 + own.normals @ (axes @ sun.direction), 0, 1)
-    light = tint * (light_terms(sun, axes.T[:, :, None]).T @ own.terms)
-    light += (lit - light) * (_BOUNCED * ~own.outside)
-    return np.asarray(_paint(own, vista.haze_table) * np.where(own.glows, 1, light))
+    light = tint * (light_terms(sun, axes.T[:, :, None]).T @ own.shading_terms)
+    light += (lit - light) * (_BOUNCED_FRACTION * ~own.outside)
+    return np.asarray(_paint(own, environment.haze_table) * np.where(own.glows, 1, light))
 
 
 @lru_cache(maxsize=2)
 def _paint(own: Surroundings, table: HazeTable) -> Floats:
-    """(3, faces). The airframe has the colours that the level's palette gives every other."""
+    """Return the (3, faces) paint. The airframe's is quantised to the level's palette, as other aircraft's is."""
     return np.where(own.outside, table.quantise(own.paint).T, own.paint.T)
 
 
 @lru_cache(maxsize=8)
-def _shapes(
+def _screen_shapes(
     own: Surroundings,
     head_m: tuple[float, float, float],
-    turn: tuple[float, ...],
+    rotation: tuple[float, ...],
     screen: Screen,
     box: Box,
-    hurried: bool,
-) -> _Shapes:
-    faces, corners_m = own.facing(head_m)
-    corners = (screen.projection_matrix @ np.reshape(turn, (3, 3)) @ corners_m.reshape(3, -1)).reshape(3, 4, -1)
-    shown = (_inward(box, corners).max(axis=1) > 0).all(axis=0)
-    painted = hurried & ~own.outside.take(faces)
+    draft: bool,
+) -> _ScreenShapes:
+    faces, corners_m = own.front_faces(head_m)
+    corners = (screen.projection_matrix @ np.reshape(rotation, (3, 3)) @ corners_m.reshape(3, -1)).reshape(3, 4, -1)
+    shown = (_side_distances(box, corners).max(axis=1) > 0).all(axis=0)
+    painted = draft & ~own.outside.take(faces)
     scanned = shown & ~painted
     painted = shown & painted
-    return _Shapes(
-        _runs(faces[scanned], corners[..., scanned], screen, box, 1 if hurried else _FINE_LINES_PER_PX),
+    return _ScreenShapes(
+        _scan_spans(faces[scanned], corners[..., scanned], screen, box, 1 if draft else _FINE_LINES_PER_PX),
         _polygons(faces[painted], corners[..., painted], screen, box),
     )
 
 
-def _sides(box: Sequence[float]) -> Floats:
-    """(4, 3): the planes through the eye and a box's edges, facing inward."""
+def _side_planes(box: Sequence[float]) -> Floats:
+    """Return the (4, 3) inward normals of the planes through the eye and each edge of a box."""
     left_px, top_px, width_px, height_px = box
     return np.array(
         [(1, 0, -left_px), (-1, 0, left_px + width_px), (0, 1, -top_px), (0, -1, top_px + height_px)], float
     )
 
 
-def _inward(box: Sequence[float], corners: Floats) -> Floats:
-    """(sides, corners, faces), positive within each side."""
-    return (_sides(box) @ corners.reshape(3, -1)).reshape(4, *corners.shape[1:])
+def _side_distances(box: Sequence[float], corners: Floats) -> Floats:
+    """Return the signed distances from each side of a box, shaped (sides, corners, faces). Inside is positive."""
+    return (_side_planes(box) @ corners.reshape(3, -1)).reshape(4, *corners.shape[1:])
 
 
-def _runs(faces: Ints, corners: Floats, screen: Screen, box: Box, lines_per_px: int) -> FaceChanges | None:
+def _scan_spans(faces: Ints, corners: Floats, screen: Screen, box: Box, lines_per_px: int) -> FaceChanges | None:
+    """Scan-convert faces into a box's own pixels. Return None if they cover none of its scan lines."""
     if not len(faces):
         return None
     left_px, top_px, width_px, height_px = box
@@ -119,32 +130,32 @@ def _runs(faces: Ints, corners: Floats, screen: Screen, box: Box, lines_per_px: 
 
 
 def _polygons(faces: Ints, corners: Floats, screen: Screen, box: Box) -> list[tuple[int, list[list[float]]]]:
-    """Their corners are whole pixels of the screen, so that every crop fills the same ones."""
+    """Return each face's number and outline. Corners are whole screen pixels, so every crop fills the same pixels."""
     guard = -_GUARD_PX, -_GUARD_PX, screen.width_px + 2 * _GUARD_PX, screen.height_px + 2 * _GUARD_PX
-    crossed = _inward(guard, corners).min(axis=1) <= 0
-    (cut,) = crossed.any(axis=0).nonzero()
+    crossed = _side_distances(guard, corners).min(axis=1) <= 0
+    (to_clip,) = crossed.any(axis=0).nonzero()
     depth = corners[2].copy()
-    depth[:, cut] = 1
+    depth[:, to_clip] = 1
     outlines = (np.floor(corners[:2] / depth).T - box[:2]).tolist()
-    sides = _sides(guard)
-    for number in cut.tolist():
-        points = _cut(corners[..., number].T.tolist(), sides[crossed[:, number]].tolist())
+    sides = _side_planes(guard)
+    for number in to_clip.tolist():
+        points = _clip_polygon(corners[..., number].T.tolist(), sides[crossed[:, number]].tolist())
         outlines[number] = [[x // ahead - box[0], y // ahead - box[1]] for x, y, ahead in points]
     return [(face, outline) for face, outline in zip(faces.tolist(), outlines, strict=True) if len(outline) > 2]
 
 
-def _cut(points: list[list[float]], planes: list[list[float]]) -> list[list[float]]:
-    """The part of a polygon on the positive side of every plane."""
+def _clip_polygon(points: list[list[float]], planes: list[list[float]]) -> list[list[float]]:
+    """Clip a polygon to the positive side of every plane, by the Sutherland-Hodgman algorithm."""
     for a, b, c in planes:
-        sides = [a * x + b * y + c * depth for x, y, depth in points]
+        distances = [a * x + b * y + c * depth for x, y, depth in points]
         kept = []
-        for number, (point, side) in enumerate(zip(points, sides, strict=True)):
+        for number, (point, distance) in enumerate(zip(points, distances, strict=True)):
             before = points[number - 1]
-            side_before = sides[number - 1]
-            if (side > 0) != (side_before > 0):
-                share = side_before / (side_before - side)
+            distance_before = distances[number - 1]
+            if (distance > 0) != (distance_before > 0):
+                share = distance_before / (distance_before - distance)
                 kept.append([start + share * (end - start) for start, end in zip(before, point, strict=True)])
-            if side > 0:
+            if distance > 0:
                 kept.append(point)
         points = kept
     return points

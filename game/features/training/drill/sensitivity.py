@@ -11,8 +11,7 @@ from ....models.model import Model
 from ....optics.screen import Screen
 from ....optics.settings import SENSITIVITY_LIMITS
 from ....visibility.ranges import margins_at
-from ....visibility.stimulus import PEOPLE
-from ....visibility.viewer import Viewer, player
+from ....visibility.viewer import PEOPLE, Viewer, player
 from .results import Result
 from .trial import specimen_for
 

@@ -1,0 +1,212 @@
+"""This module draws a target at many ranges for one viewer, and measures its margins from the pictures."""
+
+import math
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+from ..core.jobs import Job, finish
+from ..eye import Stimulus, detect, sub_pixel_offsets_px
+from ..optics.haze import row_length_m
+from ..render.aircraft.air import AerialPerspective
+from ..render.aircraft.draw import FACES_FROM_PX
+from ..render.draw_list import DrawList
+from ..render.pixels import decode, encode
+from ..render.scenery.backdrop import FINE_BLOCK_PX
+from ..render.scenery.sky import PLAIN_SKY
+from ..world.haze_table import LAST_HAZE_ROW
+from ..world.motion.traffic import attitude
+from .backgrounds import LOOKING_DOWN, PLACES, scenery_behind
+from .stimulus import BackgroundPictures, Picture, build_stimulus, debanded_light, measure_aspect
+from .target import Target
+from .viewer import PEOPLE, Viewer, coarsening, lens, widths_px
+
+REVERSE_HEADING = np.array([[-1], [-1], [1]])  # Multiplying an aircraft's axes by this turns it 180° in yaw.
+
+# These sub-pixel offsets form a lattice that uses no row or column twice. The first 4 and 8 are evenly spread too.
+_ORDER = np.array([0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15])
+_LATTICE_PX = (np.stack([_ORDER, _ORDER * 7 % 16], axis=1) + 0.5) / 16 - 0.5
+# Detection is averaged over 8 sub-pixel positions up to the first width, over 4 up to the second, and then over 1.
+_POSITION_COUNTS = np.array([8, 4, 1])
+_POSITION_WIDTHS_PX = np.array([8, 28])
+_SLICE_MS = 2.5
+# Every model is judged over the same scenery, so this many pixels of it are cached for each target.
+_MAX_CACHED_PX = 4_000_000
+_scenery_cache: WeakKeyDictionary[Target, dict[Hashable, BackgroundPictures]] = WeakKeyDictionary()
+
+
+class _Tile(NamedTuple):
+    """Describes the square part of a screen that holds an aircraft."""
+
+    downsampling: int
+    side_px: int
+
+
+class StimulusRenderer:
+    """Draws one target for one viewer at any of a fixed list of ranges, and measures its margins there.
+
+    The methods take indices into `ranges_m`. Scenery is sampled at several places, and the plain sky counts as one.
+    The constructor raises InputError if the viewer's model fails at some range.
+    """
+
+    def __init__(self, target: Target, viewer: Viewer, ranges_m: Floats) -> None:
+        self.ranges_m = ranges_m
+        self._target = target
+        self._plain = target.background == "sky"
+        self.places = 1 if self._plain else PLACES
+        if viewer.real:
+            target = replace(target, haze_mode="smooth", off_axis_deg=0)
+        if not self._plain:  # The pose tilts with the sight line, so that a side view stays a side view.
+            axes = target.axes @ target.eye_axes.T @ LOOKING_DOWN
+            target = replace(target, axes=axes, eye_axes=LOOKING_DOWN, layer_share=1.0)
+        off_axis_rad = math.radians(target.off_axis_deg)
+        target = replace(target, eye_axes=attitude(-off_axis_rad) @ target.eye_axes)
+        self._right_px = viewer.screen.focal_px * math.tan(off_axis_rad)
+        offsets_px = np.tile([self._right_px, 0], (len(ranges_m), 1))
+        self.drawn = target.project(viewer.model, viewer.screen, ranges_m, offsets_px).draw_list
+        if target.haze_mode == "rows":
+            self.drawn = replace(self.drawn, haze_row=_smoothed_haze_rows(target, ranges_m))
+        self.viewer = viewer.adapted_to(self.drawn, 0)
+        self._sky = PLAIN_SKY
+        if self.drawn.environment.sunlit:
+            self._sky = decode(encode(AerialPerspective.from_sky(self.drawn.select(np.array([0]))).airlight))[:, 0]
+        self.width_px = widths_px(self.drawn)
+        self.dot_px = self.drawn.dot_px * (self.drawn.dot_opacity > 0)
+
+    def detection(self, indices: Ints) -> Job[Floats]:
+        """Return the detection margin and then three people's search rates, shaped (indices, places, 4).
+
+        The people are those of SENSITIVITY_FACTORS.
+        """
+        results = np.zeros((len(self.ranges_m), self.places, 1 + len(PEOPLE)))
+        if self._plain:
+            counts = _POSITION_COUNTS[_POSITION_WIDTHS_PX.searchsorted(self.width_px[indices])]
+        else:
+            counts = np.full_like(indices, PLACES)
+        for batch, count, tile in self._batches(indices, counts):
+            copies = self._copies(batch, _LATTICE_PX[:count], tile)
+            stimulus = yield from self._stimulus(copies, batch[0], tile)
+            detection = detect(stimulus, self.viewer.eye)
+            rates = self.viewer.search_rate_per_s(np.array([detection.times(person).lobe_deg for person in PEOPLE]))
+            figures = np.vstack([detection.margin, rates]).T
+            results[batch] = figures.reshape(len(batch), self.places, -1, len(figures.T)).mean(axis=2)
+        return results[indices]
+
+    def aspect(self, indices: Ints) -> Job[Floats]:
+        """Return the aspect margin, shaped (indices, places, 1)."""
+        results = np.zeros((len(self.ranges_m), self.places, 1))
+        sides = np.array([self.viewer.positions_per_side(width_px) for width_px in self.width_px[indices].tolist()])
+        for batch, count, tile in self._batches(indices, 2 * sides**2):
+            per_side = math.isqrt(count // 2)
+            copies = self._copies(batch, np.tile(sub_pixel_offsets_px(per_side), (self.places, 1)), tile)
+            both = copies.select(np.tile(np.arange(len(copies.scale)), 2))
+            both = replace(both, axes=np.concatenate([copies.axes, copies.axes * REVERSE_HEADING]))
+            stimulus = yield from self._stimulus(both, batch[0], tile, sets=2)
+            margins = finish(measure_aspect(stimulus, per_side, self.viewer.eye))
+            results[batch] = margins.reshape(len(batch), self.places, 1)
+        return results[indices]
+
+    def picture(self, index: int, place: int = 0) -> Job[Picture]:
+        """Return the picture of the target and its surround at one range and one place."""
+        tile = self._tile_for(index, with_surround=True)
+        copy = self._copies(np.array([index]), _LATTICE_PX[place, None], tile)
+        without = self._background(copy, index, tile).pixels[place]
+        tiles = np.broadcast_to(without, (1, tile.side_px, tile.side_px)).copy()
+        without = tiles[0].copy()
+        yield from self._draw(tiles, copy, tile)
+        return Picture(tiles[0], without, self.viewer.pixel_arcmin * tile.downsampling)
+
+    def _tile_for(self, index: int, with_surround: bool) -> _Tile:
+        downsampling = coarsening(self.width_px[index] * (1 if self._plain else 2))  # Scenery is slow to judge.
+        side_px = max(self.width_px[index] / downsampling, 2 * self.dot_px[index]) + 4
+        if with_surround:
+            side_px += 2 * self.viewer.surround_px(downsampling)
+        return _Tile(downsampling, 16 * math.ceil(side_px / 16))
+
+    def _batches(self, indices: Ints, counts: Ints) -> Iterator[tuple[Ints, int, _Tile]]:
+        """Group the indices that can be drawn and judged together, and yield each group, its count and its tile.
+
+        `counts` is the number of pictures for each index. Scenery differs with range, so over it each index is alone.
+        """
+        batches: dict[tuple[int, _Tile, int], list[int]] = {}
+        for index, count in zip(indices.tolist(), counts.tolist(), strict=True):
+            alone = not self._plain or self.width_px[index] > FACES_FROM_PX
+            key = count, self._tile_for(index, not self._plain), index if alone else 0
+            batches.setdefault(key, []).append(index)
+        for (count, tile, _), batch in batches.items():
+            yield np.array(batch), count, tile
+
+    def _copies(self, batch: Ints, offsets_px: Floats, tile: _Tile) -> DrawList:
+        """Return a copy of each aircraft at each offset from the nearest pixel corner, on a screen that fits a tile."""
+        right_px = self._right_px / tile.downsampling
+        screen = lens(self.viewer.screen.focal_px / tile.downsampling, 512 + abs(round(right_px)))
+        copies = replace(self.drawn.select(batch.repeat(len(offsets_px))), screen=screen)
+        return offset_on_screen(
+            copies, np.tile(offsets_px + np.array([round(right_px) - right_px, 0]), (len(batch), 1))
+        )
+
+    def _corner_px(self, copies: DrawList, tile: _Tile) -> tuple[int, int]:
+        left_px, top_px = ((side_px - tile.side_px) // 2 for side_px in copies.screen.size_px)
+        return left_px + round(self._right_px / tile.downsampling), top_px
+
+    def _background(self, copies: DrawList, index: int, tile: _Tile) -> BackgroundPictures:
+        """Return the tile's background at each place."""
+        if self._plain:
+            return BackgroundPictures.uniform(self._sky)
+        viewer = self.viewer
+        range_m = float(self.ranges_m[index])
+        box = (*self._corner_px(copies, tile), tile.side_px, tile.side_px)
+        # The block size is the same on every screen, so that only the pitch of the screen's pixels counts.
+        block_px = 1 if viewer.real else FINE_BLOCK_PX
+        cache = _scenery_cache.setdefault(self._target, {})
+        key = (copies.screen, range_m, box, block_px)
+        if key not in cache:
+            if sum(each.pixels.size for each in cache.values()) > _MAX_CACHED_PX:
+                cache.clear()
+            pixels = scenery_behind(self._target, copies, range_m, box, block_px)
+            cache[key] = BackgroundPictures(pixels, debanded_light(pixels))
+        return cache[key]
+
+    def _stimulus(self, copies: DrawList, index: int, tile: _Tile, sets: int = 1) -> Job[Stimulus]:
+        """Draw the copies and return their stimulus. They form `sets` equal runs, each of which covers every place."""
+        count = len(copies.scale)
+        background = self._background(copies, index, tile)
+        if not self._plain and count > PLACES:
+            place = np.tile(np.arange(PLACES).repeat(count // sets // PLACES), sets)
+            background = BackgroundPictures(background.pixels[place], background.light[:, place])
+        tiles = np.broadcast_to(background.pixels, (count, tile.side_px, tile.side_px)).copy()
+        yield from self._draw(tiles, copies, tile)
+        return build_stimulus(self.viewer, background, tiles, tile.downsampling)
+
+    def _draw(self, tiles: Ints, copies: DrawList, tile: _Tile) -> Job[None]:
+        airlight = self._sky if self._plain else AerialPerspective.from_sky(copies).airlight[:, 0]
+        corners_px = np.tile(self._corner_px(copies, tile), (len(tiles), 1))
+        width_px = float(widths_px(copies).max())
+        # The time is estimated and not measured, so that no result depends on timing.
+        each_ms = 0.5 if width_px > FACES_FROM_PX or copies.aliased else 0.01 + 1.2e-4 * width_px**2
+        at_once = math.ceil(_SLICE_MS / each_ms) if self._plain else len(tiles)
+        for first in range(0, len(tiles), at_once):
+            yield
+            batch = slice(first, first + at_once)
+            drawn = copies.select(np.arange(len(tiles))[batch]) if at_once < len(tiles) else copies
+            self._target.renderer.draw_on_tiles(tiles[batch], corners_px[batch], drawn, airlight)
+        yield
+
+
+def offset_on_screen(drawn: DrawList, offsets_px: Floats) -> DrawList:
+    """Return the draw list with each aircraft moved right and down the screen by its row of `offsets_px`."""
+    right, ahead, up = drawn.environment.camera.axes
+    m_per_px = drawn.offset_m @ ahead / drawn.screen.focal_px
+    return replace(drawn, offset_m=drawn.offset_m + offsets_px @ np.array([right, -up]) * m_per_px[:, None])
+
+
+def _smoothed_haze_rows(target: Target, ranges_m: Floats) -> Floats:
+    """Return fractional haze rows on a line through the middle of each step, so that ranges do not stick at steps."""
+    lengths = ranges_m / row_length_m(target.weather)
+    share = target.layer_share
+    rows = np.minimum(lengths - 0.5, LAST_HAZE_ROW) * share - (1 - share) / 2
+    return np.where(ranges_m < target.hidden_m, rows.clip(0, LAST_HAZE_ROW - 1), LAST_HAZE_ROW)
