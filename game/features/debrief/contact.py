@@ -22,7 +22,7 @@ class Contact:
         self.pair = pair
         self.renderer = renderer
         self.track: PairGeometry | None = None
-        self.nearest_s = self.nearest_m = 0.0  # These give the closest approach, once `track` is set.
+        self.nearest_s = self.nearest_m = 0.0  # These give the closest approach, once the geometry is ready.
         self.strips: dict[Viewer, Strip] = {}
         self._haze_mode = haze_mode
         self._geometry_progress = 0.0

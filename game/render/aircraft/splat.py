@@ -201,10 +201,8 @@ def _fragments(batch: Batch, poses: _Poses, cache: PatchCache) -> Fragments:
     areas = amounts.real.copy()
     covered = _covered_cells(areas, tiles, poses.corner_px)
 
-    hued, neighbour_cover = (
-        slice(0),
-        None,
-    )  # `hued` selects the fragments of aircraft whose patches have their own hues.
+    hued = slice(0)  # This selects the fragments of aircraft whose patches have their own hues.
+    neighbour_cover = None
     if hued_patches := boxes.hues.shape[1]:
         hued = slice(covered.cell.searchsorted(tiles.first_cell[poses.lod.searchsorted(_FIRST_HUED_LOD)]), None)
         neighbour_cover = _min_neighbour_cover(areas, covered.cell[hued], covered.side[hued])
