@@ -1,4 +1,4 @@
-"""What pygame does not tell about monitors, windows, the keyboard and gamepads, asked of the SDL that it has loaded."""
+"""This module calls SDL through ctypes for facts that pygame omits, about monitors, windows, keys and gamepads."""
 
 import ctypes
 import re
@@ -7,32 +7,36 @@ from functools import cache
 
 import pygame
 
-# of SDL_WindowFlags
+# These are bits of SDL_WindowFlags.
 _FULL_SCREEN = 0x1
 _MAXIMISED = 0x80
-_PLAIN_DPI = 96  # what Windows and X11 call 100%
+_UNSCALED_DPI = 96  # Windows and X11 call this a scale of 100%.
 
 
 @cache
 def _sdl() -> ctypes.CDLL:
-    # Windows finds a loaded library by its name. Elsewhere a search of pygame's own module reaches it.
+    """Return the copy of the SDL library that pygame has already loaded."""
+    # Windows finds a loaded library by its name. Elsewhere, a symbol lookup in pygame's own module finds SDL's symbols.
     sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
     sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
     sdl.SDL_GameControllerMappingForDeviceIndex.restype = ctypes.c_void_p
     return sdl
 
 
-def _pointer(window: pygame.Window) -> ctypes.c_void_p:
+def _window_pointer(window: pygame.Window) -> ctypes.c_void_p:
     return ctypes.c_void_p(_sdl().SDL_GetWindowFromID(window.id))
 
 
-def key_at(place: int) -> int:
-    """The key code that a scancode has in the player's layout."""
-    return int(_sdl().SDL_GetKeyFromScancode(place))
+def key_at(scancode: int) -> int:
+    """Return the key code that a scancode has in the player's keyboard layout."""
+    return int(_sdl().SDL_GetKeyFromScancode(scancode))
 
 
 def gamepad_parts(index: int) -> dict[str, str]:
-    """From SDL's name for each part of a gamepad to its source, as "leftx" to "a0". Empty for any other joystick."""
+    """Map SDL's name for each control of a gamepad to the joystick input behind it, such as "leftx" to "a0".
+
+    The result is empty if the joystick at `index` is not a gamepad that SDL knows.
+    """
     if not (pointer := _sdl().SDL_GameControllerMappingForDeviceIndex(index)):
         return {}
     mapping = ctypes.string_at(pointer).decode(errors="replace")
@@ -41,38 +45,41 @@ def gamepad_parts(index: int) -> dict[str, str]:
 
 
 def is_full_screen(window: pygame.Window) -> bool:
-    return bool(_sdl().SDL_GetWindowFlags(_pointer(window)) & _FULL_SCREEN)
+    return bool(_sdl().SDL_GetWindowFlags(_window_pointer(window)) & _FULL_SCREEN)
 
 
 def is_maximised(window: pygame.Window) -> bool:
-    return bool(_sdl().SDL_GetWindowFlags(_pointer(window)) & _MAXIMISED)
+    return bool(_sdl().SDL_GetWindowFlags(_window_pointer(window)) & _MAXIMISED)
 
 
 def monitor_of(window: pygame.Window) -> int:
-    """Its place in pygame's list of desktop sizes."""
-    return max(int(_sdl().SDL_GetWindowDisplayIndex(_pointer(window))), 0)
+    """Return the index of the monitor that holds a window, in pygame's list of desktop sizes."""
+    return max(int(_sdl().SDL_GetWindowDisplayIndex(_window_pointer(window))), 0)
 
 
 def units_per_pt(monitor: int) -> float:
-    """Windows and X11 measure windows in pixels, and leave their scale to us. macOS and Wayland measure in points."""
-    dpi = ctypes.c_float(_PLAIN_DPI)
+    """Return the number of the desktop's units of window size in one point, on the given monitor.
+
+    Windows and X11 measure windows in pixels, and leave scaling to the program. macOS and Wayland measure in points.
+    """
+    dpi = ctypes.c_float(_UNSCALED_DPI)
     match pygame.display.get_driver():
         case "windows":
             _sdl().SDL_GetDisplayDPI(monitor, None, ctypes.byref(dpi), None)
         case "x11":
             dpi.value = _xft_dpi()
-    return max(dpi.value / _PLAIN_DPI, 1)
+    return max(dpi.value / _UNSCALED_DPI, 1)
 
 
 @cache
 def _xft_dpi() -> int:
-    """Where an X11 desktop states its scale. SDL may give the panel's own density instead."""
+    """Return the Xft.dpi resource, in which an X11 desktop states its scale. SDL may give the panel's own density."""
     x11 = ctypes.CDLL("libX11.so.6")
     x11.XOpenDisplay.restype = ctypes.c_void_p
     x11.XResourceManagerString.restype = ctypes.c_char_p
     connection = ctypes.c_void_p(x11.XOpenDisplay(None))
     if not connection:
-        return _PLAIN_DPI
+        return _UNSCALED_DPI
     found = re.search(rb"^Xft\.dpi:\s*([0-9]{2,3})", x11.XResourceManagerString(connection) or b"", re.MULTILINE)
     x11.XCloseDisplay(connection)
-    return int(found[1]) if found else _PLAIN_DPI
+    return int(found[1]) if found else _UNSCALED_DPI

@@ -1,4 +1,4 @@
-"""Lettering, and the colours that the interface shares."""
+"""This module measures, wraps and draws text, and defines the colours that the whole interface shares."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -20,22 +20,37 @@ RED: Colour = (255, 138, 124)
 NAVY: Colour = (14, 22, 36)
 SLATE: Colour = (52, 68, 92)
 
-_PLAIN = re.compile("[ -~\xa1-\xff…–—−’“”]*")  # our font has these, so most lines need no looking into
+# The bundled font has all of these characters, so most strings need no search for a fallback font.
+_PLAIN = re.compile("[ -~\xa1-\xff…–—−’“”]*")
+_USUAL_PT = 12
+_MIN_PT = 9
+_px_per_pt = ContextVar("px_per_pt", default=1.0)  # The default is for pictures that are drawn with no window.
 
 
-@lru_cache(maxsize=32)
-def _font(size_px: int, bold: bool, face: str = OURS, script: str = "", backwards: bool = False) -> pygame.Font:
-    pygame.font.init()
-    font = pygame.Font(path_of(face, bold), size_px)
-    if script:
-        font.set_script(script)
-    if backwards:
-        font.set_direction(pygame.DIRECTION_RTL)
-    return font
+@contextmanager
+def at_scale(px_per_pt: float) -> Iterator[None]:
+    """Set the display's pixels per point, which `text_size_px` uses, while one window is being drawn."""
+    token = _px_per_pt.set(px_per_pt)
+    try:
+        yield
+    finally:
+        _px_per_pt.reset(token)
+
+
+def text_size_px(area_px: tuple[int, int]) -> int:
+    """Return the size of body text for a window of the given size.
+
+    It is usually 12 points. It grows in a large window, and shrinks as far as 9 in a window under 640×480 points.
+    """
+    width_px, height_px = area_px
+    scale = _px_per_pt.get()
+    usual_px = max(_USUAL_PT * min(scale, width_px / 640, height_px / 480), _MIN_PT * scale, _USUAL_PT)
+    return round(max(usual_px, min(width_px / 100, height_px / 56)))
 
 
 @lru_cache(maxsize=4096)
 def width_of(string: str, size_px: int, bold: bool = False) -> int:
+    """Return the width in pixels of one line of text."""
     if _PLAIN.fullmatch(string):
         return _font(size_px, bold).size(string)[0]
     return sum(_font(size_px, bold, *run[1:]).size(run.text)[0] for run in runs_of(string))
@@ -43,27 +58,6 @@ def width_of(string: str, size_px: int, bold: bool = False) -> int:
 
 def line_height(size_px: int) -> int:
     return round(size_px * 1.36)
-
-
-@lru_cache(maxsize=250)
-def _lettering(string: str, size_px: int, colour: Colour, bold: bool) -> pygame.Surface:
-    if not width_of(string, size_px, bold):
-        return pygame.Surface((0, size_px))
-    ours = _font(size_px, bold)
-    if _PLAIN.fullmatch(string):
-        return ours.render(string, True, colour)
-    runs = runs_of(string)
-    if len(runs) == 1 and runs[0].face == OURS and not runs[0].backwards:
-        return ours.render(runs[0].text, True, colour)
-    # Other scripts reach higher and lower than ours. All stand on its baseline.
-    line = pygame.Surface((width_of(string, size_px, bold), ours.get_height() + 2 * size_px), pygame.SRCALPHA)
-    left_px = 0
-    for run in runs:
-        font = _font(size_px, bold, *run[1:])
-        if font.size(run.text)[0]:
-            top_px = size_px + ours.get_ascent() - font.get_ascent()
-            left_px += line.blit(font.render(run.text, True, colour), (left_px, top_px)).width
-    return line
 
 
 def write(
@@ -75,41 +69,41 @@ def write(
     bold: bool = False,
     anchor: str = "topleft",
 ) -> pygame.Rect:
-    """One line. `anchor` names the point of its rectangle that goes at `at_px`, as pygame.Rect does."""
-    lettering = _lettering(string, size_px, colour, bold)
-    rect = pygame.Rect(0, 0, lettering.width, line_height(size_px))
+    """Draw one line of text, and return the rectangle that it occupies.
+
+    `anchor` is the name of the pygame.Rect attribute, such as "midleft", that is placed at `at_px`.
+    """
+    image = _render_line(string, size_px, colour, bold)
+    rect = pygame.Rect(0, 0, image.width, line_height(size_px))
     setattr(rect, anchor, at_px)
-    surface.blit(lettering, lettering.get_rect(center=rect.center))
+    surface.blit(image, image.get_rect(center=rect.center))
     return rect
-
-
-def _longest(string: str, fits: Callable[[str], bool]) -> int:
-    low = 0
-    high = len(string)
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if fits(string[:middle]) else (low, middle - 1)
-    return low
 
 
 @lru_cache(maxsize=256)
 def fit(string: str, size_px: int, width_px: int, bold: bool = False) -> str:
-    """The string, cut short with an ellipsis if it is too wide."""
+    """Return the string, cut short with an ellipsis if it is wider than `width_px`."""
     if width_of(string, size_px, bold) <= width_px:
         return string
-    return string[: _longest(string, lambda start: width_of(start + "…", size_px, bold) <= width_px)].rstrip() + "…"
+    return (
+        string[: _longest_prefix(string, lambda prefix: width_of(prefix + "…", size_px, bold) <= width_px)].rstrip()
+        + "…"
+    )
 
 
 @lru_cache(maxsize=128)
 def wrap(string: str, size_px: int, width_px: int, bold: bool = False, most: int = 1000) -> tuple[str, ...]:
-    """Lines that fit, broken at spaces where there are any. The last ends in an ellipsis if `most` are too few."""
+    """Break text into lines no wider than `width_px`, at spaces where possible.
+
+    If the text needs more than `max_lines` lines, the last line ends in an ellipsis.
+    """
     lines: list[str] = []
     rest = paragraph = " ".join(string.split())
     while rest:
         if len(lines) == most - 1:
             lines.append(fit(rest[:400], size_px, width_px, bold))
             break
-        end = max(_longest(rest[:400], lambda start: width_of(start, size_px, bold) <= width_px), 1)
+        end = max(_longest_prefix(rest[:400], lambda prefix: width_of(prefix, size_px, bold) <= width_px), 1)
         if end < len(rest) and " " in rest[: end + 1]:
             end = rest.rindex(" ", 0, end + 1)
         lines.append(rest[:end])
@@ -117,24 +111,47 @@ def wrap(string: str, size_px: int, width_px: int, bold: bool = False, most: int
     return keeping_direction(lines, paragraph)
 
 
-_USUAL_PT = 12
-_LEAST_PT = 9
-_px_per_pt = ContextVar("px_per_pt", default=1.0)  # a picture with no window has no desktop to follow
+@lru_cache(maxsize=32)
+def _font(size_px: int, bold: bool, face: str = OURS, script: str = "", right_to_left: bool = False) -> pygame.Font:
+    pygame.font.init()
+    font = pygame.Font(path_of(face, bold), size_px)
+    if script:
+        font.set_script(script)
+    if right_to_left:
+        font.set_direction(pygame.DIRECTION_RTL)
+    return font
 
 
-@contextmanager
-def at_scale(px_per_pt: float) -> Iterator[None]:
-    """For all that one window draws."""
-    token = _px_per_pt.set(px_per_pt)
-    try:
-        yield
-    finally:
-        _px_per_pt.reset(token)
+@lru_cache(maxsize=250)
+def _render_line(string: str, size_px: int, colour: Colour, bold: bool) -> pygame.Surface:
+    """Return a picture of one line of text, using installed fonts for any characters that the bundled font lacks."""
+    if not width_of(string, size_px, bold):
+        return pygame.Surface((0, size_px))
+    bundled = _font(size_px, bold)
+    if _PLAIN.fullmatch(string):
+        return bundled.render(string, True, colour)
+    runs = runs_of(string)
+    if len(runs) == 1 and runs[0].face == OURS and not runs[0].backwards:
+        return bundled.render(runs[0].text, True, colour)
+    # Other scripts reach higher and lower than the bundled font, so leave space. All runs share its baseline.
+    line = pygame.Surface((width_of(string, size_px, bold), bundled.get_height() + 2 * size_px), pygame.SRCALPHA)
+    left_px = 0
+    for run in runs:
+        font = _font(size_px, bold, *run[1:])
+        if font.size(run.text)[0]:
+            top_px = size_px + bundled.get_ascent() - font.get_ascent()
+            left_px += line.blit(font.render(run.text, True, colour), (left_px, top_px)).width
+    return line
 
 
-def text_size_px(area_px: tuple[int, int]) -> int:
-    """Body text: 12 points, more in a large window, and down to 9 in one that has under 640×480 points."""
-    width_px, height_px = area_px
-    scale = _px_per_pt.get()
-    usual_px = max(_USUAL_PT * min(scale, width_px / 640, height_px / 480), _LEAST_PT * scale, _USUAL_PT)
-    return round(max(usual_px, min(width_px / 100, height_px / 56)))
+def _longest_prefix(string: str, fits: Callable[[str], bool]) -> int:
+    """Return the length of the longest prefix of `string` for which `fits` is true, by binary search."""
+    low = 0
+    high = len(string)
+    while low < high:
+        middle = (low + high + 1) // 2
+        if fits(string[:middle]):
+            low = middle
+        else:
+            high = middle - 1
+    return low

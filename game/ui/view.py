@@ -1,4 +1,7 @@
-"""How one window shows the flight. A single view is the case of one pane, the size of the window."""
+"""This module holds what one window shows of the flight: its panes, its map and which panels are switched on.
+
+The ordinary single view is the case of one pane that is the size of the window.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -22,16 +25,23 @@ from .chart import Measure
 MOST_PANES = 6
 COMMON_SIZES_PX = ((1280, 720), (1366, 768), (1920, 1080), (2560, 1440), (3840, 2160))
 _COMPARED_FOVS_DEG = (20, 40, 60, 80, 100, 120)
+QUICK_ZOOM = 4.0  # Holding the zoom key divides the field of view by this.
+_MAP_MARGIN = 1.2  # A fitted map is this much larger than it needs to be, to leave space for labels and movement.
+
+MapMode = Literal["off", "inset", "full"]
 
 
 @dataclass(frozen=True)
 class Pane:
+    """Holds the settings of one picture in a window: its model, and its virtual screen's size and field of view."""
+
     model: Model
-    size_px: tuple[int, int] | None = None  # of its virtual screen; None is the window's own
-    fov_deg: float | None = None  # None only until a view gives it its own
+    size_px: tuple[int, int] | None = None  # None means the size of the window.
+    fov_deg: float | None = None  # This is None only until a view fills in its own field of view.
 
 
 def parse_panes(text: str) -> tuple[Pane, ...]:
+    """Parse a comma-separated list of panes, each written as model[@WIDTHxHEIGHT[@FOV]]."""
     items = text.split(",")
     if len(items) > MOST_PANES:
         raise InputError(f"{len(items)} panes are too many. List 1 to {MOST_PANES}.")
@@ -50,64 +60,68 @@ def parse_panes(text: str) -> tuple[Pane, ...]:
     return tuple(replace(pane, model=model) for pane, model in zip(panes, models, strict=True))
 
 
-def _beside_none(pane: Pane) -> list[Pane]:
+def _beside_true_size(pane: Pane) -> list[Pane]:
+    """Return a true-size pane and `pane`. If `pane` is already true size, the second pane shows Serfoss's model."""
     return [replace(pane, model=NONE), replace(pane, model=SERFOSS) if pane.model == NONE else pane]
 
 
-# Each is made from the pane that the player last had alone.
+# These are the built-in side-by-side layouts. Each makes its panes from the pane of the player's single view.
 LAYOUTS: dict[str, Callable[[Pane], list[Pane]]] = {
-    "Beside true size": _beside_none,
+    "Beside true size": _beside_true_size,
     "The six formulas": lambda pane: [replace(pane, model=model) for model in SCALING_MODELS],
     "Five screens": lambda pane: [replace(pane, size_px=size_px) for size_px in COMMON_SIZES_PX],
     "Six fields of view": lambda pane: [replace(pane, fov_deg=fov_deg) for fov_deg in _COMPARED_FOVS_DEG],
 }
 
 
-MapMode = Literal["off", "inset", "full"]
-QUICK_ZOOM = 4.0
-_MAP_MARGIN = 1.2  # room for labels, and to fly on
-
-
 @dataclass
 class MapSettings:
+    """Holds whether a window's map is shown, and its zoom and pan."""
+
     mode: MapMode = "off"
-    reach_m: float = 8 * NM_M  # from the middle to the nearest edge
-    fitted: bool = False  # to the flights, which happens each time that it opens
-    shift_m: tuple[float, float] = (0.0, 0.0)  # east and north of the camera
+    reach_m: float = 8 * NM_M  # This is the distance from the map's centre to its nearest edge.
+    fitted: bool = False  # The map has been fitted to the aircraft since it was last opened.
+    shift_m: tuple[float, float] = (0.0, 0.0)  # The map's centre is this far east and north of the camera.
 
     def show(self, mode: MapMode) -> None:
+        """Switch the map to `mode`, and have it fitted to the aircraft when the next frame is laid out."""
         self.mode = mode
         self.shift_m = (0.0, 0.0)
         self.fitted = False
 
-    def fit(self, offsets_m: Floats, sheet: pygame.Rect, rooms: Sequence[pygame.Rect]) -> None:
-        """To hold the camera and some places east and north of it, in the room that shows them largest."""
+    def fit(self, offsets_m: Floats, map_rect: pygame.Rect, free_rects: Sequence[pygame.Rect]) -> None:
+        """Zoom and pan so that the camera and some points all lie in whichever of `free_rects` shows them largest.
+
+        `offsets_m` has shape (n, 2), and gives each point's distance east and north of the camera.
+        """
         low_m = offsets_m.min(axis=0, initial=0)
         high_m = offsets_m.max(axis=0, initial=0)
 
-        def m_per_px(room: pygame.Rect) -> float:
-            return float(((high_m - low_m) / room.size).max())
+        def m_per_px(rect: pygame.Rect) -> float:
+            return float(((high_m - low_m) / rect.size).max())
 
-        room = min(rooms or [sheet], key=lambda room: (m_per_px(room), -room.width * room.height))
-        self.reach_m = _MAP_MARGIN * m_per_px(room) * min(sheet.size) / 2 or MapSettings.reach_m
-        self.zoom(0)
-        aside_px = np.array([room.centerx - sheet.centerx, sheet.centery - room.centery])
-        self.shift_m = tuple(((low_m + high_m) / 2 - aside_px * 2 * self.reach_m / min(sheet.size)).tolist())
+        rect = min(free_rects or [map_rect], key=lambda rect: (m_per_px(rect), -rect.width * rect.height))
+        self.reach_m = _MAP_MARGIN * m_per_px(rect) * min(map_rect.size) / 2 or MapSettings.reach_m
+        self.zoom(0)  # This clamps the zoom to its limits.
+        off_centre_px = np.array([rect.centerx - map_rect.centerx, map_rect.centery - rect.centery])
+        self.shift_m = tuple(((low_m + high_m) / 2 - off_centre_px * 2 * self.reach_m / min(map_rect.size)).tolist())
         self.fitted = True
 
     def close_full(self) -> None:
+        """Close the map if it fills the window. An inset map stays open."""
         if self.mode == "full":
             self.show("off")
 
     def zoom(self, notches: float) -> None:
+        """Zoom the map in by a number of notches of the mouse wheel, or out if that is negative."""
         self.reach_m = min(max(self.reach_m / 1.25 ** min(max(notches, -50), 50), 0.1 * NM_M), 400 * NM_M)
 
 
 class Arrangement(NamedTuple):
-    """A stop in the cycle of layouts."""
+    """Identifies one of the sets of panes that the player can cycle through."""
 
-    layout: str | None  # one of LAYOUTS, or None for the single view
-    edited: bool = False  # the panes that the player made from it
+    layout: str | None  # This is a key of LAYOUTS, or None for the single view.
+    edited: bool = False  # True means the player's edited version of that layout.
 
     @property
     def name(self) -> str:
@@ -117,29 +131,33 @@ class Arrangement(NamedTuple):
 
 
 class View:
+    """Holds how one window shows the flight: its panes, the pane in focus, the map and the HUD's switches."""
+
     def __init__(self, model: Model, fov_deg: float) -> None:
-        self.solo = Pane(model, None, fov_deg)  # what the layouts are made from, and what is left after them
-        self.own_fov_deg = fov_deg  # the player's, which a level with its own neither takes nor changes
-        self.fov_is_levels = False
+        self.solo = Pane(model, None, fov_deg)  # This is the pane of the single view. Layouts are made from it.
+        self.own_fov_deg = fov_deg  # A level that sets its own field of view neither uses nor changes the player's.
+        self.fov_is_levels = False  # The level has set the field of view.
         self.panes = [self.solo]
-        self.focus = 0
-        self.layout: str | None = None  # the ready layout that the panes started as
-        self.edited = False
-        self._edits: dict[str | None, tuple[list[Pane], int]] = {}  # panes and focus, by the layout that they were
-        self.zoomed = False
-        self.equal_size = False
+        self.focus = 0  # This is the index of the pane that commands act on.
+        self.layout: str | None = None  # This names the built-in layout that the panes started from.
+        self.edited = False  # The player has changed the panes since that layout was shown.
+        # This holds the panes and the focus of the player's latest edit of each layout.
+        self._edits: dict[str | None, tuple[list[Pane], int]] = {}
+        self.zoomed = False  # The quick zoom is being held.
+        self.equal_size = False  # Smaller virtual screens are enlarged to match the widest.
         self.loupe = False
         self.loupe_factor = 6
         self.chart = False
-        self.measure: Measure = "scale"
+        self.measure: Measure = "scale"  # The chart plots this quantity.
         self.map = MapSettings()
-        self.hud = True  # without it, nothing at all is drawn over the picture
-        self.panels = True  # without them, only marks and notices are
-        self.aiming = False  # the cursor is hidden, and the crosshair selects
-        self.desktop_px: tuple[int, int] | None = None
+        self.hud = True  # If this is False, nothing at all is drawn over the picture.
+        self.panels = True  # If this is False, only marks and notices are drawn over the picture.
+        self.aiming = False  # The cursor is hidden, and a click selects the aircraft at the crosshair.
+        self.desktop_px: tuple[int, int] | None = None  # This is the size of the window's monitor, if it has one.
 
     @property
     def comparing(self) -> bool:
+        """Return True if the window shows panes with captions: several, or one that has its own screen size."""
         return len(self.panes) > 1 or self.panes[0].size_px is not None
 
     @property
@@ -147,29 +165,35 @@ class View:
         return self.panes[self.focus]
 
     def fov_deg(self, pane: Pane) -> float:
-        """As it is now, quick zoom included."""
+        """Return a pane's current field of view, including any quick zoom."""
         return max((pane.fov_deg or Screen.fov_deg) / (QUICK_ZOOM if self.zoomed else 1), MIN_FOV_DEG)
 
     def screen(self, pane: Pane, window_px: tuple[int, int], monitor: Monitor) -> Screen:
-        """A real window is on one monitor of the desk, whatever headset the player has."""
+        """Return the virtual screen on which a pane is drawn.
+
+        A real window is treated as lying on one monitor of the desktop, even if the player's settings name a headset.
+        """
         size_px = pane.size_px or window_px
         fov_deg = self.fov_deg(pane)
         if self.desktop_px and monitor.px_per_deg:
             monitor = replace(monitor, px_per_deg=None)
         if pane.size_px or not self.desktop_px:
             return Screen(*size_px, fov_deg, monitor.for_resolution(size_px))
-        one_px = monitor.for_resolution(self.desktop_px).single_monitor_px(self.desktop_px)
-        return Screen(*size_px, fov_deg, replace(monitor, across=1) if monitor.across > 1 else monitor, one_px)
+        single_monitor_px = monitor.for_resolution(self.desktop_px).single_monitor_px(self.desktop_px)
+        return Screen(
+            *size_px, fov_deg, replace(monitor, across=1) if monitor.across > 1 else monitor, single_monitor_px
+        )
 
     def open_level(self, start: CameraStart) -> None:
+        """Take the field of view and the map mode from a level's starting camera."""
         self.solo = replace(self.solo, fov_deg=start.fov or self.own_fov_deg)
         self.fov_is_levels = bool(start.fov)
-        if not self.arrangement.edited:  # panes that the player has arranged are left as they are
+        if not self.arrangement.edited:  # Panes that the player has arranged are left as they are.
             self.show_layout(self.layout)
         self.map.show("full" if start.view == "map" else "off")
 
     def change(self, pane: Pane) -> None:
-        """Replaces the pane in focus."""
+        """Replace the pane in focus, and update the single view to match where that applies."""
         if not self.comparing:
             if pane.fov_deg != self.solo.fov_deg and not self.fov_is_levels:
                 self.own_fov_deg = pane.fov_deg or self.own_fov_deg
@@ -180,11 +204,13 @@ class View:
         self.edited = True
 
     def set_model(self, model: Model, everywhere: bool = False) -> None:
+        """Set the model of the pane in focus, or of every pane if `everywhere` is True."""
         self.change(replace(self.pane, model=model))
         if everywhere:
             self.panes = [replace(pane, model=model) for pane in self.panes]
 
     def swap_model(self, old: Model, new: Model) -> None:
+        """Replace one model with another in every pane, including those of edited layouts that are not on show."""
         self.solo, *self.panes = (
             replace(pane, model=new) if pane.model == old else pane for pane in (self.solo, *self.panes)
         )
@@ -196,13 +222,15 @@ class View:
         return Arrangement(self.layout, self.edited and self.comparing)
 
     def arrangements(self) -> list[Arrangement]:
-        """Each ready layout, followed by the player's latest edit of it. The single view is last."""
-        stops = [Arrangement(layout, edited) for layout in LAYOUTS for edited in (False, True)]
-        stops += [Arrangement(None, True), Arrangement(None)]
-        return [each for each in stops if not each.edited or each.layout in self._edits or each == self.arrangement]
+        """Return the cycle of arrangements: each built-in layout, then any edit of it, and last the single view."""
+        candidates = [Arrangement(layout, edited) for layout in LAYOUTS for edited in (False, True)]
+        candidates += [Arrangement(None, True), Arrangement(None)]
+        return [
+            each for each in candidates if not each.edited or each.layout in self._edits or each == self.arrangement
+        ]
 
     def show_layout(self, name: str | None, edited: bool = False) -> None:
-        """The fields of an Arrangement."""
+        """Show a built-in layout, or the single view if `name` is None. With `edited`, show the player's edit of it."""
         if self.arrangement.edited:
             self._edits[self.layout] = self.panes, self.focus
         self.layout = name
@@ -215,9 +243,11 @@ class View:
             self.focus = self.panes.index(self.solo) if self.solo in self.panes else 0
 
     def next_layout(self, step: int) -> None:
+        """Move `step` places through the cycle of arrangements."""
         self.show_layout(*cycle_choice(self.arrangement, self.arrangements(), step))
 
     def add_pane(self) -> bool:
+        """Duplicate the pane in focus, and focus the copy. Return False if there are already too many panes."""
         if len(self.panes) == MOST_PANES:
             return False
         self.panes.insert(self.focus, self.pane)
@@ -226,6 +256,7 @@ class View:
         return True
 
     def remove_pane(self) -> None:
+        """Remove the pane in focus. The last pane is not removed, but becomes the single view."""
         if len(self.panes) > 1:
             del self.panes[self.focus]
             self.focus = min(self.focus, len(self.panes) - 1)
@@ -244,7 +275,10 @@ def first_view(
     panes: Sequence[Pane] = (),
     own_fov_deg: float = Screen.fov_deg,
 ) -> View:
-    """A field of view that is asked for beats the level's, which beats the player's own."""
+    """Return the view that a window starts with.
+
+    The field of view is `fov_deg` if that is given, or else the level's, or else the player's own.
+    """
     view = View(model, fov_deg or own_fov_deg)
     view.open_level(structs.replace(start, fov=None) if fov_deg else start)
     if panes:

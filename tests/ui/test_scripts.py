@@ -111,13 +111,13 @@ def test_fit_and_wrap(fonts):
 
 def test_any_installed_font_will_do(fonts, monkeypatch):
     monkeypatch.setattr(typefaces, "_PREFERRED", ())
-    monkeypatch.setattr(typefaces, "_faces", {})
+    monkeypatch.setattr(typefaces, "_font_by_character", {})
     assert not uncovered("".join(NAMES))
 
 
 def test_with_only_a_broken_font_installed(monkeypatch, tmp_path):
     (tmp_path / "broken.ttf").write_text("not a font")
-    monkeypatch.setattr(typefaces, "_faces", {})
+    monkeypatch.setattr(typefaces, "_font_by_character", {})
     monkeypatch.setattr(pygame.font, "get_fonts", lambda: ["broken"])
     monkeypatch.setattr(pygame.font, "match_font", lambda *_: str(tmp_path / "broken.ttf"))
     assert uncovered("飛燕 Сокол\n飛 é") == "飛燕"
@@ -133,7 +133,7 @@ def test_any_text_draws():
 
 
 def test_check_names_the_letters_that_no_font_has(monkeypatch, tmp_path, capsys):
-    monkeypatch.setattr(typefaces, "_faces", {})
+    monkeypatch.setattr(typefaces, "_font_by_character", {})
     monkeypatch.setattr(pygame.font, "get_fonts", list)
     (tmp_path / "m.toml").write_text('name = "飛燕 2"\nscale = 2', encoding="utf-8")
     assert main(["check", str(tmp_path / "m.toml"), "merge"]) == 0

@@ -1,4 +1,7 @@
-"""What a pilot needs while he looks away from the nose. All of it is about his own aircraft."""
+"""This module draws the gauges, warnings and canopy marks for a player who is flying an aircraft.
+
+They describe only the player's own aircraft, and can be read while the player looks away from the nose.
+"""
 
 import math
 from typing import NamedTuple
@@ -24,12 +27,16 @@ STICK_KEYS = (
 )
 _SKY = (74, 134, 200)
 _EARTH = (128, 96, 58)
-_CANOPY_INK: Colour = (24, 176, 72)
-_SLOW = 0.8  # of the corner speed; below it the turn is much the worse
-_LOW_M = 600.0
-_HIGH_M = 6000.0
-_DIAL_WIDTHS = 0.18, 0.12, 0.145, 0.135  # of the strip, with room for each name beside its longest figure
-# Up the middle of the canopy from the nose, where a pull would take it: each chevron's left end, point and right end.
+_CANOPY_MARK_COLOUR: Colour = (24, 176, 72)
+_SLOW_FRACTION = 0.8  # Below this fraction of the corner speed the aircraft turns much worse, so its gauge is red.
+_LOW_ALTITUDE_M = 600.0
+_FULL_SCALE_ALTITUDE_M = 6000.0
+# These are fractions of the strip's width. Each leaves space for the gauge's name beside its longest figure.
+_DIAL_WIDTHS = 0.18, 0.12, 0.145, 0.135
+_WARNING_FLOOR_M = 10.0
+_WARNING_S = 3.0
+# Chevrons run from the nose up the middle of the canopy, along the path that the nose takes when the pilot pulls.
+# The columns are (right, forward, up) directions: each chevron's left end, tip and right end.
 _CHEVRONS = np.array(
     [
         (right, math.cos(up_rad), math.sin(up_rad))
@@ -37,155 +44,187 @@ _CHEVRONS = np.array(
         for right, up_rad in ((-0.018, point_rad + 0.018), (0, point_rad), (0.018, point_rad + 0.018))
     ]
 ).T
-_CORNERS = [(-0.03, 1, 0), (-0.015, 1, 0), (-0.015, 1, -0.008), (0.03, 1, 0), (0.015, 1, 0), (0.015, 1, -0.008)]
-_WITH_SIGHT = np.concatenate([_CHEVRONS, np.transpose(_CORNERS)], axis=1)  # either side of the nose
+# The sight is a small corner on each side of the nose. It is drawn where there is no head-up display.
+_SIGHT = [(-0.03, 1, 0), (-0.015, 1, 0), (-0.015, 1, -0.008), (0.03, 1, 0), (0.015, 1, 0), (0.015, 1, -0.008)]
+_CHEVRONS_AND_SIGHT = np.concatenate([_CHEVRONS, np.transpose(_SIGHT)], axis=1)
 
 
 class Gauges(NamedTuple):
+    """Holds the readings that the flight gauges show in one frame."""
+
     state: FlightState
-    corner_mps: float
+    corner_mps: float  # This is the corner speed, at which the aircraft turns fastest.
     most_g: float
     throttle: float
-    automatic: bool = False  # the throttle
+    automatic: bool = False  # The throttle is under automatic control.
 
 
 class Call(NamedTuple):
-    """Large words at the top of the picture."""
+    """Holds a message that is shown in large letters at the top of the picture, such as a ground warning."""
 
     words: str
     colour: Colour
-    share: float | None = None  # of a bar under them
+    share: float | None = None  # If this is given, a progress bar under the text is filled to this fraction.
+
+
+def gauges_of(aircraft: PilotedAircraft, throttle: float, automatic: bool = False) -> Gauges:
+    """Return the gauge readings of an aircraft. `automatic` says that its throttle is under automatic control."""
+    state = aircraft.state
+    model = aircraft.model
+    return Gauges(state, model.corner_mps(state.position_m[2]), model.max_g, throttle, automatic)
+
+
+def ground_warning(aircraft: PilotedAircraft) -> Call | None:
+    """Return a warning if the aircraft is diving too steeply for its height, or else None.
+
+    The warning comes while there is still time to roll upright and pull out.
+    """
+    state = aircraft.state
+    if -state.forward[2] <= max(aircraft.model.max_dive_sine(state, _WARNING_FLOOR_M, _WARNING_S), 0):
+        return None
+    return Call("Ground! Pull up" if state.up[2] > 0 else "Ground! Roll upright", RED)
 
 
 def stick_hints() -> tuple[Hint, ...]:
+    """Return the hints for the keys that roll the aircraft and pull its nose up."""
     return Hint(named("{A}{D}"), "roll"), Hint(named("{S}"), "pull")
 
 
 class FlyingOverlay(Overlay):
+    """Adds flight gauges, canopy marks and a banner to the HUD. A mode sets `gauges` and `banner` as it runs."""
+
     gauges: Gauges | None = None
     call: Call | None = None
 
-    def status(self, moment: FrameState, frame: HitMap) -> list[tuple[str, Colour]]:
-        """Up to two lines, at the end of the strip."""
+    def status(self, state: FrameState, hit_map: HitMap) -> list[tuple[str, Colour]]:
+        """Return up to two lines of text, each with its colour, to show at the right of the gauges."""
         return []
 
     def strip_px(self, window_px: tuple[int, int], size_px: int) -> int:
         return size_px * 7 // 2
 
-    def draw(self, surface: pygame.Surface, moment: FrameState, frame: HitMap, strip: pygame.Rect) -> None:
-        size_px = frame.size_px
+    def draw(self, surface: pygame.Surface, state: FrameState, hit_map: HitMap, strip: pygame.Rect) -> None:
+        size_px = hit_map.size_px
         surface.fill(NAVY, strip)
-        if self.gauges is None or moment.aboard is None:
+        if self.gauges is None or state.aboard is None:
             return
-        if len(frame.viewports) == 1 and not (frame.map and frame.map.rect.size == surface.size):
-            _draw_canopy_marks(surface, frame.viewports[0], moment.aboard, size_px, not self.head_up)
+        if len(hit_map.viewports) == 1 and not (hit_map.map and hit_map.map.rect.size == surface.size):
+            _draw_canopy_marks(surface, hit_map.viewports[0], state.aboard, size_px, not self.head_up)
         if self.call:
-            _draw_call(surface, self.call, size_px)
+            _draw_banner(surface, self.call, size_px)
         if strip:
             row = strip.move_to(width=min(strip.width - size_px, 64 * size_px), centerx=strip.centerx)
-            rest = _draw_gauges(surface, row.inflate(0, -size_px // 2), self.gauges, size_px)
-            lines = self.status(moment, frame)
-            for number, (words, colour) in enumerate(lines):
-                at_px = rest.right, rest.centery + (number - (len(lines) - 1) / 2) * line_height(size_px)
-                write(
-                    surface, fit(words, size_px, rest.width, not number), at_px, size_px, colour, not number, "midright"
+            status_area = _draw_gauges(surface, row.inflate(0, -size_px // 2), self.gauges, size_px)
+            status_lines = self.status(state, hit_map)
+            for number, (text, colour) in enumerate(status_lines):
+                at_px = (
+                    status_area.right,
+                    status_area.centery + (number - (len(status_lines) - 1) / 2) * line_height(size_px),
                 )
+                bold = number == 0
+                write(surface, fit(text, size_px, status_area.width, bold), at_px, size_px, colour, bold, "midright")
 
 
 def _draw_gauges(surface: pygame.Surface, row: pygame.Rect, gauges: Gauges, size_px: int) -> pygame.Rect:
-    """Gives the room that is left."""
-    state, corner_mps, most_g, throttle, automatic = gauges
-    _draw_horizon(surface, row.move_to(width=row.height), state)
-    pace = state.speed_mps / corner_mps
+    """Draw the attitude indicator and the four bar gauges from the left of `row`, and return the unused part of it."""
+    state, corner_mps, max_g, throttle, automatic = gauges
+    _draw_attitude_indicator(surface, row.move_to(width=row.height), state)
+    speed_ratio = state.speed_mps / corner_mps
     altitude_m = state.position_m[2]
+    # Each has a name, a figure, the filled fraction of its bar, a colour, and the position of any mark on the bar.
     dials = (
-        ("Speed", speed_text(state.speed_mps), pace / 1.6, RED if pace < _SLOW else GREEN, 1 / 1.6),
-        ("Load", f"{round(state.g, 1) + 0:.1f} g", state.g / most_g, AMBER, None),
+        (
+            "Speed",
+            speed_text(state.speed_mps),
+            speed_ratio / 1.6,
+            RED if speed_ratio < _SLOW_FRACTION else GREEN,
+            1 / 1.6,
+        ),
+        ("Load", f"{round(state.g, 1) + 0:.1f} g", state.g / max_g, AMBER, None),
         ("Auto" if automatic else "Throttle", f"{throttle:.0%}", throttle, MUTED, None),
-        ("Alt", altitude_text(altitude_m), altitude_m / _HIGH_M, RED if altitude_m < _LOW_M else MUTED, None),
+        (
+            "Alt",
+            altitude_text(altitude_m),
+            altitude_m / _FULL_SCALE_ALTITUDE_M,
+            RED if altitude_m < _LOW_ALTITUDE_M else MUTED,
+            None,
+        ),
     )
     left_px = row.left + row.height + size_px
-    for (name, figure, share, colour, mark), wide in zip(dials, _DIAL_WIDTHS, strict=True):
-        cell = pygame.Rect(left_px, row.top, row.width * wide, row.height)
+    for (name, figure, fraction, colour, mark), width_fraction in zip(dials, _DIAL_WIDTHS, strict=True):
+        cell = pygame.Rect(left_px, row.top, row.width * width_fraction, row.height)
         top_px = cell.top + size_px // 4
-        shown = write(surface, figure, (cell.right, top_px), size_px, WHITE, True, "topright")
-        if width_of(name, size_px) + size_px // 4 < cell.width - shown.width:
+        figure_rect = write(surface, figure, (cell.right, top_px), size_px, WHITE, True, "topright")
+        if width_of(name, size_px) + size_px // 4 < cell.width - figure_rect.width:
             write(surface, name, (cell.left, top_px), size_px, MUTED)
-        bar = pygame.Rect(cell.left, shown.bottom + size_px // 4, cell.width, size_px // 2)
-        meter(surface, bar, share, colour)
+        bar = pygame.Rect(cell.left, figure_rect.bottom + size_px // 4, cell.width, size_px // 2)
+        meter(surface, bar, fraction, colour)
         if mark:
             surface.fill(WHITE, (bar.left + bar.width * mark - 1, bar.top - 2, 2, bar.height + 4))
         left_px = cell.right + size_px
     return pygame.Rect(left_px, row.top, max(row.right - left_px, 0), row.height)
 
 
-def _draw_horizon(surface: pygame.Surface, box: pygame.Rect, state: FlightState) -> None:
-    """Sky and earth as they lie about the nose, with all 90° of a climb or a dive across the dial."""
+def _draw_attitude_indicator(surface: pygame.Surface, box: pygame.Rect, state: FlightState) -> None:
+    """Draw the attitude indicator. Its horizon reaches the edge of the box in a vertical climb or dive."""
     middle = pygame.Vector2(box.center)
-    reach = box.height / 2
+    half_side_px = box.height / 2
     down = pygame.Vector2(0, 1).rotate_rad(math.atan2(cross(state.forward, state.up)[2], state.up[2]))
-    along = down.rotate(90) * 2 * reach
-    level = middle + down * reach * math.asin(clamp(state.forward[2], -1, 1)) / (math.pi / 2)
+    along = down.rotate(90) * 2 * half_side_px
+    horizon = middle + down * half_side_px * math.asin(clamp(state.forward[2], -1, 1)) / (math.pi / 2)
     surface.set_clip(box)
     surface.fill(_SKY)
     pygame.draw.polygon(
-        surface, _EARTH, [level - along, level + along, *(level + 4 * reach * down + along * way for way in (1, -1))]
+        surface,
+        _EARTH,
+        [horizon - along, horizon + along, *(horizon + 4 * half_side_px * down + along * sign for sign in (1, -1))],
     )
     wings = [(-0.7, 0), (-0.25, 0), (0, 0.2), (0.25, 0), (0.7, 0)]
-    pygame.draw.lines(surface, AMBER, False, [middle + pygame.Vector2(each) * reach for each in wings], 2)
+    pygame.draw.lines(surface, AMBER, False, [middle + pygame.Vector2(each) * half_side_px for each in wings], 2)
     surface.set_clip(None)
 
 
-def _draw_call(surface: pygame.Surface, call: Call, size_px: int) -> None:
+def _draw_banner(surface: pygame.Surface, banner: Call, size_px: int) -> None:
     large_px = size_px * 5 // 3
-    width_px = max(width_of(call.words, large_px, True), 11 * size_px * (call.share is not None)) + 2 * size_px
-    box = pygame.Rect(0, size_px, width_px, line_height(large_px) + size_px // 2 + size_px * (call.share is not None))
+    has_bar = banner.share is not None
+    width_px = max(width_of(banner.words, large_px, True), 11 * size_px if has_bar else 0) + 2 * size_px
+    box = pygame.Rect(0, size_px, width_px, line_height(large_px) + size_px // 2 + (size_px if has_bar else 0))
     box.centerx = surface.width // 2
     panel(surface, box, size_px // 2)
-    words = write(surface, call.words, (box.centerx, box.top + size_px // 4), large_px, call.colour, True, "midtop")
-    if call.share is not None:
+    words = write(surface, banner.words, (box.centerx, box.top + size_px // 4), large_px, banner.colour, True, "midtop")
+    if banner.share is not None:
         bar = pygame.Rect(box.left + size_px, words.bottom + size_px // 6, box.width - 2 * size_px, size_px // 2)
-        meter(surface, bar, call.share, call.colour)
+        meter(surface, bar, banner.share, banner.colour)
 
 
 def _draw_canopy_marks(surface: pygame.Surface, viewport: Viewport, aboard: int, size_px: int, sight: bool) -> None:
-    """With only sky in view, nothing else says which way the head is turned."""
-    lines = viewport.projection.sightlines
-    body_to_eye = lines.camera.axes @ lines.scene.traffic.axes[aboard].T
+    """Draw chevrons along the canopy, and an arrow to the nose when the pilot looks well away from it.
+
+    With only sky in view, nothing else shows which way the head is turned. If `sight` is True, mark the nose too.
+    """
+    sightlines = viewport.projection.sightlines
+    body_to_eye = sightlines.camera.axes @ sightlines.scene.traffic.axes[aboard].T
     across, down, depth = (
-        viewport.projection.screen.projection_matrix @ body_to_eye @ (_WITH_SIGHT if sight else _CHEVRONS)
+        viewport.projection.screen.projection_matrix @ body_to_eye @ (_CHEVRONS_AND_SIGHT if sight else _CHEVRONS)
     )
     ahead = np.maximum(depth, 1e-3)
     chevrons = np.transpose(viewport.to_window(across / ahead, down / ahead)).reshape(-1, 3, 2).tolist()
     for chevron, in_front in zip(chevrons, (depth[1::3] > 0.2).tolist(), strict=True):
         if in_front and viewport.rect.collidepoint(chevron[1]):
-            pygame.draw.lines(surface, _CANOPY_INK, False, chevron, max(size_px // 6, 2))
+            pygame.draw.lines(surface, _CANOPY_MARK_COLOUR, False, chevron, max(size_px // 6, 2))
     right, forward, up = body_to_eye[:, 1].tolist()
-    if forward < 0.7 and (way := pygame.Vector2(right, -up)).length() > 0.05:
-        way.normalize_ip()
-        room = viewport.rect.inflate(-7 * size_px, -7 * size_px)
-        at_px = room.center + way * min(room.width / max(abs(way.x), 1e-6), room.height / max(abs(way.y), 1e-6)) / 2
+    if forward < 0.7 and (direction := pygame.Vector2(right, -up)).length() > 0.05:
+        direction.normalize_ip()
+        bounds = viewport.rect.inflate(-7 * size_px, -7 * size_px)
+        at_px = (
+            bounds.center
+            + direction
+            * min(bounds.width / max(abs(direction.x), 1e-6), bounds.height / max(abs(direction.y), 1e-6))
+            / 2
+        )
         tag = pygame.Rect(0, 0, 3 * size_px, line_height(size_px)).move_to(center=at_px)
         panel(surface, tag, size_px // 4, 150)
         write(surface, "nose", tag.center, size_px, GREEN, anchor="center")
-        base = at_px + way * 1.8 * size_px
-        side = way.rotate(90) * size_px / 2
-        pygame.draw.polygon(surface, _CANOPY_INK, [base - side, base + side, base + way * 0.8 * size_px])
-
-
-_WARNING_FLOOR_M = 10.0
-_WARNING_S = 3.0
-
-
-def gauges_of(flyer: PilotedAircraft, throttle: float, automatic: bool = False) -> Gauges:
-    state = flyer.state
-    model = flyer.model
-    return Gauges(state, model.corner_mps(state.position_m[2]), model.max_g, throttle, automatic)
-
-
-def ground_warning(flyer: PilotedAircraft) -> Call | None:
-    """While there is still time to roll upright and pull out."""
-    state = flyer.state
-    if -state.forward[2] <= max(flyer.model.max_dive_sine(state, _WARNING_FLOOR_M, _WARNING_S), 0):
-        return None
-    return Call("Ground! Pull up" if state.up[2] > 0 else "Ground! Roll upright", RED)
+        base = at_px + direction * 1.8 * size_px
+        side = direction.rotate(90) * size_px / 2
+        pygame.draw.polygon(surface, _CANOPY_MARK_COLOUR, [base - side, base + side, base + direction * 0.8 * size_px])

@@ -1,4 +1,4 @@
-"""The selected aircraft: where it is, who can see it, and then the formula's figures."""
+"""This module draws the inspector: a panel that says where the selected aircraft is, who can see it, and its scale."""
 
 import math
 from functools import lru_cache
@@ -26,121 +26,197 @@ from ..text import AMBER, GREEN, MUTED, RED, SLATE, WHITE, Colour, fit, line_hei
 from ..widgets import panel
 from .frame_state import FrameState
 
-# from the horizon
+# These are angles from the horizon. They limit where an aircraft is called level, and where it is called overhead.
 _LEVEL_DEG = 3
 _OVERHEAD_DEG = 80
-_ASPECTS = ((30, "Hot"), (70, "Flanking"), (110, "Beaming"), (math.inf, "Cold"))  # up to so many degrees off its nose
+# Each brevity word applies when the camera is up to this many degrees off the aircraft's nose.
+_BREVITY_ASPECTS = ((30, "Hot"), (70, "Flanking"), (110, "Beaming"), (math.inf, "Cold"))
+_BASE_LINES = 6  # The panel always has this many lines, as well as the larger line for direction and range.
+_FIGURE_LINES = 7
+_MAX_HEIGHT_FRACTION = 0.8  # The rest of the available height is kept for the notices and the map.
 
 
-def direction_text(lines: Sightlines, index: int) -> str:
-    """Twelve is the nose in a cockpit, wherever the head is turned. High and low are from the horizon."""
-    camera = lines.camera
-    ahead_deg = camera.heading_deg if camera.aboard is None else _heading_deg(lines, camera.aboard)
-    bearing_deg, elevation_deg = heading_and_pitch_deg(lines.offset_m[index])
+def inspector_size(state: FrameState, available_px: int, size_px: int) -> tuple[int, int]:
+    """Return the inspector's width and height, given the height that is available.
+
+    The model's figures are left out where there is little height, as in a small window that shows the debrief.
+    """
+    monitor = state.monitor
+    selected = state.selected
+    line_count = _BASE_LINES
+    if monitor.sensitivity != 1:
+        line_count += 1
+    if monitor.assumed:
+        line_count += 2
+    if selected is not None and state.sightlines.scene.traffic.fleet.stand_in[selected]:
+        line_count += 1
+    text_px = line_count * line_height(size_px) + line_height(_large_text_px(size_px))
+    short_px = text_px + size_px * 2 // 3 + size_px * 5 // 4
+    full_px = short_px + _figures_height_px(size_px)
+    return size_px * 19, full_px if full_px <= _MAX_HEIGHT_FRACTION * available_px else short_px
+
+
+def direction_text(sightlines: Sightlines, index: int) -> str:
+    """Return an aircraft's direction as a pilot would call it, such as "2 o’clock high".
+
+    In a cockpit, twelve o'clock is the nose, wherever the head is turned. High and low are relative to the horizon.
+    """
+    camera = sightlines.camera
+    ahead_deg = camera.heading_deg if camera.aboard is None else _heading_deg(sightlines, camera.aboard)
+    bearing_deg, elevation_deg = heading_and_pitch_deg(sightlines.offset_m[index])
     if abs(elevation_deg) > _OVERHEAD_DEG:
         return "Overhead" if elevation_deg > 0 else "Right below"
     height = "level" if abs(elevation_deg) <= _LEVEL_DEG else "high" if elevation_deg > 0 else "low"
     return f"{clock_position(bearing_deg - ahead_deg)} o’clock {height}"
 
 
-def hot_or_cold(lines: Sightlines, index: int) -> str:
-    """As on a map, so that one flying toward you far below is still hot. Blank if it stands still or has no bearing."""
-    to_eye_deg, elevation_deg = heading_and_pitch_deg(-lines.offset_m[index])
-    if abs(elevation_deg) > _OVERHEAD_DEG or lines.scene.traffic.speed_mps(index) <= KNOT_MPS / 2:
+def brevity_aspect_text(sightlines: Sightlines, index: int) -> str:
+    """Return the brevity word for an aircraft's heading relative to the camera: Hot, Flanking, Beaming or Cold.
+
+    The angle is measured as on a map, so an aircraft that approaches far below is still hot. The result is empty if the
+    aircraft is stationary, or almost straight above or below the camera.
+    """
+    to_eye_deg, elevation_deg = heading_and_pitch_deg(-sightlines.offset_m[index])
+    if abs(elevation_deg) > _OVERHEAD_DEG or sightlines.scene.traffic.speed_mps(index) <= KNOT_MPS / 2:
         return ""
-    off_deg = abs((_heading_deg(lines, index) - to_eye_deg + 180) % 360 - 180)
-    return next(word for most_deg, word in _ASPECTS if off_deg <= most_deg)
+    off_deg = abs((_heading_deg(sightlines, index) - to_eye_deg + 180) % 360 - 180)
+    return next(word for max_deg, word in _BREVITY_ASPECTS if off_deg <= max_deg)
 
 
-def closure_text(lines: Sightlines, index: int, eye_velocity_mps: Floats) -> str:
-    relative_mps = lines.scene.traffic.velocity_mps[index] - eye_velocity_mps
-    closure_mps = -float(relative_mps @ lines.offset_m[index]) / max(float(lines.range_m[index]), 1)
+def closure_text(sightlines: Sightlines, index: int, eye_velocity_mps: Floats) -> str:
+    """Return text that says how fast the range to an aircraft is closing or opening."""
+    relative_mps = sightlines.scene.traffic.velocity_mps[index] - eye_velocity_mps
+    closure_mps = -float(relative_mps @ sightlines.offset_m[index]) / max(float(sightlines.range_m[index]), 1)
     if abs(closure_mps) <= KNOT_MPS / 2:
         return "no closure"
     return f"{'closing' if closure_mps > 0 else 'opening'} at {speed_text(abs(closure_mps))}"
 
 
-def _heading_deg(lines: Sightlines, index: int) -> float:
-    return heading_and_pitch_deg(lines.scene.traffic.axes[index, 1])[0]
-
-
-# besides the call, which is larger
-_LINES = 6
-_FIGURE_LINES = 7
-_MOST_OF_THE_ROOM = 0.8  # the rest is for the notices and the map
-
-
-def _call_px(size_px: int) -> int:
-    return size_px * 5 // 4
-
-
-def _figures_px(size_px: int) -> int:
-    return _FIGURE_LINES * line_height(size_px) + size_px * 2 // 3
-
-
-def inspector_size(moment: FrameState, room_px: int, size_px: int) -> tuple[int, int]:
-    """In a low room, such as a small window has above the debrief, the formula's figures are left out."""
-    monitor = moment.monitor
-    selected = moment.selected
-    fleet = moment.sightlines.scene.traffic.fleet
-    stand_in = selected is not None and bool(fleet.stand_in[selected])
-    lines = _LINES + (monitor.sensitivity != 1) + 2 * monitor.assumed + stand_in
-    short_px = lines * line_height(size_px) + line_height(_call_px(size_px)) + size_px * 2 // 3 + size_px * 5 // 4
-    full_px = short_px + _figures_px(size_px)
-    return size_px * 19, full_px if full_px <= _MOST_OF_THE_ROOM * room_px else short_px
-
-
-def aspect_text(lines: Sightlines, selected: int) -> str:
-    aspect_deg = float(lines.aspect_deg[selected])
-    rise_m = float(lines.offset_m[selected] @ lines.scene.traffic.axes[selected, 2])
-    if abs(rise_m) > 0.85 * lines.range_m[selected]:
+def aspect_text(sightlines: Sightlines, selected: int) -> str:
+    """Return the aspect angle and a name for the side of the aircraft that is seen, such as "90° side-on"."""
+    aspect_deg = float(sightlines.aspect_deg[selected])
+    rise_m = float(sightlines.offset_m[selected] @ sightlines.scene.traffic.axes[selected, 2])
+    if abs(rise_m) > 0.85 * sightlines.range_m[selected]:
         return f"{aspect_deg:.0f}° {'belly-on' if rise_m > 0 else 'top-on'}"
     words = ("head-on", "front quarter", "side-on", "rear quarter", "tail-on")
     return f"{aspect_deg:.0f}° {words[round(aspect_deg / 45)]}"
 
 
 def scale_text(projection: Projection, selected: int) -> str:
-    """The applied scale, with the published one where a guard makes it differ."""
+    """Return the scale that is applied to an aircraft as text, followed by the published scale if a limit alters it."""
     published = f"{projection.published_scale[selected]:.2f}×"
     applied = f"{projection.scale[selected]:.2f}×"
     return applied if published == applied else f"{applied} (published {published})"
 
 
 def haze_text(projection: Projection, selected: int) -> str:
-    lines = projection.sightlines
-    if hidden := lines.hidden_by(selected):
-        return f"row {lines.haze_row[selected]:.0f}, {LOST[hidden]}"
-    if lines.haze_mode == "off":
+    """Return text that gives an aircraft's haze row, and names the weather that hides it, if any does."""
+    sightlines = projection.sightlines
+    if hidden := sightlines.hidden_by(selected):
+        return f"row {sightlines.haze_row[selected]:.0f}, {LOST[hidden]}"
+    if sightlines.haze_mode == "off":
         return "off"
-    return f"row {lines.haze_row[selected]:.{1 if lines.haze_mode == 'smooth' else 0}f} of 15"
+    return f"row {sightlines.haze_row[selected]:.{1 if sightlines.haze_mode == 'smooth' else 0}f} of 15"
 
 
 def facts(projection: Projection, selected: int, turned: bool = False) -> dict[str, str]:
-    lines = projection.sightlines
+    """Return the model's figures for an aircraft as text, keyed by their labels in the inspector.
+
+    `turned` says that the aircraft is off the screen, and that `projection` has been turned to face it.
+    """
+    sightlines = projection.sightlines
     scale = float(projection.scale[selected])
     true_px = projection.true_span_px[selected]
+    scale_label = "Scale if you turn" if turned else "Applied scale"
+    span_label = "Span if you turn" if turned else "Drawn span"
     return {
-        "Aspect": aspect_text(lines, selected),
+        "Aspect": aspect_text(sightlines, selected),
         "Published scale": f"{projection.published_scale[selected]:.2f}×",
-        "Scale if you turn" if turned else "Applied scale": f"{scale:.2f}×",
+        scale_label: f"{scale:.2f}×",
         "True span": f"{true_px:.1f} px · {projection.span_arcmin(selected):.1f}′",
-        "Span if you turn"
-        if turned
-        else "Drawn span": f"{true_px * scale:.1f} px · {projection.span_arcmin(selected, scale):.1f}′",
+        span_label: f"{true_px * scale:.1f} px · {projection.span_arcmin(selected, scale):.1f}′",
         "Haze": haze_text(projection, selected),
     }
 
 
-def _sight(seeing: Visibility | None) -> tuple[str, Colour]:
-    if seeing is None:
-        return "…", MUTED
-    if seeing.lost_to:
-        return LOST[seeing.lost_to], RED
-    return ("can read its aspect", GREEN) if seeing.reads else ("can see only a speck", AMBER)
+def draw_inspector(
+    surface: pygame.Surface,
+    rect: pygame.Rect,
+    projection: Projection,
+    state: FrameState,
+    selected: int,
+    verdict: QueuedResult[Verdict] | None,
+    occluder: Hider | None,
+    turned: bool,
+    size_px: int,
+) -> None:
+    """Draw the inspector for the selected aircraft in `rect`.
+
+    `verdict` is None until the observer has judged the aircraft. `occluder` is whatever hides the aircraft, which is
+    known at once and matches its label. If `turned` is True, the aircraft is off the screen and `projection` faces it.
+    """
+    panel(surface, rect, size_px // 2, 225)
+    inner = rect.inflate(-size_px * 3 // 2, -size_px)
+    sightlines = projection.sightlines
+    rows = _RowWriter(surface, inner, size_px)
+    traffic = sightlines.scene.traffic
+    is_target = bool(sightlines.others[selected])
+    name = traffic.fleet.names[selected]
+    type_name = traffic.fleet.type_names[selected]
+    type_name = fit("" if type_name == name else type_name, size_px, inner.width // 2)
+    name = fit(name, size_px, inner.width - width_of(type_name, size_px) - size_px, True)
+    rows.add(name, type_name, MUTED, AMBER, size_px)
+    if traffic.fleet.stand_in[selected]:
+        rows.add("Stand-in shape", traffic.fleet.airframe(selected).name, MUTED)
+    rows.top_px += size_px // 4
+    if is_target:
+        rows.add(
+            direction_text(state.sightlines, selected),
+            range_text(sightlines.range_m[selected]),
+            WHITE,
+            WHITE,
+            _large_text_px(size_px),
+        )
+        rows.add(
+            brevity_aspect_text(sightlines, selected),
+            closure_text(sightlines, selected, state.eye_velocity_mps),
+            WHITE,
+            WHITE,
+        )
+    else:
+        rows.add(
+            "Your aircraft" if selected == state.aboard else "Not here now", "", WHITE, WHITE, _large_text_px(size_px)
+        )
+        rows.add("", "")
+    altitude = altitude_text(traffic.altitude_m(selected))
+    speed = speed_text(traffic.speed_mps(selected))
+    rows.add(altitude, f"speed {speed}", WHITE, WHITE)
+
+    rows.add_separator()
+    now = "off the screen" if turned else "now"
+    when = "working it out…" if verdict is None else now if verdict.current else "a moment ago"
+    rows.add("Who sees it", when if is_target else "", MUTED, WHITE, size_px)
+    real, you = verdict.value[:2] if verdict else (None, None)
+    rows.add("A real pilot", *(_visibility_phrase(real) if is_target else ("–", MUTED)))
+    yours = ("–", MUTED) if not is_target else (LOST[occluder], RED) if occluder else _visibility_phrase(you)
+    rows.add("You, if you turn" if turned else "You", *yours)
+    if state.monitor.sensitivity != 1:
+        rows.add("Your drilled eye", f"{state.monitor.sensitivity:g}× the usual", MUTED)
+    if state.monitor.assumed:
+        rows.add("Assumed screen", size_and_distance_text(state.monitor), MUTED)
+        rows.add("Set yours", "Esc, My screen", MUTED)
+
+    if rect.bottom - rows.top_px < _figures_height_px(size_px):
+        return
+    rows.add_separator()
+    for label, value in facts(projection, selected, turned).items():
+        rows.add(label, value, MUTED)
+    strip = pygame.Rect(inner.left, rows.top_px + 4, inner.width, line_height(size_px) - 8)
+    _draw_haze_strip(surface, strip, projection, selected)
 
 
-class _Rows:
-    """Writes down a panel, with something at each end of a line."""
+class _RowWriter:
+    """Draws the rows of a panel from top to bottom, each with one text at the left and another at the right."""
 
     def __init__(self, surface: pygame.Surface, inner: pygame.Rect, size_px: int) -> None:
         self._surface = surface
@@ -149,102 +225,60 @@ class _Rows:
         self.top_px = inner.top
 
     def add(self, left: str, right: str, colour: Colour = WHITE, left_colour: Colour = MUTED, bold_px: int = 0) -> None:
+        """Draw the next row. If `bold_px` is given, the row has that text size and its left text is bold."""
         inner = self._inner
         size_px = bold_px or self._size_px
         bold = bool(bold_px)
-        written = write(self._surface, left, (inner.left, self.top_px), size_px, left_colour, bold)
-        right = fit(right, size_px, inner.width - written.width - size_px // 3)
+        left_rect = write(self._surface, left, (inner.left, self.top_px), size_px, left_colour, bold)
+        right = fit(right, size_px, inner.width - left_rect.width - size_px // 3)
         write(self._surface, right, (inner.right, self.top_px), size_px, colour, anchor="topright")
-        self.top_px = written.bottom
+        self.top_px = left_rect.bottom
 
-    def rule(self) -> None:
+    def add_separator(self) -> None:
         self._surface.fill(SLATE, (self._inner.left, self.top_px + self._size_px // 3, self._inner.width, 1))
         self.top_px += self._size_px * 2 // 3
 
 
-def draw_inspector(
-    surface: pygame.Surface,
-    rect: pygame.Rect,
-    projection: Projection,
-    moment: FrameState,
-    selected: int,
-    verdict: QueuedResult[Verdict] | None,
-    hider: Hider | None,
-    turned: bool,
-    size_px: int,
-) -> None:
-    """`hider` is what its label says, which is known at once. If `turned`, `projection` faces it off the screen."""
-    panel(surface, rect, size_px // 2, 225)
-    inner = rect.inflate(-size_px * 3 // 2, -size_px)
-    lines = projection.sightlines
-    rows = _Rows(surface, inner, size_px)
-    traffic = lines.scene.traffic
-    other = bool(lines.others[selected])
-    name = traffic.fleet.names[selected]
-    kind = traffic.fleet.type_names[selected]
-    kind = fit(kind * (kind != name), size_px, inner.width // 2)
-    name = fit(name, size_px, inner.width - width_of(kind, size_px) - size_px, True)
-    rows.add(name, kind, MUTED, AMBER, size_px)
-    if traffic.fleet.stand_in[selected]:
-        rows.add("Stand-in shape", traffic.fleet.airframe(selected).name, MUTED)
-    rows.top_px += size_px // 4
-    if other:
-        rows.add(
-            direction_text(moment.sightlines, selected),
-            range_text(lines.range_m[selected]),
-            WHITE,
-            WHITE,
-            _call_px(size_px),
-        )
-        rows.add(hot_or_cold(lines, selected), closure_text(lines, selected, moment.eye_velocity_mps), WHITE, WHITE)
-    else:
-        rows.add("Your aircraft" if selected == moment.aboard else "Not here now", "", WHITE, WHITE, _call_px(size_px))
-        rows.add("", "")
-    altitude = altitude_text(traffic.altitude_m(selected))
-    speed = speed_text(traffic.speed_mps(selected))
-    rows.add(altitude, f"speed {speed}", WHITE, WHITE)
+def _heading_deg(sightlines: Sightlines, index: int) -> float:
+    return heading_and_pitch_deg(sightlines.scene.traffic.axes[index, 1])[0]
 
-    rows.rule()
-    now = "off the screen" if turned else "now"
-    when = "working it out…" if verdict is None else now if verdict.current else "a moment ago"
-    rows.add("Who sees it", when if other else "", MUTED, WHITE, size_px)
-    real, you = verdict.value[:2] if verdict else (None, None)
-    rows.add("A real pilot", *(_sight(real) if other else ("–", MUTED)))
-    yours = ("–", MUTED) if not other else (LOST[hider], RED) if hider else _sight(you)
-    rows.add("You, if you turn" if turned else "You", *yours)
-    if moment.monitor.sensitivity != 1:
-        rows.add("Your drilled eye", f"{moment.monitor.sensitivity:g}× the usual", MUTED)
-    if moment.monitor.assumed:
-        rows.add("Assumed screen", size_and_distance_text(moment.monitor), MUTED)
-        rows.add("Set yours", "Esc, My screen", MUTED)
 
-    if rect.bottom - rows.top_px < _figures_px(size_px):
-        return
-    rows.rule()
-    for label, value in facts(projection, selected, turned).items():
-        rows.add(label, value, MUTED)
-    strip = pygame.Rect(inner.left, rows.top_px + 4, inner.width, line_height(size_px) - 8)
-    _draw_haze_strip(surface, strip, projection, selected)
+def _large_text_px(size_px: int) -> int:
+    return size_px * 5 // 4
+
+
+def _figures_height_px(size_px: int) -> int:
+    return _FIGURE_LINES * line_height(size_px) + size_px * 2 // 3
+
+
+def _visibility_phrase(visibility: Visibility | None) -> tuple[str, Colour]:
+    """Return a phrase and a colour for how well a viewer sees the aircraft. None means that this is not yet known."""
+    if visibility is None:
+        return "…", MUTED
+    if visibility.lost_to:
+        return LOST[visibility.lost_to], RED
+    return ("can read its aspect", GREEN) if visibility.reads else ("can see only a speck", AMBER)
 
 
 @lru_cache(maxsize=1)
-def _row_colours(daytime: SkyLighting) -> list[list[int]]:
-    """One dark colour through all the rows, in this hour's light, with the sun to one side."""
-    dark = COLOURS[[palette_index("asphalt", 0)]] * daytime.light_colours.on_ground
-    airlight = daytime.haze(int(abs(KNOT_COSINES).argmin()))
+def _haze_row_colours(lighting: SkyLighting) -> list[list[int]]:
+    """Return the sRGB colour of dark asphalt at each haze row, in the given light and with the sun to one side."""
+    dark = COLOURS[[palette_index("asphalt", 0)]] * lighting.light_colours.on_ground
+    airlight = lighting.haze(int(abs(KNOT_COSINES).argmin()))
     colours: list[list[int]] = to_srgb(
-        daytime.apply_haze(dark, np.arange(HAZE_ROWS, dtype=float), airlight)[..., 0].T
+        lighting.apply_haze(dark, np.arange(HAZE_ROWS, dtype=float), airlight)[..., 0].T
     ).tolist()
     return colours
 
 
 def _draw_haze_strip(surface: pygame.Surface, rect: pygame.Rect, projection: Projection, selected: int) -> None:
-    lines = projection.sightlines
+    """Draw a swatch for each haze row, and outline the selected aircraft's row."""
+    sightlines = projection.sightlines
     edges_px = [rect.left + rect.width * row // HAZE_ROWS for row in range(HAZE_ROWS + 1)]
     cells = [
         pygame.Rect(edges_px[row], rect.top, edges_px[row + 1] - edges_px[row] - 1, rect.height)
         for row in range(HAZE_ROWS)
     ]
-    for cell, colour in zip(cells, _row_colours(sky_for(lines.environment).lighting), strict=True):
+    for cell, colour in zip(cells, _haze_row_colours(sky_for(sightlines.environment).lighting), strict=True):
         surface.fill(colour, cell)
-    pygame.draw.rect(surface, AMBER, cells[int(lines.haze_row[selected])].inflate(4, 6), 2)
+    pygame.draw.rect(surface, AMBER, cells[int(sightlines.haze_row[selected])].inflate(4, 6), 2)

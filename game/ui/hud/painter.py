@@ -208,7 +208,7 @@ class Painter:
             self._paint_viewports(surface, plan, canvas=surface)
         if placement.card and placement.card_image:
             surface.blit(placement.card_image, placement.card)
-            bars.draw_bearings(surface, placement.card, state, projection, hit_map.size_px)
+            bars.draw_altitude_and_heading(surface, placement.card, state, projection, hit_map.size_px)
             hit_map.buttons.append(Button(placement.card, HudClick(Command.MODEL_MENU)))
         if placement.inspector and selected is not None:
             facing = _turned_to_selection(projection, selected, hit_map.faults)

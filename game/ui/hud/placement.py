@@ -61,7 +61,7 @@ def place_over_single_view(
     hint_bar, strip = _bottom_bars(window, overlay, size_px)
     free = pygame.Rect(0, 0, window.width, strip.top).inflate(-2 * gap_px, -2 * gap_px)
     inspector = pygame.Rect((0, 0), inspector_size(state, free.height, size_px)).move_to(topright=free.topright)
-    card_image = bars.card(state, projection, free.width - inspector.width - gap_px, size_px)
+    card_image = bars.card_image(state, projection, free.width - inspector.width - gap_px, size_px)
     card = card_image.get_rect(topleft=free.topleft)
     chart_px = min(33 * size_px, free.width // 2) if view.chart else 0
     inset_px = min(19 * size_px, free.bottom - inspector.bottom - gap_px) if view.map.mode == "inset" else 0

@@ -1,4 +1,4 @@
-"""The one table of controls. Input, the help and the hints all read it."""
+"""This module holds the one table of key bindings, which input handling, the help page and the hints all read."""
 
 import re
 import sys
@@ -17,27 +17,33 @@ Control = Command | Hold
 
 @dataclass(frozen=True, eq=False)
 class Binding:
-    """A line of the help. Keys bound by place keep their shape on any keyboard; keys bound by letter, their name."""
+    """Binds keys to controls, and describes them in one line of the help page.
 
-    keys: str  # with braces round each that differs between layouts: see `named`
+    A key bound by scancode has the same position on any keyboard. A key bound by key code has the same letter.
+    """
+
+    keys: str  # This names the keys. Each that differs between layouts is in braces: see `localise_key_names`.
     does: str
-    by_place: Mapping[int, Control] = field(default_factory=dict)  # by scancode
-    by_letter: Mapping[int, Control] = field(default_factory=dict)  # by key code
-    repeats: bool = False  # while it is held
-    takes_ctrl: bool = False  # and so Cmd, on a Mac
-    over_pages: bool = False  # works while a page is open
-    flies: bool = False  # the free camera, so it does nothing in a cockpit
+    by_place: Mapping[int, Control] = field(default_factory=dict)
+    by_letter: Mapping[int, Control] = field(default_factory=dict)
+    repeats: bool = False  # The command repeats while the key is held.
+    takes_ctrl: bool = False  # The key also works with Ctrl held, or with Cmd on a Mac.
+    over_pages: bool = False  # The key works while a page is open.
+    flies: bool = False  # The key moves the free camera, so it does nothing in a cockpit.
 
 
 class Hint(NamedTuple):
+    """Holds one entry of the bar of hints: the name of a key or mouse action, and what it does."""
+
     keys: str
     does: str
-    command: Command | None = None  # that a click on it gives
+    command: Command | None = None  # A click on the hint gives this command.
 
 
-_DIGIT_PLACES = {pg.KSCAN_1 + number: command for number, command in enumerate(MODEL_COMMANDS)}
-_KEYPAD_PLACES = {pg.KSCAN_KP_1 + number: command for number, command in enumerate(MODEL_COMMANDS)}
+_DIGIT_SCANCODES = {pg.KSCAN_1 + number: command for number, command in enumerate(MODEL_COMMANDS)}
+_KEYPAD_SCANCODES = {pg.KSCAN_KP_1 + number: command for number, command in enumerate(MODEL_COMMANDS)}
 
+# Each group of bindings is a section of the help page.
 BINDINGS: dict[str, tuple[Binding, ...]] = {
     "Fly": (
         Binding(
@@ -98,7 +104,7 @@ BINDINGS: dict[str, tuple[Binding, ...]] = {
         Binding("{T}", "textures", by_letter={pg.K_t: Command.TEXTURES}),
     ),
     "Models": (
-        Binding("1–6, 7", "the formulas, matched", _DIGIT_PLACES | _KEYPAD_PLACES, takes_ctrl=True),
+        Binding("1–6, 7", "the formulas, matched", _DIGIT_SCANCODES | _KEYPAD_SCANCODES, takes_ctrl=True),
         Binding(
             "{,} {.}",
             "step through every model",
@@ -134,7 +140,7 @@ BINDINGS: dict[str, tuple[Binding, ...]] = {
         Binding("Esc", "menu: hunt, fight, levels", by_letter={pg.K_ESCAPE: Command.MENU}),
     ),
 }
-PAGE_KEYS = {  # in place of the above, while a page is open
+PAGE_KEYS = {  # These replace the bindings above while a page is open.
     pg.K_UP: PageKey.UP,
     pg.K_DOWN: PageKey.DOWN,
     pg.K_LEFT: PageKey.LEFT,
@@ -149,49 +155,32 @@ PAGE_KEYS = {  # in place of the above, while a page is open
     pg.K_u: PageKey.USE,
     pg.K_m: PageKey.SCREEN,
 }
-_ALL = [binding for group in BINDINGS.values() for binding in group]
-BY_PLACE = {place: control for binding in _ALL for place, control in binding.by_place.items()}
-BY_LETTER = {key: control for binding in _ALL for key, control in binding.by_letter.items()}
-BINDING_OF = {control: each for each in _ALL for control in (*each.by_place.values(), *each.by_letter.values())}
-_SPARE_LETTERS = b"jkywsdeqaz;/'\\`"  # for commands whose own letter lies under the hand that flies
-_YIELDING_LETTERS = pg.K_j, pg.K_k  # their commands take the first spare letters that no other needs
-
-
-@cache
-def _letters(layout: keyboard.Layout) -> dict[int, Control]:
-    """BY_LETTER, and a spare letter for each command that this layout would leave with no key."""
-    free = {keyboard.latin(place, key) for place, key in layout if place not in BY_PLACE}
-    free |= BY_LETTER.keys() - keyboard.US.values()  # Tab and the like are on every keyboard
-    own = {key: control for key, control in BY_LETTER.items() if key not in _YIELDING_LETTERS}
-    served = {*BY_PLACE.values(), *(control for key, control in own.items() if key in free)}
-    stranded = [control for control in dict.fromkeys((*own.values(), *BY_LETTER.values())) if control not in served]
-    spare = [key for key in _SPARE_LETTERS if key in free and key not in own]
-    return own | dict(zip(spare, stranded, strict=False))
-
-
-@cache
-def _names(layout: keyboard.Layout) -> dict[str, str]:
-    """From the name of each bound key of a US keyboard to that of the key that does its job in this layout."""
-    places = {job: place for place, job in BY_PLACE.items()}
-    for letter, job in _letters(layout).items():  # a command's first letter is the one to show
-        for place, key in layout:
-            if place not in BY_PLACE and keyboard.latin(place, key) == letter:
-                places.setdefault(job, place)
-    jobs = {chr(key).upper(): BY_PLACE.get(place) or BY_LETTER.get(key) for place, key in keyboard.US.items()}
-    return {name: keyboard.name_at(places[job]) for name, job in jobs.items() if job in places}
+_ALL_BINDINGS = [binding for group in BINDINGS.values() for binding in group]
+BY_PLACE = {scancode: control for binding in _ALL_BINDINGS for scancode, control in binding.by_place.items()}
+BY_LETTER = {key: control for binding in _ALL_BINDINGS for key, control in binding.by_letter.items()}
+BINDING_OF = {
+    control: each for each in _ALL_BINDINGS for control in (*each.by_place.values(), *each.by_letter.values())
+}
+# These letters are given to commands whose own letter, in some layout, is at a position that is bound by scancode.
+_SPARE_LETTERS = b"jkywsdeqaz;/'\\`"
+# The commands of these letters have the lowest priority: they take the first spare letters that no other needs.
+_LOW_PRIORITY_LETTERS = pg.K_j, pg.K_k
 
 
 def control_of(event: pg.Event) -> Control | None:
+    """Return the command or held control that a key event is bound to, or None if the key is not bound."""
     if event.key in (pg.K_RETURN, pg.K_KP_ENTER) and event.mod & pg.KMOD_ALT:
         return Command.FULL_SCREEN
-    return BY_PLACE.get(event.scancode) or _letters(keyboard.layout()).get(keyboard.letter_of(event))
+    return BY_PLACE.get(event.scancode) or _controls_by_keycode(keyboard.layout()).get(keyboard.letter_of(event))
 
 
 def page_key_of(event: pg.Event) -> PageKey:
+    """Return what a key event means to an open page."""
     return PAGE_KEYS.get(keyboard.letter_of(event), PageKey.OTHER)
 
 
 def page_key_name(key: PageKey) -> str:
+    """Return the name of the key to press for a page key, as it is printed on the player's keyboard."""
     code = next(code for code, each in PAGE_KEYS.items() if each is key)
     if code in keyboard.US.values():
         return keyboard.name_of(code)
@@ -199,19 +188,51 @@ def page_key_name(key: PageKey) -> str:
 
 
 def named(text: str) -> str:
-    """With the player's own key for each US one in braces: "{Q} descends" is "A descends" on a French keyboard."""
-    return _named(text, keyboard.layout())
+    """Replace each US key name in braces with the name of the player's key that does the same job.
 
-
-@lru_cache(maxsize=64)
-def _named(text: str, layout: keyboard.Layout) -> str:
-    return re.sub(r"\{(.)\}", lambda found: _names(layout).get(found[1], found[0]), text)
+    For example, "{Q} descends" becomes "A descends" on a French keyboard.
+    """
+    return _localise(text, keyboard.layout())
 
 
 def keys_for(control: Control) -> str:
-    """What to press for a control, as the help has it. Empty if it has no key."""
+    """Return the names of the keys for a control as the help page shows them, or "" if the control has no key."""
     return named(BINDING_OF[control].keys) if control in BINDING_OF else ""
 
 
-def key_hint(command: Command, does: str) -> Hint:
-    return Hint(keys_for(command), does, command)
+def key_hint(command: Command, description: str) -> Hint:
+    """Return a hint that names a command's keys, and gives that command when it is clicked."""
+    return Hint(keys_for(command), description, command)
+
+
+@cache
+def _controls_by_keycode(layout: keyboard.Layout) -> dict[int, Control]:
+    """Return the key code bindings for a layout, with a spare letter for each command that would have no key in it."""
+    available = {keyboard.latin(scancode, keycode) for scancode, keycode in layout if scancode not in BY_PLACE}
+    available |= BY_LETTER.keys() - keyboard.US.values()  # Keys such as Tab are on every keyboard.
+    fixed = {keycode: control for keycode, control in BY_LETTER.items() if keycode not in _LOW_PRIORITY_LETTERS}
+    reachable = {*BY_PLACE.values(), *(control for keycode, control in fixed.items() if keycode in available)}
+    by_priority = dict.fromkeys((*fixed.values(), *BY_LETTER.values()))
+    unreachable = [control for control in by_priority if control not in reachable]
+    spare = [keycode for keycode in _SPARE_LETTERS if keycode in available and keycode not in fixed]
+    return fixed | dict(zip(spare, unreachable, strict=False))
+
+
+@cache
+def _local_key_names(layout: keyboard.Layout) -> dict[str, str]:
+    """Map the name of each bound key on a US keyboard to the name of the key that does the same job in `layout`."""
+    scancodes = {control: scancode for scancode, control in BY_PLACE.items()}
+    for letter, control in _controls_by_keycode(layout).items():  # A command with several letters shows its first.
+        for scancode, keycode in layout:
+            if scancode not in BY_PLACE and keyboard.latin(scancode, keycode) == letter:
+                scancodes.setdefault(control, scancode)
+    us_controls = {
+        chr(keycode).upper(): BY_PLACE.get(scancode) or BY_LETTER.get(keycode)
+        for scancode, keycode in keyboard.US.items()
+    }
+    return {name: keyboard.name_at(scancodes[control]) for name, control in us_controls.items() if control in scancodes}
+
+
+@lru_cache(maxsize=64)
+def _localise(text: str, layout: keyboard.Layout) -> str:
+    return re.sub(r"\{(.)\}", lambda match: _local_key_names(layout).get(match[1], match[0]), text)

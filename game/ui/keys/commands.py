@@ -1,15 +1,15 @@
-"""Everything that a key, a button or a menu item can ask for."""
+"""This module lists everything that a key, a button or a menu item can ask the game to do."""
 
 from enum import Enum, auto
 
 
 class Command(Enum):
-    """Done once for each press. `bindings.py` gives it a key, and `app/input/handlers.py` carries it out."""
+    """Names an action that happens once for each press. `bindings.py` gives it a key, and the shell carries it out."""
 
     NEXT_AIRCRAFT = auto()
     FOLLOW = auto()
     COCKPIT = auto()
-    ACT = auto()  # the main thing to do just now, which each activity has its own of
+    ACT = auto()  # Each mode defines its own main action, such as taking the stick or calling "Tally".
     RECENTRE = auto()
     PAUSE = auto()
     SLOWER = auto()
@@ -64,7 +64,7 @@ class Command(Enum):
 
 
 class Hold(Enum):
-    """Lasts while its key is down, so it is read on each frame and has no handler."""
+    """Names an action that lasts while its key is down. It is polled on every frame, and has no handler."""
 
     FORWARD = auto()
     BACK = auto()
@@ -81,7 +81,7 @@ class Hold(Enum):
 
 
 class PageKey(Enum):
-    """What a page hears. Each page says which of these it takes, and what they do there."""
+    """Names a key press that is sent to an open page. Each page chooses which of these it handles, and how."""
 
     UP = auto()
     DOWN = auto()
@@ -95,7 +95,7 @@ class PageKey(Enum):
     PRACTICE = auto()
     USE = auto()
     SCREEN = auto()
-    OTHER = auto()  # any other key, or a click on no button
+    OTHER = auto()  # This stands for any other key, or for a click outside every button.
 
 
 MODEL_COMMANDS = tuple(Command[f"MODEL_{number}"] for number in range(1, 8))

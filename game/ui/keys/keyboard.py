@@ -1,4 +1,7 @@
-"""The player's keyboard layout: what each place on it types, and what to call the key there."""
+"""This module reads the player's keyboard layout, and names keys as they are printed on that keyboard.
+
+A scancode identifies a key's physical position. A key code identifies the character that the key types.
+"""
 
 from functools import cache
 
@@ -6,13 +9,13 @@ import pygame as pg
 
 from .. import sdl
 
-Layout = tuple[tuple[int, int], ...]  # scancode and key code
+Layout = tuple[tuple[int, int], ...]  # Each pair is a scancode and the key code that it types.
 
-_LATIN = {pg.KSCAN_A + number: pg.K_a + number for number in range(26)} | {
+_US_LETTERS = {pg.KSCAN_A + number: pg.K_a + number for number in range(26)} | {
     pg.KSCAN_COMMA: pg.K_COMMA,
     pg.KSCAN_PERIOD: pg.K_PERIOD,
 }
-US = _LATIN | {
+US = _US_LETTERS | {
     pg.KSCAN_MINUS: pg.K_MINUS,
     pg.KSCAN_EQUALS: pg.K_EQUALS,
     pg.KSCAN_LEFTBRACKET: pg.K_LEFTBRACKET,
@@ -27,26 +30,35 @@ US = _LATIN | {
 
 @cache
 def layout() -> Layout:
-    """Clear the cache when the player changes it. A picture with no window shows the US keys."""
-    return tuple((place, sdl.key_at(place) if pg.display.get_init() else key) for place, key in US.items())
+    """Return the (scancode, key code) pairs of the player's keyboard, or those of a US one if there is no display.
+
+    The result is cached, so clear the cache when the player changes layout.
+    """
+    return tuple(
+        (scancode, sdl.key_at(scancode) if pg.display.get_init() else keycode) for scancode, keycode in US.items()
+    )
 
 
-def latin(place: int, key: int) -> int:
-    """A letter of another alphabet stands for the one that a US keyboard has in its place."""
-    return key if 0 < key < 128 else _LATIN.get(place, key)
+def latin(scancode: int, keycode: int) -> int:
+    """Return an ASCII key code unchanged, and replace any other with the US keyboard's letter at that scancode."""
+    return keycode if 0 < keycode < 128 else _US_LETTERS.get(scancode, keycode)
 
 
 def letter_of(event: pg.Event) -> int:
+    """Return the key code of a key event, with a non-Latin letter replaced by the US letter in the same position."""
     return latin(getattr(event, "scancode", 0), event.key)
 
 
-def name_at(place: int) -> str:
-    key = dict(layout())[place]
-    if not 32 < key < 0xD800:  # X11 and Wayland do not say which accent a dead key holds
+def name_at(scancode: int) -> str:
+    """Return the name to show for the key at a scancode, in the player's layout."""
+    keycode = dict(layout())[scancode]
+    if not 32 < keycode < 0xD800:  # X11 and Wayland do not report which accent a dead key types.
         return "Accent"
-    return chr(key).upper() if len(chr(key).upper()) == 1 else chr(key)  # ß is not SS
+    return chr(keycode).upper() if len(chr(keycode).upper()) == 1 else chr(keycode)  # The key ß must not be named SS.
 
 
 def name_of(letter: int) -> str:
-    """Of the key that stands for a Latin letter."""
-    return next((name_at(place) for place, key in layout() if latin(place, key) == letter), chr(letter).upper())
+    """Return the name of the player's key that acts as the given Latin letter."""
+    return next(
+        (name_at(scancode) for scancode, keycode in layout() if latin(scancode, keycode) == letter), chr(letter).upper()
+    )

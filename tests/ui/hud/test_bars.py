@@ -16,7 +16,7 @@ def test_the_haze_mode_and_its_key_are_on_show_in_the_smallest_window(play, monk
             drawn.append(hint.does)
         return rect
 
-    bars._card.cache_clear()
+    bars._render_card.cache_clear()
     monkeypatch.setattr(bars, "_draw_hint", spy)
     rig.press(*"hhh")
     assert list(dict.fromkeys(drawn)) == ["smooth haze", "haze off", "haze in 16 rows"]

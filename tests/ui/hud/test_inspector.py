@@ -42,7 +42,7 @@ def words(monkeypatch):
         written.append(string)
         return text.write(surface, string, *args, **options)
 
-    def tag(string, *args, original=labels._tag):
+    def tag(string, *args, original=labels._render_label):
         written.append(string)
         return original(string, *args)
 
@@ -52,7 +52,7 @@ def words(monkeypatch):
 
     for module in (inspector, bars, captions, map_module):
         monkeypatch.setattr(module, "write", write)
-    monkeypatch.setattr(labels, "_tag", tag)
+    monkeypatch.setattr(labels, "_render_label", tag)
     monkeypatch.setattr(painter.Painter, "paint", paint)
     return written
 

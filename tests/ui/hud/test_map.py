@@ -1,8 +1,13 @@
 """The top-down map."""
 
+from copy import deepcopy
+
 import numpy as np
+import pygame
 import pytest
 from scenes import NM, still, write_level
+
+from game.ui.hud.overlay import Overlay
 
 
 @pytest.mark.parametrize("presses", [1, 2], ids=["inset", "full"])
@@ -52,3 +57,20 @@ def test_a_map_that_the_player_has_moved_stays_put(play):
     rig.game.introduce()
     rig.press("TAB")
     assert rig.frame.map == before
+
+
+@pytest.mark.parametrize("mode", ["inset", "full"])
+def test_the_map_is_fitted_by_layout_and_painting_leaves_the_view_alone(play, mode):
+    rig = play("patrol")
+    painter = rig.window.painter
+    surface = rig.window.surface
+    rig.view.map.show(mode)
+    plan = painter.lay_out(surface.size, rig.game.frame_state(rig.game.sightlines()), Overlay())
+    assert rig.view.map.fitted
+
+    rig.view.map.show(mode)  # If painting fitted the map, it would do so now.
+    before = deepcopy(rig.view.map), dict(vars(rig.view))
+    surface.fill("magenta")
+    hit_map = painter.paint(surface, plan)
+    assert (rig.view.map, vars(rig.view)) == before
+    assert surface.get_at(hit_map.map.rect.center) != pygame.Color("magenta")
