@@ -120,7 +120,7 @@ class MapSettings:
 class Arrangement(NamedTuple):
     """Identifies one of the sets of panes that the player can cycle through."""
 
-    layout: str | None  # This is a key of LAYOUTS, or None for the single view.
+    layout: str | None  # This is a key of PANE_LAYOUTS, or None for the single view.
     edited: bool = False  # True means the player's edited version of that layout.
 
     @property

@@ -1,4 +1,4 @@
-"""This module defines the snapshot of the running game from which the HUD draws a frame."""
+"""This module defines what the game gives the HUD for each frame: a snapshot of its state, and the mode's overlay."""
 
 from dataclasses import dataclass
 
