@@ -1,6 +1,5 @@
 """This module writes a command's data to standard output, and its messages to standard error."""
 
-import csv
 import errno
 import io
 import json
@@ -108,6 +107,8 @@ def as_json(data: object) -> str:
 
 def as_csv(keys: Sequence[str], records: Iterable[Mapping[str, object]]) -> str:
     """Return CSV text with `keys` as the header, and one row for each record."""
+    import csv  # This import is deferred to keep the launch quick.
+
     file = io.StringIO()
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(keys)
