@@ -117,10 +117,8 @@ class FlyingOverlay(Overlay):
             status_area = _draw_gauges(surface, row.inflate(0, -size_px // 2), self.gauges, size_px)
             status_lines = self.status(state, hit_map)
             for number, (text, colour) in enumerate(status_lines):
-                at_px = (
-                    status_area.right,
-                    status_area.centery + (number - (len(status_lines) - 1) / 2) * line_height(size_px),
-                )
+                offset_px = (number - (len(status_lines) - 1) / 2) * line_height(size_px)
+                at_px = status_area.right, status_area.centery + offset_px
                 bold = number == 0
                 write(surface, fit(text, size_px, status_area.width, bold), at_px, size_px, colour, bold, "midright")
 
@@ -131,24 +129,14 @@ def _draw_gauges(surface: pygame.Surface, row: pygame.Rect, gauges: Gauges, size
     _draw_attitude_indicator(surface, row.move_to(width=row.height), state)
     speed_ratio = state.speed_mps / corner_mps
     altitude_m = state.position_m[2]
-    # Each has a name, a figure, the filled fraction of its bar, a colour, and the position of any mark on the bar.
+    speed_colour = RED if speed_ratio < _SLOW_FRACTION else GREEN
+    altitude_colour = RED if altitude_m < _LOW_ALTITUDE_M else MUTED
+    # Each dial has a name, a figure, the filled fraction of its bar, a colour, and the position of any mark on the bar.
     dials = (
-        (
-            "Speed",
-            speed_text(state.speed_mps),
-            speed_ratio / 1.6,
-            RED if speed_ratio < _SLOW_FRACTION else GREEN,
-            1 / 1.6,
-        ),
+        ("Speed", speed_text(state.speed_mps), speed_ratio / 1.6, speed_colour, 1 / 1.6),
         ("Load", f"{round(state.g, 1) + 0:.1f} g", state.g / max_g, AMBER, None),
         ("Auto" if automatic else "Throttle", f"{throttle:.0%}", throttle, MUTED, None),
-        (
-            "Alt",
-            altitude_text(altitude_m),
-            altitude_m / _FULL_SCALE_ALTITUDE_M,
-            RED if altitude_m < _LOW_ALTITUDE_M else MUTED,
-            None,
-        ),
+        ("Alt", altitude_text(altitude_m), altitude_m / _FULL_SCALE_ALTITUDE_M, altitude_colour, None),
     )
     left_px = row.left + row.height + size_px
     for (name, figure, fraction, colour, mark), width_fraction in zip(dials, _DIAL_WIDTHS, strict=True):
@@ -216,12 +204,8 @@ def _draw_canopy_marks(surface: pygame.Surface, viewport: Viewport, aboard: int,
     if forward < 0.7 and (direction := pygame.Vector2(right, -up)).length() > 0.05:
         direction.normalize_ip()
         bounds = viewport.rect.inflate(-7 * size_px, -7 * size_px)
-        at_px = (
-            bounds.center
-            + direction
-            * min(bounds.width / max(abs(direction.x), 1e-6), bounds.height / max(abs(direction.y), 1e-6))
-            / 2
-        )
+        chord_px = min(bounds.width / max(abs(direction.x), 1e-6), bounds.height / max(abs(direction.y), 1e-6))
+        at_px = bounds.center + direction * chord_px / 2
         tag = pygame.Rect(0, 0, 3 * size_px, line_height(size_px)).move_to(center=at_px)
         panel(surface, tag, size_px // 4, 150)
         write(surface, "nose", tag.center, size_px, GREEN, anchor="center")
