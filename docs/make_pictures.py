@@ -17,6 +17,7 @@ set_environment()
 import pygame
 from PIL import Image
 
+from game.app import App
 from game.cli import main
 from game.core.units import NM_M, range_text
 from game.features.debrief.opening import open_recording
@@ -27,7 +28,7 @@ from game.models.catalogue import BUILT_IN
 from game.optics.screen import Monitor, Screen
 from game.render.pixels import new_surface
 from game.shell.game import Game
-from game.shell.launch import opened
+from game.shell.launch import open_desktop
 from game.shell.loop import Loop
 from game.ui.close_up import SIDE_PX, enlarged
 from game.ui.notice_board import Messages
@@ -92,13 +93,13 @@ def debrief(path: Path) -> None:
     """The example recording, paused, once its strips are full."""
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     game = Game(load_level("patrol"), Monitor())
-    with opened(game) as desktop:
+    with open_desktop(game, App()) as desktop:
         window, loop = desktop.open(View(SERFOSS, 60), Screen().size_px), Loop(desktop)
         open_recording(desktop, window, DOCS.parent / "levels" / "first-fight.acmi")
         while window.pages:
             loop.frame(0.1, [])
         game.paused = True
-        game.activity.seek(DEBRIEF_AT_S)
+        game.mode.seek(DEBRIEF_AT_S)
         for _ in range(600):  # until its notes have had their turn
             game.notices.update(0.1)
         while loop.frame(0.1, []) | loop.use_spare_time(time.perf_counter() + 1):

@@ -17,6 +17,9 @@ from .core.errors import InputError, quoted, suggest_names
 from .core.folders import files_by_id
 from .documents.output import FailedChecks, print_parse_warnings, tell, use_utf_8, write_out
 
+# These commands run the main loop, so their `run` also takes the features that its menu offers.
+_WINDOW_COMMANDS = ("play", "hunt", "fight", "drill", "bench")
+
 
 class Subcommand(NamedTuple):
     """Names the module under `features/` that implements a command, and gives the command's line in `--help`."""
@@ -96,7 +99,12 @@ def _run(words: list[str]) -> str | FailedChecks | None:
     from .arguments.parser import parse_options  # This import is deferred, so that --help and a typo are quick.
 
     args = parse_options(f"{program} {name}", COMMANDS[name].summary, command.configure, words)
-    output: str | FailedChecks | None = command.run(args)
+    arguments: list[object] = [args]
+    if name in _WINDOW_COMMANDS:
+        from .app import App
+
+        arguments.append(App())
+    output: str | FailedChecks | None = command.run(*arguments)
     return output
 
 

@@ -62,6 +62,7 @@ def measure(megabytes: float, aircraft: int = 40) -> None:
 def frames(others: int) -> None:
     """The bench's 100 fighters, orbiting and then recorded, in turns."""
     os.environ["SDL_VIDEODRIVER"] = "dummy"
+    from game.app import App
     from game.core.jobs import finish
     from game.features.bench.scenes import bench_level
     from game.features.debrief.tacview.reader import read_recording
@@ -69,7 +70,7 @@ def frames(others: int) -> None:
     from game.models.built_in import SERFOSS
     from game.optics.screen import Monitor
     from game.shell.game import Game
-    from game.shell.launch import opened
+    from game.shell.launch import open_desktop
     from game.shell.loop import Loop
     from game.ui.view import View
     from game.world.world import World
@@ -79,7 +80,7 @@ def frames(others: int) -> None:
     gone = (f"f{row:05x},T=0|0|900,Type=Air+FixedWing,Name=F-16C\n-f{row:05x}\n" for row in range(others))
     worlds = World(level), World(level, read_recording((text + "".join(gone)).encode()).motion)
     game, costs_s = Game(level, Monitor()), ([], [])
-    with opened(game) as desktop:
+    with open_desktop(game, App()) as desktop:
         desktop.open(View(SERFOSS, 60), (1920, 1080))
         loop = Loop(desktop)
         for turn in range(8):

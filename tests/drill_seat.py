@@ -55,7 +55,7 @@ class Seat:
         self.draw()
 
     def wait(self):
-        while self.pages.update(5):
+        while self.pages.work() | self.pages.update(5):
             self.draw()
 
     def start(self):

@@ -30,13 +30,14 @@ _RING_PX, _SKY, _EVEN, _INK = 9, 130, 14, 100  # the last three are in levels of
 def take_off(rig, stage="sky", models=(NONE,), seed=1):
     Airbase(rig.desktop, rig.window, models, STAGES[stage], seed).take_off()
     rig.run(0)
-    return rig.game.activity
+    rig.run(0)
+    return rig.game.mode
 
 
 def begin(rig):
     """Through the call, and past the moment in which a tally is not heard."""
     rig.press("RETURN")
-    while rig.game.activity.phase == "call":
+    while rig.game.mode.phase == "call":
         rig.window.pages.update(0.1)
     rig.run(0.5, 0.5)
 

@@ -14,6 +14,7 @@ import time
 import warnings
 from contextlib import ExitStack
 from pathlib import Path
+from unittest import mock
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
@@ -77,7 +78,8 @@ MOST_IN_A_BURST = 24
 
 
 class RandomPlayer:
-    def __init__(self, rig, seed):
+    def __init__(self, rig, seed, on_frame):
+        self.on_frame = on_frame
         self.rig, self.rng, self.events = rig, random.Random(seed), []
         self.visits, self.frames = collections.Counter(), 0
         self.stick = VirtualStick(FLIGHT_STICK)
@@ -88,22 +90,35 @@ class RandomPlayer:
     def frame(self, elapsed_s=0):
         events, self.events = self.events + pygame.event.get(), []
         self.frames += self.rig.loop.frame(elapsed_s, events)
+        for window in self.rig.desktop.windows:
+            self.on_frame(window.surface)
+
+    def catch_up(self):
+        """Runs frames until the loop has handled every event of the last burst."""
+        while self.rig.loop.controls.events_waiting:
+            if not self.rig.desktop.windows:
+                self.open_window()
+            self.frame()
+
+    def open_window(self):
+        self.rig.desktop.open(View(self.rig.view.pane.model, 60), (640, 480))
 
     def burst(self, most):
         """Gives how many inputs it held."""
         rig, rng = self.rig, self.rng
         if not rig.desktop.windows:
-            rig.desktop.open(View(rig.view.pane.model, 60), (640, 480))
+            self.open_window()
         if rig.window not in rig.desktop.windows or rng.random() < 0.05:
             rig.window = rng.choice(rig.desktop.windows)
         count = min(rng.choice([1, 2, rng.randint(1, MOST_IN_A_BURST), MOST_IN_A_BURST]), most)
-        view, page, activity = rig.view, rig.window.pages.top, rig.game.activity
+        view, page, mode = rig.view, rig.window.pages.top, rig.game.mode
         flight = "map" if view.map.mode == "full" else "panes" if view.comparing else "single"
-        self.visits[type(page).__name__ if page else type(activity).__name__ if activity.name else flight] += count
+        self.visits[type(page).__name__ if page else type(mode).__name__ if mode.name else flight] += count
         for _ in range(count):
             self.one_input()
         self.frame(rng.choice([0, 0.016, 0.1, 5]))
         rig.loop.use_spare_time(0)
+        self.catch_up()
         if rig.window in rig.desktop.windows:
             self.now_and_then()
         return count
@@ -158,13 +173,14 @@ class RandomPlayer:
             self.stick = VirtualStick(rng.choice([GAMEPAD, FLIGHT_STICK]))
         elif chance < 0.08:  # so that fights and searches run to their ends
             for _ in range(rng.randint(1, 400)):
-                rig.game.advance(0.1, CameraInput(), held=bool(rig.window.pages))
+                rig.game.advance(0.1, CameraInput(), page_is_open=bool(rig.window.pages))
         elif chance < 0.13:  # random keys would seldom get this far into the menu
             self.go_through(rng.choice(DOORS))
 
     def go_through(self, labels):
         rig = self.rig
-        rig.desktop.files.start(load_level("merge"), rig.view)
+        rig.desktop.open_level(load_level("merge"), rig.view)
+        self.frame()
         rig.window.pages.close()
         run_command(Command.MENU, Request(rig.desktop, rig.window))
         for label in labels:
@@ -172,11 +188,16 @@ class RandomPlayer:
             while menu.highlighted.label != label:
                 menu.press(PageKey.DOWN)
             menu.press(PageKey.ENTER)
+        self.frame()
 
 
-def play_at_random(seed, inputs):
+def play_at_random(seed, inputs, on_frame=lambda surface: None):
+    """A seed repeats exactly: the scheduler's clock, the game's own seeds and the dates in file names are all fixed."""
+    random.seed(seed)
     with ExitStack() as stack:
-        player = RandomPlayer(Rig(stack, size=(640, 480)), seed)
+        stack.enter_context(mock.patch("secrets.randbelow", random.randrange))
+        stack.enter_context(mock.patch("time.strftime", lambda pattern, *_: pattern.replace("%", "")))
+        player = RandomPlayer(Rig(stack, size=(640, 480)), seed, on_frame)
         player.frame()
         while inputs:
             inputs -= player.burst(inputs)

@@ -5,11 +5,13 @@ from contextlib import ExitStack
 import pygame
 import pytest
 
+from game.app import App
 from game.models.built_in import SERFOSS
 from game.optics.screen import Monitor
 from game.shell.game import Game
-from game.shell.launch import opened
+from game.shell.launch import open_desktop
 from game.shell.loop import Loop
+from game.shell.scheduler import Scheduler
 from game.ui.hud.hit_map import HudClick
 from game.ui.view import View
 from game.world.level import load_level
@@ -23,12 +25,23 @@ def key_codes(name):
     return getattr(pygame, f"K_{name}"), getattr(pygame, f"KSCAN_{name.upper()}")
 
 
+class TickingClock:
+    """Stands in for real time in the scheduler. Each reading is 1 ms later, so a frame does a fixed amount of work."""
+
+    def __init__(self):
+        self.now_s = 0.0
+
+    def __call__(self):
+        self.now_s += 0.001
+        return self.now_s
+
+
 class Rig:
     def __init__(self, stack, level="patrol", size=(800, 600)):
         self.game = Game(load_level(level), Monitor())
-        self.desktop = stack.enter_context(opened(self.game))
+        self.desktop = stack.enter_context(open_desktop(self.game, App()))
         self.window = self.desktop.open(View(SERFOSS, self.game.world.level.start.fov or 60), size)
-        self.loop = Loop(self.desktop)
+        self.loop = Loop(self.desktop, Scheduler(TickingClock()))
         self.run(0)
 
     @classmethod
@@ -45,7 +58,7 @@ class Rig:
 
     @property
     def frame(self):
-        return self.window.painter.frame
+        return self.window.hit_map
 
     @property
     def projection(self):
@@ -58,6 +71,12 @@ class Rig:
 
     def send(self, kind, **fields):
         self.loop.frame(0, [pygame.Event(kind, window=self.window.native, **fields)])
+
+    def batch(self, *events):
+        """Sends several events, each a kind and its fields, in one frame. Then runs frames until all are handled."""
+        self.loop.frame(0, [pygame.Event(kind, window=self.window.native, **fields) for kind, fields in events])
+        while self.loop.controls.events_waiting:
+            self.loop.frame(0, [])
 
     def key(self, kind, name, mod=0):
         key, scancode = key_codes(name)

@@ -32,7 +32,7 @@ def soak(rig):
     rng, levels = random.Random(1), itertools.cycle(files_by_id("level"))
     for second in range(1, 3601):
         if second % 100 == 0:
-            rig.desktop.files.start(load_level(next(levels)), rig.view)
+            rig.desktop.open_level(load_level(next(levels)), rig.view)
         if second % 10 == 0:
             rig.resize((rng.randint(640, 1366), rng.randint(480, 768)))
         if second % 3 == 0:

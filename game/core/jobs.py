@@ -1,6 +1,8 @@
-"""Work that pauses every few milliseconds, so that the game can do it between frames."""
+"""This module defines jobs: generators that yield every few milliseconds, so that they can run between frames.
 
-import time
+A command runs a job to its end with `finish`. In the game, `shell/scheduler.py` decides how many slices each job gets.
+"""
+
 from collections.abc import Generator, Iterator
 from typing import TypeVar
 
@@ -9,6 +11,7 @@ Job = Generator[None, None, Result]
 
 
 def finish(job: Job[Result]) -> Result:
+    """Run a job to its end, and return its result."""
     while True:
         try:
             next(job)
@@ -17,12 +20,15 @@ def finish(job: Job[Result]) -> Result:
             return result
 
 
-def work_on(job: Iterator[None], for_s: float = 0.0) -> bool:
-    """One slice, and more until the time is up. True once the job has ended.
+def step(job: Iterator[None]) -> bool:
+    """Run a job up to its next `yield`. Return True if the job has ended.
 
-    >>> job = iter([None, None])
-    >>> work_on(job), work_on(job, 60)
+    >>> job = iter([None])
+    >>> step(job), step(job)
     (False, True)
     """
-    until_s = time.perf_counter() + for_s
-    return all(time.perf_counter() < until_s for _ in job)
+    try:
+        next(job)
+    except StopIteration:
+        return True
+    return False

@@ -1,4 +1,4 @@
-"""What each command does, whether a key, a button or a menu item asked for it."""
+"""This module holds the usual handler of each command. A key, a button and a menu item all run the same handler."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,7 +8,6 @@ from typing import get_args
 from ..core.folders import user_folder
 from ..core.saving import save_timestamped
 from ..core.stepping import cycle_choice, next_stop
-from ..features.explore.mode import SightingCall
 from ..models.model import Model
 from ..optics.haze import HazeMode
 from ..optics.screen import MAX_FOV_DEG, MIN_FOV_DEG
@@ -22,22 +21,22 @@ from ..ui.page import Page
 from ..ui.view import COMMON_SIZES_PX, MOST_PANES, MapMode, View
 from ..world.weather import visibility_text
 from .clock import SKIP_S
-from .desktop import MOST_WINDOWS, Desktop
+from .desktop import MAX_WINDOWS, Desktop
 from .game import Game
-from .menus.main import KEYED_MODELS, Menus
+from .menus.common import KEYED_MODELS, Menus
 from .menus.weather import step_visibility
 from .window import Window
 
 _FOVS_DEG = (MIN_FOV_DEG, 7, 10, *range(15, 120, 5), 120, 130, 140, MAX_FOV_DEG)
-_HAZE_NEWS = {"rows": "Haze in 16 rows.", "smooth": "Smooth haze: the same law with no steps.", "off": "Haze off."}
+_HAZE_MESSAGES = {"rows": "Haze in 16 rows.", "smooth": "Smooth haze: the same law with no steps.", "off": "Haze off."}
 _LOUPE_FACTORS = (2, 4, 6, 10, 16)
 _PACES = tuple(2.0**power for power in range(-4, 6))
-_PANEL_COMMANDS = Command.MAP, Command.LOUPE, Command.CHART, Command.NEXT_LAYOUT  # they bring hidden panels back
+_PANEL_COMMANDS = Command.MAP, Command.LOUPE, Command.CHART, Command.NEXT_LAYOUT  # These bring hidden panels back.
 
 
 @dataclass(frozen=True)
 class Request:
-    """Where a command was given, and with which keys held."""
+    """Says in which window a command was given, and which modifier keys were held."""
 
     desktop: Desktop
     window: Window
@@ -54,7 +53,7 @@ class Request:
 
     @property
     def step(self) -> int:
-        """Shift steps backward through anything that cycles."""
+        """Return the direction in which to step through a cycle of choices: -1 with Shift held, and otherwise 1."""
         return -1 if self.shift else 1
 
 
@@ -63,27 +62,35 @@ HANDLERS: dict[Command, Handler] = {}
 
 
 def run_command(command: Command, request: Request) -> None:
+    """Run the mode's own handler of a command, or else the usual one. If the mode refuses it, tell the player."""
     was_comparing = request.view.comparing
-    activity = request.game.activity
-    if own := activity.commands().get(command):
-        own()
-    elif activity.allows(command):
+    mode = request.game.mode
+    if own_handler := mode.commands(request.view, request.window.hit_map).get(command):
+        own_handler()
+    elif mode.allows(command):
         HANDLERS[command](request)
         request.view.panels |= command in _PANEL_COMMANDS
     else:
-        request.game.notices.say(f"Not in {activity.name}. F1 lists its keys.")
+        request.game.notices.say(f"Not in {mode.name}. F1 lists its keys.")
         return
-    if not was_comparing:  # any command may have made panes, which need an aircraft to show
-        request.game.stage(request.view)
+    if not was_comparing:  # Any command may have made panes, which need an aircraft to show.
+        request.game.aim_panes(request.view)
+
+
+def menus_for(desktop: Desktop, window: Window) -> Menus:
+    """Return the builder of a window's menus, whose items run their commands with no modifier keys."""
+    return Menus(desktop, window, partial(run_command, request=Request(desktop, window)))
 
 
 def _handles(command: Command) -> Callable[[Handler], Handler]:
-    def enter(handler: Handler) -> Handler:
+    """Return a decorator that registers a function as the handler of `command`."""
+
+    def register(handler: Handler) -> Handler:
         assert command not in HANDLERS
         HANDLERS[command] = handler
         return handler
 
-    return enter
+    return register
 
 
 # The flight
@@ -93,12 +100,12 @@ def _handles(command: Command) -> Callable[[Handler], Handler]:
 def _next_aircraft(request: Request) -> None:
     request.game.select_next(request.step)
     if request.view.map.mode != "full":
-        request.game.stage(request.view)
+        request.game.aim_panes(request.view)
 
 
 @_handles(Command.FOLLOW)
 def _follow(request: Request) -> None:
-    request.game.following = not request.game.following and request.game.select_something()
+    request.game.set_following(not request.game.following and request.game.select_something())
 
 
 @_handles(Command.COCKPIT)
@@ -112,20 +119,16 @@ def _cockpit(request: Request) -> None:
 
 @_handles(Command.PAUSE)
 def _pause(request: Request) -> None:
-    game = request.game
-    viewports = request.window.painter.frame.viewports
-    game.paused = not game.paused
-    game.sighting = None
-    if game.paused and viewports and game.activity.in_level and game.world.level.start.view == "cockpit":
-        game.sighting = SightingCall.of(viewports[min(request.view.focus, len(viewports) - 1)].projection)
+    request.game.set_paused(not request.game.paused)
 
 
 def _change_pace(step: int, request: Request) -> None:
+    """Run time slower or faster. During a pause, move by a single step instead."""
     game = request.game
     if game.paused:
-        game.step_frame(step)
+        game.single_step(step)
     else:
-        game.pace = next_stop(_PACES, game.pace, step)
+        game.set_pace(next_stop(_PACES, game.pace, step))
         game.notices.say("Real time." if game.pace == 1 else f"{pace_text(game.pace)}.")
 
 
@@ -135,7 +138,7 @@ HANDLERS[Command.QUICKER] = partial(_change_pace, 1)
 
 def _skip(step: int, request: Request) -> None:
     game = request.game
-    if game.activity.rewinds:
+    if game.mode.can_rewind:
         game.jump_to(max(game.time_s + step * SKIP_S, 0))
         game.notices.say(f"{game.time_s:.0f} s into the level.")
     else:
@@ -146,34 +149,22 @@ HANDLERS[Command.EARLIER] = partial(_skip, -1)
 HANDLERS[Command.LATER] = partial(_skip, 1)
 
 
-@_handles(Command.ACT)
-def _take_the_stick(request: Request) -> None:
-    from ..features.explore.take_over import take_over  # only now, to keep the launch short
-
-    take_over(request.game)
-
-
 @_handles(Command.RECENTRE)
 def _recentre(request: Request) -> None:
-    request.game.following = False
+    request.game.set_following(False)
     request.game.camera_control.recentre()
-
-
-@_handles(Command.RESTART)
-def _restart(request: Request) -> None:
-    request.desktop.files.fly(request.game.world.level)
 
 
 @_handles(Command.LABELS)
 def _labels(request: Request) -> None:
-    request.game.labels = not request.game.labels
+    request.game.set_labels(not request.game.labels)
 
 
 @_handles(Command.HAZE)
 def _haze(request: Request) -> None:
     game = request.game
-    game.haze_mode = cycle_choice(game.haze_mode, get_args(HazeMode), request.step)
-    game.notices.say(_HAZE_NEWS[game.haze_mode])
+    game.set_haze_mode(cycle_choice(game.haze_mode, get_args(HazeMode), request.step))
+    game.notices.say(_HAZE_MESSAGES[game.haze_mode])
 
 
 def _step_visibility(step: int, request: Request) -> None:
@@ -190,7 +181,7 @@ HANDLERS[Command.CLEARER] = partial(_step_visibility, 1)
 @_handles(Command.TEXTURES)
 def _textures(request: Request) -> None:
     game = request.game
-    game.quality = replace(game.quality, textured=not game.quality.textured)
+    game.set_textures(not game.quality.textured)
     flat = "Textures off: each polygon takes one haze row, and water counts as at most 5 km away."
     game.notices.say("Textures on." if game.quality.textured else flat)
 
@@ -212,8 +203,9 @@ HANDLERS[Command.NEXT_MODEL] = partial(_step_model, 1)
 
 
 def _step_fov(step: int, request: Request) -> None:
+    """Narrow or widen the field of view. If the map fills the window, zoom the map instead."""
     view = request.view
-    if request.window.painter.frame.map and view.map.mode == "full":
+    if request.window.hit_map.map and view.map.mode == "full":
         view.map.zoom(-step)
     else:
         view.change(replace(view.pane, fov_deg=next_stop(_FOVS_DEG, view.pane.fov_deg or 0, step)))
@@ -226,7 +218,7 @@ HANDLERS[Command.WIDER] = partial(_step_fov, 1)
 @_handles(Command.NEXT_LAYOUT)
 def _next_layout(request: Request) -> None:
     request.view.next_layout(request.step)
-    request.game.stage(request.view)
+    request.game.aim_panes(request.view)
 
 
 @_handles(Command.NEXT_PANE)
@@ -282,7 +274,8 @@ def _loupe(request: Request) -> None:
 
 @_handles(Command.LOUPE_POWER)
 def _loupe_power(request: Request) -> None:
-    request.view.loupe, request.view.loupe_factor = True, cycle_choice(request.view.loupe_factor, _LOUPE_FACTORS)
+    request.view.loupe = True
+    request.view.loupe_factor = cycle_choice(request.view.loupe_factor, _LOUPE_FACTORS)
 
 
 @_handles(Command.CHART)
@@ -295,7 +288,8 @@ def _chart(request: Request) -> None:
 
 @_handles(Command.CHART_MEASURE)
 def _chart_measure(request: Request) -> None:
-    request.view.chart, request.view.measure = True, "pixels" if request.view.measure == "scale" else "scale"
+    request.view.chart = True
+    request.view.measure = "pixels" if request.view.measure == "scale" else "scale"
 
 
 @_handles(Command.PANELS)
@@ -312,12 +306,14 @@ def _open(page: Page, request: Request) -> None:
 
 
 def _open_menu(listing: Callable[[Menus], Listing], request: Request) -> None:
-    plain = Request(request.desktop, request.window)
-    menus = Menus(request.desktop, request.window, lambda command: run_command(command, plain))
-    _open(Menu(partial(listing, menus)), request)
+    _open(Menu(partial(listing, menus_for(request.desktop, request.window))), request)
 
 
-HANDLERS[Command.MENU] = partial(_open_menu, Menus.main)
+@_handles(Command.MENU)
+def _main_menu(request: Request) -> None:
+    _open(Menu(partial(request.desktop.features.main_menu, request.desktop, request.window)), request)
+
+
 HANDLERS[Command.MODEL_MENU] = partial(_open_menu, Menus.models)
 HANDLERS[Command.SIZE_MENU] = partial(_open_menu, Menus.sizes)
 HANDLERS[Command.FOV_MENU] = partial(_open_menu, Menus.fovs)
@@ -326,15 +322,12 @@ HANDLERS[Command.WEATHER_MENU] = partial(_open_menu, Menus.weather)
 
 @_handles(Command.HELP)
 def _help(request: Request) -> None:
-    _open(Help(request.game.activity.overlay), request)
+    _open(Help(request.game.mode.overlay), request)
 
 
 @_handles(Command.DRILL)
 def _drill(request: Request) -> None:
-    from ..features.training.drill.title import drill_page  # only now, to keep the launch short
-
-    on_show = list(dict.fromkeys(pane.model for pane in request.view.panes))
-    _open(drill_page("detect", on_show, request.desktop.files.models(), adopt=request.game.set_sensitivity), request)
+    request.desktop.features.start_drill(request.desktop, request.window)
 
 
 # The window
@@ -342,7 +335,7 @@ def _drill(request: Request) -> None:
 
 @_handles(Command.CURSOR)
 def _cursor(request: Request) -> None:
-    request.desktop.aim(None if request.view.aiming else request.window)
+    request.desktop.capture_mouse(None if request.view.aiming else request.window)
 
 
 @_handles(Command.FULL_SCREEN)
@@ -354,23 +347,24 @@ def _full_screen(request: Request) -> None:
 def _new_window(request: Request) -> None:
     desktop = request.desktop
     pane = request.view.pane
-    if len(desktop.windows) == MOST_WINDOWS:
-        request.game.notices.say(f"Tally opens at most {MOST_WINDOWS} windows.")
+    if len(desktop.windows) == MAX_WINDOWS:
+        request.game.notices.say(f"Tally opens at most {MAX_WINDOWS} windows.")
         return
     view = View(pane.model, pane.fov_deg or request.window.screen.fov_deg)
     if request.view.fov_is_levels:
         view.own_fov_deg = request.view.own_fov_deg
         view.fov_is_levels = True
-    desktop.aim(None)
+    desktop.capture_mouse(None)
     desktop.open(view, (800, 600))
 
 
 @_handles(Command.SCREENSHOT)
 def _screenshot(request: Request) -> None:
+    """Redraw the window in full detail and with no message, and save it as a PNG."""
     game = request.game
     window = request.window
     game.notices.say("")
-    window.draw(replace(game.frame_state(game.sightlines()), quality=Quality(game.quality.textured)))  # in full detail
+    window.draw(replace(game.frame_state(game.sightlines()), quality=Quality(game.quality.textured)))
     path = save_timestamped(user_folder() / "screenshots", "tally-%Y%m%d-%H%M%S.png", png_bytes(window.surface))
     game.notices.say(f"Saved {path}")
 

@@ -1,17 +1,17 @@
-"""Turns the keyboard, the mouse and joysticks into commands, and held keys into what moves the camera."""
+"""This module routes events from the keyboard, the mouse and joysticks to pages, commands, the mode and the camera."""
 
 import sys
-from collections.abc import Callable
-from pathlib import Path
+from collections import deque
+from collections.abc import Callable, Iterable
 
 import pygame
 
-from ..arguments.files import recording_path
 from ..core.errors import InputError
 from ..core.units import speed_text
 from ..ui.keys import keyboard
 from ..ui.keys.bindings import BINDING_OF, Control, control_of
 from ..ui.keys.commands import Command, Hold, PageKey
+from ..ui.page import Page
 from ..ui.widgets import Point, action_at
 from .camera_control import CameraInput
 from .commands import Request, run_command
@@ -21,159 +21,206 @@ from .devices.pages import Picker
 from .devices.roles import ROLES
 from .window import Window
 
-_FIRST_REPEAT_S = 0.35
-_REPEAT_S = 0.08
-_STICK_LOOK = 3  # at full deflection, times as fast as a key
-_DRAG_PX = 5  # a press that moves less is a click
-_AIMING_PX_PER_VIEW = 900
-_PRESSED = 0.5  # of a button, or of an axis that stands for one
-_MIDDLE_BUTTON = -1  # in place of a scancode
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tga", ".webp")
-_WAYS_TO_FLY = (Command.ACT, "Enter takes the stick."), (Command.COCKPIT, "{V} returns to the free camera.")
+_REPEAT_DELAY_S = 0.35
+_REPEAT_INTERVAL_S = 0.08
+_STICK_LOOK_GAIN = 3  # At full deflection, a stick turns the view this many times as fast as a key does.
+_MIN_DRAG_PX = 5  # A press that moves less than this is a click.
+_CAPTURED_PX_PER_VIEW = 900  # With the cursor hidden, this much mouse travel turns the view by its own width.
+_PRESS_THRESHOLD = 0.5  # Above this value, a button, or an axis that is used as a button, counts as pressed.
+_MIDDLE_BUTTON = -1  # The middle mouse button has this key in the table of held controls, in place of a scancode.
+_MOUSE_BUTTON_EVENTS = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
 class Controls:
+    """Handles the events of each frame in order, and tracks which controls are held down.
+
+    A click is only ever tested against an up-to-date picture. Once an event has changed what a window should show, the
+    next click waits in a queue until after the redraw, together with the events behind it. If the mode or a page has
+    changed by then, the click is dropped, because it was aimed at something that has gone. Other events are never lost.
+    """
+
     def __init__(self, desktop: Desktop) -> None:
         self._desktop = desktop
         self._game = desktop.game
-        # By scancode or role, so that a release is heard whatever else has changed.
+        self._queue: deque[pygame.Event] = deque()
+        self._picture_outdated = False
+        # The keys are scancodes and joystick roles, so that a release is matched even if the layout has changed.
         self._held: dict[int | str, Control] = {}
-        self._window: Window | None = None  # the last to have a key or a button pressed
-        self._repeat_in_s = 0.0
-        self._dragged_px: float | None = None  # since the left button went down
-        self._grabbed: Callable[[Point], None] | None = None  # what the activity has made of that press
-        self._grabbed_by = desktop.game.activity
+        self._active_window: Window | None = None  # This window was the last in which a key or a button was pressed.
+        self._until_repeat_s = 0.0
+        self._dragged_px: float | None = None  # The pointer has travelled this far since the left button went down.
+        self._on_drag: Callable[[Point], None] | None = None  # The mode gave this callback if it claimed the drag.
 
-    def handle(self, event: pygame.Event) -> bool:
-        """True if the event may have changed what a window shows."""
-        try:
-            return self._route(event)
-        except InputError as error:
-            self._game.notices.say(str(error))
-            return True
+    @property
+    def any_held(self) -> bool:
+        return bool(self._held)
 
-    def _route(self, event: pygame.Event) -> bool:
-        if event.type == pygame.QUIT:
-            self._desktop.close_all()
-        if event.type == pygame.KEYMAPCHANGED:
-            keyboard.layout.cache_clear()
-            return True
-        if event.type in EVENTS and self._desktop.windows:
-            return self._on_joystick(event)
-        native = getattr(event, "window", None)
-        window = next((each for each in self._desktop.windows if each.native is native), None)
-        if event.type == pygame.DROPFILE and self._desktop.windows:
-            window = window or self._desktop.windows[0]
-        if window is None:
-            return False
-        if hasattr(event, "pos"):
-            event.pos = round(event.pos[0] * window.density), round(event.pos[1] * window.density)
-        self._on_window_event(event, window)
-        if window.pages and window in self._desktop.windows:
-            self._on_page(event, window)
-        elif event.type == pygame.MOUSEMOTION:
-            return self._on_motion(event, window)
-        else:
-            self._in_flight(event, window)
-        return True
+    @property
+    def events_waiting(self) -> bool:
+        return bool(self._queue)
+
+    def handle_events(self, events: Iterable[pygame.Event]) -> bool:
+        """Handle a frame's events, after any left from the last frame. Return True if a redraw may be needed."""
+        self._queue.extend(events)
+        self._picture_outdated = False
+        pages_before = self._top_pages()
+        changed = False
+        while self._queue and not self._game.modes.change_pending:
+            if self._picture_outdated and self._queue[0].type in _MOUSE_BUTTON_EVENTS:
+                break
+            try:
+                changed |= self._route(self._queue.popleft())
+            except InputError as error:
+                self._game.notices.say(str(error))
+                changed = True
+        if self._top_pages() != pages_before:
+            self.cancel_pointer()
+        return changed
+
+    def cancel_pointer(self) -> None:
+        """End any drag, and drop the presses of mouse buttons that are still in the queue."""
+        self._end_drag()
+        self._queue = deque(event for event in self._queue if event.type != pygame.MOUSEBUTTONDOWN)
 
     def update(self, elapsed_s: float) -> CameraInput:
-        """Applies the keys that are held."""
+        """Repeat the commands whose keys are held, and return how the held controls move the camera."""
         held = set(self._held.values())
-        window = self._window
+        window = self._active_window
         joysticks = self._desktop.devices.joysticks
         self._desktop.devices.apply(elapsed_s)
         for each in self._desktop.windows:
             each.view.zoomed = each is window and Hold.ZOOM in held
         if window is None or window not in self._desktop.windows or window.pages:
             return CameraInput()
-        self._repeat_in_s -= elapsed_s
-        repeating = [each for each in Command if each in held]  # only a command that repeats is held
-        for command in repeating if self._repeat_in_s <= 0 else ():
-            self._repeat_in_s = _REPEAT_S
-            run_command(command, Request(self._desktop, window))
+        self._repeat_commands(elapsed_s, held, window)
 
-        def axis(more: Hold, less: Hold) -> int:
-            return (more in held) - (less in held)
+        def axis(positive: Hold, negative: Hold) -> int:
+            return (positive in held) - (negative in held)
 
         rate_deg_s = window.view.fov_deg(window.view.pane) * (2 if Hold.FASTER in held else 0.8)
-        turn = axis(Hold.LOOK_RIGHT, Hold.LOOK_LEFT) + _STICK_LOOK * joysticks.deflection("turn")
-        tilt = axis(Hold.LOOK_UP, Hold.LOOK_DOWN) + _STICK_LOOK * joysticks.deflection("tilt")
-        self._game.following &= not (turn or tilt)
-        moves = axis(Hold.RIGHT, Hold.LEFT), axis(Hold.FORWARD, Hold.BACK), axis(Hold.UP, Hold.DOWN)
-        if moves[2]:
+        turn = axis(Hold.LOOK_RIGHT, Hold.LOOK_LEFT) + _STICK_LOOK_GAIN * joysticks.deflection("turn")
+        tilt = axis(Hold.LOOK_UP, Hold.LOOK_DOWN) + _STICK_LOOK_GAIN * joysticks.deflection("tilt")
+        if turn or tilt:
+            self._game.set_following(False)
+        right = axis(Hold.RIGHT, Hold.LEFT)
+        forward = axis(Hold.FORWARD, Hold.BACK)
+        up = axis(Hold.UP, Hold.DOWN)
+        if up:
             joysticks.park_throttles()
-        if not self._game.activity.flown and not any(moves[:2]):  # a stick flies the free camera too
-            moves = round(joysticks.deflection("roll")), round(-joysticks.deflection("pitch")), moves[2]
-        return CameraInput(*moves, Hold.FASTER in held, turn * rate_deg_s, tilt * rate_deg_s)
+        if not (self._game.mode.piloted or right or forward):  # A joystick moves the free camera too.
+            right = round(joysticks.deflection("roll"))
+            forward = round(-joysticks.deflection("pitch"))
+        return CameraInput(right, forward, up, Hold.FASTER in held, turn * rate_deg_s, tilt * rate_deg_s)
 
-    @property
-    def busy(self) -> bool:
-        return bool(self._held)
+    def _repeat_commands(self, elapsed_s: float, held: set[Control], window: Window) -> None:
+        self._until_repeat_s -= elapsed_s
+        if self._until_repeat_s > 0:
+            return
+        for command in Command:
+            if command in held:
+                self._until_repeat_s = _REPEAT_INTERVAL_S
+                self._run(command, window)
 
-    def _let_go(self) -> None:
+    def _top_pages(self) -> list[Page | None]:
+        return [window.pages.top for window in self._desktop.windows]
+
+    def _run(self, command: Command, window: Window, shift: bool = False, ctrl: bool = False) -> None:
+        self._picture_outdated = True
+        run_command(command, Request(self._desktop, window, shift, ctrl))
+
+    def _end_drag(self) -> None:
+        self._dragged_px = None
+        self._on_drag = None
+
+    def _release_all(self) -> None:
         self._held.clear()
-        self._dragged_px = self._grabbed = None
+        self._end_drag()
 
-    def _on_joystick(self, event: pygame.Event) -> bool:
-        """It belongs to no window, so it goes to the one last used."""
+    def _route(self, event: pygame.Event) -> bool:
+        """Pass one event to its window's page or flight. Return True if a redraw may be needed."""
+        windows = self._desktop.windows
+        if event.type == pygame.QUIT:
+            self._desktop.close_all()
+        if not windows:
+            return False
+        if event.type == pygame.KEYMAPCHANGED:
+            keyboard.layout.cache_clear()
+            return True
+        if event.type in EVENTS:
+            self._on_joystick(event)
+            return True
+        native = getattr(event, "window", None)
+        window = next((each for each in windows if each.native is native), None)
+        if event.type == pygame.DROPFILE:
+            window = window or windows[0]
+        if window is None:
+            return False
+        if hasattr(event, "pos"):
+            event.pos = round(event.pos[0] * window.density), round(event.pos[1] * window.density)
+        self._on_window_event(event, window)
+        if window.pages and window in windows:
+            self._on_page_event(event, window)
+        elif event.type == pygame.MOUSEMOTION:
+            return self._on_motion(event, window)
+        else:
+            self._on_flight_event(event, window)
+        return True
+
+    def _on_joystick(self, event: pygame.Event) -> None:
+        """Handle a joystick's event. It belongs to no window, so it goes to the window that was last used."""
         windows = self._desktop.windows
         joysticks = self._desktop.devices.joysticks
-        window = self._window = self._window if self._window in windows else windows[0]
+        window = self._active_window = self._active_window if self._active_window in windows else windows[0]
         page = window.pages.top
         for key, (before, value) in joysticks.hear(event, page.hear if isinstance(page, Picker) else None).items():
             role = ROLES[key]
             if key == "throttle":
                 self._game.stick_filter.throttle = (value + 1) / 2
-            elif not (role.control and before <= _PRESSED < value):
+            elif not (role.control and before <= _PRESS_THRESHOLD < value) or self._game.modes.change_pending:
                 continue
             elif window.pages.top:
+                self._picture_outdated = True
                 window.pages.top.press(role.on_page or PageKey.OTHER)
             elif isinstance(role.control, Hold):
                 self._held[key] = role.control
             else:
-                run_command(role.control, Request(self._desktop, window))
+                self._run(role.control, window)
         for key in ROLES:
-            if joysticks.value(key) <= _PRESSED:
+            if joysticks.value(key) <= _PRESS_THRESHOLD:
                 self._held.pop(key, None)
-        return True
 
     def _on_window_event(self, event: pygame.Event, window: Window) -> None:
         match event.type:
             case pygame.WINDOWCLOSE:
-                self._let_go()
+                self._release_all()
                 self._desktop.close(window)
             case pygame.WINDOWFOCUSGAINED:
-                pygame.key.stop_text_input()  # or an input method would take the letters; Windows needs the focus first
+                # An input method would otherwise take the letter keys. On Windows this works only once there is focus.
+                pygame.key.stop_text_input()
             case pygame.WINDOWFOCUSLOST:
-                self._let_go()
-                self._desktop.aim(None)
+                self._release_all()
+                self._desktop.capture_mouse(None)
             case pygame.WINDOWMINIMIZED | pygame.WINDOWHIDDEN:
                 window.minimised = True
             case pygame.WINDOWRESTORED | pygame.WINDOWSHOWN | pygame.WINDOWMAXIMIZED:
+                self._picture_outdated |= window.minimised
                 window.minimised = False
-            case pygame.DROPFILE if Path(event.file).suffix.lower() in PICTURE_SUFFIXES:
-                from ..features.judge.page import open_picture  # only now, to keep the launch short
-
-                open_picture(self._desktop, window, Path(event.file))
-            case pygame.DROPFILE if path := recording_path(event.file):
-                from ..features.debrief.opening import open_recording  # only now, to keep the launch short
-
-                open_recording(self._desktop, window, path)
             case pygame.DROPFILE:
-                self._desktop.files.drop(Path(event.file), window.view)
+                self._picture_outdated = True
+                self._desktop.drop_file(window, event.file)
 
-    def _on_page(self, event: pygame.Event, window: Window) -> None:
-        self._let_go()
+    def _on_page_event(self, event: pygame.Event, window: Window) -> None:
+        self._release_all()
+        self._picture_outdated |= event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN)
         control = control_of(event) if event.type == pygame.KEYDOWN else None
         if isinstance(control, Command) and BINDING_OF[control].over_pages:
-            run_command(control, Request(self._desktop, window))
+            self._run(control, window)
         elif page := window.pages.top:
             page.handle(event)
 
-    def _in_flight(self, event: pygame.Event, window: Window) -> None:
+    def _on_flight_event(self, event: pygame.Event, window: Window) -> None:
         if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
-            self._window = window
+            self._active_window = window
         match event.type, getattr(event, "button", None):
             case pygame.KEYDOWN, _ if control := control_of(event):
                 self._on_key(control, event, window)
@@ -183,97 +230,108 @@ class Controls:
                 self._on_press(event.pos, window)
             case pygame.MOUSEBUTTONUP, pygame.BUTTON_LEFT:
                 dragged_px = self._dragged_px
-                self._dragged_px = None
-                self._grabbed = None
-                if dragged_px is not None and (dragged_px < _DRAG_PX or window.view.aiming):
-                    self._click(event.pos, window)
+                self._end_drag()
+                if dragged_px is not None and (dragged_px < _MIN_DRAG_PX or window.view.aiming):
+                    self._on_click(event.pos, window)
             case pygame.MOUSEBUTTONDOWN, pygame.BUTTON_MIDDLE:
                 self._held[_MIDDLE_BUTTON] = Hold.ZOOM
             case pygame.MOUSEBUTTONUP, pygame.BUTTON_MIDDLE:
                 self._held.pop(_MIDDLE_BUTTON, None)
             case pygame.MOUSEBUTTONDOWN, pygame.BUTTON_RIGHT:
-                run_command(Command.CURSOR, Request(self._desktop, window))
+                self._run(Command.CURSOR, window)
             case pygame.MOUSEWHEEL, _ if event.precise_y:
-                # More and less follow the hand. Only lists follow the desktop's natural scrolling.
+                # Speed and zoom follow the movement of the hand. Only lists follow the desktop's natural scrolling.
                 self._on_wheel(-event.precise_y if getattr(event, "flipped", False) else event.precise_y, window)
-
-    def _on_press(self, at_px: Point, window: Window) -> None:
-        self._grabbed = None if window.view.aiming else self._game.activity.grab(window.painter.frame, at_px)
-        self._dragged_px, self._grabbed_by = None if self._grabbed else 0.0, self._game.activity
-        if self._grabbed:
-            self._grabbed(at_px)
 
     def _on_key(self, control: Control, event: pygame.Event, window: Window) -> None:
         binding = BINDING_OF[control]
-        # A Mac has Cmd for Ctrl, but its Cmd+H, Cmd+M and the like are the desktop's.
+        # On a Mac, Cmd stands in for Ctrl. Other uses of Cmd, such as Cmd+H and Cmd+M, belong to the desktop.
         mac_ctrl = sys.platform == "darwin" and bool(event.mod & pygame.KMOD_GUI) and binding.takes_ctrl
         if event.mod & (pygame.KMOD_LALT | pygame.KMOD_GUI) and not (mac_ctrl or control is Command.FULL_SCREEN):
             return
         if isinstance(control, Hold) or binding.repeats:
             self._held[event.scancode] = control
-            self._repeat_in_s = _FIRST_REPEAT_S
-        activity = self._game.activity
-        if binding.flies and self._game.camera_control.aboard is not None and not activity.flown:
-            ways_out = [words for command, words in _WAYS_TO_FLY if activity.allows(command)][not activity.in_level :]
-            self._game.notices.say(" ".join(["The aircraft flies itself.", *ways_out]))
+            self._until_repeat_s = _REPEAT_DELAY_S
+        if binding.flies and self._game.camera_control.aboard is not None and not self._game.mode.piloted:
+            self._explain_autopilot()
         if isinstance(control, Command):
             shift = bool(event.mod & pygame.KMOD_SHIFT)
             ctrl = mac_ctrl or bool(event.mod & pygame.KMOD_CTRL)
-            run_command(control, Request(self._desktop, window, shift, ctrl))
+            self._run(control, window, shift, ctrl)
+
+    def _explain_autopilot(self) -> None:
+        """Tell a player who presses a movement key in a cockpit why nothing moves, and what they can do."""
+        mode = self._game.mode
+        sentences = ["The aircraft flies itself."]
+        if mode.shows_level and mode.allows(Command.ACT):
+            sentences.append("Enter takes the stick.")
+        if mode.allows(Command.COCKPIT):
+            sentences.append("{V} returns to the free camera.")
+        self._game.notices.say(" ".join(sentences))
 
     def _on_wheel(self, notches: float, window: Window) -> None:
-        sheet = window.painter.frame.map
+        drawn_map = window.hit_map.map
         pointer_px = pygame.Vector2(pygame.mouse.get_pos()) * window.density
-        if sheet and (window.view.map.mode == "full" or sheet.rect.collidepoint(pointer_px)):
+        if drawn_map and (window.view.map.mode == "full" or drawn_map.rect.collidepoint(pointer_px)):
             window.view.map.zoom(notches)
-        elif not self._game.activity.overlay.bare:
+        elif not self._game.mode.overlay.bare:
             self._game.camera_control.change_speed(notches)
             self._game.notices.say(f"Camera speed {speed_text(self._game.camera_control.speed_mps)}.")
 
+    def _on_press(self, at_px: Point, window: Window) -> None:
+        """Start a drag that the mode claims, or else one that turns the view and may yet prove to be a click."""
+        self._on_drag = None if window.view.aiming else self._game.mode.start_drag(window.hit_map, at_px)
+        self._dragged_px = None if self._on_drag else 0.0
+        if self._on_drag:
+            self._on_drag(at_px)
+
     def _on_motion(self, event: pygame.Event, window: Window) -> bool:
+        """Continue the mode's drag, pan the map or turn the view. Return False if the movement does nothing."""
         view = window.view
-        sheet = window.painter.frame.map
+        drawn_map = window.hit_map.map
         right, down = event.rel
-        if self._grabbed and self._grabbed_by is self._game.activity:  # a drag ends with its activity
-            self._grabbed(event.pos)
+        if self._on_drag:
+            self._on_drag(event.pos)
             return True
         if self._dragged_px is not None:
             self._dragged_px += abs(right) + abs(down)
-        if not (view.aiming or (self._dragged_px or 0) >= _DRAG_PX):
+        if not (view.aiming or (self._dragged_px or 0) >= _MIN_DRAG_PX):
             return False
-        if sheet and view.map.mode == "full":
+        if drawn_map and view.map.mode == "full":
             east_m, north_m = view.map.shift_m
-            metres = sheet.m_per_px * window.density * (-1 if view.aiming else 1)
-            view.map.shift_m = east_m - right * metres, north_m + down * metres
-        elif not (view.aiming and self._game.following and abs(right) + abs(down) < _DRAG_PX):
+            m_per_unit = drawn_map.m_per_px * window.density * (-1 if view.aiming else 1)
+            view.map.shift_m = east_m - right * m_per_unit, north_m + down * m_per_unit
+        elif not (view.aiming and self._game.following and abs(right) + abs(down) < _MIN_DRAG_PX):
             # The view turns the way that the mouse goes, by an angle that shrinks with the field of view.
-            degrees = view.fov_deg(view.pane) / (
-                _AIMING_PX_PER_VIEW if view.aiming else max(window.native.size[0], 320)
-            )
-            self._game.following = False
-            self._game.camera_control.look(right * degrees, -down * degrees)
+            units_per_view = _CAPTURED_PX_PER_VIEW if view.aiming else max(window.native.size[0], 320)
+            deg_per_unit = view.fov_deg(view.pane) / units_per_view
+            self._game.set_following(False)
+            self._game.camera_control.look(right * deg_per_unit, -down * deg_per_unit)
         return True
 
-    def _click(self, at_px: Point, window: Window) -> None:
-        frame = window.painter.frame
+    def _on_click(self, at_px: Point, window: Window) -> None:
+        """Offer a click to the HUD's buttons and then to the mode. Failing those, select an aircraft or a pane."""
+        hit_map = window.hit_map
         view = window.view
         game = self._game
-        if not frame.viewports:
+        if not hit_map.viewports:
             return
+        self._picture_outdated = True
         if view.aiming:
-            at_px = frame.viewports[min(view.focus, len(frame.viewports) - 1)].middle_px
-        elif click := action_at(frame.buttons, at_px):
-            view.focus = min(view.focus if click.pane is None else click.pane, len(view.panes) - 1)
-            run_command(click.command, Request(self._desktop, window))
+            at_px = hit_map.viewports[min(view.focus, len(hit_map.viewports) - 1)].middle_px
+        elif click := action_at(hit_map.buttons, at_px):
+            if click.pane is not None:
+                view.focus = click.pane
+            self._run(click.command, window)
             return
-        if game.activity.click(frame, at_px) or game.activity.overlay.bare:
+        if game.mode.click(hit_map, at_px) or game.mode.overlay.bare:
             return
-        picked = frame.aircraft_at(at_px, game.labels)
-        if picked is not None and picked < len(game.world.fleet):  # the level may be newer than the frame
-            game.selected = picked
-        elif not view.comparing and not any(panel.collidepoint(at_px) for panel in frame.panels):
-            game.selected = None
-            game.following = False
+        picked = hit_map.aircraft_at(at_px, game.labels)
+        if picked is not None:
+            game.select(picked)
+        elif not view.comparing and not any(panel.collidepoint(at_px) for panel in hit_map.panels):
+            game.select(None)
         if view.comparing and view.map.mode != "full":
-            cells = [viewport.cell.collidepoint(at_px) for viewport in frame.viewports[: len(view.panes)]]
-            view.focus = cells.index(True) if any(cells) else view.focus
+            cells = [viewport.cell.collidepoint(at_px) for viewport in hit_map.viewports]
+            if any(cells):
+                view.focus = cells.index(True)

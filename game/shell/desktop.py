@@ -1,77 +1,115 @@
-"""The open windows, and which of them holds the mouse."""
+"""This module holds the open windows, and the services that they share with the running mode."""
 
 import warnings
+from functools import partial
+from pathlib import Path
+from typing import Protocol
 
 import pygame
 
 from ..optics.screen import DEFAULT_SIZE_PX
-from ..ui.page import Page
+from ..ui.menu import Listing
+from ..ui.page import Action, Page
 from ..ui.view import View
-from ..world.level import DEFAULT_LEVEL, load_level
+from ..world.level import DEFAULT_LEVEL, Level, load_level
 from .devices.manager import Devices
 from .game import Game
 from .live_files import LiveFiles
 from .mode import Mode
 from .window import Window
 
-MOST_WINDOWS = 6
+MAX_WINDOWS = 6
+_CASCADE_PT = 48  # A new window opens this far below and to the right of the last, so that both can be seen.
+
+
+class Features(Protocol):
+    """Lists what the shell needs from the features, which it may not import. `game/app.py` provides it."""
+
+    def explore_mode(self, desktop: "Desktop", show_level: Action | None) -> Mode:
+        """Return the mode for looking around a level. It calls `show_level`, if that is given, as it enters."""
+
+    def main_menu(self, desktop: "Desktop", window: Window) -> Listing:
+        """Return the items of the main menu."""
+
+    def start_drill(self, desktop: "Desktop", window: Window) -> None:
+        """Request the spotting drill, in one window."""
+
+    def open_file(self, desktop: "Desktop", window: Window, path: str) -> bool:
+        """Open a dropped file if a feature reads its kind, such as a recording. Return False if none does."""
 
 
 class Desktop:
-    def __init__(self, game: Game) -> None:
+    """Owns the windows, the input devices and the watching of files, for one running game."""
+
+    def __init__(self, game: Game, features: Features) -> None:
         self.game = game
+        self.features = features
         self.windows: list[Window] = []
         self.files = LiveFiles(game, lambda: [window.view for window in self.windows])
         self.devices = Devices(game)
-        game.close_pages = self.close_pages
 
     @property
-    def front(self) -> Window:
-        return next((each for each in self.windows if each.native.focused), self.windows[0])
+    def focused_window(self) -> Window:
+        """Return the window that has the keyboard, or the first window if none has it."""
+        return next((window for window in self.windows if window.native.focused), self.windows[0])
 
-    def open(self, view: View, size: tuple[int, int] | None, usual_pt: tuple[float, float] = DEFAULT_SIZE_PX) -> Window:
-        """The first window's `size` is in physical pixels, as `--size` is. A later one's is in points."""
-        size_px, size_pt = (None, size or usual_pt) if self.windows else (size, usual_pt)
-        window = Window(self.game, view, size_px, size_pt)
-        if self.windows:  # a little to one side, so that it is seen to be a new one
+    @property
+    def visible_windows(self) -> list[Window]:
+        return [window for window in self.windows if not window.minimised]
+
+    def open(
+        self, view: View, size: tuple[int, int] | None, default_size_pt: tuple[float, float] = DEFAULT_SIZE_PX
+    ) -> Window:
+        """Open a window. `size` is in physical pixels for the first window, and in points for any other."""
+        if self.windows:
+            window = Window(self.game, view, None, size or default_size_pt)
             left, top = self.windows[-1].native.position
-            window.native.position = left + 48, top + 48
+            window.native.position = left + _CASCADE_PT, top + _CASCADE_PT
+        else:
+            window = Window(self.game, view, size, default_size_pt)
         self.windows.append(window)
         return window
 
     def close(self, window: Window) -> None:
-        self.aim(None)
+        self.capture_mouse(None)
         self.windows.remove(window)
         self.game.notices.problems.pop(window, None)
         window.native.destroy()
-        if self.game.activity.needs(window):
-            self.game.engage(Mode())
-            if self.windows:
-                self.files.start(load_level(DEFAULT_LEVEL), self.windows[0].view)
+        self.game.mode.on_window_closed(window.view)
 
     def close_all(self) -> None:
         while self.windows:
             self.close(self.windows[-1])
 
+    def explore(self, show_level: Action | None = None) -> None:
+        """Request the mode for looking around. `show_level` sets up its world; without it, the world is kept."""
+        self.game.modes.switch(self.features.explore_mode(self, show_level))
+
+    def open_level(self, level: Level | None = None, view: View | None = None) -> None:
+        """Request that a level, or else the default level, be explored. `view` is that of the window that asked."""
+        self.explore(partial(self.files.open_level, level or load_level(DEFAULT_LEVEL), view))
+
+    def drop_file(self, window: Window, path: str) -> None:
+        """Open a file that was dropped on a window. Raise InputError, and change nothing, if it cannot be used."""
+        if not self.features.open_file(self, window, path) and (level := self.files.drop(Path(path), window.view)):
+            self.open_level(level, window.view)
+
     def open_page(self, window: Window, page: Page) -> None:
-        """From the flight, so the mouse is given back and a passing message is dropped."""
-        self.aim(None)
+        """Open a page over the flight, showing the cursor and clearing any passing message."""
+        self.capture_mouse(None)
         self.game.notices.say("")
         window.pages.push(page)
 
-    def close_pages(self) -> None:
-        for window in self.windows:
-            window.pages.close()
-
-    def aim(self, chosen: Window | None) -> None:
-        """Hides the cursor and gives the mouse to one window's camera, or gives it back."""
-        if not any(window.view.aiming != (window is chosen) for window in self.windows):
+    def capture_mouse(self, window: Window | None) -> None:
+        """Hide the cursor and let the mouse turn the camera of `window`. With None, show the cursor again."""
+        if not any(each.view.aiming != (each is window) for each in self.windows):
             return
         try:
-            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # it only knows of set_mode
-                pygame.mouse.set_relative_mode(chosen is not None)
+            # pygame warns that this call is only for `set_mode`, but under SDL 2 it works with a Window too.
+            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+                pygame.mouse.set_relative_mode(window is not None)
         except pygame.error:
             self.game.notices.say("This desktop will not hide the cursor. Drag to look around instead.")
             return
-        for window in self.windows:
-            window.view.aiming = window is chosen
+        for each in self.windows:
+            each.view.aiming = each is window

@@ -1,155 +1,192 @@
-"""The one flight that every window shows."""
+"""This module holds the state of the running flight, which every window shows."""
 
 import math
-from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..core.arrays import Floats
 from ..core.units import NM_M
-from ..features.explore.mode import SightingCall
 from ..optics.haze import HazeMode
 from ..optics.screen import Monitor
-from ..optics.settings import remember_monitor, update_monitor
+from ..optics.settings import reload_monitor, remember_monitor, update_monitor
 from ..optics.sightlines import Sightlines
 from ..render.renderer import Quality, Renderer
 from ..ui.hud.frame_state import FrameState
 from ..ui.view import View
 from ..visibility.prediction_queue import PredictionQueue
-from ..world.level import Level
+from ..world.level import CameraStart, Level
 from ..world.world import World
 from .camera_control import CameraControl, CameraInput, StickFilter
 from .clock import STEP_S, StepClock
-from .mode import Mode
+from .mode import Mode, ModeStack
 from .notices import Notices
 
 
 class Game:
+    """Owns the world, the time, the camera, the selection and the settings of the picture.
+
+    Other code reads these fields freely, but changes them only through the methods here. A test checks that.
+    """
+
     def __init__(self, level: Level, monitor: Monitor, time_s: float = 0.0) -> None:
+        self.modes = ModeStack()
         self.monitor = monitor
         self.haze_mode: HazeMode = "rows"
         self.quality = Quality()
         self.renderer = Renderer()
         self.labels = False
-        self.paused = self._held = False
+        self.paused = False
+        self.pace = 1.0  # The world's time runs this many times as fast as real time.
         self.notices = Notices()
         self.predictions = PredictionQueue(self.renderer)
-        self.activity = Mode()
         self.stick_filter = StickFilter()
-        self.pace = 1.0  # of the world's time, against the real
-        # the camera keeps real time
-        self._clock = StepClock()
+        self._page_is_open = False
+        self._before_fair_view: tuple[HazeMode, bool] | None = None
+        self._camera_clock = StepClock()  # The camera keeps real time, whatever the pace.
         self._world_clock = StepClock()
-        self.close_pages: Callable[[], None] = lambda: None  # of every window; the desktop sets it
-        self.start(level, time_s)
-
-    def start(self, level: Level, time_s: float = 0.0) -> None:
-        self.engage(Mode())
         self.show(World(level), time_s)
 
-    def engage(self, activity: Mode) -> None:
-        """Ends the one that is running, and leaves the world as it is."""
-        before = self.activity
-        self.activity = activity
-        self.pace = 1.0
-        before.end()
-        if before.name or activity.name:  # the pages and the pause were for a world that has gone
-            self.close_pages()
-            self.paused = False
+    @property
+    def mode(self) -> Mode:
+        return self.modes.current
+
+    # The world
 
     def show(self, world: World, time_s: float = 0.0) -> None:
-        """From where its level starts, and leaves the activity as it is."""
+        """Show a new world, with the camera and the selection that its level starts with."""
         self.world = world
-        level = world.level
-        self.camera_control = CameraControl(level.start)
-        self.selected = level.selected
+        self.camera_control = CameraControl(world.level.start)
+        self.selected = world.level.selected
         self.following = False
-        self.sighting: SightingCall | None = None  # a call that awaits its verdict
         self.jump_to(time_s)
-        if level.start.view == "cockpit":
+        if world.level.start.view == "cockpit":
             self.board()
+
+    def replace_world(self, world: World, time_s: float) -> None:
+        """Show another version of the world, keeping the camera and the weather that the player chose at `time_s`."""
+        world.copy_choices(self.world, time_s)
+        self.world = world
+
+    def swap_level(self, level: Level) -> None:
+        """Show an edited version of the level, keeping the camera, the time, the selection and the chosen weather."""
+        old_ids = self.world.fleet.ids
+        self.replace_world(World(level), self.time_s)
+        ids = self.world.fleet.ids
+
+        def new_index(index: int | None) -> int | None:
+            if index is None or not ids:
+                return None
+            return ids.index(old_ids[index]) if old_ids[index] in ids else min(index, len(ids) - 1)
+
+        self.selected = new_index(self.selected)
+        self.camera_control.aboard = new_index(self.camera_control.aboard)
+        if self.selected == self.camera_control.aboard:  # An edit that removes aircraft can give both the same index.
+            self.selected = None
+            self.following = self.following and self.select_something()
+
+    def announce_level(self) -> None:
+        """Show the level's title and description as a message."""
+        level = self.world.level
+        self.notices.say(f"{level.title}. {level.about}" if level.about else level.title)
+
+    # Time
+
+    @property
+    def time_s(self) -> float:
+        """Return the time that a frame shows, which is interpolated between the last two steps."""
+        return self._start_s + (self._steps - self._moving * (1 - self._world_clock.blend)) * STEP_S
+
+    @property
+    def still(self) -> bool:
+        """Return True if time is stopped and the camera has finished moving."""
+        return (self.paused or self._page_is_open) and not self._moving and self.camera_control.still
+
+    def set_paused(self, paused: bool) -> None:
+        self.paused = paused
+
+    def set_pace(self, pace: float) -> None:
+        self.pace = pace
 
     def jump_to(self, time_s: float) -> None:
         self._start_s = time_s
         self._steps = 0
         self._moving = False
 
-    def step_frame(self, step: int) -> None:
-        """While paused: one step on, or back."""
-        if step > 0:
+    def single_step(self, direction: int) -> None:
+        """Move a paused world by one fixed step: forward if `direction` is positive, and otherwise back."""
+        if direction > 0:
             self._step_world(CameraInput())
-        elif self.activity.rewinds:
+        elif self.mode.can_rewind:
             self.jump_to(max(self.time_s - STEP_S, 0))
 
-    def introduce(self) -> None:
-        level = self.world.level
-        self.notices.say(f"{level.title}. {level.about}" if level.about else level.title)
-
-    def change_monitor(self, **changes: Any) -> None:
-        """At once, and for later runs."""
-        self.monitor = update_monitor(self.monitor, changes)
-        remember_monitor(changes, self.notices.warn)
-
-    def set_sensitivity(self, sensitivity: float) -> None:
-        self.change_monitor(sensitivity=sensitivity)
-
-    def swap_level(self, level: Level) -> None:
-        """An edited level, with the camera, the time, the selection and the chosen weather kept."""
-        before = self.world
-        self.world = World(level)
-        self.world.copy_choices(before, self.time_s)
-        ids = self.world.fleet.ids
-
-        def same(index: int | None) -> int | None:
-            if index is None or not ids:
-                return None
-            wanted = before.fleet.ids[index]
-            return ids.index(wanted) if wanted in ids else min(index, len(ids) - 1)
-
-        self.selected, self.camera_control.aboard = same(self.selected), same(self.camera_control.aboard)
-        if self.selected == self.camera_control.aboard:  # the stand-in for one that has gone may be the other, or none
-            self.selected = None
-            self.following = self.following and self.select_something()
-
-    @property
-    def time_s(self) -> float:
-        """The moment that a frame shows, which lies between the last two steps."""
-        return self._start_s + (self._steps - self._moving * (1 - self._world_clock.blend)) * STEP_S
-
-    def advance(self, elapsed_s: float, camera_input: CameraInput, held: bool = False) -> None:
-        """`held` stops the aircraft as a pause does, while a menu is open."""
-        self._held = held
+    def advance(self, elapsed_s: float, camera_input: CameraInput, page_is_open: bool = False) -> None:
+        """Run the fixed steps that are due. An open page stops the aircraft, as a pause does."""
+        self._page_is_open = page_is_open
         for _ in range(self._world_clock.steps_after(elapsed_s, self.pace)):
-            self._moving = not (self.paused or held)
+            self._moving = not (self.paused or page_is_open)
             if self._moving:
                 self._step_world(camera_input)
-        for _ in range(self._clock.steps_after(elapsed_s)):
+        for _ in range(self._camera_clock.steps_after(elapsed_s)):
             self.camera_control.step(camera_input, STEP_S)
 
     def _step_world(self, keys: CameraInput) -> None:
         self._steps += 1
-        self.activity.step(self._start_s + self._steps * STEP_S, self.stick_filter.step(keys, STEP_S))
+        self.mode.step(self._start_s + self._steps * STEP_S, self.stick_filter.step(keys, STEP_S))
 
-    @property
-    def still(self) -> bool:
-        return (self.paused or self._held) and not self._moving and self.camera_control.still
+    # The picture
+
+    def set_haze_mode(self, haze_mode: HazeMode) -> None:
+        self.haze_mode = haze_mode
+
+    def set_quality(self, quality: Quality) -> None:
+        self.quality = quality
+
+    def set_textures(self, textured: bool) -> None:
+        self.quality = replace(self.quality, textured=textured)
+
+    def set_labels(self, labels: bool) -> None:
+        self.labels = labels
+
+    def set_fair_view(self, fair: bool) -> None:
+        """Force the 16-row haze and textures on, or give back the choices that the player had made before."""
+        if self._before_fair_view:
+            self.haze_mode, textured = self._before_fair_view
+            self.set_textures(textured)
+        self._before_fair_view = (self.haze_mode, self.quality.textured) if fair else None
+        if fair:
+            self.haze_mode = "rows"
+            self.set_textures(True)
+
+    def change_monitor(self, **changes: Any) -> None:
+        """Change fields of the monitor now, and store them for later runs."""
+        self.monitor = update_monitor(self.monitor, changes)
+        remember_monitor(changes, self.notices.warn)
+
+    def reload_monitor(self) -> Monitor:
+        """Read the stored settings again, since another program may have changed them, and return the monitor."""
+        self.monitor = reload_monitor(self.monitor)
+        return self.monitor
+
+    def set_sensitivity(self, sensitivity: float) -> None:
+        """Store the player's contrast sensitivity, as a multiple of the standard observer's."""
+        self.change_monitor(sensitivity=sensitivity)
 
     def sightlines(self) -> Sightlines:
+        """Return the range, aspect and haze from the camera to every aircraft, at the current time."""
         scene = self.world.at(self.time_s)
-        camera = self.camera_control.at(scene.traffic, self._clock.blend, self.selected if self.following else None)
+        followed = self.selected if self.following else None
+        camera = self.camera_control.at(scene.traffic, self._camera_clock.blend, followed)
         return Sightlines(scene, camera, self.haze_mode)
 
-    def frame_state(self, lines: Sightlines) -> FrameState:
-        """What the windows are to show, around this frame's sight lines."""
+    def frame_state(self, sightlines: Sightlines) -> FrameState:
+        """Begin a frame, and return the read-only snapshot from which every window draws it."""
         self.predictions.begin_frame()
-        if self.sighting and (news := self.sighting.news(self.predictions)):
-            self.sighting = None
-            self.notices.say(news)
         return FrameState(
-            sightlines=lines,
+            sightlines=sightlines,
             motion=self.world.motion,
-            eye_velocity_mps=self.camera_control.velocity_mps(lines.scene.traffic),
+            eye_velocity_mps=self.camera_control.velocity_mps(sightlines.scene.traffic),
             monitor=self.monitor,
             renderer=self.renderer,
             quality=self.quality,
@@ -162,50 +199,68 @@ class Game:
             pace=self.pace,
         )
 
+    # The selection and the camera
+
+    def select(self, index: int | None, follow: bool | None = None) -> None:
+        """Select an aircraft, or none. Unless `follow` is given, a camera that was following goes on doing so."""
+        self.selected = index
+        self.following = index is not None and (self.following if follow is None else follow)
+
+    def set_following(self, following: bool) -> None:
+        """Choose whether the camera turns to keep the selected aircraft in the centre."""
+        self.following = following
+
     def select_something(self) -> bool:
-        """Makes sure of a selection, if there is anything to select: one that is ahead and can be seen."""
+        """If nothing is selected, select an aircraft that is ahead and in clear air. Return False if there is none."""
         if self.selected is None:
-            lines = self.sightlines()
-            if lines.others.any():
-                off_rad = _off_axis_rad(lines)
-                # Models differ most at a few miles, so that is where the best example lies.
-                unsuitable = np.abs(np.log(np.maximum(lines.range_m, 1) / (2 * NM_M))) / 4
-                cost = off_rad + unsuitable + (off_rad > 0.3) + 5 * (lines.transmission < 0.05)
-                self.selected = int(np.where(lines.others, cost, np.inf).argmin())
+            sightlines = self.sightlines()
+            if sightlines.others.any():
+                off_axis_rad = _off_axis_rad(sightlines)
+                # Models differ most at a few miles, so an aircraft there is the best example.
+                range_cost = np.abs(np.log(np.maximum(sightlines.range_m, 1) / (2 * NM_M))) / 4
+                cost = off_axis_rad + range_cost + (off_axis_rad > 0.3) + 5 * (sightlines.transmission < 0.05)
+                self.selected = int(np.where(sightlines.others, cost, np.inf).argmin())
         return self.selected is not None
 
-    def stage(self, view: View) -> None:
-        """Panes show only a little of the sky each, so they are given an aircraft to show."""
-        if not view.comparing or self.activity.overlay.bare:
+    def select_next(self, direction: int) -> None:
+        """Select the next or the previous aircraft that is present, skipping the one that carries the camera."""
+        if self.selected is None:
+            self.select_something()
+            return
+        candidates = (self.selected + direction * np.arange(1, len(self.world.fleet) + 1)) % len(self.world.fleet)
+        self.selected = int(candidates[self.sightlines().others[candidates].argmax()])
+
+    def aim_panes(self, view: View) -> None:
+        """If the view has panes, select an aircraft and keep it in them, since each shows only a little of the sky."""
+        if not view.comparing or self.mode.overlay.bare:
             return
         view.map.close_full()
         self.following = False
         if self.select_something() and self.selected is not None:
-            lines = self.sightlines()
-            moving = lines.scene.traffic.speed_mps(self.selected) > 0 or self.camera_control.aboard is not None
-            # One that stands in view needs no turn, which from straight above would spin the picture.
-            in_view = _off_axis_rad(lines)[self.selected] < math.radians(min(map(view.fov_deg, view.panes)) / 4)
+            sightlines = self.sightlines()
+            moving = sightlines.scene.traffic.speed_mps(self.selected) > 0 or self.camera_control.aboard is not None
+            # A parked aircraft that is already in view needs no turn, which from straight above would spin the picture.
+            in_view = _off_axis_rad(sightlines)[self.selected] < math.radians(min(map(view.fov_deg, view.panes)) / 4)
             self.following = bool(moving or not in_view)
 
-    def select_next(self, step: int) -> None:
-        if self.selected is None:
-            self.select_something()
-            return
-        in_turn = (self.selected + step * np.arange(1, len(self.world.fleet) + 1)) % len(self.world.fleet)
-        self.selected = int(in_turn[self.sightlines().others[in_turn].argmax()])
-
     def board(self) -> None:
-        """Takes the selected aircraft's cockpit."""
+        """Put the camera in the cockpit of the selected aircraft."""
         if self.select_something():
             self.camera_control.board(self.selected)
-            self.selected = None
-            self.following = False
+            self.select(None)
 
     def leave_cockpit(self) -> None:
+        """Return to the free camera. If nothing is selected, select the aircraft that was just left."""
         if self.selected is None:
             self.selected = self.camera_control.aboard
         self.camera_control.board(None)
 
+    def place_camera(self, start: CameraStart) -> None:
+        """Move the free camera to a new position and direction, keeping its speed setting."""
+        self.camera_control = CameraControl(start, self.camera_control.speed_mps)
 
-def _off_axis_rad(lines: Sightlines) -> Floats:
-    return np.asarray(np.arccos((lines.offset_m @ lines.camera.axes[1] / np.maximum(lines.range_m, 1)).clip(-1, 1)))
+
+def _off_axis_rad(sightlines: Sightlines) -> Floats:
+    """Return the angle between the camera's forward axis and each aircraft."""
+    cosines = sightlines.offset_m @ sightlines.camera.axes[1] / np.maximum(sightlines.range_m, 1)
+    return np.asarray(np.arccos(cosines.clip(-1, 1)))

@@ -1,4 +1,4 @@
-"""Starts the display and runs the loop."""
+"""This module starts SDL's display, opens the first window and runs the main loop."""
 
 import ctypes
 import os
@@ -12,18 +12,17 @@ import pygame
 from ..core.errors import InputError
 from ..ui.keys import keyboard
 from ..ui.view import View
-from .desktop import Desktop
+from .desktop import Desktop, Features
 from .game import Game
 from .last_play import LastPlay, full_screen_fields, model_name
 from .loop import Loop
-from .mode import Mode
 from .window import Window
 
 _NO_DISPLAY = "there is no display to open a window on. To get a picture without one, use: shot --out a.png"
 
 
-def _wayland_is_bare() -> bool:
-    """GNOME draws no title bars for Wayland windows, and SDL draws them only with libdecor."""
+def _wayland_lacks_title_bars() -> bool:
+    """Return True if a Wayland window would have no title bar: GNOME draws none, and SDL does only with libdecor."""
     if "gnome" not in os.environ.get("XDG_CURRENT_DESKTOP", "").lower():
         return False
     try:
@@ -34,7 +33,7 @@ def _wayland_is_bare() -> bool:
 
 
 def _xwayland_is_exact() -> bool:
-    """Whether X11 has a pixel for each of the monitors' own."""
+    """Return True if X11 windows get every physical pixel of each monitor, and so are not resampled."""
     try:
         os.environ["SDL_VIDEODRIVER"] = "wayland"
         pygame.display.init()
@@ -50,29 +49,33 @@ def _xwayland_is_exact() -> bool:
 
 
 @contextmanager
-def opened(game: Game) -> Iterator[Desktop]:
-    """A desktop with no windows yet. Audio is never started."""
-    on_purpose = bool(os.environ.get("SDL_VIDEODRIVER"))
-    if sys.platform == "linux" and not (on_purpose or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+def open_desktop(game: Game, features: Features) -> Iterator[Desktop]:
+    """Start the display, and yield a desktop that has no windows yet. Close everything afterwards. No audio is used."""
+    driver_was_chosen = bool(os.environ.get("SDL_VIDEODRIVER"))
+    if sys.platform == "linux" and not (
+        driver_was_chosen or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    ):
         raise InputError(_NO_DISPLAY)
-    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows would stretch our pixels
-    os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")  # the click that picks a window also selects in it
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # Windows would otherwise stretch our pixels.
+    os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")  # The click that focuses a window also selects in it.
     os.environ.setdefault("SDL_MAC_CTRL_CLICK_EMULATE_RIGHT_CLICK", "1")
-    os.environ.setdefault("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "0")  # the stick may be flying another simulator
-    if os.environ.get("WAYLAND_DISPLAY") and not on_purpose:
+    os.environ.setdefault("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "0")  # The stick may be flying another simulator.
+    if os.environ.get("WAYLAND_DISPLAY") and not driver_was_chosen:
         # SDL would take Xwayland first, whose pixels may get resampled.
-        os.environ["SDL_VIDEODRIVER"] = "x11" if _wayland_is_bare() and _xwayland_is_exact() else "wayland,x11"
+        os.environ["SDL_VIDEODRIVER"] = "x11" if _wayland_lacks_title_bars() and _xwayland_is_exact() else "wayland,x11"
     try:
         pygame.display.init()
     except pygame.error as error:
         raise InputError(f"{_NO_DISPLAY} ({error}).") from None
-    desktop = Desktop(game)
+    desktop = Desktop(game, features)
     try:
-        if pygame.display.get_driver() in ("dummy", "offscreen") and not on_purpose:
+        if pygame.display.get_driver() in ("dummy", "offscreen") and not driver_was_chosen:
             raise InputError(_NO_DISPLAY)
         if pygame.display.get_driver() == "x11":
-            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")  # with no GPU, a copy beats emulated OpenGL
+            # With no GPU, copying the pixels is faster than emulated OpenGL.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         keyboard.layout.cache_clear()
+        desktop.explore()
         yield desktop
     finally:
         desktop.close_all()
@@ -82,6 +85,7 @@ def opened(game: Game) -> Iterator[Desktop]:
 
 def launch(
     game: Game,
+    features: Features,
     view: View,
     size_px: tuple[int, int] | None,
     frames: int | None,
@@ -89,16 +93,17 @@ def launch(
     *,
     begin: Callable[[Desktop, Window], None] | None = None,
     last: LastPlay | None = None,
-    keep: Callable[[dict[str, Any]], None] | None = None,
+    save_changes: Callable[[dict[str, Any]], None] | None = None,
 ) -> None:
-    """Opens the first window and runs until the last one closes.
+    """Open the first window, and run until the last one closes or `frames` have been drawn.
 
-    `begin` may open a page or an activity. It starts from `last`, and `keep` is given whatever it changed of that.
+    `begin` may open a page or request a mode. The window starts as `last` describes, and at the end `save_changes`
+    receives the fields of `last` that the player has changed.
     """
     for warning in warnings:
-        game.notices.warn(warning)  # a player may have no terminal in sight
+        game.notices.warn(warning)  # A player may have no terminal in sight.
     last = last or LastPlay()
-    with opened(game) as desktop:
+    with open_desktop(game, features) as desktop:
         window = desktop.open(view, size_px, last.size_pt)
         if last.full_screen and not size_px:
             window.enter_full_screen(from_maximised=last.maximised)
@@ -109,12 +114,13 @@ def launch(
                 begin(desktop, window)
             Loop(desktop).run(frames)
         finally:
-            game.engage(Mode())  # first, so that it gives the player's own haze back
-            if keep:
-                keep(_changes(last, window))
+            game.modes.close()
+            game.set_fair_view(False)
+            if save_changes:
+                save_changes(_changed_fields(last, window))
 
 
-def _changes(last: LastPlay, window: Window) -> dict[str, Any]:
+def _changed_fields(last: LastPlay, window: Window) -> dict[str, Any]:
     now = {
         "model": model_name(window.view.solo.model),
         "fov_deg": window.view.own_fov_deg,

@@ -1,4 +1,4 @@
-"""Opens levels and dropped files, and reloads any file in use when it is saved."""
+"""This module shows levels and dropped files, and reloads any file in use when the user saves it."""
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
@@ -14,42 +14,47 @@ from ..models.model import Model
 from ..ui.view import View
 from ..world.airframes.airframe import Airframe
 from ..world.level import Level, LevelFile, read_level, referenced_files, resolve_level
+from ..world.world import World
 from .game import Game
 from .notices import ParseWarnings
 
+POLL_S = 0.25  # Files are checked for changes this often.
+
 
 class ModelRegistry:
+    """Lists the models that the player can choose, and keeps those in use up to date and distinctly named."""
+
     def __init__(self, views: Callable[[], list[View]]) -> None:
         self._views = views
-        self.met: dict[Path, Model] = {}  # the user's models that have been on show
-        self._listed: list[Model] = []  # ours and those in the user's folder, when last looked for
+        self.used: dict[Path, Model] = {}  # These are the user's own models that any pane has shown.
+        self._listed: list[Model] = []  # These are the built-in models and those last found in the user's folder.
 
-    def on_show(self) -> list[Model]:
+    def in_panes(self) -> list[Model]:
         return [pane.model for view in self._views() for pane in view.panes]
 
     def choices(self, warn: Callable[[str], None]) -> list[Model]:
-        """One in use stands for its file, which may be broken just now."""
+        """Return every model. One that is in use is listed as last loaded, even if its file is now broken."""
         self._listed = all_models(warn)
-        self.take_stock()
-        met = {path.resolve(): model for path, model in self.met.items()}
-        listed = [met.pop(each.path.resolve(), each) if each.path else each for each in self._listed]
-        return disambiguate([*listed, *met.values()])
+        self.refresh()
+        used = {path.resolve(): model for path, model in self.used.items()}
+        listed = [used.pop(each.path.resolve(), each) if each.path else each for each in self._listed]
+        return disambiguate([*listed, *used.values()])
 
-    def take_stock(self) -> None:
-        """Notes the models on show, and renames any that has gained or lost a namesake."""
-        self.met |= {model.path: model for model in self.on_show() if model.path}
-        known = {model.path: model for model in (*self._listed, *self.met.values()) if model.path}
+    def refresh(self) -> None:
+        """Record the models in the panes, and rename any whose name has started or stopped clashing with another's."""
+        self.used |= {model.path: model for model in self.in_panes() if model.path}
+        known = {model.path: model for model in (*self._listed, *self.used.values()) if model.path}
         for path, model in zip(known, disambiguate(known.values()), strict=True):
-            if self.met.get(path, model) != model:
+            if self.used.get(path, model) != model:
                 self._swap(path, model)
 
     def reload(self, path: Path) -> None:
         self._swap(path, find_model(str(path)))
-        self.take_stock()
+        self.refresh()
 
     def _swap(self, path: Path, model: Model) -> None:
-        old = self.met[path]
-        self.met[path] = model
+        old = self.used[path]
+        self.used[path] = model
         for view in self._views():
             view.swap_model(old, model)
 
@@ -66,9 +71,9 @@ def _stamp(path: Path) -> _Stamp:
 
 
 class Watcher:
-    """Watches single files, and one group whose members may come and go."""
+    """Detects saved files by polling. It watches single files, and one group whose members may come and go."""
 
-    GROUP = object()  # stands for the group among the files that were saved
+    GROUP = object()  # `saved` returns this in place of a path if any file of the group was saved.
 
     def __init__(self) -> None:
         self._find_group: Callable[[], set[Path]] = set
@@ -76,12 +81,13 @@ class Watcher:
         self._changed: set[Hashable] = set()
 
     def watch_group(self, find: Callable[[], set[Path]]) -> None:
+        """Replace the group by the files that `find` returns. It is called again at every poll."""
         self._find_group = find
         self._stamps[self.GROUP] = self._group_stamps()
         self._changed.discard(self.GROUP)
 
     def saved(self, paths: Iterable[Path]) -> set[Hashable]:
-        """An editor may empty a file before it fills it, so a change counts only after one call with no more."""
+        """Return the files that have been saved. An editor may write in stages, so a change counts one poll later."""
         stamps: dict[Hashable, object] = {path: _stamp(path) for path in paths}
         stamps[self.GROUP] = self._group_stamps()
         changing = {path for path, stamp in stamps.items() if self._stamps.get(path, stamp) != stamp}
@@ -94,64 +100,73 @@ class Watcher:
         return {path: _stamp(path) for path in self._find_group()}
 
 
-POLL_S = 0.25
-
-
 class LiveFiles:
+    """Puts levels, models, airframes and palettes into the running game, and keeps them in step with their files."""
+
     def __init__(self, game: Game, views: Callable[[], list[View]]) -> None:
         self._game = game
         self._views = views
         self.registry = ModelRegistry(views)
-        self._watcher = Watcher()  # its group is the files in which a broken level may be mended
-        self._doubts = ParseWarnings(game.notices)
+        self._watcher = Watcher()  # While the level is broken, its group holds the files in which that may be fixed.
+        self._parse_warnings = ParseWarnings(game.notices)
         self._dropped_airframe: Path | None = None
         self._dropped_palette: Path | None = None
-        self._waited_s = POLL_S
+        self._since_poll_s = POLL_S
 
     def models(self) -> list[Model]:
-        """Every model to choose from."""
+        """Return every model that the player can choose."""
         return self.registry.choices(self._game.notices.warn)
 
-    def start(self, level: Level, view: View) -> None:
-        """Every window takes the level's field of view, or has its own back. Only `view` takes the level's map."""
+    def prepare_for_level(self, level: Level, view: View | None) -> None:
+        """Forget the last level's dropped files and errors, and give every window the new level's field of view.
+
+        Only `view`, or else the first window, opens or closes its map as the level asks.
+        """
         self._dropped_airframe = self._dropped_palette = None
-        self._forget_breakage()
-        self._doubts.forget()
-        for each in self._views():
+        self._clear_level_problem()
+        self._parse_warnings.reset()
+        views = self._views()
+        for each in views:
             map_mode = each.map.mode
             each.open_level(level.start)
-            if each is not view:
+            if each is not (view or views[0]):
                 each.map.show(map_mode)
-        self._game.paused = False
-        self.fly(level)
 
-    def return_to(self, level: Level, view: View) -> None:
-        """Starts one whose files were not watched meanwhile."""
+    def open_level(self, level: Level, view: View | None) -> None:
+        """Show a level, running from its start. Call this only as a mode enters, as `Desktop.open_level` does."""
+        self.prepare_for_level(level, view)
+        self._game.set_paused(False)
+        self._show(level)
+
+    def reopen_level(self, level: Level, view: View) -> None:
+        """Open a level as it was last saved. If its file is now broken, open the given version and show the error."""
         try:
-            self.start(read_level(level.path), view)
+            self.open_level(read_level(level.path), view)
         except InputError:
-            self.start(level, view)
-            self._try("level", level.path, self._reload_level)  # says what is wrong, and watches for its mending
+            self.open_level(level, view)
+            self._try_reload("level", level.path, self._reload_level)
 
-    def fly(self, level: Level) -> None:
-        """From its first moment, in the windows as they are set. A restart is only this."""
-        self._game.start(level)
+    def restart_level(self) -> None:
+        """Show the running level from its start, leaving the windows and any pause as they are."""
+        self._show(self._game.world.level)
+
+    def _show(self, level: Level) -> None:
+        self._game.show(World(level))
         for view in self._views():
-            self._game.stage(view)
-        self._game.introduce()
+            self._game.aim_panes(view)
+        self._game.announce_level()
 
-    def drop(self, path: Path, view: View) -> None:
-        """A level starts and a model goes on show. An airframe or a palette dresses the level that is running."""
+    def drop(self, path: Path, view: View) -> Level | None:
+        """Show a dropped model, or apply a dropped airframe or palette. Return a level for the caller to open."""
         match opened := open_file(path.absolute()):
             case Level():
-                self.start(opened, view)
-                return
+                return opened
             case Model():
                 view.set_model(opened)
-                self._doubts.forget()
-                self.registry.take_stock()
+                self._parse_warnings.reset()
+                self.registry.refresh()
                 message = f"Now showing {view.pane.model.name}."
-            case _ if not self._game.activity.in_level:
+            case _ if not self._game.mode.shows_level:
                 raise InputError(f"{path.name} can only dress a level. Choose one from the menu, and drop it again.")
             case Airframe():
                 self._dropped_airframe = opened.path
@@ -162,52 +177,55 @@ class LiveFiles:
                 message = f"The haze now comes from {opened.files[0].name}."
                 self._reload_level()
         self._game.notices.say(f"{message} Save the file and it reloads.")
+        return None
 
     def poll(self, elapsed_s: float) -> bool:
-        """True if anything was reloaded, or failed to be."""
-        self._waited_s += elapsed_s
-        if self._waited_s < POLL_S:
+        """Reload the files that have been saved. Return True if any was reloaded, or failed to be."""
+        self._since_poll_s += elapsed_s
+        if self._since_poll_s < POLL_S:
             return False
-        self._waited_s = 0.0
-        self.registry.take_stock()
-        if not self._game.activity.in_level:
-            self._forget_breakage()
+        self._since_poll_s = 0.0
+        self.registry.refresh()
+        if not self._game.mode.shows_level:
+            self._clear_level_problem()
         level_files = self._game.world.level.files
         problems = self._game.notices.problems
-        settled = self._watcher.saved((*level_files, *self.registry.met))
+        settled = self._watcher.saved((*level_files, *self.registry.used))
         before = dict(problems)
-        if self._game.activity.in_level and settled & {*level_files, Watcher.GROUP}:
-            self._try("level", self._game.world.level.path, self._reload_level)
-        for path in self.registry.met.keys() & settled:
-            self._try(path, path, partial(self.registry.reload, path))
-        on_show = self.registry.on_show()
-        broken = self.registry.met.keys() & problems.keys()
-        for path in broken - {model.path for model in on_show}:  # no longer wanted
-            del problems[path], self.registry.met[path]
-        return self._doubts.tell(self._game.world.level, on_show) or bool(settled) or problems != before
+        if self._game.mode.shows_level and settled & {*level_files, Watcher.GROUP}:
+            self._try_reload("level", self._game.world.level.path, self._reload_level)
+        for path in self.registry.used.keys() & settled:
+            self._try_reload(path, path, partial(self.registry.reload, path))
+        in_panes = self.registry.in_panes()
+        broken = self.registry.used.keys() & problems.keys()
+        for path in broken - {model.path for model in in_panes}:  # A broken model that no pane shows is forgotten.
+            del problems[path], self.registry.used[path]
+        return self._parse_warnings.update(self._game.world.level, in_panes) or bool(settled) or problems != before
 
-    def _forget_breakage(self) -> None:
+    def _clear_level_problem(self) -> None:
         self._watcher.watch_group(set)
         self._game.notices.problems.pop("level", None)
 
-    def _try(self, subject: object, path: Path, reload: Callable[[], None]) -> None:
+    def _try_reload(self, subject: object, path: Path, reload: Callable[[], None]) -> None:
+        """Call `reload`. If it fails, show the error as a problem of `subject` until a later reload succeeds."""
         notices = self._game.notices
         try:
             reload()
         except InputError as error:
             problem = f"{str(error).replace(str(path), path.name)} The last good version is still running."
             if notices.problems.get(subject) != problem:
-                notices.say("")  # which may still be news of a good save
+                notices.say("")  # The passing message may still be announcing an earlier, successful reload.
             notices.problems[subject] = problem
         else:
             notices.problems.pop(subject, None)
-            self._doubts.forget()
+            self._parse_warnings.reset()
             notices.say(f"Reloaded {path.name}.")
 
     def _reload_level(self) -> None:
+        """Read the level's file again, with any dropped airframe and palette in place of its own."""
         path = self._game.world.level.path
         self._watcher.watch_group(set)
-        file, doubts = load_with_warnings(path, LevelFile)
+        file, parse_warnings = load_with_warnings(path, LevelFile)
         if airframe := self._dropped_airframe:
             file = structs.replace(
                 file, flight=tuple(structs.replace(each, aircraft=str(airframe)) for each in file.flight)
@@ -216,5 +234,5 @@ class LiveFiles:
             file = structs.replace(file, weather=structs.replace(file.weather, palette=str(palette)))
         aircraft = {flight.aircraft for flight in file.flight}
         self._watcher.watch_group(partial(referenced_files, aircraft, file.weather.palette, path.parent))
-        self._game.swap_level(resolve_level(file, path, doubts))
-        self._forget_breakage()
+        self._game.swap_level(resolve_level(file, path, parse_warnings))
+        self._clear_level_problem()

@@ -1,59 +1,136 @@
-"""What the player is doing in the flight. The loop, the input and the HUD ask this, and know of no mode."""
+"""This module defines modes, such as exploring, the hunt and the fight, and the stack that changes between them."""
 
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from ..ui.hud.hit_map import HitMap
 from ..ui.hud.overlay import Overlay
-from ..ui.keys.bindings import Control
 from ..ui.keys.commands import Command
+from ..ui.page import Action
+from ..ui.view import View
 from ..ui.widgets import Point
 from ..world.motion.flight_model import Stick
 
-# For `Activity.only`: what no activity need refuse.
-WINDOW_CONTROLS = frozenset[Control](
+_ALWAYS_ALLOWED = frozenset(
     (Command.MENU, Command.HELP, Command.QUIT, Command.FULL_SCREEN, Command.CURSOR, Command.RECENTRE, Command.PANELS)
 )
 
 
 class Mode:
-    """This one is looking around a level. The others change its answers."""
+    """Says what the player is doing, and receives the loop's calls. The defaults do nothing and allow everything.
 
-    name = ""  # such as "the fight". One with a name closes every page, and unpauses, as it begins and ends
+    A constructor must change nothing in the game. Set things up in `enter`, and undo them in `exit`.
+    """
+
+    # Messages use this name, such as "the fight". Exploring has none. Switching to or from a mode with a name closes
+    # every page and ends a pause.
+    name = ""
     overlay = Overlay()
-    only: frozenset[Control] | None = None  # if given, every command but these and its own is refused
-    flown = False  # the keys that fly the camera are the stick and the throttle
-    rewinds = True  # time may be stepped back
-    in_level = True  # the world is that of a level's file, which may be reloaded or dressed
+    allowed_commands: frozenset[Command] | None = None  # If this is set, other commands are refused.
+    piloted = False  # If this is True, the movement keys are the stick and the throttle.
+    can_rewind = True
+    shows_level = True  # If this is True, the world comes from a level's file, which is reloaded when it is saved.
+    fair_view = False  # If this is True, haze and textures are forced on, since a bandit is easier to see without them.
 
-    def commands(self) -> Mapping[Command, Callable[[], None]]:
-        """What it does just now in place of the usual handlers."""
+    def enter(self) -> None:
+        """Start the mode. The loop calls this once, before the mode's first frame."""
+
+    def exit(self) -> None:
+        """End the mode. The loop calls this once, when the mode is replaced or popped, or when the game closes."""
+
+    def commands(self, view: View, hit_map: HitMap) -> Mapping[Command, Action]:
+        """Return the mode's own handlers, which replace the usual ones, for a command given in the window of `view`."""
         return {}
 
     def allows(self, command: Command) -> bool:
-        return self.only is None or command in self.only or command in WINDOW_CONTROLS
+        """Return whether the usual handler of a command may run in this mode."""
+        return self.allowed_commands is None or command in self.allowed_commands or command in _ALWAYS_ALLOWED
 
-    def needs(self, window: object) -> bool:
-        """Whether it must end as that one closes."""
+    def update(self, elapsed_s: float) -> bool:
+        """Do whatever is due once in each frame, before time advances. Return True to ask for a redraw."""
         return False
 
     def step(self, time_s: float, stick: Stick) -> None:
-        """On each fixed step, before any frame shows a moment up to `time_s`. Never while paused or under a page."""
-
-    def update(self, elapsed_s: float) -> bool:
-        """On every pass of the loop, before the steps. True asks for a redraw."""
-        return False
+        """Advance by one fixed step, which ends at `time_s`. No steps run during a pause or while a page is open."""
 
     def work(self) -> bool:
-        """Does a few milliseconds of work in a frame's spare time. False if there is none."""
+        """Do one slice of background work. Return False if there is none to do."""
         return False
 
-    def grab(self, frame: HitMap, at_px: Point) -> Callable[[Point], None] | None:
-        """Claims a press of the mouse, by giving what is to hear of its place now and until it is let go."""
+    @property
+    def work_is_awaited(self) -> bool:
+        """Return True if finishing the background work matters more to the player just now than the frame rate."""
+        return False
+
+    def start_drag(self, hit_map: HitMap, at_px: Point) -> Callable[[Point], None] | None:
+        """Return a callback that receives the pointer's position during a drag, or None to ignore the press."""
         return None
 
-    def click(self, frame: HitMap, at_px: Point) -> bool:
-        """On the picture, or at the crosshair. True if it is not to select an aircraft."""
+    def click(self, hit_map: HitMap, at_px: Point) -> bool:
+        """Handle a click in the view. Return True to stop it from selecting an aircraft."""
         return False
 
-    def end(self) -> None:
-        """Once, when another takes its place or the game closes."""
+    def on_drawn(self, view: View, hit_map: HitMap) -> bool:
+        """Receive what the window of `view` has just shown to the player. Return True to ask for another redraw."""
+        return False
+
+    def on_window_closed(self, view: View) -> None:
+        """Respond to the closing of the window that showed `view`."""
+
+
+class ModeChange(NamedTuple):
+    """Describes a requested change: how many modes exit from the top of the stack, and which mode then enters."""
+
+    exits: int | None  # None means all of them.
+    mode: Mode | None
+
+
+class ModeStack:
+    """Holds the running mode and any suspended under it. A change is only requested here; the loop carries it out."""
+
+    def __init__(self) -> None:
+        self._modes = [Mode()]
+        self._requests: list[ModeChange] = []
+
+    @property
+    def current(self) -> Mode:
+        return self._modes[-1]
+
+    @property
+    def change_pending(self) -> bool:
+        return bool(self._requests)
+
+    def switch(self, mode: Mode) -> None:
+        """Request that `mode` replace every mode on the stack."""
+        self._requests.append(ModeChange(None, mode))
+
+    def push(self, mode: Mode) -> None:
+        """Request that `mode` run until it is popped. The current mode is suspended, and its world stays as it is."""
+        self._requests.append(ModeChange(0, mode))
+
+    def pop(self) -> None:
+        """Request that the pushed mode exit, and that the mode under it carry on."""
+        self._requests.append(ModeChange(1, None))
+
+    def apply_changes(self, on_switch: Callable[[list[Mode], Mode], None]) -> None:
+        """Carry out the requests. A switch calls `on_switch` between the old modes' exits and the new one's entry."""
+        while self._requests:
+            exits, mode = self._requests.pop(0)
+            old_modes = self._exit(len(self._modes) if exits is None else exits)
+            if mode:
+                self._modes.append(mode)
+                if exits is None:
+                    on_switch(old_modes, mode)
+                mode.enter()
+
+    def close(self) -> None:
+        """Exit every mode as the game closes. A mode that was requested but has not entered is discarded."""
+        self._requests.clear()
+        self._exit(len(self._modes))
+        self._modes.append(Mode())
+
+    def _exit(self, count: int) -> list[Mode]:
+        old_modes = [self._modes.pop() for _ in range(count)]
+        for mode in old_modes:
+            mode.exit()
+        return old_modes

@@ -1,4 +1,4 @@
-"""What the game has to say: a passing message, warnings that each get their turn, and problems that stay."""
+"""This module holds the text that the game shows over the picture: messages, warnings and problems."""
 
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
@@ -8,18 +8,22 @@ from ..optics.settings import settings_path
 from ..ui.notice_board import Messages
 from ..world.level import Level
 
+_MAX_PARSE_WARNINGS = 3  # No more than this many are shown for one level.
+
 
 @dataclass
 class _Notice:
     text: str
-    must_be_read: bool
+    is_warning: bool
     shown_s: float = 0.0
 
 
 class Notices:
+    """Holds a passing message, a queue of warnings that are each shown in turn, and problems that stay until fixed."""
+
     def __init__(self) -> None:
-        self.problems: dict[Hashable, str] = {}  # until they are mended, by what they are about
-        self._queue: list[_Notice] = []  # the first is on show
+        self.problems: dict[Hashable, str] = {}  # Each key is the thing that has the problem, such as a file's path.
+        self._queue: list[_Notice] = []  # The first one is being shown.
 
     @property
     def message(self) -> str:
@@ -30,60 +34,59 @@ class Notices:
         return Messages(tuple(self.problems.values()), self.message)
 
     def say(self, message: str) -> None:
-        """Replaces the last such message, and only interrupts a warning."""
-        self._queue = [_Notice(message, False)] * bool(message) + self._warnings()
+        """Show a passing message in place of the last one, or clear it with "". A warning resumes after it."""
+        self._queue = self._warnings()
+        if message:
+            self._queue.insert(0, _Notice(message, False))
 
     def warn(self, message: str) -> None:
-        """Shows it after any other warnings, and before a passing message."""
-        text = message.replace(str(settings_path()), settings_path().name)  # leaves room for the fix
+        """Queue a warning, which is shown after earlier warnings and before any passing message."""
+        text = message.replace(str(settings_path()), settings_path().name)  # A short path leaves room for the advice.
         if all(each.text != text for each in self._queue):
-            passing = [each for each in self._queue if not each.must_be_read]
+            passing = [each for each in self._queue if not each.is_warning]
             self._queue = [*self._warnings(), _Notice(text, True), *passing]
 
     def withdraw(self, messages: Collection[str]) -> None:
+        """Remove these messages or warnings, whether or not they have been shown yet."""
         self._queue = [each for each in self._queue if each.text not in messages]
 
     def update(self, elapsed_s: float) -> bool:
-        """True if the message has just gone."""
+        """Count down the notice that is being shown. Return True if it has just expired."""
         if not self._queue:
             return False
         notice = self._queue[0]
         notice.shown_s += elapsed_s
-        expired = notice.shown_s >= 2 + len(notice.text) / 14  # long enough to read
+        expired = notice.shown_s >= 2 + len(notice.text) / 14  # This allows for reading 14 characters a second.
         if expired:
             del self._queue[0]
         return expired
 
     def _warnings(self) -> list[_Notice]:
-        return [each for each in self._queue if each.must_be_read]
-
-
-_MOST_DOUBTS = 3  # shown for one level
+        return [each for each in self._queue if each.is_warning]
 
 
 class ParseWarnings:
+    """Shows each warning about an ambiguous value in the level and the models in use, once."""
+
     def __init__(self, notices: Notices) -> None:
         self._notices = notices
-        self._told: list[str] = []
+        self._shown: list[str] = []
 
-    def tell(self, level: Level, models: Iterable[Model]) -> bool:
-        """Tells the new ones, and withdraws those that are gone. True if that changes anything."""
-        doubts = list(level.parse_warnings)
-        if len(doubts) > _MOST_DOUBTS:
-            more = len(doubts) - _MOST_DOUBTS
-            doubts[_MOST_DOUBTS:] = [
-                f"{level.path.name} has {more:,} more like that. The check command lists them all."
-            ]
-        doubts += [doubt for model in models for doubt in model.parse_warnings]
-        told = self._told
-        self._told = doubts
-        self._notices.withdraw(set(told) - set(doubts))
-        for doubt in doubts:
-            if doubt not in told:
-                self._notices.warn(doubt)
-        return told != doubts
+    def update(self, level: Level, models: Iterable[Model]) -> bool:
+        """Queue the new warnings, and withdraw those that no longer apply. Return True if anything changed."""
+        warnings = list(level.parse_warnings[:_MAX_PARSE_WARNINGS])
+        if more := len(level.parse_warnings) - len(warnings):
+            warnings.append(f"{level.path.name} has {more:,} more like that. The check command lists them all.")
+        warnings += [warning for model in models for warning in model.parse_warnings]
+        before = self._shown
+        self._shown = warnings
+        self._notices.withdraw(set(before) - set(warnings))
+        for warning in warnings:
+            if warning not in before:
+                self._notices.warn(warning)
+        return before != warnings
 
-    def forget(self) -> None:
-        """A file that is opened or saved again has its doubts told again."""
-        self._notices.withdraw(self._told)
-        self._told = []
+    def reset(self) -> None:
+        """Forget which warnings were shown, so that those of a file that is opened or saved again are repeated."""
+        self._notices.withdraw(self._shown)
+        self._shown = []

@@ -8,13 +8,14 @@ from ..core.errors import InputError, printable
 from ..optics.screen import DEFAULT_SIZE_PX, Screen
 from ..ui import sdl
 from ..ui.hud.frame_state import FrameState
+from ..ui.hud.hit_map import HitMap
 from ..ui.hud.painter import Painter
 from ..ui.page import PageStack
 from ..ui.text import AMBER, NAVY, at_scale
 from ..ui.view import View
 from .game import Game
 
-_BARS_PT = 92  # This leaves desktop_size for a title bar and a task bar.
+_BARS_PT = 92  # This leaves room for a title bar and a task bar.
 _SETTLING_FRAMES = 30  # Wayland reports a new window's monitor only after the window has been drawn.
 
 
@@ -90,6 +91,15 @@ class Window:
         return self.density * sdl.units_per_pt(sdl.monitor_of(self.native))
 
     @property
+    def hit_map(self) -> HitMap:
+        """Return where the flight's aircraft and buttons were last drawn, for handling the player's input."""
+        return self.painter.frame
+
+    def forget_click_targets(self) -> None:
+        """Empty the hit map, so that nothing of the last mode can be clicked."""
+        self.painter.frame = HitMap()
+
+    @property
     def covered(self) -> bool:
         """Return True if a page hides the whole flight."""
         return bool(self.pages.top and self.pages.top.covers)
@@ -109,16 +119,19 @@ class Window:
         self.maximised = from_maximised
         self.native.set_fullscreen(desktop=True)
 
-    def draw(self, moment: FrameState) -> None:
+    def draw(self, state: FrameState) -> HitMap | None:
+        """Draw and show the flight and the top page. Return the hit map, or None if a page hides the flight."""
         self._measure()
         surface = self.surface
+        covered = self.covered
         with at_scale(self.scale):
-            if not self.covered:
-                self._paint(surface, moment)
+            if not covered:
+                self._paint(surface, state)
             if self.pages:
-                self.pages.draw(surface, self.screen, moment.messages)
+                self.pages.draw(surface, self.screen, state.messages)
         self._update_title()
         self.native.flip()
+        return None if covered else self.hit_map
 
     def _measure(self) -> None:
         """Record the sizes of the window and its monitor. Do so every frame: a move to another monitor is no resize."""
@@ -136,8 +149,9 @@ class Window:
                 factor = sdl.units_per_pt(monitor)
                 self.resized_pt = round(size[0] / factor, 2), round(size[1] / factor, 2)
 
-    def _paint(self, surface: pygame.Surface, moment: FrameState) -> None:
-        plan = self.painter.lay_out(surface.size, moment, self.game.activity.overlay, hints=not self.pages)
+    def _paint(self, surface: pygame.Surface, state: FrameState) -> None:
+        """Paint the flight, and report any model whose formula had no value in this frame."""
+        plan = self.painter.lay_out(surface.size, state, self.game.mode.overlay, hints=not self.pages)
         faults = self.painter.paint(surface, plan).faults
         self.game.notices.problems.pop(self, None)
         if faults:
@@ -148,7 +162,7 @@ class Window:
         count = len(view.panes)
         title = f"Tally · {view.pane.model.name} · {view.screen(view.pane, self.drawn_px, self.game.monitor)}"
         title += f" · pane {view.focus + 1} of {count}" if count > 1 else ""
-        if own_title := (self.pages.top and self.pages.top.window_title) or self.game.activity.overlay.title:
+        if own_title := (self.pages.top and self.pages.top.window_title) or self.game.mode.overlay.title:
             title = f"Tally · {own_title} · {self.screen}"
         if title != self._title:
             self._title = title

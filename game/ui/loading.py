@@ -1,51 +1,51 @@
-"""The page that holds the flight still while a recording is read."""
+"""This module is the page that shows the progress of a long job, such as reading a recording."""
 
 from collections.abc import Callable
 
 import pygame
 
 from ..core.errors import InputError, one_line
-from ..core.jobs import Job, work_on
+from ..core.jobs import Job, step
 from ..optics.screen import Screen
 from .keys.commands import PageKey
 from .page import Action, Page
 from .text import AMBER, MUTED, NAVY, RED, fit, line_height, write
 from .widgets import meter, paragraph
 
-_WORK_S = 0.03  # in each pass of the loop, which leaves the keys and the window's edges quick to answer
-
 
 class Loading(Page):
-    """Nothing is changed until the job has ended well, so giving up or failing loses nothing."""
+    """Runs a job, then closes and calls the action that the job returns. Cancelling or failing changes nothing."""
 
     covers = True
 
-    def __init__(self, name: str, job: Job[Action], share_done: Callable[[], float] | None = None) -> None:
-        """The job gives what to do once it has ended."""
-        self._name, self._job, self._share_done = one_line(name), self._carry_through(job), share_done
+    def __init__(self, name: str, job: Job[Action], progress: Callable[[], float] | None = None) -> None:
+        """`name` says what is being opened, and `progress` returns the share that is done, from 0 to 1."""
+        self._name = one_line(name)
+        self._job = self._run(job)
+        self._progress = progress
         self.fault = ""
 
     def keys(self) -> dict[PageKey, Action]:
-        return dict.fromkeys([PageKey.ESCAPE, *[PageKey.ENTER] * bool(self.fault)], self._leave)
+        return dict.fromkeys([PageKey.ESCAPE, PageKey.ENTER] if self.fault else [PageKey.ESCAPE], self._leave)
 
     def _leave(self) -> None:
         self._job.close()
         self.stack.pop()
 
-    def update(self, elapsed_s: float) -> bool:
+    def work(self) -> bool:
         if self.fault:
             return False
-        work_on(self._job, _WORK_S)
+        step(self._job)
         return True
 
-    def _carry_through(self, job: Job[Action]) -> Job[None]:
+    def _run(self, job: Job[Action]) -> Job[None]:
         try:
-            then = yield from job
+            on_loaded = yield from job
         except InputError as error:
             self.fault = str(error)
         else:
             self.stack.close()
-            then()
+            on_loaded()
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         surface.fill(NAVY)
@@ -57,10 +57,10 @@ class Loading(Page):
         top_px = write(surface, title, (column.left, self.floor_px // 3), title_px, AMBER, True).bottom + text_px
         if self.fault:
             paragraph(surface, self.fault, column.move_to(top=top_px, height=self.floor_px - top_px), text_px, RED)
-        elif self._share_done:
+        elif self._progress:
             bar = column.move_to(height=text_px // 2).move_to(top=top_px)
-            meter(surface, bar, self._share_done(), AMBER)
+            meter(surface, bar, self._progress(), AMBER)
             write(
-                surface, f"{self._share_done():.0%}", (bar.left, bar.bottom + line_height(text_px) // 2), text_px, MUTED
+                surface, f"{self._progress():.0%}", (bar.left, bar.bottom + line_height(text_px) // 2), text_px, MUTED
             )
         self.footer(surface, {PageKey.ESCAPE: "Back" if self.fault else "Cancel"})

@@ -86,7 +86,6 @@ class Menu(Page):
         self._highlight(self._at + notches)
 
     def resume(self) -> None:
-        super().resume()
         self._top = 0
         self._list_again()
 

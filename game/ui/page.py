@@ -1,4 +1,4 @@
-"""What a window shows in front of the flight, and gives its input to. Menus, the help and the drill are all pages."""
+"""This module defines pages, such as menus, the help and the drill, which lie over the flight and take its input."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -19,12 +19,12 @@ CARD: Colour = (24, 35, 54)
 
 
 def page_text_px(size_px: tuple[int, int]) -> int:
-    """Larger than the flight's, since here it competes with nothing."""
+    """Return the size of a page's text in a window of this size. It is larger than the HUD's, having more room."""
     return max(text_size_px(size_px), round(min(size_px[0] / 50, size_px[1] / 44)))
 
 
 def bar_px(text_px: int) -> int:
-    """The height of a header or a footer."""
+    """Return the height of a page's header or footer."""
     return 3 * text_px
 
 
@@ -34,41 +34,53 @@ class _MouseActions(NamedTuple):
 
 
 class Page(ABC):
-    """A page of your own needs `keys` and `paint`. It goes on and back through `stack`."""
+    """Is the base of every page. A subclass needs only `keys` and `paint`, and opens other pages through `stack`.
 
-    covers = False  # True if it fills the window, and so has a footer and needs no flight drawn behind it
-    window_title = ""  # in place of the model's name
-    stack: "PageStack"  # that it is on
+    A page's click targets and background work belong to it: neither is used unless the page is on top.
+    """
+
+    covers = False  # If this is True, the page fills the window and has a footer, and no flight is drawn behind it.
+    window_title = ""  # If this is set, the window's title shows it in place of the model's name.
+    stack: "PageStack"
     text_px = 12
-    floor_px = 0  # the lowest that its content may reach, clear of the footer and of any notice
+    floor_px = 0  # Content may reach down to this row, which is above the footer and any notice.
     _buttons: tuple[Button[_MouseActions], ...] = ()
 
     @abstractmethod
     def keys(self) -> Mapping[PageKey, Action]:
-        """What each key that it takes does just now."""
+        """Return the action of each key that the page accepts in its present state."""
+
+    def prepare(self, screen: Screen) -> None:
+        """Adapt the page's state to the window, just before each `paint`. The page may close itself here."""
+        return
 
     @abstractmethod
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
-        """`screen` is the window as it is now. The surface is the window's own: take no array view of it."""
+        """Draw the page and add its buttons, changing nothing else. Keep no array view of the window's surface."""
 
     def update(self, elapsed_s: float) -> bool:
-        """Called on every pass of the loop. True asks for a redraw; an event always brings one."""
+        """Advance any timer, once in each frame. Return True to ask for a redraw, which input brings anyway."""
+        return False
+
+    def work(self) -> bool:
+        """Do one slice of the background work that the page is waiting for. Return False if there is none."""
         return False
 
     def scroll(self, notches: int) -> None:
-        """Down is positive. The desktop's natural scrolling is already in it."""
+        """Respond to the mouse wheel. Down is positive, with the desktop's natural scrolling already applied."""
         return
 
     def resume(self) -> None:
-        """Called when the player comes back to it."""
-        self._buttons = ()
+        """Respond to being on top again, after the page above has closed."""
+        return
 
     def notice_lane(self, surface: pygame.Surface) -> pygame.Rect:
-        """A notice stands on the middle of its bottom edge."""
-        return surface.get_rect(height=surface.height - self.covers * (bar_px(self.text_px) + self.text_px // 2))
+        """Return the area for notices. They are centred on its bottom edge."""
+        footer_px = bar_px(self.text_px) + self.text_px // 2 if self.covers else 0
+        return surface.get_rect(height=surface.height - footer_px)
 
     def handle(self, event: pygame.Event) -> None:
-        """Mouse positions are in the surface's pixels."""
+        """Pass a key, wheel or mouse event to the page's actions. Mouse positions are in the surface's pixels."""
         if event.type == pygame.KEYDOWN:
             self.press(page_key_of(event))
         elif event.type == pygame.MOUSEWHEEL and event.y:
@@ -89,28 +101,34 @@ class Page(ABC):
             action()
 
     def draw(self, surface: pygame.Surface, screen: Screen, messages: Messages) -> None:
+        """Leave room for any notice, prepare and paint the page, and put the notice over it."""
         self.text_px = page_text_px(surface.size)
         self._buttons = ()
         lane = self.notice_lane(surface)
-        most_lines = USUAL_LINES * surface.width // max(lane.width, 1)  # as many words in a narrow lane as in a wide
-        board = notice_board(messages, lane.width, text_size_px(surface.size), most_lines)
+        max_lines = (
+            USUAL_LINES * surface.width // max(lane.width, 1)
+        )  # A narrow lane holds as many words as a wide one.
+        board = notice_board(messages, lane.width, text_size_px(surface.size), max_lines)
         notice = board.get_rect(midbottom=lane.midbottom)
-        self.floor_px = notice.top if notice else surface.height - self.covers * bar_px(self.text_px)
-        self.paint(surface, screen)
-        surface.blit(board, notice)
+        footer_px = bar_px(self.text_px) if self.covers else 0
+        self.floor_px = notice.top if notice else surface.height - footer_px
+        self.prepare(screen)
+        if self.stack.top is self:
+            self.paint(surface, screen)
+            surface.blit(board, notice)
 
     def add_button(self, rect: pygame.Rect, click: Action | PageKey, hover: Action | None = None) -> None:
-        """Makes a part of this frame clickable, over any offered before it."""
+        """Make a rectangle clickable until the next paint. It lies over any button that was added before it."""
         action = partial(self.press, click) if isinstance(click, PageKey) else click
         self._buttons += (Button(rect, _MouseActions(action, hover)),)
 
     def column(self, surface: pygame.Surface) -> pygame.Rect:
-        """The full height of the window, at a width that is easy to read across."""
+        """Return a centred area of the window's full height, at a width that is comfortable to read."""
         width_px = max(min(surface.width - 2 * self.text_px, 60 * self.text_px), 1)
         return pygame.Rect((surface.width - width_px) // 2, 0, width_px, surface.height)
 
     def footer(self, surface: pygame.Surface, labels: Mapping[PageKey, str]) -> pygame.Rect:
-        """A button for each key: Escape on the left and the rest on the right. Returns the room between."""
+        """Draw a footer with a button for each key, Escape on the left. Return the free area between the buttons."""
         text_px = self.text_px
         column = self.column(surface)
         room = pygame.Rect(column.left, surface.height - bar_px(text_px), column.width, bar_px(text_px))
@@ -126,11 +144,12 @@ class Page(ABC):
             write(surface, label, button.midright, text_px, bold=main, anchor="midright")
             self.add_button(button.inflate(text_px, 0), key)
             room.width -= width_px + 3 * text_px // 2
-            room.left += (width_px + 3 * text_px // 2) * on_left
+            if on_left:
+                room.left += width_px + 3 * text_px // 2
         return room
 
     def stepper(self, surface: pygame.Surface, room: pygame.Rect, label: str) -> None:
-        """Buttons for the left and right keys, at the left of some room."""
+        """Draw buttons for the left and right keys, followed by a label, at the left of an area."""
         text_px = self.text_px
         left_px = room.left
         for arrow, key in (("◀", PageKey.LEFT), ("▶", PageKey.RIGHT)):
@@ -141,7 +160,7 @@ class Page(ABC):
 
 
 class PageStack:
-    """A window's pages. Only the top one is shown, and with none the flight has the window."""
+    """Holds a window's open pages. Only the top one is shown. With none, the window shows the flight."""
 
     def __init__(self) -> None:
         self._pages: list[Page] = []
@@ -158,7 +177,7 @@ class PageStack:
         self._pages.append(page)
 
     def replace(self, page: Page) -> None:
-        """Going back from the new page skips the one that it replaces."""
+        """Put a page in the place of the top one, so that going back skips the old page."""
         self._pages.pop()
         self.push(page)
 
@@ -171,12 +190,16 @@ class PageStack:
         self._pages.clear()
 
     def update(self, elapsed_s: float) -> bool:
-        """True asks for a redraw."""
+        """Update the top page. Return True if it asks for a redraw, or if another page is now on top."""
         page = self.top
         return page is not None and (page.update(elapsed_s) or page is not self.top)
 
+    def work(self) -> bool:
+        """Do one slice of the top page's background work. Return False if there is none."""
+        return self.top is not None and self.top.work()
+
     def draw(self, surface: pygame.Surface, screen: Screen, messages: Messages) -> None:
-        """A page may find as it paints that it has to end. The next one is then drawn in the same frame."""
+        """Draw the top page. If it closes itself as it prepares, draw the page that takes its place."""
         drawn = None
         while self.top not in (None, drawn) and (drawn := self.top):
             drawn.draw(surface, screen, messages)

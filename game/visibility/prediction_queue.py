@@ -11,7 +11,7 @@ from msgspec import structs
 
 from ..core.arrays import Floats
 from ..core.errors import InputError
-from ..core.jobs import Job, Result, work_on
+from ..core.jobs import Job, Result, step
 from ..optics.camera import Camera, heading_and_pitch_deg
 from ..optics.haze import haze_layer_share
 from ..render.projection import Projection
@@ -140,7 +140,7 @@ class _Lane:
             key = min(wanted, key=lambda each: self._requests[each].answered is not None)
             request = self._requests[key] = self._requests.pop(key)
             self._job = request, _solve(request)
-        if work_on(self._job[1]):
+        if step(self._job[1]):
             self._job = None
         return True
 

@@ -1,10 +1,11 @@
-"""What is left behind when a level or an activity gives way to another."""
+"""What is left behind when a level or a mode gives way to another."""
 
 from pathlib import Path
 
 import pygame
 import pytest
 
+from game.app import App
 from game.cli import main
 from game.features.fight.merges import Merge
 from game.features.fight.mode import start_fight
@@ -75,7 +76,17 @@ def test_quitting_in_a_fight_keeps_the_players_own_haze():
     def begin(desktop, window):
         start_fight(desktop, window, Merge())
 
-    launch(game, View(NONE, 60), (320, 240), 1, [], begin=begin, last=LastPlay(haze="smooth"), keep=kept.update)
+    launch(
+        game,
+        App(),
+        View(NONE, 60),
+        (320, 240),
+        1,
+        [],
+        begin=begin,
+        last=LastPlay(haze="smooth"),
+        save_changes=kept.update,
+    )
     assert "haze" not in kept
 
 
@@ -85,6 +96,7 @@ def test_a_fight_closes_the_menu_of_another_window(play):
     first, rig.window = rig.desktop.windows
     rig.press("ESCAPE")
     start_fight(rig.desktop, first, Merge())
+    rig.run(0)
     assert not rig.window.pages
 
 
@@ -98,6 +110,7 @@ def test_a_recording_dropped_on_the_drill_command_does_not_quit(monkeypatch):
 def test_a_pause_in_a_fight_does_not_hold_the_next_level(play):
     rig = play(size=(320, 240))
     start_fight(rig.desktop, rig.window, Merge())
+    rig.run(0)
     rig.press("p", "ESCAPE")
     rig.choose("Look around", "Head-on merge")
     rig.run(0.5)
@@ -116,7 +129,7 @@ def test_the_hunt_goes_back_to_its_level_as_last_saved(play, tmp_path, saved, ti
     rig.run(1)
     rig.press("ESCAPE", "ESCAPE")
     rig.run(1)
-    assert (rig.game.activity.name, rig.game.world.level.title) == ("", title)
+    assert (rig.game.mode.name, rig.game.world.level.title) == ("", title)
     assert bool(rig.game.notices.problems) == (title == "Before")
 
 
@@ -126,4 +139,4 @@ def test_the_hunt_goes_back_to_a_level_that_was_dropped_on_its_title(play):
     rig.choose("Hunt")
     drop(rig, LEVEL)
     rig.press("RETURN", "ESCAPE", "ESCAPE")
-    assert (rig.game.activity.name, rig.game.world.level.title) == ("", "Head-on merge")
+    assert (rig.game.mode.name, rig.game.world.level.title) == ("", "Head-on merge")

@@ -23,7 +23,8 @@ from game.cli import set_environment
 set_environment()
 from game.shell.commands import Request, run_command
 from game.ui.keys.commands import Command
-from game.shell.launch import opened
+from game.app import App
+from game.shell.launch import open_desktop
 from game.shell.game import Game
 from game.shell.loop import Loop
 from game.ui.view import View
@@ -31,7 +32,7 @@ from game.models.built_in import NONE
 from game.optics.screen import Monitor
 from game.world.level import load_level
 import pygame
-with opened(Game(load_level("ladder"), Monitor())) as desktop:
+with open_desktop(Game(load_level("ladder"), Monitor()), App()) as desktop:
     run_command(Command.NEW_WINDOW, Request(desktop, desktop.open(View(NONE, 60), (640, 480))))
     Loop(desktop).run(10)
     seen = [(each.surface.size, each.view.desktop_px, each.painter.frame.size_px) for each in desktop.windows]

@@ -18,7 +18,7 @@ STORED = Path(__file__).parents[1] / "data" / "format-1" / "controls.json"
 
 
 class Flown(Mode):
-    flown = True
+    piloted = True
 
     def step(self, time_s, stick):
         self.stick = stick
@@ -32,13 +32,14 @@ def plugged(rig, kind, resting=()):
 def flying(play, monkeypatch):
     monkeypatch.setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")  # a window with no display never has the focus
     rig = play("merge", (320, 240))
-    rig.game.engage(Flown())
+    rig.game.modes.switch(Flown())
+    rig.run(0)
     return rig
 
 
 def stick(rig, seconds=0.05):
     rig.run(seconds)
-    return rig.game.activity.stick
+    return rig.game.mode.stick
 
 
 def head_deg(rig):

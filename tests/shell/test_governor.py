@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from game.shell.quality import FRAME_S, Governor
+from game.shell.quality import FRAME_S, QualityGovernor
 
 
 def governed(cost_at, seconds):
     """The coarseness on each frame, on a machine whose frames cost `cost_at(coarseness, time)`."""
-    governor, time_s, history = Governor(), 0.0, []
+    governor, time_s, history = QualityGovernor(), 0.0, []
     while time_s < seconds:
         cost_s = cost_at(governor.coarseness, time_s)
         governor.record(cost_s)

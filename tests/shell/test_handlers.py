@@ -9,7 +9,6 @@ from scenes import NM
 
 from game.models.catalogue import BUILT_IN
 from game.shell.commands import HANDLERS
-from game.shell.menus.main import Menus
 from game.ui.keys.bindings import BINDINGS, BY_LETTER, BY_PLACE, PAGE_KEYS
 from game.ui.keys.commands import Command, Hold, PageKey
 
@@ -75,21 +74,23 @@ def test_a_screenshot_that_cannot_be_saved_is_told(play, home):
     assert "cannot be written" in rig.game.notices.message
 
 
-def test_every_command_has_a_handler():
-    assert set(HANDLERS) == set(Command)
+def test_every_command_has_a_handler(play):
+    rig = play()
+    assert set(HANDLERS) | set(rig.game.mode.commands(rig.view, rig.frame)) == set(Command)
 
 
-def test_every_command_can_be_given_by_a_key_a_button_or_the_menu(play):
+def test_every_command_can_be_given_by_a_key_a_button_or_the_menu(play, monkeypatch):
     rig, given = play(size=(1366, 768)), {*BY_LETTER.values(), *BY_PLACE.values()}
     rig.press("c", "o", "g")
     rig.view.aiming = True
     rig.run(0.05)
     given |= {click.command for _, click in rig.frame.buttons}
     rig.view.aiming = False
-    for item in Menus(rig.desktop, rig.window, given.add).main().items:
+    monkeypatch.setattr("game.shell.commands.run_command", lambda command, request: given.add(command))
+    for item in rig.desktop.features.main_menu(rig.desktop, rig.window).items:
         if item.choose:
             item.choose()
-    assert given | {Command.WEATHER_MENU} == {*Command, *Hold}  # which only an activity's own button gives
+    assert given | {Command.WEATHER_MENU} == {*Command, *Hold}  # which only a mode's own button gives
     assert set(PAGE_KEYS.values()) == set(PageKey) - {PageKey.OTHER}
 
 

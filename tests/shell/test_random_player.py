@@ -1,22 +1,34 @@
+import hashlib
+import shutil
+
+import pytest
 from random_player import play_at_random
 
 
-def test_random_input_reaches_every_mode_and_raises_nothing(monkeypatch):
-    """Files load in timed slices, so a seed's path depends on the machine. It plays on until it has been everywhere."""
+@pytest.fixture(autouse=True)
+def joystick_without_focus(monkeypatch):
     monkeypatch.setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
-    unseen = {
-        "single",
-        "panes",
-        "map",
-        "Menu",
-        "Help",
-        "HuntMode",
-        "FightMode",
-        "DebriefMode",
-        "RoundPage",
-        "AdvicePage",
-    }
+
+
+def test_random_input_reaches_every_mode_and_raises_nothing():
+    """It plays one seed after another until it has been everywhere."""
+    unseen = {"single", "panes", "map", "Menu", "Help", "HuntMode", "FightMode", "DebriefMode"}
+    unseen |= {"RoundPage", "AdvicePage"}
     for seed in range(12):
         if not (unseen := unseen - set(play_at_random(seed, inputs=2500).visits)):
             break
     assert not unseen
+
+
+def test_a_seed_repeats_exactly(home):
+    """The two runs show the same pixels in every frame, although the second has warm caches and so runs faster."""
+
+    def frames():
+        digests = []
+        player = play_at_random(3, 600, lambda surface: digests.append(hashlib.md5(surface.get_buffer()).digest()))
+        shutil.rmtree(home, ignore_errors=True)
+        return digests, player.visits
+
+    digests, visits = frames()
+    assert len(set(digests)) > 50 and len(visits) > 4
+    assert frames() == (digests, visits)

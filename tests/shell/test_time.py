@@ -74,7 +74,7 @@ def called(rig, time_s):
     rig.game.jump_to(time_s)
     rig.run(0)
     rig.press("p")
-    while rig.game.sighting:
+    while rig.game.mode.sighting:
         rig.loop.use_spare_time(0)
         rig.run(0)
     return rig.game.notices.message
@@ -95,4 +95,4 @@ def test_pausing_in_the_merge_scores_the_sighting(play):
 def test_pausing_elsewhere_says_nothing(play):
     rig = play("ladder", SMALL)
     rig.press("v", "p")
-    assert rig.game.sighting is None
+    assert rig.game.mode.sighting is None

@@ -5,7 +5,7 @@ from functools import partial
 
 import pygame
 
-from ...core.jobs import work_on
+from ...core.jobs import step
 from ...core.stepping import next_stop
 from ...optics.screen import Screen
 from ...ui.keys.commands import PageKey
@@ -15,7 +15,6 @@ from . import sim_text
 from .sim_advice import FOVS_DEG, Advice
 from .sim_picture import draw_advice
 
-_WORK_S = 0.012  # in each frame
 _WIDENINGS = {PageKey.LEFT: -1, PageKey.RIGHT: 1}
 
 
@@ -41,11 +40,11 @@ class AdvicePage(Page):
         self._work = self.advice.work()
 
     def keys(self) -> dict[PageKey, Action]:
-        keys: dict[PageKey, Action] = {key: partial(self._widen, step) for key, step in _WIDENINGS.items()}
+        keys: dict[PageKey, Action] = {key: partial(self._widen, direction) for key, direction in _WIDENINGS.items()}
         return keys | {key: action for key, (_, action) in self._actions().items()}
 
-    def _widen(self, step: int) -> None:
-        self._fov_deg = next_stop(FOVS_DEG, self.advice.case.screen.fov_deg, step)
+    def _widen(self, direction: int) -> None:
+        self._fov_deg = next_stop(FOVS_DEG, self.advice.case.screen.fov_deg, direction)
         self.resume()
 
     def _actions(self) -> dict[PageKey, tuple[str, Action]]:
@@ -56,15 +55,14 @@ class AdvicePage(Page):
         return {PageKey.ESCAPE: ("Back", self.stack.pop), **(saves if self.advice.done else {}), **self._changes}
 
     def resume(self) -> None:
-        super().resume()
         advice = self._ask(self._fov_deg)
         if advice.question != self.advice.question:
             self.advice = advice
             self._work = advice.work()
 
-    def update(self, elapsed_s: float) -> bool:
+    def work(self) -> bool:
         working = not self.advice.done
-        work_on(self._work, _WORK_S)
+        step(self._work)
         return working
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:

@@ -1,4 +1,4 @@
-"""tallysim bench"""
+"""This module is the `bench` command, which reports the median, 99th-percentile and worst frame times."""
 
 import argparse
 from typing import get_args
@@ -10,24 +10,25 @@ from ...core.errors import InputError
 from ...documents.output import as_json
 from ...models.built_in import SERFOSS
 from ...optics.screen import DEFAULT_SIZE_PX
+from ...shell.desktop import Features
 from ...shell.game import Game
-from ...ui import view as panes
+from ...ui.view import LAYOUTS as PANE_LAYOUTS
 from ...ui.view import first_view
 from ...world.level import MAX_AIRCRAFT, CameraStart
-from .scenes import Case, bench_level
+from .scenes import BenchCase, bench_level
 from .timing import run_bench
 
-_USUAL_AIRCRAFT = 48
+_DEFAULT_AIRCRAFT = 48
 _RECORDED_AIRCRAFT = 100
-LAYOUTS = {name.lower().replace(" ", "-"): name for name in panes.LAYOUTS}
+LAYOUTS = {name.lower().replace(" ", "-"): name for name in PANE_LAYOUTS}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("level", nargs="?", metavar="LEVEL", help="an id or a .toml file (default: a made-up scene)")
-    about = f"in the made-up scene (default: {_USUAL_AIRCRAFT}, or {_RECORDED_AIRCRAFT} in a recording)"
+    about = f"in the made-up scene (default: {_DEFAULT_AIRCRAFT}, or {_RECORDED_AIRCRAFT} in a recording)"
     parser.add_argument("--aircraft", type=whole_number(1, MAX_AIRCRAFT), metavar="N", help=about)
-    add_choice(parser, "--case", *get_args(Case), about="of the made-up scene (default: usual)", default=False)
-    add_choice(parser, "--against", *get_args(Case), about="a case to time as well, for a ratio", default=False)
+    add_choice(parser, "--case", *get_args(BenchCase), about="of the made-up scene (default: usual)", default=False)
+    add_choice(parser, "--against", *get_args(BenchCase), about="a case to time as well, for a ratio", default=False)
     add_choice(parser, "--layout", *LAYOUTS, about="one of the ready layouts of panes", default=False)
     parser.add_argument(
         "--frames", type=whole_number(1, 10**6), default=300, metavar="N", help="to time (default: 300)"
@@ -37,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_view(parser)
 
 
-def run(args: argparse.Namespace) -> str:
+def run(args: argparse.Namespace, features: Features) -> str:
     if args.level and (args.aircraft or args.case):
         raise InputError("--aircraft and --case are for the made-up scene. Leave them out, or leave out the level.")
     if args.layout and args.compare:
@@ -45,10 +46,10 @@ def run(args: argparse.Namespace) -> str:
     if args.case in ("fight", "hunt") and (args.aircraft or args.layout or args.compare):
         raise InputError(f"the {args.case} has one view and its own aircraft. Leave out --aircraft and the panes.")
     tell_of_unused_model(args)
-    case: Case | None = None if args.level else args.case or "usual"
-    figures, aircraft = _timed(args, case, args.aircraft)
+    case: BenchCase | None = None if args.level else args.case or "usual"
+    figures, aircraft = _time_case(args, features, case, args.aircraft)
     if args.against:
-        other_ms = _timed(args, args.against, aircraft if case == "recording" else None)[0]["median_ms"]
+        other_ms = _time_case(args, features, args.against, aircraft if case == "recording" else None)[0]["median_ms"]
         figures |= {"against_ms": other_ms, "ratio": round(figures["median_ms"] / other_ms, 3)}
     if args.format == "json":
         return as_json(figures)
@@ -61,8 +62,10 @@ def run(args: argparse.Namespace) -> str:
     )
 
 
-def _timed(args: argparse.Namespace, case: Case | None, aircraft: int | None) -> tuple[dict[str, float], int]:
-    """The figures, and how many aircraft there were to see. With no case, it is the level that was named."""
+def _time_case(
+    args: argparse.Namespace, features: Features, case: BenchCase | None, aircraft: int | None
+) -> tuple[dict[str, float], int]:
+    """Time a synthetic case, or the named level if `case` is None. Return the figures and the number of aircraft."""
     level = None if case else as_level(args.level)
     size_px = args.size or DEFAULT_SIZE_PX
     start = level.start if level else CameraStart(view="map" if case == "map" else "free")
@@ -71,11 +74,12 @@ def _timed(args: argparse.Namespace, case: Case | None, aircraft: int | None) ->
         view.show_layout(LAYOUTS[args.layout])
     if level is None:
         fov_deg = min(view.fov_deg(pane) for pane in view.panes)
-        usual = _RECORDED_AIRCRAFT if case == "recording" else _USUAL_AIRCRAFT
-        level = bench_level(aircraft or usual, case or "usual", size_px, fov_deg)
+        default_count = _RECORDED_AIRCRAFT if case == "recording" else _DEFAULT_AIRCRAFT
+        level = bench_level(aircraft or default_count, case or "usual", size_px, fov_deg)
     game = Game(level, monitor_from(args))
-    game.labels = case == "labels"
-    game.stage(view)
-    game.following &= case is None
-    figures = run_bench(game, view, size_px, case, args.frames, args.window)
+    game.set_labels(case == "labels")
+    game.aim_panes(view)
+    if case:
+        game.set_following(False)
+    figures = run_bench(game, features, view, size_px, case, args.frames, args.window)
     return figures, len(game.world.fleet) - (game.camera_control.aboard is not None)

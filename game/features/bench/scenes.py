@@ -1,4 +1,4 @@
-"""The scenes that `bench` makes for itself."""
+"""This module builds the synthetic levels that `bench` times."""
 
 import math
 from dataclasses import replace
@@ -22,7 +22,9 @@ from ...world.level import (
     resolve_level,
 )
 
-Case = Literal["usual", "down", "cockpit", "tanker", "map", "labels", "airframes", "fight", "hunt", "recording", "hour"]
+BenchCase = Literal[
+    "usual", "down", "cockpit", "tanker", "map", "labels", "airframes", "fight", "hunt", "recording", "hour"
+]
 
 _FROM_A_COCKPIT = "cockpit", "recording", "hour"
 _EYE_M = 3000.0
@@ -30,40 +32,42 @@ _FIGHTERS = ("f16", "f15", "f18", "mig21", "su27")
 _ORBIT = OrbitRadius(2800)
 
 
-def bench_level(aircraft: int, case: Case, size_px: tuple[int, int], fov_deg: float) -> Level:
-    """Fighters 1.5 to 20 km ahead, each turning at 350 kt, over the default level's ground and under its sky."""
+def bench_level(aircraft: int, case: BenchCase, size_px: tuple[int, int], fov_deg: float) -> Level:
+    """Return a level of turning fighters 1.5 to 20 km ahead, with the default level's scenery, varied by `case`."""
     rng = np.random.default_rng(0)
     patrol = load_level("patrol")
-    across = 0.85 * math.tan(math.radians(fov_deg / 2))
-    right, up = rng.uniform(-across, across, (2, aircraft)) * [[1], [size_px[1] / size_px[0]]]
+    half_width = 0.85 * math.tan(math.radians(fov_deg / 2))
+    right, up = rng.uniform(-half_width, half_width, (2, aircraft)) * [[1], [size_px[1] / size_px[0]]]
     ahead_m = rng.uniform(1500, 20_000, aircraft)
     start = CameraStart(altitude=Altitude(_EYE_M))
     places_m = np.array([right * ahead_m, ahead_m, np.maximum(_EYE_M + up * ahead_m, 150)])
-    if case == "down":  # from above the cloud, so that both it and the ground fill the view
+    if case == "down":  # The camera is above the cloud, so that both the cloud and the ground fill the view.
         start = CameraStart(altitude=Altitude(21_000), pitch=-90)
         places_m = np.array([right * ahead_m, up * ahead_m, 21_000 - ahead_m])
-    if case in _FROM_A_COCKPIT:  # inside the circle that stays in view however the aircraft banks
+    if case in _FROM_A_COCKPIT:  # The aircraft lie within the circle that stays in view at any bank.
         places_m = np.array([right * ahead_m / 2.2, ahead_m, np.maximum(_EYE_M + up * ahead_m / 2.2, 150)])
-    if case == "airframes":  # all round, so that a turning camera keeps meeting new ones
+    if case == "airframes":  # The aircraft lie all round, so that a turning camera keeps meeting new ones.
         bearings_rad = rng.uniform(0, 2 * np.pi, aircraft)
         places_m[:2] = ahead_m * [np.sin(bearings_rad), np.cos(bearings_rad)]
     flights = [
-        _turning(_FIGHTERS[number % 5], place_m, rng.uniform(0, 360)) for number, place_m in enumerate(places_m.T)
+        _orbiting_flight(_FIGHTERS[number % 5], place_m, rng.uniform(0, 360))
+        for number, place_m in enumerate(places_m.T)
     ]
     if case in _FROM_A_COCKPIT:
         start = structs.replace(start, view="cockpit", select="Own")
-        flights.append(structs.replace(_turning("f16", np.array([0, 0, _EYE_M]), 90), name="Own"))
-    if case == "tanker":  # banked, with its top to the camera
-        flights[0] = _turning("kc135", np.array([0, 20 / across, _EYE_M]), 0)
+        flights.append(structs.replace(_orbiting_flight("f16", np.array([0, 0, _EYE_M]), 90), name="Own"))
+    if case == "tanker":  # One banked tanker is close by, with its top toward the camera.
+        flights[0] = _orbiting_flight("kc135", np.array([0, 20 / half_width, _EYE_M]), 0)
     file = LevelFile(camera=start, weather=patrol.forecast, scenery=patrol.scenery, flight=tuple(flights))
     level = resolve_level(file, Path("bench"))
-    if case == "airframes":  # a copy is another airframe to the renderer
+    if case == "airframes":  # The renderer treats each copy as a different airframe.
         copies = [replace(airframe) for airframe in level.airframes[:MAX_AIRFRAMES]]
         level = replace(level, airframes=tuple(copies[number % MAX_AIRFRAMES] for number in range(aircraft)))
     return level
 
 
-def _turning(airframe: str, place_m: Floats, bearing_deg: float) -> Flight:
+def _orbiting_flight(airframe: str, place_m: Floats, bearing_deg: float) -> Flight:
+    """Return a flight that starts at `place_m`, on a left-hand orbit, at `bearing_deg` from the orbit's centre."""
     east_m, north_m, altitude_m = place_m.tolist()
     bearing_rad = math.radians(bearing_deg)
     centre = Length(east_m - _ORBIT * math.sin(bearing_rad)), Length(north_m - _ORBIT * math.cos(bearing_rad))

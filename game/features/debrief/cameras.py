@@ -1,70 +1,71 @@
-"""Keeps the camera and the selection off aircraft that are not there."""
+"""This module moves the camera and the selection off recorded aircraft that are absent at the current time."""
 
 from ...core.units import Altitude, Length
 from ...optics.camera import heading_and_pitch_deg
-from ...shell.camera_control import CameraControl
 from ...shell.clock import STEP_S
 from ...shell.game import Game
 from ...world.level import CameraStart
 from .tacview.recording import Recording
 
-# times the aircraft's radius
-_BEHIND = 5.0
-_ABOVE = 1.2
+# The chase view is this many times the aircraft's radius behind and above it.
+_BEHIND_RADII = 5.0
+_ABOVE_RADII = 1.2
 
 
 def stand_behind(game: Game, row: int, time_s: float) -> None:
-    """Takes the free camera to where it has a good view of an aircraft, as that is at some time."""
+    """Put the free camera behind and above an aircraft, looking at where that aircraft is at `time_s`."""
     traffic = game.world.motion.at(time_s)
-    level = traffic.axes[row, 1] * (1, 1, 0)
-    offset_m = traffic.fleet.radius_m[row] * (_BEHIND * level - (0, 0, _ABOVE))
+    horizontal_heading = traffic.axes[row, 1] * (1, 1, 0)
+    offset_m = traffic.fleet.radius_m[row] * (_BEHIND_RADII * horizontal_heading - (0, 0, _ABOVE_RADII))
     east_m, north_m, up_m = (traffic.position_m[row] - offset_m).tolist()
-    start = CameraStart((Length(east_m), Length(north_m)), Altitude(up_m), *heading_and_pitch_deg(offset_m))
-    speed_mps = game.camera_control.speed_mps
-    game.camera_control = CameraControl(start)
-    game.camera_control.speed_mps = speed_mps
+    game.place_camera(CameraStart((Length(east_m), Length(north_m)), Altitude(up_m), *heading_and_pitch_deg(offset_m)))
 
 
-class SeatKeeper:
-    """What it takes away, it gives back when the aircraft is there again, unless the player has chosen otherwise."""
+class PresenceTracker:
+    """Leaves the cockpit of an aircraft that is absent, and deselects one that is absent.
+
+    Both are restored when the aircraft is present again, unless the player has chosen another meanwhile.
+    """
 
     def __init__(self, game: Game, recording: Recording) -> None:
         self._game = game
         self._recording = recording
-        self.left: int | None = None  # the cockpit
-        self._dropped: tuple[int, bool] | None = None  # the selection, and whether it was followed
+        self._left_cockpit: int | None = None
+        self._dropped: tuple[int, bool] | None = None  # This is the lost selection, and whether it was followed.
 
     def forget(self) -> None:
-        self.left = self._dropped = None
+        """Give up restoring the last cockpit and selection."""
+        self._left_cockpit = self._dropped = None
 
-    def vacate(self, time_s: float) -> None:
-        """Of whatever is gone by then."""
+    def release_absent(self, time_s: float) -> None:
+        """Leave the cockpit and drop the selection, if their aircraft are absent at `time_s`."""
         game = self._game
         aboard = self._game.camera_control.aboard
-        if aboard is not None and not self._there(aboard, time_s):
+        if aboard is not None and not self._is_present(aboard, time_s):
             first_s, last_s = self._recording.lifetime_s(aboard)
             stand_behind(game, aboard, min(max(time_s, first_s), last_s))
             when = "has not appeared yet" if time_s < first_s else "has gone from the recording"
             game.notices.say(f"{game.world.fleet.names[aboard]} {when}, so this is the free camera.")
-            self.left = aboard
-        if game.selected is not None and not self._there(game.selected, time_s):
+            self._left_cockpit = aboard
+        if game.selected is not None and not self._is_present(game.selected, time_s):
             self._dropped = (game.selected, game.following)
-            game.selected = None
-            game.following = False
+            game.select(None)
 
-    def settle(self) -> None:
+    def update(self) -> None:
+        """Release the aircraft that are absent now, and restore those that have come back."""
         game = self._game
         time_s = self._game.time_s
-        self.left = self.left if game.camera_control.aboard is None else None
+        self._left_cockpit = self._left_cockpit if game.camera_control.aboard is None else None
         self._dropped = self._dropped if game.selected is None else None
-        self.vacate(time_s)
+        self.release_absent(time_s)
         # The coming frame may show a moment up to a step later.
-        if self.left is not None and self._there(self.left, time_s, STEP_S):
-            game.camera_control.board(self.left)
+        if self._left_cockpit is not None and self._is_present(self._left_cockpit, time_s, STEP_S):
+            game.camera_control.board(self._left_cockpit)
             game.notices.say("")
-        if self._dropped and self._there(self._dropped[0], time_s, STEP_S):
-            game.selected, game.following = self._dropped
+        if self._dropped and self._is_present(self._dropped[0], time_s, STEP_S):
+            game.select(*self._dropped)
 
-    def _there(self, row: int, time_s: float, for_s: float = 0.0) -> bool:
+    def _is_present(self, row: int, time_s: float, for_s: float = 0.0) -> bool:
+        """Return whether an aircraft is in the recording from `time_s`, and for `for_s` after that."""
         motion = self._recording.motion
         return bool(motion.from_s[row] <= time_s and min(time_s + for_s, motion.duration_s) < motion.until_s[row])

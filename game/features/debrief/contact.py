@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...core.jobs import Job, work_on
+from ...core.jobs import Job, step
 from ...optics.haze import HazeMode
 from ...render.renderer import Renderer
 from ...visibility.viewer import Viewer
@@ -45,7 +45,7 @@ class Contact:
         jobs = [self.strips[viewer].filling(self.renderer) for viewer in dict.fromkeys(viewers)]
         while jobs:
             job = jobs.pop(0)
-            if not work_on(job):
+            if not step(job):
                 jobs.append(job)
             yield
 

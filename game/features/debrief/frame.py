@@ -79,5 +79,5 @@ def game_in_recording(
     if view not in (None, "cockpit") or not present[own]:
         first_s, last_s = recording.lifetime_s(own)
         stand_behind(game, own, min(max(time_s, first_s), last_s))
-    game.selected = selected
+    game.select(selected)
     return game, ids

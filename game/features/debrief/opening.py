@@ -1,4 +1,4 @@
-"""The ways into a debrief."""
+"""This module opens a debrief: from the menu, a dropped file, a finished fight or the command line."""
 
 import argparse
 import time
@@ -18,56 +18,56 @@ from .reading import own_row, read_and_tell
 from .tacview.reader import RecordingLoader
 from .tacview.recording import Recording
 
-_MOST_LISTED = 200
+_MAX_LISTED = 200
+_MAX_BYTES_BEFORE_WINDOW = 1_000_000  # A larger file is read in the window, which shows its progress.
 
 
-def begin_debrief(desktop: Desktop, recording: Recording, own: int, unsaved: str = "") -> None:
-    desktop.aim(None)
-    desktop.game.engage(debrief := DebriefMode(desktop, recording, unsaved))
-    debrief.begin(own)
+def start_debrief(desktop: Desktop, recording: Recording, own: int, unsaved: str = "") -> None:
+    """Request a debrief from the cockpit of aircraft `own`. `unsaved` is the text of a fight that has no file yet."""
+    desktop.game.modes.switch(DebriefMode(desktop, recording, own, unsaved))
 
 
 def open_recording(desktop: Desktop, window: Window, path: Path, own: str | None = None) -> None:
-    """Whatever is running waits behind a page, and goes on if the player gives up or the file is bad."""
+    """Load a recording behind a progress page, and debrief it. Cancelling, or a bad file, leaves the game as it was."""
     _load(desktop, window, path.name, RecordingLoader(path), own)
 
 
 def debrief_fight(desktop: Desktop, text: str, title: str) -> None:
-    """From the text that would be saved, so that the saved file gives the same debrief."""
-    _load(desktop, desktop.front, title, RecordingLoader(text.encode(), title, desktop.game.world.level), unsaved=text)
+    """Debrief a fight from the text of its recording, so that the saved file would give the same debrief."""
+    loader = RecordingLoader(text.encode(), title, desktop.game.world.level)
+    _load(desktop, desktop.focused_window, title, loader, unsaved=text)
 
 
 def _load(
-    desktop: Desktop, window: Window, name: str, reading: RecordingLoader, own: str | None = None, unsaved: str = ""
+    desktop: Desktop, window: Window, name: str, loader: RecordingLoader, own: str | None = None, unsaved: str = ""
 ) -> None:
     def job() -> Job[Callable[[], None]]:
-        recording = yield from reading.job
+        recording = yield from loader.job
         yield from recording.encounters(row := own_row(recording, own))
-        return partial(begin_debrief, desktop, recording, row, unsaved)
+        return partial(start_debrief, desktop, recording, row, unsaved)
 
     if isinstance(window.pages.top, Loading):
         window.pages.pop()
-    desktop.open_page(window, Loading(name, job(), lambda: reading.progress))
+    desktop.open_page(window, Loading(name, job(), lambda: loader.progress))
 
 
 def recordings_listing(desktop: Desktop, window: Window) -> Listing:
+    """Return a menu of the built-in recordings and the user's own, newest first."""
+
     def item(path: Path, note: str, value: str) -> Item:
         return Item(one_line(short_name(path)), partial(open_recording, desktop, window, path), note, value)
 
     items = [item(path, "A short fight, recorded by Tally.", "example") for path in shipped()]
-    for path in users()[:_MOST_LISTED]:
+    for path in users()[:_MAX_LISTED]:
         items.append(item(path, one_line(str(path)), time.strftime("%d %b %H:%M", time.localtime(saved_s(path)))))
     note = f"Drop a Tacview file on the window. Listed here: Documents/Tacview and {own_folder()}"
     return Listing("Debrief a recording", [*items, Item("Any other", None, note)])
 
 
-_QUICK_BYTES = 1_000_000  # of a file that is read before the window opens
-
-
-def debrief_to_begin(path: Path, args: argparse.Namespace) -> Callable[[Desktop, Window], None]:
-    """A long one is read in the window, unless a script is counting frames."""
-    if not args.frames and path.is_file() and path.stat().st_size > _QUICK_BYTES:
+def debrief_at_launch(path: Path, args: argparse.Namespace) -> Callable[[Desktop, Window], None]:
+    """Return the function with which `play` starts a debrief. A small file, or any under `--frames`, is read now."""
+    if not args.frames and path.is_file() and path.stat().st_size > _MAX_BYTES_BEFORE_WINDOW:
         return partial(open_recording, path=path, own=args.own)
     recording = read_and_tell(path)
     own = own_row(recording, args.own)
-    return lambda desktop, _: begin_debrief(desktop, recording, own)
+    return lambda desktop, _: start_debrief(desktop, recording, own)

@@ -155,10 +155,10 @@ def draw_frame(
     shown = first_view(model, start, fov_deg, panes)
     if shown.comparing or options.follow or options.loupe:
         game.select_something()
-    game.following = options.follow
-    game.labels = options.labels
-    game.haze_mode = options.haze
-    game.quality = replace(game.quality, textured=options.textures)
+    game.set_following(options.follow)
+    game.set_labels(options.labels)
+    game.set_haze_mode(options.haze)
+    game.set_textures(options.textures)
     shown.loupe = options.loupe
     shown.chart = options.chart
     shown.equal_size = options.equal_size
@@ -184,11 +184,11 @@ def take_shot(game: Game, view: View, size_px: tuple[int, int]) -> tuple[pygame.
     surface = new_surface(size_px)
     painter = Painter(view)
     state = game.frame_state(game.sightlines())
-    hit_map = painter.paint(surface, painter.lay_out(size_px, state, game.activity.overlay))
+    hit_map = painter.paint(surface, painter.lay_out(size_px, state, game.mode.overlay))
     while game.predictions.work():  # Painting requested predictions, and a still picture can wait for them.
         while game.predictions.work():
             pass
-        hit_map = painter.paint(surface, painter.lay_out(size_px, state, game.activity.overlay))
+        hit_map = painter.paint(surface, painter.lay_out(size_px, state, game.mode.overlay))
     if hit_map.faults:
         raise hit_map.faults[0]
     return surface, hit_map
@@ -248,7 +248,7 @@ def _game_in_level(level: Level, monitor: Monitor, time_s: float, view: ViewName
         game.leave_cockpit()
     if select:
         with prefix_errors(parameter("select")):
-            game.selected = find_aircraft(select, level.names)
+            game.select(find_aircraft(select, level.names))
     if aboard and game.camera_control.aboard is None:
         game.board()
     return game

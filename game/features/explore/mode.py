@@ -1,53 +1,93 @@
-"""Pausing at a head-on merge calls the sighting. This says how good the call was."""
+"""This module is the mode that Tally opens in: looking around a level."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING
 
-import numpy as np
+from ...shell.desktop import Desktop
+from ...shell.mode import Mode
+from ...ui.hud.hit_map import HitMap
+from ...ui.keys.commands import Command
+from ...ui.page import Action
+from ...ui.view import View
+from ...world.motion.flight_model import Stick
+from .sighting import SightingCall
 
-from ...core.units import range_text
-from ...models.built_in import NONE
-from ...optics.settings import assumption_text
-from ...render.projection import Projection
-from ...visibility.prediction_queue import PredictionQueue
-
-_HEAD_ON_DEG = 30  # off each one's nose
-_BELIEVABLE = 1.5  # times the predicted range, which is beyond nearly everyone's eye
+if TYPE_CHECKING:
+    from .manual_flight import ManualFlight
 
 
-@dataclass(frozen=True)
-class SightingCall:
-    projection: Projection
-    index: int
+class ExploreMode(Mode):
+    """Lets the player move the camera, sit in any cockpit, and take the stick of that aircraft."""
 
-    @classmethod
-    def of(cls, projection: Projection) -> Self | None:
-        """The nearest aircraft that is meeting the cockpit head-on, if any is."""
-        lines = projection.sightlines
-        if (aboard := lines.camera.aboard) is None:
-            return None
-        traffic = lines.scene.traffic
-        ahead = lines.offset_m @ traffic.axes[aboard, 1] > lines.range_m * np.cos(np.radians(_HEAD_ON_DEG))
-        meeting = lines.others & ahead & (lines.aspect_deg < _HEAD_ON_DEG) & traffic.velocity_mps.any(axis=1)
-        return cls(projection, int(np.where(meeting, lines.range_m, np.inf).argmin())) if meeting.any() else None
+    def __init__(self, desktop: Desktop, show_level: Action | None) -> None:
+        """`show_level` sets up the world when the mode enters. Without it, the game's present world is kept."""
+        self._desktop = desktop
+        self._game = desktop.game
+        self._show_level = show_level
+        self.manual_flight: ManualFlight | None = None
+        self.sighting: SightingCall | None = None  # This is a call whose score is still being computed.
 
-    def news(self, predictions: PredictionQueue) -> str | None:
-        """Ask on every frame, until the prediction is ready."""
-        answer = predictions.ranges(self.projection, self.index)
-        if not (answer and answer.current):
-            return None
-        lines = self.projection.sightlines
-        model = self.projection.model
-        drawn = "at true size" if model == NONE else f"under {model.name}"
-        name = lines.scene.traffic.fleet.names[self.index]
-        range_m = float(lines.range_m[self.index])
-        real_m, yours_m = (each.detect_m for each in answer.value)
-        if range_m > _BELIEVABLE * yours_m or lines.hidden_by(self.index):
-            call = f"Too early: {name} is still {range_text(range_m)} away."
+    def enter(self) -> None:
+        if self._show_level:
+            self._show_level()
+
+    def commands(self, view: View, hit_map: HitMap) -> Mapping[Command, Action]:
+        return {
+            Command.ACT: self._hand_back if self.manual_flight else self._take_the_stick,
+            Command.PAUSE: partial(self._toggle_pause, view, hit_map),
+            Command.RESTART: partial(self._desktop.explore, self._desktop.files.restart_level),
+        }
+
+    def update(self, elapsed_s: float) -> bool:
+        changed = False
+        if self.manual_flight and not self.manual_flight.follow_world():
+            self._hand_back()
+            changed = True
+        if self.sighting and (score_text := self.sighting.score_text(self._game.predictions)):
+            self.sighting = None
+            self._game.notices.say(score_text)
+            changed = True
+        return changed
+
+    def step(self, time_s: float, stick: Stick) -> None:
+        if self.manual_flight:
+            self.manual_flight.step(time_s, stick)
+
+    def _toggle_pause(self, view: View, hit_map: HitMap) -> None:
+        """Pause or resume. In a level that starts in a cockpit, pausing also calls a sighting in the focused pane."""
+        game = self._game
+        viewports = hit_map.viewports
+        game.set_paused(not game.paused)
+        self.sighting = None
+        if game.paused and viewports and game.world.level.start.view == "cockpit":
+            self.sighting = SightingCall.of_head_on_aircraft(viewports[min(view.focus, len(viewports) - 1)].projection)
+
+    def _take_the_stick(self) -> None:
+        from .manual_flight import ManualFlight  # This is imported late to keep the launch short.
+
+        game = self._game
+        aboard = game.camera_control.aboard
+        traffic = game.world.motion.at(game.time_s)
+        if aboard is None:
+            game.notices.say("Sit in a cockpit first: select an aircraft and press {V}.")
+        elif traffic.position_m[aboard, 2] <= traffic.fleet.stand_m[aboard]:
+            game.notices.say("This one is on the ground. Take the stick of one that is in the air.")
         else:
-            call = f"Tally {name} at {range_text(range_m)}, {range_m / max(real_m, 1):.0%} of a real pilot's range."
-        return (
-            f"{call} Knowing where to look, a real pilot sees it from {range_text(real_m)}, "
-            f"and {drawn} you should from {range_text(yours_m)}. {{R}} tries again. "
-            f"{assumption_text(self.projection.screen.monitor, in_game=True)}"
-        ).strip()
+            flight = ManualFlight(game, aboard)
+            flight.start()
+            self._set_manual_flight(flight)
+            game.notices.say("You have the stick. {A} and {D} roll, {S} pulls, and Enter hands it back.")
+
+    def _hand_back(self) -> None:
+        self._set_manual_flight(None)
+        self._game.notices.say("The aircraft is back on its route.")
+
+    def _set_manual_flight(self, flight: "ManualFlight | None") -> None:
+        if self.manual_flight:
+            self.manual_flight.end()
+        self.manual_flight = flight
+        self.overlay = flight.overlay if flight else Mode.overlay
+        self.piloted = flight is not None
+        self.can_rewind = flight is None
+        self._game.set_pace(1.0)

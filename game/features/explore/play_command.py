@@ -1,4 +1,4 @@
-"""tallysim play"""
+"""This module is the `play` command, which opens a level or a recording in a window."""
 
 import argparse
 from typing import Any
@@ -9,6 +9,7 @@ from ...arguments.files import as_level, recording_path
 from ...arguments.options import add_source, monitor_from
 from ...arguments.view_options import StartupWarnings, add_frames, add_view
 from ...documents.output import tell
+from ...shell.desktop import Features
 from ...shell.game import Game
 from ...shell.last_play import model_name, recall, recall_model, remember
 from ...shell.launch import launch
@@ -24,28 +25,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Unless you give them, the model, the field of view and the size are as you last left them."
 
 
-def run(args: argparse.Namespace) -> None:
+def run(args: argparse.Namespace, features: Features) -> None:
     begin = None
     warnings = StartupWarnings()
     if path := recording_path(args.level):
-        from ..debrief.opening import debrief_to_begin  # only now, to keep the launch short
+        from ..debrief.opening import debrief_at_launch  # This is imported late to keep the launch short.
 
         level = load_level(DEFAULT_LEVEL)
-        begin = debrief_to_begin(path, args)
+        begin = debrief_at_launch(path, args)
     else:
         level = as_level(args.level, args.own)
     last = recall(warnings.add)
     if args.model is None:
         args.model = recall_model(last, warnings.add)
-        last = structs.replace(last, model=model_name(args.model))  # so that a stand-in is not taken for a choice
+        # If the last model is missing, its stand-in must not be stored as though the player had chosen it.
+        last = structs.replace(last, model=model_name(args.model))
     game = Game(level, monitor_from(args, warnings.add))
-    game.haze_mode = last.haze
+    game.set_haze_mode(last.haze)
     view = first_view(args.model, level.start, args.fov, args.compare, last.fov_deg)
-    game.stage(view)
-    game.introduce()
+    game.aim_panes(view)
+    game.announce_level()
 
-    def keep(changes: dict[str, Any]) -> None:
-        if not (args.frames or args.compare):  # a script's run or one comparison is not a habit
+    def save_changes(changes: dict[str, Any]) -> None:
+        if not (args.frames or args.compare):  # A script's run, or a single comparison, should not change the defaults.
             remember(changes, tell)
 
-    launch(game, view, args.size, args.frames, warnings, begin=begin, last=last, keep=keep)
+    launch(game, features, view, args.size, args.frames, warnings, begin=begin, last=last, save_changes=save_changes)

@@ -1,4 +1,4 @@
-"""tallysim fight"""
+"""This module is the `fight` command, which opens a window straight into a fight."""
 
 import argparse
 import os
@@ -13,7 +13,7 @@ from ...core.saving import check_writable, save_numbered, unused_path
 from ...documents.output import tell
 from ...models.built_in import SERFOSS
 from ...optics.screen import Screen
-from ...shell.desktop import Desktop
+from ...shell.desktop import Desktop, Features
 from ...shell.game import Game
 from ...shell.launch import launch
 from ...shell.window import Window
@@ -55,7 +55,7 @@ class _Recorder:
         self._game = game
         self.failure: InputError | None = None
 
-    def keep(self, recording: str) -> None:
+    def save(self, recording: str) -> None:
         try:
             path = save_numbered(self._path, recording.encode())
         except InputError as error:  # The end page can still save the fight elsewhere.
@@ -66,17 +66,17 @@ class _Recorder:
             tell(f"Saved {path}.")
 
 
-def run(args: argparse.Namespace) -> None:
+def run(args: argparse.Namespace, features: Features) -> None:
     warnings = StartupWarnings()
-    his = args.bandit or dict(MATCH_UPS).get(args.aircraft.lower(), args.aircraft)
+    bandit = args.bandit or dict(MATCH_UPS).get(args.aircraft.lower(), args.aircraft)
     seed = randrange(SEED_COUNT) if args.seed is None else args.seed
-    merge = Merge(MatchUp(args.aircraft, his), args.skill, args.start, args.cloud, seed)
+    merge = Merge(MatchUp(args.aircraft, bandit), args.skill, args.start, args.cloud, seed)
     game = Game(merge.level(), monitor_from(args, warnings.add))
     recorder = _Recorder(args.record, game) if args.record else None
 
     def begin(desktop: Desktop, window: Window) -> None:
-        start_fight(desktop, window, merge, recorder.keep if recorder else None)
+        start_fight(desktop, window, merge, recorder.save if recorder else None)
 
-    launch(game, View(args.model, args.fov or Screen.fov_deg), args.size, args.frames, warnings, begin=begin)
+    launch(game, features, View(args.model, args.fov or Screen.fov_deg), args.size, args.frames, warnings, begin=begin)
     if recorder and recorder.failure:
         raise recorder.failure

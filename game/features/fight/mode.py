@@ -1,4 +1,4 @@
-"""The fight, from the merge to its end page."""
+"""This module runs a fight in a window, from the merge to the end page."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -7,20 +7,19 @@ from random import randrange
 
 from ...core.formatting import clock_text
 from ...core.jobs import finish
-from ...shell.camera_control import StickFilter
 from ...shell.desktop import Desktop
-from ...shell.fair_view import impose_fair_view
 from ...shell.mode import Mode
 from ...shell.window import Window
 from ...ui.hud.frame_state import FrameState
 from ...ui.hud.gauges import STICK_KEYS, Call, FlyingOverlay, gauges_of, ground_warning, stick_hints
 from ...ui.hud.hit_map import HitMap
+from ...ui.hud.viewports import Viewport
 from ...ui.keys.bindings import Binding, Hint, key_hint, named
 from ...ui.keys.commands import MODEL_COMMANDS, Command
 from ...ui.menu import Menu
 from ...ui.page import Action
 from ...ui.text import AMBER, GREEN, MUTED, RED, Colour
-from ...world.level import DEFAULT_LEVEL, load_level
+from ...ui.view import View
 from ...world.motion.flight_model import Stick
 from ...world.motion.routes import Routes
 from ...world.motion.vectors import clamp
@@ -30,35 +29,36 @@ from .duel import BANDIT, HOLD_S, MAX_FIGHT_S, PLAYER, Duel, FightOutcome
 from .end_page import FightEnd
 from .merges import OPENINGS, SEED_COUNT, Merge
 from .padlock import Loss, Padlock
-from .setup_menu import SetUp
+from .setup_menu import FightSetup
 from .summary import describe, story_of, title_of
 
-_LAST_LOOK_S = 1.5  # before the end page, so that a key meant for the fight chooses nothing on it
+SaveRecording = Callable[[str], None]
+
+_END_DELAY_S = 1.5  # The end page waits this long, so that a key meant for the fight chooses nothing on it.
 
 
 def fight_page(desktop: Desktop, window: Window) -> Menu:
-    """The set-up, which starts from the fight that is on, if one is."""
-    if isinstance(fight := desktop.game.activity, FightMode):
-        return Menu(SetUp(fight.merge, fight.again).listing)
-    return Menu(SetUp(Merge(), lambda merge: start_fight(desktop, window, _afresh(merge))).listing)
+    """Return the set-up menu. During a fight, it starts from that fight's choices."""
+    if isinstance(fight := desktop.game.mode, FightMode):
+        return Menu(FightSetup(fight.merge, fight.fly_again).listing)
+    return Menu(FightSetup(Merge(), lambda merge: start_fight(desktop, window, _with_new_seed(merge))).listing)
 
 
-def _afresh(merge: Merge) -> Merge:
+def start_fight(desktop: Desktop, window: Window, merge: Merge, save: SaveRecording | None = None) -> "FightMode":
+    """Request a fight. `save` receives its recording, and that of each fight that follows it, however they end."""
+    fight = FightMode(desktop, window, merge, save)
+    desktop.game.modes.switch(fight)
+    return fight
+
+
+def _with_new_seed(merge: Merge) -> Merge:
     return replace(merge, seed=randrange(SEED_COUNT))
-
-
-def start_fight(
-    desktop: Desktop, window: Window, merge: Merge, keep: Callable[[str], None] | None = None
-) -> "FightMode":
-    """`keep` is given the recording of this fight, and of each that follows it, however they end."""
-    desktop.files.start(merge.level(), window.view)
-    return FightMode(desktop, window, merge, keep)
 
 
 class _Overlay(FlyingOverlay):
     bare = True
     title = "The fight"
-    head_up = False  # its figures would cover him just as he comes to the nose
+    head_up = False  # The head-up display would cover the bandit just as he comes to the nose.
     keys = (
         *STICK_KEYS,
         Binding("Drag, arrows", "look around; Shift is faster"),
@@ -84,31 +84,29 @@ class _Overlay(FlyingOverlay):
             key_hint(Command.PAUSE, "pause"),
         )
 
-    def status(self, moment: FrameState, frame: HitMap) -> list[tuple[str, Colour]]:
-        padlock = self._padlock
-        lock = (
-            ("Losing him", AMBER)
-            if padlock.slipping
-            else ("Padlock", GREEN)
-            if padlock.holds
-            else ("No padlock", MUTED)
-        )
-        left = f"{clock_text(MAX_FIGHT_S - self._duel.time_s)} left"
-        return [
-            ("Paused", AMBER) if moment.paused else lock,
-            (f"{left} · {frame.viewports[0].projection.model.name}", MUTED),
-        ]
+    def status(self, state: FrameState, hit_map: HitMap) -> list[tuple[str, Colour]]:
+        if state.paused:
+            first_line = "Paused", AMBER
+        elif self._padlock.slipping:
+            first_line = "Losing him", AMBER
+        elif self._padlock.holds:
+            first_line = "Padlock", GREEN
+        else:
+            first_line = "No padlock", MUTED
+        time_left = f"{clock_text(MAX_FIGHT_S - self._duel.time_s)} left"
+        return [first_line, (f"{time_left} · {hit_map.viewports[0].projection.model.name}", MUTED)]
 
 
 class FightMode(Mode):
-    """Making one starts it."""
+    """Flies the player's aircraft against the computer's, and records at each step whether the bandit was seen."""
 
     name = "the fight"
-    flown = True
-    rewinds = False
-    in_level = False
+    piloted = True
+    can_rewind = False
+    shows_level = False
+    fair_view = True
     overlay: _Overlay
-    only = frozenset(
+    allowed_commands = frozenset(
         (
             *MODEL_COMMANDS,
             Command.NEXT_MODEL,
@@ -120,41 +118,50 @@ class FightMode(Mode):
         )
     )
 
-    def __init__(self, desktop: Desktop, window: Window, merge: Merge, keep: Callable[[str], None] | None) -> None:
+    def __init__(self, desktop: Desktop, window: Window, merge: Merge, save: SaveRecording | None) -> None:
+        level = merge.level()
+        self.merge = merge
+        self.duel = Duel(Routes(level), SKILLS[merge.skill], merge.seed)
+        self.padlock = Padlock(desktop.game)
+        self.overlay = _Overlay(self.duel, self.padlock)
         self._desktop = desktop
         self._game = desktop.game
         self._first_window = window
-        self.merge = merge
-        self._keep = keep
-        self._kept = False
-        level = merge.level()
-        game = desktop.game
-        self.duel = Duel(Routes(level), SKILLS[merge.skill], merge.seed)
-        self.padlock = Padlock(game)
-        self.overlay = _Overlay(self.duel, self.padlock)
-        self._losses: list[Loss | None] = []  # one for each step
-        self._over_s = 0.0
-        self._saved = ""
-        game.engage(self)
-        self._put_back = impose_fair_view(game)
         self._world = World(level, self.duel.motion)
+        self._viewport: Viewport | None = None  # This is the picture of the fight that the player last saw.
+        self._losses: list[Loss | None] = []  # This has one entry for each step.
+        self._automatic: float | None = self._auto_throttle()  # This becomes None once the player moves the throttle.
+        self._since_end_s = 0.0
+        self._auto_save = save
+        self._auto_saved = False
+        self._saved_message = ""
+
+    def enter(self) -> None:
+        game = self._game
+        self._desktop.files.prepare_for_level(self._world.level, self._window.view)
         game.show(self._world)
-        game.stick_filter = StickFilter()  # with nothing left of the last pull
+        game.stick_filter.centre()
         game.stick_filter.throttle = self._auto_throttle()
-        self._automatic: float | None = game.stick_filter.throttle  # until the player moves it
         self.overlay.gauges = gauges_of(self.duel.aircraft[PLAYER], game.stick_filter.throttle, True)
-        game.notices.say(
-            f"{OPENINGS[merge.opening].description} Press {{F}} when you see him. Roll toward him, and pull."
-        )
+        opening = OPENINGS[self.merge.opening].description
+        game.notices.say(f"{opening} Press {{F}} when you see him. Roll toward him, and pull.")
+
+    def exit(self) -> None:
+        self._auto_save_once()
 
     @property
     def _window(self) -> Window:
-        """The one that the fight is judged in."""
+        """Return the window in which the player's sight is judged: where the fight began, unless that has closed."""
         windows = self._desktop.windows
         return self._first_window if self._first_window in windows else windows[0]
 
-    def commands(self) -> Mapping[Command, Callable[[], None]]:
+    def commands(self, view: View, hit_map: HitMap) -> Mapping[Command, Action]:
         return {Command.FOLLOW: self.padlock.press, Command.ACT: self.padlock.press, Command.RESTART: self._restart}
+
+    def on_drawn(self, view: View, hit_map: HitMap) -> bool:
+        if view is self._window.view:
+            self._viewport = hit_map.viewports[0]
+        return False
 
     def step(self, time_s: float, stick: Stick) -> None:
         duel = self.duel
@@ -172,11 +179,14 @@ class FightMode(Mode):
         overlay.call = self._call()
 
     def _auto_throttle(self) -> float:
-        """For the corner speed, so that four keys are enough. It stays off the stops, so that either key moves it."""
-        you = self.duel.aircraft[PLAYER]
-        return clamp(8 * (1.15 - you.state.speed_mps / you.model.corner_mps(you.state.position_m[2])), 0.001, 0.999)
+        """Return a throttle that holds about corner speed. It is never 0 or 1, so that either key can change it."""
+        player = self.duel.aircraft[PLAYER]
+        return clamp(
+            8 * (1.15 - player.state.speed_mps / player.model.corner_mps(player.state.position_m[2])), 0.001, 0.999
+        )
 
     def _call(self) -> Call | None:
+        """Return the most urgent of the result, a ground warning and the count toward a win, or None."""
         duel = self.duel
         if outcome := duel.outcome:
             return Call(title_of(outcome), {PLAYER: GREEN, BANDIT: RED, None: AMBER}[outcome.winner])
@@ -188,49 +198,42 @@ class FightMode(Mode):
         return None
 
     def update(self, elapsed_s: float) -> bool:
-        if not self._desktop.windows or (window := self._window).pages:
+        if self._window.pages:
             return False
         if outcome := self.duel.outcome:
-            self._keep_recording()
-            self._over_s += elapsed_s
-            if self._over_s >= _LAST_LOOK_S:
+            self._auto_save_once()
+            self._since_end_s += elapsed_s
+            if self._since_end_s >= _END_DELAY_S:
                 self._show_end(outcome)
             return True
-        drawn = window.painter.frame.viewports
-        is_ours = bool(drawn) and drawn[0].projection.sightlines.scene.traffic.fleet is self.duel.motion.fleet
-        return is_ours and self.padlock.look(drawn[0], elapsed_s)
-
-    def end(self) -> None:
-        self._put_back()
-        self._keep_recording()
+        return self._viewport is not None and self.padlock.update(self._viewport, elapsed_s)
 
     def recording(self) -> str:
-        from ..debrief.tacview.writer import write_recording  # only now, to keep the launch short
+        """Return the fight so far as the text of a Tacview file."""
+        from ..debrief.tacview.writer import write_recording  # This is imported late to keep the launch short.
 
         return finish(write_recording(self._world, 0.0, self.duel.time_s, PLAYER, describe(self.merge, self.duel)))
 
-    def again(self, merge: Merge) -> None:
-        self._fly(_afresh(merge))
+    def fly_again(self, merge: Merge) -> None:
+        """Request another fight with the given choices and a new seed."""
+        start_fight(self._desktop, self._window, _with_new_seed(merge), self._auto_save)
 
     def _restart(self) -> None:
-        self._fly(self.merge)
+        start_fight(self._desktop, self._window, self.merge, self._auto_save)
 
-    def _fly(self, merge: Merge) -> None:
-        FightMode(self._desktop, self._window, merge, self._keep)
-
-    def _keep_recording(self) -> None:
-        if self._keep and not self._kept:
-            self._kept = True
-            self._keep(self.recording())
+    def _auto_save_once(self) -> None:
+        if self._auto_save and not self._auto_saved:
+            self._auto_saved = True
+            self._auto_save(self.recording())
 
     def _show_end(self, outcome: FightOutcome) -> None:
         window = self._window
         merge = self.merge
         skills = list(SKILLS)
-        choices: dict[str, Action] = {"Fight again": partial(self.again, merge)}
+        choices: dict[str, Action] = {"Fight again": partial(self.fly_again, merge)}
         if outcome.winner == PLAYER and merge.skill != skills[-1]:
             better = skills[skills.index(merge.skill) + 1]
-            choices = {f"Take on the {better}": partial(self.again, replace(merge, skill=better))} | choices
+            choices = {f"Take on the {better}": partial(self.fly_again, replace(merge, skill=better))} | choices
         else:
             choices["Fly the same start"] = self._restart
         choices |= {
@@ -244,15 +247,15 @@ class FightMode(Mode):
         self._desktop.open_page(window, FightEnd(story, choices, self._leave))
 
     def _debrief(self) -> None:
-        from ..debrief.opening import debrief_fight  # only now, to keep the launch short
+        from ..debrief.opening import debrief_fight  # This is imported late to keep the launch short.
 
         debrief_fight(self._desktop, self.recording(), "Your fight")
 
     def _save(self) -> None:
-        from ...arguments.recordings import save_fight  # only now, to keep the launch short
+        from ...arguments.recordings import save_fight  # This is imported late to keep the launch short.
 
-        self._saved = self._saved or f"Saved {save_fight(self.recording())}"
-        self._game.notices.say(self._saved)
+        self._saved_message = self._saved_message or f"Saved {save_fight(self.recording())}"
+        self._game.notices.say(self._saved_message)
 
     def _leave(self) -> None:
-        self._desktop.files.start(load_level(DEFAULT_LEVEL), self._window.view)
+        self._desktop.open_level(view=self._window.view)

@@ -1,4 +1,4 @@
-"""Whether the player sees the bandit, and the padlock, which never knows more than that."""
+"""This module is the padlock, which keeps the view on the bandit only while the observer says that he can be seen."""
 
 from typing import Literal
 
@@ -11,20 +11,23 @@ from ...visibility.occlusion import hidden_by
 from ...visibility.verdict import Cause
 from .duel import BANDIT
 
-Loss = Cause | Literal["elsewhere"]  # the last is off the screen
+Loss = Cause | Literal["elsewhere"]  # This says why the bandit is not seen. "elsewhere" means off the screen.
 
-GRACE_S = 1.5  # for which the eyes carry on along his path
-_PATIENCE_S = 0.8  # for which a press waits, since the observer needs a moment
-_REST_FRAMES = 5  # between verdicts, which would otherwise take all the spare time
+GRACE_S = 1.5  # The padlock follows an unseen bandit for this long before it breaks.
+_PRESS_TIMEOUT_S = 0.8  # A press of the key waits this long for a verdict, since the observer takes a moment.
+_FRAMES_BETWEEN_VERDICTS = 5  # Without this gap, verdicts would take all the spare time.
 
 
 class Padlock:
+    """Tracks whether the player can see the bandit, and locks the view onto him on request while they can."""
+
     def __init__(self, game: Game) -> None:
         self._game = game
-        self.lost_to: Loss | None = "elsewhere"  # None while he is seen
+        self.lost_to: Loss | None = "elsewhere"  # This is None while the bandit is seen.
         self._verdict: Loss | None = "elsewhere"
-        self._unseen_s = self._wanted_s = 0.0
-        self._rest_frames = 0
+        self._unseen_s = 0.0
+        self._press_left_s = 0.0
+        self._frames_to_verdict = 0
 
     @property
     def holds(self) -> bool:
@@ -32,45 +35,48 @@ class Padlock:
 
     @property
     def slipping(self) -> bool:
+        """Return True if the padlock is still on, but the bandit has been unseen for long enough to warn the player."""
         return self.holds and self._unseen_s > GRACE_S / 4
 
     def press(self) -> None:
+        """Release the padlock if it is on. Otherwise ask for it, which succeeds if the bandit is seen shortly."""
         if self.holds:
-            self._game.following = False
+            self._game.set_following(False)
             self._game.camera_control.recentre()
         else:
-            self._wanted_s = _PATIENCE_S
+            self._press_left_s = _PRESS_TIMEOUT_S
 
-    def look(self, viewport: Viewport, elapsed_s: float) -> bool:
-        """At the frame that was last drawn. True if a press has just been answered."""
+    def update(self, viewport: Viewport, elapsed_s: float) -> bool:
+        """Judge the picture that the player sees, and answer any waiting press. Return True if one was answered."""
         self.lost_to = self._judge(viewport)
-        if self._wanted_s <= 0:
+        if self._press_left_s <= 0:
             return False
-        self._wanted_s -= elapsed_s
+        self._press_left_s -= elapsed_s
         if self.lost_to is None:
-            self._game.selected = BANDIT
-            self._game.following = True
-            self._unseen_s = self._wanted_s = 0.0
+            self._game.select(BANDIT, follow=True)
+            self._unseen_s = self._press_left_s = 0.0
             self._game.notices.say("")
-        elif self._wanted_s <= 0:  # the same words whether or not he is on the screen
+        elif self._press_left_s <= 0:  # The message must not reveal whether the bandit is on the screen.
             self._game.notices.say("No tally. Find him with the arrows or a drag, then press {F}.")
-        return self._wanted_s <= 0
+        return self._press_left_s <= 0
 
     def step(self) -> None:
+        """Count one fixed step, and break the padlock if the bandit has been unseen for too long."""
         self._unseen_s = self._unseen_s + STEP_S if self.holds and self.lost_to else 0.0
         if self._unseen_s >= GRACE_S:
-            self._game.following = False
+            self._game.set_following(False)
             self._game.notices.say("Lost sight. Find him and press {F}. Space looks ahead.")
 
     def _judge(self, viewport: Viewport) -> Loss | None:
+        """Return why the bandit cannot be seen in a viewport, or None if he can."""
         projection = viewport.projection
-        if not projection.within(viewport.box)[BANDIT]:  # the gauges cover the foot of the screen
+        if not projection.within(viewport.box)[BANDIT]:  # The viewport excludes the gauges at the foot of the screen.
             self._verdict = "elsewhere"
-            self._rest_frames = 0
-        elif self._rest_frames:
-            self._rest_frames -= 1
+            self._frames_to_verdict = 0
+        elif self._frames_to_verdict:
+            self._frames_to_verdict -= 1
         elif answer := self._game.predictions.your_seeing(projection, BANDIT, self._game.quality):
             self._verdict = answer.value.lost_to
-            self._rest_frames = _REST_FRAMES
-        # A verdict is from a moment ago, and does not outlast his going behind something.
+            self._frames_to_verdict = _FRAMES_BETWEEN_VERDICTS
+        # The verdict is a few frames old, so check whether the bandit has gone behind something since.
         return self._verdict or hidden_by(projection, np.array([BANDIT]))[0]

@@ -1,4 +1,4 @@
-"""The menu on which a fight is chosen."""
+"""This module builds the menu in which the player sets up a fight."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,25 +12,29 @@ from .computer_pilot import SKILLS
 from .merges import MATCH_UPS, OPENINGS, SKIES, Merge
 
 _RULE = "Hold his rear quarter, inside gun range, for three seconds. Nothing marks him: keep sight, or lose."
-_SKILLS = {
+_SKILL_NOTES = {
     "rookie": "He turns gently, and is slow to notice what you do.",
     "veteran": "He turns hard, and knows most of the moves.",
     "ace": "He gets all that his aircraft has. Pulling as hard as you can will not be enough.",
 }
 
 
-class SetUp:
+class FightSetup:
+    """Holds the player's choices for a fight, and calls `fly` with them when they choose "Fly"."""
+
     def __init__(self, merge: Merge, fly: Callable[[Merge], object]) -> None:
         self._merge = merge
         self._fly = fly
 
     def listing(self) -> Listing:
         merge = self._merge
-        yours, his = (load_airframe(name).name for name in merge.match_up)
+        player_name, bandit_name = (load_airframe(name).name for name in merge.match_up)
         items = [
             Item("Fly", self._begin, _RULE),
-            self._choice("You fly", yours, f"Against the {his}.", "match_up", MATCH_UPS),
-            self._choice(f"His {his}", merge.skill.capitalize(), _SKILLS[merge.skill], "skill", list(SKILLS)),
+            self._choice("You fly", player_name, f"Against the {bandit_name}.", "match_up", MATCH_UPS),
+            self._choice(
+                f"His {bandit_name}", merge.skill.capitalize(), _SKILL_NOTES[merge.skill], "skill", list(SKILLS)
+            ),
             self._choice(
                 "Start", merge.opening.capitalize(), OPENINGS[merge.opening].description, "opening", list(OPENINGS)
             ),
@@ -39,6 +43,7 @@ class SetUp:
         return Listing("The fight", items)
 
     def _choice(self, label: str, value: str, note: str, key: str, choices: Sequence[Any]) -> Item:
+        """Return an item that steps the field `key` of the merge through `choices`."""
         return Item(label, None, note, value, partial(self._step, key, choices))
 
     def _step(self, key: str, choices: Sequence[Any], step: int) -> None:

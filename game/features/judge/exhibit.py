@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import pygame
 
 from ...core.errors import InputError
-from ...core.jobs import Job, work_on
+from ...core.jobs import Job, step
 from ...optics.displays import DISPLAYS, screen_filling
 from ...optics.screen import Screen
 from ...render.renderer import Renderer
@@ -69,11 +69,12 @@ class Exhibit:
             self.real = None
             self._job = self._real_sight(subject, self.seen.margin, renderer) if subject else None
 
-    def work(self, for_s: float) -> bool:
-        """True if an answer has just come."""
-        if self._job is None or not work_on(self._job, for_s):
+    def work(self) -> bool:
+        """Do one slice of the measurement. Return False if none is under way."""
+        if self._job is None:
             return False
-        self._job = None
+        if step(self._job):
+            self._job = None
         return True
 
     def _sighting(self, at_px: Point, reach_px: int, screen: Screen) -> Job[None]:

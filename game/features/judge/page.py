@@ -28,7 +28,6 @@ from .image_viewer import Lightbox
 from .prompts import SecondPicture, draw_invitation
 from .screenshot import Screenshot, load_screenshot
 
-_WORK_S = 0.012  # of each frame
 _RANGE_ROW = 2
 _CHARACTERS = {pygame.K_PERIOD: ".", pygame.K_COMMA: ".", pygame.K_KP_PERIOD: "."} | {
     getattr(pygame, f"K_{pad}{digit}"): digit for digit in "0123456789" for pad in ("", "KP_")
@@ -95,10 +94,8 @@ class JudgePage(Page):
             self._keep_only(self.exhibits[:-1])
 
     def _keep_only(self, exhibits: list[Exhibit]) -> None:
-        """The buttons go too, since a click can come before those of a lost picture have been painted away."""
         self.exhibits = exhibits
         self._latest = 0
-        self._buttons = ()
 
     def keys(self) -> dict[PageKey, Action]:
         always = {PageKey.ESCAPE: self.stack.pop, PageKey.SCREEN: lambda: self.stack.push(Menu(self._my_screen))}
@@ -126,9 +123,14 @@ class JudgePage(Page):
         if exhibit := self._pointed_at():
             exhibit.lightbox.zoom(-notches, self._pointer_px)
 
-    def update(self, elapsed_s: float) -> bool:
-        busy = next((exhibit for exhibit in self.exhibits if exhibit.busy), None)
-        return busy is not None and busy.work(_WORK_S)
+    def work(self) -> bool:
+        return any(exhibit.work() for exhibit in self.exhibits)
+
+    def prepare(self, screen: Screen) -> None:
+        monitor = self._monitor()
+        self._desk = screen_filling(monitor, monitor.size_px or screen.desktop_px)
+        for exhibit in self.exhibits:
+            exhibit.ask(self._desk, self.facts, self._renderer)
 
     def _pointed_at(self) -> Exhibit | None:
         return next((each for each in self.exhibits if each.lightbox.rect.collidepoint(self._pointer_px)), None)
@@ -162,7 +164,6 @@ class JudgePage(Page):
         monitor = self._monitor()
         text_px = self.text_px
         gap_px = self.text_px // 2
-        self._desk = screen_filling(monitor, monitor.size_px or screen.desktop_px)
         surface.fill(NAVY)
         room = self.footer(surface, {PageKey.ESCAPE: "Leave", PageKey.SCREEN: "My screen"})
         words, ink = ("This assumes", AMBER) if monitor.assumed else ("For", MUTED)
@@ -187,7 +188,6 @@ class JudgePage(Page):
         answer_px = ANSWER_LINES * line_height(text_px) + text_px
         width_px = (surface.width - (count + 1) * gap_px) // count
         for number, exhibit in enumerate(self.exhibits):
-            exhibit.ask(self._desk, self.facts, self._renderer)
             area = pygame.Rect(gap_px + number * (width_px + gap_px), gap_px, width_px, 0)
             area.height = advice.top - answer_px - 3 * gap_px
             self._draw_picture(surface, area, number)
@@ -269,5 +269,5 @@ def judge_page(window: Window) -> JudgePage:
 
 def open_picture(desktop: Desktop, window: Window, path: Path) -> None:
     drop_picture(window.pages, path, partial(judge_page, window))
-    desktop.aim(None)
+    desktop.capture_mouse(None)
     desktop.game.notices.say("")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ...core.errors import InputError
-from ...core.jobs import work_on
+from ...core.jobs import step
 from ...models.model import Model
 from ...optics.screen import Screen
 from .answers import Answer, Line, Source, Task, read_in_batches, source_of
@@ -13,7 +13,6 @@ from .drill.results import gather, streaks
 from .hunt.scores import Score, gather_scores
 
 _STEPS_AT_ONCE = 8  # a few rounds' worth, so that a short history is on the first frame
-_WORK_S = 0.008  # between frames
 
 
 class PastRounds:
@@ -28,8 +27,11 @@ class PastRounds:
         deque(islice(self._steps, _STEPS_AT_ONCE), 0)
 
     def work(self) -> bool:
-        """True on the one call that finishes the reading."""
-        return not self.ready and work_on(self._steps, _WORK_S)
+        """Read one more slice of the history. Return False if it had all been read already."""
+        if self.ready:
+            return False
+        step(self._steps)
+        return True
 
     def _read(self) -> Iterator[None]:
         rounds: dict[str, list[Line]] = {}

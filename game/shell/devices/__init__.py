@@ -1,1 +1,1 @@
-"""TODO"""
+"""This package reads gamepads, joysticks and head trackers. Start with `manager.py`."""

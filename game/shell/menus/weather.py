@@ -1,4 +1,4 @@
-"""The menu that sets the hour and the weather, beside a picture that follows."""
+"""This module builds the menu that sets the hour and the weather. The picture behind it shows each change."""
 
 from ...core.formatting import clock_position
 from ...core.stepping import available_directions, next_stop
@@ -8,7 +8,7 @@ from ...world.level import DEFAULT_CLOUD_BASE_M, UNLIMITED_VISIBILITY_M, Sun
 from ...world.weather import time_of_day_choices, time_of_day_name, visibility_text
 from ..game import Game
 
-_VISIBILITIES = 0.5, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100, 150  # in the player's unit of range
+_VISIBILITIES = 0.5, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100, 150  # These are in the player's unit of range.
 _COVERS = tuple(tenths / 10 for tenths in range(11))
 _BASES = {
     "ft": (1000, 2000, *range(3000, 12_000, 1500), *range(12_000, 40_001, 4000)),
@@ -21,13 +21,14 @@ def _visibilities_m() -> list[float]:
 
 
 def step_visibility(game: Game, step: int) -> float:
+    """Choose the next higher visibility if `step` is 1, or the next lower if it is -1. Return it in metres."""
     chosen_m = next_stop(_visibilities_m(), game.world.weather_at(game.time_s).visibility_m, step)
     game.world.choose_visibility(chosen_m, game.time_s)
     return chosen_m
 
 
 def weather_listing(game: Game) -> Listing:
-    """Its items ask the game for its world, which a saved file may replace while the menu is open."""
+    """Return the weather menu. Its items look up `game.world` when used, since a reload may replace that meanwhile."""
     weather = game.world.weather_at(game.time_s)
     sun = game.world.sun_at(game.time_s)
     base_m = weather.cloud_base_m
@@ -37,9 +38,9 @@ def weather_listing(game: Game) -> Listing:
     bases_m = [each * height_unit().size for each in _BASES[height_unit().name]]
 
     def step_hour(step: int) -> None:
-        own = game.world.own_sun_at(game.time_s)
-        _, chosen = time_of_day_choices(own)[min(max(hour + step, 0), len(names) - 1)]
-        choose_sun(Sun(sun.bearing if game.world.chosen_sun else own.bearing, chosen.elevation))
+        level_sun = game.world.own_sun_at(game.time_s)
+        _, chosen = time_of_day_choices(level_sun)[min(max(hour + step, 0), len(names) - 1)]
+        choose_sun(Sun(sun.bearing if game.world.chosen_sun else level_sun.bearing, chosen.elevation))
 
     def step_bearing(step: int) -> None:
         choose_sun(Sun((sun.bearing + step * 30) % 360, sun.elevation))
@@ -78,6 +79,6 @@ def weather_listing(game: Game) -> Listing:
         ),
     ]
     if base_m is not None:
-        ways = available_directions(bases_m, base_m)
-        items.append(Item("Cloud base", None, "The haze lies below it.", altitude_text(base_m), step_base, ways))
+        directions = available_directions(bases_m, base_m)
+        items.append(Item("Cloud base", None, "The haze lies below it.", altitude_text(base_m), step_base, directions))
     return Listing("Weather and hour", items, aside=True)

@@ -30,7 +30,7 @@ def test_the_inspector_and_the_strip_say_lost_against_cloud(play, monkeypatch):
     while rig.window.pages:
         rig.run(0)
     rig.game.paused = True
-    rig.game.activity.seek(9)
+    rig.game.mode.seek(9)
     for module, words in said.items():
 
         def write(surface, string, *args, words=words, **options):

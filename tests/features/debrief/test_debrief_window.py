@@ -33,7 +33,7 @@ def loaded(rig):
     while rig.window.pages and not rig.window.pages.top.fault:
         rig.run(0)
     rig.run(0)
-    return rig.game.activity
+    return rig.game.mode
 
 
 def drop(rig, path):
@@ -43,9 +43,9 @@ def drop(rig, path):
 
 def fill(rig):
     rig.run(0)
-    while rig.game.activity.work():
+    while rig.game.mode.work():
         pass
-    panel = rig.game.activity.overlay
+    panel = rig.game.mode.overlay
     return [panel.contact.strips[viewer] for viewer in panel.viewers]
 
 
@@ -83,17 +83,17 @@ def test_the_timeline_is_scrubbed_with_the_mouse_and_the_cockpit_is_left_while_i
 
 def test_no_frame_is_drawn_from_an_aircraft_that_has_gone_and_it_stops_at_the_end(rig):
     rig.resize((160, 120))
-    rig.game.activity.seek(89.95)
+    rig.game.mode.seek(89.95)
     for _ in range(12):
         rig.run(0.007, 0.007)
         assert rig.projection.sightlines.camera.position_m[2] > 2900
-    rig.game.activity.seek(99.9)
+    rig.game.mode.seek(99.9)
     rig.run(0.3, 0.1)
     assert (rig.game.time_s, rig.game.paused) == (100, True)
 
 
 def test_the_pair_follows_the_selection_and_the_cockpit(rig):
-    panel = rig.game.activity.overlay
+    panel = rig.game.mode.overlay
     rig.press("TAB")
     assert panel.contact.pair[:2] == (ME, WINGMAN)
     rig.game.world.choose_visibility(5000, 0)
@@ -128,7 +128,7 @@ def test_the_last_of_the_work_repaints_the_panel(rig, monkeypatch):
     rig.game.world.choose_visibility(100, 0)
     rig.press("p")
     fill(rig)
-    panel, pictures = rig.game.activity.overlay, []
+    panel, pictures = rig.game.mode.overlay, []
     for share in 0.997, 1.0:
         monkeypatch.setattr(panel.contact, "share_done", lambda _, share=share: share)
         rig.press("l", "l")
@@ -142,7 +142,7 @@ def test_a_small_window_has_room_for_the_map_and_a_stand_in(play, path):
     drop(rig, path)
     inspector = next(each for each in rig.frame.panels if each.collidepoint(600, 20))
     assert len(inspector.collidelistall(rig.frame.panels[:5])) == 1
-    rig.game.notices.withdraw(rig.game.activity.recording.notes)
+    rig.game.notices.withdraw(rig.game.mode.recording.notes)
     rig.press("m")
     assert rig.frame.map.rect.height > 80
 
@@ -153,7 +153,7 @@ def test_the_timeline_is_shorter_for_one_who_is_soon_shot_down(rig, path):
 
 
 def test_a_bad_file_or_giving_up_loses_nothing(rig, path):
-    debrief, time_s = rig.game.activity, rig.game.time_s
+    debrief, time_s = rig.game.mode, rig.game.time_s
     (bad := path.with_name("bad.acmi")).write_text(f"{HEADER}#0\na1,T=1|x|3\n#1\n")
     drop(rig, bad)
     assert "line 4" in rig.window.pages.top.fault
@@ -162,7 +162,7 @@ def test_a_bad_file_or_giving_up_loses_nothing(rig, path):
     rig.loop.frame(0, [pygame.Event(pygame.DROPFILE, file=str(path)), escape])
     rig.send(pygame.DROPFILE, file=str(files_by_id("airframe")["kc135"]))
     assert "can only dress a level" in rig.game.notices.message
-    assert (rig.game.activity, rig.game.time_s, len(rig.window.pages)) == (debrief, time_s, 0)
+    assert (rig.game.mode, rig.game.time_s, len(rig.window.pages)) == (debrief, time_s, 0)
 
 
 def test_the_menu_lists_the_example_the_users_and_tacviews(play, path, home, tmp_path, monkeypatch):
@@ -182,8 +182,9 @@ def test_the_menu_lists_the_example_the_users_and_tacviews(play, path, home, tmp
 def test_a_saved_fight_gives_the_command_the_debrief_that_the_window_had(play, home, capsys):
     rig = play("merge", (160, 120))
     fight = start_fight(rig.desktop, rig.window, Merge(seed=3))
+    rig.run(0)
     for _ in range(25 * 60):
-        rig.game.step_frame(1)
+        rig.game.single_step(1)
     debrief_fight(rig.desktop, fight.recording(), "Your fight")
     loaded(rig)
     rig.resize(rig.view.desktop_px)  # as in full screen, which is what the command assumes

@@ -24,6 +24,7 @@ SMALL = "--size=160x120"
 def begin(play, size=(320, 240), **choices):
     rig = play("merge", size)
     fight = start_fight(rig.desktop, rig.window, Merge(**{"sky": "none"} | choices))
+    rig.run(0)
     rig.run(0.1, 0.1)
     return rig, fight
 
@@ -109,13 +110,14 @@ def test_the_same_keys_give_the_same_fight_at_any_frame_rate(play):
     rig, ends = play("merge", (64, 48)), []
     for frames in (1, 3, 14):  # in each tenth of a second
         fight = start_fight(rig.desktop, rig.window, Merge(skill="ace", opening="defensive", seed=4))
+        rig.run(0)
         rig.loop.frame(0 if ends else 1 / 120, [])  # so that no key falls on the very edge of a step
         for key in "ddddsssssassseeewwqq":
             code, place = key_codes(key)
             fields = {"window": rig.window.native, "key": code, "scancode": place, "mod": 0}
             for frame in range(frames):
                 rig.loop.frame(0.1 / frames, [pygame.Event(pygame.KEYDOWN, **fields)] * (frame == 0))
-            rig.loop.controls.handle(pygame.Event(pygame.KEYUP, **fields))
+            rig.loop.controls.handle_events([pygame.Event(pygame.KEYUP, **fields)])
         ends.append([(flyer.steps, flyer.state) for flyer in fight.duel.aircraft])
     assert ends[0] == ends[1] == ends[2] and ends[0][0][0] == 120
 
@@ -141,7 +143,7 @@ def test_a_win_is_told_and_can_be_saved_and_followed_by_a_better_bandit(play, ho
     rig.press("RETURN", "TAB", "TAB", "TAB", "RETURN")
     (saved,) = (home / "recordings").iterdir()
     assert saved.read_text("utf-8-sig").startswith("FileType=text/acmi/tacview")
-    assert rig.game.activity.merge.skill == "veteran" and not rig.window.pages
+    assert rig.game.mode.merge.skill == "veteran" and not rig.window.pages
 
 
 @pytest.mark.parametrize("label", ["Debrief", "Leave"])
@@ -150,7 +152,7 @@ def test_the_end_page_leads_out_of_the_fight(play, label):
     win(rig, fight)
     choose(rig, label)
     rig.run(0.3, 0.1)
-    assert not isinstance(rig.game.activity, FightMode) and not isinstance(rig.window.pages.top, FightEnd)
+    assert not isinstance(rig.game.mode, FightMode) and not isinstance(rig.window.pages.top, FightEnd)
 
 
 def test_every_gauge_is_named_in_metric_in_a_small_window(play, monkeypatch):
@@ -179,7 +181,7 @@ def test_the_set_up_page_chooses_the_fight(play):
     rig = play("merge", (160, 120))
     rig.window.pages.push(fight_page(rig.desktop, rig.window))
     rig.press("DOWN", "LEFT", "DOWN", "RIGHT", "UP", "UP", "RETURN")
-    assert (rig.game.activity.merge.match_up, rig.game.activity.merge.skill) == (MatchUp("p51", "bf109"), "veteran")
+    assert (rig.game.mode.merge.match_up, rig.game.mode.merge.skill) == (MatchUp("p51", "bf109"), "veteran")
 
 
 def test_the_command_records_a_fight_that_is_cut_short(tmp_path, capsys):

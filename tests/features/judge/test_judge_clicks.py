@@ -10,6 +10,6 @@ def test_every_button_is_harmless_just_after_the_last_picture_has_gone(play):
     rig.run(0.2)
     page = rig.window.pages.top
     remove = next(rect for rect, action in page._buttons if action.click == page._remove)
-    for rect in [remove, *(rect for rect, _ in page._buttons if rect.bottom < 0.9 * rig.window.surface.height)]:
-        page.handle(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=rect.center, button=pygame.BUTTON_LEFT))
-    assert page.exhibits == []
+    rects = [remove, *(rect for rect, _ in page._buttons if rect.bottom < 0.9 * rig.window.surface.height)]
+    rig.batch(*((pygame.MOUSEBUTTONDOWN, {"pos": rect.center, "button": pygame.BUTTON_LEFT}) for rect in rects))
+    assert page.exhibits == [] and rig.window.pages.top is page

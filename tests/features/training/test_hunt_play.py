@@ -31,7 +31,7 @@ def aim(rig, bandit=1, at_s=None):
     if at_s is not None:
         rig.game.jump_to(at_s)
     rig.game.camera_control.recentre()
-    rig.game.camera_control.look(*rig.game.activity.encounter.approach.angles_deg(rig.game.time_s, bandit))
+    rig.game.camera_control.look(*rig.game.mode.encounter.approach.angles_deg(rig.game.time_s, bandit))
     rig.run(0.5, 0.5)
 
 
@@ -62,7 +62,7 @@ def test_a_sortie_from_the_menu_and_back(play):
     rig.game.haze_mode = "off"
     rig.window.pages.push(hunt_page(rig.desktop, rig.window))
     rig.press("UP", "RETURN")
-    hunt = rig.game.activity
+    hunt = rig.game.mode
     assert (hunt.sortie.stage.id, rig.game.haze_mode) == ("pair", "rows")
     (score,) = fly(rig, hunt, knows, pace=1)
     assert score.median_m == pytest.approx(3.5 * 1852, rel=0.01)
@@ -212,7 +212,7 @@ def test_closing_its_window_or_starting_a_level_ends_it(play):
     take_off(rig)
     rig.desktop.close(rig.window)
     rig.run(0.1)
-    assert not isinstance(rig.game.activity, HuntMode)
+    assert not isinstance(rig.game.mode, HuntMode)
 
 
 def test_the_last_window_may_close_before_the_call_has_been_rehearsed(play):

@@ -1,7 +1,6 @@
 """This module loads a Tacview recording, as a job that runs for a few milliseconds at a time."""
 
 import math
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,7 +24,6 @@ from .type_mapping import build_fleet, is_helicopter
 from .writer import decode_embedded_level
 
 MAX_DURATION_S = 1000 * 3600
-_SLICE_S = 0.002
 _PARSING_FRACTION = 0.8  # Parsing counts as this fraction of the progress.
 _MAX_CANDIDATES = 8  # Only this many aircraft are searched for encounters when guessing who made the recording.
 _MAX_SCALE_ERROR = 0.005  # The user is told if the map projection's error of scale exceeds this.
@@ -50,22 +48,13 @@ class RecordingLoader:
         self._recorded_level = recorded_level
         self._path = source if isinstance(source, Path) else Path("recording.acmi")
         self._notes: list[str] = []
-        self.job: Job[Recording] = self._run_in_slices()
+        self.job: Job[Recording] = self._load()
 
-    def _run_in_slices(self) -> Job[Recording]:
-        """Run the loading steps, and yield only after each time slice, since most steps are very short."""
-        steps = self._read()
-        while True:
-            pause_at = time.perf_counter() + _SLICE_S
-            try:
-                with prefix_errors(self._path):
-                    while time.perf_counter() < pause_at:
-                        next(steps)
-            except StopIteration as done:
-                self.progress = 1.0
-                recording: Recording = done.value
-                return recording
-            yield
+    def _load(self) -> Job[Recording]:
+        with prefix_errors(self._path):
+            recording = yield from self._read()
+        self.progress = 1.0
+        return recording
 
     def _read(self) -> Job[Recording]:
         run = yield from self._parse()

@@ -8,13 +8,14 @@ from ....arguments.view_options import StartupWarnings, add_frames
 from ....models.built_in import NONE
 from ....models.catalogue import all_models
 from ....optics.screen import Screen
-from ....shell.desktop import Desktop
+from ....shell.desktop import Desktop, Features
 from ....shell.game import Game
 from ....shell.launch import launch
 from ....shell.window import Window
 from ....ui.view import View
 from ....world.level import LevelFile, resolve_level
 from ..answers import SEEDS
+from .mode import DrillMode
 from .round import MOST_TRIALS, USUAL_TRIALS
 from .title import drill_page
 from .trial import TASKS
@@ -31,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(remember=True)
 
 
-def run(args: argparse.Namespace) -> None:
+def run(args: argparse.Namespace, features: Features) -> None:
     warnings = StartupWarnings()
     models = args.model or [NONE]
     choices = all_models(warnings.add)
@@ -39,8 +40,10 @@ def run(args: argparse.Namespace) -> None:
     doubts = [doubt for model in (*models, *choices) for doubt in model.parse_warnings]
 
     def begin(desktop: Desktop, window: Window) -> None:
-        adopt = game.set_sensitivity
-        leave = desktop.close_all
-        window.pages.push(drill_page(args.task, models, choices, args.trials, args.seed, adopt, leave))
+        page = drill_page(
+            args.task, models, choices, args.trials, args.seed, game.set_sensitivity, desktop.close_all, False
+        )
+        game.modes.push(DrillMode(desktop, window, page))
 
-    launch(game, View(NONE, args.fov or Screen.fov_deg), args.size, args.frames, warnings + doubts, begin=begin)
+    view = View(NONE, args.fov or Screen.fov_deg)
+    launch(game, features, view, args.size, args.frames, warnings + doubts, begin=begin)

@@ -113,9 +113,6 @@ class RoundPage(DrillPage):
         return super().notice_lane(surface).move_to(width=lowest.left).inflate(-2 * self.text_px, 0)
 
     def update(self, elapsed_s: float) -> bool:
-        return super().update(elapsed_s) | self._run_clock(elapsed_s)
-
-    def _run_clock(self, elapsed_s: float) -> bool:
         if self._changed:
             return False
         # Time runs from a phase's first frame, or the wait for an answer would be taken out of its reveal.
@@ -150,7 +147,7 @@ class RoundPage(DrillPage):
         self._reveal = card, given
         self._enter("reveal")
 
-    def _prepare(self, size_px: tuple[int, int], screen: Screen) -> Round:
+    def _prepare(self, size_px: tuple[int, int], screen: Screen) -> None:
         """Until the first answer that counts, the round follows the window."""
         if self.round is None or (self.round.screen != screen and not self.round.answers):
             self._field = TrialField(self._drill.task, size_px)
@@ -166,14 +163,17 @@ class RoundPage(DrillPage):
         trial = self._practice[0] if self._practice else self.round.trial
         if self.phase == "shutter" and (self._asked is None or self._asked.trial is not trial):
             self._asked = _Asked(trial, trial.picture(self.round.screen, self._field.side_px))
-        return self.round
 
-    def paint(self, surface: pygame.Surface, screen: Screen) -> None:
+    def prepare(self, screen: Screen) -> None:
         try:
-            played = self._prepare(surface.size, screen)
+            self._prepare(screen.size_px, screen)
         except InputError as error:
             self._end(fault=str(error))
-            return
+        self._shown = True
+
+    def paint(self, surface: pygame.Surface, screen: Screen) -> None:
+        played = self.round
+        assert played
         if self._changed:
             words = (
                 "One estimate never mixes two screens. Put it back as it was to carry on, or start afresh. "
@@ -189,7 +189,6 @@ class RoundPage(DrillPage):
             self._trial(surface)
             self._header(surface, played)
             self._instructions(surface)
-        self._shown = True
 
     def _trial(self, surface: pygame.Surface) -> None:
         assert self._asked

@@ -50,5 +50,5 @@ class DrillPage(Page):
     def __init__(self, drill: DrillState) -> None:
         self._drill = drill
 
-    def update(self, elapsed_s: float) -> bool:
+    def work(self) -> bool:
         return self._drill.past.work()

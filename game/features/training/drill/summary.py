@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 
 from ....core.errors import InputError
-from ....core.jobs import finish, work_on
+from ....core.jobs import finish, step
 from ....core.units import fine_range_text, range_unit
 from ....optics.screen import Screen
 from ....optics.settings import sensitivity_text
@@ -76,7 +76,6 @@ def draw_path(surface: pygame.Surface, area: pygame.Rect, result: Result, text_p
         draw_marker(surface, _RIGHT if answer.right else _WRONG, at_px, text_px * (0.7 if answer.right else 1))
 
 
-_WORK_S = 0.01  # of predicting, between frames
 _MOST_LINES = 7  # of findings and faults, under the charts
 _EYE_LINES = 2  # kept free for each note that is still being worked out, so that nothing jumps
 _SCOPE = "The models do not change, and My screen resets it."
@@ -144,11 +143,11 @@ class SummaryPage(DrillPage):
         used = f" The game and the report now use it for “you”. {_SCOPE}" * (self.sensitivity == self._in_use)
         return [(assumed, MUTED), (words + used, GREEN)]
 
-    def update(self, elapsed_s: float) -> bool:
-        read = super().update(elapsed_s)
+    def work(self) -> bool:
+        read = super().work()
         if self._work is None:
             return read
-        if work_on(self._work, _WORK_S):
+        if step(self._work):
             self._work = None
         return True
 

@@ -35,12 +35,13 @@ def drill_page(
     seed: int | None = None,
     adopt: Adopt | None = None,
     leave: Action | None = None,
+    in_game: bool = True,
 ) -> "TitlePage":
     """The way into the drill. `models` start ticked among `choices`, and `trials` is for each model.
 
     Unless there is a way to `leave`, it goes back to the flight.
     """
-    return TitlePage(DrillState(task, models, choices, trials or USUAL_TRIALS, seed, adopt, not leave), leave)
+    return TitlePage(DrillState(task, models, choices, trials or USUAL_TRIALS, seed, adopt, in_game), leave)
 
 
 class TitlePage(DrillPage):
@@ -50,7 +51,6 @@ class TitlePage(DrillPage):
         self.resume()
 
     def resume(self) -> None:
-        super().resume()
         self._list = ModelList(self._drill)
         self._practice: bool | None = None  # until the player says
 

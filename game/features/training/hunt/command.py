@@ -7,7 +7,7 @@ from ....arguments.options import add_models, add_screen, checked, monitor_from,
 from ....arguments.view_options import StartupWarnings, add_frames
 from ....models.built_in import NONE, SERFOSS
 from ....optics.screen import Screen
-from ....shell.desktop import Desktop
+from ....shell.desktop import Desktop, Features
 from ....shell.game import Game
 from ....shell.launch import launch
 from ....shell.window import Window
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(remember=True)
 
 
-def run(args: argparse.Namespace) -> None:
+def run(args: argparse.Namespace, features: Features) -> None:
     warnings = StartupWarnings()
     models = args.model or [SERFOSS]
     game = Game(resolve_level(LevelFile(), Path("hunt")), monitor_from(args, warnings.add))
@@ -40,4 +40,5 @@ def run(args: argparse.Namespace) -> None:
             base.take_off()
 
     doubts = [doubt for model in models for doubt in model.parse_warnings]
-    launch(game, View(NONE, args.fov or Screen.fov_deg), args.size, args.frames, warnings + doubts, begin=begin)
+    view = View(NONE, args.fov or Screen.fov_deg)
+    launch(game, features, view, args.size, args.frames, warnings + doubts, begin=begin)

@@ -9,20 +9,19 @@ from typing import Literal
 import numpy as np
 
 from ....core.errors import InputError
-from ....core.jobs import Job, finish, work_on
+from ....core.jobs import Job, finish, step
 from ....models.built_in import NONE
 from ....models.model import Model
 from ....optics.screen import MIN_FOV_DEG, Screen
 from ....render.projection import Projection
 from ....render.scenery.sky import PLAIN_SKY
 from ....shell.desktop import Desktop
-from ....shell.fair_view import impose_fair_view
 from ....shell.mode import Mode
 from ....shell.window import Window
 from ....ui.hud.hit_map import HitMap
 from ....ui.keys.commands import Command
 from ....ui.page import Page
-from ....ui.view import QUICK_ZOOM
+from ....ui.view import QUICK_ZOOM, View
 from ....ui.widgets import Point
 from ....world.level import DEFAULT_LEVEL, CameraStart, Level, load_level
 from ....world.world import World
@@ -78,23 +77,29 @@ class Airbase:
         return StagesPage(self.state, self.screen, self.take_off, self.leave)
 
     def take_off(self) -> None:
-        if (game := self.desktop.game).activity.in_level:
+        game = self.desktop.game
+        if game.mode.shows_level:
             self._level = game.world.level
-        HuntMode(self)
+        game.modes.switch(HuntMode(self))
 
     def _go_back(self) -> None:
-        if isinstance(self.desktop.game.activity, HuntMode):
-            self.desktop.files.return_to(self._level or load_level(DEFAULT_LEVEL), self.window.view)
+        desktop = self.desktop
+        if isinstance(desktop.game.mode, HuntMode):
+            desktop.explore(
+                partial(desktop.files.reopen_level, self._level or load_level(DEFAULT_LEVEL), self.window.view)
+            )
         else:
             self.window.pages.pop()
 
 
 class HuntMode(Mode):
-    """Making one starts it."""
+    """Runs one sortie in one window: for each encounter a call, a search, a question of aspect and a reveal."""
 
     name = "the hunt"
-    only = frozenset()
-    rewinds = in_level = False
+    allowed_commands = frozenset()
+    can_rewind = False
+    shows_level = False
+    fair_view = True
     overlay: HuntOverlay
     _closing: Closing  # from a tally on
 
@@ -103,16 +108,16 @@ class HuntMode(Mode):
         self._state = base.state
         self._window = base.window
         self._game = base.desktop.game
-        game = self._game
-        view = base.window.view
-        game.engage(self)
-        self._put_back = impose_fair_view(game)
-        game.notices.say("")
+        self.foresights: dict[int, PredictedRange] = {}  # by the encounter's number
+        self._predictions: deque[Job[None]] = deque()
+
+    def enter(self) -> None:
+        base = self._base
+        view = self._window.view
+        self._game.notices.say("")
         view.show_layout(None)
         view.open_level(CameraStart())
         self.sortie = self._state.new_sortie()
-        self.foresights: dict[int, PredictedRange] = {}  # by the encounter's number
-        self._predictions: deque[Job[None]] = deque()
         self._screen = base.screen()  # that the last search ended on
         self._aiming = view.aiming  # to be put back for each search
         self._call()
@@ -124,10 +129,10 @@ class HuntMode(Mode):
         if page:
             self._cover(page)
         elif self._aiming:
-            self._base.desktop.aim(self._window)
+            self._base.desktop.capture_mouse(self._window)
 
     def _cover(self, page: Page) -> None:
-        self._base.desktop.aim(None)
+        self._base.desktop.capture_mouse(None)
         self._window.pages.push(page)
 
     def _call(self) -> None:
@@ -168,25 +173,32 @@ class HuntMode(Mode):
     def _hides(self, frame: HitMap) -> bool:
         """Only the hunt's own window shows a search, and only while time runs."""
         held = self.phase == "search" and any(window.pages for window in self._base.desktop.windows)
-        return held or frame is not self._window.painter.frame
+        return held or frame is not self._window.hit_map
 
     def allows(self, command: Command) -> bool:
         """Refuse a screenshot while the score is falling, because the player could study it during a pause."""
         return super().allows(command) or (command is Command.SCREENSHOT and self.phase not in _TIMED_PHASES)
 
-    def needs(self, window: object) -> bool:
-        return window is self._window
+    def on_window_closed(self, view: View) -> None:
+        if view is self._window.view:
+            self._base.desktop.open_level()
 
-    def commands(self) -> dict[Command, Callable[[], None]]:
+    def on_drawn(self, view: View, hit_map: HitMap) -> bool:
+        """End the sortie if the model had no value, so that a bandit drawn at true size is not scored."""
+        if view is not self._window.view or not hit_map.faults:
+            return False
+        self._finish(hit_map.faults[-1])
+        return True
+
+    def commands(self, view: View, hit_map: HitMap) -> dict[Command, Callable[[], None]]:
         pauses = dict.fromkeys((Command.MENU, Command.HELP, Command.PAUSE), self._pause)
-        return {Command.ACT: self._tally_at_crosshair, **pauses}
+        return {Command.ACT: partial(self._tally_at_crosshair, hit_map), **pauses}
 
     def _pause(self) -> None:
         if not (self.phase == "over" or isinstance(self._window.pages.top, PausePage)):
             self._cover(PausePage(self.sortie, self.encounter, self._finish))
 
-    def _tally_at_crosshair(self) -> None:
-        frame = self._window.painter.frame
+    def _tally_at_crosshair(self, frame: HitMap) -> None:
         if frame.viewports:
             self.click(frame, frame.viewports[0].middle_px)
 
@@ -194,8 +206,6 @@ class HuntMode(Mode):
         viewport = frame.viewports[0]
         encounter = self.encounter
         if self.phase != "search" or self._deaf_s > 0 or self._hides(frame) or not viewport.rect.collidepoint(at_px):
-            return True
-        if viewport.projection.sightlines.scene.traffic.fleet is not encounter.approach.fleet:  # yet to be drawn
             return True
         self._screen = self._base.screen()
         wrong_before = encounter.wrong_clicks
@@ -211,8 +221,7 @@ class HuntMode(Mode):
         return True
 
     def _watch(self, bandit: int) -> None:
-        self._game.selected = bandit
-        self._game.following = True
+        self._game.select(bandit, follow=True)
 
     def _ask(self) -> None:
         self._game.show(World(self.sortie.stage.level, self._closing))
@@ -267,9 +276,7 @@ class HuntMode(Mode):
         game = self._game
         if self.phase in ("call", "over") or window.covered:
             return False
-        if faults := window.painter.frame.faults:  # it was drawn at true size, and must not be recorded as the model's
-            self._finish(faults.pop())
-        elif self.phase == "search":
+        if self.phase == "search":
             self._update_search(elapsed_s)
         else:
             # A page holds the game's clock, so time is moved from here.
@@ -293,14 +300,11 @@ class HuntMode(Mode):
         """None during a search, whose frames must not depend on anything unseen."""
         if self._rehearsal:
             try:
-                self._rehearsal = None if work_on(self._rehearsal) else self._rehearsal
+                self._rehearsal = None if step(self._rehearsal) else self._rehearsal
             except InputError as error:
                 self._finish(error)
         elif not self._predictions or self.phase in _TIMED_PHASES:
             return False
-        elif work_on(self._predictions[0]):
+        elif step(self._predictions[0]):
             self._predictions.popleft()
         return True
-
-    def end(self) -> None:
-        self._put_back()

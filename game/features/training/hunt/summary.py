@@ -50,7 +50,7 @@ class SummaryPage(HuntPage):
         self._comparison = comparison_text(self._scores) if sortie.blind else ""
         self._pager = Pager()
 
-    def update(self, elapsed_s: float) -> bool:
+    def work(self) -> bool:
         return self._hunt.past.work()
 
     def keys(self) -> dict[PageKey, Action]:

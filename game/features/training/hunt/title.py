@@ -32,7 +32,7 @@ class StagesPage(HuntPage):
         self._list = ModelList(hunt)
         self._on_models = False
 
-    def update(self, elapsed_s: float) -> bool:
+    def work(self) -> bool:
         return self._hunt.past.work()
 
     def keys(self) -> dict[PageKey, Action]:

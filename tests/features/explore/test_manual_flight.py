@@ -3,7 +3,6 @@ import pygame
 import pytest
 from scenes import still, write_level
 
-from game.features.explore.take_over import TakeOver
 from game.world.motion.routes import Routes
 
 COCKPIT = 'format = 1\n[camera]\nview = "cockpit"\nselect = "Me"\n'
@@ -34,7 +33,7 @@ def flying(play):
 def test_with_hands_off_it_flies_on_as_it_was(flying):
     flying.run(2, 0.1)
     now_m, routes_m = places_m(flying)
-    assert isinstance(flying.game.activity, TakeOver)
+    assert flying.game.mode.manual_flight
     assert now_m == pytest.approx(routes_m, abs=0.5)
 
 
@@ -45,7 +44,7 @@ def test_a_pull_climbs_while_the_others_fly_on_until_the_player_leaves_it(flying
     assert now_m[0, 2] > routes_m[0, 2] + 50
     assert np.array_equal(now_m[1:], routes_m[1:])
     flying.press(key)
-    assert not flying.game.activity.flown
+    assert not flying.game.mode.piloted
     assert np.array_equal(*places_m(flying))
 
 
@@ -58,14 +57,14 @@ def test_the_flight_goes_on_through_a_save_of_the_level_unless_the_aircraft_has_
     assert rig.game.camera_control.aboard == 1 and places_m(rig)[0][1, 2] > 3100
     write_level(tmp_path, "format = 1\n" + still())
     rig.run(1, 0.1)
-    assert not rig.game.activity.flown and np.array_equal(*places_m(rig))
+    assert not rig.game.mode.piloted and np.array_equal(*places_m(rig))
 
 
 def test_a_dive_is_warned_of_and_stops_at_the_ground(play, tmp_path):
     rig = play(write_level(tmp_path, COCKPIT + ME.format("200 m")), SIZE)
     rig.press("RETURN")
     rig.run(0.2, 0.1)
-    overlay = rig.game.activity.overlay
+    overlay = rig.game.mode.overlay
     assert overlay.call is None
     pull(rig, 2, "w")
     assert overlay.call.words == "Ground! Pull up"
@@ -79,7 +78,7 @@ def test_a_dive_is_warned_of_and_stops_at_the_ground(play, tmp_path):
 def test_one_on_the_ground_is_refused_and_one_that_hangs_still_is_given_flying_speed(play, tmp_path):
     rig = play(write_level(tmp_path, COCKPIT + still(up=0, more='name = "Me"')), SIZE)
     rig.press("RETURN")
-    assert not rig.game.activity.flown and "on the ground" in rig.game.notices.message
+    assert not rig.game.mode.piloted and "on the ground" in rig.game.notices.message
     rig = play(write_level(tmp_path, COCKPIT + still(more='name = "Me"'), "high.toml"), SIZE)
     rig.press("RETURN")
     rig.run(1, 0.1)

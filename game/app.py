@@ -1,0 +1,121 @@
+"""This module joins the features to the shell: it builds the main menu, and hands dropped files to their features.
+
+Each feature is imported only when the player chooses it, to keep the launch short.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from .arguments.files import recording_path
+from .features.explore.mode import ExploreMode
+from .optics.settings import size_and_distance_text
+from .shell.commands import menus_for
+from .shell.desktop import Desktop
+from .shell.menus.my_screen import ScreenMenus
+from .shell.mode import Mode
+from .shell.window import Window
+from .ui.keys.commands import Command
+from .ui.menu import Item, Listing
+from .ui.page import Action, Page
+
+# The judge cannot read the last three, but it is the feature that can say what to use in their place.
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tga", ".webp")
+
+
+class App:
+    """Provides the shell with every feature of the game. It implements the protocol `shell.desktop.Features`."""
+
+    def explore_mode(self, desktop: Desktop, show_level: Action | None) -> Mode:
+        return ExploreMode(desktop, show_level)
+
+    def main_menu(self, desktop: Desktop, window: Window) -> Listing:
+        """Return the main menu, without the items whose commands the running mode would refuse."""
+        game = desktop.game
+        mode = game.mode
+        menus = menus_for(desktop, window)
+        monitor = game.reload_monitor()
+        level_title = game.world.level.title if mode.shows_level else ""
+        screen_text = "not set" if monitor.assumed else size_and_distance_text(monitor)
+
+        def submenu(label: str, opens: Callable[[], Listing | Page], note: str, value: str = "") -> Item:
+            return Item(label, None, note, value, opens=opens)
+
+        def feature(label: str, opens: Callable[[Desktop, Window], Listing | Page], note: str) -> Item:
+            return submenu(label, partial(opens, desktop, window), note)
+
+        items = []
+        if mode.name:
+            items.append(Item(f"Back to {mode.name}", lambda: None))
+        items.append(submenu("Look around", menus.levels, "Fly among aircraft in a level.", level_title))
+        if mode.allows(Command.NEXT_LAYOUT):
+            items.append(submenu("Compare", menus.layouts, "Several models or screens, side by side."))
+        items += [
+            feature("Hunt", _hunt, "Find the bandit before it finds you. Four minutes a sortie."),
+            feature("Fight", _fight, "One against one. Lose sight, lose the fight."),
+            feature("Find my settings", _advice, "How far you see in your sim, and what to set there."),
+            feature("Judge a screenshot", _judge, "Measure how visible an aircraft is in your own sim."),
+            feature("Debrief a recording", _debrief, "Replay a Tacview file or a fight: where did you lose sight?"),
+        ]
+        if mode.allows(Command.DRILL):
+            items.append(menus.command_item("Spotting drill", Command.DRILL, "A two-minute test of your eyes."))
+        if mode.allows(Command.MODEL_MENU):
+            items.append(
+                submenu("Models", menus.models, "How distant aircraft are drawn.", window.view.pane.model.name)
+            )
+        if mode.allows(Command.WEATHER_MENU):
+            items.append(submenu("Weather and hour", menus.weather, "The sun, visibility and cloud."))
+        items += [
+            submenu("My screen", ScreenMenus(window).my_screen, "Every figure about you depends on it.", screen_text),
+            submenu("Options", menus.options, "Units, a joystick, head tracking, the window and help."),
+            menus.command_item("Quit", Command.QUIT),
+        ]
+        return Listing("Tally", items)
+
+    def start_drill(self, desktop: Desktop, window: Window) -> None:
+        from .features.training.drill.mode import start_drill
+
+        start_drill(desktop, window)
+
+    def open_file(self, desktop: Desktop, window: Window, path: str) -> bool:
+        if Path(path).suffix.lower() in _PICTURE_SUFFIXES:
+            from .features.judge.page import open_picture
+
+            open_picture(desktop, window, Path(path))
+            return True
+        if recording := recording_path(path):
+            from .features.debrief.opening import open_recording
+
+            open_recording(desktop, window, recording)
+            return True
+        return False
+
+
+def _hunt(desktop: Desktop, window: Window) -> Page:
+    from .features.training.hunt.mode import hunt_page
+
+    return hunt_page(desktop, window)
+
+
+def _fight(desktop: Desktop, window: Window) -> Page:
+    from .features.fight.mode import fight_page
+
+    return fight_page(desktop, window)
+
+
+def _advice(_: Desktop, window: Window) -> Page:
+    from .features.advice.menu import AdviceMenus
+
+    return AdviceMenus(window).first_page()
+
+
+def _judge(_: Desktop, window: Window) -> Page:
+    from .features.judge.page import judge_page
+
+    return judge_page(window)
+
+
+def _debrief(desktop: Desktop, window: Window) -> Listing:
+    from .features.debrief.opening import recordings_listing
+
+    return recordings_listing(desktop, window)
