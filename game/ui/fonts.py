@@ -155,7 +155,8 @@ def _supported_characters(face: str, characters: str) -> set[str]:
     """Return those of `characters` for which a font has a glyph."""
     pygame.freetype.init()
     try:
-        font = pygame.freetype.Font(path_of(face), 12)  # Unlike this class, pygame.Font does not report missing glyphs.
+        # Use freetype here, because pygame.Font does not report a missing glyph.
+        font = pygame.freetype.Font(path_of(face), 12)
         metrics = font.get_metrics(characters) if font.scalable else []
     except (OSError, pygame.error):  # One broken font must not stop the search.
         return set()
