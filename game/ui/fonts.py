@@ -145,7 +145,7 @@ def runs_of(line: str) -> tuple[TextRun, ...]:
 
 def _candidate_fonts() -> Iterator[str]:
     """Yield the names of the fonts to search for a character, in order of preference."""
-    yield OURS  # This is first, so that the system's fonts are listed only if the bundled font lacks a character.
+    yield OURS  # This is first, so that installed fonts are listed only when it lacks a character.
     installed = set(pygame.font.get_fonts()).difference(_PLACEHOLDERS)
     yield from (face for face in _PREFERRED if face in installed)
     yield from sorted(installed.difference(_PREFERRED), key=lambda face: ("sans" not in face, face))
