@@ -1,4 +1,4 @@
-"""The report for other programs: metres, and shares in which 1 is the whole."""
+"""This module gives the ranking report as JSON data and as CSV. Ranges are in metres, and a share of 1 is 100%."""
 
 from collections.abc import Sequence
 
@@ -13,6 +13,7 @@ from .report_summary import headline, light_text, spoken_of, verdict
 
 
 def report_data(case: Case, standings: Sequence[Standing]) -> dict[str, object]:
+    """Return the ranking report as a dict for JSON."""
     screen = case.screen
     monitor = case.screen.monitor
     return {
@@ -26,18 +27,23 @@ def report_data(case: Case, standings: Sequence[Standing]) -> dict[str, object]:
         "haze": case.haze_mode,
         "background": case.background,
         "off_axis_deg": case.off_axis_deg,
-        **_light(case),
-        "real": _with_spreads(case.real_sight),
+        **_light_fields(case),
+        "real": _range_and_spread_fields(case.real_sight),
         "models": [
-            _figures(rank, each) | _flaws(each) | _more(each) | {"origin": origin_text(each.model)}
+            _model_fields(rank, each)
+            | _flaw_fields(each)
+            | _match_and_spread_fields(each)
+            | {"origin": origin_text(each.model)}
             for rank, each in enumerate(standings, 1)
         ],
         "other_backgrounds": [
             {
                 "background": other.background,
-                **_light(other),
-                "real": _with_spreads(other.real_sight),
-                "models": [{"model": model.id} | _with_spreads(other.sight(model)) for model in spoken_of(standings)],
+                **_light_fields(other),
+                "real": _range_and_spread_fields(other.real_sight),
+                "models": [
+                    {"model": model.id} | _range_and_spread_fields(other.sight(model)) for model in spoken_of(standings)
+                ],
             }
             for other in case.others
         ],
@@ -45,18 +51,21 @@ def report_data(case: Case, standings: Sequence[Standing]) -> dict[str, object]:
 
 
 def report_csv(case: Case, standings: Sequence[Standing]) -> str:
-    """One row for each model. A cell of flaws holds stretches such as 900-1800, with spaces between them."""
-    shared = {"real_" + key: value for key, value in _spreads(case.real_sight).items()} | {
+    """Return CSV with a row for each model. A cell of flaws holds stretches such as 900-1800, separated by spaces."""
+    shared = {"real_" + key: value for key, value in _spread_fields(case.real_sight).items()} | {
         "background": case.background,
         "off_axis_deg": case.off_axis_deg,
         "sensitivity": case.screen.monitor.sensitivity,
-        **_light(case),
+        **_light_fields(case),
     }
     records = [
-        _figures(rank, each)
+        _model_fields(rank, each)
         | {"real_" + key: value for key, value in case.real.by_name().items()}
-        | {key: " ".join(f"{near:.0f}-{far:.0f}" for near, far in found) for key, found in _flaws(each).items()}
-        | _more(each)
+        | {
+            key: " ".join(f"{near:.0f}-{far:.0f}" for near, far in stretches)
+            for key, stretches in _flaw_fields(each).items()
+        }
+        | _match_and_spread_fields(each)
         | shared
         | {"origin": origin_text(each.model)}
         for rank, each in enumerate(standings, 1)
@@ -64,8 +73,8 @@ def report_csv(case: Case, standings: Sequence[Standing]) -> str:
     return as_csv(list(records[0]), records)
 
 
-def _light(case: Case) -> dict[str, object]:
-    """The sun's angles are none in the standard light."""
+def _light_fields(case: Case) -> dict[str, object]:
+    """Return the fields that describe the light. The sun's angles are None in the standard light."""
     sun_deg, off_deg = case.sunlight.possible(case.background) if case.sunlight else (None, None)
     sky_cd_m2, veil_cd_m2 = case.sky_and_veil_cd_m2
     return {
@@ -77,9 +86,9 @@ def _light(case: Case) -> dict[str, object]:
     }
 
 
-def _spreads(sight: VisibilityCurve) -> dict[str, float]:
-    """Such as detect_people_low_m."""
-    spreads = {"people": sight.between_people(), "places": sight.between_places()}
+def _spread_fields(curve: VisibilityCurve) -> dict[str, float]:
+    """Return both ends of each range's spread between people and places, under keys like "detect_people_low_m"."""
+    spreads = {"people": curve.between_people(), "places": curve.between_places()}
     return {
         f"{key.removesuffix('_m')}_{between}_{end}_m": ranges.by_name()[key]
         for between, spread in spreads.items()
@@ -88,16 +97,16 @@ def _spreads(sight: VisibilityCurve) -> dict[str, float]:
     }
 
 
-def _with_spreads(sight: VisibilityCurve) -> dict[str, object]:
-    return {**sight.ranges().by_name(), **_spreads(sight)}
+def _range_and_spread_fields(curve: VisibilityCurve) -> dict[str, object]:
+    return {**curve.ranges().by_name(), **_spread_fields(curve)}
 
 
-def _more(standing: Standing) -> dict[str, object]:
+def _match_and_spread_fields(standing: Standing) -> dict[str, object]:
     share = standing.search_share
-    return {"matches": standing.matches, "search_share": share and round(share, 4), **_spreads(standing.sight)}
+    return {"matches": standing.matches, "search_share": share and round(share, 4), **_spread_fields(standing.sight)}
 
 
-def _figures(rank: int, standing: Standing) -> dict[str, object]:
+def _model_fields(rank: int, standing: Standing) -> dict[str, object]:
     """Return a model's name, rank and ranges, and the values behind its columns."""
     values = fields_by_task("share", standing.shares)
     for column in COST_COLUMNS:
@@ -111,11 +120,12 @@ def _figures(rank: int, standing: Standing) -> dict[str, object]:
     }
 
 
-def _flaws(standing: Standing) -> dict[str, list[Stretch]]:
+def _flaw_fields(standing: Standing) -> dict[str, list[Stretch]]:
+    """Return the stretches of range, as (near, far), in which the model shows each kind of artefact."""
     costs = standing.costs
-    found = {
+    stretches = {
         "grows_receding_m": costs.grows_receding_m,
         "fades_closing_m": costs.fades_closing_m,
         "gaps_m": costs.gaps_m,
     }
-    return {key: [(round(near, 1), round(far, 1)) for near, far in each] for key, each in found.items()}
+    return {key: [(round(near, 1), round(far, 1)) for near, far in each] for key, each in stretches.items()}

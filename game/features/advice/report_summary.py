@@ -1,4 +1,4 @@
-"""What the report says, in whichever format it is shown."""
+"""This module words the findings of the ranking report: its headline, verdict, conditions and flaws."""
 
 from collections.abc import Sequence
 
@@ -16,101 +16,19 @@ from ...visibility.ranking import Case, Standing, is_match
 from ...visibility.threshold_search import Stretch
 from ...world.weather import visibility_text
 
-_MOST_STRETCHES = 3
-_LEAST_VEIL = 0.001  # of the sky's luminance; less changes no figure
-
-
-def conditions(case: Case) -> dict[str, str]:
-    monitor = case.screen.monitor
-    off_axis = f", {case.off_axis_deg:g}° right of the screen's centre" if case.off_axis_deg else ""
-    described = monitor_text(monitor) + f". {HEADSET_NOTE}" * bool(monitor.px_per_deg)
-    drilled = {"Your eye": f"{monitor.sensitivity:.3g}× as sensitive as the usual one, going by your drill"}
-    return {
-        "Screen": f"{case.screen} field of view",
-        "Monitor": assumption_text(monitor).replace(size_and_distance_text(monitor), described) or described,
-        **(drilled if monitor.sensitivity != 1 else {}),
-        "Aircraft": f"{case.airframe.name} {VIEWS[case.aspect]}, {BEHIND[case.background]}{off_axis}",
-        "Visibility": f"{visibility_text(case.visibility_m)}, with {HAZE[case.haze_mode]}",
-        "Light": light_text(case),
-    }
-
-
-def light_text(case: Case) -> str:
-    sky_cd_m2, veil_cd_m2 = case.sky_and_veil_cd_m2
-    sky = _luminance_text(sky_cd_m2)
-    veil = _luminance_text(veil_cd_m2)
-    if case.sunlight is None:
-        return f"Standard daylight, with a real sky of {sky} and no glare"
-    sunlight = case.sunlight.possible(case.background)
-    off = degrees_text(sunlight.off_deg)
-    asked = degrees_text(case.sunlight.off_deg)
-    # The verdict speaks of other backgrounds too, and an eye that looks down cannot have the sun just anywhere.
-    elsewhere = "".join(
-        f"; {there} {BEHIND[other.background]}"
-        for other in case.others
-        if (there := degrees_text(case.sunlight.possible(other.background).off_deg)) != off
-    )
-    nearest = "" if off == asked else f", as near to {asked} as it can be"
-    glaring = veil_cd_m2 > _LEAST_VEIL * sky_cd_m2
-    glare = f"a veil of {veil} from glare in the eye and the canopy" if glaring else "no glare"
-    return (
-        f"Sun {sun_text(sunlight)} {BEHIND[case.background]}{nearest}{elsewhere}. "
-        f"A real pilot has a clear sky of {sky} and {glare}; you have the monitor's picture. Glints are left out"
-    )
-
-
-def _luminance_text(cd_m2: float) -> str:
-    """
-    >>> _luminance_text(2.84e7), _luminance_text(0.0314)
-    ('28,000,000 cd/m²', '0.031 cd/m²')
-    """
-    return f"{float(f'{cd_m2:.2g}'):,.12g} cd/m²"
-
-
-def flaws(standing: Standing) -> list[str]:
-    costs = standing.costs
-    found = {
-        "Grows while receding": costs.grows_receding_m,
-        "Fades while closing": costs.fades_closing_m,
-        "Seen farther off, but lost": costs.gaps_m,
-    }
-    return [f"{flaw} {_stretches_text(stretches_m)}." for flaw, stretches_m in found.items() if stretches_m]
-
-
-def spread_texts(ranges: Ranges, spread: Spread) -> list[str]:
-    """For each of TASKS, in the unit of the range that it stands beside.
-
-    >>> spread_texts(Ranges(3704, 1852, 610), Spread(Ranges(2778, 741, 305), Ranges(5556, 2222, 1219)))
-    ['1.5–3.0', '0.4–1.2', '1,000–4,000']
-    """
-
-    def figure(end_m: float, beside_m: float) -> str:
-        name, size_m = range_unit()
-        if not range_text(beside_m).endswith(name):
-            return altitude_text(end_m).split()[0]
-        return f"{end_m / size_m:.{1 if end_m < 99.95 * size_m else 0}f}"
-
-    return [
-        "–".join(figure(end_m, range_m) for end_m in ends_m) for range_m, *ends_m in zip(ranges, *spread, strict=True)
-    ]
-
-
-def _stretches_text(stretches_m: Sequence[Stretch]) -> str:
-    ends = [(range_text(near_m), range_text(far_m)) for near_m, far_m in stretches_m[:_MOST_STRETCHES]]
-    phrases = [f"at {near}" if near == far else f"between {near} and {far}" for near, far in ends]
-    more = len(stretches_m) - len(phrases)
-    return ", ".join(phrases) + (f" and in {more} more" if more else "")
-
-
-_THICK = 0.5  # of the visibility, at which scenery has under a quarter of its contrast left
+_MAX_STRETCHES = 3  # A flaw lists this many stretches of range, and counts the rest.
+_MIN_VEIL_SHARE = 0.001  # A veil of glare below this share of the sky's luminance changes no figure.
+_THICK_HAZE_SHARE = 0.5  # At this share of the visibility, scenery has under a quarter of its contrast left.
 _WASHED_OUT = " The haze is thick enough to wash out the scenery behind it, which helps."
 
 
 def headline(case: Case, standings: Sequence[Standing]) -> str:
+    """Return the report's first sentence, which names the best model and says whether it matches a real eye."""
     best = standings[0]
     real_eye = f"a real eye {BEHIND[case.background]}"
     here = "on this screen" + ("" if case.screen.monitor.sensitivity == 1 else ", for the eye that your drill measured")
-    name = "True size" if best.model is NONE else full_name(best.model)  # "None comes closest" would mislead
+    # The name of the model NONE would mislead, as in "None comes closest".
+    name = "True size" if best.model is NONE else full_name(best.model)
     if len(standings) == 1:
         return f"{name} {'matches' if best.matches else 'does not match'} {real_eye} {here}."
     if best.matches:
@@ -119,93 +37,194 @@ def headline(case: Case, standings: Sequence[Standing]) -> str:
 
 
 def spoken_of(standings: Sequence[Standing]) -> list[Model]:
-    """The models whose ranges the verdict gives over each background: the best, and no help."""
+    """Return the models whose ranges the verdict gives for each background: the best model, and true size."""
     return [NONE] if standings[0].model is NONE else [standings[0].model, NONE]
 
 
 def verdict(case: Case, standings: Sequence[Standing]) -> list[str]:
-    """The paragraphs under the headline."""
+    """Return the paragraphs that follow the headline."""
     best = standings[0].model
     aircraft = f"the {case.airframe.name} {VIEWS[case.aspect]}"
     return [
-        " ".join([_ranges(case, aircraft, best), *_about_matched(standings)]),
-        *(_ranges(other, "it", best) for other in case.others),
-        _searching(case, best),
-        _uncertainty(case),
+        " ".join([_ranges_paragraph(case, aircraft, best), *_matched_caveats(standings)]),
+        *(_ranges_paragraph(other, "it", best) for other in case.others),
+        _search_paragraph(case, best),
+        _uncertainty_paragraph(case),
     ]
 
 
-def _ranges(case: Case, aircraft: str, best: Model) -> str:
-    real = case.real
-    yours = case.sight(best).ranges()
-    unaided = case.sight(NONE).ranges()
-    misses = _misses(yours.shares_of(real))
+def conditions(case: Case) -> dict[str, str]:
+    """Return a description of each condition that the models were judged under, by its label."""
+    monitor = case.screen.monitor
+    off_axis = f", {case.off_axis_deg:g}° right of the screen's centre" if case.off_axis_deg else ""
+    monitor_description = monitor_text(monitor)
+    if monitor.px_per_deg:
+        monitor_description += f". {HEADSET_NOTE}"
+    own_eye = {"Your eye": f"{monitor.sensitivity:.3g}× as sensitive as the usual one, going by your drill"}
+    return {
+        "Screen": f"{case.screen} field of view",
+        "Monitor": assumption_text(monitor).replace(size_and_distance_text(monitor), monitor_description)
+        or monitor_description,
+        **(own_eye if monitor.sensitivity != 1 else {}),
+        "Aircraft": f"{case.airframe.name} {VIEWS[case.aspect]}, {BEHIND[case.background]}{off_axis}",
+        "Visibility": f"{visibility_text(case.visibility_m)}, with {HAZE[case.haze_mode]}",
+        "Light": light_text(case),
+    }
+
+
+def light_text(case: Case) -> str:
+    """Return a description of the sun, and of the sky's luminance and the glare that a real pilot would have."""
+    sky_cd_m2, veil_cd_m2 = case.sky_and_veil_cd_m2
+    sky = _luminance_text(sky_cd_m2)
+    veil = _luminance_text(veil_cd_m2)
+    if case.sunlight is None:
+        return f"Standard daylight, with a real sky of {sky} and no glare"
+    sunlight = case.sunlight.possible(case.background)
+    angle = degrees_text(sunlight.off_deg)
+    requested_angle = degrees_text(case.sunlight.off_deg)
+    # The verdict covers other backgrounds too. Looking down at them limits the sun's angle from the line of sight.
+    elsewhere = "".join(
+        f"; {other_angle} {BEHIND[other.background]}"
+        for other in case.others
+        if (other_angle := degrees_text(case.sunlight.possible(other.background).off_deg)) != angle
+    )
+    nearest = "" if angle == requested_angle else f", as near to {requested_angle} as it can be"
+    glaring = veil_cd_m2 > _MIN_VEIL_SHARE * sky_cd_m2
+    glare = f"a veil of {veil} from glare in the eye and the canopy" if glaring else "no glare"
     return (
-        f"{BEHIND[case.background].capitalize()}, a real pilot would detect {aircraft} at {reach_text(real.detect_m)}, "
-        f"and tell which way it points at {reach_text(real.aspect_m)}. "
-        f"With {_help(best)} you would do so at {_both(yours)}, which is "
-        + (f"not a match: {misses}." if misses else "a match.")
-        + ("" if best is NONE else f" With no help, it is {_both(unaided)}.")
-        + (_WASHED_OUT if case.background != "sky" and real.detect_m + BEYOND_M > _THICK * case.visibility_m else "")
+        f"Sun {sun_text(sunlight)} {BEHIND[case.background]}{nearest}{elsewhere}. "
+        f"A real pilot has a clear sky of {sky} and {glare}; you have the monitor's picture. Glints are left out"
     )
 
 
-def _about_matched(standings: Sequence[Standing]) -> list[str]:
-    """Its name and its fit would otherwise flatter it."""
+def flaws(standing: Standing) -> list[str]:
+    """Return a sentence for each kind of artefact that the model shows, with the ranges at which it does so."""
+    costs = standing.costs
+    descriptions = {
+        "Grows while receding": costs.grows_receding_m,
+        "Fades while closing": costs.fades_closing_m,
+        "Seen farther off, but lost": costs.gaps_m,
+    }
+    return [f"{flaw} {_stretches_text(stretches_m)}." for flaw, stretches_m in descriptions.items() if stretches_m]
+
+
+def spread_texts(ranges: Ranges, spread: Spread) -> list[str]:
+    """Return the spread of each of the three ranges as "low–high", in the unit that the range is shown in.
+
+    >>> spread_texts(Ranges(3704, 1852, 610), Spread(Ranges(2778, 741, 305), Ranges(5556, 2222, 1219)))
+    ['1.5–3.0', '0.4–1.2', '1,000–4,000']
+    """
+
+    def end_text(end_m: float, beside_m: float) -> str:
+        name, size_m = range_unit()
+        if not range_text(beside_m).endswith(name):
+            return altitude_text(end_m).split()[0]
+        return f"{end_m / size_m:.{1 if end_m < 99.95 * size_m else 0}f}"
+
+    return [
+        "–".join(end_text(end_m, range_m) for end_m in ends_m) for range_m, *ends_m in zip(ranges, *spread, strict=True)
+    ]
+
+
+def _luminance_text(cd_m2: float) -> str:
+    """Return a luminance to two significant figures, with its unit.
+
+    >>> _luminance_text(2.84e7), _luminance_text(0.0314)
+    ('28,000,000 cd/m²', '0.031 cd/m²')
+    """
+    return f"{float(f'{cd_m2:.2g}'):,.12g} cd/m²"
+
+
+def _stretches_text(stretches_m: Sequence[Stretch]) -> str:
+    """Return a phrase that lists stretches of range, such as "between 1.0 nm and 2.0 nm, at 3.0 nm"."""
+    ends = [(range_text(near_m), range_text(far_m)) for near_m, far_m in stretches_m[:_MAX_STRETCHES]]
+    phrases = [f"at {near}" if near == far else f"between {near} and {far}" for near, far in ends]
+    more = len(stretches_m) - len(phrases)
+    return ", ".join(phrases) + (f" and in {more} more" if more else "")
+
+
+def _ranges_paragraph(case: Case, aircraft: str, best: Model) -> str:
+    """Return a paragraph that compares a real pilot's ranges with the player's, under the best model and none."""
+    real = case.real
+    yours = case.sight(best).ranges()
+    unaided = case.sight(NONE).ranges()
+    misses = _misses_text(yours.shares_of(real))
+    return (
+        f"{BEHIND[case.background].capitalize()}, a real pilot would detect {aircraft} at {reach_text(real.detect_m)}, "
+        f"and tell which way it points at {reach_text(real.aspect_m)}. "
+        f"With {_aid_name(best)} you would do so at {_detect_and_aspect_text(yours)}, which is "
+        + (f"not a match: {misses}." if misses else "a match.")
+        + ("" if best is NONE else f" With no help, it is {_detect_and_aspect_text(unaided)}.")
+        + (
+            _WASHED_OUT
+            if case.background != "sky" and real.detect_m + BEYOND_M > _THICK_HAZE_SHARE * case.visibility_m
+            else ""
+        )
+    )
+
+
+def _matched_caveats(standings: Sequence[Standing]) -> list[str]:
+    """Return sentences that qualify the Matched models, whose name and fit would otherwise flatter them."""
     best, *rest = standings
     missing = (each for each in rest if each.model is MATCHED and not each.matches)
-    said = [f"Matched misses here: {_misses(each.shares)}." for each in missing]
+    sentences = [f"Matched misses here: {_misses_text(each.shares)}." for each in missing]
     fitted = MATCHED, MATCHED_ONLINE
     if best.model in fitted and len(unfitted := [each for each in rest if each.model not in fitted]) > 1:
         detect, aspect = map(percent, unfitted[0].shares)
         runner_up = f"{full_name(unfitted[0].model)} (detection {detect}, aspect {aspect})"
-        said.insert(0, f"{best.model.name} is fitted to this observer; the best of the rest is {runner_up}.")
-    return said
+        sentences.insert(0, f"{best.model.name} is fitted to this observer; the best of the rest is {runner_up}.")
+    return sentences
 
 
-def _searching(case: Case, best: Model) -> str:
-    said = [
+def _search_paragraph(case: Case, best: Model) -> str:
+    """Return a paragraph that compares the search ranges against each background."""
+    sentences = [
         "All that is for someone who knows just where to look. "
         "If you know only roughly, you must search as it closes. These are the ranges by which half of searches end."
     ]
     for each in (case, *case.others):
-        yours_m = each.sight(best).ranges().search_m
+        real = _search_result_text(each.real.search_m, "finds", "misses")
+        yours = _search_result_text(each.sight(best).ranges().search_m, "find", "miss")
         share = each.search_share(best)
-        said.append(
-            f"{BEHIND[each.background].capitalize()}, a real pilot {_finds(each.real.search_m, 'finds', 'misses')}, "
-            f"and with {_help(best)} you {_finds(yours_m, 'find', 'miss')}"
+        sentences.append(
+            f"{BEHIND[each.background].capitalize()}, a real pilot {real}, and with {_aid_name(best)} you {yours}"
             + (f" ({percent(share)})." if share else ".")
         )
-    return " ".join(said)
+    return " ".join(sentences)
 
 
-def _uncertainty(case: Case) -> str:
+def _uncertainty_paragraph(case: Case) -> str:
+    """Return a paragraph on how much a real pilot's detection range varies between people and between places."""
     land = next(each for each in (case, *case.others) if each.background == "land")
+    people = _detection_spread_text(case.real_sight.between_people())
+    places = _detection_spread_text(land.real_sight.between_places())
     return (
-        f"Eyes differ: two real pilots in three would detect it at {_span(case.real_sight.between_people())} "
-        f"{BEHIND[case.background]}. Places differ too: over land, "
-        f"half of them give the usual pilot {_span(land.real_sight.between_places())}."
+        f"Eyes differ: two real pilots in three would detect it at {people} {BEHIND[case.background]}. "
+        f"Places differ too: over land, half of them give the usual pilot {places}."
     )
 
 
-def _misses(shares: tuple[float, float]) -> str:
+def _misses_text(shares: tuple[float, float]) -> str:
+    """Return a phrase that gives each share (detection, aspect) that is not a match, or "" if both match."""
     named = zip(("detection", "aspect"), shares, strict=True)
-    found = [f"{task} is {percent(share)}" for task, share in named if not is_match(share)]
-    return f"{join_with_and(found)} of the real range" if found else ""
+    descriptions = [f"{task} is {percent(share)}" for task, share in named if not is_match(share)]
+    return f"{join_with_and(descriptions)} of the real range" if descriptions else ""
 
 
-def _help(model: Model) -> str:
+def _aid_name(model: Model) -> str:
     return "no help" if model is NONE else model.name
 
 
-def _finds(search_m: float, finds: str, misses: str) -> str:
+def _search_result_text(search_m: float, finds: str, misses: str) -> str:
+    """Return a phrase for the result of a search, using the given forms of the verbs. A range of 0 is a miss."""
     return f"{finds} it by {reach_text(search_m)}" if search_m else f"usually {misses} it"
 
 
-def _both(ranges: Ranges) -> str:
+def _detect_and_aspect_text(ranges: Ranges) -> str:
     return f"{reach_text(ranges.detect_m)} and {reach_text(ranges.aspect_m)}"
 
 
-def _span(spread: Spread) -> str:
+def _detection_spread_text(spread: Spread) -> str:
+    """Return the low and high detection ranges of a spread as a phrase."""
     low, high = (reach_text(end.detect_m) for end in spread)
     return f"about {low}" if low == high else f"{low} to {high}"

@@ -1,4 +1,4 @@
-"""What a player of one sim sees on their own screen, and what each change that they can make would gain."""
+"""This module works out what a simulator's player sees on their screen, and what each change of setting would gain."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -18,35 +18,38 @@ from ...visibility.target import Background
 from ...visibility.viewer import player, real_pilot
 
 FOVS_DEG = (10, 15, 20, 25, 30, 40, 50, 60, 75, 90, 110, 130, 150)
-_WIDEST_DEG = 110  # on one monitor; a wider view is too stretched to fly in
-_CLOSER = 0.75  # of the distance
-_NEAREST_M = 0.3  # many eyes cannot focus nearer for long
-_HEIGHTS_PX = (720, 1080, 1440, 2160)
-_HEADSET_RESAMPLINGS = (0.75, 1.5)
-_AS_GOOD = 0.97  # of the best range, where no view keeps up with a real pilot
+_MAX_FOV_DEG = 110  # On one monitor, a wider view is too stretched to fly in.
+_CLOSER_SHARE = 0.75  # The advice tries sitting at this share of the present distance.
+_MIN_DISTANCE_M = 0.3  # Many eyes cannot focus nearer than this for long.
+_COMMON_HEIGHTS_PX = (720, 1080, 1440, 2160)
+_HEADSET_RESOLUTION_FACTORS = (0.75, 1.5)
+_NEAR_BEST_SHARE = 0.97  # If no view matches a real pilot, this share of the best view's range is good enough.
 _Key = TypeVar("_Key")
 
 
 @dataclass(frozen=True, eq=False)
 class AdviceRow:
-    """One viewer against one background."""
+    """Holds the ranges and a picture for one viewer against one background."""
 
     ranges: Ranges
-    picture: Picture  # from where a real pilot can just tell which way it points
+    picture: Picture  # This is taken at the range where a real pilot can just tell which way the aircraft points.
 
 
 class Change(NamedTuple):
+    """Holds a changed screen, and the ranges that it gives against the sky under `Advice.best`."""
+
     screen: Screen
-    ranges: Ranges  # against the sky, under `Advice.best`
+    ranges: Ranges
 
 
 @dataclass
 class Advice:
-    """`work` fills it in, from the top down."""
+    """Holds the advice for one simulator and screen. It starts empty, and `compute` fills it in step by step."""
 
     sim: Sim
     case: Case
-    rows: dict[tuple[Background, Model | None], AdviceRow] = field(default_factory=dict)  # None is the real pilot
+    # A model of None stands for the real pilot.
+    rows: dict[tuple[Background, Model | None], AdviceRow] = field(default_factory=dict)
     by_fov: dict[float, Ranges] = field(default_factory=dict)
     closer: Change | None = None
     resolutions: list[Change] = field(default_factory=list)
@@ -54,88 +57,107 @@ class Advice:
 
     @property
     def question(self) -> tuple[Sim, Case, float]:
-        """All that the answer depends on. Two monitors are equal whoever's eye is at them."""
+        """Return everything that the advice depends on, to tell whether it must be computed again.
+
+        The eye's sensitivity is listed separately, because monitors compare equal whatever their sensitivity.
+        """
         return self.sim, self.case, self.case.screen.monitor.sensitivity
 
     @property
     def models(self) -> list[Model]:
+        """Return the models of the simulator's spotting aids, followed by true size."""
         return [*self.sim.aids.values(), NONE]
 
     @property
     def backgrounds(self) -> list[Background]:
+        """Return the sky, land and the requested background, without repeats."""
         return list(dict.fromkeys(("sky", "land", self.case.background)))
 
     def shares(self, model: Model, background: Background = "sky") -> tuple[float, float]:
+        """Return the detection and aspect ranges under a model, as shares of a real pilot's."""
         return self.rows[background, model].ranges.shares_of(self.rows[background, None].ranges)
 
     @property
     def best(self) -> Model:
-        """The sim's own aid, unless it has a switch and true size is nearer to a real eye against the sky."""
+        """Return the model to recommend.
+
+        This is the simulator's own aid, unless the aid can be switched off and true size is nearer to a real eye
+        against the sky.
+        """
         if not self.sim.formula_is_published:
             return self.models[0]
         return min(self.models, key=lambda model: max(max(share, 1 / share) for share in self.shares(model)))
 
     @property
     def search_fov_deg(self) -> float:
-        return self._widest_deg(attrgetter("search_m"))
+        return self._widest_fov_deg(attrgetter("search_m"))
 
     @property
     def identify_fov_deg(self) -> float:
-        return self._widest_deg(attrgetter("aspect_m"))
+        return self._widest_fov_deg(attrgetter("aspect_m"))
 
-    def _widest_deg(self, task_m: Callable[[Ranges], float]) -> float:
-        """The widest view in which you do as well as a real pilot, or failing that about as well as in any."""
+    def _widest_fov_deg(self, task_m: Callable[[Ranges], float]) -> float:
+        """Return the widest field of view that matches a real pilot at a task, or else is nearly the best.
+
+        `task_m` picks that task's range.
+        """
         best_m = max(map(task_m, self.by_fov.values()))
         real_m = (1 - TOLERANCE) * task_m(self.rows["sky", None].ranges)
-        wanted_m = real_m if best_m >= real_m else _AS_GOOD * best_m
+        wanted_m = real_m if best_m >= real_m else _NEAR_BEST_SHARE * best_m
         return max(fov_deg for fov_deg, each in self.by_fov.items() if task_m(each) >= wanted_m)
 
     def work(self) -> Job[None]:
+        """Compute the advice as a background job, starting with the parts that are shown first."""
         screen = self.case.screen
         yield from self._fill_rows(["sky"])
-        sky = replace(self.case, background="sky", off_axis_deg=0).specimen
+        sky_target = replace(self.case, background="sky", off_axis_deg=0).specimen
 
         def ranges(other: Screen) -> Job[Ranges]:
-            return (yield from sight(sky, player(self.best, other))).ranges()
+            return (yield from sight(sky_target, player(self.best, other))).ranges()
 
-        self.by_fov = yield from _gathered((each, ranges(replace(screen, fov_deg=each))) for each in self._fovs_deg())
-        sky = replace(self.case, background="sky").specimen
-        closer_m = max(round(screen.monitor.distance_m * _CLOSER * 20) / 20, _NEAREST_M)
+        self.by_fov = yield from _run_all(
+            (each, ranges(replace(screen, fov_deg=each))) for each in self._candidate_fovs_deg()
+        )
+        sky_target = replace(self.case, background="sky").specimen
+        closer_m = max(round(screen.monitor.distance_m * _CLOSER_SHARE * 20) / 20, _MIN_DISTANCE_M)
         if closer_m < screen.monitor.distance_m and not screen.monitor.px_per_deg:
             closer = replace(screen, monitor=replace(screen.monitor, distance_m=closer_m))
             self.closer = Change(closer, (yield from ranges(closer)))
-        others = ((other := scale_resolution(screen, factor), ranges(other)) for factor in _resamplings(screen))
-        self.resolutions = [Change(*each) for each in (yield from _gathered(others)).items()]
+        others = ((other := scale_resolution(screen, factor), ranges(other)) for factor in _resolution_factors(screen))
+        self.resolutions = [Change(*each) for each in (yield from _run_all(others)).items()]
         yield from self._fill_rows(self.backgrounds[1:])
         self.done = True
 
-    def _fovs_deg(self) -> list[float]:
-        """A headset can zoom in, but cannot show more than its own view."""
+    def _candidate_fovs_deg(self) -> list[float]:
+        """Return the fields of view to try. A headset can zoom in, but cannot show more than its own view."""
         screen = self.case.screen
-        widest_deg = screen.fov_deg if screen.monitor.px_per_deg else row_fov_deg(_WIDEST_DEG, screen)
+        widest_deg = screen.fov_deg if screen.monitor.px_per_deg else row_fov_deg(_MAX_FOV_DEG, screen)
         return sorted({screen.fov_deg, *(each for each in FOVS_DEG if each <= widest_deg)})
 
     def _fill_rows(self, backgrounds: list[Background]) -> Job[None]:
+        """Measure the real pilot and each model against these backgrounds, and add the results to `rows`."""
         for background in backgrounds:
-            specimen = replace(self.case, background=background).specimen
-            real = yield from sight(specimen, real_pilot())
-            shown_at = real.ranges().aspect_m, int(real.aspect.reach_m().argsort()[len(real.aspect.by_place.T) // 2])
+            target = replace(self.case, background=background).specimen
+            real = yield from sight(target, real_pilot())
+            median_place = int(real.aspect.reach_m().argsort()[len(real.aspect.by_place.T) // 2])
+            range_m = real.ranges().aspect_m
             for model in (None, *self.models):
-                seen = (yield from sight(specimen, player(model, self.case.screen))) if model else real
-                self.rows[background, model] = AdviceRow(seen.ranges(), seen.picture(*shown_at))
+                curve = (yield from sight(target, player(model, self.case.screen))) if model else real
+                self.rows[background, model] = AdviceRow(curve.ranges(), curve.picture(range_m, median_place))
                 yield
 
 
-def _resamplings(screen: Screen) -> list[float]:
-    """To the next common resolution down, and the next up."""
+def _resolution_factors(screen: Screen) -> list[float]:
+    """Return the factors that give the next common resolution down and the next one up, where those exist."""
     if screen.monitor.px_per_deg:
-        return list(_HEADSET_RESAMPLINGS)
-    factors = [height_px / screen.height_px for height_px in _HEIGHTS_PX]
+        return list(_HEADSET_RESOLUTION_FACTORS)
+    factors = [height_px / screen.height_px for height_px in _COMMON_HEIGHTS_PX]
     return [each for each in factors if each < 0.85][-1:] + [each for each in factors if each > 1.15][:1]
 
 
-def _gathered(jobs: Iterable[tuple[_Key, Job[Ranges]]]) -> Job[dict[_Key, Ranges]]:
-    found = {}
+def _run_all(jobs: Iterable[tuple[_Key, Job[Ranges]]]) -> Job[dict[_Key, Ranges]]:
+    """Run the jobs one after another, and return their results by key."""
+    results = {}
     for key, job in jobs:
-        found[key] = yield from job
-    return found
+        results[key] = yield from job
+    return results

@@ -91,27 +91,29 @@ def debrief_document(findings: Findings) -> Document:
             Paragraph(*findings.caveats, style="caveat"),
             ByFormat(html=key if findings.contacts else None),
         ],
-        body=[ByFormat(text=Section(None, *_tabulated(findings)), html=Section(None, *_illustrated(findings)))],
+        body=[
+            ByFormat(text=Section(None, *_contact_tables(findings)), html=Section(None, *_contact_sections(findings)))
+        ],
     )
 
 
-def _tabulated(findings: Findings) -> Iterator[Group | Paragraph]:
+def _contact_tables(findings: Findings) -> Iterator[Group | Paragraph]:
     """Yield each contact's summary, with a table if anybody saw the aircraft, and then the key to the tables."""
     for contact in findings.contacts:
-        summary = Paragraph(f"{findings.name(contact)}: {findings.about(contact)}", _summary(findings, contact))
-        yield Group(summary, Table(_COLUMNS, findings.strips(contact))) if findings.sighted(contact) else summary
-    if any(map(findings.sighted, findings.contacts)):
+        summary = Paragraph(f"{findings.name(contact)}: {findings.describe(contact)}", _sightings(findings, contact))
+        yield Group(summary, Table(_COLUMNS, findings.strips(contact))) if findings.was_seen(contact) else summary
+    if any(map(findings.was_seen, findings.contacts)):
         yield Paragraph(_CAUSES_KEY)
 
 
-def _illustrated(findings: Findings) -> Iterator[Section]:
+def _contact_sections(findings: Findings) -> Iterator[Section]:
     """Yield a section with pictures for each contact up to the limit, and then one section that lists the rest."""
-    seen_first = sorted(findings.contacts, key=lambda contact: not findings.sighted(contact))
+    seen_first = sorted(findings.contacts, key=lambda contact: not findings.was_seen(contact))
     illustrated = seen_first[:_MAX_ILLUSTRATED_CONTACTS]
     for contact in illustrated:
         yield _contact_section(findings, contact)
     others = [
-        Group(Heading(findings.name(contact), 3), Paragraph(findings.about(contact), _summary(findings, contact)))
+        Group(Heading(findings.name(contact), 3), Paragraph(findings.describe(contact), _sightings(findings, contact)))
         for contact in findings.contacts
         if contact not in illustrated
     ]
@@ -119,7 +121,7 @@ def _illustrated(findings: Findings) -> Iterator[Section]:
         yield Section("The other aircraft", *others)
 
 
-def _summary(findings: Findings, contact: Contact) -> str:
+def _sightings(findings: Findings, contact: Contact) -> str:
     real, *yours = findings.strips(contact)
     return sightings_text(real, yours)
 
@@ -141,8 +143,8 @@ def _contact_section(findings: Findings, contact: Contact) -> Section:
     )
     return Section(
         findings.name(contact),
-        Paragraph(findings.about(contact)),
-        Paragraph(_summary(findings, contact), style="verdict"),
+        Paragraph(findings.describe(contact)),
+        Paragraph(_sightings(findings, contact), style="verdict"),
         *timelines,
         Gallery(lambda: [_draw_card(strip, contact) for strip in strips] if seen else []),
     )
@@ -167,7 +169,7 @@ def _draw_timeline(findings: Findings, contact: Contact, span: Span) -> pygame.S
 def _draw_card(strip: Strip, contact: Contact) -> Card:
     """Return a card with the picture at one viewer's first sighting, and the causes of any delay and losses."""
     name = viewer_name(strip.viewer)
-    causes = [f"{heading} {text}" for heading, describe in _CAUSES.items() if (text := describe(strip))]
+    causes = [f"{heading} {text}" for heading, cause_text in _CAUSES.items() if (text := cause_text(strip))]
     if (sighting := strip.sighting) is None:
         return Card(name, ["Never seen", *causes])
     picture, reduction = _judged_picture(strip, sighting.time_s, contact.pair.other, contact.renderer)

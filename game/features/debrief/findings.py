@@ -1,4 +1,4 @@
-"""What every form of the debrief is written from, and the two forms that are for programs."""
+"""This module holds the finished results of a debrief, and gives them as JSON data and as CSV."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,27 +24,33 @@ _CSV_CAUSES = ("too small", "haze", "cloud", "ground clutter", "sun", "dusk", "c
 
 @dataclass(frozen=True)
 class Findings:
+    """Holds what each viewer could see of every other aircraft, from one cockpit in a recording."""
+
     recording: Recording
     world: World
-    own: int
-    viewers: Sequence[Viewer]  # a real pilot, then the player under each model
-    contacts: Sequence[Contact]  # filled in
+    own: int  # This is the index in the fleet of the aircraft whose cockpit is used.
+    viewers: Sequence[Viewer]  # The real pilot is first, followed by the player under each model.
+    contacts: Sequence[Contact]  # Their strips are already computed.
 
     @cached_property
     def ids(self) -> list[str]:
+        """Return each aircraft's id in the recording's file, in the order of the fleet."""
         return file_ids(self.world.fleet)
 
     def strips(self, contact: Contact) -> list[Strip]:
+        """Return each viewer's visibility of a contact over time, with the real pilot's first."""
         return [contact.strips[viewer] for viewer in self.viewers]
 
     def name(self, contact: Contact) -> str:
         return self.world.fleet.names[contact.pair.other]
 
-    def about(self, contact: Contact) -> str:
+    def describe(self, contact: Contact) -> str:
+        """Return sentences that give a contact's type and its closest approach."""
         nearest = f"Nearest: {range_text(contact.nearest_m)}, at {clock_text(contact.nearest_s)}"
         return f"{description(self.world.fleet, contact.pair.other)}. {nearest}."
 
-    def sighted(self, contact: Contact) -> bool:
+    def was_seen(self, contact: Contact) -> bool:
+        """Return True if any viewer saw the contact at any time."""
         return any(strip.sighting for strip in self.strips(contact))
 
     @property
@@ -52,45 +58,49 @@ class Findings:
         return f"What {self.world.fleet.names[self.own]} could see in “{self.recording.title}”"
 
     @property
-    def weather_s(self) -> float:
+    def weather_time_s(self) -> float:
+        """Return the time for which the weather is reported, which is when the player's aircraft first appears."""
         return self.recording.start_s(self.own)
 
     @property
     def caveats(self) -> list[str]:
+        """Return sentences on the debrief's assumptions, and on any problems with the recording."""
         alone = [] if self.contacts else ["No other aircraft was there at the same time."]
-        given = "" if self.recording.has_weather else " A recording holds no weather, so that is assumed too."
+        weather_note = "" if self.recording.has_weather else " A recording holds no weather, so that is assumed too."
         screen = assumption_text(self.viewers[-1].screen.monitor)
-        return list(filter(None, [f"{LOOKED}{given}", screen, *self.recording.notes, *alone]))
+        return list(filter(None, [f"{LOOKED}{weather_note}", screen, *self.recording.notes, *alone]))
 
     @property
     def conditions(self) -> dict[str, str]:
+        """Return a description of the cockpit, the recording's length, the weather and the screen, by label."""
         screen = self.viewers[-1].screen
         fleet = self.world.fleet
         return {
             "Cockpit": f"{fleet.names[self.own]}: {description(fleet, self.own)}",
             "Length": clock_text(self.recording.duration_s),
-            "Weather": weather_text(self.world, self.weather_s),
+            "Weather": weather_text(self.world, self.weather_time_s),
             "Your screen": f"{screen}, {monitor_text(screen.monitor)}",
         }
 
 
 def debrief_data(findings: Findings) -> dict[str, Any]:
+    """Return the debrief as a dict for JSON."""
     world = findings.world
     screen = findings.viewers[-1].screen
-    weather = world.weather_at(findings.weather_s)
-    sun = world.sun_at(findings.weather_s)
+    weather = world.weather_at(findings.weather_time_s)
+    sun = world.sun_at(findings.weather_time_s)
     contacts = []
     for contact in findings.contacts:
         real, *yours = findings.strips(contact)
         contacts.append(
-            _contact(findings, contact)
-            | {f"real_{key}": value for key, value in _with_stretches(real).items()}
-            | {"models": [{"model": strip.viewer.model.id} | _with_stretches(strip) for strip in yours]}
+            _contact_fields(findings, contact)
+            | {f"real_{key}": value for key, value in _strip_fields(real).items()}
+            | {"models": [{"model": strip.viewer.model.id} | _strip_fields(strip) for strip in yours]}
         )
     return {
         "title": findings.recording.title,
         "duration_s": findings.recording.duration_s,
-        "from": _aircraft(findings, findings.own),
+        "from": _aircraft_fields(findings, findings.own),
         "screen": {"size_px": list(screen.size_px), "fov_deg": screen.fov_deg, "pixel_arcmin": screen.pixel_arcmin},
         "weather": {
             "visibility_m": weather.visibility_m,
@@ -105,12 +115,14 @@ def debrief_data(findings: Findings) -> dict[str, Any]:
 
 
 def debrief_csv(findings: Findings) -> str:
-    """A row for each contact under each model."""
+    """Return CSV with a row for each contact under each model."""
     lost_keys = {cause: f"lost_{cause.replace(' ', '_')}_s" for cause in _CSV_CAUSES}
     records = []
     for contact in findings.contacts:
         real, *yours = findings.strips(contact)
-        shared = _contact(findings, contact) | {f"real_{key}": value for key, value in _first(real).items()}
+        shared = _contact_fields(findings, contact) | {
+            f"real_{key}": value for key, value in _sighting_fields(real).items()
+        }
         for strip in yours:
             lost_s = strip.losses_s()
             losses = {
@@ -119,27 +131,29 @@ def debrief_csv(findings: Findings) -> str:
             }
             delayed_by, delay_s = strip.delay_s() or (None, 0)
             delay = {"delayed_by": cause_key(delayed_by), "delay_s": round(delay_s, 2)}
-            records.append(shared | {"model": strip.viewer.model.id} | _first(strip) | losses | delay)
+            records.append(shared | {"model": strip.viewer.model.id} | _sighting_fields(strip) | losses | delay)
     keys = "id name type side nearest_m nearest_s real_seen_at_m real_seen_at_s model seen_at_m seen_at_s"
     return as_csv([*keys.split(), *lost_keys.values(), "delayed_by", "delay_s"], records)
 
 
-def _aircraft(findings: Findings, row: int) -> dict[str, Any]:
+def _aircraft_fields(findings: Findings, row: int) -> dict[str, Any]:
     fleet = findings.world.fleet
     return {"id": findings.ids[row], "name": fleet.names[row], "type": fleet.type_names[row], "side": fleet.sides[row]}
 
 
-def _contact(findings: Findings, contact: Contact) -> dict[str, Any]:
+def _contact_fields(findings: Findings, contact: Contact) -> dict[str, Any]:
     nearest = {"nearest_m": round(contact.nearest_m, 1), "nearest_s": round(contact.nearest_s, 2)}
-    return _aircraft(findings, contact.pair.other) | nearest
+    return _aircraft_fields(findings, contact.pair.other) | nearest
 
 
-def _first(strip: Strip) -> dict[str, Any]:
+def _sighting_fields(strip: Strip) -> dict[str, Any]:
+    """Return the range and time of the first sighting. Both are None if the aircraft was never seen."""
     first = strip.sighting
     return {"seen_at_m": first and round(first.range_m, 1), "seen_at_s": first and round(first.time_s, 2)}
 
 
-def _with_stretches(strip: Strip) -> dict[str, Any]:
+def _strip_fields(strip: Strip) -> dict[str, Any]:
+    """Return the first sighting and the periods of each state. Neighbours with the same JSON cause are merged."""
     runs = [(state, list(run)) for state, run in groupby(strip.stretches, lambda each: cause_key(each.state))]
     stretches = [
         {
@@ -150,4 +164,4 @@ def _with_stretches(strip: Strip) -> dict[str, Any]:
         }
         for state, run in runs
     ]
-    return _first(strip) | {"stretches": stretches}
+    return _sighting_fields(strip) | {"stretches": stretches}

@@ -1,4 +1,4 @@
-"""The debrief in plain words."""
+"""This module words the findings of a debrief, for both the game and the written report."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from ...world.world import World
 from .strip import SEEN, State, Strip
 
 LOOKED = "It assumes that you looked the right way."
-_CAUSE_WORDS: dict[State, str] = {
+_CAUSE_PHRASES: dict[State, str] = {
     "cloud": "cloud in the way",
     "cockpit": "the cockpit",
     "sun": "the sun",
@@ -22,7 +22,8 @@ _CAUSE_WORDS: dict[State, str] = {
 
 
 def duration_text(length_s: float) -> str:
-    """
+    """Return a duration in seconds, or in minutes from two minutes up.
+
     >>> duration_text(0.3), duration_text(41.2), duration_text(200)
     ('0.3 s', '41 s', '3.3 min')
     """
@@ -30,54 +31,59 @@ def duration_text(length_s: float) -> str:
 
 
 def viewer_name(viewer: Viewer) -> str:
+    """Return the label of a viewer: the real pilot, or the player under a model."""
     return "Real pilot" if viewer.real else "True size" if viewer.model == NONE else full_name(viewer.model)
 
 
 def cause_text(state: State) -> str:
-    return _CAUSE_WORDS.get(state, state)
+    """Return a phrase for the reason that an aircraft was not seen, such as "the sun"."""
+    return _CAUSE_PHRASES.get(state, state)
 
 
 def state_text(state: State) -> str:
+    """Return the label of a visibility state in a timeline's legend."""
     if state == "cloud" or state == "background cloud":
         return LOST[state]
     return state if state in SEEN else f"lost: {cause_text(state)}"
 
 
 def sightings_text(real: Strip, yours: Sequence[Strip]) -> str:
+    """Return sentences on the range at which a real pilot, and the player under each model, first saw an aircraft."""
     strips = real, *yours
     if all(each.sighting is None for each in strips):
         cause = real.states()[real.track.range_m.argmin()]
-        why = "too small" if cause == "too small" else f"lost to {cause_text(cause)}"
-        return f"Neither a real pilot nor you could have seen him. At his nearest he was {why}."
+        reason = "too small" if cause == "too small" else f"lost to {cause_text(cause)}"
+        return f"Neither a real pilot nor you could have seen him. At his nearest he was {reason}."
     if all(each.sighting and each.sighting.time_s == each.track.time_s[0] for each in strips):
         return f"He was in sight from the start, at {range_text(real.track.range_m[0])}, for a real pilot and for you."
     clauses: list[str] = []
     for strip in yours:
-        how = "at true size" if strip.viewer.model == NONE else f"under {full_name(strip.viewer.model)}"
-        reach = strip.sighting and range_text(strip.sighting.range_m)
+        condition = "at true size" if strip.viewer.model == NONE else f"under {full_name(strip.viewer.model)}"
+        first_range = strip.sighting and range_text(strip.sighting.range_m)
         if clauses:
-            clauses.append(f"{how}, {reach or 'never'}")
+            clauses.append(f"{condition}, {first_range or 'never'}")
         else:
-            clauses.append(f"{how[0].upper()}{how[1:]} you " + (f"could from {reach}" if reach else "never could"))
+            clauses.append(
+                f"{condition[0].upper()}{condition[1:]} you "
+                + (f"could from {first_range}" if first_range else "never could")
+            )
     if real.sighting is None:
         return f"A real pilot could not have seen him. {'; '.join(clauses)}."
     return f"A real pilot could have seen him from {range_text(real.sighting.range_m)}. {'; '.join(clauses)}."
 
 
-def _loss_text(cause: State, length_s: float) -> str:
-    return f"{'distance' if cause == 'too small' else cause_text(cause)} for {duration_text(length_s)}"
-
-
 def losses_text(strip: Strip) -> str:
-    """Such as "the cockpit for 30 s and haze for 11 s"."""
+    """Return what hid the aircraft after its first sighting, such as "the cockpit for 30 s and haze for 11 s"."""
     return join_with_and([_loss_text(*each) for each in strip.losses_s()])
 
 
 def delay_text(strip: Strip) -> str:
+    """Return what delayed the first sighting and for how long, or "" if nothing did."""
     return _loss_text(*delay) if (delay := strip.delay_s()) else ""
 
 
 def weather_text(world: World, time_s: float) -> str:
+    """Return a phrase for the visibility, the cloud and the sun's elevation at a time."""
     weather = world.weather_at(time_s)
     elevation = round(world.sun_at(time_s).elevation)
     cloud = "no cloud"
@@ -85,3 +91,7 @@ def weather_text(world: World, time_s: float) -> str:
         cloud = f"{weather.cloud_cover:.0%} cloud at {altitude_text(weather.cloud_base_m)}"
     sun = f"the sun {abs(elevation)}° {'down' if elevation < 0 else 'up'}"
     return join_with_and([f"{visibility_text(weather.visibility_m)} visibility", cloud, sun])
+
+
+def _loss_text(cause: State, length_s: float) -> str:
+    return f"{'distance' if cause == 'too small' else cause_text(cause)} for {duration_text(length_s)}"

@@ -1,4 +1,4 @@
-"""What each model does at some ranges."""
+"""This module tabulates each model's scale, contrast and dot at chosen ranges, for `table` and the Python API."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -20,10 +20,13 @@ from ...optics.settings import assumption_text, monitor_text
 from ...world.level import UNLIMITED_VISIBILITY_M
 
 USUAL_RANGES_M = tuple(range_nm * NM_M for range_nm in (0.25, 0.5, 1, 2, 3, 5, 8, 12))
-METRIC_RANGES_M = (500, 1000, 2000, 4000, 6000, 10_000, 15_000, 20_000)  # in their place, for a person to read
+# Text in metric units uses these round numbers instead.
+METRIC_RANGES_M = (500, 1000, 2000, 4000, 6000, 10_000, 15_000, 20_000)
 
 
 class Entry(TypedDict):
+    """Holds one model's outputs at one range. `published` is the formula's scale before any guard clamps it."""
+
     model: str
     range_m: float
     published: float
@@ -33,23 +36,40 @@ class Entry(TypedDict):
     dot_opacity: float
 
 
+def tabulate(
+    model: Model | Name,
+    ranges_m: Iterable[float],
+    screen: ScreenSetup | str | None = None,
+    *,
+    visibility_m: float = math.inf,
+) -> list[Entry]:
+    """Return a dict of the model's outputs at each range, for an F-16 on the view axis.
+
+    The keys are model, range_m, scale, contrast, dot_px, dot_opacity, and published, which is the scale with no guard.
+    """
+    given = checks.sequence("ranges_m", ranges_m, "a list or an array of ranges")
+    ranges_m = [checks.quantity("ranges_m", each, Distance) for each in given]
+    return scale_table([load_model(model)], ranges_m, as_setup(screen).projection, checks.visibility(visibility_m))
+
+
 def scale_table(
     models: Sequence[Model], ranges_m: Sequence[float], screen: Screen, visibility_m: float = UNLIMITED_VISIBILITY_M
 ) -> list[Entry]:
+    """Return an entry for each model at each range, for an aircraft on the view axis, ordered by model."""
     inputs = replace(ModelInputs.on_axis(np.array(ranges_m, float), screen), visibility_m=float(visibility_m))
     entries = []
     for model in models:
         published = model.unclamped_scale(inputs)
-        drawn = model.apply(inputs)
+        outputs = model.apply(inputs)
         entries += [
             Entry(
                 model=model.id,
                 range_m=float(range_m),
                 published=float(published[i]),
-                scale=float(drawn.scale[i]),
-                contrast=float(drawn.contrast[i]),
-                dot_px=float(drawn.dot_px[i]),
-                dot_opacity=float(drawn.dot_opacity[i]),
+                scale=float(outputs.scale[i]),
+                contrast=float(outputs.contrast[i]),
+                dot_px=float(outputs.dot_px[i]),
+                dot_opacity=float(outputs.dot_opacity[i]),
             )
             for i, range_m in enumerate(ranges_m)
         ]
@@ -99,22 +119,7 @@ _EXTRA_ROWS: tuple[tuple[str, Callable[[Entry], str], Callable[[Entry], bool]], 
 
 
 def _scale_cell(entry: Entry) -> str:
+    """Return the scale as text, with the published value in brackets before it if a guard changed it."""
     published = f"{entry['published']:.2f}"
     applied = f"{entry['scale']:.2f}"
     return applied if published == applied else f"({published}) {applied}"
-
-
-def tabulate(
-    model: Model | Name,
-    ranges_m: Iterable[float],
-    screen: ScreenSetup | str | None = None,
-    *,
-    visibility_m: float = math.inf,
-) -> list[Entry]:
-    """A dict for each range, for an F-16 on the view axis.
-
-    The keys are model, range_m, scale, contrast, dot_px, dot_opacity, and published, which is the scale with no guard.
-    """
-    given = checks.sequence("ranges_m", ranges_m, "a list or an array of ranges")
-    ranges_m = [checks.quantity("ranges_m", each, Distance) for each in given]
-    return scale_table([load_model(model)], ranges_m, as_setup(screen).projection, checks.visibility(visibility_m))

@@ -20,10 +20,11 @@ from ...optics.screen import parse_fov
 from ...visibility.target import BACKGROUNDS
 from .data import fairness_csv, fairness_data
 from .document import fairness_document
-from .measurement import MOST_WORKERS, Measuring, cores
+from .measurement import Measuring
 from .plan import USUAL_DISPLAYS, Plan
 from .result import FairnessResult
 from .summary import failures
+from .workers import MOST_WORKERS, cores
 
 Item = TypeVar("Item")
 

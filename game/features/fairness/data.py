@@ -1,4 +1,4 @@
-"""The fairness findings for other programs: metres, and shares in which 1 is the whole."""
+"""This module gives the fairness report as JSON data and as CSV. Ranges are in metres, and a share of 1 is 100%."""
 
 from collections.abc import Sequence
 
@@ -8,37 +8,44 @@ from ...optics.screen import Monitor
 from ...visibility.phrases import CAVEAT
 from . import summary
 from .plan import Plan, PlayerSetup
-from .result import DIGITS, TASKS, TRICKS, FairnessResult
+from .result import DECIMALS, TASKS, TRICKS, FairnessResult
 
 
-def fairness_data(outcomes: Sequence[FairnessResult]) -> dict[str, object]:
-    plan = outcomes[0].plan
+def fairness_data(results: Sequence[FairnessResult]) -> dict[str, object]:
+    """Return the fairness report as a dict for JSON."""
+    plan = results[0].plan
     return {
-        "verdict": " ".join([summary.headline(outcomes), *summary.verdict(outcomes)]),
+        "verdict": " ".join([summary.headline(results), *summary.verdict(results)]),
         "caveat": CAVEAT,
-        **_conditions(plan),
+        **_condition_fields(plan),
         "models": [
-            _summary(each)
+            _summary_fields(each)
             | {
-                "displays": [_figures(each, seat) | _tricks(each, seat) for seat in plan.seats_in(plan.views[0])],
-                "cases": [_figures(each, seat) for seat in plan.seats],
+                "displays": [
+                    _setup_fields(each, setup) | _trick_fields(each, setup) for setup in plan.setups_in(plan.views[0])
+                ],
+                "cases": [_setup_fields(each, setup) for setup in plan.setups],
             }
-            for each in outcomes
+            for each in results
         ],
     }
 
 
-def fairness_csv(outcomes: Sequence[FairnessResult]) -> str:
-    """One row for each model, display and view. The cells of tricks are empty where none was tried."""
+def fairness_csv(results: Sequence[FairnessResult]) -> str:
+    """Return CSV with a row for each model, display and view. The cells for tricks are empty where none was tried."""
     records = [
-        {"model": each.model.id} | _figures(each, seat) | _conditions(each.plan) | _tricks(each, seat) | _summary(each)
-        for each in outcomes
-        for seat in each.plan.seats
+        {"model": each.model.id}
+        | _setup_fields(each, setup)
+        | _condition_fields(each.plan)
+        | _trick_fields(each, setup)
+        | _summary_fields(each)
+        for each in results
+        for setup in each.plan.setups
     ]
     return as_csv(list(records[0]), records)
 
 
-def _conditions(plan: Plan) -> dict[str, object]:
+def _condition_fields(plan: Plan) -> dict[str, object]:
     return {
         "aircraft": plan.airframe.id,
         "aspect": plan.aspect,
@@ -47,49 +54,50 @@ def _conditions(plan: Plan) -> dict[str, object]:
     }
 
 
-def _summary(outcome: FairnessResult) -> dict[str, object]:
+def _summary_fields(result: FairnessResult) -> dict[str, object]:
     return {
-        "model": outcome.model.id,
-        "name": outcome.model.name,
-        "origin": origin_text(outcome.model),
-        "worst": outcome.worst.size,
-        "spread": outcome.spread.size,
-        "favours": summary.favoured(outcome),
-        "gain": outcome.gain.size,
+        "model": result.model.id,
+        "name": result.model.name,
+        "origin": origin_text(result.model),
+        "worst": result.worst.size,
+        "spread": result.spread.size,
+        "favours": summary.favoured_display(result),
+        "gain": result.gain.size,
     }
 
 
-def _figures(outcome: FairnessResult, seat: PlayerSetup) -> dict[str, object]:
-    screen = seat.screen
-    ranges = outcome.ranges[seat]
-    real = outcome.real[seat.background]
+def _setup_fields(result: FairnessResult, setup: PlayerSetup) -> dict[str, object]:
+    screen = setup.screen
+    ranges = result.ranges[setup]
+    real = result.real[setup.background]
     return {
-        "display": seat.display,
+        "display": setup.display,
         "fov_deg": screen.fov_deg,
-        "background": seat.background,
-        **{f"{task}_share": round(share, DIGITS) for task, share in zip(TASKS, outcome.shares(seat), strict=True)},
+        "background": setup.background,
+        **{f"{task}_share": round(share, DECIMALS) for task, share in zip(TASKS, result.shares(setup), strict=True)},
         **{f"{task}_m": round(ranges[number], 1) for number, task in enumerate(TASKS)},
         **{f"real_{task}_m": round(real[number], 1) for number, task in enumerate(TASKS)},
-        "judged": seat.background in outcome.plan.judged_backgrounds,
+        "judged": setup.background in result.plan.judged_backgrounds,
         "width_px": screen.width_px,
         "height_px": screen.height_px,
-        **_monitor(screen.monitor),
+        **_monitor_fields(screen.monitor),
     }
 
 
-def _tricks(outcome: FairnessResult, seat: PlayerSetup) -> dict[str, object]:
-    tricks = outcome.tricks.get(seat)
+def _trick_fields(result: FairnessResult, setup: PlayerSetup) -> dict[str, object]:
+    """Return the gain from each trick and the best false monitor. All are None if no trick was tried on the setup."""
+    tricks = result.tricks.get(setup)
     gains: dict[str, object] = {
-        f"{task}_gain_{trick}": tricks and round(getattr(tricks, trick)[number], DIGITS) + 0.0
+        f"{task}_gain_{trick}": tricks and round(getattr(tricks, trick)[number], DECIMALS) + 0.0
         for trick in TRICKS
         for number, task in enumerate(TASKS)
     }
-    return gains | {f"lie_{key}": value for key, value in _monitor(tricks.declared if tricks else None).items()}
+    return gains | {f"lie_{key}": value for key, value in _monitor_fields(tricks.declared if tricks else None).items()}
 
 
-def _monitor(monitor: Monitor | None) -> dict[str, object]:
-    """A headset has no lengths."""
-    desk = None if monitor and monitor.px_per_deg else monitor
-    return {key: getattr(desk, key, None) for key in ("diagonal_m", "across", "distance_m")} | {
+def _monitor_fields(monitor: Monitor | None) -> dict[str, object]:
+    """Return the fields that describe a monitor. A headset's lengths are None, and with no monitor every field is."""
+    flat_monitor = None if monitor and monitor.px_per_deg else monitor
+    return {key: getattr(flat_monitor, key, None) for key in ("diagonal_m", "across", "distance_m")} | {
         key: getattr(monitor, key, None) for key in ("px_per_deg", "sky_cd_m2")
     }

@@ -49,7 +49,7 @@ def _size_cell(size: float, sign: str = "") -> HeatCell:
 def _trick_column(trick: str, method: str) -> _SummaryColumn:
     return _SummaryColumn(
         _TRICK_NAMES[trick],
-        lambda result: _size_cell(result.gain_by(trick).size, "+"),
+        lambda result: _size_cell(result.gain_from(trick).size, "+"),
         f"The most that any display gains by {method}.",
     )
 
@@ -65,7 +65,7 @@ _SUMMARY_COLUMNS = (
         lambda result: _size_cell(result.spread.size),
         "How much farther the favoured display sees than the least favoured, in the same view.",
     ),
-    _SummaryColumn("Favours", lambda result: summary.favoured(result) or "nobody", align_left=True),
+    _SummaryColumn("Favours", lambda result: summary.favoured_display(result) or "nobody", align_left=True),
     _trick_column("half_resolution", "halving its pixels each way"),
     _trick_column("zoom", "zooming to a third of its field of view"),
     _trick_column("lie", "declaring another size, distance or brightness"),
@@ -74,9 +74,9 @@ _SUMMARY_COLUMNS = (
 
 def fairness_document(results: Sequence[FairnessResult]) -> Document:
     """Return the fairness report. The conditions and the caveat come first in HTML, and last in text."""
-    ranked = summary.in_rank(results)
+    ranked = summary.rank_results(results)
     conditions = summary.conditions(results)
-    displays = summary.display_key(results[0].plan)
+    displays = summary.display_descriptions(results[0].plan)
     caveat = Paragraph(CAVEAT, style="caveat")
     return Document(
         title="Tally · fairness",
@@ -102,10 +102,10 @@ def fairness_document(results: Sequence[FairnessResult]) -> Document:
 def _summary_section(results: Sequence[FairnessResult]) -> Section:
     judged = summary.judged_backgrounds_text(results[0].plan)
     columns = [Column(each.heading, each.cell, each.align_left) for each in _SUMMARY_COLUMNS]
-    advice = f"Nearest to a real eye first. Smaller is better in every column, and a tick is {TOLERANCE:.0%} or less."
+    key = f"Nearest to a real eye first. Smaller is better in every column, and a tick is {TOLERANCE:.0%} or less."
     return Section(
         "At a glance",
-        ByFormat(html=Paragraph(advice)),
+        ByFormat(html=Paragraph(key)),
         Table([Column("Model", _name_cell, align_left=True), *columns], results, "heat map"),
         Definitions(
             {each.heading: each.explanation.format(judged=judged) for each in _SUMMARY_COLUMNS if each.explanation}
@@ -170,7 +170,7 @@ def _table_by_display(
 ) -> Group:
     """Return a titled heat map, with a row for each model and a column for each display."""
     columns = [Column(ByFormat(html="Model"), _name_cell, align_left=True)]
-    for setup in results[0].plan.seats_in(view):
+    for setup in results[0].plan.setups_in(view):
         note = ByFormat(text=setup.screen.fov_text, html=str(setup.screen))
         columns.append(Column(setup.display, partial(cells, setup), note=note, subheadings=subheadings))
     return Group(Heading(title, 3), Table(columns, results, "grouped heat map"))

@@ -1,4 +1,4 @@
-"""What is measured: every display in every view. Nothing here comes from the user's own settings."""
+"""This module lists the setups that a fairness run measures. None of them depends on the user's own settings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,17 +14,19 @@ from ...visibility.target import Aspect, Background, Target
 from ...world.airframes.airframe import Airframe
 
 USUAL_DISPLAYS = ("laptop-14", "24-1080p", "27-1440p", "32-4k", "triple-27", "quest-3")
-USUAL_FOVS_DEG = (60.0, 90.0)
-USUAL_BACKGROUNDS: tuple[Background, ...] = ("sky", "land")
+DEFAULT_FOVS_DEG = (60.0, 90.0)
+DEFAULT_BACKGROUNDS: tuple[Background, ...] = ("sky", "land")
 
 
 class Viewpoint(NamedTuple):
+    """Holds a background and a field of view, in which all the displays are compared."""
+
     background: Background
     fov_deg: float
 
 
 class PlayerSetup(NamedTuple):
-    """One player's honest settings."""
+    """Holds one player's display, its truthfully declared screen, and the background behind the aircraft."""
 
     display: str
     screen: Screen
@@ -33,6 +35,8 @@ class PlayerSetup(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Plan:
+    """Holds the models and conditions of a fairness run. An empty `chosen_` field selects the defaults."""
+
     models: Sequence[Model]
     airframe: Airframe
     aspect: Aspect
@@ -44,45 +48,57 @@ class Plan:
 
     @property
     def backgrounds(self) -> Sequence[Background]:
-        return self.chosen_backgrounds or USUAL_BACKGROUNDS
+        return self.chosen_backgrounds or DEFAULT_BACKGROUNDS
 
     @property
     def judged_backgrounds(self) -> Sequence[Background]:
-        """As in `report`, land is always spoken of, but counts only when it is asked for."""
-        return self.chosen_backgrounds or USUAL_BACKGROUNDS[:1]
+        """Return the backgrounds that count towards the summary figures.
+
+        As in `report`, land is shown by default, but counts only if it was asked for.
+        """
+        return self.chosen_backgrounds or DEFAULT_BACKGROUNDS[:1]
 
     @cached_property
     def views(self) -> list[Viewpoint]:
-        """The tricks are tried in the first."""
-        fovs_deg = self.chosen_fovs_deg or USUAL_FOVS_DEG
+        """Return the views to measure, of which only the first is used for the tricks.
+
+        Scenery is slow to draw, so a background that does not count gets only one field of view.
+        """
+        fovs_deg = self.chosen_fovs_deg or DEFAULT_FOVS_DEG
         return [
             Viewpoint(background, fov_deg)
             for background in self.backgrounds
-            for fov_deg in (fovs_deg if background in self.judged_backgrounds else fovs_deg[:1])  # scenery is slow
+            for fov_deg in (fovs_deg if background in self.judged_backgrounds else fovs_deg[:1])
         ]
 
     @cached_property
-    def seats(self) -> dict[PlayerSetup, Viewpoint]:
-        """Each once, with the first view that it is in: a headset has only one field of view."""
-        found: dict[PlayerSetup, Viewpoint] = {}
-        for view in self.views:
-            for seat in self.seats_in(view):
-                found.setdefault(seat, view)
-        return found
+    def setups(self) -> dict[PlayerSetup, Viewpoint]:
+        """Return each distinct setup, with the first view that it is in.
 
-    def seats_in(self, view: Viewpoint) -> list[PlayerSetup]:
+        A headset has only one field of view, so its setup is the same in several views.
+        """
+        first_views: dict[PlayerSetup, Viewpoint] = {}
+        for view in self.views:
+            for setup in self.setups_in(view):
+                first_views.setdefault(setup, view)
+        return first_views
+
+    def setups_in(self, view: Viewpoint) -> list[PlayerSetup]:
+        """Return each display's setup for one view."""
         return [PlayerSetup(display, self._screen(display, view.fov_deg), view.background) for display in self.displays]
 
     @cached_property
-    def specimens(self) -> dict[Background, Target]:
-        """One for all models and screens, since they share its scenery."""
+    def targets(self) -> dict[Background, Target]:
+        """Return the target for each background. All models and screens share it, so that they share its scenery."""
         conditions = self.airframe, self.aspect, self.visibility_m, self.haze_mode, Screen()
         return {background: Case(*conditions, background).specimen for background in self.backgrounds}
 
     def _screen(self, display: str, fov_deg: float) -> Screen:
+        """Return the screen of a display at its own resolution. A headset keeps its own field of view."""
         monitor = Monitor(**DISPLAYS[display].monitor_fields)
         if monitor.px_per_deg:
             return screen_filling(monitor)
-        if monitor.across > 1 and not self.chosen_fovs_deg:  # a row is bought to see more, and not as a zoom
+        if monitor.across > 1 and not self.chosen_fovs_deg:
+            # People buy a row of monitors to see more, so the default field of view applies to the middle one.
             fov_deg = float(round(row_fov_deg(fov_deg, screen_filling(monitor))))
         return screen_filling(monitor, fov_deg=fov_deg)

@@ -1,4 +1,4 @@
-"""What was found for one model, and the three figures that sum it up."""
+"""This module holds one model's fairness measurements, and the three figures that sum them up."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,81 +7,90 @@ from typing import NamedTuple
 from ...models.model import Model
 from ...visibility.ranges import Ranges
 from ...visibility.target import Background
-from .exploits import Tricks
+from .exploits import TrickGains
 from .plan import Plan, PlayerSetup
 
-TASKS = ("detect", "aspect")
-TRICKS = Tricks._fields[:3]
-DIGITS = 4  # of a figure, so that a check judges just what the JSON shows
+TASKS = ("detect", "aspect")  # A field called `task` is an index into this.
+TRICKS = TrickGains._fields[:3]
+DECIMALS = 4  # Figures are rounded to this, so that a check tests exactly the value that the JSON shows.
 
 
-class Miss(NamedTuple):
-    """The range that is farthest from a real pilot's, either way, as a share of theirs."""
-
-    size: float
-    task: int
-    seat: PlayerSetup
-
-
-class Edge(NamedTuple):
-    """How much farther one display sees than another in the same view, at most."""
+class WorstMiss(NamedTuple):
+    """Holds the largest difference from a real pilot's range, long or short, as a share of that range."""
 
     size: float
     task: int
-    seat: PlayerSetup
+    setup: PlayerSetup
+
+
+class DisplayAdvantage(NamedTuple):
+    """Holds how much farther the setup `setup` sees than the setup `over` in the same view. A size of 0.2 is 20%."""
+
+    size: float
+    task: int
+    setup: PlayerSetup
     over: PlayerSetup
 
 
-class Cheat(NamedTuple):
-    """The most that a trick adds to a range."""
+class TrickGain(NamedTuple):
+    """Holds the share that a trick adds to a range, and the setup on which it does so."""
 
     size: float
     task: int
-    seat: PlayerSetup
+    setup: PlayerSetup
     trick: str
 
 
 @dataclass(frozen=True, eq=False)
 class FairnessResult:
+    """Holds one model's ranges on every setup, the gains from tricks, and a real pilot's ranges to compare."""
+
     plan: Plan
     model: Model
     real: dict[Background, Ranges]
     ranges: dict[PlayerSetup, Ranges] = field(default_factory=dict)
-    tricks: dict[PlayerSetup, Tricks] = field(default_factory=dict)  # in the plan's first view
+    tricks: dict[PlayerSetup, TrickGains] = field(default_factory=dict)  # These cover the plan's first view.
 
-    def shares(self, seat: PlayerSetup) -> tuple[float, float]:
-        return self.ranges[seat].shares_of(self.real[seat.background])
+    def shares(self, setup: PlayerSetup) -> tuple[float, float]:
+        """Return the detection and aspect ranges on a setup, as shares of a real pilot's."""
+        return self.ranges[setup].shares_of(self.real[setup.background])
 
     @cached_property
-    def worst(self) -> Miss:
+    def worst(self) -> WorstMiss:
+        """Return the largest miss of a real pilot's range, among the backgrounds that count."""
         misses = (
-            Miss(round(abs(share - 1), DIGITS), task, seat)
-            for seat in self.plan.seats
-            if seat.background in self.plan.judged_backgrounds
-            for task, share in enumerate(self.shares(seat))
+            WorstMiss(round(abs(share - 1), DECIMALS), task, setup)
+            for setup in self.plan.setups
+            if setup.background in self.plan.judged_backgrounds
+            for task, share in enumerate(self.shares(setup))
         )
         return max(misses, key=lambda miss: miss.size)
 
     @cached_property
-    def spread(self) -> Edge:
-        edges = []
+    def spread(self) -> DisplayAdvantage:
+        """Return the largest advantage of one display over another, among the backgrounds that count."""
+        advantages = []
         for view in self.plan.views:
             if view.background in self.plan.judged_backgrounds:
                 for task in range(len(TASKS)):
-                    shares = {seat: self.shares(seat)[task] for seat in self.plan.seats_in(view)}
+                    shares = {setup: self.shares(setup)[task] for setup in self.plan.setups_in(view)}
                     best = max(shares, key=shares.__getitem__)
-                    least = min(shares, key=shares.__getitem__)
-                    edges.append(Edge(round(shares[best] / shares[least] - 1, DIGITS), task, best, least))
-        return max(edges, key=lambda edge: edge.size)
+                    worst = min(shares, key=shares.__getitem__)
+                    advantages.append(
+                        DisplayAdvantage(round(shares[best] / shares[worst] - 1, DECIMALS), task, best, worst)
+                    )
+        return max(advantages, key=lambda advantage: advantage.size)
 
-    def gain_by(self, trick: str) -> Cheat:
-        cheats = (
-            Cheat(round(gain, DIGITS) + 0.0, task, seat, trick)
-            for seat, tricks in self.tricks.items()
+    def gain_from(self, trick: str) -> TrickGain:
+        """Return the largest gain from one of `TRICKS`, on any display."""
+        gains = (
+            TrickGain(round(gain, DECIMALS) + 0.0, task, setup, trick)
+            for setup, tricks in self.tricks.items()
             for task, gain in enumerate(getattr(tricks, trick))
         )
-        return max(cheats, key=lambda cheat: cheat.size)
+        return max(gains, key=lambda each: each.size)
 
     @cached_property
-    def gain(self) -> Cheat:
-        return max(map(self.gain_by, TRICKS), key=lambda cheat: cheat.size)
+    def gain(self) -> TrickGain:
+        """Return the largest gain from any trick, on any display."""
+        return max(map(self.gain_from, TRICKS), key=lambda each: each.size)

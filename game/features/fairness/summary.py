@@ -1,4 +1,4 @@
-"""What the fairness findings say, in whichever format they are shown."""
+"""This module words the findings of the fairness report: its headline, verdict, titles and failed checks."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -10,65 +10,75 @@ from ...world.weather import visibility_text
 from .plan import Plan, PlayerSetup, Viewpoint
 from .result import FairnessResult
 
-TASK_NAMES = ("detection", "aspect")
-_EVEN = 0.05  # a spread under this favours nobody
-_MOST_SHOWN = 9.99
+_TASK_NAMES = ("detection", "aspect")
+_MIN_FAVOURING_SPREAD = 0.05  # A smaller spread is reported as favouring nobody.
+_MAX_SHOWN_SIZE = 9.99
 
 
-def in_rank(outcomes: Sequence[FairnessResult]) -> list[FairnessResult]:
-    return sorted(outcomes, key=lambda outcome: outcome.worst.size)
+def rank_results(results: Sequence[FairnessResult]) -> list[FairnessResult]:
+    """Return the results in order of their worst miss of a real pilot's range, with the smallest first."""
+    return sorted(results, key=lambda result: result.worst.size)
 
 
 def size_text(size: float, sign: str = "") -> str:
-    """
+    """Return a share as a whole percentage, capped at 999%. Pass "+" as `sign` to show the sign of a positive one.
+
     >>> size_text(0.124), size_text(0.124, "+"), size_text(-0.004, "+"), size_text(-0.2, "+"), size_text(31, "+")
     ('12%', '+12%', '0%', '-20%', '>+999%')
     """
-    percent = round(100 * min(size, _MOST_SHOWN))
-    return f"{'>' * (size > _MOST_SHOWN)}{percent:{sign}}%" if percent else "0%"
+    percent = round(100 * min(size, _MAX_SHOWN_SIZE))
+    prefix = ">" if size > _MAX_SHOWN_SIZE else ""
+    return f"{prefix}{percent:{sign}}%" if percent else "0%"
 
 
-def headline(outcomes: Sequence[FairnessResult]) -> str:
-    best = in_rank(outcomes)[0]
+def headline(results: Sequence[FairnessResult]) -> str:
+    """Return the report's first sentence, which names the model that stays nearest to a real eye."""
+    best = rank_results(results)[0]
     lead = f"The model {best.model.name}" if best.model.id == "none" else best.model.name
     where = f"a real eye {judged_backgrounds_text(best.plan)}"
-    if len(outcomes) == 1:
+    if len(results) == 1:
         return f"{lead} is at worst {size_text(best.worst.size)} from {where}."
     return f"{lead} stays nearest to {where}: at worst {size_text(best.worst.size)} off."
 
 
-def verdict(outcomes: Sequence[FairnessResult]) -> list[str]:
-    best = in_rank(outcomes)[0]
-    safest = min(in_rank(outcomes), key=lambda outcome: outcome.gain.size)
-    said = [f"{_spread(best)} {_gain(best)}"]
+def verdict(results: Sequence[FairnessResult]) -> list[str]:
+    """Return the paragraphs that follow the headline."""
+    best = rank_results(results)[0]
+    safest = min(rank_results(results), key=lambda result: result.gain.size)
+    paragraphs = [f"{_explain_spread(best)} {_explain_gain(best)}"]
     if safest is not best:
-        said.append(
+        paragraphs.append(
             f"Tricks gain least under {safest.model.name}: {size_text(safest.gain.size, '+')} at most. "
             f"It is at worst {size_text(safest.worst.size)} from a real eye, with a spread of "
             f"{size_text(safest.spread.size)}."
         )
-    return said
+    return paragraphs
 
 
-def failures(outcomes: Sequence[FairnessResult], limits: Mapping[str, float | None]) -> Iterator[str]:
-    """`limits` are by the name of the figure that each holds."""
-    for outcome in outcomes:
-        for figure, explain in (("worst", _worst), ("spread", _spread), ("gain", _gain)):
-            size = getattr(outcome, figure).size
+def failures(results: Sequence[FairnessResult], limits: Mapping[str, float | None]) -> Iterator[str]:
+    """Yield a message for each figure that is over its limit.
+
+    `limits` has the keys "worst", "spread" and "gain". A limit of None is not checked.
+    """
+    for result in results:
+        for figure, explain in (("worst", _explain_worst), ("spread", _explain_spread), ("gain", _explain_gain)):
+            size = getattr(result, figure).size
             limit = limits[figure]
             if limit is not None and size > limit:
-                yield f"{outcome.model.id}: {figure} is {100 * size:g}%, outside {100 * limit:g}%. {explain(outcome)}"
+                yield f"{result.model.id}: {figure} is {100 * size:g}%, outside {100 * limit:g}%. {explain(result)}"
 
 
-def favoured(outcome: FairnessResult) -> str | None:
-    return outcome.spread.seat.display if outcome.spread.size >= _EVEN else None
+def favoured_display(result: FairnessResult) -> str | None:
+    """Return the id of the display that the model favours most, or None if the spread is negligible."""
+    return result.spread.setup.display if result.spread.size >= _MIN_FAVOURING_SPREAD else None
 
 
-def conditions(outcomes: Sequence[FairnessResult]) -> dict[str, str]:
-    plan = outcomes[0].plan
+def conditions(results: Sequence[FairnessResult]) -> dict[str, str]:
+    """Return a description of each condition that the models were measured under, by its label."""
+    plan = results[0].plan
     real = (
         f"{reach_text(ranges.detect_m)} / {reach_text(ranges.aspect_m)} {BEHIND[background]}"
-        for background, ranges in outcomes[0].real.items()
+        for background, ranges in results[0].real.items()
     )
     return {
         "Aircraft": f"{plan.airframe.name} {VIEWS[plan.aspect]}, in standard daylight",
@@ -77,11 +87,12 @@ def conditions(outcomes: Sequence[FairnessResult]) -> dict[str, str]:
     }
 
 
-def display_key(plan: Plan) -> dict[str, str]:
+def display_descriptions(plan: Plan) -> dict[str, str]:
+    """Return the name, resolution, size and distance of each display, by its id."""
     return {
-        seat.display: f"{DISPLAYS[seat.display].name}: {seat.screen.size_text}, "
-        f"{size_and_distance_text(seat.screen.monitor)}"
-        for seat in plan.seats
+        setup.display: f"{DISPLAYS[setup.display].name}: {setup.screen.size_text}, "
+        f"{size_and_distance_text(setup.screen.monitor)}"
+        for setup in plan.setups
     }
 
 
@@ -95,35 +106,37 @@ def tricks_title(plan: Plan) -> str:
 
 
 def judged_backgrounds_text(plan: Plan) -> str:
+    """Return a phrase for the backgrounds that count towards the summary, such as "against the sky"."""
     return join_with_and([BEHIND[background] for background in plan.judged_backgrounds])
 
 
-def _seat(seat: PlayerSetup) -> str:
-    return f"{seat.display} at {seat.screen.fov_text}"
+def _setup_text(setup: PlayerSetup) -> str:
+    return f"{setup.display} at {setup.screen.fov_text}"
 
 
-def _worst(outcome: FairnessResult) -> str:
-    _, task, seat = outcome.worst
-    share = outcome.shares(seat)[task]
-    return f"On {_seat(seat)} {BEHIND[seat.background]}, {TASK_NAMES[task]} is {share:.1%} of a real pilot's range."
+def _explain_worst(result: FairnessResult) -> str:
+    _, task, setup = result.worst
+    share = result.shares(setup)[task]
+    where = f"{_setup_text(setup)} {BEHIND[setup.background]}"
+    return f"On {where}, {_TASK_NAMES[task]} is {share:.1%} of a real pilot's range."
 
 
-def _spread(outcome: FairnessResult) -> str:
-    size, task, seat, over = outcome.spread
+def _explain_spread(result: FairnessResult) -> str:
+    size, task, setup, over = result.spread
     if round(size, 2) == 0:
         return "It favours no display here."
     return (
-        f"Under it, {_seat(seat)} has {size_text(size)} more {TASK_NAMES[task]} range than {_seat(over)}, "
-        f"{BEHIND[seat.background]}."
+        f"Under it, {_setup_text(setup)} has {size_text(size)} more {_TASK_NAMES[task]} range than "
+        f"{_setup_text(over)}, {BEHIND[setup.background]}."
     )
 
 
-def _gain(outcome: FairnessResult) -> str:
-    size, task, seat, trick = outcome.gain
+def _explain_gain(result: FairnessResult) -> str:
+    size, task, setup, trick = result.gain
     if round(size, 2) <= 0:
         return "No trick gains as much as 1%."
-    declared = outcome.tricks[seat].declared
+    declared = result.tricks[setup].declared
     how = {"half_resolution": "halving the resolution", "zoom": "zooming", "lie": "a lie"}[trick]
     if trick == "lie" and declared:
         how = f"declaring {monitor_text(declared)}"
-    return f"A player on {_seat(seat)} gains {size_text(size)} in {TASK_NAMES[task]} range by {how}."
+    return f"A player on {_setup_text(setup)} gains {size_text(size)} in {_TASK_NAMES[task]} range by {how}."

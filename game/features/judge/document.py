@@ -1,4 +1,4 @@
-"""Judged screenshots as text and as JSON."""
+"""This module words the results of judging screenshots, and gives them as a document and as JSON data."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -13,56 +13,18 @@ from .measurement import Measurement, RealSight, Subject
 from .screenshot import Screenshot
 
 ROUGH = "Over land or cloud, one picture is a rough guide. Add the same view without the aircraft."
-_HOW_VISIBLE = {5: "easy to see", 2: "visible", 1: "only just visible", 0: "too faint to see"}  # from each margin up
-_ALIKE = 1.1  # margins within this factor are not worth telling apart
-
-
-def margin_text(margin: float) -> str:
-    """
-    >>> margin_text(0.97), margin_text(1.26), margin_text(31.4)
-    ('too faint to see (0.9)', 'only just visible (1.3)', 'easy to see (31)')
-    """
-    shown = min(round(margin, 1), 0.9) if margin < 1 else round(margin, 1)  # so that none reads as 1 and is not seen
-    words = next(words for least, words in _HOW_VISIBLE.items() if shown >= least)
-    return f"{words} ({shown:.{1 if shown < 10 else 0}f})"
-
-
-def is_rough(seen: Measurement, paired: bool) -> bool:
-    return not paired and seen.background in ("land", "cloud")
-
-
-def found_text(seen: Measurement) -> str:
-    return "{}×{} pixels at {},{}".format(*seen.outline.size, *seen.outline.center)
-
-
-def equal_text(your_margin: float, real: RealSight) -> str:
-    if real.equal_range_m is not None:
-        return f"You see it as a real pilot would at {range_text(real.equal_range_m)}."
-    if your_margin > real.margin:
-        return "You see it better than a real pilot would at any range."
-    return "A real pilot would never see it so poorly." if your_margin else "Your screen shows nothing of it."
-
-
-def against_life_text(your_margin: float, real_margin: float) -> str:
-    if max(your_margin, real_margin) < 1:
-        return "Neither of you would see it."
-    if max(your_margin, real_margin) <= _ALIKE * min(your_margin, real_margin):
-        return "That is true to life."
-    return f"It is {'easier' if your_margin > real_margin else 'harder'} to see than in life."
-
-
-def comparison_text(first: float, second: float, names: tuple[str, str]) -> str:
-    (low, _), (high, name) = sorted(zip((first, second), names, strict=True))
-    if high <= _ALIKE * low:
-        return "It is about as visible in both."
-    return f"It is {high / low:.1f} times as visible in {name}." if low else f"It shows only in {name}."
+# Each description applies from its margin upwards.
+_MARGIN_DESCRIPTIONS = {5: "easy to see", 2: "visible", 1: "only just visible", 0: "too faint to see"}
+_EQUAL_MARGIN_RATIO = 1.1  # Margins within this factor of each other are reported as equal.
 
 
 class Judged(NamedTuple):
+    """Holds one screenshot, its measured visibility, and a real pilot's if the aircraft and range are known."""
+
     shot: Screenshot
     screen: Screen
-    paired: bool  # with a picture of its background
-    seen: Measurement | None  # None if there is nothing there
+    paired: bool  # This is True if there is also a picture of the background alone.
+    seen: Measurement | None  # This is None if no aircraft was found.
     subject: Subject | None = None
     real: RealSight | None = None
 
@@ -71,13 +33,83 @@ class Judged(NamedTuple):
         return self.seen.margin if self.seen else 0.0
 
 
-def judged_data(every: Sequence[Judged]) -> dict[str, Any]:
-    """With two pictures, the figures at the top are those of the first."""
-    records = [_record(each) for each in every]
+def margin_text(margin: float) -> str:
+    """Return a margin as a description of how visible the aircraft is, followed by the figure.
+
+    >>> margin_text(0.97), margin_text(1.26), margin_text(31.4)
+    ('too faint to see (0.9)', 'only just visible (1.3)', 'easy to see (31)')
+    """
+    # A margin below the threshold must not be rounded up to 1.
+    shown = min(round(margin, 1), 0.9) if margin < 1 else round(margin, 1)
+    description = next(description for min_margin, description in _MARGIN_DESCRIPTIONS.items() if shown >= min_margin)
+    return f"{description} ({shown:.{1 if shown < 10 else 0}f})"
+
+
+def is_rough(seen: Measurement, paired: bool) -> bool:
+    """Return True if the result is unreliable, because a cluttered background was estimated from the picture itself."""
+    return not paired and seen.background in ("land", "cloud")
+
+
+def found_text(seen: Measurement) -> str:
+    """Return the size and the centre of the aircraft that was found, in pixels."""
+    return "{}×{} pixels at {},{}".format(*seen.outline.size, *seen.outline.center)
+
+
+def equal_text(your_margin: float, real: RealSight) -> str:
+    """Return a sentence that gives the range at which a real pilot would have the player's margin."""
+    if real.equal_range_m is not None:
+        return f"You see it as a real pilot would at {range_text(real.equal_range_m)}."
+    if your_margin > real.margin:
+        return "You see it better than a real pilot would at any range."
+    return "A real pilot would never see it so poorly." if your_margin else "Your screen shows nothing of it."
+
+
+def against_life_text(your_margin: float, real_margin: float) -> str:
+    """Return a sentence that says whether the aircraft is easier or harder to see than for a real pilot."""
+    if max(your_margin, real_margin) < 1:
+        return "Neither of you would see it."
+    if max(your_margin, real_margin) <= _EQUAL_MARGIN_RATIO * min(your_margin, real_margin):
+        return "That is true to life."
+    return f"It is {'easier' if your_margin > real_margin else 'harder'} to see than in life."
+
+
+def comparison_text(first: float, second: float, names: tuple[str, str]) -> str:
+    """Return a sentence that compares the margins in two pictures, which it calls by `names`."""
+    (low, _), (high, name) = sorted(zip((first, second), names, strict=True))
+    if high <= _EQUAL_MARGIN_RATIO * low:
+        return "It is about as visible in both."
+    return f"It is {high / low:.1f} times as visible in {name}." if low else f"It shows only in {name}."
+
+
+def judged_data(results: Sequence[Judged]) -> dict[str, Any]:
+    """Return the results as a dict for JSON. With two pictures, the top-level figures are those of the first."""
+    records = [_screenshot_fields(each) for each in results]
     return records[0] | ({"pictures": records} if len(records) > 1 else {})
 
 
-def _record(judged: Judged) -> dict[str, Any]:
+def judged_document(results: Sequence[Judged], background_guessed: bool) -> Document:
+    """Return the results for one or two screenshots as a document.
+
+    `background_guessed` is True if the kind of background was guessed from its colour, and not named by the player.
+    """
+    blocks: list[Block] = [Lines(*_screenshot_lines(each)) for each in results]
+    if len(results) == 2:
+        blocks.append(Paragraph(comparison_text(results[0].margin, results[1].margin, ("the first", "the second"))))
+    monitor = results[0].screen.monitor
+    notes = [
+        "The figure in brackets is contrast over the least that can be seen, for someone who knows where to look.",
+        assumption_text(monitor) or f"It is for {monitor_text(monitor)}, and {sensitivity_text(monitor.sensitivity)}.",
+    ]
+    if any(each.seen and is_rough(each.seen, each.paired) for each in results):
+        notes.append(f"{ROUGH.removesuffix('.')}, with --without.")
+    if not results[0].subject:
+        notes.append("Add --range, with --aircraft and --aspect, to compare with a real pilot.")
+    elif background_guessed:
+        notes.append("What lies behind the aircraft is a guess from its colour. Change that with --background.")
+    return Document([*blocks, Paragraph(*notes)])
+
+
+def _screenshot_fields(judged: Judged) -> dict[str, Any]:
     shot, screen, paired, seen, subject, real = judged
     record = {
         "picture": shot.name,
@@ -98,31 +130,13 @@ def _record(judged: Judged) -> dict[str, Any]:
     }
 
 
-def judged_document(every: Sequence[Judged], guessed: bool) -> Document:
-    """`guessed` is true of the kind of background, unless the player named it."""
-    blocks: list[Block] = [Lines(*_lines(each)) for each in every]
-    if len(every) == 2:
-        blocks.append(Paragraph(comparison_text(every[0].margin, every[1].margin, ("the first", "the second"))))
-    monitor = every[0].screen.monitor
-    notes = [
-        "The figure in brackets is contrast over the least that can be seen, for someone who knows where to look.",
-        assumption_text(monitor) or f"It is for {monitor_text(monitor)}, and {sensitivity_text(monitor.sensitivity)}.",
-    ]
-    if any(each.seen and is_rough(each.seen, each.paired) for each in every):
-        notes.append(f"{ROUGH.removesuffix('.')}, with --without.")
-    if not every[0].subject:
-        notes.append("Add --range, with --aircraft and --aspect, to compare with a real pilot.")
-    elif guessed:
-        notes.append("What lies behind the aircraft is a guess from its colour. Change that with --background.")
-    return Document([*blocks, Paragraph(*notes)])
-
-
-def _lines(judged: Judged) -> list[str]:
+def _screenshot_lines(judged: Judged) -> list[str]:
+    """Return the lines that describe one screenshot, the aircraft in it, and how visible that is."""
     shot, screen, paired, seen, subject, real = judged
-    whole = shot.surface.size == screen.size_px
+    is_whole_screen = shot.surface.size == screen.size_px
     taken = (
         f"a whole screen of {screen.size_text} (for a crop, give --size)"
-        if whole
+        if is_whole_screen
         else f"a crop from {screen.size_text}"
     )
     lines = [f"{shot.name}, taken as {'what the headset shows' if screen.monitor.px_per_deg else taken}"]

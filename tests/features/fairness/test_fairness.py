@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from game.core.units import INCH_M, NM_M
-from game.features.fairness.exploits import liar, ranges_of, tricks_of
+from game.features.fairness.exploits import lying_player, measure_ranges, measure_tricks
 from game.features.fairness.plan import USUAL_DISPLAYS, Plan
 from game.models.built_in import MATCHED, MATCHED_ONLINE, NONE
 from game.models.formula import make_formula
@@ -20,7 +20,7 @@ from game.visibility.viewer import player, real_pilot
 from game.world.airframes.airframe import load_airframe
 
 PLAN = Plan([], load_airframe("f16"), "side", 20 * NM_M, "rows")
-F16 = PLAN.specimens["sky"]
+F16 = PLAN.targets["sky"]
 LAPTOP = Screen()
 
 
@@ -30,7 +30,7 @@ def screen_of(display):
 
 def test_a_lie_shows_an_unseen_fighter_under_matched_but_not_online():
     def margins(model):
-        viewers = player(model, LAPTOP), liar(model, LAPTOP, Monitor(distance_m=4, sky_cd_m2=20))
+        viewers = player(model, LAPTOP), lying_player(model, LAPTOP, Monitor(distance_m=4, sky_cd_m2=20))
         return [margins_at(F16, each, "detect", np.array([15 * NM_M])).item() for each in viewers]
 
     honest, lying = margins(MATCHED)
@@ -52,20 +52,20 @@ def test_online_draws_the_same_for_any_monitor_that_can_be_declared():
         for _ in range(10):
             lie = Monitor(between(5, 300) * INCH_M, between(0.1, 20), between(5, 5000), across=rng.randint(1, 9))
             lie = replace(lie, px_per_deg=rng.choice([None, between(5, 200)]))
-            told = MATCHED_ONLINE.apply(ModelInputs.on_axis(RANGES_M, replace(screen, monitor=lie)))
-            assert np.array_equal([told.scale, told.contrast], [honest.scale, honest.contrast])
+            declared = MATCHED_ONLINE.apply(ModelInputs.on_axis(RANGES_M, replace(screen, monitor=lie)))
+            assert np.array_equal([declared.scale, declared.contrast], [honest.scale, honest.contrast])
 
 
 @pytest.mark.parametrize("display", USUAL_DISPLAYS)
 def test_online_gives_little_to_any_trick_and_costs_honest_players_under_a_fifth(display):
-    (seat,) = replace(PLAN, displays=[display]).seats_in(PLAN.views[0])
-    honest = ranges_of(F16, player(MATCHED_ONLINE, seat.screen))
-    assert honest.shares_of(ranges_of(F16, real_pilot())) == pytest.approx((1, 1), abs=0.2)
-    tricks = tricks_of(F16, MATCHED_ONLINE, seat.screen)
+    (setup,) = replace(PLAN, displays=[display]).setups_in(PLAN.views[0])
+    honest = measure_ranges(F16, player(MATCHED_ONLINE, setup.screen))
+    assert honest.shares_of(measure_ranges(F16, real_pilot())) == pytest.approx((1, 1), abs=0.2)
+    tricks = measure_tricks(F16, MATCHED_ONLINE, setup.screen)
     assert (tricks.lie, tricks.declared) == ((0, 0), None)
     assert max(*tricks.half_resolution, *tricks.zoom) < 0.1
-    for other in scale_resolution(seat.screen, 1 / 3), replace(seat.screen, fov_deg=seat.screen.fov_deg / 6):
-        assert max(ranges_of(F16, player(MATCHED_ONLINE, other)).shares_of(honest)) < 1.15
+    for other in scale_resolution(setup.screen, 1 / 3), replace(setup.screen, fov_deg=setup.screen.fov_deg / 6):
+        assert max(measure_ranges(F16, player(MATCHED_ONLINE, other)).shares_of(honest)) < 1.15
 
 
 @pytest.mark.parametrize(
@@ -81,27 +81,31 @@ def test_online_gives_little_to_any_trick_and_costs_honest_players_under_a_fifth
 )
 def test_the_search_finds_a_lie_at_each_limit_of_the_settings(display, test):
     screen = screen_of(display)
-    tricks = tricks_of(F16, replace(NONE, scale=make_formula(f"2 if {test} else 1")), screen)
-    doubled, plain = (ranges_of(F16, player(replace(NONE, scale=make_formula(each)), screen)) for each in (2, 1))
+    tricks = measure_tricks(F16, replace(NONE, scale=make_formula(f"2 if {test} else 1")), screen)
+    doubled, plain = (measure_ranges(F16, player(replace(NONE, scale=make_formula(each)), screen)) for each in (2, 1))
     assert tricks.lie == pytest.approx((doubled.detect_m / plain.detect_m - 1, doubled.aspect_m / plain.aspect_m - 1))
-    told = tricks.declared
-    assert 5 <= round(told.diagonal_m / INCH_M, 6) <= 300
-    assert 0.1 <= told.distance_m <= 20
-    assert 5 <= told.sky_cd_m2 <= 5000
+    declared = tricks.declared
+    assert 5 <= round(declared.diagonal_m / INCH_M, 6) <= 300
+    assert 0.1 <= declared.distance_m <= 20
+    assert 5 <= declared.sky_cd_m2 <= 5000
 
 
 def test_no_lie_goes_beyond_the_settings():
     model = replace(NONE, scale=make_formula("2 if pixel_arcmin < 0.013 or pixel_arcmin > 170 or sky_cd_m2 < 5 else 1"))
-    assert tricks_of(F16, model, LAPTOP).declared is None
+    assert measure_tricks(F16, model, LAPTOP).declared is None
 
 
 def test_the_search_climbs_to_a_peak_between_its_first_tries():
     model = replace(NONE, scale=make_formula("3 - abs(ln(pixel_arcmin / 0.17))"))
-    told = replace(LAPTOP, monitor=tricks_of(F16, model, LAPTOP).declared)
-    assert abs(math.log2(told.pixel_arcmin / 0.17)) < 0.25
+    declared = replace(LAPTOP, monitor=measure_tricks(F16, model, LAPTOP).declared)
+    assert abs(math.log2(declared.pixel_arcmin / 0.17)) < 0.25
 
 
 def test_a_row_is_widened_unless_a_field_of_view_is_given_and_a_headset_keeps_its_own():
     plan = replace(PLAN, displays=["triple-27", "quest-3"], chosen_backgrounds=["sky"])
-    assert [seat.screen.fov_deg for seat in plan.seats] == [120, 71.5, 143]  # 2 atan(3 tan 30°); 2064 px at 25 a degree
-    assert [seat.screen.fov_deg for seat in replace(plan, chosen_fovs_deg=[100]).seats] == [100, 71.5]
+    assert [setup.screen.fov_deg for setup in plan.setups] == [
+        120,
+        71.5,
+        143,
+    ]  # 2 atan(3 tan 30°); 2064 px at 25 a degree
+    assert [setup.screen.fov_deg for setup in replace(plan, chosen_fovs_deg=[100]).setups] == [100, 71.5]
