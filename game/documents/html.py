@@ -17,10 +17,12 @@ from ..visibility.ranking import FULL_BAR, TOLERANCE, is_match
 from .model import (
     Card,
     Cell,
-    Column,
     Content,
+    DataColumn,
+    DataTable,
     Definitions,
     Document,
+    DocumentSection,
     Figure,
     Gallery,
     Group,
@@ -31,10 +33,8 @@ from .model import (
     Paragraph,
     Row,
     RowName,
-    Section,
     ShareBar,
     Swatch,
-    Table,
     Thumbnail,
     select,
     select_phrase,
@@ -95,7 +95,7 @@ def _blocks(blocks: Iterable[Content]) -> Iterator[_Markup]:
     """Yield the elements for the blocks that HTML shows."""
     for block in select(blocks, "html"):
         match block:
-            case Section():
+            case DocumentSection():
                 if block.title is not None:
                     yield _element("h2", block.title)
                 yield from _blocks(block.blocks)
@@ -110,7 +110,7 @@ def _blocks(blocks: Iterable[Content]) -> Iterator[_Markup]:
                 yield _element("pre", "\n".join(block.lines))
             case Definitions():
                 yield _definitions(block)
-            case Table():
+            case DataTable():
                 yield _heat_map(block) if block.layout in ("heat map", "grouped heat map") else _table(block)
             case Figure():
                 yield _element("figure", _image(block.draw(), block.description), class_=block.style, tabindex="0")
@@ -137,9 +137,9 @@ def _bind_options(text: str) -> list[str]:
     return pieces
 
 
-def _table(table: Table[Row]) -> _Markup:
+def _table(table: DataTable[Row]) -> _Markup:
     """Return a plain table or a ranking. A narrow screen stacks the cells, and labels each from its `data-label`."""
-    columns: list[Column[Row]] = select(table.columns, "html")
+    columns: list[DataColumn[Row]] = select(table.columns, "html")
     headings = [select_phrase(column.heading, "html") for column in columns]
     heading_cells = [
         _element("th", heading, _small_print(select_phrase(column.note, "html"))) if heading else _element("td")
@@ -160,9 +160,9 @@ def _table(table: Table[Row]) -> _Markup:
     return _element("table", _element("thead", _element("tr", *heading_cells)), _element("tbody", *rows))
 
 
-def _heat_map(table: Table[Row]) -> _Markup:
+def _heat_map(table: DataTable[Row]) -> _Markup:
     """Return a heat map. It scrolls sideways on a narrow screen, while its column of names stays in place."""
-    columns: list[Column[Row]] = select(table.columns, "html")
+    columns: list[DataColumn[Row]] = select(table.columns, "html")
     grouped = table.layout == "grouped heat map"
     rows = [
         _element("tr", *(cell for column in columns for cell in _cells(column.cell(row), name_class="name")))
@@ -172,7 +172,7 @@ def _heat_map(table: Table[Row]) -> _Markup:
     return _element("div", content, class_="map pairs" if grouped else "map glance", tabindex="0")
 
 
-def _heat_map_headings(columns: Sequence[Column[Row]], grouped: bool) -> Iterator[_Markup]:
+def _heat_map_headings(columns: Sequence[DataColumn[Row]], grouped: bool) -> Iterator[_Markup]:
     """Yield the row of headings, and then the row of subheadings if the heat map is grouped."""
     names, *others = columns
     cells = [_element("th", select_phrase(names.heading, "html"), class_="name", rowspan="2" if grouped else None)]
@@ -197,8 +197,8 @@ def _cells(cell: Cell, heading: str = "", name_class: str | None = None) -> list
             return [_element("th", *content, class_=name_class, scope="row", title=cell.tooltip)]
         case ShareBar():
             figure = _share_bar(cell) if cell.share_text else cell.label
-            intervals = (_small_print(f"{label} {text}") for label, text in select(cell.intervals, "html"))
-            return [_element("td", figure, *intervals, class_="range", data_label=heading)]
+            spreads = (_small_print(f"{label} {text}") for label, text in select(cell.spreads, "html"))
+            return [_element("td", figure, *spreads, class_="range", data_label=heading)]
         case HeatCell():
             return [_heat_element("td", cell)]
         case list():

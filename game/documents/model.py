@@ -54,7 +54,7 @@ class RowName:
     tooltip: str = ""
 
 
-class Interval(NamedTuple):
+class SpreadNote(NamedTuple):
     """Holds an interval round a figure, such as "1.5–3.0", and a label that says what varies, such as "People"."""
 
     label: str
@@ -65,14 +65,14 @@ class Interval(NamedTuple):
 class ShareBar:
     """Holds a range and its share of a real pilot's range. HTML draws the share as a bar.
 
-    Text gives a column each to the label, the share and every interval. With no `share_text`, this is the real pilot's
+    Text gives a column each to the label, the share and every spread. With no `share_text`, this is the real pilot's
     own range, and it has no bar.
     """
 
     label: str
     share: float | None = None
     share_text: str = ""
-    intervals: Sequence[Interval | ByFormat[Interval]] = ()
+    spreads: Sequence[SpreadNote | ByFormat[SpreadNote]] = ()
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ Cell: TypeAlias = str | RowName | ShareBar | HeatCell | list[HeatCell]
 
 
 @dataclass(frozen=True)
-class Column(Generic[Row]):
+class DataColumn(Generic[Row]):
     """Defines a column of a table: its heading, and a function that returns its cell for a row."""
 
     heading: Phrase
@@ -177,7 +177,7 @@ class Definitions(Block):
 
 
 @dataclass(frozen=True)
-class Table(Block, Generic[Row]):
+class DataTable(Block, Generic[Row]):
     """Holds a table, as column definitions and one object of any type for each row.
 
     In a "ranking", the first two columns are a rank and a name, and text gives a very long name a line of its own.
@@ -185,7 +185,7 @@ class Table(Block, Generic[Row]):
     text splits it into as many tables as the page's width requires. Both heat maps need the theme "heat maps".
     """
 
-    columns: Sequence[Column[Row] | ByFormat[Column[Row]]]
+    columns: Sequence[DataColumn[Row] | ByFormat[DataColumn[Row]]]
     rows: Sequence[Row]
     layout: Literal["plain", "ranking", "heat map", "grouped heat map"] = "plain"
     highlight_first_row: bool = False
@@ -221,7 +221,7 @@ class Group(Block):
         self.blocks = blocks
 
 
-class Section(Block):
+class DocumentSection(Block):
     """Holds a run of blocks. HTML puts the title above them, if there is one, and text leaves the title out."""
 
     def __init__(self, title: str | None, *blocks: Content) -> None:

@@ -8,10 +8,12 @@ from ..core.errors import printable
 from ..core.units import height_unit, range_unit
 from .model import (
     Cell,
-    Column,
     Content,
+    DataColumn,
+    DataTable,
     Definitions,
     Document,
+    DocumentSection,
     Group,
     Heading,
     HeatCell,
@@ -19,9 +21,7 @@ from .model import (
     Paragraph,
     Row,
     RowName,
-    Section,
     ShareBar,
-    Table,
     select,
     select_phrase,
 )
@@ -50,7 +50,7 @@ def _lay_out(blocks: Iterable[Content]) -> Iterator[list[str]]:
     """Yield the lines of each block that text shows. Figures, galleries and legends yield nothing."""
     for block in select(blocks, "text"):
         match block:
-            case Section():
+            case DocumentSection():
                 yield from _lay_out(block.blocks)
             case Group():
                 if joined := [line for lines in _lay_out(block.blocks) for line in lines]:
@@ -64,7 +64,7 @@ def _lay_out(blocks: Iterable[Content]) -> Iterator[list[str]]:
                 yield list(block.lines)
             case Definitions():
                 yield _definition_lines(block.meanings)
-            case Table():
+            case DataTable():
                 yield _table_lines(block)
 
 
@@ -84,8 +84,8 @@ def _definition_lines(meanings: Mapping[str, str]) -> list[str]:
     ]
 
 
-def _table_lines(table: Table[Row]) -> list[str]:
-    columns: list[Column[Row]] = select(table.columns, "text")
+def _table_lines(table: DataTable[Row]) -> list[str]:
+    columns: list[DataColumn[Row]] = select(table.columns, "text")
     if table.layout == "ranking":
         return _ranking_lines(_grid(columns, table.rows)[0])
     if table.layout == "grouped heat map":
@@ -93,7 +93,7 @@ def _table_lines(table: Table[Row]) -> list[str]:
     return _aligned_lines(*_grid(columns, table.rows))
 
 
-def _grid(columns: Sequence[Column[Row]], rows: Sequence[Row]) -> tuple[list[list[str]], list[int]]:
+def _grid(columns: Sequence[DataColumn[Row]], rows: Sequence[Row]) -> tuple[list[list[str]], list[int]]:
     """Return a table's strings, row by row with the headings first, and the indices of those that align left."""
     has_notes = any(select_phrase(column.note, "text") for column in columns)
     grid: list[list[str]] = [[] for _ in range(len(rows) + (2 if has_notes else 1))]
@@ -104,7 +104,7 @@ def _grid(columns: Sequence[Column[Row]], rows: Sequence[Row]) -> tuple[list[lis
         cells = [column.cell(row) for row in rows]
         headings = [select_phrase(column.heading, "text")]
         if cells and isinstance(cells[0], ShareBar):
-            headings += ["", *(interval.label for interval in select(cells[0].intervals, "text"))]
+            headings += ["", *(spread.label for spread in select(cells[0].spreads, "text"))]
         notes = [[select_phrase(column.note, "text"), *[""] * (len(headings) - 1)]] if has_notes else []
         for grid_row, strings in zip(grid, [headings, *notes, *map(_cell_strings, cells)], strict=True):
             grid_row.extend(strings)
@@ -119,7 +119,7 @@ def _cell_strings(cell: Cell) -> list[str]:
         case RowName():
             return [select_phrase(cell.name, "text")]
         case ShareBar():
-            return [cell.label, cell.share_text, *(interval.text for interval in select(cell.intervals, "text"))]
+            return [cell.label, cell.share_text, *(spread.text for spread in select(cell.spreads, "text"))]
         case HeatCell():
             return [cell.text]
         case list():
@@ -141,7 +141,7 @@ def _ranking_lines(grid: Sequence[Sequence[str]]) -> list[str]:
     return lines
 
 
-def _split_table_lines(columns: Sequence[Column[Row]], rows: Sequence[Row]) -> list[str]:
+def _split_table_lines(columns: Sequence[DataColumn[Row]], rows: Sequence[Row]) -> list[str]:
     """Divide the columns among as many tables as the page's width requires, and repeat the first column in each."""
     names, first, *others = columns
     tables = [[names, first]]

@@ -12,23 +12,23 @@ from game.documents.html import as_html
 from game.documents.model import (
     ByFormat,
     Card,
-    Column,
+    DataColumn,
+    DataTable,
     Definitions,
     Document,
+    DocumentSection,
     Figure,
     Gallery,
     Group,
     Heading,
     HeatCell,
-    Interval,
     Legend,
     Lines,
     Paragraph,
     RowName,
-    Section,
     ShareBar,
+    SpreadNote,
     Swatch,
-    Table,
     Thumbnail,
 )
 from game.documents.text import as_text
@@ -43,7 +43,7 @@ def html_of(*blocks):
 
 
 def test_text_separates_blocks_but_not_the_members_of_a_group():
-    section = Section(
+    section = DocumentSection(
         "Title", Group(Heading("Head", 3), Paragraph("One.", "Two.")), Definitions({"a": "x", "bcd": "y"})
     )
     assert text_of(section, Paragraph(), Lines("  kept")) == "Head\nOne.\nTwo.\n\na    x\nbcd  y\n\n  kept\n"
@@ -51,7 +51,7 @@ def test_text_separates_blocks_but_not_the_members_of_a_group():
 
 
 def test_blocks_phrases_and_columns_can_differ_by_format():
-    table = Table([Column("A", str), ByFormat(html=Column("B", str))], [7])
+    table = DataTable([DataColumn("A", str), ByFormat(html=DataColumn("B", str))], [7])
     blocks = ByFormat(text=Paragraph("plain")), Paragraph("both", ByFormat(text="t", html="h")), table
     assert text_of(*blocks) == "plain\n\nboth\nt\n\nA\n7\n"
     assert html_of(*blocks).startswith("<p>both h</p><table><thead><tr><th>A</th><th>B</th></tr>")
@@ -64,10 +64,10 @@ def test_a_range_stays_on_a_line_with_its_unit():
 
 def test_a_share_bar_is_columns_in_text_and_a_bar_in_html():
     bars = [
-        ShareBar("4 nm", intervals=[Interval("People", "3–5")]),
-        ShareBar("2 nm", 0.5, "50%", [Interval("People", "1–3")]),
+        ShareBar("4 nm", spreads=[SpreadNote("People", "3–5")]),
+        ShareBar("2 nm", 0.5, "50%", [SpreadNote("People", "1–3")]),
     ]
-    table = Table([Column("See", lambda bar: bar)], bars)
+    table = DataTable([DataColumn("See", lambda bar: bar)], bars)
     assert text_of(table) == " See       People\n4 nm          3–5\n2 nm  50%     1–3\n"
     assert html_of(table).count('class="bar"') == 1
     assert 'class="short"' in html_of(table)
@@ -75,15 +75,15 @@ def test_a_share_bar_is_columns_in_text_and_a_bar_in_html():
 
 
 def test_a_long_name_in_a_ranking_gets_its_own_line():
-    columns = [Column(heading, itemgetter(index)) for index, heading in enumerate(("", "Model", "Far"))]
-    table = Table(columns, [("1", "a", "9"), ("2", "n" * 95, "8")], "ranking")
+    columns = [DataColumn(heading, itemgetter(index)) for index, heading in enumerate(("", "Model", "Far"))]
+    table = DataTable(columns, [("1", "a", "9"), ("2", "n" * 95, "8")], "ranking")
     assert text_of(table).splitlines() == ["    Model  Far", " 1  a        9", " 2  " + "n" * 95, "             8"]
 
 
 def test_a_wide_heat_map_is_split_in_text_and_coloured_in_html():
     cells = [HeatCell("33%", 1 / 3), HeatCell("100%", 1)]
-    columns = [Column(letter * 40, lambda row: cells, subheadings=("D", "A")) for letter in "abc"]
-    table = Table([Column("", RowName, align_left=True), *columns], ["dot"], "grouped heat map")
+    columns = [DataColumn(letter * 40, lambda row: cells, subheadings=("D", "A")) for letter in "abc"]
+    table = DataTable([DataColumn("", RowName, align_left=True), *columns], ["dot"], "grouped heat map")
     pair = ["33/100"]
     expected = [["a" * 40, "b" * 40], ["dot", *pair, *pair], [], ["c" * 40], ["dot", *pair]]
     assert [line.split() for line in text_of(table).splitlines()] == expected
@@ -104,14 +104,14 @@ print(as_text(Document([Figure(lambda: 1 / 0, ""), Paragraph("a"), Gallery(lambd
 def test_every_string_is_escaped():
     name = '"><script>\x1b[2J'
     surface = pygame.Surface((1, 1))
-    bar = ShareBar(name, 1, name, [Interval(name, name)])
+    bar = ShareBar(name, 1, name, [SpreadNote(name, name)])
     heat = HeatCell(name, 2, name)
     cells = [RowName(name, name, name, [name], name), name, bar, heat, [heat]]
-    columns = [Column(name, itemgetter(index), note=name, subheadings=[name]) for index in range(len(cells))]
+    columns = [DataColumn(name, itemgetter(index), note=name, subheadings=[name]) for index in range(len(cells))]
     body = [
-        Section(name, Heading(name, 3), Paragraph(name), Lines(name), Legend([heat, Swatch((0, 0, 0), name)])),
+        DocumentSection(name, Heading(name, 3), Paragraph(name), Lines(name), Legend([heat, Swatch((0, 0, 0), name)])),
         *(Definitions({name: f"{name} --size"}, boxed) for boxed in (True, False)),
-        *(Table(columns, [cells], layout) for layout in ("plain", "ranking", "heat map", "grouped heat map")),
+        *(DataTable(columns, [cells], layout) for layout in ("plain", "ranking", "heat map", "grouped heat map")),
         Figure(lambda: surface, name),
         Gallery(lambda: [Card(name, [Thumbnail(surface, name, name, name), bar, ShareBar(name), name], name)]),
     ]

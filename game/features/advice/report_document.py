@@ -9,20 +9,20 @@ import pygame
 from ...documents.model import (
     ByFormat,
     Card,
-    Column,
     Content,
+    DataColumn,
+    DataTable,
     Definitions,
     Document,
+    DocumentSection,
     Figure,
     Gallery,
     Group,
     Heading,
-    Interval,
     Paragraph,
     RowName,
-    Section,
     ShareBar,
-    Table,
+    SpreadNote,
     Thumbnail,
 )
 from ...models.model import Model
@@ -71,7 +71,7 @@ def report_document(case: Case, standings: Sequence[Standing]) -> Document:
         ],
         body=[
             ByFormat(html=_verdict_pictures(case, spoken_of(standings))),
-            Section("Ranking and costs", *_ranking(case, standings)),
+            DocumentSection("Ranking and costs", *_ranking(case, standings)),
             ByFormat(text=caveat, html=_model_pictures(case, models)),
         ],
     )
@@ -84,30 +84,30 @@ def _ranking(case: Case, standings: Sequence[Standing]) -> list[Content]:
     """
     model_rows = [_Row(standing.sight, standing, str(rank)) for rank, standing in enumerate(standings, 1)]
     rows = [_Row(case.real_sight), *model_rows]
-    rank = Column[_Row]("", lambda row: row.rank)
-    no_rank = Column[_Row]("", lambda row: "")
-    name = Column("Model", _name_cell, align_left=True)
-    ranges = [Column(each.heading, partial(_range_cell, index)) for index, each in enumerate(RANGE_COLUMNS)]
-    costs = [Column(each.heading, partial(_cost_cell, each)) for each in COST_COLUMNS]
+    rank = DataColumn[_Row]("", lambda row: row.rank)
+    no_rank = DataColumn[_Row]("", lambda row: "")
+    name = DataColumn("Model", _name_cell, align_left=True)
+    ranges = [DataColumn(each.heading, partial(_range_cell, index)) for index, each in enumerate(RANGE_COLUMNS)]
+    costs = [DataColumn(each.heading, partial(_cost_cell, each)) for each in COST_COLUMNS]
 
     range_key = {each.heading: each.explain(case) for each in RANGE_COLUMNS}
     range_key["People"] = "Eyes differ, and two people in three lie in this span."
     places_table = None
     if case.background != "sky":
         range_key["Places"] = f"Each range is the median of {PLACES} places, and half of them lie in this span."
-        places_table = Table([no_rank, name, *_places_columns()], rows, "ranking")
+        places_table = DataTable([no_rank, name, *_places_columns()], rows, "ranking")
 
     all_flaws = [f"{standing.model.id}: {flaw}" for standing in standings for flaw in flaws(standing)]
     no_flaws = [] if all_flaws else [_NO_FLAWS]
     return [
         ByFormat(html=Paragraph(_RANKING_KEY, "The line across each bar is the real eye.", *no_flaws)),
-        Table(
+        DataTable(
             [rank, name, *ranges, *(ByFormat(html=each) for each in costs)], rows, "ranking", highlight_first_row=True
         ),
         ByFormat(text=places_table),
         ByFormat(text=Paragraph(_RANKING_KEY, *imitations([standing.model for standing in standings]))),
         Definitions(range_key),
-        ByFormat(text=Table([no_rank, name, *costs], model_rows, "ranking")),
+        ByFormat(text=DataTable([no_rank, name, *costs], model_rows, "ranking")),
         Definitions({each.heading: each.explain(case) for each in COST_COLUMNS}),
         ByFormat(text=Paragraph(*all_flaws, *no_flaws)),
     ]
@@ -123,24 +123,24 @@ def _name_cell(row: _Row) -> RowName:
 def _range_cell(index: int, row: _Row) -> ShareBar:
     """Return a row's cell under `RANGE_COLUMNS[index]`."""
     people = spread_texts(row.curve.ranges(), row.curve.between_people())[index]
-    intervals: list[Interval | ByFormat[Interval]] = [Interval("People", people)]
+    spreads: list[SpreadNote | ByFormat[SpreadNote]] = [SpreadNote("People", people)]
     if row.curve.specimen.background != "sky":
-        intervals.append(ByFormat(html=Interval("Places", _places_text(index, row))))
+        spreads.append(ByFormat(html=SpreadNote("Places", _places_text(index, row))))
     if row.standing is None:
-        return ShareBar(_range_text(index, row), intervals=intervals)
+        return ShareBar(_range_text(index, row), spreads=spreads)
     share = RANGE_COLUMNS[index].share(row.standing)
-    return ShareBar(_range_text(index, row), share, percent(share), intervals)
+    return ShareBar(_range_text(index, row), share, percent(share), spreads)
 
 
 def _cost_cell(column: CostColumn, row: _Row) -> str:
     return column.text(row.standing) if row.standing else ""
 
 
-def _places_columns() -> Iterator[Column[_Row]]:
+def _places_columns() -> Iterator[DataColumn[_Row]]:
     """Yield two columns for each of the three ranges: the range, and its spread between places."""
     for index, column in enumerate(RANGE_COLUMNS):
-        yield Column(column.heading, partial(_range_text, index))
-        yield Column("Places", partial(_places_text, index))
+        yield DataColumn(column.heading, partial(_range_text, index))
+        yield DataColumn("Places", partial(_places_text, index))
 
 
 def _range_text(index: int, row: _Row) -> str:
@@ -151,9 +151,9 @@ def _places_text(index: int, row: _Row) -> str:
     return spread_texts(row.curve.ranges(), row.curve.between_places())[index]
 
 
-def _verdict_pictures(case: Case, models: Sequence[Model]) -> Section:
+def _verdict_pictures(case: Case, models: Sequence[Model]) -> DocumentSection:
     """Return the section that shows the judged pictures for each background that the verdict mentions."""
-    return Section(
+    return DocumentSection(
         "The pictures behind the verdict",
         Paragraph(
             "The middle of what the observer was shown, at the ranges where it could only just detect the aircraft, "
@@ -170,17 +170,17 @@ def _verdict_pictures(case: Case, models: Sequence[Model]) -> Section:
 def _model_pictures(case: Case, models: Sequence[Model]) -> Group:
     """Return the sections that compare the models in pictures: the judged pictures, a chart of scale and a sheet."""
     return Group(
-        Section(
+        DocumentSection(
             "Each model at its own ranges",
             Paragraph(f"The pictures judged {BEHIND[case.background]}, in order of rank."),
             Gallery(partial(_draw_cards, case, models)),
         ),
-        Section(
+        DocumentSection(
             "How much each model enlarges",
             Paragraph("Scale against range. A model that works by dots or contrast alone stays at 1."),
             Figure(partial(_draw_chart, case, models[:MOST_MODELS]), "A chart of each model's scale against range"),
         ),
-        Section(
+        DocumentSection(
             "The pixels",
             Paragraph(
                 "The aircraft as the game draws it at the centre of this screen, against the sky (any haze is in "

@@ -6,7 +6,8 @@ from functools import partial
 from ...documents.model import (
     ByFormat,
     Card,
-    Column,
+    DataColumn,
+    DataTable,
     Definitions,
     Document,
     Gallery,
@@ -14,7 +15,6 @@ from ...documents.model import (
     Heading,
     Paragraph,
     ShareBar,
-    Table,
     Thumbnail,
 )
 from ...models.model import Model
@@ -68,7 +68,7 @@ def advice_data(advice: Advice) -> dict[str, object]:
     }
 
 
-def _ranges(advice: Advice, background: Background) -> ByFormat[Table[Model | None] | Group]:
+def _ranges(advice: Advice, background: Background) -> ByFormat[DataTable[Model | None] | Group]:
     """Return every viewer's ranges against one background, as a table in text and as cards with pictures in HTML."""
     heading = BEHIND[background].capitalize()
     viewers = sim_text.viewers(advice)
@@ -91,10 +91,10 @@ def _ranges(advice: Advice, background: Background) -> ByFormat[Table[Model | No
             yield Card(name, [Thumbnail(surface, f"{name}, {BEHIND[background]}"), *bars], note)
 
     columns = [
-        Column(heading, name_cell, align_left=True),
-        *(Column(task, partial(range_cell, index)) for index, task in enumerate(sim_text.TASKS)),
+        DataColumn(heading, name_cell, align_left=True),
+        *(DataColumn(task, partial(range_cell, index)) for index, task in enumerate(sim_text.TASKS)),
     ]
-    return ByFormat(text=Table(columns, list(viewers)), html=Group(Heading(heading, 3), Gallery(draw_cards)))
+    return ByFormat(text=DataTable(columns, list(viewers)), html=Group(Heading(heading, 3), Gallery(draw_cards)))
 
 
 def _share_bar(label: str, share: float | None, model: Model | None) -> ShareBar:

@@ -11,18 +11,18 @@ from ...core.units import range_text
 from ...documents.model import (
     ByFormat,
     Card,
-    Column,
+    DataColumn,
+    DataTable,
     Definitions,
     Document,
+    DocumentSection,
     Figure,
     Gallery,
     Group,
     Heading,
     Legend,
     Paragraph,
-    Section,
     Swatch,
-    Table,
     Thumbnail,
 )
 from ...render.pixels import pixels_of
@@ -53,16 +53,16 @@ _CAUSES_KEY = (
 )
 
 
-def _cause_column(heading: str) -> Column[Strip]:
-    return Column(heading, lambda strip: _CAUSES[heading](strip) or "–", align_left=True)
+def _cause_column(heading: str) -> DataColumn[Strip]:
+    return DataColumn(heading, lambda strip: _CAUSES[heading](strip) or "–", align_left=True)
 
 
 # A contact's table has a row for each viewer. The empty first column indents the table.
-_COLUMNS: tuple[Column[Strip], ...] = (
-    Column("", lambda strip: ""),
-    Column("", lambda strip: viewer_name(strip.viewer), align_left=True),
-    Column("First seen", lambda strip: range_text(strip.sighting.range_m) if strip.sighting else "never"),
-    Column("At", lambda strip: clock_text(strip.sighting.time_s) if strip.sighting else "–"),
+_COLUMNS: tuple[DataColumn[Strip], ...] = (
+    DataColumn("", lambda strip: ""),
+    DataColumn("", lambda strip: viewer_name(strip.viewer), align_left=True),
+    DataColumn("First seen", lambda strip: range_text(strip.sighting.range_m) if strip.sighting else "never"),
+    DataColumn("At", lambda strip: clock_text(strip.sighting.time_s) if strip.sighting else "–"),
     *map(_cause_column, _CAUSES),
 )
 
@@ -92,7 +92,10 @@ def debrief_document(findings: Findings) -> Document:
             ByFormat(html=key if findings.contacts else None),
         ],
         body=[
-            ByFormat(text=Section(None, *_contact_tables(findings)), html=Section(None, *_contact_sections(findings)))
+            ByFormat(
+                text=DocumentSection(None, *_contact_tables(findings)),
+                html=DocumentSection(None, *_contact_sections(findings)),
+            )
         ],
     )
 
@@ -101,12 +104,12 @@ def _contact_tables(findings: Findings) -> Iterator[Group | Paragraph]:
     """Yield each contact's summary, with a table if anybody saw the aircraft, and then the key to the tables."""
     for contact in findings.contacts:
         summary = Paragraph(f"{findings.name(contact)}: {findings.describe(contact)}", _sightings(findings, contact))
-        yield Group(summary, Table(_COLUMNS, findings.strips(contact))) if findings.was_seen(contact) else summary
+        yield Group(summary, DataTable(_COLUMNS, findings.strips(contact))) if findings.was_seen(contact) else summary
     if any(map(findings.was_seen, findings.contacts)):
         yield Paragraph(_CAUSES_KEY)
 
 
-def _contact_sections(findings: Findings) -> Iterator[Section]:
+def _contact_sections(findings: Findings) -> Iterator[DocumentSection]:
     """Yield a section with pictures for each contact up to the limit, and then one section that lists the rest."""
     seen_first = sorted(findings.contacts, key=lambda contact: not findings.was_seen(contact))
     illustrated = seen_first[:_MAX_ILLUSTRATED_CONTACTS]
@@ -118,7 +121,7 @@ def _contact_sections(findings: Findings) -> Iterator[Section]:
         if contact not in illustrated
     ]
     if others:
-        yield Section("The other aircraft", *others)
+        yield DocumentSection("The other aircraft", *others)
 
 
 def _sightings(findings: Findings, contact: Contact) -> str:
@@ -126,7 +129,7 @@ def _sightings(findings: Findings, contact: Contact) -> str:
     return sightings_text(real, yours)
 
 
-def _contact_section(findings: Findings, contact: Contact) -> Section:
+def _contact_section(findings: Findings, contact: Contact) -> DocumentSection:
     """Return a contact's summary, a timeline of the period in which anybody saw it, and a card for each viewer."""
     strips = findings.strips(contact)
     seen = [stretch for strip in strips for stretch in strip.stretches if stretch.state in SEEN]
@@ -141,7 +144,7 @@ def _contact_section(findings: Findings, contact: Contact) -> Section:
         )
         for span in spans
     )
-    return Section(
+    return DocumentSection(
         findings.name(contact),
         Paragraph(findings.describe(contact)),
         Paragraph(_sightings(findings, contact), style="verdict"),

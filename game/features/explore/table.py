@@ -13,7 +13,7 @@ from ...arguments.checks import Name
 from ...arguments.files import load_model
 from ...arguments.screens import ScreenSetup, as_setup
 from ...core.units import NM_M, Distance, exact_length_text
-from ...documents.model import Block, Column, Document, Lines, Table
+from ...documents.model import Block, DataColumn, DataTable, Document, Lines
 from ...models.model import Model, ModelInputs
 from ...optics.screen import Screen
 from ...optics.settings import assumption_text, monitor_text
@@ -92,13 +92,14 @@ def table_document(
             rows += [["", *blanks], [title, *blanks], *extra]
     headings = ["model", *(exact_length_text(range_m, gap=" ") for range_m in ranges_m)]
     columns = [
-        Column[list[str]](heading, itemgetter(index), align_left=index == 0) for index, heading in enumerate(headings)
+        DataColumn[list[str]](heading, itemgetter(index), align_left=index == 0)
+        for index, heading in enumerate(headings)
     ]
 
     title = f"Scale at {screen} ({monitor_text(screen.monitor)})"
     if visibility_m != UNLIMITED_VISIBILITY_M:
         title += f", visibility {exact_length_text(visibility_m, gap=' ')}"
-    blocks: list[Block] = [Lines(title), Table(columns, rows)]
+    blocks: list[Block] = [Lines(title), DataTable(columns, rows)]
     if any_clamped:
         blocks.append(Lines("In brackets: the published value, where a guard changes it."))
     if screen.monitor.assumed:

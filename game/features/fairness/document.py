@@ -7,17 +7,17 @@ from typing import NamedTuple
 from ...documents.model import (
     ByFormat,
     Cell,
-    Column,
+    DataColumn,
+    DataTable,
     Definitions,
     Document,
+    DocumentSection,
     Group,
     Heading,
     HeatCell,
     Legend,
     Paragraph,
     RowName,
-    Section,
-    Table,
 )
 from ...models.sims import origin_text
 from ...optics.settings import monitor_text
@@ -93,20 +93,22 @@ def fairness_document(results: Sequence[FairnessResult]) -> Document:
             _summary_section(ranked),
             _shares_section(ranked),
             ByFormat(text=_combined_gains(ranked), html=_gains_section(ranked)),
-            Section("The displays", ByFormat(text=Definitions(conditions | displays), html=Definitions(displays))),
+            DocumentSection(
+                "The displays", ByFormat(text=Definitions(conditions | displays), html=Definitions(displays))
+            ),
             ByFormat(text=caveat),
         ],
     )
 
 
-def _summary_section(results: Sequence[FairnessResult]) -> Section:
+def _summary_section(results: Sequence[FairnessResult]) -> DocumentSection:
     judged = summary.judged_backgrounds_text(results[0].plan)
-    columns = [Column(each.heading, each.cell, each.align_left) for each in _SUMMARY_COLUMNS]
+    columns = [DataColumn(each.heading, each.cell, each.align_left) for each in _SUMMARY_COLUMNS]
     key = f"Nearest to a real eye first. Smaller is better in every column, and a tick is {TOLERANCE:.0%} or less."
-    return Section(
+    return DocumentSection(
         "At a glance",
         ByFormat(html=Paragraph(key)),
-        Table([Column("Model", _name_cell, align_left=True), *columns], results, "heat map"),
+        DataTable([DataColumn("Model", _name_cell, align_left=True), *columns], results, "heat map"),
         Definitions(
             {each.heading: each.explanation.format(judged=judged) for each in _SUMMARY_COLUMNS if each.explanation}
         ),
@@ -114,10 +116,10 @@ def _summary_section(results: Sequence[FairnessResult]) -> Section:
     )
 
 
-def _shares_section(results: Sequence[FairnessResult]) -> Section:
+def _shares_section(results: Sequence[FairnessResult]) -> DocumentSection:
     """Return a table for each view, which gives each display's ranges as shares of a real pilot's."""
     plan = results[0].plan
-    return Section(
+    return DocumentSection(
         "Who sees how far",
         Paragraph(
             "Detection / aspect range, in percent of a real pilot's.",
@@ -128,10 +130,10 @@ def _shares_section(results: Sequence[FairnessResult]) -> Section:
     )
 
 
-def _gains_section(results: Sequence[FairnessResult]) -> Section:
+def _gains_section(results: Sequence[FairnessResult]) -> DocumentSection:
     """Return a table for each trick, followed by the most profitable lies."""
     plan = results[0].plan
-    return Section(
+    return DocumentSection(
         summary.tricks_title(plan),
         Paragraph("How much farther a player sees than on their honest settings. Gains of over a tenth are marked."),
         *(
@@ -169,11 +171,11 @@ def _table_by_display(
     subheadings: Sequence[str] = _TASK_HEADINGS,
 ) -> Group:
     """Return a titled heat map, with a row for each model and a column for each display."""
-    columns = [Column(ByFormat(html="Model"), _name_cell, align_left=True)]
+    columns = [DataColumn(ByFormat(html="Model"), _name_cell, align_left=True)]
     for setup in results[0].plan.setups_in(view):
         note = ByFormat(text=setup.screen.fov_text, html=str(setup.screen))
-        columns.append(Column(setup.display, partial(cells, setup), note=note, subheadings=subheadings))
-    return Group(Heading(title, 3), Table(columns, results, "grouped heat map"))
+        columns.append(DataColumn(setup.display, partial(cells, setup), note=note, subheadings=subheadings))
+    return Group(Heading(title, 3), DataTable(columns, results, "grouped heat map"))
 
 
 def _name_cell(result: FairnessResult) -> RowName:
