@@ -97,7 +97,7 @@ class Menu(Page):
 
     def _adjust(self, step: int) -> None:
         if (shown := self.highlighted).adjust:
-            self._list_again()  # another window may have taken the row away
+            self._list_again()  # A change in another window may have removed the row.
             if self.highlighted.label == shown.label and (adjust := self.highlighted.adjust):
                 adjust(step)
                 self._list_again()
@@ -123,10 +123,14 @@ class Menu(Page):
             if self.stack.top is self:
                 self.resume()
 
+    def prepare(self, screen: Screen) -> None:
+        """Scroll by the least amount that shows the highlighted row."""
+        row_count = self._measure(screen.size_px).row_count
+        self._top = min(max(self._top, self._at - row_count + 1), self._at, len(self.listing.items) - row_count)
+
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         listing = self.listing
-        sizes = self._measure(surface.size)
-        self._top = min(max(self._top, self._at - sizes.row_count + 1), self._at, len(listing.items) - sizes.row_count)
+        sizes = self._measure(screen.size_px)
         text_px = sizes.text_px
         window = Box(surface.get_rect())
         if listing.aside:

@@ -122,7 +122,7 @@ class Page(ABC):
         action = partial(self.press, click) if isinstance(click, PageKey) else click
         self._buttons += (Button(rect, _MouseActions(action, hover)),)
 
-    def column(self, surface: pygame.Surface) -> pygame.Rect:
+    def column(self, surface: pygame.Surface | pygame.Rect) -> pygame.Rect:
         """Return a centred area of the window's full height, at a width that is comfortable to read."""
         width_px = max(min(surface.width - 2 * self.text_px, 60 * self.text_px), 1)
         return pygame.Rect((surface.width - width_px) // 2, 0, width_px, surface.height)

@@ -68,10 +68,12 @@ class CardPage(Page):
         else:
             super().handle(event)
 
+    def prepare(self, screen: Screen) -> None:
+        self._screen = screen
+        self._left_px = self.column(pygame.Rect((0, 0), screen.size_px)).left
+
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         surface.fill(NAVY)
-        self._screen = screen
-        self._left_px = self.column(surface).left
         text_px = self.text_px
         column = Box(self.column(surface)).cut_top(self.floor_px)
         controls = column.cut_bottom(_CONTROLS_HEIGHT_EM * text_px)
