@@ -23,7 +23,7 @@ from game.models.built_in import MATCHED
 from game.optics.haze import HazeMode
 from game.optics.screen import Monitor, Screen
 from game.visibility.ranges import player_ranges, real_ranges
-from game.visibility.target import POSES, Aspect, Background, Target
+from game.visibility.target import POSES, Aspect, BackgroundKind, Target
 from game.world.airframes.airframe import load_airframe
 from game.world.level import UNLIMITED_VISIBILITY_M
 from game.world.weather import Weather
@@ -50,7 +50,7 @@ class Cases(NamedTuple):
     visibilities_nm: tuple[float, ...] = (20,)
     off_axis_deg: float = 0
     haze_mode: HazeMode = "rows"
-    background: Background = "sky"
+    background: BackgroundKind = "sky"
 
 
 ROWS = {

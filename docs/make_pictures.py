@@ -30,10 +30,10 @@ from game.render.pixels import new_surface
 from game.shell.game import Game
 from game.shell.launch import open_desktop
 from game.shell.loop import Loop
-from game.ui.close_up import SIDE_PX, enlarged
+from game.ui.close_up import SIDE_PX, make_close_up
 from game.ui.notice_board import Messages
 from game.ui.page import PageStack
-from game.ui.text import MUTED, NAVY, write
+from game.ui.text import MUTED, NAVY, draw_text
 from game.ui.view import View
 from game.visibility.ranking import Case
 from game.visibility.target import BACKGROUNDS
@@ -63,7 +63,7 @@ def animation(path: Path) -> None:
     for number in range(72):
         game.jump_to(number / 12)
         view = View(BUILT_IN[("none", "serfoss", "sanpat2", "matched")[number // 18]], 60)
-        view.loupe, view.loupe_factor = True, 10
+        view.show_loupe, view.loupe_factor = True, 10
         surface, _ = take_shot(game, view, (854, 480))
         frames.append(Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB")))
     palette = frames[30].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
@@ -115,22 +115,22 @@ def margins(path: Path) -> None:
     surface.fill(NAVY)
     for row, background in enumerate(BACKGROUNDS):
         case, y_px = Case(load_airframe("f16"), "side", 20 * NM_M, "rows", Screen(), background), top_px + row * row_px
-        write(surface, background.capitalize(), (14, y_px + SIDE_PX // 2), 17, bold=True, anchor="midleft")
+        draw_text(surface, background.capitalize(), (14, y_px + SIDE_PX // 2), 17, bold=True, anchor="midleft")
         for half, (who, sight) in enumerate(
             zip(("A real pilot", "You, with no help"), case.measure([NONE]), strict=True)
         ):
             for column, margin in enumerate(shown):
                 x_px = left_px + half * half_px + column * step_px
                 range_m, picture = sight.picture_at_margin(margin)
-                crop, factor = enlarged(picture)
+                crop, factor = make_close_up(picture)
                 box = surface.blit(crop, (x_px, y_px))
-                write(
+                draw_text(
                     surface, f"{range_text(range_m)} · {factor}×", box.move(0, 3).midbottom, 13, MUTED, anchor="midtop"
                 )
                 if row == 0:
-                    write(surface, f"Margin {margin}", box.move(0, -4).midtop, 15, anchor="midbottom")
+                    draw_text(surface, f"Margin {margin}", box.move(0, -4).midtop, 15, anchor="midbottom")
             if row == 0:
-                write(surface, who, (left_px + half * half_px, 12), 19, bold=True)
+                draw_text(surface, who, (left_px + half * half_px, 12), 19, bold=True)
     pygame.image.save(surface, path)
 
 

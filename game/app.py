@@ -16,7 +16,7 @@ from .shell.menus.my_screen import ScreenMenus
 from .shell.mode import Mode
 from .shell.window import Window
 from .ui.keys.commands import Command
-from .ui.menu import Item, Listing
+from .ui.menu import MenuItem, MenuListing
 from .ui.page import Action, Page
 
 # The judge cannot read the last three, but it is the feature that can say what to use in their place.
@@ -29,7 +29,7 @@ class App:
     def explore_mode(self, desktop: Desktop, show_level: Action | None) -> Mode:
         return ExploreMode(desktop, show_level)
 
-    def main_menu(self, desktop: Desktop, window: Window) -> Listing:
+    def main_menu(self, desktop: Desktop, window: Window) -> MenuListing:
         """Return the main menu, without the items whose commands the running mode would refuse."""
         game = desktop.game
         mode = game.mode
@@ -38,15 +38,15 @@ class App:
         level_title = game.world.level.title if mode.shows_level else ""
         screen_text = "not set" if monitor.assumed else size_and_distance_text(monitor)
 
-        def submenu(label: str, opens: Callable[[], Listing | Page], note: str, value: str = "") -> Item:
-            return Item(label, None, note, value, opens=opens)
+        def submenu(label: str, opens: Callable[[], MenuListing | Page], note: str, value: str = "") -> MenuItem:
+            return MenuItem(label, None, note, value, opens=opens)
 
-        def feature(label: str, opens: Callable[[Desktop, Window], Listing | Page], note: str) -> Item:
+        def feature(label: str, opens: Callable[[Desktop, Window], MenuListing | Page], note: str) -> MenuItem:
             return submenu(label, partial(opens, desktop, window), note)
 
         items = []
         if mode.name:
-            items.append(Item(f"Back to {mode.name}", lambda: None))
+            items.append(MenuItem(f"Back to {mode.name}", lambda: None))
         items.append(submenu("Look around", menus.levels, "Fly among aircraft in a level.", level_title))
         if mode.allows(Command.NEXT_LAYOUT):
             items.append(submenu("Compare", menus.layouts, "Several models or screens, side by side."))
@@ -61,7 +61,7 @@ class App:
             items.append(menus.command_item("Spotting drill", Command.DRILL, "A two-minute test of your eyes."))
         if mode.allows(Command.MODEL_MENU):
             items.append(
-                submenu("Models", menus.models, "How distant aircraft are drawn.", window.view.pane.model.name)
+                submenu("Models", menus.models, "How distant aircraft are drawn.", window.view.focused_pane.model.name)
             )
         if mode.allows(Command.WEATHER_MENU):
             items.append(submenu("Weather and hour", menus.weather, "The sun, visibility and cloud."))
@@ -70,7 +70,7 @@ class App:
             submenu("Options", menus.options, "Units, a joystick, head tracking, the window and help."),
             menus.command_item("Quit", Command.QUIT),
         ]
-        return Listing("Tally", items)
+        return MenuListing("Tally", items)
 
     def start_drill(self, desktop: Desktop, window: Window) -> None:
         from .features.training.drill.mode import start_drill
@@ -115,7 +115,7 @@ def _judge(_: Desktop, window: Window) -> Page:
     return judge_page(window)
 
 
-def _debrief(desktop: Desktop, window: Window) -> Listing:
+def _debrief(desktop: Desktop, window: Window) -> MenuListing:
     from .features.debrief.opening import recordings_listing
 
     return recordings_listing(desktop, window)

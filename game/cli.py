@@ -15,7 +15,7 @@ from typing import NamedTuple
 from . import __version__
 from .core.errors import InputError, quoted, suggest_names
 from .core.folders import files_by_id
-from .documents.output import FailedChecks, print_parse_warnings, tell, use_utf_8, write_out
+from .documents.output import FailedChecks, print_message, print_output, print_parse_warnings, use_utf_8
 
 # These commands run the main loop, so their `run` also takes the features that its menu offers.
 _WINDOW_COMMANDS = ("play", "hunt", "fight", "drill", "bench")
@@ -72,19 +72,19 @@ def main(argv: Sequence[str] | None = None) -> int:
             output = _run(list(sys.argv[1:] if argv is None else argv))
             if isinstance(output, FailedChecks):
                 output, reasons = output
-            write_out(output or "")
+            print_output(output or "")
     except InputError as error:
-        tell(f"tallysim: {error.command_line_message}")
+        print_message(f"tallysim: {error.command_line_message}")
         return 2
     except KeyboardInterrupt:
         return 130
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Otherwise Python would flush again at exit.
         if not isinstance(error, BrokenPipeError):  # A closed pipe only means that the reader wants no more.
-            tell(f"tallysim: {error.filename or 'the output'}: {error.strerror}.")
+            print_message(f"tallysim: {error.filename or 'the output'}: {error.strerror}.")
             return 1
     for reason in reasons:
-        tell(f"tallysim: {reason}")
+        print_message(f"tallysim: {reason}")
     return 3 if reasons else 0
 
 

@@ -36,21 +36,21 @@ def main(name="first-fight", *models):
     print("contact, viewer: looks; agreement on seen, and on all three states; first sighting")
     for pair in pairs_of(recording, recording.player_row)[:MOST_CONTACTS]:
         contact = Contact(recording.world(), pair, "rows", renderer)
-        finish(contact.filling(viewers))
+        finish(contact.fill(viewers))
         for strip in contact.strips.values():
-            (moments,) = (strip.in_the_open & (strip.track.range_m > PLAIN_M)).nonzero()
+            (moments,) = (strip.unobstructed & (strip.geometry.range_m > PLAIN_M)).nonzero()
             if len(moments := moments[:: len(moments) // MOST_MOMENTS + 1]):
-                truth = [finish(strip.judging(moment, renderer)) for moment in moments.tolist()]
+                truth = [finish(strip.judge_sample(moment, renderer)) for moment in moments.tolist()]
                 sees, reads = np.array([(each.sees, each.reads) for each in truth]).T
                 states = strip.states()[moments]
                 on_seen = np.isin(states, SEEN) == sees
                 on_all = on_seen & ((states == SEEN[0]) == reads)
-                true_m = strip.track.range_m[moments[sees.argmax()]] if sees.any() else np.nan
+                true_m = strip.geometry.range_m[moments[sees.argmax()]] if sees.any() else np.nan
                 print(
                     f"{recording.fleet.names[pair.other]}, {viewer_name(strip.viewer)}:",
-                    f"{strip.looks} looks, {len(moments)} checked;",
+                    f"{strip.judged_count} looks, {len(moments)} checked;",
                     f"{on_seen.mean():.1%}, {on_all.mean():.1%};",
-                    f"{strip.sighting.range_m if strip.sighting else np.nan:.0f} m against {true_m:.0f} m",
+                    f"{strip.first_sighting.range_m if strip.first_sighting else np.nan:.0f} m against {true_m:.0f} m",
                 )
 
 

@@ -2,16 +2,15 @@
 
 import pygame
 import pytest
+from text_spy import spy_on_text
 
-from game.features.training import charts, lobby
-from game.features.training.drill import field, round_page, summary, title
 from game.features.training.drill.title import drill_page
 from game.features.training.drill.trial import DIRECTIONS
 from game.models.built_in import NONE
 from game.models.catalogue import BUILT_IN
 from game.optics.screen import Screen
 from game.render.pixels import new_surface
-from game.ui import page, text, widgets
+from game.ui import page
 from game.ui.notice_board import Messages
 from game.ui.page import PageStack
 
@@ -26,7 +25,7 @@ class Seat:
     """A drill, driven as the window drives it."""
 
     def __init__(self, models=(NONE,), task="detect", trials=3, screen=SMALL, choices=MODELS, warning=""):
-        self.messages = Messages(passing=warning)
+        self.messages = Messages(transient=warning)
         self.pages = PageStack()
         self.pages.push(drill_page(task, models, choices, trials, seed=1))
         self.show(screen)
@@ -77,17 +76,11 @@ def written(monkeypatch):
     """The words of the last frame, each with the surface and the rectangle that it was written in."""
     words = []
 
-    def write(surface, string, *args, **options):
-        rect = text.write(surface, string, *args, **options)
-        words.append((string, surface, rect))
-        return rect
-
     def draw(self, surface, screen, messages, original=page.Page.draw):
         words[:] = [each for each in words if each[1].get_flags() & pygame.SRCALPHA][-4:]  # a reveal's card
         original(self, surface, screen, messages)
 
-    for module in (charts, field, lobby, page, round_page, summary, title, widgets):
-        monkeypatch.setattr(module, "write", write)
+    spy_on_text(monkeypatch, lambda string, surface, rect, colour: words.append((string, surface, rect)))
     monkeypatch.setattr(page.Page, "draw", draw)
     return words
 

@@ -29,12 +29,12 @@ from virtual_stick import FLIGHT_STICK, GAMEPAD, VirtualStick
 
 from game.shell.camera_control import CameraInput
 from game.shell.commands import Request, run_command
-from game.ui.keys.bindings import BY_LETTER, BY_PLACE
+from game.ui.keys.bindings import CONTROL_BY_KEYCODE, CONTROL_BY_SCANCODE
 from game.ui.keys.commands import Command, PageKey
 from game.ui.view import View
 from game.world.level import load_level
 
-KEYS = [(key, 0) for key in BY_LETTER if key != pygame.K_F12] + [(0, place) for place in BY_PLACE]
+KEYS = [(key, 0) for key in CONTROL_BY_KEYCODE if key != pygame.K_F12] + [(0, place) for place in CONTROL_BY_SCANCODE]
 MENU_KEYS = [
     key_codes(name)
     for name in ["UP", "DOWN", "DOWN", "LEFT", "RIGHT", "RETURN", "RETURN", "RETURN", "SPACE", "TAB", "m", "p", "u"]
@@ -101,7 +101,7 @@ class RandomPlayer:
             self.frame()
 
     def open_window(self):
-        self.rig.desktop.open(View(self.rig.view.pane.model, 60), (640, 480))
+        self.rig.desktop.open(View(self.rig.view.focused_pane.model, 60), (640, 480))
 
     def burst(self, most):
         """Gives how many inputs it held."""

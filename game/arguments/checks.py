@@ -18,7 +18,7 @@ from ..core.units import Quantity
 from ..optics.screen import MAX_PIXELS, MAX_SIDE_PX
 from ..world.level import MIN_SUN_ELEVATION_DEG, UNLIMITED_VISIBILITY_M, VisibilityDistance
 
-Name = str | os.PathLike[str]  # This is an id or a path.
+IdOrPath = str | os.PathLike[str]  # This is an id or a path.
 
 SUN_ELEVATION_LIMITS_DEG = (MIN_SUN_ELEVATION_DEG, 90)
 SUN_FROM_SIGHT_LINE_LIMITS_DEG = (0, 180)

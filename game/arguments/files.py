@@ -20,7 +20,7 @@ from ..world.airframes.airframe import Airframe, AirframeFile, load_airframe
 from ..world.haze_table import HazeTable, load_haze_table
 from ..world.level import Level, LevelFile, load_level, read_level
 from . import checks
-from .checks import Name, parameter
+from .checks import IdOrPath, parameter
 
 MODEL_IDS = tuple(BUILT_IN)
 
@@ -41,7 +41,7 @@ _MIN_KEY_SIMILARITY = 0.65  # A misspelt key must be at least this similar to th
 _MAX_KEYS_COMPARED = 30  # This is more keys than any schema has.
 
 
-def load_model(model: Model | Name) -> Model:
+def load_model(model: Model | IdOrPath) -> Model:
     """Return a model, given one of MODEL_IDS, the id of a file in your models folder, or the path of a .toml file.
 
     A file is read again on each call. Every function that takes a model also takes any of these.
@@ -63,7 +63,7 @@ def as_level(name: str, own: str | None = None) -> Level:
         return load_level(name)
 
 
-def as_airframe(aircraft: Airframe | Name) -> Airframe:
+def as_airframe(aircraft: Airframe | IdOrPath) -> Airframe:
     """Load an airframe by its id or path. An Airframe is returned as it is."""
     if isinstance(aircraft, Airframe):
         return aircraft
@@ -81,7 +81,7 @@ def recording_path(name: str) -> Path | None:
     return find_recording(name)
 
 
-def open_file(path: Path) -> Level | Airframe | Model | HazeTable:
+def load_any_file(path: Path) -> Level | Airframe | Model | HazeTable:
     """Load a file as whichever kind its suffix and its keys show it to be, or raise InputError."""
     if path.suffix.lower() in (".pal", ".haz"):
         return load_haze_table(str(path))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar, get_args
 
 from ..core.errors import InputError, parse_choice, quoted
-from ..documents.output import tell
+from ..documents.output import print_message
 from ..models.catalogue import BUILT_IN, disambiguate
 from ..models.model import Model
 from ..optics.displays import DISPLAYS, HEADSET_NOTE, parse_display, parse_monitor_row, parse_px_per_deg
@@ -20,7 +20,7 @@ from .screens import ScreenSetup, monitor_changes
 Value = TypeVar("Value")
 
 
-def checked(parse: Callable[[str], Value]) -> Callable[[str], Value]:
+def option_type(parse: Callable[[str], Value]) -> Callable[[str], Value]:
     """Wrap a parsing function as an argparse `type`, so that argparse reports its InputError's own message."""
 
     def convert(text: str) -> Value:
@@ -32,7 +32,7 @@ def checked(parse: Callable[[str], Value]) -> Callable[[str], Value]:
     return convert
 
 
-def whole_number(low: int, high: int) -> Callable[[str], int]:
+def whole_number_type(low: int, high: int) -> Callable[[str], int]:
     """Return an argparse `type` that accepts a whole number from `low` to `high`, inclusive."""
 
     def parse(text: str) -> int:
@@ -40,19 +40,19 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
         value = int(digits) if digits.isdecimal() and len(digits) < 20 else None
         return require_whole_number(value, (low, high), quoted(text))
 
-    return checked(parse)
+    return option_type(parse)
 
 
-def one_of(choices: Sequence[str]) -> Callable[[str], str]:
+def choice_type(choices: Sequence[str]) -> Callable[[str], str]:
     """Return an argparse `type` that accepts one of the choices, in any letter case."""
-    return checked(lambda text: parse_choice(text, choices))
+    return option_type(lambda text: parse_choice(text, choices))
 
 
 def add_choice(parser: argparse.ArgumentParser, option: str, *choices: str, about: str, default: bool = True) -> None:
     """Add an option that takes one of the choices. The default is the first, or None if `default` is false."""
     parser.add_argument(
         option,
-        type=one_of(choices),
+        type=choice_type(choices),
         default=choices[0] if default else None,
         metavar="|".join(choices),
         help=f"{about} (default: {choices[0]})" if default else about,
@@ -69,10 +69,10 @@ def parse_model(text: str) -> Model:
 def add_models(parser: argparse.ArgumentParser, default: str) -> None:
     """Add a repeatable `--model`. `args.model` is then a list of models, or None. `default` is only for the help."""
     about = f"an id or a .toml file; repeat for more (default: {default}). Built in: {', '.join(BUILT_IN)}"
-    parser.add_argument("--model", type=checked(parse_model), action="append", metavar="M", help=about)
+    parser.add_argument("--model", type=option_type(parse_model), action="append", metavar="M", help=about)
 
 
-def distinct(models: Iterable[Model]) -> list[Model]:
+def distinct_models(models: Iterable[Model]) -> list[Model]:
     """Return the models without repeats, including a file that was named both by its id and by its path."""
     return list({(model.id, model.path): model for model in disambiguate(models)}.values())
 
@@ -92,25 +92,27 @@ def add_screen(
     about_size: str = "in pixels (default: your display's, or 1366x768; a window is made to fit a smaller desktop)",
 ) -> None:
     """Add `--size`, `--fov` and the options that describe the monitor. Each value is None unless it is given."""
-    parser.add_argument("--size", type=checked(parse_size), metavar="WxH", help=about_size)
+    parser.add_argument("--size", type=option_type(parse_size), metavar="WxH", help=about_size)
     about = f"horizontal, {MIN_FOV_DEG:g} to {MAX_FOV_DEG:g} (default: {Screen.fov_deg:g})"
-    parser.add_argument("--fov", type=checked(parse_fov), metavar="DEG", help=about)
+    parser.add_argument("--fov", type=option_type(parse_fov), metavar="DEG", help=about)
     group = parser.add_argument_group("your monitor", "The default is the one remembered, at first a 14 in laptop.")
     about = f"a ready-made one, which the other options adjust: {', '.join(DISPLAYS)}"
-    group.add_argument("--display", type=checked(parse_display_id), metavar="D", help=about)
+    group.add_argument("--display", type=option_type(parse_display_id), metavar="D", help=about)
     group.add_argument(
-        "--screen", type=checked(parse_monitor_row), metavar="14in", help="its diagonal; 3x27in is a row of three"
+        "--screen", type=option_type(parse_monitor_row), metavar="14in", help="its diagonal; 3x27in is a row of three"
     )
-    group.add_argument("--distance", type=checked(EyeDistance.parse), metavar="55cm", help="from your eye")
+    group.add_argument("--distance", type=option_type(EyeDistance.parse), metavar="55cm", help="from your eye")
     about = "a headset's, in place of --screen and --distance; for predictions only"
-    group.add_argument("--pixels-per-degree", type=checked(parse_px_per_deg), metavar="N", help=about)
-    group.add_argument("--brightness", type=checked(Brightness.parse), metavar="100nits", help="of the sky on it")
+    group.add_argument("--pixels-per-degree", type=option_type(parse_px_per_deg), metavar="N", help=about)
+    group.add_argument("--brightness", type=option_type(Brightness.parse), metavar="100nits", help="of the sky on it")
     group.add_argument(
         "--remember", action="store_true", help="keep these for later runs; play, hunt, fight and drill always do"
     )
 
 
-def monitor_from(args: argparse.Namespace, warn: Callable[[str], None] = tell, note_headset: bool = True) -> Monitor:
+def monitor_from_options(
+    args: argparse.Namespace, warn: Callable[[str], None] = print_message, note_headset: bool = True
+) -> Monitor:
     """Return the stored monitor with the options applied, and store them too if `--remember` is given.
 
     If `note_headset` is true and the options describe a headset, warn that it is only used for predictions.
@@ -125,24 +127,24 @@ def monitor_from(args: argparse.Namespace, warn: Callable[[str], None] = tell, n
     return update_monitor(load_monitor(warn), changes)
 
 
-def setup_from(args: argparse.Namespace, note_headset: bool = True) -> ScreenSetup:
+def setup_from_options(args: argparse.Namespace, note_headset: bool = True) -> ScreenSetup:
     """Return the screen that the options describe. Unlike `describe_screen`, this starts from the stored monitor."""
-    return ScreenSetup(monitor_from(args, note_headset=note_headset), args.size, args.fov)
+    return ScreenSetup(monitor_from_options(args, note_headset=note_headset), args.size, args.fov)
 
 
-def screen_from(args: argparse.Namespace) -> Screen:
+def screen_from_options(args: argparse.Namespace) -> Screen:
     """Return the virtual screen that fills the monitor that the options describe."""
-    return setup_from(args).projection
+    return setup_from_options(args).projection
 
 
-def add_source(parser: argparse.ArgumentParser) -> None:
+def add_level_argument(parser: argparse.ArgumentParser) -> None:
     """Add the argument LEVEL, which names a level or a recording, and the option `--from`."""
     about = f"an id, a .toml file or a Tacview recording (default: {DEFAULT_LEVEL})"
     parser.add_argument("level", nargs="?", default=DEFAULT_LEVEL, metavar="LEVEL", help=about)
-    add_from(parser)
+    add_own_aircraft(parser)
 
 
-def add_from(parser: argparse.ArgumentParser) -> None:
+def add_own_aircraft(parser: argparse.ArgumentParser) -> None:
     """Add `--from`, which names the player's aircraft in a recording. Its value is `args.own`."""
     about = "the aircraft of a recording that you flew (default: the likeliest)"
     parser.add_argument("--from", dest="own", metavar="NAME_OR_ID", help=about)

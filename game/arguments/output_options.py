@@ -7,8 +7,8 @@ from pathlib import Path
 from ..core.errors import InputError, quoted
 from ..core.folders import parse_user_path
 from ..core.saving import check_output, save_output
-from ..documents.output import escape_controls, tell
-from .options import add_choice, checked
+from ..documents.output import escape_controls, print_message
+from .options import add_choice, option_type
 
 
 def output_path(text: str) -> Path:
@@ -21,7 +21,7 @@ def add_export(parser: argparse.ArgumentParser, *formats: str) -> None:
     """Add `--format` and `--out`, which `export` reads."""
     add_choice(parser, "--format", *formats, about="(default: by the ending of --out, or else text)", default=False)
     about = "write it here, in place of standard output"
-    parser.add_argument("--out", type=checked(output_path), metavar="FILE", help=about)
+    parser.add_argument("--out", type=option_type(output_path), metavar="FILE", help=about)
 
 
 def export_format(args: argparse.Namespace, formats: Collection[str]) -> str:
@@ -45,7 +45,7 @@ def export(args: argparse.Namespace, writers: Mapping[str, Callable[[], str]]) -
     if args.out is None:
         return output
     save_output(args.out, escape_controls(output).encode(errors="replace"))
-    tell(f"Saved {args.out}.")
+    print_message(f"Saved {args.out}.")
     return None
 
 
@@ -57,4 +57,6 @@ def add_picture_out(parser: argparse.ArgumentParser) -> None:
             raise InputError(f"{quoted(text)} is not a PNG's name. End it with .png.")
         return output_path(text)
 
-    parser.add_argument("--out", type=checked(parse), required=True, metavar="FILE.png", help="the picture to write")
+    parser.add_argument(
+        "--out", type=option_type(parse), required=True, metavar="FILE.png", help="the picture to write"
+    )

@@ -8,7 +8,7 @@ from typing import Any, NoReturn, get_args
 
 from ..core.errors import InputError
 from ..core.units import UnitSystem, set_unit_system
-from ..documents.output import write_out
+from ..documents.output import print_output
 from ..optics.settings import stored_settings
 from .options import add_choice
 
@@ -35,7 +35,7 @@ class _CommandParser(argparse.ArgumentParser):
         self._negative_number_matcher = re.compile(r"-\.?[0-9]")  # Otherwise argparse would take -3,20 for an option.
 
     def print_help(self, _: object = None) -> None:
-        write_out(self.format_help())
+        print_output(self.format_help())
 
     def error(self, message: str) -> NoReturn:
         hint = "" if message.endswith(".") else f". See {self.prog} --help."

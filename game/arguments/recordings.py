@@ -32,31 +32,31 @@ def is_acmi_text(head: bytes) -> bool:
     return head.removeprefix(b"\xef\xbb\xbf").lstrip().lower().startswith(_SIGNATURE)
 
 
-def own_folder() -> Path:
+def saved_fights_folder() -> Path:
     """Return the folder in which Tally saves fights."""
     return user_folder() / "recordings"
 
 
 def save_fight(text: str) -> Path:
     """Save a fight's recording under a new name with the date and time, and return its path."""
-    return save_timestamped(own_folder(), "fight-%Y%m%d-%H%M%S.acmi", text.encode())
+    return save_timestamped(saved_fights_folder(), "fight-%Y%m%d-%H%M%S.acmi", text.encode())
 
 
-def shipped() -> list[Path]:
+def bundled_recordings() -> list[Path]:
     """Return the recordings that come with Tally."""
     return _recordings_in(files_by_id("level")[DEFAULT_LEVEL].parent)
 
 
-def users() -> list[Path]:
+def user_recordings() -> list[Path]:
     """Return the user's saved fights and the recordings in Tacview's own folder, newest first."""
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 (never raises, unlike Path's)
     # Windows often moves Documents into OneDrive.
-    folders = own_folder(), home / "Documents" / "Tacview", home / "OneDrive" / "Documents" / "Tacview"
+    folders = saved_fights_folder(), home / "Documents" / "Tacview", home / "OneDrive" / "Documents" / "Tacview"
     found = {path.resolve(): path for folder in folders for path in _recordings_in(folder)}
-    return sorted(found.values(), key=saved_s, reverse=True)
+    return sorted(found.values(), key=modified_time_s, reverse=True)
 
 
-def saved_s(path: Path) -> float:
+def modified_time_s(path: Path) -> float:
     """Return when a file was last modified, in seconds since the epoch, or 0 if that cannot be read."""
     with suppress(OSError):
         return path.stat().st_mtime
@@ -79,7 +79,14 @@ def find_recording(name: str) -> Path | None:
         return path
     if os.path.isfile(path):  # noqa: PTH113 (never raises)
         return None
-    return next((each for each in (*shipped(), *users()) if short_name(each).lower() == name.strip().lower()), None)
+    return next(
+        (
+            each
+            for each in (*bundled_recordings(), *user_recordings())
+            if short_name(each).lower() == name.strip().lower()
+        ),
+        None,
+    )
 
 
 def _recordings_in(folder: Path) -> list[Path]:

@@ -5,14 +5,14 @@ import argparse
 from ..visibility.target import POSES
 from ..world.level import VisibilityDistance
 from .files import as_airframe
-from .options import add_choice, checked
+from .options import add_choice, option_type
 
 
 def add_target(parser: argparse.ArgumentParser, aspect_default: str, visibility_default: str | None) -> None:
     """Add `--aircraft` (an Airframe), `--aspect` and `--visibility` (in metres, or None for no haze)."""
     parser.add_argument(
         "--aircraft",
-        type=checked(as_airframe),
+        type=option_type(as_airframe),
         default="f16",
         metavar="A",
         help="an id or a .toml file (default: f16)",
@@ -21,7 +21,7 @@ def add_target(parser: argparse.ArgumentParser, aspect_default: str, visibility_
     add_choice(parser, "--aspect", aspect_default, *others, about="where it is seen from")
     parser.add_argument(
         "--visibility",
-        type=checked(lambda text: float(VisibilityDistance.parse(text))),
+        type=option_type(lambda text: float(VisibilityDistance.parse(text))),
         default=visibility_default,
         metavar="20nm",
         help=f"through the haze, or unlimited (default: {visibility_default or 'no haze'})",

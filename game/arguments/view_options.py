@@ -2,36 +2,36 @@
 
 import argparse
 
-from ..documents.output import tell
+from ..documents.output import print_message
 from ..models.built_in import SERFOSS
 from ..models.catalogue import BUILT_IN
 from ..ui.view import parse_panes
-from .options import add_screen, checked, parse_model, whole_number
+from .options import add_screen, option_type, parse_model, whole_number_type
 
 
 def add_view(parser: argparse.ArgumentParser) -> None:
     """Add `--model`, which is None unless it is given, `--compare`, and the options that describe the screen."""
     about = f"an id or a .toml file (default: {SERFOSS.id}). Built in: {', '.join(BUILT_IN)}"
-    parser.add_argument("--model", type=checked(parse_model), metavar="M", help=about)
+    parser.add_argument("--model", type=option_type(parse_model), metavar="M", help=about)
     about = "up to six of model[@WIDTHxHEIGHT[@FOV]], such as none,serfoss@3840x2160@90"
-    parser.add_argument("--compare", type=checked(parse_panes), default=(), metavar="PANES", help=about)
+    parser.add_argument("--compare", type=option_type(parse_panes), default=(), metavar="PANES", help=about)
     add_screen(parser)
 
 
-def tell_of_unused_model(args: argparse.Namespace) -> None:
+def warn_of_unused_model(args: argparse.Namespace) -> None:
     """Warn if `--compare` overrides `--model`. This is for commands that never switch back to a single pane."""
     if args.model and args.compare:
-        tell(f"--model {args.model.id} is not used, since each pane of --compare names its own.")
+        print_message(f"--model {args.model.id} is not used, since each pane of --compare names its own.")
 
 
 def add_frames(parser: argparse.ArgumentParser) -> None:
     """Add `--frames`, which closes the window after a number of frames."""
-    parser.add_argument("--frames", type=whole_number(1, 10**9), metavar="N", help="quit after this many")
+    parser.add_argument("--frames", type=whole_number_type(1, 10**9), metavar="N", help="quit after this many")
 
 
 class StartupWarnings(list[str]):
     """Prints each warning as it is added, and keeps it so that the window can show it once that is open."""
 
     def add(self, message: str) -> None:
-        tell(message)
+        print_message(message)
         self.append(message)

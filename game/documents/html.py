@@ -13,7 +13,7 @@ import pygame
 
 from .. import __version__
 from ..render.pixels import png_bytes
-from ..visibility.ranking import FULL_BAR, TOLERANCE, is_match
+from ..visibility.ranking import FULL_BAR, MATCH_TOLERANCE, is_match
 from .model import (
     Card,
     Cell,
@@ -207,7 +207,7 @@ def _cells(cell: Cell, heading: str = "", name_class: str | None = None) -> list
 
 def _share_bar(bar: ShareBar) -> _Markup:
     share = bar.share or 0
-    kind = "match" if is_match(share) else "short" if share < 1 - TOLERANCE else "long"
+    kind = "match" if is_match(share) else "short" if share < 1 - MATCH_TOLERANCE else "long"
     figures = _element("div", f"{bar.label} ", _element("b", bar.share_text), class_="figures")
     filled = _element("i", style=f"width:{min(share / FULL_BAR, 1):.1%}")
     return _element("div", figures, _element("div", filled, class_="bar"), class_=kind)

@@ -40,12 +40,12 @@ def escape_controls(text: str) -> str:
     return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def tell(message: str) -> None:
+def print_message(message: str) -> None:
     """Print a message to standard error, so that standard output holds only data."""
     print(escape_controls(message), file=sys.stderr)
 
 
-def write_out(text: str) -> None:
+def print_output(text: str) -> None:
     """Print data to standard output. Raise BrokenPipeError if the reader has gone."""
     try:
         print(escape_controls(text), end="", flush=True)
@@ -66,7 +66,7 @@ def print_parse_warnings() -> Iterator[None]:
             show_other_warning(message, category, *place, **more)
         elif str(message) not in printed:
             printed.add(str(message))
-            tell(str(message))
+            print_message(str(message))
 
     with warnings.catch_warnings():
         warnings.simplefilter("always", ParseWarning)
@@ -75,7 +75,7 @@ def print_parse_warnings() -> Iterator[None]:
 
 
 @contextmanager
-def progress(label: str) -> Iterator[None]:
+def show_progress(label: str) -> Iterator[None]:
     """Show a status line while the block or the decorated function runs, if standard error is a terminal."""
     if not sys.stderr.isatty():
         yield
@@ -87,11 +87,11 @@ def progress(label: str) -> Iterator[None]:
         print(" " * len(line), end="\r", file=sys.stderr, flush=True)
 
 
-def finish_in_view(job: Job[Result], label: str, fraction_done: Callable[[], float]) -> Result:
+def finish_with_progress(job: Job[Result], label: str, fraction_done: Callable[[], float]) -> Result:
     """Run a job to its end and return its result, showing the label and a percentage on a terminal meanwhile."""
     while True:
         percent = int(100 * fraction_done())
-        with progress(f"{label}, {percent}%"):
+        with show_progress(f"{label}, {percent}%"):
             try:
                 next(job)
                 while int(100 * fraction_done()) == percent:

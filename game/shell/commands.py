@@ -13,12 +13,12 @@ from ..optics.haze import HazeMode
 from ..optics.screen import MAX_FOV_DEG, MIN_FOV_DEG
 from ..render.pixels import png_bytes
 from ..render.renderer import Quality
-from ..ui.help import Help
+from ..ui.help import HelpPage
 from ..ui.hud.bars import pace_text
 from ..ui.keys.commands import MODEL_COMMANDS, Command
-from ..ui.menu import Listing, Menu
+from ..ui.menu import Menu, MenuListing
 from ..ui.page import Page
-from ..ui.view import COMMON_SIZES_PX, MOST_PANES, MapMode, View
+from ..ui.view import COMMON_SIZES_PX, MAX_PANES, MapMode, View
 from ..world.weather import visibility_text
 from .clock import SKIP_S
 from .desktop import MAX_WINDOWS, Desktop
@@ -69,7 +69,7 @@ def run_command(command: Command, request: Request) -> None:
         own_handler()
     elif mode.allows(command):
         HANDLERS[command](request)
-        request.view.panels |= command in _PANEL_COMMANDS
+        request.view.show_panels |= command in _PANEL_COMMANDS
     else:
         request.game.notices.say(f"Not in {mode.name}. F1 lists its keys.")
         return
@@ -112,7 +112,7 @@ def _follow(request: Request) -> None:
 def _cockpit(request: Request) -> None:
     if request.game.camera_control.aboard is None:
         request.game.board()
-        request.view.map.close_full()
+        request.view.map.close_if_full()
     else:
         request.game.leave_cockpit()
 
@@ -132,8 +132,8 @@ def _change_pace(step: int, request: Request) -> None:
         game.notices.say("Real time." if game.pace == 1 else f"{pace_text(game.pace)}.")
 
 
-HANDLERS[Command.SLOWER] = partial(_change_pace, -1)
-HANDLERS[Command.QUICKER] = partial(_change_pace, 1)
+HANDLERS[Command.SLOW_DOWN_TIME] = partial(_change_pace, -1)
+HANDLERS[Command.SPEED_UP_TIME] = partial(_change_pace, 1)
 
 
 def _skip(step: int, request: Request) -> None:
@@ -145,8 +145,8 @@ def _skip(step: int, request: Request) -> None:
         game.notices.say("Time cannot jump while you are flying.")
 
 
-HANDLERS[Command.EARLIER] = partial(_skip, -1)
-HANDLERS[Command.LATER] = partial(_skip, 1)
+HANDLERS[Command.SKIP_BACK] = partial(_skip, -1)
+HANDLERS[Command.SKIP_FORWARD] = partial(_skip, 1)
 
 
 @_handles(Command.RECENTRE)
@@ -174,8 +174,8 @@ def _step_visibility(step: int, request: Request) -> None:
     game.notices.say(f"Visibility {visibility_text(chosen_m)}.{off}")
 
 
-HANDLERS[Command.MURKIER] = partial(_step_visibility, -1)
-HANDLERS[Command.CLEARER] = partial(_step_visibility, 1)
+HANDLERS[Command.LESS_VISIBILITY] = partial(_step_visibility, -1)
+HANDLERS[Command.MORE_VISIBILITY] = partial(_step_visibility, 1)
 
 
 @_handles(Command.TEXTURES)
@@ -194,7 +194,7 @@ def _show_model(model: Model, request: Request) -> None:
 
 
 def _step_model(step: int, request: Request) -> None:
-    _show_model(cycle_choice(request.view.pane.model, request.desktop.files.models(), step), request)
+    _show_model(cycle_choice(request.view.focused_pane.model, request.desktop.files.models(), step), request)
 
 
 HANDLERS |= {key: partial(_show_model, model) for key, model in zip(MODEL_COMMANDS, KEYED_MODELS, strict=True)}
@@ -208,11 +208,13 @@ def _step_fov(step: int, request: Request) -> None:
     if request.window.hit_map.map and view.map.mode == "full":
         view.map.zoom(-step)
     else:
-        view.change(replace(view.pane, fov_deg=next_stop(_FOVS_DEG, view.pane.fov_deg or 0, step)))
+        view.replace_focused_pane(
+            replace(view.focused_pane, fov_deg=next_stop(_FOVS_DEG, view.focused_pane.fov_deg or 0, step))
+        )
 
 
-HANDLERS[Command.NARROWER] = partial(_step_fov, -1)
-HANDLERS[Command.WIDER] = partial(_step_fov, 1)
+HANDLERS[Command.NARROWER_FOV] = partial(_step_fov, -1)
+HANDLERS[Command.WIDER_FOV] = partial(_step_fov, 1)
 
 
 @_handles(Command.NEXT_LAYOUT)
@@ -226,16 +228,18 @@ def _next_pane(request: Request) -> None:
     request.view.focus = (request.view.focus + request.step) % len(request.view.panes)
 
 
-@_handles(Command.NEXT_SIZE)
+@_handles(Command.NEXT_SCREEN_SIZE)
 def _next_size(request: Request) -> None:
-    pane = request.view.pane
-    request.view.change(replace(pane, size_px=cycle_choice(pane.size_px, (None, *COMMON_SIZES_PX), request.step)))
+    pane = request.view.focused_pane
+    request.view.replace_focused_pane(
+        replace(pane, size_px=cycle_choice(pane.size_px, (None, *COMMON_SIZES_PX), request.step))
+    )
 
 
 @_handles(Command.ADD_PANE)
 def _add_pane(request: Request) -> None:
     if not request.view.add_pane():
-        request.game.notices.say(f"A window holds {MOST_PANES} panes. {{N}} opens another window.")
+        request.game.notices.say(f"A window holds {MAX_PANES} panes. {{N}} opens another window.")
 
 
 @_handles(Command.REMOVE_PANE)
@@ -267,14 +271,14 @@ def _loupe(request: Request) -> None:
     if request.shift:
         _loupe_power(request)
         return
-    request.view.loupe = not request.view.loupe
-    if request.view.loupe:
+    request.view.show_loupe = not request.view.show_loupe
+    if request.view.show_loupe:
         request.game.select_something()
 
 
 @_handles(Command.LOUPE_POWER)
 def _loupe_power(request: Request) -> None:
-    request.view.loupe = True
+    request.view.show_loupe = True
     request.view.loupe_factor = cycle_choice(request.view.loupe_factor, _LOUPE_FACTORS)
 
 
@@ -283,19 +287,19 @@ def _chart(request: Request) -> None:
     if request.shift:
         _chart_measure(request)
     else:
-        request.view.chart = not request.view.chart
+        request.view.show_chart = not request.view.show_chart
 
 
 @_handles(Command.CHART_MEASURE)
 def _chart_measure(request: Request) -> None:
-    request.view.chart = True
-    request.view.measure = "pixels" if request.view.measure == "scale" else "scale"
+    request.view.show_chart = True
+    request.view.chart_measure = "pixels" if request.view.chart_measure == "scale" else "scale"
 
 
 @_handles(Command.PANELS)
 def _panels(request: Request) -> None:
-    request.view.panels = not request.view.panels
-    request.game.notices.say("" if request.view.panels else "F2 brings the panels back.")
+    request.view.show_panels = not request.view.show_panels
+    request.game.notices.say("" if request.view.show_panels else "F2 brings the panels back.")
 
 
 # Pages
@@ -305,7 +309,7 @@ def _open(page: Page, request: Request) -> None:
     request.desktop.open_page(request.window, page)
 
 
-def _open_menu(listing: Callable[[Menus], Listing], request: Request) -> None:
+def _open_menu(listing: Callable[[Menus], MenuListing], request: Request) -> None:
     _open(Menu(partial(listing, menus_for(request.desktop, request.window))), request)
 
 
@@ -322,7 +326,7 @@ HANDLERS[Command.WEATHER_MENU] = partial(_open_menu, Menus.weather)
 
 @_handles(Command.HELP)
 def _help(request: Request) -> None:
-    _open(Help(request.game.mode.overlay), request)
+    _open(HelpPage(request.game.mode.overlay), request)
 
 
 @_handles(Command.DRILL)
@@ -333,9 +337,9 @@ def _drill(request: Request) -> None:
 # The window
 
 
-@_handles(Command.CURSOR)
+@_handles(Command.TOGGLE_CURSOR)
 def _cursor(request: Request) -> None:
-    request.desktop.capture_mouse(None if request.view.aiming else request.window)
+    request.desktop.capture_mouse(None if request.view.mouse_captured else request.window)
 
 
 @_handles(Command.FULL_SCREEN)
@@ -346,14 +350,14 @@ def _full_screen(request: Request) -> None:
 @_handles(Command.NEW_WINDOW)
 def _new_window(request: Request) -> None:
     desktop = request.desktop
-    pane = request.view.pane
+    pane = request.view.focused_pane
     if len(desktop.windows) == MAX_WINDOWS:
         request.game.notices.say(f"Tally opens at most {MAX_WINDOWS} windows.")
         return
     view = View(pane.model, pane.fov_deg or request.window.screen.fov_deg)
-    if request.view.fov_is_levels:
-        view.own_fov_deg = request.view.own_fov_deg
-        view.fov_is_levels = True
+    if request.view.fov_from_level:
+        view.player_fov_deg = request.view.player_fov_deg
+        view.fov_from_level = True
     desktop.capture_mouse(None)
     desktop.open(view, (800, 600))
 

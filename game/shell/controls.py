@@ -9,15 +9,15 @@ import pygame
 from ..core.errors import InputError
 from ..core.units import speed_text
 from ..ui.keys import keyboard
-from ..ui.keys.bindings import BINDING_OF, Control, control_of
-from ..ui.keys.commands import Command, Hold, PageKey
+from ..ui.keys.bindings import BINDING_BY_CONTROL, Control, control_of
+from ..ui.keys.commands import Command, HeldControl, PageKey
 from ..ui.page import Page
 from ..ui.widgets import Point, action_at
 from .camera_control import CameraInput
 from .commands import Request, run_command
 from .desktop import Desktop
 from .devices.joysticks import EVENTS
-from .devices.pages import Picker
+from .devices.pages import AssignControlPage
 from .devices.roles import ROLES
 from .window import Window
 
@@ -89,28 +89,28 @@ class Controls:
         joysticks = self._desktop.devices.joysticks
         self._desktop.devices.apply(elapsed_s)
         for each in self._desktop.windows:
-            each.view.zoomed = each is window and Hold.ZOOM in held
+            each.view.quick_zoom = each is window and HeldControl.ZOOM in held
         if window is None or window not in self._desktop.windows or window.pages:
             return CameraInput()
         self._repeat_commands(elapsed_s, held, window)
 
-        def axis(positive: Hold, negative: Hold) -> int:
+        def axis(positive: HeldControl, negative: HeldControl) -> int:
             return (positive in held) - (negative in held)
 
-        rate_deg_s = window.view.fov_deg(window.view.pane) * (2 if Hold.FASTER in held else 0.8)
-        turn = axis(Hold.LOOK_RIGHT, Hold.LOOK_LEFT) + _STICK_LOOK_GAIN * joysticks.deflection("turn")
-        tilt = axis(Hold.LOOK_UP, Hold.LOOK_DOWN) + _STICK_LOOK_GAIN * joysticks.deflection("tilt")
+        rate_deg_s = window.view.fov_deg(window.view.focused_pane) * (2 if HeldControl.FASTER in held else 0.8)
+        turn = axis(HeldControl.LOOK_RIGHT, HeldControl.LOOK_LEFT) + _STICK_LOOK_GAIN * joysticks.deflection("turn")
+        tilt = axis(HeldControl.LOOK_UP, HeldControl.LOOK_DOWN) + _STICK_LOOK_GAIN * joysticks.deflection("tilt")
         if turn or tilt:
             self._game.set_following(False)
-        right = axis(Hold.RIGHT, Hold.LEFT)
-        forward = axis(Hold.FORWARD, Hold.BACK)
-        up = axis(Hold.UP, Hold.DOWN)
+        right = axis(HeldControl.RIGHT, HeldControl.LEFT)
+        forward = axis(HeldControl.FORWARD, HeldControl.BACK)
+        up = axis(HeldControl.UP, HeldControl.DOWN)
         if up:
             joysticks.park_throttles()
         if not (self._game.mode.piloted or right or forward):  # A joystick moves the free camera too.
             right = round(joysticks.deflection("roll"))
             forward = round(-joysticks.deflection("pitch"))
-        return CameraInput(right, forward, up, Hold.FASTER in held, turn * rate_deg_s, tilt * rate_deg_s)
+        return CameraInput(right, forward, up, HeldControl.FASTER in held, turn * rate_deg_s, tilt * rate_deg_s)
 
     def _repeat_commands(self, elapsed_s: float, held: set[Control], window: Window) -> None:
         self._until_repeat_s -= elapsed_s
@@ -144,7 +144,7 @@ class Controls:
         if not windows:
             return False
         if event.type == pygame.KEYMAPCHANGED:
-            keyboard.layout.cache_clear()
+            keyboard.current_layout.cache_clear()
             return True
         if event.type in EVENTS:
             self._on_joystick(event)
@@ -172,7 +172,9 @@ class Controls:
         joysticks = self._desktop.devices.joysticks
         window = self._active_window = self._active_window if self._active_window in windows else windows[0]
         page = window.pages.top
-        for key, (before, value) in joysticks.hear(event, page.hear if isinstance(page, Picker) else None).items():
+        for key, (before, value) in joysticks.handle_event(
+            event, page.on_movement if isinstance(page, AssignControlPage) else None
+        ).items():
             role = ROLES[key]
             if key == "throttle":
                 self._game.stick_filter.throttle = (value + 1) / 2
@@ -181,7 +183,7 @@ class Controls:
             elif window.pages.top:
                 self._picture_outdated = True
                 window.pages.top.press(role.on_page or PageKey.OTHER)
-            elif isinstance(role.control, Hold):
+            elif isinstance(role.control, HeldControl):
                 self._held[key] = role.control
             else:
                 self._run(role.control, window)
@@ -213,7 +215,7 @@ class Controls:
         self._release_all()
         self._picture_outdated |= event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN)
         control = control_of(event) if event.type == pygame.KEYDOWN else None
-        if isinstance(control, Command) and BINDING_OF[control].over_pages:
+        if isinstance(control, Command) and BINDING_BY_CONTROL[control].works_over_pages:
             self._run(control, window)
         elif page := window.pages.top:
             page.handle(event)
@@ -231,28 +233,28 @@ class Controls:
             case pygame.MOUSEBUTTONUP, pygame.BUTTON_LEFT:
                 dragged_px = self._dragged_px
                 self._end_drag()
-                if dragged_px is not None and (dragged_px < _MIN_DRAG_PX or window.view.aiming):
+                if dragged_px is not None and (dragged_px < _MIN_DRAG_PX or window.view.mouse_captured):
                     self._on_click(event.pos, window)
             case pygame.MOUSEBUTTONDOWN, pygame.BUTTON_MIDDLE:
-                self._held[_MIDDLE_BUTTON] = Hold.ZOOM
+                self._held[_MIDDLE_BUTTON] = HeldControl.ZOOM
             case pygame.MOUSEBUTTONUP, pygame.BUTTON_MIDDLE:
                 self._held.pop(_MIDDLE_BUTTON, None)
             case pygame.MOUSEBUTTONDOWN, pygame.BUTTON_RIGHT:
-                self._run(Command.CURSOR, window)
+                self._run(Command.TOGGLE_CURSOR, window)
             case pygame.MOUSEWHEEL, _ if event.precise_y:
                 # Speed and zoom follow the movement of the hand. Only lists follow the desktop's natural scrolling.
                 self._on_wheel(-event.precise_y if getattr(event, "flipped", False) else event.precise_y, window)
 
     def _on_key(self, control: Control, event: pygame.Event, window: Window) -> None:
-        binding = BINDING_OF[control]
+        binding = BINDING_BY_CONTROL[control]
         # On a Mac, Cmd stands in for Ctrl. Other uses of Cmd, such as Cmd+H and Cmd+M, belong to the desktop.
         mac_ctrl = sys.platform == "darwin" and bool(event.mod & pygame.KMOD_GUI) and binding.takes_ctrl
         if event.mod & (pygame.KMOD_LALT | pygame.KMOD_GUI) and not (mac_ctrl or control is Command.FULL_SCREEN):
             return
-        if isinstance(control, Hold) or binding.repeats:
+        if isinstance(control, HeldControl) or binding.repeats:
             self._held[event.scancode] = control
             self._until_repeat_s = _REPEAT_DELAY_S
-        if binding.flies and self._game.camera_control.aboard is not None and not self._game.mode.piloted:
+        if binding.moves_free_camera and self._game.camera_control.aboard is not None and not self._game.mode.piloted:
             self._explain_autopilot()
         if isinstance(control, Command):
             shift = bool(event.mod & pygame.KMOD_SHIFT)
@@ -263,7 +265,7 @@ class Controls:
         """Tell a player who presses a movement key in a cockpit why nothing moves, and what they can do."""
         mode = self._game.mode
         sentences = ["The aircraft flies itself."]
-        if mode.shows_level and mode.allows(Command.ACT):
+        if mode.shows_level and mode.allows(Command.MAIN_ACTION):
             sentences.append("Enter takes the stick.")
         if mode.allows(Command.COCKPIT):
             sentences.append("{V} returns to the free camera.")
@@ -280,7 +282,7 @@ class Controls:
 
     def _on_press(self, at_px: Point, window: Window) -> None:
         """Start a drag that the mode claims, or else one that turns the view and may yet prove to be a click."""
-        self._on_drag = None if window.view.aiming else self._game.mode.start_drag(window.hit_map, at_px)
+        self._on_drag = None if window.view.mouse_captured else self._game.mode.start_drag(window.hit_map, at_px)
         self._dragged_px = None if self._on_drag else 0.0
         if self._on_drag:
             self._on_drag(at_px)
@@ -295,16 +297,16 @@ class Controls:
             return True
         if self._dragged_px is not None:
             self._dragged_px += abs(right) + abs(down)
-        if not (view.aiming or (self._dragged_px or 0) >= _MIN_DRAG_PX):
+        if not (view.mouse_captured or (self._dragged_px or 0) >= _MIN_DRAG_PX):
             return False
         if drawn_map and view.map.mode == "full":
-            east_m, north_m = view.map.shift_m
-            m_per_unit = drawn_map.m_per_px * window.density * (-1 if view.aiming else 1)
-            view.map.shift_m = east_m - right * m_per_unit, north_m + down * m_per_unit
-        elif not (view.aiming and self._game.following and abs(right) + abs(down) < _MIN_DRAG_PX):
+            east_m, north_m = view.map.pan_m
+            m_per_unit = drawn_map.m_per_px * window.density * (-1 if view.mouse_captured else 1)
+            view.map.pan_m = east_m - right * m_per_unit, north_m + down * m_per_unit
+        elif not (view.mouse_captured and self._game.following and abs(right) + abs(down) < _MIN_DRAG_PX):
             # The view turns the way that the mouse goes, by an angle that shrinks with the field of view.
-            units_per_view = _CAPTURED_PX_PER_VIEW if view.aiming else max(window.native.size[0], 320)
-            deg_per_unit = view.fov_deg(view.pane) / units_per_view
+            units_per_view = _CAPTURED_PX_PER_VIEW if view.mouse_captured else max(window.native.size[0], 320)
+            deg_per_unit = view.fov_deg(view.focused_pane) / units_per_view
             self._game.set_following(False)
             self._game.camera_control.look(right * deg_per_unit, -down * deg_per_unit)
         return True
@@ -317,8 +319,8 @@ class Controls:
         if not hit_map.viewports:
             return
         self._picture_outdated = True
-        if view.aiming:
-            at_px = hit_map.viewports[min(view.focus, len(hit_map.viewports) - 1)].middle_px
+        if view.mouse_captured:
+            at_px = hit_map.viewports[min(view.focus, len(hit_map.viewports) - 1)].centre_px
         elif click := action_at(hit_map.buttons, at_px):
             if click.pane is not None:
                 view.focus = click.pane

@@ -8,7 +8,7 @@ from typing import Protocol
 import pygame
 
 from ..optics.screen import DEFAULT_SIZE_PX
-from ..ui.menu import Listing
+from ..ui.menu import MenuListing
 from ..ui.page import Action, Page
 from ..ui.view import View
 from ..world.level import DEFAULT_LEVEL, Level, load_level
@@ -28,7 +28,7 @@ class Features(Protocol):
     def explore_mode(self, desktop: "Desktop", show_level: Action | None) -> Mode:
         """Return the mode for looking around a level. It calls `show_level`, if that is given, as it enters."""
 
-    def main_menu(self, desktop: "Desktop", window: Window) -> Listing:
+    def main_menu(self, desktop: "Desktop", window: Window) -> MenuListing:
         """Return the items of the main menu."""
 
     def start_drill(self, desktop: "Desktop", window: Window) -> None:
@@ -102,7 +102,7 @@ class Desktop:
 
     def capture_mouse(self, window: Window | None) -> None:
         """Hide the cursor and let the mouse turn the camera of `window`. With None, show the cursor again."""
-        if not any(each.view.aiming != (each is window) for each in self.windows):
+        if not any(each.view.mouse_captured != (each is window) for each in self.windows):
             return
         try:
             # pygame warns that this call is only for `set_mode`, but under SDL 2 it works with a Window too.
@@ -112,4 +112,4 @@ class Desktop:
             self.game.notices.say("This desktop will not hide the cursor. Drag to look around instead.")
             return
         for each in self.windows:
-            each.view.aiming = each is window
+            each.view.mouse_captured = each is window

@@ -193,7 +193,7 @@ class Game:
             selected=self.selected,
             following=self.following,
             paused=self.paused,
-            labels=self.labels,
+            show_labels=self.labels,
             messages=self.notices.messages,
             predictions=self.predictions,
             pace=self.pace,
@@ -234,7 +234,7 @@ class Game:
         """If the view has panes, select an aircraft and keep it in them, since each shows only a little of the sky."""
         if not view.comparing or self.mode.overlay.bare:
             return
-        view.map.close_full()
+        view.map.close_if_full()
         self.following = False
         if self.select_something() and self.selected is not None:
             sightlines = self.sightlines()

@@ -31,8 +31,8 @@ class LastPlay(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 _FILE = StateFile("play.json", LastPlay, "Play starts with its defaults.", newest_format=2)
-recall = _FILE.load
-remember = _FILE.update
+load_last_play = _FILE.load
+save_last_play = _FILE.update
 
 
 def full_screen_fields(full_screen: bool) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def full_screen_fields(full_screen: bool) -> dict[str, Any]:
     return {"format": 2, "full_screen": True} if full_screen else {"format": 1, "full_screen": UNSET}
 
 
-def recall_model(last: LastPlay, say: Callable[[str], None]) -> Model:
+def load_last_model(last: LastPlay, say: Callable[[str], None]) -> Model:
     """Return the model that was last used. If it cannot be loaded, report why through `say` and return Serfoss."""
     try:
         return find_model(last.model)

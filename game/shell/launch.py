@@ -74,7 +74,7 @@ def open_desktop(game: Game, features: Features) -> Iterator[Desktop]:
         if pygame.display.get_driver() == "x11":
             # With no GPU, copying the pixels is faster than emulated OpenGL.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-        keyboard.layout.cache_clear()
+        keyboard.current_layout.cache_clear()
         desktop.explore()
         yield desktop
     finally:
@@ -122,8 +122,8 @@ def launch(
 
 def _changed_fields(last: LastPlay, window: Window) -> dict[str, Any]:
     now = {
-        "model": model_name(window.view.solo.model),
-        "fov_deg": window.view.own_fov_deg,
+        "model": model_name(window.view.single_pane.model),
+        "fov_deg": window.view.player_fov_deg,
         "haze": window.game.haze_mode,
         "size_pt": window.resized_pt or last.size_pt,
         "maximised": window.maximised,

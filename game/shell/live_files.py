@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from ..arguments.files import open_file
+from ..arguments.files import load_any_file
 from ..core.errors import InputError
 from ..core.toml_files import load_with_warnings
 from ..models.catalogue import all_models, disambiguate, find_model
@@ -158,14 +158,14 @@ class LiveFiles:
 
     def drop(self, path: Path, view: View) -> Level | None:
         """Show a dropped model, or apply a dropped airframe or palette. Return a level for the caller to open."""
-        match opened := open_file(path.absolute()):
+        match opened := load_any_file(path.absolute()):
             case Level():
                 return opened
             case Model():
                 view.set_model(opened)
                 self._parse_warnings.reset()
                 self.registry.refresh()
-                message = f"Now showing {view.pane.model.name}."
+                message = f"Now showing {view.focused_pane.model.name}."
             case _ if not self._game.mode.shows_level:
                 raise InputError(f"{path.name} can only dress a level. Choose one from the menu, and drop it again.")
             case Airframe():

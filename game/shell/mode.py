@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from ..ui.hud.frame_state import Overlay
 from ..ui.hud.hit_map import HitMap
-from ..ui.hud.overlay import Overlay
 from ..ui.keys.commands import Command
 from ..ui.page import Action
 from ..ui.view import View
@@ -12,7 +12,15 @@ from ..ui.widgets import Point
 from ..world.motion.flight_model import Stick
 
 _ALWAYS_ALLOWED = frozenset(
-    (Command.MENU, Command.HELP, Command.QUIT, Command.FULL_SCREEN, Command.CURSOR, Command.RECENTRE, Command.PANELS)
+    (
+        Command.MENU,
+        Command.HELP,
+        Command.QUIT,
+        Command.FULL_SCREEN,
+        Command.TOGGLE_CURSOR,
+        Command.RECENTRE,
+        Command.PANELS,
+    )
 )
 
 

@@ -11,7 +11,7 @@ from ..ui.hud.frame_state import FrameState
 from ..ui.hud.hit_map import HitMap
 from ..ui.hud.painter import Painter
 from ..ui.page import PageStack
-from ..ui.text import AMBER, NAVY, at_scale
+from ..ui.text import AMBER, NAVY, using_display_scale
 from ..ui.view import View
 from .game import Game
 
@@ -83,7 +83,7 @@ class Window:
     @property
     def screen(self) -> Screen:
         """Return the size and field of view of the whole window, ignoring any panes."""
-        return self.view.screen(self.view.solo, self.surface.size, self.game.monitor)
+        return self.view.screen(self.view.single_pane, self.surface.size, self.game.monitor)
 
     @property
     def scale(self) -> float:
@@ -93,16 +93,16 @@ class Window:
     @property
     def hit_map(self) -> HitMap:
         """Return where the flight's aircraft and buttons were last drawn, for handling the player's input."""
-        return self.painter.frame
+        return self.painter.hit_map
 
     def forget_click_targets(self) -> None:
         """Empty the hit map, so that nothing of the last mode can be clicked."""
-        self.painter.frame = HitMap()
+        self.painter.hit_map = HitMap()
 
     @property
     def covered(self) -> bool:
         """Return True if a page hides the whole flight."""
-        return bool(self.pages.top and self.pages.top.covers)
+        return bool(self.pages.top and self.pages.top.fills_window)
 
     def toggle_full_screen(self) -> None:
         if sdl.is_full_screen(self.native):
@@ -124,7 +124,7 @@ class Window:
         self._measure()
         surface = self.surface
         covered = self.covered
-        with at_scale(self.scale):
+        with using_display_scale(self.scale):
             if not covered:
                 self._paint(surface, state)
             if self.pages:
@@ -152,7 +152,7 @@ class Window:
     def _paint(self, surface: pygame.Surface, state: FrameState) -> None:
         """Paint the flight, and report any model whose formula had no value in this frame."""
         plan = self.painter.lay_out(surface.size, state, self.game.mode.overlay, hints=not self.pages)
-        faults = self.painter.paint(surface, plan).faults
+        faults = self.painter.paint(surface, plan).formula_errors
         self.game.notices.problems.pop(self, None)
         if faults:
             self.game.notices.problems[self] = f"{faults[0]} Where it has no value, true size is shown."
@@ -160,8 +160,10 @@ class Window:
     def _update_title(self) -> None:
         view = self.view
         count = len(view.panes)
-        title = f"Tally · {view.pane.model.name} · {view.screen(view.pane, self.drawn_px, self.game.monitor)}"
-        title += f" · pane {view.focus + 1} of {count}" if count > 1 else ""
+        pane = view.focused_pane
+        title = f"Tally · {pane.model.name} · {view.screen(pane, self.drawn_px, self.game.monitor)}"
+        if count > 1:
+            title += f" · pane {view.focus + 1} of {count}"
         if own_title := (self.pages.top and self.pages.top.window_title) or self.game.mode.overlay.title:
             title = f"Tally · {own_title} · {self.screen}"
         if title != self._title:

@@ -16,14 +16,14 @@ from .plotting import (
     LegendEntry,
     Plot,
     PlotAxis,
-    Style,
+    SeriesStyle,
     draw_dashes,
     draw_legend,
     draw_line,
     draw_marker,
     legend_width_px,
 )
-from .text import MUTED, NAVY, WHITE, fit, line_height, width_of, write
+from .text import MUTED, NAVY, WHITE, draw_text, line_height, text_width, truncate_text
 
 Measure = Literal["scale", "pixels"]
 
@@ -34,7 +34,7 @@ _DASH_LABELS = ("as published, where a guard applies", "published, before guards
 
 
 @dataclass(frozen=True)
-class Series:
+class ChartSeries:
     """Names one curve of a chart: a model on a screen, with its label in the legend."""
 
     model: Model
@@ -51,7 +51,7 @@ class _Curve:
     guarded: Bools
 
     @classmethod
-    def sample(cls, series: Series, measure: Measure, span_m: float, ranges_m: Floats) -> "_Curve":
+    def sample(cls, series: ChartSeries, measure: Measure, span_m: float, ranges_m: Floats) -> "_Curve":
         inputs = ModelInputs.on_axis(ranges_m, series.screen, span_m)
         applied = series.model.apply(inputs).scale
         published = series.model.unclamped_scale(inputs).clip(-1e9, 1e9)
@@ -59,7 +59,7 @@ class _Curve:
         return cls(applied * true_size, published * true_size, abs(published - applied) > 1e-6)
 
 
-class Chart:
+class ModelChart:
     """Draws the chart once, on its own `surface`, which stays blank if it is too small for a graph.
 
     The constructor raises InputError if a model's formula fails.
@@ -68,7 +68,7 @@ class Chart:
     def __init__(
         self,
         size_px: tuple[int, int],
-        series: tuple[Series, ...],
+        series: tuple[ChartSeries, ...],
         measure: Measure,
         span_m: float,
         text_px: int,
@@ -111,19 +111,21 @@ class Chart:
         x_px = round(chart_x_px) + topleft_px[0]
         onto.fill(MUTED, (x_px, label_area.bottom, 1, grid.bottom - label_area.bottom))
         if beyond:
-            draw_marker(onto, Style(WHITE, "right"), (x_px + text_px // 4, grid.top + text_px // 4), text_px * 1.3)
+            draw_marker(
+                onto, SeriesStyle(WHITE, "right"), (x_px + text_px // 4, grid.top + text_px // 4), text_px * 1.3
+            )
         else:
             for index, points_px in enumerate(self._applied_px):
                 y_px = float(np.interp(chart_x_px, points_px[:, 0], points_px[:, 1])) + topleft_px[1]
-                style = Style.nth(index) if y_px >= grid.top else Style(WHITE, "up")
+                style = SeriesStyle.nth(index) if y_px >= grid.top else SeriesStyle(WHITE, "up")
                 draw_marker(onto, style, (x_px, max(y_px, grid.top)), text_px * 1.2)
 
         figure = range_text(range_m)
-        name_px = label_area.width - width_of(f" · {figure}", text_px) - 2
-        label = f"{fit(name, text_px, name_px)} · {figure}" if name and name_px >= 2 * text_px else figure
-        if (width_px := width_of(label, text_px)) <= label_area.width:
+        name_px = label_area.width - text_width(f" · {figure}", text_px) - 2
+        label = f"{truncate_text(name, text_px, name_px)} · {figure}" if name and name_px >= 2 * text_px else figure
+        if (width_px := text_width(label, text_px)) <= label_area.width:
             left_px = min(max(x_px - width_px // 2, label_area.left), label_area.right - width_px)
-            write(onto, label, (left_px, label_area.top), text_px)
+            draw_text(onto, label, (left_px, label_area.top), text_px)
 
     def _draw_curves(self, curves: list[_Curve], ranges_m: Floats) -> bool:
         """Draw each curve, with its published values dashed where a guard applies. Return True if any has dashes."""
@@ -131,11 +133,11 @@ class Chart:
         text_px = self._text_px
         # Markers are staggered along the axis, so that curves which coincide all show theirs.
         per_curve = min(max(round(grid.width / (max(len(curves), 1) * text_px * 1.3)), 2), 4)
-        markers: list[tuple[Style, Floats]] = []
+        markers: list[tuple[SeriesStyle, Floats]] = []
         any_dashes = False
         self.surface.set_clip(grid)
         for index, (curve, points_px) in enumerate(zip(curves, self._applied_px, strict=True)):
-            style = Style.nth(index)
+            style = SeriesStyle.nth(index)
             stagger = (index + 1) / (len(curves) + 1)
             published_px = self.plot.points_px(ranges_m / self._unit.size, curve.published)
             if (dashed := curve.guarded & _in_y_range(grid, published_px)).any():
@@ -156,7 +158,7 @@ class Chart:
     def _draw_dash_legend(self, area: pygame.Rect) -> None:
         """Explain the dashed lines, with the longest label that fits in the area."""
         for label in _DASH_LABELS:
-            entries = [LegendEntry(label, Style(WHITE), "dashes")]
+            entries = [LegendEntry(label, SeriesStyle(WHITE), "dashes")]
             if legend_width_px(entries, self._text_px) <= area.width:
                 draw_legend(self.surface, entries, area.midleft, self._text_px)
                 return

@@ -15,14 +15,14 @@ _FACTORS = (12, 9, 8, 6, 4, 3, 2, 1)  # Each divides SIDE_PX into an even number
 _MIN_AIRCRAFT_WIDTHS = 1.25  # The crop is at least this many times as wide as the aircraft.
 
 
-class Enlarged(NamedTuple):
+class CloseUp(NamedTuple):
     """Holds a magnified picture, in which each original pixel is a square of `factor` pixels a side."""
 
     surface: pygame.Surface
     factor: int
 
 
-def enlarged(picture: Picture, min_arcmin: float = _CONTEXT_ARCMIN) -> Enlarged:
+def make_close_up(picture: Picture, min_arcmin: float = _CONTEXT_ARCMIN) -> CloseUp:
     """Crop a picture to its middle and magnify it to a square of SIDE_PX, or larger if the aircraft needs that.
 
     The crop spans at least `min_arcmin` if the picture does, and never cuts off any of the aircraft.
@@ -33,4 +33,4 @@ def enlarged(picture: Picture, min_arcmin: float = _CONTEXT_ARCMIN) -> Enlarged:
     factor = next((each for each in _FACTORS if each * wanted_px <= SIDE_PX), 1)
     cut_px = max(whole_px - max(SIDE_PX // factor, aircraft_px), 0) // 2
     middle = picture.pixels[cut_px : whole_px - cut_px, cut_px : whole_px - cut_px]
-    return Enlarged(as_surface(middle.repeat(factor, axis=0).repeat(factor, axis=1)), factor)
+    return CloseUp(as_surface(middle.repeat(factor, axis=0).repeat(factor, axis=1)), factor)

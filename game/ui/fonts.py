@@ -17,7 +17,7 @@ import pygame.freetype
 from ..core.errors import printable
 from ..core.folders import FONTS_FOLDER
 
-OURS = ""  # This stands for the bundled font wherever an installed font's name is expected.
+BUNDLED_FONT = ""  # This stands for the bundled font wherever an installed font's name is expected.
 
 # These fonts are tried first, because they match the bundled font and shape text well. pygame names a font by its
 # family on Linux, by its entry in the registry on Windows, and by its file on macOS.
@@ -56,19 +56,19 @@ class TextRun(NamedTuple):
     """Holds a piece of text that is drawn in one font, one script and one direction."""
 
     text: str
-    face: str = OURS
+    face: str = BUNDLED_FONT
     script: str = ""  # This is an ISO 15924 code. It is empty for the bundled font.
-    backwards: bool = False  # The text runs from right to left.
+    right_to_left: bool = False  # The text runs from right to left.
 
 
-def path_of(face: str, bold: bool = False) -> str:
+def font_path(face: str, bold: bool = False) -> str:
     """Return the path of a font's file, or "" if no such font is installed."""
-    if face == OURS:
+    if face == BUNDLED_FONT:
         return f"{FONTS_FOLDER}/Inter-{'SemiBold' if bold else 'Regular'}.otf"
     return pygame.font.match_font(face, bold) or ""
 
 
-def faces_for(text: str) -> list[str | None]:
+def fonts_for_characters(text: str) -> list[str | None]:
     """Return the name of the font to use for each character of `text`, or None where no font has the character."""
     if unresolved := set(text).difference(_font_by_character):
         _font_by_character.update(dict.fromkeys(unresolved))
@@ -80,13 +80,15 @@ def faces_for(text: str) -> list[str | None]:
     return [_font_by_character[character] for character in text]
 
 
-def uncovered(text: str) -> str:
+def missing_characters(text: str) -> str:
     """Return the characters of `text` that no font can draw, without repeats."""
     characters = "".join(dict.fromkeys(printable(text)))
-    return "".join(character for character, face in zip(characters, faces_for(characters), strict=True) if face is None)
+    return "".join(
+        character for character, face in zip(characters, fonts_for_characters(characters), strict=True) if face is None
+    )
 
 
-def keeping_direction(lines: list[str], paragraph: str) -> tuple[str, ...]:
+def add_direction_marks(lines: list[str], paragraph: str) -> tuple[str, ...]:
     """Return a paragraph's wrapped lines, with Unicode direction marks added so that each keeps its direction.
 
     A line is drawn by itself, so without a mark it could be ordered differently than it is within the paragraph.
@@ -110,15 +112,15 @@ def keeping_direction(lines: list[str], paragraph: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=256)
-def runs_of(line: str) -> tuple[TextRun, ...]:
+def split_into_runs(line: str) -> tuple[TextRun, ...]:
     """Split a line into runs that each have one font and direction, in the order to draw them from left to right."""
     line = "".join(character if character in _MARKS else printable(character) for character in line)
     fonts: list[tuple[str, str]] = []
-    for character, face in zip(line, faces_for(line), strict=True):
+    for character, face in zip(line, fonts_for_characters(line), strict=True):
         if fonts and unicodedata.category(character).startswith("M") and (fonts[-1][0] or not face):
             fonts.append(fonts[-1])  # A combining mark must be shaped together with its base character.
         else:
-            fonts.append((face, _script_code(character)) if face else (OURS, ""))
+            fonts.append((face, _script_code(character)) if face else (BUNDLED_FONT, ""))
     codes = _bidi_codes(line)
 
     def split_span(start: int, end: int, right_to_left: bool) -> list[TextRun]:
@@ -145,7 +147,7 @@ def runs_of(line: str) -> tuple[TextRun, ...]:
 
 def _candidate_fonts() -> Iterator[str]:
     """Yield the names of the fonts to search for a character, in order of preference."""
-    yield OURS  # This is first, so that installed fonts are listed only when it lacks a character.
+    yield BUNDLED_FONT  # This is first, so that installed fonts are listed only when it lacks a character.
     installed = set(pygame.font.get_fonts()).difference(_PLACEHOLDERS)
     yield from (face for face in _PREFERRED if face in installed)
     yield from sorted(installed.difference(_PREFERRED), key=lambda face: ("sans" not in face, face))
@@ -156,7 +158,7 @@ def _supported_characters(face: str, characters: str) -> set[str]:
     pygame.freetype.init()
     try:
         # Use freetype here, because pygame.Font does not report a missing glyph.
-        font = pygame.freetype.Font(path_of(face), 12)
+        font = pygame.freetype.Font(font_path(face), 12)
         metrics = font.get_metrics(characters) if font.scalable else []
     except (OSError, pygame.error):  # One broken font must not stop the search.
         return set()

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import pygame
 
 from ..optics.screen import Screen
-from .hud.overlay import Overlay
-from .keys.bindings import BINDINGS, Binding, named
+from .hud.frame_state import Overlay
+from .keys.bindings import BINDINGS, Binding, localise_key_names
 from .keys.commands import PageKey
-from .layout import Box, Column, Table, draw_label
+from .layout import Box, ColumnSpec, TableLayout, draw_label
 from .page import Action, Page
-from .text import AMBER, MUTED, line_height, text_size_px, width_of
-from .widgets import dim, panel
+from .text import AMBER, MUTED, line_height, text_size_px, text_width
+from .widgets import dim_surface, draw_panel
 
 _FOOTNOTE = "Any key closes this."
 _MIN_TEXT_PX = 11
@@ -29,7 +29,7 @@ class _Sizes(NamedTuple):
     height_px: int
 
 
-class Help(Page):
+class HelpPage(Page):
     """Lists the controls in two columns, starting with those that the overlay adds."""
 
     def __init__(self, overlay: Overlay) -> None:
@@ -39,30 +39,34 @@ class Help(Page):
         return dict.fromkeys(PageKey, self.stack.pop)
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
-        dim(surface)
+        dim_surface(surface)
         sizes = self._largest_that_fits(surface)
         text_px = sizes.text_px
         box = Box(surface.get_rect()).place(sizes.width_px, sizes.height_px)
-        if self.floor_px < surface.height:  # A notice is showing. It may cover the padding if there is no other room.
-            box.top = min(box.top, max(self.floor_px - box.height, 0))
-        panel(surface, box, text_px // 2, 255)
+        if (
+            self.content_bottom_px < surface.height
+        ):  # A notice is showing. It may cover the padding if there is no other room.
+            box.top = min(box.top, max(self.content_bottom_px - box.height, 0))
+        draw_panel(surface, box, text_px // 2, 255)
         inner = box.inflate(0, -2 * text_px)
-        _, *columns = inner.split([Column(text_px * 3 // 2), Column(sizes.column_px), Column(sizes.column_px)])
-        table = Table([Column(sizes.keys_px), Column()], sizes.row_px)
+        _, *columns = inner.split(
+            [ColumnSpec(text_px * 3 // 2), ColumnSpec(sizes.column_px), ColumnSpec(sizes.column_px)]
+        )
+        table = TableLayout([ColumnSpec(sizes.keys_px), ColumnSpec()], sizes.row_px)
         for column, groups in zip(columns, self._columns, strict=True):
             for title, bindings in groups:
                 draw_label(surface, title, column.cut_top(sizes.row_px), text_px, AMBER, bold=True, anchor="topleft")
                 area = column.cut_top(table.height_px(len(bindings)), gap_px=sizes.row_px // 2)
                 for binding, (_, (keys, action)) in zip(bindings, table.rows(area, len(bindings)), strict=True):
-                    draw_label(surface, named(binding.keys), keys, text_px, bold=True, anchor="topleft")
-                    draw_label(surface, binding.does, action, text_px, MUTED, anchor="topleft")
+                    draw_label(surface, localise_key_names(binding.keys), keys, text_px, bold=True, anchor="topleft")
+                    draw_label(surface, binding.description, action, text_px, MUTED, anchor="topleft")
         draw_label(surface, _FOOTNOTE, inner, text_px, MUTED, anchor="midbottom")
 
     def _largest_that_fits(self, surface: pygame.Surface) -> _Sizes:
         """Return the measurements for the usual size of text, or for a smaller size if the help would not fit."""
         text_px = text_size_px(surface.size)
         sizes = _measure(self._columns, text_px * 8 // 7 if text_px > 12 else text_px)
-        height_px = min(self.floor_px, surface.height)
+        height_px = min(self.content_bottom_px, surface.height)
         while sizes.text_px > _MIN_TEXT_PX and (sizes.width_px > surface.width or sizes.height_px > height_px):
             sizes = _measure(self._columns, sizes.text_px - 1)
         return sizes
@@ -87,7 +91,7 @@ def _row_count(groups: list[_Group]) -> float:
 def _measure(columns: list[list[_Group]], text_px: int) -> _Sizes:
     row_px = line_height(text_px) + (text_px // 8 if text_px > _MIN_TEXT_PX else 0)
     every = [binding for groups in columns for _, bindings in groups for binding in bindings]
-    keys_px = max(width_of(named(binding.keys), text_px, True) for binding in every) + text_px
-    column_px = keys_px + max(width_of(binding.does, text_px) for binding in every) + 2 * text_px
+    keys_px = max(text_width(localise_key_names(binding.keys), text_px, True) for binding in every) + text_px
+    column_px = keys_px + max(text_width(binding.description, text_px) for binding in every) + 2 * text_px
     height_px = int((max(map(_row_count, columns)) + 1) * row_px) + 2 * text_px
     return _Sizes(text_px, row_px, keys_px, column_px, 2 * column_px + text_px, height_px)

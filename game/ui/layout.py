@@ -20,7 +20,7 @@ from typing import Literal, NamedTuple
 
 import pygame
 
-from .text import SLATE, WHITE, Colour, fit, line_height, wrap, write
+from .text import SLATE, WHITE, Colour, draw_text, line_height, truncate_text, wrap_text
 
 # An anchor is a point of a rectangle, named as in pygame.Rect.
 Anchor = Literal[
@@ -28,7 +28,7 @@ Anchor = Literal[
 ]
 
 
-class Column(NamedTuple):
+class ColumnSpec(NamedTuple):
     """Defines one column of a table, or of a `Box.split`."""
 
     width_px: int | None = None  # Columns with None share the remaining width equally.
@@ -75,7 +75,7 @@ class Box(pygame.Rect):
         lower = self.copy()
         return lower.cut_top(self.centery - self.top), lower
 
-    def split(self, columns: Sequence[Column]) -> list["Box"]:
+    def split(self, columns: Sequence[ColumnSpec]) -> list["Box"]:
         """Return a box for each column definition, from left to right."""
         spare_px = self.width - sum((column.width_px or 0) + column.gap_px for column in columns)
         share_px = spare_px // max(sum(column.width_px is None for column in columns), 1)
@@ -87,7 +87,7 @@ class Box(pygame.Rect):
 
         Pixels left over by rounding stay at the right edge. With `justify`, they widen the last gap instead.
         """
-        columns = self.split([Column(None, gap_px if number < count - 1 else 0) for number in range(count)])
+        columns = self.split([ColumnSpec(None, gap_px if number < count - 1 else 0) for number in range(count)])
         if justify and columns:
             columns[-1].right = self.right
         return columns
@@ -139,13 +139,13 @@ def draw_label(
     With `shorten`, text that is wider than the cell ends in an ellipsis.
     """
     if shorten:
-        text = fit(text, size_px, cell.width, bold)
-    return write(surface, text, getattr(cell, anchor), size_px, colour, bold, anchor)
+        text = truncate_text(text, size_px, cell.width, bold)
+    return draw_text(surface, text, getattr(cell, anchor), size_px, colour, bold, anchor)
 
 
 def paragraph_height_px(text: str, size_px: int, width_px: int, max_lines: int) -> int:
     """Return the height that `Flow.paragraph` uses for this text, so that room can be reserved before it is drawn."""
-    return len(wrap(text, size_px, width_px, False, max_lines)) * line_height(size_px)
+    return len(wrap_text(text, size_px, width_px, False, max_lines)) * line_height(size_px)
 
 
 class Flow:
@@ -196,7 +196,7 @@ class Flow:
         size_px = size_px or self._text_px
         if max_lines is None:
             max_lines = self.rest.height // line_height(size_px)
-        for line in wrap(text, size_px, self.rest.width, bold, max(max_lines, 1)):
+        for line in wrap_text(text, size_px, self.rest.width, bold, max(max_lines, 1)):
             self.line(line, colour, size_px=size_px, bold=bold)
         self.skip(gap_px)
 
@@ -218,10 +218,10 @@ class RowStyle(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class TableLayout:
     """Lays out rows of equal height that share their column definitions. The caller draws what is in the cells."""
 
-    columns: Sequence[Column]
+    columns: Sequence[ColumnSpec]
     row_px: int  # This height does not include the gap.
     gap_px: int = 0
 

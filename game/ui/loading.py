@@ -9,14 +9,14 @@ from ..core.jobs import Job, step
 from ..optics.screen import Screen
 from .keys.commands import PageKey
 from .page import Action, Page
-from .text import AMBER, MUTED, NAVY, RED, fit, line_height, write
-from .widgets import meter, paragraph
+from .text import AMBER, MUTED, NAVY, RED, draw_text, line_height, truncate_text
+from .widgets import draw_meter, paragraph
 
 
-class Loading(Page):
+class LoadingPage(Page):
     """Runs a job, then closes and calls the action that the job returns. Cancelling or failing changes nothing."""
 
-    covers = True
+    fills_window = True
 
     def __init__(self, name: str, job: Job[Action], progress: Callable[[], float] | None = None) -> None:
         """`name` says what is being opened, and `progress` returns the share that is done, from 0 to 1."""
@@ -53,14 +53,21 @@ class Loading(Page):
         title_px = self.text_px * 4 // 3
         column = self.column(surface)
         column = column.inflate(min(40 * text_px - column.width, 0), 0)
-        title = fit(f"{'Could not open' if self.fault else 'Opening'} {self._name}", title_px, column.width, True)
-        top_px = write(surface, title, (column.left, self.floor_px // 3), title_px, AMBER, True).bottom + text_px
+        title = truncate_text(
+            f"{'Could not open' if self.fault else 'Opening'} {self._name}", title_px, column.width, True
+        )
+        top_px = (
+            draw_text(surface, title, (column.left, self.content_bottom_px // 3), title_px, AMBER, True).bottom
+            + text_px
+        )
         if self.fault:
-            paragraph(surface, self.fault, column.move_to(top=top_px, height=self.floor_px - top_px), text_px, RED)
+            paragraph(
+                surface, self.fault, column.move_to(top=top_px, height=self.content_bottom_px - top_px), text_px, RED
+            )
         elif self._progress:
             bar = column.move_to(height=text_px // 2).move_to(top=top_px)
-            meter(surface, bar, self._progress(), AMBER)
-            write(
+            draw_meter(surface, bar, self._progress(), AMBER)
+            draw_text(
                 surface, f"{self._progress():.0%}", (bar.left, bar.bottom + line_height(text_px) // 2), text_px, MUTED
             )
-        self.footer(surface, {PageKey.ESCAPE: "Back" if self.fault else "Cancel"})
+        self.draw_footer(surface, {PageKey.ESCAPE: "Back" if self.fault else "Cancel"})

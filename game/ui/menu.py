@@ -8,19 +8,19 @@ from typing import NamedTuple, cast
 import pygame
 
 from ..optics.screen import Screen
-from .keys.bindings import named
+from .keys.bindings import localise_key_names
 from .keys.commands import PageKey
-from .layout import Box, Column, Flow, RowStyle, Table, draw_label
+from .layout import Box, ColumnSpec, Flow, RowStyle, TableLayout, draw_label
 from .page import Action, Page
-from .text import AMBER, MUTED, NAVY, WHITE, fit, line_height, text_size_px, width_of, write
-from .widgets import dim, panel
+from .text import AMBER, MUTED, NAVY, WHITE, draw_text, line_height, text_size_px, text_width, truncate_text
+from .widgets import dim_surface, draw_panel
 
 _NOTE_LINES = 3
 _DISABLED_FADE = 0.75  # An arrow whose value can go no further fades this far into its row's background.
 
 
 @dataclass(frozen=True)
-class Item:
+class MenuItem:
     """Describes one row of a menu, which may run an action, adjust a value or open another page."""
 
     label: str
@@ -28,19 +28,21 @@ class Item:
     note: str = ""  # This is shown under the list while the row is highlighted.
     value: str = ""
     adjust: Callable[[int], object] | None = None  # This is called with -1 to lower the value or 1 to raise it.
-    ways: tuple[int, ...] = (-1, 1)  # These are the steps that can still change the value.
-    opens: "Callable[[], Listing | Page] | None" = None  # This returns a submenu, or any other page.
-    stays: bool = False  # True keeps the menus open when the row is chosen.
+    available_steps: tuple[int, ...] = (-1, 1)  # These are the steps that can still change the value.
+    opens: "Callable[[], MenuListing | Page] | None" = None  # This returns a submenu, or any other page.
+    keeps_open: bool = False  # True keeps the menus open when the row is chosen.
 
 
 @dataclass(frozen=True)
-class Listing:
+class MenuListing:
     """Holds the title and rows of a menu."""
 
     title: str
-    items: list[Item]
-    first: int = 0  # This is the index of the row that is highlighted when the menu opens.
-    aside: bool = False  # True puts the menu in a corner of an undimmed picture, for settings that are judged by eye.
+    items: list[MenuItem]
+    initial_index: int = 0  # This is the index of the row that is highlighted when the menu opens.
+    in_corner: bool = (
+        False  # True puts the menu in a corner of an undimmed picture, for settings that are judged by eye.
+    )
 
 
 class _Sizes(NamedTuple):
@@ -58,16 +60,16 @@ class _Sizes(NamedTuple):
 class Menu(Page):
     """Shows a scrolling list of rows in a box, for the keyboard or the mouse."""
 
-    def __init__(self, make_listing: Callable[[], Listing]) -> None:
+    def __init__(self, make_listing: Callable[[], MenuListing]) -> None:
         """Open the menu that `make_listing` returns. It is called again whenever a value may have changed."""
         self._make_listing = make_listing
         self.listing = make_listing()
-        self._at = self.listing.first
-        self._top = 0
+        self._index = self.listing.initial_index
+        self._first_shown = 0
 
     @property
-    def highlighted(self) -> Item:
-        return self.listing.items[self._at]
+    def highlighted(self) -> MenuItem:
+        return self.listing.items[self._index]
 
     def keys(self) -> dict[PageKey, Action]:
         return {
@@ -83,28 +85,28 @@ class Menu(Page):
         }
 
     def scroll(self, notches: int) -> None:
-        self._highlight(self._at + notches)
+        self._highlight(self._index + notches)
 
     def resume(self) -> None:
-        self._top = 0
-        self._list_again()
+        self._first_shown = 0
+        self._rebuild_listing()
 
     def _highlight(self, number: int) -> None:
-        self._at = min(max(number, 0), len(self.listing.items) - 1)
+        self._index = min(max(number, 0), len(self.listing.items) - 1)
 
     def _step(self, step: int) -> None:
-        self._at = (self._at + step) % len(self.listing.items)
+        self._index = (self._index + step) % len(self.listing.items)
 
     def _adjust(self, step: int) -> None:
         if (shown := self.highlighted).adjust:
-            self._list_again()  # A change in another window may have removed the row.
+            self._rebuild_listing()  # A change in another window may have removed the row.
             if self.highlighted.label == shown.label and (adjust := self.highlighted.adjust):
                 adjust(step)
-                self._list_again()
+                self._rebuild_listing()
 
-    def _list_again(self) -> None:
+    def _rebuild_listing(self) -> None:
         self.listing = self._make_listing()
-        self._highlight(self._at)
+        self._highlight(self._index)
 
     def _dismiss(self) -> None:
         """Close every menu, returning to the page or the flight that they were opened from."""
@@ -115,9 +117,9 @@ class Menu(Page):
         item = self.highlighted
         if item.opens:
             opened = item.opens()
-            self.stack.push(opened if isinstance(opened, Page) else Menu(cast(Callable[[], Listing], item.opens)))
+            self.stack.push(opened if isinstance(opened, Page) else Menu(cast(Callable[[], MenuListing], item.opens)))
         elif item.choose:
-            if not item.stays:
+            if not item.keeps_open:
                 self.stack.close()
             item.choose()
             if self.stack.top is self:
@@ -126,43 +128,47 @@ class Menu(Page):
     def prepare(self, screen: Screen) -> None:
         """Scroll by the least amount that shows the highlighted row."""
         row_count = self._measure(screen.size_px).row_count
-        self._top = min(max(self._top, self._at - row_count + 1), self._at, len(self.listing.items) - row_count)
+        self._first_shown = min(
+            max(self._first_shown, self._index - row_count + 1), self._index, len(self.listing.items) - row_count
+        )
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         listing = self.listing
         sizes = self._measure(screen.size_px)
         text_px = sizes.text_px
         window = Box(surface.get_rect())
-        if listing.aside:
+        if listing.in_corner:
             box = window.place(min(25 * text_px, window.width), sizes.height_px, "bottomleft")
             box.move_ip(text_px // 2, -(text_px // 2))
         else:
-            dim(surface)
+            dim_surface(surface)
             box = window.place(min(29 * text_px, window.width), sizes.height_px)
-        if self.floor_px < window.height:  # A notice is showing.
-            box.bottom = min(box.bottom, self.floor_px - text_px // 2)
-        panel(surface, box, text_px // 2, 255)
+        if self.content_bottom_px < window.height:  # A notice is showing.
+            box.bottom = min(box.bottom, self.content_bottom_px - text_px // 2)
+        draw_panel(surface, box, text_px // 2, 255)
         self.add_button(window, self._dismiss)
         self.add_button(box, PageKey.OTHER)  # Only a click outside the box closes the menu.
 
         inner = box.inflate(-2 * text_px, 0)
         self._paint_header(surface, inner.cut_top(sizes.header_px), sizes)
         self._paint_rows(surface, inner.cut_top(sizes.row_count * sizes.row_px, gap_px=text_px // 2), sizes)
-        Flow(surface, inner, sizes.small_px).paragraph(named(self.highlighted.note), MUTED, max_lines=sizes.note_lines)
+        Flow(surface, inner, sizes.small_px).paragraph(
+            localise_key_names(self.highlighted.note), MUTED, max_lines=sizes.note_lines
+        )
 
     def _measure(self, window_px: tuple[int, int]) -> _Sizes:
         text_px = text_size_px(window_px) * 8 // 7
         small_px = text_px * 7 // 8 + 1
         header_px = 3 * text_px
         row_px = 2 * text_px
-        note_lines = 1 if self.listing.aside else _NOTE_LINES
+        note_lines = 1 if self.listing.in_corner else _NOTE_LINES
         fixed_px = header_px + note_lines * line_height(small_px) + text_px
-        row_count = min(max((self.floor_px - fixed_px - 2 * text_px) // row_px, 1), len(self.listing.items))
+        row_count = min(max((self.content_bottom_px - fixed_px - 2 * text_px) // row_px, 1), len(self.listing.items))
         return _Sizes(text_px, small_px, header_px, row_px, row_count, note_lines, fixed_px + row_count * row_px)
 
     def _paint_header(self, surface: pygame.Surface, header: Box, sizes: _Sizes) -> None:
         count = len(self.listing.items)
-        position = f"{self._at + 1} of {count} · " if sizes.row_count < count else ""
+        position = f"{self._index + 1} of {count} · " if sizes.row_count < count else ""
         hint = f"{position}Esc {'back' if len(self.stack) > 1 else 'close'}"
         draw_label(surface, self.listing.title, header, sizes.text_px * 4 // 3, AMBER, bold=True)
         back = draw_label(surface, hint, header, sizes.small_px, MUTED, anchor="midright")
@@ -171,10 +177,12 @@ class Menu(Page):
     def _paint_rows(self, surface: pygame.Surface, area: Box, sizes: _Sizes) -> None:
         text_px = sizes.text_px
         style = RowStyle(text_px // 3, highlight=AMBER, outset_px=(text_px, -2))
-        rows = Table((), sizes.row_px).draw_rows(surface, area, sizes.row_count, style, self._at - self._top)
-        for number, (row, _) in enumerate(rows, self._top):
+        rows = TableLayout((), sizes.row_px).draw_rows(
+            surface, area, sizes.row_count, style, self._index - self._first_shown
+        )
+        for number, (row, _) in enumerate(rows, self._first_shown):
             item = self.listing.items[number]
-            _draw_item(surface, row, item, number == self._at, text_px)
+            _draw_item(surface, row, item, number == self._index, text_px)
             button = row.inflate(text_px, 0)
             highlight = partial(self._highlight, number)
             self.add_button(button, PageKey.RIGHT if item.adjust else PageKey.ENTER, highlight)
@@ -182,11 +190,13 @@ class Menu(Page):
                 self.add_button(button.move_to(width=row.right - 5 * text_px - button.left), PageKey.LEFT, highlight)
 
 
-def _draw_item(surface: pygame.Surface, row: Box, item: Item, highlighted: bool, text_px: int) -> None:
+def _draw_item(surface: pygame.Surface, row: Box, item: MenuItem, highlighted: bool, text_px: int) -> None:
     """Draw a row's label and value, with an arrow on each side of a value that can be adjusted."""
     colour = NAVY if highlighted else WHITE
-    value = fit(item.value, text_px, max(row.width // 2, row.width - width_of(item.label, text_px, True) - text_px))
-    label_cell, value_cell = row.split([Column(None, text_px), Column(width_of(value, text_px))])
+    value = truncate_text(
+        item.value, text_px, max(row.width // 2, row.width - text_width(item.label, text_px, True) - text_px)
+    )
+    label_cell, value_cell = row.split([ColumnSpec(None, text_px), ColumnSpec(text_width(value, text_px))])
     draw_label(surface, item.label, label_cell, text_px, colour, bold=highlighted, shorten=True)
     if not item.adjust:
         draw_label(surface, value, value_cell, text_px, NAVY if highlighted else MUTED, anchor="midright")
@@ -194,5 +204,7 @@ def _draw_item(surface: pygame.Surface, row: Box, item: Item, highlighted: bool,
     faded = pygame.Color(colour).lerp(AMBER if highlighted else NAVY, _DISABLED_FADE)
     for step, text in ((-1, "◀"), (0, value), (1, "▶")):
         centre_px = row.right - text_px // 2 - (1 - step) * text_px * 35 // 8, row.centery
-        disabled = step != 0 and step not in item.ways
-        write(surface, text, centre_px, text_px, (faded.r, faded.g, faded.b) if disabled else colour, anchor="center")
+        disabled = step != 0 and step not in item.available_steps
+        draw_text(
+            surface, text, centre_px, text_px, (faded.r, faded.g, faded.b) if disabled else colour, anchor="center"
+        )

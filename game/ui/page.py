@@ -10,9 +10,9 @@ import pygame
 from ..optics.screen import Screen
 from .keys.bindings import page_key_name, page_key_of
 from .keys.commands import PageKey
-from .notice_board import USUAL_LINES, Messages, notice_board
-from .text import AMBER, NAVY, SLATE, WHITE, Colour, fit, line_height, text_size_px, width_of, write
-from .widgets import Button, action_at, chip, chip_width
+from .notice_board import DEFAULT_MAX_LINES, Messages, render_notice_board
+from .text import AMBER, NAVY, SLATE, WHITE, Colour, draw_text, line_height, text_size_px, text_width, truncate_text
+from .widgets import Button, action_at, chip_width_px, draw_chip
 
 Action = Callable[[], None]
 CARD: Colour = (24, 35, 54)
@@ -39,11 +39,13 @@ class Page(ABC):
     A page's click targets and background work belong to it: neither is used unless the page is on top.
     """
 
-    covers = False  # If this is True, the page fills the window and has a footer, and no flight is drawn behind it.
+    fills_window = (
+        False  # If this is True, the page fills the window and has a footer, and no flight is drawn behind it.
+    )
     window_title = ""  # If this is set, the window's title shows it in place of the model's name.
     stack: "PageStack"
     text_px = 12
-    floor_px = 0  # Content may reach down to this row, which is above the footer and any notice.
+    content_bottom_px = 0  # Content may reach down to this row, which is above the footer and any notice.
     _buttons: tuple[Button[_MouseActions], ...] = ()
 
     @abstractmethod
@@ -74,9 +76,9 @@ class Page(ABC):
         """Respond to being on top again, after the page above has closed."""
         return
 
-    def notice_lane(self, surface: pygame.Surface) -> pygame.Rect:
+    def notice_area(self, surface: pygame.Surface) -> pygame.Rect:
         """Return the area for notices. They are centred on its bottom edge."""
-        footer_px = bar_px(self.text_px) + self.text_px // 2 if self.covers else 0
+        footer_px = bar_px(self.text_px) + self.text_px // 2 if self.fills_window else 0
         return surface.get_rect(height=surface.height - footer_px)
 
     def handle(self, event: pygame.Event) -> None:
@@ -104,14 +106,14 @@ class Page(ABC):
         """Leave room for any notice, prepare and paint the page, and put the notice over it."""
         self.text_px = page_text_px(surface.size)
         self._buttons = ()
-        lane = self.notice_lane(surface)
+        lane = self.notice_area(surface)
         max_lines = (
-            USUAL_LINES * surface.width // max(lane.width, 1)
+            DEFAULT_MAX_LINES * surface.width // max(lane.width, 1)
         )  # A narrow lane holds as many words as a wide one.
-        board = notice_board(messages, lane.width, text_size_px(surface.size), max_lines)
+        board = render_notice_board(messages, lane.width, text_size_px(surface.size), max_lines)
         notice = board.get_rect(midbottom=lane.midbottom)
-        footer_px = bar_px(self.text_px) if self.covers else 0
-        self.floor_px = notice.top if notice else surface.height - footer_px
+        footer_px = bar_px(self.text_px) if self.fills_window else 0
+        self.content_bottom_px = notice.top if notice else surface.height - footer_px
         self.prepare(screen)
         if self.stack.top is self:
             self.paint(surface, screen)
@@ -127,7 +129,7 @@ class Page(ABC):
         width_px = max(min(surface.width - 2 * self.text_px, 60 * self.text_px), 1)
         return pygame.Rect((surface.width - width_px) // 2, 0, width_px, surface.height)
 
-    def footer(self, surface: pygame.Surface, labels: Mapping[PageKey, str]) -> pygame.Rect:
+    def draw_footer(self, surface: pygame.Surface, labels: Mapping[PageKey, str]) -> pygame.Rect:
         """Draw a footer with a button for each key, Escape on the left. Return the free area between the buttons."""
         text_px = self.text_px
         column = self.column(surface)
@@ -137,26 +139,32 @@ class Page(ABC):
             name = page_key_name(key)
             main = key is PageKey.ENTER
             on_left = key is PageKey.ESCAPE
-            width_px = chip_width(name, text_px) + text_px // 2 + width_of(label, text_px, main)
+            width_px = chip_width_px(name, text_px) + text_px // 2 + text_width(label, text_px, main)
             button = pygame.Rect(room.left if on_left else room.right - width_px, room.top, width_px, room.height)
             at_px = button.left, room.centery - line_height(text_px) // 2
-            chip(surface, name, at_px, text_px, *((AMBER, NAVY) if main else (SLATE, WHITE)))
-            write(surface, label, button.midright, text_px, bold=main, anchor="midright")
+            draw_chip(surface, name, at_px, text_px, *((AMBER, NAVY) if main else (SLATE, WHITE)))
+            draw_text(surface, label, button.midright, text_px, bold=main, anchor="midright")
             self.add_button(button.inflate(text_px, 0), key)
             room.width -= width_px + 3 * text_px // 2
             if on_left:
                 room.left += width_px + 3 * text_px // 2
         return room
 
-    def stepper(self, surface: pygame.Surface, room: pygame.Rect, label: str) -> None:
+    def draw_stepper(self, surface: pygame.Surface, room: pygame.Rect, label: str) -> None:
         """Draw buttons for the left and right keys, followed by a label, at the left of an area."""
         text_px = self.text_px
         left_px = room.left
         for arrow, key in (("◀", PageKey.LEFT), ("▶", PageKey.RIGHT)):
-            button = chip(surface, arrow, (left_px, room.centery - line_height(text_px) // 2), text_px)
+            button = draw_chip(surface, arrow, (left_px, room.centery - line_height(text_px) // 2), text_px)
             self.add_button(button.inflate(text_px // 3, text_px), key)
             left_px = button.right + text_px // 3
-        write(surface, fit(label, text_px, room.right - left_px), (left_px, room.centery), text_px, anchor="midleft")
+        draw_text(
+            surface,
+            truncate_text(label, text_px, room.right - left_px),
+            (left_px, room.centery),
+            text_px,
+            anchor="midleft",
+        )
 
 
 class PageStack:

@@ -13,8 +13,8 @@ import numpy as np
 import pygame
 
 from ..core.arrays import Bools, Floats
-from .layout import Box, Column, draw_label
-from .text import AMBER, GREEN, MUTED, NAVY, RED, SLATE, WHITE, Colour, line_height, width_of, write
+from .layout import Box, ColumnSpec, draw_label
+from .text import AMBER, GREEN, MUTED, NAVY, RED, SLATE, WHITE, Colour, draw_text, line_height, text_width
 
 GRID: Colour = (33, 45, 64)
 _COLOURS = (WHITE, AMBER, (96, 190, 255), GREEN, RED, (200, 160, 255), (80, 222, 214), (255, 150, 210), (200, 214, 90))
@@ -71,7 +71,7 @@ _MARKERS = (
 
 
 @dataclass(frozen=True)
-class Style:
+class SeriesStyle:
     """Holds the colour and marker of one series. The marker alone identifies it, for readers who see no colour."""
 
     colour: Colour
@@ -85,7 +85,7 @@ class Style:
 
 
 @lru_cache(maxsize=256)
-def _render_marker(style: Style, radius_px: float) -> pygame.Surface:
+def _render_marker(style: SeriesStyle, radius_px: float) -> pygame.Surface:
     side_px = 2 * math.ceil(radius_px * 1.15 + 1) + 1  # An odd side centres the marker on a pixel.
     large = pygame.Surface((side_px * _OVERSAMPLING,) * 2, pygame.SRCALPHA)
     large.fill((*NAVY, 0))
@@ -99,7 +99,7 @@ def _render_marker(style: Style, radius_px: float) -> pygame.Surface:
     return pygame.transform.smoothscale(large, (side_px, side_px))
 
 
-def draw_marker(surface: pygame.Surface, style: Style, at_px: tuple[float, float], text_px: float) -> None:
+def draw_marker(surface: pygame.Surface, style: SeriesStyle, at_px: tuple[float, float], text_px: float) -> None:
     """Draw a series' marker centred on a point, at a size that suits text of `text_px`."""
     marker = _render_marker(style, text_px * 0.4)
     surface.blit(marker, (round(at_px[0]) - marker.width // 2, round(at_px[1]) - marker.height // 2))
@@ -142,8 +142,8 @@ def draw_x_ticks(
     """Draw vertical grid lines, with their labels `gap_px` below the grid. No label passes `right_px`, if given."""
     for x_px, label in ticks:
         surface.fill(GRID, (x_px, grid.top, 1, grid.height))
-        centre_px = x_px if right_px is None else min(x_px, right_px - width_of(label, text_px) // 2)
-        write(surface, label, (centre_px, grid.bottom + gap_px), text_px, MUTED, anchor="midtop")
+        centre_px = x_px if right_px is None else min(x_px, right_px - text_width(label, text_px) // 2)
+        draw_text(surface, label, (centre_px, grid.bottom + gap_px), text_px, MUTED, anchor="midtop")
 
 
 def draw_y_ticks(
@@ -156,7 +156,7 @@ def draw_y_ticks(
     for y_px, label in ticks:
         surface.fill(GRID, (grid.left, y_px, grid.width, 1))
         centre_px = min(max(y_px, grid.top + inset_px), grid.bottom - inset_px)
-        write(surface, label, (grid.left - gap_px, centre_px), text_px, MUTED, anchor="midright")
+        draw_text(surface, label, (grid.left - gap_px, centre_px), text_px, MUTED, anchor="midright")
 
 
 def clock_ticks_s(start_s: float, end_s: float, min_step_s: float) -> range:
@@ -258,7 +258,7 @@ def _tick_text(value: float) -> str:
 
 
 def _widest_tick_px(axis: PlotAxis, text_px: int) -> int:
-    return max((width_of(_tick_text(tick), text_px) for tick in axis.ticks), default=0)
+    return max((text_width(_tick_text(tick), text_px) for tick in axis.ticks), default=0)
 
 
 def _ticks(axis: PlotAxis, positions_px: Floats) -> list[Tick]:
@@ -269,7 +269,7 @@ class LegendEntry(NamedTuple):
     """Holds a label, and the swatch that shows how its series is drawn."""
 
     label: str
-    style: Style
+    style: SeriesStyle
     swatch: Swatch = "marker"
 
     def spacing_px(self, text_px: int) -> tuple[int, int]:
@@ -279,7 +279,7 @@ class LegendEntry(NamedTuple):
 
     def width_px(self, text_px: int) -> int:
         """Return the width of the swatch, the label and the gap before the next entry."""
-        return width_of(self.label, text_px) + sum(self.spacing_px(text_px))
+        return text_width(self.label, text_px) + sum(self.spacing_px(text_px))
 
 
 def legend_width_px(entries: Sequence[LegendEntry], text_px: int) -> int:
@@ -310,9 +310,11 @@ class ColumnLegend:
         self._row_px = round(text_px * 1.3)
         max_rows = max(int(area.height * _MAX_LEGEND_FRACTION) // self._row_px, 1)
         capacity = max_rows * max(area.width // (8 * text_px), 1)
-        self._entries = [LegendEntry(label, Style.nth(index), "line") for index, label in enumerate(labels)]
+        self._entries = [LegendEntry(label, SeriesStyle.nth(index), "line") for index, label in enumerate(labels)]
         if len(labels) > capacity:
-            self._entries[capacity - 1 :] = [LegendEntry(f"{len(labels) - capacity + 1} more", Style(WHITE), "none")]
+            self._entries[capacity - 1 :] = [
+                LegendEntry(f"{len(labels) - capacity + 1} more", SeriesStyle(WHITE), "none")
+            ]
         rows = next((rows for rows in range(1, max_rows) if sum(self._column_widths_px(rows)) <= area.width), max_rows)
         self._rows = min(rows, max(len(labels), 1))
         if labels and sum(self._column_widths_px(self._rows)) > area.width:
@@ -322,7 +324,9 @@ class ColumnLegend:
 
     def draw(self, surface: pygame.Surface) -> None:
         widths_px = _fit_widths(self._column_widths_px(self._rows), self._area.width, max_extra_px=3 * self._text_px)
-        columns = self._area.copy().cut_bottom(self._rows * self._row_px).split([Column(each) for each in widths_px])
+        columns = (
+            self._area.copy().cut_bottom(self._rows * self._row_px).split([ColumnSpec(each) for each in widths_px])
+        )
         cells = (cell for column in columns for cell in column.rows(self._rows))
         for entry, cell in zip(self._entries, cells, strict=False):
             _draw_entry(surface, entry, cell, self._text_px, WHITE)
@@ -335,7 +339,7 @@ class ColumnLegend:
 
 def _draw_entry(surface: pygame.Surface, entry: LegendEntry, cell: Box, text_px: int, text_colour: Colour) -> None:
     swatch_px, gap_px = entry.spacing_px(text_px)
-    swatch, label = cell.split([Column(swatch_px), Column(None, gap_px)])
+    swatch, label = cell.split([ColumnSpec(swatch_px), ColumnSpec(None, gap_px)])
     x_px, y_px = swatch.midleft
     colour = entry.style.colour
     match entry.swatch:

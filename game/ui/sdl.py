@@ -32,7 +32,7 @@ def key_at(scancode: int) -> int:
     return int(_sdl().SDL_GetKeyFromScancode(scancode))
 
 
-def gamepad_parts(index: int) -> dict[str, str]:
+def gamepad_mapping(index: int) -> dict[str, str]:
     """Map SDL's name for each control of a gamepad to the joystick input behind it, such as "leftx" to "a0".
 
     The result is empty if the joystick at `index` is not a gamepad that SDL knows.

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import pygame
 
-from .fonts import OURS, keeping_direction, path_of, runs_of
+from .fonts import BUNDLED_FONT, add_direction_marks, font_path, split_into_runs
 
 Colour = tuple[int, int, int]
 
@@ -28,7 +28,7 @@ _px_per_pt = ContextVar("px_per_pt", default=1.0)  # The default is for pictures
 
 
 @contextmanager
-def at_scale(px_per_pt: float) -> Iterator[None]:
+def using_display_scale(px_per_pt: float) -> Iterator[None]:
     """Set the display's pixels per point, which `text_size_px` uses, while one window is being drawn."""
     token = _px_per_pt.set(px_per_pt)
     try:
@@ -49,18 +49,18 @@ def text_size_px(area_px: tuple[int, int]) -> int:
 
 
 @lru_cache(maxsize=4096)
-def width_of(string: str, size_px: int, bold: bool = False) -> int:
+def text_width(string: str, size_px: int, bold: bool = False) -> int:
     """Return the width in pixels of one line of text."""
     if _PLAIN.fullmatch(string):
         return _font(size_px, bold).size(string)[0]
-    return sum(_font(size_px, bold, *run[1:]).size(run.text)[0] for run in runs_of(string))
+    return sum(_font(size_px, bold, *run[1:]).size(run.text)[0] for run in split_into_runs(string))
 
 
 def line_height(size_px: int) -> int:
     return round(size_px * 1.36)
 
 
-def write(
+def draw_text(
     surface: pygame.Surface,
     string: str,
     at_px: tuple[float, float],
@@ -81,18 +81,18 @@ def write(
 
 
 @lru_cache(maxsize=256)
-def fit(string: str, size_px: int, width_px: int, bold: bool = False) -> str:
+def truncate_text(string: str, size_px: int, width_px: int, bold: bool = False) -> str:
     """Return the string, cut short with an ellipsis if it is wider than `width_px`."""
-    if width_of(string, size_px, bold) <= width_px:
+    if text_width(string, size_px, bold) <= width_px:
         return string
     return (
-        string[: _longest_prefix(string, lambda prefix: width_of(prefix + "…", size_px, bold) <= width_px)].rstrip()
+        string[: _longest_prefix(string, lambda prefix: text_width(prefix + "…", size_px, bold) <= width_px)].rstrip()
         + "…"
     )
 
 
 @lru_cache(maxsize=128)
-def wrap(string: str, size_px: int, width_px: int, bold: bool = False, most: int = 1000) -> tuple[str, ...]:
+def wrap_text(string: str, size_px: int, width_px: int, bold: bool = False, max_lines: int = 1000) -> tuple[str, ...]:
     """Break text into lines no wider than `width_px`, at spaces where possible.
 
     If the text needs more than `max_lines` lines, the last line ends in an ellipsis.
@@ -100,21 +100,23 @@ def wrap(string: str, size_px: int, width_px: int, bold: bool = False, most: int
     lines: list[str] = []
     rest = paragraph = " ".join(string.split())
     while rest:
-        if len(lines) == most - 1:
-            lines.append(fit(rest[:400], size_px, width_px, bold))
+        if len(lines) == max_lines - 1:
+            lines.append(truncate_text(rest[:400], size_px, width_px, bold))
             break
-        end = max(_longest_prefix(rest[:400], lambda prefix: width_of(prefix, size_px, bold) <= width_px), 1)
+        end = max(_longest_prefix(rest[:400], lambda prefix: text_width(prefix, size_px, bold) <= width_px), 1)
         if end < len(rest) and " " in rest[: end + 1]:
             end = rest.rindex(" ", 0, end + 1)
         lines.append(rest[:end])
         rest = rest[end:].lstrip()
-    return keeping_direction(lines, paragraph)
+    return add_direction_marks(lines, paragraph)
 
 
 @lru_cache(maxsize=32)
-def _font(size_px: int, bold: bool, face: str = OURS, script: str = "", right_to_left: bool = False) -> pygame.Font:
+def _font(
+    size_px: int, bold: bool, face: str = BUNDLED_FONT, script: str = "", right_to_left: bool = False
+) -> pygame.Font:
     pygame.font.init()
-    font = pygame.Font(path_of(face, bold), size_px)
+    font = pygame.Font(font_path(face, bold), size_px)
     if script:
         font.set_script(script)
     if right_to_left:
@@ -125,16 +127,16 @@ def _font(size_px: int, bold: bool, face: str = OURS, script: str = "", right_to
 @lru_cache(maxsize=250)
 def _render_line(string: str, size_px: int, colour: Colour, bold: bool) -> pygame.Surface:
     """Return a picture of one line of text, using installed fonts for any characters that the bundled font lacks."""
-    if not width_of(string, size_px, bold):
+    if not text_width(string, size_px, bold):
         return pygame.Surface((0, size_px))
     bundled = _font(size_px, bold)
     if _PLAIN.fullmatch(string):
         return bundled.render(string, True, colour)
-    runs = runs_of(string)
-    if len(runs) == 1 and runs[0].face == OURS and not runs[0].backwards:
+    runs = split_into_runs(string)
+    if len(runs) == 1 and runs[0].face == BUNDLED_FONT and not runs[0].right_to_left:
         return bundled.render(runs[0].text, True, colour)
     # Other scripts reach higher and lower than the bundled font, so leave space. All runs share its baseline.
-    line = pygame.Surface((width_of(string, size_px, bold), bundled.get_height() + 2 * size_px), pygame.SRCALPHA)
+    line = pygame.Surface((text_width(string, size_px, bold), bundled.get_height() + 2 * size_px), pygame.SRCALPHA)
     left_px = 0
     for run in runs:
         font = _font(size_px, bold, *run[1:])

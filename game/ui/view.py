@@ -22,10 +22,10 @@ from ..optics.screen import MIN_FOV_DEG, Monitor, Screen, parse_fov, parse_size
 from ..world.level import CameraStart
 from .chart import Measure
 
-MOST_PANES = 6
+MAX_PANES = 6
 COMMON_SIZES_PX = ((1280, 720), (1366, 768), (1920, 1080), (2560, 1440), (3840, 2160))
 _COMPARED_FOVS_DEG = (20, 40, 60, 80, 100, 120)
-QUICK_ZOOM = 4.0  # Holding the zoom key divides the field of view by this.
+QUICK_ZOOM_FACTOR = 4.0  # Holding the zoom key divides the field of view by this.
 _MAP_MARGIN = 1.2  # A fitted map is this much larger than it needs to be, to leave space for labels and movement.
 
 MapMode = Literal["off", "inset", "full"]
@@ -43,8 +43,8 @@ class Pane:
 def parse_panes(text: str) -> tuple[Pane, ...]:
     """Parse a comma-separated list of panes, each written as model[@WIDTHxHEIGHT[@FOV]]."""
     items = text.split(",")
-    if len(items) > MOST_PANES:
-        raise InputError(f"{len(items)} panes are too many. List 1 to {MOST_PANES}.")
+    if len(items) > MAX_PANES:
+        raise InputError(f"{len(items)} panes are too many. List 1 to {MAX_PANES}.")
     panes = []
     for number, item in enumerate(items, 1):
         model, *rest = (part.strip() for part in item.split("@"))
@@ -66,7 +66,7 @@ def _beside_true_size(pane: Pane) -> list[Pane]:
 
 
 # These are the built-in side-by-side layouts. Each makes its panes from the pane of the player's single view.
-LAYOUTS: dict[str, Callable[[Pane], list[Pane]]] = {
+PANE_LAYOUTS: dict[str, Callable[[Pane], list[Pane]]] = {
     "Beside true size": _beside_true_size,
     "The six formulas": lambda pane: [replace(pane, model=model) for model in SCALING_MODELS],
     "Five screens": lambda pane: [replace(pane, size_px=size_px) for size_px in COMMON_SIZES_PX],
@@ -79,14 +79,14 @@ class MapSettings:
     """Holds whether a window's map is shown, and its zoom and pan."""
 
     mode: MapMode = "off"
-    reach_m: float = 8 * NM_M  # This is the distance from the map's centre to its nearest edge.
+    half_extent_m: float = 8 * NM_M  # This is the distance from the map's centre to its nearest edge.
     fitted: bool = False  # The map has been fitted to the aircraft since it was last opened.
-    shift_m: tuple[float, float] = (0.0, 0.0)  # The map's centre is this far east and north of the camera.
+    pan_m: tuple[float, float] = (0.0, 0.0)  # The map's centre is this far east and north of the camera.
 
     def show(self, mode: MapMode) -> None:
         """Switch the map to `mode`, and have it fitted to the aircraft when the next frame is laid out."""
         self.mode = mode
-        self.shift_m = (0.0, 0.0)
+        self.pan_m = (0.0, 0.0)
         self.fitted = False
 
     def fit(self, offsets_m: Floats, map_rect: pygame.Rect, free_rects: Sequence[pygame.Rect]) -> None:
@@ -101,20 +101,22 @@ class MapSettings:
             return float(((high_m - low_m) / rect.size).max())
 
         rect = min(free_rects or [map_rect], key=lambda rect: (m_per_px(rect), -rect.width * rect.height))
-        self.reach_m = _MAP_MARGIN * m_per_px(rect) * min(map_rect.size) / 2 or MapSettings.reach_m
+        self.half_extent_m = _MAP_MARGIN * m_per_px(rect) * min(map_rect.size) / 2 or MapSettings.half_extent_m
         self.zoom(0)  # This clamps the zoom to its limits.
         off_centre_px = np.array([rect.centerx - map_rect.centerx, map_rect.centery - rect.centery])
-        self.shift_m = tuple(((low_m + high_m) / 2 - off_centre_px * 2 * self.reach_m / min(map_rect.size)).tolist())
+        self.pan_m = tuple(
+            ((low_m + high_m) / 2 - off_centre_px * 2 * self.half_extent_m / min(map_rect.size)).tolist()
+        )
         self.fitted = True
 
-    def close_full(self) -> None:
+    def close_if_full(self) -> None:
         """Close the map if it fills the window. An inset map stays open."""
         if self.mode == "full":
             self.show("off")
 
     def zoom(self, notches: float) -> None:
         """Zoom the map in by a number of notches of the mouse wheel, or out if that is negative."""
-        self.reach_m = min(max(self.reach_m / 1.25 ** min(max(notches, -50), 50), 0.1 * NM_M), 400 * NM_M)
+        self.half_extent_m = min(max(self.half_extent_m / 1.25 ** min(max(notches, -50), 50), 0.1 * NM_M), 400 * NM_M)
 
 
 class Arrangement(NamedTuple):
@@ -134,25 +136,25 @@ class View:
     """Holds how one window shows the flight: its panes, the pane in focus, the map and the HUD's switches."""
 
     def __init__(self, model: Model, fov_deg: float) -> None:
-        self.solo = Pane(model, None, fov_deg)  # This is the pane of the single view. Layouts are made from it.
-        self.own_fov_deg = fov_deg  # A level that sets its own field of view neither uses nor changes the player's.
-        self.fov_is_levels = False  # The level has set the field of view.
-        self.panes = [self.solo]
+        self.single_pane = Pane(model, None, fov_deg)  # This is the pane of the single view. Layouts are made from it.
+        self.player_fov_deg = fov_deg  # A level that sets its own field of view neither uses nor changes the player's.
+        self.fov_from_level = False  # The level has set the field of view.
+        self.panes = [self.single_pane]
         self.focus = 0  # This is the index of the pane that commands act on.
         self.layout: str | None = None  # This names the built-in layout that the panes started from.
         self.edited = False  # The player has changed the panes since that layout was shown.
         # This holds the panes and the focus of the player's latest edit of each layout.
         self._edits: dict[str | None, tuple[list[Pane], int]] = {}
-        self.zoomed = False  # The quick zoom is being held.
+        self.quick_zoom = False  # The quick zoom is being held.
         self.equal_size = False  # Smaller virtual screens are enlarged to match the widest.
-        self.loupe = False
+        self.show_loupe = False
         self.loupe_factor = 6
-        self.chart = False
-        self.measure: Measure = "scale"  # The chart plots this quantity.
+        self.show_chart = False
+        self.chart_measure: Measure = "scale"  # The chart plots this quantity.
         self.map = MapSettings()
-        self.hud = True  # If this is False, nothing at all is drawn over the picture.
-        self.panels = True  # If this is False, only marks and notices are drawn over the picture.
-        self.aiming = False  # The cursor is hidden, and a click selects the aircraft at the crosshair.
+        self.show_hud = True  # If this is False, nothing at all is drawn over the picture.
+        self.show_panels = True  # If this is False, only marks and notices are drawn over the picture.
+        self.mouse_captured = False  # The cursor is hidden, and a click selects the aircraft at the crosshair.
         self.desktop_px: tuple[int, int] | None = None  # This is the size of the window's monitor, if it has one.
 
     @property
@@ -161,12 +163,12 @@ class View:
         return len(self.panes) > 1 or self.panes[0].size_px is not None
 
     @property
-    def pane(self) -> Pane:
+    def focused_pane(self) -> Pane:
         return self.panes[self.focus]
 
     def fov_deg(self, pane: Pane) -> float:
         """Return a pane's current field of view, including any quick zoom."""
-        return max((pane.fov_deg or Screen.fov_deg) / (QUICK_ZOOM if self.zoomed else 1), MIN_FOV_DEG)
+        return max((pane.fov_deg or Screen.fov_deg) / (QUICK_ZOOM_FACTOR if self.quick_zoom else 1), MIN_FOV_DEG)
 
     def screen(self, pane: Pane, window_px: tuple[int, int], monitor: Monitor) -> Screen:
         """Return the virtual screen on which a pane is drawn.
@@ -186,33 +188,33 @@ class View:
 
     def open_level(self, start: CameraStart) -> None:
         """Take the field of view and the map mode from a level's starting camera."""
-        self.solo = replace(self.solo, fov_deg=start.fov or self.own_fov_deg)
-        self.fov_is_levels = bool(start.fov)
+        self.single_pane = replace(self.single_pane, fov_deg=start.fov or self.player_fov_deg)
+        self.fov_from_level = bool(start.fov)
         if not self.arrangement.edited:  # Panes that the player has arranged are left as they are.
             self.show_layout(self.layout)
         self.map.show("full" if start.view == "map" else "off")
 
-    def change(self, pane: Pane) -> None:
+    def replace_focused_pane(self, pane: Pane) -> None:
         """Replace the pane in focus, and update the single view to match where that applies."""
         if not self.comparing:
-            if pane.fov_deg != self.solo.fov_deg and not self.fov_is_levels:
-                self.own_fov_deg = pane.fov_deg or self.own_fov_deg
-            self.solo = replace(pane, size_px=None)
-        elif pane.model != self.pane.model:
-            self.solo = replace(self.solo, model=pane.model)
+            if pane.fov_deg != self.single_pane.fov_deg and not self.fov_from_level:
+                self.player_fov_deg = pane.fov_deg or self.player_fov_deg
+            self.single_pane = replace(pane, size_px=None)
+        elif pane.model != self.focused_pane.model:
+            self.single_pane = replace(self.single_pane, model=pane.model)
         self.panes[self.focus] = pane
         self.edited = True
 
     def set_model(self, model: Model, everywhere: bool = False) -> None:
         """Set the model of the pane in focus, or of every pane if `everywhere` is True."""
-        self.change(replace(self.pane, model=model))
+        self.replace_focused_pane(replace(self.focused_pane, model=model))
         if everywhere:
             self.panes = [replace(pane, model=model) for pane in self.panes]
 
     def swap_model(self, old: Model, new: Model) -> None:
         """Replace one model with another in every pane, including those of edited layouts that are not on show."""
-        self.solo, *self.panes = (
-            replace(pane, model=new) if pane.model == old else pane for pane in (self.solo, *self.panes)
+        self.single_pane, *self.panes = (
+            replace(pane, model=new) if pane.model == old else pane for pane in (self.single_pane, *self.panes)
         )
         for panes, _ in self._edits.values():
             panes[:] = (replace(pane, model=new) if pane.model == old else pane for pane in panes)
@@ -223,7 +225,7 @@ class View:
 
     def arrangements(self) -> list[Arrangement]:
         """Return the cycle of arrangements: each built-in layout, then any edit of it, and last the single view."""
-        candidates = [Arrangement(layout, edited) for layout in LAYOUTS for edited in (False, True)]
+        candidates = [Arrangement(layout, edited) for layout in PANE_LAYOUTS for edited in (False, True)]
         candidates += [Arrangement(None, True), Arrangement(None)]
         return [
             each for each in candidates if not each.edited or each.layout in self._edits or each == self.arrangement
@@ -239,8 +241,8 @@ class View:
             panes, self.focus = self._edits[name]
             self.panes = list(panes)
         else:
-            self.panes = LAYOUTS[name](self.solo) if name else [self.solo]
-            self.focus = self.panes.index(self.solo) if self.solo in self.panes else 0
+            self.panes = PANE_LAYOUTS[name](self.single_pane) if name else [self.single_pane]
+            self.focus = self.panes.index(self.single_pane) if self.single_pane in self.panes else 0
 
     def next_layout(self, step: int) -> None:
         """Move `step` places through the cycle of arrangements."""
@@ -248,9 +250,9 @@ class View:
 
     def add_pane(self) -> bool:
         """Duplicate the pane in focus, and focus the copy. Return False if there are already too many panes."""
-        if len(self.panes) == MOST_PANES:
+        if len(self.panes) == MAX_PANES:
             return False
-        self.panes.insert(self.focus, self.pane)
+        self.panes.insert(self.focus, self.focused_pane)
         self.focus = self.focus + 1
         self.edited = True
         return True
@@ -262,13 +264,13 @@ class View:
             self.focus = min(self.focus, len(self.panes) - 1)
             self.edited = True
         else:
-            self.panes = [replace(self.pane, size_px=None)]
+            self.panes = [replace(self.focused_pane, size_px=None)]
         if not self.comparing:
-            self.solo = self.pane
+            self.single_pane = self.focused_pane
             self.layout = None
 
 
-def first_view(
+def initial_view(
     model: Model,
     start: CameraStart,
     fov_deg: float | None,
@@ -282,6 +284,6 @@ def first_view(
     view = View(model, fov_deg or own_fov_deg)
     view.open_level(structs.replace(start, fov=None) if fov_deg else start)
     if panes:
-        view.panes = [replace(pane, fov_deg=pane.fov_deg or view.solo.fov_deg) for pane in panes]
+        view.panes = [replace(pane, fov_deg=pane.fov_deg or view.single_pane.fov_deg) for pane in panes]
         view.edited = True
     return view

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import pygame
 
-from .text import NAVY, SLATE, WHITE, Colour, line_height, width_of, wrap, write
+from .text import NAVY, SLATE, WHITE, Colour, draw_text, line_height, text_width, wrap_text
 
 Action = TypeVar("Action")
 Point = tuple[int, int]  # This is (x, y) in pixels.
@@ -35,38 +35,38 @@ def _small_panel(size_px: tuple[int, int], radius_px: int, alpha: int) -> pygame
 _large_panel = lru_cache(maxsize=6)(_small_panel.__wrapped__)
 
 
-def panel(surface: pygame.Surface, rect: pygame.Rect, radius_px: int = 0, alpha: int = 205) -> None:
+def draw_panel(surface: pygame.Surface, rect: pygame.Rect, radius_px: int = 0, alpha: int = 205) -> None:
     """Draw a dark, translucent background for text."""
     if rect.width > 0 and rect.height > 0:
         render = _large_panel if rect.width * rect.height > 6000 else _small_panel
         surface.blit(render(rect.size, radius_px, alpha), rect)
 
 
-def dim(surface: pygame.Surface) -> None:
+def dim_surface(surface: pygame.Surface) -> None:
     """Darken the whole surface to about half, so that a menu stands out from it."""
     surface.fill((120, 128, 142), special_flags=pygame.BLEND_RGB_MULT)
 
 
-def meter(surface: pygame.Surface, rect: pygame.Rect, fraction: float, colour: Colour) -> None:
+def draw_meter(surface: pygame.Surface, rect: pygame.Rect, fraction: float, colour: Colour) -> None:
     """Draw a bar that is filled from the left by a fraction from 0 to 1."""
     surface.fill(SLATE, rect)
     surface.fill(colour, rect.move_to(width=round(rect.width * min(max(fraction, 0), 1))))
 
 
-def chip_width(label: str, size_px: int) -> int:
+def chip_width_px(label: str, size_px: int) -> int:
     """Return the width in pixels of a chip, which is a key cap or small button, with this label."""
-    return max(width_of(label, size_px, True) + size_px * 2 // 3, line_height(size_px))
+    return max(text_width(label, size_px, True) + size_px * 2 // 3, line_height(size_px))
 
 
 @lru_cache(maxsize=128)
 def _render_chip(label: str, size_px: int, fill: Colour, ink: Colour) -> pygame.Surface:
-    image = pygame.Surface((chip_width(label, size_px), line_height(size_px) + 1), pygame.SRCALPHA)
+    image = pygame.Surface((chip_width_px(label, size_px), line_height(size_px) + 1), pygame.SRCALPHA)
     pygame.draw.rect(image, fill, image.get_rect(), border_radius=size_px // 3)
-    write(image, label, image.get_rect().center, size_px, ink, bold=True, anchor="center")
+    draw_text(image, label, image.get_rect().center, size_px, ink, bold=True, anchor="center")
     return image
 
 
-def chip(
+def draw_chip(
     surface: pygame.Surface, label: str, at_px: tuple[int, int], size_px: int, fill: Colour = SLATE, ink: Colour = WHITE
 ) -> pygame.Rect:
     """Draw a key cap or small button with its top left corner at `at_px`, and return its rectangle."""
@@ -79,8 +79,8 @@ def paragraph(
     surface: pygame.Surface, words: str, area: pygame.Rect, text_px: int, colour: Colour, centred: bool = False
 ) -> int:
     """Draw as many wrapped lines as the area holds, with an ellipsis if there are more. Return the y below them."""
-    lines = wrap(words, text_px, area.width, most=max(area.height // line_height(text_px), 1))
+    lines = wrap_text(words, text_px, area.width, max_lines=max(area.height // line_height(text_px), 1))
     for row, line in enumerate(lines):
         at_px = area.centerx if centred else area.left, area.top + row * line_height(text_px)
-        write(surface, line, at_px, text_px, colour, anchor="midtop" if centred else "topleft")
+        draw_text(surface, line, at_px, text_px, colour, anchor="midtop" if centred else "topleft")
     return area.top + len(lines) * line_height(text_px)

@@ -20,12 +20,14 @@ from ..render.scenery.land_cover.terrain import SIZE, TEXEL_M
 from ..world.level import Scenery, Sun
 from ..world.motion.traffic import attitude
 from ..world.weather import Weather
-from .target import Background, Target
+from .target import BackgroundKind, Target
 
 PLACES = 13  # Ranges over scenery are measured at this many places.
 LOOK_DOWN_DEG = 20.0
 CLEARANCE_M = 5000 * FOOT_M  # The aircraft is this high over its background. The eye is higher, by more at long range.
-BEYOND_M = CLEARANCE_M / math.sin(math.radians(LOOK_DOWN_DEG))  # The background is this far behind the aircraft.
+BACKGROUND_DISTANCE_M = CLEARANCE_M / math.sin(
+    math.radians(LOOK_DOWN_DEG)
+)  # The background is this far behind the aircraft.
 LOOKING_DOWN = attitude(0.0, -math.radians(LOOK_DOWN_DEG))
 
 _LOOK_UP_DEG = 3.0  # The eye looks this far up at the sky, unless the angle from the sun needs another elevation.
@@ -41,7 +43,7 @@ def scenery_behind(target: Target, drawn: DrawList, range_m: float, box: Box, bl
     """
     cloudy = target.background == "cloud"
     environment = drawn.environment
-    slant_m = range_m + BEYOND_M
+    slant_m = range_m + BACKGROUND_DISTANCE_M
     visibility_m = target.weather.visibility_m
     if environment.haze_mode == "rows":  # The rows are smoothed as the aircraft's are, through the middle of each step.
         visibility_m /= max(1 - row_length_m(target.weather) / 2 / slant_m, 1e-3)
@@ -70,21 +72,21 @@ class Sunlight(NamedTuple):
     elevation_deg: float
     off_deg: float = 90.0  # This is the angle between the sun and the line of sight.
 
-    def look_deg(self, background: Background) -> float:
+    def look_deg(self, background: BackgroundKind) -> float:
         """Return the elevation of the line of sight."""
         if background != "sky":
             return -LOOK_DOWN_DEG
         sun_deg, off_deg = self
         return max(min(max(_LOOK_UP_DEG, sun_deg - off_deg), sun_deg + off_deg, 180 - sun_deg - off_deg), 0)
 
-    def possible(self, background: Background) -> "Sunlight":
+    def nearest_possible(self, background: BackgroundKind) -> "Sunlight":
         """Return the position with the nearest angle from the sun that is possible against this background."""
         sun_deg = self.elevation_deg
         look_deg = self.look_deg(background)
         off_deg = min(max(self.off_deg, abs(sun_deg - look_deg)), 180 - abs(sun_deg + look_deg))
         return Sunlight(sun_deg, round(off_deg, 6))
 
-    def sun(self, background: Background) -> Sun:
+    def sun(self, background: BackgroundKind) -> Sun:
         """Return the sun's bearing and elevation, with the sun on the left of an eye that looks north."""
         sun_rad, off_rad, look_rad = map(math.radians, (*self, self.look_deg(background)))
         horizontal = math.cos(off_rad) - math.sin(sun_rad) * math.sin(look_rad)

@@ -16,7 +16,7 @@ from ..render.pixels import pixels_of
 from ..render.renderer import Quality, Renderer, RenderTarget
 from .stimulus import BackgroundPictures, add_pixel_change, build_stimulus, debanded_light
 from .stimulus_renderer import REVERSE_HEADING, offset_on_screen
-from .viewer import SUPERSAMPLING, WIDEST_PX, Viewer, coarsening, widths_px
+from .viewer import MAX_AIRCRAFT_PX, SUPERSAMPLING, Viewer, aircraft_widths_px, downsampling_for
 
 # Another aircraft that is at least this many times as wide is part of the background. A smaller one is a companion.
 _BACKGROUND_WIDTH_RATIO = 4
@@ -27,16 +27,16 @@ class Cutout:
 
     def __init__(self, viewer: Viewer, drawn: DrawList, index: int, renderer: Renderer, quality: Quality) -> None:
         screen = drawn.screen
-        width_px = float(widths_px(drawn)[index])
+        width_px = float(aircraft_widths_px(drawn)[index])
         self.width_px = width_px if viewer.real else min(width_px, max(screen.size_px))
         self.per_side = viewer.positions_per_side(self.width_px)
-        self._downsampling = downsampling = coarsening(self.width_px)
+        self._downsampling = downsampling = downsampling_for(self.width_px)
         if downsampling > 1:
             across_px, down_px = (side if viewer.real else math.ceil(side / downsampling) for side in screen.size_px)
             fov_deg = 2 * math.degrees(math.atan(across_px / 2 * downsampling / screen.focal_px))
             screen = replace(screen, width_px=across_px, height_px=down_px, fov_deg=fov_deg)
             drawn = replace(drawn, screen=screen, dot_px=drawn.dot_px / downsampling)
-        half_px = max(min(self.width_px / downsampling, WIDEST_PX) / 2, drawn.dot_px[index]) + 2
+        half_px = max(min(self.width_px / downsampling, MAX_AIRCRAFT_PX) / 2, drawn.dot_px[index]) + 2
         half_px = math.ceil(half_px) + viewer.surround_px(downsampling)
         left_px = int(drawn.placement.x_px[index]) - half_px
         top_px = int(drawn.placement.y_px[index]) - half_px
@@ -59,7 +59,7 @@ class Cutout:
         attention and is not clutter.
         """
         drawn = self._drawn
-        widths = widths_px(drawn)
+        widths = aircraft_widths_px(drawn)
         draw_lists = [drawn.without(self._index), drawn]
         if len(companions := self.others[widths[self.others] < _BACKGROUND_WIDTH_RATIO * widths[self._index]]):
             draw_lists.append(draw_lists[0].without(companions))

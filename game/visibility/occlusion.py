@@ -12,19 +12,19 @@ from ..render.projection import Projection
 from ..world.airframes.airframe import Airframe
 from ..world.airframes.mesh import NEXT_CORNER, Mesh
 
-Hider = Literal["haze", "cloud", "cockpit", "aircraft"]
+Occluder = Literal["haze", "cloud", "cockpit", "aircraft"]
 
 _MIN_OCCLUDER_RADIUS_PX = 3  # Smaller aircraft share a pixel and hide nothing.
 
 
-def hidden_by(projection: Projection, indices: Ints, wholly: bool = True) -> list[Hider | None]:
+def hidden_by(projection: Projection, indices: Ints, wholly: bool = True) -> list[Occluder | None]:
     """Return what hides each of the aircraft with these indices, or None for one that is in view.
 
     If `wholly` is False, an aircraft counts as hidden when just its centre is covered.
     """
     sightlines = projection.sightlines
     drawn = projection.draw_list
-    causes: list[Hider | None] = [sightlines.hidden_by(index) for index in indices.tolist()]
+    causes: list[Occluder | None] = [sightlines.hidden_by(index) for index in indices.tolist()]
     (open_air,) = (sightlines.others[indices] & np.array([each is None for each in causes], bool)).nonzero()
     targets = indices[open_air]
     for number in open_air[_behind_aircraft(projection, targets, wholly)].tolist():

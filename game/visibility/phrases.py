@@ -9,15 +9,15 @@ from ..models.model import Model
 from ..models.sims import is_imitation, origin_text
 from ..world.level import UNLIMITED_VISIBILITY_M
 from .backgrounds import Sunlight
-from .ranking import TOLERANCE, is_match
+from .ranking import MATCH_TOLERANCE, is_match
 from .target import Aspect
 from .verdict import Cause, Verdict
 
 _State = TypeVar("_State", bound=str | None)
 
-VIEWS: dict[Aspect, str] = {"front": "head-on", "side": "from the side", "top": "from above"}
-BEHIND = {"sky": "against the sky", "cloud": "over cloud", "land": "over land", "sea": "over the sea"}
-LOST: dict[Cause, str] = {
+ASPECT_PHRASES: dict[Aspect, str] = {"front": "head-on", "side": "from the side", "top": "from above"}
+BACKGROUND_PHRASES = {"sky": "against the sky", "cloud": "over cloud", "land": "over land", "sea": "over the sea"}
+CAUSE_PHRASES: dict[Cause, str] = {
     "too small": "too small to see",
     "haze": "lost in haze",
     "cloud": "lost in cloud",
@@ -28,7 +28,7 @@ LOST: dict[Cause, str] = {
     "cockpit": "masked by cockpit",  # The aircraft is covered, wholly or in part, or is lost against the cockpit.
     "aircraft": "masked by aircraft",
 }
-HAZE = {"rows": "haze in 16 rows (the game's default)", "smooth": "smooth haze", "off": "the game's haze off"}
+HAZE_PHRASES = {"rows": "haze in 16 rows (the game's default)", "smooth": "smooth haze", "off": "the game's haze off"}
 EYE_CAVEAT = (
     "These are predictions by a model of the eye, and are not checked on people at a screen. Detection, clutter and "
     "search are fitted to published measurements of people; only search is also tested on figures outside "
@@ -53,21 +53,21 @@ def with_cause_keys(verdict: Verdict | None) -> Verdict | None:
     return verdict._replace(real=real, you=you)
 
 
-def reach_text(range_m: float) -> str:
+def threshold_range_text(range_m: float) -> str:
     """Format a threshold range, with "over" in front if the search reached its limit without finding the threshold."""
     return f"over {range_text(range_m)}" if range_m >= UNLIMITED_VISIBILITY_M else range_text(range_m)
 
 
-def percent(share: float | None) -> str:
+def percent_text(share: float | None) -> str:
     """Format a fraction of the real range as a percentage, without rounding a near miss into a match.
 
-    >>> percent(0.904), percent(0.896), percent(1.1004), percent(1.106)
+    >>> percent_text(0.904), percent_text(0.896), percent_text(1.1004), percent_text(1.106)
     ('90%', '89%', '111%', '111%')
     """
     if share is None:
         return "–"
     shown = round(100 * share)
-    if not is_match(share) and abs(shown - 100) <= round(100 * TOLERANCE):
+    if not is_match(share) and abs(shown - 100) <= round(100 * MATCH_TOLERANCE):
         shown += 1 if share > 1 else -1
     return f"{shown}%"
 
@@ -87,7 +87,7 @@ def sun_text(sunlight: Sunlight) -> str:
     return f"{side} the horizon and {off} from the line of sight"
 
 
-def imitations(models: Sequence[Model]) -> list[str]:
+def imitation_notes(models: Sequence[Model]) -> list[str]:
     """Return a list of one sentence that says which of the models imitate a simulator, or an empty list if none do."""
     clauses = [f"{model.id} is an {origin_text(model)}" for model in models if is_imitation(model)]
     return [f"Of these, {join_with_and(clauses)}."] if clauses else []

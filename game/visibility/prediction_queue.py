@@ -19,9 +19,9 @@ from ..render.renderer import Quality, Renderer
 from ..world.level import Sun
 from ..world.weather import Weather
 from .occlusion import hidden_by
-from .ranges import Ranges, sight
+from .ranges import Ranges, measure_curve
 from .target import Target
-from .verdict import Verdict, Visibility, judge, your_seeing
+from .verdict import Verdict, Visibility, judge_aircraft, player_visibility
 from .viewer import player, real_pilot
 
 _MAX_REQUESTS = 32  # Each lane remembers this many requests.
@@ -184,11 +184,13 @@ class PredictionQueue:
 
     def verdict(self, projection: Projection, index: int, quality: Quality) -> QueuedResult[Verdict] | None:
         """Request the verdict on an aircraft where it is now, in scenery of the quality that is being drawn."""
-        return self._request_verdict(judge, projection, index, quality)
+        return self._request_verdict(judge_aircraft, projection, index, quality)
 
-    def your_seeing(self, projection: Projection, index: int, quality: Quality) -> QueuedResult[Visibility] | None:
+    def player_visibility(
+        self, projection: Projection, index: int, quality: Quality
+    ) -> QueuedResult[Visibility] | None:
         """Request only the player's half of the verdict."""
-        return self._request_verdict(your_seeing, projection, index, quality)
+        return self._request_verdict(player_visibility, projection, index, quality)
 
     def _request_verdict(
         self,
@@ -242,10 +244,10 @@ class PredictionQueue:
         scene = projection.sightlines.scene
         key = target.airframe, scene.haze_table, scene.scenery.sun, now.figures.tobytes()
         if self._real is None or self._real[0] != key:
-            self._real = key, (yield from sight(target, real_pilot(), search=False)).ranges()
+            self._real = key, (yield from measure_curve(target, real_pilot(), search=False)).ranges()
         real = self._real[1]
         you = player(projection.model, projection.screen)
-        return RangePair(real, (yield from sight(target, you, search=False)).ranges())
+        return RangePair(real, (yield from measure_curve(target, you, search=False)).ranges())
 
 
 def _request_key(projection: Projection, index: int) -> Hashable:

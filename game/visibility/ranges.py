@@ -16,7 +16,7 @@ from .stimulus import Picture
 from .stimulus_renderer import StimulusRenderer
 from .target import Target
 from .threshold_search import Margins, Task, ThresholdSearch
-from .viewer import PEOPLE, Viewer, player, real_pilot
+from .viewer import SENSITIVITY_FACTORS, Viewer, player, real_pilot
 
 RANGES_M = np.geomspace(5, UNLIMITED_VISIBILITY_M, 776)  # Only these ranges are searched. They are 1.5% apart.
 
@@ -49,11 +49,13 @@ class Spread(NamedTuple):
 class VisibilityCurve:
     """Holds one viewer's margins for a target as a function of range, and gives the ranges and pictures that follow."""
 
-    specimen: Target
+    target: Target
     viewer: Viewer
     detection: Margins
     aspect: Margins
-    searches_m: Floats  # These are the search ranges, shaped (people, places). They are NaN if no search was asked for.
+    search_ranges_m: (
+        Floats  # These are the search ranges, shaped (people, places). They are NaN if no search was asked for.
+    )
 
     def ranges(self) -> Ranges:
         """Return a typical person's ranges. Over scenery, each is the median of the places."""
@@ -69,7 +71,7 @@ class VisibilityCurve:
 
     def picture(self, range_m: float, place: int | None = None) -> Picture:
         """Return the target and its surround at one range. The default place has the median detection range."""
-        renderer = StimulusRenderer(self.specimen, self.viewer, np.array([max(range_m, RANGES_M[0])]))
+        renderer = StimulusRenderer(self.target, self.viewer, np.array([max(range_m, RANGES_M[0])]))
         return finish(renderer.picture(0, self._median_place() if place is None else place))
 
     def pictures_at_ranges(self) -> list[tuple[float, Picture]]:
@@ -84,8 +86,8 @@ class VisibilityCurve:
     def picture_at_margin(self, margin: float) -> tuple[float, Picture]:
         """Return the range at which the median place has this detection margin, and the picture there."""
         place = self._median_place()
-        renderer = StimulusRenderer(self.specimen, self.viewer, RANGES_M)
-        far = min(int(RANGES_M.searchsorted(self.detection.lost_m()[-1][0] * 3)), len(RANGES_M) - 1)
+        renderer = StimulusRenderer(self.target, self.viewer, RANGES_M)
+        far = min(int(RANGES_M.searchsorted(self.detection.lost_intervals_m()[-1][0] * 3)), len(RANGES_M) - 1)
         near = 0
         while far - near > 1:  # The target is drawn again, because margins far from 1 were only inferred.
             middle = max((near + far) // 2, far - 64)
@@ -97,36 +99,40 @@ class VisibilityCurve:
         return float(RANGES_M[near]), finish(renderer.picture(near, place))
 
     def _median_place(self) -> int:
-        return _median_index(self.detection.reach_m())
+        return _median_index(self.detection.threshold_ranges_m())
 
     def _ranges(self, person: Literal[0, 1, 2], quantile: float) -> Ranges:
         return Ranges(*np.quantile(self._by_place_m(person), quantile, axis=1).tolist())
 
     def _by_place_m(self, person: Literal[0, 1, 2]) -> Floats:
         """Return the detection, aspect and search ranges, shaped (3, places). The last two never exceed the first."""
-        detect_m, aspect_m = (each.reach_m(1 / PEOPLE[person]) for each in (self.detection, self.aspect))
-        return np.array([detect_m, np.minimum(aspect_m, detect_m), np.minimum(self.searches_m[person], detect_m)])
+        detect_m, aspect_m = (
+            each.threshold_ranges_m(1 / SENSITIVITY_FACTORS[person]) for each in (self.detection, self.aspect)
+        )
+        return np.array([detect_m, np.minimum(aspect_m, detect_m), np.minimum(self.search_ranges_m[person], detect_m)])
 
 
 def _median_index(by_place_m: Floats) -> int:
     return int(by_place_m.argsort(kind="stable")[len(by_place_m) // 2])
 
 
-def sight(target: Target, viewer: Viewer, search: bool = True) -> Job[VisibilityCurve]:
+def measure_curve(target: Target, viewer: Viewer, search: bool = True) -> Job[VisibilityCurve]:
     """Measure a viewer's margins for a target at all ranges. `search` also finds the search range.
 
     Raises InputError if the model has no usable value at some range.
     """
     ranges_m = RANGES_M
     # The game's haze may hide an obvious target all at once, so both sides of that range are sampled.
-    if (hidden_m := target.hidden_m) < RANGES_M[-1] and not viewer.real:
+    if (hidden_m := target.haze_cutoff_m) < RANGES_M[-1] and not viewer.real:
         ranges_m = np.append(RANGES_M[: RANGES_M.searchsorted(hidden_m - 0.02)], [hidden_m - 0.01, hidden_m + 0.01])
     renderer = StimulusRenderer(target, viewer, ranges_m)
     yield
     threshold_search = ThresholdSearch(renderer, "detect")
     detection = yield from threshold_search.margins()
     searches_m = (
-        (yield from threshold_search.search_m()) if search else np.full((len(PEOPLE), renderer.places), math.nan)
+        (yield from threshold_search.search_m())
+        if search
+        else np.full((len(SENSITIVITY_FACTORS), renderer.places), math.nan)
     )
     if (aspect_viewer := _viewer_for_task(target, viewer, "aspect")) is not viewer:
         renderer = StimulusRenderer(target, aspect_viewer, ranges_m)
@@ -144,11 +150,11 @@ def _viewer_for_task(target: Target, viewer: Viewer, task: Task) -> Viewer:
 
 
 def real_ranges(target: Target, eye: Eye = TYPICAL_EYE) -> Ranges:
-    return finish(sight(target, real_pilot(eye))).ranges()
+    return finish(measure_curve(target, real_pilot(eye))).ranges()
 
 
 def player_ranges(target: Target, model: Model, screen: Screen, eye: Eye = TYPICAL_EYE) -> Ranges:
-    return finish(sight(target, player(model, screen, eye))).ranges()
+    return finish(measure_curve(target, player(model, screen, eye))).ranges()
 
 
 def margins_at(target: Target, viewer: Viewer, task: Task, ranges_m: Floats) -> Floats:

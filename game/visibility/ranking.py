@@ -18,13 +18,13 @@ from ..world.airframes.airframe import Airframe
 from ..world.motion.traffic import attitude
 from ..world.weather import Weather
 from .backgrounds import Sunlight
-from .ranges import RANGES_M, Ranges, VisibilityCurve, sight
-from .target import POSES, Aspect, Background, Target
-from .threshold_search import Margins, Stretch
+from .ranges import RANGES_M, Ranges, VisibilityCurve, measure_curve
+from .target import POSES, Aspect, BackgroundKind, Target
+from .threshold_search import Margins, RangeInterval
 from .viewer import DAYLIGHT_CD_M2, player, real_pilot
 
 FULL_BAR = 2.0  # This fraction of the real range fills a bar, which puts the real pilot in the middle.
-TOLERANCE = 0.1  # A range within this fraction of the real one counts as a match.
+MATCH_TOLERANCE = 0.1  # A range within this fraction of the real one counts as a match.
 WINGMAN_M = 1000 * FOOT_M
 CLOSURE_M = np.array([3000 * FOOT_M, WINGMAN_M])  # Apparent closure is measured between these ranges.
 _ZOOM = 3
@@ -35,7 +35,7 @@ _FADED_FRACTION = (
 
 
 @dataclass(frozen=True)
-class Costs:
+class SideEffects:
     """Holds a model's side effects: the ways in which it can be exploited, or distorts what the player sees.
 
     A gain is a fraction of the range on the player's own screen, so 0.2 is 20% farther. Each is (detection, aspect).
@@ -45,12 +45,12 @@ class Costs:
     zoom_gain: tuple[float, float]
     wingman_scale: float  # An aircraft at WINGMAN_M is drawn this many times its true size.
     closure: float  # An aircraft grows by this factor from 3,000 ft to 1,000 ft. The true factor is 3.
-    grows_receding_m: list[Stretch]
-    fades_closing_m: list[Stretch]
-    gaps_m: list[Stretch]  # The aircraft is lost in these intervals, though it can be seen from farther off.
+    grows_receding_m: list[RangeInterval]
+    fades_closing_m: list[RangeInterval]
+    gaps_m: list[RangeInterval]  # The aircraft is lost in these intervals, though it can be seen from farther off.
 
 
-def coarser(screen: Screen) -> Screen:
+def at_half_resolution(screen: Screen) -> Screen:
     """Return the same monitor at half the resolution."""
     return scale_resolution(screen, 1 / 2)
 
@@ -60,26 +60,26 @@ def zoomed(screen: Screen) -> Screen:
     return replace(screen, fov_deg=max(screen.fov_deg / _ZOOM, MIN_FOV_DEG))
 
 
-def costs_of(own: VisibilityCurve, centred: Target) -> Costs:
+def measure_side_effects(own: VisibilityCurve, centred: Target) -> SideEffects:
     """Measure a model's side effects, given the player's curve on their own screen.
 
     A player who zooms also turns to the aircraft, so `centred` is the same target at the centre of the screen.
     """
-    target = own.specimen
+    target = own.target
     model = own.viewer.model
     screen = own.viewer.screen
 
     def gain(seen: Target, other: Screen) -> tuple[float, float]:
         viewer = replace(player(model, other), eye=own.viewer.eye)
-        detect, aspect = finish(sight(seen, viewer, search=False)).ranges().shares_of(own.ranges())
+        detect, aspect = finish(measure_curve(seen, viewer, search=False)).ranges().shares_of(own.ranges())
         return detect - 1, aspect - 1
 
     far_scale, wingman_scale = target.project(model, screen, CLOSURE_M).scale.tolist()
-    *gaps_m, (farthest_m, _) = own.detection.lost_m()
+    *gaps_m, (farthest_m, _) = own.detection.lost_intervals_m()
     range_m = RANGES_M[: max(RANGES_M.searchsorted(farthest_m), 1)]
     growing = np.diff(np.log(target.project(model, screen, range_m).scale / range_m)) > 1e-6
-    return Costs(
-        coarser_gain=gain(target, coarser(screen)),
+    return SideEffects(
+        coarser_gain=gain(target, at_half_resolution(screen)),
         zoom_gain=gain(centred, zoomed(screen)),
         wingman_scale=wingman_scale,
         closure=float(CLOSURE_M[0] / WINGMAN_M) * wingman_scale / far_scale,
@@ -89,7 +89,7 @@ def costs_of(own: VisibilityCurve, centred: Target) -> Costs:
     )
 
 
-def _fading_intervals(detection: Margins) -> list[Stretch]:
+def _fading_intervals(detection: Margins) -> list[RangeInterval]:
     """Return the intervals in which a visible aircraft fades as it closes, from each trough out to the next peak."""
     range_m = detection.range_m[detection.drawn]
     margin = detection.margin[detection.drawn]
@@ -101,18 +101,18 @@ def _fading_intervals(detection: Margins) -> list[Stretch]:
 
 
 @dataclass(frozen=True)
-class Standing:
+class ModelResult:
     """Holds one model's results in a ranking."""
 
     model: Model
     ranges: Ranges
     shares: tuple[float, float]  # These are the detection and aspect ranges, as fractions of the real pilot's.
     search_share: float | None
-    costs: Costs
-    sight: VisibilityCurve  # This gives the spreads and the pictures.
+    side_effects: SideEffects
+    curve: VisibilityCurve  # This gives the spreads and the pictures.
 
     @property
-    def misses(self) -> list[float]:
+    def log_errors(self) -> list[float]:
         """Return the absolute log ratios to the real ranges, larger first. Twice and half as far are equally wrong."""
         return sorted((abs(math.log(share)) for share in self.shares), reverse=True)
 
@@ -130,13 +130,13 @@ class Case:
     visibility_m: float
     haze_mode: HazeMode
     screen: Screen
-    background: Background = "sky"
+    background: BackgroundKind = "sky"
     off_axis_deg: float = 0.0
     sunlight: Sunlight | None = None  # None selects the standard light.
     _curves: dict[Model, VisibilityCurve] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @cached_property
-    def specimen(self) -> Target:
+    def target(self) -> Target:
         pose = POSES[self.aspect]
         weather = Weather(self.visibility_m)
         target = Target(
@@ -155,58 +155,62 @@ class Case:
         """
         if self.sunlight is None:
             return DAYLIGHT_CD_M2, 0.0
-        target = replace(self.specimen, haze_mode="smooth")
+        target = replace(self.target, haze_mode="smooth")
         pilot = real_pilot()
         environment = target.project(pilot.model, pilot.screen, RANGES_M[-1:]).sightlines.environment
         sky, veil = environment.sky_and_veil_cd_m2(target.eye_axes[1:2])
         return sky.item(), veil.item()
 
     @cached_property
-    def real_sight(self) -> VisibilityCurve:
-        return finish(sight(self.specimen, real_pilot()))
+    def real_curve(self) -> VisibilityCurve:
+        return finish(measure_curve(self.target, real_pilot()))
 
     @cached_property
-    def real(self) -> Ranges:
-        return self.real_sight.ranges()
+    def real_ranges(self) -> Ranges:
+        return self.real_curve.ranges()
 
     @cached_property
-    def others(self) -> list["Case"]:
+    def other_backgrounds(self) -> list["Case"]:
         """Return this case against the sky and over land, except for its own background. A report mentions both."""
-        both: tuple[Background, ...] = ("sky", "land")
+        both: tuple[BackgroundKind, ...] = ("sky", "land")
         return [replace(self, background=each) for each in both if each != self.background]
 
     @cached_property
     def _centred(self) -> Target:
         """Return the target at the centre of the screen. All models share it, so that they share its cached scenery."""
-        return replace(self.specimen, off_axis_deg=0) if self.off_axis_deg else self.specimen
+        return replace(self.target, off_axis_deg=0) if self.off_axis_deg else self.target
 
-    def sight(self, model: Model) -> VisibilityCurve:
+    def player_curve(self, model: Model) -> VisibilityCurve:
         """Return the player's curve with a model. Raises InputError if the model has no usable value at some range."""
         if model not in self._curves:
-            self._curves[model] = finish(sight(self.specimen, player(model, self.screen)))
+            self._curves[model] = finish(measure_curve(self.target, player(model, self.screen)))
         return self._curves[model]
 
     def measure(self, models: Iterable[Model]) -> list[VisibilityCurve]:
         """Compute, cache and return the real pilot's curve, followed by the player's with each model."""
-        return [self.real_sight, *map(self.sight, models)]
+        return [self.real_curve, *map(self.player_curve, models)]
 
     def search_share(self, model: Model) -> float | None:
         """Return the player's search range as a fraction of the real pilot's, or None if that is 0."""
-        return self.sight(model).ranges().search_m / self.real.search_m if self.real.search_m else None
+        return (
+            self.player_curve(model).ranges().search_m / self.real_ranges.search_m
+            if self.real_ranges.search_m
+            else None
+        )
 
-    def judge(self, model: Model) -> Standing:
+    def evaluate(self, model: Model) -> ModelResult:
         """Return a model's results with its side effects, which take twice as long to measure as its curve."""
-        own = self.sight(model)
+        own = self.player_curve(model)
         ranges = own.ranges()
-        costs = costs_of(own, self._centred)
-        return Standing(model, ranges, ranges.shares_of(self.real), self.search_share(model), costs, own)
+        costs = measure_side_effects(own, self._centred)
+        return ModelResult(model, ranges, ranges.shares_of(self.real_ranges), self.search_share(model), costs, own)
 
 
 def is_match(share: float) -> bool:
     """Return whether a range that is this fraction of the real one is close enough to count as a match."""
-    return abs(share - 1) <= TOLERANCE
+    return abs(share - 1) <= MATCH_TOLERANCE
 
 
-def ranked(standings: Iterable[Standing]) -> list[Standing]:
+def ranked(standings: Iterable[ModelResult]) -> list[ModelResult]:
     """Sort the models, best first. Matches lead: 9.9% short is a match, though a worse ratio than 10.1% long."""
-    return sorted(standings, key=lambda standing: (not standing.matches, standing.misses))
+    return sorted(standings, key=lambda standing: (not standing.matches, standing.log_errors))

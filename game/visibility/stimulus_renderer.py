@@ -23,7 +23,7 @@ from ..world.motion.traffic import attitude
 from .backgrounds import LOOKING_DOWN, PLACES, scenery_behind
 from .stimulus import BackgroundPictures, Picture, build_stimulus, debanded_light, measure_aspect
 from .target import Target
-from .viewer import PEOPLE, Viewer, coarsening, lens, widths_px
+from .viewer import SENSITIVITY_FACTORS, Viewer, aircraft_widths_px, downsampling_for, screen_with_focal_length
 
 REVERSE_HEADING = np.array([[-1], [-1], [1]])  # Multiplying an aircraft's axes by this turns it 180° in yaw.
 
@@ -74,7 +74,7 @@ class StimulusRenderer:
         self._sky = PLAIN_SKY
         if self.drawn.environment.sunlit:
             self._sky = decode(encode(AerialPerspective.from_sky(self.drawn.select(np.array([0]))).airlight))[:, 0]
-        self.width_px = widths_px(self.drawn)
+        self.width_px = aircraft_widths_px(self.drawn)
         self.dot_px = self.drawn.dot_px * (self.drawn.dot_opacity > 0)
 
     def detection(self, indices: Ints) -> Job[Floats]:
@@ -82,7 +82,7 @@ class StimulusRenderer:
 
         The people are those of SENSITIVITY_FACTORS.
         """
-        results = np.zeros((len(self.ranges_m), self.places, 1 + len(PEOPLE)))
+        results = np.zeros((len(self.ranges_m), self.places, 1 + len(SENSITIVITY_FACTORS)))
         if self._plain:
             counts = _POSITION_COUNTS[_POSITION_WIDTHS_PX.searchsorted(self.width_px[indices])]
         else:
@@ -91,7 +91,9 @@ class StimulusRenderer:
             copies = self._copies(batch, _LATTICE_PX[:count], tile)
             stimulus = yield from self._stimulus(copies, batch[0], tile)
             detection = detect(stimulus, self.viewer.eye)
-            rates = self.viewer.search_rate_per_s(np.array([detection.times(person).lobe_deg for person in PEOPLE]))
+            rates = self.viewer.search_rate_per_s(
+                np.array([detection.times(person).lobe_deg for person in SENSITIVITY_FACTORS])
+            )
             figures = np.vstack([detection.margin, rates]).T
             results[batch] = figures.reshape(len(batch), self.places, -1, len(figures.T)).mean(axis=2)
         return results[indices]
@@ -121,7 +123,7 @@ class StimulusRenderer:
         return Picture(tiles[0], without, self.viewer.pixel_arcmin * tile.downsampling)
 
     def _tile_for(self, index: int, with_surround: bool) -> _Tile:
-        downsampling = coarsening(self.width_px[index] * (1 if self._plain else 2))  # Scenery is slow to judge.
+        downsampling = downsampling_for(self.width_px[index] * (1 if self._plain else 2))  # Scenery is slow to judge.
         side_px = max(self.width_px[index] / downsampling, 2 * self.dot_px[index]) + 4
         if with_surround:
             side_px += 2 * self.viewer.surround_px(downsampling)
@@ -143,7 +145,7 @@ class StimulusRenderer:
     def _copies(self, batch: Ints, offsets_px: Floats, tile: _Tile) -> DrawList:
         """Return a copy of each aircraft at each offset from the nearest pixel corner, on a screen that fits a tile."""
         right_px = self._right_px / tile.downsampling
-        screen = lens(self.viewer.screen.focal_px / tile.downsampling, 512 + abs(round(right_px)))
+        screen = screen_with_focal_length(self.viewer.screen.focal_px / tile.downsampling, 512 + abs(round(right_px)))
         copies = replace(self.drawn.select(batch.repeat(len(offsets_px))), screen=screen)
         return offset_on_screen(
             copies, np.tile(offsets_px + np.array([round(right_px) - right_px, 0]), (len(batch), 1))
@@ -185,7 +187,7 @@ class StimulusRenderer:
     def _draw(self, tiles: Ints, copies: DrawList, tile: _Tile) -> Job[None]:
         airlight = self._sky if self._plain else AerialPerspective.from_sky(copies).airlight[:, 0]
         corners_px = np.tile(self._corner_px(copies, tile), (len(tiles), 1))
-        width_px = float(widths_px(copies).max())
+        width_px = float(aircraft_widths_px(copies).max())
         # The time is estimated and not measured, so that no result depends on timing.
         each_ms = 0.5 if width_px > FACES_FROM_PX or copies.aliased else 0.01 + 1.2e-4 * width_px**2
         at_once = math.ceil(_SLICE_MS / each_ms) if self._plain else len(tiles)
@@ -209,4 +211,4 @@ def _smoothed_haze_rows(target: Target, ranges_m: Floats) -> Floats:
     lengths = ranges_m / row_length_m(target.weather)
     share = target.layer_share
     rows = np.minimum(lengths - 0.5, LAST_HAZE_ROW) * share - (1 - share) / 2
-    return np.where(ranges_m < target.hidden_m, rows.clip(0, LAST_HAZE_ROW - 1), LAST_HAZE_ROW)
+    return np.where(ranges_m < target.haze_cutoff_m, rows.clip(0, LAST_HAZE_ROW - 1), LAST_HAZE_ROW)

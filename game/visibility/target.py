@@ -29,8 +29,8 @@ from ..world.weather import Weather
 from ..world.world import Scene
 
 Aspect = Literal["front", "side", "top"]
-Background = Literal["sky", "cloud", "land", "sea"]
-BACKGROUNDS: tuple[Background, ...] = get_args(Background)
+BackgroundKind = Literal["sky", "cloud", "land", "sea"]
+BACKGROUNDS: tuple[BackgroundKind, ...] = get_args(BackgroundKind)
 
 # These are the aircraft's axes for an eye that looks north. In the side and top views, the nose points right.
 POSES: dict[Aspect, Floats] = {
@@ -57,7 +57,7 @@ class Target:
     layer_share: float = 1.0  # This is the fraction of the sight line that lies in the haze layer.
     source: Scene | None = None  # The sun and the haze table are taken from this scene.
     sun: Sun | None = None  # This is used if there is no source. With neither, the target is in the standard light.
-    background: Background = "sky"  # This affects only the ranges. `photograph` always uses the plain sky.
+    background: BackgroundKind = "sky"  # This affects only the ranges. `photograph` always uses the plain sky.
     off_axis_deg: float = 0.0  # Ranges are measured this far right of the screen's centre. A real pilot turns to look.
     renderer: Renderer = field(default_factory=_shared_renderer)
 
@@ -66,7 +66,7 @@ class Target:
             raise ValueError(f"no screen reaches {self.off_axis_deg}° from its axis")
 
     @property
-    def hidden_m(self) -> float:
+    def haze_cutoff_m(self) -> float:
         """Return the range beyond which the game's haze hides the target completely. It may be infinite."""
         return (
             math.inf if self.haze_mode == "off" or self.layer_share < 1 else LAST_HAZE_ROW * row_length_m(self.weather)
@@ -81,7 +81,7 @@ class Target:
         sightlines = Sightlines(self._scene(eye.position_m + offsets_m), eye, self.haze_mode, self.layer_share)
         return Projection(sightlines, screen, model)
 
-    def photograph(self, drawn: DrawList, side_px: int | None = None) -> Ints:
+    def draw_on_sky(self, drawn: DrawList, side_px: int | None = None) -> Ints:
         """Draw aircraft on the plain sky, and return a square of packed pixels from the middle of the screen.
 
         By default the square is just large enough for the aircraft.
@@ -117,4 +117,4 @@ class Range(Length):
 def portrait_of(target: Target, side_px: int) -> Ints:
     """Return a square of packed pixels that the target nearly fills, against the plain sky."""
     range_m = _PORTRAIT_SCREEN.range_at_m(0.88 * side_px / target.airframe.length_m)
-    return target.photograph(target.project(NONE, _PORTRAIT_SCREEN, np.array([range_m])).draw_list, side_px)
+    return target.draw_on_sky(target.project(NONE, _PORTRAIT_SCREEN, np.array([range_m])).draw_list, side_px)

@@ -13,11 +13,11 @@ from ..core.jobs import Job
 from ..eye import search_range_m
 from ..world.level import UNLIMITED_VISIBILITY_M
 from .stimulus_renderer import StimulusRenderer
-from .viewer import PEOPLE
+from .viewer import SENSITIVITY_FACTORS
 
 Task = Literal["detect", "aspect"]
-Stretch = tuple[float, float]  # These are the near and far ends of an interval of range, in metres.
-FAINTEST = 1e-3  # Smaller margins are raised to this, so that they have a logarithm.
+RangeInterval = tuple[float, float]  # These are the near and far ends of an interval of range, in metres.
+MIN_MARGIN = 1e-3  # Smaller margins are raised to this, so that they have a logarithm.
 
 _FILL_FRACTION = 0.05  # An aircraft covers about this fraction of the square of its width.
 _START_INK_ARCMIN2 = {
@@ -48,13 +48,13 @@ class Margins(NamedTuple):
         """Return the median margin of the places at each range."""
         return np.asarray(np.median(self.by_place, axis=1))
 
-    def lost_m(self) -> list[Stretch]:
+    def lost_intervals_m(self) -> list[RangeInterval]:
         """Return the intervals in which the target is not seen, nearest first. The last ends at the search's limit."""
         edges_m = [0.0, *_seen_edges_m(self.range_m, self.margin), UNLIMITED_VISIBILITY_M]
         lost = list(zip(edges_m[::2], edges_m[1::2], strict=True))
         return lost[1:] if len(lost) > 1 and lost[0] == (0, 0) else lost
 
-    def reach_m(self, margin: float = 1.0) -> Floats:
+    def threshold_ranges_m(self, margin: float = 1.0) -> Floats:
         """Return the farthest range that has this margin, minus the length of any nearer gaps, for each place.
 
         So a gap costs its own length. A range that ended at the first gap would jump as the gap opened or closed.
@@ -65,7 +65,7 @@ class Margins(NamedTuple):
 
 def _seen_edges_m(range_m: Floats, margin: Floats) -> list[float]:
     """Return the near and far ends of each interval in which the margin is at least 1, as one flat list."""
-    logs = np.log(np.maximum(margin, FAINTEST))
+    logs = np.log(np.maximum(margin, MIN_MARGIN))
     (before,) = np.diff(logs >= 0).nonzero()
     along = logs[before] / (logs[before] - logs[before + 1])
     edges_m: list[float] = (range_m[before] * (range_m[before + 1] / range_m[before]) ** along).tolist()
@@ -92,11 +92,11 @@ class ThresholdSearch:
         self._shape_ink = _FILL_FRACTION * self._contrast * (renderer.width_px * pixel_arcmin) ** 2
         self._dot_ink = transmittance * drawn.dot_opacity * (renderer.dot_px * pixel_arcmin) ** 2
         self._ink = self._shape_ink + self._dot_ink * (task == "detect")
-        self._figures = np.zeros((count, renderer.places, 1 + len(PEOPLE) * (task == "detect")))
+        self._figures = np.zeros((count, renderer.places, 1 + len(SENSITIVITY_FACTORS) * (task == "detect")))
         self._drawn: Bools = np.zeros(count, bool)
         self._known: Bools = np.zeros(count, bool)
 
-        steps = np.abs(np.diff(np.log(self._ink + FAINTEST)))
+        steps = np.abs(np.diff(np.log(self._ink + MIN_MARGIN)))
         steps[np.diff(drawn.shape) != 0] = np.inf
         jumps = (-steps).argsort(kind="stable")[:_MAX_JUMPS]
         jumps = jumps[steps[jumps] > _MIN_LOG_JUMP]
@@ -138,7 +138,7 @@ class ThresholdSearch:
             if min(insensitive_m[renderer.places // 2], typical_m[renderer.places // 4]) > last_m:
                 break
             yield from self._draw(np.array([index]))
-        return self._searches_m(len(PEOPLE))
+        return self._searches_m(len(SENSITIVITY_FACTORS))
 
     def _searches_m(self, people: int) -> Floats:
         used = self._drawn | self._known & (self._figures[..., 0].max(axis=1) < 1)
@@ -193,7 +193,7 @@ class ThresholdSearch:
     def _midpoints(self) -> Ints:
         """Return the middle of each step that crosses the threshold and is too long or too steep to interpolate."""
         (known,) = self._known.nonzero()
-        logs = np.log(np.maximum(np.median(self._figures[known, :, 0], axis=1), FAINTEST))
+        logs = np.log(np.maximum(np.median(self._figures[known, :, 0], axis=1), MIN_MARGIN))
         longest = 12 if self._plain else 24
         steepest = 0.45 if self._plain else 1.6
         rough = (np.diff(known) > longest) | (np.abs(np.diff(logs)) > steepest)

@@ -14,7 +14,7 @@ from ..render.projection import Projection
 from ..render.renderer import Quality, Renderer
 from ..world.clouds import cloud_transmittance
 from .cutout import Cutout
-from .occlusion import Hider, hidden_by
+from .occlusion import Occluder, hidden_by
 from .stimulus import measure_aspect
 from .viewer import Viewer, player, real_pilot
 
@@ -54,33 +54,35 @@ class Verdict(NamedTuple):
 
     real: Visibility
     you: Visibility
-    hidden_by: Hider | None  # This is whatever hides the whole aircraft on the player's screen.
+    hidden_by: Occluder | None  # This is whatever hides the whole aircraft on the player's screen.
 
 
-def judge(projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Verdict]:
+def judge_aircraft(projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Verdict]:
     """Return the verdict on one of `projection.sightlines.others`.
 
     An aircraft that is off the screen is judged as if the view turned to it. In draft quality, a large aircraft that is
     obvious even when shrunk to 1° gets the lower margins of that size.
     """
-    yours = yield from your_seeing(projection, index, renderer, quality)
+    yours = yield from player_visibility(projection, index, renderer, quality)
     pilot = real_pilot()
     finest = Quality(coarseness=-1, draft=quality.draft)  # This draws the scenery in single pixels.
     in_real_air = Projection(projection.sightlines.looking_at(index, "smooth"), pilot.screen, pilot.model)
-    real = yield from seeing(pilot, in_real_air, index, renderer, finest)
+    real = yield from measure_visibility(pilot, in_real_air, index, renderer, finest)
     return Verdict(real, yours, None if yours.sees else hidden_by(projection, np.array([index]))[0])
 
 
-def your_seeing(projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Visibility]:
+def player_visibility(projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Visibility]:
     """Return the player's half of the verdict that `judge` gives."""
     sightlines = projection.sightlines
     you = player(projection.model, projection.screen)
     if not projection.on_screen[index]:
         projection = Projection(sightlines.looking_at(index, sightlines.haze_mode), you.screen, you.model)
-    return (yield from seeing(you, projection, index, renderer, quality))
+    return (yield from measure_visibility(you, projection, index, renderer, quality))
 
 
-def seeing(viewer: Viewer, projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Visibility]:
+def measure_visibility(
+    viewer: Viewer, projection: Projection, index: int, renderer: Renderer, quality: Quality
+) -> Job[Visibility]:
     """Return how visible an aircraft is to one viewer. It must be on the projection's screen, which is the viewer's."""
     drawn = projection.draw_list
     adapted = viewer.adapted_to(drawn, index)

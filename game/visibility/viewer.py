@@ -27,9 +27,9 @@ from ..render.draw_list import DrawList
 from ..render.scenery.sky import PLAIN_SKY
 
 DAYLIGHT_CD_M2 = 3000.0  # This is the luminance of the plain sky in the standard light.
-WIDEST_PX = 250  # A wider aircraft is drawn with larger pixels. For a real pilot, this is a width of 2°.
+MAX_AIRCRAFT_PX = 250  # A wider aircraft is drawn with larger pixels. For a real pilot, this is a width of 2°.
 # These are the sensitivities of a less sensitive, a typical and a more sensitive person, relative to the typical one.
-PEOPLE = 10 ** (np.array([-1, 0, 1]) * BETWEEN_PEOPLE_DB / 20)
+SENSITIVITY_FACTORS = 10 ** (np.array([-1, 0, 1]) * BETWEEN_PEOPLE_DB / 20)
 # The renderer draws a small aircraft from patches about a pixel wide, which move its aspect margin by up to a quarter.
 # A player sees those patches. A real pilot does not, so their aspect is judged from a picture this many times finer.
 SUPERSAMPLING = 4
@@ -70,7 +70,7 @@ class Viewer:
 
     def supersampled(self) -> "Viewer":
         """Return this viewer with pixels that are SUPERSAMPLING times smaller."""
-        screen = lens(self.screen.focal_px * SUPERSAMPLING)
+        screen = screen_with_focal_length(self.screen.focal_px * SUPERSAMPLING)
         return replace(self, screen=screen, pixel_arcmin=self.pixel_arcmin / SUPERSAMPLING)
 
     def surround_px(self, downsampling: int) -> int:
@@ -99,21 +99,28 @@ def player(model: Model, screen: Screen, eye: Eye = TYPICAL_EYE) -> Viewer:
 
 def real_pilot(eye: Eye = TYPICAL_EYE) -> Viewer:
     """Return a pilot who sees the real aircraft in daylight, with no spotting aid."""
-    return Viewer(NONE, lens(ARCMIN_PER_RAD / REAL_PIXEL_ARCMIN), eye, REAL_PIXEL_ARCMIN, DAYLIGHT_CD_M2, real=True)
+    return Viewer(
+        NONE,
+        screen_with_focal_length(ARCMIN_PER_RAD / REAL_PIXEL_ARCMIN),
+        eye,
+        REAL_PIXEL_ARCMIN,
+        DAYLIGHT_CD_M2,
+        real=True,
+    )
 
 
-def lens(focal_px: float, half_width_px: int = 512) -> Screen:
+def screen_with_focal_length(focal_px: float, half_width_px: int = 512) -> Screen:
     """Return a screen with this focal length, and with room for the widest aircraft and its surround."""
     return Screen(2 * half_width_px, 1024, 2 * math.degrees(math.atan(half_width_px / focal_px)))
 
 
-def widths_px(drawn: DrawList) -> Floats:
+def aircraft_widths_px(drawn: DrawList) -> Floats:
     """Return the diameter of each drawn aircraft's bounding circle. It is capped for one very near the eye."""
     placement = drawn.placement
     stretch = np.maximum(placement.range_m * placement.px_per_m / drawn.screen.focal_px, 1)  # It is 1 at range 0.
     return np.asarray(2 * np.minimum(placement.radius_px, 2 * placement.radius_m * placement.px_per_m * stretch))
 
 
-def coarsening(width_px: float) -> int:
+def downsampling_for(width_px: float) -> int:
     """Return the power of two by which pixels must grow for an aircraft of this width to fit in MAX_AIRCRAFT_PX."""
-    return int(2 ** math.ceil(math.log2(max(width_px / WIDEST_PX, 1))))
+    return int(2 ** math.ceil(math.log2(max(width_px / MAX_AIRCRAFT_PX, 1))))

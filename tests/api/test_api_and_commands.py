@@ -104,8 +104,8 @@ def test_shot(run, words, model, level, options):
 
 
 def test_a_shots_verdict_is_worked_out_once(run, monkeypatch):
-    calls, judge = [], prediction_queue.judge
-    for place in ("game.visibility.prediction_queue.judge", "game.features.explore.frame.judge"):
+    calls, judge = [], prediction_queue.judge_aircraft
+    for place in ("game.visibility.prediction_queue.judge_aircraft", "game.features.explore.frame.judge_aircraft"):
         monkeypatch.setattr(place, lambda *arguments: calls.append(1) or judge(*arguments))
     name = tallysim.render_frame("none", "ladder", SMALL, hud=False).aircraft[3]["name"]
     record = run(f"shot ladder --select '{name}' --size 640x360 --out a.png --json -")["verdict"]

@@ -21,8 +21,8 @@ def test_a_sheet_is_in_kilometres(tmp_path, monkeypatch):
         written.append(words)
         return usual(surface, words, *args, **options)
 
-    written, usual = [], sheet.write
-    monkeypatch.setattr(sheet, "write", write)
+    written, usual = [], sheet.draw_text
+    monkeypatch.setattr(sheet, "draw_text", write)
     main(["sheet", "--model", "none", "--units", "metric", "--out", str(tmp_path / "sheet.png")])
     assert {"1 km", "20 km"} <= set(written)
     assert not any("nm" in words for words in written)

@@ -19,7 +19,7 @@ from game.render.renderer import Quality
 from game.visibility.ranges import RANGES_M, player_ranges, real_ranges
 from game.visibility.ranking import Case
 from game.visibility.target import POSES, Target
-from game.visibility.verdict import judge
+from game.visibility.verdict import judge_aircraft
 from game.world.airframes.airframe import load_airframe
 from game.world.level import UNLIMITED_VISIBILITY_M
 from game.world.weather import Weather
@@ -86,7 +86,11 @@ def test_at_the_edge_of_a_wide_view_the_verdict_is_a_real_pilots(tmp_path):
     world = world_of(tmp_path, still(east=-7.66 * NM_M, north=6.43 * NM_M, up=3400, heading=40))
     wide = replace(DESKTOP, fov_deg=110)
     edge, centre = (
-        finish(judge(sight(world, Camera.looking(EYE, heading_deg), "matched", wide, "rows"), 0, RENDERER, Quality()))
+        finish(
+            judge_aircraft(
+                sight(world, Camera.looking(EYE, heading_deg), "matched", wide, "rows"), 0, RENDERER, Quality()
+            )
+        )
         for heading_deg in (0, 310)
     )
     assert edge.you.margin == pytest.approx(centre.you.margin, rel=0.1)
@@ -109,7 +113,7 @@ def test_on_every_screen_size_shrinks_with_range_and_is_true_close_in():
 
 @pytest.mark.parametrize("screen", [LAPTOP, replace(LAPTOP, fov_deg=110), LARGE, replace(LARGE, fov_deg=20)], ids=str)
 def test_it_has_no_flaws_but_a_flatter_closure_cue(screen):
-    costs = Case(AIRFRAMES["f16"], "side", 20 * NM_M, "rows", screen).judge(MATCHED).costs
+    costs = Case(AIRFRAMES["f16"], "side", 20 * NM_M, "rows", screen).evaluate(MATCHED).side_effects
     assert costs.grows_receding_m == costs.fades_closing_m == costs.gaps_m == []
     assert 1 < costs.closure <= 3
 

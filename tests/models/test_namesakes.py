@@ -75,8 +75,8 @@ def test_table_and_report(capsys, tmp_path):
 
 
 def test_sheet(monkeypatch):
-    words, write = [], sheet.write
-    monkeypatch.setattr(sheet, "write", lambda *args, **options: words.append(args[1]) or write(*args, **options))
+    words, write = [], sheet.draw_text
+    monkeypatch.setattr(sheet, "draw_text", lambda *args, **options: words.append(args[1]) or write(*args, **options))
     assert main(["sheet", *BOTH, "--range", "1nm", "--out", "a.png"]) == 0
     assert {"m (a/m.toml)", "m (b/m.toml)"} <= set(words) and "--model ./b/m.toml" in " ".join(words)
 

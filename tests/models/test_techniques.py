@@ -34,7 +34,7 @@ def luminance(pixels):
 def darkness(model, range_m, screen=LAPTOP, offset_px=(0.3, 0.2), aircraft="f16", aspect="front", haze="off"):
     """Each pixel around one aircraft: 0 is sky and 1 is black."""
     specimen = Target(load_airframe(aircraft), POSES[aspect], Weather(20 * NM), haze)
-    pixels = specimen.photograph(
+    pixels = specimen.draw_on_sky(
         specimen.project(BUILT_IN[model], screen, np.array([range_m], float), np.array([offset_px])).draw_list
     )
     return 1 - luminance(pixels) / luminance(np.array(SKY_PIXEL))

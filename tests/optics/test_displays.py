@@ -148,7 +148,7 @@ def test_a_headset_is_said_to_be_for_predictions_and_leaves_the_window_alone(cap
 def test_a_window_on_a_row_has_one_monitors_pixels(play, desktop_px, across):
     view = play(size=(320, 240)).view
     view.desktop_px = desktop_px
-    screen = view.screen(view.pane, (800, 600), Monitor(27 * INCH_M, 0.7, across=across))
+    screen = view.screen(view.focused_pane, (800, 600), Monitor(27 * INCH_M, 0.7, across=across))
     assert screen.pixel_arcmin == pytest.approx(PIXEL_ARCMIN, rel=1e-3)
 
 

@@ -23,7 +23,7 @@ RECORDING, LEVEL = ROOT / "levels" / "first-fight.acmi", ROOT / "levels" / "merg
 
 def drop(rig, path):
     rig.send(pygame.DROPFILE, file=str(path))
-    while rig.window.pages and rig.window.pages.top.covers and path == RECORDING:
+    while rig.window.pages and rig.window.pages.top.fills_window and path == RECORDING:
         rig.run(0)
 
 

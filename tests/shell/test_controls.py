@@ -7,7 +7,7 @@ import pytest
 from scenes import NM, still, write_level
 
 from game.ui import sdl
-from game.ui.hud.inspector import facts
+from game.ui.hud.inspector import model_figures
 
 
 def test_size_field_of_view_and_quick_zoom_feed_the_formula_on_the_next_frame(play, tmp_path):
@@ -46,9 +46,9 @@ def test_a_held_bracket_repeats_and_a_held_letter_does_not(play):
     rig.key(pygame.KEYDOWN, "h")
     rig.key(pygame.KEYDOWN, "]")
     rig.run(0.3)
-    assert rig.view.pane.fov_deg == 65
+    assert rig.view.focused_pane.fov_deg == 65
     rig.run(0.25)
-    assert rig.view.pane.fov_deg >= 75
+    assert rig.view.focused_pane.fov_deg >= 75
     assert rig.game.haze_mode == "smooth"
 
 
@@ -67,11 +67,11 @@ def test_a_key_that_flies_explains_itself_in_a_cockpit(play, key, told):
 
 def test_losing_focus_frees_the_mouse_and_lets_go_of_the_keys(play):
     rig = play()
-    rig.view.aiming = True
+    rig.view.mouse_captured = True
     rig.key(pygame.KEYDOWN, "LEFT")
     rig.send(pygame.WINDOWFOCUSLOST)
     rig.run(0.5)
-    assert not rig.view.aiming
+    assert not rig.view.mouse_captured
     assert rig.projection.sightlines.camera.heading_deg == pytest.approx(20)
 
 
@@ -85,7 +85,7 @@ def test_a_click_near_a_speck_selects_it_and_the_inspector_measures_it(play, tmp
     x_px, y_px = rig.place_of(1)
     rig.click((x_px + 9, y_px - 7))
     assert rig.game.selected == 1
-    assert facts(rig.projection, 1) == {
+    assert model_figures(rig.projection, 1) == {
         "Aspect": "0° head-on",
         "Published scale": "2.32×",
         "Applied scale": "2.32×",
@@ -101,7 +101,7 @@ def test_the_crosshair_selects_when_the_cursor_is_hidden(play, tmp_path):
     rig = play(
         write_level(tmp_path, '[camera]\naltitude = "3000 m"\n' + still(east=900, north=3000) + still(north=3000))
     )
-    rig.view.aiming = True
+    rig.view.mouse_captured = True
     rig.click(rig.place_of(0))
     assert rig.game.selected == 1
 
@@ -116,9 +116,9 @@ def test_speed_and_zoom_follow_the_hand_and_lists_follow_natural_scrolling(play)
     roll_away()
     assert rig.game.camera_control.speed_mps > speed_mps
     rig.press("m", "m")
-    reach_m = rig.view.map.reach_m
+    reach_m = rig.view.map.half_extent_m
     roll_away()
-    assert rig.view.map.reach_m < reach_m
+    assert rig.view.map.half_extent_m < reach_m
     rig.press("ESCAPE")
     roll_away()
     rig.press("RETURN")

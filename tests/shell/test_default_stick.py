@@ -40,7 +40,7 @@ def test_axes_that_rest_off_centre_never_fly(rig, kind, rest, zero_at_first):
     device.axes(rest, rest)
     sweep_without_flying(rig, device, rest, -np.sign(rest))
     device.button(3, 1)
-    assert pull_and_roll(rig) == (0, 0) and not rig.view.zoomed
+    assert pull_and_roll(rig) == (0, 0) and not rig.view.quick_zoom
 
 
 @pytest.mark.parametrize("resting", [(0, -1), (1, 0), (0.02, 0.2)])

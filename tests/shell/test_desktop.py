@@ -14,7 +14,7 @@ import pytest
 from xvfb import ROOT, need, wait_for
 
 from game.ui import sdl
-from game.ui.text import at_scale, text_size_px
+from game.ui.text import text_size_px, using_display_scale
 
 # Opens a window and an extra one, and prints what each came to.
 PROBE = """
@@ -35,7 +35,7 @@ import pygame
 with open_desktop(Game(load_level("ladder"), Monitor()), App()) as desktop:
     run_command(Command.NEW_WINDOW, Request(desktop, desktop.open(View(NONE, 60), (640, 480))))
     Loop(desktop).run(10)
-    seen = [(each.surface.size, each.view.desktop_px, each.painter.frame.size_px) for each in desktop.windows]
+    seen = [(each.surface.size, each.view.desktop_px, each.painter.hit_map.text_size_px) for each in desktop.windows]
     print(json.dumps([pygame.display.get_driver(), *seen]))
 """
 
@@ -61,7 +61,7 @@ def test_an_old_python_is_told_in_one_line_before_any_import_of_ours():
     [((640, 480), 1, 12), ((3840, 2160), 1, 38), ((1600, 1200), 2, 24), ((1200, 900), 1.5, 18), ((640, 480), 2, 18)],
 )
 def test_text_is_12_points_and_never_under_9(area_px, scale, text_px):
-    with at_scale(scale):
+    with using_display_scale(scale):
         assert text_size_px(area_px) == text_px
 
 
@@ -72,7 +72,10 @@ def test_the_pitch_and_the_text_follow_the_window_to_another_monitor(play, monke
     for monitor, arcmin, text_px in (0, 1.009, 13), (1, 0.504, 24):  # 14 in at 55 cm
         monkeypatch.setattr(sdl, "monitor_of", lambda _, monitor=monitor: monitor)
         rig.send(pygame.WINDOWMOVED)
-        assert (rig.projection.screen.pixel_arcmin, rig.frame.size_px) == (pytest.approx(arcmin, abs=0.001), text_px)
+        assert (rig.projection.screen.pixel_arcmin, rig.frame.text_size_px) == (
+            pytest.approx(arcmin, abs=0.001),
+            text_px,
+        )
 
 
 def test_x11_is_the_fallback_and_its_scale_is_followed(display):

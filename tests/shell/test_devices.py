@@ -68,9 +68,9 @@ def test_a_device_flies_once_plugged_in_and_lets_go_when_unplugged(flying, kind)
     device.axis(0, -1)
     device.axis(1, 1)
     device.button(2 if kind == GAMEPAD else 3, 1)
-    assert stick(flying)[:2] == pytest.approx((1, -1), abs=1e-3) and flying.view.zoomed
+    assert stick(flying)[:2] == pytest.approx((1, -1), abs=1e-3) and flying.view.quick_zoom
     device.unplug()
-    assert stick(flying)[:2] == (0, 0) and not flying.view.zoomed
+    assert stick(flying)[:2] == (0, 0) and not flying.view.quick_zoom
     assert "unplugged" in flying.game.notices.message
     plugged(flying, kind).axis(1, -1)
     assert stick(flying).pull == pytest.approx(-1, abs=1e-3)

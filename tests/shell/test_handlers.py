@@ -9,8 +9,8 @@ from scenes import NM
 
 from game.models.catalogue import BUILT_IN
 from game.shell.commands import HANDLERS
-from game.ui.keys.bindings import BINDINGS, BY_LETTER, BY_PLACE, PAGE_KEYS
-from game.ui.keys.commands import Command, Hold, PageKey
+from game.ui.keys.bindings import BINDINGS, CONTROL_BY_KEYCODE, CONTROL_BY_SCANCODE, PAGE_KEYS
+from game.ui.keys.commands import Command, HeldControl, PageKey
 
 
 def test_the_digits_pick_models_and_the_title_follows(play):
@@ -46,7 +46,7 @@ def test_a_restart_gives_the_panes_of_another_window_an_aircraft(play):
     rig.press("n", "c")
     rig.window = rig.desktop.windows[1]
     rig.press("r")
-    viewports = rig.desktop.windows[0].painter.frame.viewports
+    viewports = rig.desktop.windows[0].painter.hit_map.viewports
     assert rig.game.following
     assert [each.projection.within(each.box)[rig.game.selected] for each in viewports] == [True, True]
 
@@ -55,7 +55,7 @@ def test_a_restart_keeps_the_zoom_and_the_map(play):
     rig = play("parked")
     rig.run(1)
     rig.press("]", "m", "r")
-    assert (rig.game.time_s, rig.view.pane.fov_deg, rig.view.map.mode) == (0, 15, "inset")
+    assert (rig.game.time_s, rig.view.focused_pane.fov_deg, rig.view.map.mode) == (0, 15, "inset")
 
 
 def test_screenshots_say_where_they_are_and_never_overwrite(play, home):
@@ -80,21 +80,21 @@ def test_every_command_has_a_handler(play):
 
 
 def test_every_command_can_be_given_by_a_key_a_button_or_the_menu(play, monkeypatch):
-    rig, given = play(size=(1366, 768)), {*BY_LETTER.values(), *BY_PLACE.values()}
+    rig, given = play(size=(1366, 768)), {*CONTROL_BY_KEYCODE.values(), *CONTROL_BY_SCANCODE.values()}
     rig.press("c", "o", "g")
-    rig.view.aiming = True
+    rig.view.mouse_captured = True
     rig.run(0.05)
     given |= {click.command for _, click in rig.frame.buttons}
-    rig.view.aiming = False
+    rig.view.mouse_captured = False
     monkeypatch.setattr("game.shell.commands.run_command", lambda command, request: given.add(command))
     for item in rig.desktop.features.main_menu(rig.desktop, rig.window).items:
         if item.choose:
             item.choose()
-    assert given | {Command.WEATHER_MENU} == {*Command, *Hold}  # which only a mode's own button gives
+    assert given | {Command.WEATHER_MENU} == {*Command, *HeldControl}  # which only a mode's own button gives
     assert set(PAGE_KEYS.values()) == set(PageKey) - {PageKey.OTHER}
 
 
 def test_no_key_is_bound_twice():
     rows = list(itertools.chain(*BINDINGS.values()))
-    assert sum(len(row.by_letter) for row in rows) == len(BY_LETTER)
-    assert sum(len(row.by_place) for row in rows) == len(BY_PLACE)
+    assert sum(len(row.by_keycode) for row in rows) == len(CONTROL_BY_KEYCODE)
+    assert sum(len(row.by_scancode) for row in rows) == len(CONTROL_BY_SCANCODE)

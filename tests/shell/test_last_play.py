@@ -103,7 +103,7 @@ def test_a_levels_own_field_of_view_is_used_and_not_kept(launch, stored):
 def test_a_levels_field_of_view_leaves_every_window_with_the_level(launch, stored, asking):
     def player(rig):
         def fovs_deg():
-            return [window.view.pane.fov_deg for window in rig.desktop.windows]
+            return [window.view.focused_pane.fov_deg for window in rig.desktop.windows]
 
         rig.press("n")
         assert fovs_deg() == [10, 10]

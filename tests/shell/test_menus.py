@@ -59,5 +59,5 @@ def test_an_arrow_is_lit_only_while_it_changes_the_value(play, menu):
             for _ in range(40 if page.highlighted.adjust else 0):
                 before = page.highlighted
                 page.keys()[key]()
-                assert (page.highlighted.value != before.value) == (step in before.ways), before
+                assert (page.highlighted.value != before.value) == (step in before.available_steps), before
         rig.press("DOWN")

@@ -96,9 +96,9 @@ def test_a_click_that_was_aimed_at_the_last_level_is_dropped(play):
 def test_keys_and_their_releases_survive_a_change_of_mode(play):
     rig = play(size=(320, 240))
     rig.batch(key("z"))
-    assert rig.view.zoomed
+    assert rig.view.quick_zoom
     rig.batch(drop("levels/merge.toml"), key("z", pygame.KEYUP), key("p"))
-    assert (rig.game.world.level.path.name, rig.view.zoomed, rig.game.paused) == ("merge.toml", False, True)
+    assert (rig.game.world.level.path.name, rig.view.quick_zoom, rig.game.paused) == ("merge.toml", False, True)
 
 
 def test_a_click_behind_a_key_meets_the_picture_that_the_key_made(play):

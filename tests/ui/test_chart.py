@@ -13,17 +13,17 @@ from game.models.model import Model
 from game.optics.screen import Screen
 from game.ui import chart as chart_module
 from game.ui import layout, plotting, text
-from game.ui.chart import Chart, Series
-from game.ui.plotting import GRID, PlotAxis, Style, draw_marker
+from game.ui.chart import ChartSeries, ModelChart
+from game.ui.plotting import GRID, PlotAxis, SeriesStyle, draw_marker
 from game.ui.text import NAVY, SLATE
 
 NM_M = 1852
-SIX = tuple(Series(model, Screen(), model.name) for model in SCALING_MODELS)
+SIX = tuple(ChartSeries(model, Screen(), model.name) for model in SCALING_MODELS)
 
 
 def chart_of(*models, measure="scale", screen=None):
-    series = tuple(Series(model, screen or Screen(), model.name) for model in models)
-    return Chart((800, 500), series, measure, 10.0, 13)
+    series = tuple(ChartSeries(model, screen or Screen(), model.name) for model in models)
+    return ModelChart((800, 500), series, measure, 10.0, 13)
 
 
 def ink(surface):
@@ -78,14 +78,14 @@ def written(monkeypatch):
 
     def write(surface, string, *args, **options):
         blank = pygame.Surface(surface.size, pygame.SRCALPHA)
-        rect = text.write(blank, string, *args, **options)
+        rect = text.draw_text(blank, string, *args, **options)
         assert surface.get_rect().contains(rect), string
         pieces.append((string, blank.get_bounding_rect()))
         return rect
 
-    monkeypatch.setattr(chart_module, "write", write)
-    monkeypatch.setattr(plotting, "write", write)
-    monkeypatch.setattr(layout, "write", write)
+    monkeypatch.setattr(chart_module, "draw_text", write)
+    monkeypatch.setattr(plotting, "draw_text", write)
+    monkeypatch.setattr(layout, "draw_text", write)
     return pieces
 
 
@@ -100,7 +100,7 @@ def test_the_key_to_the_dashes_comes_with_them(written, model, keyed):
     ("size_px", "text_px", "count"), [((300, 190), 11, 6), ((470, 290), 13, 6), ((1000, 560), 15, 18)]
 )
 def test_text_is_whole_and_never_overlaps(written, size_px, text_px, count, measure):
-    chart = Chart(size_px, (SIX * 3)[:count], measure, 10.0, text_px)
+    chart = ModelChart(size_px, (SIX * 3)[:count], measure, 10.0, text_px)
     chart.mark(chart.surface, (0, 0), 3 * NM_M, "Viper 1")
     assert {"Viper 1 · 3.0 nm", "Range (nm)", *(each.label for each in SIX)} <= {string for string, _ in written}
     assert not [(a, b) for (a, first), (b, second) in itertools.combinations(written, 2) if first.colliderect(second)]
@@ -108,21 +108,23 @@ def test_text_is_whole_and_never_overlaps(written, size_px, text_px, count, meas
 
 def test_a_cramped_legend_keeps_what_differs(written):
     screens = [Screen(1920, 1080, fov_deg) for fov_deg in (20, 30, 40, 60, 90, 120)]
-    Chart((300, 190), tuple(Series(SERFOSS, each, f"Serfoss · {each}") for each in screens), "scale", 10.0, 11)
+    ModelChart(
+        (300, 190), tuple(ChartSeries(SERFOSS, each, f"Serfoss · {each}") for each in screens), "scale", 10.0, 11
+    )
     assert {"20°", "120°"} <= {string for string, _ in written}
 
 
 def test_curves_that_coincide_all_show():
     chart = chart_of(*[NONE] * 8)
     colours = pygame.surfarray.array3d(chart.surface.subsurface(chart.plot.grid)).astype(int)
-    assert all((abs(colours - Style.nth(index).colour).max(axis=2) < 12).any() for index in range(8))
+    assert all((abs(colours - SeriesStyle.nth(index).colour).max(axis=2) < 12).any() for index in range(8))
 
 
 def test_markers_differ_without_colour():
     shapes = set()
-    for style in map(Style.nth, range(19)):
+    for style in map(SeriesStyle.nth, range(19)):
         surface = pygame.Surface((21, 21))
-        draw_marker(surface, Style(text.WHITE, style.shape, style.hollow), (10, 10), 11)
+        draw_marker(surface, SeriesStyle(text.WHITE, style.shape, style.hollow), (10, 10), 11)
         shapes.add((pygame.surfarray.array_red(surface) > 128).tobytes())
     assert len(shapes) == 19
 
@@ -154,7 +156,7 @@ def test_any_size_and_any_series_can_be_drawn():
     for size_px in [(1, 1), *((chance.randint(1, 500), chance.randint(1, 300)) for _ in range(120))]:
         screen = Screen(chance.choice([1, 640, 16_384]), 480, chance.uniform(5, 150))
         models = chance.choices([*SCALING_MODELS, wild], k=chance.choice([0, 1, 6, 25]))
-        series = tuple(Series(model, screen, model.name) for model in models)
-        chart = Chart(size_px, series, chance.choice(["scale", "pixels"]), 10.0, chance.randint(8, 30))
+        series = tuple(ChartSeries(model, screen, model.name) for model in models)
+        chart = ModelChart(size_px, series, chance.choice(["scale", "pixels"]), 10.0, chance.randint(8, 30))
         chart.mark(chart.surface, (0, 0), chance.choice([0, 5000, 1e7]), chance.choice(["", wild.name]))
         assert chart.surface.size == size_px

@@ -3,8 +3,8 @@
 import pygame
 import pytest
 
-from game.ui.layout import Box, Column, Flow, RowStyle, Table, draw_card, draw_label, paragraph_height_px
-from game.ui.text import AMBER, RED, SLATE, width_of
+from game.ui.layout import Box, ColumnSpec, Flow, RowStyle, TableLayout, draw_card, draw_label, paragraph_height_px
+from game.ui.text import AMBER, RED, SLATE, text_width
 
 BLACK = (0, 0, 0)
 LONG_TEXT = "many words " * 40
@@ -55,7 +55,9 @@ def test_equal_cells_leave_spare_pixels_at_the_end_unless_justified():
 
 
 def test_columns_with_no_width_share_the_remainder():
-    cells = Box(0, 0, 100, 9).split([Column(20, 4), Column(), Column(None, 6), Column(0), Column(10)])
+    cells = Box(0, 0, 100, 9).split(
+        [ColumnSpec(20, 4), ColumnSpec(), ColumnSpec(None, 6), ColumnSpec(0), ColumnSpec(10)]
+    )
     assert [(cell.left, cell.width) for cell in cells] == [(0, 20), (24, 30), (54, 30), (90, 0), (90, 10)]
 
 
@@ -72,7 +74,7 @@ def test_a_label_is_aligned_in_its_cell_and_shortened_only_on_request():
     assert draw_label(surface, "Hi", cell, 12, anchor="bottomright").bottomright == (180, 60)
     assert 60 < draw_label(surface, LONG_TEXT, cell, 12, shorten=True).width <= 80
     assert cell.contains(painted(surface))
-    assert draw_label(surface, LONG_TEXT, cell, 12).width == width_of(LONG_TEXT, 12)
+    assert draw_label(surface, LONG_TEXT, cell, 12).width == text_width(LONG_TEXT, 12)
 
 
 def test_a_flow_puts_each_piece_under_the_last():
@@ -100,7 +102,7 @@ def test_a_paragraph_stays_in_the_unused_area():
 
 def test_a_table_stripes_its_rows_and_highlights_one():
     surface = pygame.Surface((120, 100))
-    table = Table([Column(30, 5), Column()], row_px=18, gap_px=2)
+    table = TableLayout([ColumnSpec(30, 5), ColumnSpec()], row_px=18, gap_px=2)
     style = RowStyle(0, (RED, None), AMBER, outset_px=(10, 0))
     rows = table.draw_rows(surface, pygame.Rect(10, 10, 100, 0), 4, style, highlighted=3)
     assert rows[1] == ((10, 30, 100, 18), [(10, 30, 30, 18), (45, 30, 65, 18)])
@@ -115,6 +117,6 @@ def test_a_page_can_be_laid_out_in_one_pixel():
     flow.line("Title", shorten=True)
     flow.paragraph(LONG_TEXT)
     for cell in flow.rest.grid(3, 2, 6):
-        (row,) = Table([Column(), Column(40)], cell.height).draw_rows(surface, cell, 1, RowStyle(4), 0)
+        (row,) = TableLayout([ColumnSpec(), ColumnSpec(40)], cell.height).draw_rows(surface, cell, 1, RowStyle(4), 0)
         draw_label(surface, "Cell", row.cells[0], 12, shorten=True)
     assert flow.rest.size == (-23, -55)

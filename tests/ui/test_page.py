@@ -9,7 +9,7 @@ from game.ui.page import Page, PageStack
 
 
 class Counter(Page):
-    covers = True
+    fills_window = True
 
     def __init__(self, number=1):
         self.number = number
@@ -23,7 +23,7 @@ class Counter(Page):
 
     def paint(self, surface, screen):
         self.add_button(surface.get_rect(), PageKey.SPACE)
-        self.footer(surface, {PageKey.ESCAPE: "Back", PageKey.ENTER: "On"})
+        self.draw_footer(surface, {PageKey.ESCAPE: "Back", PageKey.ENTER: "On"})
 
 
 def numbers_after(events):

@@ -14,21 +14,21 @@ from game.cli import main
 from game.core.folders import FONTS_FOLDER
 from game.ui import fonts as typefaces
 from game.ui import text
-from game.ui.fonts import OURS, faces_for, path_of, runs_of, uncovered
+from game.ui.fonts import BUNDLED_FONT, font_path, fonts_for_characters, missing_characters, split_into_runs
 
 NAMES = ["飛燕", "はやぶさ", "참매", "صقر", "נשר", "เหยี่ยว", "तेजस"]
 
 
 @pytest.fixture
 def fonts():
-    if (missing := uncovered("".join(NAMES))) and os.environ.get("CI") != "true":
+    if (missing := missing_characters("".join(NAMES))) and os.environ.get("CI") != "true":
         pytest.skip(f"no installed font has {missing}")
 
 
 def ink(string, size_px=40, bold=False):
     """By x and then y."""
-    surface = pygame.Surface((text.width_of(string, size_px, bold), 3 * size_px))
-    text.write(surface, string, (0, size_px), size_px, (255, 255, 255), bold)
+    surface = pygame.Surface((text.text_width(string, size_px, bold), 3 * size_px))
+    text.draw_text(surface, string, (0, size_px), size_px, (255, 255, 255), bold)
     return pygame.surfarray.array_red(surface)
 
 
@@ -54,7 +54,7 @@ def test_launch_does_not_look_through_the_systems_fonts(command):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_name_is_legible_and_the_rest_of_its_label_is_ours(fonts, name):
-    assert not uncovered(name)
+    assert not missing_characters(name)
     assert len({ink(letter).tobytes() for letter in name[0] + name[2 % len(name) - 1] + "\u0378"}) == 3  # no boxes
     rest = " · 2.1 nm · 1.9×"
     assert np.array_equal(ink(name + rest), np.vstack([ink(name), ink(rest)]))
@@ -63,7 +63,7 @@ def test_a_name_is_legible_and_the_rest_of_its_label_is_ours(fonts, name):
 def test_hebrew_starts_at_the_right(fonts):
     rows = ink("לוווו").any(axis=0).nonzero()[0]
     columns = ink("לוווו")[:, rows[0]].nonzero()[0]  # lamed alone rises above the others
-    assert columns.min() > text.width_of("לוווו", 40) / 2
+    assert columns.min() > text.text_width("לוווו", 40) / 2
 
 
 def test_arabic_is_joined_and_starts_at_the_right(fonts):
@@ -74,7 +74,7 @@ def test_arabic_is_joined_and_starts_at_the_right(fonts):
 
 
 def test_devanagari_is_shaped(fonts):
-    assert text.width_of("क्ष", 40) < 0.75 * (text.width_of("क", 40) + text.width_of("ष", 40))  # one conjunct
+    assert text.text_width("क्ष", 40) < 0.75 * (text.text_width("क", 40) + text.text_width("ष", 40))  # one conjunct
 
 
 @pytest.mark.parametrize(
@@ -98,21 +98,21 @@ def test_devanagari_is_shaped(fonts):
     ],
 )
 def test_the_order_of_runs(fonts, line, from_the_left):
-    assert [run.text.strip() for run in runs_of(line) if run.text.strip()] == from_the_left
+    assert [run.text.strip() for run in split_into_runs(line) if run.text.strip()] == from_the_left
 
 
 def test_fit_and_wrap(fonts):
     line = " ".join(NAMES) + " and Viper 2"
     for width_px in range(70, 400, 23):
-        cut, lines = text.fit(line, 14, width_px), text.wrap(line, 14, width_px)
-        assert all(text.width_of(each, 14) <= width_px for each in (cut, *lines))
+        cut, lines = text.truncate_text(line, 14, width_px), text.wrap_text(line, 14, width_px)
+        assert all(text.text_width(each, 14) <= width_px for each in (cut, *lines))
         assert line.startswith(cut.removesuffix("…")) and " ".join(lines).replace("\u200e", "") == line
 
 
 def test_any_installed_font_will_do(fonts, monkeypatch):
     monkeypatch.setattr(typefaces, "_PREFERRED", ())
     monkeypatch.setattr(typefaces, "_font_by_character", {})
-    assert not uncovered("".join(NAMES))
+    assert not missing_characters("".join(NAMES))
 
 
 def test_with_only_a_broken_font_installed(monkeypatch, tmp_path):
@@ -120,8 +120,8 @@ def test_with_only_a_broken_font_installed(monkeypatch, tmp_path):
     monkeypatch.setattr(typefaces, "_font_by_character", {})
     monkeypatch.setattr(pygame.font, "get_fonts", lambda: ["broken"])
     monkeypatch.setattr(pygame.font, "match_font", lambda *_: str(tmp_path / "broken.ttf"))
-    assert uncovered("飛燕 Сокол\n飛 é") == "飛燕"
-    assert faces_for("é") == [OURS] and Path(path_of(OURS)).is_file()
+    assert missing_characters("飛燕 Сокол\n飛 é") == "飛燕"
+    assert fonts_for_characters("é") == [BUNDLED_FONT] and Path(font_path(BUNDLED_FONT)).is_file()
 
 
 def test_any_text_draws():
@@ -129,7 +129,7 @@ def test_any_text_draws():
     letters = [*"".join(NAMES), *" ()·…12.%a\0\u0301\u200d\ufe0f\ud800😀✈٣"]
     for _ in range(150):
         string = "".join(letters[n] for n in chance.integers(len(letters), size=chance.integers(8)))
-        assert len(ink(string, 12)) == text.width_of(string, 12)
+        assert len(ink(string, 12)) == text.text_width(string, 12)
 
 
 def test_check_names_the_letters_that_no_font_has(monkeypatch, tmp_path, capsys):
@@ -150,5 +150,5 @@ def test_check_names_the_letters_that_no_font_has(monkeypatch, tmp_path, capsys)
     ],
 )
 def test_a_wrapped_line_keeps_its_sentences_direction(fonts, first, second, from_the_left):
-    _, line = text.wrap(f"{first} {second}", 14, text.width_of(first, 14) + 2)
-    assert [run.text.strip() for run in runs_of(line) if run.text.strip()] == from_the_left
+    _, line = text.wrap_text(f"{first} {second}", 14, text.text_width(first, 14) + 2)
+    assert [run.text.strip() for run in split_into_runs(line) if run.text.strip()] == from_the_left

@@ -21,7 +21,7 @@ from game.visibility.backgrounds import Sunlight
 from game.visibility.prediction_queue import PredictionQueue
 from game.visibility.ranking import Case
 from game.visibility.stimulus import BackgroundPictures, build_stimulus
-from game.visibility.verdict import judge
+from game.visibility.verdict import judge_aircraft
 from game.visibility.viewer import real_pilot
 from game.world.airframes.airframe import load_airframe
 from game.world.level import Sun
@@ -40,13 +40,13 @@ def toward_the_sun(folder, elevation, off_deg, range_m=6000, heading_deg=0):
 
 @pytest.mark.parametrize("suns", [[(40,), (-3,), (-6,)], [(30, 90), (30, 5), (30, 2), (30, 1)]], ids=["dusk", "glare"])
 def test_ranges_fall(suns):
-    for ranges in ([case(*sun).real for sun in suns], [case(*sun).sight(NONE).ranges() for sun in suns]):
+    for ranges in ([case(*sun).real_ranges for sun in suns], [case(*sun).player_curve(NONE).ranges() for sun in suns]):
         assert (np.diff(np.log(np.array(ranges)[:, 0])) < -0.05).all()
 
 
 def test_the_standard_light_gives_the_figures_of_the_last_release():
-    assert case().real[:2] == pytest.approx((13_769, 6848), abs=1)
-    assert case().sight(NONE).ranges()[:2] == pytest.approx((7701, 2748), abs=1)
+    assert case().real_ranges[:2] == pytest.approx((13_769, 6848), abs=1)
+    assert case().player_curve(NONE).ranges()[:2] == pytest.approx((7701, 2748), abs=1)
 
 
 def test_the_sun_stands_where_the_report_says():
@@ -55,7 +55,7 @@ def test_the_sun_stands_where_the_report_says():
         asked, background = Sunlight(rng.uniform(-6, 90), rng.uniform(0, 180)), rng.choice(["sky", "land"])
         look_rad = math.radians(asked.look_deg(background))
         off_deg = math.degrees(math.acos(asked.sun(background).direction @ [0, math.cos(look_rad), math.sin(look_rad)]))
-        assert off_deg == pytest.approx(asked.possible(background).off_deg, abs=1e-3)
+        assert off_deg == pytest.approx(asked.nearest_possible(background).off_deg, abs=1e-3)
         if background == "sky" and -asked.elevation_deg < asked.off_deg < 180 - abs(asked.elevation_deg):
             assert off_deg == pytest.approx(asked.off_deg, abs=1e-3)
 
@@ -73,7 +73,7 @@ def test_a_real_pilot_gets_the_real_luminance(tmp_path):
 def test_an_aircraft_is_lost_to_the_sun_only_near_it(tmp_path):
     def verdict(off_deg, range_m):
         projection = sight(*toward_the_sun(tmp_path, 40, off_deg, range_m), haze="rows")
-        return finish(judge(projection, 0, RENDERER, Quality()))
+        return finish(judge_aircraft(projection, 0, RENDERER, Quality()))
 
     assert [each.lost_to for each in verdict(1, 6000)[:2]] == ["sun", "sun"]
     assert [each.lost_to for each in verdict(25, 6000)[:2]] == [None, None]
@@ -85,7 +85,7 @@ def test_an_aircraft_that_only_the_failing_light_hides_is_lost_in_the_dusk(tmp_p
         flight = still("f16", range_m, 0, 3400, 0)
         world = world_of(tmp_path, f"[scenery]\nsun = {{ bearing = 0, elevation = {elevation} }}\n{flight}")
         projection = sight(world, Camera.looking((0, 0, 3000), 90), haze="rows")
-        return finish(judge(projection, 0, RENDERER, Quality())).real.lost_to
+        return finish(judge_aircraft(projection, 0, RENDERER, Quality())).real.lost_to
 
     assert (causes(40, 10_000), causes(-6, 10_000)) == (None, "dusk")
     assert causes(-6, 30_000) in ("too small", "haze")

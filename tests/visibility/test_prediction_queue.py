@@ -18,7 +18,7 @@ from game.render.renderer import Quality
 from game.visibility.prediction_queue import PredictionQueue, QueuedResult
 from game.visibility.ranges import player_ranges, real_ranges
 from game.visibility.target import POSES, Target
-from game.visibility.verdict import judge
+from game.visibility.verdict import judge_aircraft
 from game.world.airframes.airframe import load_airframe
 from game.world.level import Sun
 from game.world.motion.traffic import Fleet, Traffic, attitude
@@ -63,7 +63,7 @@ def test_it_gives_nothing_and_then_what_the_report_and_the_shot_would():
     assert ranges.current
     assert ranges.value.real[:2] == pytest.approx(real_ranges(specimen)[:2], rel=0.005)
     assert ranges.value.player[:2] == pytest.approx(player_ranges(specimen, SERFOSS, SCREEN)[:2], rel=0.005)
-    assert verdict == QueuedResult(finish(judge(projection, 1, RENDERER, QUALITY)), current=True)
+    assert verdict == QueuedResult(finish(judge_aircraft(projection, 1, RENDERER, QUALITY)), current=True)
     assert not queue.work()
 
 
@@ -97,7 +97,7 @@ def test_at_rest_a_near_answer_gives_way_to_the_exact_one():
     queue, nudged = settled(sight()), sight(heading_deg=91)
     assert all(each.current for each in both(queue, nudged))
     assert not queue.work()
-    assert both(settled(nudged, queue), nudged)[0].value == finish(judge(nudged, 1, RENDERER, QUALITY))
+    assert both(settled(nudged, queue), nudged)[0].value == finish(judge_aircraft(nudged, 1, RENDERER, QUALITY))
 
 
 def test_the_pose_is_as_the_eye_sees_it():
@@ -124,10 +124,10 @@ def test_questions_no_longer_asked_are_dropped():
 
 def test_the_verdict_follows_a_turn_within_30_frames_and_starves_no_pane(monkeypatch):
     def heading_judged(projection, *arguments):
-        yield from judge(projection, *arguments)
+        yield from judge_aircraft(projection, *arguments)
         return projection.sightlines.scene.traffic.heading_deg[1]
 
-    monkeypatch.setattr("game.visibility.prediction_queue.judge", heading_judged)
+    monkeypatch.setattr("game.visibility.prediction_queue.judge_aircraft", heading_judged)
     queue, screens = PredictionQueue(RENDERER), [Screen(width_px) for width_px in (1366, 1920, 2560)]
     for frame in range(240):
         panes = [sight(heading_deg=frame, model=MATCHED, screen=each) for each in screens]

@@ -13,7 +13,7 @@ from game.models.formula import make_formula
 from game.models.model import Dot, Model
 from game.optics.screen import Monitor, Screen
 from game.render.pixels import decode
-from game.visibility.ranges import margins_at, player_ranges, real_ranges, sight
+from game.visibility.ranges import margins_at, measure_curve, player_ranges, real_ranges
 from game.visibility.stimulus_renderer import StimulusRenderer
 from game.visibility.target import POSES, Target
 from game.visibility.threshold_search import Margins
@@ -35,8 +35,8 @@ def test_a_real_pilot_is_near_the_published_criteria():
 def test_a_gap_costs_its_own_length():
     margins = np.array([[4, 4, 0.25, 0.25, 4, 0.25]]).T
     curve = Margins(np.array([1.0, 4, 9, 16, 25, 100]), margins, np.ones(6, bool))
-    assert curve.lost_m() == [pytest.approx((6, 20)), pytest.approx((50, UNLIMITED_VISIBILITY_M))]
-    assert curve.reach_m() == pytest.approx([36])
+    assert curve.lost_intervals_m() == [pytest.approx((6, 20)), pytest.approx((50, UNLIMITED_VISIBILITY_M))]
+    assert curve.threshold_ranges_m() == pytest.approx([36])
 
 
 @pytest.mark.parametrize("model", [NONE, SERFOSS, MATCHED, DOTTED], ids=lambda model: model.id)
@@ -57,7 +57,7 @@ def test_a_search_over_land_is_what_drawing_all_the_way_in_would_give(viewer):
     rates_per_s = finish(StimulusRenderer(specimen, viewer, ranges_m).detection(np.arange(14)))[..., 2].T
     every_m = np.median([search_range_m(ranges_m, each) for each in rates_per_s])
     assert every_m > 100
-    assert finish(sight(specimen, viewer)).ranges().search_m == pytest.approx(every_m, rel=0.15)
+    assert finish(measure_curve(specimen, viewer)).ranges().search_m == pytest.approx(every_m, rel=0.15)
 
 
 def test_ranges_rise_evenly_with_contrast_through_the_haze_rows():
@@ -72,7 +72,7 @@ def test_ranges_rise_evenly_with_contrast_through_the_haze_rows():
 @pytest.mark.parametrize("background", ["cloud", "land", "sea"])
 def test_scenery_shortens_ranges_and_spreads_them(background):
     specimen = replace(SIDE_ON, background=background)
-    seen = finish(sight(specimen, player(NONE, DESKTOP)))
+    seen = finish(measure_curve(specimen, player(NONE, DESKTOP)))
     assert seen.ranges().detect_m < 0.8 * player_ranges(SIDE_ON, NONE, DESKTOP).detect_m
     assert seen.ranges() == player_ranges(replace(specimen), NONE, DESKTOP)
     for low, high in (seen.between_places(), seen.between_people()):
@@ -83,7 +83,7 @@ def test_scenery_shortens_ranges_and_spreads_them(background):
 @pytest.mark.parametrize("background", ["sky", "land"])
 @pytest.mark.parametrize("margin", [0.5, 2])
 def test_the_pictures_have_the_margin_asked_for(background, margin):
-    seen = finish(sight(replace(SIDE_ON, background=background), player(NONE, DESKTOP)))
+    seen = finish(measure_curve(replace(SIDE_ON, background=background), player(NONE, DESKTOP)))
     _, picture = seen.picture_at_margin(margin)
     light = [decode(each.ravel()).reshape(3, 1, *each.shape) for each in picture[:2]]
     white_cd_m2 = 100 / luminance(np.array([164, 194, 228]))
@@ -93,7 +93,7 @@ def test_the_pictures_have_the_margin_asked_for(background, margin):
 
 def test_sensitivity_is_the_players_alone_and_is_how_people_differ():
     keen = replace(DESKTOP, monitor=replace(DESKTOP.monitor, sensitivity=10 ** (3.5 / 20)))
-    usual = finish(sight(SIDE_ON, player(NONE, DESKTOP)))
+    usual = finish(measure_curve(SIDE_ON, player(NONE, DESKTOP)))
     assert player_ranges(SIDE_ON, NONE, keen) == pytest.approx(usual.between_people().high, rel=0.03)
     assert real_pilot().eye == Eye()
     assert keen == DESKTOP  # so a drill's bests still apply

@@ -19,7 +19,7 @@ from game.render.renderer import Quality
 from game.visibility.occlusion import hidden_by
 from game.visibility.ranges import player_ranges, real_ranges
 from game.visibility.target import POSES, Target
-from game.visibility.verdict import judge
+from game.visibility.verdict import judge_aircraft
 from game.world.airframes.airframe import load_airframe
 from game.world.level import Sun
 from game.world.motion.traffic import Fleet, Traffic, attitude
@@ -34,7 +34,7 @@ TARGET = 'name = "Target"'
 
 
 def verdict(projection, index=0, textured=True):
-    return finish(judge(projection, index, RENDERER, Quality(textured)))
+    return finish(judge_aircraft(projection, index, RENDERER, Quality(textured)))
 
 
 def ahead(range_m, pitch_deg=4.0, heading_deg=0.0, weather=HAZY, model=NONE, haze="smooth", eye_m=EYE):
@@ -176,14 +176,14 @@ def test_one_that_fills_the_view_is_plain(range_m):
     found = verdict(ahead(range_m))
     assert found.real.reads
     assert found.you.reads
-    draft = finish(judge(ahead(range_m), 0, RENDERER, Quality(draft=True)))
+    draft = finish(judge_aircraft(ahead(range_m), 0, RENDERER, Quality(draft=True)))
     assert 1 < draft.real.aspect_margin <= found.real.aspect_margin
     assert 1 < draft.you.aspect_margin < found.you.aspect_margin
 
 
 @pytest.mark.parametrize("draft", [False, True])
 def test_one_that_is_centred_on_the_eye_is_judged_as_if_a_millimetre_off(draft):
-    at, beside = (finish(judge(ahead(range_m), 0, RENDERER, Quality(draft=draft))) for range_m in (0, 0.001))
+    at, beside = (finish(judge_aircraft(ahead(range_m), 0, RENDERER, Quality(draft=draft))) for range_m in (0, 0.001))
     assert (at.you.sees, at.real.sees) == (beside.you.sees, beside.real.sees)
 
 

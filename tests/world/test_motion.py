@@ -51,4 +51,4 @@ def test_an_absent_aircraft_is_not_selected_listed_or_mapped(play, tmp_path):
     rig.press("TAB", "m")
     assert rig.game.selected == 2
     assert len(aircraft_figures(rig.frame.viewports[0].projection)) == 2
-    assert rig.frame.places_on_map(rig.frame.map).which.tolist() == [0, 2]
+    assert rig.frame.positions_on_map(rig.frame.map).indices.tolist() == [0, 2]

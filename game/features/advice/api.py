@@ -7,7 +7,7 @@ from typing import get_args
 import numpy as np
 
 from ...arguments import checks
-from ...arguments.checks import SUN_ELEVATION_LIMITS_DEG, SUN_FROM_SIGHT_LINE_LIMITS_DEG, Name, parameter
+from ...arguments.checks import SUN_ELEVATION_LIMITS_DEG, SUN_FROM_SIGHT_LINE_LIMITS_DEG, IdOrPath, parameter
 from ...arguments.files import as_airframe, load_model
 from ...arguments.pictures import Rgb, unpack_rgb
 from ...arguments.screens import ScreenSetup, as_setup, check_monitor_count
@@ -18,7 +18,7 @@ from ...optics.screen import MAX_FOV_DEG, Screen
 from ...visibility.backgrounds import Sunlight
 from ...visibility.ranges import Ranges
 from ...visibility.ranking import Case, is_match
-from ...visibility.target import BACKGROUNDS, POSES, SKY_PIXEL, Aspect, Background, Range
+from ...visibility.target import BACKGROUNDS, POSES, SKY_PIXEL, Aspect, BackgroundKind, Range
 from ...world.airframes.airframe import Airframe
 from ...world.level import DEFAULT_VISIBILITY_M
 
@@ -38,14 +38,14 @@ class Prediction:
 
 
 def predict(
-    model: Model | Name,
+    model: Model | IdOrPath,
     screen: ScreenSetup | str | None = None,
     *,
-    aircraft: Name = "f16",
+    aircraft: IdOrPath = "f16",
     aspect: Aspect = "side",
     visibility_m: float = DEFAULT_VISIBILITY_M,
     haze: HazeMode = "rows",
-    background: Background = "sky",
+    background: BackgroundKind = "sky",
     off_axis_deg: float = 0.0,
     sun_elevation_deg: float | None = None,
     sun_from_sight_line_deg: float | None = None,
@@ -63,25 +63,25 @@ def predict(
     sunlight = _as_sunlight(sun_elevation_deg, sun_from_sight_line_deg)
     case = _as_case(screen, aircraft, aspect, visibility_m, haze, background, off_axis_deg, sunlight)
     real = _real_ranges(case.airframe, case.aspect, case.visibility_m, case.background, case.sunlight)
-    you = case.sight(model).ranges()
+    you = case.player_curve(model).ranges()
     shares = you.shares_of(real)
     return Prediction(real, you, *shares, all(map(is_match, shares)))
 
 
 @lru_cache(maxsize=256)
 def _real_ranges(
-    airframe: Airframe, aspect: Aspect, visibility_m: float, background: Background, sunlight: Sunlight | None
+    airframe: Airframe, aspect: Aspect, visibility_m: float, background: BackgroundKind, sunlight: Sunlight | None
 ) -> Ranges:
     """Return the real pilot's ranges. They are cached, because a sweep over models or screens does not change them."""
-    return Case(airframe, aspect, visibility_m, "smooth", Screen(), background, sunlight=sunlight).real
+    return Case(airframe, aspect, visibility_m, "smooth", Screen(), background, sunlight=sunlight).real_ranges
 
 
 def render_aircraft(
-    model: Model | Name,
+    model: Model | IdOrPath,
     range_m: float,
     screen: ScreenSetup | str | None = None,
     *,
-    aircraft: Name = "f16",
+    aircraft: IdOrPath = "f16",
     aspect: Aspect = "side",
     visibility_m: float = DEFAULT_VISIBILITY_M,
     haze: HazeMode = "rows",
@@ -95,7 +95,7 @@ def render_aircraft(
     range_m = checks.quantity("range_m", range_m, Range)
     side_px = None if side_px is None else checks.whole_number("side_px", side_px, (1, _MAX_SIDE_PX))
     case = _as_case(screen, aircraft, aspect, visibility_m, haze)
-    pixels = case.specimen.photograph(case.specimen.project(model, case.screen, np.array([range_m])).draw_list, side_px)
+    pixels = case.target.draw_on_sky(case.target.project(model, case.screen, np.array([range_m])).draw_list, side_px)
     if side_px is None:
         pixels = np.pad(pixels, max(_MIN_DEFAULT_SIDE_PX - len(pixels), 0) // 2, constant_values=SKY_PIXEL)
     return unpack_rgb(pixels)
@@ -138,11 +138,11 @@ def _as_sunlight(elevation_deg: float | None, from_sight_line_deg: float | None)
 
 def _as_case(
     screen: ScreenSetup | str | None,
-    aircraft: Name,
+    aircraft: IdOrPath,
     aspect: Aspect,
     visibility_m: float,
     haze: HazeMode,
-    background: Background = "sky",
+    background: BackgroundKind = "sky",
     off_axis_deg: float = 0.0,
     sunlight: Sunlight | None = None,
 ) -> Case:

@@ -7,14 +7,22 @@ from functools import partial
 
 from ...arguments.checks import SUN_ELEVATION_LIMITS_DEG
 from ...arguments.numbers import parse_off_axis, parse_sun_and_sight_line
-from ...arguments.options import add_choice, add_haze, add_models, add_screen, checked, distinct, setup_from
+from ...arguments.options import (
+    add_choice,
+    add_haze,
+    add_models,
+    add_screen,
+    distinct_models,
+    option_type,
+    setup_from_options,
+)
 from ...arguments.output_options import add_export, export, export_format
 from ...arguments.target_options import add_target
 from ...core.errors import InputError
 from ...core.jobs import finish
 from ...core.saving import save_output
 from ...documents.html import as_html
-from ...documents.output import as_json, progress, tell
+from ...documents.output import as_json, print_message, show_progress
 from ...documents.text import as_text
 from ...models.catalogue import all_models
 from ...models.model import Model
@@ -24,18 +32,18 @@ from ...optics.screen import Screen
 from ...optics.settings import remember_settings
 from ...render.pixels import png_bytes
 from ...visibility.backgrounds import Sunlight
-from ...visibility.phrases import BEHIND
-from ...visibility.ranking import Case, Standing, ranked
+from ...visibility.phrases import BACKGROUND_PHRASES
+from ...visibility.ranking import Case, ModelResult, ranked
 from ...visibility.target import BACKGROUNDS
 from .api import screen_for_target
 from .report_data import report_csv, report_data
 from .report_document import report_document
-from .report_summary import spoken_of
+from .report_summary import verdict_models
 from .sim_advice import Advice
 from .sim_document import advice_data, advice_document
 from .sim_picture import advice_picture
 
-_WRITERS: dict[str, Callable[[Case, Sequence[Standing]], str]] = {
+_WRITERS: dict[str, Callable[[Case, Sequence[ModelResult]], str]] = {
     "text": lambda case, standings: as_text(report_document(case, standings)),
     "csv": report_csv,
     "json": lambda case, standings: as_json(report_data(case, standings)),
@@ -48,23 +56,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_haze(parser)
     add_choice(parser, "--background", *BACKGROUNDS, about="what lies behind the aircraft")
     about = "right of the screen's centre, up to half the field of view (default: 0)"
-    parser.add_argument("--off-axis", type=checked(parse_off_axis), default=0.0, metavar="DEG", help=about)
+    parser.add_argument("--off-axis", type=option_type(parse_off_axis), default=0.0, metavar="DEG", help=about)
     low_deg, high_deg = SUN_ELEVATION_LIMITS_DEG
     about = (
         f"the sun's elevation from {low_deg} to {high_deg} or an hour such as dusk, and its degrees from the "
         "line of sight, which are 90 unless given (default: a standard daylight with no glare)"
     )
-    parser.add_argument("--sun", type=checked(parse_sun_and_sight_line), metavar="ELEVATION[,DEGREES]", help=about)
+    parser.add_argument("--sun", type=option_type(parse_sun_and_sight_line), metavar="ELEVATION[,DEGREES]", help=about)
     add_models(parser, "all")
     about = f"say what to set in one of {', '.join(SIMS)}; --out may then be a .png"
-    parser.add_argument("--sim", type=checked(find_sim), metavar="SIM", help=about)
+    parser.add_argument("--sim", type=option_type(find_sim), metavar="SIM", help=about)
     add_export(parser, *_WRITERS)
     add_screen(parser)
 
 
 def run(args: argparse.Namespace) -> str | None:
     prints_text = not args.out and args.format in (None, "text")  # The text report has its own note about headsets.
-    screen = screen_for_target(setup_from(args, note_headset=not prints_text), args.off_axis)
+    screen = screen_for_target(setup_from_options(args, note_headset=not prints_text), args.off_axis)
     sunlight = Sunlight(*args.sun) if args.sun else None
     case = Case(
         args.aircraft, args.aspect, args.visibility, args.haze, screen, args.background, args.off_axis, sunlight
@@ -72,32 +80,32 @@ def run(args: argparse.Namespace) -> str | None:
     if args.sim:
         return _advise(args, case)
     export_format(args, _WRITERS)  # A wrong ending is refused before the work.
-    models = distinct(args.model or all_models(tell))
+    models = distinct_models(args.model or all_models(print_message))
     standings = ranked(_measure_models(case, models, skip_faulty=not args.model))
     return export(args, {name: partial(_write_report, name, case, standings) for name in _WRITERS})
 
 
-def _measure_models(case: Case, models: Sequence[Model], skip_faulty: bool) -> list[Standing]:
+def _measure_models(case: Case, models: Sequence[Model], skip_faulty: bool) -> list[ModelResult]:
     """Measure each model. If `skip_faulty` is true, a model whose formulas fail is reported and left out."""
     standings = []
     for number, model in enumerate(models, 1):
         try:
-            with progress(f"Measuring model {number} of {len(models)}"):
-                standings.append(case.judge(model))
+            with show_progress(f"Measuring model {number} of {len(models)}"):
+                standings.append(case.evaluate(model))
         except InputError as error:
             if not skip_faulty:
                 raise
-            tell(f"{error} It is left out.")
+            print_message(f"{error} It is left out.")
     return standings
 
 
-def _write_report(output_format: str, case: Case, standings: Sequence[Standing]) -> str:
+def _write_report(output_format: str, case: Case, standings: Sequence[ModelResult]) -> str:
     """Return the report in one format, after measuring against the other backgrounds if that format shows them."""
     if output_format != "csv":  # The CSV has no verdict.
-        for other in case.others:
-            with progress(f"Measuring {BEHIND[other.background]}"):
-                other.measure(spoken_of(standings))
-    with progress("Drawing the pictures" if output_format == "html" else "Writing the report"):
+        for other in case.other_backgrounds:
+            with show_progress(f"Measuring {BACKGROUND_PHRASES[other.background]}"):
+                other.measure(verdict_models(standings))
+    with show_progress("Drawing the pictures" if output_format == "html" else "Writing the report"):
         return _WRITERS[output_format](case, standings)
 
 
@@ -109,19 +117,19 @@ def _advise(args: argparse.Namespace, case: Case) -> str | None:
     if not as_picture:
         export_format(args, _WRITERS)  # A wrong ending is refused before the work.
     if args.remember:
-        remember_settings({"sim": args.sim.id}, tell, "Your sim")
+        remember_settings({"sim": args.sim.id}, print_message, "Your sim")
     if not args.fov:
         case = replace(case, screen=replace(case.screen, fov_deg=_default_fov_deg(case.screen)))
     advice = Advice(args.sim, case)
-    with progress("Working out the advice"):
-        finish(advice.work())
+    with show_progress("Working out the advice"):
+        finish(advice.compute())
     if as_picture:
         save_output(args.out, png_bytes(advice_picture(advice)))
-        tell(f"Saved {args.out}.")
+        print_message(f"Saved {args.out}.")
         return None
 
-    def standings() -> list[Standing]:
-        return ranked(map(case.judge, advice.models))
+    def standings() -> list[ModelResult]:
+        return ranked(map(case.evaluate, advice.models))
 
     writers = {
         "text": lambda: as_text(advice_document(advice)),

@@ -14,7 +14,7 @@ from ...render.pixels import png_bytes
 from ...shell.menus.my_screen import ScreenMenus
 from ...shell.window import Window
 from ...ui.keys.commands import PageKey
-from ...ui.menu import Item, Listing, Menu
+from ...ui.menu import Menu, MenuItem, MenuListing
 from ...ui.page import Action, Page
 from ...visibility.ranking import Case
 from ...world.airframes.airframe import load_airframe
@@ -52,18 +52,18 @@ class AdviceMenus:
             return Menu(partial(self._sims, ask_next))
         changes = {
             PageKey.TAB: ("Sim", lambda: pages.push(Menu(partial(self._sims, pages.pop)))),
-            PageKey.SCREEN: ("My screen", lambda: pages.push(Menu(self._screen_menus.my_screen))),
+            PageKey.MY_SCREEN: ("My screen", lambda: pages.push(Menu(self._screen_menus.my_screen))),
         }
         return AdvicePage(self._advice, changes, self._save)
 
-    def _sims(self, on_chosen: Action) -> Listing:
+    def _sims(self, on_chosen: Action) -> MenuListing:
         def choose(sim: Sim) -> None:
             self._sim = sim
             remember_settings({"sim": sim.id}, self._game.notices.warn, "Your sim")
             on_chosen()
 
-        items = [Item(sim.name, partial(choose, sim), _sim_note(sim), stays=True) for sim in SIMS.values()]
-        return Listing("Which sim do you fly?", items, list(SIMS).index(self._sim.id) if self._sim else 0)
+        items = [MenuItem(sim.name, partial(choose, sim), _sim_note(sim), keeps_open=True) for sim in SIMS.values()]
+        return MenuListing("Which sim do you fly?", items, list(SIMS).index(self._sim.id) if self._sim else 0)
 
     def _advice(self, fov_deg: float | None) -> Advice:
         """Return the advice for the player's sim and screen, at `fov_deg` or else at their own field of view."""
@@ -72,7 +72,7 @@ class AdviceMenus:
             screen = screen_filling(monitor, None)
         else:
             screen = screen_filling(monitor, monitor.size_px or self._screen_menus.row_fields()["size_px"])
-            screen = replace(screen, fov_deg=fov_deg or row_fov_deg(self._window.view.own_fov_deg, screen))
+            screen = replace(screen, fov_deg=fov_deg or row_fov_deg(self._window.view.player_fov_deg, screen))
         case = Case(load_airframe("f16"), "side", DEFAULT_VISIBILITY_M, "rows", screen)
         return Advice(self._sim or SIMS["none"], case)
 

@@ -19,7 +19,7 @@ _WIDENINGS = {PageKey.LEFT: -1, PageKey.RIGHT: 1}
 
 
 class AdvicePage(Page):
-    covers = True
+    fills_window = True
     window_title = "Advice"
 
     def __init__(
@@ -37,7 +37,7 @@ class AdvicePage(Page):
         self._save = save
         self._fov_deg: float | None = None
         self.advice = ask(None)
-        self._work = self.advice.work()
+        self._work = self.advice.compute()
 
     def keys(self) -> dict[PageKey, Action]:
         keys: dict[PageKey, Action] = {key: partial(self._widen, direction) for key, direction in _WIDENINGS.items()}
@@ -56,9 +56,9 @@ class AdvicePage(Page):
 
     def resume(self) -> None:
         advice = self._ask(self._fov_deg)
-        if advice.question != self.advice.question:
+        if advice.inputs != self.advice.inputs:
             self.advice = advice
-            self._work = advice.work()
+            self._work = advice.compute()
 
     def work(self) -> bool:
         working = not self.advice.done
@@ -68,8 +68,8 @@ class AdvicePage(Page):
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         surface.fill(NAVY)
         text_px = self.text_px
-        area = self.column(surface).move_to(top=text_px * 2 // 3, height=self.floor_px - text_px)
-        draw_advice(surface, area, self.advice, text_px, sim_text.small_print(self.advice, in_game=True))
-        room = self.footer(surface, {key: label for key, (label, _) in self._actions().items()})
+        area = self.column(surface).move_to(top=text_px * 2 // 3, height=self.content_bottom_px - text_px)
+        draw_advice(surface, area, self.advice, text_px, sim_text.footnotes(self.advice, in_game=True))
+        room = self.draw_footer(surface, {key: label for key, (label, _) in self._actions().items()})
         if room.width > 7 * text_px and not self.advice.case.screen.monitor.px_per_deg:
-            self.stepper(surface, room, "field of view" if room.width > 11 * text_px else "view")
+            self.draw_stepper(surface, room, "field of view" if room.width > 11 * text_px else "view")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...core.units import KNOT_MPS, altitude_text, speed_text
-from ...visibility.ranking import CLOSURE_M, Case, Standing, coarser, zoomed
+from ...visibility.ranking import CLOSURE_M, Case, ModelResult, at_half_resolution, zoomed
 
 # A larger gain comes from a margin that stays near 1 for miles, so its digits mean little.
 _MAX_GAIN_PERCENT = 300
@@ -19,7 +19,7 @@ class RangeColumn:
 
     heading: str
     explain: Callable[[Case], str]  # This returns the column's entry in the key under the table.
-    share: Callable[[Standing], float | None]
+    share: Callable[[ModelResult], float | None]
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,8 @@ class CostColumn:
 
     heading: str
     explain: Callable[[Case], str]  # This returns the column's entry in the key under the table.
-    text: Callable[[Standing], str]
-    fields: Callable[[Standing], dict[str, float]]  # This returns the unrounded values for CSV and JSON, by key.
+    text: Callable[[ModelResult], str]
+    fields: Callable[[ModelResult], dict[str, float]]  # This returns the unrounded values for CSV and JSON, by key.
 
 
 def fields_by_task(suffix: str, values: tuple[float, float]) -> dict[str, float]:
@@ -55,7 +55,7 @@ def _explain_search(case: Case) -> str:
 
 
 def _explain_half_resolution(case: Case) -> str:
-    width_px, height_px = coarser(case.screen).size_px
+    width_px, height_px = at_half_resolution(case.screen).size_px
     return f"The larger gain, in detection or aspect range, from dropping to {width_px}×{height_px}."
 
 
@@ -88,25 +88,25 @@ COST_COLUMNS = (
     CostColumn(
         "Half resolution",
         explain=_explain_half_resolution,
-        text=lambda standing: _gain_text(standing.costs.coarser_gain),
-        fields=lambda standing: fields_by_task("gain_half_resolution", standing.costs.coarser_gain),
+        text=lambda standing: _gain_text(standing.side_effects.coarser_gain),
+        fields=lambda standing: fields_by_task("gain_half_resolution", standing.side_effects.coarser_gain),
     ),
     CostColumn(
         "Zoom",
         explain=_explain_zoom,
-        text=lambda standing: _gain_text(standing.costs.zoom_gain),
-        fields=lambda standing: fields_by_task("gain_zoom", standing.costs.zoom_gain),
+        text=lambda standing: _gain_text(standing.side_effects.zoom_gain),
+        fields=lambda standing: fields_by_task("gain_zoom", standing.side_effects.zoom_gain),
     ),
     CostColumn(
         "Wingman",
         explain=lambda case: f"How oversized an aircraft is at {altitude_text(float(CLOSURE_M[1]))}.",
-        text=lambda standing: f"{standing.costs.wingman_scale:.2f}×",
-        fields=lambda standing: {"wingman_scale": standing.costs.wingman_scale},
+        text=lambda standing: f"{standing.side_effects.wingman_scale:.2f}×",
+        fields=lambda standing: {"wingman_scale": standing.side_effects.wingman_scale},
     ),
     CostColumn(
         "Closure",
         explain=_explain_closure,
-        text=lambda standing: f"{standing.costs.closure:.1f}×",
-        fields=lambda standing: {"closure": standing.costs.closure},
+        text=lambda standing: f"{standing.side_effects.closure:.1f}×",
+        fields=lambda standing: {"closure": standing.side_effects.closure},
     ),
 )

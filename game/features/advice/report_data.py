@@ -6,13 +6,13 @@ from ...documents.output import as_csv
 from ...models.sims import origin_text
 from ...visibility.phrases import CAVEAT
 from ...visibility.ranges import Ranges, VisibilityCurve
-from ...visibility.ranking import Case, Standing
-from ...visibility.threshold_search import Stretch
+from ...visibility.ranking import Case, ModelResult
+from ...visibility.threshold_search import RangeInterval
 from .report_columns import COST_COLUMNS, fields_by_task
-from .report_summary import headline, light_text, spoken_of, verdict
+from .report_summary import headline, light_text, verdict, verdict_models
 
 
-def report_data(case: Case, standings: Sequence[Standing]) -> dict[str, object]:
+def report_data(case: Case, standings: Sequence[ModelResult]) -> dict[str, object]:
     """Return the ranking report as a dict for JSON."""
     screen = case.screen
     monitor = case.screen.monitor
@@ -28,7 +28,7 @@ def report_data(case: Case, standings: Sequence[Standing]) -> dict[str, object]:
         "background": case.background,
         "off_axis_deg": case.off_axis_deg,
         **_light_fields(case),
-        "real": _range_and_spread_fields(case.real_sight),
+        "real": _range_and_spread_fields(case.real_curve),
         "models": [
             _model_fields(rank, each)
             | _flaw_fields(each)
@@ -40,19 +40,20 @@ def report_data(case: Case, standings: Sequence[Standing]) -> dict[str, object]:
             {
                 "background": other.background,
                 **_light_fields(other),
-                "real": _range_and_spread_fields(other.real_sight),
+                "real": _range_and_spread_fields(other.real_curve),
                 "models": [
-                    {"model": model.id} | _range_and_spread_fields(other.sight(model)) for model in spoken_of(standings)
+                    {"model": model.id} | _range_and_spread_fields(other.player_curve(model))
+                    for model in verdict_models(standings)
                 ],
             }
-            for other in case.others
+            for other in case.other_backgrounds
         ],
     }
 
 
-def report_csv(case: Case, standings: Sequence[Standing]) -> str:
+def report_csv(case: Case, standings: Sequence[ModelResult]) -> str:
     """Return CSV with a row for each model. A cell of flaws holds stretches such as 900-1800, separated by spaces."""
-    shared = {"real_" + key: value for key, value in _spread_fields(case.real_sight).items()} | {
+    shared = {"real_" + key: value for key, value in _spread_fields(case.real_curve).items()} | {
         "background": case.background,
         "off_axis_deg": case.off_axis_deg,
         "sensitivity": case.screen.monitor.sensitivity,
@@ -60,7 +61,7 @@ def report_csv(case: Case, standings: Sequence[Standing]) -> str:
     }
     records = [
         _model_fields(rank, each)
-        | {"real_" + key: value for key, value in case.real.by_name().items()}
+        | {"real_" + key: value for key, value in case.real_ranges.by_name().items()}
         | {
             key: " ".join(f"{near:.0f}-{far:.0f}" for near, far in stretches)
             for key, stretches in _flaw_fields(each).items()
@@ -75,7 +76,7 @@ def report_csv(case: Case, standings: Sequence[Standing]) -> str:
 
 def _light_fields(case: Case) -> dict[str, object]:
     """Return the fields that describe the light. The sun's angles are None in the standard light."""
-    sun_deg, off_deg = case.sunlight.possible(case.background) if case.sunlight else (None, None)
+    sun_deg, off_deg = case.sunlight.nearest_possible(case.background) if case.sunlight else (None, None)
     sky_cd_m2, veil_cd_m2 = case.sky_and_veil_cd_m2
     return {
         "sun_elevation_deg": sun_deg,
@@ -101,12 +102,12 @@ def _range_and_spread_fields(curve: VisibilityCurve) -> dict[str, object]:
     return {**curve.ranges().by_name(), **_spread_fields(curve)}
 
 
-def _match_and_spread_fields(standing: Standing) -> dict[str, object]:
+def _match_and_spread_fields(standing: ModelResult) -> dict[str, object]:
     share = standing.search_share
-    return {"matches": standing.matches, "search_share": share and round(share, 4), **_spread_fields(standing.sight)}
+    return {"matches": standing.matches, "search_share": share and round(share, 4), **_spread_fields(standing.curve)}
 
 
-def _model_fields(rank: int, standing: Standing) -> dict[str, object]:
+def _model_fields(rank: int, standing: ModelResult) -> dict[str, object]:
     """Return a model's name, rank and ranges, and the values behind its columns."""
     values = fields_by_task("share", standing.shares)
     for column in COST_COLUMNS:
@@ -120,9 +121,9 @@ def _model_fields(rank: int, standing: Standing) -> dict[str, object]:
     }
 
 
-def _flaw_fields(standing: Standing) -> dict[str, list[Stretch]]:
+def _flaw_fields(standing: ModelResult) -> dict[str, list[RangeInterval]]:
     """Return the stretches of range, as (near, far), in which the model shows each kind of artefact."""
-    costs = standing.costs
+    costs = standing.side_effects
     stretches = {
         "grows_receding_m": costs.grows_receding_m,
         "fades_closing_m": costs.fades_closing_m,

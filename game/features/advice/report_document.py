@@ -27,19 +27,19 @@ from ...documents.model import (
 )
 from ...models.model import Model
 from ...models.sims import full_name
-from ...ui.chart import Chart, Series
-from ...ui.close_up import enlarged
+from ...ui.chart import ChartSeries, ModelChart
+from ...ui.close_up import make_close_up
 from ...visibility.backgrounds import PLACES
-from ...visibility.phrases import BEHIND, CAVEAT, imitations, percent, reach_text
+from ...visibility.phrases import BACKGROUND_PHRASES, CAVEAT, imitation_notes, percent_text, threshold_range_text
 from ...visibility.ranges import VisibilityCurve
-from ...visibility.ranking import TOLERANCE, Case, Standing
-from ..explore.sheet import MOST_MODELS, make_sheet
+from ...visibility.ranking import MATCH_TOLERANCE, Case, ModelResult
+from ..explore.sheet import MAX_MODELS, make_sheet
 from .report_columns import COST_COLUMNS, RANGE_COLUMNS, CostColumn
-from .report_summary import conditions, flaws, headline, spoken_of, spread_texts, verdict
+from .report_summary import conditions, flaws, headline, spread_texts, verdict, verdict_models
 
 _RANKING_KEY = (
     "Each percentage is of the real eye's range. Models are ranked by the worse of detection and aspect, "
-    f"and a match has both within {TOLERANCE:.0%}. Search does not count towards either."
+    f"and a match has both within {MATCH_TOLERANCE:.0%}. Search does not count towards either."
 )
 _NO_FLAWS = "No model here grows while receding, fades while closing or has a gap in detection."
 
@@ -52,11 +52,11 @@ class _Row(NamedTuple):
     """Holds one row of the report's tables."""
 
     curve: VisibilityCurve
-    standing: Standing | None = None  # This is None for the real eye.
+    standing: ModelResult | None = None  # This is None for the real eye.
     rank: str = ""
 
 
-def report_document(case: Case, standings: Sequence[Standing]) -> Document:
+def report_document(case: Case, standings: Sequence[ModelResult]) -> Document:
     """Return the ranking report. `standings` has one entry for each model, with the best first."""
     caveat = Paragraph(CAVEAT, style="caveat")
     models = [standing.model for standing in standings]
@@ -70,20 +70,20 @@ def report_document(case: Case, standings: Sequence[Standing]) -> Document:
             ByFormat(html=caveat),
         ],
         body=[
-            ByFormat(html=_verdict_pictures(case, spoken_of(standings))),
+            ByFormat(html=_verdict_pictures(case, verdict_models(standings))),
             DocumentSection("Ranking and costs", *_ranking(case, standings)),
             ByFormat(text=caveat, html=_model_pictures(case, models)),
         ],
     )
 
 
-def _ranking(case: Case, standings: Sequence[Standing]) -> list[Content]:
+def _ranking(case: Case, standings: Sequence[ModelResult]) -> list[Content]:
     """Return the ranking with its keys.
 
     HTML has room for one wide table. Text moves the spreads between places, the costs and the flaws out of it.
     """
-    model_rows = [_Row(standing.sight, standing, str(rank)) for rank, standing in enumerate(standings, 1)]
-    rows = [_Row(case.real_sight), *model_rows]
+    model_rows = [_Row(standing.curve, standing, str(rank)) for rank, standing in enumerate(standings, 1)]
+    rows = [_Row(case.real_curve), *model_rows]
     rank = DataColumn[_Row]("", lambda row: row.rank)
     no_rank = DataColumn[_Row]("", lambda row: "")
     name = DataColumn("Model", _name_cell, align_left=True)
@@ -105,7 +105,7 @@ def _ranking(case: Case, standings: Sequence[Standing]) -> list[Content]:
             [rank, name, *ranges, *(ByFormat(html=each) for each in costs)], rows, "ranking", highlight_first_row=True
         ),
         ByFormat(text=places_table),
-        ByFormat(text=Paragraph(_RANKING_KEY, *imitations([standing.model for standing in standings]))),
+        ByFormat(text=Paragraph(_RANKING_KEY, *imitation_notes([standing.model for standing in standings]))),
         Definitions(range_key),
         ByFormat(text=DataTable([no_rank, name, *costs], model_rows, "ranking")),
         Definitions({each.heading: each.explain(case) for each in COST_COLUMNS}),
@@ -124,12 +124,12 @@ def _range_cell(index: int, row: _Row) -> ShareBar:
     """Return a row's cell under `RANGE_COLUMNS[index]`."""
     people = spread_texts(row.curve.ranges(), row.curve.between_people())[index]
     spreads: list[SpreadNote | ByFormat[SpreadNote]] = [SpreadNote("People", people)]
-    if row.curve.specimen.background != "sky":
+    if row.curve.target.background != "sky":
         spreads.append(ByFormat(html=SpreadNote("Places", _places_text(index, row))))
     if row.standing is None:
         return ShareBar(_range_text(index, row), spreads=spreads)
     share = RANGE_COLUMNS[index].share(row.standing)
-    return ShareBar(_range_text(index, row), share, percent(share), spreads)
+    return ShareBar(_range_text(index, row), share, percent_text(share), spreads)
 
 
 def _cost_cell(column: CostColumn, row: _Row) -> str:
@@ -144,7 +144,7 @@ def _places_columns() -> Iterator[DataColumn[_Row]]:
 
 
 def _range_text(index: int, row: _Row) -> str:
-    return reach_text(row.curve.ranges()[index])
+    return threshold_range_text(row.curve.ranges()[index])
 
 
 def _places_text(index: int, row: _Row) -> str:
@@ -161,8 +161,11 @@ def _verdict_pictures(case: Case, models: Sequence[Model]) -> DocumentSection:
             "than in flight. A real pilot is shown pixels too fine for an eye to see."
         ),
         *(
-            Group(Heading(BEHIND[each.background].capitalize(), 3), Gallery(partial(_draw_cards, each, models)))
-            for each in (case, *case.others)
+            Group(
+                Heading(BACKGROUND_PHRASES[each.background].capitalize(), 3),
+                Gallery(partial(_draw_cards, each, models)),
+            )
+            for each in (case, *case.other_backgrounds)
         ),
     )
 
@@ -172,13 +175,13 @@ def _model_pictures(case: Case, models: Sequence[Model]) -> Group:
     return Group(
         DocumentSection(
             "Each model at its own ranges",
-            Paragraph(f"The pictures judged {BEHIND[case.background]}, in order of rank."),
+            Paragraph(f"The pictures judged {BACKGROUND_PHRASES[case.background]}, in order of rank."),
             Gallery(partial(_draw_cards, case, models)),
         ),
         DocumentSection(
             "How much each model enlarges",
             Paragraph("Scale against range. A model that works by dots or contrast alone stays at 1."),
-            Figure(partial(_draw_chart, case, models[:MOST_MODELS]), "A chart of each model's scale against range"),
+            Figure(partial(_draw_chart, case, models[:MAX_MODELS]), "A chart of each model's scale against range"),
         ),
         DocumentSection(
             "The pixels",
@@ -187,7 +190,7 @@ def _model_pictures(case: Case, models: Sequence[Model]) -> Group:
                 "rows), with models down and ranges across."
             ),
             Figure(
-                partial(_draw_sheet, case, models[:MOST_MODELS]),
+                partial(_draw_sheet, case, models[:MAX_MODELS]),
                 "The aircraft under each model at several ranges, enlarged pixel by pixel",
                 "sheet",
             ),
@@ -200,16 +203,18 @@ def _draw_cards(case: Case, models: Sequence[Model]) -> Iterator[Card]:
     for name, curve in zip(["A real pilot", *map(full_name, models)], case.measure(models), strict=True):
         thumbnails = []
         for column, (range_m, picture) in zip(RANGE_COLUMNS[:2], curve.pictures_at_ranges(), strict=True):
-            surface, factor = enlarged(picture)
-            caption = f"{column.heading} at {reach_text(range_m)}"
+            surface, factor = make_close_up(picture)
+            caption = f"{column.heading} at {threshold_range_text(range_m)}"
             note = f"enlarged {factor}× · {picture.pixel_arcmin:.2g}′ pixels"
-            thumbnails.append(Thumbnail(surface, f"{name}, {BEHIND[case.background]}: {caption}", caption, note))
+            thumbnails.append(
+                Thumbnail(surface, f"{name}, {BACKGROUND_PHRASES[case.background]}: {caption}", caption, note)
+            )
         yield Card(name, thumbnails)
 
 
 def _draw_chart(case: Case, models: Sequence[Model]) -> pygame.Surface:
-    series = tuple(Series(model, case.screen, full_name(model)) for model in models)
-    return Chart(_CHART_PX, series, "scale", case.airframe.span_m, _CHART_TEXT_PX).surface
+    series = tuple(ChartSeries(model, case.screen, full_name(model)) for model in models)
+    return ModelChart(_CHART_PX, series, "scale", case.airframe.span_m, _CHART_TEXT_PX).surface
 
 
 def _draw_sheet(case: Case, models: Sequence[Model]) -> pygame.Surface:

@@ -9,11 +9,19 @@ from ...models.model import Model
 from ...models.sims import full_name
 from ...optics.displays import HEADSET_NOTE
 from ...optics.settings import assumption_text, monitor_text, size_and_distance_text
-from ...visibility.backgrounds import BEYOND_M
-from ...visibility.phrases import BEHIND, HAZE, VIEWS, degrees_text, percent, reach_text, sun_text
+from ...visibility.backgrounds import BACKGROUND_DISTANCE_M
+from ...visibility.phrases import (
+    ASPECT_PHRASES,
+    BACKGROUND_PHRASES,
+    HAZE_PHRASES,
+    degrees_text,
+    percent_text,
+    sun_text,
+    threshold_range_text,
+)
 from ...visibility.ranges import Ranges, Spread
-from ...visibility.ranking import Case, Standing, is_match
-from ...visibility.threshold_search import Stretch
+from ...visibility.ranking import Case, ModelResult, is_match
+from ...visibility.threshold_search import RangeInterval
 from ...world.weather import visibility_text
 
 _MAX_STRETCHES = 3  # A flaw lists this many stretches of range, and counts the rest.
@@ -22,10 +30,10 @@ _THICK_HAZE_SHARE = 0.5  # At this share of the visibility, scenery has under a 
 _WASHED_OUT = " The haze is thick enough to wash out the scenery behind it, which helps."
 
 
-def headline(case: Case, standings: Sequence[Standing]) -> str:
+def headline(case: Case, standings: Sequence[ModelResult]) -> str:
     """Return the report's first sentence, which names the best model and says whether it matches a real eye."""
     best = standings[0]
-    real_eye = f"a real eye {BEHIND[case.background]}"
+    real_eye = f"a real eye {BACKGROUND_PHRASES[case.background]}"
     here = "on this screen" + ("" if case.screen.monitor.sensitivity == 1 else ", for the eye that your drill measured")
     # The name of the model NONE would mislead, as in "None comes closest".
     name = "True size" if best.model is NONE else full_name(best.model)
@@ -36,18 +44,18 @@ def headline(case: Case, standings: Sequence[Standing]) -> str:
     return f"No model here matches {real_eye} {here}. {name} comes closest."
 
 
-def spoken_of(standings: Sequence[Standing]) -> list[Model]:
+def verdict_models(standings: Sequence[ModelResult]) -> list[Model]:
     """Return the models whose ranges the verdict gives for each background: the best model, and true size."""
     return [NONE] if standings[0].model is NONE else [standings[0].model, NONE]
 
 
-def verdict(case: Case, standings: Sequence[Standing]) -> list[str]:
+def verdict(case: Case, standings: Sequence[ModelResult]) -> list[str]:
     """Return the paragraphs that follow the headline."""
     best = standings[0].model
-    aircraft = f"the {case.airframe.name} {VIEWS[case.aspect]}"
+    aircraft = f"the {case.airframe.name} {ASPECT_PHRASES[case.aspect]}"
     return [
         " ".join([_ranges_paragraph(case, aircraft, best), *_matched_caveats(standings)]),
-        *(_ranges_paragraph(other, "it", best) for other in case.others),
+        *(_ranges_paragraph(other, "it", best) for other in case.other_backgrounds),
         _search_paragraph(case, best),
         _uncertainty_paragraph(case),
     ]
@@ -66,8 +74,9 @@ def conditions(case: Case) -> dict[str, str]:
         "Monitor": assumption_text(monitor).replace(size_and_distance_text(monitor), monitor_description)
         or monitor_description,
         **(own_eye if monitor.sensitivity != 1 else {}),
-        "Aircraft": f"{case.airframe.name} {VIEWS[case.aspect]}, {BEHIND[case.background]}{off_axis}",
-        "Visibility": f"{visibility_text(case.visibility_m)}, with {HAZE[case.haze_mode]}",
+        "Aircraft": f"{case.airframe.name} {ASPECT_PHRASES[case.aspect]}, "
+        f"{BACKGROUND_PHRASES[case.background]}{off_axis}",
+        "Visibility": f"{visibility_text(case.visibility_m)}, with {HAZE_PHRASES[case.haze_mode]}",
         "Light": light_text(case),
     }
 
@@ -79,27 +88,27 @@ def light_text(case: Case) -> str:
     veil = _luminance_text(veil_cd_m2)
     if case.sunlight is None:
         return f"Standard daylight, with a real sky of {sky} and no glare"
-    sunlight = case.sunlight.possible(case.background)
+    sunlight = case.sunlight.nearest_possible(case.background)
     angle = degrees_text(sunlight.off_deg)
     requested_angle = degrees_text(case.sunlight.off_deg)
     # The verdict covers other backgrounds too. Looking down at them limits the sun's angle from the line of sight.
     elsewhere = "".join(
-        f"; {other_angle} {BEHIND[other.background]}"
-        for other in case.others
-        if (other_angle := degrees_text(case.sunlight.possible(other.background).off_deg)) != angle
+        f"; {other_angle} {BACKGROUND_PHRASES[other.background]}"
+        for other in case.other_backgrounds
+        if (other_angle := degrees_text(case.sunlight.nearest_possible(other.background).off_deg)) != angle
     )
     nearest = "" if angle == requested_angle else f", as near to {requested_angle} as it can be"
     glaring = veil_cd_m2 > _MIN_VEIL_SHARE * sky_cd_m2
     glare = f"a veil of {veil} from glare in the eye and the canopy" if glaring else "no glare"
     return (
-        f"Sun {sun_text(sunlight)} {BEHIND[case.background]}{nearest}{elsewhere}. "
+        f"Sun {sun_text(sunlight)} {BACKGROUND_PHRASES[case.background]}{nearest}{elsewhere}. "
         f"A real pilot has a clear sky of {sky} and {glare}; you have the monitor's picture. Glints are left out"
     )
 
 
-def flaws(standing: Standing) -> list[str]:
+def flaws(standing: ModelResult) -> list[str]:
     """Return a sentence for each kind of artefact that the model shows, with the ranges at which it does so."""
-    costs = standing.costs
+    costs = standing.side_effects
     descriptions = {
         "Grows while receding": costs.grows_receding_m,
         "Fades while closing": costs.fades_closing_m,
@@ -135,7 +144,7 @@ def _luminance_text(cd_m2: float) -> str:
     return f"{float(f'{cd_m2:.2g}'):,.12g} cd/m²"
 
 
-def _stretches_text(stretches_m: Sequence[Stretch]) -> str:
+def _stretches_text(stretches_m: Sequence[RangeInterval]) -> str:
     """Return a phrase that lists stretches of range, such as "between 1.0 nm and 2.0 nm, at 3.0 nm"."""
     ends = [(range_text(near_m), range_text(far_m)) for near_m, far_m in stretches_m[:_MAX_STRETCHES]]
     phrases = [f"at {near}" if near == far else f"between {near} and {far}" for near, far in ends]
@@ -145,32 +154,34 @@ def _stretches_text(stretches_m: Sequence[Stretch]) -> str:
 
 def _ranges_paragraph(case: Case, aircraft: str, best: Model) -> str:
     """Return a paragraph that compares a real pilot's ranges with the player's, under the best model and none."""
-    real = case.real
-    yours = case.sight(best).ranges()
-    unaided = case.sight(NONE).ranges()
+    real = case.real_ranges
+    yours = case.player_curve(best).ranges()
+    unaided = case.player_curve(NONE).ranges()
     misses = _misses_text(yours.shares_of(real))
     return (
-        f"{BEHIND[case.background].capitalize()}, a real pilot would detect {aircraft} at {reach_text(real.detect_m)}, "
-        f"and tell which way it points at {reach_text(real.aspect_m)}. "
+        f"{BACKGROUND_PHRASES[case.background].capitalize()}, a real pilot would detect {aircraft} "
+        f"at {threshold_range_text(real.detect_m)}, "
+        f"and tell which way it points at {threshold_range_text(real.aspect_m)}. "
         f"With {_aid_name(best)} you would do so at {_detect_and_aspect_text(yours)}, which is "
         + (f"not a match: {misses}." if misses else "a match.")
         + ("" if best is NONE else f" With no help, it is {_detect_and_aspect_text(unaided)}.")
         + (
             _WASHED_OUT
-            if case.background != "sky" and real.detect_m + BEYOND_M > _THICK_HAZE_SHARE * case.visibility_m
+            if case.background != "sky"
+            and real.detect_m + BACKGROUND_DISTANCE_M > _THICK_HAZE_SHARE * case.visibility_m
             else ""
         )
     )
 
 
-def _matched_caveats(standings: Sequence[Standing]) -> list[str]:
+def _matched_caveats(standings: Sequence[ModelResult]) -> list[str]:
     """Return sentences that qualify the Matched models, whose name and fit would otherwise flatter them."""
     best, *rest = standings
     missing = (each for each in rest if each.model is MATCHED and not each.matches)
     sentences = [f"Matched misses here: {_misses_text(each.shares)}." for each in missing]
     fitted = MATCHED, MATCHED_ONLINE
     if best.model in fitted and len(unfitted := [each for each in rest if each.model not in fitted]) > 1:
-        detect, aspect = map(percent, unfitted[0].shares)
+        detect, aspect = map(percent_text, unfitted[0].shares)
         runner_up = f"{full_name(unfitted[0].model)} (detection {detect}, aspect {aspect})"
         sentences.insert(0, f"{best.model.name} is fitted to this observer; the best of the rest is {runner_up}.")
     return sentences
@@ -182,24 +193,24 @@ def _search_paragraph(case: Case, best: Model) -> str:
         "All that is for someone who knows just where to look. "
         "If you know only roughly, you must search as it closes. These are the ranges by which half of searches end."
     ]
-    for each in (case, *case.others):
-        real = _search_result_text(each.real.search_m, "finds", "misses")
-        yours = _search_result_text(each.sight(best).ranges().search_m, "find", "miss")
+    for each in (case, *case.other_backgrounds):
+        real = _search_result_text(each.real_ranges.search_m, "finds", "misses")
+        yours = _search_result_text(each.player_curve(best).ranges().search_m, "find", "miss")
         share = each.search_share(best)
         sentences.append(
-            f"{BEHIND[each.background].capitalize()}, a real pilot {real}, and with {_aid_name(best)} you {yours}"
-            + (f" ({percent(share)})." if share else ".")
+            f"{BACKGROUND_PHRASES[each.background].capitalize()}, a real pilot {real}, "
+            f"and with {_aid_name(best)} you {yours}" + (f" ({percent_text(share)})." if share else ".")
         )
     return " ".join(sentences)
 
 
 def _uncertainty_paragraph(case: Case) -> str:
     """Return a paragraph on how much a real pilot's detection range varies between people and between places."""
-    land = next(each for each in (case, *case.others) if each.background == "land")
-    people = _detection_spread_text(case.real_sight.between_people())
-    places = _detection_spread_text(land.real_sight.between_places())
+    land = next(each for each in (case, *case.other_backgrounds) if each.background == "land")
+    people = _detection_spread_text(case.real_curve.between_people())
+    places = _detection_spread_text(land.real_curve.between_places())
     return (
-        f"Eyes differ: two real pilots in three would detect it at {people} {BEHIND[case.background]}. "
+        f"Eyes differ: two real pilots in three would detect it at {people} {BACKGROUND_PHRASES[case.background]}. "
         f"Places differ too: over land, half of them give the usual pilot {places}."
     )
 
@@ -207,7 +218,7 @@ def _uncertainty_paragraph(case: Case) -> str:
 def _misses_text(shares: tuple[float, float]) -> str:
     """Return a phrase that gives each share (detection, aspect) that is not a match, or "" if both match."""
     named = zip(("detection", "aspect"), shares, strict=True)
-    descriptions = [f"{task} is {percent(share)}" for task, share in named if not is_match(share)]
+    descriptions = [f"{task} is {percent_text(share)}" for task, share in named if not is_match(share)]
     return f"{join_with_and(descriptions)} of the real range" if descriptions else ""
 
 
@@ -217,14 +228,14 @@ def _aid_name(model: Model) -> str:
 
 def _search_result_text(search_m: float, finds: str, misses: str) -> str:
     """Return a phrase for the result of a search, using the given forms of the verbs. A range of 0 is a miss."""
-    return f"{finds} it by {reach_text(search_m)}" if search_m else f"usually {misses} it"
+    return f"{finds} it by {threshold_range_text(search_m)}" if search_m else f"usually {misses} it"
 
 
 def _detect_and_aspect_text(ranges: Ranges) -> str:
-    return f"{reach_text(ranges.detect_m)} and {reach_text(ranges.aspect_m)}"
+    return f"{threshold_range_text(ranges.detect_m)} and {threshold_range_text(ranges.aspect_m)}"
 
 
 def _detection_spread_text(spread: Spread) -> str:
     """Return the low and high detection ranges of a spread as a phrase."""
-    low, high = (reach_text(end.detect_m) for end in spread)
+    low, high = (threshold_range_text(end.detect_m) for end in spread)
     return f"about {low}" if low == high else f"{low} to {high}"

@@ -11,10 +11,10 @@ from ...models.model import Model
 from ...models.sims import Sim
 from ...optics.displays import row_fov_deg, scale_resolution
 from ...optics.screen import Screen
-from ...visibility.ranges import Ranges, sight
-from ...visibility.ranking import TOLERANCE, Case
+from ...visibility.ranges import Ranges, measure_curve
+from ...visibility.ranking import MATCH_TOLERANCE, Case
 from ...visibility.stimulus import Picture
-from ...visibility.target import Background
+from ...visibility.target import BackgroundKind
 from ...visibility.viewer import player, real_pilot
 
 FOVS_DEG = (10, 15, 20, 25, 30, 40, 50, 60, 75, 90, 110, 130, 150)
@@ -35,7 +35,7 @@ class AdviceRow:
     picture: Picture  # This is taken at the range where a real pilot can just tell which way the aircraft points.
 
 
-class Change(NamedTuple):
+class ScreenChange(NamedTuple):
     """Holds a changed screen, and the ranges that it gives against the sky under `Advice.best`."""
 
     screen: Screen
@@ -49,14 +49,14 @@ class Advice:
     sim: Sim
     case: Case
     # A model of None stands for the real pilot.
-    rows: dict[tuple[Background, Model | None], AdviceRow] = field(default_factory=dict)
-    by_fov: dict[float, Ranges] = field(default_factory=dict)
-    closer: Change | None = None
-    resolutions: list[Change] = field(default_factory=list)
+    rows: dict[tuple[BackgroundKind, Model | None], AdviceRow] = field(default_factory=dict)
+    ranges_by_fov: dict[float, Ranges] = field(default_factory=dict)
+    closer: ScreenChange | None = None
+    resolutions: list[ScreenChange] = field(default_factory=list)
     done: bool = False
 
     @property
-    def question(self) -> tuple[Sim, Case, float]:
+    def inputs(self) -> tuple[Sim, Case, float]:
         """Return everything that the advice depends on, to tell whether it must be computed again.
 
         The eye's sensitivity is listed separately, because monitors compare equal whatever their sensitivity.
@@ -69,11 +69,11 @@ class Advice:
         return [*self.sim.aids.values(), NONE]
 
     @property
-    def backgrounds(self) -> list[Background]:
+    def backgrounds(self) -> list[BackgroundKind]:
         """Return the sky, land and the requested background, without repeats."""
         return list(dict.fromkeys(("sky", "land", self.case.background)))
 
-    def shares(self, model: Model, background: Background = "sky") -> tuple[float, float]:
+    def shares(self, model: Model, background: BackgroundKind = "sky") -> tuple[float, float]:
         """Return the detection and aspect ranges under a model, as shares of a real pilot's."""
         return self.rows[background, model].ranges.shares_of(self.rows[background, None].ranges)
 
@@ -101,30 +101,30 @@ class Advice:
 
         `task_m` picks that task's range.
         """
-        best_m = max(map(task_m, self.by_fov.values()))
-        real_m = (1 - TOLERANCE) * task_m(self.rows["sky", None].ranges)
+        best_m = max(map(task_m, self.ranges_by_fov.values()))
+        real_m = (1 - MATCH_TOLERANCE) * task_m(self.rows["sky", None].ranges)
         wanted_m = real_m if best_m >= real_m else _NEAR_BEST_SHARE * best_m
-        return max(fov_deg for fov_deg, each in self.by_fov.items() if task_m(each) >= wanted_m)
+        return max(fov_deg for fov_deg, each in self.ranges_by_fov.items() if task_m(each) >= wanted_m)
 
-    def work(self) -> Job[None]:
+    def compute(self) -> Job[None]:
         """Compute the advice as a background job, starting with the parts that are shown first."""
         screen = self.case.screen
         yield from self._fill_rows(["sky"])
-        sky_target = replace(self.case, background="sky", off_axis_deg=0).specimen
+        sky_target = replace(self.case, background="sky", off_axis_deg=0).target
 
         def ranges(other: Screen) -> Job[Ranges]:
-            return (yield from sight(sky_target, player(self.best, other))).ranges()
+            return (yield from measure_curve(sky_target, player(self.best, other))).ranges()
 
-        self.by_fov = yield from _run_all(
+        self.ranges_by_fov = yield from _run_all(
             (each, ranges(replace(screen, fov_deg=each))) for each in self._candidate_fovs_deg()
         )
-        sky_target = replace(self.case, background="sky").specimen
+        sky_target = replace(self.case, background="sky").target
         closer_m = max(round(screen.monitor.distance_m * _CLOSER_SHARE * 20) / 20, _MIN_DISTANCE_M)
         if closer_m < screen.monitor.distance_m and not screen.monitor.px_per_deg:
             closer = replace(screen, monitor=replace(screen.monitor, distance_m=closer_m))
-            self.closer = Change(closer, (yield from ranges(closer)))
+            self.closer = ScreenChange(closer, (yield from ranges(closer)))
         others = ((other := scale_resolution(screen, factor), ranges(other)) for factor in _resolution_factors(screen))
-        self.resolutions = [Change(*each) for each in (yield from _run_all(others)).items()]
+        self.resolutions = [ScreenChange(*each) for each in (yield from _run_all(others)).items()]
         yield from self._fill_rows(self.backgrounds[1:])
         self.done = True
 
@@ -134,15 +134,15 @@ class Advice:
         widest_deg = screen.fov_deg if screen.monitor.px_per_deg else row_fov_deg(_MAX_FOV_DEG, screen)
         return sorted({screen.fov_deg, *(each for each in FOVS_DEG if each <= widest_deg)})
 
-    def _fill_rows(self, backgrounds: list[Background]) -> Job[None]:
+    def _fill_rows(self, backgrounds: list[BackgroundKind]) -> Job[None]:
         """Measure the real pilot and each model against these backgrounds, and add the results to `rows`."""
         for background in backgrounds:
-            target = replace(self.case, background=background).specimen
-            real = yield from sight(target, real_pilot())
-            median_place = int(real.aspect.reach_m().argsort()[len(real.aspect.by_place.T) // 2])
+            target = replace(self.case, background=background).target
+            real = yield from measure_curve(target, real_pilot())
+            median_place = int(real.aspect.threshold_ranges_m().argsort()[len(real.aspect.by_place.T) // 2])
             range_m = real.ranges().aspect_m
             for model in (None, *self.models):
-                curve = (yield from sight(target, player(model, self.case.screen))) if model else real
+                curve = (yield from measure_curve(target, player(model, self.case.screen))) if model else real
                 self.rows[background, model] = AdviceRow(curve.ranges(), curve.picture(range_m, median_place))
                 yield
 

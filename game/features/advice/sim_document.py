@@ -19,11 +19,11 @@ from ...documents.model import (
 )
 from ...models.model import Model
 from ...optics.screen import DEFAULT_SIZE_PX
-from ...ui.close_up import CLOSE_ARCMIN, enlarged
-from ...visibility.phrases import BEHIND, EYE_CAVEAT, percent
-from ...visibility.target import Background
+from ...ui.close_up import CLOSE_ARCMIN, make_close_up
+from ...visibility.phrases import BACKGROUND_PHRASES, EYE_CAVEAT, percent_text
+from ...visibility.target import BackgroundKind
 from . import sim_text
-from .sim_advice import Advice, Change
+from .sim_advice import Advice, ScreenChange
 
 
 def advice_document(advice: Advice) -> Document:
@@ -47,7 +47,7 @@ def advice_document(advice: Advice) -> Document:
 def advice_data(advice: Advice) -> dict[str, object]:
     """Return the advice as a dict for JSON. A model of None stands for the real pilot."""
 
-    def change_data(change: Change) -> dict[str, object]:
+    def change_data(change: ScreenChange) -> dict[str, object]:
         screen = change.screen
         return {"size_px": screen.size_px, "distance_m": screen.monitor.distance_m, **change.ranges.by_name()}
 
@@ -62,33 +62,33 @@ def advice_data(advice: Advice) -> dict[str, object]:
         ],
         "search_fov_deg": advice.search_fov_deg,
         "identify_fov_deg": advice.identify_fov_deg,
-        "fovs": [{"fov_deg": fov_deg, **ranges.by_name()} for fov_deg, ranges in advice.by_fov.items()],
+        "fovs": [{"fov_deg": fov_deg, **ranges.by_name()} for fov_deg, ranges in advice.ranges_by_fov.items()],
         "closer": advice.closer and change_data(advice.closer),
         "resolutions": [change_data(each) for each in advice.resolutions],
     }
 
 
-def _ranges(advice: Advice, background: Background) -> ByFormat[DataTable[Model | None] | Group]:
+def _ranges(advice: Advice, background: BackgroundKind) -> ByFormat[DataTable[Model | None] | Group]:
     """Return every viewer's ranges against one background, as a table in text and as cards with pictures in HTML."""
-    heading = BEHIND[background].capitalize()
-    viewers = sim_text.viewers(advice)
+    heading = BACKGROUND_PHRASES[background].capitalize()
+    viewers = sim_text.viewer_labels(advice)
 
     def name_cell(model: Model | None) -> str:
         name, note = viewers[model]
         return f"{name} ({note})" if note else name
 
     def range_cell(index: int, model: Model | None) -> ShareBar:
-        _, range_text, share = sim_text.cell(advice, background, model)[index]
+        _, range_text, share = sim_text.task_ranges(advice, background, model)[index]
         return _share_bar(range_text, share, model)
 
     def draw_cards() -> Iterator[Card]:
         for model, (name, note) in viewers.items():
-            surface = enlarged(advice.rows[background, model].picture, CLOSE_ARCMIN).surface
+            surface = make_close_up(advice.rows[background, model].picture, CLOSE_ARCMIN).surface
             bars = (
                 _share_bar(f"{task} at {range_text}", share, model)
-                for task, range_text, share in sim_text.cell(advice, background, model)
+                for task, range_text, share in sim_text.task_ranges(advice, background, model)
             )
-            yield Card(name, [Thumbnail(surface, f"{name}, {BEHIND[background]}"), *bars], note)
+            yield Card(name, [Thumbnail(surface, f"{name}, {BACKGROUND_PHRASES[background]}"), *bars], note)
 
     columns = [
         DataColumn(heading, name_cell, align_left=True),
@@ -99,20 +99,20 @@ def _ranges(advice: Advice, background: Background) -> ByFormat[DataTable[Model 
 
 def _share_bar(label: str, share: float | None, model: Model | None) -> ShareBar:
     """Return a range with its share. The real pilot, whose model is None, has no share."""
-    return ShareBar(label, share, percent(share)) if model else ShareBar(label)
+    return ShareBar(label, share, percent_text(share)) if model else ShareBar(label)
 
 
 def _notes(advice: Advice) -> ByFormat[Paragraph | Group]:
     """Return the small print. Text adds a hint about --size, and HTML explains the pictures and the bars."""
     screen = advice.case.screen
-    text_notes = sim_text.small_print(advice, has_pictures=False)
+    text_notes = sim_text.footnotes(advice, has_pictures=False)
     if screen.size_px == DEFAULT_SIZE_PX and not screen.monitor.size_px:
         text_notes.insert(0, f"{screen.size_text} is the default resolution. Give yours with --size.")
     return ByFormat(
         text=Paragraph(*text_notes),
         html=Group(
             Heading("How to read this", 3),
-            Paragraph(*sim_text.small_print(advice), "The line across each bar is a real pilot."),
+            Paragraph(*sim_text.footnotes(advice), "The line across each bar is a real pilot."),
             Paragraph(EYE_CAVEAT, style="caveat"),
         ),
     )

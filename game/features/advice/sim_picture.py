@@ -5,12 +5,12 @@ from functools import lru_cache
 import pygame
 
 from ...render.pixels import new_surface
-from ...ui.close_up import CLOSE_ARCMIN, enlarged
-from ...ui.layout import Box, Column, Flow, Table, draw_card, draw_label, paragraph_height_px
+from ...ui.close_up import CLOSE_ARCMIN, make_close_up
+from ...ui.layout import Box, ColumnSpec, Flow, TableLayout, draw_card, draw_label, paragraph_height_px
 from ...ui.page import CARD
-from ...ui.text import AMBER, GREEN, MUTED, NAVY, WHITE, Colour, line_height, width_of, wrap
-from ...ui.widgets import meter
-from ...visibility.phrases import BEHIND, percent
+from ...ui.text import AMBER, GREEN, MUTED, NAVY, WHITE, Colour, line_height, text_width, wrap_text
+from ...ui.widgets import draw_meter
+from ...visibility.phrases import BACKGROUND_PHRASES, percent_text
 from ...visibility.ranking import FULL_BAR, is_match
 from . import sim_text
 from .sim_advice import Advice, AdviceRow
@@ -23,10 +23,10 @@ _NO_ROOM = "The table and its pictures do not fit in this window. Make it larger
 
 def advice_picture(advice: Advice) -> pygame.Surface:
     """Return the advice as a picture to save."""
-    surface = new_surface((1200, 560 + 130 * len(sim_text.viewers(advice))))
+    surface = new_surface((1200, 560 + 130 * len(sim_text.viewer_labels(advice))))
     surface.fill(NAVY)
     area = surface.get_rect().inflate(-64, -56)
-    draw_advice(surface, area, advice, 20, [*sim_text.small_print(advice), "Made by Tally."])
+    draw_advice(surface, area, advice, 20, [*sim_text.footnotes(advice), "Made by Tally."])
     return surface
 
 
@@ -47,13 +47,17 @@ def draw_advice(surface: pygame.Surface, area: pygame.Rect, advice: Advice, text
     footer = footer.cut_bottom(paragraph_height_px(small_print, small_px, footer.width, _NOTE_LINES))
     Flow(surface, footer, small_px).paragraph(small_print, MUTED, max_lines=_NOTE_LINES)
 
-    table_px = min(flow.rest.height - (_MAX_TIPS + 1) * line_px, line_px + 8 * text_px * len(sim_text.viewers(advice)))
+    table_px = min(
+        flow.rest.height - (_MAX_TIPS + 1) * line_px, line_px + 8 * text_px * len(sim_text.viewer_labels(advice))
+    )
     _draw_table(surface, flow.take(table_px, gap_px=line_px // 2), advice, text_px, small_px)
     _draw_tips(surface, flow.rest, sim_text.tips(advice), text_px)
 
 
 def _draw_tips(surface: pygame.Surface, area: Box, tips: dict[str, str], text_px: int) -> None:
-    table = Table([Column(width_of("Identify at 100.5°", text_px, True)), Column()], line_height(text_px))
+    table = TableLayout(
+        [ColumnSpec(text_width("Identify at 100.5°", text_px, True)), ColumnSpec()], line_height(text_px)
+    )
     for (heading, tip), (_, (heading_cell, tip_cell)) in zip(tips.items(), table.rows(area, len(tips)), strict=True):
         draw_label(surface, heading, heading_cell, text_px, AMBER, bold=True)
         draw_label(surface, tip, tip_cell, text_px, shorten=True)
@@ -61,7 +65,7 @@ def _draw_tips(surface: pygame.Surface, area: Box, tips: dict[str, str], text_px
 
 def _draw_table(surface: pygame.Surface, area: Box, advice: Advice, text_px: int, small_px: int) -> None:
     """Draw a row for each viewer and a column for each background, or a message if they do not fit."""
-    viewers = sim_text.viewers(advice)
+    viewers = sim_text.viewer_labels(advice)
     body = area.copy()
     header = body.cut_top(line_height(small_px) + 2)
     row_px = body.height // len(viewers)
@@ -70,10 +74,10 @@ def _draw_table(surface: pygame.Surface, area: Box, advice: Advice, text_px: int
     if row_px < 2 * line_height(text_px) + text_px // 2 or column_px < 8 * small_px:
         Flow(surface, area, text_px).paragraph(_NO_ROOM, MUTED)
         return
-    columns = [Column(name_px), *(Column(column_px - text_px // 2, text_px // 2) for _ in advice.backgrounds)]
+    columns = [ColumnSpec(name_px), *(ColumnSpec(column_px - text_px // 2, text_px // 2) for _ in advice.backgrounds)]
     for background, cell in zip(advice.backgrounds, header.split(columns)[1:], strict=True):
-        draw_label(surface, BEHIND[background].capitalize(), cell, small_px, MUTED, anchor="topleft")
-    rows = Table(columns, row_px - 3, gap_px=3).rows(body, len(viewers))
+        draw_label(surface, BACKGROUND_PHRASES[background].capitalize(), cell, small_px, MUTED, anchor="topleft")
+    rows = TableLayout(columns, row_px - 3, gap_px=3).rows(body, len(viewers))
     for (model, (name, detail)), (row, (name_cell, *cells)) in zip(viewers.items(), rows, strict=True):
         draw_card(surface, row, CARD, text_px // 3)
         _draw_name(surface, name_cell.inflate(-text_px, 0), name, detail, text_px, small_px)
@@ -82,14 +86,16 @@ def _draw_table(surface: pygame.Surface, area: Box, advice: Advice, text_px: int
                 side_px = min(cell.height, cell.width // 3)
                 surface.blit(_thumbnail(result, side_px), cell.place(side_px, side_px, "midleft"))
                 cell.cut_left(side_px)
-                _draw_ranges(surface, cell.inflate(-text_px, 0), sim_text.cell(advice, background, model), text_px)
+                _draw_ranges(
+                    surface, cell.inflate(-text_px, 0), sim_text.task_ranges(advice, background, model), text_px
+                )
             else:
                 draw_label(surface, "…", cell, text_px, MUTED)
 
 
 def _draw_name(surface: pygame.Surface, cell: Box, name: str, detail: str, text_px: int, small_px: int) -> None:
     """Draw a viewer's name and any detail in closely spaced lines, centred vertically in the cell."""
-    lines = [(line, text_px, WHITE) for line in wrap(name, text_px, cell.width, most=2)]
+    lines = [(line, text_px, WHITE) for line in wrap_text(name, text_px, cell.width, max_lines=2)]
     if detail:
         lines.append((detail, small_px, MUTED))
     block = cell.place(cell.width, sum(size_px * 6 // 5 for _, size_px, _ in lines), "midleft").move(0, -1)
@@ -101,7 +107,7 @@ def _draw_ranges(surface: pygame.Surface, area: Box, ranges: list[tuple[str, str
     """Draw two rows, each from a task's name, its range as text, and that range over a real pilot's, if known."""
     bar_px = max(text_px // 5, 2)
     row_px = min(line_height(text_px) + bar_px + text_px // 3, area.height // 2)
-    columns = Column(width_of("Identify  ", text_px)), Column()
+    columns = ColumnSpec(text_width("Identify  ", text_px)), ColumnSpec()
     rows = area.place(area.width, 2 * row_px, "midleft").rows(len(ranges), height_px=row_px)
     for (task, range_text, ratio), row in zip(ranges, rows, strict=True):
         task_cell, range_cell = row.cut_top(line_height(text_px)).split(columns)
@@ -109,16 +115,16 @@ def _draw_ranges(surface: pygame.Surface, area: Box, ranges: list[tuple[str, str
         draw_label(surface, range_text, range_cell, text_px)
         if ratio is not None:
             colour = GREEN if is_match(ratio) else _TOO_NEAR if ratio < 1 else AMBER
-            draw_label(surface, percent(ratio), range_cell, text_px, colour, bold=True, anchor="midright")
+            draw_label(surface, percent_text(ratio), range_cell, text_px, colour, bold=True, anchor="midright")
             bar = row.cut_top(bar_px)
-            meter(surface, bar, ratio / FULL_BAR, colour)
+            draw_meter(surface, bar, ratio / FULL_BAR, colour)
             surface.fill(WHITE, (bar.centerx, bar.top, max(bar_px // 2, 1), bar_px + 2))
 
 
 @lru_cache(maxsize=16)
 def _thumbnail(row: AdviceRow, side_px: int) -> pygame.Surface:
     """Return a close-up of the aircraft. Whole-number scaling comes first, so that its pixels stay sharp."""
-    picture = enlarged(row.picture, CLOSE_ARCMIN).surface
+    picture = make_close_up(row.picture, CLOSE_ARCMIN).surface
     return pygame.transform.smoothscale(
         pygame.transform.scale_by(picture, 1 + side_px // picture.width), (side_px, side_px)
     )

@@ -7,12 +7,12 @@ from ...models.built_in import NONE
 from ...models.model import Model
 from ...optics.displays import HEADSET_NOTE
 from ...optics.settings import assumption_text, sensitivity_text, size_and_distance_text
-from ...visibility.phrases import VIEWS, percent, reach_text, sun_text
+from ...visibility.phrases import ASPECT_PHRASES, percent_text, sun_text, threshold_range_text
 from ...visibility.ranges import Ranges
-from ...visibility.ranking import TOLERANCE
-from ...visibility.target import Background
+from ...visibility.ranking import MATCH_TOLERANCE
+from ...visibility.target import BackgroundKind
 from ...world.weather import visibility_text
-from .sim_advice import Advice, Change
+from .sim_advice import Advice, ScreenChange
 
 TASKS = ("See", "Identify")  # The advice uses these words for detection and aspect.
 _MIN_NOTICEABLE_GAIN = 0.03  # A smaller relative change of range is reported as no change.
@@ -27,7 +27,7 @@ def title(advice: Advice) -> str:
 
 def headline(advice: Advice) -> str:
     """Return the main recommendation. The advice's rows against the sky must be ready."""
-    shares = [list(map(percent, advice.shares(model))) for model in advice.models]
+    shares = [list(map(percent_text, advice.shares(model))) for model in advice.models]
     aid = next(iter(advice.sim.aids), "")
     figures = "see an aircraft against the sky at {} of a real pilot's range, and identify it at {}.".format(*shares[0])
     if not aid:
@@ -40,7 +40,7 @@ def headline(advice: Advice) -> str:
     return f"Turn {aid} on. You then {figures} {without}"
 
 
-def viewers(advice: Advice) -> dict[Model | None, tuple[str, str]]:
+def viewer_labels(advice: Advice) -> dict[Model | None, tuple[str, str]]:
     """Return a label and a short note for each row of the advice, by model. None stands for the real pilot."""
     sim = advice.sim
     labels: dict[Model | None, tuple[str, str]] = {None: ("A real pilot", "")}
@@ -52,34 +52,38 @@ def viewers(advice: Advice) -> dict[Model | None, tuple[str, str]]:
     return labels | {NONE: (off, "true size")}
 
 
-def cell(advice: Advice, background: Background, model: Model | None) -> list[tuple[str, str, float | None]]:
+def task_ranges(advice: Advice, background: BackgroundKind, model: Model | None) -> list[tuple[str, str, float | None]]:
     """Return the name, the range as text and the share of a real pilot's range for each of `TASKS`.
 
     A model of None stands for the real pilot, whose shares are None.
     """
     ranges = advice.rows[background, model].ranges
     shares = advice.shares(model, background) if model else (None, None)
-    return list(zip(TASKS, map(reach_text, ranges[:2]), shares, strict=True))
+    return list(zip(TASKS, map(threshold_range_text, ranges[:2]), shares, strict=True))
 
 
 def tips(advice: Advice) -> dict[str, str]:
     """Return the tips that are ready so far, by heading."""
-    if not advice.by_fov:
+    if not advice.ranges_by_fov:
         return {}
     own_deg = advice.case.screen.fov_deg
     real = advice.rows["sky", None].ranges
 
     def fov_tip(fov_deg: float, task_m: Callable[[Ranges], float]) -> str:
-        yours_m = task_m(advice.by_fov[fov_deg])
-        pilot_range = f"a pilot's {reach_text(task_m(real))}"
-        keeps_up = yours_m >= (1 - TOLERANCE) * task_m(real)
+        yours_m = task_m(advice.ranges_by_fov[fov_deg])
+        pilot_range = f"a pilot's {threshold_range_text(task_m(real))}"
+        keeps_up = yours_m >= (1 - MATCH_TOLERANCE) * task_m(real)
         lead = (
             f"The widest view that keeps up with {pilot_range}."
             if keeps_up
             else f"No view keeps up with {pilot_range}."
         )
-        now = f" ({reach_text(task_m(advice.by_fov[own_deg]))} at {own_deg:g}°)" if fov_deg != own_deg else ""
-        return f"{lead} You get {reach_text(yours_m)}{now}."
+        now = (
+            f" ({threshold_range_text(task_m(advice.ranges_by_fov[own_deg]))} at {own_deg:g}°)"
+            if fov_deg != own_deg
+            else ""
+        )
+        return f"{lead} You get {threshold_range_text(yours_m)}{now}."
 
     search_deg = advice.search_fov_deg
     identify_deg = advice.identify_fov_deg
@@ -92,17 +96,19 @@ def tips(advice: Advice) -> dict[str, str]:
     return by_heading | {f"At {each.screen.size_text}": _gain_text(advice, each) for each in advice.resolutions}
 
 
-def small_print(advice: Advice, in_game: bool = False, has_pictures: bool = True) -> list[str]:
+def footnotes(advice: Advice, in_game: bool = False, has_pictures: bool = True) -> list[str]:
     """Return the notes on the advice's assumptions, with the most important first."""
     case = advice.case
     sim = advice.sim
     monitor = advice.case.screen.monitor
     eye = f", for {sensitivity_text(monitor.sensitivity)}" if monitor.sensitivity != 1 else ""
-    with_aid = next((f", with {aid}" for aid, model in sim.aids.items() if advice.by_fov and model is advice.best), "")
+    with_aid = next(
+        (f", with {aid}" for aid, model in sim.aids.items() if advice.ranges_by_fov and model is advice.best), ""
+    )
     imitation = f"{sim.name} publishes no formula, so this is an imitation. Judge a screenshot to measure the real one."
-    subject = f"{case.airframe.name} {VIEWS[case.aspect]}, visibility {visibility_text(case.visibility_m)}"
+    subject = f"{case.airframe.name} {ASPECT_PHRASES[case.aspect]}, visibility {visibility_text(case.visibility_m)}"
     if case.sunlight:
-        subject += f", the sun {sun_text(case.sunlight.possible('sky'))}"
+        subject += f", the sun {sun_text(case.sunlight.nearest_possible('sky'))}"
     notes = [
         assumption_text(monitor, in_game),
         HEADSET_NOTE if monitor.px_per_deg else "",
@@ -114,7 +120,7 @@ def small_print(advice: Advice, in_game: bool = False, has_pictures: bool = True
     return [note for note in notes if note]
 
 
-def _gain_text(advice: Advice, change: Change) -> str:
+def _gain_text(advice: Advice, change: ScreenChange) -> str:
     """Return a sentence on how a change of screen alters the detection and aspect ranges."""
     gains = [share - 1 for share in change.ranges.shares_of(advice.rows["sky", advice.best].ranges)]
     if max(map(abs, gains)) < _MIN_NOTICEABLE_GAIN:

@@ -4,16 +4,16 @@ import argparse
 from typing import get_args
 
 from ...arguments.files import as_level
-from ...arguments.options import add_choice, monitor_from, whole_number
-from ...arguments.view_options import add_view, tell_of_unused_model
+from ...arguments.options import add_choice, monitor_from_options, whole_number_type
+from ...arguments.view_options import add_view, warn_of_unused_model
 from ...core.errors import InputError
 from ...documents.output import as_json
 from ...models.built_in import SERFOSS
 from ...optics.screen import DEFAULT_SIZE_PX
 from ...shell.desktop import Features
 from ...shell.game import Game
-from ...ui.view import LAYOUTS as PANE_LAYOUTS
-from ...ui.view import first_view
+from ...ui.view import PANE_LAYOUTS as PANE_LAYOUTS
+from ...ui.view import initial_view
 from ...world.level import MAX_AIRCRAFT, CameraStart
 from .scenes import BenchCase, bench_level
 from .timing import run_bench
@@ -26,12 +26,12 @@ LAYOUTS = {name.lower().replace(" ", "-"): name for name in PANE_LAYOUTS}
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("level", nargs="?", metavar="LEVEL", help="an id or a .toml file (default: a made-up scene)")
     about = f"in the made-up scene (default: {_DEFAULT_AIRCRAFT}, or {_RECORDED_AIRCRAFT} in a recording)"
-    parser.add_argument("--aircraft", type=whole_number(1, MAX_AIRCRAFT), metavar="N", help=about)
+    parser.add_argument("--aircraft", type=whole_number_type(1, MAX_AIRCRAFT), metavar="N", help=about)
     add_choice(parser, "--case", *get_args(BenchCase), about="of the made-up scene (default: usual)", default=False)
     add_choice(parser, "--against", *get_args(BenchCase), about="a case to time as well, for a ratio", default=False)
     add_choice(parser, "--layout", *LAYOUTS, about="one of the ready layouts of panes", default=False)
     parser.add_argument(
-        "--frames", type=whole_number(1, 10**6), default=300, metavar="N", help="to time (default: 300)"
+        "--frames", type=whole_number_type(1, 10**6), default=300, metavar="N", help="to time (default: 300)"
     )
     parser.add_argument("--window", action="store_true", help="use a real window, and time the copy to the display too")
     add_choice(parser, "--format", "text", "json", about="of the output")
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace, features: Features) -> str:
         raise InputError("--layout and --compare both set the panes. Give one.")
     if args.case in ("fight", "hunt") and (args.aircraft or args.layout or args.compare):
         raise InputError(f"the {args.case} has one view and its own aircraft. Leave out --aircraft and the panes.")
-    tell_of_unused_model(args)
+    warn_of_unused_model(args)
     case: BenchCase | None = None if args.level else args.case or "usual"
     figures, aircraft = _time_case(args, features, case, args.aircraft)
     if args.against:
@@ -69,14 +69,14 @@ def _time_case(
     level = None if case else as_level(args.level)
     size_px = args.size or DEFAULT_SIZE_PX
     start = level.start if level else CameraStart(view="map" if case == "map" else "free")
-    view = first_view(args.model or SERFOSS, start, args.fov, args.compare)
+    view = initial_view(args.model or SERFOSS, start, args.fov, args.compare)
     if args.layout:
         view.show_layout(LAYOUTS[args.layout])
     if level is None:
         fov_deg = min(view.fov_deg(pane) for pane in view.panes)
         default_count = _RECORDED_AIRCRAFT if case == "recording" else _DEFAULT_AIRCRAFT
         level = bench_level(aircraft or default_count, case or "usual", size_px, fov_deg)
-    game = Game(level, monitor_from(args))
+    game = Game(level, monitor_from_options(args))
     game.set_labels(case == "labels")
     game.aim_panes(view)
     if case:

@@ -5,11 +5,11 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from ...arguments.files import is_settings, open_file, recording_path
+from ...arguments.files import is_settings, load_any_file, recording_path
 from ...core.errors import InputError, quoted, suggest_names
 from ...core.folders import FileKind, files_by_id, parse_user_path, user_folder
 from ...core.formatting import clock_text
-from ...documents.output import write_out
+from ...documents.output import print_output
 from ...models.catalogue import BUILT_IN, find_model
 from ...models.model import Model
 from ...optics.screen import Monitor
@@ -17,7 +17,7 @@ from ...optics.settings import monitor_text, read_settings, sensitivity_text
 from ...world.airframes.airframe import Airframe, load_airframe
 from ...world.haze_table import HazeTable
 from ...world.level import Level, load_level
-from ..debrief.reading import read_in_view
+from ..debrief.reading import read_with_progress
 from ..debrief.tacview.recording import Recording
 
 _Loaded = Level | Airframe | Model | HazeTable | Monitor | Recording
@@ -37,11 +37,13 @@ def run(args: argparse.Namespace) -> None:
     for name in args.files:
         try:
             for loaded in _load(name):
-                write_out(f"{name}: OK, {_describe(loaded)}\n")
+                print_output(f"{name}: OK, {_describe(loaded)}\n")
                 for note in loaded.notes if isinstance(loaded, Recording) else ():
-                    write_out(f"{name}: {note}\n")
+                    print_output(f"{name}: {note}\n")
                 if letters := _missing_glyphs(_displayed_text(loaded)):
-                    write_out(f"{name}: no installed font has {quoted(letters)}. Install one, or they show as boxes.\n")
+                    print_output(
+                        f"{name}: no installed font has {quoted(letters)}. Install one, or they show as boxes.\n"
+                    )
         except InputError as error:
             faults.append(error.command_line_message)
     if faults:
@@ -54,7 +56,7 @@ def _load(name: str) -> list[_Loaded]:
     if kinds := [kind for kind in ids if name.strip().lower() in ids[kind]]:
         return [_LOADERS[kind](name) for kind in kinds]
     if recording := recording_path(name):
-        return [read_in_view(recording)]
+        return [read_with_progress(recording)]
     path = parse_user_path(name)
     if not path.suffix and not os.path.exists(path):  # noqa: PTH110
         suggestion = suggest_names(name, [each for known in ids.values() for each in known])
@@ -63,7 +65,7 @@ def _load(name: str) -> list[_Loaded]:
         if path.resolve().parent == (user_folder() / f"{kind}s").resolve() and _has_built_in_id(kind, path):
             raise InputError(f"{path}: has the id of a built-in {kind}, so that id does not reach it. Rename the file.")
     if not is_settings(path):
-        return [open_file(path)]
+        return [load_any_file(path)]
     monitor, faults = read_settings(path)
     if faults:
         raise InputError("\n".join(faults))
@@ -80,9 +82,9 @@ def _missing_glyphs(text: str) -> str:
     """Return the characters of the text that no installed font can draw."""
     if text.isascii():
         return ""
-    from ...ui.fonts import uncovered  # This import is deferred, because it needs pygame.
+    from ...ui.fonts import missing_characters  # This import is deferred, because it needs pygame.
 
-    return uncovered(text)
+    return missing_characters(text)
 
 
 def _displayed_text(loaded: _Loaded) -> str:

@@ -7,8 +7,8 @@ from ...optics.haze import HazeMode
 from ...render.renderer import Renderer
 from ...visibility.viewer import Viewer
 from ...world.world import World
-from .geometry import Pair, PairGeometry, nearest, tracking
-from .strip import Strip
+from .geometry import Pair, PairGeometry, closest_approach, sample_geometry
+from .strip import VisibilityStrip
 
 _GEOMETRY_SHARE = 0.2  # Sampling the geometry is about this fraction of the work.
 _MAX_STRIPS = 24  # This many strips are cached, for a player who changes model and then changes back.
@@ -21,9 +21,9 @@ class Contact:
         self.world = world
         self.pair = pair
         self.renderer = renderer
-        self.track: PairGeometry | None = None
+        self.geometry: PairGeometry | None = None
         self.nearest_s = self.nearest_m = 0.0  # These give the closest approach, once the geometry is ready.
-        self.strips: dict[Viewer, Strip] = {}
+        self.strips: dict[Viewer, VisibilityStrip] = {}
         self._haze_mode = haze_mode
         self._geometry_progress = 0.0
         self._geometry_job = self._compute_geometry()
@@ -32,17 +32,17 @@ class Contact:
         judged = sum(self.strips[each].share_done for each in viewers if each in self.strips) / len(viewers)
         return 1.0 if judged == 1 else _GEOMETRY_SHARE * self._geometry_progress + (1 - _GEOMETRY_SHARE) * judged
 
-    def filling(self, viewers: Sequence[Viewer]) -> Job[None]:
+    def fill(self, viewers: Sequence[Viewer]) -> Job[None]:
         """Sample the geometry, and then fill the viewers' strips in turn. Restarting the job loses almost no work."""
         for _ in self._geometry_job:
             yield
-        assert self.track is not None
+        assert self.geometry is not None
         for viewer in viewers:
             kept = self.strips.pop(viewer, None)
-            self.strips[viewer] = kept or Strip(self.world, self.pair, self.track, viewer, self._haze_mode)
+            self.strips[viewer] = kept or VisibilityStrip(self.world, self.pair, self.geometry, viewer, self._haze_mode)
             yield
         self.strips = dict(list(self.strips.items())[-max(_MAX_STRIPS, len(viewers)) :])
-        jobs = [self.strips[viewer].filling(self.renderer) for viewer in dict.fromkeys(viewers)]
+        jobs = [self.strips[viewer].fill(self.renderer) for viewer in dict.fromkeys(viewers)]
         while jobs:
             job = jobs.pop(0)
             if not step(job):
@@ -50,9 +50,9 @@ class Contact:
             yield
 
     def _compute_geometry(self) -> Job[None]:
-        track = yield from tracking(self.world, self.pair, self._haze_mode, self._set_geometry_progress)
-        self.nearest_s, self.nearest_m = yield from nearest(self.world, self.pair, track)
-        self.track = track
+        track = yield from sample_geometry(self.world, self.pair, self._haze_mode, self._set_geometry_progress)
+        self.nearest_s, self.nearest_m = yield from closest_approach(self.world, self.pair, track)
+        self.geometry = track
         self._geometry_progress = 1.0
 
     def _set_geometry_progress(self, share: float) -> None:

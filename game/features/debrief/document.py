@@ -27,15 +27,15 @@ from ...documents.model import (
 )
 from ...render.pixels import pixels_of
 from ...render.renderer import Renderer
-from ...ui.close_up import SIDE_PX, enlarged
+from ...ui.close_up import SIDE_PX, make_close_up
 from ...ui.text import NAVY, line_height
 from ...visibility.stimulus import Picture
-from ...visibility.viewer import coarsening, lens, widths_px
+from ...visibility.viewer import aircraft_widths_px, downsampling_for, screen_with_focal_length
 from .contact import Contact
 from .findings import Findings
-from .strip import SEEN, Strip
+from .strip import SEEN, VisibilityStrip
 from .summary import delay_text, losses_text, sightings_text, state_text, viewer_name
-from .timeline import COLOURS, Span, Timeline
+from .timeline import STATE_COLOURS, Timeline, TimeSpan
 
 # Further contacts get only their summary, so that the HTML page stays small enough to post.
 _MAX_ILLUSTRATED_CONTACTS = 24
@@ -53,16 +53,18 @@ _CAUSES_KEY = (
 )
 
 
-def _cause_column(heading: str) -> DataColumn[Strip]:
+def _cause_column(heading: str) -> DataColumn[VisibilityStrip]:
     return DataColumn(heading, lambda strip: _CAUSES[heading](strip) or "–", align_left=True)
 
 
 # A contact's table has a row for each viewer. The empty first column indents the table.
-_COLUMNS: tuple[DataColumn[Strip], ...] = (
+_COLUMNS: tuple[DataColumn[VisibilityStrip], ...] = (
     DataColumn("", lambda strip: ""),
     DataColumn("", lambda strip: viewer_name(strip.viewer), align_left=True),
-    DataColumn("First seen", lambda strip: range_text(strip.sighting.range_m) if strip.sighting else "never"),
-    DataColumn("At", lambda strip: clock_text(strip.sighting.time_s) if strip.sighting else "–"),
+    DataColumn(
+        "First seen", lambda strip: range_text(strip.first_sighting.range_m) if strip.first_sighting else "never"
+    ),
+    DataColumn("At", lambda strip: clock_text(strip.first_sighting.time_s) if strip.first_sighting else "–"),
     *map(_cause_column, _CAUSES),
 )
 
@@ -74,7 +76,7 @@ def debrief_document(findings: Findings) -> Document:
     the contacts that somebody saw first.
     """
     key = Group(
-        Legend([Swatch(colour, state_text(state)) for state, colour in COLOURS.items()]),
+        Legend([Swatch(colour, state_text(state)) for state, colour in STATE_COLOURS.items()]),
         Paragraph(
             "The pictures are what the observer was shown at each first sighting, with each pixel enlarged to a "
             "block, so they are plainer here than in flight.",
@@ -132,8 +134,8 @@ def _sightings(findings: Findings, contact: Contact) -> str:
 def _contact_section(findings: Findings, contact: Contact) -> DocumentSection:
     """Return a contact's summary, a timeline of the period in which anybody saw it, and a card for each viewer."""
     strips = findings.strips(contact)
-    seen = [stretch for strip in strips for stretch in strip.stretches if stretch.state in SEEN]
-    shown = seen or strips[0].stretches
+    seen = [stretch for strip in strips for stretch in strip.intervals if stretch.state in SEEN]
+    shown = seen or strips[0].intervals
     spans = [_padded_span(contact, min(each.start_s for each in shown), max(each.end_s for each in shown))]
     if seen and spans[0].length_s > 2 * _CLOSE_UP_S:
         spans.append(_padded_span(contact, contact.nearest_s - _CLOSE_UP_S / 2, contact.nearest_s + _CLOSE_UP_S / 2))
@@ -153,14 +155,14 @@ def _contact_section(findings: Findings, contact: Contact) -> DocumentSection:
     )
 
 
-def _padded_span(contact: Contact, from_s: float, to_s: float) -> Span:
+def _padded_span(contact: Contact, from_s: float, to_s: float) -> TimeSpan:
     """Return the period with padding at both ends, cut to the time in which both aircraft exist."""
-    return Span(
+    return TimeSpan(
         max(from_s - _TIMELINE_PADDING_S, contact.pair.start_s), min(to_s + _TIMELINE_PADDING_S, contact.pair.end_s)
     )
 
 
-def _draw_timeline(findings: Findings, contact: Contact, span: Span) -> pygame.Surface:
+def _draw_timeline(findings: Findings, contact: Contact, span: TimeSpan) -> pygame.Surface:
     height_px = (len(findings.viewers) + 8) * line_height(_TIMELINE_TEXT_PX)
     surface = pygame.Surface((_TIMELINE_WIDTH_PX, height_px))
     surface.fill(NAVY)
@@ -169,24 +171,24 @@ def _draw_timeline(findings: Findings, contact: Contact, span: Span) -> pygame.S
     return surface
 
 
-def _draw_card(strip: Strip, contact: Contact) -> Card:
+def _draw_card(strip: VisibilityStrip, contact: Contact) -> Card:
     """Return a card with the picture at one viewer's first sighting, and the causes of any delay and losses."""
     name = viewer_name(strip.viewer)
     causes = [f"{heading} {text}" for heading, cause_text in _CAUSES.items() if (text := cause_text(strip))]
-    if (sighting := strip.sighting) is None:
+    if (sighting := strip.first_sighting) is None:
         return Card(name, ["Never seen", *causes])
     picture, reduction = _judged_picture(strip, sighting.time_s, contact.pair.other, contact.renderer)
-    surface, factor = enlarged(picture)
+    surface, factor = make_close_up(picture)
     caption = f"{range_text(sighting.range_m)}, at {clock_text(sighting.time_s)}"
     note = f"enlarged {factor / reduction:g}×" if factor >= reduction else f"reduced {reduction / factor:g}×"
     return Card(name, [Thumbnail(surface, f"{name}: {caption}", caption, note), *causes])
 
 
-def _judged_picture(strip: Strip, time_s: float, other: int, renderer: Renderer) -> tuple[Picture, int]:
+def _judged_picture(strip: VisibilityStrip, time_s: float, other: int, renderer: Renderer) -> tuple[Picture, int]:
     """Return the middle of the picture that was judged, and the factor by which it is reduced to hold the aircraft."""
     draw_list = strip.projection(time_s).draw_list
-    reduction = coarsening(2 * float(widths_px(draw_list)[other]))
-    draw_list = replace(draw_list, screen=lens(draw_list.screen.focal_px / reduction))
+    reduction = downsampling_for(2 * float(aircraft_widths_px(draw_list)[other]))
+    draw_list = replace(draw_list, screen=screen_with_focal_length(draw_list.screen.focal_px / reduction))
     box = pygame.Rect(0, 0, SIDE_PX, SIDE_PX).move_to(center=pygame.Vector2(draw_list.screen.size_px) / 2)
     quality = replace(strip.quality, draft=False)
     pixels, without = (

@@ -47,7 +47,9 @@ class MarginEstimate:
     """Holds the posterior mean and variance of the log margins at each sample, and updates them with each judgement."""
 
     def __init__(self, track: PairGeometry, clear_air_margins: Floats, transmission: Floats) -> None:
-        below = 0.5 - 0.5 * np.tanh(track.rise * ARCMIN_PER_RAD / 30)  # This is 1 when ground surrounds the aircraft.
+        below = 0.5 - 0.5 * np.tanh(
+            track.elevation_sine * ARCMIN_PER_RAD / 30
+        )  # This is 1 when ground surrounds the aircraft.
         clutter = np.maximum(below, track.cloud_behind)
         prior = clear_air_margins * transmission * (1 - 0.6 * below)
         # The first row is for detection, and the second is for aspect.
@@ -59,7 +61,7 @@ class MarginEstimate:
                 np.log(np.maximum(transmission, 0.02)),
                 track.pose,
                 3 * track.glint_m2 / (track.glint_m2 + track.area_m2 + 1e-9),
-                track.rise,
+                track.elevation_sine,
                 below * 2,
                 below * np.log(np.maximum(track.ground_m / track.visibility_m, 0.02)).clip(max=0.5),
                 track.cloud_behind * 2,

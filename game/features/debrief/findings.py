@@ -14,9 +14,9 @@ from ...visibility.phrases import cause_key
 from ...visibility.viewer import Viewer
 from ...world.world import World
 from .contact import Contact
-from .geometry import description, file_ids
-from .strip import SEEN, Strip
-from .summary import LOOKED, weather_text
+from .geometry import aircraft_description, file_ids
+from .strip import SEEN, VisibilityStrip
+from .summary import GAZE_ASSUMPTION, weather_text
 from .tacview.recording import Recording
 
 _CSV_CAUSES = ("too small", "haze", "cloud", "ground clutter", "sun", "dusk", "cockpit")
@@ -37,7 +37,7 @@ class Findings:
         """Return each aircraft's id in the recording's file, in the order of the fleet."""
         return file_ids(self.world.fleet)
 
-    def strips(self, contact: Contact) -> list[Strip]:
+    def strips(self, contact: Contact) -> list[VisibilityStrip]:
         """Return each viewer's visibility of a contact over time, with the real pilot's first."""
         return [contact.strips[viewer] for viewer in self.viewers]
 
@@ -47,11 +47,11 @@ class Findings:
     def describe(self, contact: Contact) -> str:
         """Return sentences that give a contact's type and its closest approach."""
         nearest = f"Nearest: {range_text(contact.nearest_m)}, at {clock_text(contact.nearest_s)}"
-        return f"{description(self.world.fleet, contact.pair.other)}. {nearest}."
+        return f"{aircraft_description(self.world.fleet, contact.pair.other)}. {nearest}."
 
     def was_seen(self, contact: Contact) -> bool:
         """Return True if any viewer saw the contact at any time."""
-        return any(strip.sighting for strip in self.strips(contact))
+        return any(strip.first_sighting for strip in self.strips(contact))
 
     @property
     def headline(self) -> str:
@@ -68,7 +68,7 @@ class Findings:
         alone = [] if self.contacts else ["No other aircraft was there at the same time."]
         weather_note = "" if self.recording.has_weather else " A recording holds no weather, so that is assumed too."
         screen = assumption_text(self.viewers[-1].screen.monitor)
-        return list(filter(None, [f"{LOOKED}{weather_note}", screen, *self.recording.notes, *alone]))
+        return list(filter(None, [f"{GAZE_ASSUMPTION}{weather_note}", screen, *self.recording.notes, *alone]))
 
     @property
     def conditions(self) -> dict[str, str]:
@@ -76,7 +76,7 @@ class Findings:
         screen = self.viewers[-1].screen
         fleet = self.world.fleet
         return {
-            "Cockpit": f"{fleet.names[self.own]}: {description(fleet, self.own)}",
+            "Cockpit": f"{fleet.names[self.own]}: {aircraft_description(fleet, self.own)}",
             "Length": clock_text(self.recording.duration_s),
             "Weather": weather_text(self.world, self.weather_time_s),
             "Your screen": f"{screen}, {monitor_text(screen.monitor)}",
@@ -146,15 +146,15 @@ def _contact_fields(findings: Findings, contact: Contact) -> dict[str, Any]:
     return _aircraft_fields(findings, contact.pair.other) | nearest
 
 
-def _sighting_fields(strip: Strip) -> dict[str, Any]:
+def _sighting_fields(strip: VisibilityStrip) -> dict[str, Any]:
     """Return the range and time of the first sighting. Both are None if the aircraft was never seen."""
-    first = strip.sighting
+    first = strip.first_sighting
     return {"seen_at_m": first and round(first.range_m, 1), "seen_at_s": first and round(first.time_s, 2)}
 
 
-def _strip_fields(strip: Strip) -> dict[str, Any]:
+def _strip_fields(strip: VisibilityStrip) -> dict[str, Any]:
     """Return the first sighting and the periods of each state. Neighbours with the same JSON cause are merged."""
-    runs = [(state, list(run)) for state, run in groupby(strip.stretches, lambda each: cause_key(each.state))]
+    runs = [(state, list(run)) for state, run in groupby(strip.intervals, lambda each: cause_key(each.state))]
     stretches = [
         {
             "from_s": round(run[0].start_s, 2),

@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ...arguments import checks
-from ...arguments.checks import Name, parameter
+from ...arguments.checks import IdOrPath, parameter
 from ...arguments.files import recording_path
 from ...core.errors import InputError, prefix_errors
 from ...core.folders import parse_user_path
@@ -18,7 +18,7 @@ from .tacview.reader import RecordingLoader
 from .tacview.recording import Recording
 
 
-def as_recording(source: Recording | Name) -> Recording:
+def as_recording(source: Recording | IdOrPath) -> Recording:
     """Read the recording that a path or a short name refers to. A Recording is returned as it is."""
     if isinstance(source, Recording):
         return source

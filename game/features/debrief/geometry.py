@@ -57,12 +57,12 @@ class PairGeometry(NamedTuple):
     area_m2: Floats  # This is roughly the other aircraft's projected area.
     glint_m2: Floats  # A white surface of this area would be as bright as the aircraft's glints.
     pose: Floats  # This is the sight line in the other aircraft's axes, shaped (samples, 3).
-    rise: Floats  # This is the sine of the sight line's elevation.
+    elevation_sine: Floats  # This is the sine of the sight line's elevation.
     ground_m: Floats  # This is the distance from the eye to the ground behind the aircraft.
     cloud_behind: Floats  # This is the opacity of the cloud behind the aircraft, from 0 to 1.
     from_sun_rad: Floats
     visibility_m: Floats
-    cloud_clear: Floats  # This is the transmission of the cloud on the sight line.
+    cloud_transmission: Floats  # This is the transmission of the cloud on the sight line.
     real_transmission: Floats
     transmission: Floats  # This uses the haze as the game draws it.
     covered: Floats  # This is 1 where the cockpit or the pilot's own aircraft hides the other, and 0 elsewhere.
@@ -78,7 +78,7 @@ class _Sample(NamedTuple):
     pose: Floats  # This is the sight line in the other aircraft's axes.
 
 
-def nearest(world: World, pair: Pair, track: PairGeometry) -> Job[tuple[float, float]]:
+def closest_approach(world: World, pair: Pair, track: PairGeometry) -> Job[tuple[float, float]]:
     """Return the time and the range of the closest approach.
 
     It may lie between samples, so the four deepest local minima are refined by dichotomous search.
@@ -100,7 +100,7 @@ def nearest(world: World, pair: Pair, track: PairGeometry) -> Job[tuple[float, f
     return min(found)[::-1]
 
 
-def facing(world: World, pair: Pair, time_s: float, haze_mode: HazeMode) -> Sightlines:
+def sightlines_toward_other(world: World, pair: Pair, time_s: float, haze_mode: HazeMode) -> Sightlines:
     """Return the sight lines of a pilot who looks straight at the other aircraft, with no cockpit or third aircraft."""
     scene = world.at(time_s).with_only(pair.other)
     eye_m = _camera_toward_other(scene, pair).position_m
@@ -108,7 +108,9 @@ def facing(world: World, pair: Pair, time_s: float, haze_mode: HazeMode) -> Sigh
     return Sightlines(scene, camera, haze_mode)
 
 
-def tracking(world: World, pair: Pair, haze_mode: HazeMode, on_progress: Callable[[float], None]) -> Job[PairGeometry]:
+def sample_geometry(
+    world: World, pair: Pair, haze_mode: HazeMode, on_progress: Callable[[float], None]
+) -> Job[PairGeometry]:
     """Sample a pair's geometry over its whole interval. `on_progress` is called with the fraction that is done."""
     length_s = pair.end_s - pair.start_s
     stretch = max(length_s / _MAX_STEPS / _LONGEST_S, 1)
@@ -216,6 +218,6 @@ def kind_text(fleet: Fleet, row: int) -> str:
     return ", ".join(filter(None, [kind, fleet.sides[row]]))
 
 
-def description(fleet: Fleet, row: int) -> str:
+def aircraft_description(fleet: Fleet, row: int) -> str:
     """Return an aircraft's type, side and id, to follow its name."""
     return ", ".join(filter(None, [kind_text(fleet, row), f"id {fleet.ids[row]}"]))

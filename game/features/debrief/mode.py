@@ -17,8 +17,8 @@ from ...shell.menus.weather import weather_listing
 from ...shell.mode import Mode
 from ...ui.hud.hit_map import HitMap
 from ...ui.keys.commands import Command
-from ...ui.loading import Loading
-from ...ui.menu import Item, Listing, Menu
+from ...ui.loading import LoadingPage
+from ...ui.menu import Menu, MenuItem, MenuListing
 from ...ui.page import Action
 from ...ui.view import View
 from ...ui.widgets import Point
@@ -26,9 +26,9 @@ from ...visibility.viewer import Viewer, player, real_pilot
 from ...world.motion.flight_model import Stick
 from .cameras import PresenceTracker, stand_behind
 from .contact import Contact
-from .geometry import description, kind_text, pair_of, pairs_of
+from .geometry import aircraft_description, kind_text, pair_of, pairs_of
 from .panel import DebriefOverlay
-from .summary import LOOKED, weather_text
+from .summary import GAZE_ASSUMPTION, weather_text
 from .tacview.recording import ENCOUNTER_RANGE_M, LEAD_IN_S, CloseEncounter, Recording
 
 _MAX_CACHED_CONTACTS = 16  # This many analyses are kept, in case the player goes back to one.
@@ -90,7 +90,7 @@ class DebriefMode(Mode):
         """Jump to shortly before an encounter, and zoom the timeline to it."""
         (first_s, last_s), (_, gone_s) = map(self.recording.lifetime_s, (self.own, encounter.other))
         time_s = max(encounter.start_s - LEAD_IN_S, first_s)
-        self.overlay.show(time_s, encounter.nearest_s, min(last_s, gone_s))
+        self.overlay.show_interval(time_s, encounter.nearest_s, min(last_s, gone_s))
         self.watch(encounter.other, time_s)
 
     def watch(self, other: int | None, time_s: float) -> None:
@@ -114,11 +114,11 @@ class DebriefMode(Mode):
     def commands(self, view: View, hit_map: HitMap) -> Mapping[Command, Action]:
         return {
             Command.COCKPIT: self._board if self._game.camera_control.aboard is None else self._step_out,
-            Command.ACT: self._open_menu,
+            Command.MAIN_ACTION: self._open_menu,
             Command.RESTART: self._restart,
             Command.PAUSE: self._pause,
-            Command.EARLIER: lambda: self.seek(self._game.time_s - SKIP_S),
-            Command.LATER: lambda: self.seek(self._game.time_s + SKIP_S),
+            Command.SKIP_BACK: lambda: self.seek(self._game.time_s - SKIP_S),
+            Command.SKIP_FORWARD: lambda: self.seek(self._game.time_s + SKIP_S),
         }
 
     def step(self, time_s: float, stick: Stick) -> None:
@@ -138,7 +138,7 @@ class DebriefMode(Mode):
         if changed := (contact, viewers) != (panel.contact, panel.viewers):
             panel.contact = contact
             panel.viewers = viewers
-            self._job = contact.filling(viewers) if contact else None
+            self._job = contact.fill(viewers) if contact else None
             game.notices.problems.pop(self, None)
         panel.follow(game.world, game.time_s, self.own, self.other)
         return ended or changed or not (game.paused or game.still)  # The clock runs even if no aircraft moves.
@@ -159,7 +159,7 @@ class DebriefMode(Mode):
         return self._job is not None and self._game.still
 
     def start_drag(self, hit_map: HitMap, at_px: Point) -> Callable[[Point], None] | None:
-        return self.overlay.grab(hit_map, at_px, self.seek)
+        return self.overlay.start_drag(hit_map, at_px, self.seek)
 
     def _change_cockpit(self, own: int, then: Callable[[], None]) -> None:
         """Find an aircraft's encounters, take its cockpit, and call `then`. A page appears if that takes long."""
@@ -173,7 +173,7 @@ class DebriefMode(Mode):
             return arrive
 
         name = f"the cockpit of {self.recording.fleet.names[own]}"
-        self._desktop.focused_window.pages.push(Loading(name, job()))
+        self._desktop.focused_window.pages.push(LoadingPage(name, job()))
 
     def _take_cockpit(self, own: int) -> None:
         """Switch to the world of an aircraft, which has its own sun and airfield. The chosen weather is kept."""
@@ -200,8 +200,8 @@ class DebriefMode(Mode):
         """Return a real pilot, the player at true size, and the player under each model of the first window."""
         window = self._desktop.windows[0]
         view = window.view
-        screen = view.screen(view.pane, window.surface.size, self._game.monitor)
-        screen = replace(screen, fov_deg=view.pane.fov_deg or Screen.fov_deg)  # A held zoom is ignored.
+        screen = view.screen(view.focused_pane, window.surface.size, self._game.monitor)
+        screen = replace(screen, fov_deg=view.focused_pane.fov_deg or Screen.fov_deg)  # A held zoom is ignored.
         models = dict.fromkeys([NONE, *(pane.model for pane in view.panes)])
         return [real_pilot(), *(player(model, screen) for model in models)]
 
@@ -230,57 +230,59 @@ class DebriefMode(Mode):
             other = self.own if chosen == self.other else self.other
             self._change_cockpit(chosen, partial(self.watch, other, game.time_s))
             for window in self._desktop.windows:
-                window.view.map.close_full()
+                window.view.map.close_if_full()
 
     def _step_out(self) -> None:
         """Leave the cockpit for a view from behind the player's own aircraft."""
         stand_behind(self._game, self.own, self._game.time_s)
         self._game.select(self.own, follow=True)
 
-    def _listing(self) -> Listing:
+    def _listing(self) -> MenuListing:
         """Return the debrief's menu: whose cockpit, whom to look for, the weather, and each encounter."""
         game = self._game
         names = self.recording.fleet.names
         other_name = "nobody" if self.other is None else names[self.other]
-        weather = f"{LOOKED} It assumes {weather_text(game.world, game.time_s)}."
+        weather = f"{GAZE_ASSUMPTION} It assumes {weather_text(game.world, game.time_s)}."
         items = [
-            Item("Cockpit", None, "The aircraft that you flew.", names[self.own], opens=self._cockpits),
-            Item(
+            MenuItem("Cockpit", None, "The aircraft that you flew.", names[self.own], opens=self._cockpits),
+            MenuItem(
                 "Looking for", None, "A click on an aircraft, or Tab, changes this too.", other_name, opens=self._others
             ),
-            Item("Weather and hour", None, weather, opens=partial(weather_listing, game)),
+            MenuItem("Weather and hour", None, weather, opens=partial(weather_listing, game)),
         ]
         if self.unsaved:
-            items.append(Item("Save the recording", self.save, "To watch again, here or in Tacview."))
+            items.append(MenuItem("Save the recording", self.save, "To watch again, here or in Tacview."))
         if not self.encounters:
             note = f"Nobody flew within {range_text(ENCOUNTER_RANGE_M)} of {names[self.own]}."
-            return Listing("Debrief", [*items, Item("No encounters", None, note)])
+            return MenuListing("Debrief", [*items, MenuItem("No encounters", None, note)])
         upcoming = next((number for number, each in enumerate(self.encounters) if each.start_s > game.time_s), 0)
-        return Listing("Debrief", [*items, *map(self._encounter_item, self.encounters)], len(items) + upcoming)
+        return MenuListing("Debrief", [*items, *map(self._encounter_item, self.encounters)], len(items) + upcoming)
 
-    def _cockpits(self) -> Listing:
+    def _cockpits(self) -> MenuListing:
         items = [self._aircraft_item(row, partial(self.watch_from, row)) for row in range(len(self.recording.fleet))]
-        return Listing("Whose cockpit", items, self.own)
+        return MenuListing("Whose cockpit", items, self.own)
 
-    def _others(self) -> Listing:
+    def _others(self) -> MenuListing:
         pairs = pairs_of(self.recording, self.own)
         items = [
             self._aircraft_item(other, partial(self.watch, other, min(max(self._game.time_s, start_s), end_s)))
             for _, other, start_s, end_s in pairs
         ]
         first = next((number for number, pair in enumerate(pairs) if pair.other == self.other), 0)
-        return Listing("Whom to look for", items or [Item("Nobody else was there")], first)
+        return MenuListing("Whom to look for", items or [MenuItem("Nobody else was there")], first)
 
-    def _encounter_item(self, encounter: CloseEncounter) -> Item:
+    def _encounter_item(self, encounter: CloseEncounter) -> MenuItem:
         label = f"{clock_text(encounter.start_s)}  {self.recording.fleet.names[encounter.other]}"
         note = f"Jump to this encounter, which is nearest at {clock_text(encounter.nearest_s)}."
         nearest = f"nearest {range_text(encounter.nearest_m)}"
-        return Item(label, partial(self.go_to, encounter), f"{note} {self._aircraft_note(encounter.other)}", nearest)
+        return MenuItem(
+            label, partial(self.go_to, encounter), f"{note} {self._aircraft_note(encounter.other)}", nearest
+        )
 
-    def _aircraft_item(self, row: int, choose: Action) -> Item:
+    def _aircraft_item(self, row: int, choose: Action) -> MenuItem:
         fleet = self.recording.fleet
-        return Item(fleet.names[row], choose, self._aircraft_note(row), kind_text(fleet, row))
+        return MenuItem(fleet.names[row], choose, self._aircraft_note(row), kind_text(fleet, row))
 
     def _aircraft_note(self, row: int) -> str:
         first, last = map(clock_text, self.recording.lifetime_s(row))
-        return f"{description(self.recording.fleet, row)}. In the recording from {first} to {last}."
+        return f"{aircraft_description(self.recording.fleet, row)}. In the recording from {first} to {last}."

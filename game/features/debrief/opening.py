@@ -6,15 +6,21 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ...arguments.recordings import own_folder, saved_s, shipped, short_name, users
+from ...arguments.recordings import (
+    bundled_recordings,
+    modified_time_s,
+    saved_fights_folder,
+    short_name,
+    user_recordings,
+)
 from ...core.errors import one_line
 from ...core.jobs import Job
 from ...shell.desktop import Desktop
 from ...shell.window import Window
-from ...ui.loading import Loading
-from ...ui.menu import Item, Listing
+from ...ui.loading import LoadingPage
+from ...ui.menu import MenuItem, MenuListing
 from .mode import DebriefMode
-from .reading import own_row, read_and_tell
+from .reading import find_own_row, read_and_print_notes
 from .tacview.reader import RecordingLoader
 from .tacview.recording import Recording
 
@@ -43,31 +49,33 @@ def _load(
 ) -> None:
     def job() -> Job[Callable[[], None]]:
         recording = yield from loader.job
-        yield from recording.encounters(row := own_row(recording, own))
+        yield from recording.encounters(row := find_own_row(recording, own))
         return partial(start_debrief, desktop, recording, row, unsaved)
 
-    if isinstance(window.pages.top, Loading):
+    if isinstance(window.pages.top, LoadingPage):
         window.pages.pop()
-    desktop.open_page(window, Loading(name, job(), lambda: loader.progress))
+    desktop.open_page(window, LoadingPage(name, job(), lambda: loader.progress))
 
 
-def recordings_listing(desktop: Desktop, window: Window) -> Listing:
+def recordings_listing(desktop: Desktop, window: Window) -> MenuListing:
     """Return a menu of the built-in recordings and the user's own, newest first."""
 
-    def item(path: Path, note: str, value: str) -> Item:
-        return Item(one_line(short_name(path)), partial(open_recording, desktop, window, path), note, value)
+    def item(path: Path, note: str, value: str) -> MenuItem:
+        return MenuItem(one_line(short_name(path)), partial(open_recording, desktop, window, path), note, value)
 
-    items = [item(path, "A short fight, recorded by Tally.", "example") for path in shipped()]
-    for path in users()[:_MAX_LISTED]:
-        items.append(item(path, one_line(str(path)), time.strftime("%d %b %H:%M", time.localtime(saved_s(path)))))
-    note = f"Drop a Tacview file on the window. Listed here: Documents/Tacview and {own_folder()}"
-    return Listing("Debrief a recording", [*items, Item("Any other", None, note)])
+    items = [item(path, "A short fight, recorded by Tally.", "example") for path in bundled_recordings()]
+    for path in user_recordings()[:_MAX_LISTED]:
+        items.append(
+            item(path, one_line(str(path)), time.strftime("%d %b %H:%M", time.localtime(modified_time_s(path))))
+        )
+    note = f"Drop a Tacview file on the window. Listed here: Documents/Tacview and {saved_fights_folder()}"
+    return MenuListing("Debrief a recording", [*items, MenuItem("Any other", None, note)])
 
 
 def debrief_at_launch(path: Path, args: argparse.Namespace) -> Callable[[Desktop, Window], None]:
     """Return the function with which `play` starts a debrief. A small file, or any under `--frames`, is read now."""
     if not args.frames and path.is_file() and path.stat().st_size > _MAX_BYTES_BEFORE_WINDOW:
         return partial(open_recording, path=path, own=args.own)
-    recording = read_and_tell(path)
-    own = own_row(recording, args.own)
+    recording = read_and_print_notes(path)
+    own = find_own_row(recording, args.own)
     return lambda desktop, _: start_debrief(desktop, recording, own)

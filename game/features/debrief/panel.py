@@ -10,21 +10,20 @@ import pygame
 from ...core.formatting import clock_text
 from ...core.units import current_unit_system, range_text
 from ...optics.settings import size_and_distance_text
-from ...ui.hud.frame_state import FrameState
+from ...ui.hud.frame_state import FrameState, Overlay
 from ...ui.hud.hit_map import HitMap, HudClick
-from ...ui.hud.overlay import Overlay
 from ...ui.keys.bindings import Binding, Hint, key_hint
 from ...ui.keys.commands import Command
 from ...ui.layout import Box, Flow, draw_card, draw_label
-from ...ui.plotting import GRID, LegendEntry, Style, draw_legend, legend_width_px
-from ...ui.text import AMBER, MUTED, NAVY, RED, SLATE, WHITE, Colour, fit, line_height, width_of
-from ...ui.widgets import Button, Point, chip, chip_width
+from ...ui.plotting import GRID, LegendEntry, SeriesStyle, draw_legend, legend_width_px
+from ...ui.text import AMBER, MUTED, NAVY, RED, SLATE, WHITE, Colour, line_height, text_width, truncate_text
+from ...ui.widgets import Button, Point, chip_width_px, draw_chip
 from ...visibility.viewer import Viewer
 from ...world.world import World
 from .contact import Contact
 from .strip import SEEN, State
 from .summary import cause_text, delay_text, losses_text, sightings_text, state_text, weather_text
-from .timeline import COLOURS, Span, Timeline
+from .timeline import STATE_COLOURS, Timeline, TimeSpan
 
 _USUAL_SPAN_S = 240.0
 _MIN_SPAN_S = 10.0
@@ -61,7 +60,7 @@ class DebriefOverlay(Overlay):
         self.contact: Contact | None = None
         self.viewers: list[Viewer] = []
         self.marks_s: list[float] = []  # These times are marked on the seek bar.
-        self.whole = self.span = Span(0, duration_s)
+        self.recording_span = self.span = TimeSpan(0, duration_s)
         self._time_s = 0.0
         self._pair_text = ""
         self._weather = ""
@@ -69,7 +68,7 @@ class DebriefOverlay(Overlay):
         # This cache holds each window's background by its size, with the values that it was drawn from.
         self._backgrounds: dict[tuple[int, int], tuple[Hashable, pygame.Surface]] = {}
 
-    def show(self, from_s: float, to_s: float, gone_s: float) -> None:
+    def show_interval(self, from_s: float, to_s: float, gone_s: float) -> None:
         """Move the timeline to cover an interval. It shows less if one of the pair leaves soon, at `gone_s`."""
         length_s = max(_USUAL_SPAN_S / 2, min(_USUAL_SPAN_S, 1.2 * (gone_s - from_s)), 1.5 * (to_s - from_s))
         self._set_span(from_s - length_s / 20, length_s)
@@ -80,7 +79,7 @@ class DebriefOverlay(Overlay):
         self._pair_text = names[own] if other is None else f"{names[own]} looking for {names[other]}"
         self._time_s = time_s
         self._weather = weather_text(world, time_s)
-        if not self.span.holds(time_s):
+        if not self.span.contains(time_s):
             self._set_span(time_s - self.span.length_s * (0.1 if time_s > self.span.end_s else 0.9), self.span.length_s)
 
     def zoom(self, factor: float) -> None:
@@ -89,18 +88,18 @@ class DebriefOverlay(Overlay):
         self._set_span(self._time_s - (self._time_s - self.span.start_s) * length_s / self.span.length_s, length_s)
 
     def _set_span(self, start_s: float, length_s: float) -> None:
-        start_s = max(min(start_s, self.whole.end_s - length_s), 0)
-        self.span = Span(start_s, min(start_s + length_s + 1e-9, self.whole.end_s))
+        start_s = max(min(start_s, self.recording_span.end_s - length_s), 0)
+        self.span = TimeSpan(start_s, min(start_s + length_s + 1e-9, self.recording_span.end_s))
 
     def hints(self) -> tuple[Hint, ...]:
         return (
-            key_hint(Command.ACT, "encounters"),
+            key_hint(Command.MAIN_ACTION, "encounters"),
             key_hint(Command.PAUSE, "play" if self._paused else "pause"),
-            key_hint(Command.LATER, "skip"),
-            key_hint(Command.QUICKER, "step" if self._paused else "speed"),
+            key_hint(Command.SKIP_FORWARD, "skip"),
+            key_hint(Command.SPEED_UP_TIME, "step" if self._paused else "speed"),
         )
 
-    def strip_px(self, window_px: tuple[int, int], size_px: int) -> int:
+    def strip_height_px(self, window_px: tuple[int, int], size_px: int) -> int:
         text_px = _small_px(size_px)
         if self.contact is None:
             return _controls_px(size_px) + line_height(text_px) + text_px // 4
@@ -108,7 +107,9 @@ class DebriefOverlay(Overlay):
         lines = 2 + plot_lines + len(self.viewers) + 1
         return min(_controls_px(size_px) + lines * line_height(text_px) + text_px // 2, window_px[1] // 2)
 
-    def grab(self, hit_map: HitMap, at_px: Point, seek: Callable[[float], None]) -> Callable[[Point], None] | None:
+    def start_drag(
+        self, hit_map: HitMap, at_px: Point, seek: Callable[[float], None]
+    ) -> Callable[[Point], None] | None:
         """Handle a mouse press, and return a callback that receives the pointer's position during the drag.
 
         Return None to ignore a press that is outside the panel, or on a button that gives a command.
@@ -117,12 +118,12 @@ class DebriefOverlay(Overlay):
         strip = next((each for each in strips if each.collidepoint(at_px)), None)
         if strip is None or any(each.rect.collidepoint(at_px) for each in hit_map.buttons):
             return None
-        layout = self._lay_out(strip, hit_map.size_px)
+        layout = self._lay_out(strip, hit_map.text_size_px)
         for button, factor in (layout.zoom_in, 0.5), (layout.zoom_out, 2):
             if button.collidepoint(at_px):
                 self.zoom(factor)
-        for rect, span in (layout.seek_bar, self.whole), (layout.timeline.grid, self.span):
-            if rect.inflate(hit_map.size_px, hit_map.size_px).collidepoint(at_px):
+        for rect, span in (layout.seek_bar, self.recording_span), (layout.timeline.grid, self.span):
+            if rect.inflate(hit_map.text_size_px, hit_map.text_size_px).collidepoint(at_px):
                 return lambda to_px: seek(span.time_at_s(to_px[0], rect))
         return lambda _: None
 
@@ -130,31 +131,36 @@ class DebriefOverlay(Overlay):
         self._paused = state.paused
         if not strip:
             return
-        size_px = hit_map.size_px
-        layout = self._lay_out(strip, hit_map.size_px)
+        size_px = hit_map.text_size_px
+        layout = self._lay_out(strip, hit_map.text_size_px)
         surface.blit(self._background(strip.size, size_px), strip)
         clock = f"{clock_text(self._time_s)}.{int(self._time_s % 1 * 10 + 1e-6) % 10}"
         draw_label(surface, clock, layout.clock, size_px)
-        handle_px = self.whole.x_px(self._time_s, layout.seek_bar), layout.seek_bar.centery
+        handle_px = self.recording_span.x_px(self._time_s, layout.seek_bar), layout.seek_bar.centery
         pygame.draw.circle(surface, AMBER, handle_px, size_px // 3 + 1)
         if self.contact:
             grid = layout.timeline.grid
             surface.fill(AMBER, (self.span.x_px(self._time_s, grid) - 1, grid.top, 2, grid.height))
             self._draw_states(surface, state, self.contact, layout.timeline, _small_px(size_px))
-        hit_map.buttons += [Button(layout.play, HudClick(Command.PAUSE)), Button(layout.pair, HudClick(Command.ACT))]
+        hit_map.buttons += [
+            Button(layout.play, HudClick(Command.PAUSE)),
+            Button(layout.pair, HudClick(Command.MAIN_ACTION)),
+        ]
 
     def _lay_out(self, strip: pygame.Rect, size_px: int) -> _Layout:
         text_px = _small_px(size_px)
         gap_px = size_px // 2
         inner = Box(strip).inflate(-2 * gap_px, 0)
-        pair_label = fit(self._pair_text, size_px, inner.width * 2 // 5, True)
-        widest_clock = re.sub(r"\d", "0", f"{clock_text(self.whole.end_s)}.0")  # The digit 1 is narrower than 0.
-        zoom_px = chip_width("+", size_px) + gap_px
+        pair_label = truncate_text(self._pair_text, size_px, inner.width * 2 // 5, True)
+        widest_clock = re.sub(
+            r"\d", "0", f"{clock_text(self.recording_span.end_s)}.0"
+        )  # The digit 1 is narrower than 0.
+        zoom_px = chip_width_px("+", size_px) + gap_px
 
         controls = inner.cut_top(_controls_px(size_px)).move(0, gap_px // 2 + 1).cut_top(line_height(size_px) + 1)
         play = controls.cut_left(2 * size_px, gap_px)
-        clock = controls.cut_left(width_of(widest_clock, size_px), gap_px)
-        pair = controls.cut_left(chip_width(pair_label, size_px), size_px)
+        clock = controls.cut_left(text_width(widest_clock, size_px), gap_px)
+        pair = controls.cut_left(chip_width_px(pair_label, size_px), size_px)
         zoom_in = controls.cut_right(zoom_px, 2)
         zoom_out = controls.cut_right(zoom_px, size_px)
         seek_bar = controls.place(max(controls.width, 1), gap_px, "midleft")
@@ -182,7 +188,7 @@ class DebriefOverlay(Overlay):
             draw_card(surface, button, SLATE, size_px // 3)
             draw_label(surface, label, button, size_px, bold=True, anchor="center")
         _draw_play_icon(surface, layout.play.center, size_px * 3 // 8, self._paused)
-        chip(surface, layout.pair_label, layout.pair.topleft, size_px)
+        draw_chip(surface, layout.pair_label, layout.pair.topleft, size_px)
         self._draw_seek_bar(surface, layout.seek_bar)
         text_px = _small_px(size_px)
         if self.contact:
@@ -193,16 +199,16 @@ class DebriefOverlay(Overlay):
 
     def _draw_seek_bar(self, surface: pygame.Surface, bar: Box) -> None:
         surface.fill(GRID, bar)
-        left_px, right_px = (self.whole.x_px(each, bar) for each in self.span)
+        left_px, right_px = (self.recording_span.x_px(each, bar) for each in self.span)
         surface.fill(_SHOWN_SPAN, (left_px, bar.top, right_px - left_px + 1, bar.height))
         for time_s in self.marks_s:
-            surface.fill(RED, (self.whole.x_px(time_s, bar) - 1, bar.top - 2, 2, bar.height + 4))
+            surface.fill(RED, (self.recording_span.x_px(time_s, bar) - 1, bar.top - 2, 2, bar.height + 4))
 
     def _draw_summary(self, surface: pygame.Surface, contact: Contact, area: Box, text_px: int) -> None:
         """Draw a line of findings, then a line of assumptions and the legend, with as much detail as fits."""
 
         def longest_that_fits(short: str, long: str) -> str:
-            return long if width_of(long, text_px) <= area.width else short
+            return long if text_width(long, text_px) <= area.width else short
 
         if (percent := _percent_done(contact, self.viewers)) < 100:
             summary = f"Working out what could be seen: {percent}%"
@@ -210,7 +216,7 @@ class DebriefOverlay(Overlay):
             real, *yours = (contact.strips[viewer] for viewer in self.viewers)
             summary = sightings_text(real, yours)
             for lead, why in ("Delayed by", delay_text(yours[-1])), ("Then lost to", losses_text(yours[-1])):
-                if why and yours[-1].sighting:
+                if why and yours[-1].first_sighting:
                     summary = longest_that_fits(summary, f"{summary} {lead} {why}.")
         assumed = f"Assumes that you looked the right way, with {self._weather}."
         if (monitor := self.viewers[-1].screen.monitor).assumed:
@@ -219,7 +225,7 @@ class DebriefOverlay(Overlay):
         draw_label(surface, summary, upper, text_px, shorten=True)
         lower.cut_left(draw_label(surface, assumed, lower, text_px, MUTED, shorten=True).width, gap_px=2 * text_px)
         strips = (contact.strips[viewer] for viewer in self.viewers if viewer in contact.strips)
-        states = {each.state for strip in strips if strip.looks or strip.done for each in strip.stretches}
+        states = {each.state for strip in strips if strip.judged_count or strip.done for each in strip.intervals}
         _draw_state_legend(surface, lower, states, text_px)
 
     def _draw_states(
@@ -236,9 +242,9 @@ class DebriefOverlay(Overlay):
         own_m, other_m = state.sightlines.scene.traffic.position_m[[contact.pair.own, contact.pair.other]]
         draw_beside(timeline.plot, range_text(math.dist(own_m, other_m)), WHITE, bold=True)
         for viewer, row in zip(self.viewers, timeline.rows, strict=True):
-            if (strip := contact.strips.get(viewer)) and (strip.looks or strip.done):
+            if (strip := contact.strips.get(viewer)) and (strip.judged_count or strip.done):
                 current = strip.state_at(self._time_s)
-                draw_beside(row, state_text(current), COLOURS[current] if current in SEEN else MUTED)
+                draw_beside(row, state_text(current), STATE_COLOURS[current] if current in SEEN else MUTED)
 
 
 def _percent_done(contact: Contact, viewers: list[Viewer]) -> int:
@@ -258,7 +264,9 @@ def _controls_px(size_px: int) -> int:
 def _draw_state_legend(surface: pygame.Surface, area: Box, states: set[State], text_px: int) -> None:
     """Draw a legend for these states at the right of the area, if it fits. The current states are named anyway."""
     entries = [
-        LegendEntry(cause_text(state), Style(colour), "square") for state, colour in COLOURS.items() if state in states
+        LegendEntry(cause_text(state), SeriesStyle(colour), "square")
+        for state, colour in STATE_COLOURS.items()
+        if state in states
     ]
     if (width_px := legend_width_px(entries, text_px)) <= area.width:
         draw_legend(surface, entries, area.cut_right(width_px).midleft, text_px)

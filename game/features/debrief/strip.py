@@ -14,11 +14,11 @@ from ...core.jobs import Job
 from ...optics.haze import HazeMode
 from ...render.projection import Projection
 from ...render.renderer import Quality, Renderer
-from ...visibility.verdict import Cause, Visibility, seeing
+from ...visibility.verdict import Cause, Visibility, measure_visibility
 from ...visibility.viewer import Viewer
 from ...world.world import World
 from .estimate import MarginEstimate, prior_margins
-from .geometry import Pair, PairGeometry, facing
+from .geometry import Pair, PairGeometry, sightlines_toward_other
 
 State = Literal["aspect readable", "a speck"] | Cause  # A cause means that the aircraft is lost, and says why.
 SEEN: tuple[State, ...] = ("aspect readable", "a speck")
@@ -35,7 +35,7 @@ _MASKING_CAUSES = ("sun", "cloud", "background cloud", "ground clutter")
 _MIN_CLOUD_TRANSMISSION = 0.02  # Cloud that transmits less than this hides the aircraft.
 
 
-class Stretch(NamedTuple):
+class StateInterval(NamedTuple):
     """Holds an interval of time in which the aircraft's state does not change."""
 
     start_s: float
@@ -48,7 +48,7 @@ class FirstSight(NamedTuple):
     range_m: float
 
 
-def _totals_s(stretches: Iterable[Stretch]) -> list[tuple[State, float]]:
+def _totals_s(stretches: Iterable[StateInterval]) -> list[tuple[State, float]]:
     """Return the total time in each state, longest first."""
     totals_s = dict[State, float]()
     for start_s, end_s, state in stretches:
@@ -56,7 +56,7 @@ def _totals_s(stretches: Iterable[Stretch]) -> list[tuple[State, float]]:
     return sorted(totals_s.items(), key=lambda each: -each[1])
 
 
-class Strip:
+class VisibilityStrip:
     """Holds one viewer's state of seeing one aircraft at each sample of their geometry.
 
     It can be read at any time, and is final once `done` is True. The constructor raises InputError if the viewer's
@@ -65,7 +65,7 @@ class Strip:
 
     def __init__(self, world: World, pair: Pair, track: PairGeometry, viewer: Viewer, haze_mode: HazeMode) -> None:
         self.viewer = viewer
-        self.track = track
+        self.geometry = track
         self.done = False
         self._world = world
         self._pair = pair
@@ -73,39 +73,39 @@ class Strip:
         self._transmission = track.real_transmission if viewer.real else track.transmission
         self._clear_air_margins = prior_margins(track, viewer, float(world.fleet.span_m[pair.other]))
         self._estimate = MarginEstimate(track, self._clear_air_margins, self._transmission)
-        self._clouded = track.cloud_clear < _MIN_CLOUD_TRANSMISSION
-        self.in_the_open = (self._transmission > 0) & ~self._clouded & (track.covered == 0)
-        self._unjudged = self.in_the_open.copy()
-        self._margins = np.zeros((2, len(self.in_the_open)))  # These are the judged detection and aspect margins.
+        self._clouded = track.cloud_transmission < _MIN_CLOUD_TRANSMISSION
+        self.unobstructed = (self._transmission > 0) & ~self._clouded & (track.covered == 0)
+        self._unjudged = self.unobstructed.copy()
+        self._margins = np.zeros((2, len(self.unobstructed)))  # These are the judged detection and aspect margins.
         # Each sample takes its cause from the most similar sample that was judged lost, and keeps the distance to it.
-        self._causes = np.full(len(self.in_the_open), "too small", object)
-        self._cause_distances = np.full(len(self.in_the_open), np.inf)
+        self._causes = np.full(len(self.unobstructed), "too small", object)
+        self._cause_distances = np.full(len(self.unobstructed), np.inf)
         self._min_maskable_margin = _MIN_MASKABLE_MARGIN
-        self.looks = 0  # The observer has judged this many samples.
-        self._stretches: list[Stretch] | None = None
+        self.judged_count = 0  # The observer has judged this many samples.
+        self._intervals: list[StateInterval] | None = None
 
     @property
     def share_done(self) -> float:
-        return 1.0 if self.done else min(self.looks / MAX_JUDGEMENTS, 0.99)
+        return 1.0 if self.done else min(self.judged_count / MAX_JUDGEMENTS, 0.99)
 
     def projection(self, time_s: float) -> Projection:
         """Return the view that the observer is shown at this time."""
-        sightlines = facing(self._world, self._pair, time_s, self._haze_mode)
+        sightlines = sightlines_toward_other(self._world, self._pair, time_s, self._haze_mode)
         return Projection(sightlines, self.viewer.screen, self.viewer.model)
 
     @property
     def quality(self) -> Quality:
         return Quality(coarseness=-1 if self.viewer.real else 0, draft=True)
 
-    def judging(self, sample: int, renderer: Renderer) -> Job[Visibility]:
+    def judge_sample(self, sample: int, renderer: Renderer) -> Job[Visibility]:
         """Run the observer on the sample with this index."""
-        projection = self.projection(float(self.track.time_s[sample]))
-        return seeing(self.viewer, projection, self._pair.other, renderer, self.quality)
+        projection = self.projection(float(self.geometry.time_s[sample]))
+        return measure_visibility(self.viewer, projection, self._pair.other, renderer, self.quality)
 
-    def filling(self, renderer: Renderer) -> Job[None]:
+    def fill(self, renderer: Renderer) -> Job[None]:
         """Judge samples until the strip is done. The job may be abandoned, and a new one will reach the same result."""
         while (sample := self._next_sample()) is not None:
-            visibility = yield from self.judging(sample, renderer)
+            visibility = yield from self.judge_sample(sample, renderer)
             self._unjudged[sample] = False
             self._margins[:, sample] = (visibility.margin, visibility.aspect_margin)
             self._estimate.update(sample, visibility.margin, visibility.aspect_margin)
@@ -118,41 +118,45 @@ class Strip:
                 self._min_maskable_margin = min(
                     self._min_maskable_margin, _MIN_MASKABLE_MARGIN * self._clear_air_margins[sample]
                 )
-            self.looks += 1
-            self._stretches = None
+            self.judged_count += 1
+            self._intervals = None
             yield
         self.done = True
 
     @property
-    def sighting(self) -> FirstSight | None:
+    def first_sighting(self) -> FirstSight | None:
         """Return the first sighting, if any. Once the strip is done, its sample and the one before have been judged."""
         first = self._first_seen()
-        return None if first is None else FirstSight(float(self.track.time_s[first]), float(self.track.range_m[first]))
+        return (
+            None
+            if first is None
+            else FirstSight(float(self.geometry.time_s[first]), float(self.geometry.range_m[first]))
+        )
 
     @property
-    def stretches(self) -> list[Stretch]:
-        if self._stretches is None:
+    def intervals(self) -> list[StateInterval]:
+        if self._intervals is None:
             states = self.states()
-            time_s = self.track.time_s
+            time_s = self.geometry.time_s
             firsts = np.append(0, np.flatnonzero(states[1:] != states[:-1]) + 1)
             edges_s = [*time_s[firsts].tolist(), float(time_s[-1])]
-            self._stretches = list(map(Stretch, edges_s, edges_s[1:], states[firsts]))
-        return self._stretches
+            self._intervals = list(map(StateInterval, edges_s, edges_s[1:], states[firsts]))
+        return self._intervals
 
     def state_at(self, time_s: float) -> State:
-        return self.stretches[max(bisect(self.stretches, time_s, key=lambda each: each.start_s) - 1, 0)].state
+        return self.intervals[max(bisect(self.intervals, time_s, key=lambda each: each.start_s) - 1, 0)].state
 
     def losses_s(self) -> list[tuple[State, float]]:
         """Return the time lost to each cause between the first sighting and the last, longest first."""
-        seen = [number for number, each in enumerate(self.stretches) if each.state in SEEN]
-        return _totals_s(each for each in self.stretches[seen[0] : seen[-1]] if each.state not in SEEN) if seen else []
+        seen = [number for number, each in enumerate(self.intervals) if each.state in SEEN]
+        return _totals_s(each for each in self.intervals[seen[0] : seen[-1]] if each.state not in SEEN) if seen else []
 
     def delay_s(self) -> tuple[State, float] | None:
         """Return the cause that longest hid the aircraft before its first sighting, and for how long.
 
         Only time when it was near enough to see counts. None means that there was no such time.
         """
-        before = takewhile(lambda each: each.state not in SEEN, self.stretches)
+        before = takewhile(lambda each: each.state not in SEEN, self.intervals)
         return next(iter(_totals_s(each for each in before if each.state != "too small")), None)
 
     def states(self) -> np.ndarray[tuple[int], np.dtype[np.object_]]:
@@ -161,36 +165,36 @@ class Strip:
         states = self._causes.copy()
         # A cause is copied from a similar sample, but each sample's own sight line says where the cloud is.
         by_cloud = (states == "cloud") | (states == "background cloud")
-        states[by_cloud] = np.where(self.track.cloud_clear < 1, "cloud", "background cloud")[by_cloud]
+        states[by_cloud] = np.where(self.geometry.cloud_transmission < 1, "cloud", "background cloud")[by_cloud]
         by_air = (states == "haze") | (states == "too small") | (self._clear_air_margins < self._min_maskable_margin)
-        by_air &= self._unjudged | ~self.in_the_open
+        by_air &= self._unjudged | ~self.unobstructed
         states[by_air] = np.where(margin >= self._transmission, "haze", "too small")[by_air]
         states[margin >= 1] = np.where(aspect_margin >= 1, *SEEN)[margin >= 1]
         # An obstruction is given as the cause only if the aircraft would otherwise be seen.
-        states[(margin >= 1) & (self.track.covered > 0)] = "cockpit"
+        states[(margin >= 1) & (self.geometry.covered > 0)] = "cockpit"
         for hidden, cause in ((self._transmission == 0, "haze"), (self._clouded, "cloud")):
             states[hidden] = np.where(self._clear_air_margins >= 1, cause, "too small")[hidden]
         return states
 
     def _best_margins(self) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
         """Return the (2, samples) detection and aspect margins: judged where possible, and otherwise estimated."""
-        return np.where(self.in_the_open & ~self._unjudged, self._margins, np.exp(self._estimate.log_margins))
+        return np.where(self.unobstructed & ~self._unjudged, self._margins, np.exp(self._estimate.log_margins))
 
     def _first_seen(self) -> int | None:
-        seen = self.in_the_open & (self._best_margins()[0] >= 1)
+        seen = self.unobstructed & (self._best_margins()[0] >= 1)
         return int(seen.argmax()) if seen.any() else None
 
     def _next_sample(self) -> int | None:
         """Return the index of the sample to judge next, or None if the strip is done."""
         first = self._first_seen()
-        if self.looks < MAX_JUDGEMENTS:
+        if self.judged_count < MAX_JUDGEMENTS:
             for_detection, for_aspect = self._estimate.acquisition()
             for_detection[:first] *= _BEFORE_SIGHTING_WEIGHT
             priority = np.maximum(for_detection, _ASPECT_WEIGHT * for_aspect) * self._unjudged
             if priority.max() > _MIN_ACQUISITION:
                 return int(priority.argmax())
         wanted = [] if first is None else [first, max(first - 1, 0)]
-        if self.looks < MAX_JUDGEMENTS + _ONSET_JUDGEMENTS:
+        if self.judged_count < MAX_JUDGEMENTS + _ONSET_JUDGEMENTS:
             (onsets,) = np.diff(np.isin(self.states()[:first], _MASKING_CAUSES), prepend=False).nonzero()
             wanted += [each for each in onsets.tolist() if self._unjudged[max(each - 1, 0) : each + 2].all()]
         return next((each for each in wanted if self._unjudged[each]), None)

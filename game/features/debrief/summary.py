@@ -6,13 +6,13 @@ from ...core.formatting import join_with_and
 from ...core.units import altitude_text, range_text
 from ...models.built_in import NONE
 from ...models.sims import full_name
-from ...visibility.phrases import LOST
+from ...visibility.phrases import CAUSE_PHRASES
 from ...visibility.viewer import Viewer
 from ...world.weather import visibility_text
 from ...world.world import World
-from .strip import SEEN, State, Strip
+from .strip import SEEN, State, VisibilityStrip
 
-LOOKED = "It assumes that you looked the right way."
+GAZE_ASSUMPTION = "It assumes that you looked the right way."
 _CAUSE_PHRASES: dict[State, str] = {
     "cloud": "cloud in the way",
     "cockpit": "the cockpit",
@@ -43,23 +43,25 @@ def cause_text(state: State) -> str:
 def state_text(state: State) -> str:
     """Return the label of a visibility state in a timeline's legend."""
     if state == "cloud" or state == "background cloud":
-        return LOST[state]
+        return CAUSE_PHRASES[state]
     return state if state in SEEN else f"lost: {cause_text(state)}"
 
 
-def sightings_text(real: Strip, yours: Sequence[Strip]) -> str:
+def sightings_text(real: VisibilityStrip, yours: Sequence[VisibilityStrip]) -> str:
     """Return sentences on the range at which a real pilot, and the player under each model, first saw an aircraft."""
     strips = real, *yours
-    if all(each.sighting is None for each in strips):
-        cause = real.states()[real.track.range_m.argmin()]
+    if all(each.first_sighting is None for each in strips):
+        cause = real.states()[real.geometry.range_m.argmin()]
         reason = "too small" if cause == "too small" else f"lost to {cause_text(cause)}"
         return f"Neither a real pilot nor you could have seen him. At his nearest he was {reason}."
-    if all(each.sighting and each.sighting.time_s == each.track.time_s[0] for each in strips):
-        return f"He was in sight from the start, at {range_text(real.track.range_m[0])}, for a real pilot and for you."
+    if all(each.first_sighting and each.first_sighting.time_s == each.geometry.time_s[0] for each in strips):
+        return (
+            f"He was in sight from the start, at {range_text(real.geometry.range_m[0])}, for a real pilot and for you."
+        )
     clauses: list[str] = []
     for strip in yours:
         condition = "at true size" if strip.viewer.model == NONE else f"under {full_name(strip.viewer.model)}"
-        first_range = strip.sighting and range_text(strip.sighting.range_m)
+        first_range = strip.first_sighting and range_text(strip.first_sighting.range_m)
         if clauses:
             clauses.append(f"{condition}, {first_range or 'never'}")
         else:
@@ -67,17 +69,17 @@ def sightings_text(real: Strip, yours: Sequence[Strip]) -> str:
                 f"{condition[0].upper()}{condition[1:]} you "
                 + (f"could from {first_range}" if first_range else "never could")
             )
-    if real.sighting is None:
+    if real.first_sighting is None:
         return f"A real pilot could not have seen him. {'; '.join(clauses)}."
-    return f"A real pilot could have seen him from {range_text(real.sighting.range_m)}. {'; '.join(clauses)}."
+    return f"A real pilot could have seen him from {range_text(real.first_sighting.range_m)}. {'; '.join(clauses)}."
 
 
-def losses_text(strip: Strip) -> str:
+def losses_text(strip: VisibilityStrip) -> str:
     """Return what hid the aircraft after its first sighting, such as "the cockpit for 30 s and haze for 11 s"."""
     return join_with_and([_loss_text(*each) for each in strip.losses_s()])
 
 
-def delay_text(strip: Strip) -> str:
+def delay_text(strip: VisibilityStrip) -> str:
     """Return what delayed the first sighting and for how long, or "" if nothing did."""
     return _loss_text(*delay) if (delay := strip.delay_s()) else ""
 

@@ -11,17 +11,17 @@ import pygame
 
 from ...core.formatting import clock_text
 from ...core.units import range_unit
-from ...ui.layout import Box, Column, Table, draw_label
+from ...ui.layout import Box, ColumnSpec, TableLayout, draw_label
 from ...ui.plotting import GRID, PlotAxis, Tick, clock_ticks_s, draw_line, draw_x_ticks, draw_y_ticks
-from ...ui.text import GREEN, MUTED, NAVY, WHITE, Colour, line_height, width_of
+from ...ui.text import GREEN, MUTED, NAVY, WHITE, Colour, line_height, text_width
 from ...visibility.viewer import Viewer
 from .contact import Contact
 from .geometry import PairGeometry
-from .strip import SEEN, State, Strip
+from .strip import SEEN, State, VisibilityStrip
 from .summary import cause_text, viewer_name
 
 # The colours are bright for states in which the aircraft is seen, and dim for those in which it is lost.
-COLOURS: dict[State, Colour] = {
+STATE_COLOURS: dict[State, Colour] = {
     "aspect readable": GREEN,
     "a speck": (96, 170, 255),
     "too small": (44, 54, 72),
@@ -37,7 +37,7 @@ _MIN_NAME_COLUMN_EM = 8  # An em is the size of the text.
 _MIN_TICK_SPACING_EM = 6
 
 
-class Span(NamedTuple):
+class TimeSpan(NamedTuple):
     """Holds an interval of the recording's time, and converts between its times and positions across a rectangle."""
 
     start_s: float
@@ -47,7 +47,7 @@ class Span(NamedTuple):
     def length_s(self) -> float:
         return max(self.end_s - self.start_s, 1e-3)
 
-    def holds(self, time_s: float) -> bool:
+    def contains(self, time_s: float) -> bool:
         return self.start_s <= time_s <= self.end_s
 
     def x_px(self, time_s: float, rect: pygame.Rect) -> int:
@@ -65,31 +65,31 @@ class Timeline:
     `grid` is the part that time runs across. It holds `plot`, for the range, and under that `rows`, one per viewer.
     """
 
-    def __init__(self, area: pygame.Rect, viewers: Sequence[Viewer], span: Span, text_px: int) -> None:
+    def __init__(self, area: pygame.Rect, viewers: Sequence[Viewer], span: TimeSpan, text_px: int) -> None:
         self._span = span
         self._text_px = text_px
         self._viewers = viewers
         row_px = line_height(text_px)
-        widths_px = (width_of(viewer_name(each), text_px) + text_px for each in viewers)
+        widths_px = (text_width(viewer_name(each), text_px) + text_px for each in viewers)
         names_px = min(max([_MIN_NAME_COLUMN_EM * text_px, *widths_px]), area.width // 3)
-        columns = Column(names_px - text_px // 2, text_px // 2), Column(max(area.width - names_px, 1))
+        columns = ColumnSpec(names_px - text_px // 2, text_px // 2), ColumnSpec(max(area.width - names_px, 1))
         body = Box(area).cut_top(max(area.height - row_px, 1))
         _, self.grid = body.split(columns)
         strips = body.cut_bottom(len(viewers) * row_px, gap_px=text_px // 4)
         body.height = max(body.height, 1)
         self._plot_title, self.plot = body.split(columns)
-        table_rows = Table(columns, row_px - 1, gap_px=1).rows(strips.move(0, 1), len(viewers))
+        table_rows = TableLayout(columns, row_px - 1, gap_px=1).rows(strips.move(0, 1), len(viewers))
         self._names = [row.cells[0] for row in table_rows]
         self.rows = [row.cells[1] for row in table_rows]
 
     def draw(self, surface: pygame.Surface, contact: Contact) -> None:
         self._draw_time_ticks(surface)
-        if contact.track:
-            self._draw_range(surface, contact.track)
+        if contact.geometry:
+            self._draw_range(surface, contact.geometry)
         for viewer, name, row in zip(self._viewers, self._names, self.rows, strict=True):
             draw_label(surface, viewer_name(viewer), name, self._text_px, shorten=True)
             pygame.draw.rect(surface, GRID, row, 1)
-            if (strip := contact.strips.get(viewer)) and (strip.looks or strip.done):
+            if (strip := contact.strips.get(viewer)) and (strip.judged_count or strip.done):
                 self._draw_strip(surface, row, strip)
 
     def _draw_time_ticks(self, surface: pygame.Surface) -> None:
@@ -120,14 +120,14 @@ class Timeline:
         points_px = np.column_stack([x_px, plot.bottom - 1 - axis.fraction(ranges) * (plot.height - 1)])
         draw_line(surface, WHITE, points_px[:: 2 if len(x_px) > 3 else 1], text_px)
 
-    def _draw_strip(self, surface: pygame.Surface, row: pygame.Rect, strip: Strip) -> None:
+    def _draw_strip(self, surface: pygame.Surface, row: pygame.Rect, strip: VisibilityStrip) -> None:
         """Colour each interval by its state, and name the state where there is room."""
         span = self._span
         text_px = self._text_px * 11 // 12
-        for start_s, end_s, state in strip.stretches:
+        for start_s, end_s, state in strip.intervals:
             if end_s >= span.start_s and start_s <= span.end_s:
                 left_px = span.x_px(start_s, row)
                 part = row.move_to(left=left_px, width=span.x_px(end_s, row) - left_px + 1)
-                surface.fill(COLOURS[state], part)
-                if width_of(text := cause_text(state), text_px) + text_px // 2 < part.width:
+                surface.fill(STATE_COLOURS[state], part)
+                if text_width(text := cause_text(state), text_px) + text_px // 2 < part.width:
                     draw_label(surface, text, part, text_px, NAVY if state in SEEN else WHITE, anchor="center")

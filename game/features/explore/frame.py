@@ -9,7 +9,7 @@ import pygame
 from msgspec import structs
 
 from ...arguments import checks
-from ...arguments.checks import Name, parameter
+from ...arguments.checks import IdOrPath, parameter
 from ...arguments.files import as_level, load_model, recording_path
 from ...arguments.pictures import Rgb, unpack_rgb
 from ...arguments.screens import ScreenSetup, as_setup
@@ -27,9 +27,9 @@ from ...shell.clock import STEP_S
 from ...shell.game import Game
 from ...ui.hud.hit_map import HitMap
 from ...ui.hud.painter import Painter
-from ...ui.view import MOST_PANES, Pane, View, first_view
+from ...ui.view import MAX_PANES, Pane, View, initial_view
 from ...visibility.phrases import with_cause_keys
-from ...visibility.verdict import Verdict, judge
+from ...visibility.verdict import Verdict, judge_aircraft
 from ...world.level import DEFAULT_LEVEL, Level, ViewName, find_aircraft
 from .figures import AircraftFigures, PaneFigures, aircraft_figures, pane_figures
 
@@ -76,8 +76,8 @@ class FrameOptions:
 
 
 def render_frame(
-    model: Model | Name | Sequence[Model | Name | Pane],
-    level: "Name | Recording" = DEFAULT_LEVEL,
+    model: Model | IdOrPath | Sequence[Model | IdOrPath | Pane],
+    level: "IdOrPath | Recording" = DEFAULT_LEVEL,
     screen: ScreenSetup | str | None = None,
     *,
     time_s: float = 0.0,
@@ -133,11 +133,11 @@ def render_frame(
             parameter("verdict"), ": there is no aircraft to judge. Name one with ", parameter("select"), "."
         )
     setup = as_setup(screen)
-    return draw_frame(_as_panes(model) if _is_list(model) else load_model(cast(Name, model)), level, setup, options)
+    return draw_frame(_as_panes(model) if _is_list(model) else load_model(cast(IdOrPath, model)), level, setup, options)
 
 
 def draw_frame(
-    models: Model | Sequence[Pane], source: "Name | Recording", setup: ScreenSetup, options: FrameOptions
+    models: Model | Sequence[Pane], source: "IdOrPath | Recording", setup: ScreenSetup, options: FrameOptions
 ) -> Frame:
     """Draw a frame of a level or a recording, with one model or with panes side by side."""
     if isinstance(models, Model):
@@ -152,17 +152,17 @@ def draw_frame(
     start = structs.replace(game.world.level.start, view=options.view or game.world.level.start.view)
     life_size = setup.monitor.px_per_deg and (setup.monitor.size_px or not setup.given_size_px)
     fov_deg = setup.fov_deg if life_size else setup.given_fov_deg
-    shown = first_view(model, start, fov_deg, panes)
+    shown = initial_view(model, start, fov_deg, panes)
     if shown.comparing or options.follow or options.loupe:
         game.select_something()
     game.set_following(options.follow)
     game.set_labels(options.labels)
     game.set_haze_mode(options.haze)
     game.set_textures(options.textures)
-    shown.loupe = options.loupe
-    shown.chart = options.chart
+    shown.show_loupe = options.loupe
+    shown.show_chart = options.chart
     shown.equal_size = options.equal_size
-    shown.hud = options.hud
+    shown.show_hud = options.hud
     if options.inset and start.view != "map":
         shown.map.show("inset")
 
@@ -189,8 +189,8 @@ def take_shot(game: Game, view: View, size_px: tuple[int, int]) -> tuple[pygame.
         while game.predictions.work():
             pass
         hit_map = painter.paint(surface, painter.lay_out(size_px, state, game.mode.overlay))
-    if hit_map.faults:
-        raise hit_map.faults[0]
+    if hit_map.formula_errors:
+        raise hit_map.formula_errors[0]
     return surface, hit_map
 
 
@@ -213,7 +213,7 @@ def _selected_verdict(projection: Projection, game: Game) -> Verdict | None:
     answer = game.predictions.verdict(projection, game.selected, game.quality)
     if answer and answer.current:
         return answer.value
-    return finish(judge(projection, game.selected, game.renderer, game.quality))
+    return finish(judge_aircraft(projection, game.selected, game.renderer, game.quality))
 
 
 def _is_list(model: object) -> bool:
@@ -223,14 +223,14 @@ def _is_list(model: object) -> bool:
 def _as_panes(models: object) -> list[Pane]:
     """Check the API's list of models, and return a pane for each."""
     items = checks.sequence("model", models, "models")
-    if not 1 <= len(items) <= MOST_PANES:
-        raise checks.bad_value("model", models, f"1 to {MOST_PANES} models")
+    if not 1 <= len(items) <= MAX_PANES:
+        raise checks.bad_value("model", models, f"1 to {MAX_PANES} models")
     panes = [each if isinstance(each, Pane) else Pane(load_model(each)) for each in items]
     renamed = disambiguate(pane.model for pane in panes)
     return [replace(pane, model=model) for pane, model in zip(panes, renamed, strict=True)]
 
 
-def _load_game(source: "Name | Recording", monitor: Monitor, options: FrameOptions) -> tuple[Game, list[str]]:
+def _load_game(source: "IdOrPath | Recording", monitor: Monitor, options: FrameOptions) -> tuple[Game, list[str]]:
     """Return a game at the requested time, and each aircraft's id in the recording. A level gives an empty list."""
     if isinstance(source, str | PathLike) and not recording_path(name := checks.id_or_path("level", source)):
         return _game_in_level(as_level(name, options.own), monitor, options.time_s, options.view, options.select), []

@@ -2,8 +2,8 @@
 
 from ...shell.clock import STEP_S
 from ...shell.game import Game
-from ...ui.hud.gauges import STICK_KEYS, Call, FlyingOverlay, gauges_of, ground_warning, stick_hints
-from ...ui.keys.bindings import Binding, Hint, key_hint, named
+from ...ui.hud.gauges import STICK_KEYS, Banner, FlyingOverlay, ground_warning, read_gauges, stick_hints
+from ...ui.keys.bindings import Binding, Hint, key_hint, localise_key_names
 from ...ui.keys.commands import Command
 from ...ui.text import RED
 from ...world.motion.flight_model import PointMass, Stick
@@ -14,7 +14,11 @@ class _Overlay(FlyingOverlay):
     keys = (*STICK_KEYS, Binding("Enter", "hand back the stick"))
 
     def hints(self) -> tuple[Hint, ...]:
-        return *stick_hints(), Hint(named("{Q}{E}"), "throttle"), key_hint(Command.ACT, "hand back")
+        return (
+            *stick_hints(),
+            Hint(localise_key_names("{Q}{E}"), "throttle"),
+            key_hint(Command.MAIN_ACTION, "hand back"),
+        )
 
 
 class ManualFlight:
@@ -33,7 +37,7 @@ class ManualFlight:
         """Set the throttle to hold the aircraft's present speed, and fill in the gauges."""
         aircraft = PilotedAircraft.from_motion(self._routes, self._aboard, self._game.time_s)
         throttle = self._game.stick_filter.throttle = aircraft.model.holding_throttle(aircraft.state)
-        self.overlay.gauges = gauges_of(aircraft, throttle)
+        self.overlay.gauges = read_gauges(aircraft, throttle)
 
     def step(self, time_s: float, stick: Stick) -> None:
         """Fly the aircraft for the fixed step that ends at `time_s`."""
@@ -45,8 +49,8 @@ class ManualFlight:
             aircraft.fly(stick)
             if aircraft.crashed:
                 self._game.notices.say("Enter puts the aircraft back on its route, and {R} restarts the level.")
-        self.overlay.gauges = gauges_of(aircraft, stick.throttle)
-        self.overlay.call = Call("You hit the ground", RED) if aircraft.crashed else ground_warning(aircraft)
+        self.overlay.gauges = read_gauges(aircraft, stick.throttle)
+        self.overlay.banner = Banner("You hit the ground", RED) if aircraft.crashed else ground_warning(aircraft)
 
     def follow_world(self) -> bool:
         """Carry the flight over if the level was reloaded. Return False if the camera has left this aircraft."""

@@ -34,7 +34,7 @@ class ExploreMode(Mode):
 
     def commands(self, view: View, hit_map: HitMap) -> Mapping[Command, Action]:
         return {
-            Command.ACT: self._hand_back if self.manual_flight else self._take_the_stick,
+            Command.MAIN_ACTION: self._hand_back if self.manual_flight else self._take_the_stick,
             Command.PAUSE: partial(self._toggle_pause, view, hit_map),
             Command.RESTART: partial(self._desktop.explore, self._desktop.files.restart_level),
         }

@@ -6,19 +6,19 @@ from typing import Any
 from msgspec import structs
 
 from ...arguments.files import as_level, recording_path
-from ...arguments.options import add_source, monitor_from
+from ...arguments.options import add_level_argument, monitor_from_options
 from ...arguments.view_options import StartupWarnings, add_frames, add_view
-from ...documents.output import tell
+from ...documents.output import print_message
 from ...shell.desktop import Features
 from ...shell.game import Game
-from ...shell.last_play import model_name, recall, recall_model, remember
+from ...shell.last_play import load_last_model, load_last_play, model_name, save_last_play
 from ...shell.launch import launch
-from ...ui.view import first_view
+from ...ui.view import initial_view
 from ...world.level import DEFAULT_LEVEL, load_level
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_source(parser)
+    add_level_argument(parser)
     add_frames(parser)
     add_view(parser)
     parser.set_defaults(remember=True)
@@ -35,19 +35,19 @@ def run(args: argparse.Namespace, features: Features) -> None:
         begin = debrief_at_launch(path, args)
     else:
         level = as_level(args.level, args.own)
-    last = recall(warnings.add)
+    last = load_last_play(warnings.add)
     if args.model is None:
-        args.model = recall_model(last, warnings.add)
+        args.model = load_last_model(last, warnings.add)
         # If the last model is missing, its stand-in must not be stored as though the player had chosen it.
         last = structs.replace(last, model=model_name(args.model))
-    game = Game(level, monitor_from(args, warnings.add))
+    game = Game(level, monitor_from_options(args, warnings.add))
     game.set_haze_mode(last.haze)
-    view = first_view(args.model, level.start, args.fov, args.compare, last.fov_deg)
+    view = initial_view(args.model, level.start, args.fov, args.compare, last.fov_deg)
     game.aim_panes(view)
     game.announce_level()
 
     def save_changes(changes: dict[str, Any]) -> None:
         if not (args.frames or args.compare):  # A script's run, or a single comparison, should not change the defaults.
-            remember(changes, tell)
+            save_last_play(changes, print_message)
 
     launch(game, features, view, args.size, args.frames, warnings, begin=begin, last=last, save_changes=save_changes)

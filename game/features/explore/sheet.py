@@ -22,8 +22,8 @@ from ...optics.screen import Screen
 from ...optics.settings import monitor_options, monitor_text
 from ...render.pixels import new_surface, pixels_of
 from ...ui.plotting import GRID
-from ...ui.text import AMBER, MUTED, NAVY, WHITE, fit, line_height, width_of, wrap, write
-from ...visibility.phrases import VIEWS
+from ...ui.text import AMBER, MUTED, NAVY, WHITE, draw_text, line_height, text_width, truncate_text, wrap_text
+from ...visibility.phrases import ASPECT_PHRASES
 from ...visibility.target import POSES, SKY_PIXEL, Aspect, Target
 from ...world.airframes.airframe import Airframe
 from ...world.level import UNLIMITED_VISIBILITY_M
@@ -31,8 +31,8 @@ from ...world.weather import Weather, visibility_text
 
 # These are in nautical miles and in kilometres.
 _DEFAULT_RANGES = {"aviation": (0.5, 1, 2, 3, 5, 8, 12), "metric": (1, 2, 4, 6, 10, 15, 20)}
-MOST_MODELS = 32
-MOST_RANGES = 12
+MAX_MODELS = 32
+MAX_RANGES = 12
 
 _CELL_WIDTH_PX = 176
 _CELL_HEIGHTS_PX = {"side": 92, "front": 104, "top": 140}
@@ -61,7 +61,7 @@ class _Cell:
     @classmethod
     def render(cls, target: Target, model: Model, screen: Screen, range_m: float) -> "_Cell":
         projection = target.project(model, screen, np.array([range_m], float))
-        pixels = target.photograph(projection.draw_list, _MAX_CELL_PX[0] + 2)
+        pixels = target.draw_on_sky(projection.draw_list, _MAX_CELL_PX[0] + 2)
         return cls(
             pixels, float(projection.scale[0]), float(projection.published_scale[0]), float(projection.span_px[0])
         )
@@ -119,7 +119,7 @@ def make_sheet(
     """
     if ranges_m is None:
         ranges_m = [each * range_unit().size for each in _DEFAULT_RANGES[current_unit_system()]]
-    for count, limit, noun in ((len(models), MOST_MODELS, "model"), (len(ranges_m), MOST_RANGES, "range")):
+    for count, limit, noun in ((len(models), MAX_MODELS, "model"), (len(ranges_m), MAX_RANGES, "range")):
         if not 1 <= count <= limit:
             raise InputError(f"a sheet holds 1 to {limit} {noun}s, and this has {count}. Choose them with --{noun}.")
     target = Target(airframe, POSES[aspect])
@@ -138,7 +138,7 @@ def make_sheet(
     settings = f"{screen} field of view · {haze} · monitor {monitor_text(screen.monitor)}"
     command = _command_phrases(models, airframe, aspect, screen, ranges_m, visibility_m)
     bands = [
-        _draw_title(airframe.name, VIEWS[aspect], settings, width_px),
+        _draw_title(airframe.name, ASPECT_PHRASES[aspect], settings, width_px),
         _draw_headings(columns, cell_height_px, width_px),
         *(_draw_row(model, index, columns, cell_height_px, width_px) for index, model in enumerate(models)),
         _draw_footer(command, any(cell.guarded for column in columns for cell in column.cells), width_px),
@@ -211,10 +211,14 @@ def _number_text(value: float, decimals: int = 2) -> str:
 
 def _draw_title(name: str, view: str, settings: str, width_px: int) -> pygame.Surface:
     band = _new_band(width_px, line_height(_TITLE_PX) + line_height(_HEADING_PX) + 2 * _GAP_PX)
-    brand = write(band, f"Tally {__version__}", (width_px, _GAP_PX), _HEADING_PX, AMBER, bold=True, anchor="topright")
-    name_px = brand.left - width_of(f" {view}", _TITLE_PX, bold=True) - _MARGIN_PX
-    title = write(band, f"{fit(name, _TITLE_PX, name_px, bold=True)} {view}", (0, 0), _TITLE_PX, bold=True)
-    write(band, fit(settings, _HEADING_PX - 2, width_px), title.bottomleft, _HEADING_PX - 2, MUTED)
+    brand = draw_text(
+        band, f"Tally {__version__}", (width_px, _GAP_PX), _HEADING_PX, AMBER, bold=True, anchor="topright"
+    )
+    name_px = brand.left - text_width(f" {view}", _TITLE_PX, bold=True) - _MARGIN_PX
+    title = draw_text(
+        band, f"{truncate_text(name, _TITLE_PX, name_px, bold=True)} {view}", (0, 0), _TITLE_PX, bold=True
+    )
+    draw_text(band, truncate_text(settings, _HEADING_PX - 2, width_px), title.bottomleft, _HEADING_PX - 2, MUTED)
     return band
 
 
@@ -223,8 +227,8 @@ def _draw_headings(columns: list[_Column], cell_height_px: int, width_px: int) -
     for left_px, column in _column_positions(columns):
         exact = exact_length_text(column.range_m, gap=" ")
         heading = exact if len(exact) <= 12 else range_text(column.range_m)
-        above = write(band, heading, (left_px + column.width_px // 2, 0), _HEADING_PX, bold=True, anchor="midtop")
-        write(band, column.note(cell_height_px), above.midbottom, _TEXT_PX, MUTED, anchor="midtop")
+        above = draw_text(band, heading, (left_px + column.width_px // 2, 0), _HEADING_PX, bold=True, anchor="midtop")
+        draw_text(band, column.note(cell_height_px), above.midbottom, _TEXT_PX, MUTED, anchor="midtop")
     return band
 
 
@@ -235,27 +239,33 @@ def _draw_row(model: Model, index: int, columns: list[_Column], cell_height_px: 
     band.fill(GRID, (0, 0, width_px, 1))
     top_px = _GAP_PX
     for line in _wrap_name_column(model.name, _HEADING_PX, 2, bold=True):
-        top_px = write(band, line, (0, top_px), _HEADING_PX, bold=True).bottom
+        top_px = draw_text(band, line, (0, top_px), _HEADING_PX, bold=True).bottom
     for line in _wrap_name_column(model.summary, _TEXT_PX, (band.height - _GAP_PX // 2 - top_px) // _LINE_PX):
-        top_px = write(band, line, (0, top_px), _TEXT_PX, MUTED).bottom
+        top_px = draw_text(band, line, (0, top_px), _TEXT_PX, MUTED).bottom
 
     for left_px, column in _column_positions(columns):
         cell = column.cells[index]
         box = pygame.Rect(left_px, _GAP_PX, column.width_px, cell_height_px)
         pixels_of(band)[box.top : box.bottom, box.left : box.right] = cell.enlarged(column.factor(box.height), box.size)
-        figures = fit(f"scale {_number_text(cell.scale)} · {_number_text(cell.span_px, 1)} px", _TEXT_PX, box.width)
-        above = write(band, figures, (box.centerx, box.bottom + 4), _TEXT_PX, anchor="midtop")
+        figures = truncate_text(
+            f"scale {_number_text(cell.scale)} · {_number_text(cell.span_px, 1)} px", _TEXT_PX, box.width
+        )
+        above = draw_text(band, figures, (box.centerx, box.bottom + 4), _TEXT_PX, anchor="midtop")
         if cell.guarded:
             published = f"published {_number_text(cell.published).replace('-', '−')}"
-            write(band, published, above.midbottom, _TEXT_PX, AMBER, anchor="midtop")
+            draw_text(band, published, above.midbottom, _TEXT_PX, AMBER, anchor="midtop")
     return band
 
 
 def _wrap_name_column(text: str, size_px: int, limit: int, bold: bool = False) -> list[str]:
     """Wrap text to the width of the column of names, and end it with an ellipsis if it needs too many lines."""
     width_px = _NAMES_WIDTH_PX - _GAP_PX
-    lines = list(wrap(text, size_px, width_px, bold))
-    return lines if len(lines) <= limit else [*lines[: limit - 1], fit(lines[limit - 1] + "…", size_px, width_px, bold)]
+    lines = list(wrap_text(text, size_px, width_px, bold))
+    return (
+        lines
+        if len(lines) <= limit
+        else [*lines[: limit - 1], truncate_text(lines[limit - 1] + "…", size_px, width_px, bold)]
+    )
 
 
 def _draw_footer(command: list[str], guarded: bool, width_px: int) -> pygame.Surface:
@@ -265,17 +275,17 @@ def _draw_footer(command: list[str], guarded: bool, width_px: int) -> pygame.Sur
         key += " Published is the formula's literal value, where a guard changes it."
     lines = [""]
     for phrase in command:
-        if width_of(joined := f"{lines[-1]} {phrase}".lstrip(), _TEXT_PX) <= width_px - 2 * _GAP_PX:
+        if text_width(joined := f"{lines[-1]} {phrase}".lstrip(), _TEXT_PX) <= width_px - 2 * _GAP_PX:
             lines[-1] = joined
         else:
-            lines += wrap(phrase, _TEXT_PX, width_px - 2 * _GAP_PX)
-    notes = wrap(f"{key} To make this sheet again:", _TEXT_PX, width_px)
+            lines += wrap_text(phrase, _TEXT_PX, width_px - 2 * _GAP_PX)
+    notes = wrap_text(f"{key} To make this sheet again:", _TEXT_PX, width_px)
     box = pygame.Rect(0, len(notes) * _LINE_PX + 2 * _GAP_PX, width_px, len(lines) * _LINE_PX + 2 * _GAP_PX)
     band = _new_band(width_px, box.bottom)
     band.fill(GRID, (0, 0, width_px, 1))
     pygame.draw.rect(band, GRID, box, border_radius=4)
     for index, note in enumerate(notes):
-        write(band, note, (0, _GAP_PX + index * _LINE_PX), _TEXT_PX, MUTED)
+        draw_text(band, note, (0, _GAP_PX + index * _LINE_PX), _TEXT_PX, MUTED)
     for index, line in enumerate(lines):
-        write(band, line, (_GAP_PX, box.top + _GAP_PX + index * _LINE_PX), _TEXT_PX, WHITE)
+        draw_text(band, line, (_GAP_PX, box.top + _GAP_PX + index * _LINE_PX), _TEXT_PX, WHITE)
     return band

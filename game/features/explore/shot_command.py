@@ -7,12 +7,12 @@ from typing import get_args
 
 from ...arguments.files import recording_path
 from ...arguments.numbers import parse_seconds
-from ...arguments.options import add_choice, add_source, checked, setup_from
+from ...arguments.options import add_choice, add_level_argument, option_type, setup_from_options
 from ...arguments.output_options import add_picture_out, output_path
-from ...arguments.view_options import add_view, tell_of_unused_model
+from ...arguments.view_options import add_view, warn_of_unused_model
 from ...core.errors import InputError
 from ...core.saving import save_output
-from ...documents.output import as_json, progress, tell
+from ...documents.output import as_json, print_message, show_progress
 from ...models.built_in import SERFOSS
 from ...optics.haze import HazeMode
 from ...optics.screen import DEFAULT_SIZE_PX
@@ -37,12 +37,12 @@ def _json_path(text: str) -> Path | str:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_source(parser)
+    add_level_argument(parser)
     add_picture_out(parser)
     about = "also write each aircraft's figures; - prints them"
-    parser.add_argument("--json", type=checked(_json_path), metavar="FILE", help=about)
+    parser.add_argument("--json", type=option_type(_json_path), metavar="FILE", help=about)
     about = "since the level began, or the recording's first frame"
-    parser.add_argument("--time", type=checked(parse_seconds), default=0.0, metavar="SECONDS", help=about)
+    parser.add_argument("--time", type=option_type(parse_seconds), default=0.0, metavar="SECONDS", help=about)
     add_choice(parser, "--view", *get_args(ViewName), about="(default: the level's)", default=False)
     add_choice(parser, "--haze", *get_args(HazeMode), about="how it is drawn")
     parser.add_argument("--select", metavar="NAME", help='an aircraft, such as "Viper 1", or a recorded one\'s id')
@@ -58,14 +58,14 @@ def run(args: argparse.Namespace) -> str | None:
     source = args.level
     time_s = args.time
     if path := recording_path(args.level):
-        from ..debrief.reading import read_and_tell  # This import is deferred to keep the launch quick.
+        from ..debrief.reading import read_and_print_notes  # This import is deferred to keep the launch quick.
 
-        source = read_and_tell(path)
+        source = read_and_print_notes(path)
         if time_s > source.duration_s:
             time_s = source.duration_s
-            tell(f"The recording ends at {time_s:g} s, so this is its last frame.")
-    tell_of_unused_model(args)
-    setup = setup_from(args)
+            print_message(f"The recording ends at {time_s:g} s, so this is its last frame.")
+    warn_of_unused_model(args)
+    setup = setup_from_options(args)
     with_verdict = bool(args.json and args.select)
     if not (args.size or setup.monitor.size_px):
         setup = replace(setup, given_size_px=DEFAULT_SIZE_PX)
@@ -81,7 +81,7 @@ def run(args: argparse.Namespace) -> str | None:
         **{key: getattr(args, key) for key in ("follow", "labels", "loupe", "chart", "inset", "equal_size")},
     )
 
-    with progress("Drawing the picture"):
+    with show_progress("Drawing the picture"):
         frame = draw_frame(args.compare or args.model or SERFOSS, source, setup, options)
         save_output(args.out, frame.png())
     if json_path:

@@ -9,7 +9,7 @@ from typing import TypedDict
 import numpy as np
 
 from ...arguments import checks
-from ...arguments.checks import Name
+from ...arguments.checks import IdOrPath
 from ...arguments.files import load_model
 from ...arguments.screens import ScreenSetup, as_setup
 from ...core.units import NM_M, Distance, exact_length_text
@@ -19,12 +19,12 @@ from ...optics.screen import Screen
 from ...optics.settings import assumption_text, monitor_text
 from ...world.level import UNLIMITED_VISIBILITY_M
 
-USUAL_RANGES_M = tuple(range_nm * NM_M for range_nm in (0.25, 0.5, 1, 2, 3, 5, 8, 12))
+DEFAULT_RANGES_M = tuple(range_nm * NM_M for range_nm in (0.25, 0.5, 1, 2, 3, 5, 8, 12))
 # Text in metric units uses these round numbers instead.
 METRIC_RANGES_M = (500, 1000, 2000, 4000, 6000, 10_000, 15_000, 20_000)
 
 
-class Entry(TypedDict):
+class TableEntry(TypedDict):
     """Holds one model's outputs at one range. `published` is the formula's scale before any guard clamps it."""
 
     model: str
@@ -37,12 +37,12 @@ class Entry(TypedDict):
 
 
 def tabulate(
-    model: Model | Name,
+    model: Model | IdOrPath,
     ranges_m: Iterable[float],
     screen: ScreenSetup | str | None = None,
     *,
     visibility_m: float = math.inf,
-) -> list[Entry]:
+) -> list[TableEntry]:
     """Return a dict of the model's outputs at each range, for an F-16 on the view axis.
 
     The keys are model, range_m, scale, contrast, dot_px, dot_opacity, and published, which is the scale with no guard.
@@ -54,7 +54,7 @@ def tabulate(
 
 def scale_table(
     models: Sequence[Model], ranges_m: Sequence[float], screen: Screen, visibility_m: float = UNLIMITED_VISIBILITY_M
-) -> list[Entry]:
+) -> list[TableEntry]:
     """Return an entry for each model at each range, for an aircraft on the view axis, ordered by model."""
     inputs = replace(ModelInputs.on_axis(np.array(ranges_m, float), screen), visibility_m=float(visibility_m))
     entries = []
@@ -62,7 +62,7 @@ def scale_table(
         published = model.unclamped_scale(inputs)
         outputs = model.apply(inputs)
         entries += [
-            Entry(
+            TableEntry(
                 model=model.id,
                 range_m=float(range_m),
                 published=float(published[i]),
@@ -77,7 +77,7 @@ def scale_table(
 
 
 def table_document(
-    entries: Sequence[Entry], ranges_m: Sequence[float], screen: Screen, visibility_m: float
+    entries: Sequence[TableEntry], ranges_m: Sequence[float], screen: Screen, visibility_m: float
 ) -> Document:
     """Return a table of scales, with a row for each model and a column for each range.
 
@@ -107,19 +107,19 @@ def table_document(
     return Document(blocks)
 
 
-def _has_dot(entry: Entry) -> bool:
+def _has_dot(entry: TableEntry) -> bool:
     return entry["dot_px"] * entry["dot_opacity"] > 0
 
 
 # Each group of extra rows has a title, a function that formats a cell, and a test of whether to list a model.
-_EXTRA_ROWS: tuple[tuple[str, Callable[[Entry], str], Callable[[Entry], bool]], ...] = (
+_EXTRA_ROWS: tuple[tuple[str, Callable[[TableEntry], str], Callable[[TableEntry], bool]], ...] = (
     ("Contrast", lambda entry: f"{entry['contrast']:.2f}", lambda entry: entry["contrast"] != 1),
     ("Dot side, px", lambda entry: f"{entry['dot_px']:.2f}", _has_dot),
     ("Dot opacity", lambda entry: f"{entry['dot_opacity']:.2f}", _has_dot),
 )
 
 
-def _scale_cell(entry: Entry) -> str:
+def _scale_cell(entry: TableEntry) -> str:
     """Return the scale as text, with the published value in brackets before it if a guard changed it."""
     published = f"{entry['published']:.2f}"
     applied = f"{entry['scale']:.2f}"

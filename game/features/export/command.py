@@ -4,11 +4,11 @@ import argparse
 import os
 from pathlib import Path
 
-from ...arguments.options import add_choice, checked, parse_model
+from ...arguments.options import add_choice, option_type, parse_model
 from ...core.errors import InputError
 from ...core.folders import parse_user_path, user_folder
 from ...core.saving import save_output
-from ...documents.output import tell
+from ...documents.output import print_message
 from ...models.catalogue import BUILT_IN
 from ...models.model import Model
 from .exporter import FILE_EXTENSIONS, export_model, model_file_path
@@ -16,7 +16,7 @@ from .exporter import FILE_EXTENSIONS, export_model, model_file_path
 
 def configure(parser: argparse.ArgumentParser) -> None:
     about = f"an id or a .toml file. Built in: {', '.join(BUILT_IN)}"
-    parser.add_argument("--model", type=checked(parse_model), required=True, metavar="M", help=about)
+    parser.add_argument("--model", type=option_type(parse_model), required=True, metavar="M", help=about)
     about = "a language, or toml for a copy to edit (default: by the ending of --out)"
     add_choice(parser, "--to", *FILE_EXTENSIONS, about=about, default=False)
     parser.add_argument(
@@ -30,11 +30,11 @@ def run(args: argparse.Namespace) -> str | None:
     if language is None:
         raise InputError(f"--to is missing. Choose from: {', '.join(FILE_EXTENSIONS)}.")
     if args.out is None:
-        return export_model(args.model, language, tell)
+        return export_model(args.model, language, print_message)
     _check_output_name(args.out, args.model, language)
     # A copy of a model may outlive its original, so it is never replaced.
-    save_output(args.out, export_model(args.model, language, tell).encode(), replaceable=language != "toml")
-    tell(f"Saved {args.out}.")
+    save_output(args.out, export_model(args.model, language, print_message).encode(), replaceable=language != "toml")
+    print_message(f"Saved {args.out}.")
     return None
 
 

@@ -7,12 +7,20 @@ from functools import cache, partial
 from typing import TypeVar
 
 from ...arguments.numbers import parse_percentage
-from ...arguments.options import add_haze, add_models, checked, distinct, one_of, parse_display_id, whole_number
+from ...arguments.options import (
+    add_haze,
+    add_models,
+    choice_type,
+    distinct_models,
+    option_type,
+    parse_display_id,
+    whole_number_type,
+)
 from ...arguments.output_options import add_export, export
 from ...arguments.target_options import add_target
 from ...core.errors import InputError
 from ...documents.html import as_html
-from ...documents.output import FailedChecks, as_json, finish_in_view, tell
+from ...documents.output import FailedChecks, as_json, finish_with_progress, print_message
 from ...documents.text import as_text
 from ...models.catalogue import all_models
 from ...optics.displays import DISPLAYS
@@ -20,11 +28,11 @@ from ...optics.screen import parse_fov
 from ...visibility.target import BACKGROUNDS
 from .data import fairness_csv, fairness_data
 from .document import fairness_document
-from .measurement import Measuring
-from .plan import USUAL_DISPLAYS, Plan
+from .measurement import FairnessRun
+from .plan import DEFAULT_DISPLAYS, FairnessPlan
 from .result import FairnessResult
-from .summary import failures
-from .workers import MOST_WORKERS, cores
+from .summary import failed_checks
+from .workers import MAX_WORKERS, available_cores
 
 Item = TypeVar("Item")
 
@@ -43,35 +51,35 @@ def _parse_displays(text: str) -> list[str]:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_models(parser, "all")
-    about = f"repeat for more, or give all (default: {', '.join(USUAL_DISPLAYS)}). Ready-made: {', '.join(DISPLAYS)}"
-    parser.add_argument("--display", type=checked(_parse_displays), action="extend", metavar="D", help=about)
+    about = f"repeat for more, or give all (default: {', '.join(DEFAULT_DISPLAYS)}). Ready-made: {', '.join(DISPLAYS)}"
+    parser.add_argument("--display", type=option_type(_parse_displays), action="extend", metavar="D", help=about)
     about = (
         "horizontal, of the whole picture; repeat for more (default: 60 and 90 on each monitor, or on the middle one "
         "of a row). A headset keeps its own"
     )
-    parser.add_argument("--fov", type=checked(parse_fov), action="append", metavar="DEG", help=about)
+    parser.add_argument("--fov", type=option_type(parse_fov), action="append", metavar="DEG", help=about)
     about = "repeat for more (default: the sky, with land shown but not counted)"
     parser.add_argument(
-        "--background", type=one_of(BACKGROUNDS), action="append", metavar="|".join(BACKGROUNDS), help=about
+        "--background", type=choice_type(BACKGROUNDS), action="append", metavar="|".join(BACKGROUNDS), help=about
     )
     add_target(parser, "side", "20nm")
     add_haze(parser)
     add_export(parser, *_WRITERS)
     about = "processes to use (default: one for each core)"
-    parser.add_argument("--jobs", type=whole_number(1, MOST_WORKERS), metavar="N", help=about)
+    parser.add_argument("--jobs", type=whole_number_type(1, MAX_WORKERS), metavar="N", help=about)
     group = parser.add_argument_group("checks", "The exit code is 3 if any model is outside one of these.")
     for option, about in {
         "--within": "every range is this near to a real pilot's",
         "--spread-within": "no display sees farther than another by more than this",
         "--gain-within": "half resolution, zoom and lies each gain no more than this",
     }.items():
-        group.add_argument(option, type=checked(parse_percentage), metavar="10%", help=about)
+        group.add_argument(option, type=option_type(parse_percentage), metavar="10%", help=about)
 
 
 def run(args: argparse.Namespace) -> str | FailedChecks | None:
-    models = distinct(args.model or all_models(tell))
-    choices = _unique(args.display or USUAL_DISPLAYS), _unique(args.fov or ()), _unique(args.background or ())
-    measuring = Measuring(Plan(models, args.aircraft, args.aspect, args.visibility, args.haze, *choices))
+    models = distinct_models(args.model or all_models(print_message))
+    choices = _unique(args.display or DEFAULT_DISPLAYS), _unique(args.fov or ()), _unique(args.background or ())
+    measuring = FairnessRun(FairnessPlan(models, args.aircraft, args.aspect, args.visibility, args.haze, *choices))
     limits = {"worst": args.within, "spread": args.spread_within, "gain": args.gain_within}
     faults: list[InputError] = []
 
@@ -84,14 +92,14 @@ def run(args: argparse.Namespace) -> str | FailedChecks | None:
     @cache
     def results() -> list[FairnessResult]:
         """Measure on first use, so that `export` can refuse the file's name before any work is done."""
-        with closing(measuring.job(args.jobs or cores(), on_fault)) as job:
-            found = finish_in_view(job, "Measuring", lambda: measuring.share_done)
+        with closing(measuring.job(args.jobs or available_cores(), on_fault)) as job:
+            found = finish_with_progress(job, "Measuring", lambda: measuring.share_done)
         for error in faults:
-            tell(f"{error} It is left out.")
+            print_message(f"{error} It is left out.")
         return found
 
     output = export(args, {name: partial(lambda write: write(results()), write) for name, write in _WRITERS.items()})
-    reasons = list(failures(results(), limits))
+    reasons = list(failed_checks(results(), limits))
     return FailedChecks(output, reasons) if reasons else output
 
 

@@ -7,7 +7,7 @@ from ...models.sims import origin_text
 from ...optics.screen import Monitor
 from ...visibility.phrases import CAVEAT
 from . import summary
-from .plan import Plan, PlayerSetup
+from .plan import FairnessPlan, PlayerSetup
 from .result import DECIMALS, TASKS, TRICKS, FairnessResult
 
 
@@ -45,7 +45,7 @@ def fairness_csv(results: Sequence[FairnessResult]) -> str:
     return as_csv(list(records[0]), records)
 
 
-def _condition_fields(plan: Plan) -> dict[str, object]:
+def _condition_fields(plan: FairnessPlan) -> dict[str, object]:
     return {
         "aircraft": plan.airframe.id,
         "aspect": plan.aspect,

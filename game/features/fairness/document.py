@@ -21,15 +21,21 @@ from ...documents.model import (
 )
 from ...models.sims import origin_text
 from ...optics.settings import monitor_text
-from ...visibility.phrases import CAVEAT, imitations, percent, reach_text
-from ...visibility.ranking import TOLERANCE
+from ...visibility.phrases import CAVEAT, imitation_notes, percent_text, threshold_range_text
+from ...visibility.ranking import MATCH_TOLERANCE
 from . import summary
 from .plan import PlayerSetup, Viewpoint
 from .result import TRICKS, FairnessResult
 
 _TASK_HEADINGS = ("Detect", "Aspect")
 _TRICK_NAMES = dict(zip(TRICKS, ("Half resolution", "Zoom", "Lie"), strict=True))
-_HEAT_KEY = {1 / 3: "a third as far", 0.7: "70%", 1: f"within {TOLERANCE:.0%}", 1.5: "150%", 3: "three times as far"}
+_HEAT_KEY = {
+    1 / 3: "a third as far",
+    0.7: "70%",
+    1: f"within {MATCH_TOLERANCE:.0%}",
+    1.5: "150%",
+    3: "three times as far",
+}
 
 
 class _SummaryColumn(NamedTuple):
@@ -104,7 +110,9 @@ def fairness_document(results: Sequence[FairnessResult]) -> Document:
 def _summary_section(results: Sequence[FairnessResult]) -> DocumentSection:
     judged = summary.judged_backgrounds_text(results[0].plan)
     columns = [DataColumn(each.heading, each.cell, each.align_left) for each in _SUMMARY_COLUMNS]
-    key = f"Nearest to a real eye first. Smaller is better in every column, and a tick is {TOLERANCE:.0%} or less."
+    key = (
+        f"Nearest to a real eye first. Smaller is better in every column, and a tick is {MATCH_TOLERANCE:.0%} or less."
+    )
     return DocumentSection(
         "At a glance",
         ByFormat(html=Paragraph(key)),
@@ -112,7 +120,7 @@ def _summary_section(results: Sequence[FairnessResult]) -> DocumentSection:
         Definitions(
             {each.heading: each.explanation.format(judged=judged) for each in _SUMMARY_COLUMNS if each.explanation}
         ),
-        ByFormat(text=Paragraph(*imitations([result.model for result in results]))),
+        ByFormat(text=Paragraph(*imitation_notes([result.model for result in results]))),
     )
 
 
@@ -184,13 +192,13 @@ def _name_cell(result: FairnessResult) -> RowName:
 
 def _share_cells(setup: PlayerSetup, result: FairnessResult) -> list[HeatCell]:
     return [
-        HeatCell(percent(share), share, tooltip=reach_text(range_m))
+        HeatCell(percent_text(share), share, tooltip=threshold_range_text(range_m))
         for share, range_m in zip(result.shares(setup), result.ranges[setup], strict=False)
     ]
 
 
 def _gain_cells(trick: str, setup: PlayerSetup, result: FairnessResult) -> list[HeatCell]:
     return [
-        HeatCell(summary.size_text(gain, "+"), 1 + gain if gain > TOLERANCE else None)
+        HeatCell(summary.size_text(gain, "+"), 1 + gain if gain > MATCH_TOLERANCE else None)
         for gain in getattr(result.tricks[setup], trick)
     ]

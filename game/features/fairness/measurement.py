@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ...core.errors import InputError
 from ...core.jobs import Job
 from ...visibility.ranges import Ranges
-from ...visibility.target import Background
+from ...visibility.target import BackgroundKind
 from ...visibility.viewer import player, real_pilot
 from .exploits import TrickGains, measure_ranges, measure_tricks
-from .plan import Plan, PlayerSetup
+from .plan import FairnessPlan, PlayerSetup
 from .result import FairnessResult
 from .workers import parallel_map
 
@@ -24,10 +24,10 @@ class _Task(NamedTuple):
     tricks: bool = False
 
 
-class Measuring:
+class FairnessRun:
     """Runs the measurements of a plan, and reports its progress from 0 to 1 in `share_done`."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: FairnessPlan) -> None:
         self._plan = plan
         self.share_done = 0.0
 
@@ -38,7 +38,7 @@ class Measuring:
         """
         plan = self._plan
         tasks = self._tasks()
-        real: dict[Background, Ranges] = {}
+        real: dict[BackgroundKind, Ranges] = {}
         results = {number: FairnessResult(plan, model, real) for number, model in enumerate(plan.models)}
         with closing(parallel_map(partial(_measure, plan), tasks, workers)) as measurements:
             for done, (task, measured) in enumerate(zip(tasks, measurements, strict=True), 1):
@@ -71,7 +71,7 @@ class Measuring:
         return tasks
 
 
-def _measure(plan: Plan, task: _Task) -> Ranges | TrickGains | InputError:
+def _measure(plan: FairnessPlan, task: _Task) -> Ranges | TrickGains | InputError:
     """Carry out one task. An InputError is returned and not raised, so that the other models can continue."""
     target = plan.targets[task.setup.background]
     screen = task.setup.screen

@@ -10,18 +10,18 @@ from ...optics.displays import DISPLAYS, row_fov_deg, screen_filling
 from ...optics.haze import HazeMode
 from ...optics.screen import Monitor, Screen
 from ...visibility.ranking import Case
-from ...visibility.target import Aspect, Background, Target
+from ...visibility.target import Aspect, BackgroundKind, Target
 from ...world.airframes.airframe import Airframe
 
-USUAL_DISPLAYS = ("laptop-14", "24-1080p", "27-1440p", "32-4k", "triple-27", "quest-3")
+DEFAULT_DISPLAYS = ("laptop-14", "24-1080p", "27-1440p", "32-4k", "triple-27", "quest-3")
 DEFAULT_FOVS_DEG = (60.0, 90.0)
-DEFAULT_BACKGROUNDS: tuple[Background, ...] = ("sky", "land")
+DEFAULT_BACKGROUNDS: tuple[BackgroundKind, ...] = ("sky", "land")
 
 
 class Viewpoint(NamedTuple):
     """Holds a background and a field of view, in which all the displays are compared."""
 
-    background: Background
+    background: BackgroundKind
     fov_deg: float
 
 
@@ -30,11 +30,11 @@ class PlayerSetup(NamedTuple):
 
     display: str
     screen: Screen
-    background: Background
+    background: BackgroundKind
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class FairnessPlan:
     """Holds the models and conditions of a fairness run. An empty `chosen_` field selects the defaults."""
 
     models: Sequence[Model]
@@ -42,16 +42,16 @@ class Plan:
     aspect: Aspect
     visibility_m: float
     haze_mode: HazeMode
-    displays: Sequence[str] = USUAL_DISPLAYS
+    displays: Sequence[str] = DEFAULT_DISPLAYS
     chosen_fovs_deg: Sequence[float] = ()
-    chosen_backgrounds: Sequence[Background] = ()
+    chosen_backgrounds: Sequence[BackgroundKind] = ()
 
     @property
-    def backgrounds(self) -> Sequence[Background]:
+    def backgrounds(self) -> Sequence[BackgroundKind]:
         return self.chosen_backgrounds or DEFAULT_BACKGROUNDS
 
     @property
-    def judged_backgrounds(self) -> Sequence[Background]:
+    def judged_backgrounds(self) -> Sequence[BackgroundKind]:
         """Return the backgrounds that count towards the summary figures.
 
         As in `report`, land is shown by default, but counts only if it was asked for.
@@ -88,10 +88,10 @@ class Plan:
         return [PlayerSetup(display, self._screen(display, view.fov_deg), view.background) for display in self.displays]
 
     @cached_property
-    def targets(self) -> dict[Background, Target]:
+    def targets(self) -> dict[BackgroundKind, Target]:
         """Return the target for each background. All models and screens share it, so that they share its scenery."""
         conditions = self.airframe, self.aspect, self.visibility_m, self.haze_mode, Screen()
-        return {background: Case(*conditions, background).specimen for background in self.backgrounds}
+        return {background: Case(*conditions, background).target for background in self.backgrounds}
 
     def _screen(self, display: str, fov_deg: float) -> Screen:
         """Return the screen of a display at its own resolution. A headset keeps its own field of view."""

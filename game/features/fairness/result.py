@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ...models.model import Model
 from ...visibility.ranges import Ranges
-from ...visibility.target import Background
+from ...visibility.target import BackgroundKind
 from .exploits import TrickGains
-from .plan import Plan, PlayerSetup
+from .plan import FairnessPlan, PlayerSetup
 
 TASKS = ("detect", "aspect")  # A field called `task` is an index into this.
 TRICKS = TrickGains._fields[:3]
@@ -45,9 +45,9 @@ class TrickGain(NamedTuple):
 class FairnessResult:
     """Holds one model's ranges on every setup, the gains from tricks, and a real pilot's ranges to compare."""
 
-    plan: Plan
+    plan: FairnessPlan
     model: Model
-    real: dict[Background, Ranges]
+    real: dict[BackgroundKind, Ranges]
     ranges: dict[PlayerSetup, Ranges] = field(default_factory=dict)
     tricks: dict[PlayerSetup, TrickGains] = field(default_factory=dict)  # These cover the plan's first view.
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from ...core.formatting import join_with_and
 from ...optics.displays import DISPLAYS
 from ...optics.settings import monitor_text, size_and_distance_text
-from ...visibility.phrases import BEHIND, HAZE, VIEWS, reach_text
+from ...visibility.phrases import ASPECT_PHRASES, BACKGROUND_PHRASES, HAZE_PHRASES, threshold_range_text
 from ...world.weather import visibility_text
-from .plan import Plan, PlayerSetup, Viewpoint
+from .plan import FairnessPlan, PlayerSetup, Viewpoint
 from .result import FairnessResult
 
 _TASK_NAMES = ("detection", "aspect")
@@ -55,7 +55,7 @@ def verdict(results: Sequence[FairnessResult]) -> list[str]:
     return paragraphs
 
 
-def failures(results: Sequence[FairnessResult], limits: Mapping[str, float | None]) -> Iterator[str]:
+def failed_checks(results: Sequence[FairnessResult], limits: Mapping[str, float | None]) -> Iterator[str]:
     """Yield a message for each figure that is over its limit.
 
     `limits` has the keys "worst", "spread" and "gain". A limit of None is not checked.
@@ -77,17 +77,18 @@ def conditions(results: Sequence[FairnessResult]) -> dict[str, str]:
     """Return a description of each condition that the models were measured under, by its label."""
     plan = results[0].plan
     real = (
-        f"{reach_text(ranges.detect_m)} / {reach_text(ranges.aspect_m)} {BEHIND[background]}"
+        f"{threshold_range_text(ranges.detect_m)} / {threshold_range_text(ranges.aspect_m)} "
+        f"{BACKGROUND_PHRASES[background]}"
         for background, ranges in results[0].real.items()
     )
     return {
-        "Aircraft": f"{plan.airframe.name} {VIEWS[plan.aspect]}, in standard daylight",
-        "Visibility": f"{visibility_text(plan.visibility_m)}, with {HAZE[plan.haze_mode]}",
+        "Aircraft": f"{plan.airframe.name} {ASPECT_PHRASES[plan.aspect]}, in standard daylight",
+        "Visibility": f"{visibility_text(plan.visibility_m)}, with {HAZE_PHRASES[plan.haze_mode]}",
         "Real pilot": f"Detection / aspect at {join_with_and(list(real))}",
     }
 
 
-def display_descriptions(plan: Plan) -> dict[str, str]:
+def display_descriptions(plan: FairnessPlan) -> dict[str, str]:
     """Return the name, resolution, size and distance of each display, by its id."""
     return {
         setup.display: f"{DISPLAYS[setup.display].name}: {setup.screen.size_text}, "
@@ -96,18 +97,18 @@ def display_descriptions(plan: Plan) -> dict[str, str]:
     }
 
 
-def view_title(plan: Plan, view: Viewpoint) -> str:
+def view_title(plan: FairnessPlan, view: Viewpoint) -> str:
     counted = "" if view.background in plan.judged_backgrounds else " (not counted in Worst or Spread)"
-    return f"{BEHIND[view.background].capitalize()}, at {view.fov_deg:g}°{counted}"
+    return f"{BACKGROUND_PHRASES[view.background].capitalize()}, at {view.fov_deg:g}°{counted}"
 
 
-def tricks_title(plan: Plan) -> str:
-    return f"Tricks, {BEHIND[plan.views[0].background]} at {plan.views[0].fov_deg:g}°"
+def tricks_title(plan: FairnessPlan) -> str:
+    return f"Tricks, {BACKGROUND_PHRASES[plan.views[0].background]} at {plan.views[0].fov_deg:g}°"
 
 
-def judged_backgrounds_text(plan: Plan) -> str:
+def judged_backgrounds_text(plan: FairnessPlan) -> str:
     """Return a phrase for the backgrounds that count towards the summary, such as "against the sky"."""
-    return join_with_and([BEHIND[background] for background in plan.judged_backgrounds])
+    return join_with_and([BACKGROUND_PHRASES[background] for background in plan.judged_backgrounds])
 
 
 def _setup_text(setup: PlayerSetup) -> str:
@@ -117,7 +118,7 @@ def _setup_text(setup: PlayerSetup) -> str:
 def _explain_worst(result: FairnessResult) -> str:
     _, task, setup = result.worst
     share = result.shares(setup)[task]
-    where = f"{_setup_text(setup)} {BEHIND[setup.background]}"
+    where = f"{_setup_text(setup)} {BACKGROUND_PHRASES[setup.background]}"
     return f"On {where}, {_TASK_NAMES[task]} is {share:.1%} of a real pilot's range."
 
 
@@ -127,7 +128,7 @@ def _explain_spread(result: FairnessResult) -> str:
         return "It favours no display here."
     return (
         f"Under it, {_setup_text(setup)} has {size_text(size)} more {_TASK_NAMES[task]} range than "
-        f"{_setup_text(over)}, {BEHIND[setup.background]}."
+        f"{_setup_text(over)}, {BACKGROUND_PHRASES[setup.background]}."
     )
 
 

@@ -14,15 +14,15 @@ from ...core.units import UnitSystem, current_unit_system, set_unit_system
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-MOST_WORKERS = 61  # Windows cannot wait on more processes than this.
+MAX_WORKERS = 61  # Windows cannot wait on more processes than this.
 
 # Each worker receives this function once, so that its caches last from task to task.
 _work: Callable[[Any], Any]
 
 
-def cores() -> int:
+def available_cores() -> int:
     """Return the number of processor cores that this process may use, up to `MAX_WORKERS`."""
-    return min(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, MOST_WORKERS)
+    return min(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, MAX_WORKERS)
 
 
 def parallel_map(work: Callable[[Task], Result], tasks: Sequence[Task], workers: int) -> Generator[Result, None, None]:

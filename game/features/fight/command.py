@@ -5,12 +5,19 @@ import os
 from pathlib import Path
 from random import randrange
 
-from ...arguments.options import add_choice, add_screen, checked, monitor_from, parse_model, whole_number
+from ...arguments.options import (
+    add_choice,
+    add_screen,
+    monitor_from_options,
+    option_type,
+    parse_model,
+    whole_number_type,
+)
 from ...arguments.view_options import StartupWarnings, add_frames
 from ...core.errors import InputError
 from ...core.folders import parse_user_path
 from ...core.saving import check_writable, save_numbered, unused_path
-from ...documents.output import tell
+from ...documents.output import print_message
 from ...models.built_in import SERFOSS
 from ...optics.screen import Screen
 from ...shell.desktop import Desktop, Features
@@ -32,16 +39,16 @@ def _recording_path(text: str) -> Path:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     about = f"an id or a .toml file (default: {SERFOSS.id})"
-    parser.add_argument("--model", type=checked(parse_model), default=SERFOSS, metavar="M", help=about)
+    parser.add_argument("--model", type=option_type(parse_model), default=SERFOSS, metavar="M", help=about)
     add_choice(parser, "--skill", *SKILLS, about="of the bandit")
     about = f"yours: an id or a .toml file (default: {MATCH_UPS[0].player})"
     parser.add_argument("--aircraft", default=MATCH_UPS[0].player, metavar="A", help=about)
     parser.add_argument("--bandit", metavar="A", help="his (default: a match for yours)")
     add_choice(parser, "--start", *OPENINGS, about="how you meet")
     add_choice(parser, "--cloud", *SKIES, about="how much there is")
-    parser.add_argument("--seed", type=whole_number(0, 2**32), metavar="N", help="repeat a fight's random draws")
+    parser.add_argument("--seed", type=whole_number_type(0, 2**32), metavar="N", help="repeat a fight's random draws")
     about = "save the fight for Tacview, such as out.acmi; a name that is taken gets a number"
-    parser.add_argument("--record", type=checked(_recording_path), metavar="FILE", help=about)
+    parser.add_argument("--record", type=option_type(_recording_path), metavar="FILE", help=about)
     add_frames(parser)
     add_screen(parser)
     parser.set_defaults(remember=True)
@@ -63,7 +70,7 @@ class _Recorder:
             self.failure = error
         else:
             self._game.notices.say(f"Saved {path}")
-            tell(f"Saved {path}.")
+            print_message(f"Saved {path}.")
 
 
 def run(args: argparse.Namespace, features: Features) -> None:
@@ -71,7 +78,7 @@ def run(args: argparse.Namespace, features: Features) -> None:
     bandit = args.bandit or dict(MATCH_UPS).get(args.aircraft.lower(), args.aircraft)
     seed = randrange(SEED_COUNT) if args.seed is None else args.seed
     merge = Merge(MatchUp(args.aircraft, bandit), args.skill, args.start, args.cloud, seed)
-    game = Game(merge.level(), monitor_from(args, warnings.add))
+    game = Game(merge.level(), monitor_from_options(args, warnings.add))
     recorder = _Recorder(args.record, game) if args.record else None
 
     def begin(desktop: Desktop, window: Window) -> None:

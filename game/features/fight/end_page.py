@@ -13,8 +13,8 @@ from ...ui.keys.commands import PageKey
 from ...ui.layout import Anchor, Box, Flow, draw_card, draw_label
 from ...ui.page import CARD, Action, Page
 from ...ui.text import AMBER, GREEN, MUTED, NAVY, RED, SLATE, WHITE, Colour, line_height
-from ...ui.widgets import dim, panel
-from .summary import Story
+from ...ui.widgets import dim_surface, draw_panel
+from .summary import FightSummary
 
 _PLAYER_TRACK: Colour = (130, 184, 255)
 _UNSEEN_TRACK: Colour = (112, 124, 144)
@@ -26,13 +26,13 @@ _TRACK_LABELS: tuple[tuple[str, Colour, Anchor], ...] = (
 _BUTTON_COLUMNS = 2
 
 
-class FightEnd(Page):
+class FightEndPage(Page):
     """Shows a fight's summary above a grid of buttons, one for each of `choices`."""
 
     window_title = "The fight"
 
-    def __init__(self, story: Story, choices: dict[str, Action], escape: Action) -> None:
-        self.story = story
+    def __init__(self, story: FightSummary, choices: dict[str, Action], escape: Action) -> None:
+        self.summary = story
         self.choices = choices
         self._escape = escape
         self._index = 0
@@ -52,19 +52,19 @@ class FightEnd(Page):
         self._index = number % len(self.choices)
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
-        dim(surface)
+        dim_surface(surface)
         text_px = self.text_px
         gap_px = text_px // 2
         button_rows = math.ceil(len(self.choices) / _BUTTON_COLUMNS)
         buttons_px = button_rows * (2 * text_px + gap_px)
         box = Box(surface.get_rect()).place(min(44 * text_px, surface.width), 19 * text_px + buttons_px)
-        box.top = max(min(box.top, self.floor_px - box.height - gap_px), 0)
-        panel(surface, box, gap_px, 255)
+        box.top = max(min(box.top, self.content_bottom_px - box.height - gap_px), 0)
+        draw_panel(surface, box, gap_px, 255)
 
         inner = box.inflate(-3 * text_px, -2 * text_px)
         summary = inner.cut_top(16 * text_px)
-        _draw_tracks(surface, summary.cut_right(16 * text_px, gap_px=text_px), self.story, text_px)
-        _draw_text(surface, summary.move_to(width=max(summary.width, 1)), self.story, text_px)
+        _draw_tracks(surface, summary.cut_right(16 * text_px, gap_px=text_px), self.summary, text_px)
+        _draw_text(surface, summary.move_to(width=max(summary.width, 1)), self.summary, text_px)
 
         buttons = inner.cut_bottom(buttons_px - gap_px).grid(_BUTTON_COLUMNS, button_rows, gap_px, justify=True)
         for number, (label, button) in enumerate(zip(self.choices, buttons, strict=False)):
@@ -79,7 +79,7 @@ def _small_px(text_px: int) -> int:
     return text_px * 7 // 8 + 1
 
 
-def _draw_text(surface: pygame.Surface, area: Box, story: Story, text_px: int) -> None:
+def _draw_text(surface: pygame.Surface, area: Box, story: FightSummary, text_px: int) -> None:
     flow = Flow(surface, area, text_px)
     flow.line(story.title, AMBER if story.won is None else GREEN if story.won else RED, size_px=2 * text_px, bold=True)
     flow.paragraph(story.why, max_lines=3, gap_px=text_px)
@@ -96,7 +96,7 @@ def _draw_sight_bar(surface: pygame.Surface, bar: pygame.Rect, seen: Bools) -> N
         surface.fill(AMBER, (bar.left + column, bar.top, 1, bar.height))
 
 
-def _draw_tracks(surface: pygame.Surface, area: pygame.Rect, story: Story, text_px: int) -> None:
+def _draw_tracks(surface: pygame.Surface, area: pygame.Rect, story: FightSummary, text_px: int) -> None:
     """Draw both ground tracks from above, with north up and a dot where each ended."""
     card = draw_card(surface, area, CARD, text_px // 3, padding_px=(2 * text_px, 0))
     labels = card.cut_bottom(2 * text_px)

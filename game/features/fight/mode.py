@@ -11,10 +11,10 @@ from ...shell.desktop import Desktop
 from ...shell.mode import Mode
 from ...shell.window import Window
 from ...ui.hud.frame_state import FrameState
-from ...ui.hud.gauges import STICK_KEYS, Call, FlyingOverlay, gauges_of, ground_warning, stick_hints
+from ...ui.hud.gauges import STICK_KEYS, Banner, FlyingOverlay, ground_warning, read_gauges, stick_hints
 from ...ui.hud.hit_map import HitMap
 from ...ui.hud.viewports import Viewport
-from ...ui.keys.bindings import Binding, Hint, key_hint, named
+from ...ui.keys.bindings import Binding, Hint, key_hint, localise_key_names
 from ...ui.keys.commands import MODEL_COMMANDS, Command
 from ...ui.menu import Menu
 from ...ui.page import Action
@@ -26,11 +26,11 @@ from ...world.motion.vectors import clamp
 from ...world.world import World
 from .computer_pilot import SKILLS
 from .duel import BANDIT, HOLD_S, MAX_FIGHT_S, PLAYER, Duel, FightOutcome
-from .end_page import FightEnd
+from .end_page import FightEndPage
 from .merges import OPENINGS, SEED_COUNT, Merge
 from .padlock import Loss, Padlock
 from .setup_menu import FightSetup
-from .summary import describe, story_of, title_of
+from .summary import matchup_text, outcome_title, summarise_fight
 
 SaveRecording = Callable[[str], None]
 
@@ -58,7 +58,7 @@ def _with_new_seed(merge: Merge) -> Merge:
 class _Overlay(FlyingOverlay):
     bare = True
     title = "The fight"
-    head_up = False  # The head-up display would cover the bandit just as he comes to the nose.
+    show_head_up_display = False  # The head-up display would cover the bandit just as he comes to the nose.
     keys = (
         *STICK_KEYS,
         Binding("Drag, arrows", "look around; Shift is faster"),
@@ -78,13 +78,13 @@ class _Overlay(FlyingOverlay):
             *stick_hints(),
             key_hint(Command.FOLLOW, "release" if self._padlock.holds else "padlock"),
             key_hint(Command.RECENTRE, "look ahead"),
-            Hint(named("{Q}{E}"), "throttle"),
+            Hint(localise_key_names("{Q}{E}"), "throttle"),
             Hint("Drag", "look"),
-            Hint(named("{Z}"), "zoom"),
+            Hint(localise_key_names("{Z}"), "zoom"),
             key_hint(Command.PAUSE, "pause"),
         )
 
-    def status(self, state: FrameState, hit_map: HitMap) -> list[tuple[str, Colour]]:
+    def status_lines(self, state: FrameState, hit_map: HitMap) -> list[tuple[str, Colour]]:
         if state.paused:
             first_line = "Paused", AMBER
         elif self._padlock.slipping:
@@ -111,8 +111,8 @@ class FightMode(Mode):
             *MODEL_COMMANDS,
             Command.NEXT_MODEL,
             Command.PREVIOUS_MODEL,
-            Command.NARROWER,
-            Command.WIDER,
+            Command.NARROWER_FOV,
+            Command.WIDER_FOV,
             Command.PAUSE,
             Command.SCREENSHOT,
         )
@@ -142,7 +142,7 @@ class FightMode(Mode):
         game.show(self._world)
         game.stick_filter.centre()
         game.stick_filter.throttle = self._auto_throttle()
-        self.overlay.gauges = gauges_of(self.duel.aircraft[PLAYER], game.stick_filter.throttle, True)
+        self.overlay.gauges = read_gauges(self.duel.aircraft[PLAYER], game.stick_filter.throttle, True)
         opening = OPENINGS[self.merge.opening].description
         game.notices.say(f"{opening} Press {{F}} when you see him. Roll toward him, and pull.")
 
@@ -156,7 +156,11 @@ class FightMode(Mode):
         return self._first_window if self._first_window in windows else windows[0]
 
     def commands(self, view: View, hit_map: HitMap) -> Mapping[Command, Action]:
-        return {Command.FOLLOW: self.padlock.press, Command.ACT: self.padlock.press, Command.RESTART: self._restart}
+        return {
+            Command.FOLLOW: self.padlock.press,
+            Command.MAIN_ACTION: self.padlock.press,
+            Command.RESTART: self._restart,
+        }
 
     def on_drawn(self, view: View, hit_map: HitMap) -> bool:
         if view is self._window.view:
@@ -175,8 +179,8 @@ class FightMode(Mode):
             self._automatic = self._game.stick_filter.throttle = self._auto_throttle()
         else:
             self._automatic = None
-        overlay.gauges = gauges_of(duel.aircraft[PLAYER], stick.throttle, self._automatic is not None)
-        overlay.call = self._call()
+        overlay.gauges = read_gauges(duel.aircraft[PLAYER], stick.throttle, self._automatic is not None)
+        overlay.banner = self._call()
 
     def _auto_throttle(self) -> float:
         """Return a throttle that holds about corner speed. It is never 0 or 1, so that either key can change it."""
@@ -185,16 +189,16 @@ class FightMode(Mode):
             8 * (1.15 - player.state.speed_mps / player.model.corner_mps(player.state.position_m[2])), 0.001, 0.999
         )
 
-    def _call(self) -> Call | None:
+    def _call(self) -> Banner | None:
         """Return the most urgent of the result, a ground warning and the count toward a win, or None."""
         duel = self.duel
         if outcome := duel.outcome:
-            return Call(title_of(outcome), {PLAYER: GREEN, BANDIT: RED, None: AMBER}[outcome.winner])
+            return Banner(outcome_title(outcome), {PLAYER: GREEN, BANDIT: RED, None: AMBER}[outcome.winner])
         if warning := ground_warning(duel.aircraft[PLAYER]):
             return warning
         for side, words, colour in ((BANDIT, "Break!", RED), (PLAYER, "Hold him", GREEN)):
             if held_s := duel.held_s(side):
-                return Call(f"{words}  {HOLD_S - held_s // 1:.0f}", colour, held_s / HOLD_S)
+                return Banner(f"{words}  {HOLD_S - held_s // 1:.0f}", colour, held_s / HOLD_S)
         return None
 
     def update(self, elapsed_s: float) -> bool:
@@ -212,7 +216,7 @@ class FightMode(Mode):
         """Return the fight so far as the text of a Tacview file."""
         from ..debrief.tacview.writer import write_recording  # This is imported late to keep the launch short.
 
-        return finish(write_recording(self._world, 0.0, self.duel.time_s, PLAYER, describe(self.merge, self.duel)))
+        return finish(write_recording(self._world, 0.0, self.duel.time_s, PLAYER, matchup_text(self.merge, self.duel)))
 
     def fly_again(self, merge: Merge) -> None:
         """Request another fight with the given choices and a new seed."""
@@ -242,9 +246,9 @@ class FightMode(Mode):
             "Change the fight": lambda: window.pages.push(fight_page(self._desktop, window)),
             "Leave": self._leave,
         }
-        story = story_of(self.duel, outcome, merge, self._losses, window.view.pane.model.name)
-        self.overlay.call = None
-        self._desktop.open_page(window, FightEnd(story, choices, self._leave))
+        story = summarise_fight(self.duel, outcome, merge, self._losses, window.view.focused_pane.model.name)
+        self.overlay.banner = None
+        self._desktop.open_page(window, FightEndPage(story, choices, self._leave))
 
     def _debrief(self) -> None:
         from ..debrief.opening import debrief_fight  # This is imported late to keep the launch short.

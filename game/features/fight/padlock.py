@@ -75,7 +75,7 @@ class Padlock:
             self._frames_to_verdict = 0
         elif self._frames_to_verdict:
             self._frames_to_verdict -= 1
-        elif answer := self._game.predictions.your_seeing(projection, BANDIT, self._game.quality):
+        elif answer := self._game.predictions.player_visibility(projection, BANDIT, self._game.quality):
             self._verdict = answer.value.lost_to
             self._frames_to_verdict = _FRAMES_BETWEEN_VERDICTS
         # The verdict is a few frames old, so check whether the bandit has gone behind something since.

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from ...core.stepping import cycle_choice
-from ...ui.menu import Item, Listing
+from ...ui.menu import MenuItem, MenuListing
 from ...world.airframes.airframe import load_airframe
 from .computer_pilot import SKILLS
 from .merges import MATCH_UPS, OPENINGS, SKIES, Merge
@@ -26,11 +26,11 @@ class FightSetup:
         self._merge = merge
         self._fly = fly
 
-    def listing(self) -> Listing:
+    def listing(self) -> MenuListing:
         merge = self._merge
         player_name, bandit_name = (load_airframe(name).name for name in merge.match_up)
         items = [
-            Item("Fly", self._begin, _RULE),
+            MenuItem("Fly", self._begin, _RULE),
             self._choice("You fly", player_name, f"Against the {bandit_name}.", "match_up", MATCH_UPS),
             self._choice(
                 f"His {bandit_name}", merge.skill.capitalize(), _SKILL_NOTES[merge.skill], "skill", list(SKILLS)
@@ -40,11 +40,11 @@ class FightSetup:
             ),
             self._choice("Cloud", merge.sky.capitalize(), "He can hide in it, but you cannot.", "sky", list(SKIES)),
         ]
-        return Listing("The fight", items)
+        return MenuListing("The fight", items)
 
-    def _choice(self, label: str, value: str, note: str, key: str, choices: Sequence[Any]) -> Item:
+    def _choice(self, label: str, value: str, note: str, key: str, choices: Sequence[Any]) -> MenuItem:
         """Return an item that steps the field `key` of the merge through `choices`."""
-        return Item(label, None, note, value, partial(self._step, key, choices))
+        return MenuItem(label, None, note, value, partial(self._step, key, choices))
 
     def _step(self, key: str, choices: Sequence[Any], step: int) -> None:
         self._merge = replace(self._merge, **{key: cycle_choice(getattr(self._merge, key), choices, step)})

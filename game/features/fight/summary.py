@@ -11,7 +11,7 @@ from ...core.arrays import Bools, Floats
 from ...core.formatting import clock_text
 from ...core.units import range_text
 from ...shell.clock import STEP_S
-from ...visibility.phrases import LOST
+from ...visibility.phrases import CAUSE_PHRASES
 from .duel import BANDIT, PLAYER, Duel, FightOutcome
 from .merges import Merge
 from .padlock import Loss
@@ -21,7 +21,7 @@ _MIN_LOSS_S = 1.0  # A shorter loss of sight, such as behind the canopy's frame,
 
 
 @dataclass(frozen=True)
-class Story:
+class FightSummary:
     """Holds the text and the ground tracks that the page at the end of a fight shows."""
 
     title: str
@@ -33,25 +33,27 @@ class Story:
     seen: Bools  # This is True at each sample where the player could see the bandit.
 
 
-def describe(merge: Merge, duel: Duel) -> str:
+def matchup_text(merge: Merge, duel: Duel) -> str:
     """Return the two aircraft types and the bandit's skill as a phrase."""
     player, bandit = (duel.motion.fleet.airframe(side).name for side in (PLAYER, BANDIT))
     return f"{player} against {merge.skill} {bandit}"
 
 
-def title_of(outcome: FightOutcome) -> str:
+def outcome_title(outcome: FightOutcome) -> str:
     return {PLAYER: "You won", BANDIT: "You lost", None: "A draw"}[outcome.winner]
 
 
-def story_of(duel: Duel, outcome: FightOutcome, merge: Merge, losses: Sequence[Loss | None], model_name: str) -> Story:
+def summarise_fight(
+    duel: Duel, outcome: FightOutcome, merge: Merge, losses: Sequence[Loss | None], model_name: str
+) -> FightSummary:
     """Summarise a fight. `losses` gives, for each time step, why the bandit was not seen, or None if he was."""
     steps = np.linspace(0, len(losses), _TRACK_SAMPLES).round().astype(int)
-    return Story(
-        title=title_of(outcome),
+    return FightSummary(
+        title=outcome_title(outcome),
         won=None if outcome.winner is None else outcome.winner == PLAYER,
         why=_ending_text(duel, outcome),
         sight=sight_text(losses),
-        small_print=f"{describe(merge, duel)}. {model_name}, seed {merge.seed}.",
+        small_print=f"{matchup_text(merge, duel)}. {model_name}, seed {merge.seed}.",
         tracks_m=np.array(
             [[flyer.at(step * STEP_S).position_m[:2] for step in steps.tolist()] for flyer in duel.aircraft]
         ),
@@ -86,5 +88,5 @@ def sight_text(losses: Sequence[Loss | None]) -> str:
 def _main_cause_text(losses: Sequence[Loss | None]) -> str:
     """Return the end of a sentence that gives the commonest reason for having no sight."""
     ((cause, _),) = Counter(filter(None, losses)).most_common(1)
-    why = "you were looking elsewhere" if cause == "elsewhere" else f"he was {LOST[cause]}"
+    why = "you were looking elsewhere" if cause == "elsewhere" else f"he was {CAUSE_PHRASES[cause]}"
     return f", mostly because {why}."

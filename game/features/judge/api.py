@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arguments import checks
-from ...arguments.checks import Name, parameter
+from ...arguments.checks import IdOrPath, parameter
 from ...arguments.files import as_airframe
 from ...arguments.pictures import Rgb, as_rgb
 from ...arguments.screens import ScreenSetup, as_setup, check_monitor_count
@@ -17,11 +17,11 @@ from ...core.jobs import finish
 from ...optics.displays import screen_filling
 from ...render.pixels import pack
 from ...render.renderer import Renderer
-from ...visibility.target import BACKGROUNDS, POSES, Aspect, Background, Range
+from ...visibility.target import BACKGROUNDS, POSES, Aspect, BackgroundKind, Range
 from ...world.airframes.airframe import Airframe
 from ...world.level import DEFAULT_VISIBILITY_M
-from .document import Judged
-from .measurement import Subject, check_pair, real_sight, sighting
+from .document import JudgedScreenshot
+from .measurement import Subject, check_same_size, compare_with_real_pilot, measure_screenshot
 from .screenshot import Screenshot, load_screenshot
 from .segmentation import NothingThereError
 
@@ -32,23 +32,23 @@ class Judgement:
 
     margin: float
     rect_px: tuple[int, int, int, int]  # This is the aircraft's bounding box: left, top, width and height.
-    background: Background  # This is guessed from the picture, unless a background was given with `range_m`.
+    background: BackgroundKind  # This is guessed from the picture, unless a background was given with `range_m`.
     pixel_arcmin: float  # This is the angle that one of the picture's pixels was assumed to subtend.
     real_margin: float | None  # This is a real pilot's margin at `range_m`, or None if no range was given.
     equal_range_m: float | None  # A real pilot has the player's margin at this range. It is None if there is none.
 
 
 def judge(
-    picture: Rgb | Name,
+    picture: Rgb | IdOrPath,
     at_px: tuple[float, float],
     screen: ScreenSetup | str | None = None,
     *,
-    without: Rgb | Name | None = None,
+    without: Rgb | IdOrPath | None = None,
     range_m: float | None = None,
-    aircraft: Name = "f16",
+    aircraft: IdOrPath = "f16",
     aspect: Aspect = "side",
     visibility_m: float = DEFAULT_VISIBILITY_M,
-    background: Background | None = None,
+    background: BackgroundKind | None = None,
 ) -> Judgement:
     """Measure how visible the aircraft at a place in a picture is. Raise InputError if there is nothing there.
 
@@ -84,7 +84,7 @@ def judge(
     )
 
 
-def as_screenshot(name: str, picture: Rgb | Name) -> Screenshot:
+def as_screenshot(name: str, picture: Rgb | IdOrPath) -> Screenshot:
     """Convert the path or the array that was passed as the named parameter to a Screenshot."""
     if not isinstance(picture, np.ndarray):
         return load_screenshot(parse_user_path(checks.id_or_path(name, picture, "a path or a numpy array")))
@@ -99,8 +99,8 @@ def judge_each(
     airframe: Airframe,
     aspect: Aspect,
     visibility_m: float,
-    background: Background | None,
-) -> list[Judged]:
+    background: BackgroundKind | None,
+) -> list[JudgedScreenshot]:
     """Judge pictures of one scene, and compare each with a real pilot if `range_m` is given.
 
     Each item of `shots` is a picture, the aircraft's pixel in it, and the same view without the aircraft or None.
@@ -110,17 +110,17 @@ def judge_each(
     misses = []
     for shot, at_px, without in shots:
         if without:
-            check_pair(shot, without)
+            check_same_size(shot, without)
         with prefix_errors(shot.name):
             screen = screen_filling(setup.monitor, _screen_size_px(shot, setup), setup.given_fov_deg)
         check_monitor_count(setup, screen)
         seen = None
         try:
             with prefix_errors(shot.name):
-                seen = finish(sighting(shot, at_px, screen, without))
+                seen = finish(measure_screenshot(shot, at_px, screen, without))
         except NothingThereError as error:
             misses.append(error)
-        results.append(Judged(shot, screen, without is not None, seen))
+        results.append(JudgedScreenshot(shot, screen, without is not None, seen))
     if len(misses) == len(results):
         raise misses[0]
     if range_m is None:
@@ -128,7 +128,10 @@ def judge_each(
     background = background or next(each.seen.background for each in results if each.seen)
     subject = Subject(airframe, aspect, range_m, visibility_m, background)
     renderer = Renderer()
-    return [each._replace(subject=subject, real=finish(real_sight(subject, each.margin, renderer))) for each in results]
+    return [
+        each._replace(subject=subject, real=finish(compare_with_real_pilot(subject, each.margin, renderer)))
+        for each in results
+    ]
 
 
 def _screen_size_px(shot: Screenshot, setup: ScreenSetup) -> tuple[int, int]:

@@ -3,11 +3,11 @@
 import argparse
 
 from ...arguments.numbers import parse_pixel
-from ...arguments.options import add_choice, add_screen, checked, setup_from
+from ...arguments.options import add_choice, add_screen, option_type, setup_from_options
 from ...arguments.target_options import add_target
 from ...core.errors import InputError
 from ...core.folders import parse_user_path
-from ...documents.output import as_json, progress
+from ...documents.output import as_json, show_progress
 from ...documents.text import as_text
 from ...visibility.target import BACKGROUNDS, Range
 from .api import judge_each
@@ -21,10 +21,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "other", type=parse_user_path, nargs="?", metavar="OTHER", help="one of another setting, to compare"
     )
     about = "the aircraft, in pixels from the top left and within 3; repeat it if it is elsewhere in OTHER"
-    parser.add_argument("--at", type=checked(parse_pixel), action="append", required=True, metavar="X,Y", help=about)
+    parser.add_argument(
+        "--at", type=option_type(parse_pixel), action="append", required=True, metavar="X,Y", help=about
+    )
     about = "the same view without the aircraft; repeat it for OTHER (default: estimate the background)"
     parser.add_argument("--without", type=parse_user_path, action="append", metavar="PICTURE", help=about)
-    parser.add_argument("--range", type=checked(Range.parse), metavar="4nm", help="to compare with a real pilot")
+    parser.add_argument("--range", type=option_type(Range.parse), metavar="4nm", help="to compare with a real pilot")
     add_target(parser, "side", "20nm")
     about = "what the real pilot sees it against (default: guessed from the picture)"
     add_choice(parser, "--background", *BACKGROUNDS, about=about, default=False)
@@ -44,9 +46,9 @@ def run(args: argparse.Namespace) -> str:
         )
     # If `--at` or `--without` was given once, it applies to both pictures.
     pictures = list(zip(shots, args.at * 2, empty_shots * 2, strict=False))
-    setup = setup_from(args)
+    setup = setup_from_options(args)
     range_m = None if args.range is None else float(args.range)
-    with progress("Judging"):
+    with show_progress("Judging"):
         results = judge_each(pictures, setup, range_m, args.aircraft, args.aspect, args.visibility, args.background)
     if args.format == "json":
         return as_json(judged_data(results))

@@ -7,18 +7,18 @@ from ...core.units import range_text
 from ...documents.model import Block, Document, Lines, Paragraph
 from ...optics.screen import Screen
 from ...optics.settings import assumption_text, monitor_text, sensitivity_text
-from ...visibility.phrases import BEHIND, VIEWS
+from ...visibility.phrases import ASPECT_PHRASES, BACKGROUND_PHRASES
 from ...world.weather import visibility_text
-from .measurement import Measurement, RealSight, Subject
+from .measurement import Measurement, RealPilotComparison, Subject
 from .screenshot import Screenshot
 
-ROUGH = "Over land or cloud, one picture is a rough guide. Add the same view without the aircraft."
+ROUGH_GUIDE_WARNING = "Over land or cloud, one picture is a rough guide. Add the same view without the aircraft."
 # Each description applies from its margin upwards.
 _MARGIN_DESCRIPTIONS = {5: "easy to see", 2: "visible", 1: "only just visible", 0: "too faint to see"}
 _EQUAL_MARGIN_RATIO = 1.1  # Margins within this factor of each other are reported as equal.
 
 
-class Judged(NamedTuple):
+class JudgedScreenshot(NamedTuple):
     """Holds one screenshot, its measured visibility, and a real pilot's if the aircraft and range are known."""
 
     shot: Screenshot
@@ -26,7 +26,7 @@ class Judged(NamedTuple):
     paired: bool  # This is True if there is also a picture of the background alone.
     seen: Measurement | None  # This is None if no aircraft was found.
     subject: Subject | None = None
-    real: RealSight | None = None
+    real: RealPilotComparison | None = None
 
     @property
     def margin(self) -> float:
@@ -50,12 +50,12 @@ def is_rough(seen: Measurement, paired: bool) -> bool:
     return not paired and seen.background in ("land", "cloud")
 
 
-def found_text(seen: Measurement) -> str:
+def outline_text(seen: Measurement) -> str:
     """Return the size and the centre of the aircraft that was found, in pixels."""
     return "{}×{} pixels at {},{}".format(*seen.outline.size, *seen.outline.center)
 
 
-def equal_text(your_margin: float, real: RealSight) -> str:
+def equivalent_range_text(your_margin: float, real: RealPilotComparison) -> str:
     """Return a sentence that gives the range at which a real pilot would have the player's margin."""
     if real.equal_range_m is not None:
         return f"You see it as a real pilot would at {range_text(real.equal_range_m)}."
@@ -64,7 +64,7 @@ def equal_text(your_margin: float, real: RealSight) -> str:
     return "A real pilot would never see it so poorly." if your_margin else "Your screen shows nothing of it."
 
 
-def against_life_text(your_margin: float, real_margin: float) -> str:
+def realism_text(your_margin: float, real_margin: float) -> str:
     """Return a sentence that says whether the aircraft is easier or harder to see than for a real pilot."""
     if max(your_margin, real_margin) < 1:
         return "Neither of you would see it."
@@ -81,13 +81,13 @@ def comparison_text(first: float, second: float, names: tuple[str, str]) -> str:
     return f"It is {high / low:.1f} times as visible in {name}." if low else f"It shows only in {name}."
 
 
-def judged_data(results: Sequence[Judged]) -> dict[str, Any]:
+def judged_data(results: Sequence[JudgedScreenshot]) -> dict[str, Any]:
     """Return the results as a dict for JSON. With two pictures, the top-level figures are those of the first."""
     records = [_screenshot_fields(each) for each in results]
     return records[0] | ({"pictures": records} if len(records) > 1 else {})
 
 
-def judged_document(results: Sequence[Judged], background_guessed: bool) -> Document:
+def judged_document(results: Sequence[JudgedScreenshot], background_guessed: bool) -> Document:
     """Return the results for one or two screenshots as a document.
 
     `background_guessed` is True if the kind of background was guessed from its colour, and not named by the player.
@@ -101,7 +101,7 @@ def judged_document(results: Sequence[Judged], background_guessed: bool) -> Docu
         assumption_text(monitor) or f"It is for {monitor_text(monitor)}, and {sensitivity_text(monitor.sensitivity)}.",
     ]
     if any(each.seen and is_rough(each.seen, each.paired) for each in results):
-        notes.append(f"{ROUGH.removesuffix('.')}, with --without.")
+        notes.append(f"{ROUGH_GUIDE_WARNING.removesuffix('.')}, with --without.")
     if not results[0].subject:
         notes.append("Add --range, with --aircraft and --aspect, to compare with a real pilot.")
     elif background_guessed:
@@ -109,7 +109,7 @@ def judged_document(results: Sequence[Judged], background_guessed: bool) -> Docu
     return Document([*blocks, Paragraph(*notes)])
 
 
-def _screenshot_fields(judged: Judged) -> dict[str, Any]:
+def _screenshot_fields(judged: JudgedScreenshot) -> dict[str, Any]:
     shot, screen, paired, seen, subject, real = judged
     record = {
         "picture": shot.name,
@@ -130,7 +130,7 @@ def _screenshot_fields(judged: Judged) -> dict[str, Any]:
     }
 
 
-def _screenshot_lines(judged: Judged) -> list[str]:
+def _screenshot_lines(judged: JudgedScreenshot) -> list[str]:
     """Return the lines that describe one screenshot, the aircraft in it, and how visible that is."""
     shot, screen, paired, seen, subject, real = judged
     is_whole_screen = shot.surface.size == screen.size_px
@@ -142,11 +142,11 @@ def _screenshot_lines(judged: Judged) -> list[str]:
     lines = [f"{shot.name}, taken as {'what the headset shows' if screen.monitor.px_per_deg else taken}"]
     if seen:
         source = "is from the picture without it" if paired else "is estimated from round it"
-        lines += [f"  The aircraft is {found_text(seen)}. Its background {source}."]
+        lines += [f"  The aircraft is {outline_text(seen)}. Its background {source}."]
     if subject:
         lines += [
-            f"  {subject.airframe.name} {VIEWS[subject.aspect]} at {range_text(subject.range_m)}, "
-            f"{BEHIND[subject.background]}. Visibility: {visibility_text(subject.visibility_m)}.",
+            f"  {subject.airframe.name} {ASPECT_PHRASES[subject.aspect]} at {range_text(subject.range_m)}, "
+            f"{BACKGROUND_PHRASES[subject.background]}. Visibility: {visibility_text(subject.visibility_m)}.",
             f"  At true size and a field of view of {screen.fov_text}, "
             f"it would be {subject.true_length_px(screen):.1f} pixels across.",
         ]
@@ -154,6 +154,6 @@ def _screenshot_lines(judged: Judged) -> list[str]:
     if real:
         lines += [
             f"  A real pilot  {margin_text(real.margin)}",
-            f"  {equal_text(judged.margin, real)} {against_life_text(judged.margin, real.margin)}",
+            f"  {equivalent_range_text(judged.margin, real)} {realism_text(judged.margin, real.margin)}",
         ]
     return lines

@@ -10,15 +10,15 @@ from ...optics.displays import DISPLAYS, screen_filling
 from ...optics.screen import Screen
 from ...render.renderer import Renderer
 from ...ui.page import CARD
-from ...ui.text import GREEN, MUTED, RED, WHITE, Colour, fit, line_height, width_of, write
+from ...ui.text import GREEN, MUTED, RED, WHITE, Colour, draw_text, line_height, text_width, truncate_text
 from ...ui.view import COMMON_SIZES_PX
 from ...ui.widgets import Point, paragraph
-from .document import against_life_text, equal_text, found_text, margin_text
+from .document import equivalent_range_text, margin_text, outline_text, realism_text
 from .facts import Facts
-from .image_viewer import Lightbox
-from .measurement import Measurement, RealSight, Subject, real_sight, sighting
+from .image_viewer import ImageViewer
+from .measurement import Measurement, RealPilotComparison, Subject, compare_with_real_pilot, measure_screenshot
 from .screenshot import Screenshot
-from .segmentation import NothingThereError, oddest_near
+from .segmentation import NothingThereError, most_salient_near
 
 _SIZES_PX = sorted({*COMMON_SIZES_PX, *(each.size_px for each in DISPLAYS.values() if not each.px_per_deg)})
 
@@ -26,12 +26,12 @@ _SIZES_PX = sorted({*COMMON_SIZES_PX, *(each.size_px for each in DISPLAYS.values
 class Exhibit:
     def __init__(self, shot: Screenshot) -> None:
         self.shot = shot
-        self.lightbox = Lightbox(shot.surface)
+        self.lightbox = ImageViewer(shot.surface)
         self.without: Screenshot | None = None
         self.chosen_px: Point | None = None  # the size of its screen
         self.click: tuple[Point, int] | None = None  # where, and how many pixels off it may be
         self.seen: Measurement | None = None
-        self.real: RealSight | None = None
+        self.real: RealPilotComparison | None = None
         self.fault: InputError | None = None
         self._sighted: Hashable = None  # what those are answers to
         self._subject: Subject | None = None
@@ -80,15 +80,17 @@ class Exhibit:
     def _sighting(self, at_px: Point, reach_px: int, screen: Screen) -> Job[None]:
         try:
             try:
-                self.seen = yield from sighting(self.shot, at_px, screen, self.without)
+                self.seen = yield from measure_screenshot(self.shot, at_px, screen, self.without)
             except NothingThereError:
-                at_px = oddest_near(self.shot.pixels, at_px, reach_px, self.without.pixels if self.without else None)
-                self.seen = yield from sighting(self.shot, at_px, screen, self.without)
+                at_px = most_salient_near(
+                    self.shot.pixels, at_px, reach_px, self.without.pixels if self.without else None
+                )
+                self.seen = yield from measure_screenshot(self.shot, at_px, screen, self.without)
         except InputError as error:
             self.fault = error
 
     def _real_sight(self, subject: Subject, margin: float, renderer: Renderer) -> Job[None]:
-        self.real = yield from real_sight(subject, margin, renderer)
+        self.real = yield from compare_with_real_pilot(subject, margin, renderer)
 
 
 ANSWER_LINES = 4
@@ -119,17 +121,19 @@ def draw_answer(surface: pygame.Surface, card: pygame.Rect, exhibit: Exhibit, te
 
     waiting = _WORKING if exhibit.busy else "needs the range" if seen else "needs a click"
     for row, (who, margin) in enumerate((("You", exhibit.margin), ("Real pilot", real.margin if real else None))):
-        label = write(surface, who, (beside.left, inner.top + row * line_height(text_px)), text_px, WHITE)
-        left_px = beside.left + width_of("Real pilot", text_px) + text_px * 2 // 3
+        label = draw_text(surface, who, (beside.left, inner.top + row * line_height(text_px)), text_px, WHITE)
+        left_px = beside.left + text_width("Real pilot", text_px) + text_px * 2 // 3
         words, ink = (waiting, MUTED) if margin is None else (margin_text(margin), _ink(margin))
         bold = margin is not None
-        write(surface, fit(words, text_px, card.right - left_px, bold), (left_px, label.top), text_px, ink, bold)
+        draw_text(
+            surface, truncate_text(words, text_px, card.right - left_px, bold), (left_px, label.top), text_px, ink, bold
+        )
     below = inner.move_to(top=inner.top + 2 * line_height(text_px), height=2 * line_height(text_px))
     if seen and real:
-        words = f"{equal_text(seen.margin, real)} {against_life_text(seen.margin, real.margin)}"
+        words = f"{equivalent_range_text(seen.margin, real)} {realism_text(seen.margin, real.margin)}"
         paragraph(surface, words, below, text_px, WHITE)
     elif seen:
-        paragraph(surface, f"It is {found_text(seen)}.", below, text_px, MUTED)
+        paragraph(surface, f"It is {outline_text(seen)}.", below, text_px, MUTED)
 
 
 def _ink(margin: float) -> Colour:

@@ -10,8 +10,8 @@ from ...core.errors import InputError
 from ...core.folders import files_by_id
 from ...core.stepping import cycle_choice, next_stop
 from ...core.units import range_unit
-from ...visibility.phrases import VIEWS
-from ...visibility.target import BACKGROUNDS, POSES, Aspect, Background, Range
+from ...visibility.phrases import ASPECT_PHRASES
+from ...visibility.target import BACKGROUNDS, POSES, Aspect, BackgroundKind, Range
 from ...world.airframes.airframe import Airframe, load_airframe
 from ...world.level import DEFAULT_VISIBILITY_M, UNLIMITED_VISIBILITY_M
 from ...world.weather import visibility_text
@@ -43,7 +43,7 @@ class Facts:
     aspect: Aspect = "side"
     typed_range: str = ""  # in the unit of range
     visibility_m: float = DEFAULT_VISIBILITY_M
-    background: Background | None = None  # until the player overrules the guess
+    background: BackgroundKind | None = None  # until the player overrules the guess
     _typing: bool = False
 
     @property
@@ -53,7 +53,7 @@ class Facts:
         except InputError:
             return None
 
-    def subject(self, guess: Background) -> Subject | None:
+    def subject(self, guess: BackgroundKind) -> Subject | None:
         if (range_m := self.range_m) is None:
             return None
         return Subject(self.airframes[0], self.aspect, range_m, self.visibility_m, self.background or guess)
@@ -72,11 +72,11 @@ class Facts:
     def end_typing(self) -> None:
         self._typing = False
 
-    def rows(self, guess: Background | None) -> list[Fact]:
+    def rows(self, guess: BackgroundKind | None) -> list[Fact]:
         shown_range = f"{self.typed_range} {range_unit()[0]}" if self.typed_range else "type it"
         return [
             Fact("Aircraft", self.airframes[0].name, self._step_airframe),
-            Fact("Seen", VIEWS[self.aspect], self._step_aspect),
+            Fact("Seen", ASPECT_PHRASES[self.aspect], self._step_aspect),
             Fact("Range", shown_range, self._step_range),
             Fact("Visibility", visibility_text(self.visibility_m), self._step_visibility),
             Fact(

@@ -18,7 +18,7 @@ _MIN_TOLERANCE_PX = 36
 _MAX_TOLERANCE_PX = 64
 
 
-class Lightbox:
+class ImageViewer:
     """Fits a picture to an area, zooms about the pointer, and converts between the window's and picture's pixels."""
 
     def __init__(self, picture: pygame.Surface) -> None:
@@ -37,17 +37,17 @@ class Lightbox:
         return max(self.rect.width, 1) / self._visible.width
 
     @property
-    def reach_px(self) -> int:
+    def click_tolerance_px(self) -> int:
         """Return how far a click may miss its target, in the picture's pixels."""
         return min(max(math.ceil(_CLICK_ERROR_PX / self.scale), _MIN_TOLERANCE_PX), _MAX_TOLERANCE_PX)
 
-    def in_picture(self, at_px: Point) -> Point:
+    def to_picture(self, at_px: Point) -> Point:
         """Return the pixel of the picture that is shown at a point of the window."""
         offset_px = pygame.Vector2(at_px) + pygame.Vector2(0.5) - self.rect.topleft
         x_px, y_px = offset_px / self.scale + self._visible.topleft
         return min(int(x_px), self._visible.right - 1), min(int(y_px), self._visible.bottom - 1)
 
-    def in_window(self, part: pygame.Rect) -> pygame.Rect:
+    def to_window(self, part: pygame.Rect) -> pygame.Rect:
         """Return the rectangle of the window in which a part of the picture is shown."""
         corner_px = (pygame.Vector2(part.topleft) - self._visible.topleft) * self.scale + self.rect.topleft
         return pygame.Rect(corner_px, pygame.Vector2(part.size) * self.scale)
@@ -56,7 +56,7 @@ class Lightbox:
         """Zoom in, or out if `notches` is negative, keeping the picture still at a point of the window."""
         if math.dist(at_px, self._window_pivot_px) > 1 or self._zoom == 1:
             self._window_pivot_px = at_px
-            self._picture_pivot_px = self.in_picture(at_px)
+            self._picture_pivot_px = self.to_picture(at_px)
         self._zoom = max(self._zoom * min(_ZOOM_PER_NOTCH**notches, max(_MAX_SCALE / self.scale, 1)), 1)
 
     def fit_to(self, area: pygame.Rect) -> None:

@@ -15,13 +15,13 @@ from ...render.renderer import Renderer
 from ...visibility.ranges import RANGES_M
 from ...visibility.stimulus import BackgroundPictures, build_stimulus, debanded_light
 from ...visibility.stimulus_renderer import StimulusRenderer
-from ...visibility.target import POSES, Aspect, Background, Target
-from ...visibility.threshold_search import FAINTEST
+from ...visibility.target import POSES, Aspect, BackgroundKind, Target
+from ...visibility.threshold_search import MIN_MARGIN
 from ...visibility.viewer import player, real_pilot
 from ...world.airframes.airframe import Airframe
 from ...world.weather import Weather
 from .screenshot import Screenshot
-from .segmentation import find
+from .segmentation import segment_aircraft
 
 _MIN_RANGE_SPANS = (
     10  # An aircraft nearer than this many wingspans fills the eye's window, so its margin stops growing.
@@ -36,7 +36,7 @@ class Measurement(NamedTuple):
 
     margin: float
     outline: pygame.Rect
-    background: Background  # This is guessed from the background's colour.
+    background: BackgroundKind  # This is guessed from the background's colour.
 
 
 class Subject(NamedTuple):
@@ -46,7 +46,7 @@ class Subject(NamedTuple):
     aspect: Aspect
     range_m: float
     visibility_m: float
-    background: Background
+    background: BackgroundKind
 
     def true_length_px(self, screen: Screen) -> float:
         """Return the aircraft's longer side in pixels, if it were drawn at true size in the middle of the screen."""
@@ -56,14 +56,14 @@ class Subject(NamedTuple):
         return shown_m * screen.focal_px / self.range_m
 
 
-class RealSight(NamedTuple):
+class RealPilotComparison(NamedTuple):
     """Holds a real pilot's detection margin, and the range at which it would equal the player's."""
 
     margin: float
     equal_range_m: float | None  # This is None if the margins are equal at no range.
 
 
-def check_pair(shot: Screenshot, without: Screenshot) -> None:
+def check_same_size(shot: Screenshot, without: Screenshot) -> None:
     """Raise InputError if the screenshots with and without the aircraft differ in size."""
     if without.surface.size != shot.surface.size:
         raise InputError(
@@ -72,7 +72,7 @@ def check_pair(shot: Screenshot, without: Screenshot) -> None:
         )
 
 
-def sighting(
+def measure_screenshot(
     shot: Screenshot, at_px: tuple[int, int], screen: Screen, without: Screenshot | None = None
 ) -> Job[Measurement]:
     """Find the aircraft near a point of a screenshot, and measure the player's detection margin for it.
@@ -80,7 +80,7 @@ def sighting(
     `screen` is the whole screen, even if the screenshot is a crop. `without` must have passed `check_same_size`.
     """
     viewer = player(NONE, screen)
-    found = yield from find(shot.pixels, at_px, viewer.surround_px(1), without.pixels if without else None)
+    found = yield from segment_aircraft(shot.pixels, at_px, viewer.surround_px(1), without.pixels if without else None)
     yield
     light = debanded_light(found.scenery[None], step_bytes=_JPEG_STEP_BYTES if shot.lossy else 1)
     stimulus = build_stimulus(viewer, BackgroundPictures(found.without[None], light), found.pixels[None])
@@ -88,7 +88,7 @@ def sighting(
     return Measurement(float(detection.margin[0]), found.outline, found.background)
 
 
-def real_sight(subject: Subject, your_margin: float, renderer: Renderer) -> Job[RealSight]:
+def compare_with_real_pilot(subject: Subject, your_margin: float, renderer: Renderer) -> Job[RealPilotComparison]:
     """Measure a real pilot's margin for the subject, and find the range at which it equals the player's.
 
     Over scenery, the margin is the median over Tally's own places.
@@ -105,20 +105,20 @@ def real_sight(subject: Subject, your_margin: float, renderer: Renderer) -> Job[
 
     margin = yield from margin_at(last + 1)
     if not your_margin:
-        return RealSight(margin, None)
+        return RealPilotComparison(margin, None)
     # The search steps away from the true range until it brackets the player's margin, and then bisects.
     ends: dict[bool, tuple[int, float]] = {}  # The key is True for the end at which the pilot's margin is the larger.
     index = min(int(ranges_m[:-1].searchsorted(range_m)), last)
     while len(ends) < 2 or ends[False][0] - ends[True][0] > _INTERPOLATION_STEPS:
-        log_ratio = math.log(max((yield from margin_at(index)), FAINTEST * your_margin) / your_margin)
+        log_ratio = math.log(max((yield from margin_at(index)), MIN_MARGIN * your_margin) / your_margin)
         ends[log_ratio > 0] = index, log_ratio
         if len(ends) == 2:
             index = (ends[True][0] + ends[False][0]) // 2
         elif index == (last if log_ratio > 0 else 0):
-            return RealSight(margin, None)
+            return RealPilotComparison(margin, None)
         else:
             index = min(max(index + (_STRIDE if log_ratio > 0 else -_STRIDE), 0), last)
     near, near_log_ratio = ends[True]
     far, far_log_ratio = ends[False]
     along = near_log_ratio / (near_log_ratio - far_log_ratio)
-    return RealSight(margin, float(ranges_m[near] * (ranges_m[far] / ranges_m[near]) ** along))
+    return RealPilotComparison(margin, float(ranges_m[near] * (ranges_m[far] / ranges_m[near]) ** along))

@@ -17,15 +17,15 @@ from ...shell.menus.my_screen import ScreenMenus
 from ...shell.window import Window
 from ...ui.hud.marks import draw_crosshair, draw_loupe
 from ...ui.keys.commands import PageKey
-from ...ui.menu import Listing, Menu
+from ...ui.menu import Menu, MenuListing
 from ...ui.page import CARD, Action, Page, PageStack
-from ...ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, fit, line_height, width_of, write
+from ...ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, draw_text, line_height, text_width, truncate_text
 from ...ui.widgets import Point, paragraph
-from .document import ROUGH, comparison_text, is_rough
+from .document import ROUGH_GUIDE_WARNING, comparison_text, is_rough
 from .exhibit import ANSWER_LINES, Exhibit, draw_answer
 from .facts import Fact, Facts
-from .image_viewer import Lightbox
-from .prompts import SecondPicture, draw_invitation
+from .image_viewer import ImageViewer
+from .prompts import SecondPicturePage, draw_invitation
 from .screenshot import Screenshot, load_screenshot
 
 _RANGE_ROW = 2
@@ -37,7 +37,7 @@ _CHARACTERS = {pygame.K_PERIOD: ".", pygame.K_COMMA: ".", pygame.K_KP_PERIOD: ".
 def drop_picture(pages: PageStack, path: Path, new_page: "Callable[[], JudgePage]") -> None:
     """Raises InputError, and changes nothing, if the picture will not do."""
     shot = load_screenshot(path)
-    if isinstance(pages.top, SecondPicture):
+    if isinstance(pages.top, SecondPicturePage):
         pages.pop()
     if not isinstance(page := pages.top, JudgePage):
         pages.push(page := new_page())
@@ -45,10 +45,12 @@ def drop_picture(pages: PageStack, path: Path, new_page: "Callable[[], JudgePage
 
 
 class JudgePage(Page):
-    covers = True
+    fills_window = True
     window_title = "Judge a screenshot"
 
-    def __init__(self, renderer: Renderer, monitor: Callable[[], Monitor], my_screen: Callable[[], Listing]) -> None:
+    def __init__(
+        self, renderer: Renderer, monitor: Callable[[], Monitor], my_screen: Callable[[], MenuListing]
+    ) -> None:
         """`monitor` gives the one that the sim is played on, which may be a row or a headset."""
         self._renderer = renderer
         self._monitor = monitor
@@ -66,7 +68,7 @@ class JudgePage(Page):
             return
         exhibit = self.exhibits[self._latest]
         uses = partial(self._pair, shot), partial(self._compare, shot), partial(self._start_again, shot)
-        self.stack.push(SecondPicture(exhibit.shot, shot, *uses))
+        self.stack.push(SecondPicturePage(exhibit.shot, shot, *uses))
 
     def _pair(self, shot: Screenshot) -> None:
         self.exhibits[self._latest].without = shot
@@ -76,8 +78,8 @@ class JudgePage(Page):
         second = Exhibit(shot)
         if shot.surface.size == first.shot.surface.size:  # so the aircraft may well be in the same place
             second.chosen_px = first.chosen_px
-            second.click = (first.seen.outline.center, first.lightbox.reach_px) if first.seen else None
-        first.lightbox = Lightbox(first.shot.surface)  # whole again, as the second is
+            second.click = (first.seen.outline.center, first.lightbox.click_tolerance_px) if first.seen else None
+        first.lightbox = ImageViewer(first.shot.surface)  # whole again, as the second is
         self.exhibits = [first, second]
         self._latest = 1
 
@@ -98,7 +100,7 @@ class JudgePage(Page):
         self._latest = 0
 
     def keys(self) -> dict[PageKey, Action]:
-        always = {PageKey.ESCAPE: self.stack.pop, PageKey.SCREEN: lambda: self.stack.push(Menu(self._my_screen))}
+        always = {PageKey.ESCAPE: self.stack.pop, PageKey.MY_SCREEN: lambda: self.stack.push(Menu(self._my_screen))}
         if not self.exhibits:
             return always
         return always | {
@@ -137,7 +139,7 @@ class JudgePage(Page):
 
     def _click(self, number: int) -> None:
         lightbox = self.exhibits[number].lightbox
-        self.exhibits[number].click = (lightbox.in_picture(self._pointer_px), lightbox.reach_px)
+        self.exhibits[number].click = (lightbox.to_picture(self._pointer_px), lightbox.click_tolerance_px)
         self._latest = number
         self.facts.end_typing()
 
@@ -165,22 +167,24 @@ class JudgePage(Page):
         text_px = self.text_px
         gap_px = self.text_px // 2
         surface.fill(NAVY)
-        room = self.footer(surface, {PageKey.ESCAPE: "Leave", PageKey.SCREEN: "My screen"})
+        room = self.draw_footer(surface, {PageKey.ESCAPE: "Leave", PageKey.MY_SCREEN: "My screen"})
         words, ink = ("This assumes", AMBER) if monitor.assumed else ("For", MUTED)
-        write(
+        draw_text(
             surface,
-            fit(f"{words} {size_and_distance_text(monitor)}", text_px, room.width),
+            truncate_text(f"{words} {size_and_distance_text(monitor)}", text_px, room.width),
             room.midright,
             text_px,
             ink,
             anchor="midright",
         )
         if not self.exhibits:
-            draw_invitation(surface, self.column(surface).move_to(height=self.floor_px), text_px)
+            draw_invitation(surface, self.column(surface).move_to(height=self.content_bottom_px), text_px)
             return
 
         column = self.column(surface)
-        facts = column.move_to(height=4 * line_height(text_px) + 3 * gap_px).move_to(bottom=self.floor_px - gap_px)
+        facts = column.move_to(height=4 * line_height(text_px) + 3 * gap_px).move_to(
+            bottom=self.content_bottom_px - gap_px
+        )
         self._draw_facts(surface, facts)
         advice = column.move_to(height=line_height(text_px)).move_to(bottom=facts.top - gap_px)
         paragraph(surface, self._advice(), advice, text_px, AMBER, centred=True)
@@ -205,7 +209,7 @@ class JudgePage(Page):
         if self.facts.range_m is None:
             return "Say what it is and type its range, to compare with a real pilot."
         if any(each.seen and is_rough(each.seen, each.without is not None) for each in self.exhibits):
-            return ROUGH
+            return ROUGH_GUIDE_WARNING
         return "In brackets, 1 is just enough to see. Drop a second picture to compare." * (len(margins) == 1)
 
     def _draw_picture(self, surface: pygame.Surface, area: pygame.Rect, number: int) -> None:
@@ -217,17 +221,19 @@ class JudgePage(Page):
         lightbox.draw(surface)
         self.add_button(lightbox.rect, partial(self._click, number))
         if number == len(self.exhibits) - 1:
-            remove = write(surface, "Remove", heading.topright, text_px, MUTED, anchor="topright")
+            remove = draw_text(surface, "Remove", heading.topright, text_px, MUTED, anchor="topright")
             self.add_button(remove, self._remove)
             heading.width -= remove.width + text_px
         size = exhibit.screen(self._desk).size_text
         whole = exhibit.screen(self._desk).size_px == exhibit.shot.surface.size
         about = " · a whole screen" if whole else f" · a crop from {size}"
         name = exhibit.shot.name + (f" less {exhibit.without.name}" if exhibit.without else "")
-        name = fit(printable(name), text_px, heading.width - width_of(about, text_px), True)
+        name = truncate_text(printable(name), text_px, heading.width - text_width(about, text_px), True)
         ink = AMBER if len(self.exhibits) > 1 and number == self._latest else WHITE
-        write(surface, about, write(surface, name, heading.topleft, text_px, ink, True).topright, text_px, MUTED)
-        if exhibit.seen and lightbox.rect.collidepoint((mark := lightbox.in_window(exhibit.seen.outline)).center):
+        draw_text(
+            surface, about, draw_text(surface, name, heading.topleft, text_px, ink, True).topright, text_px, MUTED
+        )
+        if exhibit.seen and lightbox.rect.collidepoint((mark := lightbox.to_window(exhibit.seen.outline)).center):
             pygame.draw.rect(surface, AMBER, mark.inflate(text_px, text_px).clip(lightbox.rect), 1, text_px // 4)
 
     def _draw_loupe(self, surface: pygame.Surface, exhibit: Exhibit) -> None:
@@ -239,7 +245,7 @@ class JudgePage(Page):
         side = 1 if self._pointer_px[0] + rect.width + 2 * text_px < surface.width else -1
         rect.center = self._pointer_px[0] + side * (rect.width // 2 + 2 * text_px), self._pointer_px[1]
         rect.clamp_ip(surface.get_rect(height=max(lightbox.rect.bottom, rect.height)))  # clear of the answer
-        loupe = lightbox.magnified(lightbox.in_picture(self._pointer_px), rect.width, factor)
+        loupe = lightbox.magnified(lightbox.to_picture(self._pointer_px), rect.width, factor)
         draw_loupe(surface, loupe, rect, factor, text_px)
         draw_crosshair(surface, rect.center, text_px)
 
@@ -253,12 +259,12 @@ class JudgePage(Page):
             cell.top += row // 3 * (size_px[1] + gap_px)
             lit = row == self._row
             pygame.draw.rect(surface, SLATE if lit else CARD, cell, border_radius=text_px // 3)
-            write(surface, fact.label, cell.center, text_px * 7 // 8, MUTED, anchor="midbottom")
-            value = fit(fact.value, text_px, cell.width - 4 * text_px, True)
-            write(surface, value, cell.center, text_px, AMBER if lit else WHITE, True, "midtop")
+            draw_text(surface, fact.label, cell.center, text_px * 7 // 8, MUTED, anchor="midbottom")
+            value = truncate_text(fact.value, text_px, cell.width - 4 * text_px, True)
+            draw_text(surface, value, cell.center, text_px, AMBER if lit else WHITE, True, "midtop")
             for step, arrow in ((-1, "◀"), (1, "▶")):
                 at_px = cell.centerx + step * (cell.width // 2 - text_px), cell.centery
-                write(surface, arrow, at_px, text_px, WHITE if lit else MUTED, anchor="center")
+                draw_text(surface, arrow, at_px, text_px, WHITE if lit else MUTED, anchor="center")
                 half = cell.move_to(width=cell.width // 2, left=cell.left if step < 0 else cell.centerx)
                 self.add_button(half, partial(self._adjust, row, step))
 

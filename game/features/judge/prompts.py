@@ -7,9 +7,9 @@ import pygame
 from ...core.errors import printable
 from ...optics.screen import Screen
 from ...ui.keys.commands import PageKey
-from ...ui.layout import Box, Column, Flow, RowStyle, Table, draw_card, draw_label
+from ...ui.layout import Box, ColumnSpec, Flow, RowStyle, TableLayout, draw_card, draw_label
 from ...ui.page import CARD, Action, Page
-from ...ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, fit, line_height
+from ...ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, line_height, truncate_text
 from .screenshot import Screenshot
 
 _WIDTH_EM = 38  # An em is the size of the text.
@@ -35,10 +35,10 @@ def draw_invitation(surface: pygame.Surface, column: pygame.Rect, text_px: int) 
         steps.paragraph(step, max_lines=2, gap_px=text_px)
 
 
-class SecondPicture(Page):
+class SecondPicturePage(Page):
     """Asks whether a second screenshot is another setting, the background of the first, or a fresh start."""
 
-    covers = True
+    fills_window = True
     window_title = "Judge a screenshot"
 
     def __init__(self, first: Screenshot, second: Screenshot, pair: Action, compare: Action, replace: Action) -> None:
@@ -73,15 +73,15 @@ class SecondPicture(Page):
         text_px = self.text_px
         column = self.column(surface)
         surface.fill(NAVY)
-        self.footer(surface, {PageKey.ESCAPE: "Cancel", PageKey.ENTER: "Choose"})
+        self.draw_footer(surface, {PageKey.ESCAPE: "Cancel", PageKey.ENTER: "Choose"})
         title_px = text_px * 3 // 2
         area = Box(column).place(min(column.width, _WIDTH_EM * text_px), column.height, "midtop")
-        area.cut_top(self.floor_px // 2 - 6 * text_px - line_height(title_px))
+        area.cut_top(self.content_bottom_px // 2 - 6 * text_px - line_height(title_px))
         flow = Flow(surface, area, text_px)
-        name = fit(printable(self._name), title_px, area.width - 8 * text_px, True)
+        name = truncate_text(printable(self._name), title_px, area.width - 8 * text_px, True)
         flow.line(f"What is {name}?", size_px=title_px, bold=True, gap_px=text_px)
 
-        table = Table([Column(text_px), Column()], 4 * text_px, gap_px=text_px // 2)
+        table = TableLayout([ColumnSpec(text_px), ColumnSpec()], 4 * text_px, gap_px=text_px // 2)
         count = len(self.choices)
         cards = flow.take(table.height_px(count), gap_px=text_px // 2)
         rows = table.draw_rows(surface, cards, count, RowStyle(text_px // 2, (CARD,)), self._index)

@@ -41,7 +41,7 @@ class Screenshot:
     lossy: bool = False  # This is True for a JPEG.
 
     @classmethod
-    def of(cls, name: str, surface: pygame.Surface, lossy: bool = False) -> "Screenshot":
+    def from_surface(cls, name: str, surface: pygame.Surface, lossy: bool = False) -> "Screenshot":
         packed = new_surface(surface.size)
         packed.blit(surface)
         return cls(name, pixels_of(packed) | 0xFF000000, lossy)
@@ -96,7 +96,7 @@ def load_screenshot(path: Path) -> Screenshot:
         except pygame.error as error:
             raise InputError(f"is damaged: its pixels cannot be unpacked ({error}). Save it again.") from None
     loaded.set_alpha(None)
-    return Screenshot.of(path.name, loaded, lossy=data.startswith(_JPEG_SIGNATURE))
+    return Screenshot.from_surface(path.name, loaded, lossy=data.startswith(_JPEG_SIGNATURE))
 
 
 def _check_size(width_px: int, height_px: int) -> None:

@@ -14,8 +14,8 @@ from ...core.arrays import Bools, Floats, Ints
 from ...core.errors import InputError
 from ...core.jobs import Job
 from ...render.pixels import pack
-from ...visibility.target import Background
-from ...visibility.viewer import WIDEST_PX
+from ...visibility.target import BackgroundKind
+from ...visibility.viewer import MAX_AIRCRAFT_PX
 from .regions import (
     bounding_box,
     colour_distance,
@@ -58,14 +58,14 @@ class NothingThereError(InputError):
     """Says that no aircraft was found at the click. When two settings are compared, that is a result in itself."""
 
 
-class Found(NamedTuple):
+class Segmentation(NamedTuple):
     """Holds an aircraft that was found in a screenshot. The pictures are packed pixels of it and its surround."""
 
     outline: pygame.Rect  # This is the aircraft's bounding box in the screenshot.
     pixels: Ints
     without: Ints
     scenery: Ints  # This leaves out nearby aircraft too, which attract attention and are not clutter.
-    background: Background  # This is guessed from the background's colour.
+    background: BackgroundKind  # This is guessed from the background's colour.
 
 
 class _Candidate(NamedTuple):
@@ -76,7 +76,9 @@ class _Candidate(NamedTuple):
     low_threshold: float
 
 
-def find(pixels: Ints, at_px: tuple[int, int], surround_px: int, without: Ints | None = None) -> Job[Found]:
+def segment_aircraft(
+    pixels: Ints, at_px: tuple[int, int], surround_px: int, without: Ints | None = None
+) -> Job[Segmentation]:
     """Segment the aircraft near the point (x, y). `without` is the same view with no aircraft, if there is one.
 
     Raises InputError if there is no aircraft there that can be measured.
@@ -101,10 +103,10 @@ def find(pixels: Ints, at_px: tuple[int, int], surround_px: int, without: Ints |
     shown = np.where(own, shown, behind)
     kind = _classify_background(behind)
     scenery = (yield from _remove_companions(shown, behind, max(outline.size))) if kind in ("sky", "sea") else behind
-    return Found(outline, shown, behind, scenery, kind)
+    return Segmentation(outline, shown, behind, scenery, kind)
 
 
-def oddest_near(pixels: Ints, at_px: tuple[int, int], reach_px: int, without: Ints | None) -> tuple[int, int]:
+def most_salient_near(pixels: Ints, at_px: tuple[int, int], reach_px: int, without: Ints | None) -> tuple[int, int]:
     """Return the (x, y) of the speck that a rough click probably means: the most salient one, weighted by nearness."""
     span = _SEARCHES[1][1]
     colours, inside = _samples(pixels, at_px, 1, reach_px + span)
@@ -132,12 +134,12 @@ def _window(pixels: Ints, at_px: tuple[int, int], half_px: int) -> tuple[pygame.
 
 
 def _too_large_text(at_px: tuple[int, int]) -> str:
-    return f"what is at {at_px[0]},{at_px[1]} is over {WIDEST_PX} pixels across, which is too large to judge."
+    return f"what is at {at_px[0]},{at_px[1]} is over {MAX_AIRCRAFT_PX} pixels across, which is too large to judge."
 
 
 def _segment_by_difference(pixels: Ints, without: Ints, at_px: tuple[int, int]) -> Job[tuple[pygame.Rect, Bools]]:
     """Return a window of the picture, and the mask in it of the pixels near the click that differ from `without`."""
-    window, click = _window(pixels, at_px, WIDEST_PX + REACH_PX + 3)
+    window, click = _window(pixels, at_px, MAX_AIRCRAFT_PX + REACH_PX + 3)
     change = colour_distance(*(unpack_colours(_crop(each, window)) for each in (pixels, without)))
     yield
     noise = _NOISE_RATIO * float(np.quantile(change[::3, ::3], 0.75))
@@ -149,7 +151,7 @@ def _segment_by_difference(pixels: Ints, without: Ints, at_px: tuple[int, int]) 
             f"there is nothing at {at_px[0]},{at_px[1]}: the two pictures are alike within {REACH_PX} pixels of it."
         )
     region = connected_region(seed, change > noise)
-    if max(bounding_box(region).size) > WIDEST_PX:
+    if max(bounding_box(region).size) > MAX_AIRCRAFT_PX:
         raise InputError(f"{_too_large_text(at_px)} {other_view}")
     return window, dilate(region, 1) if noise else remove_other_aircraft(region, click)
 
@@ -218,7 +220,7 @@ def _refine(
     Return a window of the picture and the mask in it, or None if no pixel near the click differs.
     """
     too_large = InputError(f"{_too_large_text(at_px)} Choose a distant aircraft.")
-    if max(box.size) > 1.2 * WIDEST_PX:  # A coarse search overestimates the size.
+    if max(box.size) > 1.2 * MAX_AIRCRAFT_PX:  # A coarse search overestimates the size.
         raise too_large
     window, click = _window(pixels, at_px, 3 * max(box.size) // 2 + 16)
     colours = unpack_colours(_crop(pixels, window))
@@ -255,7 +257,7 @@ def _refine(
         or (region := differing(colour_distance(colours, (yield from inpaint(colours, dilate(region, 2)))))) is None
     ):
         return None
-    if max(bounding_box(region).size) > WIDEST_PX:
+    if max(bounding_box(region).size) > MAX_AIRCRAFT_PX:
         raise too_large
     return window, remove_other_aircraft(region, click) if low_threshold <= _PLAIN_BYTES else region
 
@@ -291,7 +293,7 @@ def _inpaint_pixels(pixels: Ints, region: Bools) -> Job[Ints]:
     return np.where(region, pack(np.rint((yield from inpaint(unpack_colours(pixels), dilate(region, 1))))), pixels)
 
 
-def _classify_background(scenery: Ints) -> Background:
+def _classify_background(scenery: Ints) -> BackgroundKind:
     """Guess the kind of background from its colour. The player can overrule the guess."""
     colours = unpack_colours(scenery)
     red, green, blue = np.median(colours, axis=(1, 2)).tolist()

@@ -8,14 +8,14 @@ import pygame
 
 from ...core.units import fine_range_text, range_unit
 from ...ui.keys.commands import PageKey
-from ...ui.layout import Box, Column, RowStyle, Table, draw_card, draw_label
+from ...ui.layout import Box, ColumnSpec, RowStyle, TableLayout, draw_card, draw_label
 from ...ui.page import CARD, Page
-from ...ui.plotting import LegendEntry, PlotAxis, Style, Tick, draw_legend, draw_marker, draw_x_ticks
-from ...ui.text import AMBER, GREEN, MUTED, RED, Colour, line_height, width_of
+from ...ui.plotting import LegendEntry, PlotAxis, SeriesStyle, Tick, draw_legend, draw_marker, draw_x_ticks
+from ...ui.text import AMBER, GREEN, MUTED, RED, Colour, line_height, text_width
 from .drill.staircase import FARTHEST_M
 
-MEASURED = Style(AMBER)
-PREDICTED = Style((96, 190, 255), "diamond", hollow=True)
+MEASURED = SeriesStyle(AMBER)
+PREDICTED = SeriesStyle((96, 190, 255), "diamond", hollow=True)
 _STRIPE: Colour = (19, 29, 46)
 
 
@@ -84,16 +84,16 @@ def draw_ranges(
     legend = [
         LegendEntry(measured, MEASURED),
         LegendEntry(predicted, PREDICTED),
-        LegendEntry(real, Style(GREEN), "vertical line"),
+        LegendEntry(real, SeriesStyle(GREEN), "vertical line"),
     ]
     body = Box(area)
     draw_legend(surface, legend, body.cut_top(line_height(text_px), gap_px=text_px * 3 // 4).midleft, text_px)
     body.height = max(area.height - margins_px(text_px), 1)
 
-    name_px = max(max(width_of(row.name, text_px, True), width_of(row.detail, text_px)) for row in rows)
-    figure_px = max(width_of(text, text_px, True) for row in rows for text in (row.figure, row.spread))
-    columns = Column(min(name_px, area.width // 3), text_px), Column(None, text_px), Column(figure_px)
-    table = Table(columns, row_px=body.height // (page.stop - page.start))
+    name_px = max(max(text_width(row.name, text_px, True), text_width(row.detail, text_px)) for row in rows)
+    figure_px = max(text_width(text, text_px, True) for row in rows for text in (row.figure, row.spread))
+    columns = ColumnSpec(min(name_px, area.width // 3), text_px), ColumnSpec(None, text_px), ColumnSpec(figure_px)
+    table = TableLayout(columns, row_px=body.height // (page.stop - page.start))
     stripes = RowStyle(text_px // 3, (_STRIPE, None), outset_px=(text_px, 0))
     table_rows = table.draw_rows(surface, body, len(rows[page]), stripes)
 
@@ -144,7 +144,7 @@ def _draw_row_text(surface: pygame.Surface, row: RangeChartRow, name_cell: Box, 
 
 def _draw_predicted(surface: pygame.Surface, text: str, at_px: tuple[int, int], grid: Box, text_px: int) -> None:
     """Draw a prediction's marker and its label, which is on the left if it fits, and hides the grid lines behind it."""
-    label = pygame.Rect(0, 0, width_of(text, text_px) + text_px // 2, text_px + 1)
+    label = pygame.Rect(0, 0, text_width(text, text_px) + text_px // 2, text_px + 1)
     label.midright = at_px[0] - text_px * 2 // 3, at_px[1]
     if label.left < grid.left:
         label.left = at_px[0] + text_px * 2 // 3

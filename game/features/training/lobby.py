@@ -11,7 +11,7 @@ from ...models.model import Model
 from ...optics.screen import Screen
 from ...optics.settings import assumption_text
 from ...ui.page import Page
-from ...ui.text import AMBER, MUTED, NAVY, RED, SLATE, fit, line_height, width_of, wrap, write
+from ...ui.text import AMBER, MUTED, NAVY, RED, SLATE, draw_text, line_height, text_width, truncate_text, wrap_text
 from ...ui.widgets import paragraph
 from .answers import SEEDS, Line, Recorder, source_of
 from .badges import badge
@@ -53,10 +53,12 @@ class Lobby:
         area = page.column(surface)
         trouble = [each for each in (self.warning, self.fault) if each]
         note = " ".join([*trouble, *self.past.notes, assumption_text(screen.monitor, self.in_game)]).strip()
-        area.height = min(len(wrap(note, text_px, area.width)), _MOST_NOTE_LINES) * line_height(text_px)
-        area.bottom = page.floor_px - text_px // 2
+        area.height = min(len(wrap_text(note, text_px, area.width)), _MOST_NOTE_LINES) * line_height(text_px)
+        area.bottom = page.content_bottom_px - text_px // 2
         paragraph(surface, note, area, text_px, RED if trouble else MUTED)
-        line = write(surface, fit(plan, text_px, area.width), area.topleft, text_px, AMBER, anchor="bottomleft")
+        line = draw_text(
+            surface, truncate_text(plan, text_px, area.width), area.topleft, text_px, AMBER, anchor="bottomleft"
+        )
         return line.top - text_px // 2
 
 
@@ -92,15 +94,17 @@ class ModelList:
         most = max(room_px // round(1.55 * text_px), 1)
         row_px = max(min(room_px // max(min(count, most), 1), round(2.3 * text_px)), 1)
         first = self._cursor // most * most
-        heading = write(surface, "Models", area.topleft, text_px, bold=True)
+        heading = draw_text(surface, "Models", area.topleft, text_px, bold=True)
         words = "Your best here" if lobby.past.ready else "Reading your bests"
-        best = write(surface, words, (area.right - text_px // 2, area.top), text_px, MUTED, anchor="topright")
+        best = draw_text(surface, words, (area.right - text_px // 2, area.top), text_px, MUTED, anchor="topright")
         if count > most:
             pages = f"page {first // most + 1} of {math.ceil(count / most)}, click for the next"
-            pages = pages if width_of(pages, text_px) < best.left - heading.right - 2 * text_px else pages.split(",")[0]
-            pager = write(surface, pages, (heading.right + text_px, area.top), text_px, MUTED)
+            pages = (
+                pages if text_width(pages, text_px) < best.left - heading.right - 2 * text_px else pages.split(",")[0]
+            )
+            pager = draw_text(surface, pages, (heading.right + text_px, area.top), text_px, MUTED)
             page.add_button(pager, partial(self._move_to, first + most if first + most < count else 0))
-        widest_px = max((width_of(model.name, text_px, True) for model in lobby.choices.values()), default=0)
+        widest_px = max((text_width(model.name, text_px, True) for model in lobby.choices.values()), default=0)
         name_px = min(widest_px, max(area.width // 3, 14 * text_px))
         for row, key in enumerate(self._sources[first : first + most], first):
             rect = pygame.Rect(area.left, area.bottom - room_px + (row - first) * row_px, area.width, row_px)
@@ -115,14 +119,14 @@ class ModelList:
             else:
                 pygame.draw.rect(surface, MUTED, box, 1, border_radius=text_px // 4)
             left_px = box.right + text_px * 2 // 3
-            name = fit(model.name, text_px, name_px, True)
-            write(surface, name, (left_px, rect.centery), text_px, bold=True, anchor="midleft")
+            name = truncate_text(model.name, text_px, name_px, True)
+            draw_text(surface, name, (left_px, rect.centery), text_px, bold=True, anchor="midleft")
             left_px = left_px + name_px + text_px
             right_px = best.right
             if figure := best_of(model):
                 at_px = right_px, rect.centery
-                right_px = write(surface, figure, at_px, text_px, AMBER, True, "midright").left - text_px
+                right_px = draw_text(surface, figure, at_px, text_px, AMBER, True, "midright").left - text_px
             if right_px - left_px > 24 * text_px:  # or too little of it would show to mean anything
-                summary = fit(model.summary, text_px, right_px - left_px)
-                write(surface, summary, (left_px, rect.centery), text_px, MUTED, anchor="midleft")
+                summary = truncate_text(model.summary, text_px, right_px - left_px)
+                draw_text(surface, summary, (left_px, rect.centery), text_px, MUTED, anchor="midleft")
             page.add_button(rect, partial(self.tick, row))

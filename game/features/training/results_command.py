@@ -7,8 +7,8 @@ from typing import Any
 
 from ...arguments.output_options import add_export, export
 from ...core.errors import InputError, one_line
-from ...documents.output import as_csv, as_json, progress, tell
-from ...documents.text import aligned
+from ...documents.output import as_csv, as_json, print_message, show_progress
+from ...documents.text import align_columns
 from ...models.catalogue import BUILT_IN, disambiguating_suffixes
 from ...models.model_file import load_model_file
 from ...optics.settings import monitor_text
@@ -152,7 +152,7 @@ def _hunt_text(scores: Sequence[Score], listed: Sequence[dict[str, Any]]) -> str
         notes = {words: entry["standing"] == standing for standing, words in _STANDINGS.items()}
         notes["seed played before"] = entry["replayed"]
         rows.append(_row(score.first, entry, score.first.stage, figures, notes))
-    return aligned(rows, left=(0, 1, 2, 3, 8, 9, 10))
+    return align_columns(rows, left=(0, 1, 2, 3, 8, 9, 10))
 
 
 def _drill_text(results: Sequence[Result], listed: Sequence[dict[str, Any]]) -> str:
@@ -163,7 +163,7 @@ def _drill_text(results: Sequence[Result], listed: Sequence[dict[str, Any]]) -> 
         notes = {"too short": result.estimate.verdict == "short"}
         figures = f"{len(result.answers)}/{first.planned}", result.figure, result.interval
         rows.append(_row(first, entry, first.task, figures, notes))
-    return aligned(rows, left=(0, 1, 2, 3, 7, 8, 9))
+    return align_columns(rows, left=(0, 1, 2, 3, 7, 8, 9))
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -171,15 +171,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str | None:
-    with progress("Reading your answers"):
-        lines = read_answers(tell)
+    with show_progress("Reading your answers"):
+        lines = read_answers(print_message)
         results = gather(lines)
         scores = gather_scores(lines)
     if not (results or scores):
-        tell("There are no results yet. Play a round with the hunt or drill command.")
+        print_message("There are no results yet. Play a round with the hunt or drill command.")
     writers = {
         "text": lambda: history_text(results, scores),
         "csv": lambda: history_csv(results, scores),
         "json": lambda: as_json(entries(results, scores)),
     }
-    return export(args, {form: progress("Fitting your results")(write) for form, write in writers.items()})
+    return export(args, {form: show_progress("Fitting your results")(write) for form, write in writers.items()})

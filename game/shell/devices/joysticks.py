@@ -100,7 +100,7 @@ class Joysticks:
             device.readings.clear()
             device.parked_throttle = None
 
-    def hear(
+    def handle_event(
         self, event: pygame.Event, takes: Callable[[Source, float], bool] | None = None
     ) -> dict[str, tuple[float, float]]:
         """Handle one of `EVENTS`, and return the value before and after it for each role that it moves.
@@ -172,7 +172,7 @@ class Joysticks:
             native = pygame.Joystick(index)
         except pygame.error:  # The device has already been unplugged again.
             return
-        parts = sdl.gamepad_parts(index)
+        parts = sdl.gamepad_mapping(index)
         gamepad = bool(parts)
         guid = native.get_guid()
         defaults = usual_sources(guid, parts)

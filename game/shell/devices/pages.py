@@ -8,7 +8,7 @@ from msgspec import structs
 from ...optics.screen import Screen
 from ...ui.keys.commands import PageKey
 from ...ui.layout import Flow, draw_card
-from ...ui.menu import Item, Listing
+from ...ui.menu import MenuItem, MenuListing
 from ...ui.page import Action, Page
 from ...ui.text import AMBER, MUTED, NAVY, SLATE
 from .manager import Devices
@@ -18,7 +18,7 @@ from .roles import ROLES, Source
 _MIN_PICK_TRAVEL = 0.5
 
 
-def controls_listing(devices: Devices) -> Listing:
+def controls_listing(devices: Devices) -> MenuListing:
     """Return the Controls menu: head tracking, then a row for each role if a device is plugged in."""
     choices = devices.choices
     tracker = devices.tracker
@@ -31,18 +31,22 @@ def controls_listing(devices: Devices) -> Listing:
     def change_port(step: int) -> None:
         devices.change(head_port=min(max(choices.head_port + step, 1024), 65535))
 
-    items = [Item("Head tracking", None, f"{note} It moves your head in any cockpit.", state, switch)]
+    items = [MenuItem("Head tracking", None, f"{note} It moves your head in any cockpit.", state, switch)]
     if choices.head_tracking:
-        items.append(Item("Its port", None, note, str(choices.head_port), change_port))
+        items.append(MenuItem("Its port", None, note, str(choices.head_port), change_port))
     if not (names := ", ".join(each.name for each in devices.joysticks.plugged.values())):
-        items.append(Item("Gamepad or joystick", None, "Plug one in at any time, and it is listed here.", "none"))
-        return Listing("Controls", items)
+        items.append(MenuItem("Gamepad or joystick", None, "Plug one in at any time, and it is listed here.", "none"))
+        return MenuListing("Controls", items)
     for key, role in ROLES.items():
         value = str(_source_of(devices, key) or "none")
-        items.append(Item(role.label, None, f"Plugged in: {names}.", value, opens=partial(Picker, devices, key)))
+        items.append(
+            MenuItem(role.label, None, f"Plugged in: {names}.", value, opens=partial(AssignControlPage, devices, key))
+        )
     if choices.roles:
-        items.append(Item("Reset them all", partial(devices.change, roles={}), "Back to the usual axes and buttons."))
-    return Listing("Controls", items)
+        items.append(
+            MenuItem("Reset them all", partial(devices.change, roles={}), "Back to the usual axes and buttons.")
+        )
+    return MenuListing("Controls", items)
 
 
 def _source_of(devices: Devices, role: str) -> Source | None:
@@ -50,10 +54,10 @@ def _source_of(devices: Devices, role: str) -> Source | None:
     return next((found for each in joysticks.plugged.values() if (found := joysticks.sources(each).get(role))), None)
 
 
-class Picker(Page):
+class AssignControlPage(Page):
     """Assigns a role to the first axis or button that the player moves. An axis moved the other way is inverted."""
 
-    covers = True
+    fills_window = True
     window_title = "Controls"
 
     def __init__(self, devices: Devices, role: str) -> None:
@@ -71,7 +75,7 @@ class Picker(Page):
                 keys[PageKey.SPACE] = partial(self._assign, structs.replace(source, inverted=not source.inverted))
         return keys
 
-    def hear(self, source: Source, value: float) -> bool:
+    def on_movement(self, source: Source, value: float) -> bool:
         """Assign the source if it has moved far enough. Return True to stop the movement from acting in the game."""
         if self._picked:
             return False
@@ -98,7 +102,7 @@ class Picker(Page):
         surface.fill(NAVY)
         text_px = self.text_px
         flow = Flow(surface, self.column(surface), text_px, centred=True)
-        flow.skip(max(self.floor_px // 2 - 6 * text_px, 0))
+        flow.skip(max(self.content_bottom_px // 2 - 6 * text_px, 0))
         flow.line(self._role.label, AMBER, size_px=2 * text_px, bold=True, gap_px=text_px)
         prompt = "Try it." if self._picked else f"{self._role.gesture} to choose it."
         flow.paragraph(prompt, max_lines=2, gap_px=2 * text_px)
@@ -109,4 +113,4 @@ class Picker(Page):
         pygame.draw.aacircle(surface, AMBER, (bar.left + fraction * bar.width, bar.centery), text_px * 3 // 4)
         flow.line(str(_source_of(self._devices, self._key) or "none").capitalize(), MUTED)
         labels = {PageKey.ESCAPE: "Back", PageKey.ENTER: "Done", PageKey.SPACE: "Invert", PageKey.BACKSPACE: "None"}
-        self.footer(surface, {key: label for key, label in labels.items() if key in self.keys()})
+        self.draw_footer(surface, {key: label for key, label in labels.items() if key in self.keys()})

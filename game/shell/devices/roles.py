@@ -8,7 +8,7 @@ import msgspec
 from ...core.errors import quoted
 from ...core.state_file import StateFile
 from ...ui.keys.bindings import Control
-from ...ui.keys.commands import Command, Hold, PageKey
+from ...ui.keys.commands import Command, HeldControl, PageKey
 
 Kind = Literal["axis", "button", "hat"]
 HAT_WAYS = {1: "up", 2: "right", 4: "down", 8: "left"}  # The key is SDL's bit for the direction.
@@ -51,17 +51,17 @@ ROLES = {
     "throttle": Role("Throttle", "Push the throttle forward", "", ""),
     "turn": Role("Look across", "Move an axis as if to look right", "rightx", ""),
     "tilt": Role("Look up and down", "Move an axis as if to look up", "-righty", ""),
-    "act": Role("Tally! or take the stick", _PRESS, "a", "b0", Command.ACT, PageKey.ENTER),
+    "act": Role("Tally! or take the stick", _PRESS, "a", "b0", Command.MAIN_ACTION, PageKey.ENTER),
     "padlock": Role("Padlock or follow", _PRESS, "b", "b1", Command.FOLLOW, PageKey.ESCAPE),
     "recentre": Role("Recentre", _PRESS, "y", "b2", Command.RECENTRE, PageKey.SPACE),
-    "zoom": Role("Zoom", _PRESS, "x", "b3", Hold.ZOOM),
+    "zoom": Role("Zoom", _PRESS, "x", "b3", HeldControl.ZOOM),
     "menu": Role("Menu", _PRESS, "start", "", Command.MENU, PageKey.ESCAPE),
-    "more": Role("More throttle", _PRESS, "rightshoulder", "", Hold.UP),
-    "less": Role("Less throttle", _PRESS, "leftshoulder", "", Hold.DOWN),
-    "up": Role("Look up", _PRESS, "dpup", "h0.1", Hold.LOOK_UP, PageKey.UP),
-    "down": Role("Look down", _PRESS, "dpdown", "h0.4", Hold.LOOK_DOWN, PageKey.DOWN),
-    "left": Role("Look left", _PRESS, "dpleft", "h0.8", Hold.LOOK_LEFT, PageKey.LEFT),
-    "right": Role("Look right", _PRESS, "dpright", "h0.2", Hold.LOOK_RIGHT, PageKey.RIGHT),
+    "more": Role("More throttle", _PRESS, "rightshoulder", "", HeldControl.UP),
+    "less": Role("Less throttle", _PRESS, "leftshoulder", "", HeldControl.DOWN),
+    "up": Role("Look up", _PRESS, "dpup", "h0.1", HeldControl.LOOK_UP, PageKey.UP),
+    "down": Role("Look down", _PRESS, "dpdown", "h0.4", HeldControl.LOOK_DOWN, PageKey.DOWN),
+    "left": Role("Look left", _PRESS, "dpleft", "h0.8", HeldControl.LOOK_LEFT, PageKey.LEFT),
+    "right": Role("Look right", _PRESS, "dpright", "h0.2", HeldControl.LOOK_RIGHT, PageKey.RIGHT),
 }
 _KINDS: dict[str, Kind] = {"a": "axis", "b": "button", "h0.": "hat"}
 

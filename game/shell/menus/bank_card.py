@@ -22,10 +22,10 @@ _NO_ROOM = "The card does not fit in this window. Make it larger, or press F11."
 _CONTROLS_HEIGHT_EM = 3  # An em is the size of the text.
 
 
-class CardPage(Page):
+class BankCardPage(Page):
     """Shows an outline that the player resizes to fit a bank card, whose standard width gives the screen's size."""
 
-    covers = True
+    fills_window = True
     window_title = "Measure my screen"
 
     def __init__(self, screen: Screen, adopt: Callable[[float], None]) -> None:
@@ -63,7 +63,7 @@ class CardPage(Page):
     def handle(self, event: pygame.Event) -> None:
         pressed = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
         dragged = event.type == pygame.MOUSEMOTION and event.buttons[0]
-        if (pressed or dragged) and event.pos[1] < self.floor_px - _CONTROLS_HEIGHT_EM * self.text_px:
+        if (pressed or dragged) and event.pos[1] < self.content_bottom_px - _CONTROLS_HEIGHT_EM * self.text_px:
             self._set_width(event.pos[0] - self._left_px)
         else:
             super().handle(event)
@@ -75,7 +75,7 @@ class CardPage(Page):
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         surface.fill(NAVY)
         text_px = self.text_px
-        column = Box(self.column(surface)).cut_top(self.floor_px)
+        column = Box(self.column(surface)).cut_top(self.content_bottom_px)
         controls = column.cut_bottom(_CONTROLS_HEIGHT_EM * text_px)
         flow = Flow(surface, column, text_px)
         flow.skip(text_px)
@@ -88,7 +88,7 @@ class CardPage(Page):
         pygame.draw.aacircle(surface, AMBER, card.midright, text_px // 2)
 
         surface.fill(NAVY, controls.move_to(left=0, width=surface.width))  # A tall outline passes behind the controls.
-        self.stepper(surface, controls, "a pixel at a time")
+        self.draw_stepper(surface, controls, "a pixel at a time")
         result = f"Then this is a {self.diagonal_m / INCH_M:.1f} in screen"
         draw_label(surface, result, controls, text_px * 6 // 5, bold=True, anchor="midright")
-        self.footer(surface, {PageKey.ESCAPE: "Back", PageKey.ENTER: "It matches"})
+        self.draw_footer(surface, {PageKey.ESCAPE: "Back", PageKey.ENTER: "It matches"})

@@ -11,9 +11,9 @@ from ...core.units import current_unit_system, set_unit_system
 from ...models.catalogue import BUILT_IN
 from ...models.sims import origin_text
 from ...optics.settings import remember_settings
-from ...ui.keys.bindings import keys_for
+from ...ui.keys.bindings import key_names_for
 from ...ui.keys.commands import Command
-from ...ui.menu import Item, Listing
+from ...ui.menu import MenuItem, MenuListing
 from ...ui.view import COMMON_SIZES_PX, Arrangement
 from ...world.level import DEFAULT_LEVEL, load_level
 from ..desktop import Desktop
@@ -37,30 +37,30 @@ class Menus:
         self._view = window.view
         self._run_command = run_command
 
-    def weather(self) -> Listing:
+    def weather(self) -> MenuListing:
         return weather_listing(self._game)
 
-    def options(self) -> Listing:
+    def options(self) -> MenuListing:
         controls = partial(controls_listing, self._desktop.devices)
         units = "nm, ft, kt" if current_unit_system() == "aviation" else "km, m, km/h"
         items = [
-            Item("Units", None, "For ranges, heights and speeds, here and in commands.", units, self._switch_units),
-            Item("Controls", None, "A gamepad, a joystick and head tracking.", opens=controls),
+            MenuItem("Units", None, "For ranges, heights and speeds, here and in commands.", units, self._switch_units),
+            MenuItem("Controls", None, "A gamepad, a joystick and head tracking.", opens=controls),
             self.command_item("Full screen", Command.FULL_SCREEN, "Fill the monitor, or go back to a window."),
             self.command_item("Screenshot", Command.SCREENSHOT, "Save a picture of the flight, with no menu."),
             self.command_item("Help", Command.HELP, "Every control."),
         ]
-        return Listing("Options", items)
+        return MenuListing("Options", items)
 
     def _switch_units(self, _: int) -> None:
         set_unit_system("metric" if current_unit_system() == "aviation" else "aviation")
         remember_settings({"units": current_unit_system()}, self._game.notices.warn)
 
-    def command_item(self, label: str, command: Command, note: str = "") -> Item:
+    def command_item(self, label: str, command: Command, note: str = "") -> MenuItem:
         """Return an item that runs a command, and that shows the command's first key if it has one."""
-        return Item(label, partial(self._run_command, command), note, keys_for(command).split(", ")[0])
+        return MenuItem(label, partial(self._run_command, command), note, key_names_for(command).split(", ")[0])
 
-    def levels(self) -> Listing:
+    def levels(self) -> MenuListing:
         """List the built-in levels and the user's, the default first. A level with a mistake shows its error."""
         items = []
         first = 0
@@ -72,47 +72,52 @@ class Menus:
             try:
                 level = load_level(str(path))
             except InputError as error:
-                items.append(Item(name, None, str(error).removeprefix(f"{path}: "), "has a mistake"))
+                items.append(MenuItem(name, None, str(error).removeprefix(f"{path}: "), "has a mistake"))
                 continue
             first = len(items) if path == running else first
-            items.append(Item(level.title, partial(self._desktop.open_level, level, self._view), level.about, name))
+            items.append(MenuItem(level.title, partial(self._desktop.open_level, level, self._view), level.about, name))
         own = f"Drop a level on the window, or put it in {user_folder() / 'levels'}"
-        return Listing("Levels", [*items, Item("Your own", None, own)], first)
+        return MenuListing("Levels", [*items, MenuItem("Your own", None, own)], first)
 
-    def models(self) -> Listing:
+    def models(self) -> MenuListing:
         models = self._desktop.files.models()
         view = self._view
         keys = {model: str(number) for number, model in enumerate(KEYED_MODELS, 1)}
         values = (" · ".join(filter(None, (origin_text(each), keys.get(each)))) for each in models)
-        items = [Item(each.name, partial(view.set_model, each), each.summary, next(values)) for each in models]
-        return Listing("Models", items, models.index(view.pane.model) if view.pane.model in models else 0)
+        items = [MenuItem(each.name, partial(view.set_model, each), each.summary, next(values)) for each in models]
+        return MenuListing(
+            "Models", items, models.index(view.focused_pane.model) if view.focused_pane.model in models else 0
+        )
 
-    def layouts(self) -> Listing:
+    def layouts(self) -> MenuListing:
         def show(arrangement: Arrangement) -> None:
             self._view.show_layout(*arrangement)
             self._game.aim_panes(self._view)
 
         note = "{C} steps through these. Click a pane's model, size or field of view to change it."
-        return Listing(
-            "Side by side", [Item(each.name, partial(show, each), note) for each in self._view.arrangements()]
+        return MenuListing(
+            "Side by side", [MenuItem(each.name, partial(show, each), note) for each in self._view.arrangements()]
         )
 
-    def sizes(self) -> Listing:
+    def sizes(self) -> MenuListing:
         sizes_px = [None, (640, 480), *COMMON_SIZES_PX, (3440, 1440), (5760, 1080)]
         note = "The pane shows part of a screen of this size, pixel for pixel, as if that screen filled your monitor."
         return self._pane_listing(
             "Screen size", "size_px", sizes_px, lambda size: "{}×{}".format(*size) if size else "This window", note
         )
 
-    def fovs(self) -> Listing:
+    def fovs(self) -> MenuListing:
         note = "Across the pane's whole screen. {[} and {]} change it in small steps."
         return self._pane_listing("Field of view", "fov_deg", _FOVS_DEG, "{}°".format, note)
 
     def _pane_listing(
         self, title: str, key: str, choices: Sequence[Any], name: Callable[[Any], str], note: str
-    ) -> Listing:
+    ) -> MenuListing:
         """List the values that the field `key` of the focused pane can take. `name` gives each value's label."""
         view = self._view
-        now = getattr(self._view.pane, key)
-        items = [Item(name(each), partial(view.change, replace(view.pane, **{key: each})), note) for each in choices]
-        return Listing(title, items, choices.index(now) if now in choices else 0)
+        now = getattr(self._view.focused_pane, key)
+        items = [
+            MenuItem(name(each), partial(view.replace_focused_pane, replace(view.focused_pane, **{key: each})), note)
+            for each in choices
+        ]
+        return MenuListing(title, items, choices.index(now) if now in choices else 0)

@@ -10,7 +10,7 @@ from ...core.units import INCH_M
 from ...optics.displays import DISPLAYS, HEADSET_NOTE, Display, matching_preset
 from ...optics.screen import MAX_MONITORS, MAX_PIXELS, MAX_SIDE_PX
 from ...optics.settings import monitor_labels, sensitivity_text
-from ...ui.menu import Item, Listing
+from ...ui.menu import MenuItem, MenuListing
 from ...ui.page import Page
 from ..window import Window
 
@@ -42,17 +42,17 @@ class ScreenMenus:
         self._game = window.game
         self._pages = window.pages
 
-    def my_screen(self) -> Listing:
+    def my_screen(self) -> MenuListing:
         monitor = self._game.reload_monitor()
         labels = monitor_labels(replace(monitor, across=1))
 
-        def setting(label: str, field: str, value: str) -> Item:
+        def setting(label: str, field: str, value: str) -> MenuItem:
             directions = available_directions(_STOPS[field], getattr(monitor, field))
-            return Item(label, None, _NOTES[field], value, partial(self._step, field), directions)
+            return MenuItem(label, None, _NOTES[field], value, partial(self._step, field), directions)
 
         name = "not set" if monitor.assumed else display.name if (display := matching_preset(monitor)) else "your own"
         items = [
-            Item("Display", None, "Pick the nearest, or measure yours with a bank card.", name, opens=self.displays)
+            MenuItem("Display", None, "Pick the nearest, or measure yours with a bank card.", name, opens=self.displays)
         ]
         if monitor.px_per_deg:
             items.append(setting("Pixels per degree", "px_per_deg", f"{monitor.px_per_deg:g}"))
@@ -63,35 +63,35 @@ class ScreenMenus:
             across = str(monitor.across)
             row_directions = available_directions((1, self.row_fields(across=MAX_MONITORS)["across"]), monitor.across)
             items += [
-                Item(
+                MenuItem(
                     "Resolution", None, "Of one monitor, as your sim draws it.", size, self._step_size, size_directions
                 ),
                 setting("Monitor size", "diagonal_m", labels["screen"]),
                 setting("Viewing distance", "distance_m", labels["distance"]),
-                Item(
+                MenuItem(
                     "Monitors in a row", None, "That your sim draws across.", across, self._step_across, row_directions
                 ),
             ]
         note = "To contrast. Every prediction for “you” uses it. Finish a detect round of the drill to measure yours."
         items += [
             setting("Brightness", "sky_cd_m2", labels["brightness"]),
-            Item("Your sensitivity", None, note, sensitivity_text(monitor.sensitivity)),
+            MenuItem("Your sensitivity", None, note, sensitivity_text(monitor.sensitivity)),
         ]
         if monitor.sensitivity != 1:
             note = "Forget the sensitivity that was measured."
-            items.append(Item("Reset to the usual eye", self._reset_sensitivity, note, stays=True))
-        return Listing("My screen", items)
+            items.append(MenuItem("Reset to the usual eye", self._reset_sensitivity, note, keeps_open=True))
+        return MenuListing("My screen", items)
 
-    def displays(self, on_chosen: Callable[[], None] | None = None) -> Listing:
+    def displays(self, on_chosen: Callable[[], None] | None = None) -> MenuListing:
         """List the preset displays, those of this desktop's resolution first. Choosing one calls `on_chosen`."""
         on_chosen = on_chosen or self._pages.pop
 
-        def item(display: Display) -> Item:
+        def item(display: Display) -> MenuItem:
             note = HEADSET_NOTE if display.px_per_deg else f"At {display.distance_cm:g} cm. My screen adjusts that."
             pick = partial(self._apply, display.monitor_fields, on_chosen)
-            return Item(display.name, pick, note, "{}×{}".format(*display.size_px), stays=True)
+            return MenuItem(display.name, pick, note, "{}×{}".format(*display.size_px), keeps_open=True)
 
-        measure = Item(
+        measure = MenuItem(
             "Measure with a bank card",
             None,
             "For any screen, to a tenth of an inch.",
@@ -100,7 +100,7 @@ class ScreenMenus:
         in_order = sorted(DISPLAYS.values(), key=lambda each: each.size_px != self._window.view.desktop_px)
         own = matching_preset(self._game.monitor)
         first = 1 + in_order.index(own) if own else 0
-        return Listing("Which screen do you play on?", [measure, *map(item, in_order)], first)
+        return MenuListing("Which screen do you play on?", [measure, *map(item, in_order)], first)
 
     def _single_monitor_px(self) -> tuple[int, int]:
         """Return one monitor's resolution, as the player gave it or else as this desktop has it."""
@@ -117,7 +117,7 @@ class ScreenMenus:
 
     def _bank_card_page(self, on_chosen: Callable[[], None]) -> Page:
         """Return the page that measures the monitor against a bank card."""
-        from .bank_card import CardPage  # This is imported late to keep the launch short.
+        from .bank_card import BankCardPage  # This is imported late to keep the launch short.
 
         screen = self._window.screen
 
@@ -131,7 +131,7 @@ class ScreenMenus:
             self._pages.pop()
             self._apply(changes, on_chosen)
 
-        return CardPage(screen, on_measured)
+        return BankCardPage(screen, on_measured)
 
     def _apply(self, changes: dict[str, Any], on_chosen: Callable[[], None]) -> None:
         self._game.change_monitor(**changes)

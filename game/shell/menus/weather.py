@@ -3,7 +3,7 @@
 from ...core.formatting import clock_position
 from ...core.stepping import available_directions, next_stop
 from ...core.units import altitude_text, height_unit, range_unit
-from ...ui.menu import Item, Listing
+from ...ui.menu import MenuItem, MenuListing
 from ...world.level import DEFAULT_CLOUD_BASE_M, UNLIMITED_VISIBILITY_M, Sun
 from ...world.weather import time_of_day_choices, time_of_day_name, visibility_text
 from ..game import Game
@@ -27,7 +27,7 @@ def step_visibility(game: Game, step: int) -> float:
     return chosen_m
 
 
-def weather_listing(game: Game) -> Listing:
+def weather_listing(game: Game) -> MenuListing:
     """Return the weather menu. Its items look up `game.world` when used, since a reload may replace that meanwhile."""
     weather = game.world.weather_at(game.time_s)
     sun = game.world.sun_at(game.time_s)
@@ -57,11 +57,11 @@ def weather_listing(game: Game) -> Listing:
     height = f"{abs(sun.elevation):.0f}° {'above' if sun.elevation >= 0 else 'below'} the horizon"
     clock = clock_position(sun.bearing - game.sightlines().camera.heading_deg)
     items = [
-        Item(
+        MenuItem(
             "Hour", None, f"The sun is {height}.", names[hour], step_hour, available_directions(range(len(names)), hour)
         ),
-        Item("The sun is at", None, f"Bearing {round(sun.bearing) % 360:03d}°.", f"{clock} o’clock", step_bearing),
-        Item(
+        MenuItem("The sun is at", None, f"Bearing {round(sun.bearing) % 360:03d}°.", f"{clock} o’clock", step_bearing),
+        MenuItem(
             "Visibility",
             None,
             "{-} and {=} change it in flight.",
@@ -69,7 +69,7 @@ def weather_listing(game: Game) -> Listing:
             lambda step: step_visibility(game, step),
             available_directions(_visibilities_m(), weather.visibility_m),
         ),
-        Item(
+        MenuItem(
             "Cloud cover",
             None,
             "How much of the layer is cloud.",
@@ -80,5 +80,7 @@ def weather_listing(game: Game) -> Listing:
     ]
     if base_m is not None:
         directions = available_directions(bases_m, base_m)
-        items.append(Item("Cloud base", None, "The haze lies below it.", altitude_text(base_m), step_base, directions))
-    return Listing("Weather and hour", items, aside=True)
+        items.append(
+            MenuItem("Cloud base", None, "The haze lies below it.", altitude_text(base_m), step_base, directions)
+        )
+    return MenuListing("Weather and hour", items, in_corner=True)

@@ -10,15 +10,14 @@ from ...optics.settings import size_and_distance_text
 from ...render.projection import Projection
 from ...world.weather import visibility_text
 from ..keys import keyboard
-from ..keys.bindings import Hint, key_hint, named
+from ..keys.bindings import Hint, key_hint, localise_key_names
 from ..keys.commands import Command
-from ..text import AMBER, MUTED, NAVY, WHITE, fit, line_height, width_of, wrap, write
+from ..text import AMBER, MUTED, NAVY, WHITE, draw_text, line_height, text_width, truncate_text, wrap_text
 from ..view import View
-from ..widgets import Button, chip, chip_width, panel
-from .frame_state import FrameState
+from ..widgets import Button, chip_width_px, draw_chip, draw_panel
+from .frame_state import FrameState, Overlay
 from .hit_map import HudButton, HudClick
 from .inspector import aspect_text, haze_text
-from .overlay import Overlay
 
 _HAZE_MODE_TEXT = {"rows": "haze in 16 rows", "smooth": "smooth haze", "off": "haze off"}
 # A header narrower than this many text sizes puts the legend of the captions on a line of its own.
@@ -54,10 +53,10 @@ def draw_altitude_and_heading(
     """Draw the free camera's altitude and heading in the card's corner. They change too often to be cached with it."""
     camera = projection.sightlines.camera
     text = f"{altitude_text(camera.position_m.item(2))} · {round(camera.heading_deg) % 360:03d}°"
-    available_px = card_rect.width - width_of(projection.model.name, size_px * 4 // 3, True) - 3 * size_px
-    if not state.paused and camera.aboard is None and width_of(text, size_px) < available_px:
+    available_px = card_rect.width - text_width(projection.model.name, size_px * 4 // 3, True) - 3 * size_px
+    if not state.paused and camera.aboard is None and text_width(text, size_px) < available_px:
         corner_px = card_rect.move(-size_px * 3 // 4, size_px * 3 // 4).topright
-        write(surface, text, corner_px, size_px, MUTED, anchor="topright")
+        draw_text(surface, text, corner_px, size_px, MUTED, anchor="topright")
 
 
 def draw_header(surface: pygame.Surface, state: FrameState, view: View, projection: Projection, size_px: int) -> None:
@@ -68,7 +67,7 @@ def draw_header(surface: pygame.Surface, state: FrameState, view: View, projecti
         title += ", at equal size (resampled)"
     if state.paused:
         title += " · Paused"
-    left_px = write(surface, title, rect.midleft, size_px, AMBER, bold=True, anchor="midleft").right + size_px
+    left_px = draw_text(surface, title, rect.midleft, size_px, AMBER, bold=True, anchor="midleft").right + size_px
     facts = _status_phrases(state, projection)
     if (selected := state.selected) is not None:
         sightlines = projection.sightlines
@@ -79,19 +78,19 @@ def draw_header(surface: pygame.Surface, state: FrameState, view: View, projecti
         )
     haze = _haze_hint(projection)
     haze_px = _hint_width(haze, size_px)
-    if left_px + width_of("".join(facts[:1]), size_px) + size_px + haze_px <= rect.right:
+    if left_px + text_width("".join(facts[:1]), size_px) + size_px + haze_px <= rect.right:
         rect.width = _draw_hint(surface, haze, (rect.right - haze_px, size_px // 3), size_px).left - size_px - rect.left
     if selected is not None and header_height(surface.width, size_px, state.monitor) > rect.height:
         legend = _captions_legend(state.monitor, surface.width - size_px, size_px)
-        write(surface, legend, (rect.left, rect.bottom - size_px // 4), size_px, MUTED)
+        draw_text(surface, legend, (rect.left, rect.bottom - size_px // 4), size_px, MUTED)
     elif selected is not None:
-        available_px = rect.right - left_px - width_of(" · ".join(facts), size_px) - 2 * size_px
+        available_px = rect.right - left_px - text_width(" · ".join(facts), size_px) - 2 * size_px
         legend = _captions_legend(state.monitor, available_px, size_px)
-        rect.width -= write(surface, legend, rect.midright, size_px, MUTED, anchor="midright").width + 2 * size_px
-    while len(facts) > 1 and width_of(" · ".join(facts), size_px) > rect.right - left_px:
+        rect.width -= draw_text(surface, legend, rect.midright, size_px, MUTED, anchor="midright").width + 2 * size_px
+    while len(facts) > 1 and text_width(" · ".join(facts), size_px) > rect.right - left_px:
         facts.pop()
-    text = fit(" · ".join(facts), size_px, rect.right - left_px)
-    write(surface, text, (left_px, rect.centery), size_px, anchor="midleft")
+    text = truncate_text(" · ".join(facts), size_px, rect.right - left_px)
+    draw_text(surface, text, (left_px, rect.centery), size_px, anchor="midleft")
 
 
 def draw_hints(
@@ -99,8 +98,8 @@ def draw_hints(
 ) -> list[HudButton]:
     """Draw the bar of key hints at the bottom of the window, and return a button for each hint that can be clicked."""
     usual = _usual_hints(
-        keyboard.layout(),
-        aiming=view.aiming,
+        keyboard.current_layout(),
+        aiming=view.mouse_captured,
         comparing=view.comparing,
         on_map=view.map.mode == "full",
         free_camera=state.aboard is None,
@@ -108,7 +107,7 @@ def draw_hints(
         paused=state.paused,
     )
     if overlay.bare:
-        usual = usual[:1] if view.aiming else ()  # Keep only the hint that says how to free the mouse.
+        usual = usual[:1] if view.mouse_captured else ()  # Keep only the hint that says how to free the mouse.
     overlay_hints = overlay.hints()
     overlay_keys = {hint.keys for hint in overlay_hints}
     hints = (*overlay_hints, *(hint for hint in usual if hint.keys not in overlay_keys))
@@ -138,13 +137,15 @@ def _haze_hint(projection: Projection) -> Hint:
 
 
 def _hint_width(hint: Hint, size_px: int) -> int:
-    return chip_width(hint.keys, size_px) + size_px // 3 + width_of(hint.does, size_px)
+    return chip_width_px(hint.keys, size_px) + size_px // 3 + text_width(hint.description, size_px)
 
 
 def _draw_hint(surface: pygame.Surface, hint: Hint, at_px: tuple[int, int], size_px: int) -> pygame.Rect:
-    key_cap = chip(surface, hint.keys, at_px, size_px)
+    key_cap = draw_chip(surface, hint.keys, at_px, size_px)
     return key_cap.union(
-        write(surface, hint.does, (key_cap.right + size_px // 3, key_cap.centery), size_px, MUTED, anchor="midleft")
+        draw_text(
+            surface, hint.description, (key_cap.right + size_px // 3, key_cap.centery), size_px, MUTED, anchor="midleft"
+        )
     )
 
 
@@ -157,27 +158,29 @@ def _render_card(
     title_px = size_px * 4 // 3
     step_px = line_height(size_px)
     available_px = max(min(max_width_px, 36 * size_px) - 2 * pad_px, 1)
-    paused_chip_px = chip_width("Paused", size_px) + pad_px if paused else 0
-    name = fit(name, title_px, available_px - paused_chip_px, True)
-    rows = [(line, WHITE) for line in wrap(summary, size_px, available_px, most=2)]
-    rows.append((fit(status, size_px, available_px), MUTED))
-    haze_left_px = width_of(status, size_px) + size_px
+    paused_chip_px = chip_width_px("Paused", size_px) + pad_px if paused else 0
+    name = truncate_text(name, title_px, available_px - paused_chip_px, True)
+    rows = [(line, WHITE) for line in wrap_text(summary, size_px, available_px, max_lines=2)]
+    rows.append((truncate_text(status, size_px, available_px), MUTED))
+    haze_left_px = text_width(status, size_px) + size_px
     if haze_left_px + _hint_width(haze, size_px) > available_px:
         haze_left_px = 0
         rows = [*rows, ("", MUTED)]
     haze_right_px = min(haze_left_px + _hint_width(haze, size_px), available_px)
     width_px = max(
-        width_of(name, title_px, True) + paused_chip_px, haze_right_px, *(width_of(line, size_px) for line, _ in rows)
+        text_width(name, title_px, True) + paused_chip_px,
+        haze_right_px,
+        *(text_width(line, size_px) for line, _ in rows),
     )
     card = pygame.Surface(
         (width_px + 2 * pad_px, line_height(title_px) + len(rows) * step_px + size_px), pygame.SRCALPHA
     )
-    panel(card, card.get_rect(), size_px // 2)
-    title = write(card, name, (pad_px, size_px // 2), title_px, AMBER, bold=True)
+    draw_panel(card, card.get_rect(), size_px // 2)
+    title = draw_text(card, name, (pad_px, size_px // 2), title_px, AMBER, bold=True)
     if paused:
-        chip(card, "Paused", (card.width - paused_chip_px, title.centery - step_px // 2), size_px)
+        draw_chip(card, "Paused", (card.width - paused_chip_px, title.centery - step_px // 2), size_px)
     for number, (line, colour) in enumerate(rows):
-        write(card, line, (pad_px, title.bottom + number * step_px), size_px, colour)
+        draw_text(card, line, (pad_px, title.bottom + number * step_px), size_px, colour)
     _draw_hint(card, haze, (pad_px + haze_left_px, title.bottom + (len(rows) - 1) * step_px), size_px)
     return card
 
@@ -192,19 +195,26 @@ def _captions_legend(monitor: Monitor, available_px: int, size_px: int) -> str:
     if (sensitivity := monitor.sensitivity) != 1:
         full += f" · your drilled eye is {sensitivity:g}× the usual"
         short += f" · your eye {sensitivity:g}×"
-    return full if width_of(full, size_px) <= available_px else short
+    return full if text_width(full, size_px) <= available_px else short
 
 
 @lru_cache(maxsize=4)
 def _usual_hints(
-    _: keyboard.Layout, *, aiming: bool, comparing: bool, on_map: bool, free_camera: bool, selected: bool, paused: bool
+    _: keyboard.KeyboardLayout,
+    *,
+    aiming: bool,
+    comparing: bool,
+    on_map: bool,
+    free_camera: bool,
+    selected: bool,
+    paused: bool,
 ) -> tuple[Hint, ...]:
     """Return the hints that suit the situation, the most useful first, because a narrow window drops the last.
 
     The keyboard layout is an argument only so that it is part of the cache's key: the names of the keys depend on it.
     """
     select = Hint("Click", "select", Command.NEXT_AIRCRAFT)
-    hints = [Hint("Right-click", "free the mouse", Command.CURSOR)] if aiming else []
+    hints = [Hint("Right-click", "free the mouse", Command.TOGGLE_CURSOR)] if aiming else []
     hints += [
         Hint("1–7", "model", Command.MODEL_MENU),
         key_hint(Command.NEXT_LAYOUT, "next layout" if comparing else "compare"),
@@ -215,8 +225,8 @@ def _usual_hints(
         hints += [
             key_hint(Command.NEXT_PANE, "next pane"),
             key_hint(Command.LOUPE, "loupe"),
-            key_hint(Command.NEXT_SIZE, "size"),
-            key_hint(Command.WIDER, "FOV"),
+            key_hint(Command.NEXT_SCREEN_SIZE, "size"),
+            key_hint(Command.WIDER_FOV, "FOV"),
             key_hint(Command.EQUAL_SIZE, "equal size"),
             key_hint(Command.CHART, "chart"),
             Hint("Tab", "aircraft", Command.NEXT_AIRCRAFT),
@@ -228,9 +238,13 @@ def _usual_hints(
             hints += [key_hint(Command.FOLLOW, "follow"), key_hint(Command.LOUPE, "loupe")]
         hints += [] if aiming else [Hint("Drag", "look")]
         hints.append(key_hint(Command.LABELS, "labels"))
-        hints += [Hint(named("{W}{A}{S}{D}"), "fly")] if free_camera else [key_hint(Command.RECENTRE, "recentre")]
+        hints += (
+            [Hint(localise_key_names("{W}{A}{S}{D}"), "fly")]
+            if free_camera
+            else [key_hint(Command.RECENTRE, "recentre")]
+        )
         hints += [
-            Hint(named("{Z}"), "zoom"),
+            Hint(localise_key_names("{Z}"), "zoom"),
             key_hint(Command.COCKPIT, "cockpit" if free_camera else "leave cockpit"),
             key_hint(Command.MAP, "map"),
         ]

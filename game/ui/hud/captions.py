@@ -6,8 +6,8 @@ import pygame
 
 from ...render.projection import Projection
 from ..keys.commands import Command
-from ..text import AMBER, MUTED, NAVY, SLATE, WHITE, Colour, fit, line_height, width_of, write
-from ..widgets import Button, chip, chip_width
+from ..text import AMBER, MUTED, NAVY, SLATE, WHITE, Colour, draw_text, line_height, text_width, truncate_text
+from ..widgets import Button, chip_width_px, draw_chip
 from .frame_state import FrameState
 from .hit_map import HudButton, HudClick
 from .inspector import scale_text
@@ -52,14 +52,14 @@ def draw_caption(
         figures += f" · resampled {viewport.zoom:.2g}×"
     percentages, colour = _range_percentages(state, projection)
     wide = _is_wide(cell.width, size_px)
-    spare_px = figures_area.width - (width_of(percentages, size_px) + size_px if wide else 0)
-    if width_of(figures, size_px) > spare_px:
+    spare_px = figures_area.width - (text_width(percentages, size_px) + size_px if wide else 0)
+    if text_width(figures, size_px) > spare_px:
         figures = figures.replace("published", "pub.").replace("resampled", "shown")
-    write(surface, fit(figures, size_px, spare_px), figures_area.topleft, size_px)
+    draw_text(surface, truncate_text(figures, size_px, spare_px), figures_area.topleft, size_px)
     anchor = "topright" if wide else "bottomleft"
-    write(
+    draw_text(
         surface,
-        fit(percentages, size_px, figures_area.width),
+        truncate_text(percentages, size_px, figures_area.width),
         getattr(figures_area, anchor),
         size_px,
         colour,
@@ -100,14 +100,14 @@ def _render_buttons(
 
     def add_button(label: str, command: Command, left_px: int, top_px: int, highlighted: bool = False) -> int:
         """Draw and record a button, and return the x position for the next one."""
-        rect = chip(strip, label, (left_px, top_px), size_px, *((AMBER, NAVY) if highlighted else (SLATE, WHITE)))
+        rect = draw_chip(strip, label, (left_px, top_px), size_px, *((AMBER, NAVY) if highlighted else (SLATE, WHITE)))
         buttons.append(Button(rect, command))
         return rect.right + gap_px
 
-    add_remove_left_px = inner.right - chip_width("+", size_px) - chip_width("×", size_px) - gap_px
+    add_remove_left_px = inner.right - chip_width_px("+", size_px) - chip_width_px("×", size_px) - gap_px
     add_button("×", Command.REMOVE_PANE, add_button("+", Command.ADD_PANE, add_remove_left_px, inner.top), inner.top)
-    settings_px = chip_width(size, size_px) + chip_width(fov, size_px) + 2 * gap_px
-    name = fit(name, size_px, add_remove_left_px - inner.left - size_px - (settings_px if wide else 0), True)
+    settings_px = chip_width_px(size, size_px) + chip_width_px(fov, size_px) + 2 * gap_px
+    name = truncate_text(name, size_px, add_remove_left_px - inner.left - size_px - (settings_px if wide else 0), True)
     left_px = add_button(name, Command.MODEL_MENU, inner.left, inner.top, focused)
     top_px = inner.top
     if not wide:

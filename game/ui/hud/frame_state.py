@@ -2,13 +2,18 @@
 
 from dataclasses import dataclass
 
+import pygame
+
 from ...core.arrays import Floats
+from ...models.model import Model
 from ...optics.screen import Monitor
 from ...optics.sightlines import Sightlines
 from ...render.renderer import Quality, Renderer
 from ...visibility.prediction_queue import PredictionQueue
 from ...world.motion.traffic import Motion
+from ..keys.bindings import Binding, Hint
 from ..notice_board import Messages
+from .hit_map import HitMap
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +29,7 @@ class FrameState:
     selected: int | None  # This is the index of the selected aircraft.
     following: bool  # The camera turns to keep the selected aircraft in view.
     paused: bool
-    labels: bool  # Aircraft are drawn with labels.
+    show_labels: bool  # Aircraft are drawn with labels.
     messages: Messages
     predictions: PredictionQueue  # Drawing requests results from this queue, which computes them between frames.
     pace: float  # This is the number of simulated seconds that pass in one real second.
@@ -33,3 +38,29 @@ class FrameState:
     def aboard(self) -> int | None:
         """Return the index of the aircraft that the camera is in, or None for the free camera."""
         return self.sightlines.camera.aboard
+
+
+class Overlay:
+    """Describes a mode's changes to the HUD, which apply in every window. This base class changes nothing."""
+
+    # A bare overlay leaves only one view and the head-up display: no card, panes, map, labels or marks on aircraft.
+    bare = False
+    model: Model | None = None  # A bare overlay may name a model to draw in place of the window's own.
+    show_head_up_display = True  # Cockpits show their head-up display.
+    title = ""  # This replaces the model's name in the window's title, and is the heading of `keys` in the help.
+    # These come first in the help. With a bare overlay, the help lists only these and the keys of the window.
+    keys: tuple[Binding, ...] = ()
+
+    def hints(self) -> tuple[Hint, ...]:
+        """Return the hints that come first in the bar of hints. With a bare overlay, they replace the usual hints."""
+        return ()
+
+    def strip_height_px(self, window_px: tuple[int, int], size_px: int) -> int:
+        """Return the height of the strip to reserve for this overlay above the hints, given the text size `size_px`."""
+        return 0
+
+    def draw(self, surface: pygame.Surface, state: FrameState, hit_map: HitMap, strip: pygame.Rect) -> None:
+        """Draw the overlay on top of the pictures and panels, but under the notices.
+
+        An override must paint all of `strip`, the rectangle reserved for it. That has no area while panels are hidden.
+        """

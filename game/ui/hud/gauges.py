@@ -13,12 +13,11 @@ from ...core.units import altitude_text, speed_text
 from ...world.motion.flight_model import FlightState
 from ...world.motion.piloted import PilotedAircraft
 from ...world.motion.vectors import clamp, cross
-from ..keys.bindings import Binding, Hint, named
-from ..text import AMBER, GREEN, MUTED, NAVY, RED, WHITE, Colour, fit, line_height, width_of, write
-from ..widgets import meter, panel
-from .frame_state import FrameState
+from ..keys.bindings import Binding, Hint, localise_key_names
+from ..text import AMBER, GREEN, MUTED, NAVY, RED, WHITE, Colour, draw_text, line_height, text_width, truncate_text
+from ..widgets import draw_meter, draw_panel
+from .frame_state import FrameState, Overlay
 from .hit_map import HitMap
-from .overlay import Overlay
 from .viewports import Viewport
 
 STICK_KEYS = (
@@ -54,27 +53,27 @@ class Gauges(NamedTuple):
 
     state: FlightState
     corner_mps: float  # This is the corner speed, at which the aircraft turns fastest.
-    most_g: float
+    max_g: float
     throttle: float
-    automatic: bool = False  # The throttle is under automatic control.
+    auto_throttle: bool = False  # The throttle is under automatic control.
 
 
-class Call(NamedTuple):
+class Banner(NamedTuple):
     """Holds a message that is shown in large letters at the top of the picture, such as a ground warning."""
 
-    words: str
+    text: str
     colour: Colour
-    share: float | None = None  # If this is given, a progress bar under the text is filled to this fraction.
+    progress: float | None = None  # If this is given, a progress bar under the text is filled to this fraction.
 
 
-def gauges_of(aircraft: PilotedAircraft, throttle: float, automatic: bool = False) -> Gauges:
+def read_gauges(aircraft: PilotedAircraft, throttle: float, automatic: bool = False) -> Gauges:
     """Return the gauge readings of an aircraft. `automatic` says that its throttle is under automatic control."""
     state = aircraft.state
     model = aircraft.model
     return Gauges(state, model.corner_mps(state.position_m[2]), model.max_g, throttle, automatic)
 
 
-def ground_warning(aircraft: PilotedAircraft) -> Call | None:
+def ground_warning(aircraft: PilotedAircraft) -> Banner | None:
     """Return a warning if the aircraft is diving too steeply for its height, or else None.
 
     The warning comes while there is still time to roll upright and pull out.
@@ -82,45 +81,53 @@ def ground_warning(aircraft: PilotedAircraft) -> Call | None:
     state = aircraft.state
     if -state.forward[2] <= max(aircraft.model.max_dive_sine(state, _WARNING_FLOOR_M, _WARNING_S), 0):
         return None
-    return Call("Ground! Pull up" if state.up[2] > 0 else "Ground! Roll upright", RED)
+    return Banner("Ground! Pull up" if state.up[2] > 0 else "Ground! Roll upright", RED)
 
 
 def stick_hints() -> tuple[Hint, ...]:
     """Return the hints for the keys that roll the aircraft and pull its nose up."""
-    return Hint(named("{A}{D}"), "roll"), Hint(named("{S}"), "pull")
+    return Hint(localise_key_names("{A}{D}"), "roll"), Hint(localise_key_names("{S}"), "pull")
 
 
 class FlyingOverlay(Overlay):
     """Adds flight gauges, canopy marks and a banner to the HUD. A mode sets `gauges` and `banner` as it runs."""
 
     gauges: Gauges | None = None
-    call: Call | None = None
+    banner: Banner | None = None
 
-    def status(self, state: FrameState, hit_map: HitMap) -> list[tuple[str, Colour]]:
+    def status_lines(self, state: FrameState, hit_map: HitMap) -> list[tuple[str, Colour]]:
         """Return up to two lines of text, each with its colour, to show at the right of the gauges."""
         return []
 
-    def strip_px(self, window_px: tuple[int, int], size_px: int) -> int:
+    def strip_height_px(self, window_px: tuple[int, int], size_px: int) -> int:
         return size_px * 7 // 2
 
     def draw(self, surface: pygame.Surface, state: FrameState, hit_map: HitMap, strip: pygame.Rect) -> None:
-        size_px = hit_map.size_px
+        size_px = hit_map.text_size_px
         surface.fill(NAVY, strip)
         if self.gauges is None or state.aboard is None:
             return
         if len(hit_map.viewports) == 1 and not (hit_map.map and hit_map.map.rect.size == surface.size):
-            _draw_canopy_marks(surface, hit_map.viewports[0], state.aboard, size_px, not self.head_up)
-        if self.call:
-            _draw_banner(surface, self.call, size_px)
+            _draw_canopy_marks(surface, hit_map.viewports[0], state.aboard, size_px, not self.show_head_up_display)
+        if self.banner:
+            _draw_banner(surface, self.banner, size_px)
         if strip:
             row = strip.move_to(width=min(strip.width - size_px, 64 * size_px), centerx=strip.centerx)
             status_area = _draw_gauges(surface, row.inflate(0, -size_px // 2), self.gauges, size_px)
-            status_lines = self.status(state, hit_map)
+            status_lines = self.status_lines(state, hit_map)
             for number, (text, colour) in enumerate(status_lines):
                 offset_px = (number - (len(status_lines) - 1) / 2) * line_height(size_px)
                 at_px = status_area.right, status_area.centery + offset_px
                 bold = number == 0
-                write(surface, fit(text, size_px, status_area.width, bold), at_px, size_px, colour, bold, "midright")
+                draw_text(
+                    surface,
+                    truncate_text(text, size_px, status_area.width, bold),
+                    at_px,
+                    size_px,
+                    colour,
+                    bold,
+                    "midright",
+                )
 
 
 def _draw_gauges(surface: pygame.Surface, row: pygame.Rect, gauges: Gauges, size_px: int) -> pygame.Rect:
@@ -142,11 +149,11 @@ def _draw_gauges(surface: pygame.Surface, row: pygame.Rect, gauges: Gauges, size
     for (name, figure, fraction, colour, mark), width_fraction in zip(dials, _DIAL_WIDTHS, strict=True):
         cell = pygame.Rect(left_px, row.top, row.width * width_fraction, row.height)
         top_px = cell.top + size_px // 4
-        figure_rect = write(surface, figure, (cell.right, top_px), size_px, WHITE, True, "topright")
-        if width_of(name, size_px) + size_px // 4 < cell.width - figure_rect.width:
-            write(surface, name, (cell.left, top_px), size_px, MUTED)
+        figure_rect = draw_text(surface, figure, (cell.right, top_px), size_px, WHITE, True, "topright")
+        if text_width(name, size_px) + size_px // 4 < cell.width - figure_rect.width:
+            draw_text(surface, name, (cell.left, top_px), size_px, MUTED)
         bar = pygame.Rect(cell.left, figure_rect.bottom + size_px // 4, cell.width, size_px // 2)
-        meter(surface, bar, fraction, colour)
+        draw_meter(surface, bar, fraction, colour)
         if mark:
             surface.fill(WHITE, (bar.left + bar.width * mark - 1, bar.top - 2, 2, bar.height + 4))
         left_px = cell.right + size_px
@@ -172,17 +179,19 @@ def _draw_attitude_indicator(surface: pygame.Surface, box: pygame.Rect, state: F
     surface.set_clip(None)
 
 
-def _draw_banner(surface: pygame.Surface, banner: Call, size_px: int) -> None:
+def _draw_banner(surface: pygame.Surface, banner: Banner, size_px: int) -> None:
     large_px = size_px * 5 // 3
-    has_bar = banner.share is not None
-    width_px = max(width_of(banner.words, large_px, True), 11 * size_px if has_bar else 0) + 2 * size_px
+    has_bar = banner.progress is not None
+    width_px = max(text_width(banner.text, large_px, True), 11 * size_px if has_bar else 0) + 2 * size_px
     box = pygame.Rect(0, size_px, width_px, line_height(large_px) + size_px // 2 + (size_px if has_bar else 0))
     box.centerx = surface.width // 2
-    panel(surface, box, size_px // 2)
-    words = write(surface, banner.words, (box.centerx, box.top + size_px // 4), large_px, banner.colour, True, "midtop")
-    if banner.share is not None:
+    draw_panel(surface, box, size_px // 2)
+    words = draw_text(
+        surface, banner.text, (box.centerx, box.top + size_px // 4), large_px, banner.colour, True, "midtop"
+    )
+    if banner.progress is not None:
         bar = pygame.Rect(box.left + size_px, words.bottom + size_px // 6, box.width - 2 * size_px, size_px // 2)
-        meter(surface, bar, banner.share, banner.colour)
+        draw_meter(surface, bar, banner.progress, banner.colour)
 
 
 def _draw_canopy_marks(surface: pygame.Surface, viewport: Viewport, aboard: int, size_px: int, sight: bool) -> None:
@@ -207,8 +216,8 @@ def _draw_canopy_marks(surface: pygame.Surface, viewport: Viewport, aboard: int,
         chord_px = min(bounds.width / max(abs(direction.x), 1e-6), bounds.height / max(abs(direction.y), 1e-6))
         at_px = bounds.center + direction * chord_px / 2
         tag = pygame.Rect(0, 0, 3 * size_px, line_height(size_px)).move_to(center=at_px)
-        panel(surface, tag, size_px // 4, 150)
-        write(surface, "nose", tag.center, size_px, GREEN, anchor="center")
+        draw_panel(surface, tag, size_px // 4, 150)
+        draw_text(surface, "nose", tag.center, size_px, GREEN, anchor="center")
         base = at_px + direction * 1.8 * size_px
         side = direction.rotate(90) * size_px / 2
         pygame.draw.polygon(surface, _CANOPY_MARK_COLOUR, [base - side, base + side, base + direction * 0.8 * size_px])

@@ -9,10 +9,10 @@ import pygame
 from ...core.arrays import Ints
 from ...core.errors import InputError
 from ...render.projection import Projection
-from ...visibility.occlusion import Hider, hidden_by
+from ...visibility.occlusion import Occluder, hidden_by
 from ..keys.commands import Command
 from ..widgets import Button
-from .viewports import AircraftPlaces, MapViewport, Viewport
+from .viewports import AircraftPositions, MapViewport, Viewport
 
 
 class HudClick(NamedTuple):
@@ -29,49 +29,58 @@ HudButton = Button[HudClick]
 class HitMap:
     """Records where one frame's pictures, buttons, panels, labels and map lie in the window, for hit testing."""
 
-    size_px: int = 12  # This is the size of the body text.
+    text_size_px: int = 12  # This is the size of the body text.
     viewports: list[Viewport] = field(default_factory=list)
     buttons: list[HudButton] = field(default_factory=list)
     panels: list[pygame.Rect] = field(default_factory=list)  # These are all the rectangles that hide the picture.
     labels: list[tuple[int, pygame.Rect]] = field(default_factory=list)  # Each has the index of its aircraft.
     map: MapViewport | None = None
-    faults: list[InputError] = field(default_factory=list)  # These come from users' formulas that gave no value.
-    seen: int | None = None  # This is the selected aircraft, if the observer finds that the player can see it now.
+    formula_errors: list[InputError] = field(
+        default_factory=list
+    )  # These come from users' formulas that gave no value.
+    seen_aircraft: int | None = (
+        None  # This is the selected aircraft, if the observer finds that the player can see it now.
+    )
 
     @property
-    def small_px(self) -> int:
+    def small_text_size_px(self) -> int:
         """Return the size of the text on labels, the map and the chart."""
-        return max(self.size_px * 7 // 8, 11)
+        return max(self.text_size_px * 7 // 8, 11)
 
-    def hiders(self, projection: Projection, indices: Ints) -> list[Hider | None]:
+    def find_occluders(self, projection: Projection, indices: Ints) -> list[Occluder | None]:
         """Return what hides each of the given aircraft, or None for an aircraft that nothing hides.
 
         Labels, clicks and the inspector all use this, so that they agree. If the observer sees the selected aircraft,
         that overrules the geometric test, which can miss the edge of a wing.
         """
         occluders = hidden_by(projection, indices)
-        return [None if index == self.seen else each for index, each in zip(indices.tolist(), occluders, strict=True)]
+        return [
+            None if index == self.seen_aircraft else each
+            for index, each in zip(indices.tolist(), occluders, strict=True)
+        ]
 
-    def places_on_map(self, map_viewport: MapViewport) -> AircraftPlaces:
+    def positions_on_map(self, map_viewport: MapViewport) -> AircraftPositions:
         """Return the window positions of the aircraft that are on the map."""
         indices, x_px, y_px = map_viewport.locate(self.viewports[0].projection.sightlines.scene.traffic)
-        return AircraftPlaces(indices, x_px, y_px, np.full(len(indices), self.size_px / 2.5))
+        return AircraftPositions(indices, x_px, y_px, np.full(len(indices), self.text_size_px / 2.5))
 
-    def aircraft_at(self, at_px: tuple[int, int], hidden_too: bool) -> int | None:
+    def aircraft_at(self, at_px: tuple[int, int], include_hidden: bool) -> int | None:
         """Return the index of the aircraft that a click selects, or None if there is no aircraft there.
 
         Labels are tested first, then the map, then the pictures. In a picture, an aircraft that something hides counts
         only if `include_hidden` is True.
         """
-        tolerance_px = 1.5 * self.size_px
+        tolerance_px = 1.5 * self.text_size_px
         for index, rect in self.labels:
             if rect.collidepoint(at_px):
                 return index
         if self.map and self.map.rect.collidepoint(at_px):
-            return self.places_on_map(self.map).pick(at_px, tolerance_px)
+            return self.positions_on_map(self.map).pick(at_px, tolerance_px)
         for viewport in self.viewports:
             if viewport.rect.collidepoint(at_px):
-                aircraft = viewport.places().near(at_px, tolerance_px)
-                visible = np.array([each is None for each in self.hiders(viewport.projection, aircraft.which)], bool)
-                return aircraft[visible | hidden_too].pick(at_px, tolerance_px)
+                aircraft = viewport.aircraft_positions().near(at_px, tolerance_px)
+                visible = np.array(
+                    [each is None for each in self.find_occluders(viewport.projection, aircraft.indices)], bool
+                )
+                return aircraft[visible | include_hidden].pick(at_px, tolerance_px)
         return None

@@ -17,13 +17,13 @@ from ...render.projection import Projection
 from ...render.scenery.land_cover.palette import COLOURS, palette_index
 from ...render.scenery.sky import SkyLighting, sky_for
 from ...render.scenery.sun.bearings import KNOT_COSINES
-from ...visibility.occlusion import Hider
-from ...visibility.phrases import LOST
+from ...visibility.occlusion import Occluder
+from ...visibility.phrases import CAUSE_PHRASES
 from ...visibility.prediction_queue import QueuedResult
 from ...visibility.verdict import Verdict, Visibility
 from ...world.haze_table import HAZE_ROWS
-from ..text import AMBER, GREEN, MUTED, RED, SLATE, WHITE, Colour, fit, line_height, width_of, write
-from ..widgets import panel
+from ..text import AMBER, GREEN, MUTED, RED, SLATE, WHITE, Colour, draw_text, line_height, text_width, truncate_text
+from ..widgets import draw_panel
 from .frame_state import FrameState
 
 # These are angles from the horizon. They limit where an aircraft is called level, and where it is called overhead.
@@ -113,13 +113,13 @@ def haze_text(projection: Projection, selected: int) -> str:
     """Return text that gives an aircraft's haze row, and names the weather that hides it, if any does."""
     sightlines = projection.sightlines
     if hidden := sightlines.hidden_by(selected):
-        return f"row {sightlines.haze_row[selected]:.0f}, {LOST[hidden]}"
+        return f"row {sightlines.haze_row[selected]:.0f}, {CAUSE_PHRASES[hidden]}"
     if sightlines.haze_mode == "off":
         return "off"
     return f"row {sightlines.haze_row[selected]:.{1 if sightlines.haze_mode == 'smooth' else 0}f} of 15"
 
 
-def facts(projection: Projection, selected: int, turned: bool = False) -> dict[str, str]:
+def model_figures(projection: Projection, selected: int, turned: bool = False) -> dict[str, str]:
     """Return the model's figures for an aircraft as text, keyed by their labels in the inspector.
 
     `turned` says that the aircraft is off the screen, and that `projection` has been turned to face it.
@@ -146,7 +146,7 @@ def draw_inspector(
     state: FrameState,
     selected: int,
     verdict: QueuedResult[Verdict] | None,
-    occluder: Hider | None,
+    occluder: Occluder | None,
     turned: bool,
     size_px: int,
 ) -> None:
@@ -155,7 +155,7 @@ def draw_inspector(
     `verdict` is None until the observer has judged the aircraft. `occluder` is whatever hides the aircraft, which is
     known at once and matches its label. If `turned` is True, the aircraft is off the screen and `projection` faces it.
     """
-    panel(surface, rect, size_px // 2, 225)
+    draw_panel(surface, rect, size_px // 2, 225)
     inner = rect.inflate(-size_px * 3 // 2, -size_px)
     sightlines = projection.sightlines
     rows = _RowWriter(surface, inner, size_px)
@@ -163,8 +163,8 @@ def draw_inspector(
     is_target = bool(sightlines.others[selected])
     name = traffic.fleet.names[selected]
     type_name = traffic.fleet.type_names[selected]
-    type_name = fit("" if type_name == name else type_name, size_px, inner.width // 2)
-    name = fit(name, size_px, inner.width - width_of(type_name, size_px) - size_px, True)
+    type_name = truncate_text("" if type_name == name else type_name, size_px, inner.width // 2)
+    name = truncate_text(name, size_px, inner.width - text_width(type_name, size_px) - size_px, True)
     rows.add(name, type_name, MUTED, AMBER, size_px)
     if traffic.fleet.stand_in[selected]:
         rows.add("Stand-in shape", traffic.fleet.airframe(selected).name, MUTED)
@@ -198,7 +198,7 @@ def draw_inspector(
     rows.add("Who sees it", when if is_target else "", MUTED, WHITE, size_px)
     real, you = verdict.value[:2] if verdict else (None, None)
     rows.add("A real pilot", *(_visibility_phrase(real) if is_target else ("–", MUTED)))
-    yours = ("–", MUTED) if not is_target else (LOST[occluder], RED) if occluder else _visibility_phrase(you)
+    yours = ("–", MUTED) if not is_target else (CAUSE_PHRASES[occluder], RED) if occluder else _visibility_phrase(you)
     rows.add("You, if you turn" if turned else "You", *yours)
     if state.monitor.sensitivity != 1:
         rows.add("Your drilled eye", f"{state.monitor.sensitivity:g}× the usual", MUTED)
@@ -209,7 +209,7 @@ def draw_inspector(
     if rect.bottom - rows.top_px < _figures_height_px(size_px):
         return
     rows.add_separator()
-    for label, value in facts(projection, selected, turned).items():
+    for label, value in model_figures(projection, selected, turned).items():
         rows.add(label, value, MUTED)
     strip = pygame.Rect(inner.left, rows.top_px + 4, inner.width, line_height(size_px) - 8)
     _draw_haze_strip(surface, strip, projection, selected)
@@ -229,9 +229,9 @@ class _RowWriter:
         inner = self._inner
         size_px = bold_px or self._size_px
         bold = bool(bold_px)
-        left_rect = write(self._surface, left, (inner.left, self.top_px), size_px, left_colour, bold)
-        right = fit(right, size_px, inner.width - left_rect.width - size_px // 3)
-        write(self._surface, right, (inner.right, self.top_px), size_px, colour, anchor="topright")
+        left_rect = draw_text(self._surface, left, (inner.left, self.top_px), size_px, left_colour, bold)
+        right = truncate_text(right, size_px, inner.width - left_rect.width - size_px // 3)
+        draw_text(self._surface, right, (inner.right, self.top_px), size_px, colour, anchor="topright")
         self.top_px = left_rect.bottom
 
     def add_separator(self) -> None:
@@ -256,7 +256,7 @@ def _visibility_phrase(visibility: Visibility | None) -> tuple[str, Colour]:
     if visibility is None:
         return "…", MUTED
     if visibility.lost_to:
-        return LOST[visibility.lost_to], RED
+        return CAUSE_PHRASES[visibility.lost_to], RED
     return ("can read its aspect", GREEN) if visibility.reads else ("can see only a speck", AMBER)
 
 

@@ -9,11 +9,11 @@ import pygame
 from ...core.arrays import Ints
 from ...core.units import range_text
 from ...render.projection import Projection
-from ...visibility.occlusion import Hider
-from ...visibility.phrases import LOST
+from ...visibility.occlusion import Occluder
+from ...visibility.phrases import CAUSE_PHRASES
 from ...world.motion.traffic import SIDE_COLOURS
-from ..text import AMBER, MUTED, NAVY, WHITE, Colour, fit, line_height, width_of, write
-from .viewports import AircraftPlaces
+from ..text import AMBER, MUTED, NAVY, WHITE, Colour, draw_text, line_height, text_width, truncate_text
+from .viewports import AircraftPositions
 
 _MAX_LABELS = 60  # Only the nearest aircraft get labels, because more could not be read.
 _MAX_AVOIDED_AIRCRAFT = 400  # Labels keep clear of this many of the nearest aircraft.
@@ -22,12 +22,12 @@ _WIDE_MAP = 70  # On a map narrower than this many text sizes, labels omit the r
 _SLOTS = [(side, count * sign) for count in range(1, 8) for sign in (-1, 1) for side in (1, -1)]
 
 
-def label_text(projection: Projection, index: int, occluder: Hider | None, size_px: int = 12) -> str:
+def label_text(projection: Projection, index: int, occluder: Occluder | None, size_px: int = 12) -> str:
     """Return the text of an aircraft's label in a picture: its name, range and scale, and whatever hides it."""
     sightlines = projection.sightlines
-    name = fit(sightlines.scene.traffic.fleet.names[index], size_px, 12 * size_px)
+    name = truncate_text(sightlines.scene.traffic.fleet.names[index], size_px, 12 * size_px)
     figures = f"{name} · {range_text(float(sightlines.range_m[index]))} · {projection.scale[index]:.1f}×"
-    return f"{figures} · {LOST[occluder]}" if occluder else figures
+    return f"{figures} · {CAUSE_PHRASES[occluder]}" if occluder else figures
 
 
 class Labeller:
@@ -41,12 +41,12 @@ class Labeller:
         self,
         surface: pygame.Surface,
         projection: Projection,
-        aircraft: AircraftPlaces,
+        aircraft: AircraftPositions,
         area: pygame.Rect,
         panels: list[pygame.Rect],
         selected: int | None,
         size_px: int,
-        find_occluders: Callable[[Projection, Ints], list[Hider | None]],
+        find_occluders: Callable[[Projection, Ints], list[Occluder | None]],
         keep_clear: Sequence[pygame.Rect] = (),
     ) -> list[tuple[int, pygame.Rect]]:
         """Draw labels for `aircraft` inside `area`, and return the index and rectangle of each label that was drawn.
@@ -56,10 +56,12 @@ class Labeller:
         """
         sightlines = projection.sightlines
         aircraft = aircraft[
-            (sightlines.range_m[aircraft.which] * (aircraft.which != selected)).argsort()[:_MAX_AVOIDED_AIRCRAFT]
+            (sightlines.range_m[aircraft.indices] * (aircraft.indices != selected)).argsort()[:_MAX_AVOIDED_AIRCRAFT]
         ]
-        positions = list(zip(*(each.tolist() for each in (aircraft.which, aircraft.x_px, aircraft.y_px)), strict=True))
-        clearances_px = (aircraft.radius_px + 3 + size_px * (aircraft.which == selected)).tolist()
+        positions = list(
+            zip(*(each.tolist() for each in (aircraft.indices, aircraft.x_px, aircraft.y_px)), strict=True)
+        )
+        clearances_px = (aircraft.radius_px + 3 + size_px * (aircraft.indices == selected)).tolist()
         occupied = [
             pygame.Rect(x - r, y - r, 2 * r, 2 * r) for (_, x, y), r in zip(positions, clearances_px, strict=True)
         ]
@@ -104,7 +106,7 @@ class Labeller:
 def _map_label_text(projection: Projection, index: int, others: int, size_px: int, width_px: int) -> str:
     """Return the text of a label on a map of `width_px`. `others` counts the further aircraft that share the label."""
     sightlines = projection.sightlines
-    name = fit(sightlines.scene.traffic.fleet.names[index], size_px, 12 * size_px)
+    name = truncate_text(sightlines.scene.traffic.fleet.names[index], size_px, 12 * size_px)
     text = f"{name} · +{others}" if others else name
     show_range = width_px >= _WIDE_MAP * size_px and index != sightlines.camera.aboard
     return f"{text} · {range_text(float(sightlines.range_m[index]))}" if show_range else text
@@ -144,11 +146,11 @@ def _render_label(text: str, size_px: int, colour: Colour, dimmed: bool, side_co
     """Return a picture of a label. If `side_colour` is given, the label has a stripe of that colour at its left."""
     stripe_px = size_px // 2 if side_colour else 0
     image = pygame.Surface(
-        (width_of(text, size_px) + size_px * 2 // 3 + stripe_px, line_height(size_px)), pygame.SRCALPHA
+        (text_width(text, size_px) + size_px * 2 // 3 + stripe_px, line_height(size_px)), pygame.SRCALPHA
     )
     pygame.draw.rect(image, (*NAVY, 175), image.get_rect(), border_radius=size_px // 3)
     if side_colour:
         pygame.draw.rect(image, side_colour, (0, 0, stripe_px, image.height), border_radius=size_px // 6)
-    write(image, text, image.get_rect().move(stripe_px // 2, 0).center, size_px, colour, anchor="center")
+    draw_text(image, text, image.get_rect().move(stripe_px // 2, 0).center, size_px, colour, anchor="center")
     image.set_alpha(170 if dimmed else 255)
     return image

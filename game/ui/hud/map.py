@@ -20,9 +20,9 @@ from ...render.scenery.ground import MAP_BLOCK_PX
 from ...world.level import Sun
 from ...world.motion.traffic import SIDE_COLOURS
 from ...world.weather import visibility_text
-from ..text import AMBER, GREEN, MUTED, NAVY, RED, WHITE, Colour, line_height, width_of, write
+from ..text import AMBER, GREEN, MUTED, NAVY, RED, WHITE, Colour, draw_text, line_height, text_width
 from ..view import MapSettings
-from ..widgets import panel
+from ..widgets import draw_panel
 from .frame_state import FrameState
 from .hit_map import HitMap
 from .labels import Labeller
@@ -71,14 +71,14 @@ class MapPlanner:
         settings = self._settings
         full = settings.mode == "full"
         panels = [each for each in hit_map.panels if each != rect]
-        legend = None if selected is None else _place_legend(rect, panels, full, hit_map.small_px)
+        legend = None if selected is None else _place_legend(rect, panels, full, hit_map.small_text_size_px)
         if legend:
             panels.append(legend)
-        self._fit_if_needed(rect, panels, sightlines, hit_map.small_px)
-        m_per_px = 2 * settings.reach_m / min(rect.size)
+        self._fit_if_needed(rect, panels, sightlines, hit_map.small_text_size_px)
+        m_per_px = 2 * settings.half_extent_m / min(rect.size)
         # The centre snaps to whole blocks of terrain, so the terrain slides without shimmer and is seldom redrawn.
         block_m = MAP_BLOCK_PX * m_per_px
-        centre_m = sightlines.camera.position_m[:2] + settings.shift_m
+        centre_m = sightlines.camera.position_m[:2] + settings.pan_m
         east_m, north_m = ((centre_m / block_m).round() * block_m).tolist()
         return MapPlan(MapViewport(rect, (east_m, north_m), m_per_px), full, legend, panels)
 
@@ -96,7 +96,7 @@ class MapPlanner:
         if settings.fitted and not (new_panels and settings == self._settings_after_fit):
             return
         offsets_m = np.vstack([sightlines.offset_m[sightlines.others, :2], (0, 0)])
-        viewport = MapViewport(rect, settings.shift_m, 2 * settings.reach_m / min(rect.size))
+        viewport = MapViewport(rect, settings.pan_m, 2 * settings.half_extent_m / min(rect.size))
         points_px = viewport.to_px(*offsets_m.T).T.tolist()
         if not settings.fitted or any(each.collidepoint(point) for point in points_px for each in new_panels):
             settings.fit(offsets_m, rect, free_rects(rect, padded, 8 * size_px))
@@ -123,7 +123,7 @@ class MapPainter:
         """Draw the map. If `show_marks` is True, add the selection's brackets and any labels, which go in `hit_map`."""
         viewport = plan.viewport
         sightlines = projection.sightlines
-        size_px = hit_map.small_px
+        size_px = hit_map.small_text_size_px
         surface.set_clip(viewport.rect)
         surface.blit(self._terrain_image(viewport, sightlines, state.renderer), viewport.rect)
         for track_m in state.motion.tracks_m:
@@ -143,10 +143,10 @@ class MapPainter:
         if plan.legend and detection_rings:
             _draw_legend(surface, plan.legend, detection_rings, size_px)
         if show_marks:
-            aircraft = hit_map.places_on_map(viewport)
+            aircraft = hit_map.positions_on_map(viewport)
             if state.selected is not None:
                 draw_brackets(surface, aircraft, state.selected, size_px)
-            if state.labels and plan.full:
+            if state.show_labels and plan.full:
                 eye = pygame.Rect(0, 0, size_px, size_px)
                 eye.center = np.clip([eye_px.real, eye_px.imag], -1e6, 1e6).tolist()
                 hit_map.labels += self._labeller.draw(
@@ -157,7 +157,7 @@ class MapPainter:
                     hit_map.panels,
                     state.selected,
                     size_px,
-                    hit_map.hiders,
+                    hit_map.find_occluders,
                     [*plan.keep_clear, *occupied[first_ring_label:], eye],
                 )
         if not plan.full:
@@ -196,7 +196,7 @@ def _place_legend(rect: pygame.Rect, panels: list[pygame.Rect], full: bool, size
 
     Its size does not depend on the figures in it, so that new figures do not cause the map to be fitted again.
     """
-    width_px = width_of(f"{_legend_prefixes(full)[0]} 8,880 ft …", size_px) + 3 * size_px
+    width_px = text_width(f"{_legend_prefixes(full)[0]} 8,880 ft …", size_px) + 3 * size_px
     legend = pygame.Rect(rect.topleft, (width_px, 2 * line_height(size_px) + size_px // 2))
     padded = legend.inflate(size_px, size_px)
     candidates = [each for each in free_rects(rect, panels, padded.height) if each.width >= padded.width]
@@ -207,10 +207,10 @@ def _place_legend(rect: pygame.Rect, panels: list[pygame.Rect], full: bool, size
 
 def _draw_legend(surface: pygame.Surface, rect: pygame.Rect, rings: Sequence[_Ring], size_px: int) -> None:
     """Draw the legend of the two detection rings. They need a legend because they often lie outside the map."""
-    panel(surface, rect, size_px // 3, 225)
+    draw_panel(surface, rect, size_px // 3, 225)
     for row, ring in enumerate(rings):
         at_px = rect.left + size_px * 5 // 2, rect.top + size_px // 4 + row * line_height(size_px)
-        y_px = write(surface, ring.label, at_px, size_px, ring.colour).centery
+        y_px = draw_text(surface, ring.label, at_px, size_px, ring.colour).centery
         dashes = 1 if ring.dash > 1 else 3
         dash_px = size_px * 5 // 3 // (2 * dashes - 1)
         for dash in range(dashes):
@@ -273,12 +273,12 @@ def _label_ring(
     size_px: int,
 ) -> None:
     """Draw a ring's label at the first free place on it, starting from the south, and append it to `occupied`."""
-    rect = pygame.Rect(0, 0, width_of(ring.label, size_px) + size_px // 2, line_height(size_px))
+    rect = pygame.Rect(0, 0, text_width(ring.label, size_px) + size_px // 2, line_height(size_px))
     for point in (centre_px + 1j * _UNIT_CIRCLE[::5] * min(ring.radius_m / viewport.m_per_px, 1e6)).tolist():
         rect.center = point.real, point.imag
         if viewport.rect.contains(rect) and rect.collidelist(occupied) < 0:
             pygame.draw.rect(surface, NAVY, rect, border_radius=size_px // 3)
-            write(
+            draw_text(
                 surface,
                 ring.label,
                 rect.center,

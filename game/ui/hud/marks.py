@@ -12,9 +12,9 @@ import pygame
 from ...core.units import altitude_text, speed_text
 from ...optics.camera import heading_and_pitch_deg
 from ...world.motion.traffic import attitude
-from ..text import AMBER, NAVY, WHITE, Colour, line_height, width_of, write
-from ..widgets import panel
-from .viewports import AircraftPlaces, Viewport
+from ..text import AMBER, NAVY, WHITE, Colour, draw_text, line_height, text_width
+from ..widgets import draw_panel
+from .viewports import AircraftPositions, Viewport
 
 Point = tuple[float, float] | pygame.Vector2
 
@@ -41,10 +41,10 @@ class HeadUpDisplay(NamedTuple):
     readouts: list[tuple[str, pygame.Rect]]  # These are the speed, altitude and heading, each with its box.
 
 
-def draw_brackets(surface: pygame.Surface, aircraft: AircraftPlaces, selected: int, size_px: int) -> bool:
+def draw_brackets(surface: pygame.Surface, aircraft: AircraftPositions, selected: int, size_px: int) -> bool:
     """Draw four corner brackets around the selected aircraft. Return False if it is not among `aircraft`."""
-    position = aircraft[aircraft.which == selected]
-    if not len(position.which):
+    position = aircraft[aircraft.indices == selected]
+    if not len(position.indices):
         return False
     x_px = round(position.x_px[0])
     y_px = round(position.y_px[0])
@@ -61,7 +61,7 @@ def draw_pointer(surface: pygame.Surface, viewport: Viewport, selected: int, siz
     """Draw an arrow that points toward a selected aircraft that is outside the picture."""
     right_m, _, up_m = viewport.projection.centre_m[:, selected].tolist()
     direction = pygame.Vector2(right_m or 1e-3, -up_m).normalize()
-    tip = viewport.middle_px + direction * min(viewport.rect.size) * 0.3
+    tip = viewport.centre_px + direction * min(viewport.rect.size) * 0.3
     _draw_shadowed_line(
         surface,
         [tip - direction.rotate(40) * size_px, tip, tip - direction.rotate(-40) * size_px],
@@ -83,7 +83,7 @@ def loupe_source(viewport: Viewport, selected: int | None, side_px: int, factor:
     It is centred on the selected aircraft if that is in the picture, or else on the centre of the view.
     """
     source = pygame.Rect(0, 0, max(side_px // factor, 1), max(side_px // factor, 1))
-    source.center = (pygame.Vector2(viewport.middle_px) - viewport.rect.topleft) / viewport.zoom
+    source.center = (pygame.Vector2(viewport.centre_px) - viewport.rect.topleft) / viewport.zoom
     projection = viewport.projection
     if selected is not None and projection.within(viewport.box)[selected]:
         source.center = (
@@ -99,9 +99,9 @@ def draw_loupe(surface: pygame.Surface, loupe: pygame.Surface, rect: pygame.Rect
     surface.blit(loupe, rect)
     pygame.draw.rect(surface, NAVY, rect.inflate(4, 4), 2)
     label = f"Loupe {factor}×" if rect.width > 9 * size_px else f"{factor}×"
-    tab = pygame.Rect(rect.topleft, (width_of(label, size_px) + size_px // 2, line_height(size_px)))
-    panel(surface, tab)
-    write(surface, label, tab.center, size_px, anchor="center")
+    tab = pygame.Rect(rect.topleft, (text_width(label, size_px) + size_px // 2, line_height(size_px)))
+    draw_panel(surface, tab)
+    draw_text(surface, label, tab.center, size_px, anchor="center")
 
 
 def lay_out_head_up_display(
@@ -127,7 +127,7 @@ def lay_out_head_up_display(
         (altitude_text(traffic.altitude_m(aboard)), altitude_px, "midleft"),
         (f"{round(heading_deg) % 360:03d}°", heading_px, "midbottom"),
     ):
-        box = pygame.Rect(0, 0, width_of(text, size_px, True), line_height(size_px)).move_to(**{anchor: at_px})
+        box = pygame.Rect(0, 0, text_width(text, size_px, True), line_height(size_px)).move_to(**{anchor: at_px})
         box.inflate_ip(size_px // 2, 2)
         for cover in panels:
             # A number that is just behind a panel's bottom edge moves down to clear it.
@@ -141,8 +141,8 @@ def draw_head_up_display(surface: pygame.Surface, display: HeadUpDisplay, size_p
     for start, end in zip(display.line_ends_px[::2], display.line_ends_px[1::2], strict=True):
         pygame.draw.line(surface, _LINE_COLOUR, start, end, max(size_px // 7, 2))
     for text, box in display.readouts:
-        panel(surface, box, size_px // 4, 150)
-        write(surface, text, box.center, size_px, _READOUT_COLOUR, True, "center")
+        draw_panel(surface, box, size_px // 4, 150)
+        draw_text(surface, text, box.center, size_px, _READOUT_COLOUR, True, "center")
 
 
 def _draw_shadowed_line(surface: pygame.Surface, points: list[Point], colour: Colour, size_px: int) -> None:

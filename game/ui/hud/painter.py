@@ -17,14 +17,14 @@ from ...optics.screen import Screen
 from ...optics.sightlines import Sightlines
 from ...render.projection import Projection
 from ...render.renderer import RenderTarget
-from ..chart import Chart, Series
+from ..chart import ChartSeries, ModelChart
 from ..keys.commands import Command
 from ..text import NAVY, text_size_px
-from ..view import MOST_PANES, Pane, View
+from ..view import MAX_PANES, Pane, View
 from ..widgets import Button
 from . import bars
 from .captions import draw_caption
-from .frame_state import FrameState
+from .frame_state import FrameState, Overlay
 from .hit_map import HitMap, HudClick
 from .inspector import draw_inspector
 from .labels import Labeller
@@ -39,7 +39,6 @@ from .marks import (
     lay_out_head_up_display,
     loupe_source,
 )
-from .overlay import Overlay
 from .placement import Placement, place_around_panes, place_over_single_view, place_without_panels
 from .viewports import Viewport, subtract_rects
 
@@ -82,12 +81,12 @@ class Painter:
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self.frame = HitMap()  # This is the hit map of the frame that was painted last.
+        self.hit_map = HitMap()  # This is the hit map of the frame that was painted last.
         self._render_target = RenderTarget()
-        self._labellers = [Labeller() for _ in range(MOST_PANES)]
+        self._labellers = [Labeller() for _ in range(MAX_PANES)]
         self._map_planner = MapPlanner(view.map)
         self._map_painter = MapPainter()
-        self._cached_chart = lru_cache(maxsize=1)(Chart)
+        self._cached_chart = lru_cache(maxsize=1)(ModelChart)
 
     def lay_out(self, window_px: tuple[int, int], state: FrameState, overlay: Overlay, hints: bool = True) -> FramePlan:
         """Decide where each part of a frame goes, and fit the view's map to the aircraft if it needs that.
@@ -98,26 +97,26 @@ class Painter:
         hit_map = HitMap(text_size_px(window_px))
         panes = view.panes
         if overlay.bare:
-            panes = [Pane(overlay.model or view.pane.model, None, view.pane.fov_deg)]
-            state = replace(state, selected=None, labels=False)
+            panes = [Pane(overlay.model or view.focused_pane.model, None, view.focused_pane.fov_deg)]
+            state = replace(state, selected=None, show_labels=False)
         projections = [
-            _project(state.sightlines, view.screen(pane, window_px, state.monitor), pane.model, hit_map.faults)
+            _project(state.sightlines, view.screen(pane, window_px, state.monitor), pane.model, hit_map.formula_errors)
             for pane in panes
         ]
         focused = projections[0 if overlay.bare else view.focus]
         full_map = view.map.mode == "full" and not overlay.bare
         side_by_side = view.comparing and not full_map and not overlay.bare
-        show_marks = view.hud and (hints or side_by_side)  # A pane keeps its caption while its menu is open.
-        show_panels = show_marks and view.panels
+        show_marks = view.show_hud and (hints or side_by_side)  # A pane keeps its caption while its menu is open.
+        show_panels = show_marks and view.show_panels
 
         window = pygame.Rect((0, 0), window_px)
         if overlay.bare or not show_panels:
             pane_count = len(projections) if side_by_side else 1
-            placement = place_without_panels(window, state, overlay, pane_count, hit_map.size_px, show_panels)
+            placement = place_without_panels(window, state, overlay, pane_count, hit_map.text_size_px, show_panels)
         elif side_by_side:
-            placement = place_around_panes(window, state, overlay, view, hit_map.size_px)
+            placement = place_around_panes(window, state, overlay, view, hit_map.text_size_px)
         else:
-            placement = place_over_single_view(window, state, overlay, view, focused, hit_map.size_px)
+            placement = place_over_single_view(window, state, overlay, view, focused, hit_map.text_size_px)
         plan = FramePlan(
             state, overlay, placement, hit_map, focused, side_by_side, full_map, show_marks, show_panels, hints
         )
@@ -141,7 +140,7 @@ class Painter:
         """Draw a frame that `lay_out` has just planned, and return the record of where everything was drawn."""
         state = plan.state
         placement = plan.placement
-        hit_map = self.frame = plan.hit_map
+        hit_map = self.hit_map = plan.hit_map
         if plan.side_by_side:
             self._paint_panes(surface, plan)
         else:
@@ -151,15 +150,15 @@ class Painter:
                 self._paint_chart(surface, placement.chart, state, hit_map)
             except InputError as error:
                 surface.fill(NAVY, placement.chart)
-                hit_map.faults.append(error)
+                hit_map.formula_errors.append(error)
         if plan.map is None:
             self._map_painter.free_terrain()
         elif not plan.full_map:
-            self._map_painter.draw(surface, plan.map, plan.focused, state, hit_map, self._view.hud)
-        if self._view.hud:
+            self._map_painter.draw(surface, plan.map, plan.focused, state, hit_map, self._view.show_hud)
+        if self._view.show_hud:
             plan.overlay.draw(surface, state, hit_map, placement.strip)
         if plan.show_panels and plan.show_hints:
-            hit_map.buttons += bars.draw_hints(surface, state, plan.overlay, self._view, hit_map.size_px)
+            hit_map.buttons += bars.draw_hints(surface, state, plan.overlay, self._view, hit_map.text_size_px)
         if plan.show_marks and plan.show_hints:
             surface.blit(placement.notices_image, placement.notices)
         return hit_map
@@ -179,14 +178,14 @@ class Painter:
         state = plan.state
         panels = plan.hit_map.panels
         loupe = None
-        if self._view.loupe and loupe_area.width > 0:
+        if self._view.show_loupe and loupe_area.width > 0:
             factor = self._view.loupe_factor
             source = loupe_source(viewport, state.selected, loupe_area.width, factor)
             loupe = _Loupe(source, loupe_area.move_to(size=(source.width * factor, source.height * factor)))
             panels.append(loupe.rect)
         display = None
-        if state.aboard is not None and plan.overlay.head_up:
-            display = lay_out_head_up_display(viewport, state.aboard, panels, plan.hit_map.size_px)
+        if state.aboard is not None and plan.overlay.show_head_up_display:
+            display = lay_out_head_up_display(viewport, state.aboard, panels, plan.hit_map.text_size_px)
             if display:
                 panels += [box for _, box in display.readouts]
         return _PaneMarks(loupe, display, panels.copy())
@@ -201,21 +200,21 @@ class Painter:
         verdict = None
         if plan.show_marks and selected is not None:
             verdict = state.predictions.verdict(projection, selected, state.quality)
-            hit_map.seen = selected if verdict and verdict.current and verdict.value.you.sees else None
+            hit_map.seen_aircraft = selected if verdict and verdict.current and verdict.value.you.sees else None
         if plan.map and plan.full_map:
-            self._map_painter.draw(surface, plan.map, projection, state, hit_map, self._view.hud)
+            self._map_painter.draw(surface, plan.map, projection, state, hit_map, self._view.show_hud)
         else:
             self._paint_viewports(surface, plan, canvas=surface)
         if placement.card and placement.card_image:
             surface.blit(placement.card_image, placement.card)
-            bars.draw_altitude_and_heading(surface, placement.card, state, projection, hit_map.size_px)
+            bars.draw_altitude_and_heading(surface, placement.card, state, projection, hit_map.text_size_px)
             hit_map.buttons.append(Button(placement.card, HudClick(Command.MODEL_MENU)))
         if placement.inspector and selected is not None:
-            facing = _turned_to_selection(projection, selected, hit_map.faults)
-            (occluder,) = hit_map.hiders(facing, np.array([selected]))
+            facing = _turned_to_selection(projection, selected, hit_map.formula_errors)
+            (occluder,) = hit_map.find_occluders(facing, np.array([selected]))
             turned = facing is not projection
             draw_inspector(
-                surface, placement.inspector, facing, state, selected, verdict, occluder, turned, hit_map.size_px
+                surface, placement.inspector, facing, state, selected, verdict, occluder, turned, hit_map.text_size_px
             )
 
     def _paint_panes(self, surface: pygame.Surface, plan: FramePlan) -> None:
@@ -227,10 +226,10 @@ class Painter:
         self._paint_viewports(surface, plan)
         if plan.show_panels:
             for number, viewport in enumerate(hit_map.viewports):
-                facing = _turned_to_selection(viewport.projection, state.selected, hit_map.faults)
+                facing = _turned_to_selection(viewport.projection, state.selected, hit_map.formula_errors)
                 focused = number == self._view.focus
-                hit_map.buttons += draw_caption(surface, viewport, facing, number, focused, state, hit_map.size_px)
-            bars.draw_header(surface, state, self._view, plan.focused, hit_map.size_px)
+                hit_map.buttons += draw_caption(surface, viewport, facing, number, focused, state, hit_map.text_size_px)
+            bars.draw_header(surface, state, self._view, plan.focused, hit_map.text_size_px)
 
     def _paint_viewports(self, surface: pygame.Surface, plan: FramePlan, canvas: pygame.Surface | None = None) -> None:
         """Render each viewport's picture and draw its marks. The renderer may draw straight onto `canvas`."""
@@ -250,7 +249,7 @@ class Painter:
             self._paint_marks(surface, plan, number)
             surface.set_clip(None)
             if loupe and magnified:
-                draw_loupe(surface, magnified, loupe.rect, factor, hit_map.size_px)
+                draw_loupe(surface, magnified, loupe.rect, factor, hit_map.text_size_px)
                 hit_map.buttons.append(Button(loupe.rect, HudClick(Command.LOUPE_POWER)))
 
     def _paint_marks(self, surface: pygame.Surface, plan: FramePlan, number: int) -> None:
@@ -260,12 +259,14 @@ class Painter:
         viewport = hit_map.viewports[number]
         marks = plan.pane_marks[number]
         if marks.head_up_display:
-            draw_head_up_display(surface, marks.head_up_display, hit_map.size_px)
-        if state.selected is not None or state.labels:
-            aircraft = viewport.places()
-            if state.selected is not None and not draw_brackets(surface, aircraft, state.selected, hit_map.size_px):
-                draw_pointer(surface, viewport, state.selected, hit_map.size_px)
-            if state.labels:
+            draw_head_up_display(surface, marks.head_up_display, hit_map.text_size_px)
+        if state.selected is not None or state.show_labels:
+            aircraft = viewport.aircraft_positions()
+            if state.selected is not None and not draw_brackets(
+                surface, aircraft, state.selected, hit_map.text_size_px
+            ):
+                draw_pointer(surface, viewport, state.selected, hit_map.text_size_px)
+            if state.show_labels:
                 hit_map.labels += self._labellers[number].draw(
                     surface,
                     viewport.projection,
@@ -273,11 +274,11 @@ class Painter:
                     viewport.rect,
                     marks.panels,
                     state.selected,
-                    hit_map.small_px,
-                    hit_map.hiders,
+                    hit_map.small_text_size_px,
+                    hit_map.find_occluders,
                 )
-        if self._view.aiming and number == min(self._view.focus, len(hit_map.viewports) - 1):
-            draw_crosshair(surface, viewport.middle_px, hit_map.size_px)
+        if self._view.mouse_captured and number == min(self._view.focus, len(hit_map.viewports) - 1):
+            draw_crosshair(surface, viewport.centre_px, hit_map.text_size_px)
 
     def _paint_chart(self, surface: pygame.Surface, rect: pygame.Rect, state: FrameState, hit_map: HitMap) -> None:
         """Draw the chart of the panes' models against range, and mark the selected aircraft's range on it."""
@@ -285,7 +286,9 @@ class Painter:
         selected = state.selected
         span_m = DEFAULT_SPAN_M if selected is None else float(fleet.span_m[selected])
         series = _chart_series(hit_map.viewports)
-        chart = self._cached_chart(rect.size, series, self._view.measure, span_m, hit_map.small_px, unit=range_unit())
+        chart = self._cached_chart(
+            rect.size, series, self._view.chart_measure, span_m, hit_map.small_text_size_px, unit=range_unit()
+        )
         surface.blit(chart.surface, rect)
         hit_map.buttons.append(Button(rect, HudClick(Command.CHART_MEASURE)))
         if selected is not None:
@@ -322,7 +325,7 @@ def _enlarge(picture: pygame.Surface, viewport: Viewport) -> pygame.Surface:
     return squares if squares.size == viewport.rect.size else pygame.transform.smoothscale(squares, viewport.rect.size)
 
 
-def _chart_series(viewports: list[Viewport]) -> tuple[Series, ...]:
+def _chart_series(viewports: list[Viewport]) -> tuple[ChartSeries, ...]:
     """Return a curve for each distinct pane, named by the settings that differ. A lone curve is joined by true size."""
     curves = list(dict.fromkeys((viewport.projection.model, viewport.projection.screen) for viewport in viewports))
     if len(curves) == 1 and curves[0][0] != NONE:
@@ -330,6 +333,8 @@ def _chart_series(viewports: list[Viewport]) -> tuple[Series, ...]:
     settings = [(full_name(model), screen.size_text, screen.fov_text) for model, screen in curves]
     varies = [len(set(column)) > 1 for column in zip(*settings, strict=True)]
     return tuple(
-        Series(model, screen, " · ".join(text for text, differs in zip(row, varies, strict=True) if differs) or row[0])
+        ChartSeries(
+            model, screen, " · ".join(text for text, differs in zip(row, varies, strict=True) if differs) or row[0]
+        )
         for (model, screen), row in zip(curves, settings, strict=True)
     )

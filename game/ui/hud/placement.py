@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import pygame
 
 from ...render.projection import Projection
-from ..notice_board import notice_board
+from ..notice_board import render_notice_board
 from ..view import View
 from . import bars
 from .captions import caption_height
-from .frame_state import FrameState
+from .frame_state import FrameState, Overlay
 from .inspector import inspector_size
-from .overlay import Overlay
 from .viewports import GAP_PX, grid
 
 # These are multiples of the text size.
@@ -48,7 +47,7 @@ def place_without_panels(
 ) -> Placement:
     """Place `count` pictures with only the notices over them and, if `show_bars` is True, the bars at the bottom."""
     hint_bar, strip = _bottom_bars(window, overlay, size_px) if show_bars else [pygame.Rect(0, window.bottom, 0, 0)] * 2
-    notices_image = notice_board(state.messages, window.width - 2 * size_px, size_px)
+    notices_image = render_notice_board(state.messages, window.width - 2 * size_px, size_px)
     notices = notices_image.get_rect(midbottom=(window.centerx, strip.top - size_px * 2 // 3))
     return Placement(grid(window, count), notices_image, notices, hint_bar, strip, [pygame.Rect(0, 0, 0, 0)] * count)
 
@@ -63,12 +62,12 @@ def place_over_single_view(
     inspector = pygame.Rect((0, 0), inspector_size(state, free.height, size_px)).move_to(topright=free.topright)
     card_image = bars.card_image(state, projection, free.width - inspector.width - gap_px, size_px)
     card = card_image.get_rect(topleft=free.topleft)
-    chart_px = min(33 * size_px, free.width // 2) if view.chart else 0
+    chart_px = min(33 * size_px, free.width // 2) if view.show_chart else 0
     inset_px = min(19 * size_px, free.bottom - inspector.bottom - gap_px) if view.map.mode == "inset" else 0
 
     between = pygame.Rect(free.left + chart_px, free.top, free.width - chart_px - inset_px, free.height)
     notice_area = between.inflate(-2 * gap_px, 0) if between.width >= _MIN_NOTICE_WIDTH * size_px else free
-    notices_image = notice_board(state.messages, notice_area.width, size_px)
+    notices_image = render_notice_board(state.messages, notice_area.width, size_px)
     notices = notices_image.get_rect(midbottom=notice_area.midbottom)
     if notices and notice_area is free:  # The notices do not fit between the bottom panels, so those panels move up.
         free = free.move_to(height=notices.top - gap_px - free.top)
@@ -76,7 +75,7 @@ def place_over_single_view(
     chart = pygame.Rect(0, 0, chart_px, min(21 * size_px, free.height * 3 // 7)).move_to(bottomleft=free.bottomleft)
     inset = pygame.Rect(0, 0, inset_px, inset_px).move_to(bottomright=free.bottomright)
     loupe = pygame.Rect(card.left + 2, card.bottom + gap_px, 0, 0)
-    loupe.width = min(15 * size_px, (chart.top if view.chart else notices.top) - gap_px - loupe.top)
+    loupe.width = min(15 * size_px, (chart.top if view.show_chart else notices.top) - gap_px - loupe.top)
     placement = Placement(
         cells=[window],
         notices_image=notices_image,
@@ -90,7 +89,7 @@ def place_over_single_view(
     selected = state.selected
     if selected is not None and view.map.mode != "full" and _covers_aircraft(inspector, projection, selected, size_px):
         # Move the inspector to the left, under the loupe or beside it, but never into the middle of the view.
-        loupe_px = loupe.width + gap_px if view.loupe else 0
+        loupe_px = loupe.width + gap_px if view.show_loupe else 0
         inspector.topleft = card.left, loupe.top + loupe_px
         if inspector.collidelist(placement.panels) >= 0:
             inspector.topleft = card.left + loupe_px, loupe.top
@@ -115,13 +114,13 @@ def place_around_panes(window: pygame.Rect, state: FrameState, overlay: Overlay,
     area.height -= strip.height
     area = area.clip(area.move_to(top=bars.header_height(window.width, size_px, state.monitor) + GAP_PX))
     side_cells = []
-    if count := view.chart + (view.map.mode == "inset"):
+    if count := view.show_chart + (view.map.mode == "inset"):
         column = area.move_to(width=min(32 * size_px, area.width * 2 // 5)).move_to(right=area.right)
         area.width -= column.width + 2 * GAP_PX
         side_cells = grid(column, count, columns=1)
-    notices_image = notice_board(state.messages, area.width - size_px, size_px)
+    notices_image = render_notice_board(state.messages, area.width - size_px, size_px)
     notices = notices_image.get_rect(midbottom=area.move(0, -size_px // 2).midbottom)
-    chart = side_cells[0] if view.chart else None
+    chart = side_cells[0] if view.show_chart else None
     inset = side_cells[-1] if view.map.mode == "inset" else None
     cells = grid(area, len(view.panes))
     caption_px = caption_height(cells[0].width, size_px)
@@ -157,4 +156,4 @@ def _covers_aircraft(panel: pygame.Rect, projection: Projection, index: int, siz
 def _bottom_bars(window: pygame.Rect, overlay: Overlay, size_px: int) -> tuple[pygame.Rect, pygame.Rect]:
     """Return the rectangles of the bar of hints and of the overlay's strip above it."""
     hint_bar = window.move_to(top=window.height - bars.bar_height(size_px))
-    return hint_bar, window.move_to(height=overlay.strip_px(window.size, size_px)).move_to(bottom=hint_bar.top)
+    return hint_bar, window.move_to(height=overlay.strip_height_px(window.size, size_px)).move_to(bottom=hint_bar.top)

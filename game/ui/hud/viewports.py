@@ -51,7 +51,7 @@ class Viewport:
         return self.crop.left, self.crop.top, self.crop.width, self.crop.height
 
     @property
-    def middle_px(self) -> tuple[int, int]:
+    def centre_px(self) -> tuple[int, int]:
         """Return the centre of the view in the window, where the crosshair goes.
 
         A picture that starts at its cell's corner is cut short only by the bars below, so the cell's centre is used.
@@ -62,12 +62,12 @@ class Viewport:
         """Convert positions on the virtual screen to positions in the window."""
         return (x_px - self.crop.left) * self.zoom + self.rect.left, (y_px - self.crop.top) * self.zoom + self.rect.top
 
-    def places(self) -> "AircraftPlaces":
+    def aircraft_positions(self) -> "AircraftPositions":
         """Return the window positions of the aircraft that are inside the crop."""
         projection = self.projection
         (indices,) = projection.within(self.box).nonzero()
         x_px, y_px = self.to_window(projection.x_px[indices], projection.y_px[indices])
-        return AircraftPlaces(
+        return AircraftPositions(
             indices, x_px, y_px, np.minimum(projection.radius_px[indices] * self.zoom, self.rect.width)
         )
 
@@ -95,28 +95,28 @@ class MapViewport:
 
 
 @dataclass(frozen=True, eq=False)
-class AircraftPlaces:
+class AircraftPositions:
     """Holds the window positions and radii of some aircraft, in a picture or on the map, as parallel arrays."""
 
-    which: np.ndarray  # These are the aircraft's indices in the traffic.
+    indices: np.ndarray  # These are the aircraft's indices in the traffic.
     x_px: Floats
     y_px: Floats
     radius_px: Floats
 
-    def __getitem__(self, chosen: np.ndarray) -> "AircraftPlaces":
-        return AircraftPlaces(self.which[chosen], self.x_px[chosen], self.y_px[chosen], self.radius_px[chosen])
+    def __getitem__(self, chosen: np.ndarray) -> "AircraftPositions":
+        return AircraftPositions(self.indices[chosen], self.x_px[chosen], self.y_px[chosen], self.radius_px[chosen])
 
     def _distances_px(self, at_px: tuple[int, int]) -> Floats:
         return np.asarray(np.hypot(self.x_px - at_px[0], self.y_px - at_px[1]))
 
-    def near(self, at_px: tuple[int, int], tolerance_px: float) -> "AircraftPlaces":
+    def near(self, at_px: tuple[int, int], tolerance_px: float) -> "AircraftPositions":
         """Return the aircraft within `tolerance_px` of a point. The tolerance lets a trackpad hit a single pixel."""
         return self[self._distances_px(at_px) <= self.radius_px + tolerance_px]
 
     def pick(self, at_px: tuple[int, int], tolerance_px: float) -> int | None:
         """Return the index of the aircraft nearest to a click, or None if none is within `tolerance_px` of it."""
         near = self.near(at_px, tolerance_px)
-        return int(near.which[near._distances_px(at_px).argmin()]) if len(near.which) else None
+        return int(near.indices[near._distances_px(at_px).argmin()]) if len(near.indices) else None
 
 
 def grid(area: pygame.Rect, count: int, columns: int | None = None) -> list[pygame.Rect]:

@@ -9,18 +9,18 @@ class Command(Enum):
     NEXT_AIRCRAFT = auto()
     FOLLOW = auto()
     COCKPIT = auto()
-    ACT = auto()  # Each mode defines its own main action, such as taking the stick or calling "Tally".
+    MAIN_ACTION = auto()  # Each mode defines its own main action, such as taking the stick or calling "Tally".
     RECENTRE = auto()
     PAUSE = auto()
-    SLOWER = auto()
-    QUICKER = auto()
-    EARLIER = auto()
-    LATER = auto()
+    SLOW_DOWN_TIME = auto()
+    SPEED_UP_TIME = auto()
+    SKIP_BACK = auto()
+    SKIP_FORWARD = auto()
     RESTART = auto()
     LABELS = auto()
     HAZE = auto()
-    MURKIER = auto()
-    CLEARER = auto()
+    LESS_VISIBILITY = auto()
+    MORE_VISIBILITY = auto()
     TEXTURES = auto()
 
     MODEL_1 = auto()
@@ -32,11 +32,11 @@ class Command(Enum):
     MODEL_7 = auto()
     NEXT_MODEL = auto()
     PREVIOUS_MODEL = auto()
-    NARROWER = auto()
-    WIDER = auto()
+    NARROWER_FOV = auto()
+    WIDER_FOV = auto()
     NEXT_LAYOUT = auto()
     NEXT_PANE = auto()
-    NEXT_SIZE = auto()
+    NEXT_SCREEN_SIZE = auto()
     ADD_PANE = auto()
     REMOVE_PANE = auto()
     EQUAL_SIZE = auto()
@@ -56,14 +56,14 @@ class Command(Enum):
     HELP = auto()
     DRILL = auto()
 
-    CURSOR = auto()
+    TOGGLE_CURSOR = auto()
     FULL_SCREEN = auto()
     NEW_WINDOW = auto()
     SCREENSHOT = auto()
     QUIT = auto()
 
 
-class Hold(Enum):
+class HeldControl(Enum):
     """Names an action that lasts while its key is down. It is polled on every frame, and has no handler."""
 
     FORWARD = auto()
@@ -93,8 +93,8 @@ class PageKey(Enum):
     ESCAPE = auto()
     BACKSPACE = auto()
     PRACTICE = auto()
-    USE = auto()
-    SCREEN = auto()
+    USE_RESULT = auto()
+    MY_SCREEN = auto()
     OTHER = auto()  # This stands for any other key, or for a click outside every button.
 
 

@@ -23,7 +23,7 @@ from game.models.catalogue import BUILT_IN
 from game.models.formula import make_formula
 from game.optics.screen import Monitor, Screen
 from game.render.pixels import pixels_of
-from game.ui.close_up import enlarged
+from game.ui.close_up import make_close_up
 from game.visibility.ranking import Case, ranked
 from game.visibility.stimulus import Picture
 from game.world.airframes.airframe import load_airframe
@@ -75,9 +75,9 @@ def test_the_verdict_does_not_flatter(report):
 
 @pytest.mark.parametrize(("share", "shown"), [(0.896, "89%"), (1.104, "111%"), (0.5, "50%")])
 def test_a_miss_by_matched_is_said_whatever_its_rank(share, shown):
-    missing = replace(CASE.judge(MATCHED), shares=(1.0, share))
+    missing = replace(CASE.evaluate(MATCHED), shares=(1.0, share))
     assert headline(CASE, [missing]).startswith("Matched does not match")
-    standings = ranked([missing, replace(CASE.judge(NONE), shares=(0.901, 1.0))])
+    standings = ranked([missing, replace(CASE.evaluate(NONE), shares=(0.901, 1.0))])
     assert headline(CASE, standings).startswith("True size comes closest")
     assert f"Matched misses here: aspect is {shown} of the real range." in verdict(CASE, standings)[0]
 
@@ -109,7 +109,7 @@ def test_ranges_lie_within_their_spreads_and_the_text_gives_them(report):
 def test_text_fits_100_columns_whatever_the_names(visibility_m):
     case = replace(CASE, airframe=replace(CASE.airframe, name="Long name " * 15), visibility_m=visibility_m)
     models = [replace(NONE, id="m" * length, name="n" * length) for length in (*range(12, 34, 3), 120)]
-    text = as_text(report_document(case, [case.judge(model) for model in models]))
+    text = as_text(report_document(case, [case.evaluate(model) for model in models]))
     assert max(map(len, text.splitlines())) <= 100
     assert all(f" {model.id}" in text for model in models[:-1])
 
@@ -117,8 +117,8 @@ def test_text_fits_100_columns_whatever_the_names(visibility_m):
 def test_the_conditions_name_a_drilled_eye():
     keen = replace(CASE, screen=Screen(monitor=Monitor(sensitivity=1.4)))
     for write in (as_text, as_html):
-        assert "1.4× as sensitive" in write(report_document(keen, [keen.judge(NONE)]))
-    assert "as sensitive" not in as_text(report_document(CASE, [CASE.judge(NONE)]))
+        assert "1.4× as sensitive" in write(report_document(keen, [keen.evaluate(NONE)]))
+    assert "as sensitive" not in as_text(report_document(CASE, [CASE.evaluate(NONE)]))
 
 
 def test_off_axis_perspective_enlarges_the_aircraft_but_a_zoom_centres_it(figures, report):
@@ -201,10 +201,10 @@ def test_costs(figures):
 
 def test_a_hole_in_a_model_is_a_gap_and_a_fade_and_costs_its_own_length():
     holed = replace(NONE, contrast=make_formula("0.01 if abs(range_m - 3500) < 500 else 1"))
-    standing = CASE.judge(holed)
-    assert standing.ranges.detect_m == pytest.approx(CASE.judge(NONE).ranges.detect_m - 1000, rel=0.02)
-    assert standing.costs.gaps_m == [pytest.approx((3000, 4000), rel=0.02)]
-    ((near_m, far_m),) = standing.costs.fades_closing_m
+    standing = CASE.evaluate(holed)
+    assert standing.ranges.detect_m == pytest.approx(CASE.evaluate(NONE).ranges.detect_m - 1000, rel=0.02)
+    assert standing.side_effects.gaps_m == [pytest.approx((3000, 4000), rel=0.02)]
+    ((near_m, far_m),) = standing.side_effects.fades_closing_m
     assert near_m < 4000 < far_m
     assert flaws(standing)[-1].startswith("Seen farther off, but lost between 1.6 nm and 2.")
 
@@ -240,7 +240,7 @@ def test_out_takes_its_format_from_the_name(report, tmp_path, name, option, star
 def test_the_page_is_whole_in_itself_and_users_text_stays_text():
     markup = '=1+1 <script src="x"></script>'
     case = replace(CASE, airframe=replace(CASE.airframe, name=markup))
-    standings = [case.judge(replace(NONE, id=markup, name=markup, summary=markup))]
+    standings = [case.evaluate(replace(NONE, id=markup, name=markup, summary=markup))]
     tags, parser = [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.feed(as_html(report_document(case, standings)))
@@ -259,13 +259,13 @@ def test_a_picture_is_enlarged_by_whole_pixels_and_keeps_all_of_the_aircraft(who
     without = np.zeros((whole_px, whole_px), np.uint32)
     pixels, left_px = without.copy(), (whole_px - aircraft_px) // 2
     pixels[whole_px // 2, left_px : left_px + aircraft_px] = np.arange(aircraft_px) + 1
-    shown = enlarged(Picture(pixels, without, 1.4))
+    shown = make_close_up(Picture(pixels, without, 1.4))
     assert shown.factor == factor
     assert np.bincount(pixels_of(shown.surface).ravel())[1:].tolist() == [factor**2] * aircraft_px
 
 
 def test_the_pictures_are_at_the_ranges_in_the_table():
-    for sight in CASE.others[0].measure([NONE]):
+    for sight in CASE.other_backgrounds[0].measure([NONE]):
         ranges_m, pictures = zip(*sight.pictures_at_ranges(), strict=True)
         assert ranges_m == pytest.approx(sight.ranges()[:2])
         for picture in pictures:

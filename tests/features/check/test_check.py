@@ -6,7 +6,7 @@ import sys
 import pytest
 from places import ROOT
 
-from game.arguments.files import open_file
+from game.arguments.files import load_any_file
 from game.cli import main
 from game.core.errors import InputError
 
@@ -56,7 +56,7 @@ def test_every_bad_file_is_reported(tmp_path, capsys):
 def test_a_file_gets_the_error_of_its_own_kind(tmp_path, text, words):
     (tmp_path / "mine.TOML").write_text(text)
     with pytest.raises(InputError, match=words):
-        open_file(tmp_path / "mine.TOML")
+        load_any_file(tmp_path / "mine.TOML")
 
 
 def test_it_needs_no_pygame():

@@ -6,13 +6,11 @@ import json
 import time
 
 import pytest
+from text_spy import spy_on_text
 from xvfb import ROOT
 
 from game.cli import main
-from game.features.debrief import panel
 from game.features.debrief.opening import open_recording
-from game.ui import text
-from game.ui.hud import inspector
 
 
 @pytest.fixture
@@ -25,24 +23,23 @@ def debrief(capsys):
 
 
 def test_the_inspector_and_the_strip_say_lost_against_cloud(play, monkeypatch):
-    rig, said = play(size=(1366, 768)), {inspector: set(), panel: set()}
+    rig, said = play(size=(1366, 768)), {"inspector": set(), "panel": set()}
     open_recording(rig.desktop, rig.window, ROOT / "levels" / "first-fight.acmi")
     while rig.window.pages:
         rig.run(0)
     rig.game.paused = True
     rig.game.mode.seek(9)
-    for module, words in said.items():
 
-        def write(surface, string, *args, words=words, **options):
-            words.add(string)
-            return text.write(surface, string, *args, **options)
+    def note(string, surface, rect, colour):
+        in_panel = surface is rig.window.surface and rect.top >= rig.frame.viewports[0].rect.bottom
+        said["panel" if in_panel else "inspector"].add(string)
 
-        monkeypatch.setattr(module, "write", write)
+    spy_on_text(monkeypatch, note)
     while rig.run(0.1, 0.1) | rig.loop.use_spare_time(time.perf_counter() + 1):
         pass
     for words in said.values():
         assert "lost against cloud" in words and "lost in cloud" not in words
-    assert "background cloud" in said[panel]  # This is the colour key.
+    assert "background cloud" in said["panel"]  # This is the colour key.
 
 
 @pytest.mark.parametrize("form", ["text", "html"])

@@ -47,7 +47,7 @@ def contact_with(path, seconds=4, visibility_m=None, cloud=None, sun=None):
 
 
 def filled(contact, *viewers):
-    finish(contact.filling(viewers))
+    finish(contact.fill(viewers))
     assert contact.share_done(viewers) == 1
     return [contact.strips[viewer] for viewer in viewers]
 
@@ -65,31 +65,33 @@ def test_the_nearest_pass_is_found_between_samples(merge):
 def test_a_closing_aircraft_is_lost_then_a_speck_then_readable_and_a_real_pilot_has_him_first(merge):
     real, true_size, enlarged = merge[1]
     for strip in real, true_size, enlarged:
-        states = [each.state for each in strip.stretches]
+        states = [each.state for each in strip.intervals]
         assert states[0] == "too small"
         assert states.index("a speck") < states.index("aspect readable")
-        assert strip.sighting.range_m == pytest.approx(math.hypot(15_050 - 500 * strip.sighting.time_s, 300), rel=0.005)
-        assert [each.end_s for each in strip.stretches] == [each.start_s for each in strip.stretches[1:]] + [34]
-    assert 1.5 * NM < real.sighting.range_m < 6 * NM  # as pilots report of a fighter head-on
-    assert true_size.sighting.range_m < min(real.sighting.range_m, enlarged.sighting.range_m)
-    first_nm = [f"{each.sighting.range_m / NM:.1f} nm" for each in merge[1]]
+        assert strip.first_sighting.range_m == pytest.approx(
+            math.hypot(15_050 - 500 * strip.first_sighting.time_s, 300), rel=0.005
+        )
+        assert [each.end_s for each in strip.intervals] == [each.start_s for each in strip.intervals[1:]] + [34]
+    assert 1.5 * NM < real.first_sighting.range_m < 6 * NM  # as pilots report of a fighter head-on
+    assert true_size.first_sighting.range_m < min(real.first_sighting.range_m, enlarged.first_sighting.range_m)
+    first_nm = [f"{each.first_sighting.range_m / NM:.1f} nm" for each in merge[1]]
     words = "A real pilot could have seen him from {}. At true size you could from {}; under Serfoss, {}."
     assert sightings_text(real, [true_size, enlarged]) == words.format(*first_nm)
 
 
 def test_the_strip_agrees_with_the_observer_at_moments_that_it_never_judged(merge):
     strip = merge[1][1]
-    moments = strip.in_the_open.nonzero()[0][::4].tolist()
-    assert strip.looks < len(moments)
-    agree = [finish(strip.judging(each, RENDERER)).sees == (strip.states()[each] in SEEN) for each in moments]
+    moments = strip.unobstructed.nonzero()[0][::4].tolist()
+    assert strip.judged_count < len(moments)
+    agree = [finish(strip.judge_sample(each, RENDERER)).sees == (strip.states()[each] in SEEN) for each in moments]
     assert sum(agree) >= len(moments) - 1
 
 
 def test_work_that_is_dropped_and_taken_up_again_ends_the_same(merge):
     contact = contact_with(closing, 34)
     while contact.share_done([YOU]) < 1:
-        list(islice(contact.filling([YOU]), 70))
-    assert contact.strips[YOU].stretches == merge[1][1].stretches
+        list(islice(contact.fill([YOU]), 70))
+    assert contact.strips[YOU].intervals == merge[1][1].intervals
 
 
 @pytest.mark.parametrize(
@@ -105,8 +107,8 @@ def test_work_that_is_dropped_and_taken_up_again_ends_the_same(merge):
 )
 def test_each_cause_is_named(state, path, weather):
     for strip in filled(contact_with(path, **weather), PILOT, YOU):
-        assert strip.stretches == [(0, 4, state)]
-        assert (strip.sighting is None) == (state not in SEEN)
+        assert strip.intervals == [(0, 4, state)]
+        assert (strip.first_sighting is None) == (state not in SEEN)
 
 
 def test_one_who_is_plain_above_the_horizon_is_lost_in_the_ground_below_it():
@@ -114,8 +116,8 @@ def test_one_who_is_plain_above_the_horizon_is_lost_in_the_ground_below_it():
         return lambda time_s: near_equator(4000, 200 * time_s - 1000, 3000 + up_m, 0, 0, 0)
 
     (above,), (below,) = (filled(contact_with(sliding(up_m), 10), YOU) for up_m in (1500, -1500))
-    assert {each.state for each in above.stretches} <= set(SEEN)
-    assert "ground clutter" in {each.state for each in below.stretches}
+    assert {each.state for each in above.intervals} <= set(SEEN)
+    assert "ground clutter" in {each.state for each in below.intervals}
 
 
 def test_a_bandit_beyond_a_layer_is_lost_in_cloud():
@@ -132,9 +134,9 @@ def test_it_says_what_delayed_the_first_sighting():
         return near_equator(0, 3000 - 250 * time_s, 6000 - 250 * time_s, 0, -45, 180)
 
     (glared,), (plain,) = (filled(contact_with(out_of_the_sun, 11, sun=Sun(each, 45)), YOU) for each in (0, 180))
-    assert glared.sighting.time_s > plain.sighting.time_s + 2
+    assert glared.first_sighting.time_s > plain.first_sighting.time_s + 2
     assert glared.delay_s()[0] == "sun"
-    assert 2 < glared.delay_s()[1] <= glared.sighting.time_s
+    assert 2 < glared.delay_s()[1] <= glared.first_sighting.time_s
 
 
 def test_a_delay_begins_when_the_observer_first_blames_it():
@@ -143,13 +145,16 @@ def test_a_delay_begins_when_the_observer_first_blames_it():
         return near_equator(0, range_m, 3000 + 0.27 * range_m, 0, 0, 180)
 
     (strip,) = filled(contact_with(out_of_the_sun, 29, sun=Sun(0, 15)), PILOT)
-    moments = (strip.track.time_s < strip.sighting.time_s).nonzero()[0].tolist()
-    began = next(each for each in moments if finish(strip.judging(each, RENDERER)).lost_to == "sun")
-    assert strip.delay_s() == ("sun", pytest.approx(strip.sighting.time_s - strip.track.time_s[began], abs=1.5))
+    moments = (strip.geometry.time_s < strip.first_sighting.time_s).nonzero()[0].tolist()
+    began = next(each for each in moments if finish(strip.judge_sample(each, RENDERER)).lost_to == "sun")
+    assert strip.delay_s() == (
+        "sun",
+        pytest.approx(strip.first_sighting.time_s - strip.geometry.time_s[began], abs=1.5),
+    )
 
 
 def test_what_geometry_settles_costs_no_look():
-    assert [each.looks for each in filled(contact_with(standing(0, -800)), PILOT, YOU)] == [0, 0]
+    assert [each.judged_count for each in filled(contact_with(standing(0, -800)), PILOT, YOU)] == [0, 0]
 
 
 @pytest.mark.parametrize("seconds", [0, 2])
@@ -162,4 +167,4 @@ def test_two_aircraft_in_one_place_are_no_trouble(seconds):
 def test_it_works_on_an_ordinary_level():
     contact = Contact(World(load_level("patrol")), Pair(0, 1, 0, 5), "rows", RENDERER)
     (strip,) = filled(contact, YOU)
-    assert strip.stretches[-1].end_s == 5
+    assert strip.intervals[-1].end_s == 5

@@ -110,9 +110,9 @@ def test_the_strips_follow_the_weather_and_the_model(rig):
     rig.game.world.choose_visibility(1500, 0)
     rig.press("1")
     real, true_size = fill(rig)
-    assert true_size.sighting.range_m <= real.sighting.range_m <= 1500
+    assert true_size.first_sighting.range_m <= real.first_sighting.range_m <= 1500
     rig.game.world.choose_visibility(None, 0)
-    assert fill(rig)[0].sighting.range_m > 3000
+    assert fill(rig)[0].first_sighting.range_m > 3000
 
 
 @pytest.mark.parametrize("size", [(1, 1), (2, 900), (900, 3), (40, 30), (320, 200)])
@@ -195,9 +195,9 @@ def test_a_saved_fight_gives_the_command_the_debrief_that_the_window_had(play, h
     size = "{}x{}".format(*rig.window.surface.size)
     assert main(["debrief", str(saved), "--format=json", "--model=none", "--model=serfoss", "--size", size]) == 0
     (contact,) = json.loads(capsys.readouterr().out)["contacts"]
-    assert contact["real_seen_at_m"] == round(real.sighting.range_m, 1)
+    assert contact["real_seen_at_m"] == round(real.first_sighting.range_m, 1)
     written = contact["real_stretches"], *(each["stretches"] for each in contact["models"])
     for strip, stretches in zip((real, *yours), written, strict=True):
-        runs = groupby(strip.stretches, lambda each: each.state.replace("background cloud", "cloud"))
+        runs = groupby(strip.intervals, lambda each: each.state.replace("background cloud", "cloud"))
         shown = [(round(next(run).start_s, 2), state) for state, run in runs]
         assert [(each["from_s"], each["cause"] or each["state"]) for each in stretches] == shown

@@ -65,13 +65,13 @@ def test_a_dive_is_warned_of_and_stops_at_the_ground(play, tmp_path):
     rig.press("RETURN")
     rig.run(0.2, 0.1)
     overlay = rig.game.mode.overlay
-    assert overlay.call is None
+    assert overlay.banner is None
     pull(rig, 2, "w")
-    assert overlay.call.words == "Ground! Pull up"
+    assert overlay.banner.text == "Ground! Pull up"
     pull(rig, 3, "w")
     wreck_m = places_m(rig)[0]
     pull(rig, 0.5)
-    assert overlay.call.words == "You hit the ground" and wreck_m[0, 2] == 0
+    assert overlay.banner.text == "You hit the ground" and wreck_m[0, 2] == 0
     assert np.array_equal(places_m(rig)[0], wreck_m)
 
 

@@ -24,14 +24,14 @@ def written(monkeypatch):
     strings, placed = [], []
 
     def write(surface, string, *args, **options):
-        rect = text.write(surface, string, *args, **options)
+        rect = text.draw_text(surface, string, *args, **options)
         assert surface.get_rect().contains(rect), string
         assert not any(other is surface and rect.colliderect(box) for other, box in placed), string
         placed.append((surface, rect))
         strings.append(string)
         return rect
 
-    monkeypatch.setattr(sheet_module, "write", write)
+    monkeypatch.setattr(sheet_module, "draw_text", write)
     return strings
 
 
@@ -59,7 +59,7 @@ def test_a_cell_is_the_solo_render_enlarged_as_stated(written, aspect, range_nm,
     (factor,) = (int(string[9:-1]) for string in written if string.startswith("enlarged "))
     for model, cell in zip(models, cells(sheet), strict=True):
         specimen = Target(f16, POSES[aspect])
-        solo = specimen.photograph(specimen.project(model, screen, np.array([range_nm * NM_M])).draw_list)
+        solo = specimen.draw_on_sky(specimen.project(model, screen, np.array([range_nm * NM_M])).draw_list)
         assert np.array_equal(trimmed(cell), trimmed(solo).repeat(factor, axis=0).repeat(factor, axis=1))
 
 

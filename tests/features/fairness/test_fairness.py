@@ -9,7 +9,7 @@ import pytest
 
 from game.core.units import INCH_M, NM_M
 from game.features.fairness.exploits import lying_player, measure_ranges, measure_tricks
-from game.features.fairness.plan import USUAL_DISPLAYS, Plan
+from game.features.fairness.plan import DEFAULT_DISPLAYS, FairnessPlan
 from game.models.built_in import MATCHED, MATCHED_ONLINE, NONE
 from game.models.formula import make_formula
 from game.models.model import ModelInputs
@@ -19,7 +19,7 @@ from game.visibility.ranges import RANGES_M, margins_at
 from game.visibility.viewer import player, real_pilot
 from game.world.airframes.airframe import load_airframe
 
-PLAN = Plan([], load_airframe("f16"), "side", 20 * NM_M, "rows")
+PLAN = FairnessPlan([], load_airframe("f16"), "side", 20 * NM_M, "rows")
 F16 = PLAN.targets["sky"]
 LAPTOP = Screen()
 
@@ -56,7 +56,7 @@ def test_online_draws_the_same_for_any_monitor_that_can_be_declared():
             assert np.array_equal([declared.scale, declared.contrast], [honest.scale, honest.contrast])
 
 
-@pytest.mark.parametrize("display", USUAL_DISPLAYS)
+@pytest.mark.parametrize("display", DEFAULT_DISPLAYS)
 def test_online_gives_little_to_any_trick_and_costs_honest_players_under_a_fifth(display):
     (setup,) = replace(PLAN, displays=[display]).setups_in(PLAN.views[0])
     honest = measure_ranges(F16, player(MATCHED_ONLINE, setup.screen))

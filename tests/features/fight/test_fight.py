@@ -9,7 +9,7 @@ from game.cli import main
 from game.core.units import set_unit_system
 from game.features.debrief.tacview.reader import read_recording
 from game.features.fight.duel import BANDIT, PLAYER
-from game.features.fight.end_page import FightEnd
+from game.features.fight.end_page import FightEndPage
 from game.features.fight.merges import MatchUp, Merge
 from game.features.fight.mode import FightMode, fight_page, start_fight
 from game.features.fight.summary import sight_text
@@ -125,20 +125,20 @@ def test_the_same_keys_give_the_same_fight_at_any_frame_rate(play):
 def test_the_throttle_looks_after_itself_until_it_is_touched(play):
     rig, fight = begin(play, (64, 48))
     rig.run(3, 0.1)
-    assert fight.overlay.gauges.automatic and rig.game.stick_filter.throttle < 0.6
+    assert fight.overlay.gauges.auto_throttle and rig.game.stick_filter.throttle < 0.6
     rig.key(pygame.KEYDOWN, "e")
     rig.run(2, 0.1)
     rig.key(pygame.KEYUP, "e")
     rig.run(0.5, 0.1)
-    assert not fight.overlay.gauges.automatic and rig.game.stick_filter.throttle == 1
+    assert not fight.overlay.gauges.auto_throttle and rig.game.stick_filter.throttle == 1
 
 
 def test_a_win_is_told_and_can_be_saved_and_followed_by_a_better_bandit(play, home):
     rig, fight = begin(play, (160, 120))
     page = win(rig, fight)
-    assert isinstance(page, FightEnd) and page.story.title == "You won"
-    assert page.story.why == "You held his rear quarter inside 3,000 ft for three seconds, after 0:03."
-    assert page.story.sight.startswith("You never had sight of him")  # the observer was given no time
+    assert isinstance(page, FightEndPage) and page.summary.title == "You won"
+    assert page.summary.why == "You held his rear quarter inside 3,000 ft for three seconds, after 0:03."
+    assert page.summary.sight.startswith("You never had sight of him")  # the observer was given no time
     choose(rig, "Save the recording")
     rig.press("RETURN", "TAB", "TAB", "TAB", "RETURN")
     (saved,) = (home / "recordings").iterdir()
@@ -152,12 +152,12 @@ def test_the_end_page_leads_out_of_the_fight(play, label):
     win(rig, fight)
     choose(rig, label)
     rig.run(0.3, 0.1)
-    assert not isinstance(rig.game.mode, FightMode) and not isinstance(rig.window.pages.top, FightEnd)
+    assert not isinstance(rig.game.mode, FightMode) and not isinstance(rig.window.pages.top, FightEndPage)
 
 
 def test_every_gauge_is_named_in_metric_in_a_small_window(play, monkeypatch):
-    written, write = set(), gauges.write
-    monkeypatch.setattr(gauges, "write", lambda on, words, *a, **k: written.add(words) or write(on, words, *a, **k))
+    written, write = set(), gauges.draw_text
+    monkeypatch.setattr(gauges, "draw_text", lambda on, words, *a, **k: written.add(words) or write(on, words, *a, **k))
     set_unit_system("metric")
     begin(play, (640, 480))
     assert written >= {"Speed", "Load", "Auto", "Alt"}

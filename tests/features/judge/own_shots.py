@@ -19,7 +19,7 @@ from scenes import NM, RENDERER
 from game.core.errors import InputError
 from game.core.jobs import finish
 from game.core.units import INCH_M, Length
-from game.features.judge.measurement import sighting
+from game.features.judge.measurement import measure_screenshot
 from game.features.judge.screenshot import Screenshot
 from game.models.catalogue import find_model
 from game.optics.camera import Camera
@@ -28,7 +28,7 @@ from game.optics.sightlines import Sightlines
 from game.render.projection import Projection
 from game.render.renderer import Quality, RenderTarget
 from game.visibility.target import POSES
-from game.visibility.verdict import judge
+from game.visibility.verdict import judge_aircraft
 from game.world.airframes.airframe import load_airframe
 from game.world.level import Scenery
 from game.world.motion.traffic import Fleet, Traffic
@@ -72,11 +72,11 @@ def own_shot(background, seed):
     projection = Projection(Sightlines(scene, camera, "rows"), screen, find_model(model))
     box = pygame.Rect(0, 0, CROP_PX, CROP_PX).move_to(center=(screen.width_px // 2, screen.height_px // 2))
     picture, without = (
-        Screenshot.of("shot.png", RENDERER.draw([(drawn, box)], Quality(), RenderTarget())[0])
+        Screenshot.from_surface("shot.png", RENDERER.draw([(drawn, box)], Quality(), RenderTarget())[0])
         for drawn in (projection.draw_list, projection.draw_list.without(0))
     )
     click_px = np.array([projection.x_px[0], projection.y_px[0]], int) - box.topleft + random.integers(-3, 4, 2)
-    margin = finish(judge(projection, 0, RENDERER, Quality())).you.margin
+    margin = finish(judge_aircraft(projection, 0, RENDERER, Quality())).you.margin
     about = f"{background} {seed}: {aircraft} {aspect} at {range_m:.0f} m, {model}, {screen}"
     return Shot(picture, without, tuple(click_px.tolist()), screen, margin, about)
 
@@ -85,13 +85,13 @@ def as_jpeg(picture):
     """At pygame's quality, which is 85."""
     file = io.BytesIO()
     pygame.image.save(picture.surface, file, "shot.jpg")
-    return Screenshot.of("shot.jpg", pygame.image.load(io.BytesIO(file.getvalue())), lossy=True)
+    return Screenshot.from_surface("shot.jpg", pygame.image.load(io.BytesIO(file.getvalue())), lossy=True)
 
 
 def margin_of(picture, click_px, screen, without=None):
     """0 where it finds nothing to judge."""
     try:
-        return finish(sighting(picture, click_px, screen, without)).margin
+        return finish(measure_screenshot(picture, click_px, screen, without)).margin
     except InputError:
         return 0.0
 

@@ -3,7 +3,7 @@ import pytest
 
 from game.core.errors import InputError
 from game.core.units import NM_M
-from game.features.judge.image_viewer import Lightbox
+from game.features.judge.image_viewer import ImageViewer
 from game.features.judge.page import judge_page, open_picture
 from game.features.judge.screenshot import Screenshot
 
@@ -35,7 +35,7 @@ def settle(rig, page):
 
 
 def click_near_the_speck(rig, page):
-    x_px, y_px = page.exhibits[0].lightbox.in_window(pygame.Rect(SPECK_PX, (1, 1))).topleft
+    x_px, y_px = page.exhibits[0].lightbox.to_window(pygame.Rect(SPECK_PX, (1, 1))).topleft
     rig.click((x_px + 3, y_px - 2))
     settle(rig, page)
 
@@ -68,12 +68,12 @@ def test_a_second_picture_is_another_setting_or_the_background(rig, drop):
 
 def test_zoom_holds_the_place_under_the_pointer(rig, drop):
     lightbox = drop().exhibits[0].lightbox
-    held_px, scale = pygame.Vector2(lightbox.in_picture((360, 120))), lightbox.scale
+    held_px, scale = pygame.Vector2(lightbox.to_picture((360, 120))), lightbox.scale
     rig.send(pygame.MOUSEMOTION, pos=(360, 120), rel=(0, 0))
     for _ in range(6):
         rig.send(pygame.MOUSEWHEEL, y=1)
     assert lightbox.scale > 6 * scale
-    assert held_px.distance_to(lightbox.in_picture((360, 120))) < 20
+    assert held_px.distance_to(lightbox.to_picture((360, 120))) < 20
 
 
 def test_a_bad_drop_loses_nothing_and_the_page_draws_at_any_size(rig, drop, tmp_path):
@@ -95,7 +95,7 @@ def test_one_pixel_of_a_4k_picture_keeps_its_contrast_in_a_small_window(speck):
     picture, window = pygame.Surface((3840, 2160)), pygame.Surface((400, 225))
     picture.fill((164, 194, 228))
     picture.set_at(SPECK_PX, speck)
-    lightbox = Lightbox(Screenshot.of("shot.png", picture).surface)
+    lightbox = ImageViewer(Screenshot.from_surface("shot.png", picture).surface)
     lightbox.fit_to(window.get_rect())
     lightbox.draw(window)
     assert pytest.approx(speck, abs=4) in [window.get_at((260, y_px))[:3] for y_px in (72, 73)]

@@ -7,7 +7,7 @@ from own_shots import as_jpeg, empty_clicks, margin_of, own_shot
 
 from game.core.errors import InputError
 from game.core.jobs import finish
-from game.features.judge.measurement import sighting
+from game.features.judge.measurement import measure_screenshot
 from game.features.judge.screenshot import Screenshot
 from game.features.judge.segmentation import NothingThereError
 from game.optics.screen import Screen
@@ -28,7 +28,7 @@ def plain(*boxes, colour=DARK, behind=SKY):
 
 
 def seen(picture, at_px, without=None):
-    return finish(sighting(picture, at_px, Screen(), without))
+    return finish(measure_screenshot(picture, at_px, Screen(), without))
 
 
 @pytest.mark.parametrize("background", ["sky", "horizon", "sea", "land", "cloud"])
@@ -105,18 +105,20 @@ def painted(colour, *boxes):
     surface.fill(colour)
     for box in boxes:
         surface.fill((90, 90, 90), box)
-    return Screenshot.of("shot.png", surface)
+    return Screenshot.from_surface("shot.png", surface)
 
 
 @pytest.mark.parametrize("paired", [False, True])
 def test_a_wingman_two_pixels_away_is_no_part_of_it(paired):
     sky, own = (164, 194, 228), (140, 150, 12, 4)
     shot = painted(sky, own, (143, 143, 14, 5))
-    assert finish(sighting(shot, (146, 151), Screen(), painted(sky) if paired else None)).outline == own
+    assert finish(measure_screenshot(shot, (146, 151), Screen(), painted(sky) if paired else None)).outline == own
 
 
 def test_an_orange_sky_is_sky():
-    assert finish(sighting(painted((250, 180, 110), (150, 150, 4, 2)), (150, 150), Screen())).background == "sky"
+    assert (
+        finish(measure_screenshot(painted((250, 180, 110), (150, 150, 4, 2)), (150, 150), Screen())).background == "sky"
+    )
 
 
 def test_a_jpegs_steps_in_the_sky_are_not_clutter():
@@ -135,4 +137,4 @@ def test_a_band_of_haze_beside_it_is_not_taken_for_a_huge_aircraft(seed):
 def test_an_engine_that_stands_apart_is_no_wingman():
     sky = (164, 194, 228)
     shot = painted(sky, (140, 150, 8, 6), (150, 152, 4, 4), (134, 152, 4, 4))
-    assert finish(sighting(shot, (144, 152), Screen(), painted(sky))).outline == (134, 150, 20, 6)
+    assert finish(measure_screenshot(shot, (144, 152), Screen(), painted(sky))).outline == (134, 150, 20, 6)

@@ -319,13 +319,13 @@ def test_a_warning_covers_no_words_and_no_answer_in_the_smallest_window(task, se
     warning = 'settings.toml: brightnes: is not a setting. Did you mean "brightness"? ' * sentences
     board = pygame.Surface((0, 0))
 
-    def plain_board(*args, original=page.notice_board):
+    def plain_board(*args, original=page.render_notice_board):
         nonlocal board
         board = pygame.Surface(original(*args).size)
         board.fill("magenta")
         return board
 
-    monkeypatch.setattr(page, "notice_board", plain_board)
+    monkeypatch.setattr(page, "render_notice_board", plain_board)
     for seat in every_screen(SMALL, task, [NONE], warning):
         (covered,) = pygame.mask.from_threshold(seat.surface, "magenta", (1, 1, 1)).get_bounding_rects()
         assert covered.size == board.size

@@ -3,12 +3,11 @@
 import pygame
 import pytest
 from hunters import take_off
+from text_spy import spy_on_text
 
-from game.features.training import charts, lobby
-from game.features.training.hunt import summary, title
 from game.features.training.hunt.approach import LEAD
 from game.models.built_in import NONE, SERFOSS
-from game.ui import page, text, widgets
+from game.ui import text
 
 NM = 1852
 
@@ -23,16 +22,10 @@ def read_page(rig, monkeypatch):
     """Return a function that draws the top page, and maps each string that shows in the window to its rectangle."""
     written = []
 
-    def write(surface, string, at_px, size_px, colour=text.WHITE, *args, **options):
-        rect = text.write(surface, string, at_px, size_px, colour, *args, **options)
-        written.append((string, rect, colour))
-        return rect
-
-    for module in (charts, lobby, page, summary, title, widgets):
-        monkeypatch.setattr(module, "write", write)
+    spy_on_text(monkeypatch, lambda string, surface, rect, colour: written.append((string, rect, colour)))
 
     def read():
-        while rig.window.pages.update(0):
+        while rig.window.pages.work():
             pass
         written.clear()
         rig.press("F9")  # No page takes this key, but any event redraws the page.

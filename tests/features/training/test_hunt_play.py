@@ -169,8 +169,8 @@ def test_no_command_gives_the_bandit_or_the_model_away(play, home):
     aim(rig, at_s=25)
     rig.run(0)
     before, time_s = pixels(rig.window), rig.game.time_s
-    own = {Command.ACT, Command.MENU, Command.HELP, Command.PAUSE, Command.QUIT, Command.FULL_SCREEN}
-    for command in set(Command) - own - {Command.RECENTRE, Command.PANELS, Command.CURSOR}:
+    own = {Command.MAIN_ACTION, Command.MENU, Command.HELP, Command.PAUSE, Command.QUIT, Command.FULL_SCREEN}
+    for command in set(Command) - own - {Command.RECENTRE, Command.PANELS, Command.TOGGLE_CURSOR}:
         run_command(command, Request(rig.desktop, rig.window))
     rig.game.notices.say("")
     rig.click((0, 479))

@@ -13,7 +13,7 @@ def test_the_haze_mode_and_its_key_are_on_show_in_the_smallest_window(play, monk
     def spy(surface, hint, *rest):
         rect = draw(surface, hint, *rest)
         if hint.keys == "H" and surface.get_rect().contains(rect):
-            drawn.append(hint.does)
+            drawn.append(hint.description)
         return rect
 
     bars._render_card.cache_clear()

@@ -40,7 +40,7 @@ def words(monkeypatch):
 
     def write(surface, string, *args, **options):
         written.append(string)
-        return text.write(surface, string, *args, **options)
+        return text.draw_text(surface, string, *args, **options)
 
     def tag(string, *args, original=labels._render_label):
         written.append(string)
@@ -51,7 +51,7 @@ def words(monkeypatch):
         return original(*args, **options)
 
     for module in (inspector, bars, captions, map_module):
-        monkeypatch.setattr(module, "write", write)
+        monkeypatch.setattr(module, "draw_text", write)
     monkeypatch.setattr(labels, "_render_label", tag)
     monkeypatch.setattr(painter.Painter, "paint", paint)
     return written
@@ -260,7 +260,8 @@ def test_no_line_is_cut_short_in_the_smallest_window(play, tmp_path, words):
     assert not any("…" in each for each in words)
     room_px = 19 * 12 - 18 - 4
     assert all(
-        text.width_of("You, if you turn", 12) + text.width_of(each, 12) <= room_px for each in labels.LOST.values()
+        text.text_width("You, if you turn", 12) + text.text_width(each, 12) <= room_px
+        for each in labels.CAUSE_PHRASES.values()
     )
 
 
@@ -329,7 +330,7 @@ def test_the_map_names_both_ranges_when_their_rings_are_off_it(play, tmp_path, w
     select(rig)
     rig.press(*keys)
     settle(rig)
-    assert rig.view.map.reach_m < NM / 2
+    assert rig.view.map.half_extent_m < NM / 2
     assert len(words.starting("pilot:", "you:", "on sky, a pilot", "on sky, you")) == 2
 
 

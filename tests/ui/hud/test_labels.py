@@ -24,7 +24,7 @@ def test_the_label_of_an_aircraft_lost_in_haze_is_dimmed_and_says_so(play, tmp_p
         text = f'[camera]\naltitude = "3000 m"\n[weather]\nvisibility = "{visibility}"\n' + still(north=5 * 1609.344)
         rig = play(write_level(tmp_path, text))
         rig.press("l")
-        (hider,) = rig.frame.hiders(rig.projection, np.array([0]))
+        (hider,) = rig.frame.find_occluders(rig.projection, np.array([0]))
         return label_text(rig.projection, 0, hider), rgb(rig.window.surface.subsurface(rig.frame.labels[0][1])).std()
 
     (hidden, faint), (seen, bright) = label("3 mi"), label("30 mi")

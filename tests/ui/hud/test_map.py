@@ -7,7 +7,7 @@ import pygame
 import pytest
 from scenes import NM, still, write_level
 
-from game.ui.hud.overlay import Overlay
+from game.ui.hud.frame_state import Overlay
 
 
 @pytest.mark.parametrize("presses", [1, 2], ids=["inset", "full"])
@@ -35,7 +35,7 @@ def test_the_map_opens_fitted_to_the_aircraft(play, level, size):
 @pytest.mark.parametrize("keys", ["l TAB m m", "l m m TAB"])
 def test_no_panel_hides_an_aircraft_or_the_camera(play, level, keys):
     rig = play(level, (640, 480))
-    rig.game.introduce()
+    rig.game.announce_level()
     rig.press(*keys.split())
     lines = rig.projection.sightlines
     places_px = rig.frame.map.to_px(*np.vstack([lines.scene.traffic.position_m, lines.camera.position_m]).T[:2]).T
@@ -54,7 +54,7 @@ def test_a_map_that_the_player_has_moved_stays_put(play):
     rig = play("patrol", (640, 480))
     rig.press("m", "m", "]")
     before = rig.frame.map
-    rig.game.introduce()
+    rig.game.announce_level()
     rig.press("TAB")
     assert rig.frame.map == before
 

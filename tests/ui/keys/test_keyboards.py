@@ -12,8 +12,16 @@ from game.features.training.drill.title import drill_page
 from game.models.built_in import NONE
 from game.ui import sdl
 from game.ui.keys import keyboard
-from game.ui.keys.bindings import BINDINGS, BY_LETTER, BY_PLACE, control_of, keys_for, named, page_key_name
-from game.ui.keys.commands import Command, Hold, PageKey
+from game.ui.keys.bindings import (
+    BINDINGS,
+    CONTROL_BY_KEYCODE,
+    CONTROL_BY_SCANCODE,
+    control_of,
+    key_names_for,
+    localise_key_names,
+    page_key_name,
+)
+from game.ui.keys.commands import Command, HeldControl, PageKey
 from game.ui.page import PageStack
 
 _ROWS = "Q W E R T Y U I O P LEFTBRACKET RIGHTBRACKET A S D F G H J K L SEMICOLON APOSTROPHE"
@@ -42,15 +50,15 @@ def switch(play, monkeypatch):
         }
 
     yield to
-    keyboard.layout.cache_clear()
+    keyboard.current_layout.cache_clear()
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_every_command_works_by_the_key_that_is_shown_for_it(switch, name):
     _, presses = switch(name)
     for place, us_key in zip(PLACES, LAYOUTS["us"].replace(" ", ""), strict=True):
-        if action := BY_PLACE.get(place) or BY_LETTER.get(ord(us_key)):
-            assert control_of(presses[named(f"{{{us_key.upper()}}}").lower()]) == action
+        if action := CONTROL_BY_SCANCODE.get(place) or CONTROL_BY_KEYCODE.get(ord(us_key)):
+            assert control_of(presses[localise_key_names(f"{{{us_key.upper()}}}").lower()]) == action
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
@@ -76,14 +84,14 @@ def test_the_drill_takes_the_practice_key_that_it_shows(switch, name):
 )
 def test_the_keys_are_those_of_the_manual(switch, name, keys):
     switch(name)
-    assert named("{W}{A}{S}{D} {Q}{E} {,} {.} {O} {F} {R} {Z}") == keys
+    assert localise_key_names("{W}{A}{S}{D} {Q}{E} {,} {.} {O} {F} {R} {Z}") == keys
 
 
 def test_messages_name_the_players_key_and_leave_other_braces(switch):
     rig, _ = switch("russian")
     rig.press("r")
-    assert "Й takes you down" in named(rig.game.notices.message)
-    assert (keys_for(Command.HAZE), named("{x} {Y} {}")) == ("Р", "{x} {Y} {}")
+    assert "Й takes you down" in localise_key_names(rig.game.notices.message)
+    assert (key_names_for(Command.HAZE), localise_key_names("{x} {Y} {}")) == ("Р", "{x} {Y} {}")
 
 
 @pytest.mark.parametrize(
@@ -100,18 +108,18 @@ def test_a_real_layout_steps_to_the_next_model(display, layout, x11_code):
 @pytest.mark.parametrize(
     ("letter", "place", "action"),
     [
-        ("z", "W", Hold.FORWARD),  # French
-        ("q", "A", Hold.LEFT),
-        ("w", "Z", Hold.ZOOM),
+        ("z", "W", HeldControl.FORWARD),  # French
+        ("q", "A", HeldControl.LEFT),
+        ("w", "Z", HeldControl.ZOOM),
         ("m", "SEMICOLON", Command.MAP),
         (",", "M", Command.PREVIOUS_MODEL),
         (";", "COMMA", Command.NEXT_MODEL),
         ("-", "6", Command.MODEL_6),
-        ("^", "LEFTBRACKET", Command.NARROWER),
-        ("z", "Y", Hold.ZOOM),  # German
-        ("ü", "LEFTBRACKET", Command.NARROWER),
-        ("ß", "MINUS", Command.MURKIER),
-        ("-", "SLASH", Command.MURKIER),
+        ("^", "LEFTBRACKET", Command.NARROWER_FOV),
+        ("z", "Y", HeldControl.ZOOM),  # German
+        ("ü", "LEFTBRACKET", Command.NARROWER_FOV),
+        ("ß", "MINUS", Command.LESS_VISIBILITY),
+        ("-", "SLASH", Command.LESS_VISIBILITY),
         ("д", "L", Command.LABELS),  # Russian
     ],
 )
@@ -125,5 +133,5 @@ def test_the_manual_lists_every_control():
     manual = (ROOT / "docs" / "playing.md").read_text(encoding="utf-8")
     documented = set(re.findall(r"`([^`]+)`", manual))
     for binding in itertools.chain(*BINDINGS.values()):
-        if binding.by_letter or binding.by_place:
-            assert documented & set(re.split(r",? |–", named(binding.keys))), binding.keys
+        if binding.by_keycode or binding.by_scancode:
+            assert documented & set(re.split(r",? |–", localise_key_names(binding.keys))), binding.keys

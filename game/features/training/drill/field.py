@@ -9,7 +9,7 @@ from ....core.units import fine_range_text
 from ....models.built_in import NONE
 from ....render.pixels import as_surface
 from ....ui.page import bar_px, page_text_px
-from ....ui.text import GREEN, MUTED, NAVY, RED, WHITE, Colour, fit, line_height, write
+from ....ui.text import GREEN, MUTED, NAVY, RED, WHITE, Colour, draw_text, line_height, truncate_text
 from ....visibility.target import SKY_PIXEL
 from ..answers import Direction, Task
 from ..badges import badge
@@ -95,11 +95,11 @@ class TrialField:
         large_px = max(self.side_px // 6, text_px)
         middle_px = card.width // 2
         verdict = "Tally!" if right else "No joy"
-        top_px = write(
+        top_px = draw_text(
             card, verdict, (middle_px, pad_px * 3 // 4), large_px, GREEN if right else RED, True, "midtop"
         ).bottom
         at_px = middle_px, card.height - pad_px * 3 // 4
-        bottom_px = write(card, fine_range_text(trial.range_m), at_px, large_px, bold=True, anchor="midbottom").top
+        bottom_px = draw_text(card, fine_range_text(trial.range_m), at_px, large_px, bold=True, anchor="midbottom").top
         room = pygame.Rect(pad_px, top_px + pad_px // 2, card.width - 2 * pad_px, bottom_px - top_px - pad_px)
         if picture is None:
             pygame.draw.rect(card, SKY, room, border_radius=text_px // 3)
@@ -118,7 +118,7 @@ class TrialField:
         )
         for tile, label, left_px in tiles:
             rect = card.blit(as_surface(tile), (middle_px + left_px, top_px))
-            write(card, fit(label, text_px, side_px), rect.midbottom, text_px, MUTED, anchor="midtop")
+            draw_text(card, truncate_text(label, text_px, side_px), rect.midbottom, text_px, MUTED, anchor="midtop")
         return card
 
     def draw_reveal(self, surface: pygame.Surface, card: pygame.Surface, correct: Direction, given: Direction) -> None:

@@ -13,8 +13,8 @@ from ....optics.screen import Screen
 from ....optics.settings import monitor_text
 from ....ui.keys.commands import PageKey
 from ....ui.page import CARD, Action, bar_px
-from ....ui.text import AMBER, MUTED, NAVY, RED, WHITE, fit, line_height, wrap, write
-from ....ui.widgets import meter, paragraph
+from ....ui.text import AMBER, MUTED, NAVY, RED, WHITE, draw_text, line_height, truncate_text, wrap_text
+from ....ui.widgets import draw_meter, paragraph
 from ..answers import Direction, Task
 from .field import SKY, TrialField
 from .results import streaks
@@ -107,10 +107,10 @@ class RoundPage(DrillPage):
         self.stack.replace(next_round() if afresh else SummaryPage(self._drill, self.round, fault, next_round))
         self._drill.keep(self.round.answers)
 
-    def notice_lane(self, surface: pygame.Surface) -> pygame.Rect:
+    def notice_area(self, surface: pygame.Surface) -> pygame.Rect:
         """In the corner beside the lowest answer, so that it hides none."""
         lowest = TrialField(self._drill.task, surface.size).answers["down"]
-        return super().notice_lane(surface).move_to(width=lowest.left).inflate(-2 * self.text_px, 0)
+        return super().notice_area(surface).move_to(width=lowest.left).inflate(-2 * self.text_px, 0)
 
     def update(self, elapsed_s: float) -> bool:
         if self._changed:
@@ -180,11 +180,11 @@ class RoundPage(DrillPage):
                 f"Your answers so far are kept. They are for {played.screen} on {monitor_text(played.screen.monitor)}."
             )
             self._announce(surface, "The screen has changed", words)
-            self.footer(surface, {PageKey.ESCAPE: "End the round", PageKey.ENTER: "Start afresh"})
+            self.draw_footer(surface, {PageKey.ESCAPE: "End the round", PageKey.ENTER: "Start afresh"})
         elif self.phase == "briefing":
             self._announce(surface, "Now it counts", _BRIEFING)
             self.add_button(surface.get_rect(), PageKey.ENTER)
-            self.footer(surface, {PageKey.ESCAPE: "Back", PageKey.ENTER: "Begin"})
+            self.draw_footer(surface, {PageKey.ESCAPE: "Back", PageKey.ENTER: "Begin"})
         else:
             self._trial(surface)
             self._header(surface, played)
@@ -231,38 +231,40 @@ class RoundPage(DrillPage):
             ]
             if not played.blind and (best_m := self._drill.best_m(played.models[0], played.screen)):
                 scores.insert(0, (f"Best {fine_range_text(best_m)}", MUTED))
-        meter(surface, track, done / length, AMBER)
+        draw_meter(surface, track, done / length, AMBER)
         for words, colour in scores:
             right_px = (
-                write(surface, words, (right_px, y_px), text_px, colour, True, "midright").left - 3 * text_px // 2
+                draw_text(surface, words, (right_px, y_px), text_px, colour, True, "midright").left - 3 * text_px // 2
             )
         count = f"{done + (self.phase != 'reveal')} of {length}"
-        left_px = write(surface, count, (column.left, y_px), text_px, AMBER, True, "midleft").right + text_px
-        write(surface, fit(name, text_px, right_px - left_px), (left_px, y_px), text_px, anchor="midleft")
+        left_px = draw_text(surface, count, (column.left, y_px), text_px, AMBER, True, "midleft").right + text_px
+        draw_text(surface, truncate_text(name, text_px, right_px - left_px), (left_px, y_px), text_px, anchor="midleft")
 
     def _instructions(self, surface: pygame.Surface) -> None:
         if self._wants_practice:
-            room = self.footer(surface, {PageKey.ESCAPE: "Back", PageKey.ENTER: "Skip"})
+            room = self.draw_footer(surface, {PageKey.ESCAPE: "Back", PageKey.ENTER: "Skip"})
             words = _LESSONS[len(self._practice) - (self.phase != "reveal")]
             colour = AMBER
         else:
-            room = self.footer(surface, {PageKey.ESCAPE: "End"})
+            room = self.draw_footer(surface, {PageKey.ESCAPE: "End"})
             words = _QUESTIONS[self._drill.task]
             colour = WHITE
         if self._drill.warning:
             words = "Your answers are not being saved."
             colour = RED
         room.width = min(room.width, 2 * (surface.width // 2 - room.left))
-        words = fit(words, self.text_px, room.width)
-        write(surface, words, (surface.width // 2, room.centery), self.text_px, colour, anchor="center")
+        words = truncate_text(words, self.text_px, room.width)
+        draw_text(surface, words, (surface.width // 2, room.centery), self.text_px, colour, anchor="center")
 
     def _announce(self, surface: pygame.Surface, heading: str, words: str) -> None:
         text_px = self.text_px
         surface.fill(SKY)
         body = pygame.Rect(0, 0, max(min(30 * text_px, surface.width - 6 * text_px), 1), 0)
-        body.height = len(wrap(words, text_px, body.width)) * line_height(text_px)
+        body.height = len(wrap_text(words, text_px, body.width)) * line_height(text_px)
         body.center = surface.width // 2, surface.height // 2
         card = body.inflate(4 * text_px, 6 * text_px).move(0, -5 * text_px // 4)
         pygame.draw.rect(surface, CARD, card, border_radius=text_px * 2 // 3)
-        write(surface, heading, (body.centerx, body.top - text_px // 2), round(1.6 * text_px), AMBER, True, "midbottom")
+        draw_text(
+            surface, heading, (body.centerx, body.top - text_px // 2), round(1.6 * text_px), AMBER, True, "midbottom"
+        )
         paragraph(surface, words, body, text_px, WHITE, centred=True)

@@ -11,7 +11,7 @@ from ....models.model import Model
 from ....optics.screen import Screen
 from ....optics.settings import SENSITIVITY_LIMITS
 from ....visibility.ranges import margins_at
-from ....visibility.viewer import PEOPLE, Viewer, player
+from ....visibility.viewer import SENSITIVITY_FACTORS, Viewer, player
 from .results import Result
 from .trial import specimen_for
 
@@ -40,7 +40,7 @@ def pooled_sensitivity(fits: Sequence[float]) -> float | None:
 
 
 def comparison(sensitivity: float) -> str:
-    dull, _, keen = PEOPLE
+    dull, _, keen = SENSITIVITY_FACTORS
     if sensitivity == 1:
         return "Your sensitivity to contrast is just that of the usual eye."
     among = "below most people's" if sensitivity < dull else "above most people's"

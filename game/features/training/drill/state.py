@@ -44,7 +44,7 @@ class DrillState(Lobby):
 
 
 class DrillPage(Page):
-    covers = True
+    fills_window = True
     window_title = "Drill"  # the model's name would spoil a blind round
 
     def __init__(self, drill: DrillState) -> None:

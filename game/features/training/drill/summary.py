@@ -16,10 +16,23 @@ from ....optics.settings import sensitivity_text
 from ....ui.keys.bindings import page_key_name
 from ....ui.keys.commands import PageKey
 from ....ui.page import Action, Page
-from ....ui.plotting import LegendEntry, Plot, PlotAxis, Style, draw_legend, draw_line, draw_marker
-from ....ui.text import AMBER, GREEN, MUTED, NAVY, RED, SLATE, WHITE, Colour, fit, line_height, wrap, write
+from ....ui.plotting import LegendEntry, Plot, PlotAxis, SeriesStyle, draw_legend, draw_line, draw_marker
+from ....ui.text import (
+    AMBER,
+    GREEN,
+    MUTED,
+    NAVY,
+    RED,
+    SLATE,
+    WHITE,
+    Colour,
+    draw_text,
+    line_height,
+    truncate_text,
+    wrap_text,
+)
 from ....ui.widgets import paragraph
-from ....visibility.ranges import Ranges, sight
+from ....visibility.ranges import Ranges, measure_curve
 from ....visibility.viewer import real_pilot
 from ..answers import Source, source_of
 from ..charts import Pager, RangeChartRow, draw_chart_card, draw_ranges, margins_px
@@ -30,8 +43,8 @@ from .staircase import COVERAGE
 from .state import DrillPage, DrillState
 from .trial import specimen_for
 
-_RIGHT = Style(WHITE)
-_WRONG = Style(RED, "cross")
+_RIGHT = SeriesStyle(WHITE)
+_WRONG = SeriesStyle(RED, "cross")
 
 
 class Row(NamedTuple):
@@ -89,7 +102,7 @@ class SummaryPage(DrillPage):
         self._next_round = next_round
         self._results = ranked(gather(played.answers))
         self._models = {source_of(model): model for model in played.models}
-        real = finish(sight(specimen_for(played.task), real_pilot(DRILL_EYE), search=False))
+        real = finish(measure_curve(specimen_for(played.task), real_pilot(DRILL_EYE), search=False))
         self.real_m = self._of_task(real.ranges())
         self._findings = " ".join(findings(self._results, self.real_m))
         self._predicted_m: dict[Source, float] = {}
@@ -106,10 +119,10 @@ class SummaryPage(DrillPage):
     def _predict(self) -> Iterator[None]:
         specimen = specimen_for(self._round.task)
         yield from self._fit()
-        self._sure_m = self._of_task((yield from sight(specimen, real_pilot(), search=False)).ranges())
+        self._sure_m = self._of_task((yield from measure_curve(specimen, real_pilot(), search=False)).ranges())
         for model in self._round.models:
             try:
-                seen = yield from sight(specimen, usual_player(model, self._round.screen), search=False)
+                seen = yield from measure_curve(specimen, usual_player(model, self._round.screen), search=False)
                 self._predicted_m[source_of(model)] = self._of_task(seen.ranges())
             except InputError as error:
                 self._fault = self._fault or f"No prediction: {error}"
@@ -126,7 +139,7 @@ class SummaryPage(DrillPage):
         adopt = self._drill.adopt
         if adopt is None or self.sensitivity is None or self.sensitivity == self._in_use:
             return {}
-        return {PageKey.USE: partial(adopt, self.sensitivity)}
+        return {PageKey.USE_RESULT: partial(adopt, self.sensitivity)}
 
     def _eye_notes(self) -> list[tuple[str, Colour]]:
         sure = "less" if self._sure_m is None else fine_range_text(self._sure_m)
@@ -138,7 +151,7 @@ class SummaryPage(DrillPage):
             return [(assumed, MUTED), *[("", MUTED)] * bool(self._telling)]
         words = comparison(self.sensitivity)
         if self._offer():
-            words += f" Press {page_key_name(PageKey.USE)} to use it for “you” in the game and the report,"
+            words += f" Press {page_key_name(PageKey.USE_RESULT)} to use it for “you” in the game and the report,"
             return [(assumed, MUTED), (f"{words} in place of {sensitivity_text(self._in_use)}. {_SCOPE}", AMBER)]
         used = f" The game and the report now use it for “you”. {_SCOPE}" * (self.sensitivity == self._in_use)
         return [(assumed, MUTED), (words + used, GREEN)]
@@ -188,15 +201,19 @@ class SummaryPage(DrillPage):
         surface.fill(NAVY)
         self._in_use = screen.monitor.sensitivity
         labels = {PageKey.ESCAPE: "Change the drill", PageKey.ENTER: "Play again"}
-        footer = self.footer(surface, labels | dict.fromkeys(self._offer(), "Use mine"))
+        footer = self.draw_footer(surface, labels | dict.fromkeys(self._offer(), "Use mine"))
         area = self.column(surface)
         blocks = [(self._findings, WHITE), *((each, RED) for each in (self._fault, self._drill.warning) if each)]
-        lines = [min(len(wrap(words, text_px, area.width)), _MOST_LINES // len(blocks)) for words, _ in blocks]
+        lines = [min(len(wrap_text(words, text_px, area.width)), _MOST_LINES // len(blocks)) for words, _ in blocks]
         notes = self._eye_notes()
         blocks += notes
-        lines += [min(max(len(wrap(words, text_px, area.width)), _EYE_LINES), _EYE_LINES + 1) for words, _ in notes]
+        lines += [
+            min(max(len(wrap_text(words, text_px, area.width)), _EYE_LINES), _EYE_LINES + 1) for words, _ in notes
+        ]
         frame_px = margins_px(text_px) + text_px
-        room_px = self.floor_px - line_height(2 * text_px) - (1 + sum(lines)) * line_px - frame_px - 4 * text_px
+        room_px = (
+            self.content_bottom_px - line_height(2 * text_px) - (1 + sum(lines)) * line_px - frame_px - 4 * text_px
+        )
         most = min(max(room_px // (2 * line_px + text_px // 6), 1), count)
         row_px = max(min(room_px // most, (4 if count == 1 else 5) * text_px), 1)
         spare_px = max(room_px - most * row_px, 0)
@@ -221,12 +238,12 @@ class SummaryPage(DrillPage):
     def _head(self, surface: pygame.Surface, area: pygame.Rect) -> int:
         text_px = self.text_px
         played = self._round
-        heading = fit(self._heading(), 2 * text_px, area.width, True)
-        below_px = write(surface, heading, area.topleft, 2 * text_px, bold=True).bottomleft
+        heading = truncate_text(self._heading(), 2 * text_px, area.width, True)
+        below_px = draw_text(surface, heading, area.topleft, 2 * text_px, bold=True).bottomleft
         right = sum(answer.right for answer in played.answers)
         facts = f"{right} of {len(played.answers)} right · longest streak {max(streaks(played.answers))}"
-        facts = fit(f"{facts} · {played.screen} · seed {played.seed}", text_px, area.width)
-        return write(surface, facts, below_px, text_px, MUTED).bottom
+        facts = truncate_text(f"{facts} · {played.screen} · seed {played.seed}", text_px, area.width)
+        return draw_text(surface, facts, below_px, text_px, MUTED).bottom
 
     def _heading(self) -> str:
         first = self._results[0]

@@ -11,7 +11,7 @@ from ....optics.screen import Screen
 from ....optics.settings import monitor_text
 from ....ui.keys.commands import PageKey
 from ....ui.page import CARD, Action
-from ....ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, fit, line_height, write
+from ....ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, draw_text, line_height, truncate_text
 from ....ui.widgets import paragraph
 from ..answers import Task
 from ..badges import badge
@@ -89,16 +89,16 @@ class TitlePage(DrillPage):
         drill = self._drill
         surface.fill(NAVY)
         practice = f"Practice first: {'yes' if self.practice else 'no'}"
-        self.footer(
+        self.draw_footer(
             surface,
             {PageKey.ESCAPE: "Leave", PageKey.ENTER: "Start", PageKey.PRACTICE: practice, PageKey.SPACE: "Tick"},
         )
         area = self.column(surface)
         area.top = text_px
-        heading = write(surface, "Spotting drill", area.topleft, 2 * text_px, bold=True)
+        heading = draw_text(surface, "Spotting drill", area.topleft, 2 * text_px, bold=True)
         room_px = area.width - heading.width - text_px
-        setup = fit(f"{screen} · {monitor_text(screen.monitor)}", text_px, room_px)
-        write(surface, setup, (area.right, heading.centery + text_px // 4), text_px, MUTED, anchor="midright")
+        setup = truncate_text(f"{screen} · {monitor_text(screen.monitor)}", text_px, room_px)
+        draw_text(surface, setup, (area.right, heading.centery + text_px // 4), text_px, MUTED, anchor="midright")
 
         card = pygame.Rect(area.left, heading.bottom + text_px // 2, (area.width - text_px) // 2, 0)
         card.height = text_px * (6 if surface.height < 40 * text_px else 8)
@@ -141,7 +141,9 @@ class TitlePage(DrillPage):
         words = pygame.Rect(tile.right + text_px, 0, inside.width - tile.width - text_px, 2 * line_height(text_px))
         name_px = round(1.3 * text_px)
         top_px = card.centery - (line_height(name_px) + words.height) // 2
-        name = write(surface, task.capitalize(), (words.left, top_px), name_px, AMBER if chosen else WHITE, bold=True)
+        name = draw_text(
+            surface, task.capitalize(), (words.left, top_px), name_px, AMBER if chosen else WHITE, bold=True
+        )
         side_px = line_height(text_px)
         badge(surface, arrow, (inside.right - side_px // 2, name.centery), side_px, NAVY if chosen else SLATE, WHITE)
         words.top = name.bottom

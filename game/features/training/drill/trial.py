@@ -74,7 +74,7 @@ class Trial:
         """The patch with the aircraft. It is drawn at the screen's centre, wherever it is then shown."""
         specimen = self._specimen()
         projection = specimen.project(self.model, screen, np.array([self.range_m]), np.array([self.offset_px]))
-        return specimen.photograph(projection.draw_list, side_px)
+        return specimen.draw_on_sky(projection.draw_list, side_px)
 
     def portrait(self, side_px: int) -> Ints:
         """The same pose, close up. It owes nothing to the model or the range, so it gives neither away."""

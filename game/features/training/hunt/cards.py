@@ -3,11 +3,11 @@
 import pygame
 
 from ....optics.screen import Screen
-from ....ui.keys.bindings import Binding, named
+from ....ui.keys.bindings import Binding, localise_key_names
 from ....ui.keys.commands import PageKey
 from ....ui.page import Action
-from ....ui.text import AMBER, MUTED, NAVY, WHITE, fit, line_height, write
-from ....ui.widgets import chip, chip_width
+from ....ui.text import AMBER, MUTED, NAVY, WHITE, draw_text, line_height, truncate_text
+from ....ui.widgets import chip_width_px, draw_chip
 from .icons import draw_dial
 from .sortie import MOST_WRONG, WRONG_POINTS, HuntEncounter, Sortie
 from .state import EncounterPage
@@ -22,7 +22,7 @@ _CALL_S = 2.5
 
 
 class _Card(EncounterPage):
-    covers = True
+    fills_window = True
 
     def __init__(self, sortie: Sortie, encounter: HuntEncounter, pause: Action) -> None:
         super().__init__(pause)
@@ -38,25 +38,25 @@ class _Card(EncounterPage):
         row_px = line_height(text_px) + text_px // 3
         large_px = round(1.7 * text_px)
         words_px = line_height(text_px) + line_height(large_px) + with_keys * (len(KEYS) + 2) * row_px
-        radius_px = max(min((self.floor_px - words_px - 3 * text_px) * 2 // 7, 7 * text_px), 1)
-        top_px = (self.floor_px - words_px - 3 * radius_px) // 2
+        radius_px = max(min((self.content_bottom_px - words_px - 3 * text_px) * 2 // 7, 7 * text_px), 1)
+        top_px = (self.content_bottom_px - words_px - 3 * radius_px) // 2
         place = f"{lead}{sortie.stage.name} · encounter {self._number} of {sortie.length}"
-        top_px = write(surface, place, (area.centerx, top_px), text_px, MUTED, anchor="midtop").bottom
-        call = fit(self._approach.call, large_px, area.width, True)
-        top_px = write(surface, call, (area.centerx, top_px), large_px, AMBER, True, "midtop").bottom
+        top_px = draw_text(surface, place, (area.centerx, top_px), text_px, MUTED, anchor="midtop").bottom
+        call = truncate_text(self._approach.call, large_px, area.width, True)
+        top_px = draw_text(surface, call, (area.centerx, top_px), large_px, AMBER, True, "midtop").bottom
         draw_dial(surface, (area.centerx, top_px + 3 * radius_px // 2), radius_px, self._approach.sector_deg)
         if not with_keys:
             return
         top_px = top_px + 3 * radius_px
         middle_px = area.centerx - 5 * text_px
         for row, binding in enumerate(KEYS):
-            name = named(binding.keys)
+            name = localise_key_names(binding.keys)
             y_px = top_px + row * row_px
-            chip(surface, name, (middle_px - chip_width(name, text_px), y_px), text_px)
-            write(surface, binding.does, (middle_px + text_px * 2 // 3, y_px), text_px, WHITE)
+            draw_chip(surface, name, (middle_px - chip_width_px(name, text_px), y_px), text_px)
+            draw_text(surface, binding.description, (middle_px + text_px * 2 // 3, y_px), text_px, WHITE)
         rule = f"Farther scores more. A wrong tally costs {WRONG_POINTS}, and {MOST_WRONG} lose the bandit."
         at_px = area.centerx, top_px + (len(KEYS) + 1) * row_px
-        write(surface, fit(rule, text_px, area.width), at_px, text_px, MUTED, anchor="center")
+        draw_text(surface, truncate_text(rule, text_px, area.width), at_px, text_px, MUTED, anchor="center")
 
 
 class CallPage(_Card):
@@ -83,7 +83,7 @@ class CallPage(_Card):
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         self._paint_call(surface, "", self._first)
         self.add_button(surface.get_rect(), PageKey.ENTER)
-        self.footer(
+        self.draw_footer(
             surface, {PageKey.ESCAPE: "Back", PageKey.ENTER: "Begin"} if self._first else {PageKey.ESCAPE: "Pause"}
         )
 
@@ -103,4 +103,4 @@ class PausePage(_Card):
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         self._paint_call(surface, "Paused · ", True)
-        self.footer(surface, {PageKey.ENTER: "Carry on", PageKey.BACKSPACE: "End the sortie"})
+        self.draw_footer(surface, {PageKey.ENTER: "Carry on", PageKey.BACKSPACE: "End the sortie"})

@@ -2,8 +2,8 @@
 
 import pygame
 
-from ....ui.plotting import Style, draw_marker
-from ....ui.text import AMBER, MUTED, SLATE, WHITE, Colour, write
+from ....ui.plotting import SeriesStyle, draw_marker
+from ....ui.text import AMBER, MUTED, SLATE, WHITE, Colour, draw_text
 
 _STARS = 3
 _DIAL: Colour = (33, 45, 64)
@@ -15,7 +15,7 @@ def draw_stars(surface: pygame.Surface, earned: int, midright_px: tuple[int, int
     left_px = midright_px[0] - _STARS * size_px
     for number in range(_STARS):
         at_px = left_px + (number + 0.5) * size_px, midright_px[1]
-        draw_marker(surface, Style(AMBER if number < earned else _UNEARNED, "star"), at_px, 1.1 * size_px)
+        draw_marker(surface, SeriesStyle(AMBER if number < earned else _UNEARNED, "star"), at_px, 1.1 * size_px)
     return left_px
 
 
@@ -45,5 +45,5 @@ def draw_dial(
     for hour in range(1, 13):
         lit = sector_deg[0] <= (hour * 30 + 180) % 360 - 180 <= sector_deg[1]
         x_px, y_px = out(hour * 30, 1.18)
-        write(surface, str(hour), (x_px, y_px), max(radius_px // 6, 11), WHITE if lit else MUTED, lit, "center")
+        draw_text(surface, str(hour), (x_px, y_px), max(radius_px // 6, 11), WHITE if lit else MUTED, lit, "center")
     pygame.draw.polygon(surface, WHITE, [out(0, 0.2), out(140, 0.18), out(180, 0.06), out(220, 0.18)])

@@ -21,7 +21,7 @@ from ....shell.window import Window
 from ....ui.hud.hit_map import HitMap
 from ....ui.keys.commands import Command
 from ....ui.page import Page
-from ....ui.view import QUICK_ZOOM, View
+from ....ui.view import QUICK_ZOOM_FACTOR, View
 from ....ui.widgets import Point
 from ....world.level import DEFAULT_LEVEL, CameraStart, Level, load_level
 from ....world.world import World
@@ -71,7 +71,7 @@ class Airbase:
 
     def screen(self) -> Screen:
         """At the player's own field of view, whatever the level's or the zoom."""
-        return replace(self.window.screen, fov_deg=self.window.view.own_fov_deg)
+        return replace(self.window.screen, fov_deg=self.window.view.player_fov_deg)
 
     def page(self) -> Page:
         return StagesPage(self.state, self.screen, self.take_off, self.leave)
@@ -119,7 +119,7 @@ class HuntMode(Mode):
         view.open_level(CameraStart())
         self.sortie = self._state.new_sortie()
         self._screen = base.screen()  # that the last search ended on
-        self._aiming = view.aiming  # to be put back for each search
+        self._aiming = view.mouse_captured  # to be put back for each search
         self._call()
 
     def _enter(self, phase: Phase, page: Page | None) -> None:
@@ -147,7 +147,7 @@ class HuntMode(Mode):
         screen = self._base.screen()
         scratch = np.zeros((8, 8), np.uint32)
         corner_px = screen.width_px // 2 - 4, screen.height_px // 2 - 4
-        screens = screen, replace(screen, fov_deg=max(screen.fov_deg / QUICK_ZOOM, MIN_FOV_DEG))
+        screens = screen, replace(screen, fov_deg=max(screen.fov_deg / QUICK_ZOOM_FACTOR, MIN_FOV_DEG))
         for model in self.sortie.models:
             _ = model.fingerprint  # or it would be worked out as the first answer is saved
             for time_s in np.linspace(0, RUN_S, _REHEARSALS).tolist():
@@ -185,14 +185,14 @@ class HuntMode(Mode):
 
     def on_drawn(self, view: View, hit_map: HitMap) -> bool:
         """End the sortie if the model had no value, so that a bandit drawn at true size is not scored."""
-        if view is not self._window.view or not hit_map.faults:
+        if view is not self._window.view or not hit_map.formula_errors:
             return False
-        self._finish(hit_map.faults[-1])
+        self._finish(hit_map.formula_errors[-1])
         return True
 
     def commands(self, view: View, hit_map: HitMap) -> dict[Command, Callable[[], None]]:
         pauses = dict.fromkeys((Command.MENU, Command.HELP, Command.PAUSE), self._pause)
-        return {Command.ACT: partial(self._tally_at_crosshair, hit_map), **pauses}
+        return {Command.MAIN_ACTION: partial(self._tally_at_crosshair, hit_map), **pauses}
 
     def _pause(self) -> None:
         if not (self.phase == "over" or isinstance(self._window.pages.top, PausePage)):
@@ -200,7 +200,7 @@ class HuntMode(Mode):
 
     def _tally_at_crosshair(self, frame: HitMap) -> None:
         if frame.viewports:
-            self.click(frame, frame.viewports[0].middle_px)
+            self.click(frame, frame.viewports[0].centre_px)
 
     def click(self, frame: HitMap, at_px: Point) -> bool:
         viewport = frame.viewports[0]
@@ -226,7 +226,7 @@ class HuntMode(Mode):
     def _ask(self) -> None:
         self._game.show(World(self.sortie.stage.level, self._closing))
         self._watch(LEAD)
-        self._window.view.zoomed = True
+        self._window.view.quick_zoom = True
         self._enter("aspect", AspectPage(self.encounter, self._answer, self._pause))
 
     def _answer(self, pointing: Pointing) -> None:
@@ -280,7 +280,7 @@ class HuntMode(Mode):
             self._update_search(elapsed_s)
         else:
             # A page holds the game's clock, so time is moved from here.
-            window.view.zoomed = True
+            window.view.quick_zoom = True
             step_s = min(elapsed_s, 0.1)
             if self.phase == "aspect":
                 game.jump_to(min(game.time_s + step_s, self._closing.run_s))
@@ -289,7 +289,7 @@ class HuntMode(Mode):
         return False
 
     def _update_search(self, elapsed_s: float) -> None:
-        self._aiming, self._deaf_s = self._window.view.aiming, self._deaf_s - elapsed_s
+        self._aiming, self._deaf_s = self._window.view.mouse_captured, self._deaf_s - elapsed_s
         if self._deaf_s < -_DEAF_S:
             self.overlay.wrong_at_px = None
         if self._game.time_s >= RUN_S:

@@ -14,7 +14,7 @@ from ....optics.sightlines import Sightlines
 from ....render.projection import Projection
 from ....render.renderer import Quality, Renderer
 from ....visibility.threshold_search import Margins
-from ....visibility.verdict import judge
+from ....visibility.verdict import judge_aircraft
 from .approach import CLOSURE_MPS, END_M, LEAD, START_M, Approach
 
 _FARTHEST_M = 12 * NM_M
@@ -44,13 +44,13 @@ def foresee(approach: Approach, model: Model, screen: Screen, renderer: Renderer
     margins: list[tuple[float, float]] = []
     for range_m in ranges_m.tolist():
         lines = approach.looking_at((START_M - range_m) / CLOSURE_MPS)
-        verdict = yield from judge(Projection(_alone(lines), screen, model), LEAD, renderer, Quality())
+        verdict = yield from judge_aircraft(Projection(_alone(lines), screen, model), LEAD, renderer, Quality())
         margins.append((verdict.you.margin, verdict.real.margin))
         if min(margins[-1]) >= _PLAIN:
             break
     rising_m = ranges_m[: len(margins)][::-1]
     drawn = np.ones(len(margins), bool)
-    reaches_m = Margins(rising_m, np.array(margins[::-1]), drawn).reach_m().tolist()
+    reaches_m = Margins(rising_m, np.array(margins[::-1]), drawn).threshold_ranges_m().tolist()
     you, real = (
         Reach(farthest_m, "over") if each > farthest_m else Reach(END_M, "under") if each < END_M else Reach(each)
         for each in reaches_m

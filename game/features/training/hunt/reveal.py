@@ -11,8 +11,21 @@ from ....optics.sightlines import Sightlines
 from ....render.pixels import as_surface
 from ....ui.keys.commands import PageKey
 from ....ui.page import CARD, Action, bar_px
-from ....ui.text import AMBER, GREEN, MUTED, NAVY, RED, SLATE, WHITE, Colour, fit, line_height, width_of, write
-from ....ui.widgets import panel
+from ....ui.text import (
+    AMBER,
+    GREEN,
+    MUTED,
+    NAVY,
+    RED,
+    SLATE,
+    WHITE,
+    Colour,
+    draw_text,
+    line_height,
+    text_width,
+    truncate_text,
+)
+from ....ui.widgets import draw_panel
 from ....visibility.target import Target, portrait_of
 from ..answers import Direction, Pointing
 from ..badges import badge
@@ -46,21 +59,21 @@ class _OverTheSky(EncounterPage):
     def _once_awake(self, keys: dict[PageKey, Action]) -> dict[PageKey, Action]:
         return {PageKey.ESCAPE: self._pause} | (keys if self._open_s >= _DEAF_S else {})
 
-    def notice_lane(self, surface: pygame.Surface) -> pygame.Rect:
+    def notice_area(self, surface: pygame.Surface) -> pygame.Rect:
         return surface.get_rect(height=surface.height // 4)
 
     def _banner(self, surface: pygame.Surface, words: str, colour: Colour) -> None:
         large_px = round(1.7 * self.text_px)
-        rect = pygame.Rect(0, self.text_px, width_of(words, large_px, True) + 2 * large_px, 2 * large_px)
+        rect = pygame.Rect(0, self.text_px, text_width(words, large_px, True) + 2 * large_px, 2 * large_px)
         rect.centerx = surface.width // 2
-        panel(surface, rect, self.text_px // 2, 225)
-        write(surface, words, rect.center, large_px, colour, True, "center")
+        draw_panel(surface, rect, self.text_px // 2, 225)
+        draw_text(surface, words, rect.center, large_px, colour, True, "center")
 
 
 class TurnPage(_OverTheSky):
     """It stands for the seconds in which both aircraft turn."""
 
-    covers = True
+    fills_window = True
 
     def __init__(self, encounter: HuntEncounter, turned: Action, pause: Action) -> None:
         super().__init__(encounter, pause)
@@ -80,9 +93,9 @@ class TurnPage(_OverTheSky):
         x_px, y_px = surface.get_rect().center
         surface.fill(NAVY)
         tally = f"Tally at {fine_range_text(self._encounter.ended_m)}!"
-        write(surface, tally, (x_px, y_px), 2 * text_px, GREEN, True, "midbottom")
-        write(surface, "You turn toward him, and he reacts.", (x_px, y_px + text_px // 2), text_px, anchor="midtop")
-        self.footer(surface, {PageKey.ESCAPE: "Pause"})
+        draw_text(surface, tally, (x_px, y_px), 2 * text_px, GREEN, True, "midbottom")
+        draw_text(surface, "You turn toward him, and he reacts.", (x_px, y_px + text_px // 2), text_px, anchor="midtop")
+        self.draw_footer(surface, {PageKey.ESCAPE: "Pause"})
 
 
 class AspectPage(_OverTheSky):
@@ -102,7 +115,7 @@ class AspectPage(_OverTheSky):
         surface.fill(NAVY, foot)
         question = "Which way is he pointing now? Sooner scores more, and a wrong answer nothing."
         at_px = foot.centerx, foot.top + 3 * text_px // 2
-        write(surface, fit(question, text_px, column.width), at_px, text_px, anchor="center")
+        draw_text(surface, truncate_text(question, text_px, column.width), at_px, text_px, anchor="center")
         step_px = min(column.width // len(_ANSWERS), 13 * text_px)
         for number, (key, arrow, name, gloss) in enumerate(_ANSWERS.values()):
             cell = pygame.Rect(foot.centerx + (number - 2) * step_px, foot.top + 3 * text_px, step_px, 4 * text_px)
@@ -110,8 +123,8 @@ class AspectPage(_OverTheSky):
             pygame.draw.rect(surface, SLATE, button, border_radius=text_px // 2)
             badge(surface, arrow, (button.left + 2 * text_px, button.centery), 2 * text_px, AMBER, NAVY)
             at_px = button.left + 15 * text_px // 4, button.centery
-            write(surface, name, at_px, text_px, bold=True, anchor="bottomleft")
-            write(surface, gloss, at_px, text_px, MUTED)
+            draw_text(surface, name, at_px, text_px, bold=True, anchor="bottomleft")
+            draw_text(surface, gloss, at_px, text_px, MUTED)
             self.add_button(cell, key)
 
 
@@ -152,9 +165,11 @@ class RevealPage(_OverTheSky):
         foot = pygame.Rect(0, 0, surface.width, 4 * line_height(text_px) + 2 * text_px)
         foot.bottom = surface.height - bar_px(text_px)
         surface.fill(NAVY, foot)
-        room = self.footer(surface, {PageKey.ESCAPE: "Pause", PageKey.ENTER: "Results" if sortie.finished else "Next"})
+        room = self.draw_footer(
+            surface, {PageKey.ESCAPE: "Pause", PageKey.ENTER: "Results" if sortie.finished else "Next"}
+        )
         tally = f"{encounter.number} of {sortie.length} · {points_text(sortie.score)}"
-        write(surface, tally, (surface.width // 2, room.centery), text_px, MUTED, anchor="center")
+        draw_text(surface, tally, (surface.width // 2, room.centery), text_px, MUTED, anchor="center")
         area = self.column(surface).clip(foot).inflate(0, -text_px)
         tile = surface.blit(self._picture(max(area.height, 1)), area)
         if sortie.blind and encounter.all_found:
@@ -162,10 +177,12 @@ class RevealPage(_OverTheSky):
             pygame.draw.rect(surface, NAVY, cover.inflate(text_px, text_px), border_radius=text_px // 2)
             surface.blit(self._portrait, cover)
         area = pygame.Rect(tile.right + text_px, area.top, area.width - tile.width - text_px, area.height)
-        total = write(
+        total = draw_text(
             surface, f"{encounter.points:+}".replace("-", "−"), area.topright, text_px, AMBER, True, "topright"
         )
-        write(surface, fit(self._account(), text_px, total.left - area.left - text_px), area.topleft, text_px)
+        draw_text(
+            surface, truncate_text(self._account(), text_px, total.left - area.left - text_px), area.topleft, text_px
+        )
         self._bars(surface, area.move_to(top=total.bottom + text_px // 2))
 
     def _picture(self, side_px: int) -> pygame.Surface:
@@ -210,14 +227,18 @@ class RevealPage(_OverTheSky):
             row("Predicted for you", predicted, "at the end" if blind else "…", PREDICTED.colour),
             row("For a real pilot", seen.real if seen else None, "…", GREEN),
         ]
-        left_px = area.left + max(width_of(name, text_px) for name, *_ in rows) + text_px
+        left_px = area.left + max(text_width(name, text_px) for name, *_ in rows) + text_px
         full_px = area.right - left_px - 7 * text_px
         farthest_m = max(START_M, *(each[1] for each in rows))
         for number, (name, range_m, figure, colour) in enumerate(rows):
-            y_px = write(surface, name, (area.left, area.top + number * line_height(text_px)), text_px, MUTED).centery
+            y_px = draw_text(
+                surface, name, (area.left, area.top + number * line_height(text_px)), text_px, MUTED
+            ).centery
             track = pygame.Rect(left_px, y_px - text_px // 4, max(full_px, 1), text_px // 2)
             pygame.draw.rect(surface, CARD, track, border_radius=text_px // 4)
             if range_m:
                 bar = track.move_to(width=round(track.width * range_m / farthest_m))
                 pygame.draw.rect(surface, colour, bar, border_radius=text_px // 4)
-            write(surface, figure, (area.right, y_px), text_px, colour if range_m else WHITE, bool(range_m), "midright")
+            draw_text(
+                surface, figure, (area.right, y_px), text_px, colour if range_m else WHITE, bool(range_m), "midright"
+            )

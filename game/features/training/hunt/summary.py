@@ -13,8 +13,8 @@ from ....optics.screen import Screen
 from ....optics.settings import assumption_text
 from ....ui.keys.commands import PageKey
 from ....ui.page import Action
-from ....ui.plotting import LegendEntry, Plot, PlotAxis, Style, draw_legend, draw_marker
-from ....ui.text import GREEN, MUTED, NAVY, RED, WHITE, Colour, fit, line_height, wrap, write
+from ....ui.plotting import LegendEntry, Plot, PlotAxis, SeriesStyle, draw_legend, draw_marker
+from ....ui.text import GREEN, MUTED, NAVY, RED, WHITE, Colour, draw_text, line_height, truncate_text, wrap_text
 from ....ui.widgets import paragraph
 from ..answers import source_of
 from ..charts import MEASURED, PREDICTED, Pager, RangeChartRow, draw_chart_card, draw_ranges, margins_px
@@ -26,15 +26,15 @@ from .sortie import Sortie
 from .stages import STAGES
 from .state import HuntPage, HuntState
 
-_MISSED = Style(RED, "down")
-_REAL = Style(GREEN, "plus")
+_MISSED = SeriesStyle(RED, "down")
+_REAL = SeriesStyle(GREEN, "plus")
 _BOUNDS = {"over": "up", "under": "down"}
 _MOST_LINES = 3  # of each note
 _ASSUMED = "Each figure is the range by which half were found. Predictions are for looking right at it, with no zoom."
 
 
 class SummaryPage(HuntPage):
-    covers = True
+    fills_window = True
 
     def __init__(
         self, hunt: HuntState, sortie: Sortie, foresights: Mapping[int, PredictedRange], start: Action, stages: Action
@@ -117,12 +117,14 @@ class SummaryPage(HuntPage):
         count = len(self._scores)
         notes = self.notes(screen)
         surface.fill(NAVY)
-        footer = self.footer(surface, {PageKey.ESCAPE: "Stages", PageKey.ENTER: "Again", PageKey.TAB: "Next stage"})
+        footer = self.draw_footer(
+            surface, {PageKey.ESCAPE: "Stages", PageKey.ENTER: "Again", PageKey.TAB: "Next stage"}
+        )
         area = self.column(surface)
         top_px = self._head(surface, area) + text_px * 3 // 4
-        lines = [min(len(wrap(words, text_px, area.width)), _MOST_LINES) for words, _ in notes]
+        lines = [min(len(wrap_text(words, text_px, area.width)), _MOST_LINES) for words, _ in notes]
         frame_px = margins_px(text_px) + text_px
-        room_px = self.floor_px - top_px - sum(lines) * line_px - frame_px - 2 * text_px
+        room_px = self.content_bottom_px - top_px - sum(lines) * line_px - frame_px - 2 * text_px
         most = min(max(room_px // (2 * line_px + text_px // 6), 1), count)
         row_px = max(min(room_px // most, 7 * text_px // 2), 1)
         card = pygame.Rect(area.left, top_px, area.width, most * row_px + frame_px)
@@ -144,13 +146,13 @@ class SummaryPage(HuntPage):
         sortie = self._sortie
         best = max(self._scores, key=lambda each: each.points)
         words = f"{sortie.stage.name}: {best.points} points{' at best' * (len(self._scores) > 1)}"
-        heading = write(surface, words, (area.left, text_px), 2 * text_px, bold=True)
+        heading = draw_text(surface, words, (area.left, text_px), 2 * text_px, bold=True)
         draw_stars(surface, best.stars, (area.right, heading.centery), round(2.4 * text_px))
         right, wrong = (sum(getattr(each, key) for each in sortie.sightings) for key in ("right", "wrong_clicks"))
         asked = sum(each.answer is not None for each in sortie.sightings)
         facts = f"Aspect right {right} of {asked} · wrong tallies {wrong}"
-        facts = fit(f"{facts} · {best.first.screen} · seed {sortie.seed}", text_px, area.width)
-        return write(surface, facts, heading.bottomleft, text_px, MUTED).bottom
+        facts = truncate_text(f"{facts} · {best.first.screen} · seed {sortie.seed}", text_px, area.width)
+        return draw_text(surface, facts, heading.bottomleft, text_px, MUTED).bottom
 
     def _draw_encounters(self, surface: pygame.Surface, area: pygame.Rect) -> None:
         """A miss points down from the range at which the search ended, as a bound points toward the truth."""
@@ -174,7 +176,7 @@ class SummaryPage(HuntPage):
         room, _ = plot.draw_axes(surface)
         styles = {"Found": MEASURED, "Missed": _MISSED, "Predicted": PREDICTED, "Real": _REAL}
         if any(style.shape == "up" for *_, style in marks):
-            styles["Or farther"] = Style(MUTED, "up")
+            styles["Or farther"] = SeriesStyle(MUTED, "up")
         entries = [LegendEntry(label, style) for label, style in styles.items()]
         draw_legend(surface, entries, (room.left + text_px, room.centery), text_px)
         for (*_, style), at_px in zip(marks, plot.points_px(numbers, ranges_m / unit_m).tolist(), strict=True):

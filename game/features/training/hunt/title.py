@@ -11,7 +11,7 @@ from ....optics.screen import Screen
 from ....optics.settings import monitor_text
 from ....ui.keys.commands import PageKey
 from ....ui.page import CARD, Action
-from ....ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, fit, line_height, write
+from ....ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, draw_text, line_height, truncate_text
 from ..lobby import ModelList
 from .approach import ENCOUNTERS
 from .icons import draw_stars
@@ -21,7 +21,7 @@ from .state import TITLE, HuntPage, HuntState
 
 
 class StagesPage(HuntPage):
-    covers = True
+    fills_window = True
 
     def __init__(self, hunt: HuntState, screen: Callable[[], Screen], start: Action, leave: Action) -> None:
         """`screen` gives the one that a sortie would be played on."""
@@ -65,12 +65,12 @@ class StagesPage(HuntPage):
         screen = self._screen()
         surface.fill(NAVY)
         more = {PageKey.SPACE: "Tick", PageKey.TAB: "Stages"} if self._on_models else {PageKey.TAB: "Choose the models"}
-        self.footer(surface, {PageKey.ESCAPE: "Leave", PageKey.ENTER: "Take off", **more})
+        self.draw_footer(surface, {PageKey.ESCAPE: "Leave", PageKey.ENTER: "Take off", **more})
         area = self.column(surface)
-        heading = write(surface, TITLE, (area.left, text_px), 2 * text_px, bold=True)
+        heading = draw_text(surface, TITLE, (area.left, text_px), 2 * text_px, bold=True)
         about = self._list.at_cursor.summary if self._on_models else f"{screen} · {monitor_text(screen.monitor)}"
-        setup = fit(about, text_px, area.width - heading.width - text_px)
-        write(surface, setup, (area.right, heading.centery + text_px // 4), text_px, MUTED, anchor="midright")
+        setup = truncate_text(about, text_px, area.width - heading.width - text_px)
+        draw_text(surface, setup, (area.right, heading.centery + text_px // 4), text_px, MUTED, anchor="midright")
         top_px = heading.bottom + text_px // 2
         height_px = hunt.paint_foot(self, surface, screen, self._plan()) - top_px
         stages = pygame.Rect(area.left, top_px, area.width * 11 // 20, height_px)
@@ -110,10 +110,10 @@ class StagesPage(HuntPage):
             best = max(scores, key=lambda score: score.points, default=None)
             right_px = draw_stars(surface, best.stars if best else 0, (inside.right, y_px), round(1.2 * text_px))
             if best:
-                write(surface, str(best.points), (right_px - text_px // 2, y_px), text_px, AMBER, True, "midright")
+                draw_text(surface, str(best.points), (right_px - text_px // 2, y_px), text_px, AMBER, True, "midright")
             name = f"{number + 1}. {stage.name}"
-            write(surface, name, (inside.left, y_px), text_px, AMBER if chosen else WHITE, True, "midleft")
+            draw_text(surface, name, (inside.left, y_px), text_px, AMBER if chosen else WHITE, True, "midleft")
             if roomy:
-                about = fit(stage.about + " No call." * (not stage.called), text_px, inside.width)
-                write(surface, about, inside.midleft, text_px, WHITE if chosen else MUTED)
+                about = truncate_text(stage.about + " No call." * (not stage.called), text_px, inside.width)
+                draw_text(surface, about, inside.midleft, text_px, WHITE if chosen else MUTED)
             self.add_button(card, partial(self._choose, stage))
