@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import msgspec
 import numpy as np
@@ -34,7 +34,10 @@ Name = Annotated[str, Meta(max_length=200)]
 MapPosition = tuple[Length, Length]  # The parts are the distances east and north of the origin.
 Formation = Literal["finger-four", "echelon", "vic", "abreast", "trail"]
 ViewName = Literal["free", "cockpit", "map"]
+Surface = Literal["farmland", "forest", "desert", "snow"]  # These are the kinds of land. A level's coast gives the sea.
 
+SURFACES: tuple[Surface, ...] = get_args(Surface)
+DEFAULT_SURFACE: Surface = "farmland"
 ORIGIN = (Length(0), Length(0))
 
 
@@ -119,12 +122,13 @@ def _sun_direction(bearing_deg: float, elevation_deg: float) -> Floats:
 
 
 class Scenery(TomlTable, frozen=True):
-    """Holds the [scenery] table of a level file: the random seed of the land, the coast, the airfield and the sun."""
+    """Holds the [scenery] table of a level file: the land's seed and surface, the coast, the airfield and the sun."""
 
     seed: Annotated[int, Meta(ge=0, le=2**32)] = 1
     coast: Length | None = None  # The shore runs this far east of the origin, with the sea to its west.
     airfield: Airfield | None = None
     sun: Sun = Sun()
+    surface: Surface = DEFAULT_SURFACE
 
 
 class Orbit(TomlTable, frozen=True):

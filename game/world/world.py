@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from .haze_table import BUILT_IN_TABLE, HazeTable
-from .level import Level, Scenery, Sun
+from .level import Level, Scenery, Sun, Surface
 from .motion.routes import Routes
 from .motion.traffic import Motion, Traffic
 from .weather import LAYER_REFRESH_S, Weather, forecast_at, haze_height_m
@@ -33,7 +33,7 @@ class Scene:
 
 
 class World:
-    """Gives the `Scene` of a level at any time, with the weather and sun that the player has chosen, if any."""
+    """Gives the `Scene` of a level at any time, with any weather, sun and surface that the player has chosen."""
 
     def __init__(
         self, level: Level, motion: Motion | None = None, sun_at: Callable[[float], Sun] | None = None
@@ -45,6 +45,7 @@ class World:
         self.chosen_visibility_m: float | None = None
         self.chosen_cloud: Cloud | None = None
         self.chosen_sun: Sun | None = None
+        self.chosen_surface: Surface | None = None
         self._chosen_at_s = 0.0
         self._sun_at = sun_at
 
@@ -59,15 +60,24 @@ class World:
         self._chosen_at_s = time_s
 
     def copy_choices(self, previous: "World", time_s: float) -> None:
-        """Copy the player's choices of weather and sun from the world that this one replaces."""
+        """Copy the player's choices of weather, sun and surface from the world that this one replaces."""
         self.choose_visibility(previous.chosen_visibility_m, time_s)
         self.chosen_cloud = previous.chosen_cloud
         self.chosen_sun = previous.chosen_sun
+        self.chosen_surface = previous.chosen_surface
 
     def at(self, time_s: float) -> Scene:
         """Return the scene at a time."""
-        scenery = structs.replace(self.level.scenery, sun=self.sun_at(time_s))
-        return Scene(self.motion.at(time_s), self.weather_at(time_s), scenery, self.level.haze_table)
+        return Scene(self.motion.at(time_s), self.weather_at(time_s), self.scenery_at(time_s), self.level.haze_table)
+
+    @property
+    def surface(self) -> Surface:
+        """Return the surface that the player chose, or else the level's own."""
+        return self.chosen_surface or self.level.scenery.surface
+
+    def scenery_at(self, time_s: float) -> Scenery:
+        """Return the level's scenery at a time, with the player's choices of sun and surface applied."""
+        return structs.replace(self.level.scenery, sun=self.sun_at(time_s), surface=self.surface)
 
     def sun_at(self, time_s: float) -> Sun:
         """Return the sun that the player chose, or else the world's own sun at this time."""

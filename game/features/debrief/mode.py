@@ -189,7 +189,7 @@ class DebriefMode(Mode):
         world = self._game.world
         if self.other is None or (pair := pair_of(self.recording, self.own, self.other)) is None:
             return None
-        key = pair, world.chosen_visibility_m, world.chosen_cloud, world.chosen_sun, game.haze_mode
+        key = pair, world.chosen_visibility_m, world.chosen_cloud, world.chosen_sun, world.surface, game.haze_mode
         cached = self._contacts.pop(key, None)
         self._contacts[key] = cached or Contact(world, pair, game.haze_mode, game.renderer)
         if len(self._contacts) > _MAX_CACHED_CONTACTS:

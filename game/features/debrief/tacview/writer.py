@@ -15,7 +15,7 @@ from ....core.arrays import Floats
 from ....core.errors import InputError, one_line, prefix_errors, quoted
 from ....core.jobs import Job
 from ....core.units import Altitude, Duration, Quantity
-from ....world.level import LevelFile, VisibilityDistance
+from ....world.level import DEFAULT_SURFACE, LevelFile, VisibilityDistance
 from ....world.motion.traffic import Fleet, Traffic
 from ....world.world import World
 from .flat_world import MapProjection, geocentric_directions
@@ -39,7 +39,10 @@ def encode_embedded_level(world: World, start_s: float) -> str:
         cloud_cover=weather.cloud_cover,
         change=tuple(later),
     )
-    tables = {"weather": forecast, "scenery": structs.replace(world.level.scenery, sun=world.sun_at(start_s))}
+    scenery = structs.asdict(world.scenery_at(start_s))
+    if world.surface == DEFAULT_SURFACE:
+        del scenery["surface"]  # Release 0.3.0 refuses this key, and can open the recording without it.
+    tables = {"weather": forecast, "scenery": scenery}
     return msgspec.json.encode(_drop_none(msgspec.to_builtins(tables, enc_hook=_encode_number))).decode()
 
 
