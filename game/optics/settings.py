@@ -298,7 +298,7 @@ def save_settings(values: Mapping[str, Any]) -> None:
     with prefix_errors(path):
         before = _read_text(path) if os.path.exists(path) else ""  # noqa: PTH110
         lines = _split_lines(before.removesuffix("\n").removesuffix("\r") or f"format = {FORMAT}")
-        for key in (*values, *["format"] * versioned):
+        for key in [*values, "format"] if versioned else values:
             lines = _deduplicate_key(key, lines)
         try:
             document = tomlkit.parse(_mask_invalid_lines(lines)[0].replace("\N{NO-BREAK SPACE}", " "))
