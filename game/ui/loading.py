@@ -8,9 +8,10 @@ from ..core.errors import InputError, one_line
 from ..core.jobs import Job, step
 from ..optics.screen import Screen
 from .keys.commands import PageKey
+from .layout import Flow
 from .page import Action, Page
-from .text import AMBER, MUTED, NAVY, RED, draw_text, line_height, truncate_text
-from .widgets import draw_meter, paragraph
+from .text import AMBER, MUTED, NAVY, RED, line_height
+from .widgets import draw_meter
 
 
 class LoadingPage(Page):
@@ -19,11 +20,11 @@ class LoadingPage(Page):
     fills_window = True
 
     def __init__(self, name: str, job: Job[Action], progress: Callable[[], float] | None = None) -> None:
-        """`name` says what is being opened, and `progress` returns the share that is done, from 0 to 1."""
+        """`name` says what is being opened, and `progress` returns the fraction that is done, from 0 to 1."""
         self._name = one_line(name)
         self._job = self._run(job)
         self._progress = progress
-        self.fault = ""
+        self.fault = ""  # This is the error message if the job has failed.
 
     def keys(self) -> dict[PageKey, Action]:
         return dict.fromkeys([PageKey.ESCAPE, PageKey.ENTER] if self.fault else [PageKey.ESCAPE], self._leave)
@@ -39,6 +40,7 @@ class LoadingPage(Page):
         return True
 
     def _run(self, job: Job[Action]) -> Job[None]:
+        """Run the job. If it succeeds, close every page and call the action that the job returned."""
         try:
             on_loaded = yield from job
         except InputError as error:
@@ -50,24 +52,15 @@ class LoadingPage(Page):
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         surface.fill(NAVY)
         text_px = self.text_px
-        title_px = self.text_px * 4 // 3
-        column = self.column(surface)
-        column = column.inflate(min(40 * text_px - column.width, 0), 0)
-        title = truncate_text(
-            f"{'Could not open' if self.fault else 'Opening'} {self._name}", title_px, column.width, True
-        )
-        top_px = (
-            draw_text(surface, title, (column.left, self.content_bottom_px // 3), title_px, AMBER, True).bottom
-            + text_px
-        )
+        column = self.content_column(surface)
+        flow = Flow(surface, column.place(min(40 * text_px, column.width), column.height, "midtop"), text_px)
+        flow.skip(column.height // 3)
+        title = f"{'Could not open' if self.fault else 'Opening'} {self._name}"
+        flow.line(title, AMBER, size_px=text_px * 4 // 3, bold=True, shorten=True, gap_px=text_px)
         if self.fault:
-            paragraph(
-                surface, self.fault, column.move_to(top=top_px, height=self.content_bottom_px - top_px), text_px, RED
-            )
+            flow.paragraph(self.fault, RED)
         elif self._progress:
-            bar = column.move_to(height=text_px // 2).move_to(top=top_px)
-            draw_meter(surface, bar, self._progress(), AMBER)
-            draw_text(
-                surface, f"{self._progress():.0%}", (bar.left, bar.bottom + line_height(text_px) // 2), text_px, MUTED
-            )
+            fraction = self._progress()
+            draw_meter(surface, flow.take(text_px // 2, gap_px=line_height(text_px) // 2), fraction, AMBER)
+            flow.line(f"{fraction:.0%}", MUTED)
         self.draw_footer(surface, {PageKey.ESCAPE: "Back" if self.fault else "Cancel"})

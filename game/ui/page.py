@@ -10,12 +10,13 @@ import pygame
 from ..optics.screen import Screen
 from .keys.bindings import page_key_name, page_key_of
 from .keys.commands import PageKey
+from .layout import Box, draw_label
 from .notice_board import DEFAULT_MAX_LINES, Messages, render_notice_board
-from .text import AMBER, NAVY, SLATE, WHITE, Colour, draw_text, line_height, text_size_px, text_width, truncate_text
+from .text import AMBER, NAVY, SLATE, WHITE, Colour, line_height, text_size_px, text_width
 from .widgets import Button, action_at, chip_width_px, draw_chip
 
 Action = Callable[[], None]
-CARD: Colour = (24, 35, 54)
+CARD: Colour = (24, 35, 54)  # This is the background of cards and of the footer.
 
 
 def page_text_px(size_px: tuple[int, int]) -> int:
@@ -29,22 +30,23 @@ def bar_px(text_px: int) -> int:
 
 
 class _MouseActions(NamedTuple):
+    """Holds a button's actions for a click, and for the pointer moving over it."""
+
     click: Action
     hover: Action | None
 
 
 class Page(ABC):
-    """Is the base of every page. A subclass needs only `keys` and `paint`, and opens other pages through `stack`.
+    """Draws one page and handles its input. A subclass needs only `keys` and `paint`.
 
-    A page's click targets and background work belong to it: neither is used unless the page is on top.
+    A page opens other pages through `stack`. Its buttons and background work are used only while it is on top.
     """
 
-    fills_window = (
-        False  # If this is True, the page fills the window and has a footer, and no flight is drawn behind it.
-    )
+    # If this is True, the page fills the window and has a footer, and no flight is drawn behind it.
+    fills_window = False
     window_title = ""  # If this is set, the window's title shows it in place of the model's name.
     stack: "PageStack"
-    text_px = 12
+    text_px = 12  # This is the size of body text. It is set from the window's size before each `prepare`.
     content_bottom_px = 0  # Content may reach down to this row, which is above the footer and any notice.
     _buttons: tuple[Button[_MouseActions], ...] = ()
 
@@ -88,17 +90,18 @@ class Page(ABC):
         elif event.type == pygame.MOUSEWHEEL and event.y:
             self.scroll(-event.y)
         elif event.type == pygame.MOUSEMOTION:
-            if (under := action_at(self._buttons, event.pos)) and under.hover:
-                under.hover()
+            if (actions := action_at(self._buttons, event.pos)) and actions.hover:
+                actions.hover()
         elif event.type == pygame.MOUSEBUTTONDOWN:
-            if event.button == pygame.BUTTON_LEFT and (under := action_at(self._buttons, event.pos)):
-                if under.hover:
-                    under.hover()
-                under.click()
+            if event.button == pygame.BUTTON_LEFT and (actions := action_at(self._buttons, event.pos)):
+                if actions.hover:
+                    actions.hover()
+                actions.click()
             else:
                 self.press(PageKey.OTHER)
 
     def press(self, key: PageKey) -> None:
+        """Run the action of a key, if the page accepts that key now."""
         if action := self.keys().get(key):
             action()
 
@@ -106,12 +109,11 @@ class Page(ABC):
         """Leave room for any notice, prepare and paint the page, and put the notice over it."""
         self.text_px = page_text_px(surface.size)
         self._buttons = ()
-        lane = self.notice_area(surface)
-        max_lines = (
-            DEFAULT_MAX_LINES * surface.width // max(lane.width, 1)
-        )  # A narrow lane holds as many words as a wide one.
-        board = render_notice_board(messages, lane.width, text_size_px(surface.size), max_lines)
-        notice = board.get_rect(midbottom=lane.midbottom)
+        area = self.notice_area(surface)
+        # A narrow area gets more lines, so that it holds as many words as a wide one.
+        max_lines = DEFAULT_MAX_LINES * surface.width // max(area.width, 1)
+        board = render_notice_board(messages, area.width, text_size_px(surface.size), max_lines)
+        notice = board.get_rect(midbottom=area.midbottom)
         footer_px = bar_px(self.text_px) if self.fills_window else 0
         self.content_bottom_px = notice.top if notice else surface.height - footer_px
         self.prepare(screen)
@@ -124,47 +126,46 @@ class Page(ABC):
         action = partial(self.press, click) if isinstance(click, PageKey) else click
         self._buttons += (Button(rect, _MouseActions(action, hover)),)
 
-    def column(self, surface: pygame.Surface | pygame.Rect) -> pygame.Rect:
+    def column(self, window: pygame.Surface | pygame.Rect) -> Box:
         """Return a centred area of the window's full height, at a width that is comfortable to read."""
-        width_px = max(min(surface.width - 2 * self.text_px, 60 * self.text_px), 1)
-        return pygame.Rect((surface.width - width_px) // 2, 0, width_px, surface.height)
+        width_px = max(min(window.width - 2 * self.text_px, 60 * self.text_px), 1)
+        return Box((window.width - width_px) // 2, 0, width_px, window.height)
 
-    def draw_footer(self, surface: pygame.Surface, labels: Mapping[PageKey, str]) -> pygame.Rect:
+    def content_column(self, window: pygame.Surface | pygame.Rect) -> Box:
+        """Return the part of `column` that is above the footer and any notice."""
+        return self.column(window).cut_top(self.content_bottom_px)
+
+    def draw_footer(self, surface: pygame.Surface, labels: Mapping[PageKey, str]) -> Box:
         """Draw a footer with a button for each key, Escape on the left. Return the free area between the buttons."""
         text_px = self.text_px
-        column = self.column(surface)
-        room = pygame.Rect(column.left, surface.height - bar_px(text_px), column.width, bar_px(text_px))
-        surface.fill(CARD, (0, room.top, surface.width, room.height))
+        surface.fill(CARD, Box(surface.get_rect()).cut_bottom(bar_px(text_px)))
+        free_area = self.column(surface).cut_bottom(bar_px(text_px))
         for key, label in labels.items():
             name = page_key_name(key)
-            main = key is PageKey.ENTER
-            on_left = key is PageKey.ESCAPE
-            width_px = chip_width_px(name, text_px) + text_px // 2 + text_width(label, text_px, main)
-            button = pygame.Rect(room.left if on_left else room.right - width_px, room.top, width_px, room.height)
-            at_px = button.left, room.centery - line_height(text_px) // 2
-            draw_chip(surface, name, at_px, text_px, *((AMBER, NAVY) if main else (SLATE, WHITE)))
-            draw_text(surface, label, button.midright, text_px, bold=main, anchor="midright")
+            primary = key is PageKey.ENTER
+            width_px = chip_width_px(name, text_px) + text_px // 2 + text_width(label, text_px, primary)
+            cut = free_area.cut_left if key is PageKey.ESCAPE else free_area.cut_right
+            button = cut(width_px, gap_px=3 * text_px // 2)
+            self._draw_key_cap(surface, name, button, primary)
+            draw_label(surface, label, button, text_px, bold=primary, anchor="midright")
             self.add_button(button.inflate(text_px, 0), key)
-            room.width -= width_px + 3 * text_px // 2
-            if on_left:
-                room.left += width_px + 3 * text_px // 2
-        return room
+        return free_area
 
-    def draw_stepper(self, surface: pygame.Surface, room: pygame.Rect, label: str) -> None:
+    def draw_stepper(self, surface: pygame.Surface, area: pygame.Rect, label: str) -> None:
         """Draw buttons for the left and right keys, followed by a label, at the left of an area."""
         text_px = self.text_px
-        left_px = room.left
+        gap_px = text_px // 3
+        rest = Box(area)
         for arrow, key in (("◀", PageKey.LEFT), ("▶", PageKey.RIGHT)):
-            button = draw_chip(surface, arrow, (left_px, room.centery - line_height(text_px) // 2), text_px)
-            self.add_button(button.inflate(text_px // 3, text_px), key)
-            left_px = button.right + text_px // 3
-        draw_text(
-            surface,
-            truncate_text(label, text_px, room.right - left_px),
-            (left_px, room.centery),
-            text_px,
-            anchor="midleft",
-        )
+            key_cap = self._draw_key_cap(surface, arrow, rest.cut_left(chip_width_px(arrow, text_px), gap_px))
+            self.add_button(key_cap.inflate(gap_px, text_px), key)
+        draw_label(surface, label, rest, text_px, shorten=True)
+
+    def _draw_key_cap(self, surface: pygame.Surface, name: str, cell: Box, primary: bool = False) -> pygame.Rect:
+        """Draw a key cap at the middle of a cell's left edge, and return its rectangle. A primary key is amber."""
+        line = cell.place(cell.width, line_height(self.text_px), "midleft")
+        fill, colour = (AMBER, NAVY) if primary else (SLATE, WHITE)
+        return draw_chip(surface, name, line.topleft, self.text_px, fill, colour)
 
 
 class PageStack:
@@ -190,11 +191,13 @@ class PageStack:
         self.push(page)
 
     def pop(self) -> None:
+        """Close the top page, and resume the page under it."""
         self._pages.pop()
         if self.top:
             self.top.resume()
 
     def close(self) -> None:
+        """Close every page."""
         self._pages.clear()
 
     def update(self, elapsed_s: float) -> bool:

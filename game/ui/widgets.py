@@ -1,4 +1,4 @@
-"""This module draws the small parts that pages and the HUD fraction: panels, meters and key caps."""
+"""This module draws the small parts that pages and the HUD share: panels, meters and key caps."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -25,20 +25,20 @@ def action_at(buttons: Sequence[Button[Action]], at_px: tuple[int, int]) -> Acti
 
 
 @lru_cache(maxsize=128)
-def _small_panel(size_px: tuple[int, int], radius_px: int, alpha: int) -> pygame.Surface:
+def _render_small_panel(size_px: tuple[int, int], radius_px: int, alpha: int) -> pygame.Surface:
     image = pygame.Surface(size_px, pygame.SRCALPHA)
     pygame.draw.rect(image, (*NAVY, alpha), image.get_rect(), border_radius=radius_px)
     return image
 
 
 # Large panels have their own small cache, so that resizing a window cannot fill the memory with them.
-_large_panel = lru_cache(maxsize=6)(_small_panel.__wrapped__)
+_render_large_panel = lru_cache(maxsize=6)(_render_small_panel.__wrapped__)
 
 
 def draw_panel(surface: pygame.Surface, rect: pygame.Rect, radius_px: int = 0, alpha: int = 205) -> None:
     """Draw a dark, translucent background for text."""
     if rect.width > 0 and rect.height > 0:
-        render = _large_panel if rect.width * rect.height > 6000 else _small_panel
+        render = _render_large_panel if rect.width * rect.height > 6000 else _render_small_panel
         surface.blit(render(rect.size, radius_px, alpha), rect)
 
 
@@ -59,18 +59,23 @@ def chip_width_px(label: str, size_px: int) -> int:
 
 
 @lru_cache(maxsize=128)
-def _render_chip(label: str, size_px: int, fill: Colour, ink: Colour) -> pygame.Surface:
+def _render_chip(label: str, size_px: int, fill: Colour, text_colour: Colour) -> pygame.Surface:
     image = pygame.Surface((chip_width_px(label, size_px), line_height(size_px) + 1), pygame.SRCALPHA)
     pygame.draw.rect(image, fill, image.get_rect(), border_radius=size_px // 3)
-    draw_text(image, label, image.get_rect().center, size_px, ink, bold=True, anchor="center")
+    draw_text(image, label, image.get_rect().center, size_px, text_colour, bold=True, anchor="center")
     return image
 
 
 def draw_chip(
-    surface: pygame.Surface, label: str, at_px: tuple[int, int], size_px: int, fill: Colour = SLATE, ink: Colour = WHITE
+    surface: pygame.Surface,
+    label: str,
+    at_px: tuple[int, int],
+    size_px: int,
+    fill: Colour = SLATE,
+    text_colour: Colour = WHITE,
 ) -> pygame.Rect:
     """Draw a key cap or small button with its top left corner at `at_px`, and return its rectangle."""
-    image = _render_chip(label, size_px, fill, ink)
+    image = _render_chip(label, size_px, fill, text_colour)
     surface.blit(image, at_px)
     return image.get_rect(topleft=at_px)
 

@@ -140,6 +140,7 @@ class DebriefMode(Mode):
             panel.viewers = viewers
             self._job = contact.fill(viewers) if contact else None
             game.notices.problems.pop(self, None)
+        panel.paused = game.paused
         panel.follow(game.world, game.time_s, self.own, self.other)
         return ended or changed or not (game.paused or game.still)  # The clock runs even if no aircraft moves.
 

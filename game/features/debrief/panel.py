@@ -60,11 +60,11 @@ class DebriefOverlay(Overlay):
         self.contact: Contact | None = None
         self.viewers: list[Viewer] = []
         self.marks_s: list[float] = []  # These times are marked on the seek bar.
+        self.paused = False
         self.recording_span = self.span = TimeSpan(0, duration_s)
         self._time_s = 0.0
         self._pair_text = ""
         self._weather = ""
-        self._paused = False
         # This cache holds each window's background by its size, with the values that it was drawn from.
         self._backgrounds: dict[tuple[int, int], tuple[Hashable, pygame.Surface]] = {}
 
@@ -94,9 +94,9 @@ class DebriefOverlay(Overlay):
     def hints(self) -> tuple[Hint, ...]:
         return (
             key_hint(Command.MAIN_ACTION, "encounters"),
-            key_hint(Command.PAUSE, "play" if self._paused else "pause"),
+            key_hint(Command.PAUSE, "play" if self.paused else "pause"),
             key_hint(Command.SKIP_FORWARD, "skip"),
-            key_hint(Command.SPEED_UP_TIME, "step" if self._paused else "speed"),
+            key_hint(Command.SPEED_UP_TIME, "step" if self.paused else "speed"),
         )
 
     def strip_height_px(self, window_px: tuple[int, int], size_px: int) -> int:
@@ -128,7 +128,6 @@ class DebriefOverlay(Overlay):
         return lambda _: None
 
     def draw(self, surface: pygame.Surface, state: FrameState, hit_map: HitMap, strip: pygame.Rect) -> None:
-        self._paused = state.paused
         if not strip:
             return
         size_px = hit_map.text_size_px
@@ -152,9 +151,8 @@ class DebriefOverlay(Overlay):
         gap_px = size_px // 2
         inner = Box(strip).inflate(-2 * gap_px, 0)
         pair_label = truncate_text(self._pair_text, size_px, inner.width * 2 // 5, True)
-        widest_clock = re.sub(
-            r"\d", "0", f"{clock_text(self.recording_span.end_s)}.0"
-        )  # The digit 1 is narrower than 0.
+        # The digit 1 is narrower than 0.
+        widest_clock = re.sub(r"\d", "0", f"{clock_text(self.recording_span.end_s)}.0")
         zoom_px = chip_width_px("+", size_px) + gap_px
 
         controls = inner.cut_top(_controls_px(size_px)).move(0, gap_px // 2 + 1).cut_top(line_height(size_px) + 1)
@@ -174,7 +172,7 @@ class DebriefOverlay(Overlay):
         """Return a cached image of everything in the panel that stays still while the recording plays."""
         contact = self.contact
         done = contact and _percent_done(contact, self.viewers)
-        shown = self.span, self._pair_text, self._weather, self._paused, current_unit_system(), size_px
+        shown = self.span, self._pair_text, self._weather, self.paused, current_unit_system(), size_px
         key = contact, tuple(self.viewers), done, shown
         if area_px not in self._backgrounds or self._backgrounds[area_px][0] != key:
             image = pygame.Surface(area_px)
@@ -187,7 +185,7 @@ class DebriefOverlay(Overlay):
         for button, label in (layout.play, ""), (layout.zoom_out, "−"), (layout.zoom_in, "+"):
             draw_card(surface, button, SLATE, size_px // 3)
             draw_label(surface, label, button, size_px, bold=True, anchor="center")
-        _draw_play_icon(surface, layout.play.center, size_px * 3 // 8, self._paused)
+        _draw_play_icon(surface, layout.play.center, size_px * 3 // 8, self.paused)
         draw_chip(surface, layout.pair_label, layout.pair.topleft, size_px)
         self._draw_seek_bar(surface, layout.seek_bar)
         text_px = _small_px(size_px)

@@ -1,8 +1,9 @@
-"""The page itself: one or two screenshots, an answer under each, and the facts that they share."""
+"""This module is the judge's page: one or two screenshots, an answer under each, and a form that they share."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import pygame
 
@@ -17,263 +18,315 @@ from ...shell.menus.my_screen import ScreenMenus
 from ...shell.window import Window
 from ...ui.hud.marks import draw_crosshair, draw_loupe
 from ...ui.keys.commands import PageKey
+from ...ui.layout import Box, Flow, draw_card, draw_label
 from ...ui.menu import Menu, MenuListing
-from ...ui.page import CARD, Action, Page, PageStack
-from ...ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, draw_text, line_height, text_width, truncate_text
-from ...ui.widgets import Point, paragraph
+from ...ui.page import CARD, Action, Page
+from ...ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, line_height, text_width
+from ...ui.widgets import Point
+from .analysis import AircraftClick, ScreenshotAnalysis
+from .answer_card import answer_card_height_px, draw_answer_card
 from .document import ROUGH_GUIDE_WARNING, comparison_text, is_rough
-from .exhibit import ANSWER_LINES, Exhibit, draw_answer
-from .facts import Fact, Facts
 from .image_viewer import ImageViewer
-from .prompts import SecondPicturePage, draw_invitation
+from .prompts import SecondPicturePage, draw_instructions
 from .screenshot import Screenshot, load_screenshot
+from .subject_form import FormField, SubjectForm
 
-_RANGE_ROW = 2
-_CHARACTERS = {pygame.K_PERIOD: ".", pygame.K_COMMA: ".", pygame.K_KP_PERIOD: "."} | {
+_RANGE_FIELD = 2  # This is the index of the form's field for the range.
+_FORM_COLUMNS = 3
+_FORM_ROWS = 2
+_OUTSIDE_WINDOW_PX: Point = (-1, -1)
+_RANGE_CHARACTERS = {pygame.K_PERIOD: ".", pygame.K_COMMA: ".", pygame.K_KP_PERIOD: "."} | {
     getattr(pygame, f"K_{pad}{digit}"): digit for digit in "0123456789" for pad in ("", "KP_")
 }
 
 
-def drop_picture(pages: PageStack, path: Path, new_page: "Callable[[], JudgePage]") -> None:
-    """Raises InputError, and changes nothing, if the picture will not do."""
-    shot = load_screenshot(path)
-    if isinstance(pages.top, SecondPicturePage):
-        pages.pop()
-    if not isinstance(page := pages.top, JudgePage):
-        pages.push(page := new_page())
-    page.take(shot)
-
-
-class JudgePage(Page):
-    fills_window = True
-    window_title = "Judge a screenshot"
-
-    def __init__(
-        self, renderer: Renderer, monitor: Callable[[], Monitor], my_screen: Callable[[], MenuListing]
-    ) -> None:
-        """`monitor` gives the one that the sim is played on, which may be a row or a headset."""
-        self._renderer = renderer
-        self._monitor = monitor
-        self._my_screen = my_screen
-        self.exhibits: list[Exhibit] = []
-        self.facts = Facts()
-        self._desk = Screen()
-        self._latest = 0  # of the exhibits: the last to be added or clicked
-        self._row = _RANGE_ROW
-        self._pointer_px: Point = (-1, -1)
-
-    def take(self, shot: Screenshot) -> None:
-        if not self.exhibits:
-            self._start_again(shot)
-            return
-        exhibit = self.exhibits[self._latest]
-        uses = partial(self._pair, shot), partial(self._compare, shot), partial(self._start_again, shot)
-        self.stack.push(SecondPicturePage(exhibit.shot, shot, *uses))
-
-    def _pair(self, shot: Screenshot) -> None:
-        self.exhibits[self._latest].without = shot
-
-    def _compare(self, shot: Screenshot) -> None:
-        first = self.exhibits[0]
-        second = Exhibit(shot)
-        if shot.surface.size == first.shot.surface.size:  # so the aircraft may well be in the same place
-            second.chosen_px = first.chosen_px
-            second.click = (first.seen.outline.center, first.lightbox.click_tolerance_px) if first.seen else None
-        first.lightbox = ImageViewer(first.shot.surface)  # whole again, as the second is
-        self.exhibits = [first, second]
-        self._latest = 1
-
-    def _start_again(self, shot: Screenshot) -> None:
-        self._keep_only([Exhibit(shot)])
-        self.facts.background = None
-        self.facts.end_typing()
-
-    def _remove(self) -> None:
-        """The picture that was added last."""
-        if self.exhibits[-1].without:
-            self.exhibits[-1].without = None
-        else:
-            self._keep_only(self.exhibits[:-1])
-
-    def _keep_only(self, exhibits: list[Exhibit]) -> None:
-        self.exhibits = exhibits
-        self._latest = 0
-
-    def keys(self) -> dict[PageKey, Action]:
-        always = {PageKey.ESCAPE: self.stack.pop, PageKey.MY_SCREEN: lambda: self.stack.push(Menu(self._my_screen))}
-        if not self.exhibits:
-            return always
-        return always | {
-            PageKey.UP: partial(self._step_row, -1),
-            PageKey.DOWN: partial(self._step_row, 1),
-            PageKey.TAB: partial(self._step_row, 1),
-            PageKey.LEFT: partial(self._adjust, self._row, -1),
-            PageKey.RIGHT: partial(self._adjust, self._row, 1),
-            PageKey.ENTER: self.facts.end_typing,
-            PageKey.BACKSPACE: self.facts.rub_out,
-        }
-
-    def handle(self, event: pygame.Event) -> None:
-        self._pointer_px = (-1, -1) if event.type == pygame.WINDOWLEAVE else getattr(event, "pos", self._pointer_px)
-        if event.type == pygame.KEYDOWN and event.key in _CHARACTERS:
-            self._row = _RANGE_ROW
-            self.facts.type(_CHARACTERS[event.key])
-        else:
-            super().handle(event)
-
-    def scroll(self, notches: int) -> None:
-        if exhibit := self._pointed_at():
-            exhibit.lightbox.zoom(-notches, self._pointer_px)
-
-    def work(self) -> bool:
-        return any(exhibit.work() for exhibit in self.exhibits)
-
-    def prepare(self, screen: Screen) -> None:
-        monitor = self._monitor()
-        self._desk = screen_filling(monitor, monitor.size_px or screen.desktop_px)
-        for exhibit in self.exhibits:
-            exhibit.ask(self._desk, self.facts, self._renderer)
-
-    def _pointed_at(self) -> Exhibit | None:
-        return next((each for each in self.exhibits if each.lightbox.rect.collidepoint(self._pointer_px)), None)
-
-    def _click(self, number: int) -> None:
-        lightbox = self.exhibits[number].lightbox
-        self.exhibits[number].click = (lightbox.to_picture(self._pointer_px), lightbox.click_tolerance_px)
-        self._latest = number
-        self.facts.end_typing()
-
-    def rows(self) -> list[Fact]:
-        exhibit = self.exhibits[self._latest]
-        screen = Fact("Screen", exhibit.screen(self._desk).size_text, self._step_screen)
-        return [*self.facts.rows(exhibit.seen.background if exhibit.seen else None), screen]
-
-    def _step_screen(self, step: int) -> None:
-        exhibit = self.exhibits[self._latest]
-        now_px = exhibit.screen(self._desk).size_px
-        exhibit.chosen_px = cycle_choice(now_px, sorted({now_px, *exhibit.sizes_px(self._desk)}), step)
-
-    def _step_row(self, step: int) -> None:
-        self._row = (self._row + step) % len(self.rows())
-        self.facts.end_typing()
-
-    def _adjust(self, row: int, step: int) -> None:
-        self._row = row
-        self.facts.end_typing()
-        self.rows()[row].adjust(step)
-
-    def paint(self, surface: pygame.Surface, screen: Screen) -> None:
-        monitor = self._monitor()
-        text_px = self.text_px
-        gap_px = self.text_px // 2
-        surface.fill(NAVY)
-        room = self.draw_footer(surface, {PageKey.ESCAPE: "Leave", PageKey.MY_SCREEN: "My screen"})
-        words, ink = ("This assumes", AMBER) if monitor.assumed else ("For", MUTED)
-        draw_text(
-            surface,
-            truncate_text(f"{words} {size_and_distance_text(monitor)}", text_px, room.width),
-            room.midright,
-            text_px,
-            ink,
-            anchor="midright",
-        )
-        if not self.exhibits:
-            draw_invitation(surface, self.column(surface).move_to(height=self.content_bottom_px), text_px)
-            return
-
-        column = self.column(surface)
-        facts = column.move_to(height=4 * line_height(text_px) + 3 * gap_px).move_to(
-            bottom=self.content_bottom_px - gap_px
-        )
-        self._draw_facts(surface, facts)
-        advice = column.move_to(height=line_height(text_px)).move_to(bottom=facts.top - gap_px)
-        paragraph(surface, self._advice(), advice, text_px, AMBER, centred=True)
-        count = len(self.exhibits)
-        answer_px = ANSWER_LINES * line_height(text_px) + text_px
-        width_px = (surface.width - (count + 1) * gap_px) // count
-        for number, exhibit in enumerate(self.exhibits):
-            area = pygame.Rect(gap_px + number * (width_px + gap_px), gap_px, width_px, 0)
-            area.height = advice.top - answer_px - 3 * gap_px
-            self._draw_picture(surface, area, number)
-            card = area.move_to(width=min(width_px, column.width), height=answer_px)
-            draw_answer(surface, card.move_to(midtop=(area.centerx, area.bottom + gap_px)), exhibit, text_px)
-        if exhibit_under := self._pointed_at():
-            self._draw_loupe(surface, exhibit_under)
-
-    def _advice(self) -> str:
-        margins = [exhibit.margin for exhibit in self.exhibits]
-        if any(each.click is None for each in self.exhibits) or all(each.fault for each in self.exhibits):
-            return "Click the aircraft. Scroll to zoom in on the pointer."
-        if len(margins) == 2 and margins[0] is not None and margins[1] is not None and any(margins):
-            return comparison_text(margins[0], margins[1], ("the left picture", "the right picture"))
-        if self.facts.range_m is None:
-            return "Say what it is and type its range, to compare with a real pilot."
-        if any(each.seen and is_rough(each.seen, each.without is not None) for each in self.exhibits):
-            return ROUGH_GUIDE_WARNING
-        return "In brackets, 1 is just enough to see. Drop a second picture to compare." * (len(margins) == 1)
-
-    def _draw_picture(self, surface: pygame.Surface, area: pygame.Rect, number: int) -> None:
-        exhibit = self.exhibits[number]
-        text_px = self.text_px
-        heading = area.move_to(height=line_height(text_px) + text_px // 4)
-        lightbox = exhibit.lightbox
-        lightbox.fit_to(area.move_to(top=heading.bottom, height=area.height - heading.height))
-        lightbox.draw(surface)
-        self.add_button(lightbox.rect, partial(self._click, number))
-        if number == len(self.exhibits) - 1:
-            remove = draw_text(surface, "Remove", heading.topright, text_px, MUTED, anchor="topright")
-            self.add_button(remove, self._remove)
-            heading.width -= remove.width + text_px
-        size = exhibit.screen(self._desk).size_text
-        whole = exhibit.screen(self._desk).size_px == exhibit.shot.surface.size
-        about = " · a whole screen" if whole else f" · a crop from {size}"
-        name = exhibit.shot.name + (f" less {exhibit.without.name}" if exhibit.without else "")
-        name = truncate_text(printable(name), text_px, heading.width - text_width(about, text_px), True)
-        ink = AMBER if len(self.exhibits) > 1 and number == self._latest else WHITE
-        draw_text(
-            surface, about, draw_text(surface, name, heading.topleft, text_px, ink, True).topright, text_px, MUTED
-        )
-        if exhibit.seen and lightbox.rect.collidepoint((mark := lightbox.to_window(exhibit.seen.outline)).center):
-            pygame.draw.rect(surface, AMBER, mark.inflate(text_px, text_px).clip(lightbox.rect), 1, text_px // 4)
-
-    def _draw_loupe(self, surface: pygame.Surface, exhibit: Exhibit) -> None:
-        """Beside the pointer, on whichever side has the room."""
-        text_px = self.text_px
-        lightbox = exhibit.lightbox
-        rect = pygame.Rect(0, 0, 13 * text_px, 13 * text_px)
-        factor = max(text_px // 6, round(3 * lightbox.scale))
-        side = 1 if self._pointer_px[0] + rect.width + 2 * text_px < surface.width else -1
-        rect.center = self._pointer_px[0] + side * (rect.width // 2 + 2 * text_px), self._pointer_px[1]
-        rect.clamp_ip(surface.get_rect(height=max(lightbox.rect.bottom, rect.height)))  # clear of the answer
-        loupe = lightbox.magnified(lightbox.to_picture(self._pointer_px), rect.width, factor)
-        draw_loupe(surface, loupe, rect, factor, text_px)
-        draw_crosshair(surface, rect.center, text_px)
-
-    def _draw_facts(self, surface: pygame.Surface, area: pygame.Rect) -> None:
-        """Three across and two down, each with an arrow on either side."""
-        text_px = self.text_px
-        gap_px = self.text_px // 2
-        size_px = (area.width - 2 * gap_px) // 3, (area.height - gap_px) // 2
-        for row, fact in enumerate(self.rows()):
-            cell = pygame.Rect(area.topleft, size_px).move(row % 3 * (size_px[0] + gap_px), 0)
-            cell.top += row // 3 * (size_px[1] + gap_px)
-            lit = row == self._row
-            pygame.draw.rect(surface, SLATE if lit else CARD, cell, border_radius=text_px // 3)
-            draw_text(surface, fact.label, cell.center, text_px * 7 // 8, MUTED, anchor="midbottom")
-            value = truncate_text(fact.value, text_px, cell.width - 4 * text_px, True)
-            draw_text(surface, value, cell.center, text_px, AMBER if lit else WHITE, True, "midtop")
-            for step, arrow in ((-1, "◀"), (1, "▶")):
-                at_px = cell.centerx + step * (cell.width // 2 - text_px), cell.centery
-                draw_text(surface, arrow, at_px, text_px, WHITE if lit else MUTED, anchor="center")
-                half = cell.move_to(width=cell.width // 2, left=cell.left if step < 0 else cell.centerx)
-                self.add_button(half, partial(self._adjust, row, step))
-
-
-def judge_page(window: Window) -> JudgePage:
+def judge_page(window: Window) -> "JudgePage":
+    """Return a new judge's page for a window, with no screenshot yet."""
     return JudgePage(window.game.renderer, lambda: window.game.monitor, ScreenMenus(window).my_screen)
 
 
 def open_picture(desktop: Desktop, window: Window, path: Path) -> None:
-    drop_picture(window.pages, path, partial(judge_page, window))
+    """Add a picture to the judge's page, opening the page if need be. A bad file raises InputError first."""
+    shot = load_screenshot(path)
+    pages = window.pages
+    if isinstance(pages.top, SecondPicturePage):
+        pages.pop()
+    if not isinstance(page := pages.top, JudgePage):
+        pages.push(page := judge_page(window))
+    page.add_screenshot(shot)
     desktop.capture_mouse(None)
     desktop.game.notices.say("")
+
+
+class _ScreenshotLayout(NamedTuple):
+    """Holds the rectangles for one screenshot, from the top down."""
+
+    heading: Box
+    picture: Box
+    answer: Box
+
+
+class _Layout(NamedTuple):
+    """Holds the rectangles of the page's parts, from the top down."""
+
+    screenshots: list[_ScreenshotLayout]
+    hint: Box
+    form: Box
+
+
+class JudgePage(Page):
+    """Lets the player click the aircraft in one or two screenshots, and shows how visible it is in each."""
+
+    fills_window = True
+    window_title = "Judge a screenshot"
+
+    def __init__(
+        self, renderer: Renderer, get_monitor: Callable[[], Monitor], my_screen_menu: Callable[[], MenuListing]
+    ) -> None:
+        """`get_monitor` returns the display on which the sim is played, which may be a row of monitors or a headset."""
+        self._renderer = renderer
+        self._get_monitor = get_monitor
+        self._my_screen_menu = my_screen_menu
+        self.analyses: list[ScreenshotAnalysis] = []
+        self.form = SubjectForm()
+        self._player_screen = Screen()  # This is that display at its own resolution.
+        self._active_index = 0  # This is the index of the screenshot that was last added or clicked.
+        self._field_index = _RANGE_FIELD  # This is the index of the highlighted field.
+        self._pointer_px = _OUTSIDE_WINDOW_PX
+
+    def add_screenshot(self, shot: Screenshot) -> None:
+        """Show a screenshot. If there is one already, first ask the player what the new one is for."""
+        if not self.analyses:
+            self._start_again(shot)
+            return
+        actions = (partial(use, shot) for use in (self._use_as_background, self._compare_with, self._start_again))
+        self.stack.push(SecondPicturePage(self.analyses[self._active_index].shot, shot, *actions))
+
+    def _use_as_background(self, shot: Screenshot) -> None:
+        self.analyses[self._active_index].background_shot = shot
+
+    def _compare_with(self, shot: Screenshot) -> None:
+        """Put a screenshot beside the first one, and show both without zoom."""
+        first = self.analyses[0]
+        second = ScreenshotAnalysis(shot)
+        if shot.surface.size == first.shot.surface.size:  # The aircraft is then likely to be in the same place.
+            second.chosen_screen_px = first.chosen_screen_px
+            if first.measurement:
+                second.click = AircraftClick(first.measurement.outline.center, first.viewer.click_tolerance_px)
+        first.viewer = ImageViewer(first.shot.surface)
+        self.analyses = [first, second]
+        self._active_index = 1
+
+    def _start_again(self, shot: Screenshot) -> None:
+        self._set_analyses([ScreenshotAnalysis(shot)])
+        self.form.background = None
+        self.form.end_typing()
+
+    def _remove_last_picture(self) -> None:
+        """Remove the last screenshot's background picture if it has one, and otherwise the screenshot itself."""
+        if self.analyses[-1].background_shot:
+            self.analyses[-1].background_shot = None
+        else:
+            self._set_analyses(self.analyses[:-1])
+
+    def _set_analyses(self, analyses: list[ScreenshotAnalysis]) -> None:
+        self.analyses = analyses
+        self._active_index = 0
+
+    def keys(self) -> dict[PageKey, Action]:
+        keys: dict[PageKey, Action] = {
+            PageKey.ESCAPE: self.stack.pop,
+            PageKey.MY_SCREEN: lambda: self.stack.push(Menu(self._my_screen_menu)),
+        }
+        if not self.analyses:
+            return keys
+        return keys | {
+            PageKey.UP: partial(self._move_highlight, -1),
+            PageKey.DOWN: partial(self._move_highlight, 1),
+            PageKey.TAB: partial(self._move_highlight, 1),
+            PageKey.LEFT: partial(self._adjust_field, self._field_index, -1),
+            PageKey.RIGHT: partial(self._adjust_field, self._field_index, 1),
+            PageKey.ENTER: self.form.end_typing,
+            PageKey.BACKSPACE: self.form.delete_character,
+        }
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.WINDOWLEAVE:
+            self._pointer_px = _OUTSIDE_WINDOW_PX
+        else:
+            self._pointer_px = getattr(event, "pos", self._pointer_px)
+        if event.type == pygame.KEYDOWN and event.key in _RANGE_CHARACTERS:
+            self._field_index = _RANGE_FIELD
+            self.form.type_character(_RANGE_CHARACTERS[event.key])
+        else:
+            super().handle(event)
+
+    def scroll(self, notches: int) -> None:
+        if viewer := self._viewer_under_pointer():
+            viewer.zoom(-notches, self._pointer_px)
+
+    def work(self) -> bool:
+        return any(analysis.work() for analysis in self.analyses)
+
+    def _viewer_under_pointer(self) -> ImageViewer | None:
+        return next((each.viewer for each in self.analyses if each.viewer.rect.collidepoint(self._pointer_px)), None)
+
+    def _click_picture(self, index: int) -> None:
+        viewer = self.analyses[index].viewer
+        self.analyses[index].click = AircraftClick(viewer.to_picture(self._pointer_px), viewer.click_tolerance_px)
+        self._active_index = index
+        self.form.end_typing()
+
+    def _fields(self) -> list[FormField]:
+        """Return the form's fields, followed by one for the size of the active screenshot's screen."""
+        analysis = self.analyses[self._active_index]
+        guessed_background = analysis.measurement.background if analysis.measurement else None
+        screen = FormField("Screen", analysis.source_screen(self._player_screen).size_text, self._step_screen_size)
+        return [*self.form.fields(guessed_background), screen]
+
+    def _step_screen_size(self, step: int) -> None:
+        analysis = self.analyses[self._active_index]
+        current_px = analysis.source_screen(self._player_screen).size_px
+        sizes_px = sorted({current_px, *analysis.possible_screens_px(self._player_screen)})
+        analysis.chosen_screen_px = cycle_choice(current_px, sizes_px, step)
+
+    def _move_highlight(self, step: int) -> None:
+        self._field_index = (self._field_index + step) % len(self._fields())
+        self.form.end_typing()
+
+    def _adjust_field(self, index: int, step: int) -> None:
+        self._field_index = index
+        self.form.end_typing()
+        self._fields()[index].adjust(step)
+
+    def prepare(self, screen: Screen) -> None:
+        """Start any measurement whose inputs have changed, and fit each picture to its place in the window."""
+        monitor = self._get_monitor()
+        self._player_screen = screen_filling(monitor, monitor.size_px or screen.desktop_px)
+        layout = self._lay_out(Box((0, 0), screen.size_px))
+        for analysis, boxes in zip(self.analyses, layout.screenshots, strict=True):
+            analysis.refresh(self._player_screen, self.form, self._renderer)
+            analysis.viewer.fit_to(boxes.picture)
+
+    def _lay_out(self, window: Box) -> _Layout:
+        text_px = self.text_px
+        line_px = line_height(text_px)
+        gap_px = text_px // 2
+        column = self.content_column(window)
+        column.cut_bottom(gap_px)
+        form = column.cut_bottom(_FORM_ROWS * (2 * line_px + gap_px) + gap_px, gap_px)
+        hint = column.cut_bottom(line_px)
+        above_hint = window.move_to(height=column.height).inflate(-2 * gap_px, -2 * gap_px)
+        screenshots = []
+        for area in above_hint.columns(len(self.analyses), gap_px):
+            heading = area.cut_top(line_px + text_px // 4)
+            answer = area.cut_bottom(answer_card_height_px(text_px), gap_px)
+            answer = answer.place(min(answer.width, column.width), answer.height)
+            screenshots.append(_ScreenshotLayout(heading, area, answer))
+        return _Layout(screenshots, hint, form)
+
+    def paint(self, surface: pygame.Surface, screen: Screen) -> None:
+        text_px = self.text_px
+        surface.fill(NAVY)
+        self._paint_footer(surface)
+        if not self.analyses:
+            draw_instructions(surface, self.content_column(surface), text_px)
+            return
+        layout = self._lay_out(Box(surface.get_rect()))
+        self._paint_form(surface, layout.form)
+        Flow(surface, layout.hint, text_px, centred=True).paragraph(self._hint_text(), AMBER)
+        for index, boxes in enumerate(layout.screenshots):
+            self._paint_screenshot(surface, boxes, index)
+        if viewer := self._viewer_under_pointer():
+            self._paint_loupe(surface, viewer)
+
+    def _paint_footer(self, surface: pygame.Surface) -> None:
+        monitor = self._get_monitor()
+        free_area = self.draw_footer(surface, {PageKey.ESCAPE: "Leave", PageKey.MY_SCREEN: "My screen"})
+        prefix, colour = ("This assumes", AMBER) if monitor.assumed else ("For", MUTED)
+        text = f"{prefix} {size_and_distance_text(monitor)}"
+        draw_label(surface, text, free_area, self.text_px, colour, anchor="midright", shorten=True)
+
+    def _hint_text(self) -> str:
+        """Return the line above the form: what to do next, a warning, or how the two screenshots compare."""
+        analyses = self.analyses
+        margins = [analysis.margin for analysis in analyses]
+        if any(each.click is None for each in analyses) or all(each.error for each in analyses):
+            return "Click the aircraft. Scroll to zoom in on the pointer."
+        if len(margins) == 2 and margins[0] is not None and margins[1] is not None and any(margins):
+            return comparison_text(margins[0], margins[1], ("the left picture", "the right picture"))
+        if self.form.range_m is None:
+            return "Say what it is and type its range, to compare with a real pilot."
+        if any(each.measurement and is_rough(each.measurement, each.background_shot is not None) for each in analyses):
+            return ROUGH_GUIDE_WARNING
+        return "In brackets, 1 is just enough to see. Drop a second picture to compare." if len(analyses) == 1 else ""
+
+    def _paint_screenshot(self, surface: pygame.Surface, boxes: _ScreenshotLayout, index: int) -> None:
+        """Draw a screenshot with its heading, a frame around the measured aircraft, and its answer card."""
+        text_px = self.text_px
+        analysis = self.analyses[index]
+        viewer = analysis.viewer
+        viewer.draw(surface)
+        self.add_button(viewer.rect, partial(self._click_picture, index))
+        self._paint_heading(surface, boxes.heading, index)
+        if analysis.measurement:
+            outline = viewer.to_window(analysis.measurement.outline)
+            if viewer.rect.collidepoint(outline.center):
+                pygame.draw.rect(surface, AMBER, outline.inflate(text_px, text_px).clip(viewer.rect), 1, text_px // 4)
+        draw_answer_card(surface, boxes.answer, analysis, text_px)
+
+    def _paint_heading(self, surface: pygame.Surface, heading: Box, index: int) -> None:
+        """Draw a screenshot's name and whether it is a crop. The last screenshot also has a button to remove it."""
+        text_px = self.text_px
+        analysis = self.analyses[index]
+        if index == len(self.analyses) - 1:
+            button = draw_label(surface, "Remove", heading, text_px, MUTED, anchor="topright")
+            self.add_button(button, self._remove_last_picture)
+            heading.cut_right(button.width, gap_px=text_px)
+        screen = analysis.source_screen(self._player_screen)
+        whole = screen.size_px == analysis.shot.surface.size
+        note = " · a whole screen" if whole else f" · a crop from {screen.size_text}"
+        name = analysis.shot.name
+        if analysis.background_shot:
+            name += f" less {analysis.background_shot.name}"
+        colour = AMBER if len(self.analyses) > 1 and index == self._active_index else WHITE
+        heading.cut_right(text_width(note, text_px))
+        drawn = draw_label(
+            surface, printable(name), heading, text_px, colour, bold=True, anchor="topleft", shorten=True
+        )
+        heading.cut_left(drawn.width)
+        draw_label(surface, note, heading, text_px, MUTED, anchor="topleft")
+
+    def _paint_loupe(self, surface: pygame.Surface, viewer: ImageViewer) -> None:
+        """Draw a magnifier to the right of the pointer, or to its left if there is no room, and above the answer."""
+        text_px = self.text_px
+        side_px = 13 * text_px
+        gap_px = 2 * text_px
+        direction = 1 if self._pointer_px[0] + gap_px + side_px < surface.width else -1
+        loupe = Box(self._pointer_px, (0, 0)).place(side_px, side_px).move(direction * (side_px // 2 + gap_px), 0)
+        loupe.clamp_ip(surface.get_rect(height=max(viewer.rect.bottom, side_px)))
+        factor = max(text_px // 6, round(3 * viewer.scale))
+        picture = viewer.magnified(viewer.to_picture(self._pointer_px), side_px, factor)
+        draw_loupe(surface, picture, loupe, factor, text_px)
+        draw_crosshair(surface, loupe.center, text_px)
+
+    def _paint_form(self, surface: pygame.Surface, area: Box) -> None:
+        """Draw the fields in a grid. A click in the left or right half of a field steps its value down or up."""
+        cells = area.grid(_FORM_COLUMNS, _FORM_ROWS, gap_px=self.text_px // 2)
+        for index, (field, cell) in enumerate(zip(self._fields(), cells, strict=True)):
+            _draw_field(surface, cell, field, index == self._field_index, self.text_px)
+            for step, half in zip((-1, 1), cell.columns(2), strict=True):
+                self.add_button(half, partial(self._adjust_field, index, step))
+
+
+def _draw_field(surface: pygame.Surface, cell: Box, field: FormField, highlighted: bool, text_px: int) -> None:
+    """Draw a field's label above its value, with an arrow on each side."""
+    arrow_px = 2 * text_px
+    draw_card(surface, cell, SLATE if highlighted else CARD, text_px // 3)
+    upper, lower = cell.place(cell.width - 2 * arrow_px, cell.height).halves()
+    draw_label(surface, field.label, upper, text_px * 7 // 8, MUTED, anchor="midbottom")
+    colour = AMBER if highlighted else WHITE
+    draw_label(surface, field.value, lower, text_px, colour, bold=True, anchor="midtop", shorten=True)
+    left, right = cell.columns(2)
+    for arrow, box in ("◀", left.cut_left(arrow_px)), ("▶", right.cut_right(arrow_px)):
+        draw_label(surface, arrow, box, text_px, WHITE if highlighted else MUTED, anchor="center")

@@ -21,9 +21,9 @@ _STEPS = (
 )
 
 
-def draw_invitation(surface: pygame.Surface, column: pygame.Rect, text_px: int) -> None:
+def draw_instructions(surface: pygame.Surface, column: Box, text_px: int) -> None:
     """Draw the instructions that are shown until a screenshot is dropped on the window."""
-    box = Box(column).place(min(column.width, _WIDTH_EM * text_px), 20 * text_px)
+    box = column.place(min(column.width, _WIDTH_EM * text_px), 20 * text_px)
     inner = draw_card(surface, box, CARD, text_px, (4 * text_px, 4 * text_px), outline=(SLATE, max(text_px // 7, 2)))
     title = inner.cut_top(line_height(2 * text_px), gap_px=2 * text_px)
     draw_label(surface, "Drop a screenshot here", title, 2 * text_px, AMBER, bold=True, anchor="center")
@@ -41,13 +41,20 @@ class SecondPicturePage(Page):
     fills_window = True
     window_title = "Judge a screenshot"
 
-    def __init__(self, first: Screenshot, second: Screenshot, pair: Action, compare: Action, replace: Action) -> None:
+    def __init__(
+        self, first: Screenshot, second: Screenshot, use_as_background: Action, compare: Action, start_again: Action
+    ) -> None:
         self._name = second.name
         self._index = 0
+        # Each choice has a label, a note and an action.
         self.choices = [
             ("Another setting", "Compare the two side by side.", compare),
-            ("The same view without the aircraft", "It gives the exact background. Use it over land or cloud.", pair),
-            ("A new picture", "Start again with it.", replace),
+            (
+                "The same view without the aircraft",
+                "It gives the exact background. Use it over land or cloud.",
+                use_as_background,
+            ),
+            ("A new picture", "Start again with it.", start_again),
         ]
         self._note = ""
         if first.surface.size != second.surface.size:
@@ -75,7 +82,7 @@ class SecondPicturePage(Page):
         surface.fill(NAVY)
         self.draw_footer(surface, {PageKey.ESCAPE: "Cancel", PageKey.ENTER: "Choose"})
         title_px = text_px * 3 // 2
-        area = Box(column).place(min(column.width, _WIDTH_EM * text_px), column.height, "midtop")
+        area = column.place(min(column.width, _WIDTH_EM * text_px), column.height, "midtop")
         area.cut_top(self.content_bottom_px // 2 - 6 * text_px - line_height(title_px))
         flow = Flow(surface, area, text_px)
         name = truncate_text(printable(self._name), title_px, area.width - 8 * text_px, True)

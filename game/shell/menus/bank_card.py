@@ -10,7 +10,7 @@ from ...core.units import INCH_M
 from ...optics.displays import BANK_CARD_M
 from ...optics.screen import Screen
 from ...ui.keys.commands import PageKey
-from ...ui.layout import Box, Flow, draw_card, draw_label
+from ...ui.layout import Flow, draw_card, draw_label
 from ...ui.page import CARD, Action, Page
 from ...ui.text import AMBER, NAVY
 
@@ -75,7 +75,7 @@ class BankCardPage(Page):
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         surface.fill(NAVY)
         text_px = self.text_px
-        column = Box(self.column(surface)).cut_top(self.content_bottom_px)
+        column = self.content_column(surface)
         controls = column.cut_bottom(_CONTROLS_HEIGHT_EM * text_px)
         flow = Flow(surface, column, text_px)
         flow.skip(text_px)

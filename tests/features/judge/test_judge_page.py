@@ -1,3 +1,5 @@
+"""These tests drop screenshots on the window, and use the judge's page by keys and clicks."""
+
 import pygame
 import pytest
 
@@ -17,86 +19,91 @@ def rig(play):
 
 @pytest.fixture
 def drop(rig, tmp_path):
-    def run(speck_px=3, size_px=(3840, 2160)):
+    """Return a function that drops a picture of a dark square on sky, and returns the page that is then on top."""
+
+    def drop_picture(speck_px=3, size_px=(3840, 2160)):
         picture = pygame.Surface(size_px)
         picture.fill((164, 194, 228))
         picture.fill((40, 40, 40), (SPECK_PX, (speck_px, speck_px)))
         pygame.image.save(picture, tmp_path / "shot.jpg")
         open_picture(rig.desktop, rig.window, tmp_path / "shot.jpg")
-        rig.run(0), rig.send(pygame.WINDOWEXPOSED)
+        rig.run(0)
+        rig.send(pygame.WINDOWEXPOSED)
         return rig.window.pages.top
 
-    return run
+    return drop_picture
 
 
-def settle(rig, page):
-    while any(exhibit.busy for exhibit in page.exhibits):
+def wait_for_results(rig, page):
+    while any(analysis.busy for analysis in page.analyses):
         rig.run(0)
 
 
 def click_near_the_speck(rig, page):
-    x_px, y_px = page.exhibits[0].lightbox.to_window(pygame.Rect(SPECK_PX, (1, 1))).topleft
+    x_px, y_px = page.analyses[0].viewer.to_window(pygame.Rect(SPECK_PX, (1, 1))).topleft
     rig.click((x_px + 3, y_px - 2))
-    settle(rig, page)
+    wait_for_results(rig, page)
 
 
-def test_a_rough_click_in_a_small_window_finds_a_speck_in_4k_and_a_typed_range_brings_the_pilot(rig, drop):
+def test_a_rough_click_in_a_small_window_finds_a_speck_in_4k_and_a_typed_range_adds_the_real_pilot(rig, drop):
     click_near_the_speck(rig, page := drop())
-    assert page.exhibits[0].seen.outline.collidepoint(SPECK_PX)
-    assert page.exhibits[0].real is None
+    assert page.analyses[0].measurement.outline.collidepoint(SPECK_PX)
+    assert page.analyses[0].real_pilot is None
     rig.press("2", ".", "7", "BACKSPACE", "5")
-    settle(rig, page)
-    assert page.facts.range_m == 2.5 * NM_M
-    side_on = page.exhibits[0].real.margin
+    wait_for_results(rig, page)
+    assert page.form.range_m == 2.5 * NM_M
+    side_on = page.analyses[0].real_pilot.margin
     rig.press("UP", "LEFT")
-    settle(rig, page)
-    assert page.facts.aspect == "front"
-    assert 1 < page.exhibits[0].real.margin < side_on
+    wait_for_results(rig, page)
+    assert page.form.aspect == "front"
+    assert 1 < page.analyses[0].real_pilot.margin < side_on
 
 
 def test_a_second_picture_is_another_setting_or_the_background(rig, drop):
     click_near_the_speck(rig, page := drop())
     drop(speck_px=0)
     rig.press("DOWN", "RETURN")
-    settle(rig, page)
-    assert [bool(exhibit.without) for exhibit in page.exhibits] == [True]
+    wait_for_results(rig, page)
+    assert [bool(analysis.background_shot) for analysis in page.analyses] == [True]
     drop(speck_px=6)
     rig.press("RETURN")
-    settle(rig, page)
-    assert page.exhibits[1].margin > 2 * page.exhibits[0].margin > 0
+    wait_for_results(rig, page)
+    assert page.analyses[1].margin > 2 * page.analyses[0].margin > 0
 
 
 def test_zoom_holds_the_place_under_the_pointer(rig, drop):
-    lightbox = drop().exhibits[0].lightbox
-    held_px, scale = pygame.Vector2(lightbox.to_picture((360, 120))), lightbox.scale
+    viewer = drop().analyses[0].viewer
+    held_px = pygame.Vector2(viewer.to_picture((360, 120)))
+    scale = viewer.scale
     rig.send(pygame.MOUSEMOTION, pos=(360, 120), rel=(0, 0))
     for _ in range(6):
         rig.send(pygame.MOUSEWHEEL, y=1)
-    assert lightbox.scale > 6 * scale
-    assert held_px.distance_to(lightbox.to_picture((360, 120))) < 20
+    assert viewer.scale > 6 * scale
+    assert held_px.distance_to(viewer.to_picture((360, 120))) < 20
 
 
 def test_a_bad_drop_loses_nothing_and_the_page_draws_at_any_size(rig, drop, tmp_path):
     rig.window.pages.push(page := judge_page(rig.window))
     rig.press("1", "LEFT")
     assert drop(size_px=(50, 9)) is page
-    rig.click(page.exhibits[0].lightbox.rect.center)
-    settle(rig, page)
+    rig.click(page.analyses[0].viewer.rect.center)
+    wait_for_results(rig, page)
     with pytest.raises(InputError, match="no such file"):
         open_picture(rig.desktop, rig.window, tmp_path / "gone.png")
     for size_px in ((1, 1), (60, 700), (900, 40)):
         rig.resize(size_px)
-        rig.send(pygame.MOUSEMOTION, pos=page.exhibits[0].lightbox.rect.center, rel=(0, 0))
-    assert (rig.window.pages.top, page.exhibits[0].margin) == (page, 0)
+        rig.send(pygame.MOUSEMOTION, pos=page.analyses[0].viewer.rect.center, rel=(0, 0))
+    assert (rig.window.pages.top, page.analyses[0].margin) == (page, 0)
 
 
 @pytest.mark.parametrize("speck", [(40, 40, 40), (250, 250, 250)])
 def test_one_pixel_of_a_4k_picture_keeps_its_contrast_in_a_small_window(speck):
-    picture, window = pygame.Surface((3840, 2160)), pygame.Surface((400, 225))
+    picture = pygame.Surface((3840, 2160))
+    window = pygame.Surface((400, 225))
     picture.fill((164, 194, 228))
     picture.set_at(SPECK_PX, speck)
-    lightbox = ImageViewer(Screenshot.from_surface("shot.png", picture).surface)
-    lightbox.fit_to(window.get_rect())
-    lightbox.draw(window)
+    viewer = ImageViewer(Screenshot.from_surface("shot.png", picture).surface)
+    viewer.fit_to(window.get_rect())
+    viewer.draw(window)
     assert pytest.approx(speck, abs=4) in [window.get_at((260, y_px))[:3] for y_px in (72, 73)]
     assert window.get_at((100, 100))[:3] == pytest.approx((164, 194, 228), abs=3)

@@ -1,0 +1,112 @@
+"""This module holds the form in which the player describes the aircraft and the weather in a screenshot."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...core.errors import InputError
+from ...core.folders import files_by_id
+from ...core.stepping import cycle_choice, next_stop
+from ...core.units import range_unit
+from ...visibility.phrases import ASPECT_PHRASES
+from ...visibility.target import BACKGROUNDS, POSES, Aspect, BackgroundKind, Range
+from ...world.airframes.airframe import Airframe, load_airframe
+from ...world.level import DEFAULT_VISIBILITY_M, UNLIMITED_VISIBILITY_M
+from ...world.weather import visibility_text
+from .measurement import Subject
+
+# The arrow keys step through these values, which are in the player's unit of range.
+_RANGE_STOPS = (0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 40, 50)
+_FIRST_RANGE = 3  # The first step from an empty field gives this range.
+_VISIBILITY_STOPS = (1, 2, 3, 5, 10, 15, 20, 30, 50, 80, 150)
+
+
+class FormField(NamedTuple):
+    """Holds the text that one field of the form shows, and the function that changes its value."""
+
+    label: str
+    value: str
+    adjust: Callable[[int], None]  # This is called with -1 to step the value down or 1 to step it up.
+
+
+def _load_airframes() -> list[Airframe]:
+    """Return every airframe that loads, with the F-16 first."""
+    airframes = []
+    for name in files_by_id("airframe"):
+        with suppress(InputError):  # The command `check` reports a faulty file.
+            airframes.append(load_airframe(name))
+    return sorted(airframes, key=lambda each: each.id != "f16")
+
+
+@dataclass
+class SubjectForm:
+    """Holds the aircraft's type, aspect, range, visibility and background, which a real pilot's view depends on."""
+
+    airframes: list[Airframe] = field(default_factory=_load_airframes)  # The chosen airframe is first.
+    aspect: Aspect = "side"
+    typed_range: str = ""  # This is in the player's unit of range.
+    visibility_m: float = DEFAULT_VISIBILITY_M
+    background: BackgroundKind | None = None  # If this is None, the background is guessed from the screenshot.
+    _typing: bool = False
+
+    @property
+    def range_m(self) -> float | None:
+        """Return the typed range, or None if it is empty or not a valid range."""
+        try:
+            return Range.parse(f"{self.typed_range} {range_unit()[0]}")
+        except InputError:
+            return None
+
+    def subject(self, guessed_background: BackgroundKind) -> Subject | None:
+        """Return the subject that the form describes, or None if it has no valid range."""
+        if (range_m := self.range_m) is None:
+            return None
+        background = self.background or guessed_background
+        return Subject(self.airframes[0], self.aspect, range_m, self.visibility_m, background)
+
+    def type_character(self, character: str) -> None:
+        """Add a digit or a decimal point to the range that is being typed, or start a new range with it."""
+        typed = (self.typed_range if self._typing else "") + character
+        if re.fullmatch(r"[0-9]{0,3}(\.[0-9]{0,2})?", typed):
+            self.typed_range = typed
+            self._typing = True
+
+    def delete_character(self) -> None:
+        """Delete the last character of the range."""
+        self.typed_range = self.typed_range[:-1]
+        self._typing = True
+
+    def end_typing(self) -> None:
+        """Finish the range, so that the next character starts a new one."""
+        self._typing = False
+
+    def fields(self, guessed_background: BackgroundKind | None) -> list[FormField]:
+        """Return the fields in the order shown. `guessed_background` is None until the aircraft is measured."""
+        guess_text = f"{guessed_background} (a guess)" if guessed_background else "not known yet"
+        shown_range = f"{self.typed_range} {range_unit()[0]}" if self.typed_range else "type it"
+        return [
+            FormField("Aircraft", self.airframes[0].name, self._step_airframe),
+            FormField("Seen", ASPECT_PHRASES[self.aspect], self._step_aspect),
+            FormField("Range", shown_range, self._step_range),
+            FormField("Visibility", visibility_text(self.visibility_m), self._step_visibility),
+            FormField("Against", self.background or guess_text, self._step_background),
+        ]
+
+    def _step_airframe(self, step: int) -> None:
+        self.airframes = self.airframes[step:] + self.airframes[:step]
+
+    def _step_aspect(self, step: int) -> None:
+        self.aspect = cycle_choice(self.aspect, list(POSES), step)
+
+    def _step_range(self, step: int) -> None:
+        current = float(self.typed_range) if self.range_m else None
+        self.typed_range = f"{next_stop(_RANGE_STOPS, current, step) if current else _FIRST_RANGE:g}"
+
+    def _step_visibility(self, step: int) -> None:
+        stops_m = [*(each * range_unit()[1] for each in _VISIBILITY_STOPS), UNLIMITED_VISIBILITY_M]
+        self.visibility_m = next_stop(stops_m, self.visibility_m, step)
+
+    def _step_background(self, step: int) -> None:
+        self.background = cycle_choice(self.background, [None, *BACKGROUNDS], step)
