@@ -170,7 +170,7 @@ class RevealPage(_OverTheSky):
         )
         tally = f"{encounter.number} of {sortie.length} · {points_text(sortie.score)}"
         draw_text(surface, tally, (surface.width // 2, room.centery), text_px, MUTED, anchor="center")
-        area = self.column(surface).clip(foot).inflate(0, -text_px)
+        area: pygame.Rect = self.column(surface).clip(foot).inflate(0, -text_px)
         tile = surface.blit(self._picture(max(area.height, 1)), area)
         if sortie.blind and encounter.all_found:
             cover = tile.move_to(center=surface.get_rect().center)
