@@ -1,4 +1,4 @@
-"""A sim developer's script. It is run, and checked by mypy, against the installed package."""
+"""This script uses the API as a sim developer would. CI runs it, and mypy checks it, against the installed package."""
 
 from pathlib import Path
 from typing import assert_type

@@ -1,4 +1,4 @@
-"""Remakes levels/first-fight.acmi, a fight in which the program flies both aircraft."""
+"""This script remakes levels/first-fight.acmi, a fight in which the program flies both aircraft."""
 
 import sys
 from dataclasses import replace
@@ -20,7 +20,7 @@ from game.world.motion.routes import Routes
 from game.world.world import World
 
 MERGE = Merge(skill="rookie", sky="broken", seed=9)
-RUN_IN_S = 12  # of straight flight before the fight opens, so that the bandit starts out of everyone's sight
+RUN_IN_S = 12  # Both fly straight for this long before the fight, so that the bandit starts out of everyone's sight.
 
 
 def first_fight(merge=MERGE):

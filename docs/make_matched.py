@@ -1,4 +1,4 @@
-"""Measures `matched` against a real pilot on rendered pixels, and rewrites the table of that in matched.md.
+"""This script measures `matched` against a real pilot on rendered pixels, and rewrites the table in matched.md.
 
 It takes over a minute.
 """
@@ -77,9 +77,9 @@ ROWS = {
 }
 
 
-def shares(cases: Cases, aspect: Aspect) -> Iterator[tuple[float, float]]:
+def range_shares(cases: Cases, aspect: Aspect) -> Iterator[tuple[float, float]]:
     for name, visibility_nm in itertools.product(cases.airframes, cases.visibilities_nm):
-        specimen = Target(
+        target = Target(
             load_airframe(name),
             POSES[aspect],
             Weather(visibility_nm * NM_M),
@@ -87,14 +87,14 @@ def shares(cases: Cases, aspect: Aspect) -> Iterator[tuple[float, float]]:
             background=cases.background,
             off_axis_deg=cases.off_axis_deg,
         )
-        real = real_ranges(specimen)
+        real = real_ranges(target)
         for screen, fov_deg in itertools.product(cases.screens, cases.fovs_deg):
-            yield player_ranges(specimen, MATCHED, replace(screen, fov_deg=fov_deg)).shares_of(real)
+            yield player_ranges(target, MATCHED, replace(screen, fov_deg=fov_deg)).shares_of(real)
 
 
-def row(title: str, cases: Cases) -> str:
-    detect, aspect = zip(*shares(cases, "side"), *shares(cases, "top"), strict=True)
-    detect_head_on, aspect_head_on = zip(*shares(cases, "front"), strict=True)
+def table_row(title: str, cases: Cases) -> str:
+    detect, aspect = zip(*range_shares(cases, "side"), *range_shares(cases, "top"), strict=True)
+    detect_head_on, aspect_head_on = zip(*range_shares(cases, "front"), strict=True)
     cells = (
         f"{100 * min(each):.0f}–{100 * max(each):.0f}" for each in (detect + detect_head_on, aspect, aspect_head_on)
     )
@@ -102,7 +102,7 @@ def row(title: str, cases: Cases) -> str:
 
 
 if __name__ == "__main__":
-    table = "".join(itertools.starmap(row, ROWS.items()))
+    table = "".join(itertools.starmap(table_row, ROWS.items()))
     page = DOCS / "matched.md"
     page.write_text(re.sub(r"(?m)(^\| (Fit|Held out) \|.*\n)+", table, page.read_text("utf-8")), "utf-8")
     print(table, end="")

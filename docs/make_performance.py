@@ -1,4 +1,4 @@
-"""Times Tally and its peer in turn on one core, and rewrites the tables of frames in performance.md.
+"""This script times Tally and its peer in turn on one core, and rewrites the frame times in performance.md.
 
 It runs on Linux, takes about 14 minutes, and needs what peer_frame.py needs.
 """
@@ -24,7 +24,7 @@ from game.features.bench.command import LAYOUTS
 from game.models.catalogue import BUILT_IN
 
 RUNS = 5
-PLAIN = ""  # the options for 48 aircraft
+PLAIN = ""  # With no options, `bench` draws 48 aircraft.
 SIX_SCREENS = ",".join(
     f"serfoss@{size}" for size in ["1280x720", "1366x768", "1600x900", "1920x1080", "2560x1440", "3840x2160"]
 )
@@ -50,7 +50,7 @@ PAIRS = {
 
 
 def run(script, options):
-    """Its figures, and the most memory that it held."""
+    """Run a script, and return its JSON output with its peak memory added as `megabytes`."""
     with subprocess.Popen([sys.executable, script, *options.split()], stdout=subprocess.PIPE) as process:
         output, usage = process.stdout.read(), os.wait4(process.pid, 0)[2]
     print(script.name, options, output.decode().replace("\n", ""), file=sys.stderr)
@@ -58,7 +58,7 @@ def run(script, options):
 
 
 def bench(options, frames=None):
-    frames = frames or (20 if "--aircraft 1000" in options else 200)  # which matches 10000 too
+    frames = frames or (20 if "--aircraft 1000" in options else 200)  # The text matches 10000 too.
     return run(DOCS.parent / "run.py", f"bench {options} --frames {frames} --format json")
 
 
@@ -71,12 +71,12 @@ def medians(runs):
 
 
 def slowest(choices):
-    """By the quickest of three short runs of each, since a busy machine only ever adds time."""
+    """Return the slowest options, by the best of three short runs of each, since a busy machine only adds time."""
     return max(choices, key=lambda options: min(bench(options, 15)["median_ms"] for _ in range(3)))
 
 
 def against_peer():
-    """Each row's name, options, target and count of aircraft."""
+    """Yield the name, options, target ratio and aircraft count of each row that is compared with the peer."""
     yield "The default level", "patrol", 4, 48
     yield "48 aircraft", PLAIN, 8, 48
     yield "48, slowest model", slowest(f"--model {model}" for model in BUILT_IN), 7, 48
@@ -116,7 +116,7 @@ def tables():
 if __name__ == "__main__":
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as home:
-        os.environ["TALLYSIM_HOME"] = home  # so that nobody's settings or models get in
+        os.environ["TALLYSIM_HOME"] = home  # This keeps the user's settings and models out.
         made = "\n".join(tables())
     page = DOCS / "performance.md"
     text = re.sub(r"(?s)(<!-- made -->\n).*(\n<!-- end -->)", rf"\g<1>{made}\g<2>", page.read_text("utf-8"))

@@ -1,4 +1,4 @@
-"""Remakes every picture in the README and the docs. Needs Pillow: pip install pillow"""
+"""This script remakes every picture in the README and the docs. It needs Pillow: pip install pillow"""
 
 import os
 import shlex
@@ -56,7 +56,7 @@ COMMANDS = {
 
 
 def animation(path: Path) -> None:
-    """A turning four-ship, with the model changed every second and a half."""
+    """Save a GIF of four aircraft in a turn, with the model changed every second and a half."""
     game, frames = Game(load_level("patrol"), Monitor()), []
     game.selected = 0
     game.camera_control.look(-4, 2)
@@ -72,7 +72,7 @@ def animation(path: Path) -> None:
 
 
 def drill(path: Path) -> None:
-    """The reveal after a simulated player's second answer."""
+    """Save the screen that the drill shows after a simulated player's second answer."""
     surface, pages = new_surface(Screen().size_px), PageStack()
     pages.push(drill_page("aspect", [BUILT_IN["matched"]], [], seed=3))
 
@@ -90,7 +90,7 @@ def drill(path: Path) -> None:
 
 
 def debrief(path: Path) -> None:
-    """The example recording, paused, once its strips are full."""
+    """Save the debrief of the example recording, paused, once its strips are complete."""
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     game = Game(load_level("patrol"), Monitor())
     with open_desktop(game, App()) as desktop:
@@ -100,7 +100,7 @@ def debrief(path: Path) -> None:
             loop.frame(0.1, [])
         game.paused = True
         game.mode.seek(DEBRIEF_AT_S)
-        for _ in range(600):  # until its notes have had their turn
+        for _ in range(600):  # Let the opening notices expire.
             game.notices.update(0.1)
         while loop.frame(0.1, []) | loop.use_spare_time(time.perf_counter() + 1):
             pass
@@ -108,7 +108,7 @@ def debrief(path: Path) -> None:
 
 
 def margins(path: Path) -> None:
-    """An F-16 at four margins over each background, for a real pilot and on the default screen with no help."""
+    """Save an F-16 at four margins over each background, for a real pilot and on the default screen with no help."""
     shown, step_px, row_px, left_px, top_px = (0.5, 1, 2, 4), SIDE_PX + 6, SIDE_PX + 30, 76, 68
     half_px = len(shown) * step_px + 24
     surface = new_surface((left_px + 2 * half_px - 14, top_px + len(BACKGROUNDS) * row_px + 6))
@@ -116,12 +116,12 @@ def margins(path: Path) -> None:
     for row, background in enumerate(BACKGROUNDS):
         case, y_px = Case(load_airframe("f16"), "side", 20 * NM_M, "rows", Screen(), background), top_px + row * row_px
         draw_text(surface, background.capitalize(), (14, y_px + SIDE_PX // 2), 17, bold=True, anchor="midleft")
-        for half, (who, sight) in enumerate(
+        for half, (who, curve) in enumerate(
             zip(("A real pilot", "You, with no help"), case.measure([NONE]), strict=True)
         ):
             for column, margin in enumerate(shown):
                 x_px = left_px + half * half_px + column * step_px
-                range_m, picture = sight.picture_at_margin(margin)
+                range_m, picture = curve.picture_at_margin(margin)
                 crop, factor = make_close_up(picture)
                 box = surface.blit(crop, (x_px, y_px))
                 draw_text(
@@ -137,7 +137,7 @@ def margins(path: Path) -> None:
 if __name__ == "__main__":
     folder = DOCS / "pictures"
     with tempfile.TemporaryDirectory() as home:
-        os.environ["TALLYSIM_HOME"] = home  # so that nobody's settings or models get in
+        os.environ["TALLYSIM_HOME"] = home  # This keeps the user's settings and models out.
         for name, command in COMMANDS.items():
             made = Path(home) / f"{name}.png"  # A command would not replace the picture that came with the checkout.
             if code := main([*shlex.split(command), "--out", str(made)]):

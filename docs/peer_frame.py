@@ -1,4 +1,4 @@
-"""The yardstick for Tally's speed: a comparable frame on llvmpipe, the software OpenGL of a laptop with no GPU.
+"""This script is the baseline for Tally's speed: it times a comparable frame on llvmpipe, Mesa's software OpenGL.
 
 It draws a sky gradient, a mip-mapped hazed ground over half the view, and aircraft of 64 triangles, on one thread.
 It has no cloud, HUD or anti-aliasing. It needs `pip install moderngl`, and Debian's libegl-dev, libgl-dev,

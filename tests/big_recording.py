@@ -1,4 +1,4 @@
-"""Times the reading of a generated recording, and gives the peak memory. Or fuzzes the reader, or times frames.
+"""This script measures the time and peak memory to read a generated recording. It can also fuzz, or time frames.
 
 python tests/big_recording.py 250        megabytes, then optionally the number of aircraft
 python tests/big_recording.py fuzz 5000
@@ -26,7 +26,7 @@ set_environment()
 
 
 def write(path: Path, megabytes: float, aircraft: int) -> None:
-    """Orbits in the nine fields that DCS writes, five times a second. One lap is repeated."""
+    """Write a recording of aircraft that repeat one orbit, in the nine fields that DCS writes, five times a second."""
     lap = []
     for step in range(200):
         angle = step * math.tau / 200
@@ -60,7 +60,7 @@ def measure(megabytes: float, aircraft: int = 40) -> None:
 
 
 def frames(others: int) -> None:
-    """The bench's 100 fighters, orbiting and then recorded, in turns."""
+    """Time frames of the benchmark's 100 fighters, alternating between live orbits and a recording of them."""
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     from game.app import App
     from game.core.jobs import finish

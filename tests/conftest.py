@@ -1,3 +1,5 @@
+"""This module holds the fixtures and options that apply to every test."""
+
 import os
 
 import pytest
@@ -12,7 +14,7 @@ pytest_plugins = ["rig", "xvfb", "drill_seat"]
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """Keeps every test away from the real per-user folder."""
+    """Keep every test away from the real per-user folder."""
     folder = tmp_path / "home"
     monkeypatch.setenv("TALLYSIM_HOME", str(folder))
     return folder

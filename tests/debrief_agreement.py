@@ -1,4 +1,4 @@
-"""How well a debrief's strips agree with the observer asked at hundreds of moments. It takes a minute or so.
+"""This script compares a debrief's strips with the observer at hundreds of instants. It takes about a minute.
 
 python tests/debrief_agreement.py [RECORDING] [MODEL]...
 """
@@ -26,21 +26,21 @@ from game.optics.screen import Screen
 from game.render.renderer import Renderer
 from game.visibility.viewer import player, real_pilot
 
-MOST_CONTACTS, MOST_MOMENTS = 2, 300
-PLAIN_M = 1000  # nearer moments are slow to judge, and would flatter the figures
+MAX_CONTACTS, MAX_SAMPLES = 2, 300
+MIN_RANGE_M = 1000  # Closer ranges are slow to judge, and would inflate the agreement.
 
 
 def main(name="first-fight", *models):
     recording, renderer = read_recording(recording_path(name)), Renderer()
     viewers = [real_pilot(), *(player(find_model(each), Screen()) for each in models or ("none", "serfoss"))]
     print("contact, viewer: looks; agreement on seen, and on all three states; first sighting")
-    for pair in pairs_of(recording, recording.player_row)[:MOST_CONTACTS]:
+    for pair in pairs_of(recording, recording.player_row)[:MAX_CONTACTS]:
         contact = Contact(recording.world(), pair, "rows", renderer)
         finish(contact.fill(viewers))
         for strip in contact.strips.values():
-            (moments,) = (strip.unobstructed & (strip.geometry.range_m > PLAIN_M)).nonzero()
-            if len(moments := moments[:: len(moments) // MOST_MOMENTS + 1]):
-                truth = [finish(strip.judge_sample(moment, renderer)) for moment in moments.tolist()]
+            (moments,) = (strip.unobstructed & (strip.geometry.range_m > MIN_RANGE_M)).nonzero()
+            if len(moments := moments[:: len(moments) // MAX_SAMPLES + 1]):
+                truth = [finish(strip.judge_sample(state, renderer)) for state in moments.tolist()]
                 sees, reads = np.array([(each.sees, each.reads) for each in truth]).T
                 states = strip.states()[moments]
                 on_seen = np.isin(states, SEEN) == sees

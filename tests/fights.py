@@ -1,4 +1,4 @@
-"""Seeded fights between simulated pilots. `python tests/fights.py 200` checks that many, and prints who won."""
+"""This module flies seeded fights between computer pilots. `python tests/fights.py 200` checks 200, and prints who won."""
 
 import math
 import sys
@@ -19,21 +19,21 @@ from game.features.fight.merges import MATCH_UPS, Merge
 from game.world.motion.routes import Routes
 
 PAIRS = [("ace", "rookie"), ("veteran", "rookie"), ("ace", "veteran")]
-# Both seats of each match-up, so that neither pilot has the better aircraft more often.
+# Each pairing is flown from both sides, so that neither pilot has the better aircraft more often.
 CASES = list(product(MATCH_UPS, (PLAYER, BANDIT), PAIRS))
 
 
 def checked_fight(merge, your_skill):
-    """The duel at its end, and the lowest that either flew."""
+    """Fly and check a fight. Return the finished duel, and the lowest altitude that either aircraft reached."""
     duel = Duel(Routes(merge.level()), SKILLS[merge.skill], merge.seed)
     pilot, (you, bandit) = duel.create_pilot(PLAYER, SKILLS[your_skill]), duel.aircraft
     lowest_m = math.inf
     while not duel.outcome:
         duel.step(pilot.stick(you.state, bandit.state))
-        for flyer in duel.aircraft:
-            position_m, _, up, speed_mps, g = flyer.state
+        for aircraft in duel.aircraft:
+            position_m, _, up, speed_mps, g = aircraft.state
             assert math.isfinite(sum(position_m) + sum(up) + speed_mps), merge
-            assert abs(g) <= flyer.model.performance.most_g + 1e-9, merge
+            assert abs(g) <= aircraft.model.performance.most_g + 1e-9, merge
             lowest_m = min(lowest_m, position_m[2])
     assert lowest_m > 0, merge
     return duel, lowest_m

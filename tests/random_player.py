@@ -1,4 +1,4 @@
-"""A simulated player that sends seeded random input to every screen. The long run:
+"""This module simulates a player who sends seeded random input to every screen. For a long run, use:
 
 python tests/random_player.py 100000 SEED
 
@@ -74,7 +74,7 @@ DOORS = [
     ("My screen", "Display", "Measure with a bank card"),
     ("Options", "Controls", "Throttle"),
 ]
-MOST_IN_A_BURST = 24
+MAX_BURST_INPUTS = 24
 
 
 class RandomPlayer:
@@ -94,7 +94,7 @@ class RandomPlayer:
             self.on_frame(window.surface)
 
     def catch_up(self):
-        """Runs frames until the loop has handled every event of the last burst."""
+        """Run frames until the loop has handled every event of the last burst."""
         while self.rig.loop.controls.events_waiting:
             if not self.rig.desktop.windows:
                 self.open_window()
@@ -103,14 +103,14 @@ class RandomPlayer:
     def open_window(self):
         self.rig.desktop.open(View(self.rig.view.focused_pane.model, 60), (640, 480))
 
-    def burst(self, most):
-        """Gives how many inputs it held."""
+    def burst(self, max_inputs):
+        """Send a burst of at most `max_inputs` inputs, and return how many were sent."""
         rig, rng = self.rig, self.rng
         if not rig.desktop.windows:
             self.open_window()
         if rig.window not in rig.desktop.windows or rng.random() < 0.05:
             rig.window = rng.choice(rig.desktop.windows)
-        count = min(rng.choice([1, 2, rng.randint(1, MOST_IN_A_BURST), MOST_IN_A_BURST]), most)
+        count = min(rng.choice([1, 2, rng.randint(1, MAX_BURST_INPUTS), MAX_BURST_INPUTS]), max_inputs)
         view, page, mode = rig.view, rig.window.pages.top, rig.game.mode
         flight = "map" if view.map.mode == "full" else "panes" if view.comparing else "single"
         self.visits[type(page).__name__ if page else type(mode).__name__ if mode.name else flight] += count
@@ -162,7 +162,7 @@ class RandomPlayer:
             self.send(pygame.WINDOWCLOSE)
 
     def now_and_then(self):
-        """Between bursts, and not counted as input."""
+        """Take an occasional action between bursts, which does not count as input."""
         rig, rng, chance = self.rig, self.rng, self.rng.random()
         if chance < 0.05:
             rig.resize(rng.choice(SIZES) if rng.random() < 0.3 else (rng.randint(1, 700), rng.randint(1, 500)))
@@ -171,10 +171,10 @@ class RandomPlayer:
         elif chance < 0.06:
             self.stick.unplug()
             self.stick = VirtualStick(rng.choice([GAMEPAD, FLIGHT_STICK]))
-        elif chance < 0.08:  # so that fights and searches run to their ends
+        elif chance < 0.08:  # This lets fights and searches run to their ends.
             for _ in range(rng.randint(1, 400)):
                 rig.game.advance(0.1, CameraInput(), page_is_open=bool(rig.window.pages))
-        elif chance < 0.13:  # random keys would seldom get this far into the menu
+        elif chance < 0.13:  # Random keys would seldom get this far into the menu.
             self.go_through(rng.choice(DOORS))
 
     def go_through(self, labels):
@@ -192,7 +192,7 @@ class RandomPlayer:
 
 
 def play_at_random(seed, inputs, on_frame=lambda surface: None):
-    """A seed repeats exactly: the scheduler's clock, the game's own seeds and the dates in file names are all fixed."""
+    """Play from a seed. It repeats exactly, as the scheduler's clock, the game's seeds and file dates are fixed."""
     random.seed(seed)
     with ExitStack() as stack:
         stack.enter_context(mock.patch("secrets.randbelow", random.randrange))

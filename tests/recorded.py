@@ -1,4 +1,4 @@
-"""Small Tacview files, and the geometry to check them by. None of this uses the reader's own formulas."""
+"""This module builds small Tacview files, and has geometry to check them that is independent of the reader's."""
 
 import io
 import math
@@ -12,7 +12,7 @@ from game.features.debrief.tacview.recording import Recording
 
 HEADER = "FileType=text/acmi/tacview\nFileVersion=2.2\n"
 JET = "Type=Air+FixedWing,Name=F-16C_50"
-DEGREE_M = 111_319.5  # of longitude, on the equator
+DEGREE_M = 111_319.5  # This is a degree of longitude on the equator.
 Route = Callable[[float], tuple[float, ...] | None]
 
 
@@ -28,7 +28,7 @@ def zipped(entries: dict[str, str], method: int = zipfile.ZIP_DEFLATED) -> bytes
 
 
 def flights(paths: list[Route], times_s: list[float] | range, about: list[str] | None = None) -> str:
-    """Aircraft a1, a2, ... along these paths, each of which gives the fields of T=, or None for no sample."""
+    """Return a recording of aircraft a1, a2, ... Each path gives the fields of T=, or None for no sample."""
     lines, seen = [], set()
     for time_s in times_s:
         lines.append(f"#{time_s:.3f}")
@@ -45,7 +45,7 @@ def near_equator(east_m: float, north_m: float, *rest: float) -> tuple[float, ..
 
 
 def earth_fixed_m(longitude_deg: float, latitude_deg: float, altitude_m: float) -> np.ndarray:
-    """On WGS 84, from its two radii."""
+    """Return Earth-centred, Earth-fixed coordinates on WGS 84, computed from its two radii."""
     a, b, lon, lat = 6_378_137.0, 6_356_752.314245, math.radians(longitude_deg), math.radians(latitude_deg)
     normal_m = a * a / math.hypot(a * math.cos(lat), b * math.sin(lat))
     out_m = (normal_m + altitude_m) * math.cos(lat)

@@ -1,4 +1,4 @@
-"""Plays the game with no display, by handing events to the real loop."""
+"""This module plays the game with no display, by passing events to the real loop."""
 
 from contextlib import ExitStack
 
@@ -16,12 +16,12 @@ from game.ui.hud.hit_map import HudClick
 from game.ui.view import View
 from game.world.level import load_level
 
-_PLACES = {"[": "LEFTBRACKET", "]": "RIGHTBRACKET", "-": "MINUS", "=": "EQUALS", ",": "COMMA", ".": "PERIOD"}
+_KEY_NAMES = {"[": "LEFTBRACKET", "]": "RIGHTBRACKET", "-": "MINUS", "=": "EQUALS", ",": "COMMA", ".": "PERIOD"}
 
 
 def key_codes(name):
-    """The key code and the scancode that a US keyboard sends."""
-    name = _PLACES.get(name, name)
+    """Return the key code and the scancode that a US keyboard sends."""
+    name = _KEY_NAMES.get(name, name)
     return getattr(pygame, f"K_{name}"), getattr(pygame, f"KSCAN_{name.upper()}")
 
 
@@ -46,7 +46,7 @@ class Rig:
 
     @classmethod
     def around(cls, loop):
-        """A game that something else has launched."""
+        """Return a rig for a game that is already launched."""
         rig = cls.__new__(cls)
         rig.loop, rig.desktop, rig.game, rig.window = loop, loop.desktop, loop.desktop.game, loop.desktop.windows[0]
         rig.run(0)
@@ -65,7 +65,7 @@ class Rig:
         return self.frame.viewports[0].projection
 
     def run(self, seconds, frame_s=0.05):
-        """True if any frame was drawn."""
+        """Run frames for this long. Return True if any frame was drawn."""
         frames = round(seconds / frame_s)
         return any([self.loop.frame(frame_s if frames else 0, []) for _ in range(frames or 1)])  # noqa: C419
 
@@ -73,7 +73,7 @@ class Rig:
         self.loop.frame(0, [pygame.Event(kind, window=self.window.native, **fields)])
 
     def batch(self, *events):
-        """Sends several events, each a kind and its fields, in one frame. Then runs frames until all are handled."""
+        """Send several events, each a kind and its fields, in one frame. Then run frames until all are handled."""
         self.loop.frame(0, [pygame.Event(kind, window=self.window.native, **fields) for kind, fields in events])
         while self.loop.controls.events_waiting:
             self.loop.frame(0, [])
@@ -95,7 +95,7 @@ class Rig:
         self.click(next(rect for rect, click in self.frame.buttons if click == HudClick(command, pane)).center)
 
     def click_item(self, label):
-        """Of a menu, by the mouse alone: down its middle until that item is lit."""
+        """Click a menu item, moving the mouse down the middle of the menu until that item is highlighted."""
         menu, (width, height) = self.window.pages.top, self.window.surface.size
         for y in range(0, height, 8):
             menu.handle(pygame.Event(pygame.MOUSEMOTION, pos=(width // 2, y)))
@@ -107,7 +107,7 @@ class Rig:
         return int(self.projection.x_px[index]), int(self.projection.y_px[index])
 
     def choose(self, *labels):
-        """Menu items, by the keys alone."""
+        """Choose each of these menu items in turn, with the keys alone."""
         for label in labels:
             menu = self.window.pages.top
             wanted = [item.label for item in menu.listing.items].index(label)

@@ -1,4 +1,4 @@
-"""Builds small levels and measures their pixels, with none of the game's own colour code."""
+"""This module builds small levels and measures their pixels, with none of the game's own colour code."""
 
 import tomllib
 from pathlib import Path
@@ -17,7 +17,7 @@ from game.world.world import World
 
 NM = 1852.0
 FT = 0.3048
-RENDERER = Renderer()  # shared, only to save time
+RENDERER = Renderer()  # Tests share this only to save time.
 EYE = (0.0, 0.0, 3000.0)
 
 
@@ -40,18 +40,18 @@ def world_of(folder, text):
 
 
 def sight(world, camera=None, model="none", screen=None, haze="off", time_s=0.0):
-    lines = Sightlines(world.at(time_s), camera or Camera.looking(EYE), haze)
-    return Projection(lines, screen or Screen(), find_model(model))
+    sightlines = Sightlines(world.at(time_s), camera or Camera.looking(EYE), haze)
+    return Projection(sightlines, screen or Screen(), find_model(model))
 
 
 def rgb(surface):
     return pygame.surfarray.array3d(surface).transpose(1, 0, 2)
 
 
-def render(projection, crop=None, textured=True, coarseness=0, renderer=RENDERER, easel=None):
-    """From a projection or a draw list."""
+def render(projection, crop=None, textured=True, coarseness=0, renderer=RENDERER, render_target=None):
+    """Render a projection or a draw list, and return RGB bytes of shape (rows, columns, 3)."""
     crops = [(getattr(projection, "draw_list", projection), pygame.Rect(crop or (0, 0, *projection.screen.size_px)))]
-    return rgb(renderer.draw(crops, Quality(textured, coarseness), easel)[0])
+    return rgb(renderer.draw(crops, Quality(textured, coarseness), render_target)[0])
 
 
 def luminance(pixels):
@@ -60,7 +60,7 @@ def luminance(pixels):
 
 
 def contrast(projection, crop=None, textured=True):
-    """Each pixel's change in luminance, relative to the same picture with no aircraft."""
+    """Return each pixel's change in luminance, relative to the same picture with no aircraft."""
     drawn = getattr(projection, "draw_list", projection)
     with_aircraft, without = (luminance(render(each, crop, textured)) for each in (drawn, drawn.without(slice(None))))
     return with_aircraft / without - 1

@@ -1,4 +1,4 @@
-"""A round of the drill, answered by a player whose ranges are known."""
+"""This module simulates a round of the drill, answered by a player whose ranges are known."""
 
 import math
 from random import Random
@@ -11,7 +11,7 @@ from game.optics.screen import Screen
 
 
 def simulate(thresholds_m, seed=0, trials=USUAL_TRIALS, slope=6.0, lapse=0.02):
-    """The results of a simulated player with these ranges for the first few models. At 0 it only guesses."""
+    """Return the results of a player with these ranges for the first few models. A range of 0 means pure guessing."""
     chance, models = Random(f"player {seed}"), SCALING_MODELS[: len(thresholds_m)]
     played = Round("detect", models, Screen(), 150, trials, seed)
     while not played.finished:

@@ -1,4 +1,5 @@
-"""An hour of simulated play at ten frames a second, with resizes and changes of level. Prints memory, on Linux.
+"""This script simulates an hour of play at ten frames a second, with resizes and changes of level. It prints the memory
+in use, and runs on Linux.
 
 python tests/soak.py
 """

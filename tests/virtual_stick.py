@@ -1,15 +1,15 @@
-"""One of SDL's own virtual joysticks, whose events take the real path."""
+"""This module wraps SDL's virtual joysticks, whose events take the same path as those of real ones."""
 
 import ctypes
 
 from game.ui.sdl import _sdl
 
-UNKNOWN, GAMEPAD, FLIGHT_STICK = 0, 1, 4  # SDL_JoystickType
+UNKNOWN, GAMEPAD, FLIGHT_STICK = 0, 1, 4  # These are values of SDL_JoystickType.
 
 
 class VirtualStick:
     def __init__(self, kind, then=lambda: None, resting=()):
-        """`then` follows each thing that is done to it. `resting` gives the positions of its first axes."""
+        """Attach a joystick. `then` is called after each action. `resting` gives the positions of its first axes."""
         self._sdl, self._then = _sdl(), then
         self._sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
         self._index = self._sdl.SDL_JoystickAttachVirtual(kind, 6, 15, kind == FLIGHT_STICK)

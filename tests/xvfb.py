@@ -1,4 +1,4 @@
-"""Runs the game in a real window under Xvfb, and works it with real key presses."""
+"""This module runs the game in a real window under Xvfb, and controls it with real key presses."""
 
 import os
 import shutil
@@ -47,7 +47,7 @@ class Display:
         ).stdout
 
     def launch(self, *arguments):
-        """The game's process and its window, once that has drawn a frame and has the keyboard."""
+        """Start the game. Return its process and window, once the window has drawn a frame and has the keyboard."""
         game = self.start(sys.executable, "run.py", *arguments, stderr=subprocess.PIPE)
         (window,) = wait_for(self.windows)
         self.focus(window)
@@ -58,7 +58,7 @@ class Display:
         return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=20).stdout.strip()
 
     def windows(self):
-        """Those that have drawn a frame, which is when they get their full title."""
+        """Return the windows that have drawn a frame, which is when they get their full title."""
         found = self.xdotool("search", "--onlyvisible", "--class", "tallysim").split()
         return [window for window in found if "·" in self.xdotool("getwindowname", window)]
 
@@ -72,7 +72,7 @@ class Display:
         wait_for(lambda: text in self.xdotool("getwindowname", window))
 
     def screenshot(self):
-        """By F12."""
+        """Take a screenshot by pressing F12."""
         folder = self.home / "screenshots"
         before = set(folder.glob("tally*.png"))
         self.keys("F12")

@@ -1,4 +1,4 @@
-"""The API against hand-worked values, and against the commands."""
+"""These tests check the API against values worked out by hand, and against the commands."""
 
 import json
 import math
@@ -38,8 +38,8 @@ def saved(name="a.png"):
 @pytest.mark.parametrize(
     ("arguments", "size_px", "arcmin"),
     [
-        ({}, (1366, 768), 1.418),  # 0.2269 mm at 550 mm
-        ({"display": "27-4K"}, (3840, 2160), 0.7644),  # 0.1557 mm at 700 mm
+        ({}, (1366, 768), 1.418),  # A pixel is 0.2269 mm, seen from 550 mm.
+        ({"display": "27-4K"}, (3840, 2160), 0.7644),  # A pixel is 0.1557 mm, seen from 700 mm.
         ({"display": "27-4k", "distance_m": 1.4}, (3840, 2160), 0.3822),
         ({"display": "triple-24", "diagonal_m": 0.6858}, (5760, 1080), 1.529),
         (
@@ -47,7 +47,8 @@ def saved(name="a.png"):
             (5760, 1080),
             1.529,
         ),
-        ({"px_per_deg": np.float32(20), "fov_deg": 90}, (2292, 2292), 3),  # twice 20 px a degree times a radian
+        # The side is twice 20 px a degree times a radian.
+        ({"px_per_deg": np.float32(20), "fov_deg": 90}, (2292, 2292), 3),
     ],
 )
 def test_a_screens_pixel(arguments, size_px, arcmin):

@@ -1,4 +1,4 @@
-"""Every bad argument is an InputError that names it."""
+"""These tests check that every bad argument to the API raises an InputError that names the argument."""
 
 import inspect
 import math

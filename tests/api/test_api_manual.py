@@ -1,4 +1,4 @@
-"""The manual's examples, and what a script or a notebook finds in the package."""
+"""These tests check the API manual's examples, and what a script or a notebook finds in the package."""
 
 import doctest
 import json
@@ -51,7 +51,7 @@ def test_neither_the_import_nor_a_call_has_a_side_effect(home):
     home.mkdir()
     (home / "settings.toml").write_text('screen = "55 in"\n')
     env = {key: value for key, value in os.environ.items() if not key.startswith(("SDL", "PYGAME", "OPENBLAS"))}
-    env["DISPLAY"] = ""  # pygame sets a window class if this is there at all
+    env["DISPLAY"] = ""  # pygame sets a window class whenever this variable exists.
     done = subprocess.run([sys.executable, "-c", _WATCHED], cwd=ROOT, env=env, capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     assert [path.name for path in home.iterdir()] == ["settings.toml"]

@@ -1,3 +1,5 @@
+"""These tests check the command line: help, output, errors and exit codes."""
+
 import errno
 import json
 import math

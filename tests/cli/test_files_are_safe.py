@@ -63,7 +63,7 @@ def test_no_command_replaces_a_file_of_the_users(capsys, command, name):
 def test_a_path_that_cannot_be_written_is_refused_as_the_options_are_read(capsys, command, name, path):
     Path("afile").write_bytes(b"mine")
     Path(f"folder-{name}").mkdir()
-    # Only `export`, which takes no time, gets as far as the option that follows.
+    # Only `export`, which is quick, gets as far as the option that follows.
     later = [] if command.startswith("export") else ["--units=wrong"]
     assert run(command, path.format(name), *later) == 2
     assert "cannot be written" in capsys.readouterr().err

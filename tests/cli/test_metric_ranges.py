@@ -1,4 +1,4 @@
-"""The ranges that a command picks for itself follow the player's units, unless a program is to read them."""
+"""These tests check that a command's default ranges follow the player's units, except in output for programs."""
 
 import json
 import re

@@ -1,3 +1,5 @@
+"""These tests check the progress line that slow commands show on a terminal."""
+
 import sys
 from itertools import pairwise
 

@@ -1,4 +1,4 @@
-"""A key that a file gives twice."""
+"""These tests check the error for a TOML file that gives a key twice."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Level files as people and editors save them, and past their limits."""
+"""These tests check the reading of level files as people and editors save them, and of files that exceed the limits."""
 
 import random
 import re

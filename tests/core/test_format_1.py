@@ -1,4 +1,4 @@
-"""Files that release 0.1.0 read or wrote. They must open whole for ever, so never edit them."""
+"""These tests check that files from release 0.1.0 still open with nothing lost. Never edit those files."""
 
 import shutil
 
@@ -20,26 +20,26 @@ STORED = DATA / "format-1"
 pytestmark = pytest.mark.filterwarnings("ignore::game.core.errors.ParseWarning")
 
 
-def flat(value):
-    """Every value in a table, in the order of its schema."""
+def flatten(value):
+    """Return every value in a table, in the order of its schema."""
     if isinstance(value, msgspec.Struct):
         value = msgspec.structs.astuple(value)
-    return [leaf for each in value for leaf in flat(each)] if isinstance(value, tuple | list) else [value]
+    return [leaf for each in value for leaf in flatten(each)] if isinstance(value, tuple | list) else [value]
 
 
 def test_the_level():
     level = load_level(str(STORED / "level.toml"))
     assert (level.title, level.about) == ("Every key", "A level as the first release read it.")
-    assert flat(level.start) == approx([-1500, 3218.688, 3.048, 10, -2, 45, "map", "Viper 2"])
-    assert flat(level.forecast) == approx([22_224, 5486.4, 0.4, "grey.pal", 300, 514_990.08, 4000, 0.8])
-    assert flat(level.scenery) == approx([7, -5556, 3704, 9260, 60, 120, 30])
-    vipers, plank = map(flat, level.flights)
+    assert flatten(level.start) == approx([-1500, 3218.688, 3.048, 10, -2, 45, "map", "Viper 2"])
+    assert flatten(level.forecast) == approx([22_224, 5486.4, 0.4, "grey.pal", 300, 514_990.08, 4000, 0.8])
+    assert flatten(level.scenery) == approx([7, -5556, 3704, 9260, 60, 120, 30])
+    vipers, plank = map(flatten, level.flights)
     assert vipers[:7] == approx(["Viper", "f16", 2, "echelon", 121.92, 3657.6, 185.2])
     assert vipers[7:] == approx([0, 7408, 1852, "right", 90, None, None])
     assert plank == approx([None, "airframe.toml", 1, "finger-four", 91.44, 900, 0.3430556, None, 1, 2.54, 270])
     assert (level.names, level.selected) == (("Viper 1", "Viper 2", "Plank"), 1)
     assert level.haze_table.haze_colour == approx([1, 1, 1])
-    assert [doubt.split(": ")[1] for doubt in level.parse_warnings] == ["camera.altitude", "flight[2].speed"]
+    assert [warning.split(": ")[1] for warning in level.parse_warnings] == ["camera.altitude", "flight[2].speed"]
 
 
 def test_the_model():
@@ -57,9 +57,9 @@ def test_the_airframe():
     file = load(STORED / "airframe.toml", AirframeFile)
     assert file.colours == {"paint": "#ff0000", "underside": "#00ff00", "trim": "#0000ff"}
     sections = [0, 1, -0.5, 0.5, 0, "trim", 4, 1, -0.5, 1, 0.2, None, 10, 1, -0.5, 0.5, 0, None]
-    assert flat(file.body) == [*sections, "box", 0, None, "#ffffff"]
-    assert flat(file.surface) == [0, 0, 3, 5, None, 6, 0, 4, 5, None, 8, "#000000"]
-    assert flat(file.gear) == [4, 1, -0.1, 0.5]
+    assert flatten(file.body) == [*sections, "box", 0, None, "#ffffff"]
+    assert flatten(file.surface) == [0, 0, 3, 5, None, 6, 0, 4, 5, None, 8, "#000000"]
+    assert flatten(file.gear) == [4, 1, -0.1, 0.5]
 
 
 def test_the_settings(home):

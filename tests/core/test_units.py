@@ -1,4 +1,4 @@
-"""Quantities as people type them."""
+"""These tests check the parsing of quantities as people type them."""
 
 import math
 import random
@@ -34,7 +34,7 @@ from game.optics.settings import Brightness, Diagonal, EyeDistance
         *[(Diagonal, f"24{unit}", 0.6096) for unit in ('"', "”", "″", "''", "’’", "-inch", " inches", " in.")],
         (EyeDistance, '28"', 0.7112),
         (EyeDistance, "700 mm", 0.7),
-        (EyeDistance, "1.235 m", 1.235),  # 1235 m is no viewing distance
+        (EyeDistance, "1.235 m", 1.235),  # 1235 m would not be a plausible viewing distance.
         (Length, "3.0480 m", 3.048),
         (Length, "0.125 m", 0.125),
         *[(Speed, f"360 {unit}", 185.2) for unit in ("kts", "knots", "kn")],
@@ -116,13 +116,13 @@ def test_ranges_are_feet_close_in_and_then_miles():
     [(Altitude, "3.048 M", 3.048), (Duration, "3.600 s", 3.6), (Length, "-1.500 cm", -0.015)],
 )
 def test_a_file_keeps_the_reading_that_format_1_gave(kind, text, expected):
-    value, doubt = kind.parse_stored(text)
+    value, warning = kind.parse_stored(text)
     assert value == pytest.approx(expected)
-    assert "could mean" in doubt
+    assert "could mean" in warning
 
 
 @pytest.mark.parametrize("text", ["10.000 ft", "1,852 km", "3.048 metres", "1.235 mm"])
-def test_a_file_may_not_have_a_doubt_that_format_1_refused(text):
+def test_a_file_may_not_have_an_ambiguous_length_that_format_1_refused(text):
     with pytest.raises(InputError, match="could mean"):
         Length.parse_stored(text)
 

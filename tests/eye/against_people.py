@@ -1,4 +1,4 @@
-"""Prints the observer's error against measurements on people: python tests/eye/against_people.py
+"""This script prints the observer's error against measurements on people: python tests/eye/against_people.py
 
 modelfest.csv: the ModelFest group's mean of 16 people (Carney et al. 1999), as distributed with stimupy.
 blackwell.csv: Blackwell 1946, as interpolated in pydeepskylog.
@@ -32,7 +32,8 @@ GLIMPSE, LONG_LOOK = eye.Eye(eye.GLIMPSE_LOOK), eye.Eye(eye.FORCED_CHOICE_LOOK)
 GREY = np.ones((3, 1, 1, 1))
 NM_M, FT_M = 1852, 0.3048
 
-# Virsu and Rovamo 1979, as gathered for castleCSF (gfxdisp/castleCSF, MIT): {cpd: {degrees off gaze: sensitivity}}.
+# These are from Virsu and Rovamo 1979, as gathered for castleCSF (gfxdisp/castleCSF, MIT). The layout is {cpd: {degrees
+# off gaze: sensitivity}}.
 OFF_GAZE = {
     1: {0: 260.5, 10: 109.8, 20: 35.06, 30: 12.01},
     2: {0: 334.4, 10: 114.2, 20: 19.12, 30: 2.981},
@@ -40,23 +41,23 @@ OFF_GAZE = {
     8: {0: 246.2, 5: 58.03, 10: 12.01},
     16: {0: 74.0, 5: 9.119},
 }
-# ColorFest (Wuerger, Watson and Ahumada 2002), from the same collection: Gabors of σ 0.5° on 40 cd/m².
-# {the direction in L, M and S contrast: {cpd: 1 / RMS cone contrast}}
+# These are from ColorFest (Wuerger, Watson and Ahumada 2002), in the same collection, for Gabors of σ 0.5° on 40 cd/m².
+# The layout is {direction in L, M and S contrast: {cpd: 1 / RMS cone contrast}}.
 COLOUR_GREY = (0.01385, 0.01409, 0.03127), {1.2: 46.83, 2.8: 101.2, 8: 51.99}
 COLOURS = {
     (0.001879, -0.003492, -0.000669): {1.2: 430.7, 2.8: 248.9, 8: 137.1},
     (0.000730, 0.000976, 0.039577): {1.2: 43.75, 2.8: 18.19, 8: 8.032},
 }
-# A Gabor of 1.2 cpd and σ 0.8° in noise that is flat to 12 cpd, as digitised in caiyancheng/VFM_HVS_CVPR2025.
-# {RMS contrast of the noise: how many times the contrast it needs}
+# These are for a Gabor of 1.2 cpd and σ 0.8° in noise that is flat to 12 cpd, as digitised in
+# caiyancheng/VFM_HVS_CVPR2025. The layout is {RMS contrast of the noise: factor by which the threshold rises}.
 MASKING = {0.032: 1.38, 0.125: 3.74, 0.38: 10.8}
-# Andrews's flight trials (MIT Lincoln Laboratory ATC-151), and where his formula has half of pilots see an aircraft
-# that closes at 360 kt in 20 nm visibility. {(ft², alerted): nm}
+# These are from Andrews's flight trials (MIT Lincoln Laboratory ATC-151). By his formula, half of pilots have seen an
+# aircraft by these ranges, if it closes at 360 kt in 20 nm visibility. The layout is {(ft², alerted): nm}.
 ANDREWS_PER_SR_S, ANDREWS_FALL, VISIBILITY_M = 17_000, 2.996, 20 * NM_M
 HALF_SEEN_NM = {(280, False): 1.13, (280, True): 3.89, (50, False): 0.28, (50, True): 1.33}
-# Kennedy et al. 1988: the ranges at which people told an aircraft's aspect in a simulator. Some reached farther.
+# People identified an aircraft's aspect at these ranges in a simulator (Kennedy et al. 1988). Some reached farther.
 KENNEDY_NM = 1.3, 3.5
-AIRCRAFT_CONTRAST, DAYLIGHT_CD_M2 = -0.25, 3000  # our assumptions, for a light aircraft: the formula has neither
+AIRCRAFT_CONTRAST, DAYLIGHT_CD_M2 = -0.25, 3000  # We assume these for a light aircraft, since the formula has neither.
 
 
 def places_deg(side_px, pixel_arcmin):
@@ -69,7 +70,7 @@ def gabor(cpd, sigma_deg, side_px=256, pixel_arcmin=0.5):
 
 
 def disc(diameter_px, side_px):
-    """Each pixel's share of cover."""
+    """Return the share of each pixel that a disc covers."""
     x = places_deg(8 * side_px, 60 / 8)
     cover = (np.hypot(x, x[:, None]) < diameter_px / 2).reshape(side_px, 8, side_px, 8).mean(axis=(1, 3))
     return cover * (math.pi / 4 * diameter_px**2 / cover.sum())
@@ -80,7 +81,7 @@ def on_grey(contrast, pixel_arcmin, cd_m2, colour=(1, 1, 1)):
 
 
 def noise(rng, count, side_px, pixel_arcmin, finest_cpd):
-    """With an RMS of 1."""
+    """Return images of band-limited noise with an RMS of 1."""
     cpd = np.fft.fftfreq(side_px, pixel_arcmin / 60)
     white = np.fft.fft2(rng.normal(size=(count, side_px, side_px)))
     pictures = np.fft.ifft2(white * (np.hypot(cpd, cpd[:, None]) <= finest_cpd)).real
@@ -114,7 +115,7 @@ def blackwell():
 
 
 def eccentricity():
-    """Of the fall from the line of gaze."""
+    """Return the errors in how sensitivity falls away from the line of gaze."""
     ratios = []
     for cpd, people in OFF_GAZE.items():
         pixel_arcmin = 6 / cpd
@@ -125,7 +126,7 @@ def eccentricity():
 
 
 def colour():
-    """With one gain for the laboratory, from its grey Gabors."""
+    """Return the errors for coloured Gabors, after fitting one gain for the laboratory to its grey Gabors."""
 
     def errors(direction, people):
         unit = np.linalg.solve(CONES, direction / np.sqrt(np.mean(np.square(direction))) * CONES.sum(axis=1))
@@ -146,7 +147,7 @@ def masking():
 
 
 def search_rates(area_ft2, ranges_m, alerted):
-    """For a disc of this area, in Andrews's haze."""
+    """Return the observer's search rates for a disc of this area, in Andrews's haze."""
     lobes_deg = []
     for range_m in ranges_m:
         diameter_arcmin = 60 * math.degrees(2 * math.sqrt(area_ft2 / math.pi) * FT_M / range_m)
@@ -156,7 +157,7 @@ def search_rates(area_ft2, ranges_m, alerted):
 
 
 def andrews_rates():
-    """Unalerted, for 100 ft² at the ranges at which it is a disc of 3′ to 13′."""
+    """Return the errors in unalerted search rate for 100 ft², at the ranges where it is a disc of 3′ to 13′."""
     ranges_m = 2 * math.sqrt(100 / math.pi) * FT_M / np.radians(np.geomspace(3, 13, 6) / 60)
     people = ANDREWS_PER_SR_S * 100 * FT_M**2 / ranges_m**2 * np.exp(-ANDREWS_FALL * ranges_m / VISIBILITY_M)
     return db(search_rates(100, ranges_m, alerted=False) / people)
@@ -173,7 +174,9 @@ def andrews_ranges():
 
 
 def kennedy():
-    """Of an F-16 from three sides against the sky, drawn by the game. Head-on is told from tail-on only by shading."""
+    """Return the errors in aspect range for an F-16 that the game draws from three sides against the sky. Only shading
+    distinguishes head-on from tail-on.
+    """
     specimens = (Target(load_airframe("f16"), pose, Weather(VISIBILITY_M)) for pose in POSES.values())
     ranges_nm = np.array([real_ranges(each).aspect_m / NM_M for each in specimens])
     return db(ranges_nm / ranges_nm.clip(*KENNEDY_NM))
@@ -181,9 +184,9 @@ def kennedy():
 
 class Check(NamedTuple):
     name: str
-    kind: str  # "fit" or "test", and what was fitted to these data
+    kind: str  # This is "fit" or "test", followed by the parameters that were fitted to these data.
     errors_db: Callable[[], np.ndarray]
-    limit_db: float  # of their RMS
+    limit_db: float  # The RMS of the errors must stay within this limit.
 
 
 CHECKS = [

@@ -1,3 +1,5 @@
+"""These tests check the observer's detection margin against the published model, and its invariances and masking."""
+
 import numpy as np
 import pytest
 from against_people import GREY, disc, gabor, noise, on_grey, places_deg
@@ -14,7 +16,7 @@ def margin(with_aircraft, without, pixel_arcmin):
 
 
 def blotch(rng, side_px):
-    """A change of light of any colour, a few pixels across, in the middle of a picture."""
+    """Return a change of light of a random colour, a few pixels across, in the middle of a picture."""
     change = np.zeros((3, 1, side_px, side_px))
     rows, columns = rng.integers(1, 9, 2)
     change[..., side_px // 2 - 4 :, side_px // 2 - 4 :][..., :rows, :columns] = rng.uniform(
@@ -24,13 +26,13 @@ def blotch(rng, side_px):
 
 
 def land(rng, side_px, contrast=0.15):
-    """Square fields of many colours."""
+    """Return a background of square fields of many colours."""
     fields = rng.uniform(-1, 1, (3, 1, side_px // 6 + 1, side_px // 6 + 1)).repeat(6, 2).repeat(6, 3)
     return SKY * (1 + contrast * fields[..., :side_px, :side_px])
 
 
 def by_plain_fft(contrast, pixel_arcmin, repeats):
-    """Watson and Ahumada's model as they give it, on a wide, fine grid. At 50 cd/m² its shape is theirs."""
+    """Evaluate Watson and Ahumada's model as published, on a wide, fine grid. At 50 cd/m² our curve has its shape."""
     fine = contrast.repeat(repeats, 0).repeat(repeats, 1)
     side, step_deg = 640, pixel_arcmin / repeats / 60
     fine = np.pad(fine, (side - len(fine)) // 2)
@@ -138,12 +140,12 @@ def test_a_horizon_masks_only_what_is_close_to_it():
 
     shares = np.array([above_it(below_px) for below_px in range(2, 30)])
     assert shares[0] < 0.3 < 0.7 < shares[16] < shares[-1] == pytest.approx(1)
-    assert np.abs(np.diff(shares[16:])).max() < 0.06  # as it leaves the surround
+    assert np.abs(np.diff(shares[16:])).max() < 0.06  # The horizon leaves the surround over these steps.
 
 
 @pytest.mark.parametrize("clutter", [0, 0.15])
 def test_there_is_no_jump_from_a_speck_to_many_degrees(clutter):
-    """One picture, with pixels from 0.2′ to 15′ in steps of 2%, crosses every size of patch and filter."""
+    """Growing one picture's pixels from 0.2′ to 15′ in steps of 2% crosses every size of patch and filter."""
     without = land(np.random.default_rng(2), 340, clutter)
     picture = without * (1 - 0.6 * np.pad(disc(24, 26), 157))
     steps = np.diff(np.log([margin(picture, without, arcmin)[0] for arcmin in np.geomspace(0.2, 15, 220)]))
@@ -214,15 +216,15 @@ def patch_of_stripes(angle_deg):
 
 @pytest.mark.parametrize("angle_deg", [0, 30, 45, 90, 135])
 def test_fine_still_stripes_mask_those_along_them_far_more_than_those_across(angle_deg):
-    """As in people (Meese and Holmes 2010)."""
+    """People show the same effect (Meese and Holmes 2010)."""
     without = GREY * (1 + 0.1 * stripes(angle_deg))
     along, across = (share_left(GREY * patch_of_stripes(angle_deg + turn), without) for turn in (0, 90))
     assert across > 4 * along
 
 
 def test_stripes_of_colour_mask_alike_at_any_angle():
-    """As in people (Medina and Mullen 2009)."""
-    red_green = np.reshape([1, -0.2126 / 0.7152, 0], GREY.shape) * GREY  # of one luminance
+    """People show the same effect (Medina and Mullen 2009)."""
+    red_green = np.reshape([1, -0.2126 / 0.7152, 0], GREY.shape) * GREY  # The two colours have equal luminance.
     without = GREY + 0.2 * red_green * stripes(0)
     along, across = (share_left(red_green * patch_of_stripes(turn), without) for turn in (0, 90))
     assert along == pytest.approx(across, rel=0.1) and along < 0.7

@@ -1,4 +1,4 @@
-"""The observer against measurements on people, and its formulas against their worked examples."""
+"""These tests check the observer against measurements on people, and its formulas against their worked examples."""
 
 import doctest
 

@@ -1,3 +1,5 @@
+"""These tests check the observer's model of visual search."""
+
 import math
 
 import numpy as np
@@ -29,7 +31,7 @@ def test_a_look_covers_no_more_than_the_screen_or_the_field():
 
 @pytest.mark.parametrize(("area_ft2", "alerted"), HALF_SEEN_NM)
 def test_andrews_rates_give_his_ranges(area_ft2, alerted):
-    furthest_m = 2 * math.sqrt(area_ft2 / math.pi) * FT_M / math.radians(1 / 60)  # nothing under 1′ is found
+    furthest_m = 2 * math.sqrt(area_ft2 / math.pi) * FT_M / math.radians(1 / 60)  # Nothing under 1′ is found.
     ranges_m = np.random.default_rng(0).permutation(np.geomspace(200, furthest_m, 16))
     per_sr_s = ANDREWS_PER_SR_S * (8 if alerted else 1)
     rates = per_sr_s * area_ft2 * FT_M**2 / ranges_m**2 * np.exp(-ANDREWS_FALL * ranges_m / VISIBILITY_M)

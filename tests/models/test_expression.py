@@ -1,4 +1,4 @@
-"""Formulas as people paste them, against values worked by hand and by Python itself."""
+"""These tests check formulas as people paste them, against values worked out by hand and by Python itself."""
 
 import math
 import random
@@ -18,7 +18,7 @@ VALUES = {"range_nm": 4.0, "D": 3.0, "F": 5.0, "α": 0.5}
 
 
 def value(text, D=3.0, range_nm=4.0):
-    """D and the range may differ between aircraft, F depends on the screen, and α is a constant."""
+    """Evaluate a formula. D and the range may differ between aircraft, F depends on the screen, and α is a constant."""
     inputs = ModelInputs(range_nm * 1852, D, D, Screen(fov_deg=5))
     return Evaluator([read(text, D="depth_m", F="fov_deg", α=0.5)], guarded=True)(inputs)[0]
 

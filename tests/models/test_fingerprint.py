@@ -1,4 +1,4 @@
-"""A model's fingerprint follows what it does, and nothing else."""
+"""These tests check that a model's fingerprint depends on its behaviour and on nothing else."""
 
 from dataclasses import replace
 
@@ -9,7 +9,8 @@ from game.models.built_in import NONE
 from game.models.catalogue import BUILT_IN, find_model
 from game.models.formula import Formula, make_formula
 
-CHANGED_SINCE_FORMAT_1 = {"matched"}  # a release that changes a built-in model lists it here; the table stays
+# List any built-in model that a release changes here, and leave the table of fingerprints as it is.
+CHANGED_SINCE_FORMAT_1 = {"matched"}
 
 
 @pytest.fixture

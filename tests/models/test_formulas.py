@@ -1,3 +1,5 @@
+"""These tests check the built-in scaling formulas against reference values."""
+
 import csv
 import random
 

@@ -1,3 +1,5 @@
+"""These tests check that the `matched` model gives a real pilot's ranges, on many screens."""
+
 import itertools
 import math
 import random
@@ -33,8 +35,8 @@ MANUAL = (ROOT / "docs" / "matched.md").read_text(encoding="utf-8")
 
 
 def shares(name, aspect, screen, fov_deg, visibility_m=20 * NM_M, haze_mode="rows", **where):
-    specimen = Target(AIRFRAMES[name], POSES[aspect], Weather(visibility_m), haze_mode, **where)
-    return player_ranges(specimen, MATCHED, replace(screen, fov_deg=fov_deg)).shares_of(real_ranges(specimen))
+    target = Target(AIRFRAMES[name], POSES[aspect], Weather(visibility_m), haze_mode, **where)
+    return player_ranges(target, MATCHED, replace(screen, fov_deg=fov_deg)).shares_of(real_ranges(target))
 
 
 @pytest.mark.parametrize("aspect", POSES)
@@ -94,14 +96,14 @@ def test_at_the_edge_of_a_wide_view_the_verdict_is_a_real_pilots(tmp_path):
         for heading_deg in (0, 310)
     )
     assert edge.you.margin == pytest.approx(centre.you.margin, rel=0.1)
-    assert edge.you.margin == pytest.approx(edge.real.margin, rel=0.15)  # half a row of haze is 10%
+    assert edge.you.margin == pytest.approx(edge.real.margin, rel=0.15)  # Half a haze row is 10%.
 
 
 def test_on_every_screen_size_shrinks_with_range_and_is_true_close_in():
     monitors = Monitor(), Monitor(5 * INCH_M, 20, 5), Monitor(300 * INCH_M, 0.1, 5000)
     sizes_px = (1, 1), (640, 480), (1366, 768), (16384, 2400)
     close = RANGES_M <= 500 * FOOT_M
-    depths_m = RANGES_M, RANGES_M / 2, np.ones(len(RANGES_M))  # the last is for those behind the eye
+    depths_m = RANGES_M, RANGES_M / 2, np.ones(len(RANGES_M))  # The last is for aircraft behind the eye.
     for size_px, fov_deg, monitor, depth_m in itertools.product(sizes_px, (5, 60, 110, 150), monitors, depths_m):
         inputs = ModelInputs.on_axis(RANGES_M, Screen(*size_px, fov_deg, monitor))
         treatment = MATCHED.apply(replace(inputs, depth_m=depth_m, visibility_m=10))

@@ -1,4 +1,4 @@
-"""Models that share an id or a name."""
+"""These tests check that models which share an id or a name can be told apart."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""Users' model files, and finding a model by its id or its path."""
+"""These tests check users' model files, and finding a model by its id or its path."""
 
 import pickle
 import re
@@ -68,10 +68,10 @@ def test_the_forum_spelling_equals_the_built_in_formula(screen):
         ("height_px", 600),
         ("span_m", 9.96),
         ("serfoss", 1.902603),
-        ("pixel_arcmin", 2.222660),  # 14 in over 1,000 px, from 55 cm
+        ("pixel_arcmin", 2.222660),  # The screen is 14 in over 1,000 px, seen from 55 cm.
         ("sky_cd_m2", 100),
-        ("visibility_m", 514_990.08),  # unlimited, which is 320 miles
-        ("focal_px", 965.6854),  # 400 / tan 22.5°
+        ("visibility_m", 514_990.08),  # Unlimited visibility is 320 miles.
+        ("focal_px", 965.6854),  # This is 400 / tan 22.5°.
     ],
 )
 def test_variables(load_text, variable, expected):

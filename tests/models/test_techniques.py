@@ -1,4 +1,4 @@
-"""The other simulators' techniques, and the faults that players report in dots, on rendered pixels."""
+"""These tests check other simulators' techniques, and the faults that players report in dots, on rendered pixels."""
 
 from dataclasses import replace
 
@@ -32,10 +32,10 @@ def luminance(pixels):
 
 
 def darkness(model, range_m, screen=LAPTOP, offset_px=(0.3, 0.2), aircraft="f16", aspect="front", haze="off"):
-    """Each pixel around one aircraft: 0 is sky and 1 is black."""
-    specimen = Target(load_airframe(aircraft), POSES[aspect], Weather(20 * NM), haze)
-    pixels = specimen.draw_on_sky(
-        specimen.project(BUILT_IN[model], screen, np.array([range_m], float), np.array([offset_px])).draw_list
+    """Return the darkness of each pixel around one aircraft, where 0 is sky and 1 is black."""
+    target = Target(load_airframe(aircraft), POSES[aspect], Weather(20 * NM), haze)
+    pixels = target.draw_on_sky(
+        target.project(BUILT_IN[model], screen, np.array([range_m], float), np.array([offset_px])).draw_list
     )
     return 1 - luminance(pixels) / luminance(np.array(SKY_PIXEL))
 
@@ -45,12 +45,12 @@ def ink_px(*args, **options):
 
 
 def changed_px(model, weather, position_m, renderer):
-    """How many pixels of a whole picture an aircraft changes, for an eye at 3,000 m that looks at it."""
+    """Return how many pixels of a whole picture an aircraft changes, for an eye at 3,000 m that looks at it."""
     east_m, north_m, up_m = position_m
     pitch_deg = np.degrees(np.arctan2(up_m - 3000, np.hypot(east_m, north_m)))
     camera = Camera.looking((0, 0, 3000), np.degrees(np.arctan2(east_m, north_m)), pitch_deg)
     pictures = []
-    for place_m in (position_m, (0, -9000, 3000)):  # and then behind the eye
+    for place_m in (position_m, (0, -9000, 3000)):  # The second position is behind the eye.
         traffic = Traffic.stationary(
             Fleet.from_airframes([load_airframe("kc135")]), np.array([place_m], float), POSES["top"][None]
         )
@@ -133,7 +133,7 @@ def test_contrast_gives_more_ink_than_its_size_alone():
 def test_ink_never_falls_as_an_aircraft_closes(model, screen, haze):
     inks_px = np.array([ink_px(model, range_nm * NM, screen, haze=haze) for range_nm in np.geomspace(6, 1, 30)])
     assert inks_px[0] > 0.3
-    assert (inks_px > 0.98 * np.maximum.accumulate(inks_px)).all()  # within the rounding of pixels to bytes
+    assert (inks_px > 0.98 * np.maximum.accumulate(inks_px)).all()  # This allows for rounding pixels to bytes.
 
 
 @each_dot

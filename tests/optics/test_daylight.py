@@ -1,4 +1,4 @@
-"""The real light against published figures."""
+"""These tests check the daylight model against published figures."""
 
 import math
 
@@ -9,7 +9,7 @@ from game.optics.daylight import eye_veil_cd_m2, sky_cd_m2, sun_lux, zenith_cd_m
 
 
 def test_the_cie_clear_sky_opposite_the_sun():
-    """45° from the zenith, opposite a sun 30° from it."""
+    """The point is 45° from the zenith, opposite a sun that is 30° from the zenith."""
     sky = sky_cd_m2(60, np.sin(np.radians(45)), np.cos(np.radians(75)))
     assert sky / zenith_cd_m2(60) == pytest.approx(0.4544524, abs=1e-6)
 

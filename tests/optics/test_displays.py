@@ -1,4 +1,4 @@
-"""One desk gives one set of figures, however it is described. The angles are worked out here from a ruler's view."""
+"""These tests check that a monitor gives the same figures however it is described, against angles worked out by hand."""
 
 import csv
 import json
@@ -179,7 +179,7 @@ def test_a_bank_card_measures_the_monitor(play):
     rig = play(size=(640, 480))
     rig.press("ESCAPE")
     rig.choose("My screen", "Display", "Measure with a bank card")
-    px_per_mm = math.hypot(*rig.view.desktop_px) / (17 * 25.4)  # were this a 17 in monitor
+    px_per_mm = math.hypot(*rig.view.desktop_px) / (17 * 25.4)  # Suppose that this is a 17 in monitor.
     rig.click((rig.window.pages.top.column(rig.window.surface).left + round(85.6 * px_per_mm), 200))
     rig.send(pygame.MOUSEMOTION, pos=(5, 200), rel=(0, 0), buttons=(0, 0, 0))
     rig.press("RETURN")

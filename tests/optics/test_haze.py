@@ -1,3 +1,5 @@
+"""These tests check haze rows, and the haze on rendered scenery."""
+
 import math
 from dataclasses import replace
 
@@ -25,7 +27,7 @@ def haze_rows(weather, mode, range_m, eye_m, target_m):
         (1000, 4000, 0, 40_000, 3),
         (1000, 4000, 3000, 9000, 0),
         (2000, 1000, 3000, 9000, 4),
-        (1000, 3000, 0, 9500, 3),  # exactly 9 × 1/3
+        (1000, 3000, 0, 9500, 3),  # This is exactly 9 × 1/3.
     ],
 )
 def test_rows(base_m, eye_m, target_m, range_m, row):
@@ -64,8 +66,8 @@ def test_the_layer_is_refreshed_every_four_seconds_and_at_once_for_the_player(tm
     assert world.weather_at(5).haze_height_m == pytest.approx(609.6)
 
 
-def kept(world, camera, textured, crop):
-    """The share of its difference from the haze colour that some scenery keeps."""
+def contrast_kept(world, camera, textured, crop):
+    """Return the share of its difference from the haze colour that the scenery keeps."""
     hazy, clear = (luminance(render(sight(world, camera, haze=mode), crop, textured)) for mode in ("rows", "off"))
     drawn = sight(world, camera, haze="rows").draw_list
     haze = luminance(render(replace(drawn, environment=replace(drawn.environment, weather=Weather(160))), crop))
@@ -76,13 +78,13 @@ def kept(world, camera, textured, crop):
 def test_untextured_water_counts_as_five_kilometres_away(tmp_path, textured, row):
     world = world_of(tmp_path, '[weather]\nvisibility = "16000 m"\n[scenery]\ncoast = "100 km"')
     camera = Camera.looking((0, 0, 1000), 0, -math.degrees(math.asin(1000 / 14_500)))
-    share = kept(world, camera, textured, (682, 384, 2, 1))
+    share = contrast_kept(world, camera, textured, (682, 384, 2, 1))
     assert share == pytest.approx(math.exp(-2.996 * row / 16), abs=0.012)
 
 
 def test_ground_rows_go_by_slant_range_so_they_are_circles_from_above(tmp_path):
     world = world_of(tmp_path, '[weather]\nvisibility = "16000 m"\n[scenery]\ncoast = "100 km"\nsun.elevation = 20')
-    share = kept(world, Camera.looking((0, 0, 3700), 0, -90), True, None)
+    share = contrast_kept(world, Camera.looking((0, 0, 3700), 0, -90), True, None)
     down, across = np.indices(share.shape)
     range_m = 3700 * np.hypot(1, np.hypot(across - 683, down - 384) / 1183)
     assert share[range_m < 3995] == pytest.approx(math.exp(-2.996 * 3 / 16), abs=0.015)
@@ -107,7 +109,7 @@ def test_against_the_sky_an_aircraft_fades_toward_the_sky_and_not_toward_grey(tm
     world = world_of(tmp_path, '[weather]\nvisibility = "16000 m"\n' + still("kc135", north=10, up=17_500))
     camera, screen = Camera.looking(EYE, 0, 90), Screen(fov_deg=5)
     faded = contrast(sight(world, camera, screen=screen, haze="rows"), middle(screen, 80))
-    assert -0.09 < faded.min() < -0.03  # row 14 keeps 7%, and a byte is over 1%
+    assert -0.09 < faded.min() < -0.03  # Row 14 keeps 7%, and a byte is over 1%.
     assert faded.max() < 0.005
 
 

@@ -1,4 +1,4 @@
-"""settings.toml, which both Tally and the player edit."""
+"""These tests check settings.toml, which both Tally and the player edit."""
 
 import subprocess
 import sys
@@ -158,7 +158,7 @@ def test_a_save_leaves_one_line_for_its_key(path, capsys, before, after):
 def test_my_screen_picks_up_what_changed_on_disk_and_keeps_the_options(play, path):
     save(path, GOOD + b'brightness = "200 nits"\n')
     rig = play()
-    rig.game.monitor = replace(load_monitor(print), distance_m=0.7)  # as an option that was not remembered
+    rig.game.monitor = replace(load_monitor(print), distance_m=0.7)  # This acts like an option that was not remembered.
     rig.press("ESCAPE")
     save(path, GOOD.replace(b"27 in", b"32 in") + b"brightness = oops\n")
     rig.choose("My screen")

@@ -1,4 +1,6 @@
-"""Koschmieder's law on rendered pixels: haze adds its own light to an aircraft, whatever lies behind it."""
+"""These tests check Koschmieder's law on rendered pixels: haze adds its own light to an aircraft, whatever is behind
+it.
+"""
 
 import math
 import re
@@ -16,7 +18,7 @@ from game.render.scenery.untextured_haze import untextured_rows_behind
 
 PAINTS = {"light": "#ffffff", "dark": "#101418"}
 SEA, CLOUD = '[scenery]\ncoast = "100 km"\n', 'cloud_base = "3100 m"\ncloud_cover = 1\n'
-# The weather's other lines, the scenery, the eye's height and the aircraft's. All lie 3,000 m apart.
+# Each entry is extra weather, the scenery, and the heights of the eye and the aircraft, which are 3,000 m apart.
 BACKGROUNDS = {
     "land": ("", "", 3000, 20),
     "sea": ("", SEA, 3000, 20),
@@ -26,7 +28,7 @@ BACKGROUNDS = {
 
 
 def visibility_m(row):
-    """Puts everything from 2,980 m to 3,010 m in this row."""
+    """Return a visibility that puts everything from 2,980 m to 3,010 m in this haze row."""
     return round(16 * 3000 / (row + 0.5))
 
 
@@ -37,7 +39,7 @@ def painted(folder, colour):
 
 
 def pictures(folder, background, colour, row, fov_deg, model="none", haze="rows", more="", textured=True):
-    """With the aircraft and without it."""
+    """Return the pictures with and without the aircraft."""
     weather, scenery, eye_m, up_m = BACKGROUNDS[background]
     head = f'[weather]\nvisibility = "{visibility_m(row)} m"\n{weather}{more}{scenery}'
     camera, screen = Camera.looking((310, 140, eye_m), 0, math.copysign(90, up_m - eye_m)), Screen(400, 400, fov_deg)
@@ -58,7 +60,7 @@ def difference(*arguments, **options):
 @pytest.mark.parametrize("background", ["land", "sea", "cloud"])
 def test_an_aircraft_in_its_backgrounds_row_keeps_that_share_of_the_difference(tmp_path, background, paint, fov_deg):
     clear = difference(tmp_path, background, PAINTS[paint], 0, fov_deg)
-    # Past row 4, dark paint on dark ground differs by a few bytes, so that rounding alone is worth 10%.
+    # Past row 4, dark paint on dark ground differs by a few bytes, so rounding alone can cause 10%.
     for row in (1, 2, 4) if paint == "dark" and background != "cloud" else (1, 2, 4, 7, 10):
         hazy = difference(tmp_path, background, PAINTS[paint], row, fov_deg)
         assert hazy / clear == pytest.approx(math.exp(-2.996 * row / 16), rel=0.1), row
@@ -67,7 +69,8 @@ def test_an_aircraft_in_its_backgrounds_row_keeps_that_share_of_the_difference(t
 @pytest.mark.parametrize("background", ["land", "sea", "cloud"])
 @pytest.mark.parametrize(("model", "fov_deg"), [("lod-dot", 120), ("contact", 120), ("contrast", 10), ("aliased", 10)])
 def test_so_do_dots_and_gains(tmp_path, background, model, fov_deg):
-    paint = "#d0d0d0" if model == "contrast" else PAINTS["dark"]  # a gain would take the others past black or white
+    # A gain would take the other paints past black or white.
+    paint = "#d0d0d0" if model == "contrast" else PAINTS["dark"]
     clear, hazy = (difference(tmp_path, background, paint, row, fov_deg, model) for row in (0, 4))
     assert hazy / clear == pytest.approx(math.exp(-2.996 * 4 / 16), rel=0.1)
 
@@ -87,7 +90,7 @@ def test_an_aircraft_nearer_than_the_ground_takes_the_airlight_of_its_own_range(
         camera, screen = Camera.looking((0, 0, 20_000), 0, -90), Screen(400, 400, fov_deg)
         return luminance(render(sight(world, camera, screen=screen, haze="rows")))
 
-    # In row 4, before a sea in row 15 that is all airlight. Black paint has no light of its own.
+    # The aircraft is in row 4, in front of a sea in row 15 that is all airlight. Black paint adds no light.
     black, nothing = still(painted(tmp_path, "#000000"), 0, 0, 17_000), ""
     hazy = 1 - lights(f"{visibility_m(4)} m", black) / lights(f"{visibility_m(4)} m", nothing)
     area_px = (1 - lights("unlimited", black) / lights("unlimited", nothing)).sum()
@@ -112,11 +115,12 @@ def test_haze_does_not_reveal_an_aircraft_before_flat_water(tmp_path):
     "scenery", ['coast = "0 m"', 'airfield = { position = ["0 m", "9000 m"], heading = 20 }'], ids=["beach", "airfield"]
 )
 def test_the_row_behind_an_aircraft_is_the_one_that_flat_ground_is_drawn_in(tmp_path, scenery):
-    """With this pair, row n turns every colour to grey n, so that the picture shows its rows."""
+    """With this pair of haze files, row n turns every colour to grey n, so that the picture shows its rows."""
     (tmp_path / "rows.pal").write_bytes(np.arange(256, dtype=np.uint8).repeat(3).tobytes())
     (tmp_path / "rows.haz").write_bytes(bytes(range(256)) + np.arange(1, 16, dtype=np.uint8).repeat(256).tobytes())
     world = world_of(tmp_path, f'[weather]\nvisibility = "10 nm"\npalette = "rows.pal"\n[scenery]\n{scenery}')
-    camera, screen = Camera.looking((0, 0, 4000), 0, -25), Screen(640, 400, 8)  # so fine that no shore is blurred
+    # The pixels are so fine that no shore is blurred.
+    camera, screen = Camera.looking((0, 0, 4000), 0, -25), Screen(640, 400, 8)
     drawn = sight(world, camera, screen=screen, haze="rows").draw_list
     shown = render(drawn, textured=False)[::2, ::2, 0].ravel()
     down_px, right_px = np.mgrid[-199:200:2, -319:320:2].reshape(2, -1)
@@ -156,4 +160,4 @@ def test_a_hazed_aircraft_before_the_sun_is_a_faint_dark_shape(tmp_path, fov_deg
     )
     shares = with_it / without - 1
     assert shares.max() < 0.005
-    assert -0.08 < shares.min() < -0.04  # row 14 keeps 7%
+    assert -0.08 < shares.min() < -0.04  # Row 14 keeps 7%.

@@ -1,4 +1,4 @@
-"""Whole pictures against stored ones, so that none changes unnoticed. They show change, and not what is right.
+"""These tests compare whole pictures with stored ones. They detect a change, but not whether a picture is right.
 
 After a deliberate change, look at the differences, then store the new ones: pytest -k golden --remake-golden
 """
@@ -14,7 +14,7 @@ from scenes import rgb
 from game.cli import main
 
 GOLDEN = DATA / "golden"
-# With no lettering, which differs from one release of the font library to the next.
+# The pictures have no text, because text differs between releases of the font library.
 SHOTS = {
     "patrol": "patrol",
     "matched": "patrol --model matched --fov 30 --select 'Viper 1' --follow --time 5",

@@ -1,4 +1,4 @@
-"""Ink is an aircraft's summed change in linear luminance, relative to the background."""
+"""These tests check ink, which is an aircraft's summed change in linear luminance, relative to the background."""
 
 import math
 import random
@@ -37,8 +37,8 @@ def posed(aircraft, axes, span_px, scale=1.0, pan_px=(0, 0), screen=SCREEN):
     position_m = EYE + WAY * airframe.span_m * screen.focal_px / span_px
     scene = Scene(Traffic.stationary(Fleet.from_airframes([airframe]), position_m[None], axes[None]))
     right_deg, up_deg = np.degrees(np.array(pan_px) / screen.focal_px)
-    lines = Sightlines(scene, Camera.looking(EYE, right_deg, CLIMB_DEG + up_deg), "off")
-    return Projection(lines, screen, replace(NONE, scale=make_formula(scale)))
+    sightlines = Sightlines(scene, Camera.looking(EYE, right_deg, CLIMB_DEG + up_deg), "off")
+    return Projection(sightlines, screen, replace(NONE, scale=make_formula(scale)))
 
 
 def ink(aircraft, axes, span_px, scale=1.0, pan_px=(0, 0)):
@@ -117,7 +117,7 @@ def test_ink_is_the_presented_area_whatever_the_background(span_px):
         lights.append(luminance(pixels[..., None] >> [16, 8, 0] & 255))
     cover_px = (1 - lights[1] + lights[0]).sum()
 
-    # The outline from above, by testing a grid of points against every face.
+    # Find the outline from above, by testing a grid of points against every face.
     airframe = load_airframe("f18")
     points = np.mgrid[-6:6:0.07, -9:9:0.07].reshape(2, -1).T[:, None]
     covered = np.zeros(len(points), bool)

@@ -1,4 +1,4 @@
-"""Projection, occlusion and scenery, and the faults that players of other simulators report."""
+"""These tests check projection, occlusion and scenery, and the faults that players of other simulators report."""
 
 import math
 import random
@@ -39,10 +39,10 @@ def test_the_scan_agrees_with_ray_casting_even_across_the_camera_plane():
         depth = rng.uniform(-1, 4, (3, 3))
         triangles = np.stack(
             [rng.uniform(-60, 200, (3, 3)), rng.uniform(-40, 130, (3, 3)), depth]
-        )  # (xyz, corner, face)
+        )  # The shape is (xyz, corner, face).
         nearest, expected = np.zeros(x.shape), np.full(x.shape, -1)
         for face in range(3):
-            if np.linalg.det(triangles[:, :, face]) < 0:  # turned to the eye
+            if np.linalg.det(triangles[:, :, face]) < 0:  # The face points towards the eye.
                 weights = rays @ np.linalg.inv(triangles[:, :, face]).T
                 hit = (weights > 0).all(axis=-1) & (weights.sum(axis=-1) > nearest)
                 nearest[hit], expected[hit] = weights.sum(axis=-1)[hit], face
@@ -123,13 +123,14 @@ def test_the_tanker_lasts_longer_than_the_fighter_and_neither_pops(tmp_path):
 
 @pytest.mark.parametrize(("model", "scale"), [("serfoss", 2.25), ("chihirobelmo", 1.0)])
 def test_a_parked_fighter_against_the_runway_from_20000_ft(tmp_path, model, scale):
-    scenery = '[weather]\ncloud_base = "9 km"\ncloud_cover = 1\n[scenery]\nairfield = { heading = 0 }\n'  # no shadow
+    # The overcast removes shadows.
+    scenery = '[weather]\ncloud_base = "9 km"\ncloud_cover = 1\n[scenery]\nairfield = { heading = 0 }\n'
     world = world_of(tmp_path, scenery + still(north=300, up=0, heading=0))
     screen = Screen(1920, 1080, 10)
     projection = sight(world, Camera.looking((0, 300, 20_000 * FT), 0, -90), model, screen)
     left, right = extent_px(contrast(projection), 1)
     across = render(projection)[440, 860:1060].astype(int)
-    runway_px = (across[:, 1] - across[:, 2] < 25).sum()  # not grass
+    runway_px = (across[:, 1] - across[:, 2] < 25).sum()  # Count the pixels that are not grass.
     assert runway_px == pytest.approx(45 * screen.focal_px / (20_000 * FT), abs=2)
     assert (right - left - 1) / runway_px == pytest.approx(scale * 9.96 / 45, rel=0.07)
 
@@ -162,7 +163,7 @@ def test_any_crop_equals_that_part_of_the_whole():
         model, textured = list(BUILT_IN)[number % len(BUILT_IN)], rng.random() < 0.8
         projection = sight(world, camera, model, screen, rng.choice(["rows", "smooth", "off"]))
         whole = render(projection, None, textured)
-        for _ in range(4):  # with an edge through the aircraft
+        for _ in range(4):  # An edge of the crop passes through the aircraft.
             x, y = int(projection.x_px[target]), int(projection.y_px[target])
             left, right = sorted(
                 [min(max(x + rng.randint(-2, 2), 0), screen.width_px - 1), rng.randrange(screen.width_px)]
@@ -174,8 +175,8 @@ def test_any_crop_equals_that_part_of_the_whole():
             assert (part == whole[top : bottom + 1, left : right + 1]).all(), number
 
 
-def test_a_reused_easel_leaves_nothing_of_the_last_frame():
-    rng, easel, world = random.Random(6), RenderTarget(), World(load_level("patrol"))
+def test_a_reused_render_target_leaves_nothing_of_the_last_frame():
+    rng, render_target, world = random.Random(6), RenderTarget(), World(load_level("patrol"))
     for _ in range(60):
         angles_deg = rng.uniform(0, 360), rng.uniform(-60, 60), rng.choice([0, rng.uniform(-180, 180)])
         camera, screen = (
@@ -186,7 +187,9 @@ def test_a_reused_easel_leaves_nothing_of_the_last_frame():
             sight(world, camera, screen=screen, haze=rng.choice(["rows", "off"])),
             rng.random() < 0.7,
         )
-        assert (render(projection, None, textured, easel=easel) == render(projection, None, textured)).all()
+        assert (
+            render(projection, None, textured, render_target=render_target) == render(projection, None, textured)
+        ).all()
 
 
 def test_coarse_scenery_leaves_aircraft_pixels_alone(tmp_path):
@@ -217,4 +220,4 @@ def test_the_camera_is_safe_anywhere(tmp_path, model, position_m, pitch_deg):
     world = world_of(tmp_path, text)
     for screen, textured in ((Screen(200, 150, 5), True), (Screen(200, 150, 150), False), (Screen(1, 1), True)):
         pixels = render(sight(world, Camera.looking(position_m, 0, pitch_deg), model, screen, "rows"), None, textured)
-        assert pixels.any(axis=2).all()  # every pixel was drawn
+        assert pixels.any(axis=2).all()  # Every pixel was drawn.

@@ -1,4 +1,4 @@
-"""The draw list, and caches that never show in a picture."""
+"""These tests check the draw list, and that the renderer's caches never change a picture."""
 
 import random
 from dataclasses import replace
@@ -62,26 +62,28 @@ def test_two_renderers_keep_their_own_land(tmp_path):
     assert (render(first, renderer=one) == before).all()
 
 
-def test_a_full_bank_gives_the_same_pictures(tmp_path, monkeypatch):
-    cramped, bank = Renderer(), PatchCache(BUILT_IN_TABLE, slots=(30, 12))
-    monkeypatch.setattr(cramped, "patch_cache", lambda _: bank)
+def test_a_full_patch_cache_gives_the_same_pictures(tmp_path, monkeypatch):
+    cramped, patch_cache = Renderer(), PatchCache(BUILT_IN_TABLE, slots=(30, 12))
+    monkeypatch.setattr(cramped, "patch_cache", lambda _: patch_cache)
     for seed in (1, 2, 3, 1):
         projection = sight(flock(tmp_path, 7, seed, nearest_m=1000))
         assert (render(projection, renderer=cramped) == render(projection)).all()
-    assert bank.capacity == 42
+    assert patch_cache.capacity == 42
 
 
 @pytest.fixture
 def measurements(monkeypatch):
-    """Grows by one each time that a direction is measured."""
+    """Return a list that gains an entry each time that the patch cache computes a view."""
     made, seen_from = [], PatchTree.measure
     monkeypatch.setattr(PatchTree, "measure", lambda *given: made.append(given) or seen_from(*given))
     return made
 
 
-def test_a_bank_keeps_its_work_as_it_grows_and_shrinks_with_new_airframes(tmp_path, monkeypatch, measurements):
-    cramped, bank = Renderer(), PatchCache(BUILT_IN_TABLE, slots=(8, 4))
-    monkeypatch.setattr(cramped, "patch_cache", lambda _: bank)
+def test_the_patch_cache_keeps_its_views_as_it_grows_and_shrinks_with_new_airframes(
+    tmp_path, monkeypatch, measurements
+):
+    cramped, patch_cache = Renderer(), PatchCache(BUILT_IN_TABLE, slots=(8, 4))
+    monkeypatch.setattr(cramped, "patch_cache", lambda _: patch_cache)
     lone = sight(world_of(tmp_path, still(north=3000))).draw_list
     crowd = sight(flock(tmp_path, 30, nearest_m=400)).draw_list
     lone_picture, crowd_picture = render(lone), render(crowd)
@@ -89,13 +91,13 @@ def test_a_bank_keeps_its_work_as_it_grows_and_shrinks_with_new_airframes(tmp_pa
     for count in (3, 10, 30):
         render(crowd.without(slice(count, None)), renderer=cramped)
     assert len(set(measurements)) == len(measurements) > 50
-    assert not cramped.prepare([crowd])  # the first that it is shown
+    assert not cramped.prepare([crowd])  # This is the first draw list that it prepares.
     assert (render(crowd, renderer=cramped) == crowd_picture).all()
-    render(lone, renderer=cramped)  # as a prediction would, between frames
-    assert not cramped.prepare([crowd]) and bank.capacity > 50
+    render(lone, renderer=cramped)  # A prediction would render like this between frames.
+    assert not cramped.prepare([crowd]) and patch_cache.capacity > 50
 
     measurements.clear()
-    assert not cramped.prepare([lone]) and bank.capacity == 12
+    assert not cramped.prepare([lone]) and patch_cache.capacity == 12
     assert (render(lone, renderer=cramped) == lone_picture).all() and not measurements
 
 
@@ -116,7 +118,7 @@ def test_spare_time_prepares_the_moving_shapes_of_every_pane(tmp_path, measureme
     assert not measurements
 
 
-def test_spare_time_finishes_a_hurried_picture(tmp_path):
+def test_spare_time_finishes_a_draft_picture(tmp_path):
     drawn, renderer = sight(flock(tmp_path, 12, nearest_m=800)).draw_list, Renderer()
     parts = [(drawn, pygame.Rect((0, 0), drawn.screen.size_px))]
     renderer.draw(parts, Quality(draft=True))
@@ -124,7 +126,7 @@ def test_spare_time_finishes_a_hurried_picture(tmp_path):
     assert (rgb(renderer.draw(parts, Quality(draft=True))[0]) == render(drawn)).all()
 
 
-def test_a_giant_with_more_spans_than_a_bid_can_number_is_scanned_in_parts(tmp_path, monkeypatch):
+def test_an_aircraft_with_more_spans_than_the_index_bits_allow_is_scanned_in_parts(tmp_path, monkeypatch):
     drawn = sight(world_of(tmp_path, still(north=20, up=3005, heading=140)), screen=Screen(400, 300)).draw_list
     whole = render(drawn)
     monkeypatch.setattr(scanline, "_SPAN_BITS", 10)
@@ -146,17 +148,17 @@ def test_a_crop_that_cuts_the_largest_dot_or_its_shape_matches_the_whole(tmp_pat
         assert (render(drawn, (left_px, top_px, 1, 5)) == whole[top_px : top_px + 5, left_px : left_px + 1]).all()
 
 
-def test_a_hurried_picture_has_the_same_ink_and_settles_to_the_same_pixels(tmp_path):
+def test_a_draft_picture_has_the_same_ink_and_settles_to_the_same_pixels(tmp_path):
     drawn, renderer = sight(flock(tmp_path, 12, nearest_m=800)).draw_list, Renderer()
 
-    def hurried():
+    def draft_picture():
         return rgb(renderer.draw([(drawn, pygame.Rect((0, 0), drawn.screen.size_px))], Quality(draft=True))[0])
 
-    first, patient, empty = hurried(), render(drawn), luminance(render(drawn.without(slice(None))))
+    first, patient, empty = draft_picture(), render(drawn), luminance(render(drawn.without(slice(None))))
     assert (first != patient).any()
     ink = luminance(patient) - empty
     assert (luminance(first) - empty).sum() == pytest.approx(ink.sum(), abs=0.03 * np.abs(ink).sum())
-    assert any((hurried() == patient).all() for _ in range(60))
+    assert any((draft_picture() == patient).all() for _ in range(60))
 
 
 @pytest.mark.parametrize(("aircraft", "heading"), [("f16", 130), ("p51", 90), ("su27", 200), ("c172", 45)])
@@ -180,7 +182,7 @@ def test_no_change_of_path_shows_as_an_aircraft_grows(tmp_path, aircraft, headin
         assert np.abs(np.diff(ink) / ink[1:]).max() < 0.03
 
 
-def test_a_giant_hides_what_is_behind_it_and_nothing_in_front(tmp_path):
+def test_a_huge_aircraft_hides_what_is_behind_it_and_nothing_in_front(tmp_path):
     tanker, side_px = still("kc135", north=150), 6
     for north_m, hidden in ((100, False), (900, True), (9000, True)):
         drawn = sight(world_of(tmp_path, tanker + still("c172", north=north_m))).draw_list

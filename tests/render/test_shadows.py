@@ -1,4 +1,4 @@
-"""Shadows on rendered pixels, against geometry."""
+"""These tests check shadows on rendered pixels, against geometry."""
 
 import math
 import random
@@ -12,7 +12,7 @@ from game.optics.camera import Camera
 from game.optics.screen import Screen
 
 SCREEN = Screen(300, 300, 20)
-SEA = 'coast = "500 km"\n'  # untextured, it is one colour
+SEA = 'coast = "500 km"\n'  # Without texture, the sea is one colour.
 
 
 def level(flights, bearing=270, elevation=45, weather='visibility = "unlimited"', ground=SEA):
@@ -26,7 +26,7 @@ def from_above(east_m, north_m=0.0, across_m=60.0):
 
 
 def shade(drawn, textured=False):
-    """The share of its light that each pixel loses."""
+    """Return the share of its light that each pixel loses."""
     return 1 - luminance(render(drawn, None, textured)) / luminance(render(drawn.without(slice(None)), None, textured))
 
 
@@ -48,22 +48,22 @@ def test_a_shadow_falls_where_the_sun_throws_it(tmp_path):
         camera = Camera.looking(np.add(spot_m, (0, -60, 70)), *angles_deg)
         right_m, ahead_m, above_m = camera.axes @ (spot_m - camera.position_m)
         expected_px = 150 + np.array([right_m, -above_m]) / ahead_m * 150 / math.tan(math.radians(25))
-        # Its area lies behind its middle, so take it both ways round.
+        # The aircraft's area lies behind its centre, so average two opposite headings.
         texts = (level(still(north=0, up=up_m, heading=heading), bearing, elevation) for heading in (90, 270))
         shades = sum(shade_of(tmp_path, text, camera, screen=Screen(300, 300, 50)) for text in texts)
-        assert np.hypot(*(middle_px(shades) - expected_px)) < 3  # under a metre
+        assert np.hypot(*(middle_px(shades) - expected_px)) < 3  # This is under a metre.
 
 
 @pytest.mark.parametrize(("aircraft", "span_m", "length_m"), [("f16", 9.96, 15.06), ("kc135", 39.88, 41.53)])
 def test_a_shadow_has_the_shape_of_its_aircraft(tmp_path, aircraft, span_m, length_m):
-    camera = Camera.looking((0, 0, 20), 0, -90)  # under the aircraft
+    camera = Camera.looking((0, 0, 20), 0, -90)  # The camera is under the aircraft.
     screen, px_per_m = Screen(400, 400, 120), 200 / math.tan(math.radians(60)) / 20
     shades = shade_of(tmp_path, level(still(aircraft, north=0, up=30, heading=0), elevation=90), camera, screen=screen)
     rows, columns = (shades > 0.15).nonzero()
     assert np.ptp(columns) / px_per_m == pytest.approx(span_m, rel=0.08)
     assert np.ptp(rows) / px_per_m == pytest.approx(length_m, rel=0.08)
     assert len(rows) < 0.45 * np.ptp(rows) * np.ptp(columns)
-    assert rows[columns == columns.min()].mean() > 200  # the wings are swept back, to the south
+    assert rows[columns == columns.min()].mean() > 200  # The wings are swept back, to the south.
 
 
 def test_a_shadow_grows_softer_and_fainter_with_height_until_it_is_gone(tmp_path):
@@ -102,7 +102,7 @@ def test_an_enlarged_aircraft_has_an_enlarged_shadow(tmp_path):
 def test_a_parked_aircraft_has_one_and_takes_it_along_when_left_out(tmp_path):
     drawn = sight(world_of(tmp_path, level(still(north=0, up=0), elevation=20)), from_above(0), screen=SCREEN).draw_list
     empty = render(sight(world_of(tmp_path, level("", elevation=20)), from_above(0), screen=SCREEN), None, False)
-    assert shade(drawn)[:, 195:].max() > 0.3  # beyond its nose
+    assert shade(drawn)[:, 195:].max() > 0.3  # These columns are beyond the nose.
     assert (render(drawn.without(0), None, False) == empty).all()
 
 
@@ -126,7 +126,8 @@ def test_any_crop_of_shadows_equals_that_part_of_the_whole(tmp_path):
     for _ in range(10):
         world = world_of(tmp_path, level(flights, rng.uniform(0, 360), rng.choice([0.01, 3, 12, 50]), ground=""))
         camera = Camera.looking((0, -20, rng.choice([0, 2, 15, 40])), rng.uniform(-30, 30), -30, rng.choice([0, 50]))
-        drawn = replace(sight(world, camera, screen=Screen(400, 300, 90)).draw_list, gain=np.zeros(5))  # shadows alone
+        # Draw only the shadows.
+        drawn = replace(sight(world, camera, screen=Screen(400, 300, 90)).draw_list, gain=np.zeros(5))
         whole = render(drawn)
         for _ in range(3):
             left, top = rng.randrange(340), rng.randrange(240)

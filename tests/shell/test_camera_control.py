@@ -1,4 +1,4 @@
-"""The camera that follows an aircraft, or rides in one."""
+"""These tests check the camera that follows an aircraft, or rides in one."""
 
 import json
 import math
@@ -17,7 +17,7 @@ from game.world.motion.traffic import Fleet, Traffic
 
 
 def overhead(aside_m, up_m=3150, view="free"):
-    """Lead passes at 1 s, with Wing 40 m east of it."""
+    """Set up a level in which Lead passes at 1 s, with Wing 40 m east of it."""
     text = f'[camera]\naltitude = "3000 m"\nview = "{view}"\nselect = "{"Me" if view == "cockpit" else "Lead"}"\n'
     for name, east_m in (("Lead", aside_m), ("Wing", aside_m + 40)):
         text += f'[[flight]]\nname = "{name}"\nposition = ["{east_m} m", "200 m"]\naltitude = "{up_m} m"\n'
@@ -34,8 +34,9 @@ def test_a_pass_overhead_or_below_turns_the_picture_smoothly_and_leaves_it_uprig
         rig.run(1 / 60, 1 / 60)
         axes.append(rig.projection.sightlines.camera.axes)
         assert (rig.projection.x_px[0], rig.projection.y_px[0]) == pytest.approx((32, 24), abs=0.01)
-    cosines = (np.einsum("fij,fij->f", axes[1:], axes[:-1]) - 1) / 2  # of the whole rotation from frame to frame
-    assert np.degrees(np.arccos(cosines.clip(-1, 1))).max() < 2.5  # the sight line alone swings 1.3° a frame
+    # These are cosines of the whole rotation from frame to frame.
+    cosines = (np.einsum("fij,fij->f", axes[1:], axes[:-1]) - 1) / 2
+    assert np.degrees(np.arccos(cosines.clip(-1, 1))).max() < 2.5  # The sight line alone swings 1.3° a frame.
     assert axes[-1][0, 2] == 0
     assert axes[-1][2, 2] > 0
 
@@ -75,14 +76,14 @@ def test_the_cockpit_rides_and_banks_with_its_aircraft_and_the_head_turns(play):
     free_m = rig.projection.sightlines.camera.position_m
     rig.press("TAB", "v")
     rig.run(0.5)
-    lines, own = rig.projection.sightlines, rig.game.camera_control.aboard
-    assert lines.camera.position_m == pytest.approx(lines.scene.traffic.position_m[own])
-    assert lines.camera.axes == pytest.approx(lines.scene.traffic.axes[own])
-    assert abs(lines.camera.axes[0, 2]) > 0.5
+    sightlines, own = rig.projection.sightlines, rig.game.camera_control.aboard
+    assert sightlines.camera.position_m == pytest.approx(sightlines.scene.traffic.position_m[own])
+    assert sightlines.camera.axes == pytest.approx(sightlines.scene.traffic.axes[own])
+    assert abs(sightlines.camera.axes[0, 2]) > 0.5
     rig.game.camera_control.look(90, 0)
     rig.run(0.05)
-    lines = rig.projection.sightlines
-    assert lines.camera.axes[1] == pytest.approx(lines.scene.traffic.axes[own, 0])
+    sightlines = rig.projection.sightlines
+    assert sightlines.camera.axes[1] == pytest.approx(sightlines.scene.traffic.axes[own, 0])
     rig.press("v")
     assert rig.projection.sightlines.camera.position_m == pytest.approx(free_m)
 
@@ -94,7 +95,7 @@ def aboard(name="f16"):
 
 
 def watch(control, fleet, bearings_deg):
-    """The eye's place on each step, as it follows an aircraft round."""
+    """Return the eye's position at each step, as it follows an aircraft through these bearings."""
     places_m = []
     for bearing_rad in np.radians(bearings_deg):
         position_m = np.array([(0, 0, 3000), (900 * math.sin(bearing_rad), 900 * math.cos(bearing_rad), 3050)])

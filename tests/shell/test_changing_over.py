@@ -1,4 +1,4 @@
-"""What is left behind when a level or a mode gives way to another."""
+"""These tests check which state survives when one level or mode replaces another."""
 
 from pathlib import Path
 

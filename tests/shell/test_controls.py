@@ -1,4 +1,4 @@
-"""The game played by its own events."""
+"""These tests check the keyboard and mouse controls, by sending events to the real loop."""
 
 import sys
 

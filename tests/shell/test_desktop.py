@@ -1,4 +1,4 @@
-"""Python versions, monitors, scales and the habits of each desktop."""
+"""These tests check Python versions, monitors, display scaling and the quirks of each desktop."""
 
 import ast
 import ctypes.util
@@ -16,7 +16,7 @@ from xvfb import ROOT, need, wait_for
 from game.ui import sdl
 from game.ui.text import text_size_px, using_display_scale
 
-# Opens a window and an extra one, and prints what each came to.
+# This script opens a main and an extra window, and prints the measurements of each.
 PROBE = """
 import json
 from game.cli import set_environment
@@ -69,7 +69,7 @@ def test_the_pitch_and_the_text_follow_the_window_to_another_monitor(play, monke
     rig = play(size=(1280, 960))
     monkeypatch.setattr(pygame.display, "get_desktop_sizes", lambda: [(1920, 1080), (3840, 2160)])
     monkeypatch.setattr(sdl, "units_per_pt", [1, 2].__getitem__)
-    for monitor, arcmin, text_px in (0, 1.009, 13), (1, 0.504, 24):  # 14 in at 55 cm
+    for monitor, arcmin, text_px in (0, 1.009, 13), (1, 0.504, 24):  # The monitor is 14 in, seen from 55 cm.
         monkeypatch.setattr(sdl, "monitor_of", lambda _, monitor=monitor: monitor)
         rig.send(pygame.WINDOWMOVED)
         assert (rig.projection.screen.pixel_arcmin, rig.frame.text_size_px) == (
@@ -86,7 +86,7 @@ def test_x11_is_the_fallback_and_its_scale_is_followed(display):
 
 def test_wayland_is_preferred_and_each_monitor_has_its_own_pitch_and_scale(display):
     need("weston")
-    with tempfile.TemporaryDirectory() as folder:  # a socket's path must be short
+    with tempfile.TemporaryDirectory() as folder:  # A socket's path must be short.
         outputs = "[output]\nname=X1\nmode=900x700\nscale=1\n[output]\nname=X2\nmode=500x400\nscale=2\n"
         Path(folder, "weston.ini").write_text(f"[shell]\nstartup-animation=none\n{outputs}")
         display.env["XDG_RUNTIME_DIR"] = folder
@@ -96,7 +96,7 @@ def test_wayland_is_preferred_and_each_monitor_has_its_own_pitch_and_scale(displ
         display.env["WAYLAND_DISPLAY"] = "tally"
 
         def screens():
-            display.xdotool("set_desktop", 0)  # Openbox can sleep on a window that came as it started
+            display.xdotool("set_desktop", 0)  # Openbox can miss a window that opened while it was starting.
             found = display.xdotool("search", "--onlyvisible", "--class", "weston").split()
             return {display.xdotool("getwindowname", each)[-2:]: each for each in found}
 
@@ -163,7 +163,7 @@ def test_full_screen_comes_back_after_a_restart_and_so_does_the_window_under_it(
     [("ubuntu:GNOME", 1, "x11"), ("GNOME", 2, "wayland"), ("KDE", 1, "wayland")],
 )
 def test_a_title_bar_is_worth_xwayland_only_if_that_is_exact(display, desktop, scale, without_libdecor):
-    """Xvfb stands for an Xwayland of 1920x1200, on a monitor with as many pixels or twice as many each way."""
+    """Xvfb stands in for an Xwayland of 1920x1200, on a monitor with as many pixels or twice as many each way."""
     need("weston")
     with tempfile.TemporaryDirectory() as folder:
         display.env |= {"XDG_RUNTIME_DIR": folder, "XDG_CURRENT_DESKTOP": desktop}

@@ -1,4 +1,4 @@
-"""Joysticks are SDL's own virtual ones, so their events take the real path. Head poses come over a real socket."""
+"""These tests check joysticks and head tracking, with SDL's virtual joysticks and a real socket."""
 
 import json
 import math
@@ -30,7 +30,7 @@ def plugged(rig, kind, resting=()):
 
 @pytest.fixture
 def flying(play, monkeypatch):
-    monkeypatch.setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")  # a window with no display never has the focus
+    monkeypatch.setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")  # A window with no display never has the focus.
     rig = play("merge", (320, 240))
     rig.game.modes.switch(Flown())
     rig.run(0)
@@ -43,9 +43,9 @@ def stick(rig, seconds=0.05):
 
 
 def head_deg(rig):
-    """Right of the nose and above it."""
-    lines = rig.game.sightlines()
-    right, ahead, up = lines.scene.traffic.axes[lines.camera.aboard] @ lines.camera.axes[1]
+    """Return how far the head is turned right of the nose and above it."""
+    sightlines = rig.game.sightlines()
+    right, ahead, up = sightlines.scene.traffic.axes[sightlines.camera.aboard] @ sightlines.camera.axes[1]
     return math.degrees(math.atan2(right, ahead)), math.degrees(math.asin(up))
 
 
@@ -78,7 +78,7 @@ def test_a_device_flies_once_plugged_in_and_lets_go_when_unplugged(flying, kind)
 
 def test_a_hat_and_a_right_thumbstick_look_and_a_button_recentres(flying):
     device = plugged(flying, FLIGHT_STICK)
-    device.hat(1 | 2)  # up and right
+    device.hat(1 | 2)  # This is up and right.
     flying.run(0.5)
     device.hat(0)
     assert head_deg(flying) == pytest.approx((24, 24), abs=2)
@@ -88,7 +88,7 @@ def test_a_hat_and_a_right_thumbstick_look_and_a_button_recentres(flying):
     device.unplug()
     device = plugged(flying, GAMEPAD)
     device.axis(2, -1)
-    device.axis(3, -1)  # SDL's up
+    device.axis(3, -1)  # In SDL, negative is up.
     flying.run(0.2)
     across_deg, up_deg = head_deg(flying)
     assert across_deg < -10 and up_deg > 10
@@ -108,7 +108,7 @@ def test_an_axis_is_picked_by_moving_it_inverted_and_remembered(flying, home):
     device = plugged(flying, FLIGHT_STICK)
     flying.press("ESCAPE")
     flying.choose("Options", "Controls", "Throttle")
-    for value in (0.9, 0.5, -0.2, -1):  # forward is negative on most throttles
+    for value in (0.9, 0.5, -0.2, -1):  # Forward is negative on most throttles.
         device.axis(3, value)
     assert json.loads((home / "controls.json").read_text())["roles"]["throttle"]["inverted"]
     flying.press("RETURN")
@@ -187,9 +187,9 @@ def test_positive_x_and_roll_are_to_the_left_as_in_opentrack(tracked):
     rig.desktop.devices.change(head_tracking=True)
     send(struct.pack("<6d", 10, 4, 6, 0, 0, 30))
     rig.run(0.1)
-    lines = rig.game.sightlines()
-    assert lines.camera.head_m == pytest.approx((-0.1, -0.06, 0.04))  # These are right, forward and up.
-    crown = lines.scene.traffic.axes[lines.camera.aboard] @ lines.camera.axes[2]
+    sightlines = rig.game.sightlines()
+    assert sightlines.camera.head_m == pytest.approx((-0.1, -0.06, 0.04))  # These are right, forward and up.
+    crown = sightlines.scene.traffic.axes[sightlines.camera.aboard] @ sightlines.camera.axes[2]
     assert crown == pytest.approx((-0.5, 0, math.sqrt(3) / 2), abs=1e-3)
 
 

@@ -1,12 +1,12 @@
-"""The scenery's detail under load."""
+"""These tests check how the quality governor lowers the scenery's detail under load."""
 
 import numpy as np
 
 from game.shell.quality import FRAME_S, QualityGovernor
 
 
-def governed(cost_at, seconds):
-    """The coarseness on each frame, on a machine whose frames cost `cost_at(coarseness, time)`."""
+def coarseness_per_frame(cost_at, seconds):
+    """Return the coarseness of each frame, on a machine whose frames cost `cost_at(coarseness, time)`."""
     governor, time_s, history = QualityGovernor(), 0.0, []
     while time_s < seconds:
         cost_s = cost_at(governor.coarseness, time_s)
@@ -17,10 +17,12 @@ def governed(cost_at, seconds):
 
 
 def test_scenery_coarsens_under_load_and_recovers():
-    history = governed(lambda coarseness, time_s: 0.03 / (1 + coarseness) if time_s < 10 else 0.004, 30)
+    history = coarseness_per_frame(lambda coarseness, time_s: 0.03 / (1 + coarseness) if time_s < 10 else 0.004, 30)
     assert (history.max(), history[-1]) == (1, 0)
 
 
 def test_a_stall_does_not_coarsen_it_and_a_borderline_machine_does_not_flicker():
-    assert not governed(lambda _, time_s: 2.0 if 5 < time_s < 5.02 else 0.004, 20).any()
-    assert np.count_nonzero(np.diff(governed(lambda coarseness, _: 0.008 if coarseness else 0.018, 600))) <= 7
+    assert not coarseness_per_frame(lambda _, time_s: 2.0 if 5 < time_s < 5.02 else 0.004, 20).any()
+    assert (
+        np.count_nonzero(np.diff(coarseness_per_frame(lambda coarseness, _: 0.008 if coarseness else 0.018, 600))) <= 7
+    )

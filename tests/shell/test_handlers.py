@@ -1,4 +1,4 @@
-"""What the commands do."""
+"""These tests check the handlers of the game's commands."""
 
 import itertools
 from pathlib import Path
@@ -90,7 +90,7 @@ def test_every_command_can_be_given_by_a_key_a_button_or_the_menu(play, monkeypa
     for item in rig.desktop.features.main_menu(rig.desktop, rig.window).items:
         if item.choose:
             item.choose()
-    assert given | {Command.WEATHER_MENU} == {*Command, *HeldControl}  # which only a mode's own button gives
+    assert given | {Command.WEATHER_MENU} == {*Command, *HeldControl}  # Only a mode's own button gives WEATHER_MENU.
     assert set(PAGE_KEYS.values()) == set(PageKey) - {PageKey.OTHER}
 
 

@@ -1,4 +1,4 @@
-"""What `play` remembers between launches."""
+"""These tests check which settings `play` remembers between launches."""
 
 import json
 import shutil
@@ -19,7 +19,9 @@ OWN_MODEL = ROOT / "docs" / "examples" / "my-model.toml"
 
 @pytest.fixture
 def launch(monkeypatch):
-    """Runs the command, with `player` at the keys. Gives the model, field of view, haze and size that it ended on."""
+    """Return a function that runs `play` with `player` at the keys, and returns the final model, field of view, haze
+    and size.
+    """
 
     def run(*words, player=lambda rig: None):
         seen = []
@@ -125,7 +127,7 @@ def test_a_levels_field_of_view_leaves_every_window_with_the_level(launch, store
 def test_a_size_from_a_larger_desktop_is_made_to_fit(launch, stored):
     stored.write_text('{"format": 1, "size_pt": [3000, 2000]}')
     width_px, height_px = launch()[3]
-    assert 900 < width_px < 1024  # the dummy desktop is 1024×768
+    assert 900 < width_px < 1024  # The dummy desktop is 1024×768.
     assert width_px / height_px == pytest.approx(1.5, abs=0.01)
     assert json.loads(stored.read_text())["size_pt"] == [3000, 2000]
 

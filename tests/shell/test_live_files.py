@@ -1,3 +1,5 @@
+"""These tests check that levels and models reload when their files are saved or dropped on the window."""
+
 import tomllib
 from pathlib import Path
 
@@ -191,7 +193,7 @@ def test_a_number_with_two_readings_is_told_until_it_is_mended(play, home, way):
     assert rig.game.notices.message == "Reloaded mine.toml."
 
 
-def test_a_doubt_about_a_model_outlasts_a_passing_message(play, tmp_path):
+def test_a_warning_about_a_model_outlasts_a_passing_message(play, tmp_path):
     rig = play()
     save(tmp_path / "mine.toml", b'coarse_beyond = "1.852 m"')
     drop(rig, tmp_path / "mine.toml")

@@ -1,4 +1,4 @@
-"""When the loop draws, and in what detail."""
+"""These tests check when the loop draws a frame, and in what detail."""
 
 import pygame
 
@@ -30,7 +30,7 @@ def test_a_slow_machine_draws_a_still_picture_in_full_detail(play):
     rig.loop.governor.coarseness = 3
     for turn_deg in (8, -8):
         rig.game.camera_control.look(turn_deg, 0)
-        rig.press("F9")  # any input brings a frame
+        rig.press("F9")  # Any input causes a redraw.
     assert pygame.image.tobytes(rig.window.surface.subsurface(0, 300, 800, 150), "RGB") != fine
     rig.run(0.5)
     assert pygame.image.tobytes(rig.window.surface.subsurface(0, 300, 800, 150), "RGB") == fine

@@ -1,4 +1,4 @@
-"""What the menus offer."""
+"""These tests check the items that the menus offer."""
 
 import pygame
 import pytest

@@ -1,4 +1,4 @@
-"""Modes change at one point in the loop, and take their click targets, drags and background work with them."""
+"""These tests check that modes change at one point in the loop, and that their buttons, drags and work end with them."""
 
 import ast
 
@@ -28,7 +28,7 @@ def drop(name):
 
 
 class Logged(Mode):
-    """Notes every call that the loop makes to it."""
+    """Records every call that the loop makes to this mode."""
 
     def __init__(self, name, log):
         self.name = name

@@ -1,3 +1,5 @@
+"""These tests check that random input crashes nothing, and that a seed repeats exactly."""
+
 import hashlib
 import shutil
 
@@ -11,7 +13,7 @@ def joystick_without_focus(monkeypatch):
 
 
 def test_random_input_reaches_every_mode_and_raises_nothing():
-    """It plays one seed after another until it has been everywhere."""
+    """Play one seed after another until every screen has been visited."""
     unseen = {"single", "panes", "map", "Menu", "Help", "HuntMode", "FightMode", "DebriefMode"}
     unseen |= {"RoundPage", "AdvicePage"}
     for seed in range(12):

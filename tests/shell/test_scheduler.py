@@ -1,4 +1,4 @@
-"""How the scheduler shares a frame of 1/60 s, on a clock that moves only while a worker works."""
+"""These tests check how the scheduler shares a frame of 1/60 s, on a clock that moves only while a worker runs."""
 
 import pytest
 
@@ -7,7 +7,7 @@ from game.shell.scheduler import Scheduler
 FRAME_S = 1 / 60
 
 
-class Bench:
+class SchedulerRig:
     def __init__(self):
         self.now_s = 0.0
         self.log = ""
@@ -25,14 +25,14 @@ class Bench:
 
 
 def test_workers_take_turns_and_one_that_ends_leaves_its_time_to_the_others():
-    bench = Bench()
+    bench = SchedulerRig()
     assert bench.scheduler.run_in_spare_time([bench.worker("a", 2), bench.worker("b")], FRAME_S, awaited=False)
     assert bench.log == "ababbbb"
 
 
 @pytest.mark.parametrize("slice_s", [0.0001, 0.001, 0.003])
 def test_spare_time_is_used_up_but_never_makes_the_frame_late(slice_s):
-    bench = Bench()
+    bench = SchedulerRig()
     bench.now_s = 0.004
     bench.scheduler.run_in_spare_time([bench.worker("a", slice_s=slice_s)], FRAME_S, awaited=False)
     bench.scheduler.run_if_idle(bench.worker("b", slice_s=slice_s), FRAME_S)
@@ -40,7 +40,7 @@ def test_spare_time_is_used_up_but_never_makes_the_frame_late(slice_s):
 
 
 def test_after_a_late_frame_each_worker_gets_one_slice_and_optional_work_gets_none():
-    bench = Bench()
+    bench = SchedulerRig()
     bench.now_s = 0.05
     bench.scheduler.run_in_spare_time([bench.worker("a"), bench.worker("b")], FRAME_S, awaited=False)
     bench.scheduler.run_if_idle(bench.worker("c"), FRAME_S)
@@ -48,7 +48,7 @@ def test_after_a_late_frame_each_worker_gets_one_slice_and_optional_work_gets_no
 
 
 def test_awaited_work_gets_a_whole_frame_however_late_it_is():
-    bench = Bench()
+    bench = SchedulerRig()
     bench.now_s = 0.05
     bench.scheduler.run_awaited([bench.worker("a")])
     bench.scheduler.run_in_spare_time([bench.worker("b")], FRAME_S, awaited=True)
@@ -56,6 +56,6 @@ def test_awaited_work_gets_a_whole_frame_however_late_it_is():
 
 
 def test_it_reports_when_there_was_nothing_to_do():
-    bench = Bench()
+    bench = SchedulerRig()
     assert not bench.scheduler.run_awaited([bench.worker("a", slices=0)])
     assert not bench.scheduler.run_awaited([])

@@ -1,4 +1,4 @@
-"""Slow motion, stepping, the hour, and the call of a sighting."""
+"""These tests check slow motion, stepping, the time of day, and the message for calling a sighting."""
 
 import re
 
@@ -55,8 +55,11 @@ def test_the_sun_can_be_brought_round_into_view(play):
     rig.press(*["RIGHT"] * 3, "DOWN")
     while rig.window.pages.top.highlighted.value != "12 o’clock":
         rig.press("RIGHT")
-    lines = rig.game.sightlines()
-    assert lines.scene.scenery.sun.elevation == 2 and lines.camera.axes[1] @ lines.scene.scenery.sun.direction > 0.95
+    sightlines = rig.game.sightlines()
+    assert (
+        sightlines.scene.scenery.sun.elevation == 2
+        and sightlines.camera.axes[1] @ sightlines.scene.scenery.sun.direction > 0.95
+    )
 
 
 def test_hidden_panels_leave_the_picture_and_come_back(play):
@@ -70,7 +73,7 @@ def test_hidden_panels_leave_the_picture_and_come_back(play):
     assert len(rig.frame.panels) >= 4
 
 
-def called(rig, time_s):
+def call_sighting_at(rig, time_s):
     rig.game.jump_to(time_s)
     rig.run(0)
     rig.press("p")
@@ -83,9 +86,9 @@ def called(rig, time_s):
 def test_pausing_in_the_merge_scores_the_sighting(play):
     rig = play("merge")
     rig.press("1")
-    assert called(rig, 0).startswith("Too early: Fishbed")
+    assert call_sighting_at(rig, 0).startswith("Too early: Fishbed")
     rig.press("p")
-    message = called(rig, 24)  # 8 nm apart at first, and closing at a quarter of a mile a second
+    message = call_sighting_at(rig, 24)  # They start 8 nm apart, and close at a quarter of a mile a second.
     yours, share, real, _ = map(float, re.findall(r"([0-9.]+)(?: nm|%)", message))
     assert message.startswith("Tally Fishbed") and yours == 2.0
     assert share == pytest.approx(100 * yours / real, rel=0.05)

@@ -1,4 +1,4 @@
-"""Real windows under Xvfb, with real key presses and resizes."""
+"""These tests check real windows under Xvfb, with real key presses and resizes."""
 
 import numpy as np
 from scenes import rgb

@@ -1,3 +1,5 @@
+"""These tests check the chart's curves, markers and text, on rendered pixels."""
+
 import itertools
 import math
 import random
@@ -27,13 +29,13 @@ def chart_of(*models, measure="scale", screen=None):
 
 
 def ink(surface):
-    """(x, y): whatever is not panel, grid or axis."""
+    """Return a mask, indexed (x, y), of the pixels that are not panel, grid or axis."""
     colours = pygame.surfarray.array3d(surface)
     return ~np.any([(colours == colour).all(axis=2) for colour in (NAVY, GRID, SLATE)], axis=0)
 
 
 def pixel_at(chart, range_nm, value):
-    """Worked out from the ends of the axes alone."""
+    """Return the pixel for a range and a value, worked out from the ends of the axes alone."""
     grid, y = chart.plot.grid, chart.plot.y
     share = math.log(value / y.low, y.high / y.low) if y.log else value / y.high
     return round(grid.left + range_nm / 15 * (grid.width - 1)), round(grid.bottom - 1 - share * (grid.height - 1))
@@ -45,7 +47,7 @@ def pixel_at(chart, range_nm, value):
         (SERFOSS, "scale", 31_169 / 6076.12, 2.438),
         (SERFOSS, "scale", 20_000 / 6076.12, 2.253),
         (SERFOSS, "scale", 13.3, 1),
-        (NONE, "pixels", 2, 3.194),  # 10 m × 1183 px / 3704 m
+        (NONE, "pixels", 2, 3.194),  # This is 10 m × 1183 px / 3704 m.
         (SERFOSS, "pixels", 20_000 / 6076.12, 4.373),
     ],
 )
@@ -73,7 +75,7 @@ def test_dashes_lie_only_where_a_guard_applies():
 
 @pytest.fixture
 def written(monkeypatch):
-    """Each piece of text drawn, with the box around its ink."""
+    """Collect each string drawn, with the bounding box of its pixels."""
     pieces = []
 
     def write(surface, string, *args, **options):

@@ -1,4 +1,4 @@
-"""The page toolkit, tried with a page that has only content of its own."""
+"""These tests check the page toolkit, with a minimal page."""
 
 import pygame
 

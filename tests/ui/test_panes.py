@@ -1,3 +1,5 @@
+"""These tests check the panes that compare models side by side, and extra windows."""
+
 import json
 
 import numpy as np
@@ -184,5 +186,5 @@ def test_edited_panes_stay_among_the_layouts(play):
     assert rig.view.panes == edited
     rig.press("c", mod=pygame.KMOD_LSHIFT)
     assert len(rig.view.panes) == 2
-    rig.press(*"c" * 7)  # once round, and on to them again
+    rig.press(*"c" * 7)  # Cycle through every layout, and on to the edited panes again.
     assert rig.view.panes == edited

@@ -1,4 +1,4 @@
-"""Names in scripts that our font lacks."""
+"""These tests check the drawing of names in writing systems that the bundled font lacks."""
 
 import os
 import subprocess
@@ -26,7 +26,7 @@ def fonts():
 
 
 def ink(string, size_px=40, bold=False):
-    """By x and then y."""
+    """Draw a string, and return its pixels indexed (x, y)."""
     surface = pygame.Surface((text.text_width(string, size_px, bold), 3 * size_px))
     text.draw_text(surface, string, (0, size_px), size_px, (255, 255, 255), bold)
     return pygame.surfarray.array_red(surface)
@@ -55,14 +55,15 @@ def test_launch_does_not_look_through_the_systems_fonts(command):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_name_is_legible_and_the_rest_of_its_label_is_ours(fonts, name):
     assert not missing_characters(name)
-    assert len({ink(letter).tobytes() for letter in name[0] + name[2 % len(name) - 1] + "\u0378"}) == 3  # no boxes
+    # No letter is drawn as the missing-glyph box.
+    assert len({ink(letter).tobytes() for letter in name[0] + name[2 % len(name) - 1] + "\u0378"}) == 3
     rest = " · 2.1 nm · 1.9×"
     assert np.array_equal(ink(name + rest), np.vstack([ink(name), ink(rest)]))
 
 
 def test_hebrew_starts_at_the_right(fonts):
     rows = ink("לוווו").any(axis=0).nonzero()[0]
-    columns = ink("לוווו")[:, rows[0]].nonzero()[0]  # lamed alone rises above the others
+    columns = ink("לוווו")[:, rows[0]].nonzero()[0]  # Only lamed rises above the other letters.
     assert columns.min() > text.text_width("לוווו", 40) / 2
 
 
@@ -70,11 +71,12 @@ def test_arabic_is_joined_and_starts_at_the_right(fonts):
     drawn = ink("لسسس") > 127
     columns = drawn.any(axis=1).nonzero()[0]
     assert np.diff(columns).max() == 1
-    assert drawn[:, drawn.any(axis=0).argmax()].nonzero()[0].min() > 0.75 * len(drawn)  # the tall lam
+    assert drawn[:, drawn.any(axis=0).argmax()].nonzero()[0].min() > 0.75 * len(drawn)  # This finds the tall lam.
 
 
 def test_devanagari_is_shaped(fonts):
-    assert text.text_width("क्ष", 40) < 0.75 * (text.text_width("क", 40) + text.text_width("ष", 40))  # one conjunct
+    # The letters form one conjunct.
+    assert text.text_width("क्ष", 40) < 0.75 * (text.text_width("क", 40) + text.text_width("ष", 40))
 
 
 @pytest.mark.parametrize(

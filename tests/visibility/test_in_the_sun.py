@@ -1,4 +1,4 @@
-"""The observer at dusk and in glare."""
+"""These tests check the observer at dusk and in glare."""
 
 import csv
 import io
@@ -61,7 +61,7 @@ def test_the_sun_stands_where_the_report_says():
 
 
 def test_a_real_pilot_gets_the_real_luminance(tmp_path):
-    """45° up, opposite a sun 60° up: 0.4545 of Preetham's 10.41 kcd/m²."""
+    """The sky 45° up, opposite a sun 60° up, has 0.4545 of Preetham's 10.41 kcd/m²."""
     projection = sight(*toward_the_sun(tmp_path, 60, 15, heading_deg=180))
     drawn = projection.draw_list
     white = BackgroundPictures.uniform(np.ones(3))

@@ -1,3 +1,5 @@
+"""These tests check the predicted ranges against published criteria and against exhaustive rendering."""
+
 from dataclasses import replace
 
 import numpy as np
@@ -28,7 +30,7 @@ DOTTED = Model("dotted", "Dotted", "", dot=Dot(make_formula(2), make_formula(1))
 
 
 def test_a_real_pilot_is_near_the_published_criteria():
-    """For 280 ft² in this haze: Crumey's threshold, Johnson's criterion, and Andrews's alerted searches."""
+    """The criteria, for 280 ft² in this haze, are Crumey's threshold, Johnson's, and Andrews's alerted searches."""
     assert np.array(real_ranges(SIDE_ON)) / NM_M == pytest.approx([7.31, 3.39, 3.89], rel=0.1)
 
 
@@ -41,23 +43,23 @@ def test_a_gap_costs_its_own_length():
 
 @pytest.mark.parametrize("model", [NONE, SERFOSS, MATCHED, DOTTED], ids=lambda model: model.id)
 @pytest.mark.parametrize(("aircraft", "pose"), [("f16", "side"), ("c172", "top")])
-def test_the_survey_finds_what_drawing_every_range_would(model, aircraft, pose):
-    specimen = replace(SIDE_ON, airframe=load_airframe(aircraft), axes=POSES[pose])
+def test_the_threshold_search_finds_what_drawing_every_range_would(model, aircraft, pose):
+    target = replace(SIDE_ON, airframe=load_airframe(aircraft), axes=POSES[pose])
     edges_m = np.geomspace(900, 36_000, 121)
     middles_m, viewer = np.sqrt(edges_m[1:] * edges_m[:-1]), player(model, DESKTOP)
     every_m = [
-        900 + np.diff(edges_m) @ (margins_at(specimen, viewer, task, middles_m) >= 1) for task in ("detect", "aspect")
+        900 + np.diff(edges_m) @ (margins_at(target, viewer, task, middles_m) >= 1) for task in ("detect", "aspect")
     ]
-    assert player_ranges(specimen, model, DESKTOP)[:2] == pytest.approx(every_m, rel=0.05)
+    assert player_ranges(target, model, DESKTOP)[:2] == pytest.approx(every_m, rel=0.05)
 
 
 @pytest.mark.parametrize("viewer", [real_pilot(), player(MATCHED, DESKTOP)], ids=["real", "matched"])
 def test_a_search_over_land_is_what_drawing_all_the_way_in_would_give(viewer):
-    specimen, ranges_m = replace(SIDE_ON, axes=POSES["front"], background="land"), np.geomspace(80, 8000, 14)
-    rates_per_s = finish(StimulusRenderer(specimen, viewer, ranges_m).detection(np.arange(14)))[..., 2].T
+    target, ranges_m = replace(SIDE_ON, axes=POSES["front"], background="land"), np.geomspace(80, 8000, 14)
+    rates_per_s = finish(StimulusRenderer(target, viewer, ranges_m).detection(np.arange(14)))[..., 2].T
     every_m = np.median([search_range_m(ranges_m, each) for each in rates_per_s])
     assert every_m > 100
-    assert finish(measure_curve(specimen, viewer)).ranges().search_m == pytest.approx(every_m, rel=0.15)
+    assert finish(measure_curve(target, viewer)).ranges().search_m == pytest.approx(every_m, rel=0.15)
 
 
 def test_ranges_rise_evenly_with_contrast_through_the_haze_rows():
@@ -66,15 +68,15 @@ def test_ranges_rise_evenly_with_contrast_through_the_haze_rows():
     ]
     steps = np.diff(np.log([player_ranges(replace(SIDE_ON, haze_mode="rows"), each, DESKTOP) for each in models]).T)
     assert ((steps > 0) & (steps < 0.05)).all()
-    assert steps[0].min() > 0.7 * steps[0].max()  # detection never sticks at a row's edge
+    assert steps[0].min() > 0.7 * steps[0].max()  # Detection never sticks at the edge of a haze row.
 
 
 @pytest.mark.parametrize("background", ["cloud", "land", "sea"])
 def test_scenery_shortens_ranges_and_spreads_them(background):
-    specimen = replace(SIDE_ON, background=background)
-    seen = finish(measure_curve(specimen, player(NONE, DESKTOP)))
+    target = replace(SIDE_ON, background=background)
+    seen = finish(measure_curve(target, player(NONE, DESKTOP)))
     assert seen.ranges().detect_m < 0.8 * player_ranges(SIDE_ON, NONE, DESKTOP).detect_m
-    assert seen.ranges() == player_ranges(replace(specimen), NONE, DESKTOP)
+    assert seen.ranges() == player_ranges(replace(target), NONE, DESKTOP)
     for low, high in (seen.between_places(), seen.between_people()):
         assert low.detect_m < seen.ranges().detect_m < high.detect_m
         assert (np.diff([low, seen.ranges(), high], axis=0) >= 0).all()
@@ -87,7 +89,7 @@ def test_the_pictures_have_the_margin_asked_for(background, margin):
     _, picture = seen.picture_at_margin(margin)
     light = [decode(each.ravel()).reshape(3, 1, *each.shape) for each in picture[:2]]
     white_cd_m2 = 100 / luminance(np.array([164, 194, 228]))
-    # One place's margin can step with range, as the ground's texture changes its level of detail.
+    # The margin at one place can jump with range, as the ground's texture changes its level of detail.
     assert 0.85 < detect(Stimulus(*light, picture.pixel_arcmin, white_cd_m2)).margin[0] / margin < 1.4
 
 
@@ -96,7 +98,7 @@ def test_sensitivity_is_the_players_alone_and_is_how_people_differ():
     usual = finish(measure_curve(SIDE_ON, player(NONE, DESKTOP)))
     assert player_ranges(SIDE_ON, NONE, keen) == pytest.approx(usual.between_people().high, rel=0.03)
     assert real_pilot().eye == Eye()
-    assert keen == DESKTOP  # so a drill's bests still apply
+    assert keen == DESKTOP  # A drill's best scores therefore still apply.
     assert np.array_equal(*(SIDE_ON.project(MATCHED, each, np.array([9e3])).draw_list.gain for each in (keen, DESKTOP)))
 
 

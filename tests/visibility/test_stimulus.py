@@ -16,7 +16,7 @@ def linear(srgb):
 
 
 def margins(colour, texture_bytes, pixel_arcmin, light_of=debanded_light):
-    """Of a dark speck, over eight curved slopes with a grain 8′ across: from their bytes, and from their floats."""
+    """Return a dark speck's margins over eight curved slopes with texture 8′ across, from bytes and from floats."""
     side_px, random = round(64 / pixel_arcmin), np.random.default_rng(1)
     cycles = np.hypot(*np.meshgrid(*[np.fft.fftfreq(side_px, pixel_arcmin)] * 2))
     grain = np.fft.ifft2(np.fft.fft2(random.normal(size=(8, side_px, side_px))) * np.exp(-((cycles * 8) ** 2))).real

@@ -1,3 +1,5 @@
+"""These tests check the verdict on whether the player and a real pilot can see an aircraft in a frame."""
+
 import json
 import math
 from dataclasses import replace
@@ -38,7 +40,7 @@ def verdict(projection, index=0, textured=True):
 
 
 def ahead(range_m, pitch_deg=4.0, heading_deg=0.0, weather=HAZY, model=NONE, haze="smooth", eye_m=EYE):
-    """A fighter, side-on, in the middle of the view."""
+    """Return a projection of a fighter, side-on, in the middle of the view."""
     camera = Camera.looking(eye_m, heading_deg, pitch_deg)
     traffic = Traffic.stationary(
         Fleet.from_airframes([F16]), camera.position_m + range_m * camera.axes[1:2], (POSES["side"] @ camera.axes)[None]
@@ -59,10 +61,10 @@ def shot(tmp_path):
 @pytest.mark.parametrize("haze", ["smooth", "rows"])
 @pytest.mark.parametrize("model", [NONE, MATCHED], ids=lambda model: model.id)
 def test_at_the_predicted_ranges_the_margins_are_near_1(model, haze):
-    specimen = Target(F16, POSES["side"], HAZY, haze, sun=Sun())
-    for who, ranges in (("real", real_ranges(specimen)), ("you", player_ranges(specimen, model, DESKTOP))):
+    target = Target(F16, POSES["side"], HAZY, haze, sun=Sun())
+    for who, ranges in (("real", real_ranges(target)), ("you", player_ranges(target, model, DESKTOP))):
         far = getattr(verdict(ahead(ranges.detect_m, model=model, haze=haze)), who)
-        assert far.margin == pytest.approx(1, abs=0.15 if haze == "rows" else 0.08), who  # half a row is 10%
+        assert far.margin == pytest.approx(1, abs=0.15 if haze == "rows" else 0.08), who  # Half a haze row is 10%.
         near, beyond = (getattr(verdict(ahead(ranges.aspect_m * k, model=model, haze=haze)), who) for k in (0.94, 1.06))
         assert near.aspect_margin > 1 > beyond.aspect_margin, who
 
@@ -96,8 +98,10 @@ def test_what_changes_no_pixel_is_hidden_with_its_cause(shot, tmp_path, hider, l
 def test_the_geometry_agrees_with_the_pixels(aboard):
     rng, count = np.random.default_rng(3), 60
     spread = 0.6 if aboard else 0.07
-    ways = np.stack([rng.uniform(-spread, spread, count), np.ones(count), rng.uniform(-0.5, 0.3, count) * spread], 1)
-    position_m = np.vstack([[0, 0 if aboard else 150, 0], 2500 * ways]) + EYE
+    directions = np.stack(
+        [rng.uniform(-spread, spread, count), np.ones(count), rng.uniform(-0.5, 0.3, count) * spread], 1
+    )
+    position_m = np.vstack([[0, 0 if aboard else 150, 0], 2500 * directions]) + EYE
     axes = np.array([attitude(0.0 if aboard else math.pi / 2)] + [POSES["side"]] * count)
     scene = Scene(Traffic.stationary(Fleet.from_airframes([TANKER] + [F16] * count), position_m, axes))
     camera = replace(Camera.looking(EYE), aboard=0 if aboard else None)
@@ -110,7 +114,7 @@ def test_the_geometry_agrees_with_the_pixels(aboard):
         unchanged.append(np.array_equal(render(pair, crop), render(pair.without(1), crop)))
     assert 5 < hidden.sum() < count - 10
     assert hidden[unchanged].all()
-    assert (hidden != unchanged).sum() <= 3  # a pixel at an edge may still change
+    assert (hidden != unchanged).sum() <= 3  # A pixel at an edge may still change.
 
 
 def test_at_the_edge_of_a_wide_view_it_follows_the_pixels(tmp_path):
@@ -126,7 +130,7 @@ def test_at_the_edge_of_a_wide_view_it_follows_the_pixels(tmp_path):
         detect(Stimulus(behind + (light[0] - light[1]), behind, DESKTOP.pixel_arcmin, 100 / 0.521)).margin[0]
         for behind in (light[1], sky)
     )
-    assert banded <= (margin := verdict(projection).you.margin) <= smooth  # it sees past the bands of 8 bits
+    assert banded <= (margin := verdict(projection).you.margin) <= smooth  # The verdict removes 8-bit banding.
     centred = sight(world, Camera.looking(EYE, 310), "serfoss", projection.screen)
     assert verdict(centred).you.margin < 0.6 * margin
 
@@ -194,8 +198,8 @@ def test_sensitivity_scales_only_the_players_margins():
     assert verdict(keen).you[:2] == pytest.approx(2 * np.array(verdict(usual).you[:2]))
 
 
-def in_company(other, right_m, beyond_m, range_m):
-    """A fighter and another aircraft, both side-on against the sky."""
+def with_neighbour(other, right_m, beyond_m, range_m):
+    """Return a projection of a fighter and another aircraft, both side-on against the sky."""
     camera = Camera.looking(EYE, 0, 10)
     positions_m = camera.position_m + np.array([[0, range_m, 0], [right_m, range_m + beyond_m, 0]]) @ camera.axes
     traffic = Traffic.stationary(
@@ -205,14 +209,14 @@ def in_company(other, right_m, beyond_m, range_m):
 
 
 def test_a_wingman_alongside_is_not_clutter():
-    alone, paired = in_company(F16, 1000, 0, 4000), in_company(F16, 36, 0, 4000)
+    alone, paired = with_neighbour(F16, 1000, 0, 4000), with_neighbour(F16, 36, 0, 4000)
     assert paired.you.margin == pytest.approx(alone.you.margin, rel=0.05)
     assert paired.real.margin == pytest.approx(alone.real.margin, rel=0.05)
 
 
 def test_one_that_is_lost_only_against_another_aircraft_says_so():
-    assert in_company(TANKER, 2000, 100, 8000).you.sees
-    assert in_company(TANKER, 0, 100, 8000).you.lost_to == "aircraft"
+    assert with_neighbour(TANKER, 2000, 100, 8000).you.sees
+    assert with_neighbour(TANKER, 0, 100, 8000).you.lost_to == "aircraft"
 
 
 @pytest.mark.parametrize("cover", [0.9, 1.0])

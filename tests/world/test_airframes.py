@@ -1,4 +1,4 @@
-"""Airframes against published sizes, the rules of a mesh, and the files that people write."""
+"""These tests check airframes against published sizes and the rules of a mesh, and users' airframe files."""
 
 import random
 import re
@@ -12,7 +12,7 @@ from game.core import folders
 from game.core.errors import InputError
 from game.world.airframes.airframe import load_airframe
 
-# Length, span and height in metres, as published for each type.
+# These are the published length, span and height of each type, in metres.
 PUBLISHED_M = {
     "f16": (15.06, 9.96, 4.88),
     "f15": (19.43, 13.05, 5.63),
@@ -50,9 +50,9 @@ def load_text(tmp_path):
 
 
 def presented_m2(mesh, towards, samples=160):
-    """The area of the silhouette, by counting the points of a grid that fall in a face turned to the eye."""
+    """Return the silhouette's area, by counting the points of a grid that fall in a face turned to the eye."""
     towards = np.array(towards) / np.linalg.norm(towards)
-    right = np.cross((0.3, 0.2, 0.9), towards)  # askew, so that no thin wing lies along a row of points
+    right = np.cross((0.3, 0.2, 0.9), towards)  # The grid is skewed, so that no thin wing lies along a row of points.
     right /= np.linalg.norm(right)
     faces = mesh.faces_m[mesh.normals @ towards > 1e-9] @ np.array([right, np.cross(towards, right)]).T
     low, high = faces.min(axis=(0, 1)), faces.max(axis=(0, 1))
@@ -84,7 +84,8 @@ def assert_keeps_the_rules(mesh):
     assert np.abs(mesh.areas_m2.sum(axis=0)).max() < 1e-4, "closed, and wound one way"
 
     def painted(faces_m):
-        corners = (faces_m + 1e-7 * np.pi).round(5).tolist()  # nudged, as round numbers sit on rounding's edge
+        # The offset keeps round numbers off the boundaries of rounding.
+        corners = (faces_m + 1e-7 * np.pi).round(5).tolist()
         return {(frozenset(map(tuple, face)), *paint) for face, paint in zip(corners, mesh.paint.tolist(), strict=True)}
 
     assert painted(faces_m) == painted(faces_m * (-1, 1, 1)), "symmetric"

@@ -1,4 +1,4 @@
-"""Flight Simulator .pal and .haz pairs, made here from the format's description."""
+"""These tests check Flight Simulator .pal and .haz pairs, which they build from the format's description."""
 
 import numpy as np
 import pytest
@@ -14,7 +14,7 @@ from game.world.haze_table import load_haze_table
 from game.world.level import load_level
 from game.world.world import World
 
-# 255 greys, and a red for the haze. Each row halves what is left of the way to mid grey; the last is all red.
+# The palette is 255 greys and a red for the haze. Each row halves the distance to mid grey, and the last is all red.
 RED = (200, 40, 40)
 PAL = bytes([grey for grey in range(255) for _ in range(3)]) + bytes(RED)
 HAZ = bytes(128 + (min(index, 254) - 128) // 2**row for row in range(15) for index in range(256)) + bytes([255] * 256)
@@ -32,7 +32,7 @@ def write(tmp_path):
 
 @pytest.fixture
 def picture(tmp_path, write):
-    """(x, y, 3), from 100 m up on a 16 km day, so that a row is 1,001 m."""
+    """Render pixels of shape (x, y, 3) from 100 m up in 16 km visibility, so that a haze row is 1,001 m."""
 
     def draw(pitch_deg, flights="", eye_m=100):
         (tmp_path / "level.toml").write_text(f'[weather]\nvisibility = "16 km"\npalette = "Day.Pal"\n{flights}')

@@ -1,4 +1,4 @@
-"""What any motion must give, and a game that copes with aircraft which come and go."""
+"""These tests check the contract of every source of motion, and that the game copes with aircraft that come and go."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from game.world.world import World
 
 
 class Visitor:
-    """A level's flights, of which the second is there only from 1 s to 2 s."""
+    """Wraps a level's flights, so that the second exists only from 1 s to 2 s."""
 
     def __init__(self, routes):
         self._routes, self.fleet, self.tracks_m = routes, routes.fleet, []

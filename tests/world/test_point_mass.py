@@ -1,4 +1,4 @@
-"""The flight model against the closed forms of a point mass."""
+"""These tests check the flight model against the closed-form solutions for a point mass."""
 
 import math
 from random import Random
@@ -128,26 +128,26 @@ def test_any_airframe_under_any_stick_stays_finite_upright_and_within_its_limit(
             thrust_to_weight=rng.choice([0.02, 3]),
             roll_deg_s=rng.choice([5, 360]),
         )
-        flyer = PilotedAircraft(
+        aircraft = PilotedAircraft(
             performance, northward(rng.choice([5, 1500]), rng.choice([-90, 0, 90]), 0, rng.choice([500, 3e4]))
         )
         for _ in range(10):
             stick = Stick(rng.choice([-1, 0, 1]), rng.choice([-1, 0, 1]), rng.choice([0, 1]))
             for _ in range(60):
-                flyer.fly(stick)
-                assert abs(flyer.state.g) <= performance.most_g + 1e-9
-            position_m, forward, up, speed_mps, _ = flyer.state
+                aircraft.fly(stick)
+                assert abs(aircraft.state.g) <= performance.most_g + 1e-9
+            position_m, forward, up, speed_mps, _ = aircraft.state
             assert math.isfinite(sum(position_m)) and position_m[2] >= 0 and 0 <= speed_mps < 2000
             assert np.array([forward, up]) @ np.array([forward, up]).T == pytest.approx(np.eye(2), abs=1e-6)
 
 
-def test_any_moment_so_far_can_be_had_again_and_the_others_keep_to_their_routes():
+def test_any_past_time_can_be_replayed_and_the_others_keep_to_their_routes():
     routes = Routes(load_level("merge"))
-    flyer = PilotedAircraft.from_motion(routes, 0, 2.0)
-    motion, places_m = PilotedMotion(routes, {0: flyer}), []
+    aircraft = PilotedAircraft.from_motion(routes, 0, 2.0)
+    motion, places_m = PilotedMotion(routes, {0: aircraft}), []
     for _ in range(120):
-        flyer.fly(Stick(0.7, 0.3))
-        places_m.append(flyer.state.position_m)
+        aircraft.fly(Stick(0.7, 0.3))
+        places_m.append(aircraft.state.position_m)
     assert motion.at(1.0).position_m == pytest.approx(routes.at(1.0).position_m)
     assert motion.at(3.0).position_m[0] == pytest.approx(places_m[59])
     between = motion.at(3.0 + STEP_S / 2)

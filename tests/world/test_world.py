@@ -1,3 +1,5 @@
+"""These tests check the world's routes, weather and sun over time."""
+
 import itertools
 import math
 import random
@@ -28,7 +30,7 @@ def test_a_leader_circles_at_its_speed_banked_for_the_turn(tmp_path, turn, sign)
         assert math.dist(now.position_m[0, :2], (NM, 4 * NM)) == pytest.approx(1.5 * NM)
         assert (soon.position_m[0] - now.position_m[0]) * 1000 == pytest.approx(forward * 350 * KNOT, abs=0.02)
         assert (soon.heading_deg[0] - now.heading_deg[0]) * sign > 0
-        assert math.degrees(math.asin(-right[2])) == pytest.approx(sign * 49.96, abs=0.02)  # atan(v²/gr)
+        assert math.degrees(math.asin(-right[2])) == pytest.approx(sign * 49.96, abs=0.02)  # The bank is atan(v²/gr).
 
 
 @pytest.mark.parametrize("formation", ["finger-four", "echelon", "vic", "abreast", "trail"])
@@ -52,8 +54,10 @@ def flown(frames_s):
     game = Game(load_level("patrol"), Monitor())
     for frame_s in frames_s:
         game.advance(frame_s, CameraInput(forward=1, up=1, turn_deg_s=20))
-    lines = game.sightlines()
-    return np.concatenate([lines.scene.traffic.position_m.ravel(), lines.camera.position_m, lines.camera.axes.ravel()])
+    sightlines = game.sightlines()
+    return np.concatenate(
+        [sightlines.scene.traffic.position_m.ravel(), sightlines.camera.position_m, sightlines.camera.axes.ravel()]
+    )
 
 
 def test_the_same_time_gives_the_same_world_at_any_frame_rate():
@@ -102,7 +106,7 @@ def test_a_chosen_cloud_replaces_the_forecasts_and_tops_the_haze_at_once():
     assert world.weather_at(2.0).cloud_base_m is None
 
 
-def test_a_moving_sun_rests_between_small_steps():
+def test_a_moving_sun_stays_still_between_small_steps():
     world = World(load_level("patrol"), sun_at=lambda time_s: Sun(270, 10 - time_s / 240))
     assert world.at(0).scenery == world.at(1).scenery
     assert world.at(120).scenery.sun == Sun(270, 9.5)

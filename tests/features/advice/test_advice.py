@@ -1,4 +1,4 @@
-"""The advice is checked against plain reports for the very settings that it recommends."""
+"""These tests check the advice against plain reports for the settings that it recommends."""
 
 import csv
 import json
@@ -31,7 +31,7 @@ def test_each_tip_holds_in_a_plain_report(capsys):
     serfoss = f"--model serfoss {DESK}"
     there, wider = (ranges(capsys, f"{serfoss} --fov {advice['identify_fov_deg'] + more}") for more in (0, 15))
     assert wider["aspect_m"] < 0.9 * there["real_aspect_m"] <= there["aspect_m"]
-    assert advice["search_fov_deg"] == 110  # the widest on offer
+    assert advice["search_fov_deg"] == 110  # This is the widest that the sim offers.
     there = ranges(capsys, f"{serfoss} --fov 110")
     assert there["search_m"] >= 0.9 * there["real_search_m"]
     closer, coarser = advice["closer"], advice["resolutions"][0]

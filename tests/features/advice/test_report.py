@@ -1,3 +1,5 @@
+"""These tests check the `report` command: its ranking, figures, text and HTML page."""
+
 import base64
 import csv
 import io
@@ -122,7 +124,9 @@ def test_the_conditions_name_a_drilled_eye():
 
 
 def test_off_axis_perspective_enlarges_the_aircraft_but_a_zoom_centres_it(figures, report):
-    """At 50° it is stretched 2.4 times across and 1.6 times down, so nearly twice as far gives the same area."""
+    """At 50° the aircraft is stretched 2.4 times across and 1.6 times down, so it has equal area nearly twice as far
+    off.
+    """
     options = "--model none --fov 120 --visibility unlimited"
     centre, edge = (figures(f"{options} --off-axis {degrees}")["none"] for degrees in ("0", "50°"))
     assert edge["detect_m"] / centre["detect_m"] == pytest.approx(1.94, rel=0.15)
@@ -246,7 +250,8 @@ def test_the_page_is_whole_in_itself_and_users_text_stays_text():
     parser.feed(as_html(report_document(case, standings)))
     assert not {"script", "link", "a"} & {tag for tag, _ in tags}
     sources = [attributes["src"] for _, attributes in tags if "src" in attributes]
-    assert len(sources) == 2 * (3 + 3 + 2) + 2  # pairs for the verdict's sky and land and for the list; chart, sheet
+    # The verdict's sky and land and the list have pairs of pictures. The last two are the chart and the sheet.
+    assert len(sources) == 2 * (3 + 3 + 2) + 2
     for source in sources:
         assert pygame.image.load(io.BytesIO(base64.b64decode(source.removeprefix("data:image/png;base64,")))).width
     assert any(markup in attributes.get("alt", "") for _, attributes in tags)
@@ -286,7 +291,7 @@ def test_the_manuals_table_is_current(figures):
     commands = re.findall(r"^python run.py report (--screen .* --fov \d+)$", MANUAL, re.MULTILINE)
     table = dict(re.findall(r"^\| `([\w-]+)` \| (\d+ / .*) \|$", MANUAL, re.MULTILINE))
     assert len(commands) == 3
-    assert set(table) == set(BUILT_IN) - {"matched", "matched-online"}  # which have their own pages
+    assert set(table) == set(BUILT_IN) - {"matched", "matched-online"}  # These two have their own pages.
     for column, options in enumerate(commands):
         for model, found in figures(" --model ".join([options, *table])).items():
             printed = [int(each) for each in table[model].split(" | ")[column].split(" / ")]

@@ -1,4 +1,4 @@
-"""The check command, and telling a file's kind."""
+"""These tests check the `check` command, and how it recognises the kind of a file."""
 
 import subprocess
 import sys

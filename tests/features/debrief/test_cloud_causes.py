@@ -1,4 +1,6 @@
-"""In `first-fight` both jets stay about 2,000 ft under the cloud until the merge, so it is only ever a background."""
+"""These tests check that cloud is reported as a background in `first-fight`, where both jets stay about 2,000 ft under
+it until the merge.
+"""
 
 import csv
 import io

@@ -1,3 +1,5 @@
+"""These tests check the debrief's analysis of a contact: sightings, causes and the nearest pass."""
+
 import math
 from itertools import islice
 
@@ -24,18 +26,18 @@ def hovering(_):
 
 
 def standing(north_m, up_m, east_m=0):
-    """Side-on."""
+    """Return the path of a stationary aircraft that is seen side-on."""
     return lambda _: near_equator(east_m, north_m, 3000 + up_m, 0, 0, 90)
 
 
 def closing(time_s):
-    """At 500 m/s, to pass 300 m overhead at 30.1 s, between two samples."""
+    """Return the position of an aircraft at 500 m/s that passes 300 m overhead at 30.1 s, between two samples."""
     return near_equator(0, 15_050 - 500 * time_s, 3300, 0, 0, 180)
 
 
 def contact_with(path, seconds=4, visibility_m=None, cloud=None, sun=None):
     def in_a_wind(path):
-        """Or they would be taken to be parked."""
+        """Add a drift to a path, so that a stationary aircraft does not count as parked."""
         return lambda time_s: (path(time_s)[0] + 150 * time_s / DEGREE_M, *path(time_s)[1:])
 
     recording = read(flights([in_a_wind(hovering), in_a_wind(path)], range(seconds + 1)))
@@ -72,14 +74,14 @@ def test_a_closing_aircraft_is_lost_then_a_speck_then_readable_and_a_real_pilot_
             math.hypot(15_050 - 500 * strip.first_sighting.time_s, 300), rel=0.005
         )
         assert [each.end_s for each in strip.intervals] == [each.start_s for each in strip.intervals[1:]] + [34]
-    assert 1.5 * NM < real.first_sighting.range_m < 6 * NM  # as pilots report of a fighter head-on
+    assert 1.5 * NM < real.first_sighting.range_m < 6 * NM  # Pilots report such ranges for a fighter head-on.
     assert true_size.first_sighting.range_m < min(real.first_sighting.range_m, enlarged.first_sighting.range_m)
     first_nm = [f"{each.first_sighting.range_m / NM:.1f} nm" for each in merge[1]]
     words = "A real pilot could have seen him from {}. At true size you could from {}; under Serfoss, {}."
     assert sightings_text(real, [true_size, enlarged]) == words.format(*first_nm)
 
 
-def test_the_strip_agrees_with_the_observer_at_moments_that_it_never_judged(merge):
+def test_the_strip_agrees_with_the_observer_at_times_that_it_never_sampled(merge):
     strip = merge[1][1]
     moments = strip.unobstructed.nonzero()[0][::4].tolist()
     assert strip.judged_count < len(moments)
@@ -126,7 +128,7 @@ def test_a_bandit_beyond_a_layer_is_lost_in_cloud():
 
 
 def test_it_says_what_delayed_the_first_sighting():
-    """One climbs from under the floor, and one dives out of the sun."""
+    """One bandit climbs from under the cockpit floor, and another dives out of the sun."""
     (strip,) = filled(contact_with(lambda time_s: near_equator(0, 0, 2500 + 100 * time_s, 0, 0, 90), 4), YOU)
     assert strip.delay_s() == ("cockpit", 4)
 

@@ -1,3 +1,5 @@
+"""These tests check the debrief in a window, through the real loop."""
+
 import json
 from itertools import groupby
 
@@ -17,7 +19,7 @@ ME, BANDIT, WINGMAN = range(3)
 
 @pytest.fixture
 def path(tmp_path):
-    """The bandit comes within 10 nm at 43 s, and passes at 80 s. The player is gone from 90 s, and it ends at 100 s."""
+    """Write a recording of 100 s. The bandit is within 10 nm at 43 s and passes at 80 s. The player leaves at 90 s."""
     paths = [
         lambda time_s: near_equator(0, 250 * time_s, 3000, 0, 0, 0) if time_s < 90 else None,
         lambda time_s: near_equator(0, 40_000 - 250 * time_s, 3300, 0, 0, 180),
@@ -187,7 +189,7 @@ def test_a_saved_fight_gives_the_command_the_debrief_that_the_window_had(play, h
         rig.game.single_step(1)
     debrief_fight(rig.desktop, fight.recording(), "Your fight")
     loaded(rig)
-    rig.resize(rig.view.desktop_px)  # as in full screen, which is what the command assumes
+    rig.resize(rig.view.desktop_px)  # The command assumes full screen.
     real, *yours = fill(rig)
     rig.press("RETURN")
     rig.choose("Save the recording")

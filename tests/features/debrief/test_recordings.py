@@ -1,3 +1,5 @@
+"""These tests check the commands that take a recording: `debrief` and `shot`."""
+
 import csv
 import io
 import json
@@ -20,7 +22,7 @@ def hovering(_):
 
 @pytest.fixture
 def path(tmp_path):
-    """a2 passes 300 m over a1 at 8 s, and goes at 10 s. a3 stays 200 km off, and a4 comes only at 11 s."""
+    """Write a recording. a2 passes 300 m over a1 at 8 s and leaves at 10 s. a3 stays 200 km off. a4 appears at 11 s."""
     paths = [
         hovering,
         lambda time_s: near_equator(0, 8000 - 1000 * time_s, 3300, 0, 0, 180) if time_s < 10 else None,
@@ -104,7 +106,7 @@ def test_the_page_needs_nothing_else_and_a_name_stays_text(debrief):
     assert not {"script", "b", "link", "a"} & {tag for tag, _ in tags}
     assert "<script>alert(1)</script>" in "".join(words)
     sources = [attributes["src"] for tag, attributes in tags if tag == "img"]
-    assert len(sources) == 3 + 2 * 2  # a timeline each, and two pictures of each that was seen
+    assert len(sources) == 3 + 2 * 2  # Each contact has a timeline, and each that was seen has two pictures.
     assert all(source.startswith("data:image/png") for source in sources)
 
 

@@ -1,3 +1,5 @@
+"""These tests check flying an aircraft of a level by hand."""
+
 import numpy as np
 import pygame
 import pytest
@@ -11,7 +13,7 @@ SIZE = (160, 120)
 
 
 def places_m(rig):
-    """Where everyone is, and where their routes would have them."""
+    """Return the position of every aircraft, and the position that its route gives."""
     game = rig.game
     return game.world.at(game.time_s).traffic.position_m, Routes(game.world.level).at(game.time_s).position_m
 
@@ -30,7 +32,7 @@ def flying(play):
     return rig
 
 
-def test_with_hands_off_it_flies_on_as_it_was(flying):
+def test_with_no_input_the_aircraft_flies_on_as_it_was(flying):
     flying.run(2, 0.1)
     now_m, routes_m = places_m(flying)
     assert flying.game.mode.manual_flight

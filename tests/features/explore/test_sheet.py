@@ -1,3 +1,5 @@
+"""These tests check the contact sheet's pictures, text and errors."""
+
 import shlex
 import shutil
 from dataclasses import replace
@@ -20,7 +22,7 @@ NM_M = 1852.0
 
 @pytest.fixture
 def written(monkeypatch):
-    """Each piece of text drawn. None may leave its part of the sheet or meet another."""
+    """Collect the strings drawn, and check that none leaves its part of the sheet or overlaps another."""
     strings, placed = [], []
 
     def write(surface, string, *args, **options):
@@ -40,7 +42,7 @@ def pixels(sheet):
 
 
 def cells(sheet):
-    """The pictures of a sheet with one column, found by the sky in them."""
+    """Return the pictures of a sheet with one column, found by their sky colour."""
     sky = pixels(sheet) == SKY_PIXEL
     (rows,), (columns,) = (sky.sum(axis=1) > 8).nonzero(), (sky.sum(axis=0) > 8).nonzero()
     runs = np.split(rows, (np.diff(rows) > 20).nonzero()[0] + 1)
@@ -58,8 +60,8 @@ def test_a_cell_is_the_solo_render_enlarged_as_stated(written, aspect, range_nm,
     sheet = make_sheet(models, f16, aspect, screen, [range_nm * NM_M])
     (factor,) = (int(string[9:-1]) for string in written if string.startswith("enlarged "))
     for model, cell in zip(models, cells(sheet), strict=True):
-        specimen = Target(f16, POSES[aspect])
-        solo = specimen.draw_on_sky(specimen.project(model, screen, np.array([range_nm * NM_M])).draw_list)
+        target = Target(f16, POSES[aspect])
+        solo = target.draw_on_sky(target.project(model, screen, np.array([range_nm * NM_M])).draw_list)
         assert np.array_equal(trimmed(cell), trimmed(solo).repeat(factor, axis=0).repeat(factor, axis=1))
 
 
@@ -106,7 +108,7 @@ def test_the_footer_makes_the_same_picture(written, tmp_path, monkeypatch, home,
     first = next(index for index, string in enumerate(written) if string.startswith("tallysim sheet"))
     command = " ".join(written[first:])
     assert str(tmp_path) not in command
-    # Somebody else's machine remembers another monitor.
+    # Simulate another user's machine, which remembers a different monitor.
     home.mkdir(exist_ok=True)
     (home / "settings.toml").write_text('format = 1\nscreen = "50 in"\ndistance = "2 m"\nbrightness = "400 nits"\n')
     assert main(shlex.split(command)[1:]) == 0

@@ -1,4 +1,4 @@
-"""Runs a compute shader on Mesa's CPU driver, with no window: python mesa.py SHADER.comp CASES.npy FUNCTIONS OUT.npy"""
+"""This script runs a compute shader on Mesa's CPU driver: python mesa.py SHADER.comp CASES.npy FUNCTIONS OUT.npy"""
 
 import ctypes
 import sys

@@ -1,11 +1,11 @@
-"""Seeded model files that use the whole formula language, and inputs to try them on."""
+"""This module generates seeded model files that use the whole formula language, and inputs to try them on."""
 
 import json
 import random
 
 from game.models.syntax_tree import COMPARISONS, FUNCTIONS
 
-# Each is near 1, and some are negative or exactly zero for part of the way.
+# Each term is near 1, and some are negative or exactly zero for part of their range.
 _LEAVES = (
     *("range_nm", "(range_nm - 3.1)", "(range_ft / 9000)", "(depth_m / range_m)", "(span_m / 7)", "serfoss"),
     *("((fov_deg - 50) / 23)", "(width_px / height_px)", "pixel_arcmin", "(sky_cd_m2 / 170)", "(focal_px / 900)"),
@@ -51,7 +51,7 @@ def model_text(seed):
     for name in chance.sample(_NAMES, 2):
         where += f'{json.dumps(name)} = "{formula(2)}"\n'
         names.append(name)
-    # Moved into the middle of the guards, which would hide a wrong value.
+    # Move the value well inside the output limits, since clamping would hide a wrong value.
     return (
         f'scale = "20 + {formula(3)}"\ncontrast = "20 + {formula(2)}"\n'
         f'dot = {{ size_px = "8 + {formula(2)}", opacity = "{formula(1)}" }}\n[where]\n{where}'

@@ -1,4 +1,4 @@
-"""The recipes in docs/export.md, followed from a picture with no model, give the renderer's own picture."""
+"""These tests check that the recipes in docs/export.md turn a picture with no model into the renderer's own picture."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ def test_contrast_and_a_dot(tmp_path, range_m, contrast, dot_opacity):
     dot_cover = np.zeros((side, side))
     x, y = (round(at[0] - 1) for at in (plain.placement.x_px - left, plain.placement.y_px - top))
     dot_cover[y : y + 2, x : x + 2] = 1
-    depth = background[y, x]  # with no haze, black is black
+    depth = background[y, x]  # With no haze, a black dot is fully black.
     lacking = max(4 * dot_opacity - abs((background - pixel).sum()) / depth, 0)
     assert (0 < lacking < 0.9 * 4 * dot_opacity) == bool(dot_opacity)
     pixel *= 1 - dot_cover * min(lacking / (dot_cover * np.clip(pixel / depth, 0, 1)).sum(), 1)

@@ -1,3 +1,5 @@
+"""These tests check the files, messages and errors of the `export` command."""
+
 import json
 import re
 
@@ -86,7 +88,8 @@ def test_the_comment_says_what_is_left_to_the_engine(tally, name, words):
 
 
 def test_a_shader_says_where_its_floats_are_too_small(code_of):
-    text = 'scale = "1 + e / (1 + e)"\nwhere = { e = "exp(range_m / 1852)" }'  # e^88.7 is 3.4e38
+    # e^88.7 is 3.4e38, the largest 32-bit float.
+    text = 'scale = "1 + e / (1 + e)"\nwhere = { e = "exp(range_m / 1852)" }'
     _, out, err = code_of(text, "hlsl")
     assert re.match(r"Warning: at (89|9[0-3])", err) and "// Warning" in out
     assert code_of(text, "csharp")[2] == code_of('scale = "2 - 1 / (1 + exp(range_m))"', "hlsl")[2] == ""

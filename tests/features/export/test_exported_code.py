@@ -1,4 +1,4 @@
-"""Exported functions, run by the real tools, against the values that Tally draws with.
+"""These tests run exported functions with the real tools, and compare them with the values that Tally draws with.
 
 TALLY_TEST_FORMULAS=200 tries more random models, and TALLY_TEST_LUA=lua5.4 another Lua.
 """
@@ -33,7 +33,7 @@ CASES = [*TEST_ARGUMENTS, *random_models.cases(1, 30), AT_1000_M, AT_NO_RANGE]
 # Godot 3 rounds min, max and clamp to 32 bits.
 TOLERANCE = {"glsl": 2e-4, "hlsl": 2e-4, "gdscript": 2e-5, "csharp": 1e-9, "lua": 1e-9}
 
-# Worked out by hand at 1,000 m, where x is -2 and z is 0. Neither is known to a compiler.
+# These were worked out by hand at 1,000 m, where x is -2 and z is 0. A compiler cannot know either value.
 TRAPS = {
     "x^2 + x^3 + x^4 + x^5": 4 - 8 + 16 - 32,
     "x^-1 + (x - 2)^-2 + x^1 + x^0": -0.5 + 1 / 16 - 2 + 1,
@@ -93,7 +93,7 @@ class Batch(NamedTuple):
 
 @pytest.fixture(scope="module")
 def models(tmp_path_factory):
-    """By group and key. They are read as Tally's own are, untried, since some have no value in places."""
+    """Return the models by group and key. They load unvalidated, like built-in ones, as some have no value in places."""
     texts = {("trap", each): f'scale = "100 + ({each})"\n{TRAP_NAMES}' for each in TRAPS}
     texts |= {("refused", each): f'scale = 3\ndot = {{ opacity = "{each}" }}\n{TRAP_NAMES}' for each in REFUSED}
     texts |= {("guarded", each): f"{each}\n{TRAP_NAMES}" for each in GUARDED}
@@ -110,7 +110,7 @@ def models(tmp_path_factory):
 
     def read(text):
         path.write_text(text, encoding="utf-8")
-        with warnings.catch_warnings(action="ignore", category=ParseWarning):  # at a name such as `scale`
+        with warnings.catch_warnings(action="ignore", category=ParseWarning):  # A name such as `scale` warns.
             return read_model(path, user_file=True)
 
     models |= {key: read(text) for key, text in texts.items()}
@@ -124,7 +124,8 @@ def models(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def expected(models):
-    held = [(max(range_m, 1), max(depth_m, 1), *rest) for range_m, depth_m, *rest in CASES]  # as a projection does
+    # A projection clamps these too.
+    held = [(max(range_m, 1), max(depth_m, 1), *rest) for range_m, depth_m, *rest in CASES]
     return {
         key: np.array([reference_results(model, case) for case in held])
         for key, model in models.items()
@@ -165,7 +166,7 @@ def test_random_formulas(batch, expected):
     compared, wrong = [], []
     for key, model in batch.models.items():
         if key[0] == "random" and not (LANGUAGES[batch.language].is_shader and overflow_warning(model)):
-            fair = steady(model, expected[key], TOLERANCE[batch.language])
+            fair = stable_cases(model, expected[key], TOLERANCE[batch.language])
             if batch.results[key][fair] != near(expected[key][fair], batch):
                 wrong.append(f"Seed {key[1]}:\n{batch.sources[key]}")
             compared.append(fair.sum())
@@ -173,14 +174,14 @@ def test_random_formulas(batch, expected):
     assert sum(compared) > 0.4 * RANDOM_MODELS * len(CASES)
 
 
-def steady(model, values, tolerance):
-    """The cases that have a value, and one that rounding cannot move: those not at a step, or in a fast sine."""
+def stable_cases(model, values, tolerance):
+    """Select the cases whose value exists and is stable under rounding: those not at a step or in a fast sine."""
     chance, tries = np.random.default_rng(0), 12
 
     def shaken(value):
         moved = value * (1 + (value % 1 != 0) * chance.uniform(-1, 1, (tries, len(CASES))) * tolerance / 50)
         if tolerance > 1e-7:
-            moved[0] = np.broadcast_to(value, moved.shape)[0].astype(np.float32)  # which can make it exactly 0 or 1
+            moved[0] = np.broadcast_to(value, moved.shape)[0].astype(np.float32)  # This can give exactly 0 or 1.
         return moved
 
     inputs = {name: shaken(np.maximum(each, 1e-3)) for name, each in zip(PARAMETERS, np.array(CASES).T, strict=True)}

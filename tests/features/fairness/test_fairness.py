@@ -1,4 +1,4 @@
-"""Lies, the model that withstands them, and the workers."""
+"""These tests check false claims about a screen, the model that withstands them, and the worker processes."""
 
 import math
 import random
@@ -73,9 +73,9 @@ def test_online_gives_little_to_any_trick_and_costs_honest_players_under_a_fifth
     [
         ("laptop-14", "sky_cd_m2 < 6"),
         ("laptop-14", "sky_cd_m2 > 4000"),
-        ("laptop-14", "pixel_arcmin < 0.015"),  # 5 in at 20 m gives 0.0139
-        ("laptop-14", "pixel_arcmin > 160"),  # 300 in at 10 cm gives 167
-        ("quest-3", "pixel_arcmin < 0.1"),  # finer than any headset, so it must claim a monitor
+        ("laptop-14", "pixel_arcmin < 0.015"),  # 5 in at 20 m gives 0.0139.
+        ("laptop-14", "pixel_arcmin > 160"),  # 300 in at 10 cm gives 167.
+        ("quest-3", "pixel_arcmin < 0.1"),  # No headset is this fine, so the player must claim a monitor.
         ("triple-27", "pixel_arcmin > 5 and sky_cd_m2 < 10"),
     ],
 )
@@ -107,5 +107,5 @@ def test_a_row_is_widened_unless_a_field_of_view_is_given_and_a_headset_keeps_it
         120,
         71.5,
         143,
-    ]  # 2 atan(3 tan 30°); 2064 px at 25 a degree
+    ]  # These are 2 atan(3 tan 30°), and 2064 px at 25 px a degree.
     assert [setup.screen.fov_deg for setup in replace(plan, chosen_fovs_deg=[100]).setups] == [100, 71.5]

@@ -1,3 +1,5 @@
+"""These tests check the `fairness` command's figures, output and handling of failures."""
+
 import csv
 import io
 import json

@@ -1,4 +1,4 @@
-"""The bandit and the rules. tests/fights.py flies many more fights."""
+"""These tests check the computer pilot and the rules of a fight. tests/fights.py flies many more fights."""
 
 import math
 
@@ -85,7 +85,7 @@ def test_in_like_aircraft_the_better_pilot_wins_from_either_seat():
 
 
 def answer(other, speed_mps=200.0):
-    """What an ace who is flying north picks, and where he is 1 s later, against one who flies straight."""
+    """Return the choice of an ace flying north against a straight-flying opponent, and the ace's position 1 s later."""
     duel = duel_of(Merge(skill="ace"))
     bandit = duel.aircraft[BANDIT]
     bandit.state = flying(0, 0)._replace(speed_mps=speed_mps)
@@ -119,7 +119,7 @@ def test_he_goes_up_from_a_slower_aircraft_and_extends_when_he_is_slow_himself()
 def test_the_bandit_does_not_follow_the_player_into_the_ground(match_up, skill):
     duel = duel_of(Merge(match_up, skill, "defensive"))
     you, bandit = duel.aircraft
-    for _ in range(60 * 60):  # on past the end of the fight, and round the wreck
+    for _ in range(60 * 60):  # Continue past the end of the fight, while the winner circles the wreck.
         you.fly(Stick(-0.5 * (you.state.forward[2] > -0.9)))
         bandit.fly(duel.bandit.stick(bandit.state, you.state))
     assert you.crashed and not bandit.crashed

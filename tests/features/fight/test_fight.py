@@ -1,3 +1,5 @@
+"""These tests check the fight in a window: padlock, controls, gauges and the end page."""
+
 import json
 
 import numpy as np
@@ -30,7 +32,7 @@ def begin(play, size=(320, 240), **choices):
 
 
 def watch(rig, fight, seconds, ahead_m, above_m):
-    """With the bandit held in one place, and time for the observer."""
+    """Hold the bandit in one place, and run long enough for the observer to judge it."""
     you, bandit = fight.duel.aircraft
     for _ in range(round(seconds * 10)):
         place_m = add_scaled(add_scaled(you.state.position_m, ahead_m, you.state.forward), above_m, UP)
@@ -40,7 +42,7 @@ def watch(rig, fight, seconds, ahead_m, above_m):
             pass
 
 
-def look_at_him(rig, fight):
+def look_at_bandit(rig, fight):
     head = head_toward(
         rig.game.world.at(rig.game.time_s).traffic, PLAYER, np.array(fight.duel.aircraft[1].state.position_m)
     )
@@ -79,7 +81,7 @@ def test_the_padlock_cannot_find_one_who_is_off_the_screen_too_small_or_hidden(p
     rig, fight = begin(play)
     watch(rig, fight, 0.2, ahead_m, above_m)
     if turned:
-        look_at_him(rig, fight)
+        look_at_bandit(rig, fight)
     rig.press("f")
     watch(rig, fight, 1, ahead_m, above_m)
     assert not fight.padlock.holds and rig.game.notices.message.startswith("No tally")
@@ -108,17 +110,17 @@ def test_no_key_or_click_gives_him_away(play):
 
 def test_the_same_keys_give_the_same_fight_at_any_frame_rate(play):
     rig, ends = play("merge", (64, 48)), []
-    for frames in (1, 3, 14):  # in each tenth of a second
+    for frames in (1, 3, 14):  # This is the number of frames in each tenth of a second.
         fight = start_fight(rig.desktop, rig.window, Merge(skill="ace", opening="defensive", seed=4))
         rig.run(0)
-        rig.loop.frame(0 if ends else 1 / 120, [])  # so that no key falls on the very edge of a step
+        rig.loop.frame(0 if ends else 1 / 120, [])  # This keeps keys off the boundary of a step.
         for key in "ddddsssssassseeewwqq":
             code, place = key_codes(key)
             fields = {"window": rig.window.native, "key": code, "scancode": place, "mod": 0}
             for frame in range(frames):
                 rig.loop.frame(0.1 / frames, [pygame.Event(pygame.KEYDOWN, **fields)] * (frame == 0))
             rig.loop.controls.handle_events([pygame.Event(pygame.KEYUP, **fields)])
-        ends.append([(flyer.steps, flyer.state) for flyer in fight.duel.aircraft])
+        ends.append([(aircraft.steps, aircraft.state) for aircraft in fight.duel.aircraft])
     assert ends[0] == ends[1] == ends[2] and ends[0][0][0] == 120
 
 
@@ -138,7 +140,7 @@ def test_a_win_is_told_and_can_be_saved_and_followed_by_a_better_bandit(play, ho
     page = win(rig, fight)
     assert isinstance(page, FightEndPage) and page.summary.title == "You won"
     assert page.summary.why == "You held his rear quarter inside 3,000 ft for three seconds, after 0:03."
-    assert page.summary.sight.startswith("You never had sight of him")  # the observer was given no time
+    assert page.summary.sight.startswith("You never had sight of him")  # The observer was given no time.
     choose(rig, "Save the recording")
     rig.press("RETURN", "TAB", "TAB", "TAB", "RETURN")
     (saved,) = (home / "recordings").iterdir()
@@ -215,5 +217,5 @@ def test_bench_times_each_mode_with_its_aircraft_in_view(capsys, case, in_view):
 
 
 def test_a_path_that_cannot_be_written_is_refused_before_flying(tmp_path, capsys):
-    assert main(["fight", SMALL, f"--record={tmp_path}"]) == 2  # with no --frames, flying would never end
+    assert main(["fight", SMALL, f"--record={tmp_path}"]) == 2  # With no --frames, the flight would never end.
     assert "cannot be written" in capsys.readouterr().err

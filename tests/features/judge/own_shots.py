@@ -1,4 +1,4 @@
-"""Tally's own shots, with the inspector's verdict on each. Run it to measure `judge` against them:
+"""This module makes Tally screenshots with the inspector's verdict on each. Run it to measure `judge` against them:
 
 PYTHONPATH=.:tests python tests/features/judge/own_shots.py [SHOTS FOR EACH BACKGROUND]
 """
@@ -49,9 +49,9 @@ CROP_PX = 600
 class Shot(NamedTuple):
     picture: Screenshot
     without: Screenshot
-    click_px: tuple[int, int]  # up to 3 px off, both across and down
+    click_px: tuple[int, int]  # The click is up to 3 px off, both across and down.
     screen: Screen
-    margin: float  # the inspector's
+    margin: float  # This is the inspector's margin.
     about: str
 
 
@@ -82,14 +82,14 @@ def own_shot(background, seed):
 
 
 def as_jpeg(picture):
-    """At pygame's quality, which is 85."""
+    """Return the picture after JPEG compression at pygame's quality, which is 85."""
     file = io.BytesIO()
     pygame.image.save(picture.surface, file, "shot.jpg")
     return Screenshot.from_surface("shot.jpg", pygame.image.load(io.BytesIO(file.getvalue())), lossy=True)
 
 
 def margin_of(picture, click_px, screen, without=None):
-    """0 where it finds nothing to judge."""
+    """Return the margin that `judge` gives, or 0 if it finds no aircraft."""
     try:
         return finish(measure_screenshot(picture, click_px, screen, without)).margin
     except InputError:
@@ -101,7 +101,7 @@ def empty_clicks(seed, count):
 
 
 def measure(shots):
-    """A row of the manual's table, for aircraft with a margin of 0.5 or more."""
+    """Return a row of the manual's table, for aircraft with a margin of 0.5 or more."""
     seen, cells = [shot for shot in shots if shot.margin >= 0.5], []
     for form, paired, within in ((None, True, 0.05), (None, False, 0.2), (as_jpeg, True, 0.2), (as_jpeg, False, 0.2)):
         shares = []

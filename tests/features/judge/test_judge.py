@@ -1,3 +1,5 @@
+"""These tests check the `judge` command against the inspector, and its errors."""
+
 import json
 
 import pygame
@@ -15,7 +17,7 @@ DESK = "--screen 24in --distance 70cm"
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """Whole shots of a fighter at 3 nm under two models, and of the same view without it."""
+    """Save whole screenshots of a fighter at 3 nm under two models, and of the same view without it."""
     folder = tmp_path_factory.mktemp("shots")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TALLYSIM_HOME", str(folder))
@@ -61,7 +63,7 @@ def judge(folder, capsys, monkeypatch):
         f"none.png --without empty.png {DESK}",
         "none.png --display 24-1080p",
         f"c.png --at 80.5,60.2 --size 1920x1080 {DESK}",
-        "none.png --display 27-4k --screen 24in",  # a sim that runs below the monitor's resolution
+        "none.png --display 27-4k --screen 24in",  # The sim runs below the monitor's resolution.
         "c.png --at 80,60 --display 24-1080p",
         "c.png --at 80,60 --size 5760x1080 --screen 3x24in --distance 70cm",
         "c.png --at 80,60 --pixels-per-degree 44.15",

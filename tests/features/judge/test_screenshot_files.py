@@ -1,3 +1,5 @@
+"""These tests check the reading of PNG and JPEG screenshots, and the errors for bad ones."""
+
 import io
 import struct
 import zlib
@@ -19,7 +21,7 @@ def chunk(kind, body):
 
 
 def png(samples, colour_type, bits=8, more=b"", size=(8, 6)):
-    """Written by the specification, with no image library."""
+    """Encode a PNG by its specification, with no image library."""
     rows = (samples.astype(np.uint16) * 257).astype(">u2") if bits == 16 else samples
     header = chunk(b"IHDR", struct.pack(">IIBBBBB", *size, bits, colour_type, 0, 0, 0))
     pixels = chunk(b"IDAT", zlib.compress(b"".join(b"\0" + row.tobytes() for row in rows)))

@@ -1,3 +1,5 @@
+"""These tests check how `judge` finds the aircraft in a screenshot."""
+
 from functools import cache
 
 import numpy as np
@@ -84,7 +86,7 @@ def test_a_banked_horizon_is_no_aircraft_and_hides_none():
     assert seen(picture, (300, 297)).margin == pytest.approx(seen(picture, (300, 297), without).margin, rel=0.2)
 
 
-def test_grain_that_differs_between_the_pictures_is_no_aircraft():
+def test_noise_that_differs_between_the_pictures_is_no_aircraft():
     first, second = SKY + 0x010101 * np.random.default_rng(0).integers(-2, 3, (2, 600, 600))
     picture, without = plain((300, 300, 4, 2), behind=first), plain(behind=second)
     assert not any(margin_of(picture, (100, y_px), Screen(), each) for y_px in (90, 200) for each in (None, without))

@@ -1,4 +1,6 @@
-"""A level aircraft lies due north of the eye, with the sun behind the eye: so side-on, its canopy mirrors the sun."""
+"""These tests check canopy glints. The aircraft is level and due north, and the sun is behind the eye, so that side-on
+the canopy mirrors the sun.
+"""
 
 from dataclasses import replace
 
@@ -9,7 +11,7 @@ from scenes import EYE, luminance, middle, render, sight, still, world_of
 from game.optics.camera import Camera
 from game.optics.screen import Screen
 
-SCREEN = Screen(400, 400, 19.2)  # the pixels of the usual screen
+SCREEN = Screen(400, 400, 19.2)  # These pixels are as large as the default screen's.
 
 
 def drawn(folder, range_m, heading=90, elevation=40, weather="", up_m=3000, pan_deg=0.0):
@@ -21,7 +23,7 @@ def drawn(folder, range_m, heading=90, elevation=40, weather="", up_m=3000, pan_
 
 @pytest.fixture
 def glint(monkeypatch):
-    """The luminance that it adds to each pixel."""
+    """Return a function that gives the luminance that the glint adds to each pixel."""
 
     def added(shown):
         with_it = luminance(render(shown, middle(SCREEN, 100)))
@@ -33,7 +35,7 @@ def glint(monkeypatch):
 
 
 def test_it_keeps_its_energy_at_every_range(tmp_path, glint):
-    # 20 cm² of glass that reflects 8% of a sun of 91,900 lux, where white stands for 13,200 / 0.52 cd/m².
+    # The glass is 20 cm² and reflects 8% of a sun of 91,900 lux. White stands for 13,200 / 0.52 cd/m².
     white_m2 = 0.002 * 0.08 * 91_900 / 6.8e-5 / (13_200 / 0.52)
     for range_m in (350, 1000, 3000, 9000):
         assert glint(drawn(tmp_path, range_m)).sum() * (range_m / 1183) ** 2 == pytest.approx(white_m2, rel=0.1)

@@ -1,4 +1,4 @@
-"""What the sun does to rendered pixels."""
+"""These tests check the sun's effects on rendered pixels."""
 
 import gc
 import math
@@ -30,7 +30,7 @@ def colour_toward(world, heading_deg, pitch_deg, haze="off"):
 
 
 def cie(sun_deg, heading_deg, pitch_deg):
-    """The CIE general sky, as its standard writes it, over the zenith."""
+    """Return the CIE general sky's luminance relative to the zenith, by the standard's own formula."""
     sun, heading, zenith = np.radians([90 - sun_deg, heading_deg, 90 - pitch_deg])
     off = math.acos(math.cos(sun) * math.cos(zenith) + math.sin(sun) * math.sin(zenith) * math.cos(heading))
 
@@ -52,10 +52,10 @@ def test_the_published_ratio_on_pixels(tmp_path):
 @pytest.mark.parametrize("elevation", [1, 8, 20, 42, 55])
 def test_the_drawn_sky_is_the_cies_up_to_half_of_white_and_keeps_its_order_above(tmp_path, elevation):
     rng, world = random.Random(elevation), lit(tmp_path, elevation)
-    ways = [(rng.uniform(-180, 180), rng.uniform(2, 88)) for _ in range(30)]
-    ways = sorted((each for each in ways if abs(each[0]) > 25), key=lambda each: cie(elevation, *each))
-    drawn = np.array([luminance(colour_toward(world, *each)) for each in ways])
-    wanted = np.array([cie(elevation, *each) for each in ways]) * luminance(colour_toward(world, 0, 90))
+    directions = [(rng.uniform(-180, 180), rng.uniform(2, 88)) for _ in range(30)]
+    directions = sorted((each for each in directions if abs(each[0]) > 25), key=lambda each: cie(elevation, *each))
+    drawn = np.array([luminance(colour_toward(world, *each)) for each in directions])
+    wanted = np.array([cie(elevation, *each) for each in directions]) * luminance(colour_toward(world, 0, 90))
     assert drawn[wanted < 0.5] == pytest.approx(wanted[wanted < 0.5], rel=0.05)
     assert (wanted < 0.5).sum() > 10
     assert (drawn[1:] > 0.96 * drawn[:-1]).all()
@@ -102,7 +102,7 @@ def test_a_fully_hazed_aircraft_leaves_no_trace_at_any_hour_or_bearing(tmp_path)
     for number in range(60):
         elevation, bearing = rng.choice([rng.uniform(-6, 10), rng.uniform(10, 90)]), rng.uniform(0, 360)
         heading_deg, pitch_deg = rng.uniform(0, 360), rng.uniform(-50, 50)
-        if number % 2:  # in the glare, or over the glitter
+        if number % 2:  # Look into the glare, or over the glitter.
             heading_deg, pitch_deg = bearing + rng.uniform(-3, 3), rng.choice([1, 1, -0.5]) * elevation
         camera = Camera.looking((0, 0, 1500), heading_deg, pitch_deg, rng.uniform(-60, 60))
         visibility_m = rng.choice([300, 1900])
@@ -115,7 +115,7 @@ def test_a_fully_hazed_aircraft_leaves_no_trace_at_any_hour_or_bearing(tmp_path)
         model, haze = rng.choice(["none", "dot", "contrast", "serfoss"]), rng.choice(["rows", "smooth"])
         drawn, textured = sight(world, camera, model, screen, haze).draw_list, rng.random() < 0.8
         assert drawn.haze_row[0] == 15
-        # And in clear air, where the glare, the glitter and the cloud behind it are at their plainest.
+        # Repeat in clear air, where the glare, the glitter and the cloud behind it show most.
         clear = replace(
             drawn.environment.weather, visibility_m=1e5, cloud_base_m=rng.choice([600, 3600]), cloud_cover=0.5
         )
@@ -134,7 +134,7 @@ def test_a_crop_equals_the_whole_in_glare_and_glitter(tmp_path):
         assert (render(drawn, (left, top, 80, 60)) == render(drawn)[top : top + 60, left : left + 80]).all()
 
 
-def test_a_crop_equals_the_whole_when_a_giant_outside_it_lies_between_two_aircraft(tmp_path):
+def test_a_crop_equals_the_whole_when_a_huge_aircraft_outside_it_lies_between_two_others(tmp_path):
     rng = random.Random(2)
     flights = "".join(still("f16", rng.uniform(-30, 30), rng.uniform(-30, 30), up_m) for up_m in (0, 0, 0, 8, 20))
     axes = np.array([[0.705927, -0.248091, -0.663414], [-0.171565, 0.848861, -0.5], [0.687192, 0.466782, 0.55667]])
@@ -161,7 +161,7 @@ def test_an_aircraft_toward_the_sun_is_a_dark_shape_until_the_veil_takes_it(tmp_
         world, screen = lit(tmp_path, 30, flights=still("f16", east, north, up)), Screen(600, 600, 5)
         return -contrast(sight(world, camera, screen=screen), middle(screen, 40)).min()
 
-    # 83,900 lux, twice 10·E/θ², and a sky of 12,900 cd/m² times the CIE's φ and f.
+    # The terms are 83,900 lux, twice 10·E/θ², and a sky of 12,900 cd/m² times the CIE's φ and f.
     assert darkest(3) / darkest(28) == pytest.approx(64_600 / (64_600 + 186_400), rel=0.15)
     assert darkest(28) > 0.8
     assert darkest(0.8) < 0.04

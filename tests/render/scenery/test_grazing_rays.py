@@ -1,4 +1,4 @@
-"""Scenery on screens of extreme shapes."""
+"""These tests check the scenery on screens of extreme shapes."""
 
 import warnings
 

@@ -1,4 +1,4 @@
-"""Land that does not repeat, a sea with waves, and near cloud without bricks, all on rendered pixels."""
+"""These tests check on rendered pixels that land does not repeat, the sea has waves, and near cloud is not blocky."""
 
 import random
 
@@ -14,12 +14,12 @@ SEA = '[scenery]\ncoast = "900 km"\n'
 CLOUD = '[weather]\ncloud_base = "2000 m"\ncloud_cover = 0.6\n'
 
 
-def plan(folder, text, m_per_px, size_px=(800, 600)):
+def render_from_above(folder, text, m_per_px, size_px=(800, 600)):
     return rgb(RENDERER.draw_plan(sight(world_of(folder, text)).draw_list.environment, (0, 0), m_per_px, size_px))
 
 
-def likeness(picture, least_px):
-    """The highest autocorrelation of its fine detail at any shift from `least_px` to half of its size."""
+def peak_autocorrelation(picture, min_shift_px):
+    """Return the peak autocorrelation of the fine detail, over shifts from `min_shift_px` to half the picture."""
     detail = np.diff(picture, axis=0) if picture.ndim > 1 else np.diff(picture)
     padded, axes = [2 * side for side in detail.shape], range(detail.ndim)
     sums, counts = (
@@ -27,13 +27,14 @@ def likeness(picture, least_px):
         for each in (detail - detail.mean(), np.ones(detail.shape))
     )
     shifts = np.abs(np.meshgrid(*(np.fft.fftfreq(side, 1 / side) for side in padded), indexing="ij"))
-    tried = (np.array(detail.shape) / 2 >= shifts.T).T.all(axis=0) & (shifts.max(axis=0) >= least_px)
+    tried = (np.array(detail.shape) / 2 >= shifts.T).T.all(axis=0) & (shifts.max(axis=0) >= min_shift_px)
     return (sums[tried] / counts[tried]).max() / detail.var()
 
 
-@pytest.mark.parametrize("m_per_px", [128, 256, 1024, 2048])  # at each, the atlas is a whole number of blocks wide
+# At each scale, the atlas is a whole number of blocks wide.
+@pytest.mark.parametrize("m_per_px", [128, 256, 1024, 2048])
 def test_the_map_does_not_repeat(tmp_path, m_per_px):
-    assert likeness(luminance(plan(tmp_path, "", m_per_px)), 4) < 0.2
+    assert peak_autocorrelation(luminance(render_from_above(tmp_path, "", m_per_px)), 4) < 0.2
 
 
 def test_the_view_from_30000_ft_is_new_an_atlas_further_on(tmp_path):
@@ -48,17 +49,17 @@ def test_the_view_from_30000_ft_is_new_an_atlas_further_on(tmp_path):
 
 
 def test_the_shore_does_not_repeat_and_keeps_near_its_line(tmp_path):
-    red, _, blue = plan(tmp_path, '[scenery]\ncoast = "0 m"', 64, (120, 4000)).astype(int).T
+    red, _, blue = render_from_above(tmp_path, '[scenery]\ncoast = "0 m"', 64, (120, 4000)).astype(int).T
     shore_m = ((blue < red).argmax(axis=0) - 30) * 128
-    assert likeness(shore_m, 20) < 0.3
+    assert peak_autocorrelation(shore_m, 20) < 0.3
     assert shore_m.std() > 300 and np.percentile(np.abs(shore_m), 95) < 2400
 
 
 def test_rivers_run_unbroken_from_plot_to_plot(tmp_path):
-    red, green, blue = plan(tmp_path, "", 16, (4400, 1200)).astype(int).transpose(2, 0, 1)
+    red, green, blue = render_from_above(tmp_path, "", 16, (4400, 1200)).astype(int).transpose(2, 0, 1)
     wet = (blue > green) & (green > red + 30)
     reached = wet[0]
-    for row in wet[1:]:  # a bend may run along a row, or a little way back
+    for row in wet[1:]:  # A bend may run along a row, or a little way back.
         reached = row & (np.convolve(reached, np.ones(129), "same") > 0)
     assert reached.any()
 
@@ -68,7 +69,7 @@ def test_the_sea_has_waves_that_do_not_tile(tmp_path, up_m):
     camera = Camera.looking((0, 0, up_m), 0, -90)
     light = luminance(render(sight(world_of(tmp_path, SEA), camera, screen=Screen(640, 480, 90))))[::2, ::2]
     assert 0.04 < light.std() / light.mean() < 0.2
-    assert likeness(light, 12) < 0.2
+    assert peak_autocorrelation(light, 12) < 0.2
 
 
 @pytest.mark.parametrize(("text", "up_m"), [(SEA, 30), (SEA, 3000), (CLOUD, 2100), ("", 9000)])
@@ -81,8 +82,8 @@ def test_nothing_blinks_as_the_camera_creeps(tmp_path, text, up_m):
 
 
 @pytest.mark.parametrize(("up_m", "bank_deg"), [(1900, 0), (1980, 40), (2020, 0), (2100, 40)])
-def test_near_cloud_has_no_bricks(tmp_path, up_m, bank_deg):
-    """Thin cloud before plain sky or flat water, where any hard edge is the cloud's."""
+def test_near_cloud_is_not_blocky(tmp_path, up_m, bank_deg):
+    """The cloud is thin, in front of plain sky or flat water, so any hard edge belongs to the cloud."""
     world, edges = world_of(tmp_path, CLOUD + SEA), []
     for east_m in range(0, 4000, 400):
         camera = Camera.looking((east_m, 900, up_m), 60, 60 if up_m < 2000 else -60, bank_deg)
@@ -102,5 +103,5 @@ def test_near_cloud_hides_as_much_as_it_covers(tmp_path, gap_m):
         red = render(projection.draw_list.without(slice(None)), textured=False)[..., 0]
         clears += projection.sightlines.cloud_transmission.tolist()
         reds += red[projection.y_px.astype(int), projection.x_px.astype(int)].tolist()
-    covered = (np.array(reds) - 50) / (235 - 50)  # from the red of flat water to that of a cloud's top
+    covered = (np.array(reds) - 50) / (235 - 50)  # This runs from the red of flat water to that of a cloud top.
     assert np.ptp(clears) > 0.9 and np.abs(covered - (1 - np.array(clears))).max() < 0.2

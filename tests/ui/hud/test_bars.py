@@ -1,4 +1,4 @@
-"""The card, the header and the hints."""
+"""These tests check the HUD's card, header and hints."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""What the inspector, the labels, the captions and the rings say, through the real loop."""
+"""These tests check the text of the inspector, the labels, the captions and the rings, through the real loop."""
 
 from itertools import combinations, groupby
 
@@ -20,8 +20,8 @@ TANKER = (
 )
 
 
-class Words(list):
-    """All that the last frame wrote, in order."""
+class DrawnStrings(list):
+    """Holds every string that the last frame drew, in order."""
 
     @property
     def yours(self):
@@ -36,7 +36,7 @@ class Words(list):
 
 @pytest.fixture
 def words(monkeypatch):
-    written = Words()
+    written = DrawnStrings()
 
     def write(surface, string, *args, **options):
         written.append(string)
@@ -58,7 +58,7 @@ def words(monkeypatch):
 
 
 def work(rig, frames=1, slices=3):
-    """Frames with a fixed amount of spare time, whatever the machine's speed."""
+    """Run frames, each after `slices` calls for spare time. The rig's fake clock makes the amount of work fixed."""
     for _ in range(frames):
         for _ in range(slices):
             rig.loop.use_spare_time(0)
@@ -106,7 +106,7 @@ def test_in_a_cockpit_the_clock_is_from_the_nose_and_closure_counts_both_aircraf
     rig = play(write_level(tmp_path, COCKPIT + me + flying(300, east=2500, north=-4330, heading=330, more=TARGET)))
     rig.game.camera_control.look(-120, 20)
     select(rig)
-    # 60° off our nose, and pointing right at us: 400 cos 60° + 300.
+    # The target is 60° off our nose and points at us, so the closure is 400 cos 60° + 300.
     assert words[words.index("F-16C") + 1 :][:6] == [
         *("2 o’clock level", "2.7 nm"),
         *("Hot", "closing at 500 kt"),
@@ -118,7 +118,7 @@ def test_in_a_cockpit_the_clock_is_from_the_nose_and_closure_counts_both_aircraf
     ("heading", "up", "call", "closure"),
     [
         (180, 3000, "Hot", "closing at 400 kt"),
-        (180, 7000, "Hot", "closing at 240 kt"),  # a 3-4-5 triangle
+        (180, 7000, "Hot", "closing at 240 kt"),  # This is a 3-4-5 triangle.
         (120, 3000, "Flanking", "closing at 200 kt"),
         (270, 3000, "Beaming", "no closure"),
         (300, 3000, "Cold", "opening at 200 kt"),
@@ -196,14 +196,15 @@ def test_an_aircraft_that_perspective_enlarges_is_judged_by_its_pixels(play, tmp
         settle(rig)
         return rig.game.predictions.verdict(rig.projection, 0, rig.game.quality).value.you.margin
 
-    assert seen(50) > 1.5 * seen(0)  # it covers 1 / cos³ 50° = 3.8 times the pixels
+    assert seen(50) > 1.5 * seen(0)  # It covers 1 / cos³ 50° = 3.8 times the pixels.
 
 
 @pytest.mark.parametrize("name", ["Viper 1", "Texaco", "Fishbed 4"])
 def test_the_verdict_does_not_flicker_in_a_turn_and_is_current_again_at_rest(play, words, name):
     rig = play(size=(640, 480))
     select(rig, name)
-    states = [words.after("Who sees it")]  # a quick machine has the answer by the next frame
+    # Read this before any work, since the answer could be ready by the next frame.
+    states = [words.after("Who sees it")]
     for _ in range(150):
         work(rig, slices=6)
         states.append(words.after("Who sees it"))

@@ -1,4 +1,4 @@
-"""Names beside aircraft."""
+"""These tests check the name labels beside aircraft."""
 
 import itertools
 

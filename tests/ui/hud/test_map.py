@@ -1,4 +1,4 @@
-"""The top-down map."""
+"""These tests check the top-down map."""
 
 from copy import deepcopy
 
@@ -25,8 +25,8 @@ def test_aircraft_can_be_selected_on_the_map(play, tmp_path, presses):
 def test_the_map_opens_fitted_to_the_aircraft(play, level, size):
     rig = play(level, size)
     rig.press("m", "m")
-    sheet, lines = rig.frame.map, rig.projection.sightlines
-    places_px = sheet.to_px(*np.vstack([lines.scene.traffic.position_m, lines.camera.position_m]).T[:2]).T
+    sheet, sightlines = rig.frame.map, rig.projection.sightlines
+    places_px = sheet.to_px(*np.vstack([sightlines.scene.traffic.position_m, sightlines.camera.position_m]).T[:2]).T
     assert all(sheet.rect.inflate(-40, -60).collidepoint(each) for each in places_px.tolist())
     assert (np.ptp(places_px, axis=0) / size).max() > 0.5
 
@@ -37,8 +37,10 @@ def test_no_panel_hides_an_aircraft_or_the_camera(play, level, keys):
     rig = play(level, (640, 480))
     rig.game.announce_level()
     rig.press(*keys.split())
-    lines = rig.projection.sightlines
-    places_px = rig.frame.map.to_px(*np.vstack([lines.scene.traffic.position_m, lines.camera.position_m]).T[:2]).T
+    sightlines = rig.projection.sightlines
+    places_px = rig.frame.map.to_px(
+        *np.vstack([sightlines.scene.traffic.position_m, sightlines.camera.position_m]).T[:2]
+    ).T
     assert not any(panel.collidepoint(each) for each in places_px.tolist() for panel in rig.frame.panels)
     assert rig.game.selected in dict(rig.frame.labels)
 

@@ -1,4 +1,4 @@
-"""No part of the HUD hides another."""
+"""These tests check that no part of the HUD hides another."""
 
 import itertools
 

@@ -1,4 +1,4 @@
-"""The table of keys, on the US layout and on others."""
+"""These tests check the key bindings, on the US layout and on others."""
 
 import itertools
 import re
@@ -26,7 +26,7 @@ from game.ui.page import PageStack
 
 _ROWS = "Q W E R T Y U I O P LEFTBRACKET RIGHTBRACKET A S D F G H J K L SEMICOLON APOSTROPHE"
 PLACES = [getattr(pygame, f"KSCAN_{name}") for name in f"{_ROWS} Z X C V B N M COMMA PERIOD SLASH MINUS EQUALS".split()]
-LAYOUTS = {  # as printed on the keys
+LAYOUTS = {  # These are the characters printed on the keys.
     "us": "qwertyuiop[] asdfghjkl;' zxcvbnm,./ -=",
     "dvorak": "',.pyfgcrl/= aoeuidhtns- ;qjkxbmwvz []",
     "colemak": "qwfpgjluy;[] arstdhneio' zxcvbkm,./ -=",
@@ -39,7 +39,7 @@ LAYOUTS = {  # as printed on the keys
 
 @pytest.fixture
 def switch(play, monkeypatch):
-    """A game whose layout has just been changed, and a key press for each name on the keys."""
+    """Return a function that changes a game's keyboard layout, and gives a way to press keys by their labels."""
 
     def to(name):
         rig, keys = play("coast"), dict(zip(PLACES, LAYOUTS[name].replace(" ", ""), strict=True))
@@ -98,7 +98,7 @@ def test_messages_name_the_players_key_and_leave_other_braces(switch):
     ("layout", "x11_code"), [(("us", "dvorak"), 55), (("ru",), 60)], ids=["dvorak K", "russian full stop's place"]
 )
 def test_a_real_layout_steps_to_the_next_model(display, layout, x11_code):
-    display.keys("shift")  # X gives xdotool's keyboard a layout of its own on first use
+    display.keys("shift")  # X gives xdotool's keyboard a layout of its own on first use.
     display.run("setxkbmap", *layout)
     _, window = display.launch("--size", "640x480")
     display.keys(x11_code)

@@ -1,4 +1,4 @@
-"""What real files do, and what bad ones are told."""
+"""These tests check that the quirks of real ACMI files are read, and that bad files get clear errors."""
 
 import random
 import zipfile
@@ -12,7 +12,7 @@ from game.core.errors import InputError
 from game.features.debrief.tacview import parser, source
 from game.features.debrief.tacview.reader import RecordingLoader, read_recording
 
-# Two jets, 0.01° of longitude apart at 60° north: 558.0 m at sea level.
+# The two jets are 0.01° of longitude apart at 60° north, which is 558.0 m at sea level.
 REFERENCE = "0,ReferenceLongitude=10\n0,ReferenceLatitude=60\n"
 FIRST = f"a01,T=0|0|1000|0|0|0,{JET},Pilot=Ann,Color=Blue\nb02,T=0.01|0|1000|0|0|0,{JET},Pilot=Bob,Color=Red\n"
 SECOND = "#1\na01,T=|0.002|\nb02,T=|0.002|\n"
@@ -194,7 +194,7 @@ def test_a_long_file_is_read_in_slices_and_its_windows_meet():
 
 
 def mangled(rng: random.Random) -> bytes:
-    """A good file with a few slips in it."""
+    """Return a valid file with a few random corruptions."""
     data = bytearray((WHOLE + "#3\n-a01\nb02,T=0.01|0.006|5|1|2|3|4|5|6,Width=9,Length=8\n#9\n").encode())
     scraps = [
         *"|,\\\n#-=.0 9e",

@@ -1,4 +1,4 @@
-"""What Tally writes, it reads back."""
+"""These tests check that Tally reads back the recordings that it writes."""
 
 from pathlib import Path
 

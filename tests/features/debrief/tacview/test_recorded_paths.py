@@ -1,4 +1,4 @@
-"""Ranges, attitudes, smoothness and the ground."""
+"""These tests check the ranges, attitudes, smoothness and ground height of recorded flights."""
 
 import itertools
 import math
@@ -44,7 +44,7 @@ def test_ranges_and_attitudes_agree_with_the_ellipsoid(places):
             continue
         here, there = paths[one](2), paths[other](2)
         assert range_m(recording, 2, one, other) == pytest.approx(true_range_m(here, there), rel=0.004)
-        # The other's direction in body axes, by the textbook's north, east and down.
+        # Compute the other aircraft's direction in body axes, by the textbook's north-east-down convention.
         place_m = earth_fixed_m(*here[:3])
         local = [earth_fixed_m(*np.add(here[:3], step)) - place_m for step in ((0, 1e-5, 0), (1e-5, 0, 0), (0, 0, -1))]
         x, y, z = (each / np.linalg.norm(each) @ (earth_fixed_m(*there[:3]) - place_m) for each in local)
@@ -62,7 +62,7 @@ def test_it_says_when_no_flat_map_can_hold_it():
 
 
 def test_a_turn_sampled_unevenly_stays_round_and_gets_its_bank_from_the_path():
-    def path(time_s):  # to the right, at 200 m/s on a radius of 2 km
+    def path(time_s):  # This turns right at 200 m/s on a radius of 2 km.
         return near_equator(-2000 * math.cos(time_s / 10), 2000 * math.sin(time_s / 10), 3000)
 
     rng = random.Random(1)
@@ -71,10 +71,12 @@ def test_a_turn_sampled_unevenly_stays_round_and_gets_its_bank_from_the_path():
     centre_m = motion.at(0).position_m[0, :2] + (2001, 0)
     for time_s in np.arange(5, times_s[-1] - 5, 0.37):
         traffic = motion.at(time_s)
-        assert math.dist(traffic.position_m[0, :2], centre_m) == pytest.approx(2001, abs=1)  # a chord is 10 m inside
+        # A chord would be 10 m inside.
+        assert math.dist(traffic.position_m[0, :2], centre_m) == pytest.approx(2001, abs=1)
         assert traffic.speed_mps(0) == pytest.approx(200, rel=0.015)
         assert traffic.axes[0, 1] == pytest.approx([math.sin(time_s / 10), math.cos(time_s / 10), 0], abs=0.01)
-        assert math.degrees(math.asin(-traffic.axes[0, 0, 2])) == pytest.approx(63.9, abs=1)  # atan(v² / rg)
+        # The bank is atan(v² / rg).
+        assert math.degrees(math.asin(-traffic.axes[0, 0, 2])) == pytest.approx(63.9, abs=1)
 
 
 def test_a_loop_with_no_attitude_is_upside_down_at_the_top():
@@ -98,7 +100,7 @@ def test_a_parked_aircraft_does_not_creep_through_a_long_gap_and_faces_the_way_i
 
 
 def take_off(field_m, east_m=0.0, slope=0.0):
-    """Parked for 10 s, rolling for 30, then climbing at 10 m/s."""
+    """Return a path that is parked for 10 s, rolls for 30 s and then climbs at 10 m/s."""
 
     def path(time_s):
         rolled_m = 1.25 * min(max(time_s - 10, 0), 30) ** 2
@@ -171,7 +173,7 @@ def test_with_nobody_parked_altitudes_are_the_files():
 
 
 def stopping(arrives_above_m, leaves_above_m):
-    """At 500 m: slowing from 40 m/s for 20 s, still for 20, and away again."""
+    """Return a path at 500 m that slows from 40 m/s for 20 s, stands still for 20 s and leaves again."""
 
     def path(time_s):
         before, after = max(1 - time_s / 20, 0) ** 2, max(time_s / 20 - 2, 0) ** 2

@@ -1,4 +1,4 @@
-"""Who is who, whose cockpit, the encounters and the sun."""
+"""These tests check a recording's aircraft types, choice of cockpit, encounters and sun."""
 
 import pytest
 from recorded import JET, flights, near_equator, read
@@ -46,7 +46,8 @@ def test_each_type_takes_the_nearest_airframe_at_its_own_size(about, airframe, s
 
 
 @pytest.mark.parametrize(
-    ("name", "length_m", "height_m"),  # as published: of the fuselage, and to the top of the rotor's head
+    # These are the published fuselage length and height to the top of the rotor head.
+    ("name", "length_m", "height_m"),
     [("UH-60A", 15.26, 3.76), ("AH-64D_BLK_II", 14.97, 3.84), ("Mi-8MT", 18.17, 4.75), ("Mi-26", 33.73, 8.15)],
 )
 def test_a_helicopter_is_as_long_and_as_tall_as_the_real_one(name, length_m, height_m):
@@ -102,13 +103,13 @@ def test_it_starts_shortly_before_the_first_encounter_with_the_other_side():
     (encounter,) = finish(recording.encounters(0))
     assert (encounter.other, encounter.hostile) == (2, True)
     assert (encounter.nearest_s, encounter.nearest_m) == pytest.approx((100.5, 300), abs=0.2)
-    assert (encounter.start_s, encounter.end_s) == pytest.approx((63.5, 137.5), abs=2)  # 10 nm is 37 s away
+    assert (encounter.start_s, encounter.end_s) == pytest.approx((63.5, 137.5), abs=2)  # 10 nm takes 37 s.
     assert recording.start_s(0) == pytest.approx(53.5, abs=2)
     assert [each.other for each in finish(recording.encounters(2))] == [0, 1]
     assert (recording.world(2).level.start.view, recording.world(2).level.selected) == ("cockpit", 2)
 
 
-# Computed with pvlib's NREL solar position algorithm, for 36.24° N, 115.03° W.
+# These were computed with pvlib's NREL solar position algorithm, for 36.24° N, 115.03° W.
 @pytest.mark.parametrize(
     ("utc", "zenith_deg", "azimuth_deg"),
     [
