@@ -17,7 +17,7 @@ frame = tallysim.render_frame([model, "none"], "first-fight", screen, time_s=5)
 assert assert_type(frame.pixels, NDArray[np.uint8]).shape == (768, 1366, 3)
 assert assert_type(frame.aircraft[1]["range_m"], float) > 0
 Path("frame.png").write_bytes(frame.png())
-assert tallysim.evaluate(tallysim.render_aircraft(model, 2000, screen), (80, 80), screen).margin > 1
+assert tallysim.judge(tallysim.render_aircraft(model, 2000, screen), (80, 80), screen).margin > 1
 
 try:
     tallysim.predict(model, aspect="below")  # type: ignore[arg-type]  # mypy fails if it sees no mistake here

@@ -18,7 +18,7 @@ from itertools import pairwise
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
-sys.path[:0] = [str(TESTS.parent), str(TESTS / "world" / "recordings")]
+sys.path[:0] = [str(TESTS.parent), str(TESTS / "features" / "debrief" / "tacview")]
 
 from game.cli import set_environment
 

@@ -26,7 +26,8 @@ from game.optics.screen import Screen
 from game.render.renderer import Renderer
 from game.visibility.viewer import player, real_pilot
 
-MAX_CONTACTS, MAX_SAMPLES = 2, 300
+MAX_CONTACTS = 2
+MAX_SAMPLES = 300
 MIN_RANGE_M = 1000  # Closer ranges are slow to judge, and would inflate the agreement.
 
 
@@ -38,17 +39,17 @@ def main(name="first-fight", *models):
         contact = Contact(recording.world(), pair, "rows", renderer)
         finish(contact.fill(viewers))
         for strip in contact.strips.values():
-            (moments,) = (strip.unobstructed & (strip.geometry.range_m > MIN_RANGE_M)).nonzero()
-            if len(moments := moments[:: len(moments) // MAX_SAMPLES + 1]):
-                truth = [finish(strip.judge_sample(state, renderer)) for state in moments.tolist()]
+            (samples,) = (strip.unobstructed & (strip.geometry.range_m > MIN_RANGE_M)).nonzero()
+            if len(samples := samples[:: len(samples) // MAX_SAMPLES + 1]):
+                truth = [finish(strip.judge_sample(sample, renderer)) for sample in samples.tolist()]
                 sees, reads = np.array([(each.sees, each.reads) for each in truth]).T
-                states = strip.states()[moments]
+                states = strip.states()[samples]
                 on_seen = np.isin(states, SEEN) == sees
                 on_all = on_seen & ((states == SEEN[0]) == reads)
-                true_m = strip.geometry.range_m[moments[sees.argmax()]] if sees.any() else np.nan
+                true_m = strip.geometry.range_m[samples[sees.argmax()]] if sees.any() else np.nan
                 print(
                     f"{recording.fleet.names[pair.other]}, {viewer_name(strip.viewer)}:",
-                    f"{strip.judged_count} looks, {len(moments)} checked;",
+                    f"{strip.judged_count} looks, {len(samples)} checked;",
                     f"{on_seen.mean():.1%}, {on_all.mean():.1%};",
                     f"{strip.first_sighting.range_m if strip.first_sighting else np.nan:.0f} m against {true_m:.0f} m",
                 )

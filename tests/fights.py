@@ -1,4 +1,7 @@
-"""This module flies seeded fights between computer pilots. `python tests/fights.py 200` checks 200, and prints who won."""
+"""This module flies and checks seeded fights between computer pilots, and prints who won.
+
+python tests/fights.py 200
+"""
 
 import math
 import sys

@@ -2,7 +2,7 @@
 
 python tests/random_player.py 100000 SEED
 
-Inputs come in bursts, as they do from a quick hand on a slow machine, so that some meet a frame that is out of date.
+Inputs come in bursts, as they do from a fast player on a slow machine, so that some arrive before a redraw.
 """
 
 import collections

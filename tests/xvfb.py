@@ -5,12 +5,11 @@ import shutil
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pygame
 import pytest
+from places import ROOT
 
-ROOT = Path(__file__).parent.parent
 TOOLS = ("Xvfb", "xdotool", "openbox")
 
 

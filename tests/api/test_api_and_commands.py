@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import pygame
 import pytest
+from places import ROOT
 
 import game as tallysim
 from game.cli import main
 from game.optics.settings import save_settings
 from game.visibility import prediction_queue
 
-ROOT = Path(__file__).resolve().parents[2]
 SMALL = tallysim.describe_screen(size_px=(640, 360))
 
 

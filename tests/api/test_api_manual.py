@@ -7,11 +7,10 @@ import pickle
 import pydoc
 import subprocess
 import sys
-from pathlib import Path
+
+from places import ROOT
 
 import game as tallysim
-
-ROOT = Path(__file__).resolve().parents[2]
 
 _WATCHED = """
 import json, os, sys, warnings

@@ -3,9 +3,11 @@
 import json
 import re
 
+from text_spy import spy_on_text
+
 from game.cli import main
 from game.core.folders import files_by_id
-from game.features.explore import sheet
+from game.features.explore import sheet  # noqa: F401  # The spy only sees modules that are already loaded.
 from game.world.level import load_level
 
 
@@ -17,12 +19,8 @@ def test_a_table_is_in_kilometres_but_its_json_stays_as_it_is(capsys):
 
 
 def test_a_sheet_is_in_kilometres(tmp_path, monkeypatch):
-    def write(surface, words, *args, **options):
-        written.append(words)
-        return usual(surface, words, *args, **options)
-
-    written, usual = [], sheet.draw_text
-    monkeypatch.setattr(sheet, "draw_text", write)
+    written = []
+    spy_on_text(monkeypatch, lambda string, *_: written.append(string))
     main(["sheet", "--model", "none", "--units", "metric", "--out", str(tmp_path / "sheet.png")])
     assert {"1 km", "20 km"} <= set(written)
     assert not any("nm" in words for words in written)

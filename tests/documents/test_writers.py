@@ -4,9 +4,9 @@ import subprocess
 import sys
 from html.parser import HTMLParser
 from operator import itemgetter
-from pathlib import Path
 
 import pygame
+from places import ROOT
 
 from game.documents.html import as_html
 from game.documents.model import (
@@ -97,8 +97,7 @@ from game.documents.model import Document, Figure, Gallery, Paragraph
 from game.documents.text import as_text
 print(as_text(Document([Figure(lambda: 1 / 0, ""), Paragraph("a"), Gallery(lambda: 1 / 0)])), "pygame" in sys.modules)
 """
-    root = Path(__file__).parents[2]
-    assert subprocess.check_output([sys.executable, "-c", script], text=True, cwd=root) == "a\n False\n"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT) == "a\n False\n"
 
 
 def test_every_string_is_escaped():

@@ -1,4 +1,4 @@
-"""These tests check that a monitor gives the same figures however it is described, against angles worked out by hand."""
+"""These tests check that a monitor gives the same figures however it is described, against worked angles."""
 
 import csv
 import json

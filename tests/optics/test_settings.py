@@ -3,9 +3,9 @@
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
+from places import DATA
 from xvfb import ROOT
 
 from game.cli import main
@@ -179,7 +179,7 @@ def test_units_are_chosen_in_the_menu_kept_for_commands_and_leave_no_trace_when_
     rig.press("ESCAPE")
     rig.choose("Options")
     rig.press("RIGHT")
-    assert path.read_bytes() == (Path(__file__).parents[1] / "data/format-3/settings.toml").read_bytes()
+    assert path.read_bytes() == (DATA / "format-3/settings.toml").read_bytes()
     assert (range_text(9260), range_text(610), altitude_text(3048), speed_text(250)) == (
         "9.3 km",
         "610 m",

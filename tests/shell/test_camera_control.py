@@ -17,7 +17,7 @@ from game.world.motion.traffic import Fleet, Traffic
 
 
 def overhead(aside_m, up_m=3150, view="free"):
-    """Set up a level in which Lead passes at 1 s, with Wing 40 m east of it."""
+    """Return the text of a level in which Lead passes at 1 s, with Wing 40 m east of it."""
     text = f'[camera]\naltitude = "3000 m"\nview = "{view}"\nselect = "{"Me" if view == "cockpit" else "Lead"}"\n'
     for name, east_m in (("Lead", aside_m), ("Wing", aside_m + 40)):
         text += f'[[flight]]\nname = "{name}"\nposition = ["{east_m} m", "200 m"]\naltitude = "{up_m} m"\n'

@@ -1,4 +1,4 @@
-"""These tests check the items that the menus offer."""
+"""These tests check what the menus offer and do."""
 
 import pygame
 import pytest

@@ -1,4 +1,4 @@
-"""These tests check that modes change at one point in the loop, and that their buttons, drags and work end with them."""
+"""These tests check that modes change at one point in the loop, and their buttons, drags and work end with them."""
 
 import ast
 

@@ -5,7 +5,6 @@ it until the merge.
 import csv
 import io
 import json
-import time
 
 import pytest
 from text_spy import spy_on_text
@@ -37,7 +36,7 @@ def test_the_inspector_and_the_strip_say_lost_against_cloud(play, monkeypatch):
         said["panel" if in_panel else "inspector"].add(string)
 
     spy_on_text(monkeypatch, note)
-    while rig.run(0.1, 0.1) | rig.loop.use_spare_time(time.perf_counter() + 1):
+    while rig.run(0.1, 0.1) | rig.loop.use_spare_time(rig.loop.scheduler.clock() + 1):
         pass
     for words in said.values():
         assert "lost against cloud" in words and "lost in cloud" not in words

@@ -7,13 +7,12 @@ from dataclasses import replace
 import numpy as np
 import pygame
 import pytest
+from text_spy import spy_on_text
 
 from game.cli import main
-from game.features.explore import sheet as sheet_module
 from game.features.explore.sheet import make_sheet
 from game.models.built_in import NONE, SERFOSS
 from game.optics.screen import Screen
-from game.ui import text
 from game.visibility.target import POSES, SKY_PIXEL, Target
 from game.world.airframes.airframe import load_airframe
 
@@ -25,15 +24,13 @@ def written(monkeypatch):
     """Collect the strings drawn, and check that none leaves its part of the sheet or overlaps another."""
     strings, placed = [], []
 
-    def write(surface, string, *args, **options):
-        rect = text.draw_text(surface, string, *args, **options)
+    def check(string, surface, rect, colour):
         assert surface.get_rect().contains(rect), string
         assert not any(other is surface and rect.colliderect(box) for other, box in placed), string
         placed.append((surface, rect))
         strings.append(string)
-        return rect
 
-    monkeypatch.setattr(sheet_module, "draw_text", write)
+    spy_on_text(monkeypatch, check)
     return strings
 
 

@@ -48,7 +48,7 @@ def _parse_output(output):
     return [line.split()[1:] for line in output.splitlines() if line.startswith("=")]
 
 
-def _format_cases(cases, opening, closing):
+def _listing(cases, opening, closing):
     return ", ".join(opening + ", ".join(f"{each:.17g}" for each in case) + closing for case in cases)
 
 
@@ -102,7 +102,7 @@ def _csharp(sources, cases, folder):
         'System.Console.WriteLine($"= {r.scale:R} {r.contrast:R} {r.dot_px:R} {r.dot_opacity:R}"); }\n'
         for n in range(len(sources))
     )
-    main = f"static void Main() {{\ndouble[][] cases = {{ {_format_cases(cases, 'new double[] {', '}')} }};\n{calls}}}"
+    main = f"static void Main() {{\ndouble[][] cases = {{ {_listing(cases, 'new double[] {', '}')} }};\n{calls}}}"
     _run_tool(folder, "mcs", _write(folder, "all.cs", f"{spaces}class Program {{\n{main}\n}}\n"))
     return _parse_output(_run_tool(folder, "mono", "all.exe"))
 
@@ -115,7 +115,7 @@ func _init():
     quit()
     for file in {files}:
         var model = load("res://" + file).new()
-        for case in [{_format_cases(cases, "[", "]")}]:
+        for case in [{_listing(cases, "[", "]")}]:
             print("= %.9f %.9f %.9f %.9f" % model.callv("spotting", case))
 """
     return _parse_output(_run_tool(folder, "godot3-server", "--path", ".", "-s", _write(folder, "all.gd", script)))
@@ -125,6 +125,6 @@ def _lua(sources, cases, folder):
     files = [_write(folder, f"model{n}.lua", each) for n, each in enumerate(sources)]
     script = f"""for _, file in ipairs(arg) do
     dofile(file)
-    for _, case in ipairs({{ {_format_cases(cases, "{", "}")} }}) do print("=", spotting((unpack or table.unpack)(case))) end
+    for _, case in ipairs({{ {_listing(cases, "{", "}")} }}) do print("=", spotting((unpack or table.unpack)(case))) end
 end"""
     return _parse_output(_run_tool(folder, LUA, _write(folder, "all.lua", script), *files))

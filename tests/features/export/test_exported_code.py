@@ -93,7 +93,7 @@ class Batch(NamedTuple):
 
 @pytest.fixture(scope="module")
 def models(tmp_path_factory):
-    """Return the models by group and key. They load unvalidated, like built-in ones, as some have no value in places."""
+    """Return the models by group and key. Some have no value in places, so all load untried, as built-in ones do."""
     texts = {("trap", each): f'scale = "100 + ({each})"\n{TRAP_NAMES}' for each in TRAPS}
     texts |= {("refused", each): f'scale = 3\ndot = {{ opacity = "{each}" }}\n{TRAP_NAMES}' for each in REFUSED}
     texts |= {("guarded", each): f"{each}\n{TRAP_NAMES}" for each in GUARDED}

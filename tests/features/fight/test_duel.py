@@ -85,7 +85,7 @@ def test_in_like_aircraft_the_better_pilot_wins_from_either_seat():
 
 
 def answer(other, speed_mps=200.0):
-    """Return the choice of an ace flying north against a straight-flying opponent, and the ace's position 1 s later."""
+    """Return the manoeuvre and state, after 1 s, of an ace who starts northward against a straight-flying opponent."""
     duel = duel_of(Merge(skill="ace"))
     bandit = duel.aircraft[BANDIT]
     bandit.state = flying(0, 0)._replace(speed_mps=speed_mps)

@@ -39,7 +39,7 @@ LAYOUTS = {  # These are the characters printed on the keys.
 
 @pytest.fixture
 def switch(play, monkeypatch):
-    """Return a function that changes a game's keyboard layout, and gives a way to press keys by their labels."""
+    """Return a function that switches to a layout, and returns the rig and a key event for each key's label."""
 
     def to(name):
         rig, keys = play("coast"), dict(zip(PLACES, LAYOUTS[name].replace(" ", ""), strict=True))

@@ -1,9 +1,8 @@
 """These tests check that Tally reads back the recordings that it writes."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
+from places import DATA
 from recorded import JET, flights, near_equator, read, true_range_m
 
 from game.core.jobs import finish
@@ -80,7 +79,7 @@ def test_comings_goings_and_stand_ins_survive():
 
 
 def test_format_1_opens_whole():
-    recording = read_recording(Path(__file__).parents[3] / "data" / "recording-format-1" / "fight.txt.acmi")
+    recording = read_recording(DATA / "recording-format-1" / "fight.txt.acmi")
     scene = recording.world().at(0)
     assert (recording.player_row, [each.id for each in recording.fleet.airframes]) == (1, ["su27", "f16"])
     assert scene.traffic.position_m[0] == pytest.approx([0, 0, 3000], abs=0.01)

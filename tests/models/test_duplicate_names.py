@@ -6,9 +6,10 @@ import json
 
 import pytest
 from drill_seat import Seat, said
+from text_spy import spy_on_text
 
 from game.cli import main
-from game.features.explore import sheet
+from game.features.explore import sheet  # noqa: F401  # The spy only sees modules that are already loaded.
 from game.models.built_in import NONE
 from game.models.catalogue import BUILT_IN, all_models, disambiguate, disambiguating_suffixes, find_model
 from game.optics.screen import Monitor
@@ -75,8 +76,8 @@ def test_table_and_report(capsys, tmp_path):
 
 
 def test_sheet(monkeypatch):
-    words, write = [], sheet.draw_text
-    monkeypatch.setattr(sheet, "draw_text", lambda *args, **options: words.append(args[1]) or write(*args, **options))
+    words = []
+    spy_on_text(monkeypatch, lambda string, *_: words.append(string))
     assert main(["sheet", *BOTH, "--range", "1nm", "--out", "a.png"]) == 0
     assert {"m (a/m.toml)", "m (b/m.toml)"} <= set(words) and "--model ./b/m.toml" in " ".join(words)
 

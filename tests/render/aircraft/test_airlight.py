@@ -129,7 +129,7 @@ def test_the_row_behind_an_aircraft_is_the_one_that_flat_ground_is_drawn_in(tmp_
     assert np.ptp(shown) > 0 and (behind != shown).mean() < 0.001
 
 
-@pytest.mark.parametrize("range_m", [25, 200, 1500], ids=["giant", "large", "small"])
+@pytest.mark.parametrize("range_m", [25, 200, 1500], ids=["huge", "large", "small"])
 @pytest.mark.parametrize(("paint", "expected"), [("#ffffff", 255), ("#000000", 0)])
 def test_the_largest_gain_takes_an_aircraft_to_white_or_black(tmp_path, range_m, paint, expected):
     world = world_of(tmp_path, SEA + still(painted(tmp_path, paint), north=0, up=3000 - range_m))

@@ -5,16 +5,16 @@ import math
 import random
 import socket
 import struct
-from pathlib import Path
 
 import numpy as np
 import pygame
 import pytest
+from places import DATA
 from virtual_stick import FLIGHT_STICK, GAMEPAD, VirtualStick
 
 from game.shell.mode import Mode
 
-STORED = Path(__file__).parents[1] / "data" / "format-1" / "controls.json"
+STORED = DATA / "format-1" / "controls.json"
 
 
 class Flown(Mode):

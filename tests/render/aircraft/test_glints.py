@@ -70,7 +70,7 @@ def test_there_is_none(tmp_path, glint, case):
     assert not glint(drawn(tmp_path, 1500, **case)).any()
 
 
-@pytest.mark.parametrize("near_m", [25, 120], ids=["giant", "large"])
+@pytest.mark.parametrize("near_m", [25, 120], ids=["huge", "large"])
 def test_a_nearer_aircraft_hides_it(tmp_path, glint, near_m):
     head = "[scenery]\nsun = { bearing = 180, elevation = 40 }\n"
     world = world_of(tmp_path, head + still(north=3000) + still(north=near_m, heading=70))

@@ -1,9 +1,8 @@
 """These tests check which state survives when one level or mode replaces another."""
 
-from pathlib import Path
-
 import pygame
 import pytest
+from places import ROOT
 
 from game.app import App
 from game.cli import main
@@ -17,7 +16,6 @@ from game.shell.launch import launch
 from game.ui.view import View
 from game.world.level import load_level
 
-ROOT = Path(__file__).parents[2]
 RECORDING, LEVEL = ROOT / "levels" / "first-fight.acmi", ROOT / "levels" / "merge.toml"
 
 
