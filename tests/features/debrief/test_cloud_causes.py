@@ -32,7 +32,10 @@ def test_the_inspector_and_the_strip_say_lost_against_cloud(play, monkeypatch):
     rig.game.mode.seek(9)
 
     def note(string, surface, rect, colour):
-        in_panel = surface is rig.window.surface and rect.top >= rig.frame.viewports[0].rect.bottom
+        if surface is rig.window.surface:
+            in_panel = rect.top >= rig.frame.viewports[0].rect.bottom
+        else:  # The panel draws its still parts on a cached image that is as wide as the window.
+            in_panel = surface.width == rig.window.surface.width
         said["panel" if in_panel else "inspector"].add(string)
 
     spy_on_text(monkeypatch, note)
