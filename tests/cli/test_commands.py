@@ -238,7 +238,7 @@ def test_a_number_with_two_readings_is_refused_in_an_option(capsys, tmp_path):
         "shot --compare none,mine --size 64x48 --out a.png",
     ],
 )
-def test_a_number_with_two_readings_in_a_file_is_told_once(capsys, tmp_path, home, monkeypatch, words):
+def test_a_number_with_two_readings_in_a_file_is_reported_once(capsys, tmp_path, home, monkeypatch, words):
     monkeypatch.chdir(tmp_path)
     write_level(tmp_path, '[camera]\naltitude = "3.048 m"')
     save(home / "models" / "mine.toml", b'coarse_beyond = "3.048 m"')

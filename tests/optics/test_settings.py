@@ -65,7 +65,7 @@ def test_a_new_key_goes_above_any_table_and_after_an_unended_line(path):
         assert set(text.split(b"\n")) <= set(path.read_bytes().split(b"\n"))
 
 
-def test_an_empty_file_is_told_until_something_is_set(path, capsys):
+def test_an_empty_file_is_reported_until_something_is_set(path, capsys):
     save(path, b"")
     main(["table"])
     assert "is empty" in capsys.readouterr().err

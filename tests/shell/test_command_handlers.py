@@ -67,7 +67,7 @@ def test_screenshots_say_where_they_are_and_never_overwrite(play, home):
     assert pygame.image.load(saved[0]).size == (800, 600)
 
 
-def test_a_screenshot_that_cannot_be_saved_is_told(play, home):
+def test_a_screenshot_that_cannot_be_saved_is_reported(play, home):
     home.write_text("a file, where the folder should be")
     rig = play()
     rig.press("F12")

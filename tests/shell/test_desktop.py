@@ -44,7 +44,7 @@ def probe(display):
     return json.loads(display.run(sys.executable, "-c", PROBE))
 
 
-def test_an_old_python_is_told_in_one_line_before_any_import_of_ours():
+def test_an_old_python_is_reported_in_one_line_before_any_import_of_ours():
     tree = ast.parse((ROOT / "run.py").read_text(), feature_version=(3, 4))
     assert not any(isinstance(node, ast.JoinedStr) for node in ast.walk(tree))
     least = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["requires-python"].removeprefix(">=")

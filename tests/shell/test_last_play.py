@@ -135,7 +135,7 @@ def test_a_size_from_a_larger_desktop_is_made_to_fit(launch, stored):
 @pytest.mark.parametrize(
     "data", [b"", b"\xff\x00{", b"[]", b"[" * 9999, b'{"fov_deg": NaN}', b'{"size_pt": [0, 5]}', b'{"haze": "thick"}']
 )
-def test_a_damaged_file_is_told_once_and_kept(launch, stored, capsys, data):
+def test_a_damaged_file_is_reported_once_and_kept(launch, stored, capsys, data):
     stored.write_bytes(data)
     assert launch(player=lambda rig: rig.press("h"))[:3] == ("serfoss", 60, "smooth")
     assert "damaged" in capsys.readouterr().err
@@ -143,14 +143,14 @@ def test_a_damaged_file_is_told_once_and_kept(launch, stored, capsys, data):
     assert (launch()[2], capsys.readouterr().err) == ("smooth", "")
 
 
-def test_a_newer_file_is_told_and_left_alone(launch, stored, capsys):
+def test_a_newer_file_is_reported_and_left_alone(launch, stored, capsys):
     stored.write_text('{"format": 3, "more": 1}')
     launch(player=lambda rig: rig.press("1"))
     assert "newer Tally" in capsys.readouterr().err
     assert stored.read_text() == '{"format": 3, "more": 1}'
 
 
-def test_an_own_model_that_vanishes_is_told_and_comes_back(launch, tmp_path, capsys):
+def test_an_own_model_that_vanishes_is_reported_and_comes_back(launch, tmp_path, capsys):
     path = Path(shutil.copy(OWN_MODEL, tmp_path / "mine.toml"))
     launch("--model", str(path))
     path.unlink()
@@ -160,7 +160,7 @@ def test_an_own_model_that_vanishes_is_told_and_comes_back(launch, tmp_path, cap
     assert launch()[:3] == ("mine", 60, "smooth")
 
 
-def test_a_folder_that_cannot_be_written_is_told(launch, home, capsys):
+def test_a_folder_that_cannot_be_written_is_reported(launch, home, capsys):
     home.write_text("a file, where the folder should be")
     launch(player=lambda rig: rig.press("1"))
     assert "not remembered" in capsys.readouterr().err

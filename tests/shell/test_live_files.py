@@ -126,7 +126,7 @@ def test_dropped_levels_airframes_and_palettes_open(play, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["missing.toml", "folder", "picture.png"])
-def test_a_useless_drop_is_told_and_changes_nothing(play, tmp_path, name):
+def test_a_useless_drop_is_reported_and_changes_nothing(play, tmp_path, name):
     (tmp_path / "folder").mkdir()
     (tmp_path / "picture.png").write_bytes(b"\x89PNG\xff")
     rig = play()
@@ -175,7 +175,7 @@ def test_a_level_is_mended_in_a_file_that_only_it_names(play, tmp_path, text, na
 
 
 @pytest.mark.parametrize("way", ["launch", "drop", "menu", "reload"])
-def test_a_number_with_two_readings_is_told_until_it_is_mended(play, home, way):
+def test_a_number_with_two_readings_is_reported_until_it_is_mended(play, home, way):
     path = home / "levels" / "mine.toml"
     save(path, (CAMERA if way == "reload" else DOUBTFUL).encode())
     rig = play("mine" if way in ("launch", "reload") else "patrol")

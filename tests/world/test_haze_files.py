@@ -37,8 +37,8 @@ def picture(tmp_path, write):
     def draw(pitch_deg, flights="", eye_m=100):
         (tmp_path / "level.toml").write_text(f'[weather]\nvisibility = "16 km"\npalette = "Day.Pal"\n{flights}')
         scene = World(load_level(str(tmp_path / "level.toml"))).at(0)
-        lines = Sightlines(scene, Camera.looking((0, 0, eye_m), 0, pitch_deg))
-        return render(Projection(lines, Screen(96, 64, 10), BUILT_IN["dot"])).transpose(1, 0, 2)
+        sightlines = Sightlines(scene, Camera.looking((0, 0, eye_m), 0, pitch_deg))
+        return render(Projection(sightlines, Screen(96, 64, 10), BUILT_IN["dot"])).transpose(1, 0, 2)
 
     write()
     return draw

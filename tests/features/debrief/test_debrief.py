@@ -83,10 +83,10 @@ def test_a_closing_aircraft_is_lost_then_a_speck_then_readable_and_a_real_pilot_
 
 def test_the_strip_agrees_with_the_observer_at_times_that_it_never_sampled(merge):
     strip = merge[1][1]
-    moments = strip.unobstructed.nonzero()[0][::4].tolist()
-    assert strip.judged_count < len(moments)
-    agree = [finish(strip.judge_sample(each, RENDERER)).sees == (strip.states()[each] in SEEN) for each in moments]
-    assert sum(agree) >= len(moments) - 1
+    samples = strip.unobstructed.nonzero()[0][::4].tolist()
+    assert strip.judged_count < len(samples)
+    agree = [finish(strip.judge_sample(each, RENDERER)).sees == (strip.states()[each] in SEEN) for each in samples]
+    assert sum(agree) >= len(samples) - 1
 
 
 def test_work_that_is_dropped_and_taken_up_again_ends_the_same(merge):
@@ -147,8 +147,8 @@ def test_a_delay_begins_when_the_observer_first_blames_it():
         return near_equator(0, range_m, 3000 + 0.27 * range_m, 0, 0, 180)
 
     (strip,) = filled(contact_with(out_of_the_sun, 29, sun=Sun(0, 15)), PILOT)
-    moments = (strip.geometry.time_s < strip.first_sighting.time_s).nonzero()[0].tolist()
-    began = next(each for each in moments if finish(strip.judge_sample(each, RENDERER)).lost_to == "sun")
+    samples = (strip.geometry.time_s < strip.first_sighting.time_s).nonzero()[0].tolist()
+    began = next(each for each in samples if finish(strip.judge_sample(each, RENDERER)).lost_to == "sun")
     assert strip.delay_s() == (
         "sun",
         pytest.approx(strip.first_sighting.time_s - strip.geometry.time_s[began], abs=1.5),

@@ -28,7 +28,7 @@ def screen_of(display):
     return screen_filling(Monitor(**DISPLAYS[display].monitor_fields))
 
 
-def test_a_lie_shows_an_unseen_fighter_under_matched_but_not_online():
+def test_a_false_claim_shows_an_unseen_fighter_under_matched_but_not_online():
     def margins(model):
         viewers = player(model, LAPTOP), lying_player(model, LAPTOP, Monitor(distance_m=4, sky_cd_m2=20))
         return [margins_at(F16, each, "detect", np.array([15 * NM_M])).item() for each in viewers]
@@ -79,7 +79,7 @@ def test_online_gives_little_to_any_trick_and_costs_honest_players_under_a_fifth
         ("triple-27", "pixel_arcmin > 5 and sky_cd_m2 < 10"),
     ],
 )
-def test_the_search_finds_a_lie_at_each_limit_of_the_settings(display, test):
+def test_the_search_finds_a_false_claim_at_each_limit_of_the_settings(display, test):
     screen = screen_of(display)
     tricks = measure_tricks(F16, replace(NONE, scale=make_formula(f"2 if {test} else 1")), screen)
     doubled, plain = (measure_ranges(F16, player(replace(NONE, scale=make_formula(each)), screen)) for each in (2, 1))
@@ -90,7 +90,7 @@ def test_the_search_finds_a_lie_at_each_limit_of_the_settings(display, test):
     assert 5 <= declared.sky_cd_m2 <= 5000
 
 
-def test_no_lie_goes_beyond_the_settings():
+def test_no_false_claim_goes_beyond_the_settings():
     model = replace(NONE, scale=make_formula("2 if pixel_arcmin < 0.013 or pixel_arcmin > 170 or sky_cd_m2 < 5 else 1"))
     assert measure_tricks(F16, model, LAPTOP).declared is None
 

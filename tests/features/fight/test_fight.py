@@ -124,7 +124,7 @@ def test_the_same_keys_give_the_same_fight_at_any_frame_rate(play):
     assert ends[0] == ends[1] == ends[2] and ends[0][0][0] == 120
 
 
-def test_the_throttle_looks_after_itself_until_it_is_touched(play):
+def test_the_throttle_is_automatic_until_it_is_touched(play):
     rig, fight = begin(play, (64, 48))
     rig.run(3, 0.1)
     assert fight.overlay.gauges.auto_throttle and rig.game.stick_filter.throttle < 0.6
@@ -135,7 +135,7 @@ def test_the_throttle_looks_after_itself_until_it_is_touched(play):
     assert not fight.overlay.gauges.auto_throttle and rig.game.stick_filter.throttle == 1
 
 
-def test_a_win_is_told_and_can_be_saved_and_followed_by_a_better_bandit(play, home):
+def test_a_win_is_reported_and_can_be_saved_and_followed_by_a_better_bandit(play, home):
     rig, fight = begin(play, (160, 120))
     page = win(rig, fight)
     assert isinstance(page, FightEndPage) and page.summary.title == "You won"

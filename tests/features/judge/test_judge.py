@@ -76,7 +76,7 @@ def test_the_same_desk_gives_the_inspectors_margin_however_it_is_described(judge
 
 
 @pytest.mark.parametrize(("size_px", "screen_px"), [((1280, 720), [1280, 720]), ((1200, 675), [1920, 1080])])
-def test_a_display_tells_a_crop_alike_whether_named_or_remembered(judge, folder, size_px, screen_px):
+def test_a_display_recognises_a_crop_alike_whether_named_or_remembered(judge, folder, size_px, screen_px):
     pygame.image.save(pygame.image.load(folder / "none.png").subsurface((0, 0), size_px), folder / "part.png")
     named = judge("part.png --format json --display 24-1080p --remember")
     assert named["size_px"] == screen_px and named == judge("part.png --format json")

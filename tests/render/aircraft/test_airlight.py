@@ -124,8 +124,8 @@ def test_the_row_behind_an_aircraft_is_the_one_that_flat_ground_is_drawn_in(tmp_
     drawn = sight(world, camera, screen=screen, haze="rows").draw_list
     shown = render(drawn, textured=False)[::2, ::2, 0].ravel()
     down_px, right_px = np.mgrid[-199:200:2, -319:320:2].reshape(2, -1)
-    ways = screen.rays_through(np.array([right_px, down_px]).T).T @ camera.axes
-    behind = untextured_rows_behind(drawn.environment, Terrain(drawn.environment.scenery.seed), 3000 * ways)
+    directions = screen.rays_through(np.array([right_px, down_px]).T).T @ camera.axes
+    behind = untextured_rows_behind(drawn.environment, Terrain(drawn.environment.scenery.seed), 3000 * directions)
     assert np.ptp(shown) > 0 and (behind != shown).mean() < 0.001
 
 

@@ -143,7 +143,7 @@ def test_stored_controls_open_whole(play, home):
     assert (choices.head_tracking, choices.head_port) == (False, 4243)
 
 
-def test_a_stored_role_that_does_not_exist_is_told_and_does_nothing(flying, home):
+def test_a_stored_role_that_does_not_exist_is_reported_and_does_nothing(flying, home):
     device = plugged(flying, FLIGHT_STICK)
     (guid,) = (each.guid for each in flying.desktop.devices.joysticks.plugged.values())
     home.mkdir()
