@@ -22,7 +22,9 @@ from game.cli import main
 from game.core.units import NM_M, range_text
 from game.features.debrief.opening import open_recording
 from game.features.explore.frame import take_shot
-from game.features.training.drill.title import drill_page
+from game.features.training.drill.round import DrillSettings
+from game.features.training.drill.setup_page import DrillSetupPage
+from game.features.training.setup_page import SetupOptions
 from game.models.built_in import NONE, SCALING_MODELS, SERFOSS, TECHNIQUE_MODELS
 from game.models.catalogue import BUILT_IN
 from game.optics.screen import Monitor, Screen
@@ -74,7 +76,7 @@ def animation(path: Path) -> None:
 def drill(path: Path) -> None:
     """Save the screen that the drill shows after a simulated player's second answer."""
     surface, pages = new_surface(Screen().size_px), PageStack()
-    pages.push(drill_page("aspect", [BUILT_IN["matched"]], [], seed=3))
+    pages.push(DrillSetupPage(SetupOptions([BUILT_IN["matched"]], [], seed=3), DrillSettings("aspect")))
 
     def press(key: int) -> None:
         pages.top.handle(pygame.Event(pygame.KEYDOWN, key=key))

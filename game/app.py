@@ -92,7 +92,7 @@ class App:
 
 
 def _hunt(desktop: Desktop, window: Window) -> Page:
-    from .features.training.hunt.mode import hunt_page
+    from .features.training.hunt.setup_page import hunt_page
 
     return hunt_page(desktop, window)
 

@@ -26,7 +26,7 @@ from ..fight.merges import Merge
 from ..fight.mode import start_fight
 from ..training.hunt.approach import RUN_S
 from ..training.hunt.overlay import HuntOverlay
-from ..training.hunt.sortie import Sortie
+from ..training.hunt.round import HuntRound
 from ..training.hunt.stages import STAGES
 from .scenes import BenchCase
 
@@ -69,7 +69,7 @@ def _start_fight(loop: Loop, window: Window) -> BeforeFrame:
 def _start_hunt(loop: Loop, window: Window) -> BeforeFrame:
     """Show a hunt's search over land, with the bandit in the picture. Nothing is saved."""
     game = loop.desktop.game
-    sortie = Sortie(STAGES["land"], [window.view.focused_pane.model], 1)
+    sortie = HuntRound(STAGES["land"], [window.view.focused_pane.model], 1)
     encounter = sortie.next_encounter()
     game.show(encounter.approach.world)
     game.mode.overlay = HuntOverlay(sortie, encounter, lambda _: False)

@@ -1,4 +1,4 @@
-"""The results file: one line of JSON for each answer, only ever appended to."""
+"""This module reads and appends to the results file, which has one line of JSON for each answer."""
 
 import codecs
 import os
@@ -7,26 +7,26 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, structs
 
-from ... import __version__
 from ...core.errors import InputError
 from ...core.folders import user_folder
 from ...models.model import Model
 from ...optics.screen import Monitor, Screen
 
-FORMAT = 2  # of the drill's lines, which release 0.2.0 can therefore still read
-HUNT_FORMAT = 3  # it leaves these alone, as lines from a newer Tally
+DRILL_FORMAT = 2  # The drill writes this format, so release 0.2.0 can still read its lines.
+HUNT_FORMAT = 3  # Release 0.2.0 skips these lines as coming from a newer Tally.
 _BATCH_BYTES = 64 * 1024
-_ROUND_BYTES = 256 * 1024  # room for a round of a dozen models
+_ROUND_BYTES = 256 * 1024  # This is enough space for a round with a dozen models.
 
-Source = tuple[str, str | None]  # a model's id, and a user's file: two files may share a name
-ModelKey = tuple[Source, str | None]  # with its fingerprint: a file gets edited, and a release may change a built-in
+ModelSource = tuple[str, str | None]  # This is a model's id and its file, because two files may share a name.
+# This adds the fingerprint, because a user may edit a file and a release may change a built-in model.
+ModelKey = tuple[ModelSource, str | None]
 
-# Format 1 stored no fingerprint. Only release 0.1.0 wrote it, and these were its models'.
+# Format 1 stored no fingerprint. Only release 0.1.0 wrote it, and its models had these fingerprints.
 FORMAT_1_FINGERPRINTS = {
     "none": "963ab0902a",
     "serfoss": "1450db74c7",
@@ -51,28 +51,31 @@ _Amount = Annotated[float, Meta(ge=1e-3, le=1e7)]
 Task = Literal["detect", "aspect"]
 Direction = Literal["up", "right", "down", "left"]
 Pointing = Literal["hot", "cold", "left", "right"]
-SEEDS = 2**32
 
 
-class _Line(msgspec.Struct, frozen=True, kw_only=True):
+class _LineHeader(msgspec.Struct, frozen=True, kw_only=True):
+    """Holds the two fields that say how the rest of a line is to be decoded."""
+
     format: Annotated[int, Meta(ge=1)]
     task: object = None
 
 
-class Setting(msgspec.Struct, frozen=True, kw_only=True, gc=False):  # or a long history would stall a frame
-    """Each line holds all of this, so that none depends on another."""
+# The garbage collector ignores answers, because scanning a long history would stall a frame.
+class StoredAnswer(msgspec.Struct, frozen=True, kw_only=True, gc=False):
+    """Holds the fields that every answer has. Each line repeats them all, so that no line depends on another."""
 
     format: int
     round: str
-    trial: _Count  # its place in the round
+    trial: _Count  # This is the trial's place in the round, from 1.
     at: Annotated[datetime, Meta(tz=True)]
-    version: str  # of Tally
+    version: str  # This is the version of Tally.
     seed: int
     model: str
     model_name: str
     model_file: str | None
-    model_fingerprint: Annotated[str, Meta(max_length=64)] | None = None  # unknown for an own model in format 1
-    planned: _Count  # trials for each model
+    # The fingerprint is None for a user's model in format 1.
+    model_fingerprint: Annotated[str, Meta(max_length=64)] | None = None
+    planned: _Count  # This is the number of trials planned for each model.
     aircraft: str
     visibility_m: _Amount
     size_px: tuple[_Count, _Count]
@@ -83,7 +86,7 @@ class Setting(msgspec.Struct, frozen=True, kw_only=True, gc=False):  # or a long
     sky_cd_m2: _Amount
 
     @property
-    def source(self) -> Source:
+    def source(self) -> ModelSource:
         return self.model, self.model_file
 
     @property
@@ -92,11 +95,13 @@ class Setting(msgspec.Struct, frozen=True, kw_only=True, gc=False):  # or a long
 
     @property
     def screen(self) -> Screen:
-        return _screen(self.size_px, self.fov_deg, (self.diagonal_m, self.distance_m, self.sky_cd_m2), self.desktop_px)
+        return _cached_screen(
+            self.size_px, self.fov_deg, (self.diagonal_m, self.distance_m, self.sky_cd_m2), self.desktop_px
+        )
 
 
-class Answer(Setting, frozen=True, kw_only=True, gc=False):
-    """To one trial of the drill."""
+class DrillAnswer(StoredAnswer, frozen=True, kw_only=True, gc=False):
+    """Holds the answer to one trial of the drill."""
 
     task: Task
     range_m: _Amount
@@ -107,22 +112,27 @@ class Answer(Setting, frozen=True, kw_only=True, gc=False):
     took_s: float
 
     @property
+    def exercise(self) -> str:
+        """Return the name of the exercise, which in the drill is the task."""
+        return self.task
+
+    @property
     def right(self) -> bool:
         return self.answer == self.target
 
 
-class Sighting(Setting, frozen=True, kw_only=True, gc=False):
-    """One encounter of the hunt."""
+class HuntAnswer(StoredAnswer, frozen=True, kw_only=True, gc=False):
+    """Holds the outcome of one encounter in the hunt."""
 
     task: Literal["hunt"]
     stage: str
-    models: _Count  # in the sortie
-    match: _Count  # each model meets one encounter with this number, and they are alike
-    bearing_deg: float  # at first, right of the nose
+    models: _Count  # This is the number of models in the round.
+    match: _Count  # Each model has one encounter with this number, and those encounters are alike.
+    bearing_deg: float  # This is the initial bearing, to the right of the nose.
     elevation_deg: float
-    range_m: _Amount | None  # at which every bandit had been found
-    ended_m: _Amount  # the range when the search ended, which is all that is known of a miss
-    found: Annotated[int, Meta(ge=0)]  # bandits
+    range_m: _Amount | None  # This is the range at which the last bandit was found, or None for a miss.
+    ended_m: _Amount  # This is the range when the search ended, which is all that is known of a miss.
+    found: Annotated[int, Meta(ge=0)]  # This is the number of bandits found.
     zoomed: bool
     wrong_clicks: Annotated[int, Meta(ge=0)]
     target: Pointing
@@ -131,62 +141,54 @@ class Sighting(Setting, frozen=True, kw_only=True, gc=False):
     points: Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
 
     @property
+    def exercise(self) -> str:
+        """Return the name of the exercise, which in the hunt is the stage's id."""
+        return self.stage
+
+    @property
     def right(self) -> bool:
         return self.answer == self.target
 
 
-Line = Answer | Sighting
-
-
-def setting_now(model: Model, screen: Screen) -> dict[str, Any]:
-    """The fields of a `Setting` that say when it was played, and on what."""
-    model_id, model_file = source_of(model)
-    return {
-        "at": datetime.now().astimezone().replace(microsecond=0),
-        "version": __version__,
-        "model": model_id,
-        "model_name": storable(model.name),
-        "model_file": model_file,
-        "model_fingerprint": model.fingerprint,
-        "size_px": screen.size_px,
-        "desktop_px": screen.desktop_px,
-        "fov_deg": screen.fov_deg,
-        "diagonal_m": screen.monitor.diagonal_m,
-        "distance_m": screen.monitor.distance_m,
-        "sky_cd_m2": screen.monitor.sky_cd_m2,
-    }
+AnyAnswer = DrillAnswer | HuntAnswer
 
 
 @lru_cache(maxsize=64)
-def _screen(
+def _cached_screen(
     size_px: tuple[int, int], fov_deg: float, monitor: tuple[float, float, float], desktop_px: tuple[int, int] | None
 ) -> Screen:
     return Screen(*size_px, fov_deg, Monitor(*monitor), desktop_px)
 
 
-def storable(text: str) -> str:
-    """A file's name may hold bytes that are not Unicode, which JSON cannot."""
+def valid_unicode(text: str) -> str:
+    """Replace any bytes that are not Unicode. A file's name may hold them, but JSON cannot."""
     return text.encode(errors="replace").decode()
 
 
-def source_of(model: Model) -> Source:
-    return storable((model.untagged or model).id), storable(str(model.path.resolve())) if model.path else None
+def source_of(model: Model) -> ModelSource:
+    """Return the model's id and the full path of its file. The path is None for a built-in model."""
+    return valid_unicode((model.untagged or model).id), valid_unicode(str(model.path.resolve())) if model.path else None
 
 
 def answers_path() -> Path:
     return user_folder() / "drill.jsonl"
 
 
-def read_answers(tell: Callable[[str], None]) -> list[Line]:
-    """Every line that can be read; `tell` hears of the rest. Raises InputError if the file cannot be opened."""
-    return [answer for batch in read_in_batches(tell) for answer in batch]
+def read_answers(warn: Callable[[str], None]) -> list[AnyAnswer]:
+    """Return every readable answer, and pass `warn` a message about the rest.
+
+    Raise InputError if the file cannot be opened.
+    """
+    return [answer for batch in read_in_batches(warn) for answer in batch]
 
 
-def read_in_batches(tell: Callable[[str], None]) -> Iterator[list[Line]]:
-    """As `read_answers`, a little at a time."""
+def read_in_batches(warn: Callable[[str], None]) -> Iterator[list[AnyAnswer]]:
+    """Yield the answers of `read_answers` in small batches, so that the caller can draw frames between them."""
     path = answers_path()
-    seen: dict[str, set[int]] = {}  # a write that failed and was tried again may have left a trial twice
-    damaged = newer = 0
+    # This holds each round's trials so far, because a write that failed and was retried may have stored a trial twice.
+    seen: dict[str, set[int]] = {}
+    damaged = 0
+    newer = 0
     for lines in _batches_of_lines(path):
         batch = []
         for line in filter(None, (line.removeprefix(codecs.BOM_UTF8).strip() for line in lines)):
@@ -202,9 +204,11 @@ def read_in_batches(tell: Callable[[str], None]) -> Iterator[list[Line]]:
                 batch.append(answer)
         yield batch
     if damaged:
-        tell(f"{path.name}: skipped {_lines(damaged)} that could not be read. The rest are unharmed.")
+        warn(f"{path.name}: skipped {_line_count_text(damaged)} that could not be read. The rest are unharmed.")
     if newer:
-        tell(f"{path.name}: left alone {_lines(newer)} from a newer Tally. Update Tally to see those results.")
+        warn(
+            f"{path.name}: left alone {_line_count_text(newer)} from a newer Tally. Update Tally to see those results."
+        )
 
 
 def _batches_of_lines(path: Path) -> Iterator[list[bytes]]:
@@ -217,43 +221,44 @@ def _batches_of_lines(path: Path) -> Iterator[list[bytes]]:
         raise InputError(f"{path}: cannot be read: {error.strerror}. Check its permissions.") from None
 
 
-def _decode(line: bytes) -> Line | None:
-    """In today's format, or None if it is in a newer one or for a task that is yet to come."""
-    kind = msgspec.json.decode(line, type=_Line)
-    if (kind.format, kind.task) == (HUNT_FORMAT, "hunt"):
-        return msgspec.json.decode(line, type=Sighting)
-    if kind.format > FORMAT:
+def _decode(line: bytes) -> AnyAnswer | None:
+    """Return the line's answer in the current format, or None if its format or task is from a newer release."""
+    header = msgspec.json.decode(line, type=_LineHeader)
+    if (header.format, header.task) == (HUNT_FORMAT, "hunt"):
+        return msgspec.json.decode(line, type=HuntAnswer)
+    if header.format > DRILL_FORMAT:
         return None
-    answer = msgspec.json.decode(line, type=Answer)
+    answer = msgspec.json.decode(line, type=DrillAnswer)
     if answer.format == 1:
         fingerprint = None if answer.model_file else FORMAT_1_FINGERPRINTS.get(answer.model)
-        return structs.replace(answer, format=FORMAT, model_fingerprint=fingerprint)
+        return structs.replace(answer, format=DRILL_FORMAT, model_fingerprint=fingerprint)
     return answer
 
 
-def _lines(count: int) -> str:
-    return f"{count:,} line{'s' * (count != 1)}"
+def _line_count_text(count: int) -> str:
+    return "1 line" if count == 1 else f"{count:,} lines"
 
 
 def _exists(path: Path) -> bool:
+    """Return whether the file exists. Raise InputError if something other than a plain file has its name."""
     if path.exists() and not path.is_file():
         raise InputError(f"{path}: is not a plain file. Move it away.")
     return path.exists()
 
 
-class Recorder:
-    """Puts each answer on the disk at once. One that cannot be written waits, and goes with the next."""
+class AnswerWriter:
+    """Writes each answer to disk at once. An answer that cannot be written is kept, and written with the next."""
 
     def __init__(self) -> None:
-        self._waiting = b""
-        self.problem: str | None = None  # why the last write failed
+        self._unwritten = b""
+        self.problem: str | None = None  # This says why the last write failed.
 
     def check(self) -> None:
-        """Sets `problem` if a round could not be saved."""
+        """Test whether a whole round could be saved, and set `problem` if not."""
         self._write(spare_bytes=_ROUND_BYTES)
 
-    def add(self, answer: Line) -> None:
-        self._waiting += msgspec.json.encode(answer) + b"\n"
+    def add(self, answer: AnyAnswer) -> None:
+        self._unwritten += msgspec.json.encode(answer) + b"\n"
         self._write()
 
     def _write(self, spare_bytes: int = 0) -> None:
@@ -261,8 +266,8 @@ class Recorder:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             _exists(path)
-            _append(path, self._waiting)
-            self._waiting = b""
+            _append(path, self._unwritten)
+            self._unwritten = b""
             if spare_bytes:
                 with tempfile.TemporaryFile(dir=path.parent) as probe:
                     probe.write(bytes(spare_bytes))
@@ -274,7 +279,7 @@ class Recorder:
 
 
 def _append(path: Path, lines: bytes) -> None:
-    """In one write, so that two games cannot interleave, and on a fresh line if the last was torn."""
+    """Append in a single write, so that two games cannot interleave. Start a new line if the last is incomplete."""
     with path.open("a+b") as file:
         if not lines:
             return

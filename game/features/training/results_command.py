@@ -1,21 +1,23 @@
-"""Past results as records for export, and as a table to read."""
+"""This module implements `tallysim results`, which lists past results as a table, CSV or JSON."""
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from ...arguments.output_options import add_export, export
 from ...core.errors import InputError, one_line
+from ...documents.model import Block, DataColumn, DataTable, Document
 from ...documents.output import as_csv, as_json, print_message, show_progress
-from ...documents.text import align_columns
+from ...documents.text import as_text
 from ...models.catalogue import BUILT_IN, disambiguating_suffixes
 from ...models.model_file import load_model_file
 from ...optics.settings import monitor_text
-from .answers import Answer, Setting, Sighting, Source, read_answers
-from .drill.results import Result, gather, personal_bests
+from .answers import AnyAnswer, ModelSource, read_answers
+from .drill.results import DrillResult
 from .drill.staircase import COVERAGE
-from .hunt.scores import Score, best_scores, gather_scores, replays, standings
+from .hunt.results import HuntResult, standings
+from .round import Result, ResultT, personal_bests, replayed_rounds
 
 DRILL_KEYS = (
     *("task", "model", "trials", "threshold_m", "low_m", "high_m", "verdict", "best", "right", "planned", "finished"),
@@ -27,20 +29,24 @@ _STANDINGS = {"better": "served better", "tied": "cannot be told apart", "worse"
 _ENCOUNTER_KEYS = "match", "range_m", "ended_m", "zoomed", "wrong_clicks", "target", "answer", "answer_m", "points"
 
 
-class _Names:
-    """How each model of a history is called, and what its formula is today."""
+class _EntryBuilder:
+    """Builds the records for export, with a distinct name for each model and a check of its current formula."""
 
-    def __init__(self, settings: Iterable[Setting]) -> None:
-        sources = {each.source for each in settings}
-        self._tags = disambiguating_suffixes(sources, BUILT_IN)
-        self._today = {source: _fingerprint_today(source) for source in sources}
+    def __init__(self, answers: Iterable[AnyAnswer]) -> None:
+        sources = {each.source for each in answers}
+        self._names = disambiguating_suffixes(sources, BUILT_IN)
+        self._current_fingerprints = {source: _current_fingerprint(source) for source in sources}
 
-    def entry(self, first: Answer | Sighting, **outcome: Any) -> dict[str, Any]:
-        """With all of DRILL_KEYS, in their order, and then any others."""
-        today = self._today[first.source]
-        setting = {
+    def entry(self, result: Result[Any], **outcome: Any) -> dict[str, Any]:
+        """Return a record with all of `DRILL_KEYS` in order, and then any other keys of `outcome`."""
+        first = result.first
+        current = self._current_fingerprints[first.source]
+        shared = {
             "task": first.task,
-            "model": self._tags.get(first.source) or first.model,
+            "model": self._names.get(first.source) or first.model,
+            "trials": len(result.answers),
+            "right": result.right_count,
+            "finished": result.finished,
             "planned": first.planned,
             "started": first.at.isoformat(),
             "round": first.round,
@@ -55,13 +61,13 @@ class _Names:
             "sky_cd_m2": first.sky_cd_m2,
             "pixel_arcmin": round(first.screen.pixel_arcmin, 3),
             "fingerprint": first.model_fingerprint,
-            "current": first.model_fingerprint == today if first.model_fingerprint and today else None,
+            "current": first.model_fingerprint == current if first.model_fingerprint and current else None,
         }
-        return dict.fromkeys(DRILL_KEYS) | setting | outcome
+        return dict.fromkeys(DRILL_KEYS) | shared | outcome
 
 
-def _fingerprint_today(source: Source) -> str | None:
-    """None if the model is gone, or broken."""
+def _current_fingerprint(source: ModelSource) -> str | None:
+    """Return the model's current fingerprint, or None if the model is missing or broken."""
     model_id, file = source
     try:
         model = load_model_file(Path(file)) if file else BUILT_IN.get(model_id)
@@ -70,100 +76,113 @@ def _fingerprint_today(source: Source) -> str | None:
     return model.fingerprint if model else None
 
 
-def entries(results: Sequence[Result], scores: Sequence[Score] = ()) -> list[dict[str, Any]]:
-    """The drill's, and then the hunt's."""
-    names = _Names([*(each.first for each in results), *(each.first for each in scores)])
-    bests = set(personal_bests(results).values())
-    return [*(_drill_entry(each, each in bests, names) for each in results), *_hunt_entries(scores, names)]
+def entries(drills: Sequence[DrillResult], hunts: Sequence[HuntResult]) -> list[dict[str, Any]]:
+    """Return a record for export for each result, with the drill's before the hunt's."""
+    builder = _EntryBuilder([*(each.first for each in drills), *(each.first for each in hunts)])
+    bests = set(personal_bests(drills).values())
+    return [*(_drill_entry(each, each in bests, builder) for each in drills), *_hunt_entries(hunts, builder)]
 
 
-def _drill_entry(result: Result, best: bool, names: _Names) -> dict[str, Any]:
+def _drill_entry(result: DrillResult, best: bool, builder: _EntryBuilder) -> dict[str, Any]:
     estimate = result.estimate
     ranges_m = {"threshold_m": estimate.threshold_m, "low_m": estimate.low_m, "high_m": estimate.high_m}
-    return names.entry(
-        result.first,
+    return builder.entry(
+        result,
         **{key: round(range_m, 1) for key, range_m in ranges_m.items() if estimate.has_figure},
-        trials=len(result.answers),
         verdict=estimate.verdict,
         best=best,
-        right=result.right,
-        finished=result.finished,
     )
 
 
-def _hunt_entries(scores: Sequence[Score], names: _Names) -> list[dict[str, Any]]:
-    sorties: dict[str, list[Score]] = {}
-    for score in scores:
-        sorties.setdefault(score.first.round, []).append(score)
-    placed = {score: standing for sortie in sorties.values() for score, standing in standings(sortie).items()}
-    bests = set(best_scores(scores).values())
-    replayed = replays(scores)
+def _hunt_entries(hunts: Sequence[HuntResult], builder: _EntryBuilder) -> list[dict[str, Any]]:
+    rounds: dict[str, list[HuntResult]] = {}
+    for result in hunts:
+        rounds.setdefault(result.first.round, []).append(result)
+    standing_of = {result: standing for played in rounds.values() for result, standing in standings(played).items()}
+    bests = set(personal_bests(hunts).values())
+    replayed = replayed_rounds(hunts)
     return [
-        names.entry(
-            score.first,
-            trials=len(score.sightings),
-            threshold_m=score.median_m,
-            verdict=score.verdict,
-            best=score in bests,
-            right=sum(each.right for each in score.sightings),
-            finished=score.finished,
-            stage=score.first.stage,
-            points=score.points,
-            stars=score.stars,
-            found=len(score.found_m),
-            wrong_clicks=sum(each.wrong_clicks for each in score.sightings),
-            standing=placed.get(score),
-            replayed=score.first.round in replayed,
-            encounters=[{key: getattr(each, key) for key in _ENCOUNTER_KEYS} for each in score.sightings],
+        builder.entry(
+            result,
+            threshold_m=result.median_m,
+            verdict=result.verdict,
+            best=result in bests,
+            stage=result.first.stage,
+            points=result.points,
+            stars=result.stars,
+            found=len(result.found_m),
+            wrong_clicks=sum(each.wrong_clicks for each in result.answers),
+            standing=standing_of.get(result),
+            replayed=result.first.round in replayed,
+            encounters=[{key: getattr(each, key) for key in _ENCOUNTER_KEYS} for each in result.answers],
         )
-        for score in scores
+        for result in hunts
     ]
 
 
-def history_csv(results: Sequence[Result], scores: Sequence[Score]) -> str:
-    """The hunt's columns come last, and only if there are hunts."""
-    keys = (*DRILL_KEYS, *_HUNT_KEYS) if scores else DRILL_KEYS
-    return as_csv(keys, (dict.fromkeys(keys) | entry for entry in entries(results, scores)))
+def history_csv(drills: Sequence[DrillResult], hunts: Sequence[HuntResult]) -> str:
+    """Return the results as CSV. The hunt's columns come last, and only if it has results."""
+    keys = (*DRILL_KEYS, *_HUNT_KEYS) if hunts else DRILL_KEYS
+    return as_csv(keys, (dict.fromkeys(keys) | entry for entry in entries(drills, hunts)))
 
 
-def history_text(results: Sequence[Result], scores: Sequence[Score] = ()) -> str:
-    """A table for the drill, and one for the hunt."""
-    listed = entries(results, scores)
-    tables = [_drill_text(results, listed[: len(results)])] if results or not scores else []
-    return "\n".join(tables + ([_hunt_text(scores, listed[len(results) :])] if scores else []))
+def history_text(drills: Sequence[DrillResult], hunts: Sequence[HuntResult]) -> str:
+    """Return a table of the drill's results and a table of the hunt's. With no results, the first has only headings."""
+    exported = entries(drills, hunts)
+    tables: list[Block] = []
+    if drills or not hunts:
+        drill_columns: dict[str, Callable[[DrillResult], str]] = {
+            "Trials": lambda result: f"{len(result.answers)}/{result.first.planned}",
+            "Range": lambda result: result.range_label,
+            f"{COVERAGE:.0%} interval": lambda result: result.interval_label,
+        }
+        tables.append(_table("Task", drill_columns, drills, exported[: len(drills)]))
+    if hunts:
+        hunt_columns: dict[str, Callable[[HuntResult], str]] = {
+            "Found": lambda result: f"{len(result.found_m)}/{len(result.answers)}",
+            "Half by": lambda result: result.range_label,
+            "Points": lambda result: str(result.points),
+            "Stars": lambda result: str(result.stars),
+        }
+        tables.append(_table("Hunt", hunt_columns, hunts, exported[len(drills) :]))
+    return as_text(Document(tables))
 
 
-def _row(first: Setting, entry: dict[str, Any], what: str, figures: Sequence[str], notes: dict[str, bool]) -> list[str]:
-    usual = {"best": entry["best"], "earlier formula": entry["current"] is False, "unfinished": not entry["finished"]}
-    return [
-        f"{first.at:%Y-%m-%d %H:%M}",
-        *map(one_line, (what, entry["model"], first.model_fingerprint or "unknown")),
-        *figures,
-        str(first.screen),
-        monitor_text(first.screen.monitor),
-        ", ".join(note for note, true in (usual | notes).items() if true),
+def _table(
+    exercise_heading: str,
+    figures: Mapping[str, Callable[[ResultT], str]],
+    results: Sequence[ResultT],
+    exported: Sequence[dict[str, Any]],
+) -> DataTable[ResultT]:
+    """Return a table with the columns that all results share, and the given columns of figures in the middle."""
+    entry_of = dict(zip(results, exported, strict=True))
+
+    def text_column(heading: str, cell: Callable[[ResultT], str]) -> DataColumn[ResultT]:
+        return DataColumn(heading, cell, align_left=True)
+
+    columns = [
+        text_column("Started", lambda result: f"{result.first.at:%Y-%m-%d %H:%M}"),
+        text_column(exercise_heading, lambda result: one_line(result.first.exercise)),
+        text_column("Model", lambda result: one_line(entry_of[result]["model"])),
+        text_column("Formula", lambda result: one_line(result.first.model_fingerprint or "unknown")),
+        *(DataColumn(heading, cell) for heading, cell in figures.items()),
+        text_column("Screen", lambda result: str(result.first.screen)),
+        text_column("Monitor", lambda result: monitor_text(result.first.screen.monitor)),
+        text_column("Note", lambda result: _note_text(entry_of[result])),
     ]
+    return DataTable(columns, results)
 
 
-def _hunt_text(scores: Sequence[Score], listed: Sequence[dict[str, Any]]) -> str:
-    rows = [["Started", "Hunt", "Model", "Formula", "Found", "Half by", "Points", "Stars", "Screen", "Monitor", "Note"]]
-    for score, entry in zip(scores, listed, strict=True):
-        figures = f"{len(score.found_m)}/{len(score.sightings)}", score.figure, str(score.points), str(score.stars)
-        notes = {words: entry["standing"] == standing for standing, words in _STANDINGS.items()}
-        notes["seed played before"] = entry["replayed"]
-        rows.append(_row(score.first, entry, score.first.stage, figures, notes))
-    return align_columns(rows, left=(0, 1, 2, 3, 8, 9, 10))
-
-
-def _drill_text(results: Sequence[Result], listed: Sequence[dict[str, Any]]) -> str:
-    interval = f"{COVERAGE:.0%} interval"
-    rows = [["Started", "Task", "Model", "Formula", "Trials", "Range", interval, "Screen", "Monitor", "Note"]]
-    for result, entry in zip(results, listed, strict=True):
-        first = result.first
-        notes = {"too short": result.estimate.verdict == "short"}
-        figures = f"{len(result.answers)}/{first.planned}", result.figure, result.interval
-        rows.append(_row(first, entry, first.task, figures, notes))
-    return align_columns(rows, left=(0, 1, 2, 3, 7, 8, 9))
+def _note_text(entry: Mapping[str, Any]) -> str:
+    notes = {
+        "best": entry["best"],
+        "earlier formula": entry["current"] is False,
+        "unfinished": not entry["finished"],
+        "too short": entry["verdict"] == "short",
+        **{text: entry.get("standing") == standing for standing, text in _STANDINGS.items()},
+        "seed played before": entry.get("replayed"),
+    }
+    return ", ".join(note for note, applies in notes.items() if applies)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -172,14 +191,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> str | None:
     with show_progress("Reading your answers"):
-        lines = read_answers(print_message)
-        results = gather(lines)
-        scores = gather_scores(lines)
-    if not (results or scores):
+        answers = read_answers(print_message)
+        drills = DrillResult.from_answers(answers)
+        hunts = HuntResult.from_answers(answers)
+    if not (drills or hunts):
         print_message("There are no results yet. Play a round with the hunt or drill command.")
     writers = {
-        "text": lambda: history_text(results, scores),
-        "csv": lambda: history_csv(results, scores),
-        "json": lambda: as_json(entries(results, scores)),
+        "text": lambda: history_text(drills, hunts),
+        "csv": lambda: history_csv(drills, hunts),
+        "json": lambda: as_json(entries(drills, hunts)),
     }
     return export(args, {form: show_progress("Fitting your results")(write) for form, write in writers.items()})

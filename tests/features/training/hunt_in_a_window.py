@@ -1,4 +1,4 @@
-"""Whole sorties in a real window, in real time. They take minutes, so they run only when this file is named."""
+"""These tests play the hunt in a real window. They take minutes, so they run only when this file is named."""
 
 import json
 import subprocess
@@ -9,7 +9,7 @@ import pytest
 from xvfb import ROOT, wait_for
 
 from game.features.training.answers import answers_path
-from game.features.training.hunt.sortie import Sortie
+from game.features.training.hunt.round import HuntRound
 from game.features.training.hunt.stages import STAGES
 from game.models.built_in import SERFOSS
 from game.optics.screen import Screen
@@ -19,12 +19,14 @@ _SEARCH_S = 3
 
 
 def fly(display, size, encounters, look=lambda name: None):
-    """It knows where each bandit is from the seed, drags the view there, and clicks or presses Enter in turn."""
+    """Find each bandit from the seed, drag the view there, and tally by Enter and by a click in turn."""
     game, window = display.launch("hunt", "land", "--seed", "1", "--size", "{}x{}".format(*size))
-    twin, (x_px, y_px), px_per_deg = Sortie(STAGES["land"], [SERFOSS], 1), (side // 2 for side in size), size[0] / 60
+    twin = HuntRound(STAGES["land"], [SERFOSS], 1)
+    x_px, y_px = (side // 2 for side in size)
+    px_per_deg = size[0] / 60
     display.keys("Return")
     for number in range(1, encounters + 1):
-        twin.close(encounter := twin.next_encounter(), Screen())
+        twin.record(encounter := twin.next_encounter(), Screen())
         time.sleep(1)
         right_px, up_px = (round(each * px_per_deg / 4) for each in encounter.approach.angles_deg(_SEARCH_S))
         for _ in range(4):

@@ -1,4 +1,4 @@
-"""The drill's screens, with no window."""
+"""These tests check the drill's pages, with no window."""
 
 import errno
 import itertools
@@ -13,11 +13,11 @@ from drill_seat import MODELS, SMALL, Seat, said
 
 from game.features.training.answers import answers_path, read_answers
 from game.features.training.drill.field import TrialField
-from game.features.training.drill.results import gather
-from game.features.training.drill.round_page import RoundPage
-from game.features.training.drill.summary import SummaryPage
-from game.features.training.drill.title import TitlePage
-from game.features.training.drill.trial import DIRECTIONS, TASKS, Trial
+from game.features.training.drill.results import DrillResult
+from game.features.training.drill.results_page import DrillResultsPage
+from game.features.training.drill.round import DIRECTIONS, TASKS, Trial
+from game.features.training.drill.setup_page import DrillSetupPage
+from game.features.training.drill.trial_page import TrialPage
 from game.models import fingerprint
 from game.models.built_in import NONE, SERFOSS
 from game.models.catalogue import BUILT_IN, find_model
@@ -28,13 +28,13 @@ from game.ui import page
 
 
 def saved():
-    return gather(read_answers(pytest.fail))
+    return DrillResult.from_answers(read_answers(pytest.fail))
 
 
-def posing(monkeypatch, **changes):
-    """Makes every trial the same one."""
+def fix_trial(monkeypatch, **changes):
+    """Make every trial the same, with these changes from a default trial."""
     trial = replace(Trial("detect", NONE, 2000, "up", 90, (0.3, -2.6)), **changes)
-    monkeypatch.setattr(Trial, "drawn_by", lambda *_: trial)
+    monkeypatch.setattr(Trial, "at_random", lambda *_: trial)
 
 
 @pytest.mark.parametrize("screen", [SMALL, Screen(1365, 767)])
@@ -42,24 +42,24 @@ def test_with_the_aircraft_removed_the_patches_cannot_be_told_apart(monkeypatch,
     places = TrialField("detect", screen.size_px).answers
     frames = {}
     for target in DIRECTIONS:
-        posing(monkeypatch, target=target)
+        fix_trial(monkeypatch, target=target)
         frames[target] = Seat(screen=screen).start().pixels()
     monkeypatch.setattr("game.render.renderer.Renderer.draw_aircraft", lambda *_: None)
     empty = []
     for target in DIRECTIONS:
-        posing(monkeypatch, target=target)
+        fix_trial(monkeypatch, target=target)
         empty.append(Seat(screen=screen).start().pixels())
     assert all(np.array_equal(frame, empty[0]) for frame in empty)
 
-    def around(frame, way):
-        rect = places[way].inflate(16, 16)  # with its marks
+    def around(frame, direction):
+        rect = places[direction].inflate(16, 16)  # This includes the corner marks.
         return frame[rect.left : rect.right, rect.top : rect.bottom]
 
-    for way in DIRECTIONS:
-        assert np.array_equal(around(empty[0], way), around(empty[0], "up"))
-        assert np.array_equal(around(frames[way], way), around(frames["up"], "up"))
-        changed = np.argwhere(frames[way] != empty[0]).tolist()
-        assert changed and all(places[way].collidepoint(each) for each in changed)
+    for direction in DIRECTIONS:
+        assert np.array_equal(around(empty[0], direction), around(empty[0], "up"))
+        assert np.array_equal(around(frames[direction], direction), around(frames["up"], "up"))
+        changed = np.argwhere(frames[direction] != empty[0]).tolist()
+        assert changed and all(places[direction].collidepoint(each) for each in changed)
 
 
 def test_timing_is_the_same_whatever_the_answer():
@@ -80,7 +80,7 @@ def test_timing_is_the_same_whatever_the_answer():
 def test_a_blind_reveal_is_the_same_whatever_the_model(monkeypatch, written):
     frames = []
     for model in (NONE, SERFOSS, BUILT_IN["lod-dot"]):
-        posing(monkeypatch, model=model, range_m=7408)
+        fix_trial(monkeypatch, model=model, range_m=7408)
         seat = Seat([NONE, SERFOSS]).start()
         seat.press("up")
         frames.append(seat.pixels())
@@ -108,11 +108,11 @@ def test_practice_is_not_recorded_and_is_offered_once():
 def test_keys_alone_choose_play_and_leave():
     seat = Seat()
     seat.press("space", "enter")
-    assert isinstance(seat.page, TitlePage)
+    assert isinstance(seat.page, DrillSetupPage)
     seat.press("right", "down", "space", "down", "space", "enter", "enter")
     seat.wait()
     seat.play(trials=4).press("esc")
-    assert isinstance(seat.page, SummaryPage)
+    assert isinstance(seat.page, DrillResultsPage)
     assert {(each.first.task, each.first.model, each.finished) for each in saved()} == {
         ("aspect", model.id, False) for model in MODELS[1:3]
     }
@@ -185,7 +185,7 @@ def test_models_see_the_windows_screen():
 @pytest.mark.parametrize("task", TASKS)
 def test_every_model_is_played_and_predicted(task):
     seat = Seat(MODELS, task, trials=1).start().play()
-    assert [0 < row.predicted_m < 40_000 for row in seat.page.rows()] == [True] * len(MODELS)
+    assert [0 < row.predicted_m < 40_000 for row in seat.page.chart_rows()] == [True] * len(MODELS)
 
 
 def test_bests_are_beaten_but_never_by_a_guess(written):
@@ -201,17 +201,17 @@ def test_bests_are_beaten_but_never_by_a_guess(written):
 
 
 def test_an_edited_formula_has_its_own_best(written, tmp_path):
-    def seated(contents):
+    def open_drill(contents):
         (tmp_path / "m.toml").write_text(contents)
         return Seat([find_model(str(tmp_path / "m.toml"))], trials=24, choices=[])
 
-    seated("scale = 2").start().play(9000)
-    seat = seated("scale = 3")
-    assert saved()[0].figure not in said(written).partition("Models")[2]
+    open_drill("scale = 2").start().play(9000)
+    seat = open_drill("scale = 3")
+    assert saved()[0].range_label not in said(written).partition("Models")[2]
     seat.start().play(3000)
     assert "Your best so far" in said(written)
-    seated('name = "Renamed"\nscale = "1 + 1"  # as at first')
-    assert saved()[0].figure in said(written).partition("Models")[2]
+    open_drill('name = "Renamed"\nscale = "1 + 1"  # as at first')
+    assert saved()[0].range_label in said(written).partition("Models")[2]
 
 
 def test_a_long_history_holds_nothing_up(written, monkeypatch):
@@ -221,23 +221,27 @@ def test_a_long_history_holds_nothing_up(written, monkeypatch):
     copies = [msgspec.structs.replace(answer, round=str(n)) for n in range(400) for answer in near.answers]
     copies[5000:5000] = far.answers
     answers_path().write_bytes(msgspec.json.Encoder().encode_lines(copies))
-    decoded, decode = itertools.count(), msgspec.json.decode
+    decoded = itertools.count()
+    decode = msgspec.json.decode
     monkeypatch.setattr(msgspec.json, "decode", lambda *args, **options: (next(decoded), decode(*args, **options))[1])
-    monkeypatch.setattr("game.features.training.past._WORK_S", 0)  # one step to a frame
 
     seat = Seat(trials=24)
     assert "Reading your bests" in said(written) and not seat.page.practice
     assert next(decoded) < len(copies) / 2
-    seat.start().play(5000)
-    assert isinstance(seat.page, SummaryPage) and "est" not in seat.page.rows()[0].detail
+    with monkeypatch.context() as patch:
+        patch.setattr("game.features.training.history.History.work", lambda _: False)
+        seat.start().play(5000)
+    assert isinstance(seat.page, DrillResultsPage) and "est" not in seat.page.chart_rows()[0].detail
     for _ in range(1000):
-        seat.pages.update(0)
-    assert seat.page.rows()[0].detail == f"Best {far.figure}"
+        seat.pages.work()
+    assert seat.page.chart_rows()[0].detail == f"Best {far.range_label}"
 
 
-@pytest.mark.parametrize(("good_calls", "lands_on"), [(0, TitlePage), (2, SummaryPage), (4, SummaryPage)])
-def test_a_failing_model_ends_the_round_with_its_message(good_calls, lands_on, written):
-    """Before the first trial, midway, and in the prediction."""
+@pytest.mark.parametrize(
+    ("good_calls", "final_page"), [(0, DrillSetupPage), (2, DrillResultsPage), (4, DrillResultsPage)]
+)
+def test_a_failing_model_ends_the_round_with_its_message(good_calls, final_page, written):
+    """The model fails before the first trial, midway through the round, or in the prediction."""
     calls = itertools.count()
 
     class Failing(Model):
@@ -246,21 +250,21 @@ def test_a_failing_model_ends_the_round_with_its_message(good_calls, lands_on, w
             return replace(NONE, id=self.id, scale=make_formula(1 if good else "0 / 0")).apply(inputs, strict)
 
     seat = Seat([Failing("mine", "Mine", "")]).start()
-    while isinstance(seat.page, RoundPage):
+    while isinstance(seat.page, TrialPage):
         seat.play(trials=1)
-    assert isinstance(seat.page, lands_on) and "mine: scale: gives nan" in said(written)
+    assert isinstance(seat.page, final_page) and "mine: scale: gives nan" in said(written)
 
 
-def test_an_unwritable_folder_is_told_first_and_stops_nothing(home, written):
+def test_an_unwritable_folder_is_reported_first_and_stops_nothing(home, written):
     home.write_text("a file in the folder's place")
     seat = Seat()
     for step in (seat.draw, seat.start, seat.play):
         step()
         assert "not being saved" in said(written)
-    assert isinstance(seat.page, SummaryPage)
+    assert isinstance(seat.page, DrillResultsPage)
 
 
-def test_a_full_disk_is_told_first(monkeypatch, written):
+def test_a_full_disk_is_reported_first(monkeypatch, written):
     def full(**_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -295,7 +299,7 @@ def every_screen(screen, task, models, warning=""):
 def test_any_size_draws(size_px):
     for task, models in (("detect", [NONE]), ("aspect", [NONE, SERFOSS]))[: 1 if size_px[0] > 999 else 2]:
         *_, seat = every_screen(Screen(*size_px), task, models)
-        assert isinstance(seat.page, SummaryPage)
+        assert isinstance(seat.page, DrillResultsPage)
 
 
 @pytest.mark.parametrize("size_px", [(640, 480), (1366, 768), (1920, 1080)])
@@ -330,5 +334,5 @@ def test_a_warning_covers_no_words_and_no_answer_in_the_smallest_window(task, se
         (covered,) = pygame.mask.from_threshold(seat.surface, "magenta", (1, 1, 1)).get_bounding_rects()
         assert covered.size == board.size
         assert [string for string, on, rect in written if on is seat.surface and rect.colliderect(covered)] == []
-        if isinstance(seat.page, RoundPage):
+        if isinstance(seat.page, TrialPage):
             assert covered.collidelist(list(TrialField(task, SMALL.size_px).answers.values())) < 0

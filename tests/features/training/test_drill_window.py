@@ -1,4 +1,4 @@
-"""The drill in a real window, worked with real keys and clicks."""
+"""This test plays the drill in a real window, with real keys and clicks."""
 
 import json
 import subprocess
@@ -12,7 +12,7 @@ from game.features.training.drill.field import TrialField
 
 
 def answer_until(count, give):
-    """Input during a reveal only cuts it short, so this keeps trying."""
+    """Call `give` until the file has `count` answers. Input during a reveal only ends the reveal, so it may repeat."""
 
     deadline_s = time.monotonic() + 30
     while answers_path().read_bytes().count(b"\n") < count:
@@ -29,7 +29,7 @@ def results():
 def test_a_round_is_killed_midway_and_the_next_is_played_in_full(display):
     game, _ = display.launch("drill", "--size", "640x480", "--fov", "75")
     display.keys("Return")
-    answer_until(2, lambda: display.keys("Up"))  # through the practice
+    answer_until(2, lambda: display.keys("Up"))  # This also answers the practice trials.
     game.kill()
     game.wait()
     with answers_path().open("ab") as file:

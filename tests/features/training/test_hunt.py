@@ -1,4 +1,4 @@
-"""The hunt's encounters, scores and comparisons, and its lines in the history."""
+"""These tests check the hunt's encounters, points and comparisons, and its lines in the results file."""
 
 import csv
 import io
@@ -17,14 +17,14 @@ from places import DATA
 from game.cli import main
 from game.core.errors import InputError
 from game.core.jobs import finish
-from game.features.training.answers import Recorder, answers_path, read_answers
-from game.features.training.drill.round import Round
-from game.features.training.drill.trial import DIRECTIONS
-from game.features.training.hunt.approach import LEAD, OWN, Approach, fair_approach, from_the_cockpit
-from game.features.training.hunt.prediction import foresee
-from game.features.training.hunt.scores import behind_the_leader, best_scores, comparison_text, gather_scores
-from game.features.training.hunt.sortie import Sortie
+from game.features.training.answers import AnswerWriter, answers_path, read_answers
+from game.features.training.drill.round import DIRECTIONS, DrillRound
+from game.features.training.hunt.approach import LEAD, OWN, Approach, cockpit_sightlines, fair_approach
+from game.features.training.hunt.prediction import predict_ranges
+from game.features.training.hunt.results import HuntResult, behind_the_leader, comparison_text
+from game.features.training.hunt.round import HuntRound
 from game.features.training.hunt.stages import STAGES, find_stage
+from game.features.training.round import personal_bests
 from game.models.built_in import NONE, SERFOSS
 from game.optics.screen import Screen
 from game.render.projection import Projection
@@ -36,16 +36,19 @@ NM = 1852
 SIMULATIONS = int(os.environ.get("HUNT_SORTIES", 300))
 
 
-def flown(ranges_nm, models=(NONE,), seed=1, screen=None):
-    """`ranges_nm` has a list for each model, by match. None is a miss, and every aspect is read at once."""
-    sortie = Sortie(STAGES["sky"], models, seed)
+def play_round(ranges_nm, models=(NONE,), seed=1, screen=None):
+    """Return a round's answers, given a list of ranges by match for each model. None is a miss.
+
+    Every aspect is answered correctly and at once.
+    """
+    sortie = HuntRound(STAGES["sky"], models, seed)
     while not sortie.finished:
         each = sortie.next_encounter()
         if range_nm := ranges_nm[models.index(each.model)][each.match - 1]:
             each.found_m[LEAD] = each.ended_m = each.answer_m = range_nm * NM
             each.answer = each.approach.pointing
-        sortie.close(each, screen or Screen())
-    return sortie.sightings
+        sortie.record(each, screen or Screen())
+    return sortie.answers
 
 
 def listed(capsys, *options):
@@ -55,29 +58,30 @@ def listed(capsys, *options):
 
 @pytest.mark.parametrize("stage", STAGES.values(), ids=STAGES)
 def test_encounters_are_fair_and_as_called(stage):
-    chance = Random(3)
+    rng = Random(3)
     for pointing in ("hot", "cold", "left", "right"):
-        approach = fair_approach(chance, stage, pointing)
+        approach = fair_approach(rng, stage, pointing)
         for each, said in (
             (approach, pointing),
             (approach.mirrored(), {"left": "right", "right": "left"}.get(pointing)),
         ):
             for time_s in (0, 7, 15, 22, 30):
                 for bandit in each.bandits:
-                    lines = each.looking_at(time_s, bandit, "off")
-                    assert hidden_by(Projection(lines, Screen(), NONE), np.array([bandit])) == [None]
-                    assert lines.range_m[bandit] == pytest.approx((5 - 0.15 * time_s) * NM)
+                    sightlines = each.looking_at(time_s, bandit, "off")
+                    assert hidden_by(Projection(sightlines, Screen(), NONE), np.array([bandit])) == [None]
+                    assert sightlines.range_m[bandit] == pytest.approx((5 - 0.15 * time_s) * NM)
                 closing = each.closing(each.at(time_s))
                 for share in (0, 0.5, 1):
-                    lines = from_the_cockpit(World(stage.level, closing).at(share * closing.run_s), LEAD, "off")
-                    assert lines.camera.axes == pytest.approx(
-                        lines.scene.traffic.axes[OWN]
-                    )  # so the cockpit tells nothing
-                    assert lines.range_m[LEAD] == pytest.approx(((5 - 0.15 * time_s) * (1 - share) + 0.2 * share) * NM)
-                    right, away, _ = lines.camera.axes @ lines.scene.traffic.axes[LEAD, 1]
+                    sightlines = cockpit_sightlines(World(stage.level, closing).at(share * closing.run_s), LEAD, "off")
+                    # The player looks straight ahead, so the cockpit gives no clue.
+                    assert sightlines.camera.axes == pytest.approx(sightlines.scene.traffic.axes[OWN])
+                    assert sightlines.range_m[LEAD] == pytest.approx(
+                        ((5 - 0.15 * time_s) * (1 - share) + 0.2 * share) * NM
+                    )
+                    right, away, _ = sightlines.camera.axes @ sightlines.scene.traffic.axes[LEAD, 1]
                     assert {"hot": -away, "cold": away, "left": -right, "right": right}[said or pointing] > 0.85
-            lines = each.looking_at(15)
-            right, ahead, up = lines.scene.traffic.axes[OWN] @ lines.offset_m[LEAD] / lines.range_m[LEAD]
+            sightlines = each.looking_at(15)
+            right, ahead, up = sightlines.scene.traffic.axes[OWN] @ sightlines.offset_m[LEAD] / sightlines.range_m[LEAD]
             hours = "twelve one two three four five six seven eight nine ten eleven".split()  # noqa: SIM905
             assert (f", {hours[round(math.atan2(right, ahead) / math.pi * 6)]} o" in each.call) == stage.called
             assert not ("high" in each.call and up < 0) and not ("low" in each.call and up > 0)
@@ -85,9 +89,9 @@ def test_encounters_are_fair_and_as_called(stage):
 
 @pytest.mark.parametrize("stage", STAGES.values(), ids=STAGES)
 def test_everyone_flies_along_his_nose_at_a_fighter_s_speed(stage):
-    chance = Random(4)
+    rng = Random(4)
     for pointing in ("hot", "cold", "left", "right") * 2:
-        approach = fair_approach(chance, stage, pointing)
+        approach = fair_approach(rng, stage, pointing)
         for time_s in (0.2, 10, 20, 29):
             for motion, at_s, first in ((approach, time_s, OWN), (approach.closing(approach.at(time_s)), 1, LEAD)):
                 now = motion.at(at_s)
@@ -98,7 +102,7 @@ def test_everyone_flies_along_his_nose_at_a_fighter_s_speed(stage):
 
 
 def test_a_seed_repeats_and_blind_models_meet_mirror_images():
-    one, again, other = (flown([[2] * 8] * 2, (NONE, SERFOSS), seed) for seed in (5, 5, 6))
+    one, again, other = (play_round([[2] * 8] * 2, (NONE, SERFOSS), seed) for seed in (5, 5, 6))
     places = [[(each.model, each.bearing_deg) for each in sortie] for sortie in (one, again, other)]
     assert places[0] == places[1] != places[2]
     none, serfoss = ({each.match: each for each in one if each.model == model} for model in ("none", "serfoss"))
@@ -111,8 +115,9 @@ def test_a_seed_repeats_and_blind_models_meet_mirror_images():
 @pytest.mark.parametrize("models", [(NONE,), (NONE, SERFOSS)], ids=["alone", "blind"])
 def test_no_aspect_follows_from_the_earlier_ones(models, monkeypatch):
     monkeypatch.setattr(Approach, "fair", True)  # The check is slow, and does not read the aspect.
-    sorties = [flown([[2] * 8] * len(models), models, seed) for seed in range(400)]
-    aspects, mirror = ("hot", "cold", "left", "right"), {"left": "right", "right": "left"}
+    sorties = [play_round([[2] * 8] * len(models), models, seed) for seed in range(400)]
+    aspects = ("hot", "cold", "left", "right")
+    mirror = {"left": "right", "right": "left"}
 
     def rarest(earlier, match):
         return min(aspects, key=[each.target for each in earlier].count)
@@ -132,7 +137,7 @@ def test_no_aspect_follows_from_the_earlier_ones(models, monkeypatch):
 
 @pytest.mark.parametrize("task", ["detect", "aspect"])
 def test_no_answer_in_the_drill_follows_from_the_earlier_ones(task):
-    drill = Round(task, (NONE, SERFOSS), Screen(), 200, 300, seed=1)
+    drill = DrillRound(task, (NONE, SERFOSS), Screen(), 200, 300, seed=1)
     while not drill.finished:
         drill.answer("up", 1)
     targets = [each.target for each in drill.answers]
@@ -148,31 +153,38 @@ def test_stages_by_any_name():
 
 
 def test_points_stars_and_the_median_with_misses():
-    (score,) = gather_scores(flown([[5, 4, 3, 2, 1, None, None, None]]))
+    (score,) = HuntResult.from_answers(play_round([[5, 4, 3, 2, 1, None, None, None]]))
     assert (score.points, score.stars, score.median_m) == (150 + 120 + 90 + 60 + 30, 1, 2 * NM)
-    (score,) = gather_scores(flown([[5, 5, 5, *[None] * 5]]))
+    (score,) = HuntResult.from_answers(play_round([[5, 5, 5, *[None] * 5]]))
     assert (score.median_m, score.verdict) == (None, "missed")
-    assert gather_scores(flown([[5] * 8])[:7])[0].stars == 0
+    assert HuntResult.from_answers(play_round([[5] * 8])[:7])[0].stars == 0
 
 
 def test_bests_are_kept_apart_and_a_known_seed_earns_none():
-    first, known = flown([[2] * 8]), flown([[4] * 8])
+    first = play_round([[2] * 8])
+    known = play_round([[4] * 8])
     known = [replace(each, at=each.at.replace(year=each.at.year + 4)) for each in known]
     others = (
-        flown([[1] * 8], (SERFOSS,), 2) + flown([[1] * 8], seed=3, screen=Screen(640, 480)) + flown([[1] * 8], seed=4)
+        play_round([[1] * 8], (SERFOSS,), 2)
+        + play_round([[1] * 8], seed=3, screen=Screen(640, 480))
+        + play_round([[1] * 8], seed=4)
     )
-    bests = best_scores(gather_scores(first + known + others + flown([[5] * 8], seed=5)[:7]))
+    bests = personal_bests(HuntResult.from_answers(first + known + others + play_round([[5] * 8], seed=5)[:7]))
     assert sorted(score.points for score in bests.values()) == [240, 240, 480]
 
 
 def told_apart(models, ratio, sorties, lapses=0.15):
-    """Encounters differ, the player is noisy and learns, and `lapses` are missed at any range."""
-    chance, count = np.random.default_rng(models), 0
+    """Return the fraction of simulated rounds in which the models are found to differ.
+
+    Encounters vary, the player is noisy and learns, and the fraction `lapses` is missed at any range.
+    """
+    rng = np.random.default_rng(models)
+    count = 0
     for _ in range(sorties):
-        learnt = chance.permutation(np.linspace(0, 0.3, 8 * models)).reshape(8, models)
-        logs = math.log(1.8) + chance.normal(0, 0.4, (8, 1)) + chance.normal(0, 0.3, (8, models)) + learnt
+        learnt = rng.permutation(np.linspace(0, 0.3, 8 * models)).reshape(8, models)
+        logs = math.log(1.8) + rng.normal(0, 0.4, (8, 1)) + rng.normal(0, 0.3, (8, models)) + learnt
         logs[:, 0] += math.log(ratio)
-        logs[chance.random(logs.shape) < lapses] = -9
+        logs[rng.random(logs.shape) < lapses] = -9
         count += behind_the_leader(logs.clip(math.log(0.5), math.log(5))).any()
     print(
         f"{models} models, one {ratio}× the rest, {lapses:.0%} lapses: told apart in {count / sorties:.1%} of {sorties}"
@@ -192,19 +204,22 @@ def test_unequal_models_are_told_apart_more_often():
 
 def test_the_comparison_in_words():
     def said(none, serfoss, count=16):
-        return comparison_text(gather_scores(flown([none, serfoss], (NONE, SERFOSS))[:count]))
+        return comparison_text(HuntResult.from_answers(play_round([none, serfoss], (NONE, SERFOSS))[:count]))
 
     assert said([None] * 8, [3] * 8) == "Serfoss served you better than None."
     assert "cannot be told apart" in said([1, 3] * 4, [3, 1] * 4)
-    assert "cannot be told apart" in said([2] * 8, [4] * 5 + [2] * 3)  # by luck, once in 16
+    assert "cannot be told apart" in said([2] * 8, [4] * 5 + [2] * 3)  # Luck gives this once in 16 rounds.
     assert "only after a whole sortie" in said([1] * 8, [3] * 8, 15)
 
 
 def test_predictions_follow_the_model_and_the_air():
     def seen(stage, model):
-        return finish(foresee(fair_approach(Random(1), STAGES[stage], "left"), model, Screen(640, 480), Renderer()))
+        return finish(
+            predict_ranges(fair_approach(Random(1), STAGES[stage], "left"), model, Screen(640, 480), Renderer())
+        )
 
-    none, serfoss = seen("haze", NONE), seen("haze", SERFOSS)
+    none = seen("haze", NONE)
+    serfoss = seen("haze", SERFOSS)
     assert none.you.range_m < serfoss.you.range_m < STAGES["haze"].forecast.visibility
     assert none.real.range_m == pytest.approx(serfoss.real.range_m) and none.real.range_m > none.you.range_m
 
@@ -212,9 +227,9 @@ def test_predictions_follow_the_model_and_the_air():
 def test_every_stored_value_is_read(home):
     home.mkdir()
     shutil.copy(DATA / "format-3" / "drill.jsonl", answers_path())
-    lines = [json.loads(line) for line in answers_path().read_bytes().splitlines()]
-    assert {line["format"] for line in lines} == {3} and None in [line["range_m"] for line in lines]
-    assert [json.loads(msgspec.json.encode(each)) for each in read_answers(pytest.fail)] == lines
+    sightlines = [json.loads(line) for line in answers_path().read_bytes().splitlines()]
+    assert {line["format"] for line in sightlines} == {3} and None in [line["range_m"] for line in sightlines]
+    assert [json.loads(msgspec.json.encode(each)) for each in read_answers(pytest.fail)] == sightlines
 
 
 def test_hunts_are_listed_after_the_drill_s_unchanged_rows(home, capsys):
@@ -222,9 +237,9 @@ def test_hunts_are_listed_after_the_drill_s_unchanged_rows(home, capsys):
     shutil.copy(DATA / "format-2" / "drill.jsonl", answers_path())
     before = {form: listed(capsys, "--format", form) for form in ("text", "csv", "json")}
     assert "stage" not in before["csv"]
-    recorder = Recorder()
-    for each in flown([[3] * 7 + [None]]):
-        recorder.add(replace(each, model="=1+1"))
+    writer = AnswerWriter()
+    for each in play_round([[3] * 7 + [None]]):
+        writer.add(replace(each, model="=1+1"))
     text = listed(capsys)
     assert text.startswith(before["text"]) and "7/8" in text and "3.0 nm" in text
     assert "5.6 km" in listed(capsys, "--units", "metric") and " nm" not in listed(capsys, "--units", "metric")

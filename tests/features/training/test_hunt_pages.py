@@ -1,4 +1,4 @@
-"""These tests check the words and stars that the hunt's title and summary pages put on the screen."""
+"""These tests check the words and stars that the hunt's set-up and results pages put on the screen."""
 
 import pygame
 import pytest
@@ -6,6 +6,7 @@ from hunters import take_off
 from text_spy import spy_on_text
 
 from game.features.training.hunt.approach import LEAD
+from game.features.training.hunt.mode import unzoomed_screen
 from game.models.built_in import NONE, SERFOSS
 from game.ui import text
 
@@ -48,11 +49,11 @@ def count_stars(rig, row, left_px, right_px):
 def finish_sortie(rig, ranges_nm):
     """Fly the first stage. Each model finds all its bandits at its range, and reads their aspects at once."""
     hunt = take_off(rig, "sky", tuple(ranges_nm))
-    while not hunt.sortie.finished:
-        each = hunt.sortie.next_encounter()
+    while not hunt.round.finished:
+        each = hunt.round.next_encounter()
         each.found_m[LEAD] = each.ended_m = each.answer_m = ranges_nm[each.model] * NM
         each.answer = each.approach.pointing
-        hunt.sortie.close(each, hunt._base.screen())
+        hunt.round.record(each, unzoomed_screen(rig.window))
     hunt._finish()
 
 

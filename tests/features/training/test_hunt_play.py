@@ -1,4 +1,4 @@
-"""The hunt, played through the real loop."""
+"""These tests play the hunt through the real loop."""
 
 import json
 import subprocess
@@ -7,15 +7,16 @@ from random import Random
 
 import pygame
 import pytest
-from hunters import begin, fly, reads_pixels, sprays, take_off
+from hunters import begin, fly, random_search, search_by_pixels, take_off
 from xvfb import ROOT
 
 from game.cli import main
 from game.features.training.answers import read_answers
-from game.features.training.hunt.cards import PausePage
-from game.features.training.hunt.mode import HuntMode, hunt_page
-from game.features.training.hunt.scores import comparison_text
-from game.features.training.hunt.summary import SummaryPage
+from game.features.training.hunt.encounter_pages import PausePage
+from game.features.training.hunt.mode import HuntMode
+from game.features.training.hunt.results import comparison_text
+from game.features.training.hunt.results_page import HuntResultsPage
+from game.features.training.hunt.setup_page import hunt_page
 from game.models.built_in import NONE, SERFOSS
 from game.models.catalogue import find_model
 from game.shell.commands import Request, run_command
@@ -27,7 +28,7 @@ SMALL = (640, 480)
 
 
 def aim(rig, bandit=1, at_s=None):
-    """With knowledge that no player has."""
+    """Point the view at a bandit, using its true position."""
     if at_s is not None:
         rig.game.jump_to(at_s)
     rig.game.camera_control.recentre()
@@ -35,7 +36,7 @@ def aim(rig, bandit=1, at_s=None):
     rig.run(0.5, 0.5)
 
 
-def knows(rig, hunt):
+def search_perfectly(rig, hunt):
     for bandit in hunt.encounter.approach.bandits:
         aim(rig, bandit, 10)
         rig.press("RETURN")
@@ -47,14 +48,14 @@ def pixels(window):
 
 def test_a_player_of_pixels_finds_bandits_farther_under_serfoss(play):
     rig = play(size=SMALL)
-    scores = fly(rig, take_off(rig, "sky", (NONE, SERFOSS)), reads_pixels, pace=20)
+    scores = fly(rig, take_off(rig, "sky", (NONE, SERFOSS)), search_by_pixels, pace=20)
     assert comparison_text(scores) == "Serfoss served you better than None."
 
 
 def test_random_clicks_earn_no_star(play):
     rig = play(size=SMALL)
-    (score,) = fly(rig, take_off(rig), sprays(Random(1)), pace=1)
-    assert score.finished and score.stars == 0 and sum(each.points for each in score.sightings) < 0
+    (score,) = fly(rig, take_off(rig), random_search(Random(1)), pace=1)
+    assert score.finished and score.stars == 0 and sum(each.points for each in score.answers) < 0
 
 
 def test_a_sortie_from_the_menu_and_back(play):
@@ -63,14 +64,14 @@ def test_a_sortie_from_the_menu_and_back(play):
     rig.window.pages.push(hunt_page(rig.desktop, rig.window))
     rig.press("UP", "RETURN")
     hunt = rig.game.mode
-    assert (hunt.sortie.stage.id, rig.game.haze_mode) == ("pair", "rows")
-    (score,) = fly(rig, hunt, knows, pace=1)
+    assert (hunt.round.stage.id, rig.game.haze_mode) == ("pair", "rows")
+    (score,) = fly(rig, hunt, search_perfectly, pace=1)
     assert score.median_m == pytest.approx(3.5 * 1852, rel=0.01)
-    hot = sum(each.target == "hot" for each in score.sightings)  # It always answers "hot", and the seed is random.
+    hot = sum(each.target == "hot" for each in score.answers)  # It always answers "hot", and the seed is random.
     assert score.points == pytest.approx(8 * 70 + hot * 35, abs=12)
     assert score.stars == (3 if score.points >= 700 else 2)
-    assert read_answers(pytest.fail) == hunt.sortie.sightings
-    assert isinstance(page := rig.window.pages.top, SummaryPage) and page.readings()[0].best
+    assert read_answers(pytest.fail) == hunt.round.answers
+    assert isinstance(page := rig.window.pages.top, HuntResultsPage) and page.chart_rows()[0].best
     rig.press("ESCAPE", "ESCAPE")
     assert (rig.game.world.level.path.stem, rig.game.haze_mode, len(rig.window.pages)) == ("coast", "off", 0)
 
@@ -79,8 +80,8 @@ def test_the_aspect_is_asked_after_both_have_turned(play):
     rig = play(size=SMALL)
     hunt = take_off(rig)
     begin(rig)
-    knows(rig, hunt)
-    rig.press("DOWN", "ESCAPE")  # too soon to answer
+    search_perfectly(rig, hunt)
+    rig.press("DOWN", "ESCAPE")  # It is too soon to answer.
     rig.run(2, 0.5)
     rig.press("RETURN")
     assert hunt.phase == "turn"
@@ -98,7 +99,7 @@ def fly_to(rig, step):
     hunt = take_off(rig)
     moves = {
         "search": lambda: begin(rig),
-        "turn": lambda: knows(rig, hunt),
+        "turn": lambda: search_perfectly(rig, hunt),
         "aspect": lambda: rig.run(2, 0.5),
         "reveal": lambda: rig.press("UP"),
         "later call": lambda: (rig.run(0.5, 0.5), rig.press("RETURN")),
@@ -147,7 +148,7 @@ def test_wrong_tallies_and_a_miss(play):
     rig.game.camera_control.look(180, 60)
     for _ in range(3):
         rig.run(0.5, 0.5)
-        rig.press("RETURN", "RETURN")  # a bounce counts once
+        rig.press("RETURN", "RETURN")  # A double press counts once.
     rig.run(0.5, 0.5)
     rig.press("RETURN")
     begin(rig)
@@ -156,7 +157,7 @@ def test_wrong_tallies_and_a_miss(play):
     lost, missed = read_answers(pytest.fail)
     assert (lost.range_m, lost.wrong_clicks, lost.points) == (None, 3, -90) and lost.ended_m > 4 * 1852
     assert (missed.range_m, missed.ended_m, missed.points) == (None, 926, 0)
-    assert hunt.phase == "reveal" and 0 < rig.game.time_s < 2  # the replay
+    assert hunt.phase == "reveal" and 0 < rig.game.time_s < 2  # The replay has begun.
     assert rig.place_of(1) == pytest.approx((320, 240), abs=2)
 
 
@@ -168,7 +169,8 @@ def test_no_command_gives_the_bandit_or_the_model_away(play, home):
     begin(rig)
     aim(rig, at_s=25)
     rig.run(0)
-    before, time_s = pixels(rig.window), rig.game.time_s
+    before = pixels(rig.window)
+    time_s = rig.game.time_s
     own = {Command.MAIN_ACTION, Command.MENU, Command.HELP, Command.PAUSE, Command.QUIT, Command.FULL_SCREEN}
     for command in set(Command) - own - {Command.RECENTRE, Command.PANELS, Command.TOGGLE_CURSOR}:
         run_command(command, Request(rig.desktop, rig.window))
@@ -176,7 +178,7 @@ def test_no_command_gives_the_bandit_or_the_model_away(play, home):
     rig.click((0, 479))
     assert pixels(rig.window) == before and (rig.game.time_s, rig.game.pace, rig.game.paused) == (time_s, 1, False)
     assert not (home / "screenshots").exists() and hunt.encounter.wrong_clicks == 0
-    assert other.surface.get_at((400, 100)) == other.surface.get_at((5, 5))  # blank
+    assert other.surface.get_at((400, 100)) == other.surface.get_at((5, 5))  # The other window is blank.
     assert not any(model.name in each.native.title for model in (NONE, SERFOSS) for each in (rig.window, other))
     for key in ("p", "F1", "ESCAPE"):
         rig.press(key)
@@ -203,7 +205,7 @@ def test_a_model_with_no_value_ends_the_sortie_and_records_nothing(play, tmp_pat
     rig = play(size=(650, 480))
     hunt = take_off(rig, models=(find_model(str(path)),))
     rig.press("RETURN")
-    assert hunt.phase == "over" and "m.toml" in hunt._state.fault and not read_answers(pytest.fail)
+    assert hunt.phase == "over" and "m.toml" in hunt.setup.model_error and not read_answers(pytest.fail)
 
 
 def test_closing_its_window_or_starting_a_level_ends_it(play):
@@ -240,7 +242,7 @@ from contextlib import ExitStack
 from hunters import *
 rig = Rig(stack := ExitStack(), size=(320, 240))
 hunt = take_off(rig)
-fly(rig, hunt, sprays(Random(1)), 1, 2)
+fly(rig, hunt, random_search(Random(1)), 1, 2)
 begin(rig)
 print("searching", flush=True)
 sys.stdin.read()
@@ -265,5 +267,5 @@ def test_every_screen_is_drawn_in_a_window_of_any_shape(play, size):
     rig.game.jump_to(30)
     rig.run(0.2)
     rig.press("ESCAPE", "BACKSPACE")
-    assert isinstance(rig.window.pages.top, SummaryPage) and len(hunt.sortie.sightings) == 1
+    assert isinstance(rig.window.pages.top, HuntResultsPage) and len(hunt.round.answers) == 1
     rig.press("ESCAPE", "TAB", "SPACE")

@@ -1,10 +1,12 @@
+"""These tests check that the player's sensitivity is recovered from a drill's result."""
+
 from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
+from game.features.training.drill.round import target_for
 from game.features.training.drill.sensitivity import DRILL_EYE, fitted_sensitivity
-from game.features.training.drill.trial import specimen_for
 from game.models.built_in import SERFOSS
 from game.optics.screen import Monitor, Screen
 from game.visibility.ranges import player_ranges
@@ -19,7 +21,7 @@ def result(task, threshold_m, screen, verdict="measured"):
 @pytest.mark.parametrize("sensitivity", [0.5, 1.6])
 def test_the_fit_recovers_the_eye_that_would_give_the_result_whatever_is_set(task, sensitivity):
     screen = replace(Screen(), monitor=Monitor(sensitivity=sensitivity))
-    threshold_m = getattr(player_ranges(specimen_for(task), SERFOSS, screen, DRILL_EYE), f"{task}_m")
+    threshold_m = getattr(player_ranges(target_for(task), SERFOSS, screen, DRILL_EYE), f"{task}_m")
     for drilled_on in (screen, Screen()):
         assert fitted_sensitivity(result(task, threshold_m, drilled_on), SERFOSS) == pytest.approx(
             sensitivity, rel=0.05

@@ -1,4 +1,4 @@
-"""From the drill's end screen to settings.toml, and on to every "you"."""
+"""These tests follow a measured sensitivity from the drill's results page to settings.toml and the report."""
 
 import json
 import shutil
@@ -12,7 +12,7 @@ from scenes import NM
 from game.cli import main
 from game.core.errors import InputError
 from game.core.saving import save
-from game.features.training.drill.summary import SummaryPage
+from game.features.training.drill.results_page import DrillResultsPage
 from game.optics.screen import Monitor
 from game.optics.settings import load_monitor, remember_monitor
 
@@ -26,8 +26,8 @@ def path(home):
 
 
 def play_round(rig, sight_m):
-    """As a player who is right within `sight_m`, and guesses beyond."""
-    while not isinstance(page := rig.window.pages.top, SummaryPage):
+    """Answer as a player who is right within `sight_m` and guesses beyond it, and return the results page."""
+    while not isinstance(page := rig.window.pages.top, DrillResultsPage):
         if page.phase == "question":
             trial = page.round.trial
             rig.press(trial.target.upper() if trial.range_m < sight_m else "UP")
@@ -40,7 +40,7 @@ def play_round(rig, sight_m):
 def drill(rig, sight_m):
     rig.press("ESCAPE")
     rig.choose("Spotting drill")
-    rig.window.pages.top._drill._seed = 1
+    rig.window.pages.top.seed = 1
     rig.press(*"p" * rig.window.pages.top.practice, "RETURN")
     return play_round(rig, sight_m)
 
@@ -49,8 +49,9 @@ def test_a_key_takes_it_up_at_once_and_my_screen_resets_it(play, path, written):
     save(path, DESK)
     rig = play(size=(640, 480))
     page = drill(rig, 8 * NM)
-    keen, predicted_m = page.sensitivity, page.rows()[0].predicted_m
-    assert (keen > 1) == (page.rows()[0].result.estimate.threshold_m > predicted_m)
+    keen = page.sensitivity
+    predicted_m = page.chart_rows()[0].predicted_m
+    assert (keen > 1) == (page.results[0].estimate.threshold_m > predicted_m)
     assert f"{keen:g}× the usual eye's" in said(written)
     assert all(surface.get_rect().contains(rect) and "…" not in string for string, surface, rect in written)
     assert "The models do not change, and My screen resets it." in said(written)
@@ -63,7 +64,7 @@ def test_a_key_takes_it_up_at_once_and_my_screen_resets_it(play, path, written):
 
     rig.press("RETURN")
     page = play_round(rig, 6 * NM)
-    assert page.rows()[0].predicted_m == predicted_m
+    assert page.chart_rows()[0].predicted_m == predicted_m
     assert page.sensitivity < keen
     rig.click(next(rect for string, _, rect in written if string == "Use mine").center)
     rig.press("ESCAPE", "ESCAPE")

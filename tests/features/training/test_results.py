@@ -1,4 +1,4 @@
-"""The results file, and the command that lists it."""
+"""These tests check the results file, and the command that lists it."""
 
 import codecs
 import csv
@@ -16,8 +16,9 @@ from places import DATA
 from simulated_drill import simulate
 
 from game.cli import main
-from game.features.training.answers import Recorder, answers_path, read_answers
-from game.features.training.drill.results import gather, personal_bests, streaks
+from game.features.training.answers import AnswerWriter, answers_path, read_answers
+from game.features.training.drill.results import DrillResult
+from game.features.training.round import personal_bests, streaks
 
 
 @pytest.fixture(scope="module")
@@ -26,10 +27,10 @@ def answers():
 
 
 def record(answers):
-    recorder = Recorder()
+    writer = AnswerWriter()
     for answer in answers:
-        recorder.add(answer)
-    return recorder
+        writer.add(answer)
+    return writer
 
 
 def listed(capsys, *options):
@@ -97,9 +98,9 @@ def test_a_line_torn_anywhere_harms_no_other(answers):
     for cut in range(whole.index(b"\n") + 2, len(whole) - 1, 23):
         answers_path().write_bytes(whole[:cut])
         record(answers[2:3])
-        told = []
-        assert read_answers(told.append) == [answers[0], answers[2]]
-        assert "skipped 1 line " in told[0]
+        warnings = []
+        assert read_answers(warnings.append) == [answers[0], answers[2]]
+        assert "skipped 1 line " in warnings[0]
 
 
 def test_a_file_saved_by_a_windows_editor(answers):
@@ -116,9 +117,9 @@ def test_nonsense_is_skipped(answers):
     junk = [b"\0" * 99, b"\xff\xfe", b"[]", b'{"x":' + b"[" * 100_000, *(json.dumps(good | e).encode() for e in edits)]
     answers_path().write_bytes(b"\n".join(junk))
     record(answers)
-    told = []
-    assert read_answers(told.append) == answers
-    assert f"skipped {len(junk)} lines" in told[0]
+    warnings = []
+    assert read_answers(warnings.append) == answers
+    assert f"skipped {len(junk)} lines" in warnings[0]
 
 
 def test_a_newer_format_is_left_alone(home, answers, capsys):
@@ -135,7 +136,7 @@ def test_two_games_at_once(answers):
     rounds = [[replace(answer, round=name) for answer in answers] for name in "ab"]
     with ThreadPoolExecutor() as pool:
         list(pool.map(record, rounds))
-    results = gather(read_answers(pytest.fail))
+    results = DrillResult.from_answers(read_answers(pytest.fail))
     assert sorted((each.answers for each in results), key=lambda each: each[0].round) == rounds
 
 
@@ -143,13 +144,13 @@ def test_answers_wait_out_a_full_disk(answers, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    recorder = record(answers[:1])
+    writer = record(answers[:1])
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
-        recorder.add(answers[1])
-    assert "No space left" in recorder.problem
-    recorder.add(answers[2])
-    assert recorder.problem is None
+        writer.add(answers[1])
+    assert "No space left" in writer.problem
+    writer.add(answers[2])
+    assert writer.problem is None
     assert read_answers(pytest.fail) == answers[:3]
 
 
@@ -157,14 +158,14 @@ def test_answers_wait_out_a_full_disk(answers, monkeypatch):
     "change", [{"size_px": (800, 600)}, {"fov_deg": 90}, {"distance_m": 1}, {"desktop_px": (9, 9)}]
 )
 def test_screens_are_never_mixed(answers, change):
-    assert len(gather([*answers[:9], *(replace(answer, **change) for answer in answers[9:])])) == 2
+    assert len(DrillResult.from_answers([*answers[:9], *(replace(answer, **change) for answer in answers[9:])])) == 2
 
 
 def test_only_a_finished_measurement_is_a_best():
     (fair,), (short,), (guess,), (far,) = (
         simulate([range_m], trials=trials) for range_m, trials in ((3000, 40), (9000, 12), (0, 40), (9000, 40))
     )
-    (stopped,) = gather(far.answers[:-1])
+    (stopped,) = DrillResult.from_answers(far.answers[:-1])
     assert list(personal_bests([short, guess, fair, stopped]).values()) == [fair]
     assert list(personal_bests([far, fair]).values()) == [far]
 

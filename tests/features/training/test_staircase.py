@@ -1,4 +1,4 @@
-"""The staircase and the estimate, against a published run and against simulated players."""
+"""These tests check the staircase and the estimate against a published run and against simulated players."""
 
 import os
 from random import Random
@@ -12,7 +12,7 @@ from game.features.training.drill.staircase import (
     FARTHEST_M,
     NEAREST_M,
     RANGES_M,
-    Estimate,
+    RangeEstimate,
     Staircase,
     posterior,
     weibull,
@@ -25,11 +25,12 @@ ROUNDS = int(os.environ.get("DRILL_ROUNDS", "200"))
 def test_watsons_first_example():
     levels_db = np.arange(-40, 1)
     chances = weibull(levels_db[:, None] / 20, levels_db / 20, 3.5, 0.5, 0.02)
-    staircase, shown = Staircase(chances), []
+    staircase = Staircase(chances)
+    shown = []
     right = np.array([letter == "C" for letter in "CCCCIICCCCCCCCICCICCICCCCCCCCCCC"])
     for answer in right:
         shown.append(staircase.choose())
-        staircase.learn(shown[-1], answer)
+        staircase.update(shown[-1], answer)
     assert (-levels_db[shown]).tolist() == [
         *(18, 22, 25, 28, 30, 22, 13, 15, 16, 18, 19, 20, 21, 22, 23, 19),
         *(20, 20, 18, 18, 19, 17, 17, 18, 18, 18, 19, 19, 19, 19, 19, 19),
@@ -40,13 +41,15 @@ def test_watsons_first_example():
 
 def test_a_simulated_players_range_is_recovered():
     """Slopes and lapses fall between the grid's values, and the shallowest slopes outside it."""
-    chance, rounds = Random(1), []
+    rng = Random(1)
+    rounds = []
     for seed in range(ROUNDS):
-        true_m, slope = 900 * 25 ** chance.random(), 2 * 5 ** chance.random()
-        (result,) = simulate([true_m], seed, slope=slope, lapse=chance.uniform(0, 0.05))
+        true_m = 900 * 25 ** rng.random()
+        slope = 2 * 5 ** rng.random()
+        (result,) = simulate([true_m], seed, slope=slope, lapse=rng.uniform(0, 0.05))
         found = result.estimate
         rounds.append(
-            (slope, abs(found.threshold_m / true_m - 1), found.low_m <= true_m <= found.high_m, result.counts)
+            (slope, abs(found.threshold_m / true_m - 1), found.low_m <= true_m <= found.high_m, bool(result.merit))
         )
     slopes, errors, covered, counted = np.array(rounds).T
     for low, high in ((2, 10), (2, 3), (3, 6), (6, 10)):
@@ -60,26 +63,32 @@ def test_a_simulated_players_range_is_recovered():
 
 def test_a_simulated_guesser_is_caught():
     results = [simulate([0], seed)[0] for seed in range(50)]
-    assert {(each.estimate.verdict, each.counts, each.interval) for each in results} == {("guessing", False, "")}
+    assert {(each.estimate.verdict, bool(each.merit), each.interval_label) for each in results} == {
+        ("guessing", False, "")
+    }
     assert "guessing" in findings(results[:1], 10_000)[0]
 
 
 @pytest.mark.parametrize("trials", [1, 7, 19])
 def test_a_short_round_never_counts(trials):
     (result,) = simulate([5000], trials=trials, lapse=0)
-    assert (result.estimate.verdict, result.finished, result.counts) == ("few" if trials < 8 else "short", True, False)
+    assert (result.estimate.verdict, result.finished, bool(result.merit)) == (
+        "few" if trials < 8 else "short",
+        True,
+        False,
+    )
 
 
 def test_a_range_off_the_scale_is_reported_as_such():
     (far,) = simulate([5 * FARTHEST_M], lapse=0)
-    assert (far.figure, far.interval, far.counts) == ("over 20 nm", "", False)
+    assert (far.range_label, far.interval_label, bool(far.merit)) == ("over 20 nm", "", False)
     assert "past the end" in findings([far], 10_000)[0]
-    assert Estimate.of(np.full(200, NEAREST_M), np.arange(200) % 2 == 0).verdict == "nearer"
+    assert RangeEstimate.fit(np.full(200, NEAREST_M), np.arange(200) % 2 == 0).verdict == "nearer"
 
 
 def test_the_longest_round_does_not_underflow():
     ranges_m = np.resize(RANGES_M, 5000)
-    assert Estimate.of(ranges_m, ranges_m < 3000).threshold_m == pytest.approx(3000, rel=0.25)
+    assert RangeEstimate.fit(ranges_m, ranges_m < 3000).threshold_m == pytest.approx(3000, rel=0.25)
 
 
 def test_findings_name_a_winner_a_tie_and_a_guess():
@@ -99,4 +108,4 @@ def test_simulated_guessers_in_a_short_round_produce_no_winner(trials):
     for seed in range(25):
         results = simulate([0, 0, 0], seed=seed, trials=trials)
         assert "farthest" not in " ".join(findings(results, 10_000))
-        assert trials > 7 or {each.figure for each in results} == {"too few trials"}
+        assert trials > 7 or {each.range_label for each in results} == {"too few trials"}

@@ -1,10 +1,9 @@
-"""The drill's trials, before any screen shows them."""
+"""These tests check the drill's trials and their pictures, without any page."""
 
 import numpy as np
 import pytest
 
-from game.features.training.drill.round import Round
-from game.features.training.drill.trial import DIRECTIONS, Trial
+from game.features.training.drill.round import DIRECTIONS, DrillRound, Trial
 from game.models.built_in import NONE, SERFOSS
 from game.models.catalogue import BUILT_IN
 from game.optics.screen import Screen
@@ -26,15 +25,15 @@ def test_the_four_aspects_differ_only_in_direction(model, range_m):
 
 
 def test_the_nose_points_at_the_answer():
-    for turns, way in enumerate(DIRECTIONS):
-        drawn = Trial("aspect", NONE, 300, way, 90 * turns, (0, 0)).picture(Screen(), 80) != SKY_PIXEL
+    for turns, direction in enumerate(DIRECTIONS):
+        drawn = Trial("aspect", NONE, 300, direction, 90 * turns, (0, 0)).picture(Screen(), 80) != SKY_PIXEL
         upright = np.rot90(drawn, turns)
-        assert upright[:40].sum() < upright[40:].sum() / 2  # the wings are aft
+        assert upright[:40].sum() < upright[40:].sum() / 2  # The wings are aft of the centre.
 
 
 @pytest.mark.parametrize("fov_deg", [5, 60, 150])
 def test_no_aspect_is_cut_off_by_its_patch(fov_deg):
-    played = Round("aspect", [SERFOSS], Screen(fov_deg=fov_deg), 100, 12, seed=2)
+    played = DrillRound("aspect", [SERFOSS], Screen(fov_deg=fov_deg), 100, 12, seed=2)
     while not played.finished:
         drawn = played.trial.picture(played.screen, 100) != SKY_PIXEL
         assert drawn.sum() == drawn[1:-1, 1:-1].sum()
@@ -43,7 +42,7 @@ def test_no_aspect_is_cut_off_by_its_patch(fov_deg):
 
 def test_a_seed_repeats_a_round_and_laps_are_shuffled():
     def trials(seed):
-        played = Round("detect", list(BUILT_IN.values())[:3], Screen(640, 480), 90, 20, seed)
+        played = DrillRound("detect", list(BUILT_IN.values())[:3], Screen(640, 480), 90, 20, seed)
         return [(played.trial, played.answer("up", 1))[0] for _ in range(60)]
 
     first = trials(5)

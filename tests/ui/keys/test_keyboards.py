@@ -8,7 +8,9 @@ import pytest
 from places import ROOT
 from xvfb import wait_for
 
-from game.features.training.drill.title import drill_page
+from game.features.training.drill.round import DrillSettings
+from game.features.training.drill.setup_page import DrillSetupPage
+from game.features.training.setup_page import SetupOptions
 from game.models.built_in import NONE
 from game.ui import sdl
 from game.ui.keys import keyboard
@@ -64,7 +66,7 @@ def test_every_command_works_by_the_key_that_is_shown_for_it(switch, name):
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_the_drill_takes_the_practice_key_that_it_shows(switch, name):
     _, presses = switch(name)
-    drill = drill_page("detect", [NONE], [NONE])
+    drill = DrillSetupPage(SetupOptions([NONE], [NONE]), DrillSettings())
     PageStack().push(drill)
     before = drill.practice
     drill.handle(presses[page_key_name(PageKey.PRACTICE).lower()])

@@ -6,14 +6,16 @@ from ....shell.window import Window
 from ....ui.keys.commands import Command
 from ....ui.page import Page
 from ....ui.view import View
-from .title import drill_page
+from ..setup_page import SetupOptions
+from .round import DrillSettings
+from .setup_page import DrillSetupPage
 
 
 def start_drill(desktop: Desktop, window: Window) -> None:
     """Request the drill from inside the game, with the window's models ticked. Leaving returns to the flight."""
     game = desktop.game
-    models = list(dict.fromkeys(pane.model for pane in window.view.panes))
-    page = drill_page("detect", models, desktop.files.models(), adopt=game.set_sensitivity, leave=game.modes.pop)
+    options = SetupOptions([pane.model for pane in window.view.panes], desktop.files.models())
+    page = DrillSetupPage(options, DrillSettings(use_sensitivity=game.set_sensitivity), game.modes.pop)
     game.modes.push(DrillMode(desktop, window, page))
 
 

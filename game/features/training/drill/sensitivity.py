@@ -1,4 +1,4 @@
-"""How the player's eye differs from the usual one, going by a drill."""
+"""This module estimates the player's contrast sensitivity, relative to the usual eye, from a drill's results."""
 
 import statistics
 from collections.abc import Sequence
@@ -12,34 +12,35 @@ from ....optics.screen import Screen
 from ....optics.settings import SENSITIVITY_LIMITS
 from ....visibility.ranges import margins_at
 from ....visibility.viewer import SENSITIVITY_FACTORS, Viewer, player
-from .results import Result
-from .trial import specimen_for
+from .results import DrillResult
+from .round import target_for
 
-DRILL_EYE = Eye(FORCED_CHOICE_LOOK)  # a guess among four needs less contrast than being sure does
+DRILL_EYE = Eye(FORCED_CHOICE_LOOK)  # A choice among four needs less contrast than being sure does.
 
 
 def usual_player(model: Model, screen: Screen) -> Viewer:
-    """Whatever sensitivity is set, so that one round's predictions can be compared with another's."""
+    """Return a viewer with the usual eye, whatever sensitivity is set, so that rounds' predictions are comparable."""
     return replace(player(model, screen), eye=DRILL_EYE)
 
 
-def fitted_sensitivity(result: Result, model: Model) -> float | None:
-    """The `Monitor.sensitivity` that predicts this result, drilled under `model`. None if it cannot tell."""
+def fitted_sensitivity(result: DrillResult, model: Model) -> float | None:
+    """Return the `Monitor.sensitivity` that predicts this result under `model`, or None if no valid one does."""
     if result.estimate.verdict != "measured":
         return None
     first = result.first
     usual = usual_player(model, first.screen)
-    (margin,) = margins_at(specimen_for(first.task), usual, first.task, np.array([result.estimate.threshold_m]))
-    least, most = SENSITIVITY_LIMITS
-    return float(1 / margin) if 1 / most <= margin <= 1 / least else None
+    (margin,) = margins_at(target_for(first.task), usual, first.task, np.array([result.estimate.threshold_m]))
+    lowest, highest = SENSITIVITY_LIMITS
+    return float(1 / margin) if 1 / highest <= margin <= 1 / lowest else None
 
 
 def pooled_sensitivity(fits: Sequence[float]) -> float | None:
-    """Of one eye under several models, to no more digits than a round can measure."""
+    """Return the geometric mean of the fits, to the two digits that a round can measure, or None with no fits."""
     return float(f"{statistics.geometric_mean(fits):.2g}") if fits else None
 
 
-def comparison(sensitivity: float) -> str:
+def sensitivity_sentence(sensitivity: float) -> str:
+    """Return a sentence that compares a sensitivity with other people's."""
     dull, _, keen = SENSITIVITY_FACTORS
     if sensitivity == 1:
         return "Your sensitivity to contrast is just that of the usual eye."

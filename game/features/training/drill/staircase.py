@@ -1,4 +1,7 @@
-"""QUEST+ (Watson 2017): a belief over a grid of possible players, and the trial that would teach the most."""
+"""This module implements QUEST+ (Watson 2017), a Bayesian staircase, and estimates a range from its answers.
+
+It keeps a posterior over a grid of candidate players, each with a threshold, a slope and a lapse rate.
+"""
 
 import math
 from dataclasses import dataclass
@@ -12,12 +15,18 @@ from ....core.units import FOOT_M, NM_M
 
 
 def weibull(ease: Floats, threshold: Floats, slope: Floats | float, guess: float, lapse: Floats | float) -> Floats:
-    """The chance of a right answer. `ease` and `threshold` are in decades, and rise as the task gets easier."""
+    """Return the chance of a right answer by the Weibull psychometric function.
+
+    `ease` and `threshold` are base-10 logarithms, and rise as the task gets easier.
+    """
     return np.asarray(1 - lapse - (1 - guess - lapse) * np.exp(-(10 ** (slope * (ease - threshold)))))
 
 
 def posterior(chances: Floats, right: Bools) -> Floats:
-    """From a flat prior. `chances` is (trials, players): how likely each player was to get each trial right."""
+    """Return the probability of each candidate player, from a flat prior.
+
+    `chances` has the shape (trials, players), and gives each player's chance of getting each trial right.
+    """
     log_belief = np.log(np.where(right[:, None], chances, 1 - chances)).sum(axis=0)
     belief = np.exp(log_belief - log_belief.max())
     return np.asarray(belief / belief.sum())
@@ -28,70 +37,79 @@ def _entropy(chance: Floats) -> Floats:
 
 
 class Staircase:
+    """Chooses each trial's stimulus to learn as much as possible about the player."""
+
     def __init__(self, chances: Floats) -> None:
-        """`chances` is (stimuli, players), each strictly between 0 and 1."""
+        """Take the chances of a right answer, with the shape (stimuli, players) and strictly between 0 and 1."""
         self._chances = chances
         self._entropies = _entropy(chances)
         self.belief: Floats = np.full(chances.shape[1], 1 / chances.shape[1])
 
     def choose(self) -> int:
-        """The stimulus of least expected entropy, which is the one whose answer says most about the player."""
+        """Return the index of the stimulus that minimises the expected entropy of the posterior."""
         return int((_entropy(self._chances @ self.belief) - self._entropies @ self.belief).argmax())
 
-    def learn(self, stimulus: int, right: bool) -> None:
+    def update(self, stimulus: int, right: bool) -> None:
+        """Update the posterior with the answer to a stimulus."""
         belief = self.belief * (self._chances[stimulus] if right else 1 - self._chances[stimulus])
         self.belief = belief / belief.sum()
 
 
-Verdict = Literal["measured", "guessing", "few", "short", "nearer", "farther"]
+EstimateVerdict = Literal["measured", "guessing", "few", "short", "nearer", "farther"]
 
 NEAREST_M = 200 * FOOT_M
 FARTHEST_M = 20 * NM_M
-RANGES_M = np.geomspace(NEAREST_M, FARTHEST_M, 113)  # 6% apart
-COVERAGE = 0.95
-GUESS = 0.25
-FEWEST_TRIALS = 20  # for a figure worth keeping
+RANGES_M = np.geomspace(NEAREST_M, FARTHEST_M, 113)  # These ranges are 6% apart.
+COVERAGE = 0.95  # This is the probability that the credible interval covers.
+GUESS_RATE = 0.25
+MIN_TRIALS = 20  # A round needs this many trials to give a reliable range.
 
 _STEP = math.log10(RANGES_M[1] / RANGES_M[0])
-# They run past both ends of the trials' ranges, so that a player who is off the scale can be found to be so.
+# The thresholds extend past both ends of the trials' ranges, so that a player who is off the scale is detected.
 _LOG_THRESHOLDS = math.log10(NEAREST_M) + _STEP * np.arange(-8, len(RANGES_M) + 8)
-# Neither is known: scaling flattens the fall of accuracy with range, haze steepens it, and fingers slip.
+# The slope and the lapse rate are unknown: scaling flattens the fall of accuracy with range, haze steepens it, and
+# players press wrong keys.
 _SLOPES = np.array([2.5, 4, 6.5, 10])
 _LAPSES = np.array([0.01, 0.06])
-_PLAYERS = _LOG_THRESHOLDS.size * _SLOPES.size * _LAPSES.size
+_PLAYER_COUNT = _LOG_THRESHOLDS.size * _SLOPES.size * _LAPSES.size
 
-_FEWEST_TO_JUDGE = 8
-# The most often that a guesser may pass. A short round cannot prove much, and is never kept as a best.
-_LUCK = 0.001
-_SHORT_LUCK = 0.1
+_MIN_TRIALS_TO_JUDGE = 8
+# These limit the chance that a guesser passes. A short round cannot prove much, and is never kept as a best.
+_MAX_P_VALUE = 0.001
+_MAX_SHORT_P_VALUE = 0.1
 
 
 def chances_at(ranges_m: Floats) -> Floats:
-    """(ranges, players): the chance of a right answer, for every player that the drill allows for."""
+    """Return each candidate player's chance of a right answer at each range, with the shape (ranges, players)."""
     ease = -np.log10(ranges_m)[:, None, None, None]
-    chances = weibull(ease, -_LOG_THRESHOLDS[:, None, None], _SLOPES[:, None], GUESS, _LAPSES)
-    return chances.reshape(len(ranges_m), _PLAYERS)
+    chances = weibull(ease, -_LOG_THRESHOLDS[:, None, None], _SLOPES[:, None], GUESS_RATE, _LAPSES)
+    return chances.reshape(len(ranges_m), _PLAYER_COUNT)
 
 
 @lru_cache(maxsize=2 * len(RANGES_M))
 def _chances_of(range_m: float) -> Floats:
-    """Every round draws on the same few ranges."""
+    """Return one row of `chances_at`. It is cached because every round uses the same few ranges."""
     return np.asarray(chances_at(np.array([range_m]))[0])
 
 
 @lru_cache(maxsize=256)
-def _luck(right: int, trials: int) -> float:
-    """The chance that guessing scores this well, which holds however the ranges were chosen."""
-    ways = (math.lgamma(trials + 1) - math.lgamma(k + 1) - math.lgamma(trials - k + 1) for k in range(trials + 1))
-    logs = [way + k * math.log(GUESS) + (trials - k) * math.log(1 - GUESS) for k, way in enumerate(ways)]
+def _guessing_p_value(right: int, trials: int) -> float:
+    """Return the binomial chance of guessing at least this many right. It holds however the ranges were chosen."""
+    log_combinations = (
+        math.lgamma(trials + 1) - math.lgamma(k + 1) - math.lgamma(trials - k + 1) for k in range(trials + 1)
+    )
+    logs = [
+        log_count + k * math.log(GUESS_RATE) + (trials - k) * math.log(1 - GUESS_RATE)
+        for k, log_count in enumerate(log_combinations)
+    ]
     return sum(map(math.exp, logs[right:]))
 
 
-def _verdict(threshold_m: float, right: Bools) -> Verdict:
-    if len(right) < _FEWEST_TO_JUDGE:
+def _verdict(threshold_m: float, right: Bools) -> EstimateVerdict:
+    if len(right) < _MIN_TRIALS_TO_JUDGE:
         return "few"
-    short = len(right) < FEWEST_TRIALS
-    if _luck(int(right.sum()), len(right)) > (_SHORT_LUCK if short else _LUCK):
+    short = len(right) < MIN_TRIALS
+    if _guessing_p_value(int(right.sum()), len(right)) > (_MAX_SHORT_P_VALUE if short else _MAX_P_VALUE):
         return "guessing"
     if not NEAREST_M <= threshold_m <= FARTHEST_M:
         return "nearer" if threshold_m < NEAREST_M else "farther"
@@ -99,32 +117,38 @@ def _verdict(threshold_m: float, right: Bools) -> Verdict:
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
-    threshold_m: float  # where about 70% of answers are right
+class RangeEstimate:
+    """Holds the posterior median of the player's range, its credible interval, and whether it can be trusted."""
+
+    threshold_m: float  # About 70% of answers are right at this range.
     low_m: float
     high_m: float
-    verdict: Verdict
-    belief: Floats  # in each threshold of the grid
+    verdict: EstimateVerdict
+    belief: Floats  # This is the posterior probability of each threshold on the grid.
 
     @property
     def has_range(self) -> bool:
+        """Return True unless the player guessed or gave too few answers."""
         return self.verdict not in ("guessing", "few")
 
     @property
     def has_figure(self) -> bool:
-        """A range past the end of the scale has none."""
+        """Return True if there is a range and it lies within the drill's scale."""
         return self.verdict in ("measured", "short")
 
     @classmethod
-    def of(cls, ranges_m: Floats, right: Bools) -> Self:
-        chances = np.array([_chances_of(range_m) for range_m in ranges_m.tolist()]).reshape(len(ranges_m), _PLAYERS)
+    def fit(cls, ranges_m: Floats, right: Bools) -> Self:
+        """Estimate the range from each trial's range and whether its answer was right."""
+        chances = np.array([_chances_of(range_m) for range_m in ranges_m.tolist()]).reshape(
+            len(ranges_m), _PLAYER_COUNT
+        )
         belief = posterior(chances, right).reshape(len(_LOG_THRESHOLDS), -1).sum(axis=1)
         edges = np.append(_LOG_THRESHOLDS, _LOG_THRESHOLDS[-1] + _STEP) - _STEP / 2
-        shares = (0.5, (1 - COVERAGE) / 2, (1 + COVERAGE) / 2)
-        threshold_m, low_m, high_m = (10 ** np.interp(shares, np.append(0, belief.cumsum()), edges)).tolist()
+        quantiles = (0.5, (1 - COVERAGE) / 2, (1 + COVERAGE) / 2)
+        threshold_m, low_m, high_m = (10 ** np.interp(quantiles, np.append(0, belief.cumsum()), edges)).tolist()
         return cls(threshold_m, low_m, high_m, _verdict(threshold_m, right), belief)
 
     def differs_from(self, other: Self) -> bool:
-        """Whether the interval of the two ranges' ratio leaves out 1."""
+        """Return True if the credible interval of the ratio of the two ranges excludes 1."""
         farther = float(self.belief @ (other.belief.cumsum() - other.belief / 2))
         return abs(farther - 0.5) > COVERAGE / 2

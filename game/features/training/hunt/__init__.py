@@ -1,1 +1,4 @@
-"""TODO"""
+"""This package holds the hunt: a game of finding an approaching bandit from the cockpit.
+
+The player sees a round of the hunt called a sortie. Start with round.py for the rules, and mode.py for the play.
+"""

@@ -1,4 +1,4 @@
-"""Where the bandits of one encounter are during the search: flying an intercept, with a slow drift across the sky."""
+"""This module moves the aircraft of one encounter: an intercept with a slow drift, and the closing after a tally."""
 
 import math
 from collections.abc import Sequence
@@ -23,38 +23,40 @@ from ....world.world import Scene, World
 from ..answers import Pointing
 from .stages import HEADING_DEG, HuntStage
 
-# rows of the fleet
+# These are the indices of the player and the lead bandit in the fleet.
 OWN = 0
 LEAD = 1
-# so that even a cold one is caught quickly
+# These speeds let the player quickly catch even a bandit that flies away.
 _OWN_MPS = 540 * KNOT_MPS
 _BANDIT_MPS = 230 * KNOT_MPS
 _NEAREST_M = 0.2 * NM_M
 
 
 def flying_along(velocity_mps: Floats, bank_rad: float = 0.0) -> Floats:
+    """Return the axes of an aircraft whose nose points along a velocity."""
     east, north, up = velocity_mps.tolist()
     return attitude(math.atan2(east, north), math.atan2(up, math.hypot(east, north)), bank_rad)
 
 
 class Closing:
-    """A `Motion`. The bandits fly straight and level, and the player on a collision course with the lead."""
+    """Implements `Motion` after a tally: the bandits fly straight and level, and the player intercepts the lead."""
 
     tracks_m: Sequence[Floats] = ()
 
-    def __init__(self, seen: Traffic, nose_deg: float) -> None:
-        """All start where they were `seen`. The lead's nose is `nose_deg` to the right of the line of sight."""
-        offset_m = seen.position_m[LEAD] - seen.position_m[OWN]
+    def __init__(self, at_tally: Traffic, nose_deg: float) -> None:
+        """Start from the traffic at the tally. The lead's nose is `nose_deg` to the right of the line of sight."""
+        offset_m = at_tally.position_m[LEAD] - at_tally.position_m[OWN]
         self._start_m = math.hypot(*offset_m)
         toward = offset_m / self._start_m
         bandit_mps = attitude(math.atan2(toward[0], toward[1]) + math.radians(nose_deg))[1] * _BANDIT_MPS
         away_mps = float(bandit_mps @ toward)
         self._closure_mps = math.sqrt(_OWN_MPS**2 - _BANDIT_MPS**2 + away_mps**2) - away_mps
-        velocity_mps = np.tile(bandit_mps, (len(seen.position_m), 1))
+        velocity_mps = np.tile(bandit_mps, (len(at_tally.position_m), 1))
         velocity_mps[OWN] += toward * self._closure_mps
-        # The cockpit faces him. Along the player's lead, the side on which its frame showed would be the answer.
+        # The cockpit faces the bandit. If it faced along the collision course, the position of its frame would reveal
+        # the answer.
         axes = np.array([flying_along(each) for each in (toward, *velocity_mps[LEAD:])])
-        self._first = Traffic(seen.fleet, seen.position_m, axes, velocity_mps, seen.present)
+        self._first = Traffic(at_tally.fleet, at_tally.position_m, axes, velocity_mps, at_tally.present)
         self.run_s = (self._start_m - _NEAREST_M) / self._closure_mps
 
     @property
@@ -73,24 +75,26 @@ END_M = 0.5 * NM_M
 RUN_S = 30.0
 CLOSURE_MPS = (START_M - END_M) / RUN_S
 
-ENCOUNTERS = 8  # for each model
-_NOSE_DEG: dict[Pointing, float] = {"cold": 0, "right": 90, "hot": 180, "left": 270}  # from the line of sight
+ENCOUNTERS = 8  # A round has this many encounters for each model.
+# These are the angles of the bandit's nose from the line of sight.
+_NOSE_DEG: dict[Pointing, float] = {"cold": 0, "right": 90, "hot": 180, "left": 270}
 _MIRRORED: dict[Pointing, Pointing] = {"left": "right", "right": "left"}
-_FASTEST_MPS = 420 * KNOT_MPS  # of the player
-_MOMENT_S = 0.1  # over which a speed and a turn are taken
+_MAX_OWN_MPS = 420 * KNOT_MPS  # This limits the player's speed.
+_DIFFERENCE_S = 0.1  # Velocity and acceleration are finite differences over this time.
 _HOURS = ("twelve", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
-_LEVEL_DEG = 4  # the most that is called level
-_CLEARANCE_M = 150.0  # over the ground, or the cloud
+_LEVEL_DEG = 4  # The call says "level" up to this elevation.
+_CLEARANCE_M = 150.0  # A bandit stays this far above the ground or the cloud.
 _OFF_THE_SUN_DEG = 5
-_CHECKS = 13  # of the line of sight, along a run
-_TRIES = 200
+_CHECK_COUNT = 13  # The line of sight is checked this many times along a run.
+_MAX_TRIES = 200
 
 
 def range_at_m(time_s: float) -> float:
     return START_M - CLOSURE_MPS * min(time_s, RUN_S)
 
 
-def from_the_cockpit(scene: Scene, bandit: int = LEAD, haze_mode: HazeMode = "rows") -> Sightlines:
+def cockpit_sightlines(scene: Scene, bandit: int = LEAD, haze_mode: HazeMode = "rows") -> Sightlines:
+    """Return the sightlines of a player who looks straight at a bandit."""
     head = head_toward(scene.traffic, OWN, scene.traffic.position_m[bandit])
     return Sightlines(scene, pilot_camera(scene.traffic, OWN, head), haze_mode)
 
@@ -101,29 +105,30 @@ def _hour_name(bearing_deg: float) -> str:
 
 @dataclass(frozen=True)
 class Approach:
-    """A `Motion`. Before time 0 the bandits are farther out on their first line of sight."""
+    """Implements `Motion` during a search. Before time 0, the bandits are farther out on their first line of sight."""
 
     stage: HuntStage
-    pointing: Pointing  # after the tally
-    bearing_deg: float  # at first, right of the nose
+    pointing: Pointing  # The bandit points this way after the tally.
+    bearing_deg: float  # This is the initial bearing, to the right of the nose.
     elevation_deg: float
-    drift_deg: tuple[float, float]  # right and up, over the run
-    spread_deg: tuple[float, float]  # from the lead to a wingman
-    turn_deg: float  # of the nose, from pointing squarely
-    spot_m: tuple[float, float] = (0.0, 0.0)  # where the player starts, east and north
+    drift_deg: tuple[float, float]  # The bandit drifts this far right and up over the run.
+    spread_deg: tuple[float, float]  # A wingman is this far right and up from the lead.
+    turn_deg: float  # The nose is turned this far from the exact direction of `pointing`.
+    origin_m: tuple[float, float] = (0.0, 0.0)  # The player starts this far east and north.
 
     @classmethod
-    def drawn_by(cls, chance: Random, stage: HuntStage, pointing: Pointing) -> Self:
-        def either_way(least: float, most: float) -> float:
-            return chance.choice((-1, 1)) * chance.uniform(least, most)
+    def at_random(cls, rng: Random, stage: HuntStage, pointing: Pointing) -> Self:
+        def with_random_sign(low: float, high: float) -> float:
+            return rng.choice((-1, 1)) * rng.uniform(low, high)
 
-        drift_deg = (either_way(5, 11), either_way(0, 2))
-        spread_deg = (either_way(7, 13), either_way(0, 2))
-        bearing_deg = either_way(0, stage.sector_deg)
-        elevation_deg = chance.uniform(*stage.elevations_deg)
-        return cls(stage, pointing, bearing_deg, elevation_deg, drift_deg, spread_deg, either_way(6, 16))
+        drift_deg = (with_random_sign(5, 11), with_random_sign(0, 2))
+        spread_deg = (with_random_sign(7, 13), with_random_sign(0, 2))
+        bearing_deg = with_random_sign(0, stage.sector_deg)
+        elevation_deg = rng.uniform(*stage.elevations_deg)
+        return cls(stage, pointing, bearing_deg, elevation_deg, drift_deg, spread_deg, with_random_sign(6, 16))
 
     def mirrored(self) -> Self:
+        """Return the same approach with left and right exchanged."""
         return replace(
             self,
             pointing=_MIRRORED.get(self.pointing, self.pointing),
@@ -151,7 +156,7 @@ class Approach:
         return World(self.stage.level, self)
 
     def angles_deg(self, time_s: float, bandit: int = LEAD) -> tuple[float, float]:
-        """Right of the nose, and up."""
+        """Return a bandit's angles to the right of the player's nose and above it."""
         along = min(max(time_s / RUN_S, 0), 1)
         right_deg, up_deg = self.drift_deg
         aside_deg, above_deg = (each * (bandit - LEAD) for each in self.spread_deg)
@@ -159,7 +164,7 @@ class Approach:
 
     @property
     def sector_deg(self) -> tuple[float, float]:
-        """The edges of what the call names: the hour at the middle of the run, or else the stage's whole sector."""
+        """Return the edges of the called sector: the clock hour at mid-run, or else the stage's whole sector."""
         if not self.stage.called:
             return -self.stage.sector_deg, self.stage.sector_deg
         hour_deg = 30 * round(self.angles_deg(RUN_S / 2)[0] / 30)
@@ -167,6 +172,7 @@ class Approach:
 
     @property
     def call(self) -> str:
+        """Return the radio call that tells the player where to look."""
         if not self.stage.called:
             who = "Two bandits" if self.stage.bandits > 1 else "Bandit"
             left, right = map(_hour_name, self.sector_deg)
@@ -177,57 +183,61 @@ class Approach:
 
     @property
     def farthest_m(self) -> float:
-        """How far out a bandit could be, and still be above whatever lies below."""
+        """Return the greatest range at which the bandits would still be above the ground and the cloud."""
         floor_m = (self.stage.forecast.cloud_base or 0) + _CLEARANCE_M
         down = -math.sin(math.radians(min(self.angles_deg(0, each)[1] for each in self.bandits)))
         return (self.stage.altitude_m - floor_m) / down if down > 0 else math.inf
 
-    def _places_m(self, time_s: float) -> Floats:
-        # Both share the closure alike, which from the side takes more speed.
-        own_mps = min(CLOSURE_MPS / 2 / math.cos(math.radians(self.bearing_deg)), _FASTEST_MPS)
+    def _positions_m(self, time_s: float) -> Floats:
+        # The player and the bandit each supply half of the closure, which takes more speed when the bandit is to one
+        # side.
+        own_mps = min(CLOSURE_MPS / 2 / math.cos(math.radians(self.bearing_deg)), _MAX_OWN_MPS)
         ahead = attitude(math.radians(HEADING_DEG))[1]
         angles_deg = (self.angles_deg(time_s, bandit) for bandit in self.bandits)
-        ways = [attitude(math.radians(HEADING_DEG + right), math.radians(up))[1] for right, up in angles_deg]
-        own_m = np.array([*self.spot_m, self.stage.altitude_m]) + ahead * own_mps * time_s
-        return np.asarray(own_m + np.array([np.zeros(3), *ways]) * range_at_m(time_s))
+        directions = [attitude(math.radians(HEADING_DEG + right), math.radians(up))[1] for right, up in angles_deg]
+        own_m = np.array([*self.origin_m, self.stage.altitude_m]) + ahead * own_mps * time_s
+        return np.asarray(own_m + np.array([np.zeros(3), *directions]) * range_at_m(time_s))
 
     def at(self, time_s: float) -> Traffic:
-        """Each points along its path, and banks as much as that turns."""
-        within_s = min(max(time_s, _MOMENT_S), RUN_S - _MOMENT_S)
-        before_m, now_m, after_m = (self._places_m(within_s + step * _MOMENT_S) for step in (-1, 0, 1))
-        velocity_mps = (after_m - before_m) / (2 * _MOMENT_S)
-        lifts_mps2 = (after_m - 2 * now_m + before_m) / _MOMENT_S**2 + (0, 0, GRAVITY_MPS2)
+        """Return the traffic at a time. Each aircraft points along its path, and banks for a coordinated turn."""
+        within_s = min(max(time_s, _DIFFERENCE_S), RUN_S - _DIFFERENCE_S)
+        before_m, now_m, after_m = (self._positions_m(within_s + step * _DIFFERENCE_S) for step in (-1, 0, 1))
+        velocity_mps = (after_m - before_m) / (2 * _DIFFERENCE_S)
+        lifts_mps2 = (after_m - 2 * now_m + before_m) / _DIFFERENCE_S**2 + (0, 0, GRAVITY_MPS2)
         axes = []
         for each_mps, lift_mps2 in zip(velocity_mps, lifts_mps2, strict=True):
             right, _, up = flying_along(each_mps) @ lift_mps2
             axes.append(flying_along(each_mps, math.atan2(right, up)))
-        place_m = now_m if within_s == time_s else self._places_m(time_s)
-        return Traffic(self.fleet, place_m, np.array(axes), velocity_mps, np.ones(len(axes), bool))
+        position_now_m = now_m if within_s == time_s else self._positions_m(time_s)
+        return Traffic(self.fleet, position_now_m, np.array(axes), velocity_mps, np.ones(len(axes), bool))
 
     def closing(self, at_the_tally: Traffic) -> Closing:
         return Closing(at_the_tally, _NOSE_DEG[self.pointing] + self.turn_deg)
 
     def looking_at(self, time_s: float, bandit: int = LEAD, haze_mode: HazeMode = "rows") -> Sightlines:
-        return from_the_cockpit(self.world.at(time_s), bandit, haze_mode)
+        return cockpit_sightlines(self.world.at(time_s), bandit, haze_mode)
 
     @property
     def fair(self) -> bool:
-        """Each bandit stays in the sector, and clear of the cockpit, the cloud, the ground and the sun's disc."""
-        times_s = np.linspace(0, RUN_S, _CHECKS).tolist()
-        return self.farthest_m >= START_M and all(self._open(at_s, each) for at_s in times_s for each in self.bandits)
+        """Return True if each bandit stays in the sector, clear of the cockpit, cloud, ground and the sun's disc."""
+        times_s = np.linspace(0, RUN_S, _CHECK_COUNT).tolist()
+        return self.farthest_m >= START_M and all(
+            self._is_in_clear_view(at_s, each) for at_s in times_s for each in self.bandits
+        )
 
-    def _open(self, time_s: float, bandit: int) -> bool:
+    def _is_in_clear_view(self, time_s: float, bandit: int) -> bool:
         if abs(self.angles_deg(time_s, bandit)[0]) > self.stage.sector_deg:
             return False
-        lines = self.looking_at(time_s, bandit, "off")
-        if lines.camera.axes[1] @ self.stage.scenery.sun.direction > math.cos(math.radians(_OFF_THE_SUN_DEG)):
+        sightlines = self.looking_at(time_s, bandit, "off")
+        if sightlines.camera.axes[1] @ self.stage.scenery.sun.direction > math.cos(math.radians(_OFF_THE_SUN_DEG)):
             return False
-        return hidden_by(Projection(lines, Screen(), NONE), np.array([bandit]), wholly=False)[0] is None
+        return hidden_by(Projection(sightlines, Screen(), NONE), np.array([bandit]), wholly=False)[0] is None
 
 
-def fair_approach(chance: Random, stage: HuntStage, pointing: Pointing) -> Approach:
-    for _ in range(_TRIES):
-        approach = Approach.drawn_by(chance, stage, pointing)
+def fair_approach(rng: Random, stage: HuntStage, pointing: Pointing) -> Approach:
+    """Return a random approach in which the bandits can always be seen, by rejection sampling."""
+    for _ in range(_MAX_TRIES):
+        approach = Approach.at_random(rng, stage, pointing)
         if approach.fair:
             return approach
     raise AssertionError(f"the cockpit leaves no room for the stage {stage.id}")

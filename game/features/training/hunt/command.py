@@ -1,4 +1,4 @@
-"""tallysim hunt"""
+"""This module implements `tallysim hunt`, which opens the hunt's set-up page or starts a stage at once."""
 
 import argparse
 from pathlib import Path
@@ -13,8 +13,9 @@ from ....shell.launch import launch
 from ....shell.window import Window
 from ....ui.view import View
 from ....world.level import LevelFile, resolve_level
-from ..answers import SEEDS
-from .mode import Airbase
+from ..round import SEED_COUNT
+from ..setup_page import SetupOptions
+from .setup_page import HuntSetupPage
 from .stages import STAGES, find_stage
 
 
@@ -23,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("stage", nargs="?", type=option_type(find_stage), metavar="STAGE", help=about)
     add_models(parser, f"{SERFOSS.id}; several are mixed blind")
     parser.add_argument(
-        "--seed", type=whole_number_type(0, SEEDS - 1), metavar="N", help="repeat a sortie's encounters"
+        "--seed", type=whole_number_type(0, SEED_COUNT - 1), metavar="N", help="repeat a sortie's encounters"
     )
     add_frames(parser)
     add_screen(parser)
@@ -36,11 +37,12 @@ def run(args: argparse.Namespace, features: Features) -> None:
     game = Game(resolve_level(LevelFile(), Path("hunt")), monitor_from_options(args, warnings.add))
 
     def begin(desktop: Desktop, window: Window) -> None:
-        base = Airbase(desktop, window, models, args.stage, args.seed, desktop.close_all)
-        window.pages.push(base.page())
+        options = SetupOptions(models, desktop.files.models(), args.seed, in_game=False)
+        page = HuntSetupPage(desktop, window, options, args.stage)
+        window.pages.push(page)
         if args.stage:
-            base.take_off()
+            page.start_round()
 
-    doubts = [doubt for model in models for doubt in model.parse_warnings]
+    parse_warnings = [warning for model in models for warning in model.parse_warnings]
     view = View(NONE, args.fov or Screen.fov_deg)
-    launch(game, features, view, args.size, args.frames, warnings + doubts, begin=begin)
+    launch(game, features, view, args.size, args.frames, warnings + parse_warnings, begin=begin)

@@ -1,7 +1,7 @@
-"""The hunt: a sortie's calls, searches and reveals, in one window."""
+"""This module runs a round of the hunt as a mode, in one window."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -11,7 +11,6 @@ import numpy as np
 from ....core.errors import InputError
 from ....core.jobs import Job, finish, step
 from ....models.built_in import NONE
-from ....models.model import Model
 from ....optics.screen import MIN_FOV_DEG, Screen
 from ....render.projection import Projection
 from ....render.scenery.sky import PLAIN_SKY
@@ -20,80 +19,38 @@ from ....shell.mode import Mode
 from ....shell.window import Window
 from ....ui.hud.hit_map import HitMap
 from ....ui.keys.commands import Command
-from ....ui.page import Page
+from ....ui.page import Action, Page
 from ....ui.view import QUICK_ZOOM_FACTOR, View
 from ....ui.widgets import Point
-from ....world.level import DEFAULT_LEVEL, CameraStart, Level, load_level
+from ....world.level import CameraStart
 from ....world.world import World
 from ..answers import Pointing
-from .approach import LEAD, RUN_S, Closing, from_the_cockpit
-from .cards import CallPage, PausePage
+from ..setup_page import SetupPage
+from .approach import LEAD, RUN_S, Closing, cockpit_sightlines
+from .encounter_pages import AspectPage, CallPage, PausePage, RevealPage, TurnPage
 from .overlay import HuntOverlay
-from .prediction import PredictedRange, foresee
-from .reveal import AspectPage, RevealPage, TurnPage
-from .sortie import HuntEncounter
-from .stages import STAGES, HuntStage
-from .state import HuntState
-from .summary import SummaryPage
-from .title import StagesPage
+from .prediction import PredictedRange, predict_ranges
+from .results import HuntResult
+from .results_page import HuntResultsPage
+from .round import HuntEncounter, HuntRound
+from .stages import HuntStage
 
-Phase = Literal["call", "search", "turn", "aspect", "reveal", "over"]
+HuntPhase = Literal["call", "search", "turn", "aspect", "reveal", "over"]
 
-_DEAF_S = 0.4  # to a tally, as a search opens and after each one, so that a double click counts once
+# Tallies are ignored for this long as a search opens and after each tally, so that a double click counts once.
+_DEBOUNCE_S = 0.4
 _TIMED_PHASES = ("search", "aspect")  # In these the range falls, and the score with it.
 _REPLAY_PACE = 6.0
-_REHEARSALS = 24  # moments of a run, at which its patches are measured ahead
+_WARM_UP_SAMPLES = 24  # The bandit's patches are computed in advance at this many times along a run.
 
 
-def hunt_page(desktop: Desktop, window: Window) -> Page:
-    """The way in from the menu, with the models on show ticked."""
-    return Airbase(desktop, window, list(dict.fromkeys(pane.model for pane in window.view.panes))).page()
-
-
-class Airbase:
-    """What sorties leave from, and come back to."""
-
-    def __init__(
-        self,
-        desktop: Desktop,
-        window: Window,
-        models: Sequence[Model],
-        stage: HuntStage | None = None,
-        seed: int | None = None,
-        leave: Callable[[], None] | None = None,
-    ) -> None:
-        """Unless there is a way to `leave`, it goes back to the flight."""
-        self.desktop = desktop
-        self.window = window
-        self.state = HuntState(stage or next(iter(STAGES.values())), models, desktop.files.models(), seed, not leave)
-        self._level: Level | None = None  # that the first sortie took the place of
-        self.leave = leave or self._go_back
-
-    def screen(self) -> Screen:
-        """At the player's own field of view, whatever the level's or the zoom."""
-        return replace(self.window.screen, fov_deg=self.window.view.player_fov_deg)
-
-    def page(self) -> Page:
-        return StagesPage(self.state, self.screen, self.take_off, self.leave)
-
-    def take_off(self) -> None:
-        game = self.desktop.game
-        if game.mode.shows_level:
-            self._level = game.world.level
-        game.modes.switch(HuntMode(self))
-
-    def _go_back(self) -> None:
-        desktop = self.desktop
-        if isinstance(desktop.game.mode, HuntMode):
-            desktop.explore(
-                partial(desktop.files.reopen_level, self._level or load_level(DEFAULT_LEVEL), self.window.view)
-            )
-        else:
-            self.window.pages.pop()
+def unzoomed_screen(window: Window) -> Screen:
+    """Return the window's screen at the player's own field of view, ignoring the level's and any zoom."""
+    return replace(window.screen, fov_deg=window.view.player_fov_deg)
 
 
 class HuntMode(Mode):
-    """Runs one sortie in one window: for each encounter a call, a search, a question of aspect and a reveal."""
+    """Runs one round in one window: for each encounter a call, a search, a question of aspect and a reveal."""
 
     name = "the hunt"
     allowed_commands = frozenset()
@@ -101,79 +58,87 @@ class HuntMode(Mode):
     shows_level = False
     fair_view = True
     overlay: HuntOverlay
-    _closing: Closing  # from a tally on
+    _closing: Closing  # This is set when the last bandit is found.
 
-    def __init__(self, base: Airbase) -> None:
-        self._base = base
-        self._state = base.state
-        self._window = base.window
-        self._game = base.desktop.game
-        self.foresights: dict[int, PredictedRange] = {}  # by the encounter's number
-        self._predictions: deque[Job[None]] = deque()
+    def __init__(
+        self, desktop: Desktop, window: Window, setup: SetupPage[HuntResult], stage: HuntStage, start_next_stage: Action
+    ) -> None:
+        """Take the models and the seed from `setup`, which is shown again when the round ends."""
+        self.setup = setup
+        self._desktop = desktop
+        self._window = window
+        self._game = desktop.game
+        self._stage = stage
+        self._start_next_stage = start_next_stage
+        self._predictions: dict[int, PredictedRange] = {}  # The keys are the encounters' numbers.
+        self._prediction_jobs: deque[Job[None]] = deque()
 
     def enter(self) -> None:
-        base = self._base
         view = self._window.view
         self._game.notices.say("")
         view.show_layout(None)
         view.open_level(CameraStart())
-        self.sortie = self._state.new_sortie()
-        self._screen = base.screen()  # that the last search ended on
-        self._aiming = view.mouse_captured  # to be put back for each search
-        self._call()
+        self.setup.model_error = None
+        self.round = HuntRound(self._stage, self.setup.model_list.ticked, self.setup.seed)
+        self._screen = unzoomed_screen(self._window)  # This is the screen on which the last search ended.
+        self._mouse_was_captured = view.mouse_captured  # The mouse is captured again for each search if this is True.
+        self._start_call()
 
-    def _enter(self, phase: Phase, page: Page | None) -> None:
+    def _enter_phase(self, phase: HuntPhase, page: Page | None) -> None:
         self.phase = phase
         self.overlay.searching = phase == "search"
         self._window.pages.close()
         if page:
-            self._cover(page)
-        elif self._aiming:
-            self._base.desktop.capture_mouse(self._window)
+            self._open_page(page)
+        elif self._mouse_was_captured:
+            self._desktop.capture_mouse(self._window)
 
-    def _cover(self, page: Page) -> None:
-        self._base.desktop.capture_mouse(None)
+    def _open_page(self, page: Page) -> None:
+        self._desktop.capture_mouse(None)
         self._window.pages.push(page)
 
-    def _call(self) -> None:
-        self.encounter = encounter = self.sortie.next_encounter()
-        self.overlay = HuntOverlay(self.sortie, encounter, self._hides)
+    def _start_call(self) -> None:
+        self.encounter = encounter = self.round.next_encounter()
+        self.overlay = HuntOverlay(self.round, encounter, self._hides_sky)
         self._game.show(encounter.approach.world)
-        self._rehearsal: Job[None] | None = self._rehearse(encounter)
-        self._enter("call", CallPage(self.sortie, encounter, self._search, self._pause, self._finish))
+        self._warm_up: Job[None] | None = self._warm_patch_cache(encounter)
+        self._enter_phase("call", CallPage(self.round, encounter, self._start_search, self._pause, self._finish))
 
-    def _rehearse(self, encounter: HuntEncounter) -> Job[None]:
-        """Draws the run unseen, so that no frame stalls on meeting the bandit. It is the same work under any model."""
-        screen = self._base.screen()
+    def _warm_patch_cache(self, encounter: HuntEncounter) -> Job[None]:
+        """Draw the run off screen to fill the patch cache, so that no frame stalls when the bandit appears.
+
+        The work is the same whichever model the encounter uses.
+        """
+        screen = unzoomed_screen(self._window)
         scratch = np.zeros((8, 8), np.uint32)
         corner_px = screen.width_px // 2 - 4, screen.height_px // 2 - 4
         screens = screen, replace(screen, fov_deg=max(screen.fov_deg / QUICK_ZOOM_FACTOR, MIN_FOV_DEG))
-        for model in self.sortie.models:
-            _ = model.fingerprint  # or it would be worked out as the first answer is saved
-            for time_s in np.linspace(0, RUN_S, _REHEARSALS).tolist():
-                lines = encounter.approach.looking_at(time_s)
+        for model in self.round.models:
+            _ = model.fingerprint  # Computing this now avoids a stall when the first answer is saved.
+            for time_s in np.linspace(0, RUN_S, _WARM_UP_SAMPLES).tolist():
+                sightlines = encounter.approach.looking_at(time_s)
                 for each in screens:
                     yield
-                    drawn = Projection(lines, each, model).draw_list
+                    drawn = Projection(sightlines, each, model).draw_list
                     self._game.renderer.draw_aircraft(scratch, corner_px, drawn, PLAIN_SKY)
 
-    def _search(self) -> None:
+    def _start_search(self) -> None:
         try:
-            if self._rehearsal:
-                finish(self._rehearsal)
+            if self._warm_up:
+                finish(self._warm_up)
         except InputError as error:
             self._finish(error)
             return
         self._game.jump_to(0)
         self._game.camera_control.recentre()
-        self._rehearsal = None
-        self._deaf_s = _DEAF_S
-        self._enter("search", None)
+        self._warm_up = None
+        self._debounce_s = _DEBOUNCE_S
+        self._enter_phase("search", None)
 
-    def _hides(self, frame: HitMap) -> bool:
-        """Only the hunt's own window shows a search, and only while time runs."""
-        held = self.phase == "search" and any(window.pages for window in self._base.desktop.windows)
-        return held or frame is not self._window.hit_map
+    def _hides_sky(self, hit_map: HitMap) -> bool:
+        """Return True if a window must hide the sky: it is not the hunt's window, or the search is paused."""
+        paused = self.phase == "search" and any(window.pages for window in self._desktop.windows)
+        return paused or hit_map is not self._window.hit_map
 
     def allows(self, command: Command) -> bool:
         """Refuse a screenshot while the score is falling, because the player could study it during a pause."""
@@ -181,10 +146,10 @@ class HuntMode(Mode):
 
     def on_window_closed(self, view: View) -> None:
         if view is self._window.view:
-            self._base.desktop.open_level()
+            self._desktop.open_level()
 
     def on_drawn(self, view: View, hit_map: HitMap) -> bool:
-        """End the sortie if the model had no value, so that a bandit drawn at true size is not scored."""
+        """End the round if the model had no value, so that a bandit drawn at true size is not scored."""
         if view is not self._window.view or not hit_map.formula_errors:
             return False
         self._finish(hit_map.formula_errors[-1])
@@ -196,80 +161,89 @@ class HuntMode(Mode):
 
     def _pause(self) -> None:
         if not (self.phase == "over" or isinstance(self._window.pages.top, PausePage)):
-            self._cover(PausePage(self.sortie, self.encounter, self._finish))
+            self._open_page(PausePage(self.round, self.encounter, self._finish))
 
-    def _tally_at_crosshair(self, frame: HitMap) -> None:
-        if frame.viewports:
-            self.click(frame, frame.viewports[0].centre_px)
+    def _tally_at_crosshair(self, hit_map: HitMap) -> None:
+        if hit_map.viewports:
+            self.click(hit_map, hit_map.viewports[0].centre_px)
 
-    def click(self, frame: HitMap, at_px: Point) -> bool:
-        viewport = frame.viewports[0]
+    def click(self, hit_map: HitMap, at_px: Point) -> bool:
+        viewport = hit_map.viewports[0]
         encounter = self.encounter
-        if self.phase != "search" or self._deaf_s > 0 or self._hides(frame) or not viewport.rect.collidepoint(at_px):
+        if (
+            self.phase != "search"
+            or self._debounce_s > 0
+            or self._hides_sky(hit_map)
+            or not viewport.rect.collidepoint(at_px)
+        ):
             return True
-        self._screen = self._base.screen()
+        self._screen = unzoomed_screen(self._window)
         wrong_before = encounter.wrong_clicks
         encounter.tally(viewport.projection, at_px)
         encounter.zoomed = viewport.projection.screen.fov_deg < self._screen.fov_deg
-        self._deaf_s = _DEAF_S
+        self._debounce_s = _DEBOUNCE_S
         self.overlay.wrong_at_px = at_px if encounter.wrong_clicks > wrong_before else None
         if encounter.all_found:
             self._closing = encounter.approach.closing(viewport.projection.sightlines.scene.traffic)
-            self._enter("turn", TurnPage(encounter, self._ask, self._pause))
-        elif encounter.over:
+            self._enter_phase("turn", TurnPage(encounter, self._ask_aspect, self._pause))
+        elif encounter.search_over:
             self._reveal()
         return True
 
-    def _watch(self, bandit: int) -> None:
+    def _padlock(self, bandit: int) -> None:
         self._game.select(bandit, follow=True)
 
-    def _ask(self) -> None:
-        self._game.show(World(self.sortie.stage.level, self._closing))
-        self._watch(LEAD)
+    def _ask_aspect(self) -> None:
+        self._game.show(World(self.round.stage.level, self._closing))
+        self._padlock(LEAD)
         self._window.view.quick_zoom = True
-        self._enter("aspect", AspectPage(self.encounter, self._answer, self._pause))
+        self._enter_phase("aspect", AspectPage(self.encounter, self._answer, self._pause))
 
     def _answer(self, pointing: Pointing) -> None:
-        self.encounter.answer, self.encounter.answer_m = pointing, round(self._closing.range_m(self._game.time_s), 1)
+        self.encounter.answer = pointing
+        self.encounter.answer_m = round(self._closing.range_m(self._game.time_s), 1)
         self._reveal()
 
     def _reveal(self) -> None:
         encounter = self.encounter
-        sortie = self.sortie
+        played = self.round
         game = self._game
-        self._state.recorder.add(sortie.close(encounter, self._screen))
-        if warning := self._state.warning:
+        self.setup.writer.add(played.record(encounter, self._screen))
+        if warning := self.setup.save_warning:
             game.notices.warn(warning)
-        self._predictions.appendleft(self._predict(encounter, self._screen))
+        self._prediction_jobs.appendleft(self._predict(encounter, self._screen))
         self.overlay.revealed = True
-        if sortie.blind:
+        if played.blind:
             self.overlay.model = NONE
         if not encounter.all_found:
-            self._watch(next(each for each in encounter.approach.bandits if each not in encounter.found_m))
+            self._padlock(next(each for each in encounter.approach.bandits if each not in encounter.found_m))
             game.jump_to(0)
-        seen = partial(self.foresights.get, encounter.number)
-        carry_on = self._finish if sortie.finished else self._call
-        pose = from_the_cockpit(game.world.at(game.time_s))
-        self._enter("reveal", RevealPage(sortie, encounter, pose, seen, lambda: game.time_s, carry_on, self._pause))
+        prediction = partial(self._predictions.get, encounter.number)
+        on_continue = self._finish if played.finished else self._start_call
+        pose = cockpit_sightlines(game.world.at(game.time_s))
+        self._enter_phase(
+            "reveal", RevealPage(played, encounter, pose, prediction, lambda: game.time_s, on_continue, self._pause)
+        )
 
     def _predict(self, encounter: HuntEncounter, screen: Screen) -> Job[None]:
         try:
-            job = foresee(encounter.approach, encounter.model, screen, self._game.renderer)
-            self.foresights[encounter.number] = yield from job
+            job = predict_ranges(encounter.approach, encounter.model, screen, self._game.renderer)
+            self._predictions[encounter.number] = yield from job
         except InputError as error:
-            self._state.fault = f"No prediction: {error}"
+            self.setup.model_error = f"No prediction: {error}"
 
-    def _finish(self, fault: InputError | None = None) -> None:
-        """`fault` is that of a user's model that could not be drawn."""
-        state = self._state
-        base = self._base
-        state.fault = str(fault) if fault else state.fault
-        self._rehearsal = None
+    def _finish(self, model_error: InputError | None = None) -> None:
+        """End the round, and show any results. `model_error` says why a user's model could not be drawn."""
+        setup = self.setup
+        if model_error:
+            setup.model_error = str(model_error)
+        self._warm_up = None
         self._game.notices.problems.pop(self._window, None)
-        self._enter("over", base.page())
-        if self.sortie.sightings:
-            state.keep(self.sortie.sightings)
-            self._cover(SummaryPage(state, self.sortie, self.foresights, base.take_off, self._window.pages.pop))
+        setup.reset()
+        self._enter_phase("over", setup)
+        if self.round.answers:
+            setup.finish_round(self.round)
+            self._open_page(HuntResultsPage(setup, self.round, self._predictions, self._start_next_stage))
 
     def update(self, elapsed_s: float) -> bool:
         window = self._window
@@ -279,7 +253,7 @@ class HuntMode(Mode):
         if self.phase == "search":
             self._update_search(elapsed_s)
         else:
-            # A page holds the game's clock, so time is moved from here.
+            # An open page stops the game's clock, so this method advances the time.
             window.view.quick_zoom = True
             step_s = min(elapsed_s, 0.1)
             if self.phase == "aspect":
@@ -289,22 +263,23 @@ class HuntMode(Mode):
         return False
 
     def _update_search(self, elapsed_s: float) -> None:
-        self._aiming, self._deaf_s = self._window.view.mouse_captured, self._deaf_s - elapsed_s
-        if self._deaf_s < -_DEAF_S:
+        self._mouse_was_captured = self._window.view.mouse_captured
+        self._debounce_s -= elapsed_s
+        if self._debounce_s < -_DEBOUNCE_S:
             self.overlay.wrong_at_px = None
         if self._game.time_s >= RUN_S:
-            self._screen = self._base.screen()
+            self._screen = unzoomed_screen(self._window)
             self._reveal()
 
     def work(self) -> bool:
-        """None during a search, whose frames must not depend on anything unseen."""
-        if self._rehearsal:
+        """Fill the patch cache or predict a range. Do nothing during a search, so that frame times reveal nothing."""
+        if self._warm_up:
             try:
-                self._rehearsal = None if step(self._rehearsal) else self._rehearsal
+                self._warm_up = None if step(self._warm_up) else self._warm_up
             except InputError as error:
                 self._finish(error)
-        elif not self._predictions or self.phase in _TIMED_PHASES:
+        elif not self._prediction_jobs or self.phase in _TIMED_PHASES:
             return False
-        elif step(self._predictions[0]):
-            self._predictions.popleft()
+        elif step(self._prediction_jobs[0]):
+            self._prediction_jobs.popleft()
         return True

@@ -1,4 +1,4 @@
-"""How far out the observer sees an encounter's bandit, against its own background and in its own light."""
+"""This module predicts the range at which an encounter's bandit can be seen, with its own background and light."""
 
 import math
 from typing import NamedTuple
@@ -18,46 +18,54 @@ from ....visibility.verdict import judge_aircraft
 from .approach import CLOSURE_MPS, END_M, LEAD, START_M, Approach
 
 _FARTHEST_M = 12 * NM_M
-_STEP = 1.35  # from one range that is judged to the next
-_PLAIN = 1.5  # a margin from which it is taken to stay in sight
+_RANGE_RATIO = 1.35  # This is the ratio of each range that is judged to the next.
+_CLEAR_MARGIN = 1.5  # Once the margin reaches this, the bandit is assumed to stay visible at all nearer ranges.
 
 
-class Reach(NamedTuple):
+class BoundedRange(NamedTuple):
+    """Holds a range, which may be only an upper or a lower bound."""
+
     range_m: float
-    beyond: str = ""  # "over" or "under", if it lies outside the ranges that the encounter has room for
+    bound: str = ""  # This is "over" or "under" if the true range lies outside those that the encounter has room for.
 
     def __str__(self) -> str:
-        return f"{self.beyond} {fine_range_text(self.range_m)}".strip()
+        return f"{self.bound} {fine_range_text(self.range_m)}".strip()
 
 
 class PredictedRange(NamedTuple):
-    """For someone who looks right at the lead bandit, with no zoom."""
+    """Holds the ranges for the player and for a real pilot, each looking straight at the lead bandit with no zoom."""
 
-    you: Reach
-    real: Reach
+    you: BoundedRange
+    real: BoundedRange
 
 
-def foresee(approach: Approach, model: Model, screen: Screen, renderer: Renderer) -> Job[PredictedRange]:
-    """Raises InputError if the model has no usable value at some range."""
+def predict_ranges(approach: Approach, model: Model, screen: Screen, renderer: Renderer) -> Job[PredictedRange]:
+    """Predict both ranges, as a background job. Raise InputError if the model has no usable value at some range."""
     farthest_m = min(approach.farthest_m, _FARTHEST_M)
-    ranges_m = np.geomspace(farthest_m, END_M, 1 + math.ceil(math.log(farthest_m / END_M, _STEP)))
+    ranges_m = np.geomspace(farthest_m, END_M, 1 + math.ceil(math.log(farthest_m / END_M, _RANGE_RATIO)))
     margins: list[tuple[float, float]] = []
     for range_m in ranges_m.tolist():
-        lines = approach.looking_at((START_M - range_m) / CLOSURE_MPS)
-        verdict = yield from judge_aircraft(Projection(_alone(lines), screen, model), LEAD, renderer, Quality())
+        sightlines = approach.looking_at((START_M - range_m) / CLOSURE_MPS)
+        verdict = yield from judge_aircraft(
+            Projection(_lead_only(sightlines), screen, model), LEAD, renderer, Quality()
+        )
         margins.append((verdict.you.margin, verdict.real.margin))
-        if min(margins[-1]) >= _PLAIN:
+        if min(margins[-1]) >= _CLEAR_MARGIN:
             break
     rising_m = ranges_m[: len(margins)][::-1]
     drawn = np.ones(len(margins), bool)
-    reaches_m = Margins(rising_m, np.array(margins[::-1]), drawn).threshold_ranges_m().tolist()
+    thresholds_m = Margins(rising_m, np.array(margins[::-1]), drawn).threshold_ranges_m().tolist()
     you, real = (
-        Reach(farthest_m, "over") if each > farthest_m else Reach(END_M, "under") if each < END_M else Reach(each)
-        for each in reaches_m
+        BoundedRange(farthest_m, "over")
+        if each > farthest_m
+        else BoundedRange(END_M, "under")
+        if each < END_M
+        else BoundedRange(each)
+        for each in thresholds_m
     )
     return PredictedRange(you, real)
 
 
-def _alone(lines: Sightlines) -> Sightlines:
-    """With no cockpit or wingman in the picture."""
-    return Sightlines(lines.scene.with_only(LEAD), Camera(lines.camera.position_m, lines.camera.axes))
+def _lead_only(sightlines: Sightlines) -> Sightlines:
+    """Return the same view with only the lead bandit in it, and no cockpit or wingman."""
+    return Sightlines(sightlines.scene.with_only(LEAD), Camera(sightlines.camera.position_m, sightlines.camera.axes))

@@ -1,4 +1,4 @@
-"""The hunt's stages, from the easiest."""
+"""This module defines the hunt's stages, in order of difficulty."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,7 +18,7 @@ from ....world.level import (
     resolve_level,
 )
 
-HEADING_DEG = 25  # of the player's aircraft
+HEADING_DEG = 25  # This is the heading of the player's aircraft.
 OWN_AIRCRAFT = "f16"
 # Each sun lies dead ahead or astern, so that an encounter and its mirror image are lit alike.
 _HIGH_SUN = Sun(HEADING_DEG + 180, 50)
@@ -29,13 +29,15 @@ _CLEAR = Forecast(VisibilityDistance(45 * NM_M))
 
 @dataclass(frozen=True)
 class HuntStage:
+    """Describes one stage of the hunt: its scenery, weather and bandits, and the points that its stars need."""
+
     id: str
     name: str
-    about: str
-    elevations_deg: tuple[float, float]  # the lowest and highest at which a bandit starts
-    sector_deg: float  # the farthest from the nose
+    description: str
+    elevations_deg: tuple[float, float]  # A bandit starts between these elevations.
+    sector_deg: float  # A bandit stays within this angle of the nose.
     star_points: tuple[int, int, int]
-    called: bool = False
+    called: bool = False  # If this is True, the call gives the bandit's clock position and height.
     aircraft: str = "su27"
     bandits: int = 1
     altitude_m: float = 4000.0
@@ -44,7 +46,7 @@ class HuntStage:
 
     @cached_property
     def level(self) -> Level:
-        """The player's aircraft comes first. An encounter moves them all."""
+        """Return a level with the player's aircraft first. Each encounter supplies the motion of all its aircraft."""
         flights = Flight("You", OWN_AIRCRAFT), Flight("Bandit", self.aircraft, self.bandits)
         start = CameraStart(view="cockpit", select="You")
         file = LevelFile(title=self.name, camera=start, weather=self.forecast, scenery=self.scenery, flight=flights)
@@ -114,7 +116,7 @@ STAGES = {stage.id: stage for stage in _IN_ORDER}
 
 
 def find_stage(text: str) -> HuntStage:
-    """By its id, its name or its number, in any letter case."""
+    """Return the stage with this id, name or number, in any letter case. Raise InputError if there is none."""
     wanted = " ".join(text.casefold().replace("-", " ").split())
     for number, stage in enumerate(_IN_ORDER, 1):
         if wanted in (stage.id, stage.name.casefold(), str(number)):

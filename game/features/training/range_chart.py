@@ -1,15 +1,12 @@
-"""This module draws the chart of each model's ranges, which the summaries of the drill and the hunt both show."""
+"""This module draws the results page's chart of each model's measured and predicted ranges."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import pygame
 
 from ...core.units import fine_range_text, range_unit
-from ...ui.keys.commands import PageKey
 from ...ui.layout import Box, ColumnSpec, RowStyle, TableLayout, draw_card, draw_label
-from ...ui.page import CARD, Page
 from ...ui.plotting import LegendEntry, PlotAxis, SeriesStyle, Tick, draw_legend, draw_marker, draw_x_ticks
 from ...ui.text import AMBER, GREEN, MUTED, RED, Colour, line_height, text_width
 from .drill.staircase import FARTHEST_M
@@ -25,62 +22,32 @@ class RangeChartRow(NamedTuple):
     name: str
     detail: str  # This is shown under the name.
     best: bool  # True shows the detail in green, for a personal best.
-    figure: str
-    spread: str  # This is shown under the figure.
+    range_label: str
+    spread_label: str  # This is shown under the range.
     ranges_m: tuple[float, float, float] | None  # These are the bar's near end, its marker and its far end.
     predicted_m: float | None
-    beyond: str = ""  # This is "over" or "under" if the prediction is only a bound.
+    bound: str = ""  # This is "over" or "under" if the prediction is only a bound.
 
 
-class Pager:
-    """Divides a chart's rows into pages, and remembers which page is shown."""
-
-    def __init__(self) -> None:
-        self._number = 0
-        self._count = 1
-
-    def turn(self, notches: int) -> None:
-        """Go to the next page if `notches` is positive, and otherwise to the previous page."""
-        self._number += 1 if notches > 0 else -1
-
-    def paginate(self, count: int, per_page: int) -> slice:
-        """Divide `count` rows into pages, wrap the page number round, and return the rows of the current page."""
-        self._count = math.ceil(count / per_page)
-        self._number %= self._count
-        return slice(self._number * per_page, (self._number + 1) * per_page)
-
-    def paint(self, page: Page, surface: pygame.Surface, footer: pygame.Rect) -> None:
-        """Draw the page number in the footer as a button, if there are several pages."""
-        if self._count > 1:
-            text = f"Page {self._number + 1} of {self._count}: up, down or click"
-            draw_label(surface, text, footer, page.text_px, MUTED, anchor="center", shorten=True)
-            page.add_button(footer, PageKey.DOWN)
-
-
-def draw_chart_card(surface: pygame.Surface, card: pygame.Rect, text_px: int) -> Box:
-    """Draw the card behind a chart, and return the area for the chart."""
-    return draw_card(surface, card, CARD, text_px // 2, padding_px=(2 * text_px, text_px))
-
-
-def margins_px(text_px: int) -> int:
-    """Return the height that `draw_ranges` needs for its legend and ticks, in addition to its rows."""
+def chart_margins_px(text_px: int) -> int:
+    """Return the height that `draw_range_chart` needs for its legend and ticks, in addition to its rows."""
     return 2 * line_height(text_px) + text_px
 
 
-def draw_ranges(
+def draw_range_chart(
     surface: pygame.Surface,
     area: pygame.Rect,
     rows: Sequence[RangeChartRow],
     page: slice,
     real_m: float,
-    names: tuple[str, str, str],
+    legend_labels: tuple[str, str, str],
     text_px: int,
 ) -> None:
     """Draw one page of the rows, on an axis that suits all pages, with a vertical line at a real eye's range.
 
-    `names` are the legend's labels for the measured, the predicted and the real range. A `real_m` of 0 draws no line.
+    `legend_labels` name the measured, the predicted and the real range. A `real_m` of 0 draws no line.
     """
-    measured, predicted, real = names
+    measured, predicted, real = legend_labels
     legend = [
         LegendEntry(measured, MEASURED),
         LegendEntry(predicted, PREDICTED),
@@ -88,10 +55,10 @@ def draw_ranges(
     ]
     body = Box(area)
     draw_legend(surface, legend, body.cut_top(line_height(text_px), gap_px=text_px * 3 // 4).midleft, text_px)
-    body.height = max(area.height - margins_px(text_px), 1)
+    body.height = max(area.height - chart_margins_px(text_px), 1)
 
     name_px = max(max(text_width(row.name, text_px, True), text_width(row.detail, text_px)) for row in rows)
-    figure_px = max(text_width(text, text_px, True) for row in rows for text in (row.figure, row.spread))
+    figure_px = max(text_width(text, text_px, True) for row in rows for text in (row.range_label, row.spread_label))
     columns = ColumnSpec(min(name_px, area.width // 3), text_px), ColumnSpec(None, text_px), ColumnSpec(figure_px)
     table = TableLayout(columns, row_px=body.height // (page.stop - page.start))
     stripes = RowStyle(text_px // 3, (_STRIPE, None), outset_px=(text_px, 0))
@@ -121,7 +88,7 @@ def draw_ranges(
             pygame.draw.rect(surface, AMBER, bar, border_radius=text_px // 6)
             draw_marker(surface, MEASURED, (marker_px, bar.centery), 1.4 * text_px)
         if row.predicted_m is not None:
-            text = f"{row.beyond} {fine_range_text(row.predicted_m)}".strip()
+            text = f"{row.bound} {fine_range_text(row.predicted_m)}".strip()
             _draw_predicted(surface, text, (x_px(row.predicted_m), lane.centery + offset_px), grid, text_px)
 
 
@@ -137,9 +104,11 @@ def _draw_row_text(surface: pygame.Surface, row: RangeChartRow, name_cell: Box, 
     name, detail = name_cell.halves()
     draw_label(surface, row.name, name, text_px, bold=True, anchor="bottomleft", shorten=True)
     draw_label(surface, row.detail, detail, text_px, GREEN if row.best else MUTED, anchor="topleft", shorten=True)
-    figure, spread = figure_cell.halves()
-    draw_label(surface, row.figure, figure, text_px, AMBER if row.ranges_m else RED, bold=True, anchor="bottomright")
-    draw_label(surface, row.spread, spread, text_px, MUTED, anchor="topright")
+    upper, lower = figure_cell.halves()
+    draw_label(
+        surface, row.range_label, upper, text_px, AMBER if row.ranges_m else RED, bold=True, anchor="bottomright"
+    )
+    draw_label(surface, row.spread_label, lower, text_px, MUTED, anchor="topright")
 
 
 def _draw_predicted(surface: pygame.Surface, text: str, at_px: tuple[int, int], grid: Box, text_px: int) -> None:

@@ -1,0 +1,78 @@
+"""This module keeps the player's past results in memory. A long results file is read in slices, between frames."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Generic
+
+from ...core.errors import InputError
+from ...core.jobs import step
+from ...models.model import Model
+from ...optics.screen import Screen
+from .answers import AnyAnswer, read_in_batches, source_of
+from .round import BestKey, ResultT, personal_bests, replayed_rounds, streaks
+
+_INITIAL_STEPS = 8  # This covers a few rounds, so that a short history is ready for the first frame.
+
+
+class History(Generic[ResultT]):
+    """Holds the past results of either the drill or the hunt, and finds the player's bests among them."""
+
+    def __init__(self, result_type: type[ResultT]) -> None:
+        self.warnings: list[str] = []  # These describe anything in the file that could not be read.
+        self.ready = False  # This becomes True when the whole file has been read.
+        self.longest_streaks: dict[str, int] = {}  # This has an entry for each exercise that has been played.
+        self._result_type = result_type
+        self._results_by_round: dict[str, list[ResultT]] = {}
+        self._bests_by_excluded_round: dict[str, dict[BestKey, ResultT]] = {}
+        self._reading = self._read()
+        deque(islice(self._reading, _INITIAL_STEPS), 0)
+
+    def work(self) -> bool:
+        """Read one more slice of the history. Return False if it had all been read already."""
+        if self.ready:
+            return False
+        step(self._reading)
+        return True
+
+    def add_round(self, answers: Sequence[AnyAnswer]) -> None:
+        """Add the answers of one round. Adding a round twice is harmless, as when the reader meets one just played."""
+        results = self._result_type.from_answers(answers)
+        for exercise in {result.first.exercise for result in results}:
+            runs = streaks(answer for answer in answers if answer.exercise == exercise)
+            self.longest_streaks[exercise] = max(self.longest_streaks.get(exercise, 0), *runs)
+        # Asking for the merit fits the statistics now, in this slice, so that `best` never stalls a frame.
+        if relevant := [result for result in results if result.merit or result.needs_new_seed]:
+            self._results_by_round[relevant[0].first.round] = relevant
+            self._bests_by_excluded_round.clear()
+
+    def best(self, exercise: str, model: Model, screen: Screen, excluded_round: str = "") -> ResultT | None:
+        """Return the personal best, ignoring one round, or None if there is none or the reading is unfinished."""
+        if not (self.ready and self._results_by_round):
+            return None
+        if excluded_round not in self._bests_by_excluded_round:
+            self._bests_by_excluded_round[excluded_round] = personal_bests(self._results(excluded_round))
+        key = exercise, (source_of(model), model.fingerprint), screen
+        return self._bests_by_excluded_round[excluded_round].get(key)
+
+    def is_replay(self, round_id: str) -> bool:
+        """Return True if the round cannot earn a best because its seed had been played before."""
+        return round_id in replayed_rounds(self._results())
+
+    def _results(self, excluded_round: str = "") -> list[ResultT]:
+        rounds = self._results_by_round.items()
+        return [result for round_id, results in rounds if round_id != excluded_round for result in results]
+
+    def _read(self) -> Iterator[None]:
+        rounds: dict[str, list[AnyAnswer]] = {}
+        try:
+            for batch in read_in_batches(self.warnings.append):
+                for answer in batch:
+                    rounds.setdefault(answer.round, []).append(answer)
+                yield
+        except InputError as error:
+            self.warnings.append(str(error))
+        while rounds:
+            self.add_round(rounds.popitem()[1])
+            yield
+        self.ready = True

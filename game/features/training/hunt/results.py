@@ -1,0 +1,107 @@
+"""This module scores each model's answers in a round of the hunt, and compares the models by a permutation test."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from ....core.arrays import Bools, Floats
+from ....core.formatting import join_with_and
+from ....core.units import fine_range_text
+from ..answers import HuntAnswer
+from ..round import Result
+from .approach import END_M
+from .stages import STAGES
+
+Standing = Literal["better", "tied", "worse"]
+
+FALSE_ALARM_RATE = 0.05  # This limits the chance that any two of several equal models are reported to differ.
+_SHUFFLES = 2000
+_MIN_ENCOUNTERS = 4  # Fewer encounters than this give no median range.
+
+
+class HuntResult(Result[HuntAnswer]):
+    """Holds one model's encounters in a round of the hunt, with their points, stars and median range."""
+
+    answer_type = HuntAnswer
+    needs_new_seed = True  # A player who repeats a seed may remember where to look.
+
+    @property
+    def merit(self) -> tuple[float, float] | None:
+        """Return a key that sorts by points, with ties going to the earlier round. It is None if unfinished or 0."""
+        return (self.points, -self.first.at.timestamp()) if self.finished and self.points else None
+
+    @property
+    def points(self) -> int:
+        return max(sum(each.points for each in self.answers), 0)
+
+    @property
+    def stars(self) -> int:
+        stage = STAGES.get(self.first.stage)  # A later release may have stored a stage that is unknown here.
+        return sum(self.points >= needed for needed in stage.star_points) if stage and self.finished else 0
+
+    @property
+    def found_m(self) -> list[float]:
+        """Return the ranges of the encounters in which every bandit was found, farthest first."""
+        return sorted((each.range_m for each in self.answers if each.range_m), reverse=True)
+
+    @property
+    def verdict(self) -> Literal["measured", "few", "missed"]:
+        if len(self.answers) < _MIN_ENCOUNTERS:
+            return "few"
+        return "measured" if 2 * len(self.found_m) >= len(self.answers) else "missed"
+
+    @property
+    def median_m(self) -> float | None:
+        """Return the range by which half had been found, or None.
+
+        A miss counts as not yet found, and needs no range.
+        """
+        return self.found_m[(len(self.answers) - 1) // 2] if self.verdict == "measured" else None
+
+    @property
+    def range_label(self) -> str:
+        if self.median_m:
+            return fine_range_text(self.median_m)
+        return "too few" if self.verdict == "few" else "most missed"
+
+
+def behind_the_leader(log_ranges: Floats) -> Bools:
+    """Return which models trail the best by more than chance explains, from log ranges shaped (matches, models).
+
+    This is a permutation test. If the models are equal, their names could be shuffled within each match. The gap to
+    beat is the widest that such shuffles leave between any two, so adding models adds no false alarms.
+    """
+    shuffled = np.random.default_rng(0).permuted(np.broadcast_to(log_ranges, (_SHUFFLES, *log_ranges.shape)), axis=2)
+    by_chance = np.ptp(shuffled.sum(axis=1), axis=1)
+    totals = log_ranges.sum(axis=0)
+    return np.asarray((by_chance[:, None] >= totals.max() - totals - 1e-9).mean(axis=0) <= FALSE_ALARM_RATE)
+
+
+def standings(results: Sequence[HuntResult]) -> dict[HuntResult, Standing]:
+    """Return how each result of one round compares. It is empty unless a blind round was finished on one screen."""
+    in_order = [sorted(result.answers, key=lambda each: each.match) for result in results]
+    matched = len({tuple(each.match for each in answers) for answers in in_order}) == 1
+    whole = all(result.finished and result.first.models == len(results) for result in results)
+    if len(results) < 2 or not (whole and matched):
+        return {}
+    # A missed bandit would have been found at an unknown range, nearer than the end of the run. Using the end is the
+    # smallest penalty that fits.
+    behind = behind_the_leader(np.log([[each.range_m or END_M for each in answers] for answers in in_order]).T)
+    ahead: Standing = "better" if behind.sum() == len(results) - 1 else "tied"
+    return {result: "worse" if worse else ahead for result, worse in zip(results, behind.tolist(), strict=True)}
+
+
+def comparison_text(results: Sequence[HuntResult]) -> str:
+    """Return a sentence or two on which of a round's models served the player better."""
+    standing_of = standings(results)
+    if not standing_of:
+        return "Models are compared only after a whole sortie on one screen."
+    better, tied, worse = (
+        [result.first.model_name for result, standing in standing_of.items() if standing == wanted]
+        for wanted in ("better", "tied", "worse")
+    )
+    if better:
+        return f"{better[0]} served you better than {join_with_and(worse)}."
+    tie = f"{join_with_and(tied)} cannot be told apart."
+    return f"{tie} {join_with_and(worse)} served you worse." if worse else tie
