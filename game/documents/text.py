@@ -41,11 +41,6 @@ def bind_units(text: str) -> str:
     return re.sub(rf"(?<=\d) (?=({range_unit()[0]}|{height_unit()[0]})\b)", _NO_BREAK_SPACE, text)
 
 
-def align_columns(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> str:
-    """Return rows of cells as text in columns. Those whose indices are in `left` align left, and the rest right."""
-    return "".join(line + "\n" for line in _aligned_lines(rows, left))
-
-
 def _lay_out(blocks: Iterable[Content]) -> Iterator[list[str]]:
     """Yield the lines of each block that text shows. Figures, galleries and legends yield nothing."""
     for block in select(blocks, "text"):

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import pygame
 
-from .text import NAVY, SLATE, WHITE, Colour, draw_text, line_height, text_width, wrap_text
+from .text import NAVY, SLATE, WHITE, Colour, draw_text, line_height, text_width
 
 Action = TypeVar("Action")
 Point = tuple[int, int]  # This is (x, y) in pixels.
@@ -78,14 +78,3 @@ def draw_chip(
     image = _render_chip(label, size_px, fill, text_colour)
     surface.blit(image, at_px)
     return image.get_rect(topleft=at_px)
-
-
-def paragraph(
-    surface: pygame.Surface, words: str, area: pygame.Rect, text_px: int, colour: Colour, centred: bool = False
-) -> int:
-    """Draw as many wrapped lines as the area holds, with an ellipsis if there are more. Return the y below them."""
-    lines = wrap_text(words, text_px, area.width, max_lines=max(area.height // line_height(text_px), 1))
-    for row, line in enumerate(lines):
-        at_px = area.centerx if centred else area.left, area.top + row * line_height(text_px)
-        draw_text(surface, line, at_px, text_px, colour, anchor="midtop" if centred else "topleft")
-    return area.top + len(lines) * line_height(text_px)
