@@ -4,7 +4,6 @@ import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from functools import cached_property
 from itertools import groupby
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
@@ -99,6 +98,7 @@ class Result(ABC, Generic[AnswerT]):
 
     def __init__(self, answers: Sequence[AnswerT]) -> None:
         self.answers = answers
+        self.best_key: BestKey = self.first.exercise, self.first.model_key, self.first.screen
 
     @classmethod
     def from_answers(cls, answers: Iterable[AnyAnswer]) -> list[Self]:
@@ -122,10 +122,6 @@ class Result(ABC, Generic[AnswerT]):
     @property
     def right_count(self) -> int:
         return sum(answer.right for answer in self.answers)
-
-    @cached_property
-    def best_key(self) -> BestKey:
-        return self.first.exercise, self.first.model_key, self.first.screen
 
     @property
     @abstractmethod
