@@ -10,7 +10,7 @@ from ..core.arrays import Floats, Ints
 from ..optics.environment import Environment
 from ..optics.screen import ProjectedSpheres, Screen
 from ..world.airframes.airframe import Airframe
-from ..world.airframes.mesh import Mesh
+from ..world.airframes.loft import Mesh
 
 # Each airframe has three meshes, called its forms: flying, parked, and a coarse version for long range.
 FORMS = 3

@@ -22,7 +22,7 @@ SLATE: Colour = (52, 68, 92)
 
 # The bundled font has all of these characters, so most strings need no search for a fallback font.
 _PLAIN = re.compile("[ -~\xa1-\xff…–—−’“”]*")
-_USUAL_PT = 12
+_DEFAULT_PT = 12
 _MIN_PT = 9
 _px_per_pt = ContextVar("px_per_pt", default=1.0)  # The default is for pictures that are drawn with no window.
 
@@ -44,7 +44,7 @@ def text_size_px(area_px: tuple[int, int]) -> int:
     """
     width_px, height_px = area_px
     scale = _px_per_pt.get()
-    usual_px = max(_USUAL_PT * min(scale, width_px / 640, height_px / 480), _MIN_PT * scale, _USUAL_PT)
+    usual_px = max(_DEFAULT_PT * min(scale, width_px / 640, height_px / 480), _MIN_PT * scale, _DEFAULT_PT)
     return round(max(usual_px, min(width_px / 100, height_px / 56)))
 
 

@@ -10,7 +10,7 @@ from ..render.cockpit.surroundings import surroundings
 from ..render.draw_list import DrawList, mesh_of
 from ..render.projection import Projection
 from ..world.airframes.airframe import Airframe
-from ..world.airframes.mesh import NEXT_CORNER, Mesh
+from ..world.airframes.loft import NEXT_CORNER, Mesh
 
 Occluder = Literal["haze", "cloud", "cockpit", "aircraft"]
 

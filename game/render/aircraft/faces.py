@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Floats, Ints
-from ...world.airframes.mesh import Mesh
+from ...world.airframes.loft import Mesh
 from ...world.haze_table import HazeTable
 from .batch import Batch
 from .shading import light_terms, surface_terms

@@ -25,7 +25,7 @@ _CELL_CORNERS = np.array([0, 1, len(_BEARINGS_RAD), len(_BEARINGS_RAD) + 1])[:, 
 _MAX_SHAPES = 2 * MAX_AIRFRAMES * FORMS  # There is room for a level's shapes both before and after an edit.
 _MAX_TREES = _MAX_SHAPES * len(TIERS)  # Each shape has one patch tree for each tier.
 # These are the slots of each tier, at 3 kB and 8 kB a slot. The first tier holds every direction of six shapes.
-_USUAL_SLOTS = (2400, 600)
+_DEFAULT_SLOTS = (2400, 600)
 _MIN_PATCHES_FOR_BYTES = (
     64  # From this many patches, measurements are stored as bytes, because the rounding errors average out.
 )
@@ -68,7 +68,7 @@ class PatchCache:
     `slots` gives the usual number of views that each tier holds. The cache grows if one batch needs more.
     """
 
-    def __init__(self, table: HazeTable, slots: Sequence[int] = _USUAL_SLOTS) -> None:
+    def __init__(self, table: HazeTable, slots: Sequence[int] = _DEFAULT_SLOTS) -> None:
         self.table = table
         # The system commits memory only for the shapes and slots that are used.
         self.moments: list[Floats] = [np.zeros((_MAX_TREES, LAYOUT_ROWS, count), np.float32) for count in PATCH_COUNTS]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints, concatenated_ranges
 from ...core.colour import LUMINANCE
-from ...world.airframes.mesh import Mesh
+from ...world.airframes.loft import Mesh
 from ...world.haze_table import HazeTable
 from ...world.motion.traffic import attitude
 from .scanline import NO_FACE, SUBPIXELS, scan_visible_faces

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Floats, Ints, concatenated_ranges, radix_argsort
-from ...world.airframes.mesh import NEXT_CORNER
+from ...world.airframes.loft import NEXT_CORNER
 
 SUBPIXELS = 64  # An x coordinate is an integer, with this many steps to a pixel.
 NO_FACE = 0  # Faces are numbered from 1.

@@ -6,7 +6,7 @@ Brightness is linear in the normal, so the surface terms of many faces can be su
 import numpy as np
 
 from ...core.arrays import Floats
-from ...world.airframes.mesh import Mesh
+from ...world.airframes.loft import Mesh
 from ...world.level import Sun
 
 SHADING_TERMS = 4

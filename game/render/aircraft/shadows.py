@@ -17,7 +17,7 @@ import pygame
 from ...core.arrays import Bools, Floats, Ints, clip
 from ...optics.daylight import direct_share
 from ...optics.screen import NEAR_PLANE_M, Box
-from ...world.airframes.mesh import Mesh
+from ...world.airframes.loft import Mesh
 from ...world.clouds import cloud_transmittance
 from ...world.noise import FRACTION_BITS, sample_bilinear
 from ..draw_list import FORMS, DrawList, mesh_of

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints, clip, concatenated_ranges
 from ...models.model import MAX_DOT_PX
-from ...world.airframes.mesh import NEXT_CORNER
+from ...world.airframes.loft import NEXT_CORNER
 from .batch import MAX_DOTTED_WIDTH_PX, Batch, Fragments
 from .faces import MAX_BRIGHTNESS, IndexedMesh, ProjectedFaces, project_faces
 

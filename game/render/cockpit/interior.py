@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...core.arrays import Bools
-from ...world.airframes.mesh import Mesh
+from ...world.airframes.loft import Mesh
 from ...world.airframes.seat import Canopy
 from .mesh_builder import Material, MeshBuilder, Point, Polyline, mirrored, symmetric
 

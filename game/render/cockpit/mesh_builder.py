@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.arrays import Bools
 from ...core.colour import to_linear
-from ...world.airframes.mesh import Mesh
+from ...world.airframes.loft import Mesh
 
 Point = tuple[float, float, float]
 Polyline = Sequence[Point]

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.arrays import Floats, Ints
 from ...optics.camera import MAX_HEAD_TRAVEL_M
 from ...world.airframes.airframe import Airframe
-from ...world.airframes.mesh import Mesh
+from ...world.airframes.loft import Mesh
 from ..aircraft.shading import surface_terms
 from .interior import LID_M, build_interior
 

@@ -16,7 +16,7 @@ from ...core.colour import to_linear
 from ...core.errors import InputError, one_line, prefix_errors, quoted, suggest_names
 from ...core.toml_files import TomlDocument, TomlTable
 from . import loft
-from .mesh import Mesh
+from .loft import Mesh
 from .performance import Performance
 from .seat import Canopy, PilotSeat, find_pilot_seat
 

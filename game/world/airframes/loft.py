@@ -5,13 +5,44 @@ Parts are measured as on a drawing: aft of the nose, out to the right and up fro
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal, Self
 
 import numpy as np
 
 from ...core.arrays import Floats, Ints
-from .mesh import Mesh
+
+NEXT_CORNER = np.array([1, 2, 3, 0])  # This gives the index of the next corner round a face.
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Holds an airframe's surface as flat, coloured faces. The left side mirrors the right.
+
+    The body axes are x towards the right wing, y towards the nose, and z up.
+    """
+
+    # The shape is (faces, 4, 3). Faces are flat, convex and anticlockwise from outside.
+    # A triangle repeats its last corner.
+    faces_m: Floats
+    paint: Floats  # The shape is (faces, 3), in linear RGB.
+
+    @cached_property
+    def areas_m2(self) -> Floats:
+        """Return each face's outward normal multiplied by its area, with shape (faces, 3)."""
+        corners = self.faces_m
+        return np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1]) / 2
+
+    @cached_property
+    def normals(self) -> Floats:
+        return np.asarray(self.areas_m2 / np.linalg.norm(self.areas_m2, axis=1, keepdims=True))
+
+    @cached_property
+    def radius_m(self) -> float:
+        """Return the radius of the smallest sphere about the origin that contains the mesh."""
+        return float(np.linalg.norm(self.faces_m, axis=2).max())
+
 
 Shape = Literal["round", "box", "hex", "dome"]
 
@@ -28,7 +59,6 @@ _UNDERSIDE_NORMAL_Z = -0.3  # A face takes the underside's paint if the z of its
 _MAX_WARP = 0.004  # This limits the gap between a quad's diagonals, divided by the square root of its area.
 _EPSILON_M = 1e-7
 _EPSILON_M2 = 1e-8
-_NEXT_CORNER = [1, 2, 3, 0]
 _INSCRIBED_BOX_FRACTION = 0.69  # A box inside a round section can have this fraction of its width and height.
 _COARSE_DETAIL = 0.02  # A coarse mesh omits parts and bends smaller than this fraction of the total outline area.
 
@@ -188,7 +218,7 @@ def _split_into_flat_faces(quads_m: Floats) -> tuple[Floats, Ints]:
 
     A warped or concave quad is split into triangles, and faces with no area are dropped.
     """
-    edges_m = quads_m[:, _NEXT_CORNER] - quads_m
+    edges_m = quads_m[:, NEXT_CORNER] - quads_m
     areas_m2, sizes_m2 = _areas_m2(quads_m)
     normals = areas_m2 / np.maximum(sizes_m2, _EPSILON_M2)[:, None]
     warped = np.abs((edges_m[:, 0] * normals).sum(axis=1)) > _MAX_WARP * np.sqrt(sizes_m2)
