@@ -1,11 +1,11 @@
-"""settings.toml, which both Tally and the player edit."""
+"""These tests check settings.toml, which both Tally and the player edit."""
 
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
+from places import DATA
 from xvfb import ROOT
 
 from game.cli import main
@@ -65,7 +65,7 @@ def test_a_new_key_goes_above_any_table_and_after_an_unended_line(path):
         assert set(text.split(b"\n")) <= set(path.read_bytes().split(b"\n"))
 
 
-def test_an_empty_file_is_told_until_something_is_set(path, capsys):
+def test_an_empty_file_is_reported_until_something_is_set(path, capsys):
     save(path, b"")
     main(["table"])
     assert "is empty" in capsys.readouterr().err
@@ -158,7 +158,7 @@ def test_a_save_leaves_one_line_for_its_key(path, capsys, before, after):
 def test_my_screen_picks_up_what_changed_on_disk_and_keeps_the_options(play, path):
     save(path, GOOD + b'brightness = "200 nits"\n')
     rig = play()
-    rig.game.monitor = replace(load_monitor(print), distance_m=0.7)  # as an option that was not remembered
+    rig.game.monitor = replace(load_monitor(print), distance_m=0.7)  # This acts like an option that was not remembered.
     rig.press("ESCAPE")
     save(path, GOOD.replace(b"27 in", b"32 in") + b"brightness = oops\n")
     rig.choose("My screen")
@@ -179,7 +179,7 @@ def test_units_are_chosen_in_the_menu_kept_for_commands_and_leave_no_trace_when_
     rig.press("ESCAPE")
     rig.choose("Options")
     rig.press("RIGHT")
-    assert path.read_bytes() == (Path(__file__).parents[1] / "data/format-3/settings.toml").read_bytes()
+    assert path.read_bytes() == (DATA / "format-3/settings.toml").read_bytes()
     assert (range_text(9260), range_text(610), altitude_text(3048), speed_text(250)) == (
         "9.3 km",
         "610 m",

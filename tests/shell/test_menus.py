@@ -1,4 +1,4 @@
-"""What the menus offer."""
+"""These tests check what the menus offer and do."""
 
 import pygame
 import pytest

@@ -1,9 +1,10 @@
-"""In `first-fight` both jets stay about 2,000 ft under the cloud until the merge, so it is only ever a background."""
+"""These tests check that cloud is reported as a background in `first-fight`, where both jets stay about 2,000 ft under
+it until the merge.
+"""
 
 import csv
 import io
 import json
-import time
 
 import pytest
 from text_spy import spy_on_text
@@ -31,11 +32,14 @@ def test_the_inspector_and_the_strip_say_lost_against_cloud(play, monkeypatch):
     rig.game.mode.seek(9)
 
     def note(string, surface, rect, colour):
-        in_panel = surface is rig.window.surface and rect.top >= rig.frame.viewports[0].rect.bottom
+        if surface is rig.window.surface:
+            in_panel = rect.top >= rig.frame.viewports[0].rect.bottom
+        else:  # The panel draws its still parts on a cached image that is as wide as the window.
+            in_panel = surface.width == rig.window.surface.width
         said["panel" if in_panel else "inspector"].add(string)
 
     spy_on_text(monkeypatch, note)
-    while rig.run(0.1, 0.1) | rig.loop.use_spare_time(time.perf_counter() + 1):
+    while rig.run(0.1, 0.1) | rig.loop.use_spare_time(rig.loop.scheduler.clock() + 1):
         pass
     for words in said.values():
         assert "lost against cloud" in words and "lost in cloud" not in words

@@ -1,4 +1,4 @@
-"""Lies, the model that withstands them, and the workers."""
+"""These tests check false claims about a screen, the model that withstands them, and the worker processes."""
 
 import math
 import random
@@ -28,7 +28,7 @@ def screen_of(display):
     return screen_filling(Monitor(**DISPLAYS[display].monitor_fields))
 
 
-def test_a_lie_shows_an_unseen_fighter_under_matched_but_not_online():
+def test_a_false_claim_shows_an_unseen_fighter_under_matched_but_not_online():
     def margins(model):
         viewers = player(model, LAPTOP), lying_player(model, LAPTOP, Monitor(distance_m=4, sky_cd_m2=20))
         return [margins_at(F16, each, "detect", np.array([15 * NM_M])).item() for each in viewers]
@@ -73,13 +73,13 @@ def test_online_gives_little_to_any_trick_and_costs_honest_players_under_a_fifth
     [
         ("laptop-14", "sky_cd_m2 < 6"),
         ("laptop-14", "sky_cd_m2 > 4000"),
-        ("laptop-14", "pixel_arcmin < 0.015"),  # 5 in at 20 m gives 0.0139
-        ("laptop-14", "pixel_arcmin > 160"),  # 300 in at 10 cm gives 167
-        ("quest-3", "pixel_arcmin < 0.1"),  # finer than any headset, so it must claim a monitor
+        ("laptop-14", "pixel_arcmin < 0.015"),  # 5 in at 20 m gives 0.0139.
+        ("laptop-14", "pixel_arcmin > 160"),  # 300 in at 10 cm gives 167.
+        ("quest-3", "pixel_arcmin < 0.1"),  # No headset is this fine, so the player must claim a monitor.
         ("triple-27", "pixel_arcmin > 5 and sky_cd_m2 < 10"),
     ],
 )
-def test_the_search_finds_a_lie_at_each_limit_of_the_settings(display, test):
+def test_the_search_finds_a_false_claim_at_each_limit_of_the_settings(display, test):
     screen = screen_of(display)
     tricks = measure_tricks(F16, replace(NONE, scale=make_formula(f"2 if {test} else 1")), screen)
     doubled, plain = (measure_ranges(F16, player(replace(NONE, scale=make_formula(each)), screen)) for each in (2, 1))
@@ -90,7 +90,7 @@ def test_the_search_finds_a_lie_at_each_limit_of_the_settings(display, test):
     assert 5 <= declared.sky_cd_m2 <= 5000
 
 
-def test_no_lie_goes_beyond_the_settings():
+def test_no_false_claim_goes_beyond_the_settings():
     model = replace(NONE, scale=make_formula("2 if pixel_arcmin < 0.013 or pixel_arcmin > 170 or sky_cd_m2 < 5 else 1"))
     assert measure_tricks(F16, model, LAPTOP).declared is None
 
@@ -107,5 +107,5 @@ def test_a_row_is_widened_unless_a_field_of_view_is_given_and_a_headset_keeps_it
         120,
         71.5,
         143,
-    ]  # 2 atan(3 tan 30°); 2064 px at 25 a degree
+    ]  # These are 2 atan(3 tan 30°), and 2064 px at 25 px a degree.
     assert [setup.screen.fov_deg for setup in replace(plan, chosen_fovs_deg=[100]).setups] == [100, 71.5]

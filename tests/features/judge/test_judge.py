@@ -1,3 +1,5 @@
+"""These tests check the `judge` command against the inspector, and its errors."""
+
 import json
 
 import pygame
@@ -15,7 +17,7 @@ DESK = "--screen 24in --distance 70cm"
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """Whole shots of a fighter at 3 nm under two models, and of the same view without it."""
+    """Save whole screenshots of a fighter at 3 nm under two models, and of the same view without it."""
     folder = tmp_path_factory.mktemp("shots")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TALLYSIM_HOME", str(folder))
@@ -61,7 +63,7 @@ def judge(folder, capsys, monkeypatch):
         f"none.png --without empty.png {DESK}",
         "none.png --display 24-1080p",
         f"c.png --at 80.5,60.2 --size 1920x1080 {DESK}",
-        "none.png --display 27-4k --screen 24in",  # a sim that runs below the monitor's resolution
+        "none.png --display 27-4k --screen 24in",  # The sim runs below the monitor's resolution.
         "c.png --at 80,60 --display 24-1080p",
         "c.png --at 80,60 --size 5760x1080 --screen 3x24in --distance 70cm",
         "c.png --at 80,60 --pixels-per-degree 44.15",
@@ -74,7 +76,7 @@ def test_the_same_desk_gives_the_inspectors_margin_however_it_is_described(judge
 
 
 @pytest.mark.parametrize(("size_px", "screen_px"), [((1280, 720), [1280, 720]), ((1200, 675), [1920, 1080])])
-def test_a_display_tells_a_crop_alike_whether_named_or_remembered(judge, folder, size_px, screen_px):
+def test_a_display_recognises_a_crop_alike_whether_named_or_remembered(judge, folder, size_px, screen_px):
     pygame.image.save(pygame.image.load(folder / "none.png").subsurface((0, 0), size_px), folder / "part.png")
     named = judge("part.png --format json --display 24-1080p --remember")
     assert named["size_px"] == screen_px and named == judge("part.png --format json")
