@@ -10,9 +10,9 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.jobs import Job, finish
 from .background import analyse_background
-from .detection import pool_channels
+from .detection import Detection
 from .sensitivity import CHANNELS, TYPICAL_EYE, Eye
-from .spectrum import CsfFilter, csf_filter_for
+from .spectrum import RINGS_CPD, CsfFilter, csf_filter_for
 from .stimulus import Stimulus, centroid_and_spread_px, crop_changes
 
 # Our choice: two pictures that are aligned by their centroids may shift about this much further to match.
@@ -72,17 +72,19 @@ def reading_aspect(posed: Stimulus, reversed_aircraft: Floats, per_side: int, ey
         # The centroids use unsigned ink, because light and dark paint can cancel and make a signed centroid unstable.
         centroids_px = centroid_and_spread_px(np.abs(change).sum(axis=2).reshape(-1, *size))[0].reshape(2, count, 2)
         shifts_deg = (centroids_px.mean(axis=0) - centroids_px).reshape(-1, 2) * (posed.pixel_deg / per_side)
-        responses, energy_fractions = np.empty((2, 2 * count, len(CHANNELS)))
+        responses = np.empty((2 * count, len(CHANNELS)))
+        energy, masking = np.empty((2, 2, count, len(CHANNELS), len(RINGS_CPD)))
         for channel, csf_filter in enumerate(filters):
             spectra = csf_filter.spectra(contrast[:, channel], shifts_deg)
             # The first half stays the posed aircraft, and the second becomes its difference from the reversed one.
             spectra[count:] = _aligned_difference(csf_filter, spectra[:count], spectra[count:])
             responses[:, channel] = csf_filter.pooled_response(spectra)
-            unmasked_energy = csf_filter.ring_energy_fractions(spectra).reshape(2, count, -1) * background.energy_gain
-            masked_energy = unmasked_energy * background.masking_transmission(channel, csf_filter, spectra)
-            energy_fractions[:, channel] = masked_energy.sum(axis=2).ravel()
-        margin[crops.indices] = pool_channels(responses, energy_fractions).reshape(2, count).min(axis=0)
-    return eye.look * margin
+            energy[:, :, channel] = csf_filter.ring_energy_fractions(spectra).reshape(2, count, -1)
+            masking[:, :, channel] = background.ring_masking(channel, csf_filter, spectra, responses[:, channel])
+        energy *= background.energy_gain[:, None]
+        both = Detection(responses, np.concatenate(energy), np.concatenate(masking), eye.look, posed.pixel_deg)
+        margin[crops.indices] = both.margin.reshape(2, count).min(axis=0)
+    return margin
 
 
 def _interleave_subpixels(change: Floats, per_side: int) -> Floats:

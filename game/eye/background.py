@@ -1,6 +1,7 @@
 """This module measures the background round an aircraft, for light adaptation and for contrast masking by clutter.
 
-Clutter is measured as local RMS contrast in octave bands of spatial frequency. docs/eye.md gives the method.
+Clutter is treated as noise at the eye's input (Pelli's equivalent input noise). Its local spectral density is measured
+in octave bands of spatial frequency. docs/eye.md gives the method.
 """
 
 import math
@@ -12,7 +13,7 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.colour import LUMINANCE
 from ..core.jobs import Job
-from .sensitivity import CHANNELS, DARK_CD_M2, MASKING_GAIN, contrast_matrices, luminance_gain
+from .sensitivity import CHANNELS, DARK_CD_M2, MASKING_GAIN_PER_DEG2, MASKING_SIZE_POWER, STRAIGHT_MASKING_SHARE, contrast_matrices, luminance_gain
 from .spectrum import RINGS_CPD, CsfFilter
 from .stimulus import SURROUND_DEG, Crops, Stimulus, centroid_and_spread_px, surround_px
 
@@ -21,6 +22,8 @@ from .stimulus import SURROUND_DEG, Crops, Stimulus, centroid_and_spread_px, sur
 BANDS_CPD = 2.0 ** np.arange(6)  # These are the centre frequencies of the octave bands.
 MASKING_SIGMA_CYCLES = 0.25
 ADAPTATION_SIGMA_DEG = 0.1
+# This is the integral of a band's squared gain over the frequency plane, divided by its centre frequency squared.
+_BAND_AREA = math.pi * math.exp(4) * math.factorial(4) / 4**5
 _BAND_CUTOFF_RATIO = 2.3  # Above this multiple of its centre frequency, a band's gain is under 1%.
 _MAX_OVERSAMPLED_POINTS = 48
 _YIELD_ABOVE_DEG2 = 2  # A larger background takes so long that the job yields between stages.
@@ -57,31 +60,36 @@ class Background(NamedTuple):
 
     to_contrast: Floats  # These matrices convert a change in linear RGB to contrast, shaped (count, channels, 3).
     energy_gain: Floats  # This is the squared sensitivity gain at the adapting luminance, shaped (count, rings).
-    masking: Floats | None = None  # This is the squared threshold elevation minus 1, shaped (count, channels, bands).
+    # This is the clutter's power over that of the eye's own noise in a glimpse, shaped (count, channels, bands).
+    masking: Floats | None = None
     # This is the luminance clutter's orientation coherence, shaped (count, bands, 2). It has the form that
     # `CsfFilter.orientation_coherence` returns.
     coherence: Floats | None = None
 
-    def masking_transmission(self, channel: int, csf_filter: CsfFilter, spectra: Floats) -> Floats | float:
-        """Return the fraction of each aircraft's contrast energy that survives masking, shaped (..., count, rings).
+    def ring_masking(self, channel: int, csf_filter: CsfFilter, spectra: Floats, responses: Floats) -> Floats | float:
+        """Return the value of `masking` that each aircraft meets in each frequency ring, shaped (sets, count, rings).
+
+        `spectra` holds one or more sets of `count` aircraft, and `responses` are their pooled responses.
 
         In the luminance channel, masking is proportional to cos² of the angle between the clutter's orientation and the
-        aircraft's. The result is the mean over the aircraft's orientations, which are assumed to follow a wrapped
-        Cauchy distribution. A uniform background gives the single number 1.
+        aircraft's. The result leaves as much energy as that does, over the aircraft's orientations, which are assumed
+        to follow a wrapped Cauchy distribution. A uniform background gives the single number 0.
         """
         if self.masking is None or self.coherence is None:
-            return 1.0
-        masking = self.masking[:, channel, :, None]
+            return 0.0
+        pooled_share = responses**2 / (np.einsum("ijk,ijk->i", spectra, spectra) + _EPSILON)
+        size_factor = pooled_share.reshape(-1, len(self.masking), 1, 1) ** MASKING_SIZE_POWER
+        masking = self.masking[:, channel, :, None] * size_factor
         if channel:  # Chromatic masking does not depend on orientation.
-            return np.asarray((1 / (1 + masking[..., 0])) @ _BAND_RING_WEIGHTS)
+            return np.asarray(np.expm1(np.log1p(masking[..., 0]) @ _BAND_RING_WEIGHTS))
         clutter_coherence = self.coherence.view(complex)
         target_coherence = csf_filter.orientation_coherence(spectra).view(complex)
-        target_coherence = target_coherence.reshape(-1, len(masking), 1, len(RINGS_CPD))
+        target_coherence = target_coherence.reshape(-1, len(self.masking), 1, len(RINGS_CPD))
         # An isotropic target's energy is divided by this. A Poisson kernel then corrects for the target's orientation.
         isotropic_divisor = np.sqrt((1 + masking) ** 2 - (masking * abs(clutter_coherence)) ** 2)
         alignment = masking / (1 + masking + isotropic_divisor) * clutter_coherence * target_coherence.conj()
         transmission = (1 - abs(alignment) ** 2) / (abs(1 + alignment) ** 2 * isotropic_divisor)
-        return np.asarray((transmission * _BAND_RING_WEIGHTS).sum(axis=-2))
+        return np.asarray(np.expm1(-(np.log(transmission) * _BAND_RING_WEIGHTS).sum(axis=-2)).clip(min=0))
 
 
 def analyse_background(
@@ -116,13 +124,12 @@ def analyse_background(
         contrast = (contrast_matrices(mean) @ light.reshape(len(light), 3, -1)).reshape(light.shape)
         bounds_deg = (bounds_px - corner_px[:, None]) * pixel_deg
         down_taper, across_taper = map(_surround_taper, (down_deg, across_deg), bounds_deg)
-        tapered = _detrend(contrast) * (down_taper[:, None] * across_taper)
-        clutter, coherence = yield from _measure_clutter(tapered, pixel_deg, window, max_cpd)
+        tapered = _detrend(contrast, down_taper, across_taper) * (down_taper[:, None] * across_taper)
+        masking, coherence = yield from _measure_clutter(tapered, pixel_deg, window, max_cpd)
         # Convert to contrast against the light near each aircraft.
-        clutter *= ((mean @ LUMINANCE) / (adapting @ LUMINANCE))[:, None, None]
+        masking *= ((mean @ LUMINANCE) / (adapting @ LUMINANCE))[:, None, None] ** 2
         # More light makes the clutter more visible too.
-        clutter *= _luminance_gains(BANDS_CPD, adapting, stimulus)[:, None]
-        masking = (MASKING_GAIN * clutter) ** 2
+        masking *= _luminance_gains(BANDS_CPD, adapting, stimulus)[:, None] ** 2
     energy_gain = _luminance_gains(RINGS_CPD, adapting, stimulus) ** 2
     return Background(contrast_matrices(adapting), energy_gain, masking, coherence)
 
@@ -163,13 +170,16 @@ class _GaussianWindow(NamedTuple):
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
-def _detrend(pictures: Floats) -> Floats:
-    """Subtract each picture's least-squares plane in place, because a smooth gradient of light is not clutter."""
-    for axis, other in ((2, 3), (3, 2)):
-        ramp = np.arange(pictures.shape[axis], dtype=np.float32) - (pictures.shape[axis] - 1) / 2
-        profile = pictures.mean(axis=other)
-        line = profile.mean(axis=2, keepdims=True) + (profile @ ramp)[..., None] * ramp / (ramp @ ramp or 1)
-        pictures -= np.expand_dims(line, other)
+def _detrend(pictures: Floats, down_weights: Floats, across_weights: Floats) -> Floats:
+    """Subtract each picture's weighted least-squares plane in place, because a smooth gradient is not clutter."""
+    down = down_weights / down_weights.sum()
+    across = across_weights / across_weights.sum()
+    for lines, weights, other_weights in ((pictures, down, across), (pictures.swapaxes(2, 3), across, down)):
+        ramp = np.arange(len(weights), dtype=np.float32)
+        ramp -= ramp @ weights
+        profile = lines @ other_weights
+        slope = profile @ (ramp * weights) / (ramp**2 @ weights or 1)
+        lines -= ((profile @ weights)[..., None] + slope[..., None] * ramp)[..., None]
     return pictures
 
 
@@ -182,7 +192,7 @@ def _surround_taper(positions_deg: Floats, bounds_deg: Floats) -> Floats:
 def _measure_clutter(
     contrast: Floats, pixel_deg: float, window: _GaussianWindow, max_cpd: tuple[float, float]
 ) -> Job[tuple[Floats, Floats]]:
-    """Return the local RMS contrast of the CSF-filtered background in each band, and its orientation coherence.
+    """Return the background's local masking power in each band, and its orientation coherence.
 
     The shapes are (count, channels, bands) and (count, bands, 2). Filtering uses a cosine transform, which mirrors the
     picture at its borders. So the borders add no false edge, even where the surround is cut short.
@@ -213,14 +223,23 @@ def _measure_clutter(
         filtered = row_basis[0] @ coefficients @ column_basis[0].T
         riesz = row_basis @ (coefficients[:, :1] * directions) @ column_basis[::-1].swapaxes(1, 2)
         squares = np.concatenate([filtered * filtered, riesz * riesz, riesz[:, :1] * riesz[:, 1:]], axis=1)
+        # People rely most on the parts of a target that are least masked. So luminance takes the geometric mean of the
+        # total noise, in which one strong edge counts for less than a texture of the same power. The noise is the
+        # squared envelope, which does not fall to zero between stripes.
+        squares[:, 0] = np.log1p((squares[:, 0] + squares[:, 3] + squares[:, 4]) / 2)
         means = window.mean(squares, down_deg[row_slice], across_deg[column_slice], extra_sigma_deg)
         power[..., band] = means[:, :3]
         structure_tensor[:, band] = means[:, 3:]
     if should_yield:
         yield
+    power[:, 0] = np.expm1(power[:, 0])
     xx, yy, xy = np.moveaxis(structure_tensor, 2, 0)
     trace = (xx + yy) * _ROUNDING_ALLOWANCE + _EPSILON
-    return np.sqrt(power), np.dstack([xx - yy, 2 * xy]) / trace[..., None]
+    coherence = np.dstack([xx - yy, 2 * xy]) / trace[..., None]
+    # A straight edge or a grating can be predicted along its length, so it masks less than noise does. The fourth power
+    # spares noise, which has some coherence by chance in a small window.
+    power[:, 0] *= 1 - (1 - STRAIGHT_MASKING_SHARE) * (coherence**2).sum(axis=2) ** 2
+    return power, coherence
 
 
 class _CosineTransform(NamedTuple):
@@ -261,8 +280,9 @@ def _inverse_basis(terms: int) -> Floats:
 def _band_filters(size_deg: tuple[float, float], terms: tuple[int, int]) -> list[tuple[Floats, Floats]]:
     """Return a pair of arrays for each band, cut to the cosine terms below the band's cutoff.
 
-    The first is each channel's CSF times the band's gain, shaped (channels, rows, columns). The second is the unit
-    vector (across, down) of each frequency, shaped (2, rows, columns).
+    The first is each channel's CSF times the band's gain, shaped (channels, rows, columns). It is scaled by the band's
+    area, so that the variance of its output is the masking power. The second is the unit vector (across, down) of each
+    frequency, shaped (2, rows, columns).
     """
     down, across = (np.arange(count, dtype=np.float32) / (2 * deg) for count, deg in zip(terms, size_deg, strict=True))
     cpd = np.hypot(across, down[:, None])
@@ -272,5 +292,6 @@ def _band_filters(size_deg: tuple[float, float], terms: tuple[int, int]) -> list
     for centre_cpd in BANDS_CPD.tolist():
         rows, columns = (_term_count(deg, _BAND_CUTOFF_RATIO * centre_cpd) for deg in size_deg)
         gains = csfs[:, :rows, :columns] * band_gain(cpd[:rows, :columns], centre_cpd)
+        gains *= math.sqrt(MASKING_GAIN_PER_DEG2 / _BAND_AREA) / centre_cpd
         filters.append((gains, directions[:, :rows, :columns].copy()))
     return filters

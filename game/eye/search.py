@@ -8,7 +8,7 @@ from ..core.arrays import Floats
 from ..core.units import KNOT_MPS
 
 FIXATIONS_PER_S = 3.0  # This is the usual rate in visual search.
-UNALERTED_FIELD_DEG2 = 36_000.0  # This search area is our fit to Andrews's rate for unalerted pilots.
+UNALERTED_FIELD_DEG2 = 32_000.0  # This search area is our fit to Andrews's flight trials.
 # Published: Andrews, MIT Lincoln Laboratory ATC-151. A traffic alert divides the area to search by this factor.
 ALERTED_GAIN = 8.0
 CLOSURE_M_S = 360 * KNOT_MPS  # The search range is defined at a closing speed of 360 kt.

@@ -23,9 +23,6 @@ OBLIQUE_SCALE_CPD = 13.57
 APERTURE_DEG = 0.6273
 POOLING_POWER = 2.4081
 MODELFEST_CD_M2 = 30.0
-# Published: castleCSF (Ashraf et al. 2024). These give the decades of sensitivity lost per degree of eccentricity.
-DECADES_PER_DEG = 0.0240
-DECADES_PER_DEG_CPD = 0.0189
 # Published: Smith and Pokorny's cones, as in Viénot et al. 1999. The rows give L and S from linear sRGB, and M = Y − L.
 _L_CONE = np.array([0.17882, 0.43516, 0.04119])
 _S_CONE = np.array([0.00030, 0.00184, 0.01467])
@@ -39,12 +36,26 @@ BLUE_YELLOW = (44.7, 10.6, 0.73)
 LUMINANCE_POWER = 0.06
 DIM_CD_M2_PER_CPD2 = 0.33
 STANDARD_DETAIL_CD_M2 = 50.0
-MASKING_GAIN = 2.1  # This is our fit to thresholds in noise.
+# These are our fit to Virsu and Rovamo 1979, Wright and Johnston 1983, and Ashraf et al. 2025. See `eccentricity_gain`.
+PERIPHERAL_LOSS_DB = 4.9
+PERIPHERAL_HALF_CPD = 1.1
+PERIPHERAL_DEG_POWER = 0.7
+# These are our fits to Zhang and Geisler 2024. The first converts the spectral density of the CSF-filtered background
+# to a multiple of the eye's own noise in a glimpse. The second is the eccentricity at which that multiple has doubled.
+MASKING_GAIN_PER_DEG2 = 70.0
+MASKING_DOUBLES_DEG = 6.0
+# The standard model uses less of a large target's energy than of a small one's, and masking follows this power of that
+# share. At 0, the loss is as great in clutter as without it. At 1, efficiency in clutter does not depend on size.
+# This is our fit to one large target in noise.
+MASKING_SIZE_POWER = 0.5
+# A perfectly straight pattern has this share of the masking power of noise. This is our fit to Foley 1994.
+STRAIGHT_MASKING_SHARE = 0.11
+_COARSEST_CPD = 0.25  # The data on eccentricity go no lower, so coarser patterns are taken to fade as this one does.
 BETWEEN_PEOPLE_DB = 3.5  # Measured: this is the standard deviation among ModelFest's 16 people.
 MAX_ADAPTATION_CD_M2 = 10_000.0  # Our choice: the fit is not extrapolated further, so more light does not help.
 DARK_CD_M2 = 0.01  # Our choice: this is added to each background, so that contrast against black is finite.
 
-# A "look" is a sensitivity multiplier for the viewing conditions.
+# A "look" divides the amplitude of the eye's own noise, so it multiplies every margin against a plain background.
 GLIMPSE_LOOK = 1.0  # By definition, this is ModelFest's task: a quarter of a second, two choices, 84% correct.
 # This is our fit to Blackwell's long exposures. It represents the drill, which has four choices and about 70% correct.
 FORCED_CHOICE_LOOK = 4.4
@@ -56,7 +67,8 @@ STEADY_LOOK = FORCED_CHOICE_LOOK / CONFIDENCE
 class Eye:
     """Describes an observer by one sensitivity multiplier, `look`, which covers both the person and the viewing task.
 
-    Every margin is proportional to `look`.
+    Against a plain background, every margin is proportional to `look`. In clutter a margin rises less, towards a
+    limit, because looking for longer does not average away a still background.
     """
 
     look: float = STEADY_LOOK
@@ -123,12 +135,24 @@ def luminance_gain(cpd: Floats, cd_m2: Floats) -> Floats:
 
 
 def eccentricity_gain(cpd: Floats, off_gaze_deg: Floats) -> Floats:
-    """Return the sensitivity at an angle from the line of gaze, relative to that at the fovea (castleCSF).
+    """Return the sensitivity at an angle from the line of gaze, relative to that at the fovea, on a plain background.
 
-    >>> eccentricity_gain(np.array([4.0]), np.array([0.0, 10.0])).round(3).tolist()
-    [1.0, 0.101]
+    The loss in dB is a power of eccentricity. It rises with frequency, and levels off for fine patterns.
+
+    >>> eccentricity_gain(np.array([[1.1], [9.9]]), np.array([0.0, 1.0, 10.0])).round(2).tolist()
+    [[1.0, 0.75, 0.24], [1.0, 0.6, 0.08]]
     """
-    return np.asarray(10 ** (-(DECADES_PER_DEG + DECADES_PER_DEG_CPD * cpd) * off_gaze_deg))
+    cpd = np.maximum(cpd, _COARSEST_CPD)
+    loss_db = PERIPHERAL_LOSS_DB * cpd / (cpd + PERIPHERAL_HALF_CPD)
+    return np.asarray(10 ** (-loss_db * off_gaze_deg**PERIPHERAL_DEG_POWER / 20))
+
+
+def masking_growth(off_gaze_deg: Floats) -> Floats:
+    """Return the factor by which the power of clutter counts for more at an angle from the line of gaze.
+
+    Peripheral vision pools over a region that grows with eccentricity, so it takes in more of the background.
+    """
+    return 1 + off_gaze_deg / MASKING_DOUBLES_DEG
 
 
 def contrast_matrices(background: Floats) -> Floats:

@@ -91,9 +91,7 @@ class StimulusRenderer:
             copies = self._copies(batch, _LATTICE_PX[:count], tile)
             stimulus = yield from self._stimulus(copies, batch[0], tile)
             detection = detect(stimulus, self.viewer.eye)
-            rates = self.viewer.search_rate_per_s(
-                np.array([detection.times(person).lobe_deg for person in SENSITIVITY_FACTORS])
-            )
+            rates = self.viewer.search_rate_per_s(detection.lobes_deg(1 / SENSITIVITY_FACTORS))
             figures = np.vstack([detection.margin, rates]).T
             results[batch] = figures.reshape(len(batch), self.places, -1, len(figures.T)).mean(axis=2)
         return results[indices]

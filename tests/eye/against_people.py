@@ -9,6 +9,7 @@ import csv
 import math
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,11 +49,29 @@ COLOURS = {
     (0.001879, -0.003492, -0.000669): {1.2: 430.7, 2.8: 248.9, 8: 137.1},
     (0.000730, 0.000976, 0.039577): {1.2: 43.75, 2.8: 18.19, 8: 8.032},
 }
-# These are for a Gabor of 1.2 cpd and σ 0.8° in noise that is flat to 12 cpd, as digitised in
-# caiyancheng/VFM_HVS_CVPR2025. The layout is {RMS contrast of the noise: factor by which the threshold rises}.
-MASKING = {0.032: 1.38, 0.125: 3.74, 0.38: 10.8}
-# These are from Andrews's flight trials (MIT Lincoln Laboratory ATC-151). By his formula, half of pilots have seen an
-# aircraft by these ranges, if it closes at 360 kt in 20 nm visibility. The layout is {(ft², alerted): nm}.
+# Wright and Johnston 1983, from the same collection, in the same form.
+OFF_GAZE_VERTICALLY = {
+    2: {0: 203.2, 4.04: 72.15, 8.04: 48.46, 11.96: 23.30},
+    6: {0: 147.5, 4.04: 26.57, 8.04: 10.95, 11.96: 2.587},
+    9: {0: 93.17, 3.81: 14.06, 7.78: 3.594},
+}
+# Hansen et al. 2009, from the same collection: a grey disc of radius 4°. {degrees off gaze: sensitivity}
+DISC_OFF_GAZE = {10: 56.50, 20: 41.03, 30: 46.22, 40: 37.34, 50: 25.31}
+# Ashraf et al. 2025 (gfxdisp/resolution_limit, MIT): the finest grey square wave seen. {degrees off gaze: cpd}
+FINEST_CPD = {10: 20.4, 20: 10.4}
+# Zhang and Geisler 2024 (anqi-j/supraoptimal-covert-search, MIT): four people's margin for a 6 cpd target in white
+# noise, taking a margin of 1 as d′ = 1.41, and its fall away from the line of gaze. {degrees off gaze: dB}
+WHITE_NOISE_MARGIN = 2.0
+WHITE_NOISE_FALL_DB = {0: 0.0, 4: -1.9, 7: -4.9, 8: -6.5}
+THRESHOLD_D_PRIME = 1.41
+# A Gabor of 1.2 cpd and σ 0.8° in noise that is flat to 12 cpd, as digitised in caiyancheng/VFM_HVS_CVPR2025.
+# {RMS contrast of the noise: threshold contrast}
+IN_NOISE = {0.0079: 0.0137, 0.032: 0.0187, 0.063: 0.0284, 0.125: 0.0506, 0.25: 0.0883, 0.38: 0.146, 0.51: 0.191}
+# Foley 1994, from the same collection: a Gabor of 2 cpd and σ 0.5° on a grating like it, in phase. The faintest
+# gratings, which help, are left out. {contrast of the grating: threshold contrast}
+ON_GRATING = {0.0201: 0.0206, 0.0501: 0.0335, 0.129: 0.0831, 0.326: 0.164}
+# Andrews's flight trials (MIT Lincoln Laboratory ATC-151), and where his formula has half of pilots see an aircraft
+# that closes at 360 kt in 20 nm visibility. {(ft², alerted): nm}
 ANDREWS_PER_SR_S, ANDREWS_FALL, VISIBILITY_M = 17_000, 2.996, 20 * NM_M
 HALF_SEEN_NM = {(280, False): 1.13, (280, True): 3.89, (50, False): 0.28, (50, True): 1.33}
 # People identified an aircraft's aspect at these ranges in a simulator (Kennedy et al. 1988). Some reached farther.
@@ -114,15 +133,31 @@ def blackwell():
     return db(margins)
 
 
-def eccentricity():
-    """Return the errors in how sensitivity falls away from the line of gaze."""
-    ratios = []
-    for cpd, people in OFF_GAZE.items():
+def fall_errors_db(seen, people):
+    shares = seen.margins_off_gaze(np.array(list(people)))[0] / list(people.values())
+    return db(shares[1:] / shares[0])
+
+
+def eccentricity(data=OFF_GAZE):
+    """Return the errors in the fall from the line of gaze."""
+    errors = []
+    for cpd, people in data.items():
         pixel_arcmin = 6 / cpd
         seen = eye.detect(on_grey(0.1 * gabor(cpd, 2.5 / cpd**0.5, 128, pixel_arcmin), pixel_arcmin, 10))
-        shares = seen.margins_off_gaze(np.array(list(people)))[0] / list(people.values())
-        ratios.extend(shares[1:] / shares[0])
-    return db(ratios)
+        errors.extend(fall_errors_db(seen, people))
+    return np.array(errors)
+
+
+def large_disc():
+    return fall_errors_db(eye.detect(on_grey(0.1 * disc(48, 50), 10, 100)), DISC_OFF_GAZE)
+
+
+def finest_gratings():
+    """Return the errors in frequency. We assume a glimpse of a Gabor of σ 0.4° at full contrast, on 100 cd/m²."""
+    cpds = np.geomspace(5, 30, 12)
+    seen = (eye.detect(on_grey(gabor(cpd, 0.4), 0.5, 100), GLIMPSE) for cpd in cpds)
+    margins_db = np.array([db(each.margins_off_gaze(np.array(list(FINEST_CPD)))) for each in seen])
+    return db([np.interp(0, -each, cpds) / cpd for each, cpd in zip(margins_db.T, FINEST_CPD.values(), strict=True)])
 
 
 def colour():
@@ -136,14 +171,30 @@ def colour():
     return np.concatenate([errors(*each) for each in COLOURS.items()]) - errors(*COLOUR_GREY).mean()
 
 
-def masking():
-    target, pattern = 0.01 * gabor(1.2, 0.8, 160, 2), noise(np.random.default_rng(1), 16, 160, 2, 12)
-    plain = eye.detect(on_grey(target, 2, 30)).margin
-    ratios = []
-    for contrast, people in MASKING.items():
-        without = GREY + contrast * pattern
-        ratios.append(people * eye.detect(eye.Stimulus(without + target, without, 2, 30)).margin.mean() / plain)
-    return db(ratios)
+def on_pattern(target, pattern, pixel_arcmin, cd_m2, observer=GLIMPSE):
+    return eye.detect(eye.Stimulus(GREY + pattern + target, GREY + pattern, pixel_arcmin, cd_m2), observer)
+
+
+def white_noise():
+    """The target is a sine under a raised cosine 0.5° wide, with a norm of 3.8 at 60 px/deg. Both are in 2′ blocks."""
+    x = places_deg(45, 2)
+    target = np.cos(np.pi * np.minimum(np.hypot(x, x[:, None]) / 0.5, 0.5)) ** 2 * np.sin(2 * np.pi * 6 * x)
+    target *= 3.8 / 2 / np.linalg.norm(target)
+    seen = on_pattern(target.round(9), np.random.default_rng(1).normal(0, 0.2, (64, 45, 45)), 2, 46)
+    margins = seen.margins_off_gaze(np.array(list(WHITE_NOISE_FALL_DB))).mean(axis=0)
+    return db(margins / WHITE_NOISE_MARGIN) - list(WHITE_NOISE_FALL_DB.values())
+
+
+def thresholds_in_noise():
+    target = gabor(1.2, 0.8, 160, 2)
+    pattern = noise(np.random.default_rng(1), 16, 160, 2, 12)
+    return db([on_pattern(people * target, rms * pattern, 2, 30).margin.mean() for rms, people in IN_NOISE.items()])
+
+
+def thresholds_on_grating():
+    target = gabor(2, 0.5, 128, 2)
+    grating = gabor(2, math.inf, 128, 2)
+    return db([on_pattern(people * target, each * grating, 2, 32).margin for each, people in ON_GRATING.items()])
 
 
 def search_rates(area_ft2, ranges_m, alerted):
@@ -194,9 +245,14 @@ CHECKS = [
         "ModelFest thresholds", "fit: the published constants, and one of ours shared with Blackwell", modelfest, 1.5
     ),
     Check("Blackwell's discs", "fit: the long look, and three constants for luminance", blackwell, 1.5),
-    Check("Fall with eccentricity", "fit: the published slopes, on a larger set that holds these", eccentricity, 4.0),
+    Check("Fall off gaze, Virsu", "fit: three constants, shared with the next two", eccentricity, 5.5),
+    Check("Fall off gaze, Wright", "fit: the same", partial(eccentricity, OFF_GAZE_VERTICALLY), 5.5),
+    Check("Finest grating off gaze", "fit: the same; the error is in frequency", finest_gratings, 1.5),
+    Check("Large disc off gaze", "test", large_disc, 4.0),
     Check("Colour", "fit: six constants, on a larger set that holds these", colour, 4.5),
-    Check("Masking by noise", "fit: the masking gain", masking, 0.5),
+    Check("White noise, 0° to 8°", "fit: the masking gain, and its growth off gaze", white_noise, 1.5),
+    Check("Large Gabor in noise", "fit: the power for size; the trend with contrast is a test", thresholds_in_noise, 2.0),
+    Check("Gabor on a grating", "test", thresholds_on_grating, 4.0),
     Check("Andrews's search rates", "fit: the field; the trend with size is a test", andrews_rates, 2.0),
     Check("Andrews's half-seen ranges", "test, though of the same trials, with that field", andrews_ranges, 2.5),
     Check("Kennedy's aspect range", "test, though a loose one: the error is how far outside their band", kennedy, 2.0),
