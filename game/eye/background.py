@@ -13,7 +13,15 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.colour import LUMINANCE
 from ..core.jobs import Job
-from .sensitivity import CHANNELS, DARK_CD_M2, MASKING_GAIN_PER_DEG2, MASKING_SIZE_POWER, STRAIGHT_MASKING_SHARE, contrast_matrices, luminance_gain
+from .sensitivity import (
+    CHANNELS,
+    DARK_CD_M2,
+    MASKING_GAIN_PER_DEG2,
+    MASKING_SIZE_POWER,
+    STRAIGHT_MASKING_SHARE,
+    contrast_matrices,
+    luminance_gain,
+)
 from .spectrum import RINGS_CPD, CsfFilter
 from .stimulus import SURROUND_DEG, Crops, Stimulus, centroid_and_spread_px, surround_px
 

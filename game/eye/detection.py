@@ -13,7 +13,7 @@ from .stimulus import Stimulus, crop_changes
 
 MAX_LOBE_DEG = 90.0  # Our choice: this is the edge of the visual field.
 _ECCENTRICITIES_DEG = np.array([0, *np.geomspace(0.25, MAX_LOBE_DEG, 31)])
-# Our choice: frequencies that are finer than the pixels may multiply the squared margin that clutter allows by this much.
+# Our choice: in clutter, frequencies above the pixels' Nyquist limit may multiply the squared margin by up to this.
 _MAX_ALIAS_GAIN = 8.0
 
 

@@ -48,7 +48,7 @@ MASKING_DOUBLES_DEG = 6.0
 # share. At 0, the loss is as great in clutter as without it. At 1, efficiency in clutter does not depend on size.
 # This is our fit to one large target in noise.
 MASKING_SIZE_POWER = 0.5
-# A perfectly straight pattern has this share of the masking power of noise. This is our fit to Foley 1994.
+# A perfectly straight pattern has this share of the masking power of noise. This is our fit to Foley's data.
 STRAIGHT_MASKING_SHARE = 0.11
 _COARSEST_CPD = 0.25  # The data on eccentricity go no lower, so coarser patterns are taken to fade as this one does.
 BETWEEN_PEOPLE_DB = 3.5  # Measured: this is the standard deviation among ModelFest's 16 people.

@@ -31,8 +31,8 @@ CAUSE_PHRASES: dict[Cause, str] = {
 HAZE_PHRASES = {"rows": "haze in 16 rows (the game's default)", "smooth": "smooth haze", "off": "the game's haze off"}
 EYE_CAVEAT = (
     "These are predictions by a model of the eye, and are not checked on people at a screen. Detection, clutter and "
-    "search are fitted to published measurements of people; only search is also tested on figures outside "
-    "the fit. Aspect is unvalidated, and motion, which helps most over the ground, is left out."
+    "search are fitted to published measurements of people, and few figures outside the fits test them. Clutter is "
+    "fitted to noise and gratings, not to scenery. Aspect is unvalidated, and motion is left out."
 )
 CAVEAT = (
     f"{EYE_CAVEAT} Matched is fitted to this same observer, so its agreement is no proof. The drill command measures "

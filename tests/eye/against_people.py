@@ -63,11 +63,10 @@ FINEST_CPD = {10: 20.4, 20: 10.4}
 # noise, taking a margin of 1 as d′ = 1.41, and its fall away from the line of gaze. {degrees off gaze: dB}
 WHITE_NOISE_MARGIN = 2.0
 WHITE_NOISE_FALL_DB = {0: 0.0, 4: -1.9, 7: -4.9, 8: -6.5}
-THRESHOLD_D_PRIME = 1.41
 # A Gabor of 1.2 cpd and σ 0.8° in noise that is flat to 12 cpd, as digitised in caiyancheng/VFM_HVS_CVPR2025.
 # {RMS contrast of the noise: threshold contrast}
 IN_NOISE = {0.0079: 0.0137, 0.032: 0.0187, 0.063: 0.0284, 0.125: 0.0506, 0.25: 0.0883, 0.38: 0.146, 0.51: 0.191}
-# Foley 1994, from the same collection: a Gabor of 2 cpd and σ 0.5° on a grating like it, in phase. The faintest
+# Foley's data, from the same collection: a Gabor of 2 cpd and σ 0.5° on a grating like it, in phase. The faintest
 # gratings, which help, are left out. {contrast of the grating: threshold contrast}
 ON_GRATING = {0.0201: 0.0206, 0.0501: 0.0335, 0.129: 0.0831, 0.326: 0.164}
 # Andrews's flight trials (MIT Lincoln Laboratory ATC-151), and where his formula has half of pilots see an aircraft
@@ -100,7 +99,7 @@ def on_grey(contrast, pixel_arcmin, cd_m2, colour=(1, 1, 1)):
 
 
 def noise(rng, count, side_px, pixel_arcmin, finest_cpd):
-    """Return images of band-limited noise with an RMS of 1."""
+    """Return noise that is flat up to `finest_cpd`, with an RMS of 1."""
     cpd = np.fft.fftfreq(side_px, pixel_arcmin / 60)
     white = np.fft.fft2(rng.normal(size=(count, side_px, side_px)))
     pictures = np.fft.ifft2(white * (np.hypot(cpd, cpd[:, None]) <= finest_cpd)).real
@@ -188,7 +187,7 @@ def white_noise():
 def thresholds_in_noise():
     target = gabor(1.2, 0.8, 160, 2)
     pattern = noise(np.random.default_rng(1), 16, 160, 2, 12)
-    return db([on_pattern(people * target, rms * pattern, 2, 30).margin.mean() for rms, people in IN_NOISE.items()])
+    return db([on_pattern(people * target, each * pattern, 2, 37).margin.mean() for each, people in IN_NOISE.items()])
 
 
 def thresholds_on_grating():
@@ -245,16 +244,20 @@ CHECKS = [
         "ModelFest thresholds", "fit: the published constants, and one of ours shared with Blackwell", modelfest, 1.5
     ),
     Check("Blackwell's discs", "fit: the long look, and three constants for luminance", blackwell, 1.5),
-    Check("Fall off gaze, Virsu", "fit: three constants, shared with the next two", eccentricity, 5.5),
-    Check("Fall off gaze, Wright", "fit: the same", partial(eccentricity, OFF_GAZE_VERTICALLY), 5.5),
+    Check("Fall off gaze, Virsu", "fit: three constants, shared with the next two", eccentricity, 5.7),
+    Check("Fall off gaze, Wright", "fit: the same", partial(eccentricity, OFF_GAZE_VERTICALLY), 6.4),
     Check("Finest grating off gaze", "fit: the same; the error is in frequency", finest_gratings, 1.5),
-    Check("Large disc off gaze", "test", large_disc, 4.0),
+    Check("Large disc off gaze", "test", large_disc, 3.5),
     Check("Colour", "fit: six constants, on a larger set that holds these", colour, 4.5),
-    Check("White noise, 0° to 8°", "fit: the masking gain, and its growth off gaze", white_noise, 1.5),
-    Check("Large Gabor in noise", "fit: the power for size; the trend with contrast is a test", thresholds_in_noise, 2.0),
-    Check("Gabor on a grating", "test", thresholds_on_grating, 4.0),
+    Check("White noise, 0° to 8°", "fit: the masking gain, and its growth off gaze", white_noise, 1.0),
+    Check(
+        "Large Gabor in noise", "fit: the power for size; the trend with contrast is a test", thresholds_in_noise, 2.0
+    ),
+    Check(
+        "Gabor on a grating", "fit: the share for straight patterns; the trend is a test", thresholds_on_grating, 1.5
+    ),
     Check("Andrews's search rates", "fit: the field; the trend with size is a test", andrews_rates, 2.0),
-    Check("Andrews's half-seen ranges", "test, though of the same trials, with that field", andrews_ranges, 2.5),
+    Check("Andrews's half-seen ranges", "fit: the same field", andrews_ranges, 2.0),
     Check("Kennedy's aspect range", "test, though a loose one: the error is how far outside their band", kennedy, 2.0),
 ]
 

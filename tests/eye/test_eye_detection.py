@@ -71,13 +71,17 @@ def test_identical_pictures_give_exactly_nothing(background):
 
 
 @SEEDS
-def test_margins_are_proportional_to_contrast_and_to_the_look(seed):
+def test_margins_are_proportional_to_contrast(seed):
     rng = np.random.default_rng(seed)
     without, change, share = land(rng, 60), blotch(rng, 60), rng.uniform(0.01, 1)
-    faint = detect(Stimulus(without - share * change, without, 1.4, 100), Eye(3)).margin
-    assert faint == pytest.approx(
-        3 * share * detect(Stimulus(without + change, without, 1.4, 100), Eye(1)).margin, 1e-3
-    )
+    faint = margin(without - share * change, without, 1.4)
+    assert faint == pytest.approx(share * margin(without + change, without, 1.4), 1e-3)
+
+
+@SEEDS
+def test_margins_against_a_plain_background_are_proportional_to_the_look(seed):
+    stimulus = Stimulus(SKY + blotch(np.random.default_rng(seed), 60), SKY, 1.4, 100)
+    assert detect(stimulus, Eye(3)).margin == pytest.approx(3 * detect(stimulus, Eye(1)).margin)
 
 
 @SEEDS
