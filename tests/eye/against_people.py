@@ -49,28 +49,30 @@ COLOURS = {
     (0.001879, -0.003492, -0.000669): {1.2: 430.7, 2.8: 248.9, 8: 137.1},
     (0.000730, 0.000976, 0.039577): {1.2: 43.75, 2.8: 18.19, 8: 8.032},
 }
-# Wright and Johnston 1983, from the same collection, in the same form.
+# These are from Wright and Johnston 1983, as gathered for castleCSF. The layout is that of OFF_GAZE.
 OFF_GAZE_VERTICALLY = {
     2: {0: 203.2, 4.04: 72.15, 8.04: 48.46, 11.96: 23.30},
     6: {0: 147.5, 4.04: 26.57, 8.04: 10.95, 11.96: 2.587},
     9: {0: 93.17, 3.81: 14.06, 7.78: 3.594},
 }
-# Hansen et al. 2009, from the same collection: a grey disc of radius 4°. {degrees off gaze: sensitivity}
+# These are for a grey disc of radius 4° (Hansen et al. 2009, as gathered for castleCSF).
+# The layout is {degrees off gaze: sensitivity}.
 DISC_OFF_GAZE = {10: 56.50, 20: 41.03, 30: 46.22, 40: 37.34, 50: 25.31}
-# Ashraf et al. 2025 (gfxdisp/resolution_limit, MIT): the finest grey square wave seen. {degrees off gaze: cpd}
+# These are the finest grey square waves that people saw (Ashraf et al. 2025; gfxdisp/resolution_limit, MIT).
+# The layout is {degrees off gaze: cpd}.
 FINEST_CPD = {10: 20.4, 20: 10.4}
-# Zhang and Geisler 2024 (anqi-j/supraoptimal-covert-search, MIT): four people's margin for a 6 cpd target in white
-# noise, taking a margin of 1 as d′ = 1.41, and its fall away from the line of gaze. {degrees off gaze: dB}
+# These are four people's margin for a 6 cpd target in white noise, where 1 means d′ = 1.41, and its fall as
+# {degrees off gaze: dB} (Zhang and Geisler 2024; anqi-j/supraoptimal-covert-search, MIT).
 WHITE_NOISE_MARGIN = 2.0
 WHITE_NOISE_FALL_DB = {0: 0.0, 4: -1.9, 7: -4.9, 8: -6.5}
-# A Gabor of 1.2 cpd and σ 0.8° in noise that is flat to 12 cpd, as digitised in caiyancheng/VFM_HVS_CVPR2025.
-# {RMS contrast of the noise: threshold contrast}
+# These are for a Gabor of 1.2 cpd and σ 0.8° in noise that is flat to 12 cpd, as digitised in
+# caiyancheng/VFM_HVS_CVPR2025. The layout is {RMS contrast of the noise: threshold contrast}.
 IN_NOISE = {0.0079: 0.0137, 0.032: 0.0187, 0.063: 0.0284, 0.125: 0.0506, 0.25: 0.0883, 0.38: 0.146, 0.51: 0.191}
-# Foley's data, from the same collection: a Gabor of 2 cpd and σ 0.5° on a grating like it, in phase. The faintest
-# gratings, which help, are left out. {contrast of the grating: threshold contrast}
+# These are Foley's data, from the same repository, for a Gabor of 2 cpd and σ 0.5° in phase with a grating. The
+# faintest gratings, which help, are left out. The layout is {contrast of the grating: threshold contrast}.
 ON_GRATING = {0.0201: 0.0206, 0.0501: 0.0335, 0.129: 0.0831, 0.326: 0.164}
-# Andrews's flight trials (MIT Lincoln Laboratory ATC-151), and where his formula has half of pilots see an aircraft
-# that closes at 360 kt in 20 nm visibility. {(ft², alerted): nm}
+# These are from Andrews's flight trials (MIT Lincoln Laboratory ATC-151). By his formula, half of pilots have seen an
+# aircraft by these ranges, if it closes at 360 kt in 20 nm visibility. The layout is {(ft², alerted): nm}.
 ANDREWS_PER_SR_S, ANDREWS_FALL, VISIBILITY_M = 17_000, 2.996, 20 * NM_M
 HALF_SEEN_NM = {(280, False): 1.13, (280, True): 3.89, (50, False): 0.28, (50, True): 1.33}
 # People identified an aircraft's aspect at these ranges in a simulator (Kennedy et al. 1988). Some reached farther.

@@ -31,9 +31,9 @@ def test_each_tip_holds_in_a_plain_report(capsys):
     serfoss = f"--model serfoss {DESK}"
     there, wider = (ranges(capsys, f"{serfoss} --fov {advice['identify_fov_deg'] + more}") for more in (0, 15))
     assert wider["aspect_m"] < 0.9 * there["real_aspect_m"] <= there["aspect_m"]
-    assert advice["search_fov_deg"] == 110  # This is the widest that the sim offers.
-    there = ranges(capsys, f"{serfoss} --fov 110")
-    assert there["search_m"] >= 0.9 * there["real_search_m"]
+    assert advice["search_fov_deg"] == 90
+    there, widest = (ranges(capsys, f"{serfoss} --fov {fov_deg}") for fov_deg in (90, 110))
+    assert widest["search_m"] < 0.9 * there["real_search_m"] <= there["search_m"]
     closer, coarser = advice["closer"], advice["resolutions"][0]
     assert (closer["distance_m"], coarser["size_px"]) == (0.5, [1280, 720])
     assert ranges(capsys, f"{serfoss} --distance 50cm")["detect_m"] == pytest.approx(closer["detect_m"], rel=0.01)

@@ -29,7 +29,7 @@ def test_the_inspector_and_the_strip_say_lost_against_cloud(play, monkeypatch):
     while rig.window.pages:
         rig.run(0)
     rig.game.paused = True
-    rig.game.mode.seek(9)
+    rig.game.mode.seek(7)
 
     def note(string, surface, rect, colour):
         if surface is rig.window.surface:
@@ -54,12 +54,12 @@ def test_the_written_debrief_blames_the_background(debrief, form):
 
 def test_json_and_csv_keep_their_one_value_for_cloud(debrief, tmp_path):
     (contact,) = json.loads(debrief("json"))["contacts"]
-    assert [each["cause"] for each in contact["real_stretches"] if each["from_s"] <= 9 < each["to_s"]] == ["cloud"]
+    assert [each["cause"] for each in contact["real_stretches"] if each["from_s"] <= 7 < each["to_s"]] == ["cloud"]
     (row,) = csv.DictReader(io.StringIO(debrief("csv")))
     (model,) = contact["models"]
     later = [each for each in model["stretches"] if each["cause"] == "cloud" and each["from_s"] > model["seen_at_s"]]
     assert later and row["delayed_by"] == "cloud"
     assert float(row["lost_cloud_s"]) == pytest.approx(sum(each["to_s"] - each["from_s"] for each in later), abs=0.05)
     files = "--out", str(tmp_path / "a.png"), "--json", str(tmp_path / "a.json")
-    assert main(["shot", "first-fight", "--time", "9", "--select", "Bandit", *files]) == 0
+    assert main(["shot", "first-fight", "--time", "7", "--select", "Bandit", *files]) == 0
     assert json.loads((tmp_path / "a.json").read_text())["verdict"]["real"]["lost_to"] == "cloud"
