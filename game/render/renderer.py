@@ -56,9 +56,10 @@ class Renderer:
         self._prepared_shapes: list[bytes] = []
 
     def _terrain_for(self, environment: Environment) -> Terrain:
-        if self._terrain is None or self._terrain.seed != environment.scenery.seed:
+        scenery = environment.scenery
+        if self._terrain is None or (self._terrain.seed, self._terrain.surface) != (scenery.seed, scenery.surface):
             self._terrain = None  # Free the old terrain first, so that two are never in memory at once.
-            self._terrain = Terrain(environment.scenery.seed)
+            self._terrain = Terrain(scenery.seed, scenery.surface)
         return self._terrain
 
     def patch_cache(self, table: HazeTable) -> PatchCache:

@@ -17,7 +17,7 @@ from ...optics.screen import Screen
 from ..pixels import encode, new_surface, pixels_of
 from .haze_steps import haze_steps
 from .land_cover.lookup import sample_ground
-from .land_cover.palette import COLOURS, FIRST_WATER, palette_index
+from .land_cover.palette import COLOURS, FIRST_WATER, GroundPalette, palette_index
 from .land_cover.terrain import Terrain
 from .rays import PlaneHits, RayGrid, Rays
 from .sky import SkyLighting, sky_for
@@ -44,7 +44,7 @@ def draw_ground(
     haze = haze_steps(environment, 0.0)
     lighting = sky_for(environment).lighting
     indices = np.zeros(pixels.shape, np.uint8)
-    table = _colour_table(lighting, haze.table_rows, _overcast_dimming(environment))
+    table = _colour_table(lighting, terrain.palette, haze.table_rows, _overcast_dimming(environment))
     min_slope = min_ground_slope(environment, textured)
     for region in rays.regions_facing(-1, min_slope):
         hits = rays.crop(region).intersect_plane(0.0, min_slope)
@@ -78,10 +78,12 @@ def _overcast_dimming(environment: Environment) -> float:
 
 
 @lru_cache(maxsize=3)
-def _colour_table(lighting: SkyLighting, rows: tuple[float, ...], dimming: float) -> BearingTable:
+def _colour_table(
+    lighting: SkyLighting, palette: GroundPalette, rows: tuple[float, ...], dimming: float
+) -> BearingTable:
     """Return the table of ground pixels, indexed by 256 × haze step + palette index."""
     hues = lighting.light_colours
-    lit = COLOURS * (hues.on_ground * (1 - dimming))
+    lit = palette.colours * (hues.on_ground * (1 - dimming))
 
     def at_knot(knot: int) -> Ints:
         colours = lit + _REFLECTIVITY * (hues.gloss * lighting.at_knot(knot, _REFLECTED_SINE))

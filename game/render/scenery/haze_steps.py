@@ -26,9 +26,9 @@ class HazeSteps(NamedTuple):
     min_visible_slope: float
     # A colour table is built for these rows. They are the same from any height, so a climb does not rebuild the table.
     table_rows: tuple[float, ...]
-    table_indices: (
-        Ints | None
-    )  # This is each step's index in `table_rows`. None means that the index is the step itself.
+    # This is each step's index in `table_rows`. None means that the index is the step itself.
+    table_indices: Ints | None
+    ragged: bool = False  # If this is True, the edges between steps move by up to half a step. See `haze_edges.py`.
 
     def to_table_indices(self, steps: Ints) -> Ints:
         """Return each step's index in `table_rows`."""
@@ -44,17 +44,17 @@ def haze_steps(environment: Environment, height_m: float) -> HazeSteps:
 def _haze_steps(weather: Weather, mode: HazeMode, eye_m: float, height_m: float) -> HazeSteps:
     per_row = _SMOOTH_STEPS if mode == "smooth" else 1
     last = LAST_HAZE_ROW * per_row
-    step_m = row_length_m(weather) / per_row
+    step_m = float(row_length_m(weather)) / per_row  # A numpy scalar would turn the float32 rays into float64.
     share = haze_layer_share(weather, eye_m, np.array(height_m))
     middles = (np.arange(last + 1) + 0.5) / per_row
     rows = haze_rows_at(middles, np.round(share, 2) if per_row > 1 else share, mode)
-    fully_hazed_slope = abs(eye_m - height_m) / (last * step_m) * (rows.item(-1) == LAST_HAZE_ROW)
+    ragged = mode == "rows" and height_m == 0
+    fully_hazed_slope = abs(eye_m - height_m) / ((last + ragged / 2) * step_m) * (rows.item(-1) == LAST_HAZE_ROW)
     # The horizon dips below the horizontal, so an aircraft at the eye's own height is seen against the sky.
     min_visible_slope = max(fully_hazed_slope, math.sqrt(2 * max(eye_m - height_m, 0) / _EARTH_RADIUS_M))
     step_rows = tuple(rows.tolist())
-    if (
-        fully_hazed_slope or mode != "smooth"
-    ):  # These rows seldom change with height, so the table can use them directly.
-        return HazeSteps(step_m, step_rows, last, min_visible_slope, step_rows, None)
+    # These rows seldom change with height, so the table can use them directly.
+    if fully_hazed_slope or mode != "smooth":
+        return HazeSteps(step_m, step_rows, last, min_visible_slope, step_rows, None, ragged)
     table_rows = tuple(haze_rows_at(middles, 1.0, mode).tolist())
     return HazeSteps(step_m, step_rows, last, min_visible_slope, table_rows, (rows * per_row).astype(np.int32))

@@ -37,6 +37,14 @@ def test_the_map_does_not_repeat(tmp_path, m_per_px):
     assert peak_autocorrelation(luminance(render_from_above(tmp_path, "", m_per_px)), 4) < 0.2
 
 
+@pytest.mark.parametrize("surface", ["forest", "desert", "snow"])
+def test_the_map_of_the_other_surfaces_does_not_repeat(tmp_path, surface):
+    """Their tiles share noise along the edges, so they are a little more alike than farmland's."""
+    assert (
+        peak_autocorrelation(luminance(render_from_above(tmp_path, f'[scenery]\nsurface = "{surface}"', 128)), 4) < 0.3
+    )
+
+
 def test_the_view_from_30000_ft_is_new_an_atlas_further_on(tmp_path):
     world = world_of(tmp_path, "")
     here, east, north = (

@@ -14,7 +14,7 @@ from ....world.level import Airfield
 from ....world.motion.traffic import attitude
 from ..rays import TEXEL_BIAS, Point
 from ..texture import Texture
-from .palette import blank_texture, build_mipmaps, palette_index
+from .palette import GroundPalette, blank_texture, palette_index
 
 TEXEL_M = 1.5
 ALONG_M = (-1536.0, 1536.0)  # The texture covers this extent along the runway's heading.
@@ -52,7 +52,7 @@ def covers(coords: Ints) -> Bools:
 
 
 @cache
-def airfield_texture() -> Texture:
+def airfield_texture(palette: GroundPalette) -> Texture:
     """Paint and return the airfield's texture of palette indices, which is indexed [across, along]."""
     texture = blank_texture((_ACROSS_TEXELS, _ALONG_TEXELS))
     ground = texture.levels[0]
@@ -78,9 +78,8 @@ def airfield_texture() -> Texture:
     paint(palette_index("road", 2), 0, 3072, 492, 9)
     for along_m in range(-375, 450, 150):
         paint(palette_index("concrete", 2), along_m, 72, 381, 18)
-        paint(
-            palette_index("hedge", 0), along_m + 6, 84, 426, 60
-        )  # This is a hangar's shadow. Its two roof slopes follow.
+        # These are a hangar's shadow and the two slopes of its roof.
+        paint(palette_index("hedge", 0), along_m + 6, 84, 426, 60)
         paint(palette_index("town", 7), along_m - 21, 42, 420, 60)
         paint(palette_index("worn", 2), along_m + 21, 42, 420, 60)
 
@@ -95,5 +94,5 @@ def airfield_texture() -> Texture:
                 paint(white, end * along_m, 24, side * 12, 3)
     for along_m in range(-1230, 1260, 60):
         paint(white, along_m, 30, 0.75, 1.5)
-    build_mipmaps(texture)
+    palette.build_mipmaps(texture)
     return texture

@@ -1,6 +1,7 @@
 """This module lays out the world from a seed: which atlas tile lies where, how it is flipped, and where the coast runs.
 
-`countryside.py` paints the tiles. `_lay_out_tiles` chooses among them by climate, and then adds rivers and lakes.
+For farmland, `countryside.py` paints the tiles, and `_lay_out_farmland` chooses among them by climate and then adds
+rivers and lakes. For the other surfaces, `corner_tiles.py` paints and chooses them.
 """
 
 from functools import cache, cached_property
@@ -9,9 +10,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ....core.arrays import Ints
+from ....world.level import DEFAULT_SURFACE, Surface
 from ....world.noise import fractal_noise, upsample_2x
+from ..haze_edges import colour_shifts
 from ..rays import TEXEL_BIAS
 from ..texture import Texture
+from . import corner_tiles, desert, forest, snow
 from .countryside import (
     FARM_ROWS,
     LAKE_RADII,
@@ -26,7 +30,7 @@ from .countryside import (
     lake_quarter,
     paint_atlas,
 )
-from .palette import blank_texture, build_mipmaps
+from .palette import FARMLAND_PALETTE, blank_texture
 
 __all__ = ["GRAIN_M", "ORIGIN_TEXEL", "SIZE", "TEXEL_M", "Terrain", "grain_texture"]
 
@@ -43,21 +47,36 @@ _SHORE_TEXELS = _ROWS * TILE_TEXELS  # The coastline repeats after this length.
 _MAX_SHORE_OFFSET = 140  # The coastline stays within this many texels of its mean line.
 _CLIMATES = 16  # There are this many steps from lush to dry.
 _RIVER_LANE = 16  # Each river stays in a strip that is this many tiles wide.
+_TYPICAL_MIP_LEVEL = 5  # This level is a small but fair sample of the land's colours.
+_WILD_LANDS = {"forest": forest.FOREST, "desert": desert.DESERT, "snow": snow.SNOW}
 
 
 class Terrain:
-    """Holds the land generated from one seed, and looks up its colour at any point.
+    """Holds the land generated from one seed and surface, and looks up its colour at any point.
 
     Coordinates are (2, ...) int32 texels east and north. The world's origin is at ORIGIN_TEXEL + TEXEL_BIAS.
     """
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, surface: Surface = DEFAULT_SURFACE) -> None:
         rng = np.random.default_rng([seed, 2])
         self.texture = blank_texture((SIZE, SIZE))
-        self._section_colours = paint_atlas(self.texture.levels[0], rng)
-        build_mipmaps(self.texture)
-        self._tile_keys = _lay_out_tiles(rng)
+        if land := _WILD_LANDS.get(surface):
+            self.palette = land.palette()
+            self._section_colours = corner_tiles.paint_texture(self.texture, land, rng)
+            tiles = corner_tiles.choose_tiles(rng, (_ROWS, _COLUMNS), TEXEL_BIAS // TILE_TEXELS)
+            keys = _tile_key(*np.divmod(np.arange(TILES_PER_SIDE**2), TILES_PER_SIDE), 0, 0).take(tiles)
+        else:
+            self.palette = FARMLAND_PALETTE
+            self._section_colours = paint_atlas(self.texture.levels[0], rng)
+            self.palette.build_mipmaps(self.texture)
+            keys = _lay_out_farmland(rng)
+        # A key must also cancel the bits of a world coordinate that would otherwise select a tile of the atlas.
+        keys ^= _tile_key(0, np.arange(_COLUMNS) % TILES_PER_SIDE, 0, 0)
+        keys ^= _tile_key(np.arange(_ROWS)[:, None] % TILES_PER_SIDE, 0, 0, 0)
+        self._tile_keys = keys
+        self.haze_shifts = colour_shifts(self.palette, self.texture.levels[_TYPICAL_MIP_LEVEL])
         self.seed = seed
+        self.surface = surface
 
     def colours_at(self, coords: Ints, level: Ints | int) -> Ints:
         """Return the palette index at each coordinate, from a mip level. This overwrites `coords`."""
@@ -112,7 +131,7 @@ def _tile_key(row: Ints | int, column: Ints | int, flip_x: Ints | int, flip_y: I
     return np.asarray(north << 16 | east, np.int32)
 
 
-def _lay_out_tiles(rng: np.random.Generator) -> Ints:
+def _lay_out_farmland(rng: np.random.Generator) -> Ints:
     """Return an XOR key for each tile of the world. Regions differ in climate, and each climate picks from 256 keys."""
     shape = (_CLIMATES, 256)
     dryness = np.linspace(0, 1, _CLIMATES)[:, None]
@@ -132,9 +151,6 @@ def _lay_out_tiles(rng: np.random.Generator) -> Ints:
         choices.take(climates.astype(np.uint16) << 8 | picks, out=strip, mode="wrap")
     _place_rivers(keys, rng)
     _place_lakes(keys, rng, regions)
-    # The key must also cancel the bits of a world coordinate that would otherwise select a tile of the atlas.
-    keys ^= _tile_key(0, np.arange(_COLUMNS) % TILES_PER_SIDE, 0, 0)
-    keys ^= _tile_key(np.arange(_ROWS)[:, None] % TILES_PER_SIDE, 0, 0, 0)
     return keys
 
 
