@@ -34,8 +34,10 @@ SHOTS = {
 @pytest.mark.parametrize("name", SHOTS)
 def test_golden(name, tmp_path, request):
     stored = GOLDEN / f"{name}.png"
-    made = stored if request.config.getoption("remake_golden") else tmp_path / "made.png"
+    made = tmp_path / "made.png"
     assert main(["shot", *shlex.split(SHOTS[name]), "--size", "480x270", "--no-hud", "--out", str(made)]) == 0
+    if request.config.getoption("remake_golden"):
+        stored.write_bytes(made.read_bytes())
     difference = np.abs(rgb(pygame.image.load(made)).astype(int) - rgb(pygame.image.load(stored))).max(axis=2)
     shown = np.minimum(8 * difference, 255).T[..., None].repeat(3, axis=2)
     pygame.image.save(pygame.surfarray.make_surface(shown), tmp_path / "difference.png")
