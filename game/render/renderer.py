@@ -10,6 +10,7 @@ from ..core.arrays import Floats, Ints
 from ..optics.environment import Environment
 from ..world.airframes.airframe import Airframe
 from ..world.haze_table import HazeTable
+from ..world.level import Surface
 from .aircraft.air import AerialPerspective
 from .aircraft.batch import Batch, CanvasBounds, Crop
 from .aircraft.draw import crop_padding_px, draw_aircraft
@@ -49,7 +50,8 @@ class Renderer:
     """
 
     def __init__(self) -> None:
-        self._terrain: Terrain | None = None
+        # Range predictions draw other surfaces between frames, so every surface of the present seed is kept.
+        self._terrains: dict[Surface, Terrain] = {}
         self._patch_cache: PatchCache | None = None
         self._shown_airframes: tuple[Airframe, ...] = ()
         # These are the moving shapes of each draw list at the last time that `prepare` found nothing to do.
@@ -57,10 +59,11 @@ class Renderer:
 
     def _terrain_for(self, environment: Environment) -> Terrain:
         scenery = environment.scenery
-        if self._terrain is None or (self._terrain.seed, self._terrain.surface) != (scenery.seed, scenery.surface):
-            self._terrain = None  # Free the old terrain first, so that two are never in memory at once.
-            self._terrain = Terrain(scenery.seed, scenery.surface)
-        return self._terrain
+        if any(each.seed != scenery.seed for each in self._terrains.values()):
+            self._terrains.clear()  # Free the old seed's land first, so that two seeds are never in memory at once.
+        if scenery.surface not in self._terrains:
+            self._terrains[scenery.surface] = Terrain(scenery.seed, scenery.surface)
+        return self._terrains[scenery.surface]
 
     def patch_cache(self, table: HazeTable) -> PatchCache:
         """Return the patch cache for a haze table. Changing the table starts an empty cache."""

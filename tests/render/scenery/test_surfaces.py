@@ -6,7 +6,8 @@ from scenes import RENDERER, contrast, luminance, render, rgb, sight, still, wor
 
 from game.optics.camera import Camera
 from game.optics.screen import Screen
-from game.render.renderer import RenderTarget
+from game.render.renderer import Renderer, RenderTarget
+from game.render.scenery.land_cover.terrain import Terrain
 
 NEW = ["forest", "desert", "snow"]
 HARBOUR = 'coast = "-1 km"\nairfield = { position = ["1 km", "3 km"], heading = 60 }\n'
@@ -119,3 +120,12 @@ def test_choosing_a_surface_redraws_a_still_view(tmp_path):
     before = luminance(render(sight(world, camera, screen=Screen(160, 120)), easel=target)).mean()
     world.chosen_surface = "snow"
     assert luminance(render(sight(world, camera, screen=Screen(160, 120)), easel=target)).mean() > 5 * before
+
+
+def test_alternating_surfaces_paints_each_only_once(tmp_path, monkeypatch):
+    painted = []
+    monkeypatch.setattr("game.render.renderer.Terrain", lambda *given: painted.append(given) or Terrain(*given))
+    renderer = Renderer()
+    for surface in ("snow", "farmland", "snow", "farmland"):
+        render(sight(land(tmp_path, surface), screen=Screen(160, 120)), renderer=renderer)
+    assert painted == [(1, "snow"), (1, "farmland")]

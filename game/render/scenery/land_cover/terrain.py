@@ -76,7 +76,6 @@ class Terrain:
         self._tile_keys = keys
         self.haze_shifts = colour_shifts(self.palette, self.texture.levels[_TYPICAL_MIP_LEVEL])
         self.seed = seed
-        self.surface = surface
 
     def colours_at(self, coords: Ints, level: Ints | int) -> Ints:
         """Return the palette index at each coordinate, from a mip level. This overwrites `coords`."""
