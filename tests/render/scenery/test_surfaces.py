@@ -117,9 +117,9 @@ def test_choosing_a_surface_redraws_a_still_view(tmp_path):
     world = land(tmp_path, "forest")
     target = RenderTarget()
     camera = Camera.looking((0, 0, 3000), 0, -90)
-    before = luminance(render(sight(world, camera, screen=Screen(160, 120)), easel=target)).mean()
+    before = luminance(render(sight(world, camera, screen=Screen(160, 120)), render_target=target)).mean()
     world.chosen_surface = "snow"
-    assert luminance(render(sight(world, camera, screen=Screen(160, 120)), easel=target)).mean() > 5 * before
+    assert luminance(render(sight(world, camera, screen=Screen(160, 120)), render_target=target)).mean() > 5 * before
 
 
 def test_alternating_surfaces_paints_each_only_once(tmp_path, monkeypatch):
