@@ -8,19 +8,22 @@ import numpy as np
 import pygame
 
 from ..core.arrays import Ints
-from ..core.units import FOOT_M, Length
+from ..core.units import FOOT_M, NM_M, Length
+from ..models.built_in import NONE
 from ..optics.camera import Camera
 from ..optics.haze import row_length_m
-from ..optics.screen import Box
+from ..optics.screen import Box, Screen
+from ..render.aircraft.air import AerialPerspective
 from ..render.draw_list import DrawList
-from ..render.pixels import pixels_of
+from ..render.pixels import decode, pixels_of
 from ..render.renderer import Quality, RenderTarget
-from ..render.scenery.backdrop import BlockLayout
+from ..render.scenery.backdrop import FINE_BLOCK_PX, BlockLayout
 from ..render.scenery.land_cover.terrain import SIZE, TEXEL_M
-from ..world.level import Scenery, Sun
+from ..world.level import DEFAULT_SURFACE, Scenery, Sun
 from ..world.motion.traffic import attitude
 from ..world.weather import Weather
-from .target import BackgroundKind, Target
+from .target import BackgroundKind, Ground, Target, ground_of
+from .viewer import screen_with_focal_length
 
 PLACES = 13  # Ranges over scenery are measured at this many places.
 LOOK_DOWN_DEG = 20.0
@@ -32,11 +35,32 @@ LOOKING_DOWN = attitude(0.0, -math.radians(LOOK_DOWN_DEG))
 
 _LOOK_UP_DEG = 3.0  # The eye looks this far up at the sky, unless the angle from the sun needs another elevation.
 _CLOUD_TOP_M = 1500.0
-_FAR_COAST = Length(1e6)
+_SAMPLE_PX = 16  # A place's colour is the mean of a square with this side.
+_FAR_COAST = Length(1e6)  # With the coast this far east, only the sea is in sight.
 _PLACES_M = np.random.default_rng(0).random((PLACES, 2)) * SIZE * TEXEL_M
 
 
-def scenery_behind(target: Target, drawn: DrawList, range_m: float, box: Box, block_px: int) -> Ints:
+def scenery_of(ground: Ground, sun: Sun, seed: int = Scenery().seed) -> Scenery:
+    """Return scenery that is one kind of land throughout, or open sea."""
+    if ground == "sea":
+        return Scenery(seed, _FAR_COAST, sun=sun)
+    return Scenery(seed, sun=sun, surface=ground)
+
+
+def is_open_sea(scenery: Scenery) -> bool:
+    """Return whether the scenery's coast is so far to the east that no land is in sight."""
+    return scenery.coast is not None and scenery.coast >= _FAR_COAST
+
+
+def looking_down_at(target: Target) -> Target:
+    """Return the target as it is seen over scenery. The pose tilts with the sight line, so a side view stays one."""
+    axes = target.axes @ target.eye_axes.T @ LOOKING_DOWN
+    return replace(target, axes=axes, eye_axes=LOOKING_DOWN, layer_share=1.0)
+
+
+def scenery_behind(
+    target: Target, drawn: DrawList, range_m: float, box: Box, block_px: int, places: slice = slice(None)
+) -> Ints:
     """Return the scenery in a box of the draw list's screen, as packed pixels shaped (places, rows, columns).
 
     The same points on the ground lie behind the target at every range.
@@ -50,8 +74,8 @@ def scenery_behind(target: Target, drawn: DrawList, range_m: float, box: Box, bl
     environment = replace(
         environment,
         weather=Weather(visibility_m, _CLOUD_TOP_M, 1.0) if cloudy else Weather(visibility_m),
-        scenery=Scenery(
-            environment.scenery.seed, _FAR_COAST if target.background == "sea" else None, sun=environment.scenery.sun
+        scenery=scenery_of(
+            ground_of(target.background) or DEFAULT_SURFACE, environment.scenery.sun, environment.scenery.seed
         ),
         haze_mode="off" if environment.haze_mode == "off" else "smooth",
     )
@@ -59,11 +83,45 @@ def scenery_behind(target: Target, drawn: DrawList, range_m: float, box: Box, bl
     empty = drawn.select(np.zeros(0, np.intp))
     render_target = RenderTarget()
     tiles = []
-    for east_m, north_m in _PLACES_M.tolist():
+    for east_m, north_m in _PLACES_M[places].tolist():
         eye_m = np.array([east_m, north_m, _CLOUD_TOP_M * cloudy]) - slant_m * LOOKING_DOWN[1]
         view = replace(empty, environment=replace(environment, camera=Camera(eye_m, environment.camera.axes)))
         tiles.append(pixels_of(target.renderer.draw([(view, pygame.Rect(box))], quality, render_target)[0]) & 0xFFFFFF)
     return np.array(tiles)
+
+
+def draw_on_scenery(target: Target, drawn: DrawList, range_m: float, side_px: int) -> Ints:
+    """Draw an aircraft over a typical place's scenery, and return a square of packed pixels centred on the aircraft.
+
+    `drawn` must be projected from `looking_down_at(target)`.
+    """
+    # The scenery is drawn for a screen of the square's own size, since the square may not fit on the real screen.
+    screen = screen_with_focal_length(drawn.screen.focal_px, math.ceil(side_px / 2))
+    square = replace(drawn, screen=replace(screen, height_px=screen.width_px))
+    place = _typical_place(target)
+    box = _middle_box(square.screen, side_px)
+    pixels = np.ascontiguousarray(
+        scenery_behind(target, square, range_m, box, FINE_BLOCK_PX, slice(place, place + 1))[0]
+    )
+    airlight = AerialPerspective.from_sky(drawn).airlight[:, 0]
+    target.renderer.draw_aircraft(pixels, _middle_box(drawn.screen, side_px)[:2], drawn, airlight)
+    return pixels
+
+
+def _typical_place(target: Target) -> int:
+    """Return the index of the place whose colour behind the aircraft is nearest the median, and so is not a lake.
+
+    The choice does not depend on the caller's range or screen, so that a series of pictures shows the same ground.
+    """
+    screen = Screen()
+    drawn = target.project(NONE, screen, np.array([NM_M])).draw_list
+    tiles = scenery_behind(target, drawn, NM_M, _middle_box(screen, _SAMPLE_PX), FINE_BLOCK_PX)
+    colours = decode(tiles.ravel()).reshape(3, PLACES, -1).mean(axis=2)
+    return int(np.abs(colours - np.median(colours, axis=1, keepdims=True)).sum(axis=0).argmin())
+
+
+def _middle_box(screen: Screen, side_px: int) -> Box:
+    return (screen.width_px - side_px) // 2, (screen.height_px - side_px) // 2, side_px, side_px
 
 
 class Sunlight(NamedTuple):

@@ -1,22 +1,28 @@
 """This module words the results of visibility predictions, for the game and for every report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, TypeVar
 
 from ..core.formatting import join_with_and
 from ..core.units import range_text
 from ..models.model import Model
 from ..models.sims import is_imitation, origin_text
-from ..world.level import UNLIMITED_VISIBILITY_M
-from .backgrounds import Sunlight
+from ..world.level import SURFACES, UNLIMITED_VISIBILITY_M, Scenery
+from .backgrounds import Sunlight, is_open_sea
 from .ranking import MATCH_TOLERANCE, is_match
-from .target import Aspect
+from .target import Aspect, BackgroundKind, ground_of
 from .verdict import Cause, Verdict
 
 _State = TypeVar("_State", bound=str | None)
 
 ASPECT_PHRASES: dict[Aspect, str] = {"front": "head-on", "side": "from the side", "top": "from above"}
-BACKGROUND_PHRASES = {"sky": "against the sky", "cloud": "over cloud", "land": "over land", "sea": "over the sea"}
+BACKGROUND_PHRASES: dict[BackgroundKind, str] = {
+    "sky": "against the sky",
+    "cloud": "over cloud",
+    "sea": "over the sea",
+    "land": "over farmland",
+    **{surface: f"over {surface}" for surface in SURFACES},
+}
 CAUSE_PHRASES: dict[Cause, str] = {
     "too small": "too small to see",
     "haze": "lost in haze",
@@ -51,6 +57,28 @@ def with_cause_keys(verdict: Verdict | None) -> Verdict | None:
         return None
     real, you = (each._replace(lost_to=cause_key(each.lost_to)) for each in (verdict.real, verdict.you))
     return verdict._replace(real=real, you=you)
+
+
+def ground_text(scenery: Scenery) -> str:
+    """Return a phrase for what lies below the aircraft in some scenery, such as "over forest and sea"."""
+    if is_open_sea(scenery):
+        return BACKGROUND_PHRASES["sea"]
+    return BACKGROUND_PHRASES[scenery.surface] + ("" if scenery.coast is None else " and sea")
+
+
+def other_land_hint(shown: Iterable[BackgroundKind]) -> str:
+    """Return a sentence on how to ask for the kinds of land that are not shown, or "" if all are.
+
+    >>> other_land_hint(["sky", "land"])
+    'For other land, give --background forest, desert or snow.'
+    >>> other_land_hint(["land", "forest", "snow"]), other_land_hint(SURFACES)
+    ('For other land, give --background desert.', '')
+    """
+    grounds = set(map(ground_of, shown))
+    others = [surface for surface in SURFACES if surface not in grounds]
+    if not others:
+        return ""
+    return f"For other land, give --background {' or '.join(filter(None, [', '.join(others[:-1]), others[-1]]))}."
 
 
 def threshold_range_text(range_m: float) -> str:

@@ -19,7 +19,7 @@ from ..world.motion.traffic import attitude
 from ..world.weather import Weather
 from .backgrounds import Sunlight
 from .ranges import RANGES_M, Ranges, VisibilityCurve, measure_curve
-from .target import POSES, Aspect, BackgroundKind, Target
+from .target import POSES, Aspect, BackgroundKind, Target, distinct_backgrounds
 from .threshold_search import Margins, RangeInterval
 from .viewer import DAYLIGHT_CD_M2, player, real_pilot
 
@@ -171,9 +171,9 @@ class Case:
 
     @cached_property
     def other_backgrounds(self) -> list["Case"]:
-        """Return this case against the sky and over land, except for its own background. A report mentions both."""
-        both: tuple[BackgroundKind, ...] = ("sky", "land")
-        return [replace(self, background=each) for each in both if each != self.background]
+        """Return this case against the sky and over farmland, except for its own background. Reports give both."""
+        _, *others = distinct_backgrounds([self.background, "sky", "land"])
+        return [replace(self, background=each) for each in others]
 
     @cached_property
     def _centred(self) -> Target:

@@ -20,7 +20,7 @@ from ..render.scenery.backdrop import FINE_BLOCK_PX
 from ..render.scenery.sky import PLAIN_SKY
 from ..world.haze_table import LAST_HAZE_ROW
 from ..world.motion.traffic import attitude
-from .backgrounds import LOOKING_DOWN, PLACES, scenery_behind
+from .backgrounds import PLACES, looking_down_at, scenery_behind
 from .stimulus import BackgroundPictures, Picture, build_stimulus, debanded_light, measure_aspect
 from .target import Target
 from .viewer import SENSITIVITY_FACTORS, Viewer, aircraft_widths_px, downsampling_for, screen_with_focal_length
@@ -60,9 +60,8 @@ class StimulusRenderer:
         self.places = 1 if self._plain else PLACES
         if viewer.real:
             target = replace(target, haze_mode="smooth", off_axis_deg=0)
-        if not self._plain:  # The pose tilts with the sight line, so that a side view stays a side view.
-            axes = target.axes @ target.eye_axes.T @ LOOKING_DOWN
-            target = replace(target, axes=axes, eye_axes=LOOKING_DOWN, layer_share=1.0)
+        if not self._plain:
+            target = looking_down_at(target)
         off_axis_rad = math.radians(target.off_axis_deg)
         target = replace(target, eye_axes=attitude(-off_axis_rad) @ target.eye_axes)
         self._right_px = viewer.screen.focal_px * math.tan(off_axis_rad)

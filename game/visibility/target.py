@@ -1,6 +1,7 @@
 """This module defines a target: one aircraft in a fixed pose and setting, whose visibility is measured at any range."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal, get_args
@@ -23,13 +24,16 @@ from ..render.renderer import Renderer
 from ..render.scenery.sky import PLAIN_SKY
 from ..world.airframes.airframe import Airframe
 from ..world.haze_table import LAST_HAZE_ROW
-from ..world.level import Scenery, Sun
+from ..world.level import SURFACES, Scenery, Sun, Surface
 from ..world.motion.traffic import Fleet, Traffic, attitude
 from ..world.weather import Weather
 from ..world.world import Scene
 
 Aspect = Literal["front", "side", "top"]
-BackgroundKind = Literal["sky", "cloud", "land", "sea"]
+Ground = Literal[Surface, "sea"]
+GROUNDS: tuple[Ground, ...] = get_args(Ground)
+# "land" is another name for farmland. JSON and CSV give the name that was asked for, and "land" by default.
+BackgroundKind = Literal["sky", "cloud", Ground, "land"]
 BACKGROUNDS: tuple[BackgroundKind, ...] = get_args(BackgroundKind)
 
 # These are the aircraft's axes for an eye that looks north. In the side and top views, the nose points right.
@@ -43,6 +47,30 @@ SKY_PIXEL = int(encode(PLAIN_SKY))
 
 _shared_renderer = cache(Renderer)  # Commands use this one. The game passes its own.
 _PORTRAIT_SCREEN = Screen(4096, 4096, 10)
+
+
+def ground_of(background: BackgroundKind) -> Ground | None:
+    """Return the kind of land, or the sea, that a background shows. Return None for the sky and for cloud."""
+    if background == "sky" or background == "cloud":
+        return None
+    return "farmland" if background == "land" else background
+
+
+def is_land(background: BackgroundKind) -> bool:
+    """Return whether a background is any kind of land."""
+    return ground_of(background) in SURFACES
+
+
+def distinct_backgrounds(backgrounds: Iterable[BackgroundKind]) -> list[BackgroundKind]:
+    """Return the backgrounds in order, without any that shows the same scenery as an earlier one.
+
+    >>> distinct_backgrounds(["farmland", "sky", "land", "snow", "sky"])
+    ['farmland', 'sky', 'snow']
+    """
+    by_scenery: dict[BackgroundKind, BackgroundKind] = {}
+    for background in backgrounds:
+        by_scenery.setdefault(ground_of(background) or background, background)
+    return list(by_scenery.values())
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,9 +116,7 @@ class Target:
         """
         screen = drawn.screen
         if side_px is None:
-            side_px = 2 * math.ceil(
-                min(drawn.placement.radius_px.max() + crop_padding_px(drawn), max(screen.size_px) / 2)
-            )
+            side_px = enclosing_side_px(drawn)
         pixels = np.full((side_px, side_px), SKY_PIXEL, np.uint32)
         origin_px = (screen.width_px - side_px) // 2, (screen.height_px - side_px) // 2
         self.renderer.draw_aircraft(pixels, origin_px, drawn, PLAIN_SKY)
@@ -106,6 +132,11 @@ class Target:
                 Traffic.stationary(fleet, positions_m, axes), self.weather, scenery, sunlit=self.sun is not None
             )
         return replace(self.source, traffic=Traffic.stationary(fleet, positions_m, axes), weather=self.weather)
+
+
+def enclosing_side_px(drawn: DrawList) -> int:
+    """Return the even side of the smallest centred square that holds the aircraft, but no more than the screen's."""
+    return 2 * math.ceil(min(drawn.placement.radius_px.max() + crop_padding_px(drawn), max(drawn.screen.size_px) / 2))
 
 
 class Range(Length):

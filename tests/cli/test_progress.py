@@ -8,8 +8,8 @@ import pytest
 from game.cli import main
 
 SLOW = {
-    "report --model none --model dot --format html": ["model 2 of 2", "over land", "pictures"],
-    "report --model none --background sea": ["model 1 of 1", "against the sky", "over land"],
+    "report --model none --model dot --format html": ["model 2 of 2", "over farmland", "pictures"],
+    "report --model none --background sea": ["model 1 of 1", "against the sky", "over farmland"],
     "sheet --model none --out a.png": ["sheet"],
     "shot --size 320x240 --out a.png": ["picture"],
     "results": ["answers", "results"],

@@ -99,3 +99,19 @@ def test_pausing_elsewhere_says_nothing(play):
     rig = play("ladder", SMALL)
     rig.press("v", "p")
     assert rig.game.mode.sighting is None
+
+
+def test_the_surface_is_set_from_the_menu_in_sight_of_the_picture(play):
+    rig = play()
+    rig.press("ESCAPE")
+    rig.choose("Weather and hour")
+
+    def ground():
+        return pygame.transform.average_color(rig.window.surface, (600, 520, 150, 60))[:3]
+
+    farmland = ground()
+    rig.press("UP", "LEFT")
+    assert rig.window.pages.top.highlighted.value == "Snow"
+    assert sum(ground()) > sum(farmland) + 60
+    rig.press("RIGHT")
+    assert (ground(), rig.game.world.chosen_surface) == (farmland, None)

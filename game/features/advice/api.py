@@ -15,10 +15,10 @@ from ...core.errors import InputError
 from ...models.model import Model
 from ...optics.haze import HazeMode
 from ...optics.screen import MAX_FOV_DEG, Screen
-from ...visibility.backgrounds import Sunlight
+from ...visibility.backgrounds import Sunlight, draw_on_scenery, looking_down_at
 from ...visibility.ranges import Ranges
 from ...visibility.ranking import Case, is_match
-from ...visibility.target import BACKGROUNDS, POSES, SKY_PIXEL, Aspect, BackgroundKind, Range
+from ...visibility.target import BACKGROUNDS, POSES, Aspect, BackgroundKind, Range, enclosing_side_px
 from ...world.airframes.airframe import Airframe
 from ...world.level import DEFAULT_VISIBILITY_M
 
@@ -55,6 +55,7 @@ def predict(
     aircraft                  an id or the path of a .toml file
     visibility_m              the visibility through the haze, where math.inf is unlimited
     haze                      how the game draws haze; the real pilot's haze is always smooth
+    background                sky, cloud, farmland, forest, desert, snow or sea; land means farmland
     off_axis_deg              the angle to the right of the screen's centre, up to half the field of view
     sun_elevation_deg         -6 to 90; without it the light is a standard daylight with no glare
     sun_from_sight_line_deg   the sun's angle from the line of sight, from 0 to 180; it is 90 unless given
@@ -85,20 +86,26 @@ def render_aircraft(
     aspect: Aspect = "side",
     visibility_m: float = DEFAULT_VISIBILITY_M,
     haze: HazeMode = "rows",
+    background: BackgroundKind = "sky",
     side_px: int | None = None,
 ) -> Rgb:
-    """Draw one aircraft against plain sky, in the middle of a square of the screen's own pixels.
+    """Draw one aircraft against a background, in the middle of a square of the screen's own pixels.
+
+    The sky is plain. Any other background is the first of the places at which `predict` measures.
 
     The result is (side_px, side_px, 3) bytes of sRGB. By default it holds the whole aircraft, and is 160 px or more.
     """
     model = load_model(model)
     range_m = checks.quantity("range_m", range_m, Range)
     side_px = None if side_px is None else checks.whole_number("side_px", side_px, (1, _MAX_SIDE_PX))
-    case = _as_case(screen, aircraft, aspect, visibility_m, haze)
-    pixels = case.target.draw_on_sky(case.target.project(model, case.screen, np.array([range_m])).draw_list, side_px)
-    if side_px is None:
-        pixels = np.pad(pixels, max(_MIN_DEFAULT_SIDE_PX - len(pixels), 0) // 2, constant_values=SKY_PIXEL)
-    return unpack_rgb(pixels)
+    case = _as_case(screen, aircraft, aspect, visibility_m, haze, background)
+    on_sky = case.background == "sky"
+    target = case.target if on_sky else looking_down_at(case.target)
+    drawn = target.project(model, case.screen, np.array([range_m])).draw_list
+    side_px = side_px or max(enclosing_side_px(drawn), _MIN_DEFAULT_SIDE_PX)
+    return unpack_rgb(
+        target.draw_on_sky(drawn, side_px) if on_sky else draw_on_scenery(target, drawn, range_m, side_px)
+    )
 
 
 def screen_for_target(setup: ScreenSetup, off_axis_deg: float) -> Screen:

@@ -54,7 +54,7 @@ _WRITERS: dict[str, Callable[[Case, Sequence[ModelResult]], str]] = {
 def configure(parser: argparse.ArgumentParser) -> None:
     add_target(parser, "side", "20nm")
     add_haze(parser)
-    add_choice(parser, "--background", *BACKGROUNDS, about="what lies behind the aircraft")
+    add_choice(parser, "--background", *BACKGROUNDS, about="what lies behind the aircraft; land is farmland")
     about = "right of the screen's centre, up to half the field of view (default: 0)"
     parser.add_argument("--off-axis", type=option_type(parse_off_axis), default=0.0, metavar="DEG", help=about)
     low_deg, high_deg = SUN_ELEVATION_LIMITS_DEG

@@ -7,6 +7,7 @@ from ...models.sims import origin_text
 from ...visibility.phrases import CAVEAT
 from ...visibility.ranges import Ranges, VisibilityCurve
 from ...visibility.ranking import Case, ModelResult
+from ...visibility.target import ground_of
 from ...visibility.threshold_search import RangeInterval
 from .report_columns import COST_COLUMNS, fields_by_task
 from .report_summary import headline, light_text, verdict, verdict_models
@@ -26,6 +27,7 @@ def report_data(case: Case, standings: Sequence[ModelResult]) -> dict[str, objec
         "visibility_m": case.visibility_m,
         "haze": case.haze_mode,
         "background": case.background,
+        "surface": ground_of(case.background),
         "off_axis_deg": case.off_axis_deg,
         **_light_fields(case),
         "real": _range_and_spread_fields(case.real_curve),
@@ -39,6 +41,7 @@ def report_data(case: Case, standings: Sequence[ModelResult]) -> dict[str, objec
         "other_backgrounds": [
             {
                 "background": other.background,
+                "surface": ground_of(other.background),
                 **_light_fields(other),
                 "real": _range_and_spread_fields(other.real_curve),
                 "models": [
@@ -68,7 +71,7 @@ def report_csv(case: Case, standings: Sequence[ModelResult]) -> str:
         }
         | _match_and_spread_fields(each)
         | shared
-        | {"origin": origin_text(each.model)}
+        | {"origin": origin_text(each.model), "surface": ground_of(case.background)}
         for rank, each in enumerate(standings, 1)
     ]
     return as_csv(list(records[0]), records)

@@ -15,12 +15,14 @@ from ...visibility.phrases import (
     BACKGROUND_PHRASES,
     HAZE_PHRASES,
     degrees_text,
+    other_land_hint,
     percent_text,
     sun_text,
     threshold_range_text,
 )
 from ...visibility.ranges import Ranges, Spread
 from ...visibility.ranking import Case, ModelResult, is_match
+from ...visibility.target import is_land
 from ...visibility.threshold_search import RangeInterval
 from ...world.weather import visibility_text
 
@@ -206,12 +208,14 @@ def _search_paragraph(case: Case, best: Model) -> str:
 
 def _uncertainty_paragraph(case: Case) -> str:
     """Return a paragraph on how much a real pilot's detection range varies between people and between places."""
-    land = next(each for each in (case, *case.other_backgrounds) if each.background == "land")
+    cases = case, *case.other_backgrounds
+    land = next(each for each in cases if is_land(each.background))
     people = _detection_spread_text(case.real_curve.between_people())
     places = _detection_spread_text(land.real_curve.between_places())
     return (
         f"Eyes differ: two real pilots in three would detect it at {people} {BACKGROUND_PHRASES[case.background]}. "
-        f"Places differ too: over land, half of them give the usual pilot {places}."
+        f"Places differ too: {BACKGROUND_PHRASES[land.background]}, half of them give the usual pilot {places}. "
+        f"{other_land_hint(each.background for each in cases)}"
     )
 
 

@@ -14,7 +14,7 @@ from ...optics.screen import Screen
 from ...visibility.ranges import Ranges, measure_curve
 from ...visibility.ranking import MATCH_TOLERANCE, Case
 from ...visibility.stimulus import Picture
-from ...visibility.target import BackgroundKind
+from ...visibility.target import BackgroundKind, distinct_backgrounds
 from ...visibility.viewer import player, real_pilot
 
 FOVS_DEG = (10, 15, 20, 25, 30, 40, 50, 60, 75, 90, 110, 130, 150)
@@ -70,8 +70,9 @@ class Advice:
 
     @property
     def backgrounds(self) -> list[BackgroundKind]:
-        """Return the sky, land and the requested background, without repeats."""
-        return list(dict.fromkeys(("sky", "land", self.case.background)))
+        """Return the sky, farmland and the requested background, without repeats."""
+        asked = self.case.background
+        return distinct_backgrounds(["sky", "farmland" if asked == "farmland" else "land", asked])
 
     def shares(self, model: Model, background: BackgroundKind = "sky") -> tuple[float, float]:
         """Return the detection and aspect ranges under a model, as shares of a real pilot's."""

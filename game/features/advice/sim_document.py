@@ -21,7 +21,7 @@ from ...models.model import Model
 from ...optics.screen import DEFAULT_SIZE_PX
 from ...ui.close_up import CLOSE_ARCMIN, make_close_up
 from ...visibility.phrases import BACKGROUND_PHRASES, EYE_CAVEAT, percent_text
-from ...visibility.target import BackgroundKind
+from ...visibility.target import BackgroundKind, ground_of
 from . import sim_text
 from .sim_advice import Advice, ScreenChange
 
@@ -57,7 +57,12 @@ def advice_data(advice: Advice) -> dict[str, object]:
         "headline": sim_text.headline(advice),
         "model": advice.best.id,
         "ranges": [
-            {"background": background, "model": model and model.id, **row.ranges.by_name()}
+            {
+                "background": background,
+                "surface": ground_of(background),
+                "model": model and model.id,
+                **row.ranges.by_name(),
+            }
             for (background, model), row in advice.rows.items()
         ],
         "search_fov_deg": advice.search_fov_deg,

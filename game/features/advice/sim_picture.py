@@ -22,8 +22,8 @@ _NO_ROOM = "The table and its pictures do not fit in this window. Make it larger
 
 
 def advice_picture(advice: Advice) -> pygame.Surface:
-    """Return the advice as a picture to save."""
-    surface = new_surface((1200, 560 + 130 * len(sim_text.viewer_labels(advice))))
+    """Return the advice as a picture to save. It is wider if there is a third background."""
+    surface = new_surface((300 + 450 * len(advice.backgrounds), 560 + 130 * len(sim_text.viewer_labels(advice))))
     surface.fill(NAVY)
     area = surface.get_rect().inflate(-64, -56)
     draw_advice(surface, area, advice, 20, [*sim_text.footnotes(advice), "Made by Tally."])

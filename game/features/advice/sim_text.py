@@ -7,7 +7,7 @@ from ...models.built_in import NONE
 from ...models.model import Model
 from ...optics.displays import HEADSET_NOTE
 from ...optics.settings import assumption_text, sensitivity_text, size_and_distance_text
-from ...visibility.phrases import ASPECT_PHRASES, percent_text, sun_text, threshold_range_text
+from ...visibility.phrases import ASPECT_PHRASES, other_land_hint, percent_text, sun_text, threshold_range_text
 from ...visibility.ranges import Ranges
 from ...visibility.ranking import MATCH_TOLERANCE
 from ...visibility.target import BackgroundKind
@@ -116,6 +116,7 @@ def footnotes(advice: Advice, in_game: bool = False, has_pictures: bool = True) 
         f"Predictions{eye}: {subject}. Tips are against the sky{with_aid}.",
         "To see, you know just where to look; to search, roughly. To identify is to tell which way it points.",
         "Pictures are enlarged, from where a pilot just identifies it." if has_pictures else "",
+        "" if in_game else other_land_hint(advice.backgrounds),
     ]
     return [note for note in notes if note]
 

@@ -6,7 +6,7 @@ from ...core.formatting import join_with_and
 from ...core.units import altitude_text, range_text
 from ...models.built_in import NONE
 from ...models.sims import full_name
-from ...visibility.phrases import CAUSE_PHRASES
+from ...visibility.phrases import CAUSE_PHRASES, ground_text
 from ...visibility.viewer import Viewer
 from ...world.weather import visibility_text
 from ...world.world import World
@@ -85,14 +85,15 @@ def delay_text(strip: VisibilityStrip) -> str:
 
 
 def weather_text(world: World, time_s: float) -> str:
-    """Return a phrase for the visibility, the cloud and the sun's elevation at a time."""
+    """Return a phrase for the visibility, the cloud, the sun's elevation and the surface at a time."""
     weather = world.weather_at(time_s)
     elevation = round(world.sun_at(time_s).elevation)
     cloud = "no cloud"
     if weather.cloud_base_m is not None and weather.cloud_cover:
         cloud = f"{weather.cloud_cover:.0%} cloud at {altitude_text(weather.cloud_base_m)}"
     sun = f"the sun {abs(elevation)}° {'down' if elevation < 0 else 'up'}"
-    return join_with_and([f"{visibility_text(weather.visibility_m)} visibility", cloud, sun])
+    air = join_with_and([f"{visibility_text(weather.visibility_m)} visibility", cloud, sun])
+    return f"{air}, {ground_text(world.scenery_at(time_s))}"
 
 
 def _loss_text(cause: State, length_s: float) -> str:

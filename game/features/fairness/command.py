@@ -25,7 +25,7 @@ from ...documents.text import as_text
 from ...models.catalogue import all_models
 from ...optics.displays import DISPLAYS
 from ...optics.screen import parse_fov
-from ...visibility.target import BACKGROUNDS
+from ...visibility.target import BACKGROUNDS, distinct_backgrounds
 from .data import fairness_csv, fairness_data
 from .document import fairness_document
 from .measurement import FairnessRun
@@ -58,7 +58,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "of a row). A headset keeps its own"
     )
     parser.add_argument("--fov", type=option_type(parse_fov), action="append", metavar="DEG", help=about)
-    about = "repeat for more (default: the sky, with land shown but not counted)"
+    about = "repeat for more (default: the sky, with farmland shown but not counted); land is farmland"
     parser.add_argument(
         "--background", type=choice_type(BACKGROUNDS), action="append", metavar="|".join(BACKGROUNDS), help=about
     )
@@ -78,7 +78,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> str | FailedChecks | None:
     models = distinct_models(args.model or all_models(print_message))
-    choices = _unique(args.display or DEFAULT_DISPLAYS), _unique(args.fov or ()), _unique(args.background or ())
+    choices = (
+        _unique(args.display or DEFAULT_DISPLAYS),
+        _unique(args.fov or ()),
+        distinct_backgrounds(args.background or ()),
+    )
     measuring = FairnessRun(FairnessPlan(models, args.aircraft, args.aspect, args.visibility, args.haze, *choices))
     limits = {"worst": args.within, "spread": args.spread_within, "gain": args.gain_within}
     faults: list[InputError] = []

@@ -6,6 +6,7 @@ from ...documents.output import as_csv
 from ...models.sims import origin_text
 from ...optics.screen import Monitor
 from ...visibility.phrases import CAVEAT
+from ...visibility.target import ground_of
 from . import summary
 from .plan import FairnessPlan, PlayerSetup
 from .result import DECIMALS, TASKS, TRICKS, FairnessResult
@@ -22,9 +23,10 @@ def fairness_data(results: Sequence[FairnessResult]) -> dict[str, object]:
             _summary_fields(each)
             | {
                 "displays": [
-                    _setup_fields(each, setup) | _trick_fields(each, setup) for setup in plan.setups_in(plan.views[0])
+                    _setup_fields(each, setup) | _surface_field(setup) | _trick_fields(each, setup)
+                    for setup in plan.setups_in(plan.views[0])
                 ],
-                "cases": [_setup_fields(each, setup) for setup in plan.setups],
+                "cases": [_setup_fields(each, setup) | _surface_field(setup) for setup in plan.setups],
             }
             for each in results
         ],
@@ -39,6 +41,7 @@ def fairness_csv(results: Sequence[FairnessResult]) -> str:
         | _condition_fields(each.plan)
         | _trick_fields(each, setup)
         | _summary_fields(each)
+        | _surface_field(setup)
         for each in results
         for setup in each.plan.setups
     ]
@@ -82,6 +85,11 @@ def _setup_fields(result: FairnessResult, setup: PlayerSetup) -> dict[str, objec
         "height_px": screen.height_px,
         **_monitor_fields(screen.monitor),
     }
+
+
+def _surface_field(setup: PlayerSetup) -> dict[str, object]:
+    """Return the field that says which land or sea the background is. It is the CSV's last column."""
+    return {"surface": ground_of(setup.background)}
 
 
 def _trick_fields(result: FairnessResult, setup: PlayerSetup) -> dict[str, object]:

@@ -54,7 +54,7 @@ class FairnessPlan:
     def judged_backgrounds(self) -> Sequence[BackgroundKind]:
         """Return the backgrounds that count towards the summary figures.
 
-        As in `report`, land is shown by default, but counts only if it was asked for.
+        As in `report`, farmland is shown by default, but counts only if it was asked for.
         """
         return self.chosen_backgrounds or DEFAULT_BACKGROUNDS[:1]
 

@@ -5,7 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from ...core.formatting import join_with_and
 from ...optics.displays import DISPLAYS
 from ...optics.settings import monitor_text, size_and_distance_text
-from ...visibility.phrases import ASPECT_PHRASES, BACKGROUND_PHRASES, HAZE_PHRASES, threshold_range_text
+from ...visibility.phrases import (
+    ASPECT_PHRASES,
+    BACKGROUND_PHRASES,
+    HAZE_PHRASES,
+    other_land_hint,
+    threshold_range_text,
+)
 from ...world.weather import visibility_text
 from .plan import FairnessPlan, PlayerSetup, Viewpoint
 from .result import FairnessResult
@@ -81,10 +87,11 @@ def conditions(results: Sequence[FairnessResult]) -> dict[str, str]:
         f"{BACKGROUND_PHRASES[background]}"
         for background, ranges in results[0].real.items()
     )
+    hint = "" if plan.chosen_backgrounds else f". {other_land_hint(plan.backgrounds).removesuffix('.')}"
     return {
         "Aircraft": f"{plan.airframe.name} {ASPECT_PHRASES[plan.aspect]}, in standard daylight",
         "Visibility": f"{visibility_text(plan.visibility_m)}, with {HAZE_PHRASES[plan.haze_mode]}",
-        "Real pilot": f"Detection / aspect at {join_with_and(list(real))}",
+        "Real pilot": f"Detection / aspect at {join_with_and(list(real))}{hint}",
     }
 
 

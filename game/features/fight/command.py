@@ -25,6 +25,7 @@ from ...shell.game import Game
 from ...shell.launch import launch
 from ...shell.window import Window
 from ...ui.view import View
+from ...visibility.target import GROUNDS
 from .computer_pilot import SKILLS
 from .merges import MATCH_UPS, OPENINGS, SEED_COUNT, SKIES, MatchUp, Merge
 from .mode import start_fight
@@ -46,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--bandit", metavar="A", help="his (default: a match for yours)")
     add_choice(parser, "--start", *OPENINGS, about="how you meet")
     add_choice(parser, "--cloud", *SKIES, about="how much there is")
+    add_choice(parser, "--surface", *GROUNDS, about="what you fight over")
     parser.add_argument("--seed", type=whole_number_type(0, 2**32), metavar="N", help="repeat a fight's random draws")
     about = "save the fight for Tacview, such as out.acmi; a name that is taken gets a number"
     parser.add_argument("--record", type=option_type(_recording_path), metavar="FILE", help=about)
@@ -77,7 +79,7 @@ def run(args: argparse.Namespace, features: Features) -> None:
     warnings = StartupWarnings()
     bandit = args.bandit or dict(MATCH_UPS).get(args.aircraft.lower(), args.aircraft)
     seed = randrange(SEED_COUNT) if args.seed is None else args.seed
-    merge = Merge(MatchUp(args.aircraft, bandit), args.skill, args.start, args.cloud, seed)
+    merge = Merge(MatchUp(args.aircraft, bandit), args.skill, args.start, args.cloud, seed, args.surface)
     game = Game(merge.level(), monitor_from_options(args, warnings.add))
     recorder = _Recorder(args.record, game) if args.record else None
 

@@ -1,4 +1,4 @@
-"""This module sets up a fight: the two aircraft, their starting positions and the weather."""
+"""This module sets up a fight: the two aircraft, their starting positions, the weather and the surface."""
 
 import math
 from dataclasses import dataclass
@@ -7,14 +7,16 @@ from random import Random
 from typing import NamedTuple
 
 from ...core.units import FOOT_M, NM_M, Altitude, Length, Speed
+from ...visibility.backgrounds import scenery_of
+from ...visibility.target import Ground
 from ...world.airframes.airframe import load_airframe
 from ...world.level import (
+    DEFAULT_SURFACE,
     CameraStart,
     Flight,
     Forecast,
     Level,
     LevelFile,
-    Scenery,
     Sun,
     VisibilityDistance,
     resolve_level,
@@ -67,6 +69,7 @@ class Merge:
     opening: str = "head-on"
     sky: str = "scattered"
     seed: int = 0
+    surface: Ground = DEFAULT_SURFACE
 
     def level(self) -> Level:
         """Build a level of two straight flights, the player's first. The seed varies the bandit and the setting."""
@@ -96,11 +99,13 @@ class Merge:
             heading=(heading_deg + side * opening.heading_deg + jitter_deg) % 360,
         )
         base_m = Altitude(altitude_m * rng.choice((0.75, 1.3))) if SKIES[self.sky] else None
+        scenery_seed = rng.randrange(1, 100)
+        sun = Sun(rng.randrange(100, 260), rng.randrange(30, 60))
         file = LevelFile(
             title="The fight",
             camera=CameraStart(view="cockpit", select="You", altitude=Altitude(altitude_m)),
             weather=Forecast(VisibilityDistance(40 * NM_M), base_m, SKIES[self.sky]),
-            scenery=Scenery(rng.randrange(1, 100), sun=Sun(rng.randrange(100, 260), rng.randrange(30, 60))),
+            scenery=scenery_of(self.surface, sun, scenery_seed),
             flight=(player, bandit),
         )
         return resolve_level(file, Path("fight"))

@@ -7,11 +7,13 @@ from typing import Any
 
 from ...core.stepping import cycle_choice
 from ...ui.menu import MenuItem, MenuListing
+from ...visibility.target import GROUNDS
 from ...world.airframes.airframe import load_airframe
 from .computer_pilot import SKILLS
 from .merges import MATCH_UPS, OPENINGS, SKIES, Merge
 
 _RULE = "Hold his rear quarter, inside gun range, for three seconds. Nothing marks him: keep sight, or lose."
+_SURFACE_NOTE = "This lies behind him whenever he is below you. It does not change how he flies."
 _SKILL_NOTES = {
     "rookie": "He turns gently, and is slow to notice what you do.",
     "veteran": "He turns hard, and knows most of the moves.",
@@ -39,6 +41,7 @@ class FightSetup:
                 "Start", merge.opening.capitalize(), OPENINGS[merge.opening].description, "opening", list(OPENINGS)
             ),
             self._choice("Cloud", merge.sky.capitalize(), "He can hide in it, but you cannot.", "sky", list(SKIES)),
+            self._choice("Surface", merge.surface.capitalize(), _SURFACE_NOTE, "surface", GROUNDS),
         ]
         return MenuListing("The fight", items)
 

@@ -11,7 +11,7 @@ from ...core.arrays import Bools, Floats
 from ...core.formatting import clock_text
 from ...core.units import range_text
 from ...shell.clock import STEP_S
-from ...visibility.phrases import CAUSE_PHRASES
+from ...visibility.phrases import BACKGROUND_PHRASES, CAUSE_PHRASES
 from .duel import BANDIT, PLAYER, Duel, FightOutcome
 from .merges import Merge
 from .padlock import Loss
@@ -48,12 +48,13 @@ def summarise_fight(
 ) -> FightSummary:
     """Summarise a fight. `losses` gives, for each time step, why the bandit was not seen, or None if he was."""
     steps = np.linspace(0, len(losses), _TRACK_SAMPLES).round().astype(int)
+    ground = BACKGROUND_PHRASES[merge.surface]
     return FightSummary(
         title=outcome_title(outcome),
         won=None if outcome.winner is None else outcome.winner == PLAYER,
         why=_ending_text(duel, outcome),
         sight=sight_text(losses),
-        small_print=f"{matchup_text(merge, duel)}. {model_name}, seed {merge.seed}.",
+        small_print=f"{matchup_text(merge, duel)}, {ground}. {model_name}, seed {merge.seed}.",
         tracks_m=np.array(
             [[flyer.at(step * STEP_S).position_m[:2] for step in steps.tolist()] for flyer in duel.aircraft]
         ),

@@ -6,7 +6,7 @@ from ...ui.layout import Box, ColumnSpec, Flow, TableLayout, draw_card, draw_lab
 from ...ui.page import CARD
 from ...ui.text import GREEN, MUTED, RED, WHITE, line_height, text_width
 from .analysis import AircraftClick, ScreenshotAnalysis
-from .document import equivalent_range_text, margin_text, outline_text, realism_text
+from .document import equivalent_range_text, margin_text, outline_text, real_margin_text, realism_text
 from .segmentation import NothingThereError
 
 _MARGIN_LINES = 2
@@ -67,15 +67,20 @@ def _error_text(analysis: ScreenshotAnalysis) -> str:
 
 def _draw_margins(surface: pygame.Surface, area: Box, analysis: ScreenshotAnalysis, text_px: int) -> None:
     """Draw a row for the player and a row for a real pilot, each with a margin or the reason why there is none."""
-    margins = {"You": analysis.margin, "Real pilot": analysis.real_pilot.margin if analysis.real_pilot else None}
+    real = analysis.real_pilot
+    margins = {
+        "You": None if analysis.margin is None else (analysis.margin, margin_text(analysis.margin)),
+        "Real pilot": None if real is None else (real.margin, real_margin_text(real)),
+    }
     reason = "working it out…" if analysis.busy else "needs the range" if analysis.measurement else "needs a click"
     names_px = max(text_width(name, text_px) for name in margins)
     table = TableLayout([ColumnSpec(names_px, text_px * 2 // 3), ColumnSpec()], line_height(text_px))
-    for (name, margin), row in zip(margins.items(), table.rows(area, _MARGIN_LINES), strict=True):
+    for (name, result), row in zip(margins.items(), table.rows(area, _MARGIN_LINES), strict=True):
         name_cell, margin_cell = row.cells
         draw_label(surface, name, name_cell, text_px, WHITE)
-        if margin is None:
+        if result is None:
             draw_label(surface, reason, margin_cell, text_px, MUTED, shorten=True)
         else:
+            margin, text = result
             colour = GREEN if margin >= 1 else RED
-            draw_label(surface, margin_text(margin), margin_cell, text_px, colour, bold=True, shorten=True)
+            draw_label(surface, text, margin_cell, text_px, colour, bold=True, shorten=True)

@@ -57,6 +57,8 @@ def judge(
     screen    the screen that showed the picture. For a crop, it must have a size or be a ready-made display
     without   the same view without the aircraft; otherwise the background is estimated
     range_m   the aircraft's range, to compare with a real pilot, whose view the remaining arguments describe
+
+    A guessed background of "land" may be any kind of land. The real pilot's figures are then for farmland.
     """
     coordinates = checks.sequence("at_px", at_px, "pixels across and down, such as (960, 540)", 2)
     x_px, y_px = (math.floor(checks.number("at_px", each, (-1e9, 1e9))) for each in coordinates)
@@ -73,14 +75,14 @@ def judge(
     )
     assert judged.seen
     outline = judged.seen.outline
-    real_margin, equal_range_m = judged.real or (None, None)
+    real = judged.real
     return Judgement(
         judged.margin,
         (outline.left, outline.top, outline.width, outline.height),
         (judged.subject or judged.seen).background,
         judged.screen.pixel_arcmin,
-        real_margin,
-        equal_range_m,
+        real.margin if real else None,
+        real.equal_range_m if real else None,
     )
 
 

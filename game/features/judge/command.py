@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--without", type=parse_user_path, action="append", metavar="PICTURE", help=about)
     parser.add_argument("--range", type=option_type(Range.parse), metavar="4nm", help="to compare with a real pilot")
     add_target(parser, "side", "20nm")
-    about = "what the real pilot sees it against (default: guessed from the picture)"
+    about = "what the real pilot sees it against; land is farmland (default: guessed from the picture)"
     add_choice(parser, "--background", *BACKGROUNDS, about=about, default=False)
     add_choice(parser, "--format", "text", "json", about="of the output")
     add_screen(parser, "of the whole screen, if the picture is a crop (default: the picture's)")

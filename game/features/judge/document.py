@@ -8,6 +8,7 @@ from ...documents.model import Block, Document, Lines, Paragraph
 from ...optics.screen import Screen
 from ...optics.settings import assumption_text, monitor_text, sensitivity_text
 from ...visibility.phrases import ASPECT_PHRASES, BACKGROUND_PHRASES
+from ...visibility.target import ground_of, is_land
 from ...world.weather import visibility_text
 from .measurement import Measurement, RealPilotComparison, Subject
 from .screenshot import Screenshot
@@ -43,6 +44,12 @@ def margin_text(margin: float) -> str:
     shown = min(round(margin, 1), 0.9) if margin < 1 else round(margin, 1)
     description = next(description for min_margin, description in _MARGIN_DESCRIPTIONS.items() if shown >= min_margin)
     return f"{description} ({shown:.{1 if shown < 10 else 0}f})"
+
+
+def real_margin_text(real: RealPilotComparison) -> str:
+    """Return a real pilot's margin as `margin_text` does, followed by the kind of land if it is over land."""
+    land = f" {BACKGROUND_PHRASES[real.background]}" if is_land(real.background) else ""
+    return margin_text(real.margin) + land
 
 
 def is_rough(seen: Measurement, paired: bool) -> bool:
@@ -92,7 +99,7 @@ def judged_document(results: Sequence[JudgedScreenshot], background_guessed: boo
 
     `background_guessed` is True if the kind of background was guessed from its colour, and not named by the player.
     """
-    blocks: list[Block] = [Lines(*_screenshot_lines(each)) for each in results]
+    blocks: list[Block] = [Lines(*_screenshot_lines(each, background_guessed)) for each in results]
     if len(results) == 2:
         blocks.append(Paragraph(comparison_text(results[0].margin, results[1].margin, ("the first", "the second"))))
     monitor = results[0].screen.monitor
@@ -104,6 +111,11 @@ def judged_document(results: Sequence[JudgedScreenshot], background_guessed: boo
         notes.append(f"{ROUGH_GUIDE_WARNING.removesuffix('.')}, with --without.")
     if not results[0].subject:
         notes.append("Add --range, with --aircraft and --aspect, to compare with a real pilot.")
+    elif background_guessed and is_land(results[0].subject.background):
+        notes.append(
+            "That land lies behind the aircraft is a guess from its colour, which does not tell what kind. "
+            "Name it with --background."
+        )
     elif background_guessed:
         notes.append("What lies behind the aircraft is a guess from its colour. Change that with --background.")
     return Document([*blocks, Paragraph(*notes)])
@@ -126,11 +138,12 @@ def _screenshot_fields(judged: JudgedScreenshot) -> dict[str, Any]:
         "equal_range_m": real.equal_range_m,
         "range_m": subject.range_m,
         "background": subject.background,
+        "real_surface": ground_of(subject.background),
         "true_length_px": subject.true_length_px(screen),
     }
 
 
-def _screenshot_lines(judged: JudgedScreenshot) -> list[str]:
+def _screenshot_lines(judged: JudgedScreenshot, background_guessed: bool) -> list[str]:
     """Return the lines that describe one screenshot, the aircraft in it, and how visible that is."""
     shot, screen, paired, seen, subject, real = judged
     is_whole_screen = shot.surface.size == screen.size_px
@@ -144,16 +157,18 @@ def _screenshot_lines(judged: JudgedScreenshot) -> list[str]:
         source = "is from the picture without it" if paired else "is estimated from round it"
         lines += [f"  The aircraft is {outline_text(seen)}. Its background {source}."]
     if subject:
+        guessed_land = background_guessed and is_land(subject.background)  # The guess does not say which land it is.
+        behind = "over land" if guessed_land else BACKGROUND_PHRASES[subject.background]
         lines += [
             f"  {subject.airframe.name} {ASPECT_PHRASES[subject.aspect]} at {range_text(subject.range_m)}, "
-            f"{BACKGROUND_PHRASES[subject.background]}. Visibility: {visibility_text(subject.visibility_m)}.",
+            f"{behind}. Visibility: {visibility_text(subject.visibility_m)}.",
             f"  At true size and a field of view of {screen.fov_text}, "
             f"it would be {subject.true_length_px(screen):.1f} pixels across.",
         ]
     lines += ["", f"  You           {margin_text(seen.margin) if seen else 'there is nothing there'}"]
     if real:
         lines += [
-            f"  A real pilot  {margin_text(real.margin)}",
+            f"  A real pilot  {real_margin_text(real)}",
             f"  {equivalent_range_text(judged.margin, real)} {realism_text(judged.margin, real.margin)}",
         ]
     return lines

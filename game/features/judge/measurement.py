@@ -36,7 +36,7 @@ class Measurement(NamedTuple):
 
     margin: float
     outline: pygame.Rect
-    background: BackgroundKind  # This is guessed from the background's colour.
+    background: BackgroundKind  # This is guessed from the colour. A guess of "land" may be any kind of land.
 
 
 class Subject(NamedTuple):
@@ -61,6 +61,7 @@ class RealPilotComparison(NamedTuple):
 
     margin: float
     equal_range_m: float | None  # This is None if the margins are equal at no range.
+    background: BackgroundKind  # Both figures are for Tally's own scenery of this kind.
 
 
 def check_same_size(shot: Screenshot, without: Screenshot) -> None:
@@ -105,7 +106,7 @@ def compare_with_real_pilot(subject: Subject, your_margin: float, renderer: Rend
 
     margin = yield from margin_at(last + 1)
     if not your_margin:
-        return RealPilotComparison(margin, None)
+        return RealPilotComparison(margin, None, background)
     # The search steps away from the true range until it brackets the player's margin, and then bisects.
     ends: dict[bool, tuple[int, float]] = {}  # The key is True for the end at which the pilot's margin is the larger.
     index = min(int(ranges_m[:-1].searchsorted(range_m)), last)
@@ -115,10 +116,10 @@ def compare_with_real_pilot(subject: Subject, your_margin: float, renderer: Rend
         if len(ends) == 2:
             index = (ends[True][0] + ends[False][0]) // 2
         elif index == (last if log_ratio > 0 else 0):
-            return RealPilotComparison(margin, None)
+            return RealPilotComparison(margin, None, background)
         else:
             index = min(max(index + (_STRIDE if log_ratio > 0 else -_STRIDE), 0), last)
     near, near_log_ratio = ends[True]
     far, far_log_ratio = ends[False]
     along = near_log_ratio / (near_log_ratio - far_log_ratio)
-    return RealPilotComparison(margin, float(ranges_m[near] * (ranges_m[far] / ranges_m[near]) ** along))
+    return RealPilotComparison(margin, float(ranges_m[near] * (ranges_m[far] / ranges_m[near]) ** along), background)

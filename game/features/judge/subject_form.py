@@ -11,7 +11,7 @@ from ...core.folders import files_by_id
 from ...core.stepping import cycle_choice, next_stop
 from ...core.units import range_unit
 from ...visibility.phrases import ASPECT_PHRASES
-from ...visibility.target import BACKGROUNDS, POSES, Aspect, BackgroundKind, Range
+from ...visibility.target import GROUNDS, POSES, Aspect, BackgroundKind, Range
 from ...world.airframes.airframe import Airframe, load_airframe
 from ...world.level import DEFAULT_VISIBILITY_M, UNLIMITED_VISIBILITY_M
 from ...world.weather import visibility_text
@@ -21,6 +21,7 @@ from .measurement import Subject
 _RANGE_STOPS = (0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 40, 50)
 _FIRST_RANGE = 3  # The first step from an empty field gives this range.
 _VISIBILITY_STOPS = (1, 2, 3, 5, 10, 15, 20, 30, 50, 80, 150)
+_BACKGROUND_CHOICES: list[BackgroundKind | None] = [None, "sky", "cloud", *GROUNDS]
 
 
 class FormField(NamedTuple):
@@ -109,4 +110,4 @@ class SubjectForm:
         self.visibility_m = next_stop(stops_m, self.visibility_m, step)
 
     def _step_background(self, step: int) -> None:
-        self.background = cycle_choice(self.background, [None, *BACKGROUNDS], step)
+        self.background = cycle_choice(self.background, _BACKGROUND_CHOICES, step)

@@ -1,10 +1,11 @@
-"""This module builds the menu that sets the hour and the weather. The picture behind it shows each change."""
+"""This module builds the menu that sets the hour, weather and surface. The picture behind it shows each change."""
 
 from ...core.formatting import clock_position
-from ...core.stepping import available_directions, next_stop
+from ...core.stepping import available_directions, cycle_choice, next_stop
 from ...core.units import altitude_text, height_unit, range_unit
 from ...ui.menu import MenuItem, MenuListing
-from ...world.level import DEFAULT_CLOUD_BASE_M, UNLIMITED_VISIBILITY_M, Sun
+from ...visibility.backgrounds import is_open_sea
+from ...world.level import DEFAULT_CLOUD_BASE_M, SURFACES, UNLIMITED_VISIBILITY_M, Sun
 from ...world.weather import time_of_day_choices, time_of_day_name, visibility_text
 from ..game import Game
 
@@ -83,4 +84,17 @@ def weather_listing(game: Game) -> MenuListing:
         items.append(
             MenuItem("Cloud base", None, "The haze lies below it.", altitude_text(base_m), step_base, directions)
         )
-    return MenuListing("Weather and hour", items, in_corner=True)
+    return MenuListing("Weather and hour", [*items, _surface_item(game)], in_corner=True)
+
+
+def _surface_item(game: Game) -> MenuItem:
+    """Return the item that steps through the kinds of land. Over open sea, there is nothing to choose."""
+    if is_open_sea(game.world.level.scenery):
+        return MenuItem("Surface", None, "There is no land in sight.", "Sea")
+
+    def step_surface(step: int) -> None:
+        world = game.world
+        chosen = cycle_choice(world.surface, SURFACES, step)
+        world.chosen_surface = None if chosen == world.level.scenery.surface else chosen
+
+    return MenuItem("Surface", None, "What covers the land.", game.world.surface.capitalize(), step_surface)

@@ -5,12 +5,18 @@ import json
 
 import pygame
 import pytest
+from text_spy import spy_on_text
 
 from game.cli import main
+from game.core.jobs import finish
 from game.features.advice import sim_text
+from game.features.advice.sim_advice import Advice
+from game.features.advice.sim_picture import advice_picture
 from game.models.catalogue import BUILT_IN
 from game.models.sims import SIMS, find_sim
-from game.optics.screen import Monitor
+from game.optics.screen import Monitor, Screen
+from game.visibility.ranking import Case
+from game.world.airframes.airframe import load_airframe
 
 DESK = "--display 24-1080p"
 
@@ -107,3 +113,15 @@ def test_no_report_replaces_a_model_or_a_recording(command, tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     (kept := tmp_path / command.split()[-1]).write_text("mine")
     assert main(command.split()) == 2 and kept.read_text() == "mine"
+
+
+def test_the_figures_in_a_picture_with_three_backgrounds_do_not_overlap(monkeypatch):
+    case = Case(load_airframe("f16"), "side", 37_040, "rows", Screen(), "desert")
+    advice = Advice(SIMS["none"], case)
+    finish(advice.compute())
+    written = {}
+    spy_on_text(monkeypatch, lambda string, surface, rect, colour: written.setdefault(string, []).append(rect))
+    advice_picture(advice)
+    assert {"Against the sky", "Over farmland", "Over desert"} <= written.keys()
+    shares, ranges = ([rect for key in written if key.endswith(end) for rect in written[key]] for end in ("%", " nm"))
+    assert len(shares) >= 6 and all(share.collidelist(ranges) < 0 for share in shares)

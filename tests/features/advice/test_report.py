@@ -309,3 +309,19 @@ def test_the_manuals_real_ranges_are_current(report, options, printed):
 def test_no_range_passes_the_one_at_which_the_haze_hides_everything(capsys):
     assert main(["report", "--model", "dot", "--visibility", "1600m", "--format", "json"]) == 0
     assert json.loads(capsys.readouterr().out)["models"][0]["detect_m"] == pytest.approx(15 * 101, abs=0.02)
+
+
+def test_land_is_farmland_and_the_verdict_says_how_to_ask_for_other_land(report):
+    land, farmland = (json.loads(report(f"--model none --format json --background {x}")) for x in ("land", "farmland"))
+    assert (land["background"], land["surface"]) == ("land", "farmland")
+    assert farmland == land | {"background": "farmland"}
+    assert "Over farmland, a real pilot" in land["verdict"] and "over land" not in land["verdict"].lower()
+    assert land["verdict"].endswith("--background forest, desert or snow.")
+
+
+def test_a_report_over_snow_is_about_snow_and_still_lists_land(report):
+    data = json.loads(report("--model none --format json --background snow"))
+    sky, land = data["other_backgrounds"]
+    assert [(each["background"], each["surface"]) for each in (sky, land)] == [("sky", None), ("land", "farmland")]
+    assert data["real"]["detect_m"] > land["real"]["detect_m"]  # Grey paint has far more contrast with snow.
+    assert "Places differ too: over snow," in data["verdict"]

@@ -11,6 +11,7 @@ from game.cli import main
 from game.core.folders import files_by_id
 from game.features.debrief.mode import DebriefMode
 from game.features.debrief.opening import debrief_fight
+from game.features.debrief.summary import weather_text
 from game.features.fight.merges import Merge
 from game.features.fight.mode import start_fight
 
@@ -203,3 +204,30 @@ def test_a_saved_fight_gives_the_command_the_debrief_that_the_window_had(play, h
         runs = groupby(strip.intervals, lambda each: each.state.replace("background cloud", "cloud"))
         shown = [(round(next(run).start_s, 2), state) for state, run in runs]
         assert [(each["from_s"], each["cause"] or each["state"]) for each in stretches] == shown
+
+
+def test_the_strips_follow_the_surface(rig):
+    def contact_after(*keys):
+        rig.press("RETURN")
+        rig.choose("Weather and hour")
+        rig.press("UP", *keys, "ESCAPE", "ESCAPE")
+        rig.run(0)
+        return rig.game.mode.overlay.contact
+
+    over_farmland = contact_after()
+    assert contact_after("LEFT") is not over_farmland
+    assert rig.game.sightlines().scene.scenery.surface == "snow"
+    assert contact_after("RIGHT") is over_farmland
+
+
+@pytest.mark.parametrize(("surface", "words"), [("desert", "over desert"), ("sea", "over the sea")])
+def test_a_fights_debrief_keeps_its_surface(play, surface, words):
+    rig = play("merge", (320, 240))
+    fight = start_fight(rig.desktop, rig.window, Merge(surface=surface))
+    rig.run(0)
+    rig.run(0.5, 0.25)
+    flown = rig.game.world.level.scenery
+    debrief_fight(rig.desktop, fight.recording(), "Your fight")
+    assert isinstance(loaded(rig), DebriefMode)
+    assert rig.game.world.scenery_at(0) == flown
+    assert weather_text(rig.game.world, 0).endswith(words)

@@ -82,7 +82,7 @@ def test_land_counts_only_when_it_is_asked_for(fairness):
     assert fairness(options)[0] == 0
     code, _, err = fairness(f"{options} --background sky --background LAND")
     assert code == 3
-    assert "over land" in err
+    assert "over farmland" in err
 
 
 def test_the_table_and_the_page(fairness, own_model):
@@ -181,3 +181,10 @@ def test_no_worker_outlives_an_interruption(whom, code):
     assert process.returncode == code
     assert "Traceback" not in err
     wait_for(lambda: not any(map(running, pids)))
+
+
+def test_any_surface_is_a_background_and_farmland_is_measured_once(fairness):
+    backgrounds = "--background land --background farmland --background desert"
+    rows = list(csv.DictReader(io.StringIO(fairness(f"--model none --display quest-3 {backgrounds} --format csv")[1])))
+    assert [(row["background"], row["surface"]) for row in rows] == [("land", "farmland"), ("desert", "desert")]
+    assert rows[0]["real_detect_m"] != rows[1]["real_detect_m"]

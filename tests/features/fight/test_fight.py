@@ -219,3 +219,25 @@ def test_bench_times_each_mode_with_its_aircraft_in_view(capsys, case, in_view):
 def test_a_path_that_cannot_be_written_is_refused_before_flying(tmp_path, capsys):
     assert main(["fight", SMALL, f"--record={tmp_path}"]) == 2  # With no --frames, the flight would never end.
     assert "cannot be written" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("surface", ["forest", "desert", "snow", "sea"])
+def test_the_surface_changes_nothing_else_about_a_seed(surface):
+    usual, other = Merge(seed=7).level(), Merge(seed=7, surface=surface).level()
+    assert (other.flights, other.forecast) == (usual.flights, usual.forecast)
+    assert (other.scenery.seed, other.scenery.sun) == (usual.scenery.seed, usual.scenery.sun)
+    assert other.scenery != usual.scenery
+
+
+def test_the_surface_is_chosen_in_the_menu(play):
+    rig = play("merge", (320, 240))
+    rig.desktop.open_page(rig.window, fight_page(rig.desktop, rig.window))
+    rig.press("UP", "RIGHT", "DOWN", "RETURN")
+    rig.run(0)
+    assert rig.game.sightlines().scene.scenery.surface == "forest"
+
+
+def test_the_command_records_its_surface(tmp_path):
+    path = tmp_path / "snow.acmi"
+    assert main(["fight", SMALL, "--frames=3", "--surface=snow", f"--record={path}"]) == 0
+    assert '"surface":"snow"' in path.read_text()

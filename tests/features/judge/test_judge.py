@@ -127,3 +127,24 @@ def test_it_says_what_it_assumed(judge):
 )
 def test_what_cannot_be_judged_is_refused_with_its_cause(judge, words, cause):
     assert cause in judge(words, code=2)
+
+
+def test_guessed_land_is_not_named_but_the_real_pilots_land_is(capsys, tmp_path):
+    picture = pygame.Surface((300, 300))
+    picture.fill((170, 140, 100))
+    picture.fill((40, 40, 40), (148, 149, 5, 2))
+    pygame.image.save(picture, tmp_path / "sand.png")
+
+    def run(*options):
+        assert (
+            main(["judge", str(tmp_path / "sand.png"), "--at=150,150", "--range=2nm", "--size=1920x1080", *options])
+            == 0
+        )
+        return capsys.readouterr().out
+
+    guessed = run()
+    assert "2.0 nm, over land." in guessed
+    assert [line.split()[:3] for line in guessed.splitlines() if "farmland" in line] == [["A", "real", "pilot"]]
+    assert "2.0 nm, over desert." in run("--background=desert")
+    data = json.loads(run("--format=json"))
+    assert (data["background"], data["real_surface"]) == ("land", "farmland")

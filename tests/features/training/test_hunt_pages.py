@@ -1,5 +1,7 @@
 """These tests check the words and stars that the hunt's set-up and results pages put on the screen."""
 
+from itertools import pairwise
+
 import pygame
 import pytest
 from hunters import take_off
@@ -7,6 +9,8 @@ from text_spy import spy_on_text
 
 from game.features.training.hunt.approach import LEAD
 from game.features.training.hunt.mode import unzoomed_screen
+from game.features.training.hunt.setup_page import hunt_page
+from game.features.training.hunt.stages import find_stage
 from game.models.built_in import NONE, SERFOSS
 from game.ui import text
 
@@ -78,10 +82,34 @@ def test_the_title_shows_the_stages_the_models_and_the_best_so_far(rig, read_pag
     finish_sortie(rig, {NONE: 3})
     rig.press("ESCAPE")
     shown = read_page()
-    stages = ["1. Clear sky", "2. Cloud", "3. Sea", "4. Land", "5. Haze", "6. Low sun", "7. A pair"]
+    stages = ["1. Clear sky", "2. Cloud", "3. Sea", "4. Farmland", "5. Haze", "6. Low sun", "7. A pair"]
+    stages += ["8. Forest", "9. Desert", "10. Snow"]
     assert {"The hunt", *stages, "A big fighter against the blue.", "None", "Serfoss", "720"} <= shown.keys()
     assert any(each.startswith("8 encounters, about 4 minutes.") for each in shown)
     text_px = rig.window.pages.top.text_px
     right_px = shown["Models"].left - 3 * text_px // 2  # This is inside the chosen stage's border.
     left_px = right_px - 4 * text_px
-    assert [count_stars(rig, shown[each], left_px, right_px) for each in stages] == [2, 0, 0, 0, 0, 0, 0]
+    assert [count_stars(rig, shown[each], left_px, right_px) for each in stages] == [2] + [0] * 9
+
+
+@pytest.mark.parametrize("size", [(640, 480), (1366, 768)])
+def test_all_ten_stages_have_room_and_the_last_is_chosen_by_a_click(rig, read_page, size):
+    rig.resize(size)
+    rig.desktop.open_page(rig.window, hunt_page(rig.desktop, rig.window))
+    rows = [rect for string, rect in read_page().items() if string.split(". ")[0].isdigit()]
+    assert len(rows) == 10
+    assert all(lower.top - upper.bottom >= upper.height // 2 for upper, lower in pairwise(rows))
+    rig.click(rows[-1].center)
+    assert read_page()["A dark speck over white."].top >= rows[-1].centery
+    rig.press("RETURN")
+    rig.run(0)
+    rig.run(0)
+    assert rig.game.sightlines().scene.scenery.surface == "snow"
+
+
+def test_the_stages_keep_their_numbers_and_land_is_farmland():
+    ids = ["sky", "cloud", "sea", "land", "haze", "sun", "pair", "forest", "desert", "snow"]
+    assert [find_stage(str(number)).id for number in range(1, 11)] == ids
+    assert find_stage("Land") is find_stage("farmland")
+    surfaces = [find_stage(each).level.scenery.surface for each in ("land", "forest", "desert", "snow")]
+    assert surfaces == ["farmland", "forest", "desert", "snow"]

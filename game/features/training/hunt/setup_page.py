@@ -30,6 +30,10 @@ def hunt_page(desktop: Desktop, window: Window) -> "HuntSetupPage":
     return HuntSetupPage(desktop, window, options)
 
 
+def _description(stage: HuntStage) -> str:
+    return stage.description if stage.called else f"{stage.description} No call."
+
+
 class HuntSetupPage(SetupPage[HuntResult]):
     """Lets the player choose the hunt's stage and models, and shows the stars earned in each stage."""
 
@@ -112,22 +116,28 @@ class HuntSetupPage(SetupPage[HuntResult]):
         return f"{encounters} encounters, about {encounters * TYPICAL_ENCOUNTER_S / 60:.0f} minutes."
 
     def _paint_exercises(self, surface: pygame.Surface, area: Box, screen: Screen) -> None:
+        """Draw a card for each stage. If they are too low for descriptions, the chosen stage's goes under them."""
         text_px = self.text_px
         column = area.cut_left(area.width * 11 // 20, gap_px=text_px)
         gap_px = max(text_px // 4, 1)
+        two_lines = (column.height + gap_px) // len(STAGES) - gap_px >= 2 * (line_height(text_px) + gap_px // 2)
+        if not two_lines:
+            caption = column.cut_bottom(line_height(text_px), gap_px=gap_px)
+            draw_label(surface, _description(self._stage), caption, text_px, WHITE, shorten=True)
         pitch_px = min((column.height + gap_px) // len(STAGES), 5 * text_px)
         card_px = max(pitch_px - gap_px, 1)
         cards = column.rows(len(STAGES), gap_px=pitch_px - card_px, height_px=card_px)
         for number, (stage, card) in enumerate(zip(STAGES.values(), cards, strict=True), 1):
-            self._paint_stage(surface, card, number, stage, screen)
+            self._paint_stage(surface, card, number, stage, screen, two_lines)
 
-    def _paint_stage(self, surface: pygame.Surface, card: Box, number: int, stage: HuntStage, screen: Screen) -> None:
-        """Draw a stage's card, with the best result of any ticked model, and a description if there is room."""
+    def _paint_stage(
+        self, surface: pygame.Surface, card: Box, number: int, stage: HuntStage, screen: Screen, two_lines: bool
+    ) -> None:
+        """Draw a stage's card, with the best result of any ticked model, and its description on any second line."""
         text_px = self.text_px
         chosen = stage is self._stage
         outlined = chosen and not self._list_has_focus
         content = self._draw_exercise_card(surface, card, chosen, outlined, pad_vertically=False)
-        two_lines = card.height >= 2 * line_height(text_px)
         title = content.move(0, -(line_height(text_px) // 2) if two_lines else 0)
         bests = filter(None, (self.history.best(stage.id, model, screen) for model in self.model_list.ticked))
         best = max(bests, key=lambda result: result.points, default=None)
@@ -137,7 +147,8 @@ class HuntSetupPage(SetupPage[HuntResult]):
             draw_label(surface, str(best.points), title, text_px, AMBER, bold=True, anchor="midright")
         draw_label(surface, f"{number}. {stage.name}", title, text_px, AMBER if chosen else WHITE, bold=True)
         if two_lines:
-            text = stage.description if stage.called else f"{stage.description} No call."
             _, lower = content.halves()
-            draw_label(surface, text, lower, text_px, WHITE if chosen else MUTED, anchor="topleft", shorten=True)
+            draw_label(
+                surface, _description(stage), lower, text_px, WHITE if chosen else MUTED, anchor="topleft", shorten=True
+            )
         self.add_button(card, partial(self._choose_stage, stage))

@@ -1,11 +1,12 @@
-"""This module defines the hunt's stages, in order of difficulty."""
+"""This module defines the hunt's stages. Players choose one by its number, so a new stage goes last."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from ....core.errors import InputError, quoted, suggest_names
-from ....core.units import NM_M, Altitude, Length
+from ....core.units import NM_M, Altitude
+from ....visibility.backgrounds import scenery_of
 from ....world.level import (
     CameraStart,
     Flight,
@@ -74,11 +75,11 @@ _IN_ORDER = (
         (250, 500, 700),
         called=True,
         altitude_m=3300,
-        scenery=Scenery(coast=Length(1e6), sun=_HIGH_SUN),
+        scenery=scenery_of("sea", _HIGH_SUN),
     ),
     HuntStage(
         "land",
-        "Land",
+        "Farmland",
         "Over fields and woods: watch for motion.",
         (-15, -6),
         75,
@@ -110,6 +111,39 @@ _IN_ORDER = (
     ),
     HuntStage(
         "pair", "A pair", "High or low. Find them both.", (-8, 14), 60, (250, 500, 700), aircraft="mig21", bandits=2
+    ),
+    HuntStage(
+        "forest",
+        "Forest",
+        "Pale paint over dark trees.",
+        (-15, -6),
+        75,
+        (250, 500, 700),
+        called=True,
+        altitude_m=3300,
+        scenery=scenery_of("forest", _HIGH_SUN),
+    ),
+    HuntStage(
+        "desert",
+        "Desert",
+        "Over sand, rock and scrub.",
+        (-15, -6),
+        75,
+        (300, 550, 750),
+        called=True,
+        altitude_m=3300,
+        scenery=scenery_of("desert", _HIGH_SUN),
+    ),
+    HuntStage(
+        "snow",
+        "Snow",
+        "A dark speck over white.",
+        (-15, -6),
+        75,
+        (300, 550, 800),
+        called=True,
+        altitude_m=3300,
+        scenery=scenery_of("snow", _HIGH_SUN),
     ),
 )
 STAGES = {stage.id: stage for stage in _IN_ORDER}
