@@ -174,6 +174,14 @@ class RandomPlayer:
         elif chance < 0.08:  # This lets fights and searches run to their ends.
             for _ in range(rng.randint(1, 400)):
                 rig.game.advance(0.1, CameraInput(), page_is_open=bool(rig.window.pages))
+        elif chance < 0.09 and rig.game.mode.name == "the fight":  # Random keys would seldom end a fight.
+            for _ in range(1200):
+                rig.game.advance(0.1, CameraInput(forward=1), page_is_open=bool(rig.window.pages))
+        elif chance > 0.7 and getattr(rig.game.mode, "phase", None) == "search":  # Nor would they find the bandit.
+            rig.game.camera_control.recentre()
+            rig.game.camera_control.look(*rig.game.mode.encounter.approach.angles_deg(rig.game.time_s))
+            self.frame(0.5)
+            rig.press("RETURN")
         elif chance < 0.13:  # Random keys would seldom get this far into the menu.
             self.go_through(rng.choice(DOORS))
 

@@ -7,6 +7,7 @@ from typing import Protocol
 
 import pygame
 
+from ..core.errors import InputError
 from ..optics.screen import DEFAULT_SIZE_PX
 from ..ui.menu import MenuListing
 from ..ui.page import Action, Page
@@ -73,7 +74,7 @@ class Desktop:
     def close(self, window: Window) -> None:
         self.capture_mouse(None)
         self.windows.remove(window)
-        self.game.notices.problems.pop(window, None)
+        self.game.notices.clear_problem(window)
         window.native.destroy()
         self.game.mode.on_window_closed(window.view)
 
@@ -91,7 +92,11 @@ class Desktop:
 
     def drop_file(self, window: Window, path: str) -> None:
         """Open a file that was dropped on a window. Raise InputError, and change nothing, if it cannot be used."""
-        if not self.features.open_file(self, window, path) and (level := self.files.drop(Path(path), window.view)):
+        if self.features.open_file(self, window, path):
+            return
+        if level := self.files.drop(Path(path), window.view):
+            if self.game.modes.has_suspended_mode:  # Opening the level would end a round that is being played.
+                raise InputError(f"Leave {self.game.mode.name} first, and then drop the level again.")
             self.open_level(level, window.view)
 
     def open_page(self, window: Window, page: Page) -> None:

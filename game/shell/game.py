@@ -42,7 +42,7 @@ class Game:
         self.notices = Notices()
         self.predictions = PredictionQueue(self.renderer)
         self.stick_filter = StickFilter()
-        self._page_is_open = False
+        self._suspended = False
         self._before_fair_view: tuple[HazeMode, bool] | None = None
         self._camera_clock = StepClock()  # The camera keeps real time, whatever the pace.
         self._world_clock = StepClock()
@@ -101,7 +101,7 @@ class Game:
     @property
     def still(self) -> bool:
         """Return True if time is stopped and the camera has finished moving."""
-        return (self.paused or self._page_is_open) and not self._moving and self.camera_control.still
+        return (self.paused or self._suspended) and not self._moving and self.camera_control.still
 
     def set_paused(self, paused: bool) -> None:
         self.paused = paused
@@ -122,10 +122,10 @@ class Game:
             self.jump_to(max(self.time_s - STEP_S, 0))
 
     def advance(self, elapsed_s: float, camera_input: CameraInput, page_is_open: bool = False) -> None:
-        """Run the fixed steps that are due. An open page stops the aircraft, as a pause does."""
-        self._page_is_open = page_is_open
+        """Run the fixed steps that are due. An open page or a suspended mode stops the aircraft, as a pause does."""
+        self._suspended = page_is_open or self.modes.has_suspended_mode
         for _ in range(self._world_clock.steps_after(elapsed_s, self.pace)):
-            self._moving = not (self.paused or page_is_open)
+            self._moving = not (self.paused or self._suspended)
             if self._moving:
                 self._step_world(camera_input)
         for _ in range(self._camera_clock.steps_after(elapsed_s)):

@@ -199,14 +199,15 @@ class LiveFiles:
         in_panes = self.registry.in_panes()
         broken = self.registry.used.keys() & problems.keys()
         for path in broken - {model.path for model in in_panes}:  # A broken model that no pane shows is forgotten.
-            del problems[path], self.registry.used[path]
+            self._game.notices.clear_problem(path)
+            del self.registry.used[path]
         return self._parse_warnings.update(self._game.world.level, in_panes) or bool(settled) or problems != before
 
     def _clear_level_problem(self) -> None:
         self._watcher.watch_group(set)
-        self._game.notices.problems.pop("level", None)
+        self._game.notices.clear_problem("level")
 
-    def _try_reload(self, subject: object, path: Path, reload: Callable[[], None]) -> None:
+    def _try_reload(self, subject: Hashable, path: Path, reload: Callable[[], None]) -> None:
         """Call `reload`. If it fails, show the error as a problem of `subject` until a later reload succeeds."""
         notices = self._game.notices
         try:
@@ -215,9 +216,9 @@ class LiveFiles:
             problem = f"{str(error).replace(str(path), path.name)} The last good version is still running."
             if notices.problems.get(subject) != problem:
                 notices.say("")  # The passing message may still be announcing an earlier, successful reload.
-            notices.problems[subject] = problem
+            notices.set_problem(subject, problem)
         else:
-            notices.problems.pop(subject, None)
+            notices.clear_problem(subject)
             self._parse_warnings.reset()
             notices.say(f"Reloaded {path.name}.")
 

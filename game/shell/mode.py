@@ -41,7 +41,10 @@ class Mode:
     fair_view = False  # If this is True, haze and textures are forced on, since a bandit is easier to see without them.
 
     def enter(self) -> None:
-        """Start the mode. The loop calls this once, before the mode's first frame."""
+        """Start the mode. The loop calls this once, before the mode's first frame.
+
+        This must not raise InputError. Load anything that can fail before requesting the mode.
+        """
 
     def exit(self) -> None:
         """End the mode. The loop calls this once, when the mode is replaced or popped, or when the game closes."""
@@ -107,6 +110,10 @@ class ModeStack:
     @property
     def change_pending(self) -> bool:
         return bool(self._requests)
+
+    @property
+    def has_suspended_mode(self) -> bool:
+        return len(self._modes) > 1
 
     def switch(self, mode: Mode) -> None:
         """Request that `mode` replace every mode on the stack."""

@@ -46,6 +46,13 @@ class Notices:
             passing = [each for each in self._queue if not each.is_warning]
             self._queue = [*self._warnings(), _Notice(text, True), *passing]
 
+    def set_problem(self, subject: Hashable, text: str) -> None:
+        """Show a problem until it is cleared, in place of any earlier problem of the same subject."""
+        self.problems[subject] = text
+
+    def clear_problem(self, subject: Hashable) -> None:
+        self.problems.pop(subject, None)
+
     def withdraw(self, messages: Collection[str]) -> None:
         """Remove these messages or warnings, whether or not they have been shown yet."""
         self._queue = [each for each in self._queue if each.text not in messages]

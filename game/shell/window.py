@@ -153,9 +153,9 @@ class Window:
         """Paint the flight, and report any model whose formula had no value in this frame."""
         plan = self.painter.lay_out(surface.size, state, self.game.mode.overlay, hints=not self.pages)
         faults = self.painter.paint(surface, plan).formula_errors
-        self.game.notices.problems.pop(self, None)
+        self.game.notices.clear_problem(self)
         if faults:
-            self.game.notices.problems[self] = f"{faults[0]} Where it has no value, true size is shown."
+            self.game.notices.set_problem(self, f"{faults[0]} Where it has no value, true size is shown.")
 
     def _update_title(self) -> None:
         view = self.view

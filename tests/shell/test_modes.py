@@ -159,6 +159,18 @@ def test_the_drill_gives_the_flight_back_as_it_was(play, leave):
     assert not any(window.pages for window in rig.desktop.windows)
 
 
+def test_nothing_ends_the_drill_or_moves_the_flight_under_it_by_accident(play):
+    rig = play(size=(640, 480))
+    rig.press("n", "ESCAPE")
+    rig.choose("Spotting drill")
+    page, time_s = rig.window.pages.top, rig.game.time_s
+    rig.batch(drop("levels/parked.toml"))
+    assert rig.window.pages.top is page and "Leave the drill first" in rig.game.notices.message
+    rig.send(pygame.WINDOWMINIMIZED)
+    rig.run(0.5)
+    assert rig.game.time_s == pytest.approx(time_s, abs=1 / 60)
+
+
 def test_only_the_game_assigns_its_own_fields():
     fields = set(vars(Game(load_level("merge"), Monitor())))
     assigned = [

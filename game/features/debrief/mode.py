@@ -69,7 +69,7 @@ class DebriefMode(Mode):
 
     def exit(self) -> None:
         self._game.notices.withdraw(self.recording.notes)
-        self._game.notices.problems.pop(self, None)
+        self._game.notices.clear_problem(self)
 
     @property
     def encounters(self) -> tuple[CloseEncounter, ...]:
@@ -139,7 +139,7 @@ class DebriefMode(Mode):
             panel.contact = contact
             panel.viewers = viewers
             self._job = contact.fill(viewers) if contact else None
-            game.notices.problems.pop(self, None)
+            game.notices.clear_problem(self)
         panel.paused = game.paused
         panel.follow(game.world, game.time_s, self.own, self.other)
         return ended or changed or not (game.paused or game.still)  # The clock runs even if no aircraft moves.
@@ -152,7 +152,7 @@ class DebriefMode(Mode):
                 self._job = None
         except InputError as error:
             self._job = None
-            self._game.notices.problems[self] = f"{error} The strips cannot be finished."
+            self._game.notices.set_problem(self, f"{error} The strips cannot be finished.")
         return True
 
     @property

@@ -69,7 +69,7 @@ class _Recorder:
             self._game.notices.warn(str(error))
             self.failure = error
         else:
-            self._game.notices.say(f"Saved {path}")
+            self._game.notices.warn(f"Saved {path}")  # The next fight's opening message would replace a passing one.
             print_message(f"Saved {path}.")
 
 

@@ -10,6 +10,7 @@ import pygame
 _DEFLECTED = 0.5
 _SPRING_S = 0.2
 _SETTLE_S = 0.25
+_MIN_SPRING_TOLERANCE = 0.15  # A worn spring stops short of the centre, so springing back is judged more loosely.
 
 
 class Confidence(IntEnum):
@@ -60,7 +61,8 @@ class CentringDetector:
             self._first_values |= {axis: value for axis, value in values.items() if value}
         self._first_frame = False
         self._only_zeros &= not any(values.values())
-        self._centred_s = self._centred_s + elapsed_s if all(centred) else 0.0
+        sprung_back = all(abs(value) <= max(self._tolerance, _MIN_SPRING_TOLERANCE) for value in values.values())
+        self._centred_s = self._centred_s + elapsed_s if sprung_back else 0.0
         for axis, value in values.items():
             if value:  # SDL sends no event for an axis that has never moved.
                 self._first_values.setdefault(axis, value)

@@ -35,6 +35,7 @@ class Device:
     centring: CentringDetector
     readings: dict[tuple[Kind, int], float] = field(default_factory=dict)  # These are the latest events' values.
     parked_throttle: float | None = None  # This is where its lever was when something else took the throttle.
+    was_explained: bool = False  # This is True once the player has been told why the device does not fly.
 
     def value(self, source: Source | None) -> float:
         """Return the latest value of an axis, button or hat direction, or 0 if `source` is None."""
@@ -82,8 +83,13 @@ class Joysticks:
         for device in self.plugged.values():
             device.centring.update(elapsed_s)
         for device in self.plugged.values():
-            if self._is_deflected(device) and self._may_take_stick(device):
+            if not self._is_deflected(device):
+                continue
+            if self._may_take_stick(device):
                 self._claimant = device
+            elif self._stick_device() is None and not device.was_explained:
+                device.was_explained = True
+                self._say(f"If {device.name} is your stick, push it into a corner and let go. It will then fly.")
 
     def park_throttles(self) -> None:
         """Ignore each throttle lever until it is moved on purpose, because something else has set the throttle."""

@@ -151,3 +151,16 @@ def test_a_lever_s_jitter_overrides_neither_the_keys_nor_an_identical_device(rig
     for value, throttle in (0.8, 0.9), (0.82, 0.91):
         lever.axis(2, value)
         assert stick(rig).throttle == pytest.approx(throttle, abs=1e-3)
+
+
+def test_a_worn_stick_flies_once_it_has_sprung_back(rig):
+    device = plugged(rig, FLIGHT_STICK, (0.09, 0))
+    for roll, seconds in ((1, 0.1), (0.09, 0.4), (1, 0.1)):
+        device.axis(0, roll)
+        rig.run(seconds)
+    assert pull_and_roll(rig) == (0, 1)
+
+
+def test_the_player_is_told_how_to_make_an_unproven_stick_fly(rig):
+    plugged(rig, UNKNOWN).axis(0, 1)
+    assert pull_and_roll(rig) == (0, 0) and "push it into a corner" in rig.game.notices.message

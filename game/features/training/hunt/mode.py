@@ -238,7 +238,7 @@ class HuntMode(Mode):
         if model_error:
             setup.model_error = str(model_error)
         self._warm_up = None
-        self._game.notices.problems.pop(self._window, None)
+        self._game.notices.clear_problem(self._window)
         setup.reset()
         self._enter_phase("over", setup)
         if self.round.answers:
