@@ -27,3 +27,10 @@ def usual_units():
 
 def pytest_addoption(parser):
     parser.addoption("--remake-golden", action="store_true", help="store the golden pictures afresh")
+
+
+def pytest_configure(config):
+    """Leave out the slow tests, unless the command selects tests itself: by a path, `-k`, `-m` or `--lf`."""
+    has_paths = config.args_source == pytest.Config.ArgsSource.ARGS
+    if not (has_paths or config.option.keyword or config.option.markexpr or config.getoption("lf", False)):
+        config.option.markexpr = "not slow"
