@@ -1,6 +1,7 @@
 """This module holds the fixtures and options that apply to every test."""
 
 import os
+from functools import lru_cache
 
 import pytest
 
@@ -23,6 +24,22 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def usual_units():
     units.set_unit_system("aviation")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def shared_terrain():
+    """Let renderers share each seed's terrain, which is costly to generate and never changes afterwards."""
+    from game.render import renderer  # Numpy must load after `set_environment`.
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(renderer, "Terrain", lru_cache(8)(renderer.Terrain))
+        yield renderer.Terrain
+
+
+@pytest.fixture
+def fresh_terrain(shared_terrain, monkeypatch):
+    """Make each renderer generate its own terrain, for tests that measure memory or check that a result repeats."""
+    monkeypatch.setattr("game.render.renderer.Terrain", shared_terrain.__wrapped__)
 
 
 def pytest_addoption(parser):

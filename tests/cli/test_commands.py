@@ -78,6 +78,7 @@ def test_shot_gives_every_aircraft_in_level_order(capsys, tmp_path):
 
 
 @pytest.mark.parametrize("view", ["free", "cockpit", "map"])
+@pytest.mark.usefixtures("fresh_terrain")
 def test_the_same_shot_twice_is_the_same_file(capsys, tmp_path, view):
     for name in ("a.png", "b.png"):
         run(capsys, "shot", "--out", tmp_path / name, "--view", view, "--time", "12.5", "--size", "640x480", "--loupe")

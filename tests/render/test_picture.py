@@ -135,6 +135,7 @@ def test_a_parked_fighter_against_the_runway_from_20000_ft(tmp_path, model, scal
     assert (right - left - 1) / runway_px == pytest.approx(scale * 9.96 / 45, rel=0.07)
 
 
+@pytest.mark.usefixtures("fresh_terrain")
 def test_scenery_is_seeded(tmp_path):
     one, same, other = (render(sight(world_of(tmp_path, f"[scenery]\nseed = {seed}"))) for seed in (4, 4, 5))
     assert (one == same).all()

@@ -22,6 +22,7 @@ def test_random_input_reaches_every_mode_and_raises_nothing():
     assert not unseen
 
 
+@pytest.mark.usefixtures("fresh_terrain")
 def test_a_seed_repeats_exactly(home):
     """The two runs show the same pixels in every frame, although the second has warm caches and so runs faster."""
 

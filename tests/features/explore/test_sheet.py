@@ -98,6 +98,7 @@ def test_no_name_breaks_the_layout(written, name):
         "--model none --visibility unlimited",
     ],
 )
+@pytest.mark.usefixtures("fresh_terrain")
 def test_the_footer_makes_the_same_picture(written, tmp_path, monkeypatch, home, options):
     monkeypatch.chdir(tmp_path)
     shutil.copy(load_airframe("mig21").path, "pilot's jet.toml")

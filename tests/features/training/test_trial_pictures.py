@@ -40,6 +40,7 @@ def test_no_aspect_is_cut_off_by_its_patch(fov_deg):
         played.answer(DIRECTIONS[DIRECTIONS.index(played.trial.target) - 1], 1)
 
 
+@pytest.mark.usefixtures("fresh_terrain")
 def test_a_seed_repeats_a_round_and_laps_are_shuffled():
     def trials(seed):
         played = DrillRound("detect", list(BUILT_IN.values())[:3], Screen(640, 480), 90, 20, seed)

@@ -202,6 +202,7 @@ def test_a_crop_equals_the_whole_along_an_evening_coast_at_any_bank(tmp_path):
         assert (render(drawn, (left, top, 81, 61)) == render(drawn)[top : top + 61, left : left + 81]).all()
 
 
+@pytest.mark.usefixtures("fresh_terrain")
 def test_the_tables_of_past_hours_are_freed_without_waiting_for_the_collector(tmp_path):
     world, camera, held = lit(tmp_path, 0), Camera.looking((0, 0, 3000)), []
     gc.disable()
