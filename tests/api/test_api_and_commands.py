@@ -64,6 +64,7 @@ def test_table(run):
     assert tallysim.tabulate("matched", []) == []
 
 
+@pytest.mark.slow
 def test_report(run):
     options = "--aspect top --visibility 15km --haze smooth --off-axis 10 --sun 'Golden hour,40'"
     report = run(f"report --model serfoss --display quest-3 {options} --format json")
@@ -88,6 +89,7 @@ def test_a_keener_player_sees_farther_and_the_real_pilot_does_not():
     assert keen.you.detect_m > 1.1 * usual.you.detect_m and keen.real == usual.real
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "model", "level", "options"),
     [
@@ -104,6 +106,7 @@ def test_shot(run, words, model, level, options):
     assert not Path("-").exists()
 
 
+@pytest.mark.slow
 def test_a_shots_verdict_is_worked_out_once(run, monkeypatch):
     calls, judge = [], prediction_queue.judge_aircraft
     for place in ("game.visibility.prediction_queue.judge_aircraft", "game.features.explore.frame.judge_aircraft"):
@@ -115,6 +118,7 @@ def test_a_shots_verdict_is_worked_out_once(run, monkeypatch):
     assert (verdict.you._asdict(), verdict.real._asdict()) == (record["you"], record["real"])
 
 
+@pytest.mark.slow
 def test_a_shot_takes_its_displays_size_and_a_headsets_field_of_view(run):
     shot = "shot ladder --model none --no-hud --no-textures --out a.png --json -"
     record = run(f"{shot} --display handheld")
@@ -127,6 +131,7 @@ def test_a_shot_takes_its_displays_size_and_a_headsets_field_of_view(run):
     assert (pane["size_px"], pane["fov_deg"]) == ([1832, 1920], pytest.approx(life_size_deg, abs=0.05))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["shot --out a.png", "bench --frames 1 --format json"])
 def test_a_model_beside_compare_is_not_dropped_in_silence(run, command):
     run(f"{command} --size 64x48 --compare none,dot --model matched")
@@ -155,6 +160,7 @@ def test_one_aircraft_has_its_true_length_in_the_middle_of_a_blue_sky():
     assert tallysim.render_aircraft("none", 500, side_px=33).shape == (33, 33, 3)
 
 
+@pytest.mark.slow
 def test_judge_gives_the_commands_figures_for_a_path_and_for_any_layout_of_array(run):
     picture = tallysim.render_aircraft("serfoss", 6000, "24-1080p")
     pygame.image.save(pygame.surfarray.make_surface(picture.swapaxes(0, 1)), "a.png")

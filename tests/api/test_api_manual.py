@@ -8,6 +8,7 @@ import pydoc
 import subprocess
 import sys
 
+import pytest
 from places import ROOT
 
 import game as tallysim
@@ -46,6 +47,7 @@ def test_the_manuals_examples_run(monkeypatch):
     assert not failed and tried > 10
 
 
+@pytest.mark.slow
 def test_neither_the_import_nor_a_call_has_a_side_effect(home):
     home.mkdir()
     (home / "settings.toml").write_text('screen = "55 in"\n')
@@ -56,6 +58,7 @@ def test_neither_the_import_nor_a_call_has_a_side_effect(home):
     assert [path.name for path in home.iterdir()] == ["settings.toml"]
 
 
+@pytest.mark.slow
 def test_a_command_sets_its_environment_before_the_libraries_load():
     script = """
 import json, os, sys
@@ -96,6 +99,7 @@ def test_a_notebook_gets_a_frames_png():
     assert frame._repr_png_().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_a_worker_process_unpickles_an_api_function_quietly():
     script = "import pickle, sys; assert pickle.load(sys.stdin.buffer).__name__ == 'predict'"
     env = {key: value for key, value in os.environ.items() if not key.startswith("PYGAME")}

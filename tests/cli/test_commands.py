@@ -77,6 +77,7 @@ def test_shot_gives_every_aircraft_in_level_order(capsys, tmp_path):
     assert pygame.image.load(tmp_path / "a.png").size == (1000, 500)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("view", ["free", "cockpit", "map"])
 @pytest.mark.usefixtures("fresh_terrain")
 def test_the_same_shot_twice_is_the_same_file(capsys, tmp_path, view):
@@ -119,12 +120,14 @@ def test_a_mistake_exits_2_with_one_message_and_writes_nothing(capsys, tmp_path,
     assert re.search(message, err)
 
 
+@pytest.mark.slow
 def test_bench_times_frames_with_every_aircraft_in_view(capsys):
     figures = json.loads(run(capsys, "bench", "--size=320x200", "--aircraft=2", "--frames=5", "--format=json")[1])
     assert 0 < figures["median_ms"] <= figures["p99_ms"] < math.inf
     assert figures["in_view"] == 2
 
 
+@pytest.mark.slow
 @on_linux
 @pytest.mark.parametrize("command", ["play", "drill"])
 @pytest.mark.parametrize("display", [{}, {"DISPLAY": ":none"}], ids=["unset", "dead"])
@@ -136,11 +139,13 @@ def test_with_no_display_it_says_so_and_points_to_shot(command, display):
     assert "shot" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_chosen_video_driver_is_respected():
     done = subprocess.run([*RUN, "merge", "--frames", "3"], capture_output=True, text=True, timeout=30)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
+@pytest.mark.slow
 @on_linux
 def test_ctrl_c_ends_play_cleanly(home):
     with subprocess.Popen([*RUN, "--screen", "24in"], stderr=subprocess.PIPE, text=True) as game:
@@ -150,6 +155,7 @@ def test_ctrl_c_ends_play_cleanly(home):
     assert load_monitor(pytest.fail).diagonal_m == pytest.approx(0.6096)
 
 
+@pytest.mark.slow
 @on_linux
 def test_a_closed_pipe_and_a_full_disk_end_cleanly():
     reader, writer = os.pipe()
@@ -248,6 +254,7 @@ def test_a_number_with_two_readings_in_a_file_is_reported_once(capsys, tmp_path,
     assert (code, err.count(f'{place}: "3.048 m" could mean 3048 or 3.048')) == (0, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("broken", "words", "code"),
     [("stdout", "table", 0), ("stdout", "check f16", 0), ("stdout", "table --help", 0), ("file", "table", 1)],

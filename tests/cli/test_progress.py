@@ -16,6 +16,7 @@ SLOW = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", SLOW)
 def test_each_step_shows_on_a_terminal_and_is_wiped(capsys, monkeypatch, tmp_path, command):
     monkeypatch.chdir(tmp_path)

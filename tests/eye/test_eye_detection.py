@@ -143,6 +143,7 @@ def test_a_horizon_masks_only_what_is_close_to_it():
     assert np.abs(np.diff(shares[16:])).max() < 0.06  # The horizon leaves the surround over these steps.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clutter", [0, 0.15])
 def test_there_is_no_jump_from_a_speck_to_many_degrees(clutter):
     """Growing one picture's pixels from 0.2′ to 15′ in steps of 2% crosses every size of patch and filter."""

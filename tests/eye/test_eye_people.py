@@ -13,6 +13,7 @@ def test_it_agrees_with_people(check):
     assert rms(check.errors_db()) <= check.limit_db
 
 
+@pytest.mark.slow
 def test_each_printed_line_says_whether_it_is_a_fit_or_a_test(capsys):
     main()
     lines = capsys.readouterr().out.splitlines()[1:]

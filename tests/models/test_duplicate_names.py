@@ -66,6 +66,7 @@ def test_paths_from_another_system():
     assert [tags["m", file] for file in files] == ["x/a/m.toml", "y/a/m.toml", "/a/m.toml"]
 
 
+@pytest.mark.slow
 def test_table_and_report(capsys, tmp_path):
     rows = csv.DictReader(io.StringIO(output(capsys, "table", *BOTH, "--range", "1nm", "--format", "csv")))
     assert [(row["model"], row["scale"]) for row in rows] == [("a/m.toml", "2.0"), ("b/m.toml", "3.0")]
@@ -82,12 +83,14 @@ def test_sheet(monkeypatch):
     assert {"m (a/m.toml)", "m (b/m.toml)"} <= set(words) and "--model ./b/m.toml" in " ".join(words)
 
 
+@pytest.mark.slow
 def test_panes(tmp_path):
     assert main(["shot", "--compare", "a/m.toml,b/m.toml,matched.toml,matched", "--out", "a.png", "--json", "j"]) == 0
     panes = json.loads((tmp_path / "j").read_text())["panes"]
     assert [pane["model"] for pane in panes] == ["a/m.toml", "b/m.toml", "matched.toml", "matched"]
 
 
+@pytest.mark.slow
 def test_the_drill_and_its_results(written, capsys):
     seat = Seat([find_model("a/m.toml"), find_model("b/m.toml")], trials=1, choices=[])
     for step in (seat.draw, lambda: seat.start().play()):

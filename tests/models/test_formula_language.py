@@ -155,6 +155,7 @@ def test_random_arithmetic_agrees_with_python():
         assert value(text.replace("**", "^")) == pytest.approx(eval(text, dict(VALUES))), text
 
 
+@pytest.mark.slow
 def test_no_text_crashes_or_hangs_the_parser():
     chance = random.Random(2)
     pieces = [*"0129.,+-*/^()[]{}<>=!²⁻·×−π_'\"\\#:;\0\né٣ ", "**", "1e9", "9^9", "min(", "sqrt", "clamp(", "pi"]

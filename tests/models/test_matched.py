@@ -39,6 +39,7 @@ def shares(name, aspect, screen, fov_deg, visibility_m=20 * NM_M, haze_mode="row
     return player_ranges(target, MATCHED, replace(screen, fov_deg=fov_deg)).shares_of(real_ranges(target))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("aspect", POSES)
 @pytest.mark.parametrize("name", FIGHTERS)
 def test_fighters_are_within_a_twentieth_but_for_head_on_aspect(name, aspect):
@@ -49,6 +50,7 @@ def test_fighters_are_within_a_twentieth_but_for_head_on_aspect(name, aspect):
         assert aspect_share == pytest.approx(1, abs=0.13 if aspect == "front" else 0.05), screen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", AIRFRAMES)
 def test_every_airframe_is_within_a_tenth_off_the_axis_and_in_haze(name):
     chance = random.Random(name)
@@ -72,10 +74,12 @@ def test_on_the_default_screen_both_ranges_are_within_a_tenth(name, aspect, case
     assert shares(name, aspect, LAPTOP, 60, **case) == pytest.approx((1, 1), abs=0.1)
 
 
+@pytest.mark.slow
 def test_over_land_it_holds_where_the_ground_is_near_life_size():
     assert shares("f16", "side", LAPTOP, 30, background="land") == pytest.approx((1, 1), abs=0.15)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fov_deg", [10, 20])
 def test_zoom_gains_no_detection_range(fov_deg):
     for screen, aspect in itertools.product((LAPTOP, DESKTOP, LARGE), POSES):

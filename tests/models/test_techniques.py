@@ -127,6 +127,7 @@ def test_contrast_gives_more_ink_than_its_size_alone():
     assert ink_px("contrast", 10_000, FULL_HD) == pytest.approx(2 * 1.4**2 * ink_px("none", 10_000, FULL_HD), rel=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("haze", ["off", "rows"])
 @pytest.mark.parametrize("screen", [COARSE, LAPTOP, FULL_HD, UHD], ids=str)
 @each_dot
@@ -167,6 +168,7 @@ def test_a_dot_is_hidden_by_cloud(model):
     assert changed_px(model, overcast, (0, 9000, 4100), renderer) == 0
 
 
+@pytest.mark.slow
 def test_only_the_aliased_model_twinkles():
     steps_px = [(right / 10, down / 10) for right in range(10) for down in (0, 5)]
     inks_px = {

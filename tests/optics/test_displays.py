@@ -40,6 +40,7 @@ def report(capsys, words):
     return {key: float(row[key]) for key in ("detect_m", "aspect_m", "detect_gain_half_resolution")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", TRIPLES[1:])
 def test_the_same_desk_gives_the_same_figures(capsys, words):
     assert report(capsys, f"--fov 120 {words}") == pytest.approx(
@@ -47,6 +48,7 @@ def test_the_same_desk_gives_the_same_figures(capsys, words):
     )
 
 
+@pytest.mark.slow
 def test_over_land_a_row_gives_the_ranges_of_its_middle_monitor(capsys):
     middle_deg = 2 * math.degrees(math.atan(math.tan(math.radians(60)) / 3))
     row, middle = (
@@ -121,12 +123,14 @@ def test_a_bad_description_is_explained(capsys, words):
     assert code == 2 and err.count("\n") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sim", ["--model none", "--sim none"])
 def test_a_report_says_once_what_a_headset_is_for(capsys, sim):
     _, out, err = run(capsys, f"report {sim} --display quest-2")
     assert " ".join((out + err).split()).count("predictions only") == 1
 
 
+@pytest.mark.slow
 def test_a_headset_is_life_size_though_its_size_is_spelled_out(capsys):
     life_size_deg = pytest.approx(2 * math.degrees(math.atan(1032 / (25 * 180 / math.pi))), abs=0.05)
     assert screen_filling(Monitor(**DISPLAYS["quest-3"].monitor_fields), (2064, 2208)).fov_deg == life_size_deg
@@ -168,6 +172,7 @@ def test_a_row_typed_into_the_file_survives_a_change_of_size(home):
     assert (monitor.across, monitor.diagonal_m) == (3, pytest.approx(32 * INCH_M))
 
 
+@pytest.mark.slow
 def test_figures_say_that_the_screen_is_assumed_until_it_is_set(capsys):
     for command in ("report --model none", "table --model matched"):
         assert "assumes" in run(capsys, command)[1] and "--display" in run(capsys, command)[1]
@@ -187,6 +192,7 @@ def test_a_bank_card_measures_the_monitor(play):
     assert rig.window.pages.top.listing.title == "My screen"
 
 
+@pytest.mark.slow
 def test_my_screen_sets_a_resolution_and_no_row_too_wide_to_read_back(play):
     rig = play(size=(320, 240))
     rig.press("ESCAPE")

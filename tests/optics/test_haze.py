@@ -82,6 +82,7 @@ def test_untextured_water_counts_as_five_kilometres_away(tmp_path, textured, row
     assert share == pytest.approx(math.exp(-2.996 * row / 16), abs=0.012)
 
 
+@pytest.mark.slow
 def test_ground_rows_go_by_slant_range_so_they_are_circles_from_above(tmp_path):
     world = world_of(tmp_path, '[weather]\nvisibility = "16000 m"\n[scenery]\ncoast = "100 km"\nsun.elevation = 20')
     share = contrast_kept(world, Camera.looking((0, 0, 3700), 0, -90), True, None)
@@ -91,6 +92,7 @@ def test_ground_rows_go_by_slant_range_so_they_are_circles_from_above(tmp_path):
     assert share[range_m > 4015] == pytest.approx(math.exp(-2.996 * 4 / 16), abs=0.015)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("aircraft", ["f16", "c172"])
 @pytest.mark.parametrize("fov_deg", [5, 60], ids=["large", "small"])
 @pytest.mark.parametrize(("up_m", "textured"), [(3900, True), (2000, False)], ids=["sky", "flat sea"])

@@ -33,6 +33,7 @@ def path(home):
     return home / "settings.toml"
 
 
+@pytest.mark.slow
 def test_the_menu_changes_one_key_of_the_file_as_it_is_now(play, path):
     rig = play()
     save(path, b'# Desk\nscreen = "27 in"\nbrightness = "250 nits"\n')
@@ -172,6 +173,7 @@ def test_my_screen_picks_up_what_changed_on_disk_and_keeps_the_options(play, pat
     assert rig.game.monitor.diagonal_m == pytest.approx(0.8128)
 
 
+@pytest.mark.slow
 def test_units_are_chosen_in_the_menu_kept_for_commands_and_leave_no_trace_when_put_back(path, play, capsys):
     path.parent.mkdir()
     path.write_bytes(before := b'format = 1\nscreen = "27 in"  # the desk\n')

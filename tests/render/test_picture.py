@@ -112,6 +112,7 @@ def test_an_enlarged_parked_aircraft_sits_on_the_ground(tmp_path):
     assert top == pytest.approx(ground_px - 4.88 * scale * px_per_m, abs=1)
 
 
+@pytest.mark.slow
 def test_the_tanker_lasts_longer_than_the_fighter_and_neither_pops(tmp_path):
     ranges_m, inks = np.geomspace(0.5, 10, 30) * NM, {}
     for aircraft in ("kc135", "mig21"):
@@ -121,6 +122,7 @@ def test_the_tanker_lasts_longer_than_the_fighter_and_neither_pops(tmp_path):
     assert (inks["kc135"] > 4 * inks["mig21"]).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("model", "scale"), [("serfoss", 2.25), ("chihirobelmo", 1.0)])
 def test_a_parked_fighter_against_the_runway_from_20000_ft(tmp_path, model, scale):
     # The overcast removes shadows.
@@ -142,6 +144,7 @@ def test_scenery_is_seeded(tmp_path):
     assert (one != other).any()
 
 
+@pytest.mark.slow
 def test_scenery_does_not_shimmer():
     """As the camera creeps, a pixel may change at an edge, but must not blink on and straight off again."""
     world = World(load_level("coast"))
@@ -152,6 +155,7 @@ def test_scenery_does_not_shimmer():
     assert blinks.mean() < 0.001
 
 
+@pytest.mark.slow
 def test_any_crop_equals_that_part_of_the_whole():
     rng = random.Random(5)
     for number in range(42):
@@ -176,6 +180,7 @@ def test_any_crop_equals_that_part_of_the_whole():
             assert (part == whole[top : bottom + 1, left : right + 1]).all(), number
 
 
+@pytest.mark.slow
 def test_a_reused_render_target_leaves_nothing_of_the_last_frame():
     rng, render_target, world = random.Random(6), RenderTarget(), World(load_level("patrol"))
     for _ in range(60):
@@ -193,6 +198,7 @@ def test_a_reused_render_target_leaves_nothing_of_the_last_frame():
         ).all()
 
 
+@pytest.mark.slow
 def test_coarse_scenery_leaves_aircraft_pixels_alone(tmp_path):
     projection = sight(
         world_of(tmp_path, '[scenery]\ncoast = "100 km"\n' + still(north=10, up=2000)), Camera.looking(EYE, 0, -90)

@@ -62,6 +62,7 @@ def test_two_renderers_keep_their_own_land(tmp_path):
     assert (render(first, renderer=one) == before).all()
 
 
+@pytest.mark.slow
 def test_a_full_patch_cache_gives_the_same_pictures(tmp_path, monkeypatch):
     cramped, patch_cache = Renderer(), PatchCache(BUILT_IN_TABLE, slots=(30, 12))
     monkeypatch.setattr(cramped, "patch_cache", lambda _: patch_cache)
@@ -79,6 +80,7 @@ def measurements(monkeypatch):
     return made
 
 
+@pytest.mark.slow
 def test_the_patch_cache_keeps_its_views_as_it_grows_and_shrinks_with_new_airframes(
     tmp_path, monkeypatch, measurements
 ):
@@ -101,6 +103,7 @@ def test_the_patch_cache_keeps_its_views_as_it_grows_and_shrinks_with_new_airfra
     assert (render(lone, renderer=cramped) == lone_picture).all() and not measurements
 
 
+@pytest.mark.slow
 def test_spare_time_prepares_the_moving_shapes_of_every_pane(tmp_path, measurements):
     def flying(heading):
         return world_of(tmp_path, still(north=9000, heading=heading).replace("0 kt", "300 kt") + still("c172", up=0))
@@ -134,6 +137,7 @@ def test_an_aircraft_with_more_spans_than_the_index_bits_allow_is_scanned_in_par
     assert (render(drawn) == whole).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width_px", [3, 30, 46.5, 47.9])
 @pytest.mark.parametrize("aliased", [False, True])
 def test_a_crop_that_cuts_the_largest_dot_or_its_shape_matches_the_whole(tmp_path, width_px, aliased):
@@ -148,6 +152,7 @@ def test_a_crop_that_cuts_the_largest_dot_or_its_shape_matches_the_whole(tmp_pat
         assert (render(drawn, (left_px, top_px, 1, 5)) == whole[top_px : top_px + 5, left_px : left_px + 1]).all()
 
 
+@pytest.mark.slow
 def test_a_draft_picture_has_the_same_ink_and_settles_to_the_same_pixels(tmp_path):
     drawn, renderer = sight(flock(tmp_path, 12, nearest_m=800)).draw_list, Renderer()
 
@@ -161,6 +166,7 @@ def test_a_draft_picture_has_the_same_ink_and_settles_to_the_same_pixels(tmp_pat
     assert any((draft_picture() == patient).all() for _ in range(60))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("aircraft", "heading"), [("f16", 130), ("p51", 90), ("su27", 200), ("c172", 45)])
 def test_no_change_of_path_shows_as_an_aircraft_grows(tmp_path, aircraft, heading):
     """No step of 0.5% in size changes the picture half as much as a shift of a third of a pixel, or its ink by 3%."""

@@ -16,6 +16,7 @@ OVERLAYS = ["--labels", "--loupe", "--chart", "--inset"]
 pytestmark = pytest.mark.filterwarnings("ignore::game.core.errors.ParseWarning")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("view", ["free", "map", "cockpit"])
 @pytest.mark.parametrize("path", LEVELS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_sample_level_draws_with_a_selection_and_every_overlay(path, view, tmp_path):

@@ -25,6 +25,7 @@ def overhead(aside_m, up_m=3150, view="free"):
     return text + still(north=0, heading=0, more='name = "Me"') * (view == "cockpit")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("view", ["free", "cockpit"])
 @pytest.mark.parametrize(("aside_m", "up_m"), [(0, 3150), (5, 3150), (-5, 2850), (0, 2850)])
 def test_a_pass_overhead_or_below_turns_the_picture_smoothly_and_leaves_it_upright(play, tmp_path, view, aside_m, up_m):
@@ -49,6 +50,7 @@ def test_a_level_pass_never_banks_the_picture(play, tmp_path):
         assert rig.projection.sightlines.camera.axes[0, 2] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("aside_m", [0, 5])
 def test_shots_either_side_of_the_pass_are_alike(tmp_path, aside_m):
     def wing_bearing_deg(time_s):
@@ -60,6 +62,7 @@ def test_shots_either_side_of_the_pass_are_alike(tmp_path, aside_m):
     assert abs(wing_bearing_deg("0.992") - wing_bearing_deg("1.008")) < 3
 
 
+@pytest.mark.slow
 def test_following_keeps_the_aircraft_in_the_middle_until_the_player_looks_away(play):
     rig = play()
     rig.press("TAB", "f")

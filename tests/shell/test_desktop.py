@@ -78,12 +78,14 @@ def test_the_pitch_and_the_text_follow_the_window_to_another_monitor(play, monke
         )
 
 
+@pytest.mark.slow
 def test_x11_is_the_fallback_and_its_scale_is_followed(display):
     display.run("xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", "Xft.dpi:\t144")
     display.env["WAYLAND_DISPLAY"] = str(display.home / "no-such-socket")
     assert probe(display) == ["x11", [[640, 480], [1920, 1200], 14], [[1200, 900], [1920, 1200], 18]]
 
 
+@pytest.mark.slow
 def test_wayland_is_preferred_and_each_monitor_has_its_own_pitch_and_scale(display):
     need("weston")
     with tempfile.TemporaryDirectory() as folder:  # A socket's path must be short.
@@ -112,6 +114,7 @@ def test_wayland_is_preferred_and_each_monitor_has_its_own_pitch_and_scale(displ
         assert on("X2") == ["wayland", [[640, 480], [1000, 800], 18], [[822, 616], [1000, 800], 18]]
 
 
+@pytest.mark.slow
 def test_a_maximised_window_is_so_again_after_full_screen_and_after_a_restart(display):
     def maximised():
         state = display.run("xprop", "-id", window, "_NET_WM_STATE")
@@ -134,6 +137,7 @@ def test_a_maximised_window_is_so_again_after_full_screen_and_after_a_restart(di
     display.wait_for_title(window, "900×600")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("maximised", [False, True])
 def test_full_screen_comes_back_after_a_restart_and_so_does_the_window_under_it(display, maximised):
     game, window = display.launch("ladder", "--size", "900x600")
@@ -158,6 +162,7 @@ def test_full_screen_comes_back_after_a_restart_and_so_does_the_window_under_it(
     assert (stored["format"], stored["size_pt"], "full_screen" in stored) == (1, [900, 600], False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("desktop", "scale", "without_libdecor"),
     [("ubuntu:GNOME", 1, "x11"), ("GNOME", 2, "wayland"), ("KDE", 1, "wayland")],

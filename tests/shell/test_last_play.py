@@ -83,6 +83,7 @@ def test_a_scripted_run_or_a_comparison_changes_nothing(launch, stored, words):
     assert stored.read_bytes() == SAMPLE.read_bytes()
 
 
+@pytest.mark.slow
 def test_a_shot_is_not_affected(stored, tmp_path):
     main(["shot", "--out", str(tmp_path / "with.png")])
     stored.unlink()
@@ -90,6 +91,7 @@ def test_a_shot_is_not_affected(stored, tmp_path):
     assert (tmp_path / "with.png").read_bytes() == (tmp_path / "without.png").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_levels_own_field_of_view_is_used_and_not_kept(launch, stored):
     assert launch("parked")[1] == 10
     assert launch("parked", player=lambda rig: rig.press("]"))[1] == 15
@@ -101,6 +103,7 @@ def test_a_levels_own_field_of_view_is_used_and_not_kept(launch, stored):
     assert launch()[1] == 30
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("asking", [0, 1])
 def test_a_levels_field_of_view_leaves_every_window_with_the_level(launch, stored, asking):
     def player(rig):

@@ -39,6 +39,7 @@ def test_a_reloaded_level_keeps_the_chosen_cloud(play):
     assert (weather.cloud_base_m, weather.cloud_cover) == (900, 0.8)
 
 
+@pytest.mark.slow
 def test_an_open_weather_menu_acts_on_the_level_that_is_running(play):
     rig = play()
     rig.press("ESCAPE")
@@ -98,6 +99,7 @@ def test_a_fight_closes_the_menu_of_another_window(play):
     assert not rig.window.pages
 
 
+@pytest.mark.slow
 def test_a_recording_dropped_on_the_drill_command_does_not_quit(monkeypatch):
     waiting = [[]] * 29 + [[pygame.Event(pygame.DROPFILE, file=str(RECORDING))]]
     monkeypatch.setattr(pygame.event, "get", waiting.pop)

@@ -74,6 +74,7 @@ def test_a_broken_save_shows_its_error_until_it_is_mended(play, tmp_path):
     assert rig.game.world.fleet.airframes[0].id == "own"
 
 
+@pytest.mark.slow
 def test_a_dropped_model_goes_on_show_and_follows_its_file(play, tmp_path):
     rig, path = play(), tmp_path / "mine.toml"
     for text, scale, broken in (('scale = "3"', 3, False), ('scale = "3 +"', 3, True), ('scale = "4.5"', 4.5, False)):

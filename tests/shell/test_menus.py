@@ -38,6 +38,7 @@ def test_the_menu_changes_level_and_quits(play):
     assert not rig.desktop.windows
 
 
+@pytest.mark.slow
 def test_my_screen_is_set_in_the_menu_and_remembered(play):
     rig = play()
     rig.press("ESCAPE")
@@ -48,6 +49,7 @@ def test_my_screen_is_set_in_the_menu_and_remembered(play):
     assert rig.projection.screen.monitor.distance_m == 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("menu", ["Weather and hour", "My screen"])
 def test_an_arrow_is_lit_only_while_it_changes_the_value(play, menu):
     rig = play(size=(640, 480))

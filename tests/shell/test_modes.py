@@ -80,6 +80,7 @@ def test_a_drag_ends_with_its_mode(play):
     assert log == ["enter a", (10, 10), (20, 10), "exit a"]
 
 
+@pytest.mark.slow
 def test_a_click_that_was_aimed_at_the_last_level_is_dropped(play):
     rig = play(size=(1366, 768))
     rig.batch(drop("levels/parked.toml"))
@@ -142,6 +143,7 @@ def test_a_page_works_only_while_it_is_on_top(play):
     assert slices > 0 and (under.slices, over.slices) == (0, slices)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("leave", ["ESCAPE", "close"])
 def test_the_drill_gives_the_flight_back_as_it_was(play, leave):
     rig = play(size=(640, 480))

@@ -25,6 +25,7 @@ def part(pixels, box):
     return pixels[top : top + height, left : left + width]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("panes", "options"),
     [
@@ -46,6 +47,7 @@ def test_each_pane_equals_its_crop_of_a_solo_render(tmp_path, panes, options):
         assert np.array_equal(part(together, pane["rect"]), part(alone, pane["crop"]))
 
 
+@pytest.mark.slow
 def test_each_pane_is_centred_on_the_selected_aircraft_and_its_formula_sees_its_own_screen(tmp_path):
     _, record = shot(tmp_path, "--select", "viper 1", "--compare", "sanpat1@1280x720,sanpat1@3840x2160@90")
     scales = []
@@ -108,6 +110,7 @@ def test_c_steps_through_the_layouts_and_back_with_an_aircraft_in_view(play):
     assert settings(rig) == [("chihirobelmo", "800×600 · 60°")]
 
 
+@pytest.mark.slow
 def test_panes_are_edited_by_the_keys_alone(play):
     rig = play()
     rig.press("c", "i", "4", "b", "]", "x", "BACKSPACE")
@@ -161,6 +164,7 @@ def test_each_window_has_its_own_model_and_outlives_the_others(play):
     assert rig.run(0.1)
 
 
+@pytest.mark.slow
 def test_panes_still_show_an_aircraft_after_a_restart_or_a_new_level(play):
     rig = play("coast")
     rig.press("m", "m", "ESCAPE")
@@ -176,6 +180,7 @@ def test_panes_still_show_an_aircraft_after_a_restart_or_a_new_level(play):
     assert rig.projection.screen.fov_deg == 10
 
 
+@pytest.mark.slow
 def test_edited_panes_stay_among_the_layouts(play):
     rig = play()
     rig.press("c", "i", "7", "b")

@@ -12,6 +12,7 @@ def joystick_without_focus(monkeypatch):
     monkeypatch.setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
 
 
+@pytest.mark.slow
 def test_random_input_reaches_every_mode_and_raises_nothing():
     """Play one seed after another until every screen has been visited."""
     unseen = {"single", "panes", "map", "Menu", "Help", "HuntMode", "FightMode", "DebriefMode"}
@@ -22,6 +23,7 @@ def test_random_input_reaches_every_mode_and_raises_nothing():
     assert not unseen
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("fresh_terrain")
 def test_a_seed_repeats_exactly(home):
     """The two runs show the same pixels in every frame, although the second has warm caches and so runs faster."""

@@ -11,6 +11,7 @@ from game.core.units import KNOT_MPS, NM_M
 SMALL = (320, 240)
 
 
+@pytest.mark.slow
 def test_slow_motion_slows_the_aircraft_and_not_the_camera(play):
     rig = play(size=SMALL)
     rig.press("9", "9")
@@ -36,6 +37,7 @@ def test_a_paused_level_steps_a_frame_each_way_and_never_before_its_start(play):
     assert rig.game.time_s == 0
 
 
+@pytest.mark.slow
 def test_the_hour_is_set_from_the_menu_in_sight_of_the_picture(play):
     rig = play()
     rig.press("ESCAPE")
@@ -48,6 +50,7 @@ def test_the_hour_is_set_from_the_menu_in_sight_of_the_picture(play):
     assert rig.window.surface.get_at((700, 100)) == by_day
 
 
+@pytest.mark.slow
 def test_the_sun_can_be_brought_round_into_view(play):
     rig = play(size=SMALL)
     rig.press("ESCAPE")
@@ -83,6 +86,7 @@ def call_sighting_at(rig, time_s):
     return rig.game.notices.message
 
 
+@pytest.mark.slow
 def test_pausing_in_the_merge_scores_the_sighting(play):
     rig = play("merge")
     rig.press("1")

@@ -1,10 +1,12 @@
 """These tests check real windows under Xvfb, with real key presses and resizes."""
 
 import numpy as np
+import pytest
 from scenes import rgb
 from xvfb import wait_for
 
 
+@pytest.mark.slow
 def test_keys_resizes_and_the_menu(display):
     game, window = display.launch("ladder", "--size", "900x600")
     display.wait_for_title(window, "Tally · Serfoss · 900×600 · 60°")
@@ -30,6 +32,7 @@ def test_keys_resizes_and_the_menu(display):
     assert (game.wait(20), game.stderr.read()) == (0, "")
 
 
+@pytest.mark.slow
 def test_two_windows_are_opened_resized_and_closed(display):
     game, first = display.launch("--size", "900x600")
     display.keys("n")

@@ -152,6 +152,7 @@ def test_a_model_with_no_value_is_reported():
         chart_of(Model("broken", "Broken", "", make_formula("0 / 0")))
 
 
+@pytest.mark.slow
 def test_any_size_and_any_series_can_be_drawn():
     chance = random.Random(3)
     wild = Model("wild", "戦闘機 " * 40, "", make_formula("-1e300 if range_m > 9000 else 1e6"))

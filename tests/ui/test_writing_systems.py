@@ -43,6 +43,7 @@ def test_what_our_font_has_is_drawn_in_one_piece(string, bold):
     assert np.array_equal(ink(string, 13, bold), pygame.surfarray.array_red(surface))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["play", "drill"])
 def test_launch_does_not_look_through_the_systems_fonts(command):
     script = (

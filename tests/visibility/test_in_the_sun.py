@@ -38,6 +38,7 @@ def toward_the_sun(folder, elevation, off_deg, range_m=6000, heading_deg=0):
     return world_of(folder, f"[scenery]\nsun = {{ bearing = 0, elevation = {elevation} }}\n{flight}"), camera
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suns", [[(40,), (-3,), (-6,)], [(30, 90), (30, 5), (30, 2), (30, 1)]], ids=["dusk", "glare"])
 def test_ranges_fall(suns):
     for ranges in ([case(*sun).real_ranges for sun in suns], [case(*sun).player_curve(NONE).ranges() for sun in suns]):

@@ -136,6 +136,7 @@ def test_questions_no_longer_asked_are_dropped():
     assert [queue.ranges(each, 1) is not None for each in zooming] == [False] * 9 + [True]
 
 
+@pytest.mark.slow
 def test_the_verdict_follows_a_turn_within_30_frames_and_starves_no_pane(monkeypatch):
     def heading_judged(projection, *arguments):
         yield from judge_aircraft(projection, *arguments)
@@ -154,6 +155,7 @@ def test_the_verdict_follows_a_turn_within_30_frames_and_starves_no_pane(monkeyp
     assert all(ranges)
 
 
+@pytest.mark.slow
 def test_asking_with_no_time_to_work_takes_bounded_memory():
     queue = PredictionQueue(RENDERER)
     project_scene()

@@ -41,6 +41,7 @@ def test_a_gap_costs_its_own_length():
     assert curve.threshold_ranges_m() == pytest.approx([36])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [NONE, SERFOSS, MATCHED, DOTTED], ids=lambda model: model.id)
 @pytest.mark.parametrize(("aircraft", "pose"), [("f16", "side"), ("c172", "top")])
 def test_the_threshold_search_finds_what_drawing_every_range_would(model, aircraft, pose):
@@ -53,6 +54,7 @@ def test_the_threshold_search_finds_what_drawing_every_range_would(model, aircra
     assert player_ranges(target, model, DESKTOP)[:2] == pytest.approx(every_m, rel=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("viewer", [real_pilot(), player(MATCHED, DESKTOP)], ids=["real", "matched"])
 def test_a_search_over_land_is_what_drawing_all_the_way_in_would_give(viewer):
     target, ranges_m = replace(SIDE_ON, axes=POSES["front"], background="land"), np.geomspace(80, 8000, 14)
@@ -62,6 +64,7 @@ def test_a_search_over_land_is_what_drawing_all_the_way_in_would_give(viewer):
     assert finish(measure_curve(target, viewer)).ranges().search_m == pytest.approx(every_m, rel=0.15)
 
 
+@pytest.mark.slow
 def test_ranges_rise_evenly_with_contrast_through_the_haze_rows():
     models = [
         replace(NONE, scale=make_formula(2), contrast=make_formula(gain)) for gain in np.geomspace(0.5, 1, 12).tolist()
@@ -71,6 +74,7 @@ def test_ranges_rise_evenly_with_contrast_through_the_haze_rows():
     assert steps[0].min() > 0.7 * steps[0].max()  # Detection never sticks at the edge of a haze row.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("background", ["cloud", "land", "sea"])
 def test_scenery_shortens_ranges_and_spreads_them(background):
     target = replace(SIDE_ON, background=background)
@@ -82,6 +86,7 @@ def test_scenery_shortens_ranges_and_spreads_them(background):
         assert (np.diff([low, seen.ranges(), high], axis=0) >= 0).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("background", ["sky", "land"])
 @pytest.mark.parametrize("margin", [0.5, 2])
 def test_the_pictures_have_the_margin_asked_for(background, margin):

@@ -58,6 +58,7 @@ def shot(tmp_path):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("haze", ["smooth", "rows"])
 @pytest.mark.parametrize("model", [NONE, MATCHED], ids=lambda model: model.id)
 def test_at_the_predicted_ranges_the_margins_are_near_1(model, haze):
@@ -94,6 +95,7 @@ def test_what_changes_no_pixel_is_hidden_with_its_cause(shot, tmp_path, hider, l
     assert len({each["id"] for each in data["aircraft"]}) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("aboard", [True, False], ids=["cockpit", "tanker"])
 def test_the_geometry_agrees_with_the_pixels(aboard):
     rng, count = np.random.default_rng(3), 60
@@ -147,6 +149,7 @@ def test_clutter_counts(shot):
     assert seen["hidden_by"] is None
 
 
+@pytest.mark.slow
 def test_it_judges_the_ground_that_is_drawn():
     views = [ahead(2500, -25, heading_deg) for heading_deg in range(0, 360, 30)]
     textured, flat = ([verdict(each, textured=mode) for each in views] for mode in (True, False))
@@ -175,6 +178,7 @@ def test_above_the_haze_layer_both_see_past_the_visibility():
     assert found.you.sees
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("range_m", [5, 30, 300])
 def test_one_that_fills_the_view_is_plain(range_m):
     found = verdict(ahead(range_m))
@@ -185,6 +189,7 @@ def test_one_that_fills_the_view_is_plain(range_m):
     assert 1 < draft.you.aspect_margin < found.you.aspect_margin
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("draft", [False, True])
 def test_one_that_is_centred_on_the_eye_is_judged_as_if_a_millimetre_off(draft):
     at, beside = (finish(judge_aircraft(ahead(range_m), 0, RENDERER, Quality(draft=draft))) for range_m in (0, 0.001))

@@ -299,6 +299,7 @@ def test_a_bad_file_is_refused_by_name(load_text, right, wrong, message):
         load_text(EXAMPLE.replace(right, wrong))
 
 
+@pytest.mark.slow
 def test_a_mangled_file_is_refused_or_keeps_the_rules(load_text):
     rng = random.Random(1)
     values = ["0", "0", "0.001", "1e-9", "-0.3", "0.3", "1", "2.5", "-4", "149", "1e300", "inf", "true", '"x"', "[]"]

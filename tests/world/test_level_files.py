@@ -133,6 +133,7 @@ def test_a_level_in_the_users_folder_is_found_in_any_letter_case(home):
     assert load_level("DAWN").title == "Dawn"
 
 
+@pytest.mark.slow
 def test_no_edit_to_a_level_crashes_it(load_text):
     chance = random.Random(4)
     values = ["0", "-1", "1e308", "nan", "true", '""', '"0 m"', '"0 s"', '"2000 nm"', "[]", "[1, 2]", "{}", "[{}]"]

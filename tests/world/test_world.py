@@ -76,6 +76,7 @@ def test_a_stall_causes_no_jump_and_leaves_no_debt():
     assert flown([0.02, 600, 0.02]) == pytest.approx(flown([0.02, 0.1, 0.02]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", files_by_id("level"))
 def test_every_level_opens_with_aircraft_in_view(name):
     game = Game(load_level(name), Monitor())
@@ -86,6 +87,7 @@ def test_every_level_opens_with_aircraft_in_view(name):
     assert contrast(projection).min() < -0.3
 
 
+@pytest.mark.slow
 def test_the_default_level_shows_what_the_models_do():
     game = Game(load_level("patrol"), Monitor())
     flights = game.world.level.flights

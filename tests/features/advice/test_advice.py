@@ -25,6 +25,7 @@ def ranges(capsys, options):
     return {key: float(row[key]) for key in ("detect_m", "aspect_m", "search_m", "real_aspect_m", "real_search_m")}
 
 
+@pytest.mark.slow
 def test_each_tip_holds_in_a_plain_report(capsys):
     advice = json.loads(printed(capsys, f"report --sim bms --format json {DESK}"))["advice"]
     assert (advice["model"], advice["imitation"]) == ("serfoss", False)
@@ -40,10 +41,12 @@ def test_each_tip_holds_in_a_plain_report(capsys):
     assert ranges(capsys, f"{serfoss} --size 1280x720")["aspect_m"] == pytest.approx(coarser["aspect_m"], rel=0.01)
 
 
+@pytest.mark.slow
 def test_an_aid_that_overshoots_is_advised_off(capsys):
     assert "Leave Smart Scaling off" in printed(capsys, "report --sim falcon --display triple-27 --fov 60")
 
 
+@pytest.mark.slow
 def test_a_newcomer_reaches_the_advice_by_three_choices_and_the_command_says_the_same(play, capsys, home):
     rig = play(size=(640, 480))
     rig.game.monitor = Monitor(assumed=True)
@@ -94,6 +97,7 @@ def test_a_reset_of_the_eye_works_the_advice_out_again(play):
     assert rig.window.pages.top.advice.case.screen.monitor.sensitivity == 1
 
 
+@pytest.mark.slow
 def test_a_report_calls_an_imitation_one_in_its_verdict_and_its_data(capsys):
     data = json.loads(printed(capsys, "report --model contact --format json"))
     assert data["verdict"].startswith("Contact (imitation) ")

@@ -49,6 +49,7 @@ def figures(report):
     return lambda options: {each["model"]: each for each in json.loads(report(f"{options} --format json"))["models"]}
 
 
+@pytest.mark.slow
 def test_all_models_are_ranked_under_a_verdict(capsys):
     assert main(["report"]) == 0
     out, err = capsys.readouterr()
@@ -60,6 +61,7 @@ def test_all_models_are_ranked_under_a_verdict(capsys):
     assert err == ""
 
 
+@pytest.mark.slow
 def test_json_and_csv_agree(report):
     data = json.loads(report("--model none --model matched --model none --format json"))
     rows = list(csv.DictReader(io.StringIO(report("--model none --model matched --format csv"))))
@@ -70,11 +72,13 @@ def test_json_and_csv_agree(report):
         assert data["real"][key] == float(rows[0][f"real_{key}"])
 
 
+@pytest.mark.slow
 def test_the_verdict_does_not_flatter(report):
     assert report("--model none").startswith("True size does not match a real eye")
     assert report("--model none --model dot").startswith("No model here matches")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("share", "shown"), [(0.896, "89%"), (1.104, "111%"), (0.5, "50%")])
 def test_a_miss_by_matched_is_said_whatever_its_rank(share, shown):
     missing = replace(CASE.evaluate(MATCHED), shares=(1.0, share))
@@ -84,6 +88,7 @@ def test_a_miss_by_matched_is_said_whatever_its_rank(share, shown):
     assert f"Matched misses here: aspect is {shown} of the real range." in verdict(CASE, standings)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["matched", "sanpat2", "none"])
 def test_the_verdict_calls_it_a_match_only_where_the_figures_do(report, model):
     data = json.loads(report(f"--model {model} --format json"))
@@ -94,6 +99,7 @@ def test_the_verdict_calls_it_a_match_only_where_the_figures_do(report, model):
     assert data["models"][0]["matches"] == (said[0] == "a")
 
 
+@pytest.mark.slow
 def test_ranges_lie_within_their_spreads_and_the_text_gives_them(report):
     options = "--model none --background land"
     data, text = json.loads(report(f"{options} --format json")), report(options)
@@ -107,6 +113,7 @@ def test_ranges_lie_within_their_spreads_and_the_text_gives_them(report):
         assert "–".join(f"{data['real'][f'detect_{between}_{end}_m'] / NM_M:.1f}" for end in ("low", "high")) in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("visibility_m", [600, 20 * NM_M])
 def test_text_fits_100_columns_whatever_the_names(visibility_m):
     case = replace(CASE, airframe=replace(CASE.airframe, name="Long name " * 15), visibility_m=visibility_m)
@@ -116,6 +123,7 @@ def test_text_fits_100_columns_whatever_the_names(visibility_m):
     assert all(f" {model.id}" in text for model in models[:-1])
 
 
+@pytest.mark.slow
 def test_the_conditions_name_a_drilled_eye():
     keen = replace(CASE, screen=Screen(monitor=Monitor(sensitivity=1.4)))
     for write in (as_text, as_html):
@@ -123,6 +131,7 @@ def test_the_conditions_name_a_drilled_eye():
     assert "as sensitive" not in as_text(report_document(CASE, [CASE.evaluate(NONE)]))
 
 
+@pytest.mark.slow
 def test_off_axis_perspective_enlarges_the_aircraft_but_a_zoom_centres_it(figures, report):
     """At 50° the aircraft is stretched 2.4 times across and 1.6 times down, so it has equal area nearly twice as far
     off.
@@ -135,12 +144,14 @@ def test_off_axis_perspective_enlarges_the_aircraft_but_a_zoom_centres_it(figure
     assert "50° right of the screen's centre" in report(f"{options} --off-axis 50")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("degrees", ["31", "-5", "nan", "left", ""])
 def test_an_angle_that_is_not_on_the_screen_is_refused(capsys, degrees):
     assert main(["report", f"--off-axis={degrees}"]) == 2
     assert "--off-axis" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_dropping_the_resolution_makes_a_dot_easier_to_see(figures):
     sizes = ("1366x768", "1920x1080", "3840x2160")
     coarse, usual, fine = (figures(f"--model dot --screen 24in --distance 70cm --size {size}")["dot"] for size in sizes)
@@ -148,6 +159,7 @@ def test_dropping_the_resolution_makes_a_dot_easier_to_see(figures):
     assert fine["detect_gain_half_resolution"] == pytest.approx(usual["detect_m"] / fine["detect_m"] - 1, abs=0.001)
 
 
+@pytest.mark.slow
 def test_a_featureless_square_carries_no_aspect(figures, tmp_path):
     path = tmp_path / "square.toml"
     path.write_text('scale = 2.07\ndot = { size_px = 10, opacity = "1 if range_nm < 13.3 else 0" }\n')
@@ -157,6 +169,7 @@ def test_a_featureless_square_carries_no_aspect(figures, tmp_path):
     assert found["square"]["rank"] == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("screen", ["", DESKTOP])
 def test_no_gain_is_an_artefact_of_a_gap(figures, screen):
     """A dark dot can cancel a white aircraft. Four times a speck's area can at most double its range."""
@@ -165,12 +178,14 @@ def test_no_gain_is_an_artefact_of_a_gap(figures, screen):
     assert 0 < found["detect_gain_half_resolution"] < 1
 
 
+@pytest.mark.slow
 def test_the_zoom_column_gives_the_larger_gain(report, figures):
     found = figures("--model dot")["dot"]
     assert found["detect_gain_zoom"] < 0.2 < 1 < found["aspect_gain_zoom"]
     assert f" {found['aspect_gain_zoom']:+.0%} " in report("--model dot")
 
 
+@pytest.mark.slow
 def test_the_verdict_speaks_of_sky_and_land_whichever_is_asked_for(report):
     sky, land, sea = (
         json.loads(report(f"--model none --format json --background {each}")) for each in ("sky", "land", "sea")
@@ -182,10 +197,12 @@ def test_the_verdict_speaks_of_sky_and_land_whichever_is_asked_for(report):
     assert f"you find it by {sky['models'][0]['search_m'] / NM_M:.1f} nm (" in sky["verdict"]
 
 
+@pytest.mark.slow
 def test_a_search_that_mostly_fails_is_not_given_a_range(report):
     assert "you usually miss it." in " ".join(report("--model none --size 1366x8 --fov 5").split())
 
 
+@pytest.mark.slow
 def test_there_is_no_share_of_a_search_that_a_real_pilot_mostly_fails(report):
     data = json.loads(report("--model matched --visibility 10m --format json"))
     assert (data["real"]["search_m"], data["models"][0]["search_share"]) == (0, None)
@@ -193,6 +210,7 @@ def test_there_is_no_share_of_a_search_that_a_real_pilot_mostly_fails(report):
     assert "wash out the scenery" in data["verdict"]
 
 
+@pytest.mark.slow
 def test_costs(figures):
     found = figures("--model none --model serfoss --model sanpat2 --fov 120")
     assert (found["none"]["wingman_scale"], found["none"]["closure"]) == (1, 3)
@@ -213,6 +231,7 @@ def test_a_hole_in_a_model_is_a_gap_and_a_fade_and_costs_its_own_length():
     assert flaws(standing)[-1].startswith("Seen farther off, but lost between 1.6 nm and 2.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     ["--size 1x1", "--size 16384x2400 --screen 4x27in --fov 5", "--fov 150 --visibility unlimited", "--visibility 10m"],
@@ -222,11 +241,13 @@ def test_extremes_give_finite_figures(figures, options):
         assert 0 <= each["aspect_m"] <= each["detect_m"] < 200 * NM_M
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", ["--size 1x1", "--visibility 10m", "--fov 150 --off-axis 75"])
 def test_extremes_give_a_page(report, options):
     assert report(f"--model dot --format html {options}").endswith("</html>\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "option", "start"),
     [
@@ -241,6 +262,7 @@ def test_out_takes_its_format_from_the_name(report, tmp_path, name, option, star
     assert (tmp_path / name).read_text(encoding="utf-8").startswith(start)
 
 
+@pytest.mark.slow
 def test_the_page_is_whole_in_itself_and_users_text_stays_text():
     markup = '=1+1 <script src="x"></script>'
     case = replace(CASE, airframe=replace(CASE.airframe, name=markup))
@@ -259,6 +281,7 @@ def test_the_page_is_whole_in_itself_and_users_text_stays_text():
     assert row["model"] == row["name"] == f"'{markup}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("whole_px", "aircraft_px", "factor"), [(64, 2, 6), (64, 40, 2), (16, 2, 9), (384, 250, 1)])
 def test_a_picture_is_enlarged_by_whole_pixels_and_keeps_all_of_the_aircraft(whole_px, aircraft_px, factor):
     without = np.zeros((whole_px, whole_px), np.uint32)
@@ -287,6 +310,7 @@ def test_a_faulty_model_is_an_error_if_named_and_otherwise_left_out(capsys, monk
     assert main(["report", "--model", "faulty"]) == 2
 
 
+@pytest.mark.slow
 def test_the_manuals_table_is_current(figures):
     commands = re.findall(r"^python run.py report (--screen .* --fov \d+)$", MANUAL, re.MULTILINE)
     table = dict(re.findall(r"^\| `([\w-]+)` \| (\d+ / .*) \|$", MANUAL, re.MULTILINE))
@@ -298,6 +322,7 @@ def test_the_manuals_table_is_current(figures):
             assert printed == pytest.approx([100 * found["detect_share"], 100 * found["aspect_share"]], abs=3), model
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("options", "printed"), re.findall(r"`(--.*)` \| (\d.* to .*) \|", MANUAL))
 def test_the_manuals_real_ranges_are_current(report, options, printed):
     (row,) = csv.DictReader(io.StringIO(report(f"--model none --format csv {options}")))
@@ -306,6 +331,7 @@ def test_the_manuals_real_ranges_are_current(report, options, printed):
     assert [float(each) for each in re.findall(r"[\d.]+", printed)] == pytest.approx(expected_nm, abs=0.1)
 
 
+@pytest.mark.slow
 def test_no_range_passes_the_one_at_which_the_haze_hides_everything(capsys):
     assert main(["report", "--model", "dot", "--visibility", "1600m", "--format", "json"]) == 0
     assert json.loads(capsys.readouterr().out)["models"][0]["detect_m"] == pytest.approx(15 * 101, abs=0.02)

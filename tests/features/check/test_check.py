@@ -59,6 +59,7 @@ def test_a_file_gets_the_error_of_its_own_kind(tmp_path, text, words):
         load_any_file(tmp_path / "mine.TOML")
 
 
+@pytest.mark.slow
 def test_it_needs_no_pygame():
     script = "import sys; sys.modules['pygame'] = None; from game.cli import main; sys.exit(main(sys.argv[1:]))"
     command = [sys.executable, "-c", script, "check", "patrol", "docs/examples/my-model.toml"]

@@ -23,6 +23,7 @@ def debrief(capsys):
     return run
 
 
+@pytest.mark.slow
 def test_the_inspector_and_the_strip_say_lost_against_cloud(play, monkeypatch):
     rig, said = play(size=(1366, 768)), {"inspector": set(), "panel": set()}
     open_recording(rig.desktop, rig.window, ROOT / "levels" / "first-fight.acmi")
@@ -52,6 +53,7 @@ def test_the_written_debrief_blames_the_background(debrief, form):
     assert "background cloud for" in written and "cloud in the way for" not in written
 
 
+@pytest.mark.slow
 def test_json_and_csv_keep_their_one_value_for_cloud(debrief, tmp_path):
     (contact,) = json.loads(debrief("json"))["contacts"]
     assert [each["cause"] for each in contact["real_stretches"] if each["from_s"] <= 9 < each["to_s"]] == ["cloud"]

@@ -60,6 +60,7 @@ def merge():
     return contact, filled(contact, PILOT, YOU, ENLARGED)
 
 
+@pytest.mark.slow
 def test_the_nearest_pass_is_found_between_samples(merge):
     assert (merge[0].nearest_m, merge[0].nearest_s) == pytest.approx((300, 30.1), rel=0.005)
 
@@ -81,6 +82,7 @@ def test_a_closing_aircraft_is_lost_then_a_speck_then_readable_and_a_real_pilot_
     assert sightings_text(real, [true_size, enlarged]) == words.format(*first_nm)
 
 
+@pytest.mark.slow
 def test_the_strip_agrees_with_the_observer_at_times_that_it_never_sampled(merge):
     strip = merge[1][1]
     samples = strip.unobstructed.nonzero()[0][::4].tolist()
@@ -89,6 +91,7 @@ def test_the_strip_agrees_with_the_observer_at_times_that_it_never_sampled(merge
     assert sum(agree) >= len(samples) - 1
 
 
+@pytest.mark.slow
 def test_work_that_is_dropped_and_taken_up_again_ends_the_same(merge):
     contact = contact_with(closing, 34)
     while contact.share_done([YOU]) < 1:
@@ -127,6 +130,7 @@ def test_a_bandit_beyond_a_layer_is_lost_in_cloud():
     assert (state_text(beyond.state_at(2)), delay_text(beyond)) == ("lost in cloud", "cloud in the way for 4 s")
 
 
+@pytest.mark.slow
 def test_it_says_what_delayed_the_first_sighting():
     """One bandit climbs from under the cockpit floor, and another dives out of the sun."""
     (strip,) = filled(contact_with(lambda time_s: near_equator(0, 0, 2500 + 100 * time_s, 0, 0, 90), 4), YOU)
@@ -141,6 +145,7 @@ def test_it_says_what_delayed_the_first_sighting():
     assert 2 < glared.delay_s()[1] <= glared.first_sighting.time_s
 
 
+@pytest.mark.slow
 def test_a_delay_begins_when_the_observer_first_blames_it():
     def out_of_the_sun(time_s):
         range_m = 30_000 - 1000 * time_s

@@ -108,6 +108,7 @@ def test_the_pair_follows_the_selection_and_the_cockpit(rig):
     assert panel.contact.pair[:2] == (BANDIT, WINGMAN)
 
 
+@pytest.mark.slow
 def test_the_strips_follow_the_weather_and_the_model(rig):
     rig.game.world.choose_visibility(1500, 0)
     rig.press("1")
@@ -117,6 +118,7 @@ def test_the_strips_follow_the_weather_and_the_model(rig):
     assert fill(rig)[0].first_sighting.range_m > 3000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1, 1), (2, 900), (900, 3), (40, 30), (320, 200)])
 def test_it_is_drawn_at_any_size_with_the_map_labels_and_panes(rig, size):
     rig.game.world.choose_visibility(100, 0)
@@ -181,6 +183,7 @@ def test_the_menu_lists_the_example_the_users_and_tacviews(play, path, home, tmp
     assert isinstance(loaded(rig), DebriefMode)
 
 
+@pytest.mark.slow
 def test_a_saved_fight_gives_the_command_the_debrief_that_the_window_had(play, home, capsys):
     rig = play("merge", (160, 120))
     fight = start_fight(rig.desktop, rig.window, Merge(seed=3))

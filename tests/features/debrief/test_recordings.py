@@ -53,6 +53,7 @@ def shot(path, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_the_json_has_each_contact_with_null_for_never(debrief):
     contacts = {each["id"]: each for each in json.loads(debrief("--format", "json"))["contacts"]}
     assert contacts.keys() == {"a2", "a3", "a4"}
@@ -75,10 +76,12 @@ def test_the_sun_can_be_given_by_the_hour(debrief):
     assert (weather["sun_elevation_deg"], weather["sun_bearing_deg"]) == (-3, 270)
 
 
+@pytest.mark.slow
 def test_an_imitation_is_called_one(debrief):
     assert "under Dot (imitation)" in " ".join(debrief("--model=dot").split())
 
 
+@pytest.mark.slow
 def test_the_text_says_what_it_assumed_and_holds_no_control_code(debrief):
     text = " ".join((raw := debrief()).split())
     assert "you looked the right way" in text
@@ -86,12 +89,14 @@ def test_the_text_says_what_it_assumed_and_holds_no_control_code(debrief):
     assert raw.replace("\n", "").isprintable()
 
 
+@pytest.mark.slow
 def test_a_name_stays_text_in_a_spreadsheet(debrief):
     rows = {row["id"]: row for row in csv.DictReader(io.StringIO(debrief("--format", "csv")))}
     assert rows["a2"]["name"].startswith("'=1+1")
     assert rows["a3"]["seen_at_m"] == ""
 
 
+@pytest.mark.slow
 def test_the_page_needs_nothing_else_and_a_name_stays_text(debrief):
     tags, words = [], []
 
@@ -159,6 +164,7 @@ def test_check_and_play_take_a_recording(path, capsys):
         assert "line 4" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_an_ordinary_launch_imports_none_of_it():
     code = (
         "import sys; from game.cli import main; main(['--frames=1', '--size=64x48']);"

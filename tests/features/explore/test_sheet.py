@@ -89,6 +89,7 @@ def test_no_name_breaks_the_layout(written, name):
     assert "scale 1.51 · 9.6 px" in written
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

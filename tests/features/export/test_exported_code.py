@@ -148,11 +148,13 @@ def at_1000_m(batch, group):
     return {key: tuple(each[CASES.index(AT_1000_M)]) for (kind, key), each in batch.results.items() if kind == group}
 
 
+@pytest.mark.slow
 def test_every_built_in_model(batch, expected):
     for name in BUILT_IN:
         assert batch.results["built in", name] == near(expected["built in", name], batch), name
 
 
+@pytest.mark.slow
 def test_the_values_in_the_comment(batch):
     for name in BUILT_IN:
         lines = re.findall(r"spotting\((.*)\) -> (.*)", batch.sources["built in", name])
@@ -162,6 +164,7 @@ def test_the_values_in_the_comment(batch):
             assert given == pytest.approx(json.loads(f"[{results}]"), rel=1e-3, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_random_formulas(batch, expected):
     compared, wrong = [], []
     for key, model in batch.models.items():
@@ -189,11 +192,13 @@ def stable_cases(model, values, tolerance):
     return np.isclose(others, values, rtol=tolerance / 2, atol=tolerance / 2).all(axis=(0, 2))
 
 
+@pytest.mark.slow
 def test_where_the_languages_differ(batch):
     scales = {formula: results[0] - 100 for formula, results in at_1000_m(batch, "trap").items()}
     assert scales == pytest.approx(TRAPS, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_the_guards(batch):
     assert at_1000_m(batch, "guarded") == GUARDED
     assert at_1000_m(batch, "refused") == dict.fromkeys(REFUSED, (1, 1, 0, 0))
@@ -201,10 +206,12 @@ def test_the_guards(batch):
     assert ((everything >= (1, 0, 0, 0)) & (everything <= (1e6, 1e6, 16, 1))).all()
 
 
+@pytest.mark.slow
 def test_awkward_names_stay_apart(batch):
     for names, results in at_1000_m(batch, "names").items():
         assert results == near((sum(n * (n + 1) for n in range(len(names))), 1, 0, 0), batch)
 
 
+@pytest.mark.slow
 def test_a_users_text_changes_nothing(batch):
     assert list(at_1000_m(batch, "rude").values()) == [near((10, 1, 0, 0), batch)] * len(RUDE_TEXTS)

@@ -56,6 +56,7 @@ def test_online_draws_the_same_for_any_monitor_that_can_be_declared():
             assert np.array_equal([declared.scale, declared.contrast], [honest.scale, honest.contrast])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("display", DEFAULT_DISPLAYS)
 def test_online_gives_little_to_any_trick_and_costs_honest_players_under_a_fifth(display):
     (setup,) = replace(PLAN, displays=[display]).setups_in(PLAN.views[0])
@@ -68,6 +69,7 @@ def test_online_gives_little_to_any_trick_and_costs_honest_players_under_a_fifth
         assert max(measure_ranges(F16, player(MATCHED_ONLINE, other)).shares_of(honest)) < 1.15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("display", "test"),
     [

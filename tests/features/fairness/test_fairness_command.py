@@ -38,6 +38,7 @@ def own_model(tmp_path, monkeypatch):
     return Path("mine.toml").write_text
 
 
+@pytest.mark.slow
 def test_each_row_agrees_with_the_report_that_its_settings_give(fairness, capsys):
     options = "--model serfoss --display triple-27 --display quest-3 --fov 100 --aspect top --visibility 10nm"
     rows = list(csv.DictReader(io.StringIO(fairness(f"{options} --format csv")[1])))
@@ -55,6 +56,7 @@ def test_each_row_agrees_with_the_report_that_its_settings_give(fairness, capsys
         assert {key: row[key] for key in keys} == {key: reported[key] for key in keys}
 
 
+@pytest.mark.slow
 def test_the_three_figures_follow_from_the_cases_and_each_is_a_check(fairness):
     options = "--model dot --display laptop-14 --display 32-4k --background sky --format json"
     code, out, err = fairness(options)
@@ -77,6 +79,7 @@ def test_the_three_figures_follow_from_the_cases_and_each_is_a_check(fairness):
     assert re.findall(r"^tallysim: dot: (\w+) is .*laptop-14", err, re.MULTILINE) == ["worst", "spread", "gain"]
 
 
+@pytest.mark.slow
 def test_land_counts_only_when_it_is_asked_for(fairness):
     options = "--model matched-online --display laptop-14 --fov 60 --within 20%"
     assert fairness(options)[0] == 0
@@ -97,12 +100,14 @@ def test_the_table_and_the_page(fairness, own_model):
     assert all(each in page for each in ("imitation of War Thunder", "What to declare under mine", 'class="under"'))
 
 
+@pytest.mark.slow
 def test_many_displays_keep_to_the_page(fairness):
     text = fairness("--model none --display all --fov 60 --background sky")[1]
     assert max(map(len, text.splitlines())) <= 100
     assert "super-ultrawide" in text
 
 
+@pytest.mark.slow
 def test_neither_the_users_settings_nor_the_workers_change_a_figure(fairness, own_model):
     own_model('scale = "serfoss"\ndot = { size_px = 2 }')
     options = "--model mine.toml --display laptop-14 --display quest-3 --fov 60 --format json"
@@ -113,6 +118,7 @@ def test_neither_the_users_settings_nor_the_workers_change_a_figure(fairness, ow
     assert (spawned.returncode, spawned.stdout, spawned.stderr) == alone
 
 
+@pytest.mark.slow
 def test_a_model_that_fails_in_a_worker_gives_its_message(fairness, own_model):
     own_model('scale = "sqrt(sky_cd_m2 - 50)"')
     code, out, err = fairness(f"--model mine.toml {QUICK} --units metric", jobs=2)
@@ -120,6 +126,7 @@ def test_a_model_that_fails_in_a_worker_gives_its_message(fairness, own_model):
     assert re.fullmatch(r"tallysim: .*mine.toml: scale: gives nan at \d m .* declares 14 in at 55 cm, 5 nits.\n", err)
 
 
+@pytest.mark.slow
 def test_a_failing_model_of_the_folder_is_left_out_but_never_from_a_check(fairness, home, monkeypatch):
     (home / "models").mkdir(parents=True)
     (home / "models" / "odd.toml").write_text('scale = "sqrt(sky_cd_m2 - 50)"')
@@ -159,6 +166,7 @@ def running(pid):
         return False
 
 
+@pytest.mark.slow
 @on_linux
 @pytest.mark.parametrize(("whom", "code"), [("all", 130), ("parent", -9), ("worker", 2)])  # Windows has no SIGKILL (9).
 def test_no_worker_outlives_an_interruption(whom, code):

@@ -67,6 +67,7 @@ def test_a_fight_ends_whatever_the_player_does(stick, outcome):
     assert duel.outcome == outcome
 
 
+@pytest.mark.slow
 def test_a_fight_that_nobody_wins_ends_after_four_minutes():
     duel = duel_of(Merge())
     while not duel.outcome:
@@ -75,6 +76,7 @@ def test_a_fight_that_nobody_wins_ends_after_four_minutes():
     assert (duel.outcome, duel.time_s) == ((None, "time"), 240)
 
 
+@pytest.mark.slow
 def test_in_like_aircraft_the_better_pilot_wins_from_either_seat():
     winners = [
         checked_fight(Merge(MatchUp(aircraft, aircraft), his, seed=seed), yours)[0].outcome.winner == better

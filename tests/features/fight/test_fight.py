@@ -62,6 +62,7 @@ def choose(rig, label):
     rig.press(*["TAB"] * list(rig.window.pages.top.choices).index(label), "RETURN")
 
 
+@pytest.mark.slow
 def test_the_padlock_follows_what_is_seen_and_breaks_a_moment_after_the_floor_hides_him(play):
     rig, fight = begin(play, (640, 480))
     watch(rig, fight, 0.8, 100, 25)
@@ -108,6 +109,7 @@ def test_no_key_or_click_gives_him_away(play):
     assert after == before and len(rig.desktop.windows) == 1
 
 
+@pytest.mark.slow
 def test_the_same_keys_give_the_same_fight_at_any_frame_rate(play):
     rig, ends = play("merge", (64, 48)), []
     for frames in (1, 3, 14):  # This is the number of frames in each tenth of a second.
@@ -135,6 +137,7 @@ def test_the_throttle_is_automatic_until_it_is_touched(play):
     assert not fight.overlay.gauges.auto_throttle and rig.game.stick_filter.throttle == 1
 
 
+@pytest.mark.slow
 def test_a_win_is_reported_and_can_be_saved_and_followed_by_a_better_bandit(play, home):
     rig, fight = begin(play, (160, 120))
     page = win(rig, fight)
@@ -148,6 +151,7 @@ def test_a_win_is_reported_and_can_be_saved_and_followed_by_a_better_bandit(play
     assert rig.game.mode.merge.skill == "veteran" and not rig.window.pages
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("label", ["Debrief", "Leave"])
 def test_the_end_page_leads_out_of_the_fight(play, label):
     rig, fight = begin(play, (160, 120))
@@ -208,6 +212,7 @@ def test_each_fight_is_recorded_when_it_is_restarted_or_its_window_closes(tmp_pa
     assert lengths_s == pytest.approx([1, 0.5], abs=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("case", "in_view"), [("fight", 1), ("hunt", 1), ("recording", 100)])
 def test_bench_times_each_mode_with_its_aircraft_in_view(capsys, case, in_view):
     assert main(["bench", f"--case={case}", "--against=usual", SMALL, "--frames=3", "--format=json"]) == 0

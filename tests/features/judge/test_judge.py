@@ -56,6 +56,7 @@ def judge(folder, capsys, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words",
     [
@@ -90,12 +91,14 @@ def test_a_real_pilot_just_sees_it_at_the_reports_range_and_equals_you_where_it_
     assert equal["real_margin"] == pytest.approx(inspector(folder), rel=0.03)
 
 
+@pytest.mark.slow
 def test_land_hides_it_from_a_real_pilot_too(judge):
     sky, land = (judge(f"none.png --range 3nm --background {each} --format json") for each in ("sky", "land"))
     assert land["real_margin"] < sky["real_margin"] / 2
     assert land["equal_range_m"] < sky["equal_range_m"]
 
 
+@pytest.mark.slow
 def test_two_settings_are_compared(judge, folder):
     margins = [each["margin"] for each in judge(f"none.png matched.png {DESK} --format json")["pictures"]]
     assert margins == pytest.approx([inspector(folder), inspector(folder, "matched")], rel=0.02)

@@ -45,6 +45,7 @@ def click_near_the_speck(rig, page):
     wait_for_results(rig, page)
 
 
+@pytest.mark.slow
 def test_a_rough_click_in_a_small_window_finds_a_speck_in_4k_and_a_typed_range_adds_the_real_pilot(rig, drop):
     click_near_the_speck(rig, page := drop())
     assert page.analyses[0].measurement.outline.collidepoint(SPECK_PX)
@@ -59,6 +60,7 @@ def test_a_rough_click_in_a_small_window_finds_a_speck_in_4k_and_a_typed_range_a
     assert 1 < page.analyses[0].real_pilot.margin < side_on
 
 
+@pytest.mark.slow
 def test_a_second_picture_is_another_setting_or_the_background(rig, drop):
     click_near_the_speck(rig, page := drop())
     drop(speck_px=0)

@@ -33,6 +33,7 @@ def seen(picture, at_px, without=None):
     return finish(measure_screenshot(picture, at_px, Screen(), without))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("background", ["sky", "horizon", "sea", "land", "cloud"])
 def test_given_both_pictures_it_agrees_with_the_inspector(background):
     for shot in shots(background):
@@ -40,12 +41,14 @@ def test_given_both_pictures_it_agrees_with_the_inspector(background):
         assert found == pytest.approx(shot.margin, rel=0.05), shot.about
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("background", ["sky", "horizon", "sea"])
 def test_given_one_picture_of_sky_or_sea_it_agrees_with_the_inspector(background):
     for shot in (each for each in shots(background) if each.margin >= 0.5):
         assert margin_of(shot.picture, shot.click_px, shot.screen) == pytest.approx(shot.margin, rel=0.2), shot.about
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("background", "most"), [("sky", 0), ("sea", 0), ("cloud", 1), ("land", 2)])
 def test_empty_scenery_is_seldom_taken_for_an_aircraft(background, most):
     empties = [form for shot in shots(background)[:3] for form in (shot.without, as_jpeg(shot.without))]
@@ -123,6 +126,7 @@ def test_an_orange_sky_is_sky():
     )
 
 
+@pytest.mark.slow
 def test_a_jpegs_steps_in_the_sky_are_not_clutter():
     for shot in shots("sky"):
         if shot.margin >= 1:

@@ -151,6 +151,7 @@ def test_keys_pressed_ahead_answer_nothing():
     assert len(seat.page.round.answers) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change", [{"width_px": 700}, {"fov_deg": 90}, {"monitor": Monitor(distance_m=1)}, {"desktop_px": (3840, 2160)}]
 )
@@ -182,12 +183,14 @@ def test_models_see_the_windows_screen():
     assert screens - {probe.screen for probe in fingerprint._probes()} == {screen}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", TASKS)
 def test_every_model_is_played_and_predicted(task):
     seat = Seat(MODELS, task, trials=1).start().play()
     assert [0 < row.predicted_m < 40_000 for row in seat.page.chart_rows()] == [True] * len(MODELS)
 
 
+@pytest.mark.slow
 def test_bests_are_beaten_but_never_by_a_guess(written):
     seat = Seat(trials=24).start().play(3000)
     assert "Your best so far" in said(written)
@@ -200,6 +203,7 @@ def test_bests_are_beaten_but_never_by_a_guess(written):
     assert len({result.first.seed for result in saved()}) == 3
 
 
+@pytest.mark.slow
 def test_an_edited_formula_has_its_own_best(written, tmp_path):
     def open_drill(contents):
         (tmp_path / "m.toml").write_text(contents)
@@ -214,6 +218,7 @@ def test_an_edited_formula_has_its_own_best(written, tmp_path):
     assert saved()[0].range_label in said(written).partition("Models")[2]
 
 
+@pytest.mark.slow
 def test_a_long_history_holds_nothing_up(written, monkeypatch):
     for sight_m in (3000, 9000):
         Seat(trials=24).start().play(sight_m)
@@ -295,6 +300,7 @@ def every_screen(screen, task, models, warning=""):
     yield seat.play()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size_px", [(1, 1), (2, 900), (900, 3), (97, 61), (320, 240), (7680, 1080)])
 def test_any_size_draws(size_px):
     for task, models in (("detect", [NONE]), ("aspect", [NONE, SERFOSS]))[: 1 if size_px[0] > 999 else 2]:
@@ -302,6 +308,7 @@ def test_any_size_draws(size_px):
         assert isinstance(seat.page, DrillResultsPage)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size_px", [(640, 480), (1366, 768), (1920, 1080)])
 @pytest.mark.parametrize("crowded", [False, True])
 def test_no_text_is_clipped_or_overlaps(size_px, crowded, written, home):
@@ -317,6 +324,7 @@ def test_no_text_is_clipped_or_overlaps(size_px, crowded, written, home):
         assert not any(first.colliderect(second) for first, second in itertools.combinations(rects, 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", TASKS)
 @pytest.mark.parametrize("sentences", [1, 4])
 def test_a_warning_covers_no_words_and_no_answer_in_the_smallest_window(task, sentences, written, monkeypatch):

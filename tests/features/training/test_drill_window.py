@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 
+import pytest
 from xvfb import ROOT, wait_for
 
 from game.features.training.answers import answers_path
@@ -26,6 +27,7 @@ def results():
     return json.loads(subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout)
 
 
+@pytest.mark.slow
 def test_a_round_is_killed_midway_and_the_next_is_played_in_full(display):
     game, _ = display.launch("drill", "--size", "640x480", "--fov", "75")
     display.keys("Return")

@@ -192,11 +192,13 @@ def told_apart(models, ratio, sorties, lapses=0.15):
     return count / sorties
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("models", [2, 3, 6])
 def test_equal_models_are_seldom_told_apart(models):
     assert told_apart(models, 1, SIMULATIONS) <= 0.05 + 2 * math.sqrt(0.05 * 0.95 / SIMULATIONS)
 
 
+@pytest.mark.slow
 def test_unequal_models_are_told_apart_more_often():
     assert 0.08 < told_apart(2, 1.5, SIMULATIONS) < told_apart(2, 2, SIMULATIONS)
     assert 0.4 < told_apart(2, 1.5, SIMULATIONS, 0) < told_apart(2, 2, SIMULATIONS, 0)
@@ -212,6 +214,7 @@ def test_the_comparison_in_words():
     assert "only after a whole sortie" in said([1] * 8, [3] * 8, 15)
 
 
+@pytest.mark.slow
 def test_predictions_follow_the_model_and_the_air():
     def seen(stage, model):
         return finish(

@@ -46,12 +46,14 @@ def pixels(window):
     return pygame.image.tobytes(window.surface, "RGB")
 
 
+@pytest.mark.slow
 def test_a_player_of_pixels_finds_bandits_farther_under_serfoss(play):
     rig = play(size=SMALL)
     scores = fly(rig, take_off(rig, "sky", (NONE, SERFOSS)), search_by_pixels, pace=20)
     assert comparison_text(scores) == "Serfoss served you better than None."
 
 
+@pytest.mark.slow
 def test_random_clicks_earn_no_star(play):
     rig = play(size=SMALL)
     (score,) = fly(rig, take_off(rig), random_search(Random(1)), pace=1)
@@ -110,6 +112,7 @@ def fly_to(rig, step):
     return hunt
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["first call", "search", "turn", "aspect", "reveal", "later call"])
 def test_every_step_pauses_and_hides_the_sky(play, step):
     rig = play(size=SMALL)
@@ -125,6 +128,7 @@ def test_every_step_pauses_and_hides_the_sky(play, step):
         assert (hunt.phase, rig.window.pages.top, rig.game.time_s, hunt.encounter.answer) == before
 
 
+@pytest.mark.slow
 def test_the_aspect_cannot_be_studied_during_a_pause(play, home):
     rig = play(size=SMALL)
     rig.press("n")
@@ -141,6 +145,7 @@ def test_the_aspect_cannot_be_studied_during_a_pause(play, home):
     assert len(list((home / "screenshots").glob("*.png"))) == 1
 
 
+@pytest.mark.slow
 def test_wrong_tallies_and_a_miss(play):
     rig = play(size=SMALL)
     hunt = take_off(rig)
@@ -161,6 +166,7 @@ def test_wrong_tallies_and_a_miss(play):
     assert rig.place_of(1) == pytest.approx((320, 240), abs=2)
 
 
+@pytest.mark.slow
 def test_no_command_gives_the_bandit_or_the_model_away(play, home):
     rig = play(size=SMALL)
     rig.press("l", "m", "c", "o", "g", "n")
@@ -224,6 +230,7 @@ def test_the_last_window_may_close_before_the_call_has_been_rehearsed(play):
     assert not rig.loop.use_spare_time(0)
 
 
+@pytest.mark.slow
 def test_a_key_in_another_window_just_after_its_own_has_closed_is_no_tally(play):
     rig = play(size=SMALL)
     rig.press("n")
@@ -249,6 +256,7 @@ sys.stdin.read()
 """
 
 
+@pytest.mark.slow
 def test_a_kill_loses_only_the_encounter_on_screen(capsys):
     command = [sys.executable, "-c", _PLAYS_TWO]
     with subprocess.Popen(command, cwd=ROOT / "tests", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as game:
@@ -259,6 +267,7 @@ def test_a_kill_loses_only_the_encounter_on_screen(capsys):
     assert (entry["trials"], entry["finished"], entry["best"]) == (2, False, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1, 1), (90, 700), (900, 60)])
 def test_every_screen_is_drawn_in_a_window_of_any_shape(play, size):
     rig = play(size=size)

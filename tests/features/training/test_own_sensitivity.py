@@ -45,6 +45,7 @@ def drill(rig, sight_m):
     return play_round(rig, sight_m)
 
 
+@pytest.mark.slow
 def test_a_key_takes_it_up_at_once_and_my_screen_resets_it(play, path, written):
     save(path, DESK)
     rig = play(size=(640, 480))
@@ -78,6 +79,7 @@ def test_a_key_takes_it_up_at_once_and_my_screen_resets_it(play, path, written):
     assert path.read_bytes() == DESK
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("task", "trials", "played", "sight_m"),
     [("aspect", 24, 24, 2000), ("detect", 40, 24, 5000), ("detect", 12, 12, 5000), ("detect", 24, 24, 0)],
@@ -95,6 +97,7 @@ def report(capsys):
     return json.loads(capsys.readouterr().out)
 
 
+@pytest.mark.slow
 def test_the_drill_gives_the_reports_real_eye_too_and_the_report_uses_the_sensitivity(capsys, written):
     usual = report(capsys)
     Seat().start().play().wait()

@@ -63,6 +63,7 @@ def test_a_repeated_seed_can_earn_a_best_in_the_drill_but_not_in_the_hunt():
     assert hunts.is_replay(replay.id) and hunts.best("sky", NONE, Screen()).points == 80
 
 
+@pytest.mark.slow
 def test_the_pages_of_results_wrap_round(written):
     seat = Seat(MODELS[:9], trials=1).start().play()
     assert "Page 1 of 2" in said(written)

@@ -39,6 +39,7 @@ def test_watsons_first_example():
     assert posterior(chances[shown], right) == pytest.approx(staircase.belief)
 
 
+@pytest.mark.slow
 def test_a_simulated_players_range_is_recovered():
     """Slopes and lapses fall between the grid's values, and the shallowest slopes outside it."""
     rng = Random(1)
@@ -61,6 +62,7 @@ def test_a_simulated_players_range_is_recovered():
     assert counted.mean() > 0.95
 
 
+@pytest.mark.slow
 def test_a_simulated_guesser_is_caught():
     results = [simulate([0], seed)[0] for seed in range(50)]
     assert {(each.estimate.verdict, bool(each.merit), each.interval_label) for each in results} == {
@@ -98,11 +100,13 @@ def test_findings_name_a_winner_a_tie_and_a_guess():
     assert findings(simulate([3000, 3000, 12_000, 3000]), 10_000)[1] == "These cannot be told apart: rows 2 to 4."
 
 
+@pytest.mark.slow
 def test_equal_models_are_seldom_told_apart():
     pairs = (simulate([4000, 4000], seed) for seed in range(40))
     assert sum(first.estimate.differs_from(second.estimate) for first, second in pairs) <= 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trials", [3, 7, 12, 19])
 def test_simulated_guessers_in_a_short_round_produce_no_winner(trials):
     for seed in range(25):

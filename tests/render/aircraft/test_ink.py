@@ -46,6 +46,7 @@ def ink(aircraft, axes, span_px, scale=1.0, pan_px=(0, 0)):
     return -contrast(posed(aircraft, axes, span_px, scale, pan_px), middle(SCREEN, side_px)).sum()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pose", POSES)
 @pytest.mark.parametrize("aircraft", DARK_AIRFRAMES)
 def test_ink_falls_with_the_square_of_range_from_50_px_to_2(aircraft, pose):
@@ -74,6 +75,7 @@ def test_nothing_is_rounded_up_to_a_pixel():
     assert ink("f16", POSES["top"], 0.4) == pytest.approx(ink("f16", POSES["top"], 40) / 10_000, rel=0.1)
 
 
+@pytest.mark.slow
 def test_the_two_drawing_paths_agree_from_any_direction():
     rng = random.Random(2)
     for _ in range(40):
@@ -96,6 +98,7 @@ def test_ink_is_centred_on_the_sub_pixel_position(span_px):
     assert np.diff(centres_px) == pytest.approx(-0.25, abs=0.1)
 
 
+@pytest.mark.slow
 def test_ink_away_from_the_axis_grows_as_perspective_says():
     """A pinhole camera spreads a solid angle over 1/cos³ as many pixels."""
     screen = Screen(fov_deg=120)

@@ -38,6 +38,7 @@ def middle_px(shades):
     return [(shades * place).sum() / shades.sum() for place in np.indices(shades.shape)[::-1] + 0.5]
 
 
+@pytest.mark.slow
 def test_a_shadow_falls_where_the_sun_throws_it(tmp_path):
     rng = random.Random(1)
     for _ in range(12):

@@ -97,6 +97,7 @@ def test_the_sky_has_no_bands(tmp_path, elevation):
     assert max(np.abs(np.diff(sky, axis=axis)).max() for axis in (0, 1)) <= 3
 
 
+@pytest.mark.slow
 def test_a_fully_hazed_aircraft_leaves_no_trace_at_any_hour_or_bearing(tmp_path):
     rng, screen = random.Random(7), Screen(160, 120, 20)
     for number in range(60):
@@ -123,6 +124,7 @@ def test_a_fully_hazed_aircraft_leaves_no_trace_at_any_hour_or_bearing(tmp_path)
             assert (render(each, None, textured) == render(each.without(0), None, textured)).all(), number
 
 
+@pytest.mark.slow
 def test_a_crop_equals_the_whole_in_glare_and_glitter(tmp_path):
     rng = random.Random(3)
     for _ in range(25):

@@ -31,6 +31,7 @@ def sweep_without_flying(rig, device, start, end):
         assert pull_and_roll(rig) == (0, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [UNKNOWN, FLIGHT_STICK], ids=["no hat", "hat"])
 @pytest.mark.parametrize("rest", [-1, 1, 0.4, -0.1])
 @pytest.mark.parametrize("zero_at_first", [False, True])
@@ -43,11 +44,13 @@ def test_axes_that_rest_off_centre_never_fly(rig, kind, rest, zero_at_first):
     assert pull_and_roll(rig) == (0, 0) and not rig.view.quick_zoom
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("resting", [(0, -1), (1, 0), (0.02, 0.2)])
 def test_one_axis_that_rests_off_centre_is_enough(rig, resting):
     sweep_without_flying(rig, plugged(rig, FLIGHT_STICK, resting), 0, 1)
 
 
+@pytest.mark.slow
 def test_a_throttle_parked_in_the_middle_never_flies(rig):
     throttle = plugged(rig, UNKNOWN, (0.01, 0.01))
     for end in (1, -1):
@@ -136,6 +139,7 @@ def test_choosing_roll_on_a_device_gives_it_pitch_too(rig):
     assert pull_and_roll(rig) == (-1, 1)
 
 
+@pytest.mark.slow
 def test_a_lever_s_jitter_overrides_neither_the_keys_nor_an_identical_device(rig):
     lever = plugged(rig, UNKNOWN)
     twin = plugged(rig, UNKNOWN)

@@ -49,6 +49,7 @@ def head_deg(rig):
     return math.degrees(math.atan2(right, ahead)), math.degrees(math.asin(up))
 
 
+@pytest.mark.slow
 def test_keys_move_the_stick_smoothly_and_it_comes_back_faster(flying):
     flying.key(pygame.KEYDOWN, "s")
     flying.key(pygame.KEYDOWN, "a")
@@ -104,6 +105,7 @@ def test_a_gamepad_works_the_menu(flying):
     assert not flying.window.pages
 
 
+@pytest.mark.slow
 def test_an_axis_is_picked_by_moving_it_inverted_and_remembered(flying, home):
     device = plugged(flying, FLIGHT_STICK)
     flying.press("ESCAPE")

@@ -166,6 +166,7 @@ def test_what_hides_it_is_named_in_the_label_and_the_inspector(play, tmp_path, w
     assert words.after("A real pilot") == real
 
 
+@pytest.mark.slow
 def test_fishbed_4_is_lost_in_the_clutter(play, words):
     rig = play(size=(1366, 768))
     rig.press("p")
@@ -199,6 +200,7 @@ def test_an_aircraft_that_perspective_enlarges_is_judged_by_its_pixels(play, tmp
     assert seen(50) > 1.5 * seen(0)  # It covers 1 / cos³ 50° = 3.8 times the pixels.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Viper 1", "Texaco", "Fishbed 4"])
 def test_the_verdict_does_not_flicker_in_a_turn_and_is_current_again_at_rest(play, words, name):
     rig = play(size=(640, 480))
@@ -215,6 +217,7 @@ def test_the_verdict_does_not_flicker_in_a_turn_and_is_current_again_at_rest(pla
     assert words.after("Who sees it") == "now"
 
 
+@pytest.mark.slow
 def test_an_old_verdict_does_not_come_back_with_the_selection(play, words):
     rig = play(size=(640, 480))
     select(rig, "Viper 1")
@@ -227,6 +230,7 @@ def test_an_old_verdict_does_not_come_back_with_the_selection(play, words):
     assert words.yours == "…"
 
 
+@pytest.mark.slow
 def test_stepping_through_the_layouts_and_back_shows_no_stale_figure_as_current(play, words):
     def figures():
         return words.starting("detect", "working", "you:")
@@ -277,6 +281,7 @@ def test_your_own_aircraft_has_no_call_and_no_verdict(play, tmp_path, words):
     assert (words.after("F-16C"), words.after("You")) == ("Your aircraft", "–")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("heading", [60, 90, 180])
 def test_off_the_screen_it_says_so_and_gives_the_figures_of_the_view_turned_to_it(play, tmp_path, words, heading):
     def look(heading):
@@ -325,6 +330,7 @@ def test_the_captions_key_and_a_drilled_eye_are_always_on_show(play, words, size
     assert ("0.29×" in key) == (sensitivity != 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", ["m", "mm", "mc"])
 def test_the_map_names_both_ranges_when_their_rings_are_off_it(play, tmp_path, words, keys):
     rig = play(write_level(tmp_path, CAMERA + still(north=300, more=TARGET)), (640, 480))

@@ -31,6 +31,7 @@ def test_the_map_opens_fitted_to_the_aircraft(play, level, size):
     assert (np.ptp(places_px, axis=0) / size).max() > 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["patrol", "parked", "coast", "ladder", "merge", "closing-in"])
 @pytest.mark.parametrize("keys", ["l TAB m m", "l m m TAB"])
 def test_no_panel_hides_an_aircraft_or_the_camera(play, level, keys):

@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(640, 480), (1366, 768), (1920, 1080)])
 def test_with_everything_on_no_panel_or_label_overlaps_another(play, size):
     rig = play(size=size)
@@ -28,6 +29,7 @@ def test_the_inspector_never_covers_its_aircraft_or_another_panel(play, keys):
     assert not any(one.colliderect(other) for one, other in itertools.combinations(rig.frame.panels, 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(640, 480), (1366, 768), (1920, 1080)])
 @pytest.mark.parametrize("keys", ["", "m", "o", "gom"])
 def test_the_inspector_dodges_to_the_far_side_and_not_into_the_middle(play, size, keys):

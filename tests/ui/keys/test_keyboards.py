@@ -96,6 +96,7 @@ def test_messages_name_the_players_key_and_leave_other_braces(switch):
     assert (key_names_for(Command.HAZE), localise_key_names("{x} {Y} {}")) == ("Р", "{x} {Y} {}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("layout", "x11_code"), [(("us", "dvorak"), 55), (("ru",), 60)], ids=["dvorak K", "russian full stop's place"]
 )

@@ -105,6 +105,7 @@ def test_appended_runs_are_not_interleaved(header, longest_first):
     assert any(f"2 runs. This is the longest, run {2 - longest_first}" in note for note in recording.notes)
 
 
+@pytest.mark.slow
 def test_a_file_cut_anywhere_plays_what_is_there_and_says_so():
     ending = "#2.5\na01,T=0.0001|0.005|1015.25|10.5|5.5|359.5|1234.5|5678.5|358.5\n#12.5\n-b02\n"
     for length in range(1, len(ending)):
@@ -238,5 +239,6 @@ def plays_or_is_refused(data: bytes) -> bool:
     return True
 
 
+@pytest.mark.slow
 def test_mangled_files_play_or_are_refused():
     assert 30 < sum(plays_or_is_refused(mangled(random.Random(seed))) for seed in range(300)) < 270
