@@ -19,7 +19,8 @@ from .ui.keys.commands import Command
 from .ui.menu import MenuItem, MenuListing
 from .ui.page import Action, Page
 
-# The judge cannot read the last three, but it is the feature that can say what to use in their place.
+# Dropped files with these suffixes go to the screenshot judge. It cannot read every format, but its error message
+# says which to use instead.
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tga", ".webp")
 
 

@@ -124,7 +124,7 @@ def _read_output_list() -> list[bytes]:
 
 def _is_known_output(digest: str) -> bool:
     lines = _read_output_list()
-    # If an earlier write was cut short, its remains are at the start of the next digest's line.
+    # An interrupted write can leave part of a digest at the start of the next line, so only a line's end is compared.
     return lines[:1] == [_DIGESTS_HEADER] and any(line.endswith(digest.encode()) for line in lines)
 
 

@@ -7,7 +7,7 @@ Choice = TypeVar("Choice")
 
 
 def next_stop(stops: Sequence[float], value: float, step: int) -> float:
-    """Return the nearest stop above `value` if `step` is 1, or below it if `step` is -1.
+    """Return the nearest of the preset values `stops` above `value` if `step` is 1, or below it if `step` is -1.
 
     `value` need not be one of the stops. It is returned unchanged if there is no stop in that direction.
     """
@@ -16,7 +16,7 @@ def next_stop(stops: Sequence[float], value: float, step: int) -> float:
 
 
 def available_directions(stops: Sequence[float], value: float) -> tuple[int, ...]:
-    """Return the directions (-1 for down, 1 for up) in which there is another stop beyond `value`.
+    """Return the directions (-1 for down, 1 for up) in which there is a preset value (a stop) beyond `value`.
 
     >>> available_directions((1, 2, 3), 1), available_directions((1, 2, 3), 2.5)
     ((1,), (-1, 1))

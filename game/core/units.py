@@ -58,7 +58,8 @@ _MAX_TEXT_LENGTH = 40
 class _AmbiguousNumberError(InputError):
     """Reports a number such as "3.048", whose separator could be a decimal mark or a thousands separator."""
 
-    # This is the unambiguous text of the value that file format 1 read, or None if format 1 rejected the number.
+    # Files of format version 1 accepted some such numbers. This is the value that they meant, as unambiguous text, or
+    # None if that version rejected the number too.
     format_1_reading: str | None = None
 
 
@@ -91,7 +92,7 @@ def _fraction_to_decimal(typed: str) -> str:
 
 
 def _format_1_accepted(digits: str, spelling: str) -> bool:
-    """Return whether file format 1 accepted this ambiguous number with this spelling of its unit."""
+    """Return whether version 1 of Tally's file formats accepted this ambiguous number with this unit spelling."""
     if spelling in ("ft", "m", "kt", "km/h", "nits"):
         return not digits.endswith("0")
     return spelling in ("cm", "in", "m/s", "s", "min", "nit")

@@ -42,7 +42,8 @@ from .model import (
 from .stylesheets import stylesheet
 from .text import bind_units
 
-_STRONGEST_HEAT_RATIO = 3.0  # A heat cell's colour is strongest at this many times as far, or as near.
+# A heat map's colour is strongest where a cell's ratio is this or more, or its reciprocal or less.
+_STRONGEST_HEAT_RATIO = 3.0
 _ENDS_LINE = {"tr", "section"}  # A line break follows these elements, to keep the page's source readable.
 
 
@@ -214,7 +215,10 @@ def _share_bar(bar: ShareBar) -> _Markup:
 
 
 def _heat_element(tag: str, cell: HeatCell) -> _Markup:
-    """Return an element coloured by the cell's share. Its class also adds a sign, so colour is not the only cue."""
+    """Return a heat map's cell as an element, coloured by how far its ratio `share` is from 1.
+
+    Its CSS class also adds a sign, so colour is not the only cue.
+    """
     if cell.share is None:
         return _element(tag, cell.text, title=cell.tooltip)
     if is_match(cell.share):

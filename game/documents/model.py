@@ -63,7 +63,9 @@ class SpreadNote(NamedTuple):
 
 @dataclass(frozen=True)
 class ShareBar:
-    """Holds a range and its share of a real pilot's range. HTML draws the share as a bar.
+    """Holds a table cell that shows a range, and that range as a fraction (`share`) of a real pilot's.
+
+    HTML draws the fraction as a bar.
 
     Text gives a column each to the label, the share and every spread. With no `share_text`, this is the real pilot's
     own range, and it has no bar.
@@ -77,14 +79,17 @@ class ShareBar:
 
 @dataclass(frozen=True)
 class HeatCell:
-    """Holds a figure that HTML colours by how far `share` is from 1. A share of None leaves it uncoloured."""
+    """Holds a cell of a heat map, which HTML colours by how far the ratio `share` is from 1.
+
+    A share of None leaves the cell uncoloured.
+    """
 
     text: str
     share: float | None = None
     tooltip: str = ""
 
 
-# A list fills a column that has subheadings. Its cells are percentages, which text joins as "100/ 95".
+# A list of heat cells fills a column that has subheadings. Plain text joins their percentages as "100/ 95".
 Cell: TypeAlias = str | RowName | ShareBar | HeatCell | list[HeatCell]
 
 
@@ -94,7 +99,7 @@ class DataColumn(Generic[Row]):
 
     heading: Phrase
     cell: Callable[[Row], Cell]
-    align_left: bool = False  # This applies to text, where figures line up on the right.
+    align_left: bool = False  # This affects only plain text output, whose columns are otherwise aligned on the right.
     note: Phrase = ""  # This goes under the heading.
     subheadings: Sequence[str] = ()  # In a grouped heat map, HTML divides the column into these parts.
 
@@ -132,7 +137,7 @@ class Swatch(NamedTuple):
 
 
 class Block:
-    """Is the base class of every part of a document that takes the full width of the page."""
+    """Base class for every part of a document that takes the full width of the page."""
 
 
 Content: TypeAlias = Block | ByFormat[Block]
@@ -197,7 +202,8 @@ class Figure(Block):
 
     draw: Callable[[], "pygame.Surface"]
     description: str
-    style: Literal["chart", "sheet"] = "chart"  # On a narrow screen, a sheet shrinks less before it scrolls.
+    # On a narrow screen, a "sheet" (a grid of small pictures) shrinks less than a "chart" before it scrolls sideways.
+    style: Literal["chart", "sheet"] = "chart"
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,8 @@ def _path_parts(file: str) -> list[str]:
 BUILT_IN: dict[str, Model] = {
     model.id: model for model in (*SCALING_MODELS, MATCHED, *TECHNIQUE_MODELS, MATCHED_ONLINE)
 }
-_MAX_SHORT_NAME_LENGTH = 16  # A longer name may be truncated on screen, so its tag goes in front.
+# A longer name may be truncated on screen, so the part of its path that disambiguates it goes in front.
+_MAX_SHORT_NAME_LENGTH = 16
 
 
 def all_models(warn: Callable[[str], None]) -> list[Model]:
@@ -72,7 +73,7 @@ def disambiguate(models: Iterable[Model]) -> list[Model]:
 
     A clash is with another of these models, or with any built-in model.
     """
-    originals = [model.untagged or model for model in models]
+    originals = [model.original or model for model in models]
     files = [str(model.path) if model.path else None for model in originals]
     pairs = list(zip(originals, files, strict=True))
     id_tags = disambiguating_suffixes([(model.id, file) for model, file in pairs], BUILT_IN)
@@ -90,4 +91,4 @@ def _with_tags(model: Model, id_tag: str | None, name_tag: str | None) -> Model:
     name = model.name
     if name_tag:
         name = f"{name} ({name_tag})" if len(name) <= _MAX_SHORT_NAME_LENGTH else f"({name_tag}) {name}"
-    return replace(model, id=id_tag or model.id, name=name, untagged=model)
+    return replace(model, id=id_tag or model.id, name=name, original=model)

@@ -36,7 +36,8 @@ def compute_fingerprint(
 ) -> str:
     """Return ten hexadecimal digits that identify what a model draws, whatever its name or its formulas' text.
 
-    `evaluate` returns the model's scale, contrast, dot size and dot opacity for each aircraft of a probe.
+    `evaluate` returns the model's scale, contrast, dot size and dot opacity for each aircraft of a probe. The other
+    arguments are the model's drawing options, which are hashed too.
     """
     scale, contrast, dot_px, dot_opacity = np.hstack([evaluate(probe) for probe in _probes()])
     has_dot = dot_px * dot_opacity != 0  # An invisible dot must hash the same as no dot.

@@ -76,7 +76,7 @@ class Model:
     path: Path | None = None  # This is the file of a user's model, or None for a built-in model.
     parse_warnings: tuple[str, ...] = ()  # These describe ambiguous numbers and misplaced keys in the file.
     # This is the model before `disambiguate` changed its id or name, or None if neither was changed.
-    untagged: "Model | None" = field(default=None, compare=False)
+    original: "Model | None" = field(default=None, compare=False)
 
     def __hash__(self) -> int:
         return hash((self.id, self.scale, self.contrast))  # This is quick, because a Formula caches its hash.

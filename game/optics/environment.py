@@ -38,7 +38,7 @@ class Environment:
     scenery: Scenery
     haze_table: HazeTable = BUILT_IN_TABLE
     haze_mode: HazeMode = "rows"
-    sunlit: bool = True  # False selects the standard light, as it does in a Scene.
+    sunlit: bool = True  # False selects the standard light: a plain sky with no glare, whatever the time of day.
 
     @property
     def cache_key(self) -> Hashable:

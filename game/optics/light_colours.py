@@ -41,7 +41,7 @@ def _from_hex(exposure: float, gloss: float, sky: str, glow: str, sun: str, tint
 
 
 DAY_COLOURS = _from_hex(
-    0.52,  # This is the standard light's plain sky, which is the reference for a monitor's brightness.
+    0.52,  # This exposure gives the plain sky of the standard light, at which a monitor's brightness is measured.
     0.0,
     sky="b4cae6 a0c0ea 7eaeea 548ee0 3c72d2",
     glow="d4dce8 ccdaec bcd2ec b0ccec a8c6e8",

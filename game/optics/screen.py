@@ -38,7 +38,7 @@ class Monitor:
     sky_cd_m2: float = 100.0  # This is the luminance at which the monitor shows the sky.
     # This is the player's sensitivity, relative to the typical eye. It changes no pixel, so comparisons ignore it.
     sensitivity: float = field(default=1.0, compare=False)
-    across: int = 1  # This many monitors, each of that diagonal, stand side by side.
+    across: int = 1  # This many identical monitors stand side by side, each with the diagonal `diagonal_m`.
     px_per_deg: float | None = None  # A headset has this value, which replaces the diagonal and the distance.
     size_px: tuple[int, int] | None = field(default=None, compare=False)  # This is the resolution, if it is known.
     assumed: bool = field(default=False, compare=False)  # This is True until the player describes their monitor.

@@ -21,7 +21,8 @@ from ..core.units import INCH_M, Length, Quantity, UnitSystem, exact_length_text
 from .displays import PX_PER_DEG_LIMITS, Diagonal, split_monitor_count
 from .screen import MAX_MONITORS, Monitor, parse_size
 
-SENSITIVITY_LIMITS = (0.1, 10.0)  # A fit outside these limits indicates a bad round, and not an unusual eye.
+# A sensitivity fitted outside these limits means that the drill went wrong, and not that the player's eye is unusual.
+SENSITIVITY_LIMITS = (0.1, 10.0)
 # This maps each key in the file to a field of Monitor.
 _MONITOR_FIELD_BY_KEY = {
     "screen": "diagonal_m",

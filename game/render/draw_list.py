@@ -31,7 +31,9 @@ class DrawList:
     offset_m: Floats  # This (aircraft, 3) array gives metres east, north and up from the eye.
     lift_m: Floats  # An aircraft on the ground is enlarged about its wheels, which raises its centre by this much.
     axes: Floats  # This (aircraft, 3, 3) array gives the body axes in world coordinates.
-    velocity_mps: Floats  # This (aircraft, 3) array changes no pixel. Patches are precomputed for moving aircraft.
+    # This (aircraft, 3) array affects no pixel. It only shows which aircraft move, so that their patches are cached
+    # ahead.
+    velocity_mps: Floats
     scale: Floats
     haze_row: Floats
     clear: Floats  # This is the share that shows through cloud. It is also 0 for an aircraft that must not be drawn.

@@ -25,7 +25,7 @@ class Projection:
         camera = sightlines.camera
         fleet = traffic.fleet
         altitude_m = traffic.position_m[:, 2]
-        # No formula should be asked about range 0, which is where the camera's own aircraft is.
+        # The camera's own aircraft is at range 0, where a model's formula may be undefined, so ranges have a minimum.
         range_m = np.maximum(sightlines.range_m, 1.0)
         depth_m = np.maximum(sightlines.offset_m @ camera.axes[1], 1.0)
         self.inputs = ModelInputs(range_m, depth_m, fleet.span_m, screen, sightlines.scene.weather.visibility_m)

@@ -163,8 +163,8 @@ class Renderer:
     def prepare(self, shown: Sequence[DrawList]) -> bool:
         """Spend a few milliseconds filling the patch cache. Return False if there was nothing left to do.
 
-        `shown` holds the draw lists on display, which are all of one scene. The views that a draft picture skipped are
-        computed first, and then the views that the aircraft will need as they turn.
+        `shown` holds the draw lists on display, which are all of one scene. The patch measurements that a draft picture
+        skipped are made first, and then those that the aircraft will need as they turn.
         """
         if not shown:
             return False
@@ -177,7 +177,8 @@ class Renderer:
             cache.shrink()
         if cache.work_on_pending():
             return True
-        # A stationary aircraft is skipped, because its view changes only as fast as the camera flies round it.
+        # A stationary aircraft is skipped, because the direction from which it is seen changes only as the camera
+        # moves.
         moving = first.velocity_mps.any(axis=1)
         shapes = [draw_list.shape[moving] for draw_list in shown]
         if (key := [each.tobytes() for each in shapes]) == self._prepared_shapes:

@@ -23,7 +23,8 @@ LEVELLING_S = 180 / _LEVELLING_DEG_S  # A banked camera takes at most this long 
 _SHOULDER_SWAP_S = 0.5  # The head takes this long to go from looking over one shoulder to the other.
 _SHOULDER_HYSTERESIS_DEG = 8.0  # The head swaps shoulders only this far past the tail, in case the bandit weaves there.
 
-# These rates are in full travel per second. A tap is a small correction, and letting go stops the turn at once.
+# A key moves the stick at these rates, in full deflections per second. A tap is then a small correction, and letting go
+# stops the turn at once.
 _PULL_PER_S = 2.0
 _ROLL_PER_S = 4.0
 _RELEASE_PER_S = 6.0
@@ -118,7 +119,10 @@ class CameraControl:
         self._moved_m = self._position_m - before_m
 
     def at(self, traffic: Traffic, blend: float, follow: int | None = None) -> Camera:
-        """Return the camera, interpolated `blend` of the way through the last step and turned to aircraft `follow`."""
+        """Return the camera, interpolated `blend` of the way through the last step.
+
+        If `follow` is an aircraft's index, the camera turns to face that aircraft.
+        """
         now_s = self._clock_s + blend * STEP_S
         elapsed_s = max(now_s - self._last_frame_s, 0)
         self._last_frame_s = now_s

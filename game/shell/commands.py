@@ -31,7 +31,8 @@ _FOVS_DEG = (MIN_FOV_DEG, 7, 10, *range(15, 120, 5), 120, 130, 140, MAX_FOV_DEG)
 _HAZE_MESSAGES = {"rows": "Haze in 16 rows.", "smooth": "Smooth haze: the same law with no steps.", "off": "Haze off."}
 _LOUPE_FACTORS = (2, 4, 6, 10, 16)
 _PACES = tuple(2.0**power for power in range(-4, 6))
-_PANEL_COMMANDS = Command.MAP, Command.LOUPE, Command.CHART, Command.NEXT_LAYOUT  # These bring hidden panels back.
+# These commands show the HUD's panels again if they are hidden.
+_PANEL_COMMANDS = Command.MAP, Command.LOUPE, Command.CHART, Command.NEXT_LAYOUT
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def run_command(command: Command, request: Request) -> None:
     else:
         request.game.notices.say(f"Not in {mode.name}. F1 lists its keys.")
         return
-    if not was_comparing:  # Any command may have made panes, which need an aircraft to show.
+    if not was_comparing:  # The command may have split the window into panes, which need a selected aircraft to show.
         request.game.aim_panes(request.view)
 
 

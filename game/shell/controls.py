@@ -44,12 +44,14 @@ class Controls:
         self._game = desktop.game
         self._queue: deque[pygame.Event] = deque()
         self._picture_outdated = False
-        # The keys are scancodes and joystick roles, so that a release is matched even if the layout has changed.
+        # This dict is keyed by scancode or by joystick role, so that a release is matched even if the keyboard layout
+        # has changed.
         self._held: dict[int | str, Control] = {}
         self._active_window: Window | None = None  # This window was the last in which a key or a button was pressed.
         self._until_repeat_s = 0.0
         self._dragged_px: float | None = None  # The pointer has travelled this far since the left button went down.
-        self._on_drag: Callable[[Point], None] | None = None  # The mode gave this callback if it claimed the drag.
+        # The mode gave this callback if it is handling the current drag.
+        self._on_drag: Callable[[Point], None] | None = None
 
     @property
     def any_held(self) -> bool:
@@ -137,7 +139,10 @@ class Controls:
         self._end_drag()
 
     def _route(self, event: pygame.Event) -> bool:
-        """Pass one event to its window's page or flight. Return True if a redraw may be needed."""
+        """Pass one event to its window's open page, or to the flight controls if no page is open.
+
+        Return True if a redraw may be needed.
+        """
         windows = self._desktop.windows
         if event.type == pygame.QUIT:
             self._desktop.close_all()
@@ -242,7 +247,8 @@ class Controls:
             case pygame.MOUSEBUTTONDOWN, pygame.BUTTON_RIGHT:
                 self._run(Command.TOGGLE_CURSOR, window)
             case pygame.MOUSEWHEEL, _ if event.precise_y:
-                # Speed and zoom follow the movement of the hand. Only lists follow the desktop's natural scrolling.
+                # The wheel changes speed and zoom in its physical direction. The desktop's "natural scrolling" applies
+                # only to lists.
                 self._on_wheel(-event.precise_y if getattr(event, "flipped", False) else event.precise_y, window)
 
     def _on_key(self, control: Control, event: pygame.Event, window: Window) -> None:
@@ -281,7 +287,10 @@ class Controls:
             self._game.notices.say(f"Camera speed {speed_text(self._game.camera_control.speed_mps)}.")
 
     def _on_press(self, at_px: Point, window: Window) -> None:
-        """Start a drag that the mode claims, or else one that turns the view and may yet prove to be a click."""
+        """Start a drag that the mode handles, or else a drag that turns the camera.
+
+        A very short one counts as a click.
+        """
         self._on_drag = None if window.view.mouse_captured else self._game.mode.start_drag(window.hit_map, at_px)
         self._dragged_px = None if self._on_drag else 0.0
         if self._on_drag:

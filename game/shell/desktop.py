@@ -36,7 +36,10 @@ class Features(Protocol):
         """Request the spotting drill, in one window."""
 
     def open_file(self, desktop: "Desktop", window: Window, path: str) -> bool:
-        """Open a dropped file if a feature reads its kind, such as a recording. Return False if none does."""
+        """Open a file that was dragged onto a window, such as a recording.
+
+        Return False if no feature reads its kind.
+        """
 
 
 class Desktop:
@@ -87,14 +90,21 @@ class Desktop:
         self.game.modes.switch(self.features.explore_mode(self, show_level))
 
     def open_level(self, level: Level | None = None, view: View | None = None) -> None:
-        """Request that a level, or else the default level, be explored. `view` is that of the window that asked."""
+        """Request the mode for looking around a level, or around the default level if `level` is None.
+
+        `view` belongs to the window that made the request. Only that window opens or closes its map as the level
+        specifies.
+        """
         self.explore(partial(self.files.open_level, level or load_level(DEFAULT_LEVEL), view))
 
     def drop_file(self, window: Window, path: str) -> None:
-        """Open a file that was dropped on a window. Raise InputError, and change nothing, if it cannot be used."""
+        """Open a file that the player dragged onto a window.
+
+        Raise InputError, and change nothing, if it cannot be used.
+        """
         if self.features.open_file(self, window, path):
             return
-        if level := self.files.drop(Path(path), window.view):
+        if level := self.files.open_dropped_file(Path(path), window.view):
             if self.game.modes.has_suspended_mode:  # Opening the level would end a round that is being played.
                 raise InputError(f"Leave {self.game.mode.name} first, and then drop the level again.")
             self.open_level(level, window.view)

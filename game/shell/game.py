@@ -150,7 +150,10 @@ class Game:
         self.labels = labels
 
     def set_fair_view(self, fair: bool) -> None:
-        """Force the 16-row haze and textures on, or give back the choices that the player had made before."""
+        """If `fair` is True, force the 16-row haze and textures on. Otherwise restore the player's own settings.
+
+        A bandit is easier to see without haze or textures, so some modes forbid turning them off.
+        """
         if self._before_fair_view:
             self.haze_mode, textured = self._before_fair_view
             self.set_textures(textured)
@@ -231,7 +234,10 @@ class Game:
         self.selected = int(candidates[self.sightlines().others[candidates].argmax()])
 
     def aim_panes(self, view: View) -> None:
-        """If the view has panes, select an aircraft and keep it in them, since each shows only a little of the sky."""
+        """If a window shows panes side by side, select an aircraft and turn the camera to follow it.
+
+        Each pane shows only a little of the sky, so the aircraft would otherwise be out of sight.
+        """
         if not view.comparing or self.mode.overlay.bare:
             return
         view.map.close_if_full()

@@ -19,7 +19,7 @@ _Side = Annotated[float, Meta(gt=0, le=MAX_SIDE_PX)]
 
 
 class LastPlay(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Holds the contents of play.json."""
+    """Holds the settings that the game restores at its next launch, such as the model and the window's size."""
 
     format: Literal[1, 2] = 1
     model: Annotated[str, Meta(pattern=r"^[^\x00]+$")] = SERFOSS.id  # This is a model's id or path.
@@ -41,7 +41,7 @@ def full_screen_fields(full_screen: bool) -> dict[str, Any]:
 
 
 def load_last_model(last: LastPlay, say: Callable[[str], None]) -> Model:
-    """Return the model that was last used. If it cannot be loaded, report why through `say` and return Serfoss."""
+    """Return the model that was last used. If it cannot be loaded, report why through `say` and return the default."""
     try:
         return find_model(last.model)
     except InputError as error:

@@ -1,4 +1,4 @@
-"""This module shows levels and dropped files, and reloads any file in use when the user saves it."""
+"""This module opens levels and files that are dragged onto a window, and reloads any file in use when it is saved."""
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
@@ -73,7 +73,7 @@ def _stamp(path: Path) -> _Stamp:
 class Watcher:
     """Detects saved files by polling. It watches single files, and one group whose members may come and go."""
 
-    GROUP = object()  # `saved` returns this in place of a path if any file of the group was saved.
+    GROUP = object()  # `changed_files` returns this in place of a path if any file of the group was saved.
 
     def __init__(self) -> None:
         self._find_group: Callable[[], set[Path]] = set
@@ -81,13 +81,16 @@ class Watcher:
         self._changed: set[Hashable] = set()
 
     def watch_group(self, find: Callable[[], set[Path]]) -> None:
-        """Replace the group by the files that `find` returns. It is called again at every poll."""
+        """Watch the files that `find` returns, in place of the previous group. `find` is called again at every poll."""
         self._find_group = find
         self._stamps[self.GROUP] = self._group_stamps()
         self._changed.discard(self.GROUP)
 
-    def saved(self, paths: Iterable[Path]) -> set[Hashable]:
-        """Return the files that have been saved. An editor may write in stages, so a change counts one poll later."""
+    def changed_files(self, paths: Iterable[Path]) -> set[Hashable]:
+        """Return those of `paths` that have changed, and `GROUP` if any file of the watched group has.
+
+        An editor may write in stages, so a change is reported only once a poll finds no further change.
+        """
         stamps: dict[Hashable, object] = {path: _stamp(path) for path in paths}
         stamps[self.GROUP] = self._group_stamps()
         changing = {path for path, stamp in stamps.items() if self._stamps.get(path, stamp) != stamp}
@@ -107,7 +110,8 @@ class LiveFiles:
         self._game = game
         self._views = views
         self.registry = ModelRegistry(views)
-        self._watcher = Watcher()  # While the level is broken, its group holds the files in which that may be fixed.
+        # While a level fails to load, the watcher's group holds the files whose editing could fix the error.
+        self._watcher = Watcher()
         self._parse_warnings = ParseWarnings(game.notices)
         self._dropped_airframe: Path | None = None
         self._dropped_palette: Path | None = None
@@ -118,7 +122,7 @@ class LiveFiles:
         return self.registry.choices(self._game.notices.warn)
 
     def prepare_for_level(self, level: Level, view: View | None) -> None:
-        """Forget the last level's dropped files and errors, and give every window the new level's field of view.
+        """Forget the last level's errors and dragged-in files, and give every window the new field of view.
 
         Only `view`, or else the first window, opens or closes its map as the level asks.
         """
@@ -156,8 +160,12 @@ class LiveFiles:
             self._game.aim_panes(view)
         self._game.announce_level()
 
-    def drop(self, path: Path, view: View) -> Level | None:
-        """Show a dropped model, or apply a dropped airframe or palette. Return a level for the caller to open."""
+    def open_dropped_file(self, path: Path, view: View) -> Level | None:
+        """Open a file that the player dragged onto the window of `view`.
+
+        A model, an airframe or a palette is applied at once, and the result is None. A level is returned for the caller
+        to open.
+        """
         match opened := load_any_file(path.absolute()):
             case Level():
                 return opened
@@ -190,7 +198,7 @@ class LiveFiles:
             self._clear_level_problem()
         level_files = self._game.world.level.files
         problems = self._game.notices.problems
-        settled = self._watcher.saved((*level_files, *self.registry.used))
+        settled = self._watcher.changed_files((*level_files, *self.registry.used))
         before = dict(problems)
         if self._game.mode.shows_level and settled & {*level_files, Watcher.GROUP}:
             self._try_reload("level", self._game.world.level.path, self._reload_level)
@@ -223,7 +231,7 @@ class LiveFiles:
             notices.say(f"Reloaded {path.name}.")
 
     def _reload_level(self) -> None:
-        """Read the level's file again, with any dropped airframe and palette in place of its own."""
+        """Read the level's file again, keeping any airframe and palette that the player has dragged onto the window."""
         path = self._game.world.level.path
         self._watcher.watch_group(set)
         file, parse_warnings = load_with_warnings(path, LevelFile)

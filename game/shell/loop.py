@@ -14,7 +14,8 @@ from .scheduler import Scheduler
 from .window import Window
 
 _IDLE_FRAME_S = 1 / 30  # While nothing changes, the loop looks for input this often.
-_MAX_NOTICE_STEP_S = 0.1  # A stall takes no more than this from the time that a notice is shown.
+# A slow frame counts as at most this long towards a notice's time, so that the notice can still be read.
+_MAX_NOTICE_STEP_S = 0.1
 
 
 class Loop:
@@ -61,7 +62,10 @@ class Loop:
         return bool(windows) and self._draw_if_changed(windows)
 
     def use_spare_time(self, frame_end_s: float) -> bool:
-        """Work on predictions, the mode's own work and the renderer's cache. Return True if the first two had any."""
+        """Spend the rest of the frame on range predictions, the mode's background work and the renderer's cache.
+
+        Return True if the predictions or the mode had any work to do.
+        """
         game = self._game
         if game.modes.change_pending:  # Nothing that was computed for the present mode would be used.
             return False

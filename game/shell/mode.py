@@ -25,7 +25,9 @@ _ALWAYS_ALLOWED = frozenset(
 
 
 class Mode:
-    """Says what the player is doing, and receives the loop's calls. The defaults do nothing and allow everything.
+    """Base class for what the player is doing, such as exploring or fighting. The main loop calls its methods.
+
+    By default, they do nothing and allow every command.
 
     A constructor must change nothing in the game. Set things up in `enter`, and undo them in `exit`.
     """

@@ -41,7 +41,8 @@ class QualityGovernor:
         self._since_recovery_s += sampled_s
         self._fast_for_s = self._fast_for_s + sampled_s if cost_s < _RECOVERY_LOAD * FRAME_S else 0.0
         if cost_s > FRAME_S and self.coarseness < MAX_COARSENESS:
-            # A recovery that failed at once would flicker if repeated, so the next one waits much longer.
+            # If restoring detail made the frames slow again at once, wait much longer before the next try, to avoid
+            # flicker.
             self._wait_s = self._wait_s * 8 if self._since_recovery_s < _MIN_RECOVERY_WAIT_S else _MIN_RECOVERY_WAIT_S
             self.coarseness += 1
         elif self._fast_for_s >= self._wait_s and self.coarseness:

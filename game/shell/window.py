@@ -16,7 +16,8 @@ from ..ui.view import View
 from .game import Game
 
 _BARS_PT = 92  # This leaves room for a title bar and a task bar.
-_SETTLING_FRAMES = 30  # Wayland reports a new window's monitor only after the window has been drawn.
+# A new window's monitor is checked for this many frames, because Wayland reports it only after some drawing.
+_SETTLING_FRAMES = 30
 
 
 class Window:
@@ -134,7 +135,10 @@ class Window:
         return None if covered else self.hit_map
 
     def _measure(self) -> None:
-        """Record the sizes of the window and its monitor. Do so every frame: a move to another monitor is no resize."""
+        """Record the sizes of the window and its monitor.
+
+        Call this on every frame, because moving to another monitor sends no resize event.
+        """
         # Resize at most once, because each new size could put the window on another monitor, without end.
         if self._settling_frames:
             self._settling_frames = 0 if self._fit_to_monitor() else self._settling_frames - 1

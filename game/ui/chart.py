@@ -29,7 +29,8 @@ Measure = Literal["scale", "pixels"]
 
 _SAMPLE_EVERY_PX = 3
 _NEAR_FRACTION = 1 / 30  # In this first part of the range axis, a wingspan may run off the top of the chart.
-_MIN_MARKED_FRACTION = 0.15  # Dashes get a marker if they stand apart for this much of the range axis.
+# A dashed curve gets its own marker if it is apart from its solid curve for this fraction of the range axis.
+_MIN_MARKED_FRACTION = 0.15
 _DASH_LABELS = ("as published, where a guard applies", "published, before guards", "published")
 
 
@@ -44,7 +45,10 @@ class ChartSeries:
 
 @dataclass(frozen=True, eq=False)
 class _Curve:
-    """Holds a model's value at each range, with and without its guards. `guarded` is True where the two differ."""
+    """Holds a model's value at each range, both as Tally applies it and as its published formula gives it.
+
+    They differ where Tally clamps the formula, and `guarded` is True there.
+    """
 
     applied: Floats
     published: Floats
@@ -128,7 +132,10 @@ class ModelChart:
             draw_text(onto, label, (left_px, label_area.top), text_px)
 
     def _draw_curves(self, curves: list[_Curve], ranges_m: Floats) -> bool:
-        """Draw each curve, with its published values dashed where a guard applies. Return True if any has dashes."""
+        """Draw each curve, with a dashed line for the published formula wherever Tally clamps it.
+
+        Return True if any curve has dashes.
+        """
         grid = self.plot.grid
         text_px = self._text_px
         # Markers are staggered along the axis, so that curves which coincide all show theirs.
@@ -174,7 +181,10 @@ def _points_along(points_px: Floats, fractions: Floats) -> Floats:
 
 
 def _value_axis(measure: Measure, curves: list[_Curve], ranges_m: Floats, height_lines: int) -> PlotAxis:
-    """Return a y axis that fits the solid curves. Published values may run off it, as they can fall without limit."""
+    """Return a y axis that fits the values that Tally applies, with at most about `height_lines` ticks.
+
+    The unclamped, published values may run off the axis, as they can fall without limit.
+    """
     if measure == "scale":
         highest = max([2.0, *(float(curve.applied.max()) for curve in curves)])
         return PlotAxis.linear("Scale (× true size)", 0, highest * 1.08, min(height_lines, 8))

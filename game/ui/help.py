@@ -30,7 +30,7 @@ class _Sizes(NamedTuple):
 
 
 class HelpPage(Page):
-    """Lists the controls in two columns, starting with those that the overlay adds."""
+    """Lists the controls in two columns, starting with those of the current mode."""
 
     def __init__(self, overlay: Overlay) -> None:
         self._columns = _balanced_columns(overlay)
@@ -73,7 +73,10 @@ class HelpPage(Page):
 
 
 def _balanced_columns(overlay: Overlay) -> list[list[_Group]]:
-    """Divide the groups into two columns of nearly equal height. Keys that the overlay lists appear only once."""
+    """Divide the groups of key bindings into two columns of nearly equal height.
+
+    Keys that the mode's overlay lists appear only once.
+    """
     taken = {binding.keys for binding in overlay.keys}
     usual = {"Window": BINDINGS["Window"]} if overlay.bare else BINDINGS
     groups = [(title, tuple(each for each in bindings if each.keys not in taken)) for title, bindings in usual.items()]

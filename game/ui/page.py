@@ -20,7 +20,10 @@ CARD: Colour = (24, 35, 54)  # This is the background of cards and of the footer
 
 
 def page_text_px(size_px: tuple[int, int]) -> int:
-    """Return the size of a page's text in a window of this size. It is larger than the HUD's, having more room."""
+    """Return the size of a page's text in a window of this size.
+
+    It is larger than the HUD's, since a page has more room.
+    """
     return max(text_size_px(size_px), round(min(size_px[0] / 50, size_px[1] / 44)))
 
 
@@ -63,7 +66,7 @@ class Page(ABC):
         """Draw the page and add its buttons, changing nothing else. Keep no array view of the window's surface."""
 
     def update(self, elapsed_s: float) -> bool:
-        """Advance any timer, once in each frame. Return True to ask for a redraw, which input brings anyway."""
+        """Advance any timer, once in each frame. Return True to ask for a redraw. Input always causes a redraw."""
         return False
 
     def work(self) -> bool:

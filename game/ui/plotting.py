@@ -298,7 +298,7 @@ def draw_legend(
 
 
 class ColumnLegend:
-    """Lays out a legend of many lines in columns, along the bottom of an area, in the styles of `Style.nth`.
+    """Lays out a legend of many lines in columns, along the bottom of an area, in the styles of `SeriesStyle.nth`.
 
     If space is short, it drops the parts that all labels share, then shortens the labels, then leaves some out.
     `height_px` is the height that it needs, with a gap above it.

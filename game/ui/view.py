@@ -119,8 +119,8 @@ class MapSettings:
         self.half_extent_m = min(max(self.half_extent_m / 1.25 ** min(max(notches, -50), 50), 0.1 * NM_M), 400 * NM_M)
 
 
-class Arrangement(NamedTuple):
-    """Identifies one of the sets of panes that the player can cycle through."""
+class LayoutChoice(NamedTuple):
+    """Identifies a choice of pane layout: a built-in layout, the single view, or the player's edit of either."""
 
     layout: str | None  # This is a key of PANE_LAYOUTS, or None for the single view.
     edited: bool = False  # True means the player's edited version of that layout.
@@ -137,7 +137,8 @@ class View:
 
     def __init__(self, model: Model, fov_deg: float) -> None:
         self.single_pane = Pane(model, None, fov_deg)  # This is the pane of the single view. Layouts are made from it.
-        self.player_fov_deg = fov_deg  # A level that sets its own field of view neither uses nor changes the player's.
+        # This is the player's own field of view. A level that sets another does not change it.
+        self.player_fov_deg = fov_deg
         self.fov_from_level = False  # The level has set the field of view.
         self.panes = [self.single_pane]
         self.focus = 0  # This is the index of the pane that commands act on.
@@ -190,12 +191,16 @@ class View:
         """Take the field of view and the map mode from a level's starting camera."""
         self.single_pane = replace(self.single_pane, fov_deg=start.fov or self.player_fov_deg)
         self.fov_from_level = bool(start.fov)
-        if not self.arrangement.edited:  # Panes that the player has arranged are left as they are.
+        if not self.layout_choice.edited:  # Panes that the player has arranged are left as they are.
             self.show_layout(self.layout)
         self.map.show("full" if start.view == "map" else "off")
 
     def replace_focused_pane(self, pane: Pane) -> None:
-        """Replace the pane in focus, and update the single view to match where that applies."""
+        """Replace the pane in focus.
+
+        If panes are side by side, a new model also carries over to the single view. Otherwise the pane becomes the
+        single view.
+        """
         if not self.comparing:
             if pane.fov_deg != self.single_pane.fov_deg and not self.fov_from_level:
                 self.player_fov_deg = pane.fov_deg or self.player_fov_deg
@@ -220,20 +225,20 @@ class View:
             panes[:] = (replace(pane, model=new) if pane.model == old else pane for pane in panes)
 
     @property
-    def arrangement(self) -> Arrangement:
-        return Arrangement(self.layout, self.edited and self.comparing)
+    def layout_choice(self) -> LayoutChoice:
+        return LayoutChoice(self.layout, self.edited and self.comparing)
 
-    def arrangements(self) -> list[Arrangement]:
-        """Return the cycle of arrangements: each built-in layout, then any edit of it, and last the single view."""
-        candidates = [Arrangement(layout, edited) for layout in PANE_LAYOUTS for edited in (False, True)]
-        candidates += [Arrangement(None, True), Arrangement(None)]
+    def layout_choices(self) -> list[LayoutChoice]:
+        """Return the layouts to cycle through: each built-in layout, then any edit of it, and last the single view."""
+        candidates = [LayoutChoice(layout, edited) for layout in PANE_LAYOUTS for edited in (False, True)]
+        candidates += [LayoutChoice(None, True), LayoutChoice(None)]
         return [
-            each for each in candidates if not each.edited or each.layout in self._edits or each == self.arrangement
+            each for each in candidates if not each.edited or each.layout in self._edits or each == self.layout_choice
         ]
 
     def show_layout(self, name: str | None, edited: bool = False) -> None:
         """Show a built-in layout, or the single view if `name` is None. With `edited`, show the player's edit of it."""
-        if self.arrangement.edited:
+        if self.layout_choice.edited:
             self._edits[self.layout] = self.panes, self.focus
         self.layout = name
         self.edited = edited
@@ -245,8 +250,8 @@ class View:
             self.focus = self.panes.index(self.single_pane) if self.single_pane in self.panes else 0
 
     def next_layout(self, step: int) -> None:
-        """Move `step` places through the cycle of arrangements."""
-        self.show_layout(*cycle_choice(self.arrangement, self.arrangements(), step))
+        """Show the layout that is `step` places further on in `layout_choices`."""
+        self.show_layout(*cycle_choice(self.layout_choice, self.layout_choices(), step))
 
     def add_pane(self) -> bool:
         """Duplicate the pane in focus, and focus the copy. Return False if there are already too many panes."""

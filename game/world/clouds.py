@@ -12,9 +12,8 @@ TEXEL_M = 14.0
 SIZE = 2048
 _COARSE_SIZE = SIZE // 4
 _WISP_BITS = 3  # Wisps (fine detail) reuse the same map, rotated and halved in size this many times.
-STEPS = (
-    _COARSE_SIZE << FRACTION_BITS + _WISP_BITS
-)  # The map is this wide in the fixed-point steps of `CloudMap.sample`.
+# The map is this wide in the fixed-point steps of `CloudMap.sample`.
+STEPS = _COARSE_SIZE << FRACTION_BITS + _WISP_BITS
 STEP_M = SIZE * TEXEL_M / STEPS
 # A sightline's footprint is its length to the layer divided by the sine of its slope. That is the number of metres of
 # cloud that one radian covers. Wisps fade in below this footprint on any screen, so all screens show the same cloud.

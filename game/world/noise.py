@@ -13,7 +13,8 @@ FRACTION_BITS = 6  # A fixed-point position between two texels has this many fra
 def fractal_noise(rng: np.random.Generator, size: int, waves: float, roughness: float) -> Floats:
     """Return a tiling (size, size) square of fractal noise, made by spectral synthesis.
 
-    Its mean is 0 and its standard deviation is 1. Its largest features fit `waves` times across the square.
+    Its mean is 0 and its standard deviation is 1. Its largest features fit `waves` times across the square. A higher
+    `roughness` gives more weight to fine detail.
     """
     down = np.fft.fftfreq(size, 1 / size)[:, None]
     across = np.arange(size // 2 + 1)

@@ -106,7 +106,7 @@ def test_dropped_files_in_the_panes_and_the_menu(tmp_path):
     view.add_pane()
     files = LiveFiles(Game(load_level("merge"), Monitor()), lambda: [view])
     for view.focus, folder in enumerate("ab"):
-        files.drop(tmp_path / folder / "m.toml", view)
+        files.open_dropped_file(tmp_path / folder / "m.toml", view)
     (tmp_path / "a/m.toml").write_text("scale = 9")
     files.registry.reload(view.panes[0].model.path)
     assert [pane.model.name for pane in view.panes] == ["m (a/m.toml)", "m (b/m.toml)"]

@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> str | None:
     if args.out is None:
         return export_model(args.model, language, print_message)
     _check_output_name(args.out, args.model, language)
-    # A copy of a model may outlive its original, so it is never replaced.
+    # An exported TOML file may become the only copy of a model, so a later export must not overwrite it.
     save_output(args.out, export_model(args.model, language, print_message).encode(), replaceable=language != "toml")
     print_message(f"Saved {args.out}.")
     return None

@@ -150,7 +150,8 @@ class LoweredModel:
             operands[1:-1] = map(self._to_temporary, operands[1:-1])
             links = tuple(Comparison((sign,), tuple(operands[i : i + 2])) for i, sign in enumerate(node.signs))
             return Operation("and", links) if links[1:] else links[0]
-        if node.name in ("and", "or") and not all(map(is_boolean, operands)):  # As in Python, the value is an operand.
+        # As in Python, `and` and `or` return one of their operands.
+        if node.name in ("and", "or") and not all(map(is_boolean, operands)):
             choice = "b if a else 0" if node.name == "and" else "a if a else b"
             return reduce(
                 lambda first, second: self._apply_rewrite(choice, [self._limit_nesting(first), second]), operands

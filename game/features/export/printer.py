@@ -130,7 +130,7 @@ _INSIDE_COMMENT_DELIMITER = re.compile(r"(?<=[*?])(?=/)|(?<=/)(?=\*)|(?<=\])(?=[
 
 def header_comment(model: Model, language: Language, warning: str | None) -> str:
     """Return the comment above an exported function: the model's name, what the engine must do, and test values."""
-    original = model.untagged or model
+    original = model.original or model
     paragraphs = [
         f'"{original.name}": {original.summary}',
         f"Exported by Tally {__version__}. Its docs/export.md says how to find each input and apply each result.",

@@ -15,12 +15,12 @@ from ...models.syntax_tree import COMPARISONS, OPERATIONS, Comparison, Node, nam
 from ...optics.screen import Monitor, Screen
 
 PARAMETERS = (*PER_AIRCRAFT, *PER_SCREEN)
-# These results leave the aircraft unchanged.
+# With these values of scale, contrast, dot size and dot opacity, an aircraft is drawn unchanged.
 NEUTRAL_RESULTS = dict(zip(RESULT_LIMITS, (1.0, 1.0, 0.0, 0.0), strict=True))
 
 
 def result_trees(model: Model) -> dict[str, Node]:
-    """Return the syntax tree of each of the four results, by name, before clamping."""
+    """Return the syntax trees of a model's scale, contrast, dot size and dot opacity, by name, before clamping."""
     return {
         **NEUTRAL_RESULTS,
         **{name: formula.tree for name, formula in zip(RESULT_LIMITS, model.formulas, strict=False)},
@@ -60,7 +60,10 @@ TEST_ARGUMENTS = (
 
 
 def reference_results(model: Model, arguments: Sequence[float]) -> list[float]:
-    """Return the four results that Tally itself draws with for these arguments. A result that it rejects is NaN."""
+    """Return the scale, contrast, dot size and dot opacity that Tally itself computes for these arguments.
+
+    A result that Tally rejects is NaN.
+    """
     range_m, depth_m, span_m, fov_deg, width_px, height_px, pixel_arcmin, sky_cd_m2, visibility_m = arguments
     monitor = Monitor(sky_cd_m2=sky_cd_m2, px_per_deg=60 / pixel_arcmin)
     screen = Screen(int(width_px), int(height_px), fov_deg, monitor)

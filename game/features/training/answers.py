@@ -167,7 +167,7 @@ def valid_unicode(text: str) -> str:
 
 def source_of(model: Model) -> ModelSource:
     """Return the model's id and the full path of its file. The path is None for a built-in model."""
-    return valid_unicode((model.untagged or model).id), valid_unicode(str(model.path.resolve())) if model.path else None
+    return valid_unicode((model.original or model).id), valid_unicode(str(model.path.resolve())) if model.path else None
 
 
 def answers_path() -> Path:

@@ -53,7 +53,8 @@ class AerialPerspective(NamedTuple):
         bearings = _Bearings.of(draw_list)
         directions = bearings.directions
         airlight = clear_sky(environment, bearings.directions)
-        # Untextured far water gets less haze than its distance implies, so a fully hazed aircraft would stand out.
+        # Distant water without textures gets less haze than its distance implies. An aircraft in front of it gets no
+        # more haze than the water, or the aircraft would stand out.
         if flat_terrain:
             row = np.minimum(row, untextured_rows_behind(environment, flat_terrain, draw_list.offset_m))
         if (glaring := bearings.sun_cosine > _GLARE_COSINE).any() and environment.sun_lux:

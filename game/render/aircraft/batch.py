@@ -17,7 +17,10 @@ MAX_DOTTED_WIDTH_PX = MAX_WIDTHS_PX[-1]  # A wider aircraft gets no dot.
 
 
 class Crop(NamedTuple):
-    """Describes a rectangle of one screen to render. Crops are stacked on a shared canvas, each from `first_row`."""
+    """Describes a rectangle of one screen to render.
+
+    Several crops share one canvas, one above another. This crop starts at the canvas row `first_row`.
+    """
 
     draw_list: DrawList
     box: Box
@@ -63,13 +66,19 @@ class Fragments(NamedTuple):
 
 
 class Batch:
-    """Holds the rasterisers' inputs as arrays, with one *entry* for each aircraft in each crop that it touches.
+    """Holds the rasterisers' inputs as parallel arrays.
+
+    An index into those arrays is called an *entry*. There is one for each aircraft in each crop (rectangle of a screen)
+    that the aircraft touches.
 
     All the crops must show the same environment and the same aircraft, seen through the same air.
     """
 
     def __init__(self, crops: Sequence[Crop], air: AerialPerspective, own_bounds: CanvasBounds | None = None) -> None:
-        """Gather the entries. With a single crop, `own_bounds` can give each aircraft its own part of the canvas."""
+        """Collect the aircraft that touch each crop.
+
+        With a single crop, `own_bounds` can give each aircraft its own part of the canvas.
+        """
         self.crops = crops
         self.air = air
         first = crops[0].draw_list
@@ -128,7 +137,7 @@ class Batch:
         return self._bounds.take(self._bounds_of_entry, axis=1)
 
     def bounds(self, entries: Ints | int) -> CanvasBounds:
-        """Return the clipping rectangles of the given entries, as int32."""
+        """Return the clipping rectangles of the aircraft at the batch indices `entries`, as int32."""
         return CanvasBounds(*self._entry_bounds.take(entries, axis=1))
 
     def canvas_indices(self, owner: Ints, x_px: Ints, y_px: Ints, canvas_width_px: int) -> tuple[Ints, Bools]:

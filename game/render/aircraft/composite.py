@@ -9,7 +9,8 @@ from .batch import Batch, Fragments
 from .dots import composite_dots, dot_fragments
 from .glints import glint_fragments
 
-# Error diffusion changes a pixel's light by at most this share. An aircraft with a larger error has ink to spare.
+# Error diffusion changes a pixel's light by at most this fraction. An aircraft whose rounding error is larger has so
+# much ink that the error does not matter.
 _MAX_CORRECTION = 0.03
 _FIXED_POINT_ONE = (
     1 << 20
@@ -21,7 +22,7 @@ _PIXELS_AT_ONCE = 1 << 14  # This many pixels fit in the processor's cache.
 def composite_fragments(
     canvas: Ints, batch: Batch, parts: list[Fragments], entries: Ints, diffusion_share: Floats
 ) -> None:
-    """Blend the fragments of the given batch entries onto the canvas, together with their dots and glints.
+    """Blend the fragments of the aircraft at the batch indices `entries` onto the canvas, with their dots and glints.
 
     The list `parts` may be emptied. `diffusion_share` is the share of each entry's rounding error to correct.
     """

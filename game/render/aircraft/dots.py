@@ -14,7 +14,7 @@ _MIN_INK_PER_AREA = 0.2
 
 
 def dot_fragments(batch: Batch, entries: Ints) -> Fragments:
-    """Rasterise the dots of the given entries into fragments that have coverage but no colour.
+    """Rasterise the dots of the aircraft at the batch indices `entries` into fragments with coverage but no colour.
 
     A dot of side `dot_px` covers `dot_px`² pixels in total, whether its edges are hard or soft.
     """
@@ -84,9 +84,8 @@ def _opacities(
     full_drop = np.maximum(scenery - black, 1e-4)  # A whole pixel of the dot removes this much luminance.
     under = scenery.take(shapes.owner)
     darker = (shapes.cover * under - luminance(shapes.light)) * batch.strength.take(shapes.owner)
-    shape_px = (
-        np.abs(sum_by_entry(shapes, np.minimum(darker, under))) / full_drop
-    )  # No gain can make it darker than black.
+    # The minimum is taken because no contrast gain can make a pixel darker than black.
+    shape_px = np.abs(sum_by_entry(shapes, np.minimum(darker, under))) / full_drop
     ink_px = np.maximum(shape_px, sum_by_entry(shapes, shapes.cover) * batch.visible_share * _MIN_INK_PER_AREA)
     lacking_px = np.maximum(batch.dot_opacity * dot_px * batch.visible_share - ink_px, 0)
     floor = black.take(dots.owner)

@@ -59,7 +59,7 @@ def draw_aircraft(canvas: Ints, batch: Batch, cache: PatchCache, draft: bool = F
 
 
 def _patch_share(batch: Batch) -> Floats:
-    """Return the weight, from 0 to 1, with which each entry is drawn from patches instead of faces."""
+    """Return the weight, from 0 to 1, with which each aircraft of the batch is drawn from patches instead of faces."""
     share = clip((PATCHES_TO_PX - batch.width_px) / (PATCHES_TO_PX - FACES_FROM_PX), 0, 1).astype(np.float32)
     return share * ~batch.aliased if batch.any_aliased else share
 
@@ -71,7 +71,10 @@ def _mesh_lookup(batch: Batch, cache: PatchCache) -> Callable[[int], IndexedMesh
 
 
 def _rasterise(batch: Batch, entries: Ints, patch_share: Floats, cache: PatchCache, draft: bool) -> list[Fragments]:
-    """Rasterise the given entries by splatting, by supersampling, or by a weighted mix of both."""
+    """Rasterise the aircraft at the batch indices `entries` by splatting, by supersampling, or by a mix of both.
+
+    `patch_share` gives the weight of splatting for each aircraft of the batch.
+    """
     parts = list[Fragments]()
     face_share = 1 - patch_share
     if len(small := entries[patch_share.take(entries) > 0]):
@@ -88,9 +91,9 @@ def _rasterise(batch: Batch, entries: Ints, patch_share: Floats, cache: PatchCac
 
 
 def _depth_layers(batch: Batch) -> Ints:
-    """Return each entry's layer, which is the number of span-rasterised aircraft that are farther away.
+    """Return the depth layer of each aircraft of the batch: the number of span-rasterised aircraft behind it.
 
-    Such aircraft count wherever they are on the entry's screen, so that every crop has the same layers.
+    Those aircraft count wherever they are on the same screen, so that every crop of the screen has the same layers.
     """
     behind = np.zeros(len(batch), np.intp)
     for number, (draw_list, _, _) in enumerate(batch.crops):

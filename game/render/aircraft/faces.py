@@ -12,9 +12,8 @@ from ...world.haze_table import HazeTable
 from .batch import Batch
 from .shading import light_terms, surface_terms
 
-MAX_BRIGHTNESS = (
-    1.9  # Colours are clipped to this multiple of white to bound their sums. Sunlit white paint is under 1.2.
-)
+# Colours are clipped to this multiple of white to bound their sums. Sunlit white paint is under 1.2.
+MAX_BRIGHTNESS = 1.9
 
 
 class IndexedMesh:
@@ -44,7 +43,7 @@ class ProjectedFaces(NamedTuple):
 
 
 def project_faces(batch: Batch, entries: Ints, mesh_for_shape: Callable[[int], IndexedMesh]) -> ProjectedFaces:
-    """Return the front faces of the given batch entries, projected onto their screens, shaded and hazed.
+    """Return the front faces of the aircraft at the batch indices `entries`, projected, shaded and hazed.
 
     Consecutive entries with the same shape are processed together. Each aircraft still has its own matrix products, so
     its result never depends on the rest of the batch.

@@ -43,7 +43,7 @@ def glint_areas_m2(environment: Environment, sun: Floats, from_eye: Floats) -> F
 
 
 def glint_fragments(canvas: Ints, batch: Batch, entries: Ints) -> list[Fragments]:
-    """Return fragments for the glints of the given entries. They add light and have no coverage.
+    """Return fragments, with light but no coverage, for the glints of the aircraft at the batch indices `entries`.
 
     The canvas must already hold the background, because that sets the size of each spot.
     """
@@ -95,7 +95,7 @@ def _spot_fragments(canvas: Ints, batch: Batch, owner: Ints, centre_px: Floats, 
     pixel, _ = batch.canvas_indices(owner, x_px, y_px, canvas.shape[1])
     behind = luminance(decode(canvas.reshape(-1).take(pixel, mode="clip")))
     headroom = np.maximum(1 - behind, _MIN_HEADROOM)
-    # The compositor multiplies each glint by its entry's strength, so a faded glint needs a smaller spot.
+    # The compositor multiplies each glint by its aircraft's `Batch.strength`, so a faded glint needs a smaller spot.
     area_px = white_px * np.minimum(batch.strength.take(owner), 1) / headroom
     radius_px = clip(np.sqrt(area_px * _RADIUS2_PER_AREA), *_RADII_PX)
     steps = np.arange(-(reach := math.ceil(radius_px.max())), reach + 1)

@@ -17,21 +17,21 @@ from ..draw_list import FORMS, mesh_of
 from .faces import IndexedMesh
 from .patches import LAYOUT_ROWS, MEASUREMENT_ROWS, PATCH_COUNTS, TIERS, PatchTree
 
-# The grid is densest near edge-on, where the presented area changes fastest. The left side mirrors the right.
+# These are the directions from which patches are measured. They are densest near edge-on, where the presented area
+# changes fastest. The left side mirrors the right.
 _BEARINGS_RAD = np.radians([0, 2, 5, 9, 15, 24, 37, 53, 71, 90, 109, 127, 143, 156, 165, 171, 175, 178, 180])
 _ELEVATIONS_RAD = np.radians([-90, -69, -50, -33, -21, -13, -8, -4, -2, 0, 2, 4, 8, 13, 21, 33, 50, 69, 90])
 _DIRECTIONS = len(_BEARINGS_RAD) * len(_ELEVATIONS_RAD)
 _CELL_CORNERS = np.array([0, 1, len(_BEARINGS_RAD), len(_BEARINGS_RAD) + 1])[:, None]
 _MAX_SHAPES = 2 * MAX_AIRFRAMES * FORMS  # There is room for a level's shapes both before and after an edit.
 _MAX_TREES = _MAX_SHAPES * len(TIERS)  # Each shape has one patch tree for each tier.
-# These are the slots of each tier, at 3 kB and 8 kB a slot. The first tier holds every direction of six shapes.
+# These are the numbers of cache slots for the coarse and the fine levels of detail, at 3 kB and 8 kB a slot. The first
+# number is enough for every direction of six shapes.
 _DEFAULT_SLOTS = (2400, 600)
-_MIN_PATCHES_FOR_BYTES = (
-    64  # From this many patches, measurements are stored as bytes, because the rounding errors average out.
-)
-_AIRCRAFT_PER_MEASUREMENT = (
-    8  # This many aircraft can be rasterised face by face in the time that one measurement takes.
-)
+# From this many patches, measurements are stored as bytes, because the rounding errors average out.
+_MIN_PATCHES_FOR_BYTES = 64
+# This many aircraft can be rasterised face by face in the time that one measurement takes.
+_AIRCRAFT_PER_MEASUREMENT = 8
 
 # This lookup table replaces an arc tangent. It maps a slope, along / (|along| + |beside|), to a fractional index into
 # the grid of bearings (first half) or of elevations (second half).
@@ -48,7 +48,9 @@ _GRID_INDICES = np.concatenate(
 
 
 def nearest_views(tree: Ints, from_eye: Floats) -> tuple[Ints, Floats]:
-    """Return the four views nearest to each sightline, and their bilinear weights, both of shape (4, aircraft).
+    """Return the ids and bilinear weights of the four measured directions (views) nearest to each sightline.
+
+    Both arrays have shape (4, aircraft).
 
     `tree` is each aircraft's patch tree number. `from_eye` holds (3, aircraft) sightlines in body axes.
     """
@@ -63,9 +65,11 @@ def nearest_views(tree: Ints, from_eye: Floats) -> tuple[Ints, Floats]:
 
 
 class PatchCache:
-    """Stores each shape's patch layouts and indexed mesh, and a least-recently-used cache of measured views.
+    """Caches each shape's patch layouts and indexed mesh, and the patch areas that are visible from each direction.
 
-    `slots` gives the usual number of views that each tier holds. The cache grows if one batch needs more.
+    The measurement of one shape from one direction is called a view, and the least recently used view is evicted.
+    `slots` gives the usual number of views to keep for each `Tier`, or group of levels of detail. The cache grows if
+    one batch needs more.
     """
 
     def __init__(self, table: HazeTable, slots: Sequence[int] = _DEFAULT_SLOTS) -> None:
@@ -86,7 +90,10 @@ class PatchCache:
         self._allocate(self._usual_slots)
 
     def _allocate(self, slots_by_tier: tuple[int, ...]) -> None:
-        """Replace the storage with empty slots, giving each tier a contiguous range of the given size."""
+        """Replace the storage with empty slots.
+
+        Each tier (group of levels of detail) gets a contiguous range of the given size.
+        """
         self._slots_by_tier = slots_by_tier
         slots = sum(slots_by_tier)
         self._first_slot = [sum(slots_by_tier[:number]) for number, tier in enumerate(TIERS) for _ in tier.lods]
@@ -107,7 +114,7 @@ class PatchCache:
         self._last_used = np.zeros(slots, np.int64)  # This is the number of the last look-up that used each slot.
 
     def _resize(self, slots_by_tier: tuple[int, ...]) -> None:
-        """Change the number of slots in each tier, keeping as many of the most recently used views as fit."""
+        """Change the number of slots in each `Tier`, keeping as many of the most recently used contents as fit."""
         first_slot = self._first_slot
         measurements = self._measurements
         unit_m2 = self.unit_m2
@@ -166,7 +173,7 @@ class PatchCache:
         return self._meshes[shape]
 
     def look_up(self, views: Ints, draft: bool) -> tuple[Ints, Bools | None]:
-        """Find the slots of (4, aircraft) views, measuring the views that are missing.
+        """Find the cache slots of (4, aircraft) views, each a shape seen from one direction. Measure any missing.
 
         In draft mode, measure only for about as long as it would take to rasterise the aircraft that lack a view, and
         queue the rest. Return the slots and a mask of the aircraft that have all four views, or None if all do.
@@ -190,7 +197,10 @@ class PatchCache:
         return slots, slots.min(axis=0) >= 0 if self._pending else None
 
     def work_on_pending(self) -> int:
-        """Do one step of work on the most requested view in the queue. Return its cost, or 0 if the queue is empty."""
+        """Do one step of the most requested measurement that draft mode put off.
+
+        Return its cost, or 0 if none is waiting.
+        """
         if not self._pending:
             return 0
         cost = self._work_on(self._pending[-1])
@@ -199,9 +209,9 @@ class PatchCache:
         return cost
 
     def prefetch(self, shapes: Ints) -> bool:
-        """Do one step of work on a view that these shapes may need later in the coarse tier.
+        """Do one step of measuring these shapes, at the coarse levels of detail, from an uncached direction.
 
-        Return False, having done nothing, if all their views are cached or if they would not all fit.
+        Return False, having done nothing, if all their directions are cached or if they would not all fit.
         """
         wanted = (shapes[:, None] * len(TIERS) * _DIRECTIONS + np.arange(_DIRECTIONS)).ravel()
         slots = self._slot_of_view.take(wanted)
@@ -212,7 +222,9 @@ class PatchCache:
         return True
 
     def _work_on(self, view: int) -> int:
-        """Build the view's patch tree if that is missing, and otherwise measure the view.
+        """Do the next step towards caching `view`, which identifies a patch tree and a direction.
+
+        The step is to build the tree if that is missing, and otherwise to measure it.
 
         Return the cost, where one measurement in the coarse tier costs 1.
         """
@@ -229,7 +241,10 @@ class PatchCache:
         return 2 * cost
 
     def _measure(self, view: int, patch_tree: PatchTree, lods: range, direction: int) -> None:
-        """Measure a view and store it in the least recently used slot of its tier."""
+        """Measure the patch tree from one direction, and store the result under the id `view`.
+
+        It takes the least recently used slot for these levels of detail.
+        """
         first = self._first_slot[lods[0]]
         slot = first + int(self._last_used[first : first + len(self._measurements[lods[0]])].argmin())
         if self._view_of_slot[slot] >= 0:

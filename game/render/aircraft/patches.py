@@ -35,7 +35,8 @@ AXIS_PAIRS = np.array([[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]])  # These are the
 # A box of side s has variance s²/12, and the mixed terms occur twice.
 _BOX_FROM_VARIANCE = np.array([12, 12, 12, 24, 24, 24])[:, None]
 
-# These are the numbers of surface samples for each patch.
+# These are the numbers of surface points sampled for each patch: to build the k-d tree, and to find the patch's centre
+# and extent.
 _SPLITTING_POINTS = 6
 _LAYOUT_POINTS = 16
 _MAX_PIECE_LENGTH = 2 * SUBPIXELS  # This is the longest piece of a scan line that is assigned to one patch.
@@ -87,7 +88,7 @@ class PatchTree:
         return patch
 
     def layouts(self) -> Iterator[PatchLayout]:
-        """Yield the layout of the patches at each level of detail in the tier."""
+        """Yield the patches' positions, extents and hues at each level of detail that this tree covers."""
         points_m, face = _sample_surface(self._mesh, _LAYOUT_POINTS * self._patch_count)
         patch = self._patch_at(points_m)
         paint = self._paint.take(face, axis=0)

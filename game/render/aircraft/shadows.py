@@ -27,7 +27,8 @@ from ..scenery.rays import MIN_PLANE_DISTANCE_M
 from ..scenery.sky import clear_sky
 
 MAX_TEXELS = 128  # This is the greatest number of texels across the airframe's bounding sphere.
-BORDER_TEXELS = 3  # Each side is longer by a clear texel at both ends, and by one more for rounding up.
+# A texture's side is longer than its silhouette by this much: a clear texel at each end, and one for rounding up.
+BORDER_TEXELS = 3
 _DRAWN_PX = 384  # Faces are drawn at about this size and then shrunk, since pygame draws them a pixel too wide.
 
 
@@ -66,9 +67,8 @@ def render_silhouette(mesh: Mesh, toward: tuple[int, int, int], texels: int) -> 
 
 _SUN_WIDTH_RAD = 0.0093  # This is also the width of the penumbra for each metre between an aircraft and its shadow.
 # We chose the following values by eye.
-_SUN_SHARE_EXPONENT = (
-    0.6  # The sun's share of the light is raised to this power, since our sky is too bright for a low sun.
-)
+# The sun's share of the light is raised to this power, since our sky is too bright for a low sun.
+_SUN_SHARE_EXPONENT = 0.6
 _MAX_DARKNESS = 0.74  # A shadow blocks this share of direct sunlight. The rest comes from the sky around the sun.
 _MAX_DISTANCE_RADII = 150  # At this many true radii from the aircraft, the penumbra is as wide as the aircraft.
 # A shadow fades in between these heights on the screen (or twice these widths), so that a tiny shadow cannot flicker.
@@ -155,10 +155,10 @@ def cast_shadows(draw_list: DrawList, box: Box) -> Shadows | None:
     return Shadows(which[dark], centre_m[dark], texels[dark], darkness[dark], inscatter[dark]) if len(dark) else None
 
 
-_MAX_FINE_AREA_PX = 4000  # A shadow whose bounding rectangle has a larger area is drawn in the scenery's blocks.
-_MAX_STEPS_PER_RAD = (
-    32  # The sun's direction is rounded to at most this many steps a radian, so silhouettes can be reused.
-)
+# A shadow with a larger bounding rectangle is drawn at the scenery's lower resolution, to save time.
+_MAX_FINE_AREA_PX = 4000
+# The sun's direction is rounded to at most this many steps a radian, so silhouettes can be reused.
+_MAX_STEPS_PER_RAD = 32
 _MIN_COVER = 0x400  # Full coverage is 0xFF00. Less than this would not change a byte.
 _PIXELS_AT_ONCE = 1 << 15  # This many pixels fit in the processor's cache.
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
@@ -220,7 +220,11 @@ def draw_shadows(pixels: Ints, box: Box, draw_list: DrawList, block_px: int) -> 
 
 
 def _darkened(ground: Ints, cover: Ints, shaded: Bools, darkness: Floats, inscatter: Floats) -> Ints:
-    """Return the ground's pixels in shadow. A shadow removes a share of the ground's own light, but not the haze's."""
+    """Return the ground's pixels in shadow. A shadow removes a share of the ground's own light, but not the haze's.
+
+    `ground` holds the packed pixels that the mask `shaded` selects from the shadows' coverage, `cover`. `darkness` and
+    `inscatter` (the haze's light) have a value for each shadow.
+    """
     each = [np.count_nonzero(own) for own in shaded]
     shade = (darkness / 0xFF00).astype(np.float32).repeat(each)
     shade *= cover[shaded].astype(np.float32)

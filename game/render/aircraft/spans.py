@@ -11,7 +11,8 @@ from .batch import Batch
 from .faces import MAX_BRIGHTNESS, ProjectedFaces
 from .scanline import SUBPIXELS, FaceChanges, scan_visible_faces
 
-SPANS_FROM_PX = 200  # A wider aircraft may extend far off the screen, or behind the eye.
+# An aircraft wider than this is drawn by spans, since it may extend far off the screen or behind the eye.
+SPANS_FROM_PX = 200
 # The scan lines per pixel double below each of these heights, so that several still cross a wing seen edge-on.
 _DOUBLE_LINES_BELOW_PX = (320, 100, 28)
 # Light is held in fixed point, so that running sums cancel exactly. A pixel's sum is at most
@@ -24,7 +25,7 @@ _BLENDED_AT_ONCE_PX = 1 << 14  # This many pixels fit in the processor's cache.
 
 
 def rasterise_spans(canvas: Ints, batch: Batch, entry: int, faces: ProjectedFaces) -> None:
-    """Draw one entry of the batch straight onto the canvas, given its projected faces."""
+    """Draw the aircraft at the batch index `entry` straight onto the canvas, given its projected faces."""
     draw_list = batch.crops[batch.crop[entry]].draw_list
     bounds = batch.bounds(entry)
     top_px = int(bounds.top_px)
@@ -35,7 +36,7 @@ def rasterise_spans(canvas: Ints, batch: Batch, entry: int, faces: ProjectedFace
     lines_per_px = (
         1 if draw_list.aliased else 2 ** sum(int(height_px < limit_px) for limit_px in _DOUBLE_LINES_BELOW_PX)
     )
-    # The whole width of the screen is scanned, so that every crop gets the same pieces.
+    # The whole width of the screen is scanned, so that the lines are cut at the same points whichever part is drawn.
     corners = (faces.vertices * [[SUBPIXELS], [lines_per_px], [1]]).take(faces.corners, axis=1)
     lines = range(top_px * lines_per_px, (top_px + rows) * lines_per_px)
     line, x, face = scan_visible_faces(corners, lines, draw_list.screen.width_px * SUBPIXELS)

@@ -24,8 +24,8 @@ _BAND_BITS = 8
 # We chose it by eye. Any value preserves the total coverage, unless it fills a pixel.
 _HOLE_WEIGHT = 3
 _PATCHES_AT_ONCE = 1 << 14  # This many patches fit in the processor's cache.
-# A small aircraft has a single hue. Between these two widths, the first of which starts a level of detail, its patches
-# fade to their own hues.
+# A small aircraft has a single hue. As its width grows from _HUE_FROM_PX to _HUE_FULL_PX, its patches fade to their own
+# hues. The fade starts where a level of detail does.
 _FIRST_HUED_LOD = PATCH_COUNTS.index(256)
 _HUE_FROM_PX = MAX_WIDTHS_PX[_FIRST_HUED_LOD - 1]
 _HUE_FULL_PX = 22
@@ -34,7 +34,7 @@ _GREEN_FOR_RED, _GREEN_FOR_BLUE = (-LUMINANCE[::2] / LUMINANCE[1]).tolist()
 
 
 class _Poses(NamedTuple):
-    """Holds the views, lighting and projection of each aircraft to splat.
+    """Holds the cached measurements, lighting and projection of each aircraft to splat.
 
     The last axis of every array is the aircraft, sorted from the coarsest level of detail to the finest.
     """
@@ -42,7 +42,7 @@ class _Poses(NamedTuple):
     entry: Ints
     lod: Ints
     tree: Ints  # This is the number of the patch tree in the cache.
-    slots: Ints  # This (4, aircraft) array holds the cache slots of the four nearest views.
+    slots: Ints  # This (4, aircraft) array holds the cache slots of the four nearest measured directions.
     weights: Floats  # This (4, aircraft) array holds the slots' weights, in px² per m².
     light: Floats  # The shape is (SHADING_TERMS, aircraft).
     to_tile: Floats  # This (2, 4, aircraft) matrix maps (1, x, y, z) in body metres to x and y on the tile.
@@ -51,9 +51,9 @@ class _Poses(NamedTuple):
 
 
 def splat(batch: Batch, entries: Ints, cache: PatchCache, draft: bool) -> tuple[list[Fragments], Ints]:
-    """Rasterise the given batch entries from their patches.
+    """Rasterise the aircraft at the batch indices `entries` from their patches.
 
-    Return the fragments, and the entries that draft mode skipped because their views are not cached yet.
+    Return the fragments, and the indices that draft mode skipped because their patches have not been measured yet.
     """
     lod = _MAX_WIDTHS_PX.searchsorted(batch.width_px.take(entries))
     # Each level of detail is sorted from the top of the screen down, so that neighbours share the processor's cache.
@@ -72,7 +72,10 @@ def splat(batch: Batch, entries: Ints, cache: PatchCache, draft: bool) -> tuple[
 
 
 def _compute_poses(batch: Batch, entries: Ints, lod: Ints, cache: PatchCache, draft: bool) -> tuple[_Poses, Ints]:
-    """Look up each entry's views and compute its projection. Also return the entries skipped for lack of a view."""
+    """Look up each aircraft's patch measurements in the cache, and compute its projection.
+
+    Also return the batch indices that draft mode skipped because their measurements are missing.
+    """
     tree = cache.shape_ids(batch.airframes).take(batch.shape.take(entries)) * len(TIERS) + _TIER_OF_LOD.take(lod)
     body_axes = batch.axes.take(entries, axis=2).astype(np.float32)
     eye_axes = batch.environment.camera.axes.astype(np.float32)
@@ -108,15 +111,15 @@ class _Boxes(NamedTuple):
     amounts: Floats  # These are the area, and luminance times area, in px².
     middle_px: Floats  # This is the centre on the tile.
     sides_px2: Floats  # These are the squares of the width and the height.
-    # This is the red and blue by which a patch differs from its aircraft's mean hue. Only the last aircraft, whose
-    # patches have their own hues, are included.
+    # This is the red and blue by which a patch differs from its aircraft's mean hue. Only aircraft that are wide enough
+    # for several hues are included, and they come last in the other arrays.
     hues: Floats
 
 
 def _boxes(poses: _Poses, cache: PatchCache) -> _Boxes:
     """Interpolate, light and project the patches of every aircraft."""
     count = len(poses.lod)
-    # One product blends the four slots and lights them, and another projects the layout.
+    # One matrix product interpolates the four cached measurements and lights them. Another projects the patches.
     weights = poses.weights * cache.unit_m2.take(poses.lod * cache.capacity + poses.slots)
     to_amounts = np.zeros((2, 4, MEASUREMENT_ROWS, count), np.float32)
     to_amounts[0, :, 0] = weights
@@ -222,7 +225,7 @@ def _fragments(batch: Batch, poses: _Poses, cache: PatchCache) -> Fragments:
 
 def _footprints(boxes: _Boxes, tiles: _Tiles, patches: Ints) -> _Footprints:
     """Find the cells under each box, given the number of patches on each tile. This overwrites the boxes' sides."""
-    # The tiles of one part hold under 2²⁴ cells, so float32 counts them exactly.
+    # The tiles that are processed together hold under 2²⁴ cells, so float32 counts them exactly.
     side, first_cell = np.array([tiles.side, tiles.first_cell], np.float32).repeat(patches, axis=1)
     size_px = np.sqrt(boxes.sides_px2.clip(1e-6, 1, out=boxes.sides_px2), out=boxes.sides_px2)
     start_px = -0.5 * size_px

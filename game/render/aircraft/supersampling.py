@@ -32,7 +32,7 @@ _NEARNESS_ONE = 2.0**28
 # None can carry into the next: each of a pixel's n points, 128 at most, adds no more than
 # MAX_BRIGHTNESS × _COLOUR_ONE / n + ½, which comes to under 62,400.
 _COLOUR_ONE = 1 << 15
-# A dot that touches a crop needs the ink of its whole shape, which may lie this far outside.
+# A dot's opacity depends on the ink of its whole aircraft, so faces are kept up to this far outside the crop.
 _DOTTED_MARGIN_PX = MAX_DOT_PX + 1 + MAX_DOTTED_WIDTH_PX // 2
 _OUTWARD = np.array([-1, 1])[:, None, None]
 
@@ -64,7 +64,7 @@ class _Tiles(NamedTuple):
     lines: Ints  # This is the total number of sample lines that cross the tile.
 
 
-class _Outlines(NamedTuple):
+class _TileFaces(NamedTuple):
     """Holds faces in their tiles' sample coordinates.
 
     u counts points along a line. v counts lines, and is a whole number at the middle of each.
@@ -78,7 +78,10 @@ class _Outlines(NamedTuple):
 
 
 def supersample(batch: Batch, entries: Ints, mesh_for_shape: Callable[[int], IndexedMesh]) -> Iterator[Fragments]:
-    """Yield the fragments of the given batch entries, in chunks. Each aircraft must be wholly in front of the eye."""
+    """Yield the fragments of the aircraft at the batch indices `entries`, in chunks.
+
+    Each aircraft must be wholly in front of the eye.
+    """
     entries = entries.take(batch.shape.take(entries).argsort(kind="stable"))
     groups = [(_STAGGERED, entries)]
     if batch.any_aliased:
@@ -87,18 +90,18 @@ def supersample(batch: Batch, entries: Ints, mesh_for_shape: Callable[[int], Ind
     for pattern, group in groups:
         for first in range(0, len(group), _AIRCRAFT_AT_ONCE):
             chunk = group[first : first + _AIRCRAFT_AT_ONCE]
-            tiles, outlines = _set_up_tiles(batch, chunk, project_faces(batch, chunk, mesh_for_shape), pattern)
+            tiles, tile_faces = _set_up_tiles(batch, chunk, project_faces(batch, chunk, mesh_for_shape), pattern)
             parts = (tiles.lines * tiles.columns * pattern.points_per_px).cumsum() // _POINTS_AT_ONCE
             ends = [0, *((parts[1:] != parts[:-1]).nonzero()[0] + 1).tolist(), len(chunk)]
-            for (start, end), faces in zip(pairwise(ends), pairwise(outlines.tile.searchsorted(ends)), strict=True):
-                part = _Outlines._make(each[..., slice(*faces)] for each in outlines)
+            for (start, end), faces in zip(pairwise(ends), pairwise(tile_faces.tile.searchsorted(ends)), strict=True):
+                part = _TileFaces._make(each[..., slice(*faces)] for each in tile_faces)
                 chunk_tiles = _Tiles._make(each[start:end] for each in tiles)
                 yield _depth_test(chunk_tiles, part._replace(tile=part.tile - start), pattern.points_per_px)
 
 
 def _set_up_tiles(
     batch: Batch, entries: Ints, faces: ProjectedFaces, pattern: _SamplePattern
-) -> tuple[_Tiles, _Outlines]:
+) -> tuple[_Tiles, _TileFaces]:
     """Choose each aircraft's tile and sample density, and transform its faces into sample coordinates."""
     points_per_px = pattern.points_per_px
     counts = faces.vertex_counts
@@ -136,7 +139,7 @@ def _set_up_tiles(
 
     share = (_COLOUR_ONE / (points_per_px * lines_per_px)).astype(np.float32).take(faces.owner)
     red, green, blue = (clip(faces.colours, 0, MAX_BRIGHTNESS) * share + 0.5).astype(np.int64)
-    return tiles, _Outlines(u, v, plane, faces.owner, red | green << 16 | blue << 32 | 1 << 48)
+    return tiles, _TileFaces(u, v, plane, faces.owner, red | green << 16 | blue << 32 | 1 << 48)
 
 
 def _cull_faces(batch: Batch, entries: Ints, faces: ProjectedFaces, places_px: Floats, aliased: bool) -> ProjectedFaces:
@@ -161,13 +164,13 @@ def _cull_faces(batch: Batch, entries: Ints, faces: ProjectedFaces, places_px: F
     return faces._replace(corners=faces.corners[:, kept], owner=faces.owner[kept], colours=faces.colours[:, kept])
 
 
-def _spans(outlines: _Outlines) -> tuple[Ints, Ints, Floats]:
+def _spans(tile_faces: _TileFaces) -> tuple[Ints, Ints, Floats]:
     """Intersect the faces with the sample lines.
 
     Return the face and the line of each span, and a (2, spans) array of the u at which each span starts and ends.
     """
-    u = outlines.u
-    v = outlines.v
+    u = tile_faces.u
+    v = tile_faces.v
     next_line = np.ceil(v).astype(np.int64)
     first = next_line.min(axis=0)
     count = next_line.max(axis=0) - first
@@ -189,21 +192,21 @@ def _spans(outlines: _Outlines) -> tuple[Ints, Ints, Floats]:
     return np.arange(len(first)).repeat(count), concatenated_ranges(first, count), crossings.reshape(2, -1)
 
 
-def _depth_test(tiles: _Tiles, outlines: _Outlines, points_per_px: int) -> Fragments:
+def _depth_test(tiles: _Tiles, tile_faces: _TileFaces, points_per_px: int) -> Fragments:
     """Run the depth test at every sample point, and average the winning colours into one fragment for each pixel."""
-    face, line, crossings = _spans(outlines)
+    face, line, crossings = _spans(tile_faces)
     # The tiles' lines lie one after another in a buffer, each padded to a power of two.
     width_bits = (int(tiles.columns.max()) * points_per_px - 1).bit_length()
     first_line = tiles.lines.cumsum() - tiles.lines
     per_px = tiles.lines_per_px.repeat(tiles.lines)
-    buffer_line = first_line.take(outlines.tile).take(face) + line
+    buffer_line = first_line.take(tile_faces.tile).take(face) + line
     stagger = ((concatenated_ranges(0 * tiles.lines, tiles.lines) % per_px + 0.5) / per_px).take(buffer_line)
     crossings -= stagger
     first, end = np.ceil(crossings).astype(np.int64)
     count = np.maximum(end - first, 0)
 
     start = (buffer_line << width_bits) + first
-    at_origin, by_u, by_v = outlines.plane.take(face, axis=1)
+    at_origin, by_u, by_v = tile_faces.plane.take(face, axis=1)
     # A face that is nearly edge-on has extreme gradients. Clipping them is safe, as no line holds two of its points.
     nearness = (clip(at_origin + by_u * (first + stagger) + by_v * line, 0.5, 3.5) * _NEARNESS_ONE).astype(np.int64)
     step = (clip(by_u, -2, 2) * _NEARNESS_ONE).astype(np.int64) << _FACE_BITS
@@ -214,7 +217,7 @@ def _depth_test(tiles: _Tiles, outlines: _Outlines, points_per_px: int) -> Fragm
     np.maximum.at(nearest, point, keys)
 
     (point,) = (nearest > 0).nonzero()
-    colour = outlines.colour.take(nearest.take(point) & (1 << _FACE_BITS) - 1)
+    colour = tile_faces.colour.take(nearest.take(point) & (1 << _FACE_BITS) - 1)
     column_bits = width_bits - (points_per_px.bit_length() - 1)
     column = (point & (1 << width_bits) - 1) >> width_bits - column_bits
     # A point's line, minus the lines climbed since the left edge, gives its row. A tile's spare lines have no row.

@@ -25,13 +25,16 @@ _FINE_LINES_PER_PX = 4
 _BOUNCED_FRACTION = 0.3  # This fraction of the light inside is reflected from other surfaces. It was chosen by eye.
 # The head's rotation is rounded, so that a still head has the same cache key on every frame as the aircraft turns.
 _ROTATION_DECIMALS = 9
-# Polygons are clipped this far outside the screen, since pygame visits every row of a polygon. On a whole pixel, two
-# neighbours could round their clipped edges differently, and a crack would open between them.
+# Polygons are clipped this far outside the screen, since pygame visits every row of a polygon. The half pixel matters:
+# at a whole number, two neighbouring polygons could round their clipped edges differently, and a crack would open
+# between them.
 _GUARD_PX = 200.5
 
 
 class _ScreenShapes(NamedTuple):
-    """Holds the cockpit's shapes in a box's own pixels, which stay valid until the head moves.
+    """Holds the cockpit's spans and polygons, in pixels from the corner of the rectangle that is being drawn.
+
+    They stay valid until the head moves.
 
     Faces are numbered as in `Surroundings`.
     """
@@ -43,7 +46,7 @@ class _ScreenShapes(NamedTuple):
 def draw_cockpit(rows: pygame.Surface, box: Box, drawn: DrawList, draft: bool) -> None:
     """Draw the part of the cockpit that lies in a box of the screen, if the camera is in a cockpit.
 
-    `rows` is some whole rows of a canvas, and the box is drawn at its left.
+    `rows` is a full-width band of the canvas. The box's top left corner is drawn at the band's top left.
     """
     if drawn.cockpit_axes is None or drawn.own_airframe is None:
         return
@@ -116,7 +119,10 @@ def _side_distances(box: Sequence[float], corners: Floats) -> Floats:
 
 
 def _scan_spans(faces: Ints, corners: Floats, screen: Screen, box: Box, lines_per_px: int) -> FaceChanges | None:
-    """Scan-convert faces into a box's own pixels. Return None if they cover none of its scan lines."""
+    """Scan-convert faces into spans, relative to the corner of the screen rectangle `box`.
+
+    Return None if the faces cover none of its scan lines.
+    """
     if not len(faces):
         return None
     left_px, top_px, width_px, height_px = box

@@ -30,12 +30,13 @@ _NEEDLE = Material((205, 208, 200), glows=True)
 _AMBER = Material((214, 150, 52), glows=True)
 
 _PANEL_M = 0.68  # The instrument panel is this far ahead of the eye.
-_FLOOR_M = -0.85  # This and the next are heights above the eye.
+_FLOOR_M = -0.85  # The floor and the sill are given as heights relative to the eye.
 _SILL_M = -0.31
 _OVERLAP_M = 0.012  # Sheets overlap by this much at a corner, so that no pixel of sky shows between them.
 _LAYER_M = 0.002  # Each layer on the panel is this much nearer than the layer under it.
 
-# This flat lid fits inside every cockpit, and nothing outside can be seen through it. It is clockwise from above.
+# This quadrilateral, below the eye, lies inside every cockpit, and nothing outside can be seen through it. It is used
+# to cull the airframe's hidden faces. Its corners run clockwise from above.
 LID_M = np.array([(-0.2, 0.95, -0.215), (0.2, 0.95, -0.215), (0.36, -0.48, -0.335), (-0.36, -0.48, -0.335)])
 
 

@@ -1,4 +1,7 @@
-"""This module tracks the gamepads and joysticks that are plugged in, and turns their events into a value per role."""
+"""This module tracks the gamepads and joysticks that are plugged in, and turns their events into control values.
+
+Each value belongs to a role, which is something that an axis or button does, such as roll or zoom.
+"""
 
 import math
 from collections.abc import Callable
@@ -8,7 +11,7 @@ import pygame
 
 from ...ui import sdl
 from .centring import CentringDetector, Confidence
-from .roles import HAT_WAYS, Kind, Source, usual_sources
+from .roles import HAT_DIRECTIONS, DeviceInput, Kind, default_inputs
 
 EVENTS = (
     *(pygame.JOYDEVICEADDED, pygame.JOYDEVICEREMOVED),
@@ -18,7 +21,7 @@ _STICK_ROLES = ("roll", "pitch")
 # These are distances along an axis that runs from -1 to 1.
 _DEAD_ZONE = 0.04
 _GAMEPAD_DEAD_ZONE = 0.15  # A thumbstick rests farther off centre than a joystick does.
-_TAKEOVER_DEFLECTION = 0.3  # A device must be deflected this far to take the default stick.
+_TAKEOVER_DEFLECTION = 0.3  # A device must be deflected this far to take over roll and pitch.
 _THROTTLE_JITTER = 0.1  # A lever must move farther than this to take the throttle back from the keys.
 
 
@@ -30,56 +33,69 @@ class Device:
     name: str
     guid: str
     gamepad: bool
-    usual: dict[str, Source]  # This maps each role to its default source.
+    defaults: dict[str, DeviceInput]  # This maps each role, such as roll, to its default axis or button.
     dead_zone: float
     centring: CentringDetector
     readings: dict[tuple[Kind, int], float] = field(default_factory=dict)  # These are the latest events' values.
-    parked_throttle: float | None = None  # This is where its lever was when something else took the throttle.
-    was_explained: bool = False  # This is True once the player has been told why the device does not fly.
+    # This is the throttle lever's position when the keys or another device took over the throttle, or else None.
+    parked_throttle: float | None = None
+    was_explained: bool = False  # This is True once the player has been told why moving the device has no effect.
 
-    def value(self, source: Source | None) -> float:
-        """Return the latest value of an axis, button or hat direction, or 0 if `source` is None."""
-        if source is None:
+    def value(self, device_input: DeviceInput | None) -> float:
+        """Return the latest value of an axis, button or hat direction, or 0 if `device_input` is None."""
+        if device_input is None:
             return 0.0
-        value = self.readings.get((source.kind, source.number), 0.0)
-        return -value if source.inverted else value
+        value = self.readings.get((device_input.kind, device_input.number), 0.0)
+        return -value if device_input.inverted else value
 
-    def deflection(self, source: Source | None) -> float:
+    def deflection(self, device_input: DeviceInput | None) -> float:
         """Return `value` with the dead zone removed, on a curve that is gentle near the centre."""
-        value = self.value(source)
+        value = self.value(device_input)
         share = max(abs(value) - self.dead_zone, 0) / (1 - self.dead_zone)
         return math.copysign(share * (1 + share) / 2, value)
 
 
 class Joysticks:
-    """Combines all the devices into one value for each role. Only one device at a time has the default stick."""
+    """Combines all the devices into one value for each role, such as roll or zoom.
+
+    Unless the player has assigned them, roll and pitch come from only one device at a time.
+    """
 
     def __init__(self, say: Callable[[str], None]) -> None:
-        self.chosen: dict[str, Source | None] = {}
+        self.chosen: dict[str, DeviceInput | None] = {}
         self.plugged: dict[int, Device] = {}  # The key is SDL's instance id.
         self._say = say
-        self._claimant: Device | None = None  # This device took the default stick by being deflected.
+        self._claimant: Device | None = None  # This device took over roll and pitch by being deflected.
 
     def value(self, role: str) -> float:
-        """Return a role's value, from -1 to 1. If several devices have the role, the farthest from 0 counts."""
-        return max((each.value(self.sources(each).get(role)) for each in self.plugged.values()), key=abs, default=0.0)
+        """Return the value, from -1 to 1, of a role such as "roll".
+
+        If several devices have the role, the value farthest from 0 counts.
+        """
+        return max((each.value(self.inputs(each).get(role)) for each in self.plugged.values()), key=abs, default=0.0)
 
     def deflection(self, role: str) -> float:
         """Return the same as `value`, but with each device's dead zone and response curve applied."""
-        deflections = (each.deflection(self.sources(each).get(role)) for each in self.plugged.values())
+        deflections = (each.deflection(self.inputs(each).get(role)) for each in self.plugged.values())
         return max(deflections, key=abs, default=0.0)
 
-    def sources(self, device: Device) -> dict[str, Source]:
-        """Return the device's source for each role that it has. A player's choice holds while its device is there."""
-        sources = self._free_defaults(device)
+    def inputs(self, device: Device) -> dict[str, DeviceInput]:
+        """Return the axis or button of this device for each role, such as roll, that it controls.
+
+        The player's assignment of a role replaces the defaults while the assigned device is plugged in.
+        """
+        inputs = self._free_defaults(device)
         if not (device.gamepad or device.centring.confidence or device is self._stick_device()):
-            sources = {}
+            inputs = {}
         elif device is not self._stick_device():
-            sources = {role: each for role, each in sources.items() if role not in _STICK_ROLES}
-        return sources | self._chosen_on(device)
+            inputs = {role: each for role, each in inputs.items() if role not in _STICK_ROLES}
+        return inputs | self._chosen_on(device)
 
     def update(self, elapsed_s: float) -> None:
-        """Decide which device has the default stick. Call this on every frame, after the frame's events."""
+        """Decide which device controls roll and pitch by default.
+
+        Call this on every frame, after the frame's events.
+        """
         for device in self.plugged.values():
             device.centring.update(elapsed_s)
         for device in self.plugged.values():
@@ -94,22 +110,24 @@ class Joysticks:
     def park_throttles(self) -> None:
         """Ignore each throttle lever until it is moved on purpose, because something else has set the throttle."""
         for device in self.plugged.values():
-            source = self._chosen_on(device).get("throttle")
-            is_lever = source and source.kind == "axis" and source.number < device.native.get_numaxes()
-            if source and is_lever and device.parked_throttle is None:
-                device.parked_throttle = device.native.get_axis(source.number)
+            device_input = self._chosen_on(device).get("throttle")
+            is_lever = (
+                device_input and device_input.kind == "axis" and device_input.number < device.native.get_numaxes()
+            )
+            if device_input and is_lever and device.parked_throttle is None:
+                device.parked_throttle = device.native.get_axis(device_input.number)
 
-    def let_go(self) -> None:
-        """Return every role to 0 until its source next moves, and free the default stick."""
+    def reset(self) -> None:
+        """Treat every axis and button as 0 until it next moves, and let any device take over roll and pitch."""
         self._claimant = None
         for device in self.plugged.values():
             device.readings.clear()
             device.parked_throttle = None
 
     def handle_event(
-        self, event: pygame.Event, takes: Callable[[Source, float], bool] | None = None
+        self, event: pygame.Event, takes: Callable[[DeviceInput, float], bool] | None = None
     ) -> dict[str, tuple[float, float]]:
-        """Handle one of `EVENTS`, and return the value before and after it for each role that it moves.
+        """Handle a joystick event. Return the old and the new value of each role, such as roll, that it changes.
 
         `takes` sees each movement first, and returns True to leave that movement out of the result.
         """
@@ -128,28 +146,31 @@ class Joysticks:
         for kind, number, value in _movements(event):
             if kind == "axis":
                 device.centring.record_event(number, value)
-            taken = takes and takes(Source(kind, number, False, device.guid), value)
-            moved = {role: each for role, each in self.sources(device).items() if each.part == (kind, number)}
-            before = {role: device.value(source) for role, source in moved.items()}
+            taken = takes and takes(DeviceInput(kind, number, False, device.guid), value)
+            moved = {role: each for role, each in self.inputs(device).items() if each.part == (kind, number)}
+            before = {role: device.value(device_input) for role, device_input in moved.items()}
             device.readings[kind, number] = value
             if "throttle" in moved and not self._take_throttle(device, value):
                 del moved["throttle"]
             if not taken:
-                changes |= {role: (before[role], device.value(source)) for role, source in moved.items()}
+                changes |= {role: (before[role], device.value(device_input)) for role, device_input in moved.items()}
         return changes
 
-    def _chosen_on(self, device: Device) -> dict[str, Source]:
+    def _chosen_on(self, device: Device) -> dict[str, DeviceInput]:
         return {role: each for role, each in self.chosen.items() if each and each.device == device.guid}
 
-    def _free_defaults(self, device: Device) -> dict[str, Source]:
-        """Return the device's default sources, less any role or source that the player's choices have taken."""
+    def _free_defaults(self, device: Device) -> dict[str, DeviceInput]:
+        """Return the device's default axis or button for each role, without those that the player has reassigned."""
         guids = {each.guid for each in self.plugged.values()}
         roles = {role for role, each in self.chosen.items() if each is None or each.device in guids}
         parts = {each.part for each in self._chosen_on(device).values()}
-        return {role: each for role, each in device.usual.items() if role not in roles and each.part not in parts}
+        return {role: each for role, each in device.defaults.items() if role not in roles and each.part not in parts}
 
     def _stick_device(self) -> Device | None:
-        """Return the device with the default stick. Choosing roll or pitch on a device gives it the other too."""
+        """Return the device that controls roll and pitch, if any.
+
+        Assigning either to a device gives it the other too.
+        """
         devices = self.plugged.values()
         picked = [each for each in devices if self._chosen_on(each).keys() & _STICK_ROLES]
         candidates = [each for each in (self._claimant, *devices) if each and each.centring.confidence]
@@ -166,7 +187,10 @@ class Joysticks:
         return device.centring.confidence is Confidence.CERTAIN and not in_use
 
     def _take_throttle(self, device: Device, value: float) -> bool:
-        """Give the throttle to the device's lever and return True, unless that lever is parked and only jitters."""
+        """Let the device's lever control the throttle, and return True.
+
+        Return False if something else has taken over the throttle, and the lever has barely moved since.
+        """
         if device.parked_throttle is not None and abs(value - device.parked_throttle) <= _THROTTLE_JITTER:
             return False
         self.park_throttles()
@@ -181,7 +205,7 @@ class Joysticks:
         parts = sdl.gamepad_mapping(index)
         gamepad = bool(parts)
         guid = native.get_guid()
-        defaults = usual_sources(guid, parts)
+        defaults = default_inputs(guid, parts)
         dead_zone = _GAMEPAD_DEAD_ZONE if gamepad else _DEAD_ZONE
         axes = [each.number for role, each in defaults.items() if role in _STICK_ROLES and each.kind == "axis"]
         centring = CentringDetector(native, axes, gamepad, tolerance=1.5 * dead_zone)
@@ -190,11 +214,11 @@ class Joysticks:
 
 
 def _movements(event: pygame.Event) -> list[tuple[Kind, int, float]]:
-    """Return the kind, number and new value of each source in an event. A hat counts as four buttons."""
+    """Return the kind, number and new value of each axis or button in an event. A hat counts as four buttons."""
     if event.type == pygame.JOYAXISMOTION:
         return [("axis", event.axis, min(max(event.value, -1), 1))]
     if event.type != pygame.JOYHATMOTION:
         return [("button", event.button, float(event.type == pygame.JOYBUTTONDOWN))]
     right, up = event.value
-    directions = zip(HAT_WAYS, (up, right, -up, -right), strict=True)
+    directions = zip(HAT_DIRECTIONS, (up, right, -up, -right), strict=True)
     return [("hat", bit, float(amount > 0)) for bit, amount in directions if event.hat == 0]

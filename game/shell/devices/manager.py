@@ -9,30 +9,30 @@ from ...core.errors import InputError
 from ...optics.camera import HeadPose
 from ..game import Game
 from .joysticks import Joysticks
-from .roles import CHOICES, Choices
+from .roles import CONTROLLER_SETTINGS_FILE, ControllerSettings
 
 if TYPE_CHECKING:
     from .opentrack import HeadTracker
 
 
 class Devices:
-    """Owns the joysticks, the head tracker and the player's stored choices for both."""
+    """Owns the joysticks, the head tracker and the player's stored settings for both."""
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self.choices = Choices()
+        self.settings = ControllerSettings()
         self.joysticks = Joysticks(game.notices.say)
         self.tracker: HeadTracker | None = None
 
     def start(self) -> None:
-        """Look for devices and load the stored choices. This can be slow, so call it after the first frame."""
+        """Look for devices and load the stored settings. This can be slow, so call it after the first frame."""
         pygame.joystick.init()
-        self._use_choices(CHOICES.load(self._game.notices.warn))
+        self._use_settings(CONTROLLER_SETTINGS_FILE.load(self._game.notices.warn))
 
     def change(self, **changes: Any) -> None:
-        """Change fields of `Choices` now, and store them for later runs."""
-        CHOICES.update(changes, self._game.notices.warn)
-        self._use_choices(structs.replace(self.choices, **changes))
+        """Change fields of `ControllerSettings` now, and store them for later runs."""
+        CONTROLLER_SETTINGS_FILE.update(changes, self._game.notices.warn)
+        self._use_settings(structs.replace(self.settings, **changes))
 
     def apply(self, elapsed_s: float) -> None:
         """Pass the stick's deflection and the tracked head pose to the game. Call this on every frame."""
@@ -44,16 +44,16 @@ class Devices:
         self._stop_tracking()
         pygame.joystick.quit()
 
-    def _use_choices(self, choices: Choices) -> None:
-        self.choices = choices
-        self.joysticks.chosen = choices.roles
-        self.joysticks.let_go()
+    def _use_settings(self, settings: ControllerSettings) -> None:
+        self.settings = settings
+        self.joysticks.chosen = settings.roles
+        self.joysticks.reset()
         self._stop_tracking()
-        if choices.head_tracking:
+        if settings.head_tracking:
             from .opentrack import HeadTracker  # This is imported late to keep the launch short.
 
             try:
-                self.tracker = HeadTracker(choices.head_port)
+                self.tracker = HeadTracker(settings.head_port)
             except InputError as error:
                 self._game.notices.say(str(error))
 

@@ -31,7 +31,7 @@ class HeadTracker:
             raise InputError(f"Head tracking cannot listen on port {port}: {error.strerror}. {fix}") from None
 
     @property
-    def heard(self) -> bool:
+    def is_receiving(self) -> bool:
         """Return True if a pose has arrived within the last second."""
         return self._silent_s < _TIMEOUT_S
 
@@ -47,7 +47,7 @@ class HeadTracker:
                 left_cm, up_cm, back_cm, yaw_deg, pitch_deg, roll_left_deg = _POSE.unpack(datagram)
                 self._head = HeadPose(-left_cm / 100, -back_cm / 100, up_cm / 100, yaw_deg, pitch_deg, -roll_left_deg)
                 self._silent_s = 0.0
-        return self._head if self.heard else HeadPose()
+        return self._head if self.is_receiving else HeadPose()
 
     def close(self) -> None:
         self._socket.close()

@@ -1,4 +1,4 @@
-"""This module builds the Controls menu, and the page on which the player assigns an axis or button to a role."""
+"""This module builds the Controls menu, and the page on which the player chooses the axis or button for a control."""
 
 from functools import partial
 
@@ -12,50 +12,58 @@ from ...ui.menu import MenuItem, MenuListing
 from ...ui.page import Action, Page
 from ...ui.text import AMBER, MUTED, NAVY, SLATE
 from .manager import Devices
-from .roles import ROLES, Source
+from .roles import ROLES, DeviceInput
 
 # An axis runs from -1 to 1. A smaller movement than this may be a knock, or crosstalk from another axis.
 _MIN_PICK_TRAVEL = 0.5
 
 
 def controls_listing(devices: Devices) -> MenuListing:
-    """Return the Controls menu: head tracking, then a row for each role if a device is plugged in."""
-    choices = devices.choices
+    """Return the Controls menu: head tracking, then a row for each assignable control if a device is plugged in."""
+    settings = devices.settings
     tracker = devices.tracker
-    state = "off" if not choices.head_tracking else "no port" if not tracker else "on" if tracker.heard else "waiting"
-    note = f"In opentrack, set the output to “UDP over network”, 127.0.0.1, port {choices.head_port}."
+    if not settings.head_tracking:
+        state = "off"
+    elif not tracker:
+        state = "no port"
+    else:
+        state = "on" if tracker.is_receiving else "waiting"
+    note = f"In opentrack, set the output to “UDP over network”, 127.0.0.1, port {settings.head_port}."
 
     def switch(_: int) -> None:
-        devices.change(head_tracking=not choices.head_tracking)
+        devices.change(head_tracking=not settings.head_tracking)
 
     def change_port(step: int) -> None:
-        devices.change(head_port=min(max(choices.head_port + step, 1024), 65535))
+        devices.change(head_port=min(max(settings.head_port + step, 1024), 65535))
 
     items = [MenuItem("Head tracking", None, f"{note} It moves your head in any cockpit.", state, switch)]
-    if choices.head_tracking:
-        items.append(MenuItem("Its port", None, note, str(choices.head_port), change_port))
+    if settings.head_tracking:
+        items.append(MenuItem("Its port", None, note, str(settings.head_port), change_port))
     if not (names := ", ".join(each.name for each in devices.joysticks.plugged.values())):
         items.append(MenuItem("Gamepad or joystick", None, "Plug one in at any time, and it is listed here.", "none"))
         return MenuListing("Controls", items)
     for key, role in ROLES.items():
-        value = str(_source_of(devices, key) or "none")
+        value = str(_input_for(devices, key) or "none")
         items.append(
             MenuItem(role.label, None, f"Plugged in: {names}.", value, opens=partial(AssignControlPage, devices, key))
         )
-    if choices.roles:
+    if settings.roles:
         items.append(
             MenuItem("Reset them all", partial(devices.change, roles={}), "Back to the usual axes and buttons.")
         )
     return MenuListing("Controls", items)
 
 
-def _source_of(devices: Devices, role: str) -> Source | None:
+def _input_for(devices: Devices, role: str) -> DeviceInput | None:
     joysticks = devices.joysticks
-    return next((found for each in joysticks.plugged.values() if (found := joysticks.sources(each).get(role))), None)
+    return next((found for each in joysticks.plugged.values() if (found := joysticks.inputs(each).get(role))), None)
 
 
 class AssignControlPage(Page):
-    """Assigns a role to the first axis or button that the player moves. An axis moved the other way is inverted."""
+    """Assigns a role, such as roll or zoom, to the first axis or button that the player moves.
+
+    An axis that is moved in the negative direction is inverted.
+    """
 
     fills_window = True
     window_title = "Controls"
@@ -64,39 +72,46 @@ class AssignControlPage(Page):
         self._devices = devices
         self._key = role
         self._role = ROLES[role]
-        self._first_values: dict[Source, float] = {}
+        self._first_values: dict[DeviceInput, float] = {}
         self._picked = False
 
     def keys(self) -> dict[PageKey, Action]:
         keys: dict[PageKey, Action] = {PageKey.ESCAPE: self.stack.pop, PageKey.ENTER: self.stack.pop}
-        if source := _source_of(self._devices, self._key):
+        if device_input := _input_for(self._devices, self._key):
             keys[PageKey.BACKSPACE] = partial(self._assign, None)
-            if source.kind == "axis":
-                keys[PageKey.SPACE] = partial(self._assign, structs.replace(source, inverted=not source.inverted))
+            if device_input.kind == "axis":
+                keys[PageKey.SPACE] = partial(
+                    self._assign, structs.replace(device_input, inverted=not device_input.inverted)
+                )
         return keys
 
-    def on_movement(self, source: Source, value: float) -> bool:
-        """Assign the source if it has moved far enough. Return True to stop the movement from acting in the game."""
+    def on_movement(self, device_input: DeviceInput, value: float) -> bool:
+        """Assign this axis or button if it has moved far enough.
+
+        Return True to stop the movement from acting in the game.
+        """
         if self._picked:
             return False
-        if source.kind == "axis":
-            moved = value - self._first_values.setdefault(source, value)
+        if device_input.kind == "axis":
+            moved = value - self._first_values.setdefault(device_input, value)
             if abs(moved) > _MIN_PICK_TRAVEL:
-                self._pick(structs.replace(source, inverted=moved < 0))
+                self._pick(structs.replace(device_input, inverted=moved < 0))
         elif value and self._role.control:
-            self._pick(source)
+            self._pick(device_input)
         return self._picked or bool(self._role.control)
 
-    def _pick(self, source: Source) -> None:
+    def _pick(self, device_input: DeviceInput) -> None:
         self._picked = True
-        self._assign(source)
+        self._assign(device_input)
 
-    def _assign(self, source: Source | None) -> None:
-        def is_same_source(other: Source | None) -> bool:
-            return bool(source and other and structs.replace(other, inverted=source.inverted) == source)
+    def _assign(self, device_input: DeviceInput | None) -> None:
+        def is_same_input(other: DeviceInput | None) -> bool:
+            return bool(
+                device_input and other and structs.replace(other, inverted=device_input.inverted) == device_input
+            )
 
-        others = {role: each for role, each in self._devices.choices.roles.items() if not is_same_source(each)}
-        self._devices.change(roles=others | {self._key: source})
+        others = {role: each for role, each in self._devices.settings.roles.items() if not is_same_input(each)}
+        self._devices.change(roles=others | {self._key: device_input})
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         surface.fill(NAVY)
@@ -111,6 +126,6 @@ class AssignControlPage(Page):
         value = self._devices.joysticks.value(self._key)
         fraction = max(value, 0) if self._role.control else (value + 1) / 2
         pygame.draw.aacircle(surface, AMBER, (bar.left + fraction * bar.width, bar.centery), text_px * 3 // 4)
-        flow.line(str(_source_of(self._devices, self._key) or "none").capitalize(), MUTED)
+        flow.line(str(_input_for(self._devices, self._key) or "none").capitalize(), MUTED)
         labels = {PageKey.ESCAPE: "Back", PageKey.ENTER: "Done", PageKey.SPACE: "Invert", PageKey.BACKSPACE: "None"}
         self.draw_footer(surface, {key: label for key, label in labels.items() if key in self.keys()})

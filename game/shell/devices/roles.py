@@ -1,4 +1,4 @@
-"""This module defines the roles that axes and buttons can have, their defaults, and the player's stored choices."""
+"""This module defines what a controller's axes and buttons can do (their roles), and stores their assignments."""
 
 import re
 from typing import Annotated, Literal, NamedTuple
@@ -11,15 +11,15 @@ from ...ui.keys.bindings import Control
 from ...ui.keys.commands import Command, HeldControl, PageKey
 
 Kind = Literal["axis", "button", "hat"]
-HAT_WAYS = {1: "up", 2: "right", 4: "down", 8: "left"}  # The key is SDL's bit for the direction.
+HAT_DIRECTIONS = {1: "up", 2: "right", 4: "down", 8: "left"}  # The key is SDL's bit for the direction.
 OPENTRACK_PORT = 4242
 
 
-class Source(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class DeviceInput(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Identifies an axis, a button or a hat direction on one device."""
 
     kind: Kind
-    number: Annotated[int, msgspec.Meta(ge=0, le=1000)]  # This counts from 0, or is a key of HAT_WAYS.
+    number: Annotated[int, msgspec.Meta(ge=0, le=1000)]  # This counts from 0, or is a key of HAT_DIRECTIONS.
     inverted: bool = False
     device: str = ""  # This is SDL's GUID for the device.
 
@@ -29,15 +29,15 @@ class Source(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return self.kind, self.number
 
     def __str__(self) -> str:
-        name = f"hat {HAT_WAYS.get(self.number, '')}" if self.kind == "hat" else f"{self.kind} {self.number + 1}"
+        name = f"hat {HAT_DIRECTIONS.get(self.number, '')}" if self.kind == "hat" else f"{self.kind} {self.number + 1}"
         return f"{name}, inverted" if self.inverted else name
 
 
 class Role(NamedTuple):
-    """Describes something that an axis or button can do, such as roll or zoom, and its default sources."""
+    """Describes something that an axis or button can do, such as roll or zoom, and which does it by default."""
 
     label: str
-    gesture: str  # This asks the player for the movement that gives a positive value.
+    gesture: str  # This text asks the player for the movement that gives a positive value.
     on_gamepad: str  # This is SDL's name for the gamepad's part, with a minus if it is inverted.
     on_joystick: str  # This is in the notation of SDL's mappings, such as "a0" for the first axis.
     control: Control | None = None  # A press triggers this control. It is None for an axis.
@@ -66,11 +66,12 @@ ROLES = {
 _KINDS: dict[str, Kind] = {"a": "axis", "b": "button", "h0.": "hat"}
 
 
-class Choices(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Holds the contents of controls.json."""
+class ControllerSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Holds the player's assignments of axes and buttons, and the head tracking settings, as in controls.json."""
 
     format: Literal[1] = 1
-    roles: dict[str, Source | None] = {}  # These are the roles that the player has set. None switches a role off.
+    # These are the player's own assignments, by role. None switches a role off.
+    roles: dict[str, DeviceInput | None] = {}
     head_tracking: bool = False
     head_port: Annotated[int, msgspec.Meta(ge=1024, le=65535)] = OPENTRACK_PORT
 
@@ -79,18 +80,20 @@ class Choices(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError(f"there is no role {quoted(min(unknown))}")
 
 
-CHOICES = StateFile("controls.json", Choices, "The usual controls are in use.")
+CONTROLLER_SETTINGS_FILE = StateFile("controls.json", ControllerSettings, "The usual controls are in use.")
 
 
-def usual_sources(guid: str, gamepad_parts: dict[str, str]) -> dict[str, Source]:
-    """Return the default source of each role. `gamepad_parts` is SDL's mapping, and is empty for a joystick.
+def default_inputs(guid: str, gamepad_parts: dict[str, str]) -> dict[str, DeviceInput]:
+    """Return a device's default axis or button for each role, such as roll or zoom.
+
+    `gamepad_parts` is SDL's mapping, and is empty for a joystick.
 
     The throttle has no default: it is a different axis on each make, and a twist grip must not be taken for it.
     """
-    sources = {}
+    inputs = {}
     for key, role in ROLES.items():
         notation = gamepad_parts.get(role.on_gamepad.lstrip("-"), "") if gamepad_parts else role.on_joystick
         if found := re.fullmatch(r"(a|b|h0\.)([0-9]+)(~?)", notation):
             inverted = bool(found[3]) != role.on_gamepad.startswith("-")
-            sources[key] = Source(_KINDS[found[1]], int(found[2]), inverted, guid)
-    return sources
+            inputs[key] = DeviceInput(_KINDS[found[1]], int(found[2]), inverted, guid)
+    return inputs

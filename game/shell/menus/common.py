@@ -14,7 +14,7 @@ from ...optics.settings import remember_settings
 from ...ui.keys.bindings import key_names_for
 from ...ui.keys.commands import Command
 from ...ui.menu import MenuItem, MenuListing
-from ...ui.view import COMMON_SIZES_PX, Arrangement
+from ...ui.view import COMMON_SIZES_PX, LayoutChoice
 from ...world.level import DEFAULT_LEVEL, load_level
 from ..desktop import Desktop
 from ..devices.pages import controls_listing
@@ -90,13 +90,13 @@ class Menus:
         )
 
     def layouts(self) -> MenuListing:
-        def show(arrangement: Arrangement) -> None:
-            self._view.show_layout(*arrangement)
+        def show(choice: LayoutChoice) -> None:
+            self._view.show_layout(*choice)
             self._game.aim_panes(self._view)
 
         note = "{C} steps through these. Click a pane's model, size or field of view to change it."
         return MenuListing(
-            "Side by side", [MenuItem(each.name, partial(show, each), note) for each in self._view.arrangements()]
+            "Side by side", [MenuItem(each.name, partial(show, each), note) for each in self._view.layout_choices()]
         )
 
     def sizes(self) -> MenuListing:

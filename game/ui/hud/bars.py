@@ -20,7 +20,7 @@ from .hit_map import HudButton, HudClick
 from .inspector import aspect_text, haze_text
 
 _HAZE_MODE_TEXT = {"rows": "haze in 16 rows", "smooth": "smooth haze", "off": "haze off"}
-# A header narrower than this many text sizes puts the legend of the captions on a line of its own.
+# If the header's width is less than this multiple of the text size, the captions' legend gets a line of its own.
 _WIDE_HEADER = 80
 
 
@@ -209,7 +209,7 @@ def _usual_hints(
     selected: bool,
     paused: bool,
 ) -> tuple[Hint, ...]:
-    """Return the hints that suit the situation, the most useful first, because a narrow window drops the last.
+    """Return the key hints that suit the situation, the most useful first, because a narrow window omits the last.
 
     The keyboard layout is an argument only so that it is part of the cache's key: the names of the keys depend on it.
     """

@@ -43,20 +43,24 @@ class FrameState:
 class Overlay:
     """Describes a mode's changes to the HUD, which apply in every window. This base class changes nothing."""
 
-    # A bare overlay leaves only one view and the head-up display: no card, panes, map, labels or marks on aircraft.
+    # If this is True, the window shows only one picture and the head-up display: no card, panes, map, labels or marks
+    # on aircraft.
     bare = False
-    model: Model | None = None  # A bare overlay may name a model to draw in place of the window's own.
+    model: Model | None = None  # If `bare` is True, this model is drawn in place of the window's own.
     show_head_up_display = True  # Cockpits show their head-up display.
     title = ""  # This replaces the model's name in the window's title, and is the heading of `keys` in the help.
     # These come first in the help. With a bare overlay, the help lists only these and the keys of the window.
     keys: tuple[Binding, ...] = ()
 
     def hints(self) -> tuple[Hint, ...]:
-        """Return the hints that come first in the bar of hints. With a bare overlay, they replace the usual hints."""
+        """Return the hints that come first in the bar of hints. If `bare` is True, they replace the usual hints."""
         return ()
 
     def strip_height_px(self, window_px: tuple[int, int], size_px: int) -> int:
-        """Return the height of the strip to reserve for this overlay above the hints, given the text size `size_px`."""
+        """Return the height of the full-width band to reserve for this overlay, just above the bar of key hints.
+
+        `size_px` is the size of the text.
+        """
         return 0
 
     def draw(self, surface: pygame.Surface, state: FrameState, hit_map: HitMap, strip: pygame.Rect) -> None:

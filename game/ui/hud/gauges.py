@@ -30,7 +30,7 @@ _CANOPY_MARK_COLOUR: Colour = (24, 176, 72)
 _SLOW_FRACTION = 0.8  # Below this fraction of the corner speed the aircraft turns much worse, so its gauge is red.
 _LOW_ALTITUDE_M = 600.0
 _FULL_SCALE_ALTITUDE_M = 6000.0
-# These are fractions of the strip's width. Each leaves space for the gauge's name beside its longest figure.
+# These are the gauges' widths, as fractions of their row's. Each leaves space for the name beside the longest figure.
 _DIAL_WIDTHS = 0.18, 0.12, 0.145, 0.135
 _WARNING_FLOOR_M = 10.0
 _WARNING_S = 3.0

@@ -35,12 +35,10 @@ class HitMap:
     panels: list[pygame.Rect] = field(default_factory=list)  # These are all the rectangles that hide the picture.
     labels: list[tuple[int, pygame.Rect]] = field(default_factory=list)  # Each has the index of its aircraft.
     map: MapViewport | None = None
-    formula_errors: list[InputError] = field(
-        default_factory=list
-    )  # These come from users' formulas that gave no value.
-    seen_aircraft: int | None = (
-        None  # This is the selected aircraft, if the observer finds that the player can see it now.
-    )
+    # These errors come from users' formulas that had no valid value in this frame.
+    formula_errors: list[InputError] = field(default_factory=list)
+    # This is the selected aircraft's index if the observer finds that the player can see it now, or else None.
+    seen_aircraft: int | None = None
 
     @property
     def small_text_size_px(self) -> int:

@@ -26,7 +26,8 @@ from ..text import AMBER, GREEN, MUTED, RED, SLATE, WHITE, Colour, draw_text, li
 from ..widgets import draw_panel
 from .frame_state import FrameState
 
-# These are angles from the horizon. They limit where an aircraft is called level, and where it is called overhead.
+# An aircraft is described as level within the first of these angles from the horizon, and as overhead beyond the
+# second.
 _LEVEL_DEG = 3
 _OVERHEAD_DEG = 80
 # Each brevity word applies when the camera is up to this many degrees off the aircraft's nose.

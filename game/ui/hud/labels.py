@@ -17,8 +17,10 @@ from .viewports import AircraftPositions
 
 _MAX_LABELS = 60  # Only the nearest aircraft get labels, because more could not be read.
 _MAX_AVOIDED_AIRCRAFT = 400  # Labels keep clear of this many of the nearest aircraft.
-_WIDE_MAP = 70  # On a map narrower than this many text sizes, labels omit the range, which the rings also show.
-# A slot is a side of the aircraft (1 is right) and a number of lines below it (negative is above), nearest first.
+# On a map narrower than this multiple of the text size, labels omit the range, which the rings also show.
+_WIDE_MAP = 70
+# These are the possible positions (slots) of a label, nearest first. Each is a side of the aircraft (1 is right) and a
+# number of lines below it (negative is above).
 _SLOTS = [(side, count * sign) for count in range(1, 8) for sign in (-1, 1) for side in (1, -1)]
 
 
@@ -31,7 +33,7 @@ def label_text(projection: Projection, index: int, occluder: Occluder | None, si
 
 
 class Labeller:
-    """Places and draws the labels of one picture or map, and remembers their slots so that they do not jump about."""
+    """Places and draws the labels of one picture or map, and remembers their positions so that they do not jump."""
 
     def __init__(self, on_map: bool = False) -> None:
         self._on_map = on_map

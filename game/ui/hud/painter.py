@@ -326,7 +326,10 @@ def _enlarge(picture: pygame.Surface, viewport: Viewport) -> pygame.Surface:
 
 
 def _chart_series(viewports: list[Viewport]) -> tuple[ChartSeries, ...]:
-    """Return a curve for each distinct pane, named by the settings that differ. A lone curve is joined by true size."""
+    """Return a chart series for each distinct pane, named by the settings that differ.
+
+    If there is only one, add a series for true size to compare it with.
+    """
     curves = list(dict.fromkeys((viewport.projection.model, viewport.projection.screen) for viewport in viewports))
     if len(curves) == 1 and curves[0][0] != NONE:
         curves.insert(0, (NONE, curves[0][1]))

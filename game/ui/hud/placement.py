@@ -26,7 +26,7 @@ class Placement:
     notices_image: pygame.Surface
     notices: pygame.Rect
     hint_bar: pygame.Rect
-    strip: pygame.Rect  # This is reserved for the overlay.
+    strip: pygame.Rect  # This full-width band above the hint bar is reserved for the mode's overlay.
     loupes: list[pygame.Rect]  # These give the top left corner and the greatest width of each cell's loupe.
     chart: pygame.Rect | None = None
     inset: pygame.Rect | None = None  # This is the small map.
@@ -154,6 +154,6 @@ def _covers_aircraft(panel: pygame.Rect, projection: Projection, index: int, siz
 
 
 def _bottom_bars(window: pygame.Rect, overlay: Overlay, size_px: int) -> tuple[pygame.Rect, pygame.Rect]:
-    """Return the rectangles of the bar of hints and of the overlay's strip above it."""
+    """Return the rectangles of the bar of key hints, and of the band above it that the mode's overlay draws in."""
     hint_bar = window.move_to(top=window.height - bars.bar_height(size_px))
     return hint_bar, window.move_to(height=overlay.strip_height_px(window.size, size_px)).move_to(bottom=hint_bar.top)

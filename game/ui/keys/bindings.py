@@ -185,7 +185,8 @@ CONTROL_BY_KEYCODE = {key: control for binding in _ALL_BINDINGS for key, control
 BINDING_BY_CONTROL = {
     control: each for each in _ALL_BINDINGS for control in (*each.by_scancode.values(), *each.by_keycode.values())
 }
-# These letters are given to commands whose own letter, in some layout, is at a position that is bound by scancode.
+# In some keyboard layouts, a command's letter is on a key that is already bound by position, such as a movement key.
+# The command then gets one of these letters instead.
 _SPARE_LETTERS = b"jkywsdeqaz;/'\\`"
 # The commands of these letters have the lowest priority: they take the first spare letters that no other needs.
 _LOW_PRIORITY_LETTERS = pg.K_j, pg.K_k

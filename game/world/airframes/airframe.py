@@ -277,7 +277,10 @@ def _check_rows(faulty: Bools, key: str, problem: str, first: int = 1) -> None:
 
 
 def _check_not_pinched(pinched: Bools, key: str, what: str) -> None:
-    """Raise an InputError if a part has zero size anywhere between its ends. The ends may be edges or points."""
+    """Raise an InputError if a part has zero size anywhere between its ends. The ends may be edges or points.
+
+    `pinched` is True for each cross-section or chord that has zero size. `key` and `what` are for the error message.
+    """
     if len(pinched) == 2 and pinched.all():
         raise InputError(f"{key}: both have no {what}. Give one some, or add a row between them.")
     _check_rows(pinched[1:-1], key, f"has no {what}. Give it some: only the first and the last may have none.", first=2)

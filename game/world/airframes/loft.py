@@ -56,7 +56,8 @@ _HALF_SECTIONS: dict[Shape, list[tuple[float, float]]] = {
 _RINGS = {shape: np.array(half + [(-x, z) for x, z in reversed(half)]) for shape, half in _HALF_SECTIONS.items()}
 _THICKEST_CHORD_FRACTION = 0.4  # An aerofoil is thickest at this fraction of its chord.
 _UNDERSIDE_NORMAL_Z = -0.3  # A face takes the underside's paint if the z of its normal is below this.
-_MAX_WARP = 0.004  # This limits the gap between a quad's diagonals, divided by the square root of its area.
+# A quad is split into triangles if the gap between its diagonals, divided by the square root of its area, exceeds this.
+_MAX_WARP = 0.004
 _EPSILON_M = 1e-7
 _EPSILON_M2 = 1e-8
 _INSCRIBED_BOX_FRACTION = 0.69  # A box inside a round section can have this fraction of its width and height.
@@ -82,8 +83,8 @@ class Body:
         """Return each section's corners in body axes, clockwise from behind, with shape (sections, corners, 3)."""
         aft_m, width_m, bottom_m, top_m, rake_m = self.sections_m.T[:, :, None]
         x, z = _RINGS[self.shape].T
-        # A long section keeps the corners of a square one and gains flat sides. Edges then stay
-        # parallel from one section to the next, so the quads between them are flat.
+        # A section that is wider than it is tall, or the reverse, keeps the corner shape of a square section and gains
+        # flat sides. Edges then stay parallel from one section to the next, so the quads between them are flat.
         height_m = top_m - bottom_m
         square_m = np.minimum(width_m, height_m)
         out_m = (x * square_m + np.sign(x) * (width_m - square_m)) / 2

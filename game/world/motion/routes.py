@@ -6,7 +6,7 @@ from ...core.arrays import Floats
 from ..level import ORIGIN, Flight, Formation, Level
 from .traffic import GRAVITY_MPS2, Fleet, Traffic
 
-_MAX_TRACKS = 40  # More orbits than this could not be told apart on a map.
+_MAX_TRACKS = 40  # The map draws at most this many orbits, because more could not be told apart.
 _TRACK_SEGMENTS = 120
 
 

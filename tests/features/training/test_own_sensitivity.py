@@ -151,4 +151,4 @@ def test_a_bad_sensitivity_is_named_and_the_rest_apply(path, capsys, value):
 def test_a_dropped_settings_file_is_known_for_one(play):
     rig = play()
     with pytest.raises(InputError, match="is a settings file"):
-        rig.desktop.files.drop(DATA / "format-2" / "settings.toml", rig.view)
+        rig.desktop.files.open_dropped_file(DATA / "format-2" / "settings.toml", rig.view)

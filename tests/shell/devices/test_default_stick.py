@@ -6,7 +6,7 @@ import pytest
 from test_devices import flying, plugged, stick  # noqa: F401
 from virtual_stick import FLIGHT_STICK, GAMEPAD, UNKNOWN
 
-from game.shell.devices.roles import Source
+from game.shell.devices.roles import DeviceInput
 
 
 @pytest.fixture
@@ -129,7 +129,7 @@ def test_a_second_gamepad_s_jitter_does_not_override_the_look(rig):
 
 def choose_axis(rig, role, number):
     guid = next(iter(rig.desktop.devices.joysticks.plugged.values())).guid
-    rig.desktop.devices.change(roles={role: Source("axis", number, False, guid)})
+    rig.desktop.devices.change(roles={role: DeviceInput("axis", number, False, guid)})
 
 
 def test_choosing_roll_on_a_device_gives_it_pitch_too(rig):

@@ -136,7 +136,7 @@ def test_an_axis_given_a_new_role_loses_its_old_one(flying):
 def test_stored_controls_open_whole(play, home):
     home.mkdir()
     (home / "controls.json").write_bytes(STORED.read_bytes())
-    choices = play(size=(320, 240)).desktop.devices.choices
+    choices = play(size=(320, 240)).desktop.devices.settings
     assert {role: str(source) for role, source in choices.roles.items()} == {
         "throttle": "axis 4, inverted",
         "zoom": "button 6",
@@ -214,6 +214,6 @@ def test_a_malformed_datagram_is_ignored(tracked):
 def test_a_port_in_use_is_explained(tracked):
     rig, _ = tracked
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as other:
-        other.bind(("127.0.0.1", rig.desktop.devices.choices.head_port))
+        other.bind(("127.0.0.1", rig.desktop.devices.settings.head_port))
         rig.desktop.devices.change(head_tracking=True)
     assert "another port" in rig.game.notices.message

@@ -245,7 +245,7 @@ def test_stepping_through_the_layouts_and_back_shows_no_stale_figure_as_current(
     rig.press("p")
     rig.run(8, 0.1)
     assert all(each.endswith("…") for each in figures())
-    for _ in rig.view.arrangements():
+    for _ in rig.view.layout_choices():
         rig.press("c")
         rig.run(0.5, 0.1)
         work(rig, 3)

@@ -104,7 +104,9 @@ _MAX_CUT_OFF_ROLL_MPS = 40.0  # A ground roll that the start or end of the file 
 _MAX_ROLL_MPS = 110.0
 _MAX_ROLL_M = 4000.0
 _RUNWAY_SLOPE = 0.02
-_SURFACE_SLOPE = 0.003  # This limit applies along each axis. A range changes by at most half the slope.
+# The estimated ground is no steeper than this along each axis. Flattening it then changes a range by at most half this
+# fraction.
+_SURFACE_SLOPE = 0.003
 _HILL_SLOPES = 0.005, 0.01, 0.02, 0.04, 0.08  # These are tried in turn to reach an airfield that needs more slope.
 _CELLS = 192
 _MAX_SITES = 500
@@ -123,7 +125,11 @@ class CoarsePath:
     def clearance_with_landings_m(
         self, ground_periods: Ints, time_s: Floats, position_m: Floats, wheel_altitude_m: Floats, clearance_m: Floats
     ) -> Floats:
-        """Return clearances above the ground, lowered to 0 during each ground period and ramped on either side."""
+        """Return `clearance_m`, the heights above the ground, reduced to 0 while the aircraft is on the ground.
+
+        `ground_periods` holds the first and last sample of each such period. Before and after a period, the height is
+        limited so that it changes gradually.
+        """
         for end in self.boundaries_around(ground_periods, time_s):
             away_m = np.hypot(*(position_m - self.position_m[:, end]))
             clearance_m = np.minimum(
@@ -136,7 +142,10 @@ class CoarsePath:
         return np.asarray(self.time_s[ground_periods.ravel()].searchsorted(time_s, "right") % 2 == 1)
 
     def boundaries_around(self, ground_periods: Ints, time_s: Floats) -> list[Ints]:
-        """Return the indices of the ground-period boundaries before and after each time, or [] if there are none."""
+        """Return two arrays: the indices of the take-off or landing before each time, and of the one after it.
+
+        Return [] if the aircraft is never on the ground.
+        """
         ends = ground_periods.ravel()
         after = self.time_s[ends].searchsorted(time_s, "right")
         return [ends[np.maximum(after - 1, 0)], ends[np.minimum(after, len(ends) - 1)]] if len(ends) else []
@@ -236,9 +245,10 @@ class GroundSurface:
                 self._lowest_sites[key] = tuple(site)
 
     def confirm_periods(self, path: CoarsePath, ground_periods: Ints) -> Ints:
-        """Return the ground periods that are plausible, and record them as airfields.
+        """Return the aircraft's plausible periods on the ground, and record their places as airfields.
 
-        A period far above a nearby site is dropped, because it is a hover or a paused simulator.
+        A period is rejected if it is far above a nearby place where an aircraft stood, because it is then a hover or a
+        paused simulator.
         """
         if self._lowest_sites:
             self._sites_m = np.array(sorted(self._lowest_sites.values(), key=lambda site: site[2])[:_MAX_SITES]).T

@@ -35,7 +35,8 @@ _KEPT_PROPERTIES = {
 }
 _INSTRUMENTS = {"ias", "aoa", "throttle", "pilotheadyaw"}  # Simulators export these for the player's aircraft.
 _KEPT_GLOBALS = {"referencetime", "title", "author", "tallyformat", "tallylevel", "tallyplayer"}
-_REFERENCES = {"referencelongitude": (0, 360), "referencelatitude": (1, 90)}  # Each gives an axis and a limit.
+# Each property maps to its axis (0 is longitude and 1 is latitude) and its greatest magnitude in degrees.
+_REFERENCES = {"referencelongitude": (0, 360), "referencelatitude": (1, 90)}
 _UNCHANGED = math.nan
 
 
@@ -60,7 +61,7 @@ class RecordedTrack:
 
 
 @dataclass(eq=False)
-class AcmiRun:
+class AcmiSection:
     """Holds a section of an ACMI file in which time runs forward. A new section starts wherever time restarts."""
 
     properties: dict[str, str] = field(default_factory=dict)
@@ -89,16 +90,17 @@ class AcmiParser:
     """Parses ACMI text incrementally. Call `feed` with each chunk of text, and then `close`."""
 
     def __init__(self) -> None:
-        self.runs = 0
+        self.section_count = 0
         self.truncated = False
-        self._run = self._largest_run = AcmiRun()
+        self._section = self._largest_section = AcmiSection()
         self._live: dict[str, RecordedTrack] = {}
         self._removed: dict[str, tuple[RecordedTrack, float]] = {}
-        # These are the previous run's properties by object id, since an appended run need not repeat them.
+        # These are the previous section's properties by object id, since an appended section need not repeat them.
         self._previous_properties: dict[str, dict[str, str]] = {}
         self._globals: dict[str, str] = {}
         self._reference_deg: list[float | None] = [None, None]
-        self._shift_deg = [0.0, 0.0]  # The reference point has moved this far since the run first gave it.
+        # The reference longitude and latitude have changed by this much since this section first gave them.
+        self._shift_deg = [0.0, 0.0]
         self._time_s = -math.inf
         self._line_number = 0
         self._partial_line = ""
@@ -116,26 +118,26 @@ class AcmiParser:
             if len(self._partial_line) + self._continued_chars > MAX_LINE_CHARS:
                 self._line_number += 1 - len(self._continued)
                 raise InputError(f"is over the limit of {MAX_LINE_CHARS:,} characters. {SAVE_AGAIN}")
-            if self._run.positions > MAX_POSITIONS:
+            if self._section.positions > MAX_POSITIONS:
                 raise InputError(f"the aircraft have over {MAX_POSITIONS:,} positions, the limit. {_SAVE_SHORTER}")
         except InputError as error:
             raise InputError(f"line {self._line_number}: {error}") from None
 
-    def close(self) -> AcmiRun:
-        """Finish parsing, and return the run that has the most positions."""
+    def close(self) -> AcmiSection:
+        """Finish parsing, and return the section of the file that has the most positions."""
         last = self._partial_line.strip("\0\x1a \t")
         self.truncated = bool(last or self._continued)
         if last and self._looks_complete(last):
             with suppress(InputError):
                 self._parse_line(last)
-        self._end_run()
-        return self._largest_run
+        self._end_section()
+        return self._largest_section
 
     def _looks_complete(self, line: str) -> bool:
         """Return whether a last line with no line ending is safe to use, having lost no significant digits."""
         if line[0] == "#":
             with suppress(InputError):
-                return _parse_number(line[1:], "time", 1e11) > self._run.last_s
+                return _parse_number(line[1:], "time", 1e11) > self._section.last_s
         head, _, rest = line.partition(",")
         track = self._live.get(head.lower())
         if track is None or not track.altitudes_m or not rest.startswith("T=") or _PROPERTY_SEPARATOR.search(rest):
@@ -194,7 +196,7 @@ class AcmiParser:
         if key == "filetype":
             if value != "text/acmi/tacview":
                 raise InputError(f"the file type {quoted(value)} is not text/acmi/tacview. {SAVE_AGAIN}")
-            if self._run.positions:
+            if self._section.positions:
                 self._globals = {}
                 self._reference_deg = [None, None]
                 self._start_run()
@@ -207,8 +209,8 @@ class AcmiParser:
         if key in _REFERENCES:
             axis, limit = _REFERENCES[key]
             self._reference_deg[axis] = now_deg = _parse_number(value or "0", f"reference {key[9:]}", limit)
-            if (first_deg := self._run.reference_deg[axis]) is None:
-                self._run.reference_deg[axis] = first_deg = now_deg
+            if (first_deg := self._section.reference_deg[axis]) is None:
+                self._section.reference_deg[axis] = first_deg = now_deg
             self._shift_deg[axis] = now_deg - first_deg
         elif key == "playbackkey":
             raise InputError(
@@ -217,38 +219,38 @@ class AcmiParser:
             )
         elif key in _KEPT_GLOBALS:
             self._globals[key] = value
-            self._run.properties.setdefault(key, value)
+            self._section.properties.setdefault(key, value)
 
     def _start_frame(self, time_s: float) -> None:
-        if time_s < self._run.last_s and self._run.restarts_at(time_s):
+        if time_s < self._section.last_s and self._section.restarts_at(time_s):
             self._start_run()
-        run = self._run
+        section = self._section
         self._time_s = time_s
-        run.frames += 1
-        if time_s > run.last_s:
-            run.last_s = time_s
-        if time_s < run.first_s:
-            run.first_s = time_s
+        section.frames += 1
+        if time_s > section.last_s:
+            section.last_s = time_s
+        if time_s < section.first_s:
+            section.first_s = time_s
 
     def _start_run(self) -> None:
-        self._end_run()
+        self._end_section()
         self._previous_properties = {
-            track.id: track.properties for track in self._run.tracks
+            track.id: track.properties for track in self._section.tracks
         } or self._previous_properties
         self._live = {}
-        self._run = AcmiRun(has_types=self._run.has_types, number=self.runs + 1)
+        self._section = AcmiSection(has_types=self._section.has_types, number=self.section_count + 1)
         self._removed = {}
         self._shift_deg = [0.0, 0.0]
         self._time_s = -math.inf
 
-    def _end_run(self) -> None:
-        run = self._run
-        run.properties = self._globals | run.properties if run.number > 1 else run.properties
-        pairs = zip(run.reference_deg, self._reference_deg, strict=True)
-        run.reference_deg = [inherited if own is None else own for own, inherited in pairs]
-        self.runs += run.positions > 0
-        if run.positions > self._largest_run.positions:
-            self._largest_run = run
+    def _end_section(self) -> None:
+        section = self._section
+        section.properties = self._globals | section.properties if section.number > 1 else section.properties
+        pairs = zip(section.reference_deg, self._reference_deg, strict=True)
+        section.reference_deg = [inherited if own is None else own for own, inherited in pairs]
+        self.section_count += section.positions > 0
+        if section.positions > self._largest_section.positions:
+            self._largest_section = section
 
     def _create_track(self, object_id: str) -> RecordedTrack:
         if len(self._live) >= MAX_OBJECTS:
@@ -256,7 +258,7 @@ class AcmiParser:
         track = self._live[object_id] = RecordedTrack(
             object_id, self._line_number, dict(self._previous_properties.pop(object_id, ()))
         )
-        self._run.tracks[track] = None
+        self._section.tracks[track] = None
         return track
 
     def _remove_track(self, object_id: str) -> None:
@@ -283,7 +285,7 @@ class AcmiParser:
             elif key in _INSTRUMENTS:
                 track.instrumented = True
         if described:
-            self._run.has_types |= "type" in properties
+            self._section.has_types |= "type" in properties
             if (
                 not is_aircraft(properties["type"])
                 if "type" in properties
@@ -291,7 +293,7 @@ class AcmiParser:
             ):
                 self._ignore_track(track, was_aircraft)
                 return
-        if len(self._run.tracks) > MAX_AIRCRAFT:
+        if len(self._section.tracks) > MAX_AIRCRAFT:
             raise InputError(f"there are over {MAX_AIRCRAFT:,} aircraft, the limit. {_SAVE_SHORTER}")
         if position is not None:
             self._add_position(track, position)
@@ -301,8 +303,8 @@ class AcmiParser:
         self._live[track.id] = _IGNORED
         if was_aircraft and track.altitudes_m:  # The aircraft has become a wreck.
             track.removed_s = min(track.removed_s, self._time_s)
-        elif self._run.tracks.pop(track, 0) is None:
-            self._run.positions -= len(track.altitudes_m)
+        elif self._section.tracks.pop(track, 0) is None:
+            self._section.positions -= len(track.altitudes_m)
 
     def _add_position(self, track: RecordedTrack, text: str) -> None:
         """Parse the value of a T= property, and append it to the track as a sample."""
@@ -330,7 +332,7 @@ class AcmiParser:
             track.angles_deg.fromlist([_UNCHANGED] * 3)
         track.coordinates.fromlist([self._time_s, longitude + self._shift_deg[0], latitude + self._shift_deg[1]])
         track.altitudes_m.append(altitude_m)
-        self._run.positions += 1
+        self._section.positions += 1
 
 
 def _parse_properties(text: str) -> list[tuple[str, str]]:

@@ -15,8 +15,8 @@ from ....world.level import MIN_SUN_ELEVATION_DEG, Level, LevelFile, resolve_lev
 from ....world.motion.traffic import Fleet
 from .aircraft_types import known_type
 from .flat_world import MapProjection
-from .parser import AcmiParser, AcmiRun, RecordedTrack
-from .recording import Recording, seconds_from_2000
+from .parser import AcmiParser, AcmiSection, RecordedTrack
+from .recording import Recording, parse_j2000_s
 from .replay import Replay
 from .source import read_chunks
 from .trajectories import TrackSamples, Trajectories, build_trajectories, clean_samples
@@ -41,7 +41,11 @@ class RecordingLoader:
     """
 
     def __init__(self, source: Path | bytes, title: str = "", recorded_level: Level | None = None) -> None:
-        """Prepare to load `source`. If given, the level that was recorded supplies its own airframes and palette."""
+        """Prepare to load a recording from a path or from a file's contents.
+
+        If the recording was made in Tally, pass the level that was flown as `recorded_level`, to use its airframes and
+        palette.
+        """
         self.progress = 0.0
         self._source = source
         self._title = title
@@ -57,18 +61,18 @@ class RecordingLoader:
         return recording
 
     def _read(self) -> Job[Recording]:
-        run = yield from self._parse()
-        tracks = [track for track in run.tracks if track.altitudes_m and _is_aircraft_track(track, run)]
+        section = yield from self._parse()
+        tracks = [track for track in section.tracks if track.altitudes_m and _is_aircraft_track(track, section)]
         if not tracks:
             raise InputError("holds no aircraft with a position. Check that it is the recording of a flight.")
-        start_s, duration_s = _start_and_duration_s(run, tracks)
-        embedded_level = decode_embedded_level(run.properties)
+        start_s, duration_s = _start_and_duration_s(section, tracks)
+        embedded_level = decode_embedded_level(section.properties)
         fleet = yield from build_fleet(
             tracks, self._recorded_level.airframes if self._recorded_level else (), self._notes
         )
         all_samples: list[TrackSamples] = []
         for track in tracks:
-            all_samples.append((yield from clean_samples(track, run, start_s, duration_s)))
+            all_samples.append((yield from clean_samples(track, section, start_s, duration_s)))
         counts = np.array([len(samples) for samples in all_samples])
         spans_s = np.array([(each.time_s[0], each.time_s[-1], 0) for each in all_samples])
         spans_s[:, 2] = [round(track.removed_s - start_s, 4) for track in tracks]
@@ -79,41 +83,41 @@ class RecordingLoader:
             self.progress += (0.99 - _PARSING_FRACTION) * count / total
 
         stored_projection = (
-            MapProjection.centred_on(*(degrees or 0 for degrees in run.reference_deg)) if embedded_level else None
+            MapProjection.centred_on(*(degrees or 0 for degrees in section.reference_deg)) if embedded_level else None
         )
         motion = Replay(fleet, counts, spans_s, duration_s)
         paths = yield from build_trajectories(
             all_samples, [is_helicopter(track) for track in tracks], motion, stored_projection, report_progress
         )
-        date_s = None if embedded_level else seconds_from_2000(run.properties.get("referencetime", ""))
-        level = self._build_level(embedded_level or LevelFile(), run, fleet)
+        date_s = None if embedded_level else parse_j2000_s(section.properties.get("referencetime", ""))
+        level = self._build_level(embedded_level or LevelFile(), section, fleet)
         recording = Recording(
             level, paths, None if date_s is None else date_s + start_s, has_weather=bool(embedded_level)
         )
         recording.pilots = tuple(one_line(track.properties.get("pilot", "")) for track in tracks)
-        recording.player_row = yield from _guess_player_row(recording, run, tracks, counts.tolist())
+        recording.player_row = yield from _guess_player_row(recording, section, tracks, counts.tolist())
         if not embedded_level:
             self._notes.append(_sun_note(recording) if date_s is not None else "It has no date, so the sun is assumed.")
         self._notes += _approximation_notes(paths, derived)
         recording.notes = tuple(filter(None, self._notes))
         return recording
 
-    def _parse(self) -> Job[AcmiRun]:
+    def _parse(self) -> Job[AcmiSection]:
         parser = AcmiParser()
         for chunk, fraction_read in read_chunks(self._source):
             parser.feed(chunk)
             self.progress = _PARSING_FRACTION * fraction_read
             yield
-        run = parser.close()
+        section = parser.close()
         if parser.truncated:
             self._notes.append("The file ends in the middle of a line, as if cut short. Tally plays what is there.")
-        if parser.runs > 1:
+        if parser.section_count > 1:
             self._notes.append(
-                f"Time restarts: the file has {parser.runs} runs. This is the longest, run {run.number}."
+                f"Time restarts: the file has {parser.section_count} runs. This is the longest, run {section.number}."
             )
-        return run
+        return section
 
-    def _build_level(self, file: LevelFile, run: AcmiRun, fleet: Fleet) -> Level:
+    def _build_level(self, file: LevelFile, section: AcmiSection, fleet: Fleet) -> Level:
         """Build the level that gives the recording its title, weather and scenery."""
         if file.weather.palette:  # A recording does not include the palette's files.
             file = structs.replace(file, weather=structs.replace(file.weather, palette=None))
@@ -124,43 +128,51 @@ class RecordingLoader:
         return replace(
             level,
             path=self._path,
-            title=one_line(self._title or run.properties.get("title", ""))[:200] or file_stem,
+            title=one_line(self._title or section.properties.get("title", ""))[:200] or file_stem,
             names=fleet.names,
             haze_table=(self._recorded_level or level).haze_table,
         )
 
 
-def _is_aircraft_track(track: RecordedTrack, run: AcmiRun) -> bool:
+def _is_aircraft_track(track: RecordedTrack, section: AcmiSection) -> bool:
     """Return whether a track should count as an aircraft. The parser has already dropped obvious non-aircraft.
 
     If other objects have a Type, an object without one needs a pilot, a callsign or a known type name.
     """
     properties = track.properties
-    return not run.has_types or bool(
+    return not section.has_types or bool(
         properties.keys() & {"type", "pilot", "callsign"} or known_type(properties.get("name", ""))
     )
 
 
-def _start_and_duration_s(run: AcmiRun, tracks: list[RecordedTrack]) -> tuple[float, float]:
+def _start_and_duration_s(section: AcmiSection, tracks: list[RecordedTrack]) -> tuple[float, float]:
     """Return the time of the first frame, and the duration of the recording."""
-    if not run.frames:
+    if not section.frames:
         return 0.0, 0.0
-    start_s = run.first_s
-    if run.last_s - start_s > MAX_DURATION_S:  # Some files have a header at #0, and then count seconds since an epoch.
+    start_s = section.first_s
+    # Some files have a header at #0, and then count seconds since an epoch.
+    if section.last_s - start_s > MAX_DURATION_S:
         start_s = min((time_s for track in tracks if math.isfinite(time_s := track.coordinates[0])), default=start_s)
-    if run.last_s - start_s > MAX_DURATION_S:
-        raise InputError(f"lasts over {MAX_DURATION_S // 3600:,} hours, the limit. Check the frame #{run.last_s:.15g}.")
-    return start_s, round(run.last_s - start_s, 4)
+    if section.last_s - start_s > MAX_DURATION_S:
+        raise InputError(
+            f"lasts over {MAX_DURATION_S // 3600:,} hours, the limit. Check the frame #{section.last_s:.15g}."
+        )
+    return start_s, round(section.last_s - start_s, 4)
 
 
-def _guess_player_row(recording: Recording, run: AcmiRun, tracks: list[RecordedTrack], counts: list[int]) -> Job[int]:
-    """Return the row of the aircraft that most likely made the recording. Ties favour one that met the other side."""
-    author = run.properties.get("author", "").casefold()
+def _guess_player_row(
+    recording: Recording, section: AcmiSection, tracks: list[RecordedTrack], counts: list[int]
+) -> Job[int]:
+    """Return the fleet index of the aircraft that most likely made the recording.
+
+    `counts` gives each track's number of samples. A tie goes to an aircraft that came near an enemy.
+    """
+    author = section.properties.get("author", "").casefold()
 
     def evidence(row: int) -> tuple[bool, ...]:
         properties = tracks[row].properties
         return (
-            tracks[row].id == run.properties.get("tallyplayer", "").lower(),
+            tracks[row].id == section.properties.get("tallyplayer", "").lower(),
             author in (properties.get("pilot", "?").casefold(), properties.get("callsign", "?").casefold()),
             properties.get("importance", "").rstrip("0.,") == "1",
             tracks[row].instrumented,

@@ -21,7 +21,8 @@ from .replay import Replay
 from .trajectories import Trajectories
 
 ENCOUNTER_RANGE_M = 10 * NM_M  # Two aircraft have an encounter when they come within this range.
-_ENCOUNTER_END_M = 12 * NM_M  # This hysteresis gives one encounter to a pair that stays close to the range above.
+# An encounter ends only beyond this range, so that a range that wavers about ENCOUNTER_RANGE_M counts as one.
+_ENCOUNTER_END_M = 12 * NM_M
 _SEARCH_STEP_S = 2.0
 _MAX_SEARCH_STEPS = 5000
 _MAX_ENCOUNTERS_PER_PAIR = 50
@@ -101,7 +102,7 @@ _J2000 = datetime(2000, 1, 1, 12, tzinfo=UTC)
 DAY_S = 86_400
 
 
-def seconds_from_2000(text: str) -> float | None:
+def parse_j2000_s(text: str) -> float | None:
     """Parse an ISO 8601 time into seconds since noon UTC on 1 January 2000, or return None if it is invalid.
 
     A time with no zone is taken as UTC.
@@ -114,12 +115,12 @@ def seconds_from_2000(text: str) -> float | None:
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - _J2000).total_seconds()
 
 
-def sun_position_deg(from_2000_s: float, longitude_deg: float, latitude_deg: float) -> tuple[float, float]:
+def sun_position_deg(j2000_s: float, longitude_deg: float, latitude_deg: float) -> tuple[float, float]:
     """Return the sun's true bearing and its elevation, by the Astronomical Almanac's low-precision formulas.
 
-    `from_2000_s` counts from noon UTC on 1 January 2000. Refraction is ignored.
+    `j2000_s` counts from noon UTC on 1 January 2000. Refraction is ignored.
     """
-    days = from_2000_s / DAY_S
+    days = j2000_s / DAY_S
     anomaly = math.radians(357.528 + 0.9856003 * days)
     ecliptic = math.radians(280.460 + 0.9856474 * days + 1.915 * math.sin(anomaly) + 0.020 * math.sin(2 * anomaly))
     obliquity = math.radians(23.439 - 4e-7 * days)
@@ -143,8 +144,12 @@ NIGHT_SUN_DEG = 30.0  # Tally has no night, so it shows the sun at this elevatio
 class Recording:
     """Holds a loaded Tacview recording, and builds the world that replays it. Times count from its first frame."""
 
-    def __init__(self, level: Level, paths: Trajectories, from_2000_s: float | None, has_weather: bool) -> None:
-        """Take the start as `from_2000_s`, in seconds since the J2000 epoch. If that is None, use the level's sun."""
+    def __init__(self, level: Level, paths: Trajectories, start_j2000_s: float | None, has_weather: bool) -> None:
+        """Store a loaded recording, which starts `start_j2000_s` seconds after the J2000 epoch.
+
+        If that is None, the date is unknown and the level's sun is used. `has_weather` says whether the file gave the
+        weather.
+        """
         self.title = level.title
         self.has_weather = has_weather
         self.motion = paths.motion
@@ -155,7 +160,7 @@ class Recording:
         self.pilots: tuple[str, ...] = ()  # These are the pilots' names by row. `fleet.names` prefers callsigns.
         self._level = level
         self._paths = paths
-        self._from_2000_s = from_2000_s
+        self._start_j2000_s = start_j2000_s
         self._encounters: dict[int, tuple[CloseEncounter, ...]] = {}
 
     def find(self, name_or_id: str) -> int:
@@ -220,14 +225,14 @@ class Recording:
         """Return the sun's map bearing and elevation as seen from an aircraft. It may be below the horizon."""
         projection = self._paths.projection
         longitude, latitude = projection.unproject_deg(*self.motion.path_m(row, np.array([time_s])).T[:2])
-        bearing_deg, elevation_deg = sun_position_deg((self._from_2000_s or 0) + time_s, longitude[0], latitude[0])
+        bearing_deg, elevation_deg = sun_position_deg((self._start_j2000_s or 0) + time_s, longitude[0], latitude[0])
         return (
             bearing_deg + math.degrees(projection.north_rad(geocentric_directions(longitude, latitude))[0])
         ) % 360, elevation_deg
 
     def _sun_function(self, row: int) -> Callable[[float], Sun] | None:
         """Return a function from time to the sun as seen from an aircraft, or None if the recording has no date."""
-        if self._from_2000_s is None:
+        if self._start_j2000_s is None:
             return None
 
         @cache

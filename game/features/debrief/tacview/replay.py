@@ -117,7 +117,11 @@ class Replay:
         return pair, ((clock_s - before_s) / gap_s)[:, None], gap_s[:, None]
 
     def _interpolate_m(self, rows: Ints, pair: Ints, fraction: Floats, gap_s: Floats, velocities_mps: Floats) -> Floats:
-        """Interpolate positions with a cubic Hermite spline, which matches both samples and their velocities."""
+        """Interpolate positions with a cubic Hermite spline, which matches both samples and their velocities.
+
+        `pair` holds the indices of the samples before and after each time. `gap_s` is the time between those samples,
+        and `fraction` is the part of it that has passed.
+        """
         before_m, after_m = self._positions.take(pair, axis=0) * _POSITION_STEP_M
         chord_m = after_m - before_m
         rest = 1 - fraction

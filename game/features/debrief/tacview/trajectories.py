@@ -17,7 +17,7 @@ from ....core.units import Length
 from ....world.level import Airfield
 from ....world.motion.traffic import GRAVITY_MPS2
 from .flat_world import CoarsePath, GroundSurface, MapProjection, find_ground_periods, geocentric_directions
-from .parser import AcmiRun, RecordedTrack
+from .parser import AcmiSection, RecordedTrack
 from .replay import Replay
 
 WINDOW_SAMPLES = 4096  # A job processes this many samples between yields.
@@ -59,7 +59,7 @@ def windows(count: int, size: int = WINDOW_SAMPLES) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
-def clean_samples(track: RecordedTrack, run: AcmiRun, start_s: float, end_s: float) -> Job[TrackSamples]:
+def clean_samples(track: RecordedTrack, section: AcmiSection, start_s: float, end_s: float) -> Job[TrackSamples]:
     """Sort a track's samples by time, fill in empty fields and drop duplicate times.
 
     This empties the track and reuses its arrays in place, so that a large file is never in memory twice.
@@ -87,7 +87,7 @@ def clean_samples(track: RecordedTrack, run: AcmiRun, start_s: float, end_s: flo
         filled = [_forward_fill(table[part], before) for table, before in zip(tables, latest, strict=True)]
         latest = [table[-1:].copy() for table in filled]
         kept_count = int(kept.sum())
-        filled[0][:, 1:] += [degrees or 0 for degrees in run.reference_deg]
+        filled[0][:, 1:] += [degrees or 0 for degrees in section.reference_deg]
         if np.abs(filled[0][:, 2]).max() > 90.000001:
             raise InputError(f"line {track.line}: object {track.id} goes past a pole. Check ReferenceLatitude.")
         for table, rows in zip(tables, filled, strict=True):
@@ -272,7 +272,7 @@ def _store_window(
     path: CoarsePath | None,
     ground_periods: Ints,
 ) -> None:
-    """Compute the position, velocity and attitude of one window of an aircraft's samples, and store them."""
+    """Compute the position, velocity and attitude for the slice `window` of an aircraft's samples, and store them."""
     padded = slice(max(window.start - _WINDOW_OVERLAP, 0), window.stop + _WINDOW_OVERLAP)
     time_s = samples.time_s[padded].copy()
     directions = samples.directions(padded)

@@ -30,9 +30,11 @@ _DEFAULT_AIRFRAME_BY_TAG = {
     "light": "c172",
     "medium": "f16",
 }  # The keys are tags of the Type property.
-_HELICOPTER_PATH = Path(__file__).with_name("helicopter.toml")  # It cannot be flown, so it is not among the airframes.
+# The flight model cannot fly a helicopter, so its file is kept apart from the built-in airframes.
+_HELICOPTER_PATH = Path(__file__).with_name("helicopter.toml")
 _SIZE_TOLERANCE = 0.01  # Sizes count as equal if their `size_error` is below this.
-_AIRFRAME_MISMATCH_COST = 0.2  # Using a different airframe counts as much as this error in size.
+# When shapes are merged, a change of airframe is penalised as much as a `size_error` of this value.
+_AIRFRAME_MISMATCH_COST = 0.2
 
 
 class _Shape(NamedTuple):
@@ -188,7 +190,10 @@ def _display_names(tracks: Sequence[RecordedTrack]) -> tuple[str, ...]:
 
 
 def _disambiguate(names: list[str], numbered: str, number_first: bool) -> tuple[str, ...]:
-    """Make names unique by numbering duplicates with the format `numbered`. `number_first` numbers the first too."""
+    """Make names unique by numbering the duplicates with the format string `numbered`, which takes a name and a number.
+
+    The first use of a repeated name gets a number only if `number_first` is True.
+    """
     counts = Counter(names)
     taken = set(names)
     last_number = Counter[str]()

@@ -7,7 +7,7 @@ from game.core import folders
 from game.core.errors import InputError
 from game.core.jobs import finish
 from game.features.debrief.tacview.aircraft_types import KNOWN_TYPES
-from game.features.debrief.tacview.recording import seconds_from_2000, sun_position_deg
+from game.features.debrief.tacview.recording import parse_j2000_s, sun_position_deg
 from game.world.level import MAX_AIRFRAMES
 
 
@@ -120,7 +120,7 @@ def test_it_starts_shortly_before_the_first_encounter_with_the_other_side():
 )
 def test_the_sun_comes_from_the_date_the_place_and_the_frames_time(utc, zenith_deg, azimuth_deg):
     expected = azimuth_deg, 90 - zenith_deg
-    assert sun_position_deg(seconds_from_2000(utc), -115.03, 36.24) == pytest.approx(expected, abs=0.03)
+    assert sun_position_deg(parse_j2000_s(utc), -115.03, 36.24) == pytest.approx(expected, abs=0.03)
     sun = read(f"0,ReferenceTime={utc}\n#0\na,T=-115.03|36.24|900,{JET}\n").world().sun_at(0)
     assert (sun.bearing, sun.elevation) == pytest.approx(expected, abs=0.06)
 
