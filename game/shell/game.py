@@ -42,7 +42,7 @@ class Game:
         self.notices = Notices()
         self.predictions = PredictionQueue(self.renderer)
         self.stick_filter = StickFilter()
-        self._page_is_open = False
+        self._suspended = False
         self._before_fair_view: tuple[HazeMode, bool] | None = None
         self._camera_clock = StepClock()  # The camera keeps real time, whatever the pace.
         self._world_clock = StepClock()
@@ -101,7 +101,7 @@ class Game:
     @property
     def still(self) -> bool:
         """Return True if time is stopped and the camera has finished moving."""
-        return (self.paused or self._page_is_open) and not self._moving and self.camera_control.still
+        return (self.paused or self._suspended) and not self._moving and self.camera_control.still
 
     def set_paused(self, paused: bool) -> None:
         self.paused = paused
@@ -122,10 +122,10 @@ class Game:
             self.jump_to(max(self.time_s - STEP_S, 0))
 
     def advance(self, elapsed_s: float, camera_input: CameraInput, page_is_open: bool = False) -> None:
-        """Run the fixed steps that are due. An open page stops the aircraft, as a pause does."""
-        self._page_is_open = page_is_open
+        """Run the fixed steps that are due. An open page or a suspended mode stops the aircraft, as a pause does."""
+        self._suspended = page_is_open or self.modes.has_suspended_mode
         for _ in range(self._world_clock.steps_after(elapsed_s, self.pace)):
-            self._moving = not (self.paused or page_is_open)
+            self._moving = not (self.paused or self._suspended)
             if self._moving:
                 self._step_world(camera_input)
         for _ in range(self._camera_clock.steps_after(elapsed_s)):
@@ -150,7 +150,10 @@ class Game:
         self.labels = labels
 
     def set_fair_view(self, fair: bool) -> None:
-        """Force the 16-row haze and textures on, or give back the choices that the player had made before."""
+        """If `fair` is True, force the 16-row haze and textures on. Otherwise restore the player's own settings.
+
+        A bandit is easier to see without haze or textures, so some modes forbid turning them off.
+        """
         if self._before_fair_view:
             self.haze_mode, textured = self._before_fair_view
             self.set_textures(textured)
@@ -231,7 +234,10 @@ class Game:
         self.selected = int(candidates[self.sightlines().others[candidates].argmax()])
 
     def aim_panes(self, view: View) -> None:
-        """If the view has panes, select an aircraft and keep it in them, since each shows only a little of the sky."""
+        """If a window shows panes side by side, select an aircraft and turn the camera to follow it.
+
+        Each pane shows only a little of the sky, so the aircraft would otherwise be out of sight.
+        """
         if not view.comparing or self.mode.overlay.bare:
             return
         view.map.close_if_full()

@@ -25,7 +25,9 @@ _ALWAYS_ALLOWED = frozenset(
 
 
 class Mode:
-    """Says what the player is doing, and receives the loop's calls. The defaults do nothing and allow everything.
+    """Base class for what the player is doing, such as exploring or fighting. The main loop calls its methods.
+
+    By default, they do nothing and allow every command.
 
     A constructor must change nothing in the game. Set things up in `enter`, and undo them in `exit`.
     """
@@ -41,7 +43,10 @@ class Mode:
     fair_view = False  # If this is True, haze and textures are forced on, since a bandit is easier to see without them.
 
     def enter(self) -> None:
-        """Start the mode. The loop calls this once, before the mode's first frame."""
+        """Start the mode. The loop calls this once, before the mode's first frame.
+
+        This must not raise InputError. Load anything that can fail before requesting the mode.
+        """
 
     def exit(self) -> None:
         """End the mode. The loop calls this once, when the mode is replaced or popped, or when the game closes."""
@@ -107,6 +112,10 @@ class ModeStack:
     @property
     def change_pending(self) -> bool:
         return bool(self._requests)
+
+    @property
+    def has_suspended_mode(self) -> bool:
+        return len(self._modes) > 1
 
     def switch(self, mode: Mode) -> None:
         """Request that `mode` replace every mode on the stack."""

@@ -80,6 +80,7 @@ def test_a_drag_ends_with_its_mode(play):
     assert log == ["enter a", (10, 10), (20, 10), "exit a"]
 
 
+@pytest.mark.slow
 def test_a_click_that_was_aimed_at_the_last_level_is_dropped(play):
     rig = play(size=(1366, 768))
     rig.batch(drop("levels/parked.toml"))
@@ -142,6 +143,7 @@ def test_a_page_works_only_while_it_is_on_top(play):
     assert slices > 0 and (under.slices, over.slices) == (0, slices)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("leave", ["ESCAPE", "close"])
 def test_the_drill_gives_the_flight_back_as_it_was(play, leave):
     rig = play(size=(640, 480))
@@ -157,6 +159,18 @@ def test_the_drill_gives_the_flight_back_as_it_was(play, leave):
         rig.press(leave)
     assert (rig.game.mode, rig.game.world, rig.game.selected, rig.game.following) == before
     assert not any(window.pages for window in rig.desktop.windows)
+
+
+def test_nothing_ends_the_drill_or_moves_the_flight_under_it_by_accident(play):
+    rig = play(size=(640, 480))
+    rig.press("n", "ESCAPE")
+    rig.choose("Spotting drill")
+    page, time_s = rig.window.pages.top, rig.game.time_s
+    rig.batch(drop("levels/parked.toml"))
+    assert rig.window.pages.top is page and "Leave the drill first" in rig.game.notices.message
+    rig.send(pygame.WINDOWMINIMIZED)
+    rig.run(0.5)
+    assert rig.game.time_s == pytest.approx(time_s, abs=1 / 60)
 
 
 def test_only_the_game_assigns_its_own_fields():

@@ -6,7 +6,7 @@ import pytest
 from test_devices import flying, plugged, stick  # noqa: F401
 from virtual_stick import FLIGHT_STICK, GAMEPAD, UNKNOWN
 
-from game.shell.devices.roles import Source
+from game.shell.devices.roles import DeviceInput
 
 
 @pytest.fixture
@@ -31,6 +31,7 @@ def sweep_without_flying(rig, device, start, end):
         assert pull_and_roll(rig) == (0, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [UNKNOWN, FLIGHT_STICK], ids=["no hat", "hat"])
 @pytest.mark.parametrize("rest", [-1, 1, 0.4, -0.1])
 @pytest.mark.parametrize("zero_at_first", [False, True])
@@ -43,11 +44,13 @@ def test_axes_that_rest_off_centre_never_fly(rig, kind, rest, zero_at_first):
     assert pull_and_roll(rig) == (0, 0) and not rig.view.quick_zoom
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("resting", [(0, -1), (1, 0), (0.02, 0.2)])
 def test_one_axis_that_rests_off_centre_is_enough(rig, resting):
     sweep_without_flying(rig, plugged(rig, FLIGHT_STICK, resting), 0, 1)
 
 
+@pytest.mark.slow
 def test_a_throttle_parked_in_the_middle_never_flies(rig):
     throttle = plugged(rig, UNKNOWN, (0.01, 0.01))
     for end in (1, -1):
@@ -126,7 +129,7 @@ def test_a_second_gamepad_s_jitter_does_not_override_the_look(rig):
 
 def choose_axis(rig, role, number):
     guid = next(iter(rig.desktop.devices.joysticks.plugged.values())).guid
-    rig.desktop.devices.change(roles={role: Source("axis", number, False, guid)})
+    rig.desktop.devices.change(roles={role: DeviceInput("axis", number, False, guid)})
 
 
 def test_choosing_roll_on_a_device_gives_it_pitch_too(rig):
@@ -136,6 +139,7 @@ def test_choosing_roll_on_a_device_gives_it_pitch_too(rig):
     assert pull_and_roll(rig) == (-1, 1)
 
 
+@pytest.mark.slow
 def test_a_lever_s_jitter_overrides_neither_the_keys_nor_an_identical_device(rig):
     lever = plugged(rig, UNKNOWN)
     twin = plugged(rig, UNKNOWN)
@@ -151,3 +155,16 @@ def test_a_lever_s_jitter_overrides_neither_the_keys_nor_an_identical_device(rig
     for value, throttle in (0.8, 0.9), (0.82, 0.91):
         lever.axis(2, value)
         assert stick(rig).throttle == pytest.approx(throttle, abs=1e-3)
+
+
+def test_a_worn_stick_flies_once_it_has_sprung_back(rig):
+    device = plugged(rig, FLIGHT_STICK, (0.09, 0))
+    for roll, seconds in ((1, 0.1), (0.09, 0.4), (1, 0.1)):
+        device.axis(0, roll)
+        rig.run(seconds)
+    assert pull_and_roll(rig) == (0, 1)
+
+
+def test_the_player_is_told_how_to_make_an_unproven_stick_fly(rig):
+    plugged(rig, UNKNOWN).axis(0, 1)
+    assert pull_and_roll(rig) == (0, 0) and "push it into a corner" in rig.game.notices.message

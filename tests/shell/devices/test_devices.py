@@ -49,6 +49,7 @@ def head_deg(rig):
     return math.degrees(math.atan2(right, ahead)), math.degrees(math.asin(up))
 
 
+@pytest.mark.slow
 def test_keys_move_the_stick_smoothly_and_it_comes_back_faster(flying):
     flying.key(pygame.KEYDOWN, "s")
     flying.key(pygame.KEYDOWN, "a")
@@ -104,6 +105,7 @@ def test_a_gamepad_works_the_menu(flying):
     assert not flying.window.pages
 
 
+@pytest.mark.slow
 def test_an_axis_is_picked_by_moving_it_inverted_and_remembered(flying, home):
     device = plugged(flying, FLIGHT_STICK)
     flying.press("ESCAPE")
@@ -134,7 +136,7 @@ def test_an_axis_given_a_new_role_loses_its_old_one(flying):
 def test_stored_controls_open_whole(play, home):
     home.mkdir()
     (home / "controls.json").write_bytes(STORED.read_bytes())
-    choices = play(size=(320, 240)).desktop.devices.choices
+    choices = play(size=(320, 240)).desktop.devices.settings
     assert {role: str(source) for role, source in choices.roles.items()} == {
         "throttle": "axis 4, inverted",
         "zoom": "button 6",
@@ -212,6 +214,6 @@ def test_a_malformed_datagram_is_ignored(tracked):
 def test_a_port_in_use_is_explained(tracked):
     rig, _ = tracked
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as other:
-        other.bind(("127.0.0.1", rig.desktop.devices.choices.head_port))
+        other.bind(("127.0.0.1", rig.desktop.devices.settings.head_port))
         rig.desktop.devices.change(head_tracking=True)
     assert "another port" in rig.game.notices.message
