@@ -37,7 +37,7 @@ from game.ui.notice_board import Messages
 from game.ui.page import PageStack
 from game.ui.text import MUTED, NAVY, draw_text
 from game.ui.view import View
-from game.visibility.ranking import Case
+from game.visibility.ranking import ViewingConditions
 from game.visibility.target import BACKGROUNDS
 from game.world.airframes.airframe import load_airframe
 from game.world.level import load_level
@@ -116,7 +116,10 @@ def margins(path: Path) -> None:
     surface = new_surface((left_px + 2 * half_px - 14, top_px + len(BACKGROUNDS) * row_px + 6))
     surface.fill(NAVY)
     for row, background in enumerate(BACKGROUNDS):
-        case, y_px = Case(load_airframe("f16"), "side", 20 * NM_M, "rows", Screen(), background), top_px + row * row_px
+        case, y_px = (
+            ViewingConditions(load_airframe("f16"), "side", 20 * NM_M, "rows", Screen(), background),
+            top_px + row * row_px,
+        )
         draw_text(surface, background.capitalize(), (14, y_px + SIDE_PX // 2), 17, bold=True, anchor="midleft")
         for half, (who, curve) in enumerate(
             zip(("A real pilot", "You, with no help"), case.measure([NONE]), strict=True)

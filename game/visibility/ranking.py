@@ -122,7 +122,7 @@ class ModelResult:
 
 
 @dataclass(frozen=True)
-class Case:
+class ViewingConditions:
     """Describes the aircraft, conditions and screen for which models are compared, and caches their curves."""
 
     airframe: Airframe
@@ -170,7 +170,7 @@ class Case:
         return self.real_curve.ranges()
 
     @cached_property
-    def other_backgrounds(self) -> list["Case"]:
+    def other_backgrounds(self) -> list["ViewingConditions"]:
         """Return this case against the sky and over farmland, except for its own background. Reports give both."""
         _, *others = distinct_backgrounds([self.background, "sky", "land"])
         return [replace(self, background=each) for each in others]

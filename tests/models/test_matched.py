@@ -19,7 +19,7 @@ from game.optics.camera import Camera
 from game.optics.screen import Monitor, Screen
 from game.render.renderer import Quality
 from game.visibility.ranges import RANGES_M, player_ranges, real_ranges
-from game.visibility.ranking import Case
+from game.visibility.ranking import ViewingConditions
 from game.visibility.target import POSES, Target
 from game.visibility.verdict import judge_aircraft
 from game.world.airframes.airframe import load_airframe
@@ -119,7 +119,7 @@ def test_on_every_screen_size_shrinks_with_range_and_is_true_close_in():
 
 @pytest.mark.parametrize("screen", [LAPTOP, replace(LAPTOP, fov_deg=110), LARGE, replace(LARGE, fov_deg=20)], ids=str)
 def test_it_has_no_flaws_but_a_flatter_closure_cue(screen):
-    costs = Case(AIRFRAMES["f16"], "side", 20 * NM_M, "rows", screen).evaluate(MATCHED).side_effects
+    costs = ViewingConditions(AIRFRAMES["f16"], "side", 20 * NM_M, "rows", screen).evaluate(MATCHED).side_effects
     assert costs.grows_receding_m == costs.fades_closing_m == costs.gaps_m == []
     assert 1 < costs.closure <= 3
 

@@ -19,7 +19,7 @@ from game.optics.screen import Screen
 from game.render.renderer import Quality
 from game.visibility.backgrounds import Sunlight
 from game.visibility.prediction_queue import PredictionQueue
-from game.visibility.ranking import Case
+from game.visibility.ranking import ViewingConditions
 from game.visibility.stimulus import BackgroundPictures, build_stimulus
 from game.visibility.verdict import judge_aircraft
 from game.visibility.viewer import real_pilot
@@ -29,7 +29,9 @@ from game.world.level import Sun
 
 @cache
 def case(*sun):
-    return Case(load_airframe("f16"), "side", 20 * NM, "rows", Screen(), sunlight=Sunlight(*sun) if sun else None)
+    return ViewingConditions(
+        load_airframe("f16"), "side", 20 * NM, "rows", Screen(), sunlight=Sunlight(*sun) if sun else None
+    )
 
 
 def toward_the_sun(folder, elevation, off_deg, range_m=6000, heading_deg=0):

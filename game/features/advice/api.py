@@ -17,7 +17,7 @@ from ...optics.haze import HazeMode
 from ...optics.screen import MAX_FOV_DEG, Screen
 from ...visibility.backgrounds import Sunlight, draw_on_scenery, looking_down_at
 from ...visibility.ranges import Ranges
-from ...visibility.ranking import Case, is_match
+from ...visibility.ranking import ViewingConditions, is_match
 from ...visibility.target import BACKGROUNDS, POSES, Aspect, BackgroundKind, Range, enclosing_side_px
 from ...world.airframes.airframe import Airframe
 from ...world.level import DEFAULT_VISIBILITY_M
@@ -74,7 +74,9 @@ def _real_ranges(
     airframe: Airframe, aspect: Aspect, visibility_m: float, background: BackgroundKind, sunlight: Sunlight | None
 ) -> Ranges:
     """Return the real pilot's ranges. They are cached, because a sweep over models or screens does not change them."""
-    return Case(airframe, aspect, visibility_m, "smooth", Screen(), background, sunlight=sunlight).real_ranges
+    return ViewingConditions(
+        airframe, aspect, visibility_m, "smooth", Screen(), background, sunlight=sunlight
+    ).real_ranges
 
 
 def render_aircraft(
@@ -152,10 +154,10 @@ def _as_case(
     background: BackgroundKind = "sky",
     off_axis_deg: float = 0.0,
     sunlight: Sunlight | None = None,
-) -> Case:
+) -> ViewingConditions:
     """Check the API's arguments that describe the aircraft and the viewing conditions, and combine them."""
     virtual_screen = screen_for_target(as_setup(screen), off_axis_deg)
-    return Case(
+    return ViewingConditions(
         as_airframe(aircraft),
         checks.choice("aspect", aspect, list(POSES)),
         checks.visibility(visibility_m),

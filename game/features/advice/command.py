@@ -33,7 +33,7 @@ from ...optics.settings import remember_settings
 from ...render.pixels import png_bytes
 from ...visibility.backgrounds import Sunlight
 from ...visibility.phrases import BACKGROUND_PHRASES
-from ...visibility.ranking import Case, ModelResult, ranked
+from ...visibility.ranking import ModelResult, ViewingConditions, ranked
 from ...visibility.target import BACKGROUNDS
 from .api import screen_for_target
 from .report_data import report_csv, report_data
@@ -43,7 +43,7 @@ from .sim_advice import Advice
 from .sim_document import advice_data, advice_document
 from .sim_picture import advice_picture
 
-_WRITERS: dict[str, Callable[[Case, Sequence[ModelResult]], str]] = {
+_WRITERS: dict[str, Callable[[ViewingConditions, Sequence[ModelResult]], str]] = {
     "text": lambda case, standings: as_text(report_document(case, standings)),
     "csv": report_csv,
     "json": lambda case, standings: as_json(report_data(case, standings)),
@@ -74,7 +74,7 @@ def run(args: argparse.Namespace) -> str | None:
     prints_text = not args.out and args.format in (None, "text")  # The text report has its own note about headsets.
     screen = screen_for_target(setup_from_options(args, note_headset=not prints_text), args.off_axis)
     sunlight = Sunlight(*args.sun) if args.sun else None
-    case = Case(
+    case = ViewingConditions(
         args.aircraft, args.aspect, args.visibility, args.haze, screen, args.background, args.off_axis, sunlight
     )
     if args.sim:
@@ -85,7 +85,7 @@ def run(args: argparse.Namespace) -> str | None:
     return export(args, {name: partial(_write_report, name, case, standings) for name in _WRITERS})
 
 
-def _measure_models(case: Case, models: Sequence[Model], skip_faulty: bool) -> list[ModelResult]:
+def _measure_models(case: ViewingConditions, models: Sequence[Model], skip_faulty: bool) -> list[ModelResult]:
     """Measure each model. If `skip_faulty` is true, a model whose formulas fail is reported and left out."""
     standings = []
     for number, model in enumerate(models, 1):
@@ -99,7 +99,7 @@ def _measure_models(case: Case, models: Sequence[Model], skip_faulty: bool) -> l
     return standings
 
 
-def _write_report(output_format: str, case: Case, standings: Sequence[ModelResult]) -> str:
+def _write_report(output_format: str, case: ViewingConditions, standings: Sequence[ModelResult]) -> str:
     """Return the report in one format, after measuring against the other backgrounds if that format shows them."""
     if output_format != "csv":  # The CSV has no verdict.
         for other in case.other_backgrounds:
@@ -109,7 +109,7 @@ def _write_report(output_format: str, case: Case, standings: Sequence[ModelResul
         return _WRITERS[output_format](case, standings)
 
 
-def _advise(args: argparse.Namespace, case: Case) -> str | None:
+def _advise(args: argparse.Namespace, case: ViewingConditions) -> str | None:
     """Return the advice for the simulator that `--sim` names, or save it to `--out` and return None."""
     if args.model:
         raise InputError("--sim picks its own models. Leave out --model, or leave out --sim to rank them.")

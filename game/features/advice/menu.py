@@ -16,7 +16,7 @@ from ...shell.window import Window
 from ...ui.keys.commands import PageKey
 from ...ui.menu import Menu, MenuItem, MenuListing
 from ...ui.page import Action, Page
-from ...visibility.ranking import Case
+from ...visibility.ranking import ViewingConditions
 from ...world.airframes.airframe import load_airframe
 from ...world.level import DEFAULT_VISIBILITY_M
 from .page import AdvicePage
@@ -73,7 +73,7 @@ class AdviceMenus:
         else:
             screen = screen_filling(monitor, monitor.size_px or self._screen_menus.row_fields()["size_px"])
             screen = replace(screen, fov_deg=fov_deg or row_fov_deg(self._window.view.player_fov_deg, screen))
-        case = Case(load_airframe("f16"), "side", DEFAULT_VISIBILITY_M, "rows", screen)
+        case = ViewingConditions(load_airframe("f16"), "side", DEFAULT_VISIBILITY_M, "rows", screen)
         return Advice(self._sim or SIMS["none"], case)
 
     def _save(self, advice: Advice, extension: str) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...core.units import KNOT_MPS, altitude_text, speed_text
-from ...visibility.ranking import CLOSURE_M, Case, ModelResult, at_half_resolution, zoomed
+from ...visibility.ranking import CLOSURE_M, ModelResult, ViewingConditions, at_half_resolution, zoomed
 
 # A larger gain comes from a margin that stays near 1 for miles, so its digits mean little.
 _MAX_GAIN_PERCENT = 300
@@ -18,7 +18,7 @@ class RangeColumn:
     """Defines the column for one of the three ranges. It shows the range, its share of the real one, and its spread."""
 
     heading: str
-    explain: Callable[[Case], str]  # This returns the column's entry in the key under the table.
+    explain: Callable[[ViewingConditions], str]  # This returns the column's entry in the key under the table.
     share: Callable[[ModelResult], float | None]
 
 
@@ -27,7 +27,7 @@ class CostColumn:
     """Defines a column that gives one figure for each model, such as a side effect of using the model."""
 
     heading: str
-    explain: Callable[[Case], str]  # This returns the column's entry in the key under the table.
+    explain: Callable[[ViewingConditions], str]  # This returns the column's entry in the key under the table.
     text: Callable[[ModelResult], str]
     fields: Callable[[ModelResult], dict[str, float]]  # This returns the unrounded values for CSV and JSON, by key.
 
@@ -49,22 +49,22 @@ def _gain_text(gains: tuple[float, float]) -> str:
     return f"{gain_percent:+}%" if gain_percent else "0%"
 
 
-def _explain_search(case: Case) -> str:
+def _explain_search(case: ViewingConditions) -> str:
     closing_speed = speed_text(360 * KNOT_MPS)
     return f"Where half of searches have found it, closing at {closing_speed}, if told roughly where to look."
 
 
-def _explain_half_resolution(case: Case) -> str:
+def _explain_half_resolution(case: ViewingConditions) -> str:
     width_px, height_px = at_half_resolution(case.screen).size_px
     return f"The larger gain, in detection or aspect range, from dropping to {width_px}×{height_px}."
 
 
-def _explain_zoom(case: Case) -> str:
+def _explain_zoom(case: ViewingConditions) -> str:
     zoom = zoomed(case.screen).fov_text + (" on the aircraft" if case.off_axis_deg else "")
     return f"The larger gain, in detection or aspect range, from zooming to {zoom}."
 
 
-def _explain_closure(case: Case) -> str:
+def _explain_closure(case: ViewingConditions) -> str:
     far, near = map(altitude_text, CLOSURE_M.tolist())
     return f"How much it grows as it closes from {far} to {near}. A real one grows 3×."
 

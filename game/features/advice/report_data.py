@@ -6,14 +6,14 @@ from ...documents.output import as_csv
 from ...models.sims import origin_text
 from ...visibility.phrases import CAVEAT
 from ...visibility.ranges import Ranges, VisibilityCurve
-from ...visibility.ranking import Case, ModelResult
+from ...visibility.ranking import ModelResult, ViewingConditions
 from ...visibility.target import ground_of
 from ...visibility.threshold_search import RangeInterval
 from .report_columns import COST_COLUMNS, fields_by_task
 from .report_summary import headline, light_text, verdict, verdict_models
 
 
-def report_data(case: Case, standings: Sequence[ModelResult]) -> dict[str, object]:
+def report_data(case: ViewingConditions, standings: Sequence[ModelResult]) -> dict[str, object]:
     """Return the ranking report as a dict for JSON."""
     screen = case.screen
     monitor = case.screen.monitor
@@ -54,7 +54,7 @@ def report_data(case: Case, standings: Sequence[ModelResult]) -> dict[str, objec
     }
 
 
-def report_csv(case: Case, standings: Sequence[ModelResult]) -> str:
+def report_csv(case: ViewingConditions, standings: Sequence[ModelResult]) -> str:
     """Return CSV with a row for each model. A cell of flaws holds stretches such as 900-1800, separated by spaces."""
     shared = {"real_" + key: value for key, value in _spread_fields(case.real_curve).items()} | {
         "background": case.background,
@@ -77,7 +77,7 @@ def report_csv(case: Case, standings: Sequence[ModelResult]) -> str:
     return as_csv(list(records[0]), records)
 
 
-def _light_fields(case: Case) -> dict[str, object]:
+def _light_fields(case: ViewingConditions) -> dict[str, object]:
     """Return the fields that describe the light. The sun's angles are None in the standard light."""
     sun_deg, off_deg = case.sunlight.nearest_possible(case.background) if case.sunlight else (None, None)
     sky_cd_m2, veil_cd_m2 = case.sky_and_veil_cd_m2

@@ -32,7 +32,7 @@ from ...ui.close_up import make_close_up
 from ...visibility.backgrounds import PLACES
 from ...visibility.phrases import BACKGROUND_PHRASES, CAVEAT, imitation_notes, percent_text, threshold_range_text
 from ...visibility.ranges import VisibilityCurve
-from ...visibility.ranking import MATCH_TOLERANCE, Case, ModelResult
+from ...visibility.ranking import MATCH_TOLERANCE, ModelResult, ViewingConditions
 from ..explore.sheet import MAX_MODELS, make_sheet
 from .report_columns import COST_COLUMNS, RANGE_COLUMNS, CostColumn
 from .report_summary import conditions, flaws, headline, spread_texts, verdict, verdict_models
@@ -56,7 +56,7 @@ class _Row(NamedTuple):
     rank: str = ""
 
 
-def report_document(case: Case, standings: Sequence[ModelResult]) -> Document:
+def report_document(case: ViewingConditions, standings: Sequence[ModelResult]) -> Document:
     """Return the ranking report. `standings` has one entry for each model, with the best first."""
     caveat = Paragraph(CAVEAT, style="caveat")
     models = [standing.model for standing in standings]
@@ -77,7 +77,7 @@ def report_document(case: Case, standings: Sequence[ModelResult]) -> Document:
     )
 
 
-def _ranking(case: Case, standings: Sequence[ModelResult]) -> list[Content]:
+def _ranking(case: ViewingConditions, standings: Sequence[ModelResult]) -> list[Content]:
     """Return the ranking with its keys.
 
     HTML has room for one wide table. Text moves the spreads between places, the costs and the flaws out of it.
@@ -151,7 +151,7 @@ def _places_text(index: int, row: _Row) -> str:
     return spread_texts(row.curve.ranges(), row.curve.between_places())[index]
 
 
-def _verdict_pictures(case: Case, models: Sequence[Model]) -> DocumentSection:
+def _verdict_pictures(case: ViewingConditions, models: Sequence[Model]) -> DocumentSection:
     """Return the section that shows the judged pictures for each background that the verdict mentions."""
     return DocumentSection(
         "The pictures behind the verdict",
@@ -170,7 +170,7 @@ def _verdict_pictures(case: Case, models: Sequence[Model]) -> DocumentSection:
     )
 
 
-def _model_pictures(case: Case, models: Sequence[Model]) -> Group:
+def _model_pictures(case: ViewingConditions, models: Sequence[Model]) -> Group:
     """Return the sections that compare the models in pictures: the judged pictures, a chart of scale and a sheet."""
     return Group(
         DocumentSection(
@@ -198,7 +198,7 @@ def _model_pictures(case: Case, models: Sequence[Model]) -> Group:
     )
 
 
-def _draw_cards(case: Case, models: Sequence[Model]) -> Iterator[Card]:
+def _draw_cards(case: ViewingConditions, models: Sequence[Model]) -> Iterator[Card]:
     """Yield a card for the real pilot and one for each model, with the pictures at its detection and aspect ranges."""
     for name, curve in zip(["A real pilot", *map(full_name, models)], case.measure(models), strict=True):
         thumbnails = []
@@ -212,11 +212,11 @@ def _draw_cards(case: Case, models: Sequence[Model]) -> Iterator[Card]:
         yield Card(name, thumbnails)
 
 
-def _draw_chart(case: Case, models: Sequence[Model]) -> pygame.Surface:
+def _draw_chart(case: ViewingConditions, models: Sequence[Model]) -> pygame.Surface:
     series = tuple(ChartSeries(model, case.screen, full_name(model)) for model in models)
     return ModelChart(_CHART_PX, series, "scale", case.airframe.span_m, _CHART_TEXT_PX).surface
 
 
-def _draw_sheet(case: Case, models: Sequence[Model]) -> pygame.Surface:
+def _draw_sheet(case: ViewingConditions, models: Sequence[Model]) -> pygame.Surface:
     visibility_m = None if case.haze_mode == "off" else case.visibility_m
     return make_sheet(models, case.airframe, case.aspect, case.screen, visibility_m=visibility_m)

@@ -21,7 +21,7 @@ from ...visibility.phrases import (
     threshold_range_text,
 )
 from ...visibility.ranges import Ranges, Spread
-from ...visibility.ranking import Case, ModelResult, is_match
+from ...visibility.ranking import ModelResult, ViewingConditions, is_match
 from ...visibility.target import is_land
 from ...visibility.threshold_search import RangeInterval
 from ...world.weather import visibility_text
@@ -32,7 +32,7 @@ _THICK_HAZE_SHARE = 0.5  # At this share of the visibility, scenery has under a 
 _WASHED_OUT = " The haze is thick enough to wash out the scenery behind it, which helps."
 
 
-def headline(case: Case, standings: Sequence[ModelResult]) -> str:
+def headline(case: ViewingConditions, standings: Sequence[ModelResult]) -> str:
     """Return the report's first sentence, which names the best model and says whether it matches a real eye."""
     best = standings[0]
     real_eye = f"a real eye {BACKGROUND_PHRASES[case.background]}"
@@ -51,7 +51,7 @@ def verdict_models(standings: Sequence[ModelResult]) -> list[Model]:
     return [NONE] if standings[0].model is NONE else [standings[0].model, NONE]
 
 
-def verdict(case: Case, standings: Sequence[ModelResult]) -> list[str]:
+def verdict(case: ViewingConditions, standings: Sequence[ModelResult]) -> list[str]:
     """Return the paragraphs that follow the headline."""
     best = standings[0].model
     aircraft = f"the {case.airframe.name} {ASPECT_PHRASES[case.aspect]}"
@@ -63,7 +63,7 @@ def verdict(case: Case, standings: Sequence[ModelResult]) -> list[str]:
     ]
 
 
-def conditions(case: Case) -> dict[str, str]:
+def conditions(case: ViewingConditions) -> dict[str, str]:
     """Return a description of each condition that the models were judged under, by its label."""
     monitor = case.screen.monitor
     off_axis = f", {case.off_axis_deg:g}° right of the screen's centre" if case.off_axis_deg else ""
@@ -83,7 +83,7 @@ def conditions(case: Case) -> dict[str, str]:
     }
 
 
-def light_text(case: Case) -> str:
+def light_text(case: ViewingConditions) -> str:
     """Return a description of the sun, and of the sky's luminance and the glare that a real pilot would have."""
     sky_cd_m2, veil_cd_m2 = case.sky_and_veil_cd_m2
     sky = _luminance_text(sky_cd_m2)
@@ -154,7 +154,7 @@ def _stretches_text(stretches_m: Sequence[RangeInterval]) -> str:
     return ", ".join(phrases) + (f" and in {more} more" if more else "")
 
 
-def _ranges_paragraph(case: Case, aircraft: str, best: Model) -> str:
+def _ranges_paragraph(case: ViewingConditions, aircraft: str, best: Model) -> str:
     """Return a paragraph that compares a real pilot's ranges with the player's, under the best model and none."""
     real = case.real_ranges
     yours = case.player_curve(best).ranges()
@@ -189,7 +189,7 @@ def _matched_caveats(standings: Sequence[ModelResult]) -> list[str]:
     return sentences
 
 
-def _search_paragraph(case: Case, best: Model) -> str:
+def _search_paragraph(case: ViewingConditions, best: Model) -> str:
     """Return a paragraph that compares the search ranges against each background."""
     sentences = [
         "All that is for someone who knows just where to look. "
@@ -206,7 +206,7 @@ def _search_paragraph(case: Case, best: Model) -> str:
     return " ".join(sentences)
 
 
-def _uncertainty_paragraph(case: Case) -> str:
+def _uncertainty_paragraph(case: ViewingConditions) -> str:
     """Return a paragraph on how much a real pilot's detection range varies between people and between places."""
     cases = case, *case.other_backgrounds
     land = next(each for each in cases if is_land(each.background))

@@ -12,7 +12,7 @@ from ...models.sims import Sim
 from ...optics.displays import row_fov_deg, scale_resolution
 from ...optics.screen import Screen
 from ...visibility.ranges import Ranges, measure_curve
-from ...visibility.ranking import MATCH_TOLERANCE, Case
+from ...visibility.ranking import MATCH_TOLERANCE, ViewingConditions
 from ...visibility.stimulus import Picture
 from ...visibility.target import BackgroundKind, distinct_backgrounds
 from ...visibility.viewer import player, real_pilot
@@ -47,7 +47,7 @@ class Advice:
     """Holds the advice for one simulator and screen. It starts empty, and `compute` fills it in step by step."""
 
     sim: Sim
-    case: Case
+    case: ViewingConditions
     # A model of None stands for the real pilot.
     rows: dict[tuple[BackgroundKind, Model | None], AdviceRow] = field(default_factory=dict)
     ranges_by_fov: dict[float, Ranges] = field(default_factory=dict)
@@ -56,7 +56,7 @@ class Advice:
     done: bool = False
 
     @property
-    def inputs(self) -> tuple[Sim, Case, float]:
+    def inputs(self) -> tuple[Sim, ViewingConditions, float]:
         """Return everything that the advice depends on, to tell whether it must be computed again.
 
         The eye's sensitivity is listed separately, because monitors compare equal whatever their sensitivity.

@@ -26,10 +26,10 @@ from ...render.renderer import Renderer
 from ...visibility.viewer import player, real_pilot
 from ...world.level import DEFAULT_CLOUD_BASE_M, DEFAULT_CLOUD_COVER, Sun, VisibilityDistance
 from ...world.world import World
-from .contact import Contact
 from .document import debrief_document
 from .findings import Findings, debrief_csv, debrief_data
 from .geometry import pairs_of
+from .pair_visibility import PairVisibility
 from .reading import find_own_row, read_with_progress
 
 _WRITERS: dict[str, Callable[[Findings], str]] = {
@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> str | None:
     models = distinct_models(args.model or _DEFAULT_MODELS)
     viewers = [real_pilot(), *(player(model, screen) for model in models)]
     renderer = Renderer()
-    contacts = [Contact(world, pair, args.haze, renderer) for pair in pairs_of(recording, own)]
+    contacts = [PairVisibility(world, pair, args.haze, renderer) for pair in pairs_of(recording, own)]
 
     def write(output_format: str) -> str:
         for number, contact in enumerate(contacts, 1):

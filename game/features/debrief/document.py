@@ -31,11 +31,11 @@ from ...ui.close_up import SIDE_PX, make_close_up
 from ...ui.text import NAVY, line_height
 from ...visibility.stimulus import Picture
 from ...visibility.viewer import aircraft_widths_px, downsampling_for, screen_with_focal_length
-from .contact import Contact
 from .findings import Findings
-from .strip import SEEN, VisibilityStrip
+from .pair_visibility import PairVisibility
 from .summary import delay_text, losses_text, sightings_text, state_text, viewer_name
 from .timeline import STATE_COLOURS, Timeline, TimeSpan
+from .visibility_timeline import SEEN, VisibilityTimeline
 
 # Further contacts get only their summary, so that the HTML page stays small enough to post.
 _MAX_ILLUSTRATED_CONTACTS = 24
@@ -53,12 +53,12 @@ _CAUSES_KEY = (
 )
 
 
-def _cause_column(heading: str) -> DataColumn[VisibilityStrip]:
+def _cause_column(heading: str) -> DataColumn[VisibilityTimeline]:
     return DataColumn(heading, lambda strip: _CAUSES[heading](strip) or "–", align_left=True)
 
 
 # A contact's table has a row for each viewer. The empty first column indents the table.
-_COLUMNS: tuple[DataColumn[VisibilityStrip], ...] = (
+_COLUMNS: tuple[DataColumn[VisibilityTimeline], ...] = (
     DataColumn("", lambda strip: ""),
     DataColumn("", lambda strip: viewer_name(strip.viewer), align_left=True),
     DataColumn(
@@ -126,12 +126,12 @@ def _contact_sections(findings: Findings) -> Iterator[DocumentSection]:
         yield DocumentSection("The other aircraft", *others)
 
 
-def _sightings(findings: Findings, contact: Contact) -> str:
+def _sightings(findings: Findings, contact: PairVisibility) -> str:
     real, *yours = findings.strips(contact)
     return sightings_text(real, yours)
 
 
-def _contact_section(findings: Findings, contact: Contact) -> DocumentSection:
+def _contact_section(findings: Findings, contact: PairVisibility) -> DocumentSection:
     """Return a contact's summary, a timeline of the period in which anybody saw it, and a card for each viewer."""
     strips = findings.strips(contact)
     seen = [stretch for strip in strips for stretch in strip.intervals if stretch.state in SEEN]
@@ -155,14 +155,14 @@ def _contact_section(findings: Findings, contact: Contact) -> DocumentSection:
     )
 
 
-def _padded_span(contact: Contact, from_s: float, to_s: float) -> TimeSpan:
+def _padded_span(contact: PairVisibility, from_s: float, to_s: float) -> TimeSpan:
     """Return the period with padding at both ends, cut to the time in which both aircraft exist."""
     return TimeSpan(
         max(from_s - _TIMELINE_PADDING_S, contact.pair.start_s), min(to_s + _TIMELINE_PADDING_S, contact.pair.end_s)
     )
 
 
-def _draw_timeline(findings: Findings, contact: Contact, span: TimeSpan) -> pygame.Surface:
+def _draw_timeline(findings: Findings, contact: PairVisibility, span: TimeSpan) -> pygame.Surface:
     height_px = (len(findings.viewers) + 8) * line_height(_TIMELINE_TEXT_PX)
     surface = pygame.Surface((_TIMELINE_WIDTH_PX, height_px))
     surface.fill(NAVY)
@@ -171,7 +171,7 @@ def _draw_timeline(findings: Findings, contact: Contact, span: TimeSpan) -> pyga
     return surface
 
 
-def _draw_card(strip: VisibilityStrip, contact: Contact) -> Card:
+def _draw_card(strip: VisibilityTimeline, contact: PairVisibility) -> Card:
     """Return a card with the picture at one viewer's first sighting, and the causes of any delay and losses."""
     name = viewer_name(strip.viewer)
     causes = [f"{heading} {text}" for heading, cause_text in _CAUSES.items() if (text := cause_text(strip))]
@@ -184,7 +184,7 @@ def _draw_card(strip: VisibilityStrip, contact: Contact) -> Card:
     return Card(name, [Thumbnail(surface, f"{name}: {caption}", caption, note), *causes])
 
 
-def _judged_picture(strip: VisibilityStrip, time_s: float, other: int, renderer: Renderer) -> tuple[Picture, int]:
+def _judged_picture(strip: VisibilityTimeline, time_s: float, other: int, renderer: Renderer) -> tuple[Picture, int]:
     """Return the middle of the picture that was judged, and the factor by which it is reduced to hold the aircraft."""
     draw_list = strip.projection(time_s).draw_list
     reduction = downsampling_for(2 * float(aircraft_widths_px(draw_list)[other]))

@@ -13,11 +13,11 @@ from ...optics.settings import assumption_text, monitor_text
 from ...visibility.phrases import cause_key
 from ...visibility.viewer import Viewer
 from ...world.world import World
-from .contact import Contact
 from .geometry import aircraft_description, file_ids
-from .strip import SEEN, VisibilityStrip
+from .pair_visibility import PairVisibility
 from .summary import GAZE_ASSUMPTION, weather_text
 from .tacview.recording import Recording
+from .visibility_timeline import SEEN, VisibilityTimeline
 
 _CSV_CAUSES = ("too small", "haze", "cloud", "ground clutter", "sun", "dusk", "cockpit")
 
@@ -30,26 +30,26 @@ class Findings:
     world: World
     own: int  # This is the index in the fleet of the aircraft whose cockpit is used.
     viewers: Sequence[Viewer]  # The real pilot is first, followed by the player under each model.
-    contacts: Sequence[Contact]  # Their strips are already computed.
+    contacts: Sequence[PairVisibility]  # Their strips are already computed.
 
     @cached_property
     def ids(self) -> list[str]:
         """Return each aircraft's id in the recording's file, in the order of the fleet."""
         return file_ids(self.world.fleet)
 
-    def strips(self, contact: Contact) -> list[VisibilityStrip]:
+    def strips(self, contact: PairVisibility) -> list[VisibilityTimeline]:
         """Return each viewer's visibility of a contact over time, with the real pilot's first."""
         return [contact.strips[viewer] for viewer in self.viewers]
 
-    def name(self, contact: Contact) -> str:
+    def name(self, contact: PairVisibility) -> str:
         return self.world.fleet.names[contact.pair.other]
 
-    def describe(self, contact: Contact) -> str:
+    def describe(self, contact: PairVisibility) -> str:
         """Return sentences that give a contact's type and its closest approach."""
         nearest = f"Nearest: {range_text(contact.nearest_m)}, at {clock_text(contact.nearest_s)}"
         return f"{aircraft_description(self.world.fleet, contact.pair.other)}. {nearest}."
 
-    def was_seen(self, contact: Contact) -> bool:
+    def was_seen(self, contact: PairVisibility) -> bool:
         """Return True if any viewer saw the contact at any time."""
         return any(strip.first_sighting for strip in self.strips(contact))
 
@@ -141,18 +141,18 @@ def _aircraft_fields(findings: Findings, row: int) -> dict[str, Any]:
     return {"id": findings.ids[row], "name": fleet.names[row], "type": fleet.type_names[row], "side": fleet.sides[row]}
 
 
-def _contact_fields(findings: Findings, contact: Contact) -> dict[str, Any]:
+def _contact_fields(findings: Findings, contact: PairVisibility) -> dict[str, Any]:
     nearest = {"nearest_m": round(contact.nearest_m, 1), "nearest_s": round(contact.nearest_s, 2)}
     return _aircraft_fields(findings, contact.pair.other) | nearest
 
 
-def _sighting_fields(strip: VisibilityStrip) -> dict[str, Any]:
+def _sighting_fields(strip: VisibilityTimeline) -> dict[str, Any]:
     """Return the range and time of the first sighting. Both are None if the aircraft was never seen."""
     first = strip.first_sighting
     return {"seen_at_m": first and round(first.range_m, 1), "seen_at_s": first and round(first.time_s, 2)}
 
 
-def _strip_fields(strip: VisibilityStrip) -> dict[str, Any]:
+def _strip_fields(strip: VisibilityTimeline) -> dict[str, Any]:
     """Return the first sighting and the periods of each state. Neighbours with the same JSON cause are merged."""
     runs = [(state, list(run)) for state, run in groupby(strip.intervals, lambda each: cause_key(each.state))]
     stretches = [

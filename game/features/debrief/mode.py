@@ -25,8 +25,8 @@ from ...ui.widgets import Point
 from ...visibility.viewer import Viewer, player, real_pilot
 from ...world.motion.flight_model import Stick
 from .cameras import PresenceTracker, stand_behind
-from .contact import Contact
 from .geometry import aircraft_description, kind_text, pair_of, pairs_of
+from .pair_visibility import PairVisibility
 from .panel import DebriefOverlay
 from .summary import GAZE_ASSUMPTION, weather_text
 from .tacview.recording import ENCOUNTER_RANGE_M, LEAD_IN_S, CloseEncounter, Recording
@@ -51,7 +51,7 @@ class DebriefMode(Mode):
         self._desktop = desktop
         self._game = desktop.game
         self._presence = PresenceTracker(self._game, recording)
-        self._contacts: dict[Hashable, Contact] = {}
+        self._contacts: dict[Hashable, PairVisibility] = {}
         self._job: Job[None] | None = None
 
     def enter(self) -> None:
@@ -184,7 +184,7 @@ class DebriefMode(Mode):
             self._contacts.clear()
         self.overlay.marks_s = [each.nearest_s for each in self.encounters]
 
-    def _contact(self) -> Contact | None:
+    def _contact(self) -> PairVisibility | None:
         """Return the analysis of the watched pair in the present weather, from a least-recently-used cache."""
         game = self._game
         world = self._game.world
@@ -192,7 +192,7 @@ class DebriefMode(Mode):
             return None
         key = pair, world.chosen_visibility_m, world.chosen_cloud, world.chosen_sun, world.surface, game.haze_mode
         cached = self._contacts.pop(key, None)
-        self._contacts[key] = cached or Contact(world, pair, game.haze_mode, game.renderer)
+        self._contacts[key] = cached or PairVisibility(world, pair, game.haze_mode, game.renderer)
         if len(self._contacts) > _MAX_CACHED_CONTACTS:
             del self._contacts[next(iter(self._contacts))]
         return self._contacts[key]

@@ -20,10 +20,10 @@ from ...ui.text import AMBER, MUTED, NAVY, RED, SLATE, WHITE, Colour, line_heigh
 from ...ui.widgets import Button, Point, chip_width_px, draw_chip
 from ...visibility.viewer import Viewer
 from ...world.world import World
-from .contact import Contact
-from .strip import SEEN, State
+from .pair_visibility import PairVisibility
 from .summary import cause_text, delay_text, losses_text, sightings_text, state_text, weather_text
 from .timeline import STATE_COLOURS, Timeline, TimeSpan
+from .visibility_timeline import SEEN, State
 
 _USUAL_SPAN_S = 240.0
 _MIN_SPAN_S = 10.0
@@ -57,7 +57,7 @@ class DebriefOverlay(Overlay):
     )
 
     def __init__(self, duration_s: float) -> None:
-        self.contact: Contact | None = None
+        self.contact: PairVisibility | None = None
         self.viewers: list[Viewer] = []
         self.marks_s: list[float] = []  # These times are marked on the seek bar.
         self.paused = False
@@ -202,7 +202,7 @@ class DebriefOverlay(Overlay):
         for time_s in self.marks_s:
             surface.fill(RED, (self.recording_span.x_px(time_s, bar) - 1, bar.top - 2, 2, bar.height + 4))
 
-    def _draw_summary(self, surface: pygame.Surface, contact: Contact, area: Box, text_px: int) -> None:
+    def _draw_summary(self, surface: pygame.Surface, contact: PairVisibility, area: Box, text_px: int) -> None:
         """Draw a line of findings, then a line of assumptions and the legend, with as much detail as fits."""
 
         def longest_that_fits(short: str, long: str) -> str:
@@ -227,7 +227,7 @@ class DebriefOverlay(Overlay):
         _draw_state_legend(surface, lower, states, text_px)
 
     def _draw_states(
-        self, surface: pygame.Surface, state: FrameState, contact: Contact, timeline: Timeline, text_px: int
+        self, surface: pygame.Surface, state: FrameState, contact: PairVisibility, timeline: Timeline, text_px: int
     ) -> None:
         """Draw the current range, and each viewer's current state, to the right of the timeline."""
 
@@ -245,7 +245,7 @@ class DebriefOverlay(Overlay):
                 draw_beside(row, state_text(current), STATE_COLOURS[current] if current in SEEN else MUTED)
 
 
-def _percent_done(contact: Contact, viewers: list[Viewer]) -> int:
+def _percent_done(contact: PairVisibility, viewers: list[Viewer]) -> int:
     """Return the analysis's progress. It is rounded down, so that finishing changes it and redraws the panel."""
     return int(100 * contact.share_done(viewers))
 

@@ -10,7 +10,7 @@ from ...visibility.phrases import CAUSE_PHRASES, ground_text
 from ...visibility.viewer import Viewer
 from ...world.weather import visibility_text
 from ...world.world import World
-from .strip import SEEN, State, VisibilityStrip
+from .visibility_timeline import SEEN, State, VisibilityTimeline
 
 GAZE_ASSUMPTION = "It assumes that you looked the right way."
 _CAUSE_PHRASES: dict[State, str] = {
@@ -47,7 +47,7 @@ def state_text(state: State) -> str:
     return state if state in SEEN else f"lost: {cause_text(state)}"
 
 
-def sightings_text(real: VisibilityStrip, yours: Sequence[VisibilityStrip]) -> str:
+def sightings_text(real: VisibilityTimeline, yours: Sequence[VisibilityTimeline]) -> str:
     """Return sentences on the range at which a real pilot, and the player under each model, first saw an aircraft."""
     strips = real, *yours
     if all(each.first_sighting is None for each in strips):
@@ -74,12 +74,12 @@ def sightings_text(real: VisibilityStrip, yours: Sequence[VisibilityStrip]) -> s
     return f"A real pilot could have seen him from {range_text(real.first_sighting.range_m)}. {'; '.join(clauses)}."
 
 
-def losses_text(strip: VisibilityStrip) -> str:
+def losses_text(strip: VisibilityTimeline) -> str:
     """Return what hid the aircraft after its first sighting, such as "the cockpit for 30 s and haze for 11 s"."""
     return join_with_and([_loss_text(*each) for each in strip.losses_s()])
 
 
-def delay_text(strip: VisibilityStrip) -> str:
+def delay_text(strip: VisibilityTimeline) -> str:
     """Return what delayed the first sighting and for how long, or "" if nothing did."""
     return _loss_text(*delay) if (delay := strip.delay_s()) else ""
 

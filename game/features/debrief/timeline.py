@@ -15,10 +15,10 @@ from ...ui.layout import Box, ColumnSpec, TableLayout, draw_label
 from ...ui.plotting import GRID, PlotAxis, Tick, clock_ticks_s, draw_line, draw_x_ticks, draw_y_ticks
 from ...ui.text import GREEN, MUTED, NAVY, WHITE, Colour, line_height, text_width
 from ...visibility.viewer import Viewer
-from .contact import Contact
 from .geometry import PairGeometry
-from .strip import SEEN, State, VisibilityStrip
+from .pair_visibility import PairVisibility
 from .summary import cause_text, viewer_name
+from .visibility_timeline import SEEN, State, VisibilityTimeline
 
 # The colours are bright for states in which the aircraft is seen, and dim for those in which it is lost.
 STATE_COLOURS: dict[State, Colour] = {
@@ -82,7 +82,7 @@ class Timeline:
         self._names = [row.cells[0] for row in table_rows]
         self.rows = [row.cells[1] for row in table_rows]
 
-    def draw(self, surface: pygame.Surface, contact: Contact) -> None:
+    def draw(self, surface: pygame.Surface, contact: PairVisibility) -> None:
         self._draw_time_ticks(surface)
         if contact.geometry:
             self._draw_range(surface, contact.geometry)
@@ -120,7 +120,7 @@ class Timeline:
         points_px = np.column_stack([x_px, plot.bottom - 1 - axis.fraction(ranges) * (plot.height - 1)])
         draw_line(surface, WHITE, points_px[:: 2 if len(x_px) > 3 else 1], text_px)
 
-    def _draw_strip(self, surface: pygame.Surface, row: pygame.Rect, strip: VisibilityStrip) -> None:
+    def _draw_strip(self, surface: pygame.Surface, row: pygame.Rect, strip: VisibilityTimeline) -> None:
         """Colour each interval by its state, and name the state where there is room."""
         span = self._span
         text_px = self._text_px * 11 // 12

@@ -24,7 +24,7 @@ from ...optics.settings import monitor_text
 from ...visibility.phrases import CAVEAT, imitation_notes, percent_text, threshold_range_text
 from ...visibility.ranking import MATCH_TOLERANCE
 from . import summary
-from .plan import PlayerSetup, Viewpoint
+from .plan import PlayerSetup, ViewCondition
 from .result import TRICKS, FairnessResult
 
 _TASK_HEADINGS = ("Detect", "Aspect")
@@ -49,7 +49,7 @@ class _SummaryColumn(NamedTuple):
 
 def _size_cell(size: float, sign: str = "") -> HeatCell:
     """Return the cell for a miss, a spread or a gain. It is coloured as a match if the size is small or negative."""
-    return HeatCell(summary.size_text(size, sign), 1 + max(size, 0))
+    return HeatCell(summary.difference_text(size, sign), 1 + max(size, 0))
 
 
 def _trick_column(trick: str, method: str) -> _SummaryColumn:
@@ -156,7 +156,7 @@ def _combined_gains(results: Sequence[FairnessResult]) -> Group:
     """Return one table for all the tricks, which gives only the larger of each trick's detection and aspect gains."""
 
     def cells(setup: PlayerSetup, result: FairnessResult) -> list[HeatCell]:
-        return [HeatCell(summary.size_text(max(getattr(result.tricks[setup], trick)))) for trick in TRICKS]
+        return [HeatCell(summary.difference_text(max(getattr(result.tricks[setup], trick)))) for trick in TRICKS]
 
     plan = results[0].plan
     title = f"{summary.tricks_title(plan)}: percent gained by half resolution / zoom / a lie"
@@ -174,7 +174,7 @@ def _best_lies(results: Sequence[FairnessResult]) -> Iterator[Group]:
 def _table_by_display(
     title: str,
     results: Sequence[FairnessResult],
-    view: Viewpoint,
+    view: ViewCondition,
     cells: Callable[[PlayerSetup, FairnessResult], list[HeatCell]],
     subheadings: Sequence[str] = _TASK_HEADINGS,
 ) -> Group:
@@ -199,6 +199,6 @@ def _share_cells(setup: PlayerSetup, result: FairnessResult) -> list[HeatCell]:
 
 def _gain_cells(trick: str, setup: PlayerSetup, result: FairnessResult) -> list[HeatCell]:
     return [
-        HeatCell(summary.size_text(gain, "+"), 1 + gain if gain > MATCH_TOLERANCE else None)
+        HeatCell(summary.difference_text(gain, "+"), 1 + gain if gain > MATCH_TOLERANCE else None)
         for gain in getattr(result.tricks[setup], trick)
     ]

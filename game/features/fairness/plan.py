@@ -9,7 +9,7 @@ from ...models.model import Model
 from ...optics.displays import DISPLAYS, row_fov_deg, screen_filling
 from ...optics.haze import HazeMode
 from ...optics.screen import Monitor, Screen
-from ...visibility.ranking import Case
+from ...visibility.ranking import ViewingConditions
 from ...visibility.target import Aspect, BackgroundKind, Target
 from ...world.airframes.airframe import Airframe
 
@@ -18,7 +18,7 @@ DEFAULT_FOVS_DEG = (60.0, 90.0)
 DEFAULT_BACKGROUNDS: tuple[BackgroundKind, ...] = ("sky", "land")
 
 
-class Viewpoint(NamedTuple):
+class ViewCondition(NamedTuple):
     """Holds a background and a field of view, in which all the displays are compared."""
 
     background: BackgroundKind
@@ -59,31 +59,31 @@ class FairnessPlan:
         return self.chosen_backgrounds or DEFAULT_BACKGROUNDS[:1]
 
     @cached_property
-    def views(self) -> list[Viewpoint]:
+    def views(self) -> list[ViewCondition]:
         """Return the views to measure, of which only the first is used for the tricks.
 
         Scenery is slow to draw, so a background that does not count gets only one field of view.
         """
         fovs_deg = self.chosen_fovs_deg or DEFAULT_FOVS_DEG
         return [
-            Viewpoint(background, fov_deg)
+            ViewCondition(background, fov_deg)
             for background in self.backgrounds
             for fov_deg in (fovs_deg if background in self.judged_backgrounds else fovs_deg[:1])
         ]
 
     @cached_property
-    def setups(self) -> dict[PlayerSetup, Viewpoint]:
+    def setups(self) -> dict[PlayerSetup, ViewCondition]:
         """Return each distinct setup, with the first view that it is in.
 
         A headset has only one field of view, so its setup is the same in several views.
         """
-        first_views: dict[PlayerSetup, Viewpoint] = {}
+        first_views: dict[PlayerSetup, ViewCondition] = {}
         for view in self.views:
             for setup in self.setups_in(view):
                 first_views.setdefault(setup, view)
         return first_views
 
-    def setups_in(self, view: Viewpoint) -> list[PlayerSetup]:
+    def setups_in(self, view: ViewCondition) -> list[PlayerSetup]:
         """Return each display's setup for one view."""
         return [PlayerSetup(display, self._screen(display, view.fov_deg), view.background) for display in self.displays]
 
@@ -91,7 +91,7 @@ class FairnessPlan:
     def targets(self) -> dict[BackgroundKind, Target]:
         """Return the target for each background. All models and screens share it, so that they share its scenery."""
         conditions = self.airframe, self.aspect, self.visibility_m, self.haze_mode, Screen()
-        return {background: Case(*conditions, background).target for background in self.backgrounds}
+        return {background: ViewingConditions(*conditions, background).target for background in self.backgrounds}
 
     def _screen(self, display: str, fov_deg: float) -> Screen:
         """Return the screen of a display at its own resolution. A headset keeps its own field of view."""

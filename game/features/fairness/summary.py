@@ -13,7 +13,7 @@ from ...visibility.phrases import (
     threshold_range_text,
 )
 from ...world.weather import visibility_text
-from .plan import FairnessPlan, PlayerSetup, Viewpoint
+from .plan import FairnessPlan, PlayerSetup, ViewCondition
 from .result import FairnessResult
 
 _TASK_NAMES = ("detection", "aspect")
@@ -26,11 +26,13 @@ def rank_results(results: Sequence[FairnessResult]) -> list[FairnessResult]:
     return sorted(results, key=lambda result: result.worst.size)
 
 
-def size_text(size: float, sign: str = "") -> str:
+def difference_text(size: float, sign: str = "") -> str:
     """Return a share as a whole percentage, capped at 999%. Pass "+" as `sign` to show the sign of a positive one.
 
-    >>> size_text(0.124), size_text(0.124, "+"), size_text(-0.004, "+"), size_text(-0.2, "+"), size_text(31, "+")
-    ('12%', '+12%', '0%', '-20%', '>+999%')
+    >>> difference_text(0.124), difference_text(0.124, "+"), difference_text(-0.004, "+")
+    ('12%', '+12%', '0%')
+    >>> difference_text(-0.2, "+"), difference_text(31, "+")
+    ('-20%', '>+999%')
     """
     percent = round(100 * min(size, _MAX_SHOWN_SIZE))
     prefix = ">" if size > _MAX_SHOWN_SIZE else ""
@@ -43,8 +45,8 @@ def headline(results: Sequence[FairnessResult]) -> str:
     lead = f"The model {best.model.name}" if best.model.id == "none" else best.model.name
     where = f"a real eye {judged_backgrounds_text(best.plan)}"
     if len(results) == 1:
-        return f"{lead} is at worst {size_text(best.worst.size)} from {where}."
-    return f"{lead} stays nearest to {where}: at worst {size_text(best.worst.size)} off."
+        return f"{lead} is at worst {difference_text(best.worst.size)} from {where}."
+    return f"{lead} stays nearest to {where}: at worst {difference_text(best.worst.size)} off."
 
 
 def verdict(results: Sequence[FairnessResult]) -> list[str]:
@@ -54,9 +56,9 @@ def verdict(results: Sequence[FairnessResult]) -> list[str]:
     paragraphs = [f"{_explain_spread(best)} {_explain_gain(best)}"]
     if safest is not best:
         paragraphs.append(
-            f"Tricks gain least under {safest.model.name}: {size_text(safest.gain.size, '+')} at most. "
-            f"It is at worst {size_text(safest.worst.size)} from a real eye, with a spread of "
-            f"{size_text(safest.spread.size)}."
+            f"Tricks gain least under {safest.model.name}: {difference_text(safest.gain.size, '+')} at most. "
+            f"It is at worst {difference_text(safest.worst.size)} from a real eye, with a spread of "
+            f"{difference_text(safest.spread.size)}."
         )
     return paragraphs
 
@@ -104,7 +106,7 @@ def display_descriptions(plan: FairnessPlan) -> dict[str, str]:
     }
 
 
-def view_title(plan: FairnessPlan, view: Viewpoint) -> str:
+def view_title(plan: FairnessPlan, view: ViewCondition) -> str:
     counted = "" if view.background in plan.judged_backgrounds else " (not counted in Worst or Spread)"
     return f"{BACKGROUND_PHRASES[view.background].capitalize()}, at {view.fov_deg:g}°{counted}"
 
@@ -134,7 +136,7 @@ def _explain_spread(result: FairnessResult) -> str:
     if round(size, 2) == 0:
         return "It favours no display here."
     return (
-        f"Under it, {_setup_text(setup)} has {size_text(size)} more {_TASK_NAMES[task]} range than "
+        f"Under it, {_setup_text(setup)} has {difference_text(size)} more {_TASK_NAMES[task]} range than "
         f"{_setup_text(over)}, {BACKGROUND_PHRASES[setup.background]}."
     )
 
@@ -147,4 +149,4 @@ def _explain_gain(result: FairnessResult) -> str:
     how = {"half_resolution": "halving the resolution", "zoom": "zooming", "lie": "a lie"}[trick]
     if trick == "lie" and declared:
         how = f"declaring {monitor_text(declared)}"
-    return f"A player on {_setup_text(setup)} gains {size_text(size)} in {_TASK_NAMES[task]} range by {how}."
+    return f"A player on {_setup_text(setup)} gains {difference_text(size)} in {_TASK_NAMES[task]} range by {how}."

@@ -42,7 +42,7 @@ class History(Generic[ResultT]):
             runs = streaks(answer for answer in answers if answer.exercise == exercise)
             self.longest_streaks[exercise] = max(self.longest_streaks.get(exercise, 0), *runs)
         # Asking for the merit fits the statistics now, in this slice, so that `best` only has to compare them.
-        if relevant := [result for result in results if result.merit or result.needs_new_seed]:
+        if relevant := [result for result in results if result.score_key or result.needs_new_seed]:
             self._results_by_round[relevant[0].first.round] = relevant
             self._bests_by_excluded_round.clear()
 

@@ -125,7 +125,7 @@ class Result(ABC, Generic[AnswerT]):
 
     @property
     @abstractmethod
-    def merit(self) -> tuple[float, ...] | None:
+    def score_key(self) -> tuple[float, ...] | None:
         """Return a sort key that is greater for a better result, or None if this result cannot be a personal best."""
 
     @property
@@ -138,10 +138,10 @@ ResultT = TypeVar("ResultT", bound=Result[Any])
 
 
 def personal_bests(results: Sequence[ResultT]) -> dict[BestKey, ResultT]:
-    """Return the result with the highest merit for each exercise, model and screen."""
+    """Return the result with the highest `score_key` for each exercise, model and screen."""
     replayed = replayed_rounds(results)
-    eligible = [each for each in results if each.merit and each.first.round not in replayed]
-    return {each.best_key: each for each in sorted(eligible, key=lambda each: each.merit or ())}
+    eligible = [each for each in results if each.score_key and each.first.round not in replayed]
+    return {each.best_key: each for each in sorted(eligible, key=lambda each: each.score_key or ())}
 
 
 def replayed_rounds(results: Iterable[Result[Any]]) -> set[str]:

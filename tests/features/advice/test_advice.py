@@ -15,7 +15,7 @@ from game.features.advice.sim_picture import advice_picture
 from game.models.catalogue import BUILT_IN
 from game.models.sims import SIMS, find_sim
 from game.optics.screen import Monitor, Screen
-from game.visibility.ranking import Case
+from game.visibility.ranking import ViewingConditions
 from game.world.airframes.airframe import load_airframe
 
 DESK = "--display 24-1080p"
@@ -120,7 +120,7 @@ def test_no_report_replaces_a_model_or_a_recording(command, tmp_path, monkeypatc
 
 
 def test_the_figures_in_a_picture_with_three_backgrounds_do_not_overlap(monkeypatch):
-    case = Case(load_airframe("f16"), "side", 37_040, "rows", Screen(), "desert")
+    case = ViewingConditions(load_airframe("f16"), "side", 37_040, "rows", Screen(), "desert")
     advice = Advice(SIMS["none"], case)
     finish(advice.compute())
     written = {}

@@ -26,11 +26,11 @@ from game.models.formula import make_formula
 from game.optics.screen import Monitor, Screen
 from game.render.pixels import pixels_of
 from game.ui.close_up import make_close_up
-from game.visibility.ranking import Case, ranked
+from game.visibility.ranking import ViewingConditions, ranked
 from game.visibility.stimulus import Picture
 from game.world.airframes.airframe import load_airframe
 
-CASE = Case(load_airframe("f16"), "side", 20 * NM_M, "rows", Screen())
+CASE = ViewingConditions(load_airframe("f16"), "side", 20 * NM_M, "rows", Screen())
 DESKTOP = "--size 1920x1080 --screen 24in --distance 70cm"
 MANUAL = (ROOT / "docs" / "observer.md").read_text(encoding="utf-8")
 

@@ -8,10 +8,10 @@ from recorded import DEGREE_M, flights, near_equator, read
 from scenes import NM, RENDERER
 
 from game.core.jobs import finish
-from game.features.debrief.contact import Contact
 from game.features.debrief.geometry import Pair, pair_of
-from game.features.debrief.strip import SEEN
+from game.features.debrief.pair_visibility import PairVisibility
 from game.features.debrief.summary import delay_text, sightings_text, state_text
+from game.features.debrief.visibility_timeline import SEEN
 from game.models.built_in import NONE, SERFOSS
 from game.optics.screen import Screen
 from game.visibility.viewer import player, real_pilot
@@ -45,7 +45,7 @@ def contact_with(path, seconds=4, visibility_m=None, cloud=None, sun=None):
     world.choose_visibility(visibility_m, 0)
     world.choose_cloud(cloud, 0)
     world.chosen_sun = sun
-    return Contact(world, pair_of(recording, 0, 1), "rows", RENDERER)
+    return PairVisibility(world, pair_of(recording, 0, 1), "rows", RENDERER)
 
 
 def filled(contact, *viewers):
@@ -172,6 +172,6 @@ def test_two_aircraft_in_one_place_are_no_trouble(seconds):
 
 
 def test_it_works_on_an_ordinary_level():
-    contact = Contact(World(load_level("patrol")), Pair(0, 1, 0, 5), "rows", RENDERER)
+    contact = PairVisibility(World(load_level("patrol")), Pair(0, 1, 0, 5), "rows", RENDERER)
     (strip,) = filled(contact, YOU)
     assert strip.intervals[-1].end_s == 5

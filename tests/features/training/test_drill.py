@@ -12,11 +12,11 @@ import pytest
 from drill_seat import MODELS, SMALL, Seat, said
 
 from game.features.training.answers import answers_path, read_answers
-from game.features.training.drill.field import TrialField
 from game.features.training.drill.results import DrillResult
 from game.features.training.drill.results_page import DrillResultsPage
 from game.features.training.drill.round import DIRECTIONS, TASKS, Trial
 from game.features.training.drill.setup_page import DrillSetupPage
+from game.features.training.drill.trial_layout import TrialLayout
 from game.features.training.drill.trial_page import TrialPage
 from game.models import fingerprint
 from game.models.built_in import NONE, SERFOSS
@@ -39,7 +39,7 @@ def fix_trial(monkeypatch, **changes):
 
 @pytest.mark.parametrize("screen", [SMALL, Screen(1365, 767)])
 def test_with_the_aircraft_removed_the_patches_cannot_be_told_apart(monkeypatch, screen):
-    places = TrialField("detect", screen.size_px).answers
+    places = TrialLayout("detect", screen.size_px).answers
     frames = {}
     for target in DIRECTIONS:
         fix_trial(monkeypatch, target=target)
@@ -131,7 +131,7 @@ def test_clicks_alone_choose_play_and_leave(written):
 
     for words in ("Aspect", "None", "Serfoss", "Practice first", "Start"):
         click(words)
-    for place in TrialField("aspect", SMALL.size_px).answers.values():
+    for place in TrialLayout("aspect", SMALL.size_px).answers.values():
         seat.click((5, 200))
         seat.click(place.center)
         seat.wait()
@@ -343,4 +343,4 @@ def test_a_warning_covers_no_words_and_no_answer_in_the_smallest_window(task, se
         assert covered.size == board.size
         assert [string for string, on, rect in written if on is seat.surface and rect.colliderect(covered)] == []
         if isinstance(seat.page, TrialPage):
-            assert covered.collidelist(list(TrialField(task, SMALL.size_px).answers.values())) < 0
+            assert covered.collidelist(list(TrialLayout(task, SMALL.size_px).answers.values())) < 0

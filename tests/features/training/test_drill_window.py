@@ -9,7 +9,7 @@ import pytest
 from xvfb import ROOT, wait_for
 
 from game.features.training.answers import answers_path
-from game.features.training.drill.field import TrialField
+from game.features.training.drill.trial_layout import TrialLayout
 
 
 def answer_until(count, give):
@@ -41,7 +41,7 @@ def test_a_round_is_killed_midway_and_the_next_is_played_in_full(display):
     options = "--task", "aspect", "--model", "none", "--model", "dot", "--trials", "2", "--size", "800x600"
     game, window = display.launch("drill", *options)
     display.keys("p", "Return")
-    x_px, y_px = TrialField("aspect", (800, 600)).answers["left"].center
+    x_px, y_px = TrialLayout("aspect", (800, 600)).answers["left"].center
     answer_until(7, lambda: display.xdotool("mousemove", "--window", window, x_px, y_px, "click", 1))
     display.keys("Escape", "Escape", "Escape")
     assert (game.wait(20), game.stderr.read()) == (0, "")

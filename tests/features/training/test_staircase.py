@@ -50,7 +50,7 @@ def test_a_simulated_players_range_is_recovered():
         (result,) = simulate([true_m], seed, slope=slope, lapse=rng.uniform(0, 0.05))
         found = result.estimate
         rounds.append(
-            (slope, abs(found.threshold_m / true_m - 1), found.low_m <= true_m <= found.high_m, bool(result.merit))
+            (slope, abs(found.threshold_m / true_m - 1), found.low_m <= true_m <= found.high_m, bool(result.score_key))
         )
     slopes, errors, covered, counted = np.array(rounds).T
     for low, high in ((2, 10), (2, 3), (3, 6), (6, 10)):
@@ -65,7 +65,7 @@ def test_a_simulated_players_range_is_recovered():
 @pytest.mark.slow
 def test_a_simulated_guesser_is_caught():
     results = [simulate([0], seed)[0] for seed in range(50)]
-    assert {(each.estimate.verdict, bool(each.merit), each.interval_label) for each in results} == {
+    assert {(each.estimate.verdict, bool(each.score_key), each.interval_label) for each in results} == {
         ("guessing", False, "")
     }
     assert "guessing" in findings(results[:1], 10_000)[0]
@@ -74,7 +74,7 @@ def test_a_simulated_guesser_is_caught():
 @pytest.mark.parametrize("trials", [1, 7, 19])
 def test_a_short_round_never_counts(trials):
     (result,) = simulate([5000], trials=trials, lapse=0)
-    assert (result.estimate.verdict, result.finished, bool(result.merit)) == (
+    assert (result.estimate.verdict, result.finished, bool(result.score_key)) == (
         "few" if trials < 8 else "short",
         True,
         False,
@@ -83,7 +83,7 @@ def test_a_short_round_never_counts(trials):
 
 def test_a_range_off_the_scale_is_reported_as_such():
     (far,) = simulate([5 * FARTHEST_M], lapse=0)
-    assert (far.range_label, far.interval_label, bool(far.merit)) == ("over 20 nm", "", False)
+    assert (far.range_label, far.interval_label, bool(far.score_key)) == ("over 20 nm", "", False)
     assert "past the end" in findings([far], 10_000)[0]
     assert RangeEstimate.fit(np.full(200, NEAREST_M), np.arange(200) % 2 == 0).verdict == "nearer"
 

@@ -25,7 +25,7 @@ class DrillResult(Result[DrillAnswer]):
         return RangeEstimate.fit(ranges_m, np.array([answer.right for answer in self.answers]))
 
     @property
-    def merit(self) -> tuple[float] | None:
+    def score_key(self) -> tuple[float] | None:
         """Return the range, or None if it is unmeasured, the player stopped early or the model's formula is unknown."""
         if self.finished and self.first.model_fingerprint is not None and self.estimate.verdict == "measured":
             return (self.estimate.threshold_m,)

@@ -60,7 +60,7 @@ class DrillResultsPage(ResultsPage[DrillResult]):
         self._predicted_m: dict[ModelSource, float] = {}
         self._report_real_m: float | None = None  # This is a real eye's range when it must be sure, as in the report.
         measures_sensitivity = played.task == "detect" and played.finished
-        self._results_to_fit = [each for each in self.results if measures_sensitivity and each.merit]
+        self._results_to_fit = [each for each in self.results if measures_sensitivity and each.score_key]
         self._sensitivity_in_use = played.screen.monitor.sensitivity
         self._job: Iterator[None] | None = self._predict()
 
@@ -89,7 +89,7 @@ class DrillResultsPage(ResultsPage[DrillResult]):
         estimate = result.estimate
         previous = self._previous_best(result)
         previous_m = previous.estimate.threshold_m if previous else 0
-        best = self._setup.history.ready and result.merit is not None and estimate.threshold_m > previous_m
+        best = self._setup.history.ready and result.score_key is not None and estimate.threshold_m > previous_m
         if best:
             detail = f"New best, was {fine_range_text(previous_m)}" if previous else "Your best so far"
         elif previous:

@@ -18,7 +18,7 @@ from ....world.motion.traffic import attitude
 from ....world.weather import Weather
 from ..answers import DRILL_FORMAT, Direction, DrillAnswer, Task
 from ..round import Round
-from .staircase import FARTHEST_M, RANGES_M, Staircase, chances_at
+from .staircase import FARTHEST_M, RANGES_M, Staircase, correct_probabilities
 
 TASKS: tuple[Task, ...] = get_args(Task)
 DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
@@ -142,7 +142,7 @@ class DrillRound(Round[DrillAnswer]):
         self.screen = screen
         self.side_px = side_px
         self._ranges_m = [ranges_that_fit_m(task, model, screen, side_px) for model in models]
-        self._staircases = [Staircase(chances_at(ranges_m)) for ranges_m in self._ranges_m]
+        self._staircases = [Staircase(correct_probabilities(ranges_m)) for ranges_m in self._ranges_m]
         self._choose_trial()
 
     def answer(self, direction: Direction, took_s: float) -> DrillAnswer:

@@ -14,9 +14,9 @@ from ....ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, line_height
 from ..answers import Task
 from ..icons import draw_badge
 from ..setup_page import SetupOptions, SetupPage
-from .field import SKY, example_picture
 from .results import DrillResult
 from .round import TASKS, TYPICAL_TRIAL_S, DrillSettings
+from .trial_layout import SKY, example_picture
 from .trial_page import TrialPage
 
 _DESCRIPTIONS: dict[Task, str] = {

@@ -79,7 +79,7 @@ _MAX_P_VALUE = 0.001
 _MAX_SHORT_P_VALUE = 0.1
 
 
-def chances_at(ranges_m: Floats) -> Floats:
+def correct_probabilities(ranges_m: Floats) -> Floats:
     """Return each candidate player's chance of a right answer at each range, with the shape (ranges, players)."""
     ease = -np.log10(ranges_m)[:, None, None, None]
     chances = weibull(ease, -_LOG_THRESHOLDS[:, None, None], _SLOPES[:, None], GUESS_RATE, _LAPSES)
@@ -87,9 +87,9 @@ def chances_at(ranges_m: Floats) -> Floats:
 
 
 @lru_cache(maxsize=2 * len(RANGES_M))
-def _chances_of(range_m: float) -> Floats:
-    """Return one row of `chances_at`. It is cached because every round uses the same few ranges."""
-    return np.asarray(chances_at(np.array([range_m]))[0])
+def _correct_probabilities_at(range_m: float) -> Floats:
+    """Return one row of `correct_probabilities`. It is cached because every round uses the same few ranges."""
+    return np.asarray(correct_probabilities(np.array([range_m]))[0])
 
 
 @lru_cache(maxsize=256)
@@ -139,7 +139,7 @@ class RangeEstimate:
     @classmethod
     def fit(cls, ranges_m: Floats, right: Bools) -> Self:
         """Estimate the range from each trial's range and whether its answer was right."""
-        chances = np.array([_chances_of(range_m) for range_m in ranges_m.tolist()]).reshape(
+        chances = np.array([_correct_probabilities_at(range_m) for range_m in ranges_m.tolist()]).reshape(
             len(ranges_m), _PLAYER_COUNT
         )
         belief = posterior(chances, right).reshape(len(_LOG_THRESHOLDS), -1).sum(axis=1)

@@ -19,10 +19,10 @@ from ....ui.widgets import draw_meter
 from ..answers import Direction, Task
 from ..round import streaks
 from ..setup_page import SetupPage
-from .field import SKY, TrialField
 from .results import DrillResult
 from .results_page import DrillResultsPage
 from .round import DrillRound, DrillSettings, Trial, practice_trials
+from .trial_layout import SKY, TrialLayout
 
 TrialPhase = Literal["briefing", "shutter", "question", "reveal"]
 
@@ -122,7 +122,7 @@ class TrialPage(Page):
 
     def notice_area(self, surface: pygame.Surface) -> pygame.Rect:
         """Return the corner beside the lowest answer, so that a notice hides no answer."""
-        lowest = TrialField(self._settings.task, surface.size).answers["down"]
+        lowest = TrialLayout(self._settings.task, surface.size).answers["down"]
         return super().notice_area(surface).move_to(width=lowest.left).inflate(-2 * self.text_px, 0)
 
     def update(self, elapsed_s: float) -> bool:
@@ -164,7 +164,7 @@ class TrialPage(Page):
     def _prepare_trial(self, screen: Screen) -> None:
         """Create the round and render the trial. Until the first real answer, a change of screen restarts the round."""
         if self.round is None or (self.round.screen != screen and not self.round.answers):
-            self._field = TrialField(self._settings.task, screen.size_px)
+            self._field = TrialLayout(self._settings.task, screen.size_px)
             task = self._settings.task
             trials = self._settings.trials_per_model
             models = self._setup.model_list.ticked

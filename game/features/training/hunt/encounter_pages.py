@@ -59,7 +59,7 @@ class EncounterPage(Page):
             super().handle(event)
 
 
-class _CallCard(EncounterPage):
+class _BriefingCardPage(EncounterPage):
     """Is the base of the pages that hide the sky, and show the call and the keys."""
 
     fills_window = True
@@ -97,7 +97,7 @@ class _CallCard(EncounterPage):
         draw_label(surface, rule, flow.take(2 * row_px), text_px, MUTED, anchor="center", shorten=True)
 
 
-class CallPage(_CallCard):
+class BriefingPage(_BriefingCardPage):
     """Shows the call before a search. The first call waits for a key, and later calls end by themselves.
 
     The sky is then shown all at once, because a bandit that appeared alone would catch the eye.
@@ -129,7 +129,7 @@ class CallPage(_CallCard):
         )
 
 
-class PausePage(_CallCard):
+class PausePage(_BriefingCardPage):
     """Shows the call and the keys during a pause, and hides the sky so that the player cannot study it."""
 
     def __init__(self, played: HuntRound, encounter: HuntEncounter, end: Action) -> None:

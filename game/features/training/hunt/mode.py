@@ -27,7 +27,7 @@ from ....world.world import World
 from ..answers import Pointing
 from ..setup_page import SetupPage
 from .approach import LEAD, RUN_S, Closing, cockpit_sightlines
-from .encounter_pages import AspectPage, CallPage, PausePage, RevealPage, TurnPage
+from .encounter_pages import AspectPage, BriefingPage, PausePage, RevealPage, TurnPage
 from .overlay import HuntOverlay
 from .prediction import PredictedRange, predict_ranges
 from .results import HuntResult
@@ -102,7 +102,7 @@ class HuntMode(Mode):
         self.overlay = HuntOverlay(self.round, encounter, self._hides_sky)
         self._game.show(encounter.approach.world)
         self._warm_up: Job[None] | None = self._warm_patch_cache(encounter)
-        self._enter_phase("call", CallPage(self.round, encounter, self._start_search, self._pause, self._finish))
+        self._enter_phase("call", BriefingPage(self.round, encounter, self._start_search, self._pause, self._finish))
 
     def _warm_patch_cache(self, encounter: HuntEncounter) -> Job[None]:
         """Draw the run off screen to fill the patch cache, so that no frame stalls when the bandit appears.

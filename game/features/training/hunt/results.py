@@ -27,7 +27,7 @@ class HuntResult(Result[HuntAnswer]):
     needs_new_seed = True  # A player who repeats a seed may remember where to look.
 
     @property
-    def merit(self) -> tuple[float, float] | None:
+    def score_key(self) -> tuple[float, float] | None:
         """Return a key that sorts by points, with ties going to the earlier round. It is None if unfinished or 0."""
         return (self.points, -self.first.at.timestamp()) if self.finished and self.points else None
 

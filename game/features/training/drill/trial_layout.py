@@ -41,7 +41,7 @@ def _draw_corner_marks(surface: pygame.Surface, rect: pygame.Rect, colour: Colou
             pygame.draw.rect(surface, colour, arm)
 
 
-class TrialField:
+class TrialLayout:
     """Lays out and draws four answers around the middle of a window.
 
     In the detect task, each answer is a patch. In the aspect task, the middle is the only patch.

@@ -8,13 +8,13 @@ from ...render.renderer import Renderer
 from ...visibility.viewer import Viewer
 from ...world.world import World
 from .geometry import Pair, PairGeometry, closest_approach, sample_geometry
-from .strip import VisibilityStrip
+from .visibility_timeline import VisibilityTimeline
 
 _GEOMETRY_SHARE = 0.2  # Sampling the geometry is about this fraction of the work.
 _MAX_STRIPS = 24  # This many strips are cached, for a player who changes model and then changes back.
 
 
-class Contact:
+class PairVisibility:
     """Holds one pair's geometry, and a visibility strip for each viewer. It is valid until the weather changes."""
 
     def __init__(self, world: World, pair: Pair, haze_mode: HazeMode, renderer: Renderer) -> None:
@@ -23,7 +23,7 @@ class Contact:
         self.renderer = renderer
         self.geometry: PairGeometry | None = None
         self.nearest_s = self.nearest_m = 0.0  # These give the closest approach, once the geometry is ready.
-        self.strips: dict[Viewer, VisibilityStrip] = {}
+        self.strips: dict[Viewer, VisibilityTimeline] = {}
         self._haze_mode = haze_mode
         self._geometry_progress = 0.0
         self._geometry_job = self._compute_geometry()
@@ -39,7 +39,9 @@ class Contact:
         assert self.geometry is not None
         for viewer in viewers:
             kept = self.strips.pop(viewer, None)
-            self.strips[viewer] = kept or VisibilityStrip(self.world, self.pair, self.geometry, viewer, self._haze_mode)
+            self.strips[viewer] = kept or VisibilityTimeline(
+                self.world, self.pair, self.geometry, viewer, self._haze_mode
+            )
             yield
         self.strips = dict(list(self.strips.items())[-max(_MAX_STRIPS, len(viewers)) :])
         jobs = [self.strips[viewer].fill(self.renderer) for viewer in dict.fromkeys(viewers)]

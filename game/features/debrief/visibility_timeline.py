@@ -56,7 +56,7 @@ def _totals_s(stretches: Iterable[StateInterval]) -> list[tuple[State, float]]:
     return sorted(totals_s.items(), key=lambda each: -each[1])
 
 
-class VisibilityStrip:
+class VisibilityTimeline:
     """Holds one viewer's state of seeing one aircraft at each sample of their geometry.
 
     It can be read at any time, and is final once `done` is True. The constructor raises InputError if the viewer's
