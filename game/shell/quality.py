@@ -76,7 +76,8 @@ class StillnessTimer:
         before = last.scene.traffic
         now = sightlines.scene.traffic
         parts = (before.position_m, now.position_m), (before.axes, now.axes), (before.present, now.present)
-        if before.fleet is now.fleet and all(np.array_equal(*pair) for pair in parts):
+        same_seat = last.camera.head_m == sightlines.camera.head_m  # A lean moves the cockpit, but not the scenery.
+        if same_seat and before.fleet is now.fleet and all(np.array_equal(*pair) for pair in parts):
             return False
         self._everything_s = 0.0
         return True

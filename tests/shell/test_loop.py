@@ -1,6 +1,11 @@
 """These tests check when the loop draws a frame, and in what detail."""
 
+from unittest.mock import Mock
+
 import pygame
+import pytest
+
+from game.optics.camera import HeadPose
 
 
 def test_nothing_is_drawn_while_paused_and_still_or_minimised(play):
@@ -34,3 +39,12 @@ def test_a_slow_machine_draws_a_still_picture_in_full_detail(play):
     assert pygame.image.tobytes(rig.window.surface.subsurface(0, 300, 800, 150), "RGB") != fine
     rig.run(0.5)
     assert pygame.image.tobytes(rig.window.surface.subsurface(0, 300, 800, 150), "RGB") == fine
+
+
+def test_a_tracked_lean_is_drawn_during_a_pause(play):
+    rig = play("merge", (320, 240))
+    rig.press("p")
+    rig.run(0.5)
+    upright = rig.projection.sightlines.camera.head_m
+    rig.desktop.devices.tracker = Mock(head=lambda elapsed_s: HeadPose(0.1))
+    assert rig.run(0.05) and rig.projection.sightlines.camera.head_m[0] == pytest.approx(upright[0] + 0.1)
