@@ -38,7 +38,7 @@ def main(name="first-fight", *models):
     for pair in pairs_of(recording, recording.player_row)[:MAX_CONTACTS]:
         contact = PairVisibility(recording.world(), pair, "rows", renderer)
         finish(contact.fill(viewers))
-        for strip in contact.strips.values():
+        for strip in contact.timelines.values():
             (samples,) = (strip.unobstructed & (strip.geometry.range_m > MIN_RANGE_M)).nonzero()
             if len(samples := samples[:: len(samples) // MAX_SAMPLES + 1]):
                 truth = [finish(strip.judge_sample(sample, renderer)) for sample in samples.tolist()]

@@ -45,7 +45,7 @@ class Detection:
         return self._look * _pool_channels(self._responses, self._energy.sum(axis=2))
 
     def times(self, sensitivity: float) -> "Detection":
-        """Return the result for an eye whose look is `sensitivity` times as great."""
+        """Return the result for an eye whose sensitivity multiplier, `Eye.look`, is `sensitivity` times as great."""
         return replace(self, _look=self._look * sensitivity)
 
     def margins_off_gaze(self, off_gaze_deg: Floats) -> Floats:

@@ -1,4 +1,7 @@
-"""This module draws the cloud, land or sea behind a target at many places, and positions the sun for a target."""
+"""This module draws the cloud, land or sea behind a target, and positions the sun for a target.
+
+Scenery varies, so a target is drawn over several fixed, randomly chosen points on the map. These are called places.
+"""
 
 import math
 from dataclasses import replace
@@ -25,7 +28,7 @@ from ..world.weather import Weather
 from .target import BackgroundKind, Ground, Target, ground_of
 from .viewer import screen_with_focal_length
 
-PLACES = 13  # Ranges over scenery are measured at this many places.
+PLACES = 13  # Ranges over scenery are measured over this many points on the map, because the scenery varies.
 LOOK_DOWN_DEG = 20.0
 CLEARANCE_M = 5000 * FOOT_M  # The aircraft is this high over its background. The eye is higher, by more at long range.
 BACKGROUND_DISTANCE_M = CLEARANCE_M / math.sin(
@@ -35,7 +38,7 @@ LOOKING_DOWN = attitude(0.0, -math.radians(LOOK_DOWN_DEG))
 
 _LOOK_UP_DEG = 3.0  # The eye looks this far up at the sky, unless the angle from the sun needs another elevation.
 _CLOUD_TOP_M = 1500.0
-_SAMPLE_PX = 16  # A place's colour is the mean of a square with this side.
+_SAMPLE_PX = 16  # `_typical_place` compares the scenery's mean colour over a square with this side.
 _FAR_COAST = Length(1e6)  # With the coast this far east, only the sea is in sight.
 _PLACES_M = np.random.default_rng(0).random((PLACES, 2)) * SIZE * TEXEL_M
 
@@ -53,7 +56,10 @@ def is_open_sea(scenery: Scenery) -> bool:
 
 
 def looking_down_at(target: Target) -> Target:
-    """Return the target as it is seen over scenery. The pose tilts with the sight line, so a side view stays one."""
+    """Return the target as seen by an eye that looks down at scenery.
+
+    The aircraft is tilted with the sight line, so that a side view is still a side view.
+    """
     axes = target.axes @ target.eye_axes.T @ LOOKING_DOWN
     return replace(target, axes=axes, eye_axes=LOOKING_DOWN, layer_share=1.0)
 
@@ -61,15 +67,17 @@ def looking_down_at(target: Target) -> Target:
 def scenery_behind(
     target: Target, drawn: DrawList, range_m: float, box: Box, block_px: int, places: slice = slice(None)
 ) -> Ints:
-    """Return the scenery in a box of the draw list's screen, as packed pixels shaped (places, rows, columns).
+    """Return the scenery behind the target in a box of the screen, as packed pixels shaped (places, rows, columns).
 
-    The same points on the ground lie behind the target at every range.
+    `places` selects among the `PLACES` points on the map, which lie behind the target at every range. The scenery is
+    shaded in blocks of side `block_px`.
     """
     cloudy = target.background == "cloud"
     environment = drawn.environment
     slant_m = range_m + BACKGROUND_DISTANCE_M
     visibility_m = target.weather.visibility_m
-    if environment.haze_mode == "rows":  # The rows are smoothed as the aircraft's are, through the middle of each step.
+    # The steps of the haze are smoothed as they are for the aircraft, by a line through the middle of each step.
+    if environment.haze_mode == "rows":
         visibility_m /= max(1 - row_length_m(target.weather) / 2 / slant_m, 1e-3)
     environment = replace(
         environment,
@@ -91,7 +99,7 @@ def scenery_behind(
 
 
 def draw_on_scenery(target: Target, drawn: DrawList, range_m: float, side_px: int) -> Ints:
-    """Draw an aircraft over a typical place's scenery, and return a square of packed pixels centred on the aircraft.
+    """Draw an aircraft over typical scenery, and return a square of packed pixels centred on the aircraft.
 
     `drawn` must be projected from `looking_down_at(target)`.
     """
@@ -109,7 +117,7 @@ def draw_on_scenery(target: Target, drawn: DrawList, range_m: float, side_px: in
 
 
 def _typical_place(target: Target) -> int:
-    """Return the index of the place whose colour behind the aircraft is nearest the median, and so is not a lake.
+    """Return which of the `PLACES` points on the map has the colour nearest their median, which avoids a lake.
 
     The choice does not depend on the caller's range or screen, so that a series of pictures shows the same ground.
     """
@@ -131,14 +139,14 @@ class Sunlight(NamedTuple):
     off_deg: float = 90.0  # This is the angle between the sun and the line of sight.
 
     def look_deg(self, background: BackgroundKind) -> float:
-        """Return the elevation of the line of sight."""
+        """Return the elevation of the line of sight: down at scenery, or up at the sky at `off_deg` from the sun."""
         if background != "sky":
             return -LOOK_DOWN_DEG
         sun_deg, off_deg = self
         return max(min(max(_LOOK_UP_DEG, sun_deg - off_deg), sun_deg + off_deg, 180 - sun_deg - off_deg), 0)
 
     def nearest_possible(self, background: BackgroundKind) -> "Sunlight":
-        """Return the position with the nearest angle from the sun that is possible against this background."""
+        """Return this sun with `off_deg` clamped to the angles that are possible when looking at this background."""
         sun_deg = self.elevation_deg
         look_deg = self.look_deg(background)
         off_deg = min(max(self.off_deg, abs(sun_deg - look_deg)), 180 - abs(sun_deg + look_deg))

@@ -24,19 +24,24 @@ from .target import Target
 from .verdict import Verdict, Visibility, judge_aircraft, player_visibility
 from .viewer import player, real_pilot
 
-_MAX_REQUESTS = 32  # Each lane remembers this many requests.
+_MAX_REQUESTS = 32  # Each `_Lane` remembers this many requests.
 _EXPIRY_FRAMES = 3  # A request that is not repeated for this many frames is no longer wanted.
-_RANGE_SLICES = 9  # Ranges get this many slices after each verdict, so that a moving aircraft cannot starve them.
+# After each verdict, range predictions get this many slices of work. Otherwise the verdicts on a moving aircraft would
+# take all the time.
+_RANGE_SLICES = 9
 
-# A result stops being current when any quantity has changed by more than its tolerance below.
-_POSE_TOLERANCE = 0.04  # This and the next apply to the components of unit vectors in the aircraft's axes.
+# A result is computed again when any of its inputs has changed by more than that input's tolerance below.
+# The first two apply to each component of the unit vectors along the sight line and to the sun, in the aircraft's axes.
+_POSE_TOLERANCE = 0.04
 _SUN_DIRECTION_TOLERANCE = 0.2
 _LOG_VISIBILITY_TOLERANCE = 0.02
 _LAYER_SHARE_TOLERANCE = 0.05
-# Veiling glare depends on the ratio of angles from the sun, down to the sun's radius.
+# The tolerance for the angle from the sun is a log ratio, because veiling glare is a power of that angle. The sun's
+# radius is the smallest angle that matters.
 _LOG_SUN_ANGLE_TOLERANCE = 0.1
 _SUN_RADIUS_RAD = 0.005
-# The sky's colour and the daylight both change fastest near the horizon.
+# These tolerances are for the elevations of the sight line and the sun. The sky's colour and the daylight both change
+# fastest near the horizon.
 _ELEVATION_TOLERANCE = 0.1
 _SUN_ELEVATION_TOLERANCE = 0.1
 _LOG_RANGE_TOLERANCE = 0.02
@@ -68,9 +73,11 @@ class QueuedResult(Generic[Result]):
 class _Situation(NamedTuple):
     """Holds the inputs of a prediction, so that two frames can be compared."""
 
-    figures: Floats  # Each is divided by its tolerance.
+    # These are the numeric inputs, each divided by its tolerance, so a change of over 1 calls for a new result.
+    figures: Floats
     exact_key: Hashable  # This identifies everything else that could change the result a little.
-    quality: Quality | None = None  # The quality rises after everything has stopped moving.
+    # This is the scenery's rendering quality, which rises after everything has stopped moving.
+    quality: Quality | None = None
 
     def is_near(self, other: "_Situation") -> bool:
         return bool(np.abs(self.figures - other.figures).max() <= 1)
@@ -81,18 +88,19 @@ class _Situation(NamedTuple):
 
 @dataclass
 class _Request:
-    """Holds the state of one repeated request: its latest inputs, and its latest result."""
+    """Holds a prediction that the game asks for on every frame: its latest inputs, and its latest result."""
 
     asked: _Situation
     frame: int  # This is the last frame that made the request.
-    solve: Callable[[], Job[Any]] | None = None  # This is set while a new result is wanted.
+    # This starts the job that computes a new result. It is None while none is needed.
+    solve: Callable[[], Job[Any]] | None = None
     answered: _Situation | None = None
     value: Any = None
     stale: bool = False  # This is True from when a result goes stale until the inputs stop changing.
 
 
 class _Lane:
-    """Holds the requests of one kind, and computes their results in turn."""
+    """Queues the requests for one kind of prediction, verdicts or ranges, and computes their results in turn."""
 
     def __init__(self) -> None:
         self._requests: dict[Hashable, _Request] = {}  # The request that has waited longest is first.
@@ -108,7 +116,10 @@ class _Lane:
     def ask(
         self, key: Hashable, now: _Situation, solve: Callable[[], Job[Result]], frame: int
     ) -> QueuedResult[Result] | None:
-        """Record a request in this frame, and return its latest result, or None if it has none yet."""
+        """Record a request in this frame, and return its latest result, or None if it has none yet.
+
+        `key` identifies the request from frame to frame, `now` holds its inputs, and `solve` starts its job.
+        """
         request = self._requests.setdefault(key, _Request(now, frame))
         current = request.answered is not None and request.answered.is_near(now)
         if not current and frame - request.frame >= _EXPIRY_FRAMES:  # The result is too old to show.
@@ -116,7 +127,7 @@ class _Lane:
         # Once nothing moves, an approximate result is replaced by the exact one.
         exact = request.answered and request.answered.is_same(now) and request.answered.quality == now.quality
         needs_exact = request.asked.is_same(now) and not exact
-        # Two requests in one frame do not show that the aircraft has stopped.
+        # Equal inputs show that the aircraft has stopped only if they come from different frames.
         if not (needs_exact and current and request.frame == frame):
             request.solve = solve if needs_exact or not current else None
         if not current:
@@ -168,7 +179,8 @@ class PredictionQueue:
         self._verdicts = _Lane()
         self._ranges = _Lane()
         self._frame = 0
-        self._range_slices_due = 0  # The ranges get this many slices before the next verdict.
+        # Range predictions get this many more slices of work before the next verdict starts.
+        self._range_slices_due = 0
         self._real: tuple[Hashable, Ranges] | None = None  # All panes share the real pilot's latest ranges.
 
     def ranges(self, projection: Projection, index: int) -> QueuedResult[RangePair] | None:
@@ -183,13 +195,13 @@ class PredictionQueue:
         return self._ranges.ask(_request_key(projection, index), now, solve, self._frame)
 
     def verdict(self, projection: Projection, index: int, quality: Quality) -> QueuedResult[Verdict] | None:
-        """Request the verdict on an aircraft where it is now, in scenery of the quality that is being drawn."""
+        """Request how visible an aircraft is now, to a real pilot and to the player, with scenery of this quality."""
         return self._request_verdict(judge_aircraft, projection, index, quality)
 
     def player_visibility(
         self, projection: Projection, index: int, quality: Quality
     ) -> QueuedResult[Visibility] | None:
-        """Request only the player's half of the verdict."""
+        """Request how visible an aircraft is now to the player alone, which is quicker than `verdict`."""
         return self._request_verdict(player_visibility, projection, index, quality)
 
     def _request_verdict(

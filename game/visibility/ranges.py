@@ -39,7 +39,7 @@ class Ranges(NamedTuple):
 
 
 class Spread(NamedTuple):
-    """Holds the two ends of an interval for each of the three ranges."""
+    """Holds a low and a high value for each of the three ranges, to show how they vary between people or scenery."""
 
     low: Ranges
     high: Ranges
@@ -53,12 +53,10 @@ class VisibilityCurve:
     viewer: Viewer
     detection: Margins
     aspect: Margins
-    search_ranges_m: (
-        Floats  # These are the search ranges, shaped (people, places). They are NaN if no search was asked for.
-    )
+    search_ranges_m: Floats  # These are shaped (people, places). They are NaN if the search range was not asked for.
 
     def ranges(self) -> Ranges:
-        """Return a typical person's ranges. Over scenery, each is the median of the places."""
+        """Return a typical person's ranges. Over scenery, each is the median over the samples of scenery."""
         return self._ranges(1, 0.5)
 
     def between_people(self) -> Spread:
@@ -66,16 +64,22 @@ class VisibilityCurve:
         return Spread(self._ranges(0, 0.5), self._ranges(2, 0.5))
 
     def between_places(self) -> Spread:
-        """Return the lower and upper quartiles of the ranges over the places. The plain sky has no spread."""
+        """Return the lower and upper quartiles of the ranges over the samples of scenery.
+
+        For the sky they are equal.
+        """
         return Spread(self._ranges(1, 0.25), self._ranges(1, 0.75))
 
     def picture(self, range_m: float, place: int | None = None) -> Picture:
-        """Return the target and its surround at one range. The default place has the median detection range."""
+        """Return a picture of the target and its surround at one range, over the sample of scenery `place`.
+
+        The default sample is the one with the median detection range.
+        """
         renderer = StimulusRenderer(self.target, self.viewer, np.array([max(range_m, RANGES_M[0])]))
         return finish(renderer.picture(0, self._median_place() if place is None else place))
 
     def pictures_at_ranges(self) -> list[tuple[float, Picture]]:
-        """Return the detection range and the aspect range, each with its picture at the place that gave the median."""
+        """Return the detection range and the aspect range, each with a picture over the median scenery for it."""
         pictures = []
         for by_place_m in self._by_place_m(1)[:2]:
             place = _median_index(by_place_m)
@@ -84,7 +88,7 @@ class VisibilityCurve:
         return pictures
 
     def picture_at_margin(self, margin: float) -> tuple[float, Picture]:
-        """Return the range at which the median place has this detection margin, and the picture there."""
+        """Return the range at which the target has this detection margin over median scenery, and its picture there."""
         place = self._median_place()
         renderer = StimulusRenderer(self.target, self.viewer, RANGES_M)
         far = min(int(RANGES_M.searchsorted(self.detection.lost_intervals_m()[-1][0] * 3)), len(RANGES_M) - 1)
@@ -105,7 +109,10 @@ class VisibilityCurve:
         return Ranges(*np.quantile(self._by_place_m(person), quantile, axis=1).tolist())
 
     def _by_place_m(self, person: Literal[0, 1, 2]) -> Floats:
-        """Return the detection, aspect and search ranges, shaped (3, places). The last two never exceed the first."""
+        """Return the detection, aspect and search ranges over each sample of scenery, shaped (3, places).
+
+        `person` is an index into SENSITIVITY_FACTORS. The aspect and search ranges never exceed the detection range.
+        """
         detect_m, aspect_m = (
             each.threshold_ranges_m(1 / SENSITIVITY_FACTORS[person]) for each in (self.detection, self.aspect)
         )
@@ -122,7 +129,7 @@ def measure_curve(target: Target, viewer: Viewer, search: bool = True) -> Job[Vi
     Raises InputError if the model has no usable value at some range.
     """
     ranges_m = RANGES_M
-    # The game's haze may hide an obvious target all at once, so both sides of that range are sampled.
+    # The game's haze may hide an easily seen target all at once, so both sides of that range are sampled.
     if (hidden_m := target.haze_cutoff_m) < RANGES_M[-1] and not viewer.real:
         ranges_m = np.append(RANGES_M[: RANGES_M.searchsorted(hidden_m - 0.02)], [hidden_m - 0.01, hidden_m + 0.01])
     renderer = StimulusRenderer(target, viewer, ranges_m)
@@ -142,9 +149,9 @@ def measure_curve(target: Target, viewer: Viewer, search: bool = True) -> Job[Vi
 
 
 def _viewer_for_task(target: Target, viewer: Viewer, task: Task) -> Viewer:
-    """Return the viewer to draw for. A real pilot's aspect is supersampled, but only against the sky.
+    """Return the viewer to draw for. For a real pilot's aspect against the sky, that viewer has finer pixels.
 
-    Scenery is too slow to supersample, and its places differ by far more than supersampling would change.
+    Scenery is too slow to supersample, and its samples differ by far more than supersampling would change.
     """
     return viewer.supersampled() if viewer.real and task == "aspect" and target.background == "sky" else viewer
 
@@ -158,7 +165,7 @@ def player_ranges(target: Target, model: Model, screen: Screen, eye: Eye = TYPIC
 
 
 def margins_at(target: Target, viewer: Viewer, task: Task, ranges_m: Floats) -> Floats:
-    """Return the margin for a task, drawn at exactly these ranges. Over scenery, each is the median of the places."""
+    """Return the margin for a task, drawn at exactly these ranges. Over scenery, each is the median of its samples."""
     renderer = StimulusRenderer(target, _viewer_for_task(target, viewer, task), ranges_m)
     figures = finish((renderer.detection if task == "detect" else renderer.aspect)(np.arange(len(ranges_m))))
     return np.asarray(np.median(figures[..., 0], axis=1))

@@ -23,14 +23,17 @@ from .target import POSES, Aspect, BackgroundKind, Target, distinct_backgrounds
 from .threshold_search import Margins, RangeInterval
 from .viewer import DAYLIGHT_CD_M2, player, real_pilot
 
-FULL_BAR = 2.0  # This fraction of the real range fills a bar, which puts the real pilot in the middle.
+# In the reports' bar charts, a full bar is this many times the real pilot's range, which puts that in the middle.
+FULL_BAR = 2.0
 MATCH_TOLERANCE = 0.1  # A range within this fraction of the real one counts as a match.
 WINGMAN_M = 1000 * FOOT_M
-CLOSURE_M = np.array([3000 * FOOT_M, WINGMAN_M])  # Apparent closure is measured between these ranges.
+# `SideEffects.closure` compares an aircraft's drawn size at these two ranges.
+CLOSURE_M = np.array([3000 * FOOT_M, WINGMAN_M])
 _ZOOM = 3
-_MIN_RISE = 1.002  # A margin that rises by a smaller factor from one sample to the next counts as steady.
+# When looking for a fading aircraft, a margin that changes by a smaller factor between samples counts as steady.
+_MIN_RISE = 1.002
 _FADED_FRACTION = (
-    0.9  # A margin has faded below this fraction of its value farther off. A smaller dip could be rounding.
+    0.9  # A nearer aircraft has faded if its margin is below this fraction of a farther one's. Less may be rounding.
 )
 
 
@@ -47,7 +50,7 @@ class SideEffects:
     closure: float  # An aircraft grows by this factor from 3,000 ft to 1,000 ft. The true factor is 3.
     grows_receding_m: list[RangeInterval]
     fades_closing_m: list[RangeInterval]
-    gaps_m: list[RangeInterval]  # The aircraft is lost in these intervals, though it can be seen from farther off.
+    gaps_m: list[RangeInterval]  # The aircraft is not seen in these intervals, though it can be seen from farther off.
 
 
 def at_half_resolution(screen: Screen) -> Screen:
@@ -61,9 +64,10 @@ def zoomed(screen: Screen) -> Screen:
 
 
 def measure_side_effects(own: VisibilityCurve, centred: Target) -> SideEffects:
-    """Measure a model's side effects, given the player's curve on their own screen.
+    """Measure a model's side effects, such as the range that a player gains by zooming or lowering the resolution.
 
-    A player who zooms also turns to the aircraft, so `centred` is the same target at the centre of the screen.
+    `own` holds the player's margins on their own screen. A player who zooms also turns to the aircraft, so `centred` is
+    the same target at the centre of the screen.
     """
     target = own.target
     model = own.viewer.model
@@ -90,7 +94,7 @@ def measure_side_effects(own: VisibilityCurve, centred: Target) -> SideEffects:
 
 
 def _fading_intervals(detection: Margins) -> list[RangeInterval]:
-    """Return the intervals in which a visible aircraft fades as it closes, from each trough out to the next peak."""
+    """Return the intervals of range in which a visible aircraft becomes harder to see as it comes nearer."""
     range_m = detection.range_m[detection.drawn]
     margin = detection.margin[detection.drawn]
     return [
@@ -109,7 +113,8 @@ class ModelResult:
     shares: tuple[float, float]  # These are the detection and aspect ranges, as fractions of the real pilot's.
     search_share: float | None
     side_effects: SideEffects
-    curve: VisibilityCurve  # This gives the spreads and the pictures.
+    # This holds the player's margins at each range, from which reports take pictures and intervals.
+    curve: VisibilityCurve
 
     @property
     def log_errors(self) -> list[float]:
@@ -123,7 +128,7 @@ class ModelResult:
 
 @dataclass(frozen=True)
 class ViewingConditions:
-    """Describes the aircraft, conditions and screen for which models are compared, and caches their curves."""
+    """Describes the aircraft, weather and screen for which models are compared, and caches each viewer's margins."""
 
     airframe: Airframe
     aspect: Aspect
@@ -171,7 +176,10 @@ class ViewingConditions:
 
     @cached_property
     def other_backgrounds(self) -> list["ViewingConditions"]:
-        """Return this case against the sky and over farmland, except for its own background. Reports give both."""
+        """Return these conditions against the sky and over farmland, leaving out their own background.
+
+        Reports give both.
+        """
         _, *others = distinct_backgrounds([self.background, "sky", "land"])
         return [replace(self, background=each) for each in others]
 
@@ -181,13 +189,16 @@ class ViewingConditions:
         return replace(self.target, off_axis_deg=0) if self.off_axis_deg else self.target
 
     def player_curve(self, model: Model) -> VisibilityCurve:
-        """Return the player's curve with a model. Raises InputError if the model has no usable value at some range."""
+        """Return the player's margins at all ranges under a model.
+
+        Raise InputError if the model fails at some range.
+        """
         if model not in self._curves:
             self._curves[model] = finish(measure_curve(self.target, player(model, self.screen)))
         return self._curves[model]
 
     def measure(self, models: Iterable[Model]) -> list[VisibilityCurve]:
-        """Compute, cache and return the real pilot's curve, followed by the player's with each model."""
+        """Compute, cache and return the margins at all ranges for the real pilot, and then under each model."""
         return [self.real_curve, *map(self.player_curve, models)]
 
     def search_share(self, model: Model) -> float | None:
@@ -199,7 +210,10 @@ class ViewingConditions:
         )
 
     def evaluate(self, model: Model) -> ModelResult:
-        """Return a model's results with its side effects, which take twice as long to measure as its curve."""
+        """Return a model's ranges and its side effects.
+
+        The side effects take twice as long to measure as the ranges.
+        """
         own = self.player_curve(model)
         ranges = own.ranges()
         costs = measure_side_effects(own, self._centred)
@@ -212,5 +226,9 @@ def is_match(share: float) -> bool:
 
 
 def ranked(standings: Iterable[ModelResult]) -> list[ModelResult]:
-    """Sort the models, best first. Matches lead: 9.9% short is a match, though a worse ratio than 10.1% long."""
+    """Sort the models by how near their ranges are to a real pilot's, best first.
+
+    Models within `MATCH_TOLERANCE` always come first. Otherwise 10.1% too long would beat 9.9% too short, because it is
+    the smaller log ratio.
+    """
     return sorted(standings, key=lambda standing: (not standing.matches, standing.log_errors))

@@ -27,10 +27,12 @@ from .viewer import SENSITIVITY_FACTORS, Viewer, aircraft_widths_px, downsamplin
 
 REVERSE_HEADING = np.array([[-1], [-1], [1]])  # Multiplying an aircraft's axes by this turns it 180° in yaw.
 
-# These sub-pixel offsets form a lattice that uses no row or column twice. The first 4 and 8 are evenly spread too.
+# These sub-pixel offsets are spread evenly over a pixel, and no two share an x or a y. The first 4, and the first 8,
+# are evenly spread too.
 _ORDER = np.array([0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15])
 _LATTICE_PX = (np.stack([_ORDER, _ORDER * 7 % 16], axis=1) + 0.5) / 16 - 0.5
-# Detection is averaged over 8 sub-pixel positions up to the first width, over 4 up to the second, and then over 1.
+# Detection is averaged over 8 sub-pixel positions for an aircraft up to the first of these widths, over 4 up to the
+# second, and uses 1 position for a wider aircraft.
 _POSITION_COUNTS = np.array([8, 4, 1])
 _POSITION_WIDTHS_PX = np.array([8, 28])
 _SLICE_MS = 2.5
@@ -40,7 +42,7 @@ _scenery_cache: WeakKeyDictionary[Target, dict[Hashable, BackgroundPictures]] = 
 
 
 class _Tile(NamedTuple):
-    """Describes the square part of a screen that holds an aircraft."""
+    """Describes the small square picture that holds one aircraft: its side, and how much its pixels are enlarged."""
 
     downsampling: int
     side_px: int
@@ -49,8 +51,8 @@ class _Tile(NamedTuple):
 class StimulusRenderer:
     """Draws one target for one viewer at any of a fixed list of ranges, and measures its margins there.
 
-    The methods take indices into `ranges_m`. Scenery is sampled at several places, and the plain sky counts as one.
-    The constructor raises InputError if the viewer's model fails at some range.
+    The methods take indices into `ranges_m`. Over scenery, the target is drawn over several samples of it, called
+    places. The plain sky has one place. The constructor raises InputError if the viewer's model fails at some range.
     """
 
     def __init__(self, target: Target, viewer: Viewer, ranges_m: Floats) -> None:
@@ -77,9 +79,10 @@ class StimulusRenderer:
         self.dot_px = self.drawn.dot_px * (self.drawn.dot_opacity > 0)
 
     def detection(self, indices: Ints) -> Job[Floats]:
-        """Return the detection margin and then three people's search rates, shaped (indices, places, 4).
+        """Return the detection margin and three search rates at each of these ranges, shaped (indices, places, 4).
 
-        The people are those of SENSITIVITY_FACTORS.
+        A search rate is the chance per second of finding the target. The three are for a less sensitive, a typical and
+        a more sensitive person.
         """
         results = np.zeros((len(self.ranges_m), self.places, 1 + len(SENSITIVITY_FACTORS)))
         if self._plain:
@@ -110,7 +113,7 @@ class StimulusRenderer:
         return results[indices]
 
     def picture(self, index: int, place: int = 0) -> Job[Picture]:
-        """Return the picture of the target and its surround at one range and one place."""
+        """Return the picture of the target and its surround at the range `index`, over the scenery sample `place`."""
         tile = self._tile_for(index, with_surround=True)
         copy = self._copies(np.array([index]), _LATTICE_PX[place, None], tile)
         without = self._background(copy, index, tile).pixels[place]
@@ -127,9 +130,10 @@ class StimulusRenderer:
         return _Tile(downsampling, 16 * math.ceil(side_px / 16))
 
     def _batches(self, indices: Ints, counts: Ints) -> Iterator[tuple[Ints, int, _Tile]]:
-        """Group the indices that can be drawn and judged together, and yield each group, its count and its tile.
+        """Group the ranges that can be drawn together, and yield each group's indices, picture count and tile.
 
-        `counts` is the number of pictures for each index. Scenery differs with range, so over it each index is alone.
+        `counts` is the number of pictures for each index. Scenery differs with range, so over scenery each group has
+        only one range.
         """
         batches: dict[tuple[int, _Tile, int], list[int]] = {}
         for index, count in zip(indices.tolist(), counts.tolist(), strict=True):
@@ -140,7 +144,11 @@ class StimulusRenderer:
             yield np.array(batch), count, tile
 
     def _copies(self, batch: Ints, offsets_px: Floats, tile: _Tile) -> DrawList:
-        """Return a copy of each aircraft at each offset from the nearest pixel corner, on a screen that fits a tile."""
+        """Return a draw list with a copy of the target for each range in `batch` and each sub-pixel offset.
+
+        The offsets are from the nearest pixel corner. The list's screen has the tile's pixel size, and room for the
+        tile.
+        """
         right_px = self._right_px / tile.downsampling
         screen = screen_with_focal_length(self.viewer.screen.focal_px / tile.downsampling, 512 + abs(round(right_px)))
         copies = replace(self.drawn.select(batch.repeat(len(offsets_px))), screen=screen)
@@ -153,13 +161,14 @@ class StimulusRenderer:
         return left_px + round(self._right_px / tile.downsampling), top_px
 
     def _background(self, copies: DrawList, index: int, tile: _Tile) -> BackgroundPictures:
-        """Return the tile's background at each place."""
+        """Return the background of the square picture at the range `index`, for each sample of scenery."""
         if self._plain:
             return BackgroundPictures.uniform(self._sky)
         viewer = self.viewer
         range_m = float(self.ranges_m[index])
         box = (*self._corner_px(copies, tile), tile.side_px, tile.side_px)
-        # The block size is the same on every screen, so that only the pitch of the screen's pixels counts.
+        # Scenery is shaded in blocks of the same number of pixels on every screen, so that screens differ only by the
+        # size of their pixels.
         block_px = 1 if viewer.real else FINE_BLOCK_PX
         cache = _scenery_cache.setdefault(self._target, {})
         key = (copies.screen, range_m, box, block_px)
@@ -171,7 +180,10 @@ class StimulusRenderer:
         return cache[key]
 
     def _stimulus(self, copies: DrawList, index: int, tile: _Tile, sets: int = 1) -> Job[Stimulus]:
-        """Draw the copies and return their stimulus. They form `sets` equal runs, each of which covers every place."""
+        """Draw each copy of the target on its background, and return the pictures as the observer's input.
+
+        The copies form `sets` equal groups, such as posed and reversed. Each group covers every sample of scenery.
+        """
         count = len(copies.scale)
         background = self._background(copies, index, tile)
         if not self._plain and count > PLACES:
@@ -185,7 +197,7 @@ class StimulusRenderer:
         airlight = self._sky if self._plain else AerialPerspective.from_sky(copies).airlight[:, 0]
         corners_px = np.tile(self._corner_px(copies, tile), (len(tiles), 1))
         width_px = float(aircraft_widths_px(copies).max())
-        # The time is estimated and not measured, so that no result depends on timing.
+        # The time to draw one aircraft is estimated and not measured, so that no result depends on timing.
         each_ms = 0.5 if width_px > FACES_FROM_PX or copies.aliased else 0.01 + 1.2e-4 * width_px**2
         at_once = math.ceil(_SLICE_MS / each_ms) if self._plain else len(tiles)
         for first in range(0, len(tiles), at_once):
@@ -204,7 +216,10 @@ def offset_on_screen(drawn: DrawList, offsets_px: Floats) -> DrawList:
 
 
 def _smoothed_haze_rows(target: Target, ranges_m: Floats) -> Floats:
-    """Return fractional haze rows on a line through the middle of each step, so that ranges do not stick at steps."""
+    """Return a fractional haze row for each range, which smooths the steps of the game's haze.
+
+    The smooth line passes through the middle of each step. Without it, threshold ranges would cluster at the steps.
+    """
     lengths = ranges_m / row_length_m(target.weather)
     share = target.layer_share
     rows = np.minimum(lengths - 0.5, LAST_HAZE_ROW) * share - (1 - share) / 2

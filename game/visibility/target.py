@@ -83,8 +83,8 @@ class Target:
     haze_mode: HazeMode = "off"
     eye_axes: Floats = field(default_factory=lambda: EYE.axes)
     layer_share: float = 1.0  # This is the fraction of the sight line that lies in the haze layer.
-    source: Scene | None = None  # The sun and the haze table are taken from this scene.
-    sun: Sun | None = None  # This is used if there is no source. With neither, the target is in the standard light.
+    source: Scene | None = None  # This is a scene of the running game, from which the sun and the haze table are taken.
+    sun: Sun | None = None  # This is used if `source` is None. With neither, the target is in the standard light.
     background: BackgroundKind = "sky"  # This affects only the ranges. `photograph` always uses the plain sky.
     off_axis_deg: float = 0.0  # Ranges are measured this far right of the screen's centre. A real pilot turns to look.
     renderer: Renderer = field(default_factory=_shared_renderer)

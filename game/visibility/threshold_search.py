@@ -37,7 +37,10 @@ _MAX_SEARCHED_ARCMIN = 900
 
 
 class Margins(NamedTuple):
-    """Holds a target's margins at sampled ranges. Between two samples, the margin follows a power law of range."""
+    """Holds a target's margins at sampled ranges, over each place (sample of scenery).
+
+    Between two ranges, the margin follows a power law of range.
+    """
 
     range_m: Floats  # The ranges are in ascending order.
     by_place: Floats  # These are the margins, shaped (ranges, places).
@@ -45,7 +48,7 @@ class Margins(NamedTuple):
 
     @property
     def margin(self) -> Floats:
-        """Return the median margin of the places at each range."""
+        """Return the margin at each range, as the median over the samples of scenery."""
         return np.asarray(np.median(self.by_place, axis=1))
 
     def lost_intervals_m(self) -> list[RangeInterval]:
@@ -153,8 +156,9 @@ class ThresholdSearch:
     def _infer_from(self, index: int) -> None:
         """Infer margins from one drawn range, in proportion to ink, so that other ranges need not be drawn.
 
-        A nearer target with more ink than an obvious one is obvious, and a farther one with less than a lost one is
-        lost. That fails where a dot overlaps a shape, because a dark dot can cancel light paint and hides the aspect.
+        If everybody sees the drawn target, they also see a nearer one with more ink. If nobody sees it, nobody sees a
+        farther one with less. That fails where a dot overlaps a shape, because a dark dot can cancel light paint and
+        hides the aspect.
         """
         margins = self._figures[index, :, 0]
         unknown = self._coarse_grid[~self._known[self._coarse_grid]]
@@ -181,9 +185,9 @@ class ThresholdSearch:
         self._known[unknown[follows]] = True
 
     def _fading_step_ends(self) -> Ints:
-        """Return the undrawn ends of each step over which the target loses ink as it closes.
+        """Return the undrawn ends of each step in range over which the target has less ink as it comes nearer.
 
-        That is a flaw in the model, even where the target stays obvious.
+        That is a flaw in the model, even where the target stays easy to see.
         """
         grid = self._coarse_grid
         rising = self._ink[grid[1:]] > self._ink[grid[:-1]]

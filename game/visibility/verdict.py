@@ -23,10 +23,14 @@ Cause = Literal[
     "too small", "haze", "cloud", "background cloud", "sun", "dusk", "ground clutter", "cockpit", "aircraft"
 ]
 
-_DRAFT_WIDTH_ARCMIN = 60  # One slice of work on a wider aircraft could cost a frame.
-_CLOUD_CLUTTER_WEIGHT = 4  # This is our choice. A cloud's edge has more contrast than any edge on the ground.
-_CERTAIN_MARGIN = 2  # A margin this large leaves no doubt.
-_SURROUND_RAD = np.linspace(-0.02, 0.02, 6)  # These angles span the scenery that can mask an aircraft.
+# In draft quality, a wider aircraft is first judged as if it were this wide, because judging it at full size could
+# delay a frame.
+_DRAFT_WIDTH_ARCMIN = 60
+# Cloud counts this many times as much as ground when naming the cause of clutter. This is our choice: a cloud's edge
+# has more contrast than any edge on the ground.
+_CLOUD_CLUTTER_WEIGHT = 4
+_CERTAIN_MARGIN = 2  # If a shrunken aircraft has this margin, it need not be judged again at full size.
+_SURROUND_RAD = np.linspace(-0.02, 0.02, 6)  # These angles from an aircraft span the scenery whose clutter can hide it.
 _FAR_M = 1e7  # This is beyond any cloud.
 
 
@@ -38,7 +42,7 @@ class Visibility(NamedTuple):
 
     margin: float
     aspect_margin: float
-    lost_to: Cause | None  # This is None if the aircraft is seen.
+    lost_to: Cause | None  # This says why the aircraft is not seen, and is None if it is seen.
 
     @property
     def sees(self) -> bool:
@@ -58,10 +62,10 @@ class Verdict(NamedTuple):
 
 
 def judge_aircraft(projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Verdict]:
-    """Return the verdict on one of `projection.sightlines.others`.
+    """Return how visible the aircraft `index` is to a real pilot and to the player. It must not carry the camera.
 
     An aircraft that is off the screen is judged as if the view turned to it. In draft quality, a large aircraft that is
-    obvious even when shrunk to 1° gets the lower margins of that size.
+    easy to see even when shrunk to 1° gets the lower margins of that size.
     """
     yours = yield from player_visibility(projection, index, renderer, quality)
     pilot = real_pilot()
@@ -72,7 +76,7 @@ def judge_aircraft(projection: Projection, index: int, renderer: Renderer, quali
 
 
 def player_visibility(projection: Projection, index: int, renderer: Renderer, quality: Quality) -> Job[Visibility]:
-    """Return the player's half of the verdict that `judge` gives."""
+    """Return how visible an aircraft is to the player, who turns to look at it if it is off the screen."""
     sightlines = projection.sightlines
     you = player(projection.model, projection.screen)
     if not projection.on_screen[index]:
@@ -115,7 +119,7 @@ def measure_visibility(
 def _measure_margins(viewer: Viewer, cutout: Cutout, draft: bool) -> Job[tuple[float, float, float]]:
     """Return the detection margin, the aspect margin, and the detection margin that there would be without clutter.
 
-    In draft quality a large aircraft is first judged as if it were smaller, and a lost aircraft's aspect is left at 0.
+    In draft quality, a large aircraft is first judged as if it were smaller, and an unseen one's aspect margin is 0.
     """
     stimulus, background = yield from cutout.detection_stimulus()
     aspect_stimulus = None
@@ -143,9 +147,10 @@ def _is_seen(cutout: Cutout, eye: Eye) -> Job[bool]:
 
 
 def _cause(projection: Projection, index: int, margin: float, masked: bool) -> Cause:
-    """Return the first thing without which a lost aircraft would be seen, other than the cockpit or another aircraft.
+    """Return why an aircraft with this detection margin is not seen: clutter, cloud, glare, haze or its size.
 
-    `masked` says that it would be seen over a background with no clutter.
+    The cause is the first of those without which it would be seen. `masked` says that it would be seen over a
+    background with no clutter. The caller checks for the cockpit and for other aircraft.
     """
     sightlines = projection.sightlines
     if masked and (scenery := _clutter_source(sightlines, index)):
@@ -153,7 +158,7 @@ def _cause(projection: Projection, index: int, margin: float, masked: bool) -> C
     if margin >= sightlines.cloud_transmission[index]:
         return "cloud"
     past_glare = contrast_through_glare(projection.draw_list, np.array([index])).item()
-    # Glare is the cause if it alone loses the aircraft, or if it takes both glare and haze and the glare does more.
+    # Glare is the cause if it alone hides the aircraft, or if it takes both glare and haze and the glare does more.
     if margin >= past_glare * (sightlines.transmission[index] if past_glare < sightlines.transmission[index] else 1):
         return "sun"
     return "haze" if margin >= sightlines.transmission[index] else "too small"

@@ -79,7 +79,7 @@ def run(args: argparse.Namespace) -> str | None:
     )
     if args.sim:
         return _advise(args, case)
-    export_format(args, _WRITERS)  # A wrong ending is refused before the work.
+    export_format(args, _WRITERS)  # An unsuitable file extension is refused before the work.
     models = distinct_models(args.model or all_models(print_message))
     standings = ranked(_measure_models(case, models, skip_faulty=not args.model))
     return export(args, {name: partial(_write_report, name, case, standings) for name in _WRITERS})
@@ -115,7 +115,7 @@ def _advise(args: argparse.Namespace, case: ViewingConditions) -> str | None:
         raise InputError("--sim picks its own models. Leave out --model, or leave out --sim to rank them.")
     as_picture = args.out and args.out.suffix.lower() == ".png" and not args.format
     if not as_picture:
-        export_format(args, _WRITERS)  # A wrong ending is refused before the work.
+        export_format(args, _WRITERS)  # An unsuitable file extension is refused before the work.
     if args.remember:
         remember_settings({"sim": args.sim.id}, print_message, "Your sim")
     if not args.fov:

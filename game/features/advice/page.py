@@ -16,7 +16,8 @@ from .sim_advice import FOVS_DEG, Advice
 from .sim_picture import draw_advice
 
 _FOV_STEPS = {PageKey.LEFT: -1, PageKey.RIGHT: 1}
-# The footer needs this much free width for the stepper, and for its long label. An em is the size of the text.
+# The footer needs this much free width for the control that changes the field of view, and for its long label. An em is
+# the size of the text.
 _STEPPER_EM = 7
 _LONG_STEPPER_EM = 11
 

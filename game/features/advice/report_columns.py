@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from ...core.units import KNOT_MPS, altitude_text, speed_text
 from ...visibility.ranking import CLOSURE_M, ModelResult, ViewingConditions, at_half_resolution, zoomed
 
-# A larger gain comes from a margin that stays near 1 for miles, so its digits mean little.
+# Gains are shown only up to this. A larger one comes from a margin that stays near 1 for miles, so its digits mean
+# little.
 _MAX_GAIN_PERCENT = 300
 
 

@@ -91,7 +91,7 @@ def _light_fields(case: ViewingConditions) -> dict[str, object]:
 
 
 def _spread_fields(curve: VisibilityCurve) -> dict[str, float]:
-    """Return both ends of each range's spread between people and places, under keys like "detect_people_low_m"."""
+    """Return how far each range varies between people and with the scenery, under keys like "detect_people_low_m"."""
     spreads = {"people": curve.between_people(), "places": curve.between_places()}
     return {
         f"{key.removesuffix('_m')}_{between}_{end}_m": ranges.by_name()[key]

@@ -78,9 +78,9 @@ def report_document(case: ViewingConditions, standings: Sequence[ModelResult]) -
 
 
 def _ranking(case: ViewingConditions, standings: Sequence[ModelResult]) -> list[Content]:
-    """Return the ranking with its keys.
+    """Return the table that ranks the models, with the keys that explain its columns.
 
-    HTML has room for one wide table. Text moves the spreads between places, the costs and the flaws out of it.
+    HTML has room for one wide table. Text gives the variation with scenery, the side effects and the flaws separately.
     """
     model_rows = [_Row(standing.curve, standing, str(rank)) for rank, standing in enumerate(standings, 1)]
     rows = [_Row(case.real_curve), *model_rows]
@@ -137,7 +137,7 @@ def _cost_cell(column: CostColumn, row: _Row) -> str:
 
 
 def _places_columns() -> Iterator[DataColumn[_Row]]:
-    """Yield two columns for each of the three ranges: the range, and its spread between places."""
+    """Yield two columns for each of the three ranges: the range, and how it varies between samples of scenery."""
     for index, column in enumerate(RANGE_COLUMNS):
         yield DataColumn(column.heading, partial(_range_text, index))
         yield DataColumn("Places", partial(_places_text, index))

@@ -26,7 +26,7 @@ from ...visibility.target import is_land
 from ...visibility.threshold_search import RangeInterval
 from ...world.weather import visibility_text
 
-_MAX_STRETCHES = 3  # A flaw lists this many stretches of range, and counts the rest.
+_MAX_STRETCHES = 3  # A sentence on a model's flaw lists this many intervals of range, and counts the rest.
 _MIN_VEIL_SHARE = 0.001  # A veil of glare below this share of the sky's luminance changes no figure.
 _THICK_HAZE_SHARE = 0.5  # At this share of the visibility, scenery has under a quarter of its contrast left.
 _WASHED_OUT = " The haze is thick enough to wash out the scenery behind it, which helps."
@@ -177,7 +177,7 @@ def _ranges_paragraph(case: ViewingConditions, aircraft: str, best: Model) -> st
 
 
 def _matched_caveats(standings: Sequence[ModelResult]) -> list[str]:
-    """Return sentences that qualify the Matched models, whose name and fit would otherwise flatter them."""
+    """Return caveats on the Matched models: where they miss, and that a winning one was fitted to this observer."""
     best, *rest = standings
     missing = (each for each in rest if each.model is MATCHED and not each.matches)
     sentences = [f"Matched misses here: {_misses_text(each.shares)}." for each in missing]
@@ -207,7 +207,7 @@ def _search_paragraph(case: ViewingConditions, best: Model) -> str:
 
 
 def _uncertainty_paragraph(case: ViewingConditions) -> str:
-    """Return a paragraph on how much a real pilot's detection range varies between people and between places."""
+    """Return a paragraph on how much a real pilot's detection range varies between people and with the scenery."""
     cases = case, *case.other_backgrounds
     land = next(each for each in cases if is_land(each.background))
     people = _detection_spread_text(case.real_curve.between_people())
@@ -220,7 +220,10 @@ def _uncertainty_paragraph(case: ViewingConditions) -> str:
 
 
 def _misses_text(shares: tuple[float, float]) -> str:
-    """Return a phrase that gives each share (detection, aspect) that is not a match, or "" if both match."""
+    """Return a phrase that gives the detection or aspect range where it differs from a real pilot's, or else "".
+
+    `shares` holds those two ranges as fractions of the real pilot's.
+    """
     named = zip(("detection", "aspect"), shares, strict=True)
     descriptions = [f"{task} is {percent_text(share)}" for task, share in named if not is_match(share)]
     return f"{join_with_and(descriptions)} of the real range" if descriptions else ""

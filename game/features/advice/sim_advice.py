@@ -23,7 +23,8 @@ _CLOSER_SHARE = 0.75  # The advice tries sitting at this share of the present di
 _MIN_DISTANCE_M = 0.3  # Many eyes cannot focus nearer than this for long.
 _COMMON_HEIGHTS_PX = (720, 1080, 1440, 2160)
 _HEADSET_RESOLUTION_FACTORS = (0.75, 1.5)
-_NEAR_BEST_SHARE = 0.97  # If no view matches a real pilot, this share of the best view's range is good enough.
+# If no field of view matches a real pilot, one that gives this share of the longest range is good enough.
+_NEAR_BEST_SHARE = 0.97
 _Key = TypeVar("_Key")
 
 

@@ -31,7 +31,8 @@ class PresenceTracker:
         self._game = game
         self._recording = recording
         self._left_cockpit: int | None = None
-        self._dropped: tuple[int, bool] | None = None  # This is the lost selection, and whether it was followed.
+        # This is the fleet row of the aircraft that was deselected when it left, and whether the camera followed it.
+        self._dropped: tuple[int, bool] | None = None
 
     def forget(self) -> None:
         """Give up restoring the last cockpit and selection."""

@@ -60,7 +60,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str | None:
-    export_format(args, _WRITERS)  # A wrong ending is refused before the work.
+    export_format(args, _WRITERS)  # An unsuitable file extension is refused before the work.
     screen = screen_from_options(args)
     path = recording_path(args.recording) or parse_user_path(args.recording)
     recording = read_with_progress(path)

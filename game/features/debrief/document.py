@@ -37,7 +37,7 @@ from .summary import delay_text, losses_text, sightings_text, state_text, viewer
 from .timeline import STATE_COLOURS, Timeline, TimeSpan
 from .visibility_timeline import SEEN, VisibilityTimeline
 
-# Further contacts get only their summary, so that the HTML page stays small enough to post.
+# Only this many aircraft get pictures. The rest get a summary, so that the HTML page stays small enough to post.
 _MAX_ILLUSTRATED_CONTACTS = 24
 # A timeline is shown at half this size, so that it stays sharp on dense screens.
 _TIMELINE_WIDTH_PX = 2080
@@ -54,17 +54,20 @@ _CAUSES_KEY = (
 
 
 def _cause_column(heading: str) -> DataColumn[VisibilityTimeline]:
-    return DataColumn(heading, lambda strip: _CAUSES[heading](strip) or "–", align_left=True)
+    return DataColumn(heading, lambda visibility: _CAUSES[heading](visibility) or "–", align_left=True)
 
 
-# A contact's table has a row for each viewer. The empty first column indents the table.
+# Each other aircraft has a table with a row for each viewer. The empty first column indents the table.
 _COLUMNS: tuple[DataColumn[VisibilityTimeline], ...] = (
-    DataColumn("", lambda strip: ""),
-    DataColumn("", lambda strip: viewer_name(strip.viewer), align_left=True),
+    DataColumn("", lambda visibility: ""),
+    DataColumn("", lambda visibility: viewer_name(visibility.viewer), align_left=True),
     DataColumn(
-        "First seen", lambda strip: range_text(strip.first_sighting.range_m) if strip.first_sighting else "never"
+        "First seen",
+        lambda visibility: range_text(visibility.first_sighting.range_m) if visibility.first_sighting else "never",
     ),
-    DataColumn("At", lambda strip: clock_text(strip.first_sighting.time_s) if strip.first_sighting else "–"),
+    DataColumn(
+        "At", lambda visibility: clock_text(visibility.first_sighting.time_s) if visibility.first_sighting else "–"
+    ),
     *map(_cause_column, _CAUSES),
 )
 
@@ -72,8 +75,8 @@ _COLUMNS: tuple[DataColumn[VisibilityTimeline], ...] = (
 def debrief_document(findings: Findings) -> Document:
     """Return the debrief as a document.
 
-    Text gives each contact a table, in the recording's order. HTML gives it timelines and pictures instead, and puts
-    the contacts that somebody saw first.
+    Text gives each other aircraft a table, in the recording's order. HTML gives it timelines and pictures instead, and
+    puts the aircraft that somebody saw first.
     """
     key = Group(
         Legend([Swatch(colour, state_text(state)) for state, colour in STATE_COLOURS.items()]),
@@ -103,16 +106,18 @@ def debrief_document(findings: Findings) -> Document:
 
 
 def _contact_tables(findings: Findings) -> Iterator[Group | Paragraph]:
-    """Yield each contact's summary, with a table if anybody saw the aircraft, and then the key to the tables."""
+    """Yield each other aircraft's summary, with a table if any viewer saw it, and then the key to the tables."""
     for contact in findings.contacts:
         summary = Paragraph(f"{findings.name(contact)}: {findings.describe(contact)}", _sightings(findings, contact))
-        yield Group(summary, DataTable(_COLUMNS, findings.strips(contact))) if findings.was_seen(contact) else summary
+        yield (
+            Group(summary, DataTable(_COLUMNS, findings.timelines(contact))) if findings.was_seen(contact) else summary
+        )
     if any(map(findings.was_seen, findings.contacts)):
         yield Paragraph(_CAUSES_KEY)
 
 
 def _contact_sections(findings: Findings) -> Iterator[DocumentSection]:
-    """Yield a section with pictures for each contact up to the limit, and then one section that lists the rest."""
+    """Yield a section with pictures for each other aircraft up to a limit, and then one that lists the rest."""
     seen_first = sorted(findings.contacts, key=lambda contact: not findings.was_seen(contact))
     illustrated = seen_first[:_MAX_ILLUSTRATED_CONTACTS]
     for contact in illustrated:
@@ -127,15 +132,15 @@ def _contact_sections(findings: Findings) -> Iterator[DocumentSection]:
 
 
 def _sightings(findings: Findings, contact: PairVisibility) -> str:
-    real, *yours = findings.strips(contact)
+    real, *yours = findings.timelines(contact)
     return sightings_text(real, yours)
 
 
 def _contact_section(findings: Findings, contact: PairVisibility) -> DocumentSection:
-    """Return a contact's summary, a timeline of the period in which anybody saw it, and a card for each viewer."""
-    strips = findings.strips(contact)
-    seen = [stretch for strip in strips for stretch in strip.intervals if stretch.state in SEEN]
-    shown = seen or strips[0].intervals
+    """Return the section on one other aircraft: a summary, a timeline of when it was seen, and a card per viewer."""
+    visibilities = findings.timelines(contact)
+    seen = [stretch for visibility in visibilities for stretch in visibility.intervals if stretch.state in SEEN]
+    shown = seen or visibilities[0].intervals
     spans = [_padded_span(contact, min(each.start_s for each in shown), max(each.end_s for each in shown))]
     if seen and spans[0].length_s > 2 * _CLOSE_UP_S:
         spans.append(_padded_span(contact, contact.nearest_s - _CLOSE_UP_S / 2, contact.nearest_s + _CLOSE_UP_S / 2))
@@ -151,7 +156,7 @@ def _contact_section(findings: Findings, contact: PairVisibility) -> DocumentSec
         Paragraph(findings.describe(contact)),
         Paragraph(_sightings(findings, contact), style="verdict"),
         *timelines,
-        Gallery(lambda: [_draw_card(strip, contact) for strip in strips] if seen else []),
+        Gallery(lambda: [_draw_card(visibility, contact) for visibility in visibilities] if seen else []),
     )
 
 
@@ -171,27 +176,29 @@ def _draw_timeline(findings: Findings, contact: PairVisibility, span: TimeSpan) 
     return surface
 
 
-def _draw_card(strip: VisibilityTimeline, contact: PairVisibility) -> Card:
+def _draw_card(visibility: VisibilityTimeline, contact: PairVisibility) -> Card:
     """Return a card with the picture at one viewer's first sighting, and the causes of any delay and losses."""
-    name = viewer_name(strip.viewer)
-    causes = [f"{heading} {text}" for heading, cause_text in _CAUSES.items() if (text := cause_text(strip))]
-    if (sighting := strip.first_sighting) is None:
+    name = viewer_name(visibility.viewer)
+    causes = [f"{heading} {text}" for heading, cause_text in _CAUSES.items() if (text := cause_text(visibility))]
+    if (sighting := visibility.first_sighting) is None:
         return Card(name, ["Never seen", *causes])
-    picture, reduction = _judged_picture(strip, sighting.time_s, contact.pair.other, contact.renderer)
+    picture, reduction = _judged_picture(visibility, sighting.time_s, contact.pair.other, contact.renderer)
     surface, factor = make_close_up(picture)
     caption = f"{range_text(sighting.range_m)}, at {clock_text(sighting.time_s)}"
     note = f"enlarged {factor / reduction:g}×" if factor >= reduction else f"reduced {reduction / factor:g}×"
     return Card(name, [Thumbnail(surface, f"{name}: {caption}", caption, note), *causes])
 
 
-def _judged_picture(strip: VisibilityTimeline, time_s: float, other: int, renderer: Renderer) -> tuple[Picture, int]:
+def _judged_picture(
+    visibility: VisibilityTimeline, time_s: float, other: int, renderer: Renderer
+) -> tuple[Picture, int]:
     """Return the middle of the picture that was judged, and the factor by which it is reduced to hold the aircraft."""
-    draw_list = strip.projection(time_s).draw_list
+    draw_list = visibility.projection(time_s).draw_list
     reduction = downsampling_for(2 * float(aircraft_widths_px(draw_list)[other]))
     draw_list = replace(draw_list, screen=screen_with_focal_length(draw_list.screen.focal_px / reduction))
     box = pygame.Rect(0, 0, SIDE_PX, SIDE_PX).move_to(center=pygame.Vector2(draw_list.screen.size_px) / 2)
-    quality = replace(strip.quality, draft=False)
+    quality = replace(visibility.quality, draft=False)
     pixels, without = (
         pixels_of(renderer.draw([(each, box)], quality)[0]).copy() for each in (draw_list, draw_list.without(other))
     )
-    return Picture(pixels, without, strip.viewer.pixel_arcmin * reduction), reduction
+    return Picture(pixels, without, visibility.viewer.pixel_arcmin * reduction), reduction

@@ -1,4 +1,4 @@
-"""This module estimates the margins at every sample of a pair's geometry, from the few that the observer has judged.
+"""This module estimates an aircraft's margins throughout a flight, from the few moments that the observer has judged.
 
 The method is Gaussian process regression (kriging) on log margins, with a prior mean from the aircraft's ink. Similar
 samples are assumed to have similar errors, so a wingman who holds station needs to be judged only once.
@@ -14,7 +14,8 @@ from ...visibility.viewer import Viewer
 from .geometry import PairGeometry
 
 _MARGIN_PER_ARCMIN2 = 0.6  # This is the prior margin for each unit of the aircraft's area at the eye.
-_MAX_LOG_MARGIN = 3.0  # Log margins are clipped to this, because beyond it the aircraft's state is not in question.
+# Log margins are clipped to this, because a larger margin leaves no doubt about whether the aircraft is seen.
+_MAX_LOG_MARGIN = 3.0
 # These are the standard deviations of the kernel's three terms, in log margin: a constant error, an error that similar
 # samples share, and a transient error that lasts a few seconds.
 _CONSTANT_SIGMA = 0.4
@@ -77,7 +78,7 @@ class MarginEstimate:
         self._cholesky_factor = np.zeros((0, len(clear_air_margins)))
 
     def squared_distances(self, sample: int) -> Floats:
-        """Return the squared distance in feature space from one sample to every sample."""
+        """Return how unlike one sample's conditions are to every sample's, as squared distances in the kernel."""
         differences = self._features - self._features[sample]
         return np.asarray(np.einsum("ij,ij->i", differences, differences))
 
@@ -96,7 +97,7 @@ class MarginEstimate:
         self._variance = np.maximum(self._variance - self._cholesky_factor[-1] ** 2, 1e-12)
 
     def acquisition(self) -> Floats:
-        """Return how much judging each sample could correct its detection and its aspect, shaped (2, samples).
+        """Return how useful it would be to run the observer on each sample, for detection and aspect, as (2, samples).
 
         This acquisition function is largest where the variance is high and the margin is near 1.
         """

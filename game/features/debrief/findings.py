@@ -30,28 +30,28 @@ class Findings:
     world: World
     own: int  # This is the index in the fleet of the aircraft whose cockpit is used.
     viewers: Sequence[Viewer]  # The real pilot is first, followed by the player under each model.
-    contacts: Sequence[PairVisibility]  # Their strips are already computed.
+    contacts: Sequence[PairVisibility]  # There is one for each other aircraft, with its timelines already computed.
 
     @cached_property
     def ids(self) -> list[str]:
         """Return each aircraft's id in the recording's file, in the order of the fleet."""
         return file_ids(self.world.fleet)
 
-    def strips(self, contact: PairVisibility) -> list[VisibilityTimeline]:
-        """Return each viewer's visibility of a contact over time, with the real pilot's first."""
-        return [contact.strips[viewer] for viewer in self.viewers]
+    def timelines(self, contact: PairVisibility) -> list[VisibilityTimeline]:
+        """Return each viewer's timeline of seeing one other aircraft, with the real pilot's first."""
+        return [contact.timelines[viewer] for viewer in self.viewers]
 
     def name(self, contact: PairVisibility) -> str:
         return self.world.fleet.names[contact.pair.other]
 
     def describe(self, contact: PairVisibility) -> str:
-        """Return sentences that give a contact's type and its closest approach."""
+        """Return sentences that give the other aircraft's type and its closest approach."""
         nearest = f"Nearest: {range_text(contact.nearest_m)}, at {clock_text(contact.nearest_s)}"
         return f"{aircraft_description(self.world.fleet, contact.pair.other)}. {nearest}."
 
     def was_seen(self, contact: PairVisibility) -> bool:
-        """Return True if any viewer saw the contact at any time."""
-        return any(strip.first_sighting for strip in self.strips(contact))
+        """Return True if any viewer saw the other aircraft at any time."""
+        return any(timeline.first_sighting for timeline in self.timelines(contact))
 
     @property
     def headline(self) -> str:
@@ -91,11 +91,11 @@ def debrief_data(findings: Findings) -> dict[str, Any]:
     sun = world.sun_at(findings.weather_time_s)
     contacts = []
     for contact in findings.contacts:
-        real, *yours = findings.strips(contact)
+        real, *yours = findings.timelines(contact)
         contacts.append(
             _contact_fields(findings, contact)
-            | {f"real_{key}": value for key, value in _strip_fields(real).items()}
-            | {"models": [{"model": strip.viewer.model.id} | _strip_fields(strip) for strip in yours]}
+            | {f"real_{key}": value for key, value in _timeline_fields(real).items()}
+            | {"models": [{"model": timeline.viewer.model.id} | _timeline_fields(timeline) for timeline in yours]}
         )
     return {
         "title": findings.recording.title,
@@ -115,23 +115,23 @@ def debrief_data(findings: Findings) -> dict[str, Any]:
 
 
 def debrief_csv(findings: Findings) -> str:
-    """Return CSV with a row for each contact under each model."""
+    """Return CSV with a row for each other aircraft under each model."""
     lost_keys = {cause: f"lost_{cause.replace(' ', '_')}_s" for cause in _CSV_CAUSES}
     records = []
     for contact in findings.contacts:
-        real, *yours = findings.strips(contact)
+        real, *yours = findings.timelines(contact)
         shared = _contact_fields(findings, contact) | {
             f"real_{key}": value for key, value in _sighting_fields(real).items()
         }
-        for strip in yours:
-            lost_s = strip.losses_s()
+        for timeline in yours:
+            lost_s = timeline.losses_s()
             losses = {
                 key: round(sum(length_s for state, length_s in lost_s if cause_key(state) == cause), 2)
                 for cause, key in lost_keys.items()
             }
-            delayed_by, delay_s = strip.delay_s() or (None, 0)
+            delayed_by, delay_s = timeline.delay_s() or (None, 0)
             delay = {"delayed_by": cause_key(delayed_by), "delay_s": round(delay_s, 2)}
-            records.append(shared | {"model": strip.viewer.model.id} | _sighting_fields(strip) | losses | delay)
+            records.append(shared | {"model": timeline.viewer.model.id} | _sighting_fields(timeline) | losses | delay)
     keys = "id name type side nearest_m nearest_s real_seen_at_m real_seen_at_s model seen_at_m seen_at_s"
     return as_csv([*keys.split(), *lost_keys.values(), "delayed_by", "delay_s"], records)
 
@@ -146,15 +146,18 @@ def _contact_fields(findings: Findings, contact: PairVisibility) -> dict[str, An
     return _aircraft_fields(findings, contact.pair.other) | nearest
 
 
-def _sighting_fields(strip: VisibilityTimeline) -> dict[str, Any]:
+def _sighting_fields(timeline: VisibilityTimeline) -> dict[str, Any]:
     """Return the range and time of the first sighting. Both are None if the aircraft was never seen."""
-    first = strip.first_sighting
+    first = timeline.first_sighting
     return {"seen_at_m": first and round(first.range_m, 1), "seen_at_s": first and round(first.time_s, 2)}
 
 
-def _strip_fields(strip: VisibilityTimeline) -> dict[str, Any]:
-    """Return the first sighting and the periods of each state. Neighbours with the same JSON cause are merged."""
-    runs = [(state, list(run)) for state, run in groupby(strip.intervals, lambda each: cause_key(each.state))]
+def _timeline_fields(timeline: VisibilityTimeline) -> dict[str, Any]:
+    """Return a viewer's first sighting, and the periods in which the aircraft was seen or unseen, for JSON.
+
+    Adjacent periods are merged if JSON gives them the same cause.
+    """
+    runs = [(state, list(run)) for state, run in groupby(timeline.intervals, lambda each: cause_key(each.state))]
     stretches = [
         {
             "from_s": round(run[0].start_s, 2),
@@ -164,4 +167,4 @@ def _strip_fields(strip: VisibilityTimeline) -> dict[str, Any]:
         }
         for state, run in runs
     ]
-    return _sighting_fields(strip) | {"stretches": stretches}
+    return _sighting_fields(timeline) | {"stretches": stretches}

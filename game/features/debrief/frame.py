@@ -55,7 +55,10 @@ def game_in_recording(
     ids = file_ids(recording.fleet)
 
     def present_row(row: int) -> int:
-        """Return the row of the aircraft that has this row's id at `time_s`, or raise InputError if it is absent."""
+        """Return the fleet row of the aircraft that has this row's id at `time_s`, since a recording may reuse an id.
+
+        Raise InputError if no such aircraft is present.
+        """
         row = next((each for each in present.nonzero()[0].tolist() if ids[each] == ids[row]), row)
         if not present[row]:
             span = "{:.1f} to {:.1f} s".format(*recording.lifetime_s(row))

@@ -1,4 +1,6 @@
-"""This module samples the geometry of a pair of aircraft over time, without rendering, and lists a recording's pairs.
+"""This module samples where another aircraft lies relative to the pilot's over time, without rendering.
+
+It also lists the pairs in a recording. A pair is the pilot's aircraft and one other that is present at the same time.
 
 The sampling is adaptive: samples lie closest together where the range or the sight line changes fastest.
 """
@@ -28,20 +30,21 @@ from .tacview.recording import Recording
 _SHORTEST_S = 0.25
 _LONGEST_S = 4.0
 _CLOSE_M = 10_000.0  # Beyond this range, both intervals grow in proportion to the range.
-_MAX_STEPS = 2000  # The intervals also grow if a flight would need more than this many of the longest.
-# Between two samples, the range may change by this fraction plus this distance.
+# A long flight has its sampling intervals stretched, so that this many of the longest interval span it.
+_MAX_STEPS = 2000
+# Between two samples, the range may change by this fraction plus this distance. More calls for a sample between.
 _RANGE_STEP_FRACTION = 0.02
 _RANGE_STEP_M = 30.0
-# The sight line may turn by these angles, in the axes of the pilot's aircraft and of the other aircraft.
+# Between two samples, the sight line may turn this far relative to the pilot's aircraft, and to the other aircraft.
 _BEARING_STEP_RAD = math.radians(5)
 _POSE_STEP_RAD = math.radians(20)
 _SKY_M = 1e6  # This is used as the distance to the ground when there is only sky behind an aircraft.
-_ORDERING_SAMPLES = 64  # Each pair's range is sampled this many times, to put the pairs in order.
+_ORDERING_SAMPLES = 64  # To list the other aircraft nearest first, the range to each is sampled this many times.
 _ANY_SCREEN = Screen()
 
 
 class Pair(NamedTuple):
-    """Holds the fleet rows of the pilot's aircraft and of one other, and the interval in which both are present."""
+    """Identifies the pilot's aircraft and one other by their indices in the fleet, and says when both are present."""
 
     own: int
     other: int
@@ -50,7 +53,7 @@ class Pair(NamedTuple):
 
 
 class PairGeometry(NamedTuple):
-    """Holds the geometry and the air between a pilot and another aircraft. Each array has a row for each sample."""
+    """Holds the range, angles, haze and cloud between a pilot and another aircraft, with a row for each time."""
 
     time_s: Floats
     range_m: Floats
@@ -62,14 +65,15 @@ class PairGeometry(NamedTuple):
     cloud_behind: Floats  # This is the opacity of the cloud behind the aircraft, from 0 to 1.
     from_sun_rad: Floats
     visibility_m: Floats
-    cloud_transmission: Floats  # This is the transmission of the cloud on the sight line.
+    cloud_transmission: Floats  # This is the fraction of light that passes through the cloud on the sight line.
     real_transmission: Floats
-    transmission: Floats  # This uses the haze as the game draws it.
+    # This is the fraction of contrast left by the game's haze. `real_transmission` is the same for real, smooth haze.
+    transmission: Floats
     covered: Floats  # This is 1 where the cockpit or the pilot's own aircraft hides the other, and 0 elsewhere.
 
 
 class _Sample(NamedTuple):
-    """Holds the relative position of a pair at one time."""
+    """Holds the other aircraft's range and direction from the pilot's aircraft at one time."""
 
     time_s: float
     scene: Scene
@@ -79,7 +83,7 @@ class _Sample(NamedTuple):
 
 
 def closest_approach(world: World, pair: Pair, track: PairGeometry) -> Job[tuple[float, float]]:
-    """Return the time and the range of the closest approach.
+    """Return the time and the range at which the two aircraft come closest.
 
     It may lie between samples, so the four deepest local minima are refined by dichotomous search.
     """
@@ -111,7 +115,10 @@ def sightlines_toward_other(world: World, pair: Pair, time_s: float, haze_mode: 
 def sample_geometry(
     world: World, pair: Pair, haze_mode: HazeMode, on_progress: Callable[[float], None]
 ) -> Job[PairGeometry]:
-    """Sample a pair's geometry over its whole interval. `on_progress` is called with the fraction that is done."""
+    """Sample the two aircraft's relative geometry for as long as both are present.
+
+    `on_progress` is called with the fraction that is done.
+    """
     length_s = pair.end_s - pair.start_s
     stretch = max(length_s / _MAX_STEPS / _LONGEST_S, 1)
     now = _sample_at(world, pair, pair.start_s)
@@ -139,7 +146,10 @@ def _sample_at(world: World, pair: Pair, time_s: float) -> _Sample:
 
 
 def _too_far_apart(earlier: _Sample, later: _Sample, slack: float) -> bool:
-    """Return whether a sample is needed between two others. `slack` multiplies the shortest interval."""
+    """Return whether the range or the sight line changes so much between two samples that another is needed.
+
+    Samples that are already about `slack` times `_SHORTEST_S` apart are never divided.
+    """
     steps = (later.time_s - earlier.time_s) / (_SHORTEST_S * slack)
     turned = (
         math.dist(earlier.bearing, later.bearing) > _BEARING_STEP_RAD
@@ -191,13 +201,13 @@ def _geometry_row(sample: _Sample, pair: Pair, haze_mode: HazeMode) -> tuple[flo
 
 
 def pair_of(recording: Recording, own: int, other: int) -> Pair | None:
-    """Return the pair of two fleet rows, or None if they are the same or are never present together."""
+    """Return the `Pair` of two aircraft, or None if they are the same aircraft or are never present together."""
     starts_s, ends_s = zip(recording.lifetime_s(own), recording.lifetime_s(other), strict=True)
     return Pair(own, other, max(starts_s), min(ends_s)) if own != other and max(starts_s) <= min(ends_s) else None
 
 
 def pairs_of(recording: Recording, own: int) -> list[Pair]:
-    """Return an aircraft's pairs with all others. Other sides come first, and each group is sorted by nearest range."""
+    """Return a `Pair` of the aircraft `own` with each other aircraft, enemies first and then by nearest range."""
     sides = recording.fleet.sides
 
     def rank(pair: Pair) -> tuple[bool, float]:
@@ -213,11 +223,11 @@ def file_ids(fleet: Fleet) -> list[str]:
 
 
 def kind_text(fleet: Fleet, row: int) -> str:
-    """Return an aircraft's type and side, to follow its name. The type is left out if it is also the name."""
+    """Return an aircraft's type and coalition, to print after its name. The type is left out if it is also the name."""
     kind = "" if fleet.type_names[row] == fleet.names[row] else fleet.type_names[row]
     return ", ".join(filter(None, [kind, fleet.sides[row]]))
 
 
 def aircraft_description(fleet: Fleet, row: int) -> str:
-    """Return an aircraft's type, side and id, to follow its name."""
+    """Return an aircraft's type, coalition and id, to print after its name."""
     return ", ".join(filter(None, [kind_text(fleet, row), f"id {fleet.ids[row]}"]))

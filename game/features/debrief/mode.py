@@ -1,4 +1,4 @@
-"""This module plays a recording in the window, and keeps the timeline of the watched pair up to date."""
+"""This module plays a recording in the window, and shows when the pilot could see the selected aircraft."""
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
@@ -31,11 +31,15 @@ from .panel import DebriefOverlay
 from .summary import GAZE_ASSUMPTION, weather_text
 from .tacview.recording import ENCOUNTER_RANGE_M, LEAD_IN_S, CloseEncounter, Recording
 
-_MAX_CACHED_CONTACTS = 16  # This many analyses are kept, in case the player goes back to one.
+# This many `PairVisibility` results are cached, in case the player selects an aircraft again.
+_MAX_CACHED_CONTACTS = 16
 
 
 class DebriefMode(Mode):
-    """Replays a recording. It analyses one pair: the cockpit last sat in (`own`) and the aircraft last selected."""
+    """Replays a recording, and shows when one aircraft could be seen from another.
+
+    The pilot's aircraft (`own`) is the one whose cockpit the player last sat in. The other is the one last selected.
+    """
 
     name = "the debrief"
     shows_level = False
@@ -185,7 +189,7 @@ class DebriefMode(Mode):
         self.overlay.marks_s = [each.nearest_s for each in self.encounters]
 
     def _contact(self) -> PairVisibility | None:
-        """Return the analysis of the watched pair in the present weather, from a least-recently-used cache."""
+        """Return the selected aircraft's visibility from the cockpit in the present weather, from an LRU cache."""
         game = self._game
         world = self._game.world
         if self.other is None or (pair := pair_of(self.recording, self.own, self.other)) is None:
@@ -225,7 +229,7 @@ class DebriefMode(Mode):
             self._game.set_paused(not self._game.paused)
 
     def _board(self) -> None:
-        """Sit in the selected aircraft. If that is the watched aircraft, the two of the pair swap roles."""
+        """Sit in the selected aircraft. If the pilot was looking for that aircraft, look back at the one just left."""
         game = self._game
         if game.select_something() and (chosen := game.selected) is not None:
             other = self.own if chosen == self.other else self.other

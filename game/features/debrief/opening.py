@@ -1,4 +1,4 @@
-"""This module opens a debrief: from the menu, a dropped file, a finished fight or the command line."""
+"""This module opens a debrief: from the menu, a file dragged onto the window, a fight or the command line."""
 
 import argparse
 import time
@@ -25,7 +25,8 @@ from .tacview.reader import RecordingLoader
 from .tacview.recording import Recording
 
 _MAX_LISTED = 200
-_MAX_BYTES_BEFORE_WINDOW = 1_000_000  # A larger file is read in the window, which shows its progress.
+# A larger file is read after the window opens, so that the window can show the progress.
+_MAX_BYTES_BEFORE_WINDOW = 1_000_000
 
 
 def start_debrief(desktop: Desktop, recording: Recording, own: int, unsaved: str = "") -> None:

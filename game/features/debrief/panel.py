@@ -27,7 +27,8 @@ from .visibility_timeline import SEEN, State
 
 _USUAL_SPAN_S = 240.0
 _MIN_SPAN_S = 10.0
-_STATE_COLUMN_EM = 10  # This column gives the range and each viewer's state now. An em is the size of the text.
+# This is the width of the column that says whether each viewer sees the aircraft now. An em is the text's size.
+_STATE_COLUMN_EM = 10
 _SHOWN_SPAN: Colour = (86, 108, 140)
 
 
@@ -46,7 +47,10 @@ class _Layout(NamedTuple):
 
 
 class DebriefOverlay(Overlay):
-    """Draws the panel and handles the mouse in it. The seek bar shows all the recording, and the timeline `span`."""
+    """Draws the debrief's panel under the picture, and handles the mouse in it.
+
+    The seek bar covers the whole recording. The timeline under it covers only the period `span`.
+    """
 
     title = "Debrief"
     keys = (
@@ -65,16 +69,19 @@ class DebriefOverlay(Overlay):
         self._time_s = 0.0
         self._pair_text = ""
         self._weather = ""
-        # This cache holds each window's background by its size, with the values that it was drawn from.
+        # This maps a panel's size to its cached background image, and to the values that the image was drawn from.
         self._backgrounds: dict[tuple[int, int], tuple[Hashable, pygame.Surface]] = {}
 
     def show_interval(self, from_s: float, to_s: float, gone_s: float) -> None:
-        """Move the timeline to cover an interval. It shows less if one of the pair leaves soon, at `gone_s`."""
+        """Scroll and zoom the timeline so that it covers `from_s` to `to_s`, with some time to spare.
+
+        `gone_s` is when either aircraft leaves the recording. If that is soon, less spare time is shown.
+        """
         length_s = max(_USUAL_SPAN_S / 2, min(_USUAL_SPAN_S, 1.2 * (gone_s - from_s)), 1.5 * (to_s - from_s))
         self._set_span(from_s - length_s / 20, length_s)
 
     def follow(self, world: World, time_s: float, own: int, other: int | None) -> None:
-        """Set the current time and pair of aircraft, and scroll the timeline if the time has left it."""
+        """Set the playback time, the pilot's aircraft and the one looked for. Scroll the timeline to show that time."""
         names = world.fleet.names
         self._pair_text = names[own] if other is None else f"{names[own]} looking for {names[other]}"
         self._time_s = time_s
@@ -151,7 +158,7 @@ class DebriefOverlay(Overlay):
         gap_px = size_px // 2
         inner = Box(strip).inflate(-2 * gap_px, 0)
         pair_label = truncate_text(self._pair_text, size_px, inner.width * 2 // 5, True)
-        # The digit 1 is narrower than 0.
+        # Room for the clock is measured with every digit as 0, because the digit 1 is narrower.
         widest_clock = re.sub(r"\d", "0", f"{clock_text(self.recording_span.end_s)}.0")
         zoom_px = chip_width_px("+", size_px) + gap_px
 
@@ -203,7 +210,7 @@ class DebriefOverlay(Overlay):
             surface.fill(RED, (self.recording_span.x_px(time_s, bar) - 1, bar.top - 2, 2, bar.height + 4))
 
     def _draw_summary(self, surface: pygame.Surface, contact: PairVisibility, area: Box, text_px: int) -> None:
-        """Draw a line of findings, then a line of assumptions and the legend, with as much detail as fits."""
+        """Draw a line on when the aircraft was seen, then the weather and the legend, with as much detail as fits."""
 
         def longest_that_fits(short: str, long: str) -> str:
             return long if text_width(long, text_px) <= area.width else short
@@ -211,7 +218,7 @@ class DebriefOverlay(Overlay):
         if (percent := _percent_done(contact, self.viewers)) < 100:
             summary = f"Working out what could be seen: {percent}%"
         else:
-            real, *yours = (contact.strips[viewer] for viewer in self.viewers)
+            real, *yours = (contact.timelines[viewer] for viewer in self.viewers)
             summary = sightings_text(real, yours)
             for lead, why in ("Delayed by", delay_text(yours[-1])), ("Then lost to", losses_text(yours[-1])):
                 if why and yours[-1].first_sighting:
@@ -222,14 +229,19 @@ class DebriefOverlay(Overlay):
         upper, lower = area.halves()
         draw_label(surface, summary, upper, text_px, shorten=True)
         lower.cut_left(draw_label(surface, assumed, lower, text_px, MUTED, shorten=True).width, gap_px=2 * text_px)
-        strips = (contact.strips[viewer] for viewer in self.viewers if viewer in contact.strips)
-        states = {each.state for strip in strips if strip.judged_count or strip.done for each in strip.intervals}
+        visibilities = (contact.timelines[viewer] for viewer in self.viewers if viewer in contact.timelines)
+        states = {
+            each.state
+            for visibility in visibilities
+            if visibility.judged_count or visibility.done
+            for each in visibility.intervals
+        }
         _draw_state_legend(surface, lower, states, text_px)
 
     def _draw_states(
         self, surface: pygame.Surface, state: FrameState, contact: PairVisibility, timeline: Timeline, text_px: int
     ) -> None:
-        """Draw the current range, and each viewer's current state, to the right of the timeline."""
+        """Draw the current range, and whether each viewer now sees the aircraft or why not, right of the timeline."""
 
         def draw_beside(row: pygame.Rect, text: str, colour: Colour, bold: bool = False) -> None:
             draw_label(surface, text, row.move_to(left=row.right + text_px // 2), text_px, colour, bold=bold)
@@ -240,8 +252,8 @@ class DebriefOverlay(Overlay):
         own_m, other_m = state.sightlines.scene.traffic.position_m[[contact.pair.own, contact.pair.other]]
         draw_beside(timeline.plot, range_text(math.dist(own_m, other_m)), WHITE, bold=True)
         for viewer, row in zip(self.viewers, timeline.rows, strict=True):
-            if (strip := contact.strips.get(viewer)) and (strip.judged_count or strip.done):
-                current = strip.state_at(self._time_s)
+            if (visibility := contact.timelines.get(viewer)) and (visibility.judged_count or visibility.done):
+                current = visibility.state_at(self._time_s)
                 draw_beside(row, state_text(current), STATE_COLOURS[current] if current in SEEN else MUTED)
 
 
@@ -260,7 +272,7 @@ def _controls_px(size_px: int) -> int:
 
 
 def _draw_state_legend(surface: pygame.Surface, area: Box, states: set[State], text_px: int) -> None:
-    """Draw a legend for these states at the right of the area, if it fits. The current states are named anyway."""
+    """Draw a key to the timeline's colours for these visibility states at the right of the area, if it fits."""
     entries = [
         LegendEntry(cause_text(state), SeriesStyle(colour), "square")
         for state, colour in STATE_COLOURS.items()

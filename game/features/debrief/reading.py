@@ -23,6 +23,6 @@ def read_and_print_notes(path: Path) -> Recording:
 
 
 def find_own_row(recording: Recording, name_or_id: str | None) -> int:
-    """Return the row of the aircraft that `--from` names, or of the likeliest player if that is None."""
+    """Return the fleet row of the aircraft that `--from` names, or else of the one that the player likeliest flew."""
     with prefix_errors("--from"):
         return recording.player_row if name_or_id is None else recording.find(name_or_id)

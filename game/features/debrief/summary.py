@@ -49,19 +49,19 @@ def state_text(state: State) -> str:
 
 def sightings_text(real: VisibilityTimeline, yours: Sequence[VisibilityTimeline]) -> str:
     """Return sentences on the range at which a real pilot, and the player under each model, first saw an aircraft."""
-    strips = real, *yours
-    if all(each.first_sighting is None for each in strips):
+    timelines = real, *yours
+    if all(each.first_sighting is None for each in timelines):
         cause = real.states()[real.geometry.range_m.argmin()]
         reason = "too small" if cause == "too small" else f"lost to {cause_text(cause)}"
         return f"Neither a real pilot nor you could have seen him. At his nearest he was {reason}."
-    if all(each.first_sighting and each.first_sighting.time_s == each.geometry.time_s[0] for each in strips):
+    if all(each.first_sighting and each.first_sighting.time_s == each.geometry.time_s[0] for each in timelines):
         return (
             f"He was in sight from the start, at {range_text(real.geometry.range_m[0])}, for a real pilot and for you."
         )
     clauses: list[str] = []
-    for strip in yours:
-        condition = "at true size" if strip.viewer.model == NONE else f"under {full_name(strip.viewer.model)}"
-        first_range = strip.first_sighting and range_text(strip.first_sighting.range_m)
+    for timeline in yours:
+        condition = "at true size" if timeline.viewer.model == NONE else f"under {full_name(timeline.viewer.model)}"
+        first_range = timeline.first_sighting and range_text(timeline.first_sighting.range_m)
         if clauses:
             clauses.append(f"{condition}, {first_range or 'never'}")
         else:
@@ -74,14 +74,14 @@ def sightings_text(real: VisibilityTimeline, yours: Sequence[VisibilityTimeline]
     return f"A real pilot could have seen him from {range_text(real.first_sighting.range_m)}. {'; '.join(clauses)}."
 
 
-def losses_text(strip: VisibilityTimeline) -> str:
+def losses_text(timeline: VisibilityTimeline) -> str:
     """Return what hid the aircraft after its first sighting, such as "the cockpit for 30 s and haze for 11 s"."""
-    return join_with_and([_loss_text(*each) for each in strip.losses_s()])
+    return join_with_and([_loss_text(*each) for each in timeline.losses_s()])
 
 
-def delay_text(strip: VisibilityTimeline) -> str:
+def delay_text(timeline: VisibilityTimeline) -> str:
     """Return what delayed the first sighting and for how long, or "" if nothing did."""
-    return _loss_text(*delay) if (delay := strip.delay_s()) else ""
+    return _loss_text(*delay) if (delay := timeline.delay_s()) else ""
 
 
 def weather_text(world: World, time_s: float) -> str:

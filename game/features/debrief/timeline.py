@@ -1,4 +1,6 @@
-"""This module draws the debrief's timeline: a plot of range against time, above a coloured strip for each viewer.
+"""This module draws the debrief's timeline: a plot of range against time, above a bar for each viewer.
+
+The bar's colours show when that viewer saw the aircraft, and why not at other times.
 
 The window and the HTML page both use it.
 """
@@ -20,7 +22,7 @@ from .pair_visibility import PairVisibility
 from .summary import cause_text, viewer_name
 from .visibility_timeline import SEEN, State, VisibilityTimeline
 
-# The colours are bright for states in which the aircraft is seen, and dim for those in which it is lost.
+# The colours are bright for states in which the aircraft is seen, and dim for those in which it is not.
 STATE_COLOURS: dict[State, Colour] = {
     "aspect readable": GREEN,
     "a speck": (96, 170, 255),
@@ -75,10 +77,10 @@ class Timeline:
         columns = ColumnSpec(names_px - text_px // 2, text_px // 2), ColumnSpec(max(area.width - names_px, 1))
         body = Box(area).cut_top(max(area.height - row_px, 1))
         _, self.grid = body.split(columns)
-        strips = body.cut_bottom(len(viewers) * row_px, gap_px=text_px // 4)
+        bars = body.cut_bottom(len(viewers) * row_px, gap_px=text_px // 4)
         body.height = max(body.height, 1)
         self._plot_title, self.plot = body.split(columns)
-        table_rows = TableLayout(columns, row_px - 1, gap_px=1).rows(strips.move(0, 1), len(viewers))
+        table_rows = TableLayout(columns, row_px - 1, gap_px=1).rows(bars.move(0, 1), len(viewers))
         self._names = [row.cells[0] for row in table_rows]
         self.rows = [row.cells[1] for row in table_rows]
 
@@ -89,8 +91,8 @@ class Timeline:
         for viewer, name, row in zip(self._viewers, self._names, self.rows, strict=True):
             draw_label(surface, viewer_name(viewer), name, self._text_px, shorten=True)
             pygame.draw.rect(surface, GRID, row, 1)
-            if (strip := contact.strips.get(viewer)) and (strip.judged_count or strip.done):
-                self._draw_strip(surface, row, strip)
+            if (visibility := contact.timelines.get(viewer)) and (visibility.judged_count or visibility.done):
+                self._draw_visibility_bar(surface, row, visibility)
 
     def _draw_time_ticks(self, surface: pygame.Surface) -> None:
         span = self._span
@@ -120,11 +122,11 @@ class Timeline:
         points_px = np.column_stack([x_px, plot.bottom - 1 - axis.fraction(ranges) * (plot.height - 1)])
         draw_line(surface, WHITE, points_px[:: 2 if len(x_px) > 3 else 1], text_px)
 
-    def _draw_strip(self, surface: pygame.Surface, row: pygame.Rect, strip: VisibilityTimeline) -> None:
-        """Colour each interval by its state, and name the state where there is room."""
+    def _draw_visibility_bar(self, surface: pygame.Surface, row: pygame.Rect, visibility: VisibilityTimeline) -> None:
+        """Draw one viewer's bar, coloured by whether the aircraft was seen or why not, with labels where they fit."""
         span = self._span
         text_px = self._text_px * 11 // 12
-        for start_s, end_s, state in strip.intervals:
+        for start_s, end_s, state in visibility.intervals:
             if end_s >= span.start_s and start_s <= span.end_s:
                 left_px = span.x_px(start_s, row)
                 part = row.move_to(left=left_px, width=span.x_px(end_s, row) - left_px + 1)

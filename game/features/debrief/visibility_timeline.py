@@ -1,4 +1,4 @@
-"""This module works out when one viewer could see one aircraft during a flight, which the debrief shows as a strip.
+"""This module works out when one viewer could see one aircraft during a flight, and why not at other times.
 
 Running the observer is slow, so it is run only at the samples where the estimated answer is most uncertain.
 """
@@ -20,23 +20,27 @@ from ...world.world import World
 from .estimate import MarginEstimate, prior_margins
 from .geometry import Pair, PairGeometry, sightlines_toward_other
 
-State = Literal["aspect readable", "a speck"] | Cause  # A cause means that the aircraft is lost, and says why.
+# A state says how well the aircraft is seen, or else why it is not seen.
+State = Literal["aspect readable", "a speck"] | Cause
 SEEN: tuple[State, ...] = ("aspect readable", "a speck")
 
 MAX_JUDGEMENTS = 60  # After this many runs of the observer, it runs only to pin down the first sighting.
-_ONSET_JUDGEMENTS = 8  # This many more runs may be used to find when the first sighting's delay began.
-_MIN_ACQUISITION = 0.04  # A sample with a lower acquisition value is not worth judging.
-# These weight the acquisition values of samples before the first sighting, and those of the aspect.
+# This many more runs may be used to find when sun, cloud or clutter began to delay the first sighting.
+_ONSET_JUDGEMENTS = 8
+# The observer is not run on a sample whose `MarginEstimate.acquisition`, or usefulness, is below this.
+_MIN_ACQUISITION = 0.04
+# These multiply the usefulness of judging a sample before the first sighting, and of judging one for its aspect.
 _BEFORE_SIGHTING_WEIGHT = 3
 _ASPECT_WEIGHT = 0.5
-# Below this prior margin, clutter and glare are not named as causes, unless the observer names them at a similar one.
+# An unjudged aircraft with a lower estimated margin in clear air is put down to size or haze, not clutter or glare. The
+# limit is lowered if the observer blames clutter or glare for missing so faint an aircraft.
 _MIN_MASKABLE_MARGIN = 0.5
 _MASKING_CAUSES = ("sun", "cloud", "background cloud", "ground clutter")
 _MIN_CLOUD_TRANSMISSION = 0.02  # Cloud that transmits less than this hides the aircraft.
 
 
 class StateInterval(NamedTuple):
-    """Holds an interval of time in which the aircraft's state does not change."""
+    """Holds an interval of time throughout which the aircraft is seen equally well, or is unseen for the same cause."""
 
     start_s: float
     end_s: float
@@ -57,7 +61,7 @@ def _totals_s(stretches: Iterable[StateInterval]) -> list[tuple[State, float]]:
 
 
 class VisibilityTimeline:
-    """Holds one viewer's state of seeing one aircraft at each sample of their geometry.
+    """Holds whether one viewer sees another aircraft at each sampled time of a flight, and if not, why not.
 
     It can be read at any time, and is final once `done` is True. The constructor raises InputError if the viewer's
     model fails at some range.
@@ -77,7 +81,8 @@ class VisibilityTimeline:
         self.unobstructed = (self._transmission > 0) & ~self._clouded & (track.covered == 0)
         self._unjudged = self.unobstructed.copy()
         self._margins = np.zeros((2, len(self.unobstructed)))  # These are the judged detection and aspect margins.
-        # Each sample takes its cause from the most similar sample that was judged lost, and keeps the distance to it.
+        # Each sample copies its cause from the most similar sample in which the observer missed the aircraft.
+        # `_cause_distances` says how unlike that sample it is.
         self._causes = np.full(len(self.unobstructed), "too small", object)
         self._cause_distances = np.full(len(self.unobstructed), np.inf)
         self._min_maskable_margin = _MIN_MASKABLE_MARGIN
@@ -103,7 +108,10 @@ class VisibilityTimeline:
         return measure_visibility(self.viewer, projection, self._pair.other, renderer, self.quality)
 
     def fill(self, renderer: Renderer) -> Job[None]:
-        """Judge samples until the strip is done. The job may be abandoned, and a new one will reach the same result."""
+        """Run the observer on samples until the timeline is done.
+
+        If the job is abandoned, a new one gets the same result.
+        """
         while (sample := self._next_sample()) is not None:
             visibility = yield from self.judge_sample(sample, renderer)
             self._unjudged[sample] = False
@@ -125,7 +133,10 @@ class VisibilityTimeline:
 
     @property
     def first_sighting(self) -> FirstSight | None:
-        """Return the first sighting, if any. Once the strip is done, its sample and the one before have been judged."""
+        """Return the time and range at which the aircraft is first seen, or None if it never is.
+
+        Once `done` is True, this is not an estimate: the observer has judged that sample and the one before it.
+        """
         first = self._first_seen()
         return (
             None
@@ -147,7 +158,7 @@ class VisibilityTimeline:
         return self.intervals[max(bisect(self.intervals, time_s, key=lambda each: each.start_s) - 1, 0)].state
 
     def losses_s(self) -> list[tuple[State, float]]:
-        """Return the time lost to each cause between the first sighting and the last, longest first."""
+        """Return how long each cause hid the aircraft between the first sighting and the last, longest first."""
         seen = [number for number, each in enumerate(self.intervals) if each.state in SEEN]
         return _totals_s(each for each in self.intervals[seen[0] : seen[-1]] if each.state not in SEEN) if seen else []
 
@@ -160,7 +171,7 @@ class VisibilityTimeline:
         return next(iter(_totals_s(each for each in before if each.state != "too small")), None)
 
     def states(self) -> np.ndarray[tuple[int], np.dtype[np.object_]]:
-        """Return the State at each sample."""
+        """Return, for each sample, how well the aircraft is seen or why it is not."""
         margin, aspect_margin = self._best_margins()
         states = self._causes.copy()
         # A cause is copied from a similar sample, but each sample's own sight line says where the cloud is.
@@ -185,7 +196,7 @@ class VisibilityTimeline:
         return int(seen.argmax()) if seen.any() else None
 
     def _next_sample(self) -> int | None:
-        """Return the index of the sample to judge next, or None if the strip is done."""
+        """Return the index of the sample to run the observer on next, or None if the timeline is done."""
         first = self._first_seen()
         if self.judged_count < MAX_JUDGEMENTS:
             for_detection, for_aspect = self._estimate.acquisition()

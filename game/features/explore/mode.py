@@ -26,7 +26,8 @@ class ExploreMode(Mode):
         self._game = desktop.game
         self._show_level = show_level
         self.manual_flight: ManualFlight | None = None
-        self.sighting: SightingCall | None = None  # This is a call whose score is still being computed.
+        # This is the player's claim to see an aircraft, kept until its score has been computed.
+        self.sighting: SightingCall | None = None
 
     def enter(self) -> None:
         if self._show_level:
@@ -55,7 +56,7 @@ class ExploreMode(Mode):
             self.manual_flight.step(time_s, stick)
 
     def _toggle_pause(self, view: View, hit_map: HitMap) -> None:
-        """Pause or resume. In a level that starts in a cockpit, pausing also calls a sighting in the focused pane."""
+        """Pause or resume. In a level that starts in a cockpit, pausing also claims to see the oncoming aircraft."""
         game = self._game
         viewports = hit_map.viewports
         game.set_paused(not game.paused)

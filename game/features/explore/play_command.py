@@ -38,7 +38,7 @@ def run(args: argparse.Namespace, features: Features) -> None:
     last = load_last_play(warnings.add)
     if args.model is None:
         args.model = load_last_model(last, warnings.add)
-        # If the last model is missing, its stand-in must not be stored as though the player had chosen it.
+        # If the model used last time is missing, its replacement must not be stored as though the player had chosen it.
         last = structs.replace(last, model=model_name(args.model))
     game = Game(level, monitor_from_options(args, warnings.add))
     game.set_haze_mode(last.haze)

@@ -75,7 +75,7 @@ class _Cell:
 
     @property
     def guarded(self) -> bool:
-        """Return True if a guard changed the scale by enough to show in the printed figure."""
+        """Return True if the model's safety limits changed its scale by enough to show in the printed figure."""
         return _number_text(self.published) != _number_text(self.scale)
 
     def enlarged(self, factor: int, size_px: tuple[int, int]) -> Ints:
@@ -269,7 +269,7 @@ def _wrap_name_column(text: str, size_px: int, limit: int, bold: bool = False) -
 
 
 def _draw_footer(command: list[str], guarded: bool, width_px: int) -> pygame.Surface:
-    """Draw the key and the command. `guarded` adds an explanation of published values."""
+    """Draw the key and the command. `guarded` adds a note on scales that a model's safety limits changed."""
     key = "Each cell is the middle of the screen as Tally draws it, above the model's scale and the drawn wingspan."
     if guarded:
         key += " Published is the formula's literal value, where a guard changes it."

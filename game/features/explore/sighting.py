@@ -1,4 +1,4 @@
-"""This module scores a sighting, which the player calls by pausing while an aircraft approaches head-on."""
+"""This module scores how early the player sees an oncoming aircraft. The player pauses the game on seeing it."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -12,19 +12,20 @@ from ...render.projection import Projection
 from ...visibility.prediction_queue import PredictionQueue
 
 _HEAD_ON_DEG = 30  # Two aircraft meet head-on if each is within this angle of the other's nose.
-_MAX_BELIEVABLE_RATIO = 1.5  # Almost nobody sees beyond this many times the predicted range.
+# Almost nobody sees beyond this many times the predicted range, so a claim from farther off is "Too early".
+_MAX_BELIEVABLE_RATIO = 1.5
 
 
 @dataclass(frozen=True)
 class SightingCall:
-    """Records what was on the screen when the player called a sighting, and which aircraft was meant."""
+    """Records the player's claim to see an aircraft: the picture when they paused, and that aircraft's index."""
 
     projection: Projection
     index: int
 
     @classmethod
     def of_head_on_aircraft(cls, projection: Projection) -> Self | None:
-        """Return a call on the nearest aircraft that is meeting the player head-on, or None if there is none."""
+        """Return a claim to see the nearest aircraft that is meeting the player head-on, or None if there is none."""
         sightlines = projection.sightlines
         if (aboard := sightlines.camera.aboard) is None:
             return None
@@ -34,7 +35,7 @@ class SightingCall:
         return cls(projection, int(np.where(meeting, sightlines.range_m, np.inf).argmin())) if meeting.any() else None
 
     def score_text(self, predictions: PredictionQueue) -> str | None:
-        """Return a message that compares the call with the predicted ranges, or None until those are ready."""
+        """Return a message that compares the range at the pause with the predictions, or None until they are ready."""
         answer = predictions.ranges(self.projection, self.index)
         if not (answer and answer.current):
             return None

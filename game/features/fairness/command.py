@@ -88,7 +88,8 @@ def run(args: argparse.Namespace) -> str | FailedChecks | None:
     faults: list[InputError] = []
 
     def on_fault(error: InputError) -> None:
-        # A faulty model is only skipped if nobody named it, and if leaving it out cannot make a check pass.
+        # A model whose formulas fail is skipped only if the user did not name it, and if leaving it out cannot make a
+        # check pass.
         if args.model or any(limit is not None for limit in limits.values()):
             raise error
         faults.append(error)

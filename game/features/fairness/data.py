@@ -34,7 +34,10 @@ def fairness_data(results: Sequence[FairnessResult]) -> dict[str, object]:
 
 
 def fairness_csv(results: Sequence[FairnessResult]) -> str:
-    """Return CSV with a row for each model, display and view. The cells for tricks are empty where none was tried."""
+    """Return CSV with a row for each model, display, background and field of view.
+
+    The cells for the gains from cheating are empty in the rows for which those were not measured.
+    """
     records = [
         {"model": each.model.id}
         | _setup_fields(each, setup)
@@ -93,7 +96,7 @@ def _surface_field(setup: PlayerSetup) -> dict[str, object]:
 
 
 def _trick_fields(result: FairnessResult, setup: PlayerSetup) -> dict[str, object]:
-    """Return the gain from each trick and the best false monitor. All are None if no trick was tried on the setup."""
+    """Return the range gained by each way of cheating, and the best false monitor. All are None if not measured."""
     tricks = result.tricks.get(setup)
     gains: dict[str, object] = {
         f"{task}_gain_{trick}": tricks and round(getattr(tricks, trick)[number], DECIMALS) + 0.0

@@ -48,7 +48,10 @@ class _SummaryColumn(NamedTuple):
 
 
 def _size_cell(size: float, sign: str = "") -> HeatCell:
-    """Return the cell for a miss, a spread or a gain. It is coloured as a match if the size is small or negative."""
+    """Return a heat-map cell for a relative difference in range, where 0.2 is 20%. `sign` is as in `difference_text`.
+
+    The cell has the colour of a match if the difference is small or negative.
+    """
     return HeatCell(summary.difference_text(size, sign), 1 + max(size, 0))
 
 
@@ -125,7 +128,7 @@ def _summary_section(results: Sequence[FairnessResult]) -> DocumentSection:
 
 
 def _shares_section(results: Sequence[FairnessResult]) -> DocumentSection:
-    """Return a table for each view, which gives each display's ranges as shares of a real pilot's."""
+    """Return a table for each background and field of view, with each display's ranges as shares of a real pilot's."""
     plan = results[0].plan
     return DocumentSection(
         "Who sees how far",
@@ -139,7 +142,7 @@ def _shares_section(results: Sequence[FairnessResult]) -> DocumentSection:
 
 
 def _gains_section(results: Sequence[FairnessResult]) -> DocumentSection:
-    """Return a table for each trick, followed by the most profitable lies."""
+    """Return a table of the range gained by each way of cheating, followed by the false monitors that gain most."""
     plan = results[0].plan
     return DocumentSection(
         summary.tricks_title(plan),
@@ -153,7 +156,7 @@ def _gains_section(results: Sequence[FairnessResult]) -> DocumentSection:
 
 
 def _combined_gains(results: Sequence[FairnessResult]) -> Group:
-    """Return one table for all the tricks, which gives only the larger of each trick's detection and aspect gains."""
+    """Return one table for all the ways of cheating, with the larger of each one's detection and aspect gains."""
 
     def cells(setup: PlayerSetup, result: FairnessResult) -> list[HeatCell]:
         return [HeatCell(summary.difference_text(max(getattr(result.tricks[setup], trick)))) for trick in TRICKS]
@@ -164,7 +167,7 @@ def _combined_gains(results: Sequence[FairnessResult]) -> Group:
 
 
 def _best_lies(results: Sequence[FairnessResult]) -> Iterator[Group]:
-    """Yield, for each model that rewards a lie, the false monitor that gains most on each display."""
+    """Yield the false monitor that gains most on each display, for each model under which declaring one gains range."""
     for result in results:
         lies = {setup.display: monitor_text(each.declared) for setup, each in result.tricks.items() if each.declared}
         if lies:

@@ -17,7 +17,7 @@ from .workers import parallel_map
 
 
 class _Task(NamedTuple):
-    """Describes one measurement: the ranges on a setup, or the gains from tricks if `tricks` is True."""
+    """Describes one measurement: the ranges on one player's display, or the gains from cheating if `tricks` is True."""
 
     setup: PlayerSetup
     model: int | None  # This is an index into the plan's models, or None for a real pilot.

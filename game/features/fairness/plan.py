@@ -1,4 +1,7 @@
-"""This module lists the setups that a fairness run measures. None of them depends on the user's own settings."""
+"""This module lists the displays, fields of view and backgrounds that `fairness` measures.
+
+None of them depends on the user's own settings.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,7 +29,7 @@ class ViewCondition(NamedTuple):
 
 
 class PlayerSetup(NamedTuple):
-    """Holds one player's display, its truthfully declared screen, and the background behind the aircraft."""
+    """Holds one simulated player's display id, that display's true screen, and the background behind the aircraft."""
 
     display: str
     screen: Screen
@@ -60,9 +63,9 @@ class FairnessPlan:
 
     @cached_property
     def views(self) -> list[ViewCondition]:
-        """Return the views to measure, of which only the first is used for the tricks.
+        """Return the combinations of background and field of view to measure. Cheating is tried only in the first.
 
-        Scenery is slow to draw, so a background that does not count gets only one field of view.
+        Scenery is slow to draw, so a background that is not in `judged_backgrounds` gets only one field of view.
         """
         fovs_deg = self.chosen_fovs_deg or DEFAULT_FOVS_DEG
         return [
@@ -73,9 +76,9 @@ class FairnessPlan:
 
     @cached_property
     def setups(self) -> dict[PlayerSetup, ViewCondition]:
-        """Return each distinct setup, with the first view that it is in.
+        """Return each distinct player's setup, mapped to the first of `views` that gives it.
 
-        A headset has only one field of view, so its setup is the same in several views.
+        A headset has only one field of view, so several of `views` give it the same setup.
         """
         first_views: dict[PlayerSetup, ViewCondition] = {}
         for view in self.views:
@@ -84,7 +87,7 @@ class FairnessPlan:
         return first_views
 
     def setups_in(self, view: ViewCondition) -> list[PlayerSetup]:
-        """Return each display's setup for one view."""
+        """Return a player's setup for each display, with this background and field of view."""
         return [PlayerSetup(display, self._screen(display, view.fov_deg), view.background) for display in self.displays]
 
     @cached_property

@@ -1,4 +1,7 @@
-"""This module holds one model's fairness measurements, and the three figures that sum them up."""
+"""This module holds one model's fairness measurements, and sums them up in three figures.
+
+Those are the worst difference from a real pilot, the spread between displays, and the largest gain from cheating.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,7 +27,10 @@ class WorstMiss(NamedTuple):
 
 
 class DisplayAdvantage(NamedTuple):
-    """Holds how much farther the setup `setup` sees than the setup `over` in the same view. A size of 0.2 is 20%."""
+    """Holds how much farther a player on `setup` sees than one on `over`. A size of 0.2 is 20%.
+
+    The two have different displays, under the same `ViewCondition`.
+    """
 
     size: float
     task: int
@@ -33,7 +39,7 @@ class DisplayAdvantage(NamedTuple):
 
 
 class TrickGain(NamedTuple):
-    """Holds the share that a trick adds to a range, and the setup on which it does so."""
+    """Holds the fraction by which one way of cheating lengthens a range, and the player's setup on which it does so."""
 
     size: float
     task: int
@@ -43,21 +49,22 @@ class TrickGain(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class FairnessResult:
-    """Holds one model's ranges on every setup, the gains from tricks, and a real pilot's ranges to compare."""
+    """Holds one model's ranges on every display, its gains from cheating, and a real pilot's ranges to compare."""
 
     plan: FairnessPlan
     model: Model
     real: dict[BackgroundKind, Ranges]
     ranges: dict[PlayerSetup, Ranges] = field(default_factory=dict)
-    tricks: dict[PlayerSetup, TrickGains] = field(default_factory=dict)  # These cover the plan's first view.
+    # The gains from cheating are measured only for the plan's first background and field of view.
+    tricks: dict[PlayerSetup, TrickGains] = field(default_factory=dict)
 
     def shares(self, setup: PlayerSetup) -> tuple[float, float]:
-        """Return the detection and aspect ranges on a setup, as shares of a real pilot's."""
+        """Return the detection and aspect ranges with one display and background, as fractions of a real pilot's."""
         return self.ranges[setup].shares_of(self.real[setup.background])
 
     @cached_property
     def worst(self) -> WorstMiss:
-        """Return the largest miss of a real pilot's range, among the backgrounds that count."""
+        """Return the largest difference from a real pilot's range, over the plan's `judged_backgrounds`."""
         misses = (
             WorstMiss(round(abs(share - 1), DECIMALS), task, setup)
             for setup in self.plan.setups
@@ -68,7 +75,7 @@ class FairnessResult:
 
     @cached_property
     def spread(self) -> DisplayAdvantage:
-        """Return the largest advantage of one display over another, among the backgrounds that count."""
+        """Return the largest advantage of one display over another, over the plan's `judged_backgrounds`."""
         advantages = []
         for view in self.plan.views:
             if view.background in self.plan.judged_backgrounds:
@@ -82,7 +89,7 @@ class FairnessResult:
         return max(advantages, key=lambda advantage: advantage.size)
 
     def gain_from(self, trick: str) -> TrickGain:
-        """Return the largest gain from one of `TRICKS`, on any display."""
+        """Return the largest gain on any display from one way of cheating: "half_resolution", "zoom" or "lie"."""
         gains = (
             TrickGain(round(gain, DECIMALS) + 0.0, task, setup, trick)
             for setup, tricks in self.tricks.items()
@@ -92,5 +99,5 @@ class FairnessResult:
 
     @cached_property
     def gain(self) -> TrickGain:
-        """Return the largest gain from any trick, on any display."""
+        """Return the largest gain from any way of cheating, on any display."""
         return max(map(self.gain_from, TRICKS), key=lambda each: each.size)

@@ -17,17 +17,18 @@ from .plan import FairnessPlan, PlayerSetup, ViewCondition
 from .result import FairnessResult
 
 _TASK_NAMES = ("detection", "aspect")
-_MIN_FAVOURING_SPREAD = 0.05  # A smaller spread is reported as favouring nobody.
+# If the best display's range exceeds the worst's by a smaller fraction, the model is said to favour nobody.
+_MIN_FAVOURING_SPREAD = 0.05
 _MAX_SHOWN_SIZE = 9.99
 
 
 def rank_results(results: Sequence[FairnessResult]) -> list[FairnessResult]:
-    """Return the results in order of their worst miss of a real pilot's range, with the smallest first."""
+    """Return the results in order of their largest difference from a real pilot's range, with the smallest first."""
     return sorted(results, key=lambda result: result.worst.size)
 
 
 def difference_text(size: float, sign: str = "") -> str:
-    """Return a share as a whole percentage, capped at 999%. Pass "+" as `sign` to show the sign of a positive one.
+    """Return a relative difference as a whole percentage, capped at 999%. With a `sign` of "+", gains show a plus.
 
     >>> difference_text(0.124), difference_text(0.124, "+"), difference_text(-0.004, "+")
     ('12%', '+12%', '0%')
@@ -77,7 +78,7 @@ def failed_checks(results: Sequence[FairnessResult], limits: Mapping[str, float 
 
 
 def favoured_display(result: FairnessResult) -> str | None:
-    """Return the id of the display that the model favours most, or None if the spread is negligible."""
+    """Return the id of the display that the model favours most, or None if all displays see about equally far."""
     return result.spread.setup.display if result.spread.size >= _MIN_FAVOURING_SPREAD else None
 
 

@@ -32,7 +32,7 @@ from .mode import start_fight
 
 
 def _recording_path(text: str) -> Path:
-    """Return the path of `--record`. It is checked as the options are read, so that a refusal costs no fight."""
+    """Return the path of `--record`. It is checked with the options, so that a bad path is found before the fight."""
     path = parse_user_path(text)
     check_writable(path if os.path.isdir(path) else unused_path(path))  # noqa: PTH112 (never raises, unlike Path's)
     return path
@@ -71,7 +71,9 @@ class _Recorder:
             self._game.notices.warn(str(error))
             self.failure = error
         else:
-            self._game.notices.warn(f"Saved {path}")  # The next fight's opening message would replace a passing one.
+            # This is a warning so that it stays on screen. The next fight's opening message would replace an ordinary
+            # one.
+            self._game.notices.warn(f"Saved {path}")
             print_message(f"Saved {path}.")
 
 

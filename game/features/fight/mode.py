@@ -129,8 +129,10 @@ class FightMode(Mode):
         self._first_window = window
         self._world = World(level, self.duel.motion)
         self._viewport: Viewport | None = None  # This is the picture of the fight that the player last saw.
-        self._losses: list[Loss | None] = []  # This has one entry for each step.
-        self._automatic: float | None = self._auto_throttle()  # This becomes None once the player moves the throttle.
+        # For each time step, this says why the bandit was not seen, or is None if he was.
+        self._losses: list[Loss | None] = []
+        # This is the automatic throttle's last setting. It becomes None once the player moves the throttle.
+        self._automatic: float | None = self._auto_throttle()
         self._since_end_s = 0.0
         self._auto_save = save
         self._auto_saved = False
@@ -190,7 +192,7 @@ class FightMode(Mode):
         )
 
     def _call(self) -> Banner | None:
-        """Return the most urgent of the result, a ground warning and the count toward a win, or None."""
+        """Return the most urgent message: the result, a ground warning or the count toward a win, or else None."""
         duel = self.duel
         if outcome := duel.outcome:
             return Banner(outcome_title(outcome), {PLAYER: GREEN, BANDIT: RED, None: AMBER}[outcome.winner])

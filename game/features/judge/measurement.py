@@ -26,8 +26,9 @@ from .segmentation import segment_aircraft
 _MIN_RANGE_SPANS = (
     10  # An aircraft nearer than this many wingspans fills the eye's window, so its margin stops growing.
 )
-_STRIDE = 40  # This many steps of RANGES_M nearly double the range.
-_INTERPOLATION_STEPS = 5  # Over this many steps, the margin is close to a power law of range.
+_STRIDE = 40  # The search for an equal margin moves by this many steps of RANGES_M, which nearly double the range.
+# Bisection stops at this many steps of RANGES_M, over which the margin is close to a power law of range.
+_INTERPOLATION_STEPS = 5
 _JPEG_STEP_BYTES = 1.5  # This is our estimate. A JPEG rounds to luma and chroma, and then to bytes again.
 
 

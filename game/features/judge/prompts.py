@@ -1,4 +1,4 @@
-"""This module draws the judge's two prompts: to drop a first screenshot, and to say what a second one is for."""
+"""This module draws the judge's two prompts: to supply a first screenshot, and to say what a second one is for."""
 
 from functools import partial
 
@@ -22,7 +22,7 @@ _STEPS = (
 
 
 def draw_instructions(surface: pygame.Surface, column: Box, text_px: int) -> None:
-    """Draw the instructions that are shown until a screenshot is dropped on the window."""
+    """Draw the instructions that are shown until the player drags a screenshot's file onto the window."""
     box = column.place(min(column.width, _WIDTH_EM * text_px), 20 * text_px)
     inner = draw_card(surface, box, CARD, text_px, (4 * text_px, 4 * text_px), outline=(SLATE, max(text_px // 7, 2)))
     title = inner.cut_top(line_height(2 * text_px), gap_px=2 * text_px)
@@ -36,7 +36,7 @@ def draw_instructions(surface: pygame.Surface, column: Box, text_px: int) -> Non
 
 
 class SecondPicturePage(Page):
-    """Asks whether a second screenshot is another setting, the background of the first, or a fresh start."""
+    """Asks what a second screenshot is for: to compare with the first, to show its background, or to replace it."""
 
     fills_window = True
     window_title = "Judge a screenshot"

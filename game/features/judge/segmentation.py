@@ -289,7 +289,7 @@ def _saliency(colours: Floats, span: int) -> Floats:
 
 
 def _inpaint_pixels(pixels: Ints, region: Bools) -> Job[Ints]:
-    """Return the packed pixels with a region inpainted. The region's faint fringe is not used as a source."""
+    """Return the packed pixels with a region inpainted. No colour is taken from the region's faint fringe."""
     return np.where(region, pack(np.rint((yield from inpaint(unpack_colours(pixels), dilate(region, 1))))), pixels)
 
 

@@ -17,13 +17,16 @@ from ...core.folders import user_folder
 from ...models.model import Model
 from ...optics.screen import Monitor, Screen
 
-DRILL_FORMAT = 2  # The drill writes this format, so release 0.2.0 can still read its lines.
-HUNT_FORMAT = 3  # Release 0.2.0 skips these lines as coming from a newer Tally.
+DRILL_FORMAT = 2  # The drill's answers are stored with this format number, so that release 0.2.0 can still read them.
+HUNT_FORMAT = 3  # The hunt's answers have a higher number, so release 0.2.0 skips them as coming from a newer Tally.
 _BATCH_BYTES = 64 * 1024
-_ROUND_BYTES = 256 * 1024  # This is enough space for a round with a dozen models.
+# `AnswerWriter.check` tests for this much free disk space, which is enough for a round with a dozen models.
+_ROUND_BYTES = 256 * 1024
 
-ModelSource = tuple[str, str | None]  # This is a model's id and its file, because two files may share a name.
-# This adds the fingerprint, because a user may edit a file and a release may change a built-in model.
+# This identifies a model by its id and its file's path, because two files may share a name.
+ModelSource = tuple[str, str | None]
+# This also identifies the model's version by its fingerprint, which is a hash of its formulas. A user may edit a file,
+# and a release may change a built-in model.
 ModelKey = tuple[ModelSource, str | None]
 
 # Format 1 stored no fingerprint. Only release 0.1.0 wrote it, and its models had these fingerprints.
@@ -54,19 +57,19 @@ Pointing = Literal["hot", "cold", "left", "right"]
 
 
 class _LineHeader(msgspec.Struct, frozen=True, kw_only=True):
-    """Holds the two fields that say how the rest of a line is to be decoded."""
+    """Holds the two fields of a JSON record in the results file that say how to decode the rest of the record."""
 
     format: Annotated[int, Meta(ge=1)]
     task: object = None
 
 
-# The garbage collector ignores answers, because scanning a long history would stall a frame.
+# `gc=False` hides answers from the garbage collector, because scanning a long history would stall a frame.
 class StoredAnswer(msgspec.Struct, frozen=True, kw_only=True, gc=False):
-    """Holds the fields that every answer has. Each line repeats them all, so that no line depends on another."""
+    """Holds the fields that every answer has. Each record in the file repeats them all, so none depends on another."""
 
     format: int
     round: str
-    trial: _Count  # This is the trial's place in the round, from 1.
+    trial: _Count  # This is the trial's number in the round, from 1.
     at: Annotated[datetime, Meta(tz=True)]
     version: str  # This is the version of Tally.
     seed: int
@@ -127,7 +130,8 @@ class HuntAnswer(StoredAnswer, frozen=True, kw_only=True, gc=False):
     task: Literal["hunt"]
     stage: str
     models: _Count  # This is the number of models in the round.
-    match: _Count  # Each model has one encounter with this number, and those encounters are alike.
+    # This numbers a set of like encounters, one for each model, so that the models can be compared on them.
+    match: _Count
     bearing_deg: float  # This is the initial bearing, to the right of the nose.
     elevation_deg: float
     range_m: _Amount | None  # This is the range at which the last bandit was found, or None for a miss.
@@ -175,7 +179,7 @@ def answers_path() -> Path:
 
 
 def read_answers(warn: Callable[[str], None]) -> list[AnyAnswer]:
-    """Return every readable answer, and pass `warn` a message about the rest.
+    """Return every readable answer in the results file, and pass `warn` a message about any that were skipped.
 
     Raise InputError if the file cannot be opened.
     """
@@ -185,7 +189,8 @@ def read_answers(warn: Callable[[str], None]) -> list[AnyAnswer]:
 def read_in_batches(warn: Callable[[str], None]) -> Iterator[list[AnyAnswer]]:
     """Yield the answers of `read_answers` in small batches, so that the caller can draw frames between them."""
     path = answers_path()
-    # This holds each round's trials so far, because a write that failed and was retried may have stored a trial twice.
+    # This maps each round's id to the trial numbers read so far, to skip duplicates. A write that failed and was
+    # retried may have stored a trial twice.
     seen: dict[str, set[int]] = {}
     damaged = 0
     newer = 0
@@ -222,7 +227,10 @@ def _batches_of_lines(path: Path) -> Iterator[list[bytes]]:
 
 
 def _decode(line: bytes) -> AnyAnswer | None:
-    """Return the line's answer in the current format, or None if its format or task is from a newer release."""
+    """Decode one line of the results file to an answer, or return None if a newer release wrote it.
+
+    An answer in an older format is converted to the current one.
+    """
     header = msgspec.json.decode(line, type=_LineHeader)
     if (header.format, header.task) == (HUNT_FORMAT, "hunt"):
         return msgspec.json.decode(line, type=HuntAnswer)
@@ -279,7 +287,10 @@ class AnswerWriter:
 
 
 def _append(path: Path, lines: bytes) -> None:
-    """Append in a single write, so that two games cannot interleave. Start a new line if the last is incomplete."""
+    """Append JSON lines to the file in a single write, so that those of two running games cannot interleave.
+
+    A newline is written first if the file's last line is incomplete.
+    """
     with path.open("a+b") as file:
         if not lines:
             return

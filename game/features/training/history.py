@@ -1,4 +1,4 @@
-"""This module keeps the player's past results in memory. A long results file is read in slices, between frames."""
+"""This module keeps the player's past results in memory. A long results file is read in parts, between frames."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,9 @@ from ...optics.screen import Screen
 from .answers import AnyAnswer, read_in_batches, source_of
 from .round import BestKey, ResultT, personal_bests, replayed_rounds, streaks
 
-_INITIAL_STEPS = 8  # This covers a few rounds, so that a short history is ready for the first frame.
+# This many parts of the file are read at once. That covers a few rounds, so a short history is ready for the first
+# frame.
+_INITIAL_STEPS = 8
 
 
 class History(Generic[ResultT]):
@@ -21,7 +23,8 @@ class History(Generic[ResultT]):
     def __init__(self, result_type: type[ResultT]) -> None:
         self.warnings: list[str] = []  # These describe anything in the file that could not be read.
         self.ready = False  # This becomes True when the whole file has been read.
-        self.longest_streaks: dict[str, int] = {}  # This has an entry for each exercise that has been played.
+        # This maps each drill task or hunt stage that has been played to its longest run of right answers.
+        self.longest_streaks: dict[str, int] = {}
         self._result_type = result_type
         self._results_by_round: dict[str, list[ResultT]] = {}
         self._bests_by_excluded_round: dict[str, dict[BestKey, ResultT]] = {}
@@ -29,25 +32,32 @@ class History(Generic[ResultT]):
         deque(islice(self._reading, _INITIAL_STEPS), 0)
 
     def work(self) -> bool:
-        """Read one more slice of the history. Return False if it had all been read already."""
+        """Read one more part of the results file. Return False if it had all been read already."""
         if self.ready:
             return False
         step(self._reading)
         return True
 
     def add_round(self, answers: Sequence[AnyAnswer]) -> None:
-        """Add the answers of one round. Adding a round twice is harmless, as when the reader meets one just played."""
+        """Add the answers of one round.
+
+        Adding a round twice is harmless, as when one just played is read from the file.
+        """
         results = self._result_type.from_answers(answers)
         for exercise in {result.first.exercise for result in results}:
             runs = streaks(answer for answer in answers if answer.exercise == exercise)
             self.longest_streaks[exercise] = max(self.longest_streaks.get(exercise, 0), *runs)
-        # Asking for the merit fits the statistics now, in this slice, so that `best` only has to compare them.
+        # Reading `score_key` computes and caches the statistics now, so that `best` only has to compare them.
         if relevant := [result for result in results if result.score_key or result.needs_new_seed]:
             self._results_by_round[relevant[0].first.round] = relevant
             self._bests_by_excluded_round.clear()
 
     def best(self, exercise: str, model: Model, screen: Screen, excluded_round: str = "") -> ResultT | None:
-        """Return the personal best, ignoring one round, or None if there is none or the reading is unfinished."""
+        """Return the player's best result in a drill task or hunt stage, with this model and screen.
+
+        The round with the id `excluded_round` is ignored. None means that there is no result, or that the file has not
+        all been read yet.
+        """
         if not (self.ready and self._results_by_round):
             return None
         if excluded_round not in self._bests_by_excluded_round:
@@ -56,7 +66,7 @@ class History(Generic[ResultT]):
         return self._bests_by_excluded_round[excluded_round].get(key)
 
     def is_replay(self, round_id: str) -> bool:
-        """Return True if the round cannot earn a best because its seed had been played before."""
+        """Return True if the round repeats an earlier round's random seed, and so cannot be a personal best."""
         return round_id in replayed_rounds(self._results())
 
     def _results(self, excluded_round: str = "") -> list[ResultT]:

@@ -67,7 +67,7 @@ class _EntryBuilder:
 
 
 def _current_fingerprint(source: ModelSource) -> str | None:
-    """Return the model's current fingerprint, or None if the model is missing or broken."""
+    """Return the hash of the model's present formulas, given its id and file, or None if it is missing or broken."""
     model_id, file = source
     try:
         model = load_model_file(Path(file)) if file else BUILT_IN.get(model_id)

@@ -151,7 +151,7 @@ class ResultsPage(Page, Generic[ResultT]):
 
     @abstractmethod
     def _real_range_and_legend(self) -> tuple[float, tuple[str, str, str]]:
-        """Return the `real_m` and `legend_labels` arguments of `draw_range_chart`."""
+        """Return a real eye's range for the chart (0 for none), and the labels of its three kinds of marker."""
 
     @abstractmethod
     def _draw_trial_chart(self, surface: pygame.Surface, area: Box) -> None:

@@ -16,7 +16,8 @@ from .answers import AnyAnswer, ModelKey, source_of, valid_unicode
 SEED_COUNT = 2**32
 
 AnswerT = TypeVar("AnswerT", bound=AnyAnswer)
-BestKey = tuple[str, ModelKey, Screen]  # Bests are kept apart by exercise, model and screen.
+# A separate personal best is kept for each exercise (drill task or hunt stage), model and screen.
+BestKey = tuple[str, ModelKey, Screen]
 
 
 class Turn(NamedTuple):
@@ -29,8 +30,8 @@ class Turn(NamedTuple):
 class Round(Generic[AnswerT]):
     """Holds a round as it is played: the same number of trials for each model, in an order shuffled from a seed."""
 
-    # A lap has one trial of each model. Shuffling each lap separately spreads learning and fatigue evenly over the
-    # models. Otherwise all the trials are shuffled together.
+    # A lap has one trial of each model. If this is True, each lap is shuffled separately, which spreads learning and
+    # fatigue evenly over the models. Otherwise all the trials are shuffled together.
     shuffles_each_lap: ClassVar[bool] = False
 
     def __init__(self, models: Sequence[Model], trials_per_model: int, seed: int | None, salt: str = "") -> None:
@@ -145,7 +146,7 @@ def personal_bests(results: Sequence[ResultT]) -> dict[BestKey, ResultT]:
 
 
 def replayed_rounds(results: Iterable[Result[Any]]) -> set[str]:
-    """Return the ids of the rounds that needed a new seed, but repeated an earlier round's exercise and seed."""
+    """Return the ids of the rounds that cannot be personal bests, because they repeat an earlier exercise and seed."""
     first_rounds: dict[tuple[str, int], str] = {}
     by_time = sorted((each.first for each in results if each.needs_new_seed), key=lambda each: each.at)
     return {

@@ -136,10 +136,10 @@ class SetupPage(Page, Generic[ResultT]):
 
     fills_window = True
     heading: str
-    single_model_advice: str  # This follows the length of the round when only one model is ticked.
+    single_model_advice: str  # This advice is shown after the round's length when only one model is ticked.
 
     def __init__(self, options: SetupOptions, result_type: type[ResultT]) -> None:
-        self.seed = options.seed  # This is for the next round.
+        self.seed = options.seed  # This is the random seed of the next round.
         self.in_game = options.in_game
         self.model_list = ModelList(options.ticked, options.offered)
         self.model_error: str | None = None  # This says why a user's model failed in the last round.
@@ -224,7 +224,7 @@ class SetupPage(Page, Generic[ResultT]):
 
     @abstractmethod
     def _best_label(self, model: Model, screen: Screen) -> str:
-        """Return the model's personal best in the chosen exercise, or "" if it has none."""
+        """Return the player's best result with a model in the chosen task or stage, or "" if there is none."""
 
     @abstractmethod
     def _length_text(self, model_count: int) -> str:

@@ -51,7 +51,7 @@ def contact_with(path, seconds=4, visibility_m=None, cloud=None, sun=None):
 def filled(contact, *viewers):
     finish(contact.fill(viewers))
     assert contact.share_done(viewers) == 1
-    return [contact.strips[viewer] for viewer in viewers]
+    return [contact.timelines[viewer] for viewer in viewers]
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +96,7 @@ def test_work_that_is_dropped_and_taken_up_again_ends_the_same(merge):
     contact = contact_with(closing, 34)
     while contact.share_done([YOU]) < 1:
         list(islice(contact.fill([YOU]), 70))
-    assert contact.strips[YOU].intervals == merge[1][1].intervals
+    assert contact.timelines[YOU].intervals == merge[1][1].intervals
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def fill(rig):
     while rig.game.mode.work():
         pass
     panel = rig.game.mode.overlay
-    return [panel.contact.strips[viewer] for viewer in panel.viewers]
+    return [panel.contact.timelines[viewer] for viewer in panel.viewers]
 
 
 @pytest.fixture

@@ -26,7 +26,10 @@ class DrillResult(Result[DrillAnswer]):
 
     @property
     def score_key(self) -> tuple[float] | None:
-        """Return the range, or None if it is unmeasured, the player stopped early or the model's formula is unknown."""
+        """Return the measured range, as a sort key for personal bests.
+
+        It is None if no range was measured, the player stopped early or the model's formula is unknown.
+        """
         if self.finished and self.first.model_fingerprint is not None and self.estimate.verdict == "measured":
             return (self.estimate.threshold_m,)
         return None
@@ -44,7 +47,7 @@ class DrillResult(Result[DrillAnswer]):
 
     @property
     def interval_label(self) -> str:
-        """Return the credible interval as text, or "" if the estimate has no figure."""
+        """Return the credible interval as text, or "" if no range was measured within the drill's scale."""
         if not self.estimate.has_figure:
             return ""
         low, high = (

@@ -26,14 +26,14 @@ DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
 AIRCRAFT = "f16"
 VISIBILITY_M = FARTHEST_M
 _HEADING_JITTER_DEG = 10.0  # The heading varies by this much, so that the player cannot learn one pattern of pixels.
-# The position varies by this fraction of a patch's side. An aircraft's ink lies aft of its centre, so a fixed position
-# would show which way it points.
+# The aircraft's position varies by this fraction of its box's side. An aircraft's ink lies aft of its centre, so a
+# fixed position would show which way it points.
 _POSITION_JITTER = 0.08
 
 DEFAULT_TRIALS = 40  # This and the maximum are for each model.
 MAX_TRIALS = 1000
-TYPICAL_TRIAL_S = 3.0  # This includes the reveal.
-# These are the lengths of the aircraft in the practice trials, as fractions of the patch's side.
+TYPICAL_TRIAL_S = 3.0  # This includes the time for which the right answer is shown.
+# These are the lengths of the aircraft in the practice trials, as fractions of the side of the box that holds it.
 _PRACTICE_LENGTHS: dict[Task, tuple[float, ...]] = {
     "detect": (0.6, 0.25, 0.11, 0.06),
     "aspect": (0.7, 0.42, 0.26, 0.16),
@@ -57,9 +57,10 @@ def target_for(task: Task) -> Target:
 
 
 def ranges_that_fit_m(task: Task, model: Model, screen: Screen, side_px: int) -> Floats:
-    """Return the staircase's ranges at which the aircraft fits in a patch. Raise InputError if the model fails.
+    """Return the staircase's ranges at which the aircraft fits in a box of side `side_px`.
 
-    A near aircraft that was cut off by the patch's edge would be harder to read than a far one.
+    A near aircraft that was cut off by the box's edge would be harder to read than a far one. Raise InputError if the
+    model fails.
     """
     radius_px = target_for(task).project(model, screen, RANGES_M).radius_px
     room_px = side_px * (0.5 - _POSITION_JITTER) if task == "aspect" else side_px
@@ -74,9 +75,9 @@ class Trial:
     task: Task
     model: Model
     range_m: float
-    target: Direction  # This is the right answer: the patch that holds the aircraft, or the way that it points.
+    target: Direction  # This is the right answer: the box that holds the aircraft, or the way that it points.
     heading_deg: float  # The heading is by the compass when side-on, and clockwise from the top when seen from above.
-    offset_px: tuple[float, float]  # This is right and down from the patch's centre.
+    offset_px: tuple[float, float]  # The aircraft is this far right and down from the centre of its box.
     hazy: bool = True
 
     @classmethod
@@ -101,7 +102,7 @@ class Trial:
         return replace(posed, eye_axes=attitude(0.0, 0.0, math.pi / 2 - heading_rad))
 
     def picture(self, screen: Screen, side_px: int) -> Ints:
-        """Return the pixels of the patch with the aircraft, drawn as if the patch were at the screen's centre."""
+        """Return the pixels of the box of sky with the aircraft, drawn as if the box were at the screen's centre."""
         posed = self._posed_target()
         projection = posed.project(self.model, screen, np.array([self.range_m]), np.array([self.offset_px]))
         return posed.draw_on_sky(projection.draw_list, side_px)
@@ -136,7 +137,7 @@ class DrillRound(Round[DrillAnswer]):
     def __init__(
         self, task: Task, models: Sequence[Model], screen: Screen, side_px: int, trials: int, seed: int | None = None
     ) -> None:
-        """Plan `trials` for each model, in patches of side `side_px`. Raise InputError if a model cannot be drawn."""
+        """Plan `trials` for each model, in boxes of side `side_px`. Raise InputError if a model cannot be drawn."""
         super().__init__(models, trials, seed)
         self.task = task
         self.screen = screen

@@ -74,7 +74,8 @@ _LAPSES = np.array([0.01, 0.06])
 _PLAYER_COUNT = _LOG_THRESHOLDS.size * _SLOPES.size * _LAPSES.size
 
 _MIN_TRIALS_TO_JUDGE = 8
-# These limit the chance that a guesser passes. A short round cannot prove much, and is never kept as a best.
+# These limit the chance that a player who only guesses is given a range. A short round cannot prove much, and is never
+# kept as a personal best.
 _MAX_P_VALUE = 0.001
 _MAX_SHORT_P_VALUE = 0.1
 

@@ -1,4 +1,4 @@
-"""This module draws the sky of the drill, with a trial's patches, its answer keys and its reveal."""
+"""This module draws a trial of the drill: the boxes of sky that may hold the aircraft, the keys and the answer."""
 
 from functools import lru_cache
 
@@ -17,10 +17,10 @@ from ..icons import draw_badge
 from .round import DIRECTIONS, Trial, enlarge_pixels
 
 SKY: Colour = (SKY_PIXEL >> 16, SKY_PIXEL >> 8 & 0xFF, SKY_PIXEL & 0xFF)
-_MARK: Colour = (84, 112, 152)  # The marks have low contrast, so that the eye stays adapted to the sky.
+_MARK: Colour = (84, 112, 152)  # The boxes' corner marks have low contrast, so that the eye stays adapted to the sky.
 _UNIT_STEPS: dict[Direction, tuple[int, int]] = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
 _SHUTTER: Colour = (146, 177, 214)
-_SPACING = 1.6  # This is the distance from the middle to each answer, in sides of a patch.
+_SPACING = 1.6  # This is the distance from the window's middle to each answer's box, as a multiple of a box's side.
 _MIN_SIDE_PX = 16
 
 
@@ -42,9 +42,10 @@ def _draw_corner_marks(surface: pygame.Surface, rect: pygame.Rect, colour: Colou
 
 
 class TrialLayout:
-    """Lays out and draws four answers around the middle of a window.
+    """Lays out and draws a trial's four possible answers, as boxes above, below, left and right of the window's middle.
 
-    In the detect task, each answer is a patch. In the aspect task, the middle is the only patch.
+    In the detect task, the aircraft appears in one of the four boxes. In the aspect task, it appears in a fifth box in
+    the middle, and the four show the ways in which it may point.
     """
 
     def __init__(self, task: Task, size_px: tuple[int, int]) -> None:
@@ -58,7 +59,7 @@ class TrialLayout:
         self.answers = {
             direction: self.middle.move(x * spacing_px, y * spacing_px) for direction, (x, y) in _UNIT_STEPS.items()
         }
-        self.patches = list(self.answers.values()) if task == "detect" else [self.middle]
+        self.aircraft_boxes = list(self.answers.values()) if task == "detect" else [self.middle]
         self._thick_px = max(self.text_px // 8, 2)
         self._key_px = min(2 * self.text_px, self.side_px // 3)
 
@@ -70,10 +71,10 @@ class TrialLayout:
         return key_rect.move(_UNIT_STEPS[direction][0] * round(reach_px), _UNIT_STEPS[direction][1] * round(reach_px))
 
     def draw_empty(self, surface: pygame.Surface) -> None:
-        """Draw the sky and the patches' marks, and in the aspect task an example of each answer."""
+        """Draw the sky, mark the boxes that may hold the aircraft, and in the aspect task illustrate each answer."""
         surface.fill(SKY)
-        for patch in self.patches:
-            _draw_corner_marks(surface, patch, _MARK, self._thick_px)
+        for box in self.aircraft_boxes:
+            _draw_corner_marks(surface, box, _MARK, self._thick_px)
         if self.task == "aspect":
             for direction, answer in self.answers.items():
                 example = example_picture("aspect", direction, self.side_px * 3 // 4)
@@ -84,15 +85,21 @@ class TrialLayout:
             draw_badge(surface, direction, self.key_rect(direction).center, self._key_px, _SHUTTER, _MARK)
 
     def draw_shutters(self, surface: pygame.Surface) -> None:
-        """Cover every patch. They all open at once, because an aircraft that appeared alone would catch the eye."""
-        for patch in self.patches:
-            pygame.draw.rect(surface, _SHUTTER, patch)
+        """Cover each box that may hold the aircraft.
+
+        They are all uncovered at once, because an aircraft that appeared alone would catch the eye.
+        """
+        for box in self.aircraft_boxes:
+            pygame.draw.rect(surface, _SHUTTER, box)
 
     def draw_question(self, surface: pygame.Surface, trial: Trial, picture: Ints) -> None:
         surface.blit(as_surface(picture), self.answers[trial.target] if self.task == "detect" else self.middle)
 
     def reveal_card(self, trial: Trial, picture: Ints | None, right: bool) -> pygame.Surface:
-        """Return a card with a close-up of the aircraft, its range and, if `picture` is given, the trial's pixels."""
+        """Return the card that is shown after an answer. `right` says whether the answer was correct.
+
+        It has a close-up of the aircraft, its range and, if `picture` is given, the trial's pixels enlarged.
+        """
         text_px = self.text_px
         pad_px = text_px // 2
         large_px = max(self.side_px // 6, text_px)
@@ -105,7 +112,7 @@ class TrialLayout:
         draw_label(card, fine_range_text(trial.range_m), bottom, large_px, bold=True, anchor="center")
         if picture is None:
             draw_card(card, room, SKY, text_px // 3)
-            # Side-on, the aircraft is far longer than it is tall, so it can overflow the tile's height.
+            # Side-on, the aircraft is far longer than it is tall, so its square close-up may be taller than the card.
             side_px = max(room.width - 2 * pad_px if self.task == "detect" else room.height, 1)
             portrait = as_surface(trial.portrait(side_px))
             card.set_clip(room)

@@ -57,7 +57,11 @@ class _RenderedTrial:
 
 
 class TrialPage(Page):
-    """Plays the practice and then the round. Each trial has three phases: shutter, question and reveal."""
+    """Plays the practice and then the round.
+
+    Each trial has three phases: a shutter hides the sky, the question shows the aircraft, and the reveal shows the
+    answer.
+    """
 
     fills_window = True
 
@@ -70,7 +74,8 @@ class TrialPage(Page):
         self._remaining_practice: list[Trial] = []
         self._practice_count = 0
         self._rendered: _RenderedTrial | None = None
-        self._reveal: tuple[pygame.Surface, Direction] | None = None  # This holds the card and the answer given.
+        # This holds the card that shows the right answer, and the answer that the player gave.
+        self._reveal: tuple[pygame.Surface, Direction] | None = None
         self._screen_changed = False  # This is True while the screen differs from the one that the round began on.
         self._enter_phase("shutter")
         setup.writer.check()
@@ -80,7 +85,7 @@ class TrialPage(Page):
 
     @property
     def _hides_pixels(self) -> bool:
-        """Return True if a reveal must omit the trial's pixels, because a dot or a size would identify the model."""
+        """Return True if the answer card must omit the trial's pixels, whose dot or size would identify the model."""
         return self.round is not None and self.round.blind and not self._practising
 
     def _enter_phase(self, phase: TrialPhase) -> None:
@@ -128,7 +133,7 @@ class TrialPage(Page):
     def update(self, elapsed_s: float) -> bool:
         if self._screen_changed:
             return False
-        # A phase is timed from its first frame, so that the wait for an answer does not shorten the reveal.
+        # A phase is timed from its first frame, so that the wait for an answer does not shorten the next phase.
         if self._shown:
             self._phase_s += elapsed_s
         if self.phase not in _DURATIONS_S:

@@ -1,4 +1,4 @@
 """This package holds the hunt: a game of finding an approaching bandit from the cockpit.
 
-The player sees a round of the hunt called a sortie. Start with round.py for the rules, and mode.py for the play.
+On the screen, a round of the hunt is called a sortie. Start with round.py for the rules, and mode.py for the play.
 """

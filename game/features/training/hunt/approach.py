@@ -82,10 +82,10 @@ _MIRRORED: dict[Pointing, Pointing] = {"left": "right", "right": "left"}
 _MAX_OWN_MPS = 420 * KNOT_MPS  # This limits the player's speed.
 _DIFFERENCE_S = 0.1  # Velocity and acceleration are finite differences over this time.
 _HOURS = ("twelve", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
-_LEVEL_DEG = 4  # The call says "level" up to this elevation.
+_LEVEL_DEG = 4  # The radio call says that the bandit is "level" up to this elevation.
 _CLEARANCE_M = 150.0  # A bandit stays this far above the ground or the cloud.
 _OFF_THE_SUN_DEG = 5
-_CHECK_COUNT = 13  # The line of sight is checked this many times along a run.
+_CHECK_COUNT = 13  # `Approach.fair` checks the line of sight this many times along the approach.
 _MAX_TRIES = 200
 
 
@@ -111,7 +111,7 @@ class Approach:
     pointing: Pointing  # The bandit points this way after the tally.
     bearing_deg: float  # This is the initial bearing, to the right of the nose.
     elevation_deg: float
-    drift_deg: tuple[float, float]  # The bandit drifts this far right and up over the run.
+    drift_deg: tuple[float, float]  # The bandit drifts this far right and up during the approach.
     spread_deg: tuple[float, float]  # A wingman is this far right and up from the lead.
     turn_deg: float  # The nose is turned this far from the exact direction of `pointing`.
     origin_m: tuple[float, float] = (0.0, 0.0)  # The player starts this far east and north.
@@ -164,7 +164,10 @@ class Approach:
 
     @property
     def sector_deg(self) -> tuple[float, float]:
-        """Return the edges of the called sector: the clock hour at mid-run, or else the stage's whole sector."""
+        """Return the left and right edges of the sector that the player is told to search.
+
+        That is the bandit's clock hour halfway through the approach, or else the stage's whole sector.
+        """
         if not self.stage.called:
             return -self.stage.sector_deg, self.stage.sector_deg
         hour_deg = 30 * round(self.angles_deg(RUN_S / 2)[0] / 30)

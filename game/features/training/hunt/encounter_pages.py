@@ -1,4 +1,7 @@
-"""This module defines the pages of an encounter: the call, the pause, the turn, the aspect question and the reveal."""
+"""This module defines the pages of a hunt's encounter, which come before and after the search for the bandit.
+
+They are the briefing, the pause, the turn after a tally, the question on the bandit's aspect, and the score.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,7 +26,7 @@ from .approach import LEAD, START_M, range_at_m
 from .prediction import BoundedRange, PredictedRange
 from .round import MAX_WRONG_TALLIES, WRONG_TALLY_PENALTY, HuntEncounter, HuntRound, points_text
 
-TITLE = "The hunt"  # This is the window's title, in which a model's name would spoil a blind round.
+TITLE = "The hunt"  # This replaces the window's usual title, which names the model and so would spoil a blind round.
 KEYS = (
     Binding("Drag, arrows", "scan the sky"),
     Binding("{Z}", "zoom while held"),
@@ -31,7 +34,7 @@ KEYS = (
     Binding("Space", "look ahead"),
 )
 _CALL_S = 2.5
-# Each answer has a key, an arrow, a name and an explanation.
+# Each answer to "which way does the bandit point?" has a key, an arrow, a name and an explanation.
 _ANSWERS: dict[Pointing, tuple[PageKey, Direction, str, str]] = {
     "left": (PageKey.LEFT, "left", "Left", "crossing"),
     "hot": (PageKey.DOWN, "down", "Hot", "nose on"),
@@ -45,7 +48,7 @@ _TURN_S = 1.2
 
 
 class EncounterPage(Page):
-    """Shows one step of an encounter, and calls `pause` for the same pause and help keys as the search takes."""
+    """Base class for the pages of an encounter. It calls `pause` when the player presses the pause or help key."""
 
     window_title = TITLE
 
@@ -60,7 +63,7 @@ class EncounterPage(Page):
 
 
 class _BriefingCardPage(EncounterPage):
-    """Is the base of the pages that hide the sky, and show the call and the keys."""
+    """Base class for the pages that hide the sky, and show the radio call that says where to look, and the controls."""
 
     fills_window = True
 
@@ -98,7 +101,7 @@ class _BriefingCardPage(EncounterPage):
 
 
 class BriefingPage(_BriefingCardPage):
-    """Shows the call before a search. The first call waits for a key, and later calls end by themselves.
+    """Tells the player where to look, before a search. A round's first briefing waits for a key, and the rest time out.
 
     The sky is then shown all at once, because a bandit that appeared alone would catch the eye.
     """
@@ -130,7 +133,7 @@ class BriefingPage(_BriefingCardPage):
 
 
 class PausePage(_BriefingCardPage):
-    """Shows the call and the keys during a pause, and hides the sky so that the player cannot study it."""
+    """Repeats the briefing and the controls during a pause, and hides the sky so that the player cannot study it."""
 
     def __init__(self, played: HuntRound, encounter: HuntEncounter, end: Action) -> None:
         super().__init__(played, encounter, self._carry_on)
@@ -148,7 +151,7 @@ class PausePage(_BriefingCardPage):
 
 
 class _AfterSearchPage(EncounterPage):
-    """Is the base of the pages that follow a search. They ignore answers for a moment after they open."""
+    """Base class for the pages that follow a search. They ignore answers for a moment after they open."""
 
     def __init__(self, encounter: HuntEncounter, pause: Action) -> None:
         super().__init__(pause)
@@ -174,7 +177,7 @@ class _AfterSearchPage(EncounterPage):
 
 
 class TurnPage(_AfterSearchPage):
-    """Fills the moment after a tally in which both aircraft turn."""
+    """Hides the sky briefly once the player has found the bandit, while both aircraft turn to their new headings."""
 
     fills_window = True
 
@@ -203,7 +206,7 @@ class TurnPage(_AfterSearchPage):
 
 
 class AspectPage(_AfterSearchPage):
-    """Asks which way the bandit points. The range keeps falling, and the answer's points fall with it."""
+    """Asks which way the bandit points. The bandit keeps closing, so a later answer earns fewer points."""
 
     def __init__(self, encounter: HuntEncounter, answer: Callable[[Pointing], None], pause: Action) -> None:
         super().__init__(encounter, pause)
@@ -236,8 +239,8 @@ class AspectPage(_AfterSearchPage):
 class RevealPage(_AfterSearchPage):
     """Shows an encounter's points, and the player's range beside the predicted ranges.
 
-    In a blind round, a portrait covers the bandit and the player's prediction is withheld, because either would
-    identify the model.
+    In a blind round, a close-up covers the bandit and the range predicted for the player is withheld, because either
+    would identify the model.
     """
 
     def __init__(
@@ -250,7 +253,7 @@ class RevealPage(_AfterSearchPage):
         carry_on: Action,
         pause: Action,
     ) -> None:
-        """`pose` is the view for the portrait. `prediction` returns None until the prediction is ready."""
+        """`pose` sets how the bandit's close-up is drawn. `prediction` returns None until the prediction is ready."""
         super().__init__(encounter, pause)
         self._pose = pose
         self._round = played
@@ -291,7 +294,7 @@ class RevealPage(_AfterSearchPage):
         self._draw_range_bars(surface, area)
 
     def prepare(self, screen: Screen) -> None:
-        """Render the bandit's portrait, if the size that it needs has changed."""
+        """Render the close-up of the bandit, if the size that it needs has changed."""
         _, content = self._panel_and_content(pygame.Rect((0, 0), screen.size_px))
         side_px = max(content.height, 1)
         if self._portrait.width != side_px:
@@ -301,7 +304,7 @@ class RevealPage(_AfterSearchPage):
             self._portrait = as_surface(portrait_of(target, side_px))
 
     def _panel_and_content(self, window: pygame.Rect) -> tuple[Box, Box]:
-        """Return the strip above the footer, and the part of that strip which holds the portrait and the text."""
+        """Return the panel above the footer, and the part of that panel which holds the close-up and the text."""
         text_px = self.text_px
         page = Box(window)
         page.cut_bottom(bar_px(text_px))

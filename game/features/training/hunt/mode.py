@@ -37,11 +37,11 @@ from .stages import HuntStage
 
 HuntPhase = Literal["call", "search", "turn", "aspect", "reveal", "over"]
 
-# Tallies are ignored for this long as a search opens and after each tally, so that a double click counts once.
+# Clicks are ignored for this long as a search opens and after each click, so that a double click counts once.
 _DEBOUNCE_S = 0.4
-_TIMED_PHASES = ("search", "aspect")  # In these the range falls, and the score with it.
+_TIMED_PHASES = ("search", "aspect")  # In these phases the bandit keeps closing, so the points on offer keep falling.
 _REPLAY_PACE = 6.0
-_WARM_UP_SAMPLES = 24  # The bandit's patches are computed in advance at this many times along a run.
+_WARM_UP_SAMPLES = 24  # The bandit's patches are computed in advance at this many times along its approach.
 
 
 def unzoomed_screen(window: Window) -> Screen:
@@ -50,7 +50,10 @@ def unzoomed_screen(window: Window) -> Screen:
 
 
 class HuntMode(Mode):
-    """Runs one round in one window: for each encounter a call, a search, a question of aspect and a reveal."""
+    """Runs one round of the hunt in one window.
+
+    Each encounter has a briefing, a search, a question on which way the bandit points, and a page with the score.
+    """
 
     name = "the hunt"
     allowed_commands = frozenset()
@@ -58,7 +61,7 @@ class HuntMode(Mode):
     shows_level = False
     fair_view = True
     overlay: HuntOverlay
-    _closing: Closing  # This is set when the last bandit is found.
+    _closing: Closing  # This moves the aircraft after the search. It is set when the last bandit is found.
 
     def __init__(
         self, desktop: Desktop, window: Window, setup: SetupPage[HuntResult], stage: HuntStage, start_next_stage: Action
@@ -105,7 +108,7 @@ class HuntMode(Mode):
         self._enter_phase("call", BriefingPage(self.round, encounter, self._start_search, self._pause, self._finish))
 
     def _warm_patch_cache(self, encounter: HuntEncounter) -> Job[None]:
-        """Draw the run off screen to fill the patch cache, so that no frame stalls when the bandit appears.
+        """Draw the bandit's approach off screen to fill the patch cache, so that no frame stalls when it appears.
 
         The work is the same whichever model the encounter uses.
         """
@@ -149,7 +152,7 @@ class HuntMode(Mode):
             self._desktop.open_level()
 
     def on_drawn(self, view: View, hit_map: HitMap) -> bool:
-        """End the round if the model had no value, so that a bandit drawn at true size is not scored."""
+        """End the round if the model's formulas failed, so that a bandit drawn at true size instead is not scored."""
         if view is not self._window.view or not hit_map.formula_errors:
             return False
         self._finish(hit_map.formula_errors[-1])

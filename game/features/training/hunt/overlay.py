@@ -1,4 +1,4 @@
-"""This module draws the hunt's marks and status strip over the view."""
+"""This module draws the hunt's marks and status bar over the view."""
 
 from collections.abc import Callable
 
@@ -22,10 +22,10 @@ from .round import MAX_WRONG_TALLIES, WRONG_TALLY_PENALTY, HuntEncounter, HuntRo
 
 
 class HuntOverlay(Overlay):
-    """Draws the crosshair, brackets on the bandits that have been found, and a strip with the call and the points."""
+    """Draws the crosshair, brackets on the bandits found so far, and a bar with the radio call and the points."""
 
     bare = True
-    show_head_up_display = False  # Its figures could cover a bandit.
+    show_head_up_display = False  # The head-up display's figures could cover a bandit.
     title = TITLE
     keys = KEYS
 
@@ -37,7 +37,8 @@ class HuntOverlay(Overlay):
         self.model = encounter.model
         self.searching = True
         self.revealed = False
-        self.wrong_at_px: tuple[int, int] | None = None  # This is briefly the position of a wrong tally.
+        # After a click that missed the bandit, this briefly holds its position.
+        self.wrong_at_px: tuple[int, int] | None = None
 
     def hints(self) -> tuple[Hint, ...]:
         looks = Hint("Drag, arrows", "scan"), Hint(localise_key_names("{Z}"), "zoom")
@@ -69,7 +70,7 @@ class HuntOverlay(Overlay):
         self._draw_strip(surface, state, hit_map, strip)
 
     def _draw_strip(self, surface: pygame.Surface, state: FrameState, hit_map: HitMap, strip: pygame.Rect) -> None:
-        """Draw the status strip, which reveals nothing about the bandit except the call."""
+        """Draw the status bar, which reveals nothing about the bandit except the radio call on where to look."""
         if not strip.height:
             return
         size_px = hit_map.text_size_px

@@ -28,7 +28,10 @@ class HuntResult(Result[HuntAnswer]):
 
     @property
     def score_key(self) -> tuple[float, float] | None:
-        """Return a key that sorts by points, with ties going to the earlier round. It is None if unfinished or 0."""
+        """Return a sort key for personal bests: the points, with ties going to the earlier round.
+
+        It is None if the round is unfinished or scored no points.
+        """
         return (self.points, -self.first.at.timestamp()) if self.finished and self.points else None
 
     @property
@@ -53,9 +56,10 @@ class HuntResult(Result[HuntAnswer]):
 
     @property
     def median_m(self) -> float | None:
-        """Return the range by which half had been found, or None.
+        """Return the range by which the bandits had been found in half of the encounters.
 
-        A miss counts as not yet found, and needs no range.
+        An encounter in which they were missed counts as found nearer than any other. The result is None if there are
+        too few encounters, or if most were missed.
         """
         return self.found_m[(len(self.answers) - 1) // 2] if self.verdict == "measured" else None
 
@@ -67,10 +71,11 @@ class HuntResult(Result[HuntAnswer]):
 
 
 def behind_the_leader(log_ranges: Floats) -> Bools:
-    """Return which models trail the best by more than chance explains, from log ranges shaped (matches, models).
+    """Return whether each model's ranges are significantly shorter than the best model's, by a permutation test.
 
-    This is a permutation test. If the models are equal, their names could be shuffled within each match. The gap to
-    beat is the widest that such shuffles leave between any two, so adding models adds no false alarms.
+    `log_ranges` is shaped (matches, models), where a match is a set of like encounters, one for each model. If the
+    models were equal, they could be shuffled within each match. A model's gap is compared with the widest gap that such
+    shuffles leave between any two models, so adding models adds no false alarms.
     """
     shuffled = np.random.default_rng(0).permuted(np.broadcast_to(log_ranges, (_SHUFFLES, *log_ranges.shape)), axis=2)
     by_chance = np.ptp(shuffled.sum(axis=1), axis=1)
@@ -79,14 +84,17 @@ def behind_the_leader(log_ranges: Floats) -> Bools:
 
 
 def standings(results: Sequence[HuntResult]) -> dict[HuntResult, Standing]:
-    """Return how each result of one round compares. It is empty unless a blind round was finished on one screen."""
+    """Return whether each model of one round did better than the others, tied or did worse.
+
+    The result is empty unless a round with several models was finished on one screen.
+    """
     in_order = [sorted(result.answers, key=lambda each: each.match) for result in results]
     matched = len({tuple(each.match for each in answers) for answers in in_order}) == 1
     whole = all(result.finished and result.first.models == len(results) for result in results)
     if len(results) < 2 or not (whole and matched):
         return {}
-    # A missed bandit would have been found at an unknown range, nearer than the end of the run. Using the end is the
-    # smallest penalty that fits.
+    # A missed bandit would have been found at some unknown range nearer than `END_M`, where the search stops. Using
+    # `END_M` is the smallest penalty that fits.
     behind = behind_the_leader(np.log([[each.range_m or END_M for each in answers] for answers in in_order]).T)
     ahead: Standing = "better" if behind.sum() == len(results) - 1 else "tied"
     return {result: "worse" if worse else ahead for result, worse in zip(results, behind.tolist(), strict=True)}

@@ -80,7 +80,7 @@ class HuntResultsPage(ResultsPage[HuntResult]):
         return RangeChartRow(name, detail, best, result.range_label, found, ranges_m, predicted_m, bound)
 
     def _median_prediction(self, results: Sequence[HuntResult], real: bool) -> BoundedRange | None:
-        """Return the median range predicted for a real pilot or for the player, or None until all are ready."""
+        """Return the median predicted range of a real pilot if `real`, or else the player. None means not ready."""
         predictions = [self._predictions.get(each.trial) for result in results for each in result.answers]
         ranges = sorted((each.real if real else each.you for each in predictions if each), reverse=True)
         return ranges[(len(ranges) - 1) // 2] if len(ranges) == len(predictions) else None
@@ -140,7 +140,10 @@ class HuntResultsPage(ResultsPage[HuntResult]):
         return real.range_m if real else 0, legend
 
     def _draw_trial_chart(self, surface: pygame.Surface, area: Box) -> None:
-        """Draw each encounter's ranges. A miss or a bound is a triangle that points toward the true range."""
+        """Draw each encounter's ranges.
+
+        A range that is only a bound is a triangle that points toward the true range.
+        """
         text_px = self.text_px
         answers = self._round.answers
         unit, unit_m = range_unit()

@@ -15,14 +15,15 @@ from ..round import Round
 from .approach import ENCOUNTERS, END_M, START_M, Approach, fair_approach
 from .stages import HuntStage
 
-# The first two are the points at the starting range. They fall in proportion to the range.
+# The first two are the points for finding a bandit and for telling its aspect, at the starting range. They fall in
+# proportion to the range.
 TALLY_POINTS = 100
 ASPECT_POINTS = 50
 WRONG_TALLY_PENALTY = 30
 MAX_WRONG_TALLIES = 3
-TYPICAL_ENCOUNTER_S = 30.0  # This includes the call and the reveal.
+TYPICAL_ENCOUNTER_S = 30.0  # This includes the briefing and the page with the score.
 _AIM_TOLERANCE = (
-    0.04  # A tally may miss by this fraction of the screen's width, so that the arrow keys can aim well enough.
+    0.04  # A click may miss by this fraction of the screen's width, so that the arrow keys can aim well enough.
 )
 _MAX_ORIGIN_M = 40_000.0  # An encounter starts up to this far east and north, so that the ground varies.
 
@@ -94,7 +95,9 @@ class HuntRound(Round[HuntAnswer]):
     def __init__(self, stage: HuntStage, models: Sequence[Model], seed: int | None = None) -> None:
         super().__init__(models, ENCOUNTERS, seed, salt=stage.id)
         self.stage = stage
-        self._last_approaches: dict[int, Approach] = {}  # This maps each match to the approach last flown in it.
+        # A match is a set of like encounters, one for each model. This maps each match to the approach last flown in
+        # it.
+        self._last_approaches: dict[int, Approach] = {}
 
     @property
     def points(self) -> int:
@@ -104,7 +107,7 @@ class HuntRound(Round[HuntAnswer]):
         """Create the next encounter at random. Call this once before each call of `record`."""
         rng = self._random
         match, model_index = self.turn
-        # Every encounter draws its own aspect, even within a match, so that no earlier answer is a clue to it.
+        # Every encounter gets a new random aspect, so that the answer under one model is no clue to that under another.
         pointing: Pointing = rng.choice(get_args(Pointing))
         last = self._last_approaches.get(match) or fair_approach(rng, self.stage, pointing)
         self._last_approaches[match] = last.mirrored()

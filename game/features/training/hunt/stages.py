@@ -38,7 +38,7 @@ class HuntStage:
     elevations_deg: tuple[float, float]  # A bandit starts between these elevations.
     sector_deg: float  # A bandit stays within this angle of the nose.
     star_points: tuple[int, int, int]
-    called: bool = False  # If this is True, the call gives the bandit's clock position and height.
+    called: bool = False  # If this is True, the briefing gives the bandit's clock position and height.
     aircraft: str = "su27"
     bandits: int = 1
     altitude_m: float = 4000.0
