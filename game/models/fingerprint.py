@@ -22,7 +22,10 @@ _STEPS_PER_E_FOLD = 1e5
 
 
 class Probe(NamedTuple):
-    """Holds one screen and the aircraft to evaluate on it, in the order of the fields of `ModelInputs`."""
+    """Holds fixed inputs for fingerprinting a model: one screen, one visibility and many aircraft.
+
+    The fields are in the order of `ModelInputs`, which is built from them.
+    """
 
     range_m: Floats
     depth_m: Floats

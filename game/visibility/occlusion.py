@@ -37,7 +37,11 @@ def hidden_by(projection: Projection, indices: Ints, wholly: bool = True) -> lis
 
 
 def _behind_aircraft(projection: Projection, targets: Ints, wholly: bool) -> Bools:
-    """Return whether a nearer aircraft covers each target. Bounding cones select the pairs whose faces are tested."""
+    """Return whether a nearer aircraft covers the centre of each aircraft that `targets` indexes.
+
+    If `wholly` is True, its extreme points must be covered too. Faces are tested only where the centre lies in the
+    nearer aircraft's bounding cone.
+    """
     drawn = projection.draw_list
     hidden = np.zeros(len(targets), bool)
     range_m = np.maximum(drawn.placement.range_m, 1e-3)

@@ -156,7 +156,10 @@ def _gains_section(results: Sequence[FairnessResult]) -> DocumentSection:
 
 
 def _combined_gains(results: Sequence[FairnessResult]) -> Group:
-    """Return one table for all the ways of cheating, with the larger of each one's detection and aspect gains."""
+    """Return a table of the range gained by half resolution, by zoom and by a false monitor, for the text report.
+
+    Each cell is the larger of the gains in detection range and aspect range, for one model on one display.
+    """
 
     def cells(setup: PlayerSetup, result: FairnessResult) -> list[HeatCell]:
         return [HeatCell(summary.difference_text(max(getattr(result.tricks[setup], trick)))) for trick in TRICKS]

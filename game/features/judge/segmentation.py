@@ -157,9 +157,10 @@ def _segment_by_difference(pixels: Ints, without: Ints, at_px: tuple[int, int]) 
 
 
 def _segment_by_saliency(pixels: Ints, at_px: tuple[int, int]) -> Job[tuple[pygame.Rect, Bools]]:
-    """Return a window of the picture, and the aircraft's mask in it, using only the one picture.
+    """Return a rectangle round the click and the aircraft's mask in it, when no empty picture is there to compare.
 
-    A small search finds only the tips of a large aircraft, so every scale is searched and the strongest result is used.
+    A search at a fine scale finds only a large aircraft's tips. So every scale that fits is tried, and the most salient
+    region that survives `_refine` is used. Raise NothingThereError if there is none.
     """
     candidates = []
     for step_px, span in _SEARCHES:

@@ -90,7 +90,10 @@ def _canopies_px(batch: Batch, owner: Ints) -> tuple[Floats, Floats]:
 
 
 def _spot_fragments(canvas: Ints, batch: Batch, owner: Ints, centre_px: Floats, white_px: Floats) -> Fragments:
-    """Spread each glint over a round spot that is just wide enough for its centre not to exceed white."""
+    """Spread each glint over a round spot, sized so that its centre just reaches white.
+
+    The radius stays within `_RADII_PX`, so a very bright glint exceeds white. Its peak is then capped at `_MAX_PEAK`.
+    """
     x_px, y_px = np.floor(centre_px).astype(np.int32)
     pixel, _ = batch.canvas_indices(owner, x_px, y_px, canvas.shape[1])
     behind = luminance(decode(canvas.reshape(-1).take(pixel, mode="clip")))
