@@ -15,6 +15,7 @@ from ...optics.camera import Camera
 from ...optics.environment import Environment
 from ...optics.screen import Screen
 from ..pixels import encode, new_surface, pixels_of
+from .haze_edges import Mist
 from .haze_steps import haze_steps
 from .land_cover.lookup import sample_ground
 from .land_cover.palette import COLOURS, FIRST_WATER, GroundPalette, palette_index
@@ -46,12 +47,23 @@ def draw_ground(
     indices = np.zeros(pixels.shape, np.uint8)
     table = _colour_table(lighting, terrain.palette, haze.table_rows, _overcast_dimming(environment))
     min_slope = min_ground_slope(environment, textured)
-    for region in rays.regions_facing(-1, min_slope):
+    regions = list(rays.regions_facing(-1, min_slope))
+    if not regions:
+        return indices
+    top = regions[0][0].start
+    mist = None
+    if textured and haze.ragged:
+        mist = Mist.from_rays(rays.crop((slice(top, regions[-1][0].stop), slice(None))), haze.step_m)
+    for region in regions:
+        rows, columns = region
+        mist_shifts = mist.shifts_in(slice(rows.start - top, rows.stop - top), columns) if mist else None
         hits = rays.crop(region).intersect_plane(0.0, min_slope)
-        indices[region], steps = sample_ground(hits, terrain, environment.scenery, haze, textured)
+        indices[region], steps = sample_ground(hits, terrain, environment.scenery, haze, textured, mist_shifts)
         entries = haze.to_table_indices(steps)
         entries <<= 8
-        entries += indices[region].astype(np.int32)  # Converting first is quicker than adding bytes.
+        entries += indices[region].astype(entries.dtype)  # Converting first is quicker than adding bytes.
+        if table.varies:  # The offsets of the bearings do not fit in 16 bits.
+            entries = entries.astype(np.int32, copy=False)
         bearings.crop(region).add_offsets(entries, table)
         _write_pixels(pixels[region], table.entries, entries, hits, min_slope)
     return indices

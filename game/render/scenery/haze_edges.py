@@ -8,81 +8,119 @@ On dark ground, one row changes the colour far more than the waves do. An edge t
 then hide aircraft, so most of the shift is the smooth one.
 """
 
+import math
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Ints
-from ...core.colour import LUMINANCE
+from ...core.arrays import Floats, Ints, clip
 from ...world.noise import fractal_noise, upsample_2x
 from .haze_steps import HazeSteps
-from .land_cover.palette import FIRST_WATER, GroundPalette, palette_index
-from .rays import PlaneHits
+from .land_cover.palette import palette_index
+from .rays import PlaneHits, Rays
 
-_FRACTION_BITS = 8
+_FRACTION_BITS = 11  # The 16 rows then fill a signed 16-bit integer.
 _ROW = 1 << _FRACTION_BITS  # Ranges and shifts are counted in this many parts of a row.
-# These are the largest shifts in rows. Larger ones shorten the search range by over 5%.
-_MIST_SHIFT = 0.36
-_LAND_SHIFT = 0.1
-_WAVE_SHIFT = 0.02
-_LAND_LUMINANCE_SPREAD = 0.09  # A difference in luminance of this much gives three quarters of the largest shift.
-_MIST_TEXEL_M = 16.0
-_MIST_TEXELS = 1024
-_MIST_DETAIL_M = 128.0  # The mist has no feature smaller than this.
+_MIST_SHIFT = 0.36  # This is the largest shift in rows. A larger one shortens the search range by over 5%.
+# A colour's shift rises by this much with each palette index, and wraps round as a byte does, every 32 indices.
+_SHADE_SHIFT = 8
+_ZERO_SHADE = palette_index("sea") - 16  # The sea is far from a wrap, so its waves shift little.
+_MEAN_COLOUR_SHIFT = 128
+_MIST_TEXEL_M = 32.0
+_MIST_TEXELS = 512
+_MIST_DETAIL_M = 128.0  # The mist fades where a block covers more ground than this.
 _MIST_DEVIATION = 40  # This is the standard deviation of the mist texture's bytes.
 _MIST_DEVIATION_M = 320.0  # That many steps of a byte move an edge this far.
+_SPAN = 4  # The mist is sampled at knots that are this many rays apart. Four 16-bit values fill one 64-bit integer.
+# The rays between two knots take these eighths of the second knot's value, and the rest from the first.
+_EIGHTHS = np.array([1, 3, 5, 7], np.int16)
+_PACKED_EIGHTHS = _EIGHTHS.view(np.uint64)
+_PACKED_REST = (8 - _EIGHTHS).view(np.uint64)
 
 
-def colour_shifts(palette: GroundPalette, sample: Ints) -> bytes:
-    """Return the shift for each palette index, as signed bytes. `sample` holds typical indices of the land.
+class Mist(NamedTuple):
+    """Holds the smooth shifts of a grid of rays, less the mean colour shift, for bilinear interpolation.
 
-    Land that is lighter than usual takes the next row sooner. Forest is all dark, so it shifts little.
+    Both arrays have the shape (rows of knots, 1, columns of rays), so only the interpolation downward remains.
     """
-    luminance = palette.colours @ LUMINANCE
-    shifts = _LAND_SHIFT * np.tanh((luminance - luminance.take(sample).mean()) / _LAND_LUMINANCE_SPREAD)
-    shades = np.arange(FIRST_WATER, len(shifts)) - palette_index("sea")
-    shifts[FIRST_WATER:] = _WAVE_SHIFT * np.sin(shades / 2)
-    return np.asarray(np.rint(shifts * _ROW), np.int8).tobytes()
+
+    shifts: Ints
+    rises: Ints  # This is an eighth of the change from each row of knots to the next.
+    first_row: int  # The grid starts this many rays below the first row of knots.
+
+    @classmethod
+    def from_rays(cls, rays: Rays, row_m: float) -> "Mist":
+        x, first_column = _knots(rays.x.item(0), len(rays.x), rays.steps[0])
+        down, first_row = _knots(-rays.y.item(0), len(rays.y), rays.steps[1])
+        eighths = _sample_mist(rays._replace(x=x, y=-down[:, None]).intersect_plane(0.0), row_m)
+        eighths += _ROW / 16 + 0.5  # Packed values must be positive, so half a row is added here and removed below.
+        knots = eighths.astype(np.uint64).ravel()
+        # Multiplying by four packed weights gives the values of four rays at once.
+        packed = knots * _PACKED_REST
+        knots *= _PACKED_EIGHTHS
+        packed[:-1] += knots[1:]
+        shifts = packed.view(np.int16).reshape(len(down), 1, -1)
+        shifts -= _ROW // 2 + _MEAN_COLOUR_SHIFT
+        rises = shifts[1:] - shifts[:-1]
+        rises >>= 3
+        return cls(shifts[..., first_column:], rises[..., first_column:], first_row)
+
+    def shifts_in(self, rows: slice, columns: slice) -> Ints:
+        """Return the shift of each ray in a rectangle of the grid. Each slice must give its start and its stop."""
+        top, skipped = divmod(self.first_row + rows.start, _SPAN)
+        knots = slice(top, (self.first_row + rows.stop - 1) // _SPAN + 1)
+        between: Ints = self.rises[knots, :, columns] * _EIGHTHS[:, None]
+        between += self.shifts[knots, :, columns]
+        return between.reshape(-1, between.shape[2])[skipped : skipped + rows.stop - rows.start]
 
 
-def ragged_steps(hits: PlaneHits, colours: Ints, shifts: bytes, haze: HazeSteps) -> Ints:
-    """Return the haze step of each hit on the ground. `shifts` is the result of `colour_shifts`."""
-    rays = hits.rays
-    shift = rays.upsample(_mist_shifts(hits.crop(rays.sparse_slices), haze.step_m)) + _look_up(colours, shifts)
-    parts = rays.length * (hits.relative_depth * (hits.plane_distance_m * _ROW / haze.step_m))
-    steps = parts.clip(_ROW / 2, (haze.last + 0.5) * _ROW, out=parts).astype(np.int16)
-    steps += shift.astype(np.int16)  # Converting first is quicker than adding bytes.
+def ragged_steps(hits: PlaneHits, colours: Ints, mist_shifts: Ints, haze: HazeSteps) -> Ints:
+    """Return the haze step of each hit on the ground as 16-bit integers. `colours` holds the hits' palette indices."""
+    parts = hits.rays.length * (hits.relative_depth * (hits.plane_distance_m * _ROW / haze.step_m))
+    steps: Ints = parts.clip(_ROW / 2, (haze.last + 0.5) * _ROW, out=parts).astype(np.int16)
+    steps += mist_shifts
+    colour_shifts = colours - _ZERO_SHADE
+    colour_shifts *= _SHADE_SHIFT
+    steps += colour_shifts.astype(np.int16)  # Converting first is quicker than adding bytes.
     steps >>= _FRACTION_BITS
-    return steps.astype(np.int32)
+    return steps
 
 
-def _mist_shifts(sparse: PlaneHits, row_m: float) -> Ints:
-    """Return the smooth shift for each sparse ray. It fades where the rays are so far apart that it would flicker."""
-    coords = sparse.tiled_texels(_MIST_TEXEL_M, _MIST_TEXELS, (0, 0))
+@lru_cache(maxsize=64)
+def _knots(first: float, count: int, step: float) -> tuple[Floats, int]:
+    """Return the tangents of the knots around a line of rays, and how many rays the first knot is before them.
+
+    The rays start at the tangent `first`. Knots are counted from the view axis, so every crop has the same knots.
+    """
+    knot, skipped = divmod(math.floor(first / step + 0.01), _SPAN)
+    numbers = np.arange(knot, knot + (skipped + count - 1) // _SPAN + 2)
+    return (numbers * (_SPAN * step)).astype(np.float32), skipped
+
+
+def _sample_mist(hits: PlaneHits, row_m: float) -> Floats:
+    """Return an eighth of the shift at each hit. It fades where the hits are so far apart that it would flicker."""
+    coords = hits.tiled_texels(_MIST_TEXEL_M, _MIST_TEXELS, (0, 0))
     coords &= _MIST_TEXELS - 1
     east, index = coords
     index *= _MIST_TEXELS
     index += east
-    halvings = sparse.mip_level(_MIST_DETAIL_M / (1 + sparse.rays.banked), _FRACTION_BITS - 1).astype(np.int8)
-    return np.asarray(_look_up(_mist_texture().take(index, mode="wrap"), _mist_table(row_m)) >> halvings)
-
-
-def _look_up(indices: Ints, table: bytes) -> Ints:
-    """Return the signed byte of a table for each byte of `indices`. This is several times quicker than `take`."""
-    return np.frombuffer(indices.tobytes().translate(table), np.int8).reshape(indices.shape)
+    shifts: Floats = _mist_table(row_m).take(_mist_texture().take(index, mode="wrap"), mode="wrap")
+    shifts *= clip(hits.slope * abs(hits.slope) / hits.min_footprint(_MIST_DETAIL_M), 0, 1)
+    return shifts
 
 
 @lru_cache(maxsize=2)
-def _mist_table(row_m: float) -> bytes:
-    """Return the shift for each byte of the mist texture. A sine folds large shifts back, so short rows wander too."""
+def _mist_table(row_m: float) -> Floats:
+    """Return an eighth of each mist byte's shift. A sine folds large shifts back, so short rows wander too."""
     deviations = (np.arange(256) - 127.5) / _MIST_DEVIATION
     angles_rad = deviations * max(_MIST_DEVIATION_M / (_MIST_SHIFT * row_m), 0.5)
-    return np.rint(_MIST_SHIFT * _ROW * np.sin(angles_rad)).astype(np.int8).tobytes()
+    return np.asarray(_MIST_SHIFT * _ROW / 8 * np.sin(angles_rad), np.float32)
 
 
 @cache
 def _mist_texture() -> Ints:
     """Return a repeating square of smooth noise in bytes, indexed [north, east]."""
-    noise = fractal_noise(np.random.default_rng(6), _MIST_TEXELS // 8, 5, -0.3)
+    noise = fractal_noise(np.random.default_rng(6), _MIST_TEXELS // 4, 5, -0.3)
     coarse = (129.5 + _MIST_DEVIATION * noise).clip(0, 255).astype(np.uint8)  # Each doubling rounds down a little.
-    return upsample_2x(upsample_2x(upsample_2x(coarse)))
+    return upsample_2x(upsample_2x(coarse))

@@ -62,6 +62,7 @@ class Rays(NamedTuple):
     length: Floats  # The shape is (rows, columns).
     spacing: float  # This is the tangent between neighbouring rays, measured perpendicular to the horizon.
     max_length: float  # This is the longest length in the whole grid, even after cropping.
+    steps: tuple[float, float]  # These are the tangents between neighbouring rays, across and down.
 
     @classmethod
     def from_camera(cls, camera: Camera, grid: RayGrid) -> "Rays":
@@ -77,6 +78,7 @@ class Rays(NamedTuple):
             grid.length,
             spacing,
             grid.max_length,
+            grid.steps,
         )
 
     @property
@@ -84,7 +86,7 @@ class Rays(NamedTuple):
         return self.axes_z[0] != 0
 
     def crop(self, region: GridRegion) -> "Rays":
-        return Rays(*self[:3], self.x[region[1]], self.y[region[0]], self.length[region], self.spacing, self.max_length)
+        return Rays(*self[:3], self.x[region[1]], self.y[region[0]], self.length[region], *self[6:])
 
     @property
     def sparse_slices(self) -> GridRegion:
@@ -94,7 +96,7 @@ class Rays(NamedTuple):
     def sparse(self) -> "Rays":
         """Return the subsampled rays that `sparse_slices` selects, which are enough for smooth effects."""
         rays = self.crop(self.sparse_slices)
-        return Rays(*self[:3], rays.x.copy(), rays.y, rays.length.copy(), self.spacing, self.max_length)
+        return Rays(*self[:3], rays.x.copy(), rays.y, rays.length.copy(), *self[6:])
 
     def upsample(self, sparse: Ints) -> Ints:
         """Expand one byte for each sparse ray to one byte for every ray, by repeating the values."""

@@ -5,10 +5,6 @@ import numpy as np
 from ...core.arrays import Ints
 from ...world.noise import mean_bytes
 
-_LEVEL_OFFSETS = (
-    0x15555555  # This is 1 + 4 + 16 + ... Shifted right, it gives the space that all the smaller levels take.
-)
-
 
 class Texture:
     """Holds a texture and its mip levels in one flat array, so that one lookup can use a different level per ray."""
@@ -21,12 +17,11 @@ class Texture:
         self.height, self.width = shape
         self.coarsest = count - 1
         self._bits = self.width.bit_length() - 1
-        self._start = _LEVEL_OFFSETS % (self.width * self.width)
-        self._texels = np.zeros(self._start + self.height * self.width, dtype)
+        # A level of n texels starts at index n, so one extra bit in v gives the start. The gaps are never touched.
+        size = self.height * self.width
+        self._texels = np.zeros(2 * size, dtype)
         self.levels: list[Ints] = [
-            self._texels[self._start >> 2 * level :][: self.height * self.width >> 2 * level].reshape(
-                self.height >> level, -1
-            )
+            self._texels[size >> 2 * level :][: size >> 2 * level].reshape(self.height >> level, -1)
             for level in range(count)
         ]
 
@@ -38,11 +33,11 @@ class Texture:
         coords &= self.width - 1
         if self.height < self.width:
             coords[1] &= self.height - 1
-        coords >>= level
         across, offset = coords
+        offset |= self.height
+        coords >>= level
         offset <<= self._bits - level
         offset += across
-        offset += self._start >> level + level
         return np.asarray(self._texels.take(offset, mode="wrap"))  # No index wraps, but this mode is the fastest.
 
 

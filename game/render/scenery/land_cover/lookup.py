@@ -18,9 +18,12 @@ _RUNWAY_MAX_ANISOTROPY = 2.5  # The airfield gets less blur than the land, or th
 
 
 def sample_ground(
-    hits: PlaneHits, terrain: Terrain, scenery: Scenery, haze: HazeSteps, textured: bool
+    hits: PlaneHits, terrain: Terrain, scenery: Scenery, haze: HazeSteps, textured: bool, mist_shifts: Ints | None
 ) -> tuple[Ints, Ints]:
-    """Return a palette index and a haze step for each ray, as two arrays that the caller may overwrite."""
+    """Return a palette index and a haze step for each ray, as two arrays that the caller may overwrite.
+
+    `mist_shifts` moves the edges between the steps of textured ground. If it is None, they stay where they are.
+    """
     field = scenery.airfield
     rays = hits.rays
     region = rays.region_around(airfield.locate(field).corners_m - rays.eye_m) if field else None
@@ -39,10 +42,10 @@ def sample_ground(
             np.copyto(colours[region], airfield_colours, where=inside)
     else:
         colours = _sample_textured(hits, terrain, scenery)
-    if haze.ragged:
-        steps = ragged_steps(hits, colours, terrain.haze_shifts, haze)
-    else:
+    if mist_shifts is None:
         steps = hits.range_steps(haze.step_m, haze.last)
+    else:
+        steps = ragged_steps(hits, colours, mist_shifts, haze)
     _add_grain(colours, hits)
     return colours, steps
 

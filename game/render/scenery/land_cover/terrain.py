@@ -12,7 +12,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ....core.arrays import Ints
 from ....world.level import DEFAULT_SURFACE, Surface
 from ....world.noise import fractal_noise, upsample_2x
-from ..haze_edges import colour_shifts
 from ..rays import TEXEL_BIAS
 from ..texture import Texture
 from . import corner_tiles, desert, forest, snow
@@ -47,7 +46,6 @@ _SHORE_TEXELS = _ROWS * TILE_TEXELS  # The coastline repeats after this length.
 _MAX_SHORE_OFFSET = 140  # The coastline stays within this many texels of its mean line.
 _CLIMATES = 16  # There are this many steps from lush to dry.
 _RIVER_LANE = 16  # Each river stays in a strip that is this many tiles wide.
-_TYPICAL_MIP_LEVEL = 5  # This level is a small but fair sample of the land's colours.
 _WILD_LANDS = {"forest": forest.FOREST, "desert": desert.DESERT, "snow": snow.SNOW}
 
 
@@ -74,7 +72,6 @@ class Terrain:
         keys ^= _tile_key(0, np.arange(_COLUMNS) % TILES_PER_SIDE, 0, 0)
         keys ^= _tile_key(np.arange(_ROWS)[:, None] % TILES_PER_SIDE, 0, 0, 0)
         self._tile_keys = keys
-        self.haze_shifts = colour_shifts(self.palette, self.texture.levels[_TYPICAL_MIP_LEVEL])
         self.seed = seed
 
     def colours_at(self, coords: Ints, level: Ints | int) -> Ints:
