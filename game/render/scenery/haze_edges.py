@@ -1,7 +1,7 @@
 """This module breaks up the edges between the ground's haze rows, which would otherwise be rings round the eye.
 
 Two shifts are added to the range before it is rounded down to a row. A smooth noise texture makes an edge wander like
-a bank of mist, and a shift for each palette index makes it follow the fields and the waves. Both are fixed to the
+a bank of mist, and a shift for each palette index makes it follow the fields and the woods. Both are fixed to the
 ground, and together they stay under half a row.
 
 On dark ground, one row changes the colour far more than the waves do. An edge that broke into many small patches would
@@ -17,16 +17,13 @@ import numpy as np
 from ...core.arrays import Floats, Ints, clip
 from ...world.noise import fractal_noise, upsample_2x
 from .haze_steps import HazeSteps
-from .land_cover.palette import palette_index
 from .rays import PlaneHits, Rays
 
 _FRACTION_BITS = 11  # The 16 rows then fill a signed 16-bit integer.
 _ROW = 1 << _FRACTION_BITS  # Ranges and shifts are counted in this many parts of a row.
 _MIST_SHIFT = 0.36  # This is the largest shift in rows. A larger one shortens the search range by over 5%.
-# A colour's shift rises by this much with each palette index, and wraps round as a byte does, every 32 indices.
-_SHADE_SHIFT = 8
-_ZERO_SHADE = palette_index("sea") - 16  # The sea is far from a wrap, so its waves shift little.
-_MEAN_COLOUR_SHIFT = 128
+# A palette index is used directly as a shift, so similar shades have similar shifts. This is typical of land.
+_MEAN_COLOUR_SHIFT = 48
 _MIST_TEXEL_M = 32.0
 _MIST_TEXELS = 512
 _MIST_DETAIL_M = 128.0  # The mist fades where a block covers more ground than this.
@@ -80,9 +77,7 @@ def ragged_steps(hits: PlaneHits, colours: Ints, mist_shifts: Ints, haze: HazeSt
     parts = hits.rays.length * (hits.relative_depth * (hits.plane_distance_m * _ROW / haze.step_m))
     steps: Ints = parts.clip(_ROW / 2, (haze.last + 0.5) * _ROW, out=parts).astype(np.int16)
     steps += mist_shifts
-    colour_shifts = colours - _ZERO_SHADE
-    colour_shifts *= _SHADE_SHIFT
-    steps += colour_shifts.astype(np.int16)  # Converting first is quicker than adding bytes.
+    steps += colours.astype(np.int16)  # Converting first is quicker than adding bytes.
     steps >>= _FRACTION_BITS
     return steps
 

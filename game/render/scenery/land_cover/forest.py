@@ -1,6 +1,7 @@
-"""This module paints forest: lakes and bogs in zone 0, logged conifers in zone 1, and broadleaved hills in zone 2.
+"""This module paints forest: lakes and bogs in zone 0, logged stands in zone 1, and broadleaved hills in zone 2.
 
 docs/levels.md gives the source of each reflectance. The shapes were chosen by eye.
+Haze soon greys dark ground, so every zone mixes conifers with brighter stands, whose pattern shows through it.
 """
 
 from functools import cache
@@ -16,16 +17,17 @@ from .palette import GroundPalette, Ramp, palette_index
 _CONIFER = Ramp.around((0.029, 0.051, 0.016), 2.0, 24)
 _MIXED = Ramp.around((0.040, 0.061, 0.016), 1.7, 16)  # This is the mean of the conifers and the broadleaved trees.
 _BROADLEAF = Ramp.around((0.050, 0.070, 0.015), 2.0, 24)
+_REGROWTH = Ramp.around((0.058, 0.087, 0.018), 1.45, 14)
 _CLEARING = Ramp.around((0.089, 0.099, 0.014), 1.5, 14)
-_BOG = Ramp.around((0.075, 0.083, 0.034), 1.8, 20)
-_CUT = Ramp.around((0.146, 0.102, 0.061), 1.6, 16)
+_BOG = Ramp.around((0.075, 0.083, 0.034), 1.8, 12)
+_CUT = Ramp.around((0.146, 0.102, 0.061), 1.6, 10)
 _SHORE = Ramp((0.026, 0.048, 0.022), (0.016, 0.046, 0.085), 14)  # Coarse mip levels blend trees and water to these.
 _CUT_BLOCKS = 16  # A tile has at most this many blocks that were felled.
 
 
 @cache
 def _palette() -> GroundPalette:
-    ramps = _CONIFER, _MIXED, _BROADLEAF, _CLEARING, _BOG, _CUT, _SHORE
+    ramps = _CONIFER, _MIXED, _BROADLEAF, _REGROWTH, _CLEARING, _BOG, _CUT, _SHORE
     recoloured = {"verge": (88, 106, 52), "marsh": (44, 70, 76), "sand": (158, 148, 124)}
     return GroundPalette.from_ramps(ramps, recoloured, has_lakes=True)
 
@@ -35,23 +37,24 @@ def _paint_tile(fields: TileFields, rng: np.random.Generator) -> Ints:
     basins, streams, stands, hills, tracks = fields.noise
     mottle = fields.mottle
     slope = hillshade(hills) * (1.2 + 1.3 * fields.zone)
-    crowns = 0.22 * fields.speckle + 0.08 * mottle + slope
+    crowns = 0.22 * fields.speckle + 0.17 * mottle + slope
 
-    broadleaved = stands + 0.9 * fields.zone - 1.5 + 0.3 * mottle
+    broadleaved = stands + 0.3 * fields.zone - 0.45 + 0.45 * mottle
     tile = shade(_CONIFER, crowns + 0.07 * stands)
-    np.copyto(tile, shade(_MIXED, 1.2 * crowns), where=broadleaved > -0.4)
-    np.copyto(tile, shade(_BROADLEAF, crowns + 0.1), where=broadleaved > 0.3)
+    np.copyto(tile, shade(_MIXED, 1.2 * crowns), where=broadleaved > -0.15)
+    np.copyto(tile, shade(_BROADLEAF, crowns + 0.25), where=broadleaved > 0.15)
+    np.copyto(tile, shade(_REGROWTH, 1.6 * crowns + 0.4), where=broadleaved > 0.7)
 
     ages = _cut_blocks(fields, rng)
     ground = 0.14 * mottle + 0.08 * fields.speckle + slope
     np.copyto(tile, shade(_CUT, ground - 0.15), where=ages == 1)
     np.copyto(tile, shade(_BOG, ground + 0.4), where=ages == 2)
     np.copyto(tile, shade(_CLEARING, ground - 0.3), where=ages == 3)
-    np.copyto(tile, shade(_CONIFER, 0.5 * crowns + 0.5), where=ages == 4)
+    np.copyto(tile, shade(_REGROWTH, crowns), where=ages == 4)
     np.copyto(tile, shade(_CLEARING, ground + 0.3), where=stands + 0.4 * hills + 0.15 * mottle > 2.1)
     np.copyto(tile, shade(_CUT, ground + 0.2), where=(texels_from_zero(tracks) < 0.45) & (fields.zone > 0.6))
 
-    depth = basins - 0.75 - 0.7 * fields.zone + 0.02 * mottle
+    depth = basins - 1.35 - 0.55 * fields.zone + 0.02 * mottle
     from_stream = texels_from_zero(streams - 0.8)
     boggy = (depth + 0.2 * stands + 0.06 * mottle > -0.12) | (from_stream < 2.2 + 1.6 * stands + mottle)
     np.copyto(tile, shade(_BOG, ground - slope + 0.1), where=boggy)
@@ -81,7 +84,7 @@ FOREST = WildLand(
     (
         NoiseBand(2.2, -0.1, 0.45),
         NoiseBand(0.9, -0.6),
-        NoiseBand(4, 0.4, 0.7),
+        NoiseBand(6, 0.5, 0.7),
         NoiseBand(3.5, -0.7),
         NoiseBand(0.9, -1.2),
     ),
