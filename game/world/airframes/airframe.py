@@ -142,7 +142,7 @@ class Airframe:
     @cached_property
     def unglazed_mesh(self) -> Mesh:
         """Return the mesh without the canopy, as its own pilot sees it."""
-        surfaces = [part for part in self._parts if isinstance(part, loft.Surface)]
+        surfaces = [part for part in self._parts if isinstance(part, loft.Wing)]
         parts: list[loft.Part] = [*self.seat.bodies, *surfaces]
         return loft.build_mesh(parts or self._parts, self._origin_aft_m)
 
@@ -308,10 +308,10 @@ def _build_body(table: BodyTable, key: str, palette: Palette) -> loft.Body:
     return body
 
 
-def _build_surface(table: SurfaceTable, key: str, palette: Palette) -> loft.Surface:
+def _build_surface(table: SurfaceTable, key: str, palette: Palette) -> loft.Wing:
     rows = [(row.out_m, row.up_m, row.front_m, row.back_m) for row in table.stations]
     paint = _segment_colours(table.colour, table.stations, key, "stations", palette)
-    surface = loft.Surface(np.array(rows, float).round(_DECIMALS), paint, table.thickness_percent / 100)
+    surface = loft.Wing(np.array(rows, float).round(_DECIMALS), paint, table.thickness_percent / 100)
     along_m, edges_m = surface.outline_m()
     front_m, back_m = edges_m.T
     stations = f"{key}.stations"
@@ -356,6 +356,6 @@ def _build_gear(table: GearTable, key: str, stand_m: float) -> list[loft.Part]:
         for aft, up in ((-1, 0.41), (-0.41, 1), (0.41, 1), (1, 0.41))
     ]
     return [
-        loft.Surface(np.array(leg_m), np.tile(_GEAR_PAINT, (1, 2, 1)), thickness=1),
+        loft.Wing(np.array(leg_m), np.tile(_GEAR_PAINT, (1, 2, 1)), thickness=1),
         loft.Body(np.array(wheel_m), np.tile(_TYRE_PAINT, (3, 2, 1)), np.tile(_TYRE_PAINT, (2, 1)), "box", out_m),
     ]

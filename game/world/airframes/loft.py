@@ -111,7 +111,7 @@ class Body:
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
+class Wing:
     """Describes a wing, tailplane or fin by its stations (chord lines) from root to tip."""
 
     stations_m: Floats  # The shape is (stations, 4): out, up, front and back.
@@ -168,7 +168,7 @@ class Surface:
         return replace(self, stations_m=self.stations_m[kept], paint=paint, thickness=0)
 
 
-Part = Body | Surface
+Part = Body | Wing
 
 
 def build_mesh(parts: Sequence[Part], origin_aft_m: float) -> Mesh:
