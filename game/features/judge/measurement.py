@@ -29,7 +29,9 @@ _MIN_RANGE_SPANS = (
 _STRIDE = 40  # The search for an equal margin moves by this many steps of RANGES_M, which nearly double the range.
 # Bisection stops at this many steps of RANGES_M, over which the margin is close to a power law of range.
 _INTERPOLATION_STEPS = 5
-_JPEG_STEP_BYTES = 1.5  # This is our estimate. A JPEG rounds to luma and chroma, and then to bytes again.
+# A JPEG rounds to luma and chroma, quantises their coefficients, and rounds to bytes again. In smooth sky at quality
+# 85, the error equals that of rounding in steps of 1.1 to 2.7 bytes, depending on the sky and the channel.
+_JPEG_STEP_BYTES = 2
 
 
 class Measurement(NamedTuple):

@@ -80,10 +80,11 @@ def bounding_box(region: Bools) -> pygame.Rect:
     return pygame.Rect(columns[0], rows[0], columns[-1] + 1 - columns[0], rows[-1] + 1 - rows[0])
 
 
-def inpaint(colours: Floats, hole: Bools) -> Job[Floats]:
+def inpaint(colours: Floats, hole: Bools, sharp: bool = False) -> Job[Floats]:
     """Return the colours with a hole inpainted, by interpolating across it along lines in several directions.
 
-    Short lines with similar ends have the most weight, so that a horizon continues through the hole.
+    Short lines with similar ends have the most weight, so that a horizon continues through the hole. Interpolation
+    blurs a ragged edge. If `sharp` is True, each pixel copies the line end with the most weight, which keeps it a step.
     """
     places = np.array(hole.nonzero())
     total = np.zeros((3, places.shape[1]))
@@ -97,8 +98,14 @@ def inpaint(colours: Floats, hole: Bools) -> Job[Floats]:
         )
         weight = 1 / ((first_px + last_px) ** 2 * (colour_distance(first, last) + _SIMILAR_BYTES) ** 4)
         weight[np.minimum(first_px, last_px) == _ENDLESS_PX] *= 1e-20  # In a corner, both ends may be unknown.
-        total += weight * (first * last_px + last * first_px) / (first_px + last_px)
-        weights += weight
+        if sharp:
+            weight *= np.maximum(first_px, last_px) / (first_px + last_px)
+            best = weight > weights
+            total[:, best] = (weight * np.where(first_px <= last_px, first, last))[:, best]
+            weights[best] = weight[best]
+        else:
+            total += weight * (first * last_px + last * first_px) / (first_px + last_px)
+            weights += weight
     result = colours.copy()
     result[:, hole] = total / weights
     return result

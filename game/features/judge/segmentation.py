@@ -102,7 +102,10 @@ def segment_aircraft(
     yield
     shown = np.where(own, shown, behind)
     kind = _classify_background(behind)
-    scenery = (yield from _remove_companions(shown, behind, max(outline.size))) if kind in ("sky", "sea") else behind
+    # A blurred edge would mask the aircraft less than the real edge behind it does.
+    scenery = (yield from _inpaint_pixels(shown, own, sharp=True)) if without is None else behind
+    if kind in ("sky", "sea"):
+        scenery = yield from _remove_companions(shown, scenery, max(outline.size))
     return Segmentation(outline, shown, behind, scenery, kind)
 
 
@@ -289,9 +292,10 @@ def _saliency(colours: Floats, span: int) -> Floats:
     return np.asarray(np.minimum(along_a_line, np.partition(distances, _LINES // 2, axis=0)[_LINES // 2]))
 
 
-def _inpaint_pixels(pixels: Ints, region: Bools) -> Job[Ints]:
+def _inpaint_pixels(pixels: Ints, region: Bools, sharp: bool = False) -> Job[Ints]:
     """Return the packed pixels with a region inpainted. No colour is taken from the region's faint fringe."""
-    return np.where(region, pack(np.rint((yield from inpaint(unpack_colours(pixels), dilate(region, 1))))), pixels)
+    colours = yield from inpaint(unpack_colours(pixels), dilate(region, 1), sharp)
+    return np.where(region, pack(np.rint(colours)), pixels)
 
 
 def _classify_background(scenery: Ints) -> BackgroundKind:

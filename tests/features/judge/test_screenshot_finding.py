@@ -11,7 +11,7 @@ from game.core.errors import InputError
 from game.core.jobs import finish
 from game.features.judge.measurement import measure_screenshot
 from game.features.judge.screenshot import Screenshot
-from game.features.judge.segmentation import NothingThereError
+from game.features.judge.segmentation import NothingThereError, segment_aircraft
 from game.optics.screen import Screen
 
 SKY, DARK = 0xA4C2E4, 0x303030
@@ -118,6 +118,15 @@ def test_a_wingman_two_pixels_away_is_no_part_of_it(paired):
     sky, own = (164, 194, 228), (140, 150, 12, 4)
     shot = painted(sky, own, (143, 143, 14, 5))
     assert finish(measure_screenshot(shot, (146, 151), Screen(), painted(sky) if paired else None)).outline == own
+
+
+def test_a_ragged_edge_behind_the_aircraft_stays_sharp_in_the_clutter():
+    far, near = 0x6080A0, 0x587898
+    steps = [(left, 280 + left // 40 * 3, 40, 100) for left in range(0, 600, 40)]
+    pixels = plain(*steps, colour=near, behind=far).pixels
+    pixels[296:306, 285:325] = DARK
+    found = finish(segment_aircraft(pixels, (305, 300), 30))
+    assert set(np.unique(found.scenery)) == {far, near}
 
 
 def test_an_orange_sky_is_sky():
