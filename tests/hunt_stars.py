@@ -5,7 +5,7 @@ Run: python tests/hunt_stars.py [ENCOUNTERS] [STAGE ...]
 
 import sys
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean, median, stdev
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
@@ -26,13 +26,15 @@ from game.render.renderer import Renderer
 # Each star takes this share of the ideal score. The shares are a judgement, which allows for the time spent searching.
 _STAR_SHARES = 0.25, 0.45, 0.65
 _STEP_POINTS = 50
+_DEFAULT_COUNT = 4 * ENCOUNTERS
 
 
 def predicted_ranges_m(stage, count, renderer):
-    """Return the player's detection ranges under `serfoss` on the default screen, in a sortie with seed 1."""
-    sortie = HuntRound(stage, [SERFOSS], 1)
+    """Return the player's detection ranges under `serfoss` on the default screen, in sorties with seeds from 1 up."""
     ranges_m = []
-    for _ in range(count):
+    for number in range(count):
+        if number % ENCOUNTERS == 0:
+            sortie = HuntRound(stage, [SERFOSS], 1 + number // ENCOUNTERS)
         encounter = sortie.next_encounter()
         sortie.record(encounter, Screen())
         ranges_m.append(finish(predict_ranges(encounter.approach, SERFOSS, Screen(), renderer)).you.range_m)
@@ -46,10 +48,12 @@ def ideal_points(ranges_m):
 
 if __name__ == "__main__":
     renderer = Renderer()
-    count = min(int(sys.argv[1]), ENCOUNTERS) if sys.argv[1:] else ENCOUNTERS
+    count = int(sys.argv[1]) if sys.argv[1:] else _DEFAULT_COUNT
     for name in sys.argv[2:] or STAGES:
         ranges_m = predicted_ranges_m(STAGES[name], count, renderer)
         ideal = ideal_points(ranges_m)
         stars = tuple(_STEP_POINTS * round(share * ideal / _STEP_POINTS) for share in _STAR_SHARES)
         seen = f"seen at {median(ranges_m) / NM_M:4.1f} nm"
-        print(f"{name:6} {seen}, ideal {ideal:4.0f}, stars {stars}, now {STAGES[name].star_points}", flush=True)
+        standard_error = stdev(ideal_points([each]) for each in ranges_m) / count**0.5
+        score = f"ideal {ideal:4.0f} ± {standard_error:2.0f}"
+        print(f"{name:6} {seen}, {score}, stars {stars}, now {STAGES[name].star_points}", flush=True)
