@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import get_args
 
 DOCS = Path(__file__).resolve().parent
 sys.path.insert(0, str(DOCS.parent))
@@ -40,7 +41,7 @@ from game.ui.view import View
 from game.visibility.ranking import ViewingConditions
 from game.visibility.target import BACKGROUNDS
 from game.world.airframes.airframe import load_airframe
-from game.world.level import load_level
+from game.world.level import Surface, load_level
 
 SCREENS = ",".join(f"chihirobelmo@{size}" for size in ("1280x720", "1366x768", "1920x1080", "2560x1440", "3840x2160"))
 DEBRIEF_AT_S = 20
@@ -55,6 +56,12 @@ COMMANDS = {
     "formulas": "sheet " + " ".join(f"--model {model.id}" for model in SCALING_MODELS),
     "techniques": "sheet " + " ".join(f"--model {model.id}" for model in TECHNIQUE_MODELS),
 }
+SURFACE_LEVEL = """
+camera = {{ altitude = "10000 ft", pitch = -14 }}
+weather = {{ visibility = "40 nm" }}
+scenery = {{ surface = "{surface}" }}
+flight = [{{ position = ["0 m", "120 m"], altitude = "9830 ft", heading = 60 }}]
+"""
 
 
 def animation(path: Path) -> None:
@@ -139,6 +146,28 @@ def margins(path: Path) -> None:
     pygame.image.save(surface, path)
 
 
+def surfaces(path: Path) -> None:
+    """Save the same view of an F-16 over each kind of land, at half size in a grid of two by two."""
+    width_px, height_px, gap_px = 640, 360, 6
+    grid = new_surface((2 * width_px + gap_px, 2 * height_px + gap_px))
+    grid.fill(NAVY)
+    with tempfile.TemporaryDirectory() as folder:
+        for number, surface in enumerate(get_args(Surface)):
+            level_path = Path(folder) / f"{surface}.toml"
+            level_path.write_text(SURFACE_LEVEL.format(surface=surface))
+            picture_path = level_path.with_suffix(".png")
+            options = ["--no-hud", "--model", "none", "--size", "1280x720", "--out", str(picture_path)]
+            if code := main(["shot", str(level_path), *options]):
+                sys.exit(code)
+            corner_px = number % 2 * (width_px + gap_px), number // 2 * (height_px + gap_px)
+            picture = pygame.transform.smoothscale(pygame.image.load(picture_path), (width_px, height_px))
+            box = grid.blit(picture, corner_px)
+            label = pygame.Rect(box.topleft, (110, 30))
+            grid.fill(NAVY, label)
+            draw_text(grid, surface, label.center, 17, bold=True, anchor="center")
+    pygame.image.save(grid, path)
+
+
 if __name__ == "__main__":
     folder = DOCS / "pictures"
     with tempfile.TemporaryDirectory() as home:
@@ -152,3 +181,4 @@ if __name__ == "__main__":
         drill(folder / "drill.png")
         debrief(folder / "debrief.png")
         margins(folder / "margins.png")
+        surfaces(folder / "surfaces.png")
