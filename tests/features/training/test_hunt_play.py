@@ -64,7 +64,7 @@ def test_a_sortie_from_the_menu_and_back(play):
     rig = play("coast", SMALL)
     rig.game.haze_mode = "off"
     rig.window.pages.push(hunt_page(rig.desktop, rig.window))
-    rig.press("UP", "RETURN")
+    rig.press(*["UP"] * 4, "RETURN")
     hunt = rig.game.mode
     assert (hunt.round.stage.id, rig.game.haze_mode) == ("pair", "rows")
     (score,) = fly(rig, hunt, search_perfectly, pace=1)
