@@ -74,7 +74,8 @@ class Mist(NamedTuple):
 
 def ragged_steps(hits: PlaneHits, colours: Ints, mist_shifts: Ints, haze: HazeSteps) -> Ints:
     """Return the haze step of each hit on the ground as 16-bit integers. `colours` holds the hits' palette indices."""
-    parts = hits.rays.length * (hits.relative_depth * (hits.plane_distance_m * _ROW / haze.step_m))
+    depth = hits.relative_depth * (hits.plane_distance_m * _ROW / haze.step_m)
+    parts = np.multiply(depth, hits.rays.length, out=depth if hits.rays.banked else None)
     steps: Ints = parts.clip(_ROW / 2, (haze.last + 0.5) * _ROW, out=parts).astype(np.int16)
     steps += mist_shifts
     steps += colours.astype(np.int16)  # Converting first is quicker than adding bytes.

@@ -121,12 +121,8 @@ class Rays(NamedTuple):
         """
         rise_m = height_m - self.eye_m[2]
         slope = self.vertical_component(1 if rise_m > 0 else -1)
-        return PlaneHits(
-            self,
-            max(abs(rise_m), MIN_PLANE_DISTANCE_M),
-            slope,
-            1 / clip(slope, max(0.9 * min_slope, _MIN_SLOPE), np.inf),
-        )
+        capped = clip(slope, max(0.9 * min_slope, _MIN_SLOPE), np.inf)
+        return PlaneHits(self, max(abs(rise_m), MIN_PLANE_DISTANCE_M), slope, np.reciprocal(capped, out=capped))
 
     def regions_facing(self, sign: int, min_slope: float = 0.0) -> Iterator[GridRegion]:
         """Yield rectangles that together hold every ray that points up (sign 1) or down (-1) by `min_slope` or more."""
@@ -217,7 +213,7 @@ class PlaneHits(NamedTuple):
         """
         size = self.relative_depth * self.min_footprint(texel_m)
         size *= self.relative_depth if max_anisotropy is None else clip(self.relative_depth, 1, max_anisotropy)
-        level: Ints = clip(size, 1, 2**coarsest).view(np.int32)
+        level: Ints = size.clip(1, 2**coarsest, out=size).view(np.int32)
         level >>= 23  # The exponent of a float32 is its base-2 logarithm, rounded down.
         level -= 127
         return level

@@ -96,10 +96,14 @@ class Terrain:
 
     def _to_atlas_coords(self, coords: Ints, level: Ints | int) -> Ints:
         """Convert world coordinates to atlas coordinates in place. A texel wider than a tile uses its first tile."""
-        snap_mask = -1 << level if np.asarray(level).max() > TILE_BITS else -1
-        tile = coords[1] & ((_ROWS - 1) * TILE_TEXELS & snap_mask)
+        column = coords[0] & (_COLUMNS - 1) * TILE_TEXELS
+        tile = coords[1] & (_ROWS - 1) * TILE_TEXELS
+        if np.asarray(level).max() > TILE_BITS:
+            snap_mask = -1 << level
+            column &= snap_mask
+            tile &= snap_mask
         tile <<= _COLUMN_BITS
-        tile |= coords[0] & ((_COLUMNS - 1) * TILE_TEXELS & snap_mask)
+        tile |= column
         tile >>= TILE_BITS
         keys = self._tile_keys.take(tile, mode="wrap")
         coords[0] ^= keys
