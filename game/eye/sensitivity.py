@@ -144,7 +144,7 @@ def eccentricity_gain(cpd: Floats, off_gaze_deg: Floats) -> Floats:
     """
     cpd = np.maximum(cpd, _COARSEST_CPD)
     loss_db = PERIPHERAL_LOSS_DB * cpd / (cpd + PERIPHERAL_HALF_CPD)
-    return np.asarray(10 ** (-loss_db * off_gaze_deg**PERIPHERAL_DEG_POWER / 20))
+    return np.asarray(10 ** (-loss_db * np.abs(off_gaze_deg) ** PERIPHERAL_DEG_POWER / 20))
 
 
 def masking_growth(off_gaze_deg: Floats) -> Floats:
@@ -152,7 +152,7 @@ def masking_growth(off_gaze_deg: Floats) -> Floats:
 
     Peripheral vision pools over a region that grows with eccentricity, so it takes in more of the background.
     """
-    return 1 + off_gaze_deg / MASKING_DOUBLES_DEG
+    return 1 + np.abs(off_gaze_deg) / MASKING_DOUBLES_DEG
 
 
 def contrast_matrices(background: Floats) -> Floats:

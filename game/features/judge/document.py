@@ -113,9 +113,11 @@ def judged_document(results: Sequence[JudgedScreenshot], background_guessed: boo
         notes.append("Add --range, with --aircraft and --aspect, to compare with a real pilot.")
     elif background_guessed and is_land(results[0].subject.background):
         notes.append(
-            "That land lies behind the aircraft is a guess from its colour, which does not tell what kind. "
+            "The colour behind the aircraft suggests land, but not which kind, so farmland is assumed. "
             "Name it with --background."
         )
+    elif background_guessed and results[0].subject.background == "cloud":
+        notes.append("The colour behind the aircraft suggests cloud, but snow looks alike. Name it with --background.")
     elif background_guessed:
         notes.append("What lies behind the aircraft is a guess from its colour. Change that with --background.")
     return Document([*blocks, Paragraph(*notes)])

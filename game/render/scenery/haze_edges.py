@@ -1,11 +1,10 @@
 """This module breaks up the edges between the ground's haze rows, which would otherwise be rings round the eye.
 
-Two shifts are added to the range before it is rounded down to a row. A smooth noise texture makes an edge wander like
-a bank of mist, and a shift for each palette index makes it follow the fields and the woods. Both are fixed to the
-ground, and together they stay under half a row.
+A smooth noise texture, the mist, shifts the range by under half a row before it is rounded down. It is fixed to the
+ground, so an edge wanders like a bank of mist and does not crawl.
 
-On dark ground, one row changes the colour far more than the waves do. An edge that broke into many small patches would
-then hide aircraft, so most of the shift is the smooth one.
+The shift must stay smooth. On dark ground one row changes the colour a great deal, so a shift that followed the fields
+or the waves would cut off specks that look like aircraft.
 """
 
 import math
@@ -22,8 +21,6 @@ from .rays import PlaneHits, Rays
 _FRACTION_BITS = 11  # The 16 rows then fill a signed 16-bit integer.
 _ROW = 1 << _FRACTION_BITS  # Ranges and shifts are counted in this many parts of a row.
 _MIST_SHIFT = 0.36  # This is the largest shift in rows. A larger one shortens the search range by over 5%.
-# A palette index is used directly as a shift, so similar shades have similar shifts. This is typical of land.
-_MEAN_COLOUR_SHIFT = 48
 _MIST_TEXEL_M = 32.0
 _MIST_TEXELS = 512
 _MIST_DETAIL_M = 128.0  # The mist fades where a block covers more ground than this.
@@ -37,7 +34,7 @@ _PACKED_REST = (8 - _EIGHTHS).view(np.uint64)
 
 
 class Mist(NamedTuple):
-    """Holds the smooth shifts of a grid of rays, less the mean colour shift, for bilinear interpolation.
+    """Holds the smooth shifts of a grid of rays, for bilinear interpolation.
 
     Both arrays have the shape (rows of knots, 1, columns of rays), so only the interpolation downward remains.
     """
@@ -58,7 +55,7 @@ class Mist(NamedTuple):
         knots *= _PACKED_EIGHTHS
         packed[:-1] += knots[1:]
         shifts = packed.view(np.int16).reshape(len(down), 1, -1)
-        shifts -= _ROW // 2 + _MEAN_COLOUR_SHIFT
+        shifts -= _ROW // 2
         rises = shifts[1:] - shifts[:-1]
         rises >>= 3
         return cls(shifts[..., first_column:], rises[..., first_column:], first_row)
@@ -72,13 +69,12 @@ class Mist(NamedTuple):
         return between.reshape(-1, between.shape[2])[skipped : skipped + rows.stop - rows.start]
 
 
-def ragged_steps(hits: PlaneHits, colours: Ints, mist_shifts: Ints, haze: HazeSteps) -> Ints:
-    """Return the haze step of each hit on the ground as 16-bit integers. `colours` holds the hits' palette indices."""
+def ragged_steps(hits: PlaneHits, mist_shifts: Ints, haze: HazeSteps) -> Ints:
+    """Return the haze step of each hit on the ground as 16-bit integers."""
     depth = hits.relative_depth * (hits.plane_distance_m * _ROW / haze.step_m)
     parts = np.multiply(depth, hits.rays.length, out=depth if hits.rays.banked else None)
     steps: Ints = parts.clip(_ROW / 2, (haze.last + 0.5) * _ROW, out=parts).astype(np.int16)
     steps += mist_shifts
-    steps += colours.astype(np.int16)  # Converting first is quicker than adding bytes.
     steps >>= _FRACTION_BITS
     return steps
 

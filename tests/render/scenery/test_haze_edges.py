@@ -1,6 +1,7 @@
 """The broken edges of the ground's haze rows, on rendered pixels."""
 
 import numpy as np
+import pygame
 import pytest
 from scenes import render, sight, world_of
 
@@ -60,9 +61,20 @@ def test_thickening_haze_only_ever_moves_ground_to_a_farther_row(tmp_path, groun
 
 @pytest.mark.parametrize(("up_m", "bank_deg", "limit"), [(150, 0, 2e-5), (500, 30, 2e-5), (3000, 30, 1e-3)])
 def test_far_edges_do_not_blink_as_the_camera_creeps(tmp_path, up_m, bank_deg, limit):
-    """From 3,000 m the edges follow waves of a block or two, so they have the limit that the sea itself has."""
     cameras = [Camera.looking((0, 4 * step, up_m), step * 0.03, -5 + step * 0.03, bank_deg) for step in range(8)]
     steps = np.diff([rows_shown(tmp_path, GROUNDS[-1], each, 40_000) for each in cameras], axis=0)
     in_rows = np.abs(steps) == 1  # The sky and row 0 keep their own colours, which are not whole rows.
     blinks = (steps[1:] * steps[:-1] < 0) & in_rows[1:] & in_rows[:-1]
     assert in_rows.any() and blinks.mean() < limit
+
+
+@pytest.mark.parametrize("ground", GROUNDS)
+def test_the_edges_cut_off_hardly_any_specks_that_could_be_taken_for_aircraft(tmp_path, ground):
+    rows = rows_shown(tmp_path, ground, Camera.looking((0, 0, 3300), 100, -25), 37_000)
+    specks = 0
+    for row in range(1, 5):  # A step is plainest in the nearest rows.
+        pixels = pygame.surfarray.make_surface(np.dstack([255 * (rows == row)] * 3))
+        regions = pygame.mask.from_threshold(pixels, (255,) * 3, (1,) * 3).get_bounding_rects()
+        assert regions
+        specks += sum(max(region.size) <= 4 for region in regions)
+    assert specks <= 3

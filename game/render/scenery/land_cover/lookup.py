@@ -45,7 +45,7 @@ def sample_ground(
     if mist_shifts is None:
         steps = hits.range_steps(haze.step_m, haze.last)
     else:
-        steps = ragged_steps(hits, colours, mist_shifts, haze)
+        steps = ragged_steps(hits, mist_shifts, haze)
     _add_grain(colours, hits)
     return colours, steps
 
