@@ -85,10 +85,13 @@ def inpaint(colours: Floats, hole: Bools, sharp: bool = False) -> Job[Floats]:
 
     Short lines with similar ends have the most weight, so that a horizon continues through the hole. Interpolation
     blurs a ragged edge. If `sharp` is True, each pixel copies the line end with the most weight, which keeps it a step.
+    A pixel that already has the colour of one of its line ends is then left alone, since it may be the edge's corner.
     """
     places = np.array(hole.nonzero())
     total = np.zeros((3, places.shape[1]))
     weights = np.zeros(places.shape[1])
+    original = colours[:, hole]
+    is_scenery = np.zeros(places.shape[1], bool)
     for line in range(_INPAINT_DIRECTIONS):
         yield
         angle = math.pi * line / _INPAINT_DIRECTIONS
@@ -103,11 +106,12 @@ def inpaint(colours: Floats, hole: Bools, sharp: bool = False) -> Job[Floats]:
             best = weight > weights
             total[:, best] = (weight * np.where(first_px <= last_px, first, last))[:, best]
             weights[best] = weight[best]
+            is_scenery |= np.minimum(colour_distance(original, first), colour_distance(original, last)) < _SIMILAR_BYTES
         else:
             total += weight * (first * last_px + last * first_px) / (first_px + last_px)
             weights += weight
     result = colours.copy()
-    result[:, hole] = total / weights
+    result[:, hole] = np.where(is_scenery, original, total / weights)
     return result
 
 
