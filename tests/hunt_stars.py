@@ -26,7 +26,7 @@ from game.render.renderer import Renderer
 # Each star takes this share of the ideal score. The shares are a judgement, which allows for the time spent searching.
 _STAR_SHARES = 0.25, 0.45, 0.65
 _STEP_POINTS = 50
-_DEFAULT_COUNT = 4 * ENCOUNTERS
+_DEFAULT_COUNT = 8 * ENCOUNTERS
 
 
 def predicted_ranges_m(stage, count, renderer):

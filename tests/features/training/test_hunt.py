@@ -248,7 +248,7 @@ def test_hunts_are_listed_after_the_drill_s_unchanged_rows(home, capsys):
     assert "5.6 km" in listed(capsys, "--units", "metric") and " nm" not in listed(capsys, "--units", "metric")
     *drills, hunt = json.loads(listed(capsys, "--format", "json"))
     assert drills == json.loads(before["json"]) and hunt.keys() >= drills[0].keys()
-    assert [hunt[key] for key in ("task", "stage", "threshold_m", "points", "stars")] == ["hunt", "sky", 3 * NM, 630, 1]
+    assert [hunt[key] for key in ("task", "stage", "threshold_m", "points", "stars")] == ["hunt", "sky", 3 * NM, 630, 2]
     assert [each["ended_m"] for each in hunt["encounters"] if each["range_m"] is None] == [NM / 2]
     table = listed(capsys, "--format", "csv")
     assert all(new.startswith(old) for old, new in zip(before["csv"].splitlines(), table.splitlines(), strict=False))

@@ -62,10 +62,10 @@ def finish_sortie(rig, ranges_nm):
 
 
 def test_the_summary_shows_the_points_the_stars_and_the_range(rig, read_page):
-    finish_sortie(rig, {NONE: 3})  # Eight times 60 + 30 points is 720, and the stars take 350, 650 and 900.
+    finish_sortie(rig, {NONE: 3})  # Eight times 60 + 30 points is 720, and the stars take 300, 550 and 800.
     shown = read_page()
     assert {"Clear sky: 720 points", "None", "3.0 nm", "found 8 of 8", "720 points · your best"} <= shown.keys()
-    assert {"The third star takes 900 points.", "Found", "Missed"} <= shown.keys()
+    assert {"The third star takes 800 points.", "Found", "Missed"} <= shown.keys()
     assert any(each.startswith("Aspect right 8 of 8 · wrong tallies 0") for each in shown)
     heading = shown["Clear sky: 720 points"]
     assert count_stars(rig, heading, heading.right, rig.window.surface.width) == 2

@@ -71,7 +71,7 @@ def test_a_sortie_from_the_menu_and_back(play):
     assert score.median_m == pytest.approx(3.5 * 1852, rel=0.01)
     hot = sum(each.target == "hot" for each in score.answers)  # It always answers "hot", and the seed is random.
     assert score.points == pytest.approx(8 * 70 + hot * 35, abs=12)
-    assert score.stars == (3 if score.points >= 700 else 2)
+    assert score.stars == sum(score.points >= needed for needed in (300, 550, 750))
     assert read_answers(pytest.fail) == hunt.round.answers
     assert isinstance(page := rig.window.pages.top, HuntResultsPage) and page.chart_rows()[0].best
     rig.press("ESCAPE", "ESCAPE")

@@ -55,7 +55,7 @@ class HuntStage:
 
 
 _IN_ORDER = (
-    HuntStage("sky", "Clear sky", "A big fighter against the blue.", (2, 18), 75, (350, 650, 900), called=True),
+    HuntStage("sky", "Clear sky", "A big fighter against the blue.", (2, 18), 75, (300, 550, 800), called=True),
     HuntStage(
         "cloud",
         "Cloud",
@@ -72,7 +72,7 @@ _IN_ORDER = (
         "Grey paint on grey water.",
         (-15, -5),
         75,
-        (250, 500, 700),
+        (300, 500, 750),
         called=True,
         altitude_m=3300,
         scenery=scenery_of("sea", _HIGH_SUN),
@@ -83,7 +83,7 @@ _IN_ORDER = (
         "Over fields and woods: watch for motion.",
         (-15, -6),
         75,
-        (250, 450, 650),
+        (200, 400, 550),
         True,
         altitude_m=3300,
     ),
@@ -93,7 +93,7 @@ _IN_ORDER = (
         "A small fighter, out of the murk.",
         (-6, 7),
         60,
-        (250, 450, 600),
+        (200, 400, 550),
         aircraft="mig21",
         altitude_m=1500,
         forecast=Forecast(VisibilityDistance(7 * NM_M)),
@@ -104,13 +104,13 @@ _IN_ORDER = (
         "It comes out of the glare.",
         (1, 14),
         44,
-        (250, 450, 650),
+        (250, 500, 700),
         aircraft="mig21",
         forecast=Forecast(VisibilityDistance(8 * NM_M)),
         scenery=Scenery(sun=_LOW_SUN),
     ),
     HuntStage(
-        "pair", "A pair", "High or low. Find them both.", (-8, 14), 60, (250, 500, 700), aircraft="mig21", bandits=2
+        "pair", "A pair", "High or low. Find them both.", (-8, 14), 60, (300, 550, 750), aircraft="mig21", bandits=2
     ),
     HuntStage(
         "forest",
@@ -118,7 +118,7 @@ _IN_ORDER = (
         "Pale paint over dark trees.",
         (-15, -6),
         75,
-        (250, 500, 700),
+        (250, 450, 650),
         called=True,
         altitude_m=3300,
         scenery=scenery_of("forest", _HIGH_SUN),
@@ -129,7 +129,7 @@ _IN_ORDER = (
         "Over sand, rock and scrub.",
         (-15, -6),
         75,
-        (300, 550, 750),
+        (300, 500, 750),
         called=True,
         altitude_m=3300,
         scenery=scenery_of("desert", _HIGH_SUN),
@@ -140,7 +140,7 @@ _IN_ORDER = (
         "A dark speck over white.",
         (-15, -6),
         75,
-        (300, 550, 800),
+        (300, 500, 750),
         called=True,
         altitude_m=3300,
         scenery=scenery_of("snow", _HIGH_SUN),
