@@ -118,11 +118,12 @@ def debrief(path: Path) -> None:
 
 def margins(path: Path) -> None:
     """Save an F-16 at four margins over each background, for a real pilot and on the default screen with no help."""
-    shown, step_px, row_px, left_px, top_px = (0.5, 1, 2, 4), SIDE_PX + 6, SIDE_PX + 30, 76, 68
+    shown, step_px, row_px, left_px, top_px = (0.5, 1, 2, 4), SIDE_PX + 6, SIDE_PX + 30, 104, 68
     half_px = len(shown) * step_px + 24
-    surface = new_surface((left_px + 2 * half_px - 14, top_px + len(BACKGROUNDS) * row_px + 6))
+    backgrounds = [each for each in BACKGROUNDS if each != "land"]  # "land" is another name for farmland.
+    surface = new_surface((left_px + 2 * half_px - 14, top_px + len(backgrounds) * row_px + 6))
     surface.fill(NAVY)
-    for row, background in enumerate(BACKGROUNDS):
+    for row, background in enumerate(backgrounds):
         case, y_px = (
             ViewingConditions(load_airframe("f16"), "side", 20 * NM_M, "rows", Screen(), background),
             top_px + row * row_px,
