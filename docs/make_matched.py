@@ -1,12 +1,12 @@
-"""This script measures `matched` against a real pilot on rendered pixels, and rewrites the table in matched.md.
+"""This script measures `matched` against a real pilot on rendered pixels, and rewrites two tables in matched.md.
 
-It takes over a minute.
+It takes a few minutes.
 """
 
 import itertools
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +23,7 @@ from game.models.built_in import MATCHED
 from game.optics.haze import HazeMode
 from game.optics.screen import Monitor, Screen
 from game.visibility.ranges import player_ranges, real_ranges
-from game.visibility.target import POSES, Aspect, BackgroundKind, Target
+from game.visibility.target import GROUNDS, POSES, Aspect, BackgroundKind, Target
 from game.world.airframes.airframe import load_airframe
 from game.world.level import UNLIMITED_VISIBILITY_M
 from game.world.weather import Weather
@@ -53,7 +53,7 @@ class Cases(NamedTuple):
     background: BackgroundKind = "sky"
 
 
-ROWS = {
+SKY_ROWS = {
     "Fit | Three fighters, 60° to 120°": Cases(FITTED, TYPICAL, (60, 90, 120)),
     "Fit | `c172` and `kc135`": Cases(OTHERS, TYPICAL, (60, 90, 120)),
     "Fit | Unlimited visibility": Cases(FITTED + OTHERS, TYPICAL, (60, 90), (UNLIMITED_NM,)),
@@ -68,13 +68,9 @@ ROWS = {
     "Held out | All, zoom to 5°": Cases(ALL, TYPICAL, (5,)),
     "Held out | All, 2 nm visibility, 120°": Cases(ALL, TYPICAL, (120,), (2,)),
     "Held out | Six fighters, smooth haze, 90°": Cases(FITTED + HELD_OUT, TYPICAL, (90,), haze_mode="smooth"),
-    **{
-        f"Held out | `f16` and `su27` over land, {fov_deg}°": Cases(
-            ("f16", "su27"), TYPICAL, (fov_deg,), background="land"
-        )
-        for fov_deg in (30, 60, 90)
-    },
 }
+SCENERY: tuple[BackgroundKind, ...] = ("cloud", *GROUNDS)
+SCENERY_FOVS_DEG = (30, 60, 90)
 
 
 def range_shares(cases: Cases, aspect: Aspect) -> Iterator[tuple[float, float]]:
@@ -92,17 +88,34 @@ def range_shares(cases: Cases, aspect: Aspect) -> Iterator[tuple[float, float]]:
             yield player_ranges(target, MATCHED, replace(screen, fov_deg=fov_deg)).shares_of(real)
 
 
-def table_row(title: str, cases: Cases) -> str:
+def percent_span(shares: Sequence[float]) -> str:
+    return f"{100 * min(shares):.0f}–{100 * max(shares):.0f}"
+
+
+def sky_row(title: str, cases: Cases) -> str:
     detect, aspect = zip(*range_shares(cases, "side"), *range_shares(cases, "top"), strict=True)
     detect_head_on, aspect_head_on = zip(*range_shares(cases, "front"), strict=True)
-    cells = (
-        f"{100 * min(each):.0f}–{100 * max(each):.0f}" for each in (detect + detect_head_on, aspect, aspect_head_on)
-    )
+    cells = map(percent_span, (detect + detect_head_on, aspect, aspect_head_on))
     return f"| {title} | {' | '.join(cells)} |\n"
 
 
-if __name__ == "__main__":
-    table = "".join(itertools.starmap(table_row, ROWS.items()))
+def scenery_row(background: BackgroundKind) -> str:
+    cells = []
+    for fov_deg in SCENERY_FOVS_DEG:
+        cases = Cases(("f16", "su27"), TYPICAL, (fov_deg,), background=background)
+        shares = [each for aspect in POSES for each in range_shares(cases, aspect)]
+        cells.append(" / ".join(map(percent_span, zip(*shares, strict=True))))
+    return f"| `{background}` | {' | '.join(cells)} |\n"
+
+
+def replace_rows(first_cell_pattern: str, rows: Iterable[str]) -> None:
+    """Replace the run of table rows in matched.md whose first cells match the pattern, and print the new rows."""
+    table = "".join(rows)
     page = DOCS / "matched.md"
-    page.write_text(re.sub(r"(?m)(^\| (Fit|Held out) \|.*\n)+", table, page.read_text("utf-8")), "utf-8")
+    page.write_text(re.sub(rf"(?m)(^\| ({first_cell_pattern}) \|.*\n)+", table, page.read_text("utf-8")), "utf-8")
     print(table, end="")
+
+
+if __name__ == "__main__":
+    replace_rows("Fit|Held out", itertools.starmap(sky_row, SKY_ROWS.items()))
+    replace_rows("|".join(f"`{each}`" for each in SCENERY), map(scenery_row, SCENERY))
