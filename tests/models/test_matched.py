@@ -13,14 +13,14 @@ from scenes import EYE, RENDERER, sight, still, world_of
 
 from game.core.jobs import finish
 from game.core.units import FOOT_M, INCH_M, NM_M
-from game.models.built_in import MATCHED
+from game.models.built_in import MATCHED, NONE
 from game.models.model import ModelInputs
 from game.optics.camera import Camera
 from game.optics.screen import Monitor, Screen
 from game.render.renderer import Quality
 from game.visibility.ranges import RANGES_M, player_ranges, real_ranges
 from game.visibility.ranking import ViewingConditions
-from game.visibility.target import POSES, Target
+from game.visibility.target import GROUNDS, POSES, Target
 from game.visibility.verdict import judge_aircraft
 from game.world.airframes.airframe import load_airframe
 from game.world.level import UNLIMITED_VISIBILITY_M
@@ -75,8 +75,16 @@ def test_on_the_default_screen_both_ranges_are_within_a_tenth(name, aspect, case
 
 
 @pytest.mark.slow
-def test_over_land_it_holds_where_the_ground_is_near_life_size():
-    assert shares("f16", "side", LAPTOP, 30, background="land") == pytest.approx((1, 1), abs=0.15)
+@pytest.mark.parametrize("background", ["cloud", *GROUNDS])
+def test_over_scenery_it_holds_where_the_ground_is_near_life_size(background):
+    assert shares("f16", "side", LAPTOP, 30, background=background) == pytest.approx((1, 1), abs=0.15)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("background", GROUNDS)
+def test_a_screen_that_shrinks_the_world_shows_less_than_a_real_pilot_sees_without_help(background):
+    target = Target(AIRFRAMES["f16"], POSES["side"], Weather(20 * NM_M), "smooth", background=background)
+    assert max(player_ranges(target, NONE, DESKTOP).shares_of(real_ranges(target))) < 1
 
 
 @pytest.mark.slow
