@@ -112,10 +112,7 @@ def judged_document(results: Sequence[JudgedScreenshot], background_guessed: boo
     if not results[0].subject:
         notes.append("Add --range, with --aircraft and --aspect, to compare with a real pilot.")
     elif background_guessed and is_land(results[0].subject.background):
-        notes.append(
-            "The colour behind the aircraft suggests land, but not which kind, so farmland is assumed. "
-            "Name it with --background."
-        )
+        notes.append("The colour behind the aircraft suggests land, but not which kind. Name it with --background.")
     elif background_guessed and results[0].subject.background == "cloud":
         notes.append("The colour behind the aircraft suggests cloud, but snow looks alike. Name it with --background.")
     elif background_guessed:

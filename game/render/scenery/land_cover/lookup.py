@@ -42,10 +42,7 @@ def sample_ground(
             np.copyto(colours[region], airfield_colours, where=inside)
     else:
         colours = _sample_textured(hits, terrain, scenery)
-    if mist_shifts is None:
-        steps = hits.range_steps(haze.step_m, haze.last)
-    else:
-        steps = ragged_steps(hits, mist_shifts, haze)
+    steps = hits.range_steps(haze.step_m, haze.last) if mist_shifts is None else ragged_steps(hits, mist_shifts, haze)
     _add_grain(colours, hits)
     return colours, steps
 
