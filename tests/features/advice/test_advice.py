@@ -119,6 +119,7 @@ def test_no_report_replaces_a_model_or_a_recording(command, tmp_path, monkeypatc
     assert main(command.split()) == 2 and kept.read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_the_figures_in_a_picture_with_three_backgrounds_do_not_overlap(monkeypatch):
     case = ViewingConditions(load_airframe("f16"), "side", 37_040, "rows", Screen(), "desert")
     advice = Advice(SIMS["none"], case)

@@ -337,6 +337,7 @@ def test_no_range_passes_the_one_at_which_the_haze_hides_everything(capsys):
     assert json.loads(capsys.readouterr().out)["models"][0]["detect_m"] == pytest.approx(15 * 101, abs=0.02)
 
 
+@pytest.mark.slow
 def test_land_is_farmland_and_the_verdict_says_how_to_ask_for_other_land(report):
     land, farmland = (json.loads(report(f"--model none --format json --background {x}")) for x in ("land", "farmland"))
     assert (land["background"], land["surface"]) == ("land", "farmland")
@@ -345,6 +346,7 @@ def test_land_is_farmland_and_the_verdict_says_how_to_ask_for_other_land(report)
     assert land["verdict"].endswith("--background forest, desert or snow.")
 
 
+@pytest.mark.slow
 def test_a_report_over_snow_is_about_snow_and_still_lists_land(report):
     data = json.loads(report("--model none --format json --background snow"))
     sky, land = data["other_backgrounds"]

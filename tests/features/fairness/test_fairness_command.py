@@ -191,6 +191,7 @@ def test_no_worker_outlives_an_interruption(whom, code):
     wait_for(lambda: not any(map(running, pids)))
 
 
+@pytest.mark.slow
 def test_any_surface_is_a_background_and_farmland_is_measured_once(fairness):
     backgrounds = "--background land --background farmland --background desert"
     rows = list(csv.DictReader(io.StringIO(fairness(f"--model none --display quest-3 {backgrounds} --format csv")[1])))

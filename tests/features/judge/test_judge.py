@@ -132,6 +132,7 @@ def test_what_cannot_be_judged_is_refused_with_its_cause(judge, words, cause):
     assert cause in judge(words, code=2)
 
 
+@pytest.mark.slow
 def test_guessed_land_is_not_named_but_the_real_pilots_land_is(capsys, tmp_path):
     picture = pygame.Surface((300, 300))
     picture.fill((170, 140, 100))
