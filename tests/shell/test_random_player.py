@@ -15,8 +15,8 @@ def joystick_without_focus(monkeypatch):
 @pytest.mark.slow
 def test_random_input_reaches_every_mode_and_raises_nothing():
     """Play one seed after another until every screen has been visited."""
-    unseen = {"single", "panes", "map", "Menu", "Help", "HuntMode", "FightMode", "DebriefMode"}
-    unseen |= {"RoundPage", "AdvicePage"}
+    unseen = {"single", "panes", "map", "Menu", "HelpPage", "HuntMode", "FightMode", "DebriefMode"}
+    unseen |= {"TrialPage", "AdvicePage"}
     for seed in range(12):
         if not (unseen := unseen - set(play_at_random(seed, inputs=2500).visits)):
             break
