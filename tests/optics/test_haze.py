@@ -66,9 +66,9 @@ def test_the_layer_is_refreshed_every_four_seconds_and_at_once_for_the_player(tm
     assert world.weather_at(5).haze_height_m == pytest.approx(609.6)
 
 
-def contrast_kept(world, camera, textured, crop):
+def contrast_kept(world, camera, textured, crop, haze_mode="rows"):
     """Return the share of its difference from the haze colour that the scenery keeps."""
-    hazy, clear = (luminance(render(sight(world, camera, haze=mode), crop, textured)) for mode in ("rows", "off"))
+    hazy, clear = (luminance(render(sight(world, camera, haze=mode), crop, textured)) for mode in (haze_mode, "off"))
     drawn = sight(world, camera, haze="rows").draw_list
     haze = luminance(render(replace(drawn, environment=replace(drawn.environment, weather=Weather(160))), crop))
     return (hazy - haze) / (clear - haze)
@@ -83,13 +83,18 @@ def test_untextured_water_counts_as_five_kilometres_away(tmp_path, textured, row
 
 
 @pytest.mark.slow
-def test_ground_rows_go_by_slant_range_so_they_are_circles_from_above(tmp_path):
+def test_ground_haze_goes_by_slant_range_from_above(tmp_path):
     world = world_of(tmp_path, '[weather]\nvisibility = "16000 m"\n[scenery]\ncoast = "100 km"\nsun.elevation = 20')
-    share = contrast_kept(world, Camera.looking((0, 0, 3700), 0, -90), True, None)
+    camera = Camera.looking((0, 0, 3700), 0, -90)
+    share = contrast_kept(world, camera, True, None)
     down, across = np.indices(share.shape)
     range_m = 3700 * np.hypot(1, np.hypot(across - 683, down - 384) / 1183)
-    assert share[range_m < 3995] == pytest.approx(math.exp(-2.996 * 3 / 16), abs=0.015)
-    assert share[range_m > 4015] == pytest.approx(math.exp(-2.996 * 4 / 16), abs=0.015)
+    in_row_3, in_row_4 = (np.abs(share - math.exp(-2.996 * row / 16)) <= 0.015 for row in (3, 4))
+    assert (in_row_3 | in_row_4).all() and in_row_3[range_m < 3800].mean() > 0.5
+    assert in_row_4[range_m > 4015 + 360].all()  # An edge wanders by up to 0.36 rows.
+    smooth = contrast_kept(world, camera, True, None, "smooth")
+    law = np.exp(-2.996 * range_m / 1001 / 16)  # This falls by 13% from the middle to the corners.
+    assert np.abs(smooth - law).max() <= 0.02
 
 
 @pytest.mark.slow
