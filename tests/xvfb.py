@@ -76,6 +76,7 @@ class Display:
         before = set(folder.glob("tally*.png"))
         self.keys("F12")
         (path,) = wait_for(lambda: set(folder.glob("tally*.png")) - before)
+        wait_for(lambda: path.stat().st_size)  # The game claims the name with an empty file, and then replaces it.
         return pygame.image.load(path)
 
 
