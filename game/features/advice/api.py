@@ -93,7 +93,8 @@ def render_aircraft(
 ) -> Rgb:
     """Draw one aircraft against a background, in the middle of a square of the screen's own pixels.
 
-    The sky is plain. Any other background is the first of the places at which `predict` measures.
+    The sky is plain. For any other background, the ground is the most typical in colour of the places at which
+    `predict` measures.
 
     The result is (side_px, side_px, 3) bytes of sRGB. By default it holds the whole aircraft, and is 160 px or more.
     """

@@ -1,4 +1,4 @@
-"""This module moves the camera and the selection off recorded aircraft that are absent at the current time."""
+"""This module keeps a replay's camera and selection off aircraft that have not appeared yet or have gone."""
 
 from ...core.units import Altitude, Length
 from ...optics.camera import heading_and_pitch_deg

@@ -1,4 +1,4 @@
-"""This module reads a recording for a command, and reports on the terminal as it does so."""
+"""This module loads a Tacview file for the command line, and prints its progress and any warnings."""
 
 from pathlib import Path
 

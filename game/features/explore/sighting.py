@@ -35,7 +35,10 @@ class SightingCall:
         return cls(projection, int(np.where(meeting, sightlines.range_m, np.inf).argmin())) if meeting.any() else None
 
     def score_text(self, predictions: PredictionQueue) -> str | None:
-        """Return a message that compares the range at the pause with the predictions, or None until they are ready."""
+        """Return a message that says how far away the player saw the aircraft, beside the predicted detection ranges.
+
+        Return None while those ranges are still being computed.
+        """
         answer = predictions.ranges(self.projection, self.index)
         if not (answer and answer.current):
             return None

@@ -61,7 +61,7 @@ class ResultsPage(Page, Generic[ResultT]):
 
     @abstractmethod
     def chart_rows(self) -> list[RangeChartRow]:
-        """Return a row of the range chart for each result."""
+        """Return the rows of the chart that shows how far away the player spotted aircraft, one for each model."""
 
     def work(self) -> bool:
         return self._setup.history.work()

@@ -186,7 +186,7 @@ class Approach:
 
     @property
     def farthest_m(self) -> float:
-        """Return the greatest range at which the bandits would still be above the ground and the cloud."""
+        """Return the greatest starting range that keeps bandits below the player clear of the ground and the cloud."""
         floor_m = (self.stage.forecast.cloud_base or 0) + _CLEARANCE_M
         down = -math.sin(math.radians(min(self.angles_deg(0, each)[1] for each in self.bandits)))
         return (self.stage.altitude_m - floor_m) / down if down > 0 else math.inf

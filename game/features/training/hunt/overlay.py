@@ -30,7 +30,11 @@ class HuntOverlay(Overlay):
     keys = KEYS
 
     def __init__(self, played: HuntRound, encounter: HuntEncounter, hides_sky: Callable[[HitMap], bool]) -> None:
-        """`hides_sky` returns True for the hit map of a window that must not show the sky."""
+        """Set up the display for one encounter.
+
+        `hides_sky` says whether to blank a window, so that the player cannot search while paused or in a second window.
+        It takes the window's `HitMap` (its record of what can be clicked), which identifies that window.
+        """
         self._round = played
         self._encounter = encounter
         self._hides_sky = hides_sky
