@@ -193,8 +193,8 @@ class Controls:
             else:
                 self._run(role.control, window)
         for key in ROLES:
-            if joysticks.value(key) <= _PRESS_THRESHOLD:
-                self._held.pop(key, None)
+            if key in self._held and joysticks.value(key) <= _PRESS_THRESHOLD:
+                del self._held[key]
 
     def _on_window_event(self, event: pygame.Event, window: Window) -> None:
         match event.type:

@@ -114,15 +114,16 @@ def _advise(args: argparse.Namespace, case: ViewingConditions) -> str | None:
     if args.model:
         raise InputError("--sim picks its own models. Leave out --model, or leave out --sim to rank them.")
     as_picture = args.out and args.out.suffix.lower() == ".png" and not args.format
-    if not as_picture:
-        export_format(args, _WRITERS)  # An unsuitable file extension is refused before the work.
+    # An unsuitable file extension is refused here, before the work.
+    output_format = "png" if as_picture else export_format(args, _WRITERS)
     if args.remember:
         remember_settings({"sim": args.sim.id}, print_message, "Your sim")
     if not args.fov:
         case = replace(case, screen=replace(case.screen, fov_deg=_default_fov_deg(case.screen)))
     advice = Advice(args.sim, case)
-    with show_progress("Working out the advice"):
-        finish(advice.compute())
+    if output_format != "csv":  # The CSV lists the models' ranges, and gives no advice.
+        with show_progress("Working out the advice"):
+            finish(advice.compute())
     if as_picture:
         save_output(args.out, png_bytes(advice_picture(advice)))
         print_message(f"Saved {args.out}.")
