@@ -16,6 +16,23 @@ def clip(values: Floats, low: float, high: float) -> Floats:
     return np.minimum(np.maximum(values, low), high) if values.size < 2048 else values.clip(low, high)
 
 
+def smoothstep(values: Floats) -> Floats:
+    """Return an S-shaped curve that is 0 for values up to 0, and rises smoothly to 1 for values of 1 or more."""
+    values = clip(values, 0, 1)
+    return np.asarray(values * values * (3 - 2 * values))
+
+
+def lowest_local_minima(values: Floats, count: int) -> Ints:
+    """Return the indices of up to `count` local minima, lowest first. Either end of the array can be one.
+
+    >>> lowest_local_minima(np.array([2.0, 5.0, 1.0, 4.0, 3.0]), 2).tolist()
+    [2, 0]
+    """
+    padded = np.concatenate([[np.inf], values, [np.inf]])
+    (minima,) = ((values <= padded[:-2]) & (values <= padded[2:])).nonzero()
+    return minima[values[minima].argsort(kind="stable")[:count]]
+
+
 def concatenate_last_axis(parts: list[_Array]) -> _Array:
     """Concatenate arrays along their last axis. A single array is returned without being copied."""
     return parts[0] if len(parts) == 1 else cast(_Array, np.concatenate(parts, axis=-1))

@@ -104,6 +104,10 @@ class Screen:
         """Return the 3×3 projection matrix from (right, ahead, up) to homogeneous pixels (x·depth, y·depth, depth)."""
         return np.array([(self.focal_px, self.width_px / 2, 0), (0, self.height_px / 2, -self.focal_px), (0, 1, 0)])
 
+    def middle_box(self, side_px: int) -> Box:
+        """Return the left, top, width and height of a square in the middle of the screen."""
+        return (self.width_px - side_px) // 2, (self.height_px - side_px) // 2, side_px, side_px
+
     def px_per_m_at(self, depth_m: Floats) -> Floats:
         return self.focal_px / depth_m
 

@@ -329,7 +329,7 @@ class Controls:
             return
         self._picture_outdated = True
         if view.mouse_captured:
-            at_px = hit_map.viewports[min(view.focus, len(hit_map.viewports) - 1)].centre_px
+            at_px = hit_map.focused_viewport(view.focus).centre_px
         elif click := action_at(hit_map.buttons, at_px):
             if click.pane is not None:
                 view.focus = click.pane

@@ -107,12 +107,12 @@ def draw_on_scenery(target: Target, drawn: DrawList, range_m: float, side_px: in
     screen = screen_with_focal_length(drawn.screen.focal_px, math.ceil(side_px / 2))
     square = replace(drawn, screen=replace(screen, height_px=screen.width_px))
     place = _typical_place(target)
-    box = _middle_box(square.screen, side_px)
+    box = square.screen.middle_box(side_px)
     pixels = np.ascontiguousarray(
         scenery_behind(target, square, range_m, box, FINE_BLOCK_PX, slice(place, place + 1))[0]
     )
     airlight = AerialPerspective.from_sky(drawn).airlight[:, 0]
-    target.renderer.draw_aircraft(pixels, _middle_box(drawn.screen, side_px)[:2], drawn, airlight)
+    target.renderer.draw_aircraft(pixels, drawn.screen.middle_box(side_px)[:2], drawn, airlight)
     return pixels
 
 
@@ -123,13 +123,9 @@ def _typical_place(target: Target) -> int:
     """
     screen = Screen()
     drawn = target.project(NONE, screen, np.array([NM_M])).draw_list
-    tiles = scenery_behind(target, drawn, NM_M, _middle_box(screen, _SAMPLE_PX), FINE_BLOCK_PX)
+    tiles = scenery_behind(target, drawn, NM_M, screen.middle_box(_SAMPLE_PX), FINE_BLOCK_PX)
     colours = decode(tiles.ravel()).reshape(3, PLACES, -1).mean(axis=2)
     return int(np.abs(colours - np.median(colours, axis=1, keepdims=True)).sum(axis=0).argmin())
-
-
-def _middle_box(screen: Screen, side_px: int) -> Box:
-    return (screen.width_px - side_px) // 2, (screen.height_px - side_px) // 2, side_px, side_px
 
 
 class Sunlight(NamedTuple):

@@ -157,7 +157,7 @@ class StimulusRenderer:
         )
 
     def _corner_px(self, copies: DrawList, tile: _Tile) -> tuple[int, int]:
-        left_px, top_px = ((side_px - tile.side_px) // 2 for side_px in copies.screen.size_px)
+        left_px, top_px, _, _ = copies.screen.middle_box(tile.side_px)
         return left_px + round(self._right_px / tile.downsampling), top_px
 
     def _background(self, copies: DrawList, index: int, tile: _Tile) -> BackgroundPictures:

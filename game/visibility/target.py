@@ -118,7 +118,7 @@ class Target:
         if side_px is None:
             side_px = enclosing_side_px(drawn)
         pixels = np.full((side_px, side_px), SKY_PIXEL, np.uint32)
-        origin_px = (screen.width_px - side_px) // 2, (screen.height_px - side_px) // 2
+        origin_px = screen.middle_box(side_px)[:2]
         self.renderer.draw_aircraft(pixels, origin_px, drawn, PLAIN_SKY)
         return pixels
 

@@ -4,7 +4,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, clip
+from ..core.arrays import Floats, Ints, smoothstep
 from .noise import FRACTION_BITS, fractal_noise, sample_bilinear
 from .weather import Weather
 
@@ -88,8 +88,7 @@ class CloudMap:
 
 def opacity(depth: Floats) -> Floats:
     """Convert depth in a cloud to an opacity from 0 to 1, by smoothstep."""
-    depth = clip(depth, 0, 1)
-    return np.asarray(depth * depth * (3 - 2 * depth))
+    return smoothstep(depth)
 
 
 @cache

@@ -8,13 +8,12 @@ from ...arguments.checks import IdOrPath, parameter
 from ...arguments.files import recording_path
 from ...core.errors import InputError, prefix_errors
 from ...core.folders import parse_user_path
-from ...core.jobs import finish
 from ...optics.screen import Monitor
 from ...shell.game import Game
 from ...world.level import ViewName
 from .cameras import stand_behind
 from .geometry import file_ids
-from .tacview.reader import RecordingLoader
+from .tacview.reader import read_recording
 from .tacview.recording import Recording
 
 
@@ -34,7 +33,7 @@ def as_recording(source: Recording | IdOrPath) -> Recording:
 @lru_cache(maxsize=1)
 def _read_cached(path: Path, _version: object) -> Recording:
     """Read a recording, and cache it until `_version` changes, because a script may draw many frames of it."""
-    return finish(RecordingLoader(path).job)
+    return read_recording(path)
 
 
 def game_in_recording(

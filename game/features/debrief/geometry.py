@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, lowest_local_minima
 from ...core.jobs import Job
 from ...models.built_in import NONE
 from ...optics.camera import Camera, head_toward, heading_and_pitch_deg, pilot_camera
@@ -89,9 +89,8 @@ def closest_approach(world: World, pair: Pair, track: PairGeometry) -> Job[tuple
     """
     range_m = track.range_m
     last = len(track.range_m) - 1
-    (minima,) = ((range_m <= np.append(range_m[1:], np.inf)) & (range_m <= np.append(np.inf, range_m[:-1]))).nonzero()
     found = [(float(range_m.min()), float(track.time_s[range_m.argmin()]))]
-    for minimum in minima[range_m[minima].argsort(kind="stable")[:4]].tolist():
+    for minimum in lowest_local_minima(range_m, 4).tolist():
         early_s, late_s = track.time_s[[max(minimum - 1, 0), min(minimum + 1, last)]].tolist()
         while late_s - early_s > 1e-3 * max(1, (pair.end_s - pair.start_s) / 1e6):
             earlier, later = (_sample_at(world, pair, early_s + (late_s - early_s) * share) for share in (0.49, 0.51))

@@ -58,11 +58,10 @@ class ExploreMode(Mode):
     def _toggle_pause(self, view: View, hit_map: HitMap) -> None:
         """Pause or resume. In a level that starts in a cockpit, pausing also claims to see the oncoming aircraft."""
         game = self._game
-        viewports = hit_map.viewports
         game.set_paused(not game.paused)
         self.sighting = None
-        if game.paused and viewports and game.world.level.start.view == "cockpit":
-            self.sighting = SightingCall.of_head_on_aircraft(viewports[min(view.focus, len(viewports) - 1)].projection)
+        if game.paused and hit_map.viewports and game.world.level.start.view == "cockpit":
+            self.sighting = SightingCall.of_head_on_aircraft(hit_map.focused_viewport(view.focus).projection)
 
     def _take_the_stick(self) -> None:
         from .manual_flight import ManualFlight  # This is imported late to keep the launch short.

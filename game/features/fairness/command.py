@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from functools import cache, partial
+from functools import partial
 from typing import TypeVar
 
 from ...arguments.numbers import parse_percentage
@@ -16,7 +16,7 @@ from ...arguments.options import (
     parse_display_id,
     whole_number_type,
 )
-from ...arguments.output_options import add_export, export
+from ...arguments.output_options import add_export, export, export_format
 from ...arguments.target_options import add_target
 from ...core.errors import InputError
 from ...documents.html import as_html
@@ -94,17 +94,13 @@ def run(args: argparse.Namespace) -> str | FailedChecks | None:
             raise error
         faults.append(error)
 
-    @cache
-    def results() -> list[FairnessResult]:
-        """Measure on first use, so that `export` can refuse the file's name before any work is done."""
-        with closing(measuring.job(args.jobs or available_cores(), on_fault)) as job:
-            found = finish_with_progress(job, "Measuring", lambda: measuring.share_done)
-        for error in faults:
-            print_message(f"{error} It is left out.")
-        return found
-
-    output = export(args, {name: partial(lambda write: write(results()), write) for name, write in _WRITERS.items()})
-    reasons = list(failed_checks(results(), limits))
+    export_format(args, _WRITERS)  # An unsuitable file extension is refused before the work.
+    with closing(measuring.job(args.jobs or available_cores(), on_fault)) as job:
+        results = finish_with_progress(job, "Measuring", lambda: measuring.share_done)
+    for error in faults:
+        print_message(f"{error} It is left out.")
+    output = export(args, {name: partial(write, results) for name, write in _WRITERS.items()})
+    reasons = list(failed_checks(results, limits))
     return FailedChecks(output, reasons) if reasons else output
 
 

@@ -45,6 +45,10 @@ class HitMap:
         """Return the size of the text on labels, the map and the chart."""
         return max(self.text_size_px * 7 // 8, 11)
 
+    def focused_viewport(self, focus: int) -> Viewport:
+        """Return the viewport of the pane numbered `focus`, or the last one if fewer were drawn."""
+        return self.viewports[min(focus, len(self.viewports) - 1)]
+
     def find_occluders(self, projection: Projection, indices: Ints) -> list[Occluder | None]:
         """Return what hides each of the given aircraft, or None for an aircraft that nothing hides.
 

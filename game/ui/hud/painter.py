@@ -277,7 +277,7 @@ class Painter:
                     hit_map.small_text_size_px,
                     hit_map.find_occluders,
                 )
-        if self._view.mouse_captured and number == min(self._view.focus, len(hit_map.viewports) - 1):
+        if self._view.mouse_captured and viewport is hit_map.focused_viewport(self._view.focus):
             draw_crosshair(surface, viewport.centre_px, hit_map.text_size_px)
 
     def _paint_chart(self, surface: pygame.Surface, rect: pygame.Rect, state: FrameState, hit_map: HitMap) -> None:

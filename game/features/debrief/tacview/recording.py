@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from msgspec import structs
 
-from ....core.arrays import Floats, true_runs
+from ....core.arrays import Floats, lowest_local_minima, true_runs
 from ....core.errors import InputError, one_line, quoted, suggest_names
 from ....core.jobs import Job, finish
 from ....core.units import NM_M, Altitude, Length
@@ -83,9 +83,7 @@ def _refine_encounter(
     """Build an encounter from coarse samples of range, refining the closest approach with two finer searches."""
     near_s = times_s[range_m < ENCOUNTER_RANGE_M]
     # The closest approach may fall between two samples that are both farther than another pass, so try several minima.
-    padded_m = np.concatenate([[np.inf], range_m, [np.inf]])
-    (minima,) = ((range_m <= padded_m[:-2]) & (range_m <= padded_m[2:])).nonzero()
-    fine_s = times_s[minima[range_m[minima].argsort(kind="stable")[:12]]]
+    fine_s = times_s[lowest_local_minima(range_m, 12)]
     half_width_s = float(times_s[1] - times_s[0]) if len(times_s) > 1 else _SEARCH_STEP_S
     for _ in range(2):
         fine_s = (fine_s[:, None] + np.linspace(-half_width_s, half_width_s, 61)).ravel().clip(0, motion.duration_s)

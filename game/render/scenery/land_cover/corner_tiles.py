@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....core.arrays import Floats, Ints
+from ....core.arrays import Floats, Ints, smoothstep
 from ....world.noise import fractal_noise, upsample_2x
 from ..texture import Texture
 from .countryside import SECTION_TEXELS, TILE_TEXELS, TILES_PER_SIDE
@@ -126,14 +126,9 @@ def _atlas_corners() -> list[Corners]:
     return sorted([*allowed, *allowed, (0,) * 4, (1,) * 4], key=sum)
 
 
-def _smoothstep(position: Floats) -> Floats:
-    position = position.clip(0, 1).astype(np.float32)
-    return np.asarray(position * position * (3 - 2 * position))
-
-
 def _corner_weights() -> Floats:
     """Return the (4, knots, knots) weight of each corner. The knots that two tiles share ignore the far corners."""
-    far = _smoothstep((_KNOT_NUMBERS - 1) / (_KNOTS - 2))
+    far = smoothstep(((_KNOT_NUMBERS - 1) / (_KNOTS - 2)).astype(np.float32))
     return np.array([np.outer(north, east) for north in (1 - far, far) for east in (1 - far, far)])
 
 
@@ -147,7 +142,7 @@ def _noise_knots(rng: np.random.Generator, band: NoiseBand) -> Floats:
     sheet = fractal_noise(rng, _KNOTS * TILES_PER_SIDE, band.waves * TILES_PER_SIDE, band.roughness)
     spans = (np.arange(TILES_PER_SIDE)[:, None] * _KNOTS + _KNOT_NUMBERS) % len(sheet)
     own = sheet[spans[:, None, :, None], spans[:, None]].reshape(shared.shape)
-    inward = _smoothstep((np.minimum(_KNOT_NUMBERS, _KNOTS - _KNOT_NUMBERS) - 1) / _FADE_KNOTS)
+    inward = smoothstep(((np.minimum(_KNOT_NUMBERS, _KNOTS - _KNOT_NUMBERS) - 1) / _FADE_KNOTS).astype(np.float32))
     angle = np.outer(inward, inward) * np.float32(np.pi / 2)
     return np.asarray(np.cos(angle) * band.edge_strength * shared + np.sin(angle) * own)
 
