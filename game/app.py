@@ -65,7 +65,7 @@ class App:
                 submenu("Models", menus.models, "How distant aircraft are drawn.", window.view.focused_pane.model.name)
             )
         if mode.allows(Command.WEATHER_MENU):
-            items.append(submenu("Weather and hour", menus.weather, "The sun, visibility and cloud."))
+            items.append(submenu("Weather and hour", menus.weather, "The sun, visibility, cloud and land."))
         items += [
             submenu("My screen", ScreenMenus(window).my_screen, "Every figure about you depends on it.", screen_text),
             submenu("Options", menus.options, "Units, a joystick, head tracking, the window and help."),
