@@ -111,7 +111,7 @@ def scenery_row(background: BackgroundKind) -> str:
 def replace_rows(first_cell_pattern: str, rows: Iterable[str]) -> None:
     """Replace the run of table rows in matched.md whose first cells match the pattern, and print the new rows."""
     table = "".join(rows)
-    page = DOCS / "matched.md"
+    page = DOCS / "science" / "matched.md"
     page.write_text(re.sub(rf"(?m)(^\| ({first_cell_pattern}) \|.*\n)+", table, page.read_text("utf-8")), "utf-8")
     print(table, end="")
 

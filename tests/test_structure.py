@@ -34,8 +34,8 @@ def test_a_public_class_name_is_defined_once(trees):
     assert [name for name, count in classes.items() if count > 1 and not name.startswith("_")] == []
 
 
-def test_every_file_and_class_that_the_architecture_page_names_exists(trees):
-    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+def test_every_file_and_class_that_the_design_pages_name_exists(trees):
+    page = "".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("architecture.md", "rendering.md"))
     paths = [f"/{path.as_posix()}" for path in (*trees, *(each.relative_to(ROOT) for each in ROOT.glob("tests/**/*")))]
     paths += ["/levels/", "/sprites/", "/packaging/", "/.ci/use_api.py", "/tests/data/format-N/"]
     for name in re.findall(r"`([\w./-]+(?:\.py|/))`", page):

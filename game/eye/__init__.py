@@ -1,7 +1,8 @@
 """This package models a human observer. It takes pictures with and without an aircraft, and returns margins.
 
 A margin is contrast divided by threshold contrast, so the aircraft is just visible at 1. Start with `detection.py`,
-then read `aspect.py` and `search.py`. The published formulas are in `sensitivity.py`, and docs/eye.md gives the method.
+then read `aspect.py` and `search.py`. The published formulas are in `sensitivity.py`, and docs/science/eye.md gives the
+method.
 """
 
 from .aspect import aspect_margin, positions_per_side, reading_aspect, sub_pixel_offsets_px

@@ -1,7 +1,7 @@
 """This module measures the background round an aircraft, for light adaptation and for contrast masking by clutter.
 
 Clutter is treated as noise at the eye's input (Pelli's equivalent input noise). Its local spectral density is measured
-in octave bands of spatial frequency. docs/eye.md gives the method.
+in octave bands of spatial frequency. docs/science/eye.md gives the method.
 """
 
 import math

@@ -1,4 +1,7 @@
-"""This module reads a model from its TOML file, whether built in or a user's. docs/own-files.md gives the format."""
+"""This module reads a model from its TOML file, whether built in or a user's.
+
+docs/reference/own-files.md gives the format.
+"""
 
 import warnings
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""This module models the real light of a clear day, in cd/m² and lux. docs/light.md gives the sources."""
+"""This module models the real light of a clear day, in cd/m² and lux. docs/science/light.md gives the sources."""
 
 import math
 from functools import lru_cache

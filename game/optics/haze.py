@@ -1,4 +1,4 @@
-"""This module computes the haze row for a distance, following Flight Simulator's scheme (see docs/haze.md)."""
+"""This module computes the haze row for a distance, following Flight Simulator's scheme (see docs/science/haze.md)."""
 
 from typing import Literal
 

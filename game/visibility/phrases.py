@@ -39,7 +39,7 @@ EYE_CAVEAT = (
 )
 CAVEAT = (
     f"{EYE_CAVEAT} Matched is fitted to this same observer, so its agreement is no proof. The drill command measures "
-    "your own eyes, and docs/eye.md in Tally's manual gives the evidence."
+    "your own eyes, and docs/science/eye.md in Tally's manual gives the evidence."
 )
 
 

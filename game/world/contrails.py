@@ -1,4 +1,4 @@
-"""This module makes contrails along the paths that aircraft have flown. docs/levels.md gives the sources."""
+"""This module makes contrails along the paths that aircraft have flown. docs/science/scenery.md gives the sources."""
 
 import math
 from typing import NamedTuple

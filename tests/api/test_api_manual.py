@@ -43,7 +43,9 @@ assert not [path for path in opened if path.startswith(os.environ["TALLYSIM_HOME
 
 def test_the_manuals_examples_run(monkeypatch):
     monkeypatch.setitem(sys.modules, "tallysim", tallysim)
-    failed, tried = doctest.testfile(str(ROOT / "docs" / "api.md"), module_relative=False, encoding="utf-8")
+    failed, tried = doctest.testfile(
+        str(ROOT / "docs" / "reference" / "api.md"), module_relative=False, encoding="utf-8"
+    )
     assert not failed and tried > 10
 
 
@@ -80,7 +82,10 @@ print(json.dumps(seen))
 def test_dir_and_help_show_the_api_and_no_name_is_a_subpackages():
     assert [name for name in dir(tallysim) if not name.startswith("_")] == sorted(tallysim.__all__)
     assert not {path.stem for path in (ROOT / "game").iterdir()} & set(tallysim.__all__)
-    shown, manual = pydoc.render_doc(tallysim, renderer=pydoc.plaintext), (ROOT / "docs" / "api.md").read_text("utf-8")
+    shown, manual = (
+        pydoc.render_doc(tallysim, renderer=pydoc.plaintext),
+        (ROOT / "docs" / "reference" / "api.md").read_text("utf-8"),
+    )
     for name in tallysim.__all__:
         assert name in shown
         if name.islower():

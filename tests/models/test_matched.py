@@ -32,7 +32,7 @@ DESKTOP = Screen(1920, 1080, 60, Monitor(24 * INCH_M, 0.7))
 LARGE = Screen(3840, 2160, 60, Monitor(32 * INCH_M, 0.7))
 FIGHTERS = ("f16", "f15", "f18", "mig21", "su27", "p51")
 AIRFRAMES = {name: load_airframe(name) for name in (*FIGHTERS, "c172", "kc135")}
-MANUAL = (ROOT / "docs" / "matched.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs" / "science" / "matched.md").read_text(encoding="utf-8")
 
 
 def shares(name, aspect, screen, fov_deg, visibility_m=20 * NM_M, haze_mode="rows", **where):

@@ -31,7 +31,7 @@ PUBLISHED_M = {
 }
 FRONT, SIDE, TOP = (0, 1, 0), (1, 0, 0), (0, 0, 1)
 SQUARE_FOOT_M2 = 0.09290304
-MANUAL = (ROOT / "docs" / "airframes.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs" / "reference" / "airframes.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 BRICK = """
 [[body]]

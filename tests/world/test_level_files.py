@@ -13,7 +13,7 @@ from game.core.errors import InputError
 from game.world.level import LevelFile, load_level
 from game.world.world import World
 
-MANUAL = (ROOT / "docs" / "levels.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs" / "reference" / "levels.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 FLIGHT = "[[flight]]\n"
 

@@ -1,6 +1,6 @@
 """This module holds what is known of each simulator's own settings: its spotting options and its zoom limits.
 
-docs/advice.md gives the sources.
+docs/reference/advice.md gives the sources.
 """
 
 from dataclasses import replace

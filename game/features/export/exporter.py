@@ -1,4 +1,7 @@
-"""This module exports a model as a function in another language, or as a TOML file to edit. See docs/export.md."""
+"""This module exports a model as a function in another language, or as a TOML file to edit.
+
+See docs/reference/export.md.
+"""
 
 from collections.abc import Callable
 from pathlib import Path

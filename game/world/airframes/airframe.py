@@ -1,4 +1,7 @@
-"""This module reads an aircraft type's shape and paint from its file. docs/airframes.md describes the format."""
+"""This module reads an aircraft type's shape and paint from its file.
+
+docs/reference/airframes.md describes the format.
+"""
 
 import re
 from collections.abc import Sequence

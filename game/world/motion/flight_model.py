@@ -1,4 +1,4 @@
-"""This module is the point-mass flight model and its controls. docs/fight.md gives the equations.
+"""This module is the point-mass flight model and its controls. docs/science/flight.md gives the equations.
 
 The pilot rolls the lift vector and pulls, and thrust works against drag.
 """

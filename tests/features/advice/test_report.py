@@ -32,7 +32,7 @@ from game.world.airframes.airframe import load_airframe
 
 CASE = ViewingConditions(load_airframe("f16"), "side", 20 * NM_M, "rows", Screen())
 DESKTOP = "--size 1920x1080 --screen 24in --distance 70cm"
-MANUAL = (ROOT / "docs" / "observer.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs" / "science" / "observer.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture
@@ -56,7 +56,12 @@ def test_all_models_are_ranked_under_a_verdict(capsys):
     assert re.match(r".* comes closest to a real eye against the sky on this screen.\n", out)
     assert max(map(len, out.splitlines())) <= 100
     assert sorted(re.findall(r"^ ?\d+  (\S+)", out, re.MULTILINE)) == sorted(BUILT_IN)
-    for phrase in ("not checked on people", "fitted to this same observer", "Aspect is unvalidated", "docs/eye.md"):
+    for phrase in (
+        "not checked on people",
+        "fitted to this same observer",
+        "Aspect is unvalidated",
+        "docs/science/eye.md",
+    ):
         assert phrase in " ".join(out.split())
     assert err == ""
 

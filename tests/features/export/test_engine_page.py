@@ -1,4 +1,4 @@
-"""These tests check that the recipes in docs/export.md turn a picture with no model into the renderer's own picture."""
+"""These tests check that the manual's recipes for an engine turn a picture with no model into the renderer's own."""
 
 from dataclasses import replace
 

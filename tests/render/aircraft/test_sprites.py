@@ -81,7 +81,7 @@ def from_above(world, height_m=450, screen=SCREEN, **options):
 
 
 def assert_close(picture, drawn):
-    """Check a moving picture against the exact one, by the bounds that docs/architecture.md states."""
+    """Check a moving picture against the exact one, by the bounds that docs/rendering.md states."""
     exact = render(drawn).astype(int)
     right, _, up = drawn.environment.camera.axes
     shift_m = (right + up) / 2**0.5 / drawn.placement.px_per_m[:, None] / 3

@@ -1,4 +1,4 @@
-"""Forest, desert and snow, on rendered pixels. docs/levels.md gives the sources of the reflectances."""
+"""Forest, desert and snow, on rendered pixels. docs/science/scenery.md gives the sources of the reflectances."""
 
 import numpy as np
 import pytest

@@ -133,7 +133,7 @@ def test_other_keyboards(letter, place, action):
 
 
 def test_the_manual_lists_every_control():
-    manual = (ROOT / "docs" / "playing.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "reference" / "controls.md").read_text(encoding="utf-8")
     documented = set(re.findall(r"`([^`]+)`", manual))
     for binding in itertools.chain(*BINDINGS.values()):
         if binding.by_keycode or binding.by_scancode:

@@ -1,6 +1,6 @@
 """This module paints desert: dunes in zone 0, a plain with dry river beds and salt pans in zone 1, and rock in zone 2.
 
-docs/levels.md gives the source of each reflectance. The shapes were chosen by eye.
+docs/science/scenery.md gives the source of each reflectance. The shapes were chosen by eye.
 """
 
 from functools import cache

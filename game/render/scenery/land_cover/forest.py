@@ -1,6 +1,6 @@
 """This module paints forest: lakes and bogs in zone 0, logged stands in zone 1, and broadleaved hills in zone 2.
 
-docs/levels.md gives the source of each reflectance. The shapes were chosen by eye.
+docs/science/scenery.md gives the source of each reflectance. The shapes were chosen by eye.
 Haze soon greys dark ground, so every zone mixes conifers with brighter stands, whose pattern shows through it.
 """
 

@@ -1,6 +1,6 @@
 """This module paints snow: open drifts in zone 0, frozen lakes and copses in zone 1, and wooded hills in zone 2.
 
-docs/levels.md gives the source of each reflectance. The shapes were chosen by eye.
+docs/science/scenery.md gives the source of each reflectance. The shapes were chosen by eye.
 """
 
 from functools import cache
