@@ -45,7 +45,7 @@ def select_phrase(phrase: Phrase, format_: Format) -> str:
 
 @dataclass(frozen=True)
 class RowName:
-    """Holds the cell that names a row of a table. Text shows only `name`."""
+    """Holds the cell that names a row of a table. Plain text output shows only `name`."""
 
     name: Phrase
     identifier: str = ""  # This follows the name, in a monospaced font.
@@ -65,10 +65,8 @@ class SpreadNote(NamedTuple):
 class ShareBar:
     """Holds a table cell that shows a range, and that range as a fraction (`share`) of a real pilot's.
 
-    HTML draws the fraction as a bar.
-
-    Text gives a column each to the label, the share and every spread. With no `share_text`, this is the real pilot's
-    own range, and it has no bar.
+    HTML draws the fraction as a bar. Plain text gives a column each to the label, the share and every spread. With no
+    `share_text`, this is the real pilot's own range, and it has no bar.
     """
 
     label: str
@@ -137,7 +135,7 @@ class Swatch(NamedTuple):
 
 
 class Block:
-    """Base class for every part of a document that takes the full width of the page."""
+    """Marks a part of a document that takes the full width of the page. Every such part is a subclass."""
 
 
 Content: TypeAlias = Block | ByFormat[Block]
@@ -152,7 +150,7 @@ class Heading(Block):
 
 
 class Paragraph(Block):
-    """Holds prose. Text starts each part on a new line, and HTML joins the parts with spaces.
+    """Holds a paragraph. Plain text output starts each part on a new line, and HTML joins the parts with spaces.
 
     `style` affects only HTML: "brand" is the line above the headline, "verdict" is prominent, and "caveat" has a rule
     beside it. Text never breaks a line between a range and its unit, and `bind_units` asks the same of HTML.
@@ -221,14 +219,14 @@ class Legend(Block):
 
 
 class Group(Block):
-    """Holds blocks that belong together, so that text puts no blank line between them."""
+    """Holds blocks that belong together, so that plain text output puts no blank line between them."""
 
     def __init__(self, *blocks: Content) -> None:
         self.blocks = blocks
 
 
 class DocumentSection(Block):
-    """Holds a run of blocks. HTML puts the title above them, if there is one, and text leaves the title out."""
+    """Holds a run of blocks. HTML puts the title above them, if there is one, and plain text omits the title."""
 
     def __init__(self, title: str | None, *blocks: Content) -> None:
         self.title = title

@@ -38,7 +38,8 @@ def _path_parts(file: str) -> list[str]:
 
     The user's home folder becomes ~, because people post their reports in public.
     """
-    file, home = (each.replace("\\", "/").rstrip("/") for each in (file, os.path.realpath(os.path.expanduser("~"))))  # noqa: PTH111 (never raises)
+    home = os.path.realpath(os.path.expanduser("~"))  # noqa: PTH111 (never raises)
+    file, home = (each.replace("\\", "/").rstrip("/") for each in (file, home))
     return (f"~{file.removeprefix(home)}" if file.startswith(f"{home}/") else file).split("/")
 
 

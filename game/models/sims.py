@@ -12,7 +12,7 @@ from .model import Model
 
 
 class Sim(NamedTuple):
-    """Describes a flight simulator, and what stands for it in Tally."""
+    """Describes a flight simulator: its names, and the model and the airframe that Tally uses to represent it."""
 
     id: str
     name: str

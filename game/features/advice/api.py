@@ -62,7 +62,7 @@ def predict(
     """
     model = load_model(model)
     sunlight = _as_sunlight(sun_elevation_deg, sun_from_sight_line_deg)
-    case = _as_case(screen, aircraft, aspect, visibility_m, haze, background, off_axis_deg, sunlight)
+    case = _as_conditions(screen, aircraft, aspect, visibility_m, haze, background, off_axis_deg, sunlight)
     real = _real_ranges(case.airframe, case.aspect, case.visibility_m, case.background, case.sunlight)
     you = case.player_curve(model).ranges()
     shares = you.shares_of(real)
@@ -101,7 +101,7 @@ def render_aircraft(
     model = load_model(model)
     range_m = checks.quantity("range_m", range_m, Range)
     side_px = None if side_px is None else checks.whole_number("side_px", side_px, (1, _MAX_SIDE_PX))
-    case = _as_case(screen, aircraft, aspect, visibility_m, haze, background)
+    case = _as_conditions(screen, aircraft, aspect, visibility_m, haze, background)
     on_sky = case.background == "sky"
     target = case.target if on_sky else looking_down_at(case.target)
     drawn = target.project(model, case.screen, np.array([range_m])).draw_list
@@ -146,7 +146,7 @@ def _as_sunlight(elevation_deg: float | None, from_sight_line_deg: float | None)
     )
 
 
-def _as_case(
+def _as_conditions(
     screen: ScreenSetup | str | None,
     aircraft: IdOrPath,
     aspect: Aspect,

@@ -44,10 +44,10 @@ from .sim_document import advice_data, advice_document
 from .sim_picture import advice_picture
 
 _WRITERS: dict[str, Callable[[ViewingConditions, Sequence[ModelResult]], str]] = {
-    "text": lambda case, standings: as_text(report_document(case, standings)),
+    "text": lambda case, results: as_text(report_document(case, results)),
     "csv": report_csv,
-    "json": lambda case, standings: as_json(report_data(case, standings)),
-    "html": lambda case, standings: as_html(report_document(case, standings)),
+    "json": lambda case, results: as_json(report_data(case, results)),
+    "html": lambda case, results: as_html(report_document(case, results)),
 }
 
 
@@ -83,32 +83,32 @@ def run(args: argparse.Namespace) -> str | None:
         return _advise(args, case)
     export_format(args, _WRITERS)  # An unsuitable file extension is refused before the work.
     models = distinct_models(args.model or all_models(print_message))
-    standings = ranked(_measure_models(case, models, skip_faulty=not args.model))
-    return export(args, {name: partial(_write_report, name, case, standings) for name in _WRITERS})
+    results = ranked(_measure_models(case, models, skip_faulty=not args.model))
+    return export(args, {name: partial(_write_report, name, case, results) for name in _WRITERS})
 
 
 def _measure_models(case: ViewingConditions, models: Sequence[Model], skip_faulty: bool) -> list[ModelResult]:
     """Measure each model. If `skip_faulty` is true, a model whose formulas fail is reported and left out."""
-    standings = []
+    results = []
     for number, model in enumerate(models, 1):
         try:
             with show_progress(f"Measuring model {number} of {len(models)}"):
-                standings.append(case.evaluate(model))
+                results.append(case.evaluate(model))
         except InputError as error:
             if not skip_faulty:
                 raise
             print_message(f"{error} It is left out.")
-    return standings
+    return results
 
 
-def _write_report(output_format: str, case: ViewingConditions, standings: Sequence[ModelResult]) -> str:
+def _write_report(output_format: str, case: ViewingConditions, results: Sequence[ModelResult]) -> str:
     """Return the report in one format, after measuring against the other backgrounds if that format shows them."""
     if output_format != "csv":  # The CSV has no verdict.
         for other in case.other_backgrounds:
             with show_progress(f"Measuring {BACKGROUND_PHRASES[other.background]}"):
-                other.measure(verdict_models(standings))
+                other.measure(verdict_models(results))
     with show_progress("Drawing the pictures" if output_format == "html" else "Writing the report"):
-        return _WRITERS[output_format](case, standings)
+        return _WRITERS[output_format](case, results)
 
 
 def _advise(args: argparse.Namespace, case: ViewingConditions) -> str | None:
@@ -132,13 +132,13 @@ def _advise(args: argparse.Namespace, case: ViewingConditions) -> str | None:
         print_message(f"Saved {args.out}.")
         return None
 
-    def standings() -> list[ModelResult]:
+    def ranking() -> list[ModelResult]:
         return ranked(case.evaluate(model) for model in advice.models if model.id in BUILT_IN)
 
     writers = {
         "text": lambda: as_text(advice_document(advice)),
-        "csv": lambda: report_csv(case, standings()),
-        "json": lambda: as_json(report_data(case, standings()) | {"advice": advice_data(advice)}),
+        "csv": lambda: report_csv(case, ranking()),
+        "json": lambda: as_json(report_data(case, ranking()) | {"advice": advice_data(advice)}),
         "html": lambda: as_html(advice_document(advice)),
     }
     return export(args, writers)

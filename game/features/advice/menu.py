@@ -49,25 +49,25 @@ class AdviceMenus:
         if self._game.reload_monitor().assumed:
             return Menu(partial(self._screen_menus.displays, ask_next))
         if self._sim is None:
-            return Menu(partial(self._sims, ask_next))
+            return Menu(partial(self._sims_listing, ask_next))
         changes = {
-            PageKey.TAB: ("Sim", lambda: pages.push(Menu(partial(self._sims, pages.pop)))),
+            PageKey.TAB: ("Sim", lambda: pages.push(Menu(partial(self._sims_listing, pages.pop)))),
             PageKey.MY_SCREEN: ("My screen", lambda: pages.push(Menu(self._screen_menus.my_screen))),
         }
         world = self._game.world
         ground: BackgroundKind = "sea" if is_open_sea(world.level.scenery) else world.surface
         return AdvicePage(
-            self._advice, ground, changes, self._save, self._copy, lambda: pages.push(self._make_judge_page())
+            self._make_advice, ground, changes, self._save, self._copy, lambda: pages.push(self._make_judge_page())
         )
 
-    def _sims(self, on_chosen: Action) -> MenuListing:
+    def _sims_listing(self, on_chosen: Action) -> MenuListing:
         def choose(sim: Sim) -> None:
             self._sim = sim
             on_chosen()
 
         return sims_listing(self._window, choose)
 
-    def _advice(self, fov_deg: float | None, ground: BackgroundKind) -> Advice:
+    def _make_advice(self, fov_deg: float | None, ground: BackgroundKind) -> Advice:
         """Return the advice for the player's sim and screen, at `fov_deg` or else at their own field of view."""
         sim = self._sim or SIMS["none"]
         monitor = self._game.monitor

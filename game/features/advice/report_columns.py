@@ -75,39 +75,39 @@ RANGE_COLUMNS = (
     RangeColumn(
         "Detect",
         explain=lambda case: "Where it becomes visible if you know just where to look, less any gaps.",
-        share=lambda standing: standing.shares[0],
+        share=lambda result: result.shares[0],
     ),
     RangeColumn(
         "Aspect",
         explain=lambda case: "Where you can tell which way it points.",
-        share=lambda standing: standing.shares[1],
+        share=lambda result: result.shares[1],
     ),
-    RangeColumn("Search", explain=_explain_search, share=lambda standing: standing.search_share),
+    RangeColumn("Search", explain=_explain_search, share=lambda result: result.search_share),
 )
 
 COST_COLUMNS = (
     CostColumn(
         "Half resolution",
         explain=_explain_half_resolution,
-        text=lambda standing: _gain_text(standing.side_effects.coarser_gain),
-        fields=lambda standing: fields_by_task("gain_half_resolution", standing.side_effects.coarser_gain),
+        text=lambda result: _gain_text(result.side_effects.coarser_gain),
+        fields=lambda result: fields_by_task("gain_half_resolution", result.side_effects.coarser_gain),
     ),
     CostColumn(
         "Zoom",
         explain=_explain_zoom,
-        text=lambda standing: _gain_text(standing.side_effects.zoom_gain),
-        fields=lambda standing: fields_by_task("gain_zoom", standing.side_effects.zoom_gain),
+        text=lambda result: _gain_text(result.side_effects.zoom_gain),
+        fields=lambda result: fields_by_task("gain_zoom", result.side_effects.zoom_gain),
     ),
     CostColumn(
         "Wingman",
         explain=lambda case: f"How oversized an aircraft is at {altitude_text(float(CLOSURE_M[1]))}.",
-        text=lambda standing: f"{standing.side_effects.wingman_scale:.2f}×",
-        fields=lambda standing: {"wingman_scale": standing.side_effects.wingman_scale},
+        text=lambda result: f"{result.side_effects.wingman_scale:.2f}×",
+        fields=lambda result: {"wingman_scale": result.side_effects.wingman_scale},
     ),
     CostColumn(
         "Closure",
         explain=_explain_closure,
-        text=lambda standing: f"{standing.side_effects.closure:.1f}×",
-        fields=lambda standing: {"closure": standing.side_effects.closure},
+        text=lambda result: f"{result.side_effects.closure:.1f}×",
+        fields=lambda result: {"closure": result.side_effects.closure},
     ),
 )

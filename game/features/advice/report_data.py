@@ -13,12 +13,12 @@ from .report_columns import COST_COLUMNS, fields_by_task
 from .report_summary import headline, light_text, verdict, verdict_models
 
 
-def report_data(case: ViewingConditions, standings: Sequence[ModelResult]) -> dict[str, object]:
+def report_data(case: ViewingConditions, results: Sequence[ModelResult]) -> dict[str, object]:
     """Return the ranking report as a dict for JSON."""
     screen = case.screen
     monitor = case.screen.monitor
     return {
-        "verdict": " ".join([headline(case, standings), *verdict(case, standings)]),
+        "verdict": " ".join([headline(case, results), *verdict(case, results)]),
         "caveat": CAVEAT,
         "screen": {"width_px": screen.width_px, "height_px": screen.height_px, "fov_deg": screen.fov_deg}
         | vars(monitor),
@@ -36,7 +36,7 @@ def report_data(case: ViewingConditions, standings: Sequence[ModelResult]) -> di
             | _flaw_fields(each)
             | _match_and_spread_fields(each)
             | {"origin": origin_text(each.model)}
-            for rank, each in enumerate(standings, 1)
+            for rank, each in enumerate(results, 1)
         ],
         "other_backgrounds": [
             {
@@ -46,7 +46,7 @@ def report_data(case: ViewingConditions, standings: Sequence[ModelResult]) -> di
                 "real": _range_and_spread_fields(other.real_curve),
                 "models": [
                     {"model": model.id} | _range_and_spread_fields(other.player_curve(model))
-                    for model in verdict_models(standings)
+                    for model in verdict_models(results)
                 ],
             }
             for other in case.other_backgrounds
@@ -54,8 +54,8 @@ def report_data(case: ViewingConditions, standings: Sequence[ModelResult]) -> di
     }
 
 
-def report_csv(case: ViewingConditions, standings: Sequence[ModelResult]) -> str:
-    """Return CSV with a row for each model. A cell of flaws holds stretches such as 900-1800, separated by spaces."""
+def report_csv(case: ViewingConditions, results: Sequence[ModelResult]) -> str:
+    """Return CSV with a row for each model. A flaw's cell lists intervals of range, such as "900-1800 2500-2600"."""
     shared = {"real_" + key: value for key, value in _spread_fields(case.real_curve).items()} | {
         "background": case.background,
         "off_axis_deg": case.off_axis_deg,
@@ -72,7 +72,7 @@ def report_csv(case: ViewingConditions, standings: Sequence[ModelResult]) -> str
         | _match_and_spread_fields(each)
         | shared
         | {"origin": origin_text(each.model), "surface": ground_of(case.background)}
-        for rank, each in enumerate(standings, 1)
+        for rank, each in enumerate(results, 1)
     ]
     return as_csv(list(records[0]), records)
 
@@ -105,28 +105,28 @@ def _range_and_spread_fields(curve: VisibilityCurve) -> dict[str, object]:
     return {**curve.ranges().by_name(), **_spread_fields(curve)}
 
 
-def _match_and_spread_fields(standing: ModelResult) -> dict[str, object]:
-    share = standing.search_share
-    return {"matches": standing.matches, "search_share": share and round(share, 4), **_spread_fields(standing.curve)}
+def _match_and_spread_fields(result: ModelResult) -> dict[str, object]:
+    share = result.search_share
+    return {"matches": result.matches, "search_share": share and round(share, 4), **_spread_fields(result.curve)}
 
 
-def _model_fields(rank: int, standing: ModelResult) -> dict[str, object]:
+def _model_fields(rank: int, result: ModelResult) -> dict[str, object]:
     """Return a model's name, rank and ranges, and the values behind its columns."""
-    values = fields_by_task("share", standing.shares)
+    values = fields_by_task("share", result.shares)
     for column in COST_COLUMNS:
-        values |= column.fields(standing)
+        values |= column.fields(result)
     return {
-        "model": standing.model.id,
-        **standing.ranges.by_name(),
-        "name": standing.model.name,
+        "model": result.model.id,
+        **result.ranges.by_name(),
+        "name": result.model.name,
         "rank": rank,
         **{key: round(value, 4) for key, value in values.items()},
     }
 
 
-def _flaw_fields(standing: ModelResult) -> dict[str, list[RangeInterval]]:
+def _flaw_fields(result: ModelResult) -> dict[str, list[RangeInterval]]:
     """Return the stretches of range, as (near, far), in which the model shows each kind of artefact."""
-    costs = standing.side_effects
+    costs = result.side_effects
     stretches = {
         "grows_receding_m": costs.grows_receding_m,
         "fades_closing_m": costs.fades_closing_m,

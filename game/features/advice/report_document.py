@@ -52,37 +52,37 @@ class _Row(NamedTuple):
     """Holds one row of the report's tables."""
 
     curve: VisibilityCurve
-    standing: ModelResult | None = None  # This is None for the real eye.
+    result: ModelResult | None = None  # This is None for the real eye.
     rank: str = ""
 
 
-def report_document(case: ViewingConditions, standings: Sequence[ModelResult]) -> Document:
-    """Return the ranking report. `standings` has one entry for each model, with the best first."""
+def report_document(case: ViewingConditions, results: Sequence[ModelResult]) -> Document:
+    """Return the ranking report. `results` has one entry for each model, with the best first."""
     caveat = Paragraph(CAVEAT, style="caveat")
-    models = [standing.model for standing in standings]
+    models = [result.model for result in results]
     return Document(
         title=f"Tally report · {case.screen}",
         header=[
             ByFormat(html=Paragraph("Tally · which model is right for this screen?", style="brand")),
-            Heading(headline(case, standings), 1),
-            *(Paragraph(each, style="verdict", bind_units=True) for each in verdict(case, standings)),
+            Heading(headline(case, results), 1),
+            *(Paragraph(each, style="verdict", bind_units=True) for each in verdict(case, results)),
             Definitions(conditions(case)),
             ByFormat(html=caveat),
         ],
         body=[
-            ByFormat(html=_verdict_pictures(case, verdict_models(standings))),
-            DocumentSection("Ranking and costs", *_ranking(case, standings)),
+            ByFormat(html=_verdict_pictures(case, verdict_models(results))),
+            DocumentSection("Ranking and costs", *_ranking_blocks(case, results)),
             ByFormat(text=caveat, html=_model_pictures(case, models)),
         ],
     )
 
 
-def _ranking(case: ViewingConditions, standings: Sequence[ModelResult]) -> list[Content]:
+def _ranking_blocks(case: ViewingConditions, results: Sequence[ModelResult]) -> list[Content]:
     """Return the table that ranks the models, with the keys that explain its columns.
 
     HTML has room for one wide table. Text gives the variation with scenery, the side effects and the flaws separately.
     """
-    model_rows = [_Row(standing.curve, standing, str(rank)) for rank, standing in enumerate(standings, 1)]
+    model_rows = [_Row(result.curve, result, str(rank)) for rank, result in enumerate(results, 1)]
     rows = [_Row(case.real_curve), *model_rows]
     rank = DataColumn[_Row]("", lambda row: row.rank)
     no_rank = DataColumn[_Row]("", lambda row: "")
@@ -97,7 +97,7 @@ def _ranking(case: ViewingConditions, standings: Sequence[ModelResult]) -> list[
         range_key["Places"] = f"Each range is the median of {PLACES} places, and half of them lie in this span."
         places_table = DataTable([no_rank, name, *_places_columns()], rows, "ranking")
 
-    all_flaws = [f"{standing.model.id}: {flaw}" for standing in standings for flaw in flaws(standing)]
+    all_flaws = [f"{result.model.id}: {flaw}" for result in results for flaw in flaws(result)]
     no_flaws = [] if all_flaws else [_NO_FLAWS]
     return [
         ByFormat(html=Paragraph(_RANKING_KEY, "The line across each bar is the real eye.", *no_flaws)),
@@ -105,7 +105,7 @@ def _ranking(case: ViewingConditions, standings: Sequence[ModelResult]) -> list[
             [rank, name, *ranges, *(ByFormat(html=each) for each in costs)], rows, "ranking", highlight_first_row=True
         ),
         ByFormat(text=places_table),
-        ByFormat(text=Paragraph(_RANKING_KEY, *origin_notes([standing.model for standing in standings]))),
+        ByFormat(text=Paragraph(_RANKING_KEY, *origin_notes([result.model for result in results]))),
         Definitions(range_key),
         ByFormat(text=DataTable([no_rank, name, *costs], model_rows, "ranking")),
         Definitions({each.heading: each.explain(case) for each in COST_COLUMNS}),
@@ -114,10 +114,10 @@ def _ranking(case: ViewingConditions, standings: Sequence[ModelResult]) -> list[
 
 
 def _name_cell(row: _Row) -> RowName:
-    if row.standing is None:
+    if row.result is None:
         return RowName(ByFormat(text="real eye", html="Real eye"))
-    model = row.standing.model
-    return RowName(ByFormat(text=model.id, html=model.name), model.id, model.summary, flaws(row.standing))
+    model = row.result.model
+    return RowName(ByFormat(text=model.id, html=model.name), model.id, model.summary, flaws(row.result))
 
 
 def _range_cell(index: int, row: _Row) -> ShareBar:
@@ -126,14 +126,14 @@ def _range_cell(index: int, row: _Row) -> ShareBar:
     spreads: list[SpreadNote | ByFormat[SpreadNote]] = [SpreadNote("People", people)]
     if row.curve.target.background != "sky":
         spreads.append(ByFormat(html=SpreadNote("Places", _places_text(index, row))))
-    if row.standing is None:
+    if row.result is None:
         return ShareBar(_range_text(index, row), spreads=spreads)
-    share = RANGE_COLUMNS[index].share(row.standing)
+    share = RANGE_COLUMNS[index].share(row.result)
     return ShareBar(_range_text(index, row), share, percent_text(share), spreads)
 
 
 def _cost_cell(column: CostColumn, row: _Row) -> str:
-    return column.text(row.standing) if row.standing else ""
+    return column.text(row.result) if row.result else ""
 
 
 def _places_columns() -> Iterator[DataColumn[_Row]]:

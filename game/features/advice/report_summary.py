@@ -29,34 +29,33 @@ from ...world.weather import visibility_text
 _MAX_STRETCHES = 3  # A sentence on a model's flaw lists this many intervals of range, and counts the rest.
 _MIN_VEIL_SHARE = 0.001  # A veil of glare below this share of the sky's luminance changes no figure.
 _THICK_HAZE_SHARE = 0.5  # At this share of the visibility, scenery has under a quarter of its contrast left.
-_WASHED_OUT = " The haze is thick enough to wash out the scenery behind it, which helps."
 
 
-def headline(case: ViewingConditions, standings: Sequence[ModelResult]) -> str:
+def headline(case: ViewingConditions, results: Sequence[ModelResult]) -> str:
     """Return the report's first sentence, which names the best model and says whether it matches a real eye."""
-    best = standings[0]
+    best = results[0]
     real_eye = f"a real eye {BACKGROUND_PHRASES[case.background]}"
     here = "on this screen" + ("" if case.screen.monitor.sensitivity == 1 else ", for the eye that your drill measured")
     # The name of the model NONE would mislead, as in "None comes closest".
     name = "True size" if best.model is NONE else full_name(best.model)
-    if len(standings) == 1:
+    if len(results) == 1:
         return f"{name} {'matches' if best.matches else 'does not match'} {real_eye} {here}."
     if best.matches:
         return f"{name} comes closest to {real_eye} {here}."
     return f"No model here matches {real_eye} {here}. {name} comes closest."
 
 
-def verdict_models(standings: Sequence[ModelResult]) -> list[Model]:
+def verdict_models(results: Sequence[ModelResult]) -> list[Model]:
     """Return the models whose ranges the verdict gives for each background: the best model, and true size."""
-    return [NONE] if standings[0].model is NONE else [standings[0].model, NONE]
+    return [NONE] if results[0].model is NONE else [results[0].model, NONE]
 
 
-def verdict(case: ViewingConditions, standings: Sequence[ModelResult]) -> list[str]:
+def verdict(case: ViewingConditions, results: Sequence[ModelResult]) -> list[str]:
     """Return the paragraphs that follow the headline."""
-    best = standings[0].model
+    best = results[0].model
     aircraft = f"the {case.airframe.name} {ASPECT_PHRASES[case.aspect]}"
     return [
-        " ".join([_ranges_paragraph(case, aircraft, best), *_matched_caveats(standings)]),
+        " ".join([_ranges_paragraph(case, aircraft, best), *_matched_caveats(results)]),
         *(_ranges_paragraph(other, "it", best) for other in case.other_backgrounds),
         _search_paragraph(case, best),
         _uncertainty_paragraph(case),
@@ -108,9 +107,9 @@ def light_text(case: ViewingConditions) -> str:
     )
 
 
-def flaws(standing: ModelResult) -> list[str]:
+def flaws(result: ModelResult) -> list[str]:
     """Return a sentence for each kind of artefact that the model shows, with the ranges at which it does so."""
-    costs = standing.side_effects
+    costs = result.side_effects
     descriptions = {
         "Grows while receding": costs.grows_receding_m,
         "Fades while closing": costs.fades_closing_m,
@@ -160,25 +159,23 @@ def _ranges_paragraph(case: ViewingConditions, aircraft: str, best: Model) -> st
     yours = case.player_curve(best).ranges()
     unaided = case.player_curve(NONE).ranges()
     misses = _misses_text(yours.shares_of(real))
-    return (
+    text = (
         f"{BACKGROUND_PHRASES[case.background].capitalize()}, a real pilot would detect {aircraft} "
         f"at {threshold_range_text(real.detect_m)}, "
         f"and tell which way it points at {threshold_range_text(real.aspect_m)}. "
         f"With {_aid_name(best)} you would do so at {_detect_and_aspect_text(yours)}, which is "
         + (f"not a match: {misses}." if misses else "a match.")
-        + ("" if best is NONE else f" With no help, it is {_detect_and_aspect_text(unaided)}.")
-        + (
-            _WASHED_OUT
-            if case.background != "sky"
-            and real.detect_m + BACKGROUND_DISTANCE_M > _THICK_HAZE_SHARE * case.visibility_m
-            else ""
-        )
     )
+    if best is not NONE:
+        text += f" With no help, it is {_detect_and_aspect_text(unaided)}."
+    if case.background != "sky" and real.detect_m + BACKGROUND_DISTANCE_M > _THICK_HAZE_SHARE * case.visibility_m:
+        text += " The haze is thick enough to wash out the scenery behind it, which helps."
+    return text
 
 
-def _matched_caveats(standings: Sequence[ModelResult]) -> list[str]:
+def _matched_caveats(results: Sequence[ModelResult]) -> list[str]:
     """Return caveats on the Matched models: where they miss, and that a winning one was fitted to this observer."""
-    best, *rest = standings
+    best, *rest = results
     missing = (each for each in rest if each.model is MATCHED and not each.matches)
     sentences = [f"Matched misses here: {_misses_text(each.shares)}." for each in missing]
     fitted = MATCHED, MATCHED_ONLINE

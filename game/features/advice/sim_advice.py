@@ -26,7 +26,7 @@ from .sim_settings import (
 )
 
 FOVS_DEG = (10, 15, 20, 25, 30, 40, 50, 60, 75, 90, 110, 130, 150)
-KEEPS_UP_SHARE = 1 - MATCH_TOLERANCE  # A range of at least this share of a real pilot's keeps up with them.
+MIN_MATCHING_SHARE = 1 - MATCH_TOLERANCE  # A range under this share of a real pilot's is too short.
 _MAX_FOV_DEG = 110  # On one monitor, a wider view is too stretched to fly in.
 _CLOSER_SHARE = 0.75  # The advice tries sitting at this share of the present distance.
 _MIN_DISTANCE_M = 0.3  # Many eyes cannot focus nearer than this for long.
@@ -35,7 +35,7 @@ _HEADSET_RESOLUTION_FACTORS = (0.75, 1.5)
 # If no field of view matches a real pilot, one that gives this share of the longest range is good enough.
 _NEAR_BEST_SHARE = 0.97
 
-BoundedRanges = list[Ranges]  # This holds the ranges under each of an option's `bounds`, in the same order.
+RangesByModel = list[Ranges]  # This holds the ranges under each of an option's `bounding_models`, in the same order.
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +47,10 @@ class AdviceRow:
 
 
 class ScreenChange(NamedTuple):
-    """Holds a changed screen, and the ranges that it gives against the sky under `Advice.best`."""
+    """Holds the player's screen at another distance or resolution, and its ranges with the recommended setting."""
 
     screen: Screen
-    ranges: BoundedRanges
+    ranges: RangesByModel
 
 
 def clamp_fov_deg(sim: Sim, fov_deg: float) -> float:
@@ -68,7 +68,7 @@ class Advice:
     backgrounds: list[BackgroundKind]  # The first is the sky, against which the recommendations are made.
     # A model of None stands for the real pilot.
     rows: dict[tuple[BackgroundKind, Model | None], AdviceRow] = field(default_factory=dict)
-    ranges_by_fov: dict[float, BoundedRanges] = field(default_factory=dict)
+    ranges_by_fov: dict[float, RangesByModel] = field(default_factory=dict)
     closer: ScreenChange | None = None
     resolutions: list[ScreenChange] = field(default_factory=list)
     done: bool = False
@@ -88,7 +88,7 @@ class Advice:
     @property
     def models(self) -> list[Model]:
         """Return every model that bounds one of the simulator's options, without repeats."""
-        return list(dict.fromkeys(model for option in self.settings.options for model in option.bounds))
+        return list(dict.fromkeys(model for option in self.settings.options for model in option.bounding_models))
 
     @property
     def has_recommendation(self) -> bool:
@@ -100,26 +100,27 @@ class Advice:
         """Return whether Tally knows which fields of view the player can set. A headset's zoom is not known."""
         return bool(self.settings.fov_limits_deg) and not self.case.screen.monitor.px_per_deg
 
-    def ranges(self, option: SpottingOption, background: BackgroundKind = "sky") -> BoundedRanges:
-        return [self.rows[background, model].ranges for model in option.bounds]
+    def ranges(self, option: SpottingOption, background: BackgroundKind = "sky") -> RangesByModel:
+        return [self.rows[background, model].ranges for model in option.bounding_models]
 
     def shares(self, option: SpottingOption, background: BackgroundKind = "sky") -> list[tuple[float, ...]]:
-        """Return the detection shares and then the aspect shares of a real pilot's ranges, with one for each bound."""
+        """Return (detection, aspect) as fractions of a real pilot's ranges, each with a value per bounding model."""
         real = self.rows[background, None].ranges
         return list(zip(*(each.shares_of(real) for each in self.ranges(option, background)), strict=True))
 
     @property
     def best(self) -> SpottingOption:
-        """Return the option to recommend. The reason for it must hold under each of its bounds.
+        """Return the value of the simulator's spotting setting to recommend.
 
-        For BMS that is the nearest to a real pilot. For DCS it is Off if that keeps up, or else the farthest seen.
+        For BMS, that is the value whose ranges are nearest to a real pilot's. For DCS, it is Off if the player then
+        sees about as far as a real pilot, or else the largest dot. The choice holds under every bounding model.
         """
         if self.sim.id == "bms":
             # The default threshold is never sure to do better than 0.0, because it may be the same beyond a mile.
             return min((BMS_FROM_ZERO, BMS_OFF), key=self._worst_ratio)
         if self.sim.id == "dcs":
             # However faint the dot is, a larger one is seen at least as far as a smaller one.
-            return DCS_OFF if min(self.shares(DCS_OFF)[0]) >= KEEPS_UP_SHARE else DCS_2_PIXELS
+            return DCS_OFF if min(self.shares(DCS_OFF)[0]) >= MIN_MATCHING_SHARE else DCS_2_PIXELS
         return self.settings.options[0]
 
     def _worst_ratio(self, option: SpottingOption) -> float:
@@ -135,15 +136,15 @@ class Advice:
         return self._widest_fov_deg(attrgetter("aspect_m"))
 
     def _widest_fov_deg(self, task_m: Callable[[Ranges], float]) -> float:
-        """Return the widest field of view that matches a real pilot under every bound, or else is nearly the best.
+        """Return the widest field of view whose range matches a real pilot's, or else is nearly the longest.
 
-        `task_m` picks the range of the task.
+        `task_m` picks the search range or the aspect range. Its shortest value over the bounding models counts.
         """
-        assured_m = {each: min(map(task_m, self.ranges_by_fov[each])) for each in self._candidate_fovs_deg()}
-        best_m = max(assured_m.values())
-        real_m = KEEPS_UP_SHARE * task_m(self.rows["sky", None].ranges)
+        shortest_m = {each: min(map(task_m, self.ranges_by_fov[each])) for each in self._candidate_fovs_deg()}
+        best_m = max(shortest_m.values())
+        real_m = MIN_MATCHING_SHARE * task_m(self.rows["sky", None].ranges)
         wanted_m = real_m if best_m >= real_m else _NEAR_BEST_SHARE * best_m
-        return max(fov_deg for fov_deg, range_m in assured_m.items() if range_m >= wanted_m)
+        return max(fov_deg for fov_deg, range_m in shortest_m.items() if range_m >= wanted_m)
 
     def compute(self) -> Job[None]:
         """Compute the advice as a background job, starting with the parts that are shown first."""
@@ -166,10 +167,10 @@ class Advice:
             yield from self._fill_rows(background)
         self.done = True
 
-    def _measure_best(self, target: Target, screen: Screen) -> Job[BoundedRanges]:
+    def _measure_best(self, target: Target, screen: Screen) -> Job[RangesByModel]:
         """Measure the ranges that the recommended option gives on a screen."""
         ranges = []
-        for model in self.best.bounds:
+        for model in self.best.bounding_models:
             ranges.append((yield from measure_curve(target, player(model, screen))).ranges())
         return ranges
 

@@ -25,7 +25,7 @@ from ...visibility.phrases import BACKGROUND_PHRASES, EYE_CAVEAT
 from ...visibility.ranges import Ranges
 from ...visibility.target import BackgroundKind, ground_of
 from . import sim_text
-from .sim_advice import Advice, BoundedRanges, ScreenChange
+from .sim_advice import Advice, RangesByModel, ScreenChange
 from .sim_settings import SpottingOption
 from .sim_steps import recommendation
 
@@ -33,19 +33,22 @@ from .sim_steps import recommendation
 def advice_document(advice: Advice) -> Document:
     """Return the finished advice as a document: what to set, and then the figures."""
     title = sim_text.title(advice)
-    todo = recommendation(advice)
+    recommended = recommendation(advice)
     return Document(
         title=f"Tally advice · {title}",
         theme="poster",
         header=[
-            Group(Paragraph(ByFormat(text=title, html=f"Tally · {title}"), style="brand"), Heading(todo.headline, 1)),
-            Definitions(todo.steps, boxed=False),
-            *([Lines(*todo.config_lines)] if todo.config_lines else []),
+            Group(
+                Paragraph(ByFormat(text=title, html=f"Tally · {title}"), style="brand"),
+                Heading(recommended.headline, 1),
+            ),
+            Definitions(recommended.steps, boxed=False),
+            *([Lines(*recommended.config_lines)] if recommended.config_lines else []),
         ],
         body=[
-            *(_ranges(advice, background) for background in advice.backgrounds),
+            *(_ranges_block(advice, background) for background in advice.backgrounds),
             Definitions(sim_text.screen_tips(advice), boxed=False),
-            _notes(advice),
+            _notes_block(advice),
         ],
     )
 
@@ -53,7 +56,7 @@ def advice_document(advice: Advice) -> Document:
 def advice_data(advice: Advice) -> dict[str, object]:
     """Return the advice as a dict for JSON. A model of None stands for the real pilot."""
 
-    def ranges_data(ranges: BoundedRanges) -> dict[str, object]:
+    def ranges_data(ranges: RangesByModel) -> dict[str, object]:
         least = Ranges(*map(min, zip(*ranges, strict=True)))
         return {**ranges[-1].by_name(), "least": least.by_name()}
 
@@ -70,7 +73,7 @@ def advice_data(advice: Advice) -> dict[str, object]:
             {
                 "label": option.label,
                 "note": option.note,
-                "models": [model.id for model in option.bounds],
+                "models": [model.id for model in option.bounding_models],
                 "recommended": option is advice.best,
             }
             for option in advice.settings.options
@@ -92,7 +95,7 @@ def advice_data(advice: Advice) -> dict[str, object]:
     }
 
 
-def _ranges(advice: Advice, background: BackgroundKind) -> ByFormat[DataTable[SpottingOption | None] | Group]:
+def _ranges_block(advice: Advice, background: BackgroundKind) -> ByFormat[DataTable[SpottingOption | None] | Group]:
     """Return every viewer's ranges against one background, as a table in text and as cards with pictures in HTML."""
     heading = BACKGROUND_PHRASES[background].capitalize()
     viewers = sim_text.viewer_labels(advice)
@@ -129,7 +132,7 @@ def _share_bar(label: str, shares: tuple[float, ...]) -> ShareBar:
     return ShareBar(label, max(shares, key=lambda share: abs(share - 1)), sim_text.shares_text(shares))
 
 
-def _notes(advice: Advice) -> ByFormat[Paragraph | Group]:
+def _notes_block(advice: Advice) -> ByFormat[Paragraph | Group]:
     """Return the small print. Text adds a hint about --size, and HTML explains the pictures and the bars."""
     screen = advice.case.screen
     text_notes = [*sim_text.assumptions(advice), *sim_text.table_notes(advice, has_pictures=False)]

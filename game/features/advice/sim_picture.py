@@ -17,8 +17,8 @@ from . import sim_text
 from .sim_advice import Advice, AdviceRow
 from .sim_steps import Recommendation, recommendation
 
-_TOO_NEAR: Colour = (127, 178, 240)  # This marks a range that is shorter than a real pilot's.
-_UNCERTAIN: Colour = (104, 118, 140)  # This marks the part of a bar that only some of the bounds reach.
+_SHORT_RANGE: Colour = (127, 178, 240)  # This marks a range that is shorter than a real pilot's.
+_UNCERTAIN: Colour = (104, 118, 140)  # This marks the part of a bar that only some of the bounding models reach.
 _MAX_TIPS = 3  # Room for this many is reserved, so that the page does not jump as the tips are computed.
 _MAX_LINES = 6  # No step or note needs more lines than this in a window of a usable size.
 _MIN_TEXT_PX = 10
@@ -30,14 +30,14 @@ def advice_picture(advice: Advice) -> pygame.Surface:
     text_px = 20
     margin_px = 32
     width_px = 300 + 450 * len(advice.backgrounds)
-    todo = recommendation(advice)
-    steps_px = _recommendation_height_px(todo, text_px, width_px - 2 * margin_px)
+    recommended = recommendation(advice)
+    steps_px = _recommendation_height_px(recommended, text_px, width_px - 2 * margin_px)
     figures_px = 240 + 120 * len(sim_text.viewer_labels(advice))
     surface = new_surface((width_px, 2 * margin_px + line_height(text_px) + steps_px + text_px + figures_px))
     surface.fill(NAVY)
     area = Box(surface.get_rect()).inflate(-2 * margin_px, -2 * margin_px)
     draw_title(surface, area, advice, text_px)
-    draw_recommendation(surface, area.cut_top(steps_px, gap_px=text_px), todo, text_px)
+    draw_recommendation(surface, area.cut_top(steps_px, gap_px=text_px), recommended, text_px)
     notes = [*sim_text.assumptions(advice), *sim_text.table_notes(advice), "Made by Tally."]
     draw_small_print(surface, area, notes, text_px)
     draw_figures(surface, area, advice, text_px)
@@ -58,30 +58,30 @@ def draw_small_print(surface: pygame.Surface, area: Box, notes: Sequence[str], t
     Flow(surface, strip, small_px).paragraph(text, MUTED, max_lines=_MAX_LINES)
 
 
-def draw_recommendation(surface: pygame.Surface, area: Box, todo: Recommendation, text_px: int) -> None:
+def draw_recommendation(surface: pygame.Surface, area: Box, recommended: Recommendation, text_px: int) -> None:
     """Draw the headline, the steps and any lines for a config file, in smaller text if they would not fit."""
-    while text_px > _MIN_TEXT_PX and _recommendation_height_px(todo, text_px, area.width) > area.height:
+    while text_px > _MIN_TEXT_PX and _recommendation_height_px(recommended, text_px, area.width) > area.height:
         text_px -= 1
     flow = Flow(surface, area, text_px)
     flow.skip(text_px // 2)
-    flow.paragraph(todo.headline, size_px=_headline_px(text_px), bold=True, max_lines=2, gap_px=text_px * 2 // 3)
-    _draw_steps(surface, flow, todo.steps, text_px, gap_px=text_px // 2)
-    if todo.config_lines:
-        card = flow.take(len(todo.config_lines) * line_height(text_px) + text_px)
+    flow.paragraph(recommended.headline, size_px=_headline_px(text_px), bold=True, max_lines=2, gap_px=text_px * 2 // 3)
+    _draw_steps(surface, flow, recommended.steps, text_px, gap_px=text_px // 2)
+    if recommended.config_lines:
+        card = flow.take(len(recommended.config_lines) * line_height(text_px) + text_px)
         card.cut_left(_heading_width_px(text_px))
         lines = Flow(surface, draw_card(surface, card, CARD, text_px // 3, (2 * text_px, text_px)), text_px)
-        for line in todo.config_lines:
+        for line in recommended.config_lines:
             lines.line(line, GREEN, shorten=True)
 
 
-def _recommendation_height_px(todo: Recommendation, text_px: int, width_px: int) -> int:
+def _recommendation_height_px(recommended: Recommendation, text_px: int, width_px: int) -> int:
     headline_px = _headline_px(text_px)
-    height_px = len(wrap_text(todo.headline, headline_px, width_px, True, 2)) * line_height(headline_px)
+    height_px = len(wrap_text(recommended.headline, headline_px, width_px, True, 2)) * line_height(headline_px)
     height_px += text_px // 2 + text_px * 2 // 3
-    for text in todo.steps.values():
+    for text in recommended.steps.values():
         height_px += _step_height_px(text, text_px, width_px) + text_px // 2
-    if todo.config_lines:
-        height_px += len(todo.config_lines) * line_height(text_px) + text_px
+    if recommended.config_lines:
+        height_px += len(recommended.config_lines) * line_height(text_px) + text_px
     return height_px
 
 
@@ -173,7 +173,7 @@ def _draw_ranges(surface: pygame.Surface, area: Box, ranges: list[sim_text.TaskR
         task_cell, range_cell = row.cut_top(line_height(text_px)).split(columns)
         draw_label(surface, task, task_cell, text_px, MUTED)
         if shares:
-            colours = {GREEN if is_match(share) else _TOO_NEAR if share < 1 else AMBER for share in shares}
+            colours = {GREEN if is_match(share) else _SHORT_RANGE if share < 1 else AMBER for share in shares}
             colour = colours.pop() if len(colours) == 1 else WHITE
             text = sim_text.shares_text(shares)
             range_cell.width -= draw_label(

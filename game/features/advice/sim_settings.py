@@ -19,11 +19,12 @@ class SpottingOption(NamedTuple):
     label: str
     note: str
     # If it is not known how the option draws, these are the extreme possibilities, and the last gives the most help.
-    bounds: tuple[Model, ...]
+    bounding_models: tuple[Model, ...]
 
     @property
     def model(self) -> Model:
-        return self.bounds[-1]
+        """Return the model that gives the most help that this option might give."""
+        return self.bounding_models[-1]
 
 
 class SimSettings(NamedTuple):
@@ -53,7 +54,7 @@ DCS_2_PIXELS = SpottingOption("2 pixels", "from no dot to black", (NONE, BUILT_I
 _TRUE_SIZE = SpottingOption("You, with no aid", "true size", (NONE,))
 
 
-def _imitated(sim_id: str, aid: str, fov_limits_deg: tuple[float, float] | None, caveat: str) -> SimSettings:
+def _imitation_settings(sim_id: str, aid: str, fov_limits_deg: tuple[float, float] | None, caveat: str) -> SimSettings:
     """Return the settings of a simulator whose aid has no known switch. True size is listed only for comparison."""
     option = SpottingOption(f"You, with {aid}", "an imitation", (SIMS[sim_id].model,))
     return SimSettings((option, _TRUE_SIZE), fov_limits_deg, caveat)
@@ -72,13 +73,13 @@ SIM_SETTINGS = {
         "DCS does not publish how its dot fades, so the figures run from no dot to a black one, which is an upper "
         "bound. Tally takes 2 pixels for a 2×2 square, and does not model TAA, DLAA or upscaling.",
     ),
-    "il2": _imitated("il2", "its enlargement", None, _NO_FORMULA),
-    "il2-1946": _imitated(
+    "il2": _imitation_settings("il2", "its enlargement", None, _NO_FORMULA),
+    "il2-1946": _imitation_settings(
         "il2-1946",
         "its dot",
         (30, 90),
         "The imitation has the strength of the game's dot against the sky. Its coarse distant shape is Tally's own.",
     ),
-    "war-thunder": _imitated("war-thunder", "its mark", None, _NO_FORMULA),
+    "war-thunder": _imitation_settings("war-thunder", "its mark", None, _NO_FORMULA),
     "none": SimSettings((_TRUE_SIZE,), (10, 150)),
 }

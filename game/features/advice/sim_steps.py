@@ -8,7 +8,7 @@ from ...models.sims import is_imitation
 from ...visibility.phrases import threshold_range_text
 from ...visibility.ranges import Ranges
 from ...visibility.ranking import MATCH_TOLERANCE
-from .sim_advice import KEEPS_UP_SHARE, Advice
+from .sim_advice import MIN_MATCHING_SHARE, Advice
 from .sim_settings import BMS_DEFAULT_MAX_FOV_DEG, BMS_FROM_ZERO, BMS_OFF, DCS_1_PIXEL, DCS_2_PIXELS, DCS_OFF
 from .sim_text import ranges_text, shares_text
 
@@ -26,10 +26,10 @@ class Recommendation(NamedTuple):
 def recommendation(advice: Advice, in_game: bool = False) -> Recommendation:
     """Return what to set. `advice.has_recommendation` must be true."""
     if advice.sim.id == "bms":
-        return _for_bms(advice)
+        return _bms_recommendation(advice)
     if advice.sim.id == "dcs":
-        return _for_dcs(advice, in_game)
-    return _without_a_setting(advice, in_game)
+        return _dcs_recommendation(advice, in_game)
+    return _general_recommendation(advice, in_game)
 
 
 def needs_screenshot(advice: Advice) -> bool:
@@ -37,7 +37,7 @@ def needs_screenshot(advice: Advice) -> bool:
     return is_imitation(advice.sim.model)
 
 
-def _for_bms(advice: Advice) -> Recommendation:
+def _bms_recommendation(advice: Advice) -> Recommendation:
     on, off = (" and ".join(map(shares_text, advice.shares(each))) for each in (BMS_FROM_ZERO, BMS_OFF))
     figures = f"You see an aircraft and tell its aspect at {on} of a real pilot's range with it, and {off} without."
     steps = {"Smart Scaling": f"It is a switch in the game's set-up. {figures}"}
@@ -67,7 +67,7 @@ def _for_bms(advice: Advice) -> Recommendation:
     return Recommendation(headline, steps, tuple(lines))
 
 
-def _for_dcs(advice: Advice, in_game: bool) -> Recommendation:
+def _dcs_recommendation(advice: Advice, in_game: bool) -> Recommendation:
     off, one, two = (advice.shares(each)[0] for each in (DCS_OFF, DCS_1_PIXEL, DCS_2_PIXELS))
     with_off = f"With Off you see an aircraft at {shares_text(off)} of a real pilot's range."
     if advice.best is DCS_OFF:
@@ -82,7 +82,7 @@ def _for_dcs(advice: Advice, in_game: bool) -> Recommendation:
         }
         if max(two) > 1 + MATCH_TOLERANCE:
             steps["For realism"] = _dcs_realism_text(off[0], max(one), max(two))
-        if max(one) < KEEPS_UP_SHARE:
+        if max(one) < MIN_MATCHING_SHARE:
             purpose = "to learn where in that span you are"
         else:
             purpose = "with 1 pixel, and keep that if it matches a real pilot"
@@ -101,14 +101,14 @@ def _dcs_realism_text(off: float, black_one: float, black_two: float) -> str:
     The arguments are the shares of a pilot's detection range with Off, and with black dots of 1 and 2 pixels.
     """
     excess = f"2 pixels may show up to {black_two:.1f} times as far as a pilot sees."
-    if black_one < KEEPS_UP_SHARE:
+    if black_one < MIN_MATCHING_SHARE:
         return f"{excess} Off and 1 pixel both fall short in this view."
     if black_one <= 1 / off:
         return f"{excess} 1 pixel is the safer choice: it is always at least as near a pilot as Off is."
     return f"{excess} 1 pixel may show {black_one:.1f} times as far, so only Off is sure not to overdo it."
 
 
-def _without_a_setting(advice: Advice, in_game: bool) -> Recommendation:
+def _general_recommendation(advice: Advice, in_game: bool) -> Recommendation:
     """Return the recommendation for a simulator that has no known spotting setting, or for true size."""
     see, aspect = map(shares_text, advice.shares(advice.best))
     figures = f"you see an aircraft at {see} of a real pilot's range, and tell its aspect at {aspect}."
@@ -138,7 +138,7 @@ def _view_steps(advice: Advice) -> dict[str, str]:
         yours = ranges_text(each.aspect_m for each in advice.ranges_by_fov[search_deg])
         pilots = threshold_range_text(advice.rows["sky", None].ranges.aspect_m)
         return steps | {"Aspect": f"Stay at {search_deg:g}°. You tell it at {yours}, and a pilot at {pilots}."}
-    if min(advice.shares(advice.best)[1]) < KEEPS_UP_SHARE:
+    if min(advice.shares(advice.best)[1]) < MIN_MATCHING_SHARE:
         zoom = "Zoom in to tell which way an aircraft points, and out again to search."
     else:
         zoom = "By these figures, you need no zoom to tell which way an aircraft points as well as a pilot does."
@@ -152,9 +152,9 @@ def _view_text(advice: Advice, fov_deg: float, task: Literal["search", "aspect"]
     own_deg = advice.case.screen.fov_deg
     real_m = task_m(advice.rows["sky", None].ranges)
     ranges_m = [task_m(each) for each in advice.ranges_by_fov[fov_deg]]
-    gives = f"gives {KEEPS_UP_SHARE:.0%} of a pilot's {task} range ({threshold_range_text(real_m)})"
+    gives = f"gives {MIN_MATCHING_SHARE:.0%} of a pilot's {task} range ({threshold_range_text(real_m)})"
     if advice.best is DCS_2_PIXELS:
         gives += " without counting on the dot"
-    lead = f"The widest view that {gives}" if min(ranges_m) >= KEEPS_UP_SHARE * real_m else f"No view {gives}"
+    lead = f"The widest view that {gives}" if min(ranges_m) >= MIN_MATCHING_SHARE * real_m else f"No view {gives}"
     now = f" ({ranges_text(map(task_m, advice.ranges_by_fov[own_deg]))} at {own_deg:g}°)" if fov_deg != own_deg else ""
     return f"{lead}. You get {ranges_text(ranges_m)}{now}."

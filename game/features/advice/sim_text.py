@@ -20,7 +20,7 @@ class TaskRange(NamedTuple):
 
     task: str
     range_text: str
-    shares: tuple[float, ...]  # Each is the share of a real pilot's range under one bound. A real pilot has none.
+    shares: tuple[float, ...]  # Each is the share of a real pilot's range under one model. A real pilot has none.
 
 
 def title(advice: Advice) -> str:
@@ -101,7 +101,7 @@ def table_notes(advice: Advice, in_game: bool = False, has_pictures: bool = True
     notes = ["To see, you know just where to look; to search, roughly. Aspect is which way the aircraft points."]
     if has_pictures:
         notes.append("Pictures are enlarged, from where a pilot can just tell its aspect.")
-        if any(len(option.bounds) > 1 for option in advice.settings.options):
+        if any(len(option.bounding_models) > 1 for option in advice.settings.options):
             notes.append("For a span of figures, they show the strongest case.")
     if not in_game and (hint := other_land_hint(advice.backgrounds)):
         notes.append(hint)
@@ -109,7 +109,7 @@ def table_notes(advice: Advice, in_game: bool = False, has_pictures: bool = True
 
 
 def _gain_text(advice: Advice, change: ScreenChange) -> str:
-    """Return a sentence on how a change of screen alters the detection and aspect ranges, under every bound."""
+    """Return a sentence on how a change of screen alters the detection and aspect ranges."""
     shares = (new.shares_of(old) for new, old in zip(change.ranges, advice.ranges(advice.best), strict=True))
     see, aspect = (_distance_phrase(each) for each in zip(*shares, strict=True))
     if see == aspect == "as far":

@@ -2,17 +2,25 @@
 
 import argparse
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from ...arguments.options import add_choice, option_type, parse_model
-from ...core.errors import InputError
+from ...core.errors import InputError, prefix_errors
 from ...core.folders import parse_user_path, user_folder
 from ...core.saving import save_output
+from ...core.toml_files import read_bytes
 from ...documents.output import print_message
+from ...models import built_in
 from ...models.catalogue import BUILT_IN
 from ...models.model import Model
 from ...models.sims import built_in_ids_text
-from .exporter import FILE_EXTENSIONS, export_model, model_file_path
+from .languages import LANGUAGES
+from .lowering import LoweredModel
+from .printer import function_source, header_comment
+from .specification import overflow_warning
+
+FILE_EXTENSIONS = {name: language.extension for name, language in LANGUAGES.items()} | {"toml": ".toml"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +45,27 @@ def run(args: argparse.Namespace) -> str | None:
     save_output(args.out, export_model(args.model, language, print_message).encode(), replaceable=language != "toml")
     print_message(f"Saved {args.out}.")
     return None
+
+
+def export_model(model: Model, to: str, warn: Callable[[str], None]) -> str:
+    """Return the model as source text in the format `to`, which is a key of FILE_EXTENSIONS.
+
+    `warn` is called with a message if the model would overflow a shader's 32-bit floats.
+    """
+    if to == "toml":  # Return the original file, so that its comments are kept.
+        with prefix_errors(path := model_file_path(model)):
+            return read_bytes(path).decode("utf-8-sig").replace("\r\n", "\n")
+    language = LANGUAGES[to]
+    warning = overflow_warning(model) if language.is_shader else None
+    if warning:
+        warn(warning)
+    with prefix_errors(model.id):
+        return header_comment(model, language, warning) + function_source(LoweredModel(model, language), language)
+
+
+def model_file_path(model: Model) -> Path:
+    """Return the path of the TOML file that defines a model, whether it is built in or a user's."""
+    return model.path or Path(built_in.__file__).with_name(f"{model.id}.toml")
 
 
 def _check_output_name(out: Path, model: Model, language: str) -> None:

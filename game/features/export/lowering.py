@@ -76,9 +76,8 @@ def interval_of(node: Node, known: Mapping[str, Interval]) -> Interval:
 _MIN_RANGE_M = 1.0  # Tally's renderer never evaluates a model at a shorter range or depth.
 _PARAMETER_INTERVALS = dict.fromkeys(PARAMETERS, Interval(1e-6, 1e12)) | {"fov_deg": Interval(1e-6, 179.9)}
 _MAX_NAME_LENGTH = 60
-_MAX_CONDITIONAL_DEPTH = (
-    3  # Deeper nesting is hard to read, and each level doubles the time that Mono's compiler takes.
-)
+# Deeper nesting is hard to read, and each level doubles the time that Mono's compiler takes.
+_MAX_CONDITIONAL_DEPTH = 3
 # This formula computes a^b for any base and exponent, using pow only where a shader defines it.
 _GENERAL_POWER = (
     "1 if b == 0 else (0 if b > 0 else 1 / abs(a)) if a == 0"

@@ -103,13 +103,11 @@ class _ExpressionPrinter:
                 return language.conditional_template.format(test=test, yes=yes, no=no), _Precedence.CONDITIONAL
             case "and" | "or":
                 sign = language.logical_operators[name == "or"]
-                return f" {sign} ".join(
-                    self.as_boolean(each, _Precedence.LOGIC) for each in operands
-                ), _Precedence.LOGIC
+                tests = (self.as_boolean(each, _Precedence.LOGIC) for each in operands)
+                return f" {sign} ".join(tests), _Precedence.LOGIC
             case "not":
-                return language.logical_operators[2] + self.as_boolean(
-                    operands[0], _Precedence.POWER
-                ), _Precedence.LOGIC
+                test = self.as_boolean(operands[0], _Precedence.POWER)
+                return language.logical_operators[2] + test, _Precedence.LOGIC
         arguments = ", ".join(map(self.as_number, operands))
         call_template = language.spellings.get(name, language.call_template)
         return call_template.format(arguments, name=name, Name=name.title(), operands=arguments), _Precedence.ATOM

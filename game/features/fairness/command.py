@@ -1,10 +1,9 @@
 """This module is the command `fairness`, which shows the displays that each model favours and what cheating gains."""
 
 import argparse
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
-from typing import TypeVar
 
 from ...arguments.numbers import parse_percentage
 from ...arguments.options import (
@@ -33,8 +32,6 @@ from .plan import DEFAULT_DISPLAYS, FairnessPlan
 from .result import FairnessResult
 from .summary import failed_checks
 from .workers import MAX_WORKERS, available_cores
-
-Item = TypeVar("Item")
 
 _WRITERS: dict[str, Callable[[Sequence[FairnessResult]], str]] = {
     "text": lambda results: as_text(fairness_document(results)),
@@ -78,12 +75,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> str | FailedChecks | None:
     models = distinct_models(args.model or all_models(print_message))
-    choices = (
-        _unique(args.display or DEFAULT_DISPLAYS),
-        _unique(args.fov or ()),
-        distinct_backgrounds(args.background or ()),
-    )
-    measuring = FairnessRun(FairnessPlan(models, args.aircraft, args.aspect, args.visibility, args.haze, *choices))
+    displays = list(dict.fromkeys(args.display or DEFAULT_DISPLAYS))
+    fovs_deg = list(dict.fromkeys(args.fov or ()))
+    backgrounds = distinct_backgrounds(args.background or ())
+    plan = FairnessPlan(models, args.aircraft, args.aspect, args.visibility, args.haze, displays, fovs_deg, backgrounds)
+    measuring = FairnessRun(plan)
     limits = {"worst": args.within, "spread": args.spread_within, "gain": args.gain_within}
     faults: list[InputError] = []
 
@@ -102,7 +98,3 @@ def run(args: argparse.Namespace) -> str | FailedChecks | None:
     output = export(args, {name: partial(write, results) for name, write in _WRITERS.items()})
     reasons = list(failed_checks(results, limits))
     return FailedChecks(output, reasons) if reasons else output
-
-
-def _unique(items: Iterable[Item]) -> list[Item]:
-    return list(dict.fromkeys(items))

@@ -61,7 +61,7 @@ class FairnessRun:
     def _tasks(self) -> list[_Task]:
         """Return the tasks, ordered by display so that models reuse cached scenery and progress is even."""
         plan = self._plan
-        models = range(len(self._plan.models))
+        models = range(len(plan.models))
         tasks = [_Task(setup, None) for setup in {setup.background: setup for setup in plan.setups}.values()]
         for first in plan.setups_in(plan.views[0]):
             tasks += [_Task(first, model, tricks=True) for model in models]

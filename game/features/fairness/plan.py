@@ -75,16 +75,9 @@ class FairnessPlan:
         ]
 
     @cached_property
-    def setups(self) -> dict[PlayerSetup, ViewCondition]:
-        """Return each distinct player's setup, mapped to the first of `views` that gives it.
-
-        A headset has only one field of view, so several of `views` give it the same setup.
-        """
-        first_views: dict[PlayerSetup, ViewCondition] = {}
-        for view in self.views:
-            for setup in self.setups_in(view):
-                first_views.setdefault(setup, view)
-        return first_views
+    def setups(self) -> list[PlayerSetup]:
+        """Return every player's setup once. A headset has one field of view, so several `views` give the same setup."""
+        return list(dict.fromkeys(setup for view in self.views for setup in self.setups_in(view)))
 
     def setups_in(self, view: ViewCondition) -> list[PlayerSetup]:
         """Return a player's setup for each display, with this background and field of view."""

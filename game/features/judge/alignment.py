@@ -50,9 +50,9 @@ def check_same_view(shot: Screenshot, other: Screenshot, aircraft: pygame.Rect) 
             textures[left_px, top_px] = _roughness_bytes(luma(unpack_colours(samples)))
     corners = sorted((each for each in textures if textures[each] > _MIN_TEXTURE_BYTES), key=textures.__getitem__)
     tiles = [tile for corner in corners[::-1] if not aircraft.colliderect(tile := pygame.Rect(corner, (side_px,) * 2))]
-    for voters in ([each for each in tiles if padded(aircraft, side_px).colliderect(each)], tiles):
+    for group in ([each for each in tiles if padded(aircraft, side_px).colliderect(each)], tiles):
         shifts_px = []
-        for tile in voters[:_MAX_TILES]:
+        for tile in group[:_MAX_TILES]:
             yield
             shifts_px.append(_shift_px(*(luma(unpack_colours(crop(each.pixels, tile))) for each in (shot, other))))
         if 2 * np.count_nonzero(shifts_px) > len(shifts_px):

@@ -13,7 +13,7 @@ from ...ui.widgets import Point
 from ...visibility.target import BackgroundKind
 from .image_viewer import ImageViewer
 from .measurement import Measurement, measure_screenshot
-from .real_pilot import RealPilotComparison, Subject, compare_with_real_pilot, settle_background
+from .real_pilot import RealPilotComparison, Subject, compare_with_real_pilot, resolve_background
 from .saliency import most_salient_near
 from .screenshot import Screenshot
 from .selection import REACH_PX, NothingThereError, Selection
@@ -28,8 +28,8 @@ class ScreenshotAnalysis:
     def __init__(self, shot: Screenshot) -> None:
         self.shot = shot
         self.viewer = ImageViewer(shot.surface)
-        self.background_shot: Screenshot | None = None  # This shows the same view without the aircraft.
-        self.turned_shot: Screenshot | None = None  # This shows the same view with the aircraft reversed.
+        self.empty_shot: Screenshot | None = None  # This shows the same view without the aircraft.
+        self.reversed_shot: Screenshot | None = None  # This shows the same view with the aircraft reversed.
         self.chosen_screen_px: Point | None = None  # This is None until the player chooses the screen's size.
         self.selection: Selection | None = None
         self._tolerance_px = REACH_PX  # A click may have missed by this many of the picture's pixels.
@@ -41,15 +41,15 @@ class ScreenshotAnalysis:
         self._job: Job[None] | None = None
 
     def select(self, selection: Selection | None, tolerance_px: int = REACH_PX) -> None:
-        """Point out the aircraft. A click may have missed it by `tolerance_px`."""
+        """Set the click or the box that marks the aircraft. A click may have missed it by `tolerance_px`."""
         self.selection = selection
         self._tolerance_px = tolerance_px
 
-    def use_as_background(self, shot: Screenshot) -> None:
-        self.background_shot = shot
+    def use_as_empty(self, shot: Screenshot) -> None:
+        self.empty_shot = shot
 
     def use_as_reversed(self, shot: Screenshot) -> None:
-        self.turned_shot = shot
+        self.reversed_shot = shot
 
     def choose_screen(self, size_px: Point) -> None:
         self.chosen_screen_px = size_px
@@ -72,7 +72,7 @@ class ScreenshotAnalysis:
         """
         own_px = self.shot.surface.size
         display_px = player_screen.monitor.size_px
-        cropped = self.shot.is_crop_of(display_px) if display_px else self.shot.is_crop
+        cropped = self.shot.is_crop_of(display_px) if display_px else self.shot.looks_cropped
         sizes_px = dict.fromkeys([player_screen.size_px if cropped else own_px, *_SCREEN_SIZES_PX])
         return [size_px for size_px in sizes_px if self.shot.fits(size_px)] or [own_px]
 
@@ -86,18 +86,21 @@ class ScreenshotAnalysis:
 
     def background(self, form: SubjectForm) -> BackgroundKind | None:
         """Return what lies behind the aircraft, or None if the player has not named it and the picture cannot say."""
-        return settle_background(form.background, self.measurement)
+        return resolve_background(form.background, self.measurement)
 
     def refresh(self, player_screen: Screen, form: SubjectForm, renderer: Renderer) -> None:
         """Start the measurement, or the comparison with a real pilot, again if its inputs have changed."""
         screen = self.source_screen(player_screen)
-        inputs = self.selection, self.background_shot, self.turned_shot, screen, player_screen.monitor.sensitivity
+        inputs = self.selection, self.empty_shot, self.reversed_shot, screen, player_screen.monitor.sensitivity
         subject = form.subject()
         background = self.background(form)
         if inputs != self._measured_inputs:
             self._measured_inputs = inputs
             self._job = self._measure(self.selection, screen) if self.selection and screen else None
-            self.measurement = self.real_pilot = self.error = self._compared_inputs = None
+            self._compared_inputs = None
+            self.measurement = None
+            self.real_pilot = None
+            self.error = None
         elif self.measurement and (subject, background) != self._compared_inputs:
             self._compared_inputs = subject, background
             self.real_pilot = None
@@ -116,7 +119,7 @@ class ScreenshotAnalysis:
     def _measure(self, selection: Selection, screen: Screen) -> Job[None]:
         """Measure the selected aircraft. If a click finds none, try the most salient point within its tolerance."""
         measure = partial(
-            measure_screenshot, self.shot, screen=screen, without=self.background_shot, turned=self.turned_shot
+            measure_screenshot, self.shot, screen=screen, without=self.empty_shot, turned=self.reversed_shot
         )
         try:
             try:
@@ -124,7 +127,7 @@ class ScreenshotAnalysis:
             except NothingThereError:
                 if selection.is_box:
                     raise
-                background = self.background_shot.pixels if self.background_shot else None
+                background = self.empty_shot.pixels if self.empty_shot else None
                 at_px = most_salient_near(self.shot.pixels, selection.rect.topleft, self._tolerance_px, background)
                 self.measurement = yield from measure(Selection(*at_px))
         except InputError as error:

@@ -16,7 +16,7 @@ from ...optics.screen import MAX_SIDE_PX
 from ...render.pixels import pack
 from ...visibility.target import BACKGROUNDS, POSES, Aspect, BackgroundKind, Range
 from ...world.level import DEFAULT_VISIBILITY_M
-from .judging import Exhibit, judge_each
+from .judging import JudgeInputs, judge_screenshots
 from .real_pilot import Realism, Subject
 from .screenshot import Screenshot, load_screenshot
 from .selection import Selection
@@ -70,7 +70,7 @@ def judge(
     range_m      the aircraft's range, to compare with a real pilot, whose view the remaining arguments describe
     background   what lies behind the aircraft, which is needed unless that is plain sky
     """
-    exhibit = Exhibit(
+    inputs = JudgeInputs(
         as_screenshot("picture", picture),
         _as_selection(at_px, box_px),
         None if without is None else as_screenshot("without", without),
@@ -83,7 +83,7 @@ def judge(
         checks.visibility(visibility_m),
     )
     named = None if background is None else checks.choice("background", background, BACKGROUNDS)
-    (judged,) = judge_each([exhibit], as_setup(screen), None if range_m is None else subject, named)
+    (judged,) = judge_screenshots([inputs], as_setup(screen), None if range_m is None else subject, named)
     seen = judged.seen
     real = judged.real
     assert seen

@@ -12,7 +12,7 @@ from ...documents.output import as_json, show_progress
 from ...documents.text import as_text
 from ...visibility.target import BACKGROUNDS, Range
 from .document import judged_data, judged_document
-from .judging import Exhibit, judge_each
+from .judging import JudgeInputs, judge_screenshots
 from .real_pilot import Subject
 from .screenshot import load_screenshot
 from .selection import Selection
@@ -41,34 +41,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str:
-    exhibits = _load_exhibits(args)
+    all_inputs = _load_inputs(args)
     setup = setup_from_options(args)
     subject = None if args.range is None else Subject(args.aircraft, args.aspect, float(args.range), args.visibility)
     with show_progress("Judging"):
-        results = judge_each(exhibits, setup, subject, args.background)
+        results = judge_screenshots(all_inputs, setup, subject, args.background)
     if args.format == "json":
         return as_json(judged_data(results))
     return as_text(judged_document(results))
 
 
-def _load_exhibits(args: argparse.Namespace) -> list[Exhibit]:
+def _load_inputs(args: argparse.Namespace) -> list[JudgeInputs]:
     """Load each picture with its selection and its other views. One `--at`, `--box` or `--without` serves both."""
     shots = [load_screenshot(path) for path in (args.picture, args.other) if path]
-    empty_shots, turned_shots = (
+    empty_shots, reversed_shots = (
         [load_screenshot(path) if path else None for path in paths or [None]] for paths in (args.without, args.reversed)
     )
     selections = args.at or args.box
     where = "--at" if args.at else "--box"
-    for option, given in ((where, selections), ("--without", empty_shots), ("--reversed", turned_shots)):
+    for option, given in ((where, selections), ("--without", empty_shots), ("--reversed", reversed_shots)):
         if len(given) > len(shots):
             raise InputError(f"{option}: is given more often than there are pictures. Give it once for each.")
-    if args.reversed and len(turned_shots) < len(shots):
+    if args.reversed and len(reversed_shots) < len(shots):
         raise InputError("--reversed: each setting draws the aircraft differently. Give it once for each picture.")
     if len(selections) < len(shots) and shots[0].surface.size != shots[1].surface.size:
         raise InputError(
             f"the pictures differ in size: {shots[0].size_text} and {shots[1].size_text}. Give {where} once for each."
         )
-    return list(map(Exhibit, shots, selections * 2, empty_shots * 2, turned_shots * 2))
+    return list(map(JudgeInputs, shots, selections * 2, empty_shots * 2, reversed_shots * 2))
 
 
 def _parse_click(text: str) -> Selection:

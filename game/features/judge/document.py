@@ -25,7 +25,7 @@ def judged_document(results: Sequence[JudgedScreenshot]) -> Document:
     blocks: list[Block] = [Lines(*_screenshot_lines(each)) for each in results]
     if len(results) == 2 and not any(each.may_be_missed for each in results):
         blocks.append(Paragraph(comparison_text(results[0].margin, results[1].margin, ("the first", "the second"))))
-    if requests := _requests(results):
+    if requests := _follow_up_requests(results):
         blocks.append(Paragraph(*requests))
     monitor = results[0].screen.monitor
     notes = Paragraph(
@@ -35,7 +35,7 @@ def judged_document(results: Sequence[JudgedScreenshot]) -> Document:
     return Document([*blocks, notes])
 
 
-def _requests(results: Sequence[JudgedScreenshot]) -> list[str]:
+def _follow_up_requests(results: Sequence[JudgedScreenshot]) -> list[str]:
     """Return a sentence for each thing that the user could add to get a fuller answer."""
     requests = []
     if not results[0].subject:
@@ -66,24 +66,24 @@ def _requests(results: Sequence[JudgedScreenshot]) -> list[str]:
 
 
 def _screenshot_fields(judged: JudgedScreenshot) -> dict[str, Any]:
-    exhibit, screen, seen, subject, background, real, may_be_missed = judged
+    inputs, screen, seen, subject, background, real, may_be_missed = judged
     record = {
-        "picture": exhibit.shot.name,
+        "picture": inputs.shot.name,
         "margin": judged.margin,
         "margin_low": seen.bounds.low if seen else 0.0,
         "margin_high": seen.bounds.high if seen else None if may_be_missed else 0.0,
         "needs_without": seen.needs_empty_picture if seen else may_be_missed,
         "rect": list(seen.outline) if seen else None,
         "background": background,
-        "background_estimated": exhibit.without is None,
+        "background_estimated": inputs.without is None,
         "size_px": list(screen.size_px),
         "pixel_arcmin": screen.pixel_arcmin,
     }
-    if exhibit.turned:
+    if inputs.turned:
         record["aspect_margin"] = seen.aspect_margin if seen else 0.0
     if not subject:
         return record
-    if exhibit.turned:
+    if inputs.turned:
         record["real_aspect_margin"] = real and real.aspect_margin
     return record | {
         "real_margin": real and real.margin,

@@ -13,13 +13,13 @@ from ...render.renderer import Renderer
 from ...visibility.target import BackgroundKind
 from .alignment import check_same_size
 from .measurement import Measurement, is_surely_absent, measure_screenshot
-from .real_pilot import RealPilotComparison, Subject, compare_with_real_pilot, settle_background
+from .real_pilot import RealPilotComparison, Subject, compare_with_real_pilot, resolve_background
 from .screenshot import Screenshot
 from .selection import NothingThereError, Selection
 
 
-class Exhibit(NamedTuple):
-    """Holds a screenshot, where the aircraft is in it, and any other pictures of the same view."""
+class JudgeInputs(NamedTuple):
+    """Holds a screenshot to judge, the click or box that marks its aircraft, and any other pictures of that view."""
 
     shot: Screenshot
     selection: Selection
@@ -30,7 +30,7 @@ class Exhibit(NamedTuple):
 class JudgedScreenshot(NamedTuple):
     """Holds one screenshot, its measured visibility, and a real pilot's if the range and background are known."""
 
-    exhibit: Exhibit
+    inputs: JudgeInputs
     screen: Screen
     seen: Measurement | None  # This is None if no aircraft was found.
     subject: Subject | None = None
@@ -43,17 +43,20 @@ class JudgedScreenshot(NamedTuple):
         return self.seen.margin if self.seen else 0.0
 
 
-def judge_each(
-    exhibits: Sequence[Exhibit], setup: ScreenSetup, subject: Subject | None, named: BackgroundKind | None
+def judge_screenshots(
+    all_inputs: Sequence[JudgeInputs],
+    setup: ScreenSetup,
+    subject: Subject | None,
+    given_background: BackgroundKind | None,
 ) -> list[JudgedScreenshot]:
     """Judge pictures of one scene, and compare each with a real pilot if there is a subject and a background.
 
-    `named` is the background that the user gave. Raise InputError if no picture shows the aircraft.
+    Raise InputError if no picture shows the aircraft.
     """
     results = []
     misses = []
-    for exhibit in exhibits:
-        shot, selection, without, turned = exhibit
+    for inputs in all_inputs:
+        shot, selection, without, turned = inputs
         for other in filter(None, (without, turned)):
             check_same_size(shot, other)
         with prefix_errors(shot.name):
@@ -65,14 +68,14 @@ def judge_each(
                 seen = finish(measure_screenshot(shot, selection, screen, without, turned))
         except NothingThereError as error:
             misses.append(error)
-        results.append(JudgedScreenshot(exhibit, screen, seen, subject))
+        results.append(JudgedScreenshot(inputs, screen, seen, subject))
     if not (found := [each.seen for each in results if each.seen]):
         raise misses[0]
     renderer = Renderer()
     for index, result in enumerate(results):
         seen = result.seen or found[0]
-        background = settle_background(named, seen)
-        may_be_missed = not result.seen and not is_surely_absent(seen, result.exhibit.without)
+        background = resolve_background(given_background, seen)
+        may_be_missed = not result.seen and not is_surely_absent(seen, result.inputs.without)
         real = None
         if subject and background:
             real = finish(compare_with_real_pilot(subject, background, seen, renderer, shown=seen is result.seen))
@@ -105,7 +108,7 @@ def _screen_size_px(shot: Screenshot, setup: ScreenSetup) -> tuple[int, int]:
             _size_parameter(shot.surface.size),
             ".",
         )
-    if not size_px and shot.is_crop and not monitor.px_per_deg:
+    if not size_px and shot.looks_cropped and not monitor.px_per_deg:
         raise InputError(
             f"at {shot.size_text} it looks like a crop, so the size of its pixels is not known. "
             "Give the whole screen's size, such as ",

@@ -37,10 +37,10 @@ class Bounds(NamedTuple):
     low: float
     high: float
 
-    def times(self, factor: float) -> "Bounds":
+    def scaled(self, factor: float) -> "Bounds":
         return Bounds(self.low * factor, self.high * factor)
 
-    def holds(self, margin: float) -> bool:
+    def contains(self, margin: float) -> bool:
         return self.low <= margin <= self.high
 
 
@@ -101,7 +101,7 @@ def measure_screenshot(
     is_doubtful = found.may_be_part or found.peak_bytes < max(scenery_bytes, _RINGING_BYTES if lossy else 0)
     return Measurement(
         margin,
-        _error_factors(found.on_plain_sky, estimated, lossy, found.peak_bytes).times(margin),
+        _error_factors(found.on_plain_sky, estimated, lossy, found.peak_bytes).scaled(margin),
         aspect_margin,
         found.silhouette.outline,
         *_measure_shape(found, lossy),

@@ -21,23 +21,17 @@ from ...ui.layout import Box, draw_label
 from ...ui.menu import Menu, MenuListing
 from ...ui.page import Action, Page
 from ...ui.text import AMBER, MUTED, NAVY, WHITE, line_height
-from ...ui.widgets import Point
 from .analysis import ScreenshotAnalysis
-from .answer_card import answer_card_height_px, draw_answer_card
-from .form_panel import Prompt, draw_form, draw_prompt, form_height_px
 from .image_viewer import ImageViewer
-from .measurement import is_surely_absent
-from .phrases import comparison_text
-from .picture_panel import draw_name, draw_picture, draw_pointer_loupe
 from .pointing import Pointer
-from .prompts import PictureUses, SecondPicturePage, draw_instructions
-from .real_pilot import NAMED_BACKGROUNDS
+from .prompts import draw_instructions, draw_prompt, missing_input_text, next_prompt
 from .screenshot import Screenshot, load_screenshot
+from .screenshot_panel import answer_card_height_px, draw_answer_card, draw_name, draw_picture, draw_pointer_loupe
+from .second_picture import PictureUses, SecondPicturePage
 from .selection import Selection
-from .subject_form import FormField, SubjectForm
+from .subject_form import FormField, SubjectForm, draw_form, form_height_px
 
 _RANGE_FIELD = 2  # This is the index of the form's field for the range.
-_OUTSIDE_WINDOW_PX: Point = (-1, -1)
 _RANGE_CHARACTERS = {pygame.K_PERIOD: ".", pygame.K_COMMA: ".", pygame.K_KP_PERIOD: "."} | {
     getattr(pygame, f"K_{pad}{digit}"): digit for digit in "0123456789" for pad in ("", "KP_")
 }
@@ -114,7 +108,7 @@ class JudgePage(Page):
             self._start_again(shot)
             return
         active = self.analyses[self._active_index]
-        uses = PictureUses(self._compare_with, active.use_as_background, active.use_as_reversed, self._start_again)
+        uses = PictureUses(self._compare_with, active.use_as_empty, active.use_as_reversed, self._start_again)
         self.stack.push(SecondPicturePage(active.shot, shot, uses))
 
     def _compare_with(self, shot: Screenshot) -> None:
@@ -137,10 +131,10 @@ class JudgePage(Page):
     def _remove_last_picture(self) -> None:
         """Remove the last screenshot's reversed picture, or else its empty picture, or else the screenshot itself."""
         self._pointer.cancel()
-        if self.analyses[-1].turned_shot:
-            self.analyses[-1].turned_shot = None
-        elif self.analyses[-1].background_shot:
-            self.analyses[-1].background_shot = None
+        if self.analyses[-1].reversed_shot:
+            self.analyses[-1].reversed_shot = None
+        elif self.analyses[-1].empty_shot:
+            self.analyses[-1].empty_shot = None
         else:
             self._set_analyses(self.analyses[:-1])
 
@@ -150,7 +144,7 @@ class JudgePage(Page):
 
     def keys(self) -> dict[PageKey, Action]:
         keys: dict[PageKey, Action] = {
-            PageKey.ESCAPE: self._pointer.cancel if self._pointer.clicks_corners else self.stack.pop,
+            PageKey.ESCAPE: self._pointer.cancel if self._pointer.is_clicking_corners else self.stack.pop,
             PageKey.SPACE: self._browse,
             PageKey.MY_SCREEN: lambda: self.stack.push(Menu(self._my_screen_menu)),
         }
@@ -168,7 +162,7 @@ class JudgePage(Page):
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.WINDOWLEAVE:
-            self._pointer.at_px = self._pointer.at_px if self._pointer.is_drawing else _OUTSIDE_WINDOW_PX
+            self._pointer.leave_window()
         elif hasattr(event, "pos"):
             self._pointer.move(event.pos)
         if event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
@@ -253,7 +247,9 @@ class JudgePage(Page):
             return
         layout = self._lay_out(Box(surface.get_rect()))
         draw_form(self, surface, layout.form, self._fields(), self._field_index, self._adjust_field)
-        draw_prompt(self, surface, layout.hint, self._prompt())
+        draw_prompt(
+            self, surface, layout.hint, next_prompt(self.analyses, self.form, self._pointer, self._player_screen)
+        )
         for index, boxes in enumerate(layout.screenshots):
             self._paint_screenshot(surface, boxes, index)
         if viewer := self._viewer_under_pointer():
@@ -268,42 +264,6 @@ class JudgePage(Page):
         text = f"{prefix} {size_and_distance_text(monitor)}"
         draw_label(surface, text, free_area, self.text_px, colour, anchor="midright", shorten=True)
 
-    def _prompt(self) -> Prompt:
-        """Return the line above the form: a question that Tally cannot answer from the picture, or else a hint."""
-        if self._pointer.clicks_corners:
-            corner = "the opposite corner" if self._pointer.is_drawing else "one corner of a box round the aircraft"
-            return Prompt(f"Click {corner}.", (("Cancel", self._pointer.cancel),))
-        for analysis in self.analyses:
-            if not analysis.source_screen(self._player_screen):
-                whole = partial(analysis.choose_screen, analysis.shot.surface.size)
-                part = partial(analysis.choose_screen, self._player_screen.size_px)
-                answers = (("A whole screen", whole), (f"A crop from {self._player_screen.size_text}", part))
-                return Prompt(f"What is this {analysis.shot.size_text} picture?", answers)
-        if self.form.range_m and any(each.measurement and not each.background(self.form) for each in self.analyses):
-            kinds = tuple((kind.capitalize(), partial(self.form.name_background, kind)) for kind in NAMED_BACKGROUNDS)
-            return Prompt("What is behind it?", kinds)
-        return Prompt(self._hint_text())
-
-    def _hint_text(self) -> str:
-        """Return what to do next, or how the two screenshots compare."""
-        analyses = self.analyses
-        margins = [analysis.margin for analysis in analyses]
-        if any(each.selection is None for each in analyses) or all(each.error for each in analyses):
-            return "Click the aircraft, or drag a box round it. Scroll to zoom in."
-        if len(margins) == 2 and margins[0] is not None and margins[1] is not None and any(margins):
-            for missed, other in (analyses, analyses[::-1]):
-                seen = other.measurement
-                if not missed.measurement and seen and not is_surely_absent(seen, missed.background_shot):
-                    return "To compare them, add the same view without the aircraft."
-            return comparison_text(margins[0], margins[1], ("the left picture", "the right picture"))
-        if self.form.range_m is None:
-            return "Say what it is and type its range, to compare with a real pilot."
-        if any(each.measurement and each.measurement.needs_empty_picture for each in analyses):
-            return "For a surer figure, add the same view without the aircraft."
-        if any(each.measurement and each.measurement.box_may_help for each in analyses):
-            return "Parts of it may have been missed. Drag a box round the whole aircraft."
-        return "In brackets, 1 is just enough to see. Add a second picture to compare." if len(analyses) == 1 else ""
-
     def _paint_screenshot(self, surface: pygame.Surface, boxes: _ScreenshotLayout, index: int) -> None:
         """Draw a screenshot with its name and its answer card. The last one also has the buttons."""
         text_px = self.text_px
@@ -317,12 +277,5 @@ class JudgePage(Page):
                 boxes.heading.cut_right(button.width, gap_px=3 * text_px // 2)
         colour = AMBER if len(self.analyses) > 1 and index == self._active_index else WHITE
         draw_name(surface, boxes.heading, analysis, analysis.source_screen(self._player_screen), colour, text_px)
-        draw_answer_card(surface, boxes.answer, analysis, self._missing_text(analysis), text_px)
-
-    def _missing_text(self, analysis: ScreenshotAnalysis) -> str:
-        """Return what the answer card says in place of a margin that cannot be worked out yet."""
-        if not analysis.source_screen(self._player_screen):
-            return "needs the screen's size"
-        if not analysis.measurement:
-            return "needs a click"
-        return "needs the range" if self.form.range_m is None else "needs the background"
+        missing = missing_input_text(analysis, self.form, self._player_screen)
+        draw_answer_card(surface, boxes.answer, analysis, missing, text_px)

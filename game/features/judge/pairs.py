@@ -45,7 +45,7 @@ def subtract_silhouette(shot: Screenshot, without: Screenshot, selection: Select
         raise other_view_error(without)
     if found and not is_compact:
         raise selection.too_large_error("Both pictures must show the same view, one with a distant aircraft.")
-    if (yield from _holds_aircraft(shot, without, selection, found)):
+    if (yield from _still_shows_aircraft(shot, without, selection, found)):
         alike = "" if found else f"there is nothing at {selection} that differs, so "
         raise InputError(
             f"{alike}the aircraft is still in {without.name}. Remove it from the scene, and take that again."
@@ -86,7 +86,7 @@ def _difference(shot: Screenshot, other: Screenshot, window: pygame.Rect) -> tup
     return Difference(window, colours, behind, change * (change > noise_bytes)), noise_bytes
 
 
-def _holds_aircraft(
+def _still_shows_aircraft(
     shot: Screenshot, without: Screenshot, selection: Selection, found: AircraftMask | None
 ) -> Job[bool]:
     """Return whether the picture that should be empty shows the aircraft, in the same place or a little way off.
@@ -94,7 +94,7 @@ def _holds_aircraft(
     `found` marks what differs between the pictures. A wingman or a rock that is alike in both does not count, unless it
     is the very thing that was selected.
     """
-    if found and (yield from _has_leftover(shot, without, found)):
+    if found and (yield from _has_object_within(shot, without, found)):
         return True
     try:
         leftover = yield from find_silhouette(without, Selection(*selection.rect.center))
@@ -102,10 +102,10 @@ def _holds_aircraft(
         return False
     if not leftover or (found and not (leftover.mask & found.mask_in(leftover.window)).any()):
         return False
-    return (yield from _has_leftover(shot, without, leftover))
+    return (yield from _has_object_within(shot, without, leftover))
 
 
-def _has_leftover(shot: Screenshot, without: Screenshot, found: AircraftMask) -> Job[bool]:
+def _has_object_within(shot: Screenshot, without: Screenshot, found: AircraftMask) -> Job[bool]:
     """Return whether the empty picture has a bold object within a silhouette, where there should only be scenery."""
     window = padded(found.outline, 16).clip(rect_of(shot.pixels))
     own = found.mask_in(window)

@@ -24,15 +24,14 @@ from .selection import Selection
 
 # A JPEG's ringing stays under this fraction of the greatest change, so a fainter pixel cannot join two pieces.
 _RINGING_FRACTION = 0.2
-# A click does not mean a piece that has less than these shares of another's greatest change, or of its ink.
+# A click never selects a piece that has less than these shares of another piece's greatest change, or of its ink.
 _MIN_RIVAL_CONTRAST = 0.5
 _MIN_RIVAL_SHARE = 0.25
 _MIN_AIRCRAFT_AREA_PX = 12  # A smaller piece may be a tip that has broken off an aircraft.
 _ALIKE_FRACTION = 0.3  # A pixel has the aircraft's colour if it differs by less than this fraction of its change.
 _MAX_GAP_PX = 2  # A wing or a fin that is too thin to show can leave a gap of this width.
-_SYMBOL_CHROMA_BYTES = (
-    35.0  # A piece is a HUD symbol if its hue is this far from both the aircraft's and the scenery's.
-)
+# A piece is a HUD symbol if its hue is this far from both the aircraft's and the scenery's.
+_SYMBOL_CHROMA_BYTES = 35.0
 
 
 class AircraftMask(NamedTuple):
@@ -89,7 +88,7 @@ def select_aircraft(difference: Difference, selection: Selection, lossy: bool) -
 
 
 def _selected_piece(pieces: list[Bools], change: Floats, selected: pygame.Rect) -> Bools:
-    """Return the bold piece that is nearest to a rectangle's middle. A frame round another piece is passed over."""
+    """Return the high-contrast component nearest to a rectangle's middle, ignoring any that frames another one."""
     pieces = [each for each in pieces if not _is_frame(each, change)] or pieces
     peak = max(change[each].max() for each in pieces)
     pieces = [each for each in pieces if change[each].max() >= _MIN_RIVAL_CONTRAST * peak]

@@ -1,18 +1,21 @@
-"""This module draws the judge's two prompts: to supply a first screenshot, and to say what a second one is for."""
+"""This module tells the player what to do next on the judge's page, and asks what a picture cannot show."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 import pygame
 
-from ...core.errors import printable
 from ...optics.screen import Screen
-from ...ui.keys.commands import PageKey
-from ...ui.layout import Box, ColumnSpec, Flow, RowStyle, TableLayout, draw_card, draw_label
+from ...ui.layout import Box, Flow, draw_card, draw_label
 from ...ui.page import CARD, Action, Page
-from ...ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, line_height, truncate_text
-from .screenshot import Screenshot
+from ...ui.text import AMBER, SLATE, WHITE, line_height, text_width
+from .analysis import ScreenshotAnalysis
+from .measurement import is_surely_absent
+from .phrases import comparison_text
+from .pointing import Pointer
+from .real_pilot import NAMED_BACKGROUNDS
+from .subject_form import SubjectForm
 
 _WIDTH_EM = 38  # An em is the size of the text.
 _STEPS = (
@@ -21,6 +24,76 @@ _STEPS = (
     "Click the aircraft. Tally says how well you see it, and how well a real pilot would.",
     "Add a second picture to compare two settings, or to measure aspect.",
 )
+
+
+class Prompt(NamedTuple):
+    """Holds a line of advice, or a question with a button for each answer."""
+
+    text: str
+    answers: tuple[tuple[str, Action], ...] = ()
+
+
+def next_prompt(
+    analyses: Sequence[ScreenshotAnalysis], form: SubjectForm, pointer: Pointer, player_screen: Screen
+) -> Prompt:
+    """Return the line above the form: a question that Tally cannot answer from the picture, or else a hint."""
+    if pointer.is_clicking_corners:
+        corner = "the opposite corner" if pointer.is_drawing else "one corner of a box round the aircraft"
+        return Prompt(f"Click {corner}.", (("Cancel", pointer.cancel),))
+    for analysis in analyses:
+        if not analysis.source_screen(player_screen):
+            whole = partial(analysis.choose_screen, analysis.shot.surface.size)
+            part = partial(analysis.choose_screen, player_screen.size_px)
+            answers = (("A whole screen", whole), (f"A crop from {player_screen.size_text}", part))
+            return Prompt(f"What is this {analysis.shot.size_text} picture?", answers)
+    if form.range_m and any(each.measurement and not each.background(form) for each in analyses):
+        kinds = tuple((kind.capitalize(), partial(form.name_background, kind)) for kind in NAMED_BACKGROUNDS)
+        return Prompt("What is behind it?", kinds)
+    return Prompt(_hint_text(analyses, form))
+
+
+def _hint_text(analyses: Sequence[ScreenshotAnalysis], form: SubjectForm) -> str:
+    """Return what to do next, or how the two screenshots compare."""
+    margins = [analysis.margin for analysis in analyses]
+    if any(each.selection is None for each in analyses) or all(each.error for each in analyses):
+        return "Click the aircraft, or drag a box round it. Scroll to zoom in."
+    if len(margins) == 2 and margins[0] is not None and margins[1] is not None and any(margins):
+        for missed, other in (analyses, analyses[::-1]):
+            seen = other.measurement
+            if not missed.measurement and seen and not is_surely_absent(seen, missed.empty_shot):
+                return "To compare them, add the same view without the aircraft."
+        return comparison_text(margins[0], margins[1], ("the left picture", "the right picture"))
+    if form.range_m is None:
+        return "Say what it is and type its range, to compare with a real pilot."
+    if any(each.measurement and each.measurement.needs_empty_picture for each in analyses):
+        return "For a surer figure, add the same view without the aircraft."
+    if any(each.measurement and each.measurement.box_may_help for each in analyses):
+        return "Parts of it may have been missed. Drag a box round the whole aircraft."
+    return "In brackets, 1 is just enough to see. Add a second picture to compare." if len(analyses) == 1 else ""
+
+
+def missing_input_text(analysis: ScreenshotAnalysis, form: SubjectForm, player_screen: Screen) -> str:
+    """Return what the answer card says in place of a margin that cannot be worked out yet."""
+    if not analysis.source_screen(player_screen):
+        return "needs the screen's size"
+    if not analysis.measurement:
+        return "needs a click"
+    return "needs the range" if form.range_m is None else "needs the background"
+
+
+def draw_prompt(page: Page, surface: pygame.Surface, area: Box, prompt: Prompt) -> None:
+    """Draw a prompt's text and its buttons in the middle of one line."""
+    text_px = page.text_px
+    gap_px = text_px // 3
+    widths_px = [text_width(label, text_px) + text_px for label, _ in prompt.answers]
+    buttons_px = sum(widths_px) + gap_px * len(widths_px)
+    line = area.place(min(text_width(prompt.text, text_px) + gap_px + buttons_px, area.width), area.height)
+    draw_label(surface, prompt.text, line.cut_left(line.width - buttons_px, gap_px), text_px, AMBER, shorten=True)
+    for (label, action), width_px in zip(prompt.answers, widths_px, strict=True):
+        button = line.cut_left(width_px, gap_px)
+        draw_card(surface, button, SLATE, text_px // 3)
+        draw_label(surface, label, button, text_px, WHITE, anchor="center")
+        page.add_button(button, action)
 
 
 def draw_instructions(surface: pygame.Surface, column: Box, text_px: int) -> Box:
@@ -39,81 +112,3 @@ def draw_instructions(surface: pygame.Surface, column: Box, text_px: int) -> Box
         draw_label(surface, str(number), numbers, text_px, AMBER, bold=True, anchor="topleft")
         steps.paragraph(step, max_lines=2, gap_px=text_px)
     return button
-
-
-class PictureUses(NamedTuple):
-    """Holds a function for each thing that a second screenshot can be used for."""
-
-    compare: Callable[[Screenshot], None]
-    as_background: Callable[[Screenshot], None]
-    as_reversed: Callable[[Screenshot], None]
-    start_again: Callable[[Screenshot], None]
-
-
-class SecondPicturePage(Page):
-    """Asks what a second screenshot is for: another setting, another picture of the same view, or a new start."""
-
-    fills_window = True
-    window_title = "Judge a screenshot"
-
-    def __init__(self, first: Screenshot, second: Screenshot, uses: PictureUses) -> None:
-        self._second = second
-        self._index = 0
-        # Each choice has a label, a note and an action.
-        self.choices = [
-            ("Another setting", "Compare the two side by side.", uses.compare),
-            (
-                "The same view without the aircraft",
-                "It gives the exact background. Use it over land or cloud.",
-                uses.as_background,
-            ),
-            (
-                "The same view with the aircraft reversed",
-                "It shows whether you can tell which way it points.",
-                uses.as_reversed,
-            ),
-            ("A new picture", "Start again with it.", uses.start_again),
-        ]
-        self._note = ""
-        if first.surface.size != second.surface.size:
-            del self.choices[1:3]
-            self._note = f"It is {second.size_text} and the last is {first.size_text}, so it is not the same view."
-
-    def keys(self) -> dict[PageKey, Action]:
-        return {
-            PageKey.UP: partial(self._highlight, self._index - 1),
-            PageKey.DOWN: partial(self._highlight, self._index + 1),
-            PageKey.ENTER: self._choose,
-            PageKey.ESCAPE: self.stack.pop,
-        }
-
-    def _highlight(self, number: int) -> None:
-        self._index = number % len(self.choices)
-
-    def _choose(self) -> None:
-        self.stack.pop()
-        self.choices[self._index][2](self._second)
-
-    def paint(self, surface: pygame.Surface, screen: Screen) -> None:
-        text_px = self.text_px
-        column = self.column(surface)
-        surface.fill(NAVY)
-        self.draw_footer(surface, {PageKey.ESCAPE: "Cancel", PageKey.ENTER: "Choose"})
-        title_px = text_px * 3 // 2
-        area = column.place(min(column.width, _WIDTH_EM * text_px), column.height, "midtop")
-        area.cut_top(self.content_bottom_px // 2 - 8 * text_px - line_height(title_px))
-        flow = Flow(surface, area, text_px)
-        name = truncate_text(printable(self._second.name), title_px, area.width - 8 * text_px, True)
-        flow.line(f"What is {name}?", size_px=title_px, bold=True, gap_px=text_px)
-
-        table = TableLayout([ColumnSpec(text_px), ColumnSpec()], 4 * text_px, gap_px=text_px // 2)
-        count = len(self.choices)
-        cards = flow.take(table.height_px(count), gap_px=text_px // 2)
-        rows = table.draw_rows(surface, cards, count, RowStyle(text_px // 2, (CARD,)), self._index)
-        for number, ((label, note, _), row) in enumerate(zip(self.choices, rows, strict=True)):
-            upper, lower = row.cells[1].halves()
-            colour = AMBER if number == self._index else WHITE
-            draw_label(surface, label, upper, text_px, colour, bold=True, anchor="bottomleft")
-            draw_label(surface, note, lower, text_px, MUTED, anchor="topleft")
-            self.add_button(row.box, PageKey.ENTER, partial(self._highlight, number))
-        flow.paragraph(self._note, MUTED, max_lines=table.row_px // line_height(text_px))

@@ -48,7 +48,7 @@ _SCENERY_BY_KIND = Bounds(0.12, 5)
 
 
 class Subject(NamedTuple):
-    """Describes the aircraft and the conditions that a screenshot shows."""
+    """Describes the aircraft in a screenshot, and the range and visibility in which a real pilot would see it."""
 
     airframe: Airframe
     aspect: Aspect
@@ -78,7 +78,7 @@ class RealPilotComparison(NamedTuple):
     realism: Realism | None  # This is None if the bounds leave it open.
 
 
-def settle_background(given: BackgroundKind | None, seen: Measurement | None) -> BackgroundKind | None:
+def resolve_background(given: BackgroundKind | None, seen: Measurement | None) -> BackgroundKind | None:
     """Return the background that the player named, or else the sky if the picture shows a plain one, or else None."""
     return given or ("sky" if seen and seen.on_plain_sky else None)
 
@@ -89,13 +89,15 @@ def compare_with_real_pilot(
     """Estimate a real pilot's margins for a subject against a background, and compare the player's with them.
 
     The margin is that of `report`, in the standard light, unless the picture rules that out. If `shown` is False, the
-    player sees nothing, and `seen` is from another picture of the same scene.
+    player's picture shows no aircraft, and `seen` was measured in another picture of the same scene.
     """
     airframe, aspect, range_m, visibility_m = subject
     target = Target(airframe, POSES[aspect], Weather(visibility_m), background=background, renderer=renderer)
     standard = yield from _margin_at(StimulusRenderer(target, real_pilot(), np.array([range_m])), 0)
     likeliest, bounds = yield from _estimate(subject, target, seen, standard)
-    margin = standard if bounds.holds(standard) and _STANDARD_FITS.times(likeliest).holds(standard) else likeliest
+    margin = (
+        standard if bounds.contains(standard) and _STANDARD_FITS.scaled(likeliest).contains(standard) else likeliest
+    )
     # The picture's light and clutter are taken to change the margins by the same factor at every range.
     factor = margin / standard if min(margin, standard) > 0 else 1
     if not shown:
@@ -106,7 +108,7 @@ def compare_with_real_pilot(
         aspect_margin = min(factor * float(margins_at(target, real_pilot(), "aspect", np.array([range_m]))[0]), margin)
     equal_range_m = yield from _range_with_margin_m(target, seen.margin / factor, range_m)
     # Bounds that come from the pictured shape share the errors of the player's margin, so those cancel in the ratio.
-    yours = _SHARED_ERROR.times(seen.margin) if seen.shows_shape else seen.bounds
+    yours = _SHARED_ERROR.scaled(seen.margin) if seen.shows_shape else seen.bounds
     realism = None if seen.is_doubtful else _realism(seen.margin, yours, margin, bounds)
     return RealPilotComparison(margin, bounds, aspect_margin, equal_range_m, background, realism)
 
@@ -136,11 +138,11 @@ def _estimate(subject: Subject, target: Target, seen: Measurement, standard: flo
     if target.background == "sky":
         return (yield from _estimate_on_sky(subject, target, seen, lights))
     if not seen.shows_shape:
-        return standard, _SCENERY_BY_KIND.times(standard)
+        return standard, _SCENERY_BY_KIND.scaled(standard)
     # Dark scenery may be in daylight or in twilight.
-    by_day = yield from _shrunk_margin(seen, subject, real_pilot())
-    by_colour = yield from _shrunk_margin(seen, subject, _renderer_in(lights[0], target, subject.range_m).viewer)
-    return math.sqrt(by_day * by_colour), _span(_SCENERY_BY_SHAPE, by_day, by_colour)
+    by_day = yield from _true_size_margin(seen, subject, real_pilot())
+    by_colour = yield from _true_size_margin(seen, subject, _renderer_in(lights[0], target, subject.range_m).viewer)
+    return math.sqrt(by_day * by_colour), _enclosing_bounds(_SCENERY_BY_SHAPE, by_day, by_colour)
 
 
 def _estimate_on_sky(
@@ -154,7 +156,7 @@ def _estimate_on_sky(
     trials.sort(key=lambda trial: trial[0])
     margins = [margin for margin, _, _ in trials]
     median, light, pilot = trials[len(trials) // 2]
-    shrunk = yield from _shrunk_margin(seen, subject, pilot)
+    pictured = yield from _true_size_margin(seen, subject, pilot)
     factors = _SKY_BY_SHAPE if light.sun.elevation > 0 else _TWILIGHT_SKY_BY_SHAPE
     if np.median(luminance(seen.stimulus.without)) < _LAST_LIGHT_LUMINANCE:
         factors = _LAST_LIGHT_BY_SHAPE
@@ -162,15 +164,15 @@ def _estimate_on_sky(
         factors = _SCENERY_BY_SHAPE
     if seen.shows_shape:
         # If no light explains the pictured contrast, the sim's paint or haze may be wrong, or the stated visibility.
-        likeliest = min(max(shrunk, margins[0]), margins[-1])
+        likeliest = min(max(pictured, margins[0]), margins[-1])
         # A spotting aid may also have changed the contrast, so the bounds reach half way to the median light.
-        return likeliest, _span(factors, shrunk, likeliest, math.sqrt(likeliest * median))
-    # A speck fills its pixels more fully than an aircraft fills its outline, so its shrunk margin is seldom too low.
-    by_light = _span(_SKY_BY_LIGHT if seen.on_plain_sky else _SCENERY_BY_KIND, *margins[1:-1])
-    return median, by_light._replace(low=min(by_light.low, factors.low * shrunk))
+        return likeliest, _enclosing_bounds(factors, pictured, likeliest, math.sqrt(likeliest * median))
+    # A speck fills its pixels more fully than an aircraft fills its outline, so `pictured` is seldom too low.
+    by_light = _enclosing_bounds(_SKY_BY_LIGHT if seen.on_plain_sky else _SCENERY_BY_KIND, *margins[1:-1])
+    return median, by_light._replace(low=min(by_light.low, factors.low * pictured))
 
 
-def _span(factors: Bounds, *margins: float) -> Bounds:
+def _enclosing_bounds(factors: Bounds, *margins: float) -> Bounds:
     """Return bounds that hold all these margins, widened by two factors."""
     return Bounds(factors.low * min(margins), factors.high * max(margins))
 
@@ -182,7 +184,7 @@ def _renderer_in(light: Light, target: Target, range_m: float) -> StimulusRender
     return StimulusRenderer(lit, real_pilot(), np.array([range_m]))
 
 
-def _shrunk_margin(seen: Measurement, subject: Subject, pilot: Viewer) -> Job[float]:
+def _true_size_margin(seen: Measurement, subject: Subject, pilot: Viewer) -> Job[float]:
     """Return a real pilot's margin for the picture itself, scaled so that the aircraft in it has its true size."""
     pixel_arcmin = subject.true_length_rad * ARCMIN_PER_RAD / seen.length_px
     scaled = replace(seen.stimulus, pixel_arcmin=pixel_arcmin, unit_cd_m2=pilot.sky_cd_m2 / float(luminance(PLAIN_SKY)))

@@ -53,10 +53,10 @@ def salient_boxes(pixels: Ints, at_px: tuple[int, int]) -> Job[list[pygame.Rect]
             break
         # The grid is fixed to the picture, so that nearby clicks meet the same samples.
         middle_px = (step_px * round(at_px[0] / step_px), step_px * round(at_px[1] / step_px))
-        colours, inside = _samples(pixels, middle_px, step_px, 2 * span + 10)
+        colours, inside = _sample_grid(pixels, middle_px, step_px, 2 * span + 10)
         inside = inside[span:-span, span:-span]
         for saliency in _saliency_maps(colours, span):
-            if candidate := _threshold(saliency * inside, inside, step_px, span):
+            if candidate := _hysteresis_region(saliency * inside, inside, step_px, span):
                 candidates.append(candidate._replace(box=candidate.box.move(middle_px)))
                 break
     boxes = []
@@ -69,9 +69,9 @@ def salient_boxes(pixels: Ints, at_px: tuple[int, int]) -> Job[list[pygame.Rect]
 def most_salient_near(pixels: Ints, at_px: tuple[int, int], reach_px: int, without: Ints | None) -> tuple[int, int]:
     """Return the (x, y) of the speck that a rough click probably means: the most salient one, weighted by nearness."""
     span = _SEARCHES[1][1]
-    colours, inside = _samples(pixels, at_px, 1, reach_px + span)
+    colours, inside = _sample_grid(pixels, at_px, 1, reach_px + span)
     if without is not None:
-        colours -= _samples(without, at_px, 1, reach_px + span)[0]
+        colours -= _sample_grid(without, at_px, 1, reach_px + span)[0]
     offsets_px = np.arange(-reach_px, reach_px + 1)
     nearness = 1 / (1 + (offsets_px[:, None] ** 2 + offsets_px**2) / reach_px**2)
     saliency = np.maximum(_saliency_maps(colours, span)[0], _MIN_HIGH_BYTES) * nearness * inside[span:-span, span:-span]
@@ -79,7 +79,7 @@ def most_salient_near(pixels: Ints, at_px: tuple[int, int], reach_px: int, witho
     return at_px[0] + column - reach_px, at_px[1] + row - reach_px
 
 
-def _threshold(saliency: Floats, inside: Bools, step_px: int, span: int) -> _Candidate | None:
+def _hysteresis_region(saliency: Floats, inside: Bools, step_px: int, span: int) -> _Candidate | None:
     """Return the salient region nearest to the map's middle, or None if nothing there looks like an aircraft.
 
     The region's box is in pixels from that middle. `inside` marks the samples that lie in the picture.
@@ -110,7 +110,7 @@ def _threshold(saliency: Floats, inside: Bools, step_px: int, span: int) -> _Can
     return _Candidate(strength, box.move(-(step_px // 2), -(step_px // 2)))
 
 
-def _samples(pixels: Ints, at_px: tuple[int, int], step_px: int, half: int) -> tuple[Floats, Bools]:
+def _sample_grid(pixels: Ints, at_px: tuple[int, int], step_px: int, half: int) -> tuple[Floats, Bools]:
     """Return the colours on a square grid centred on (x, y), and which of its points are inside the picture."""
     columns, rows = (middle_px + np.arange(-half, half + 1) * step_px for middle_px in at_px)
     height_px, width_px = pixels.shape

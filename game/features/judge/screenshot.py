@@ -15,7 +15,6 @@ from ...core.errors import InputError, prefix_errors
 from ...core.toml_files import read_bytes
 from ...optics.screen import MAX_PIXELS, MAX_SIDE_PX
 from ...render.pixels import new_surface, pixels_of
-from .hdr import HDR_MESSAGE, is_hdr_format, is_hdr_png_chunk, is_hdr_profile
 
 _MAX_FILE_BYTES = 200_000_000
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -27,6 +26,17 @@ _PROFILE_SEGMENT = b"ICC_PROFILE\0"
 _START_OF_SCAN = 0xDA
 _END_OF_IMAGE = b"\xff\xd9"
 _TRUNCATED_MESSAGE = "is damaged: the file is cut short. Copy or save it again."
+
+# HDR values would give far too little contrast if they were read as sRGB. They are refused and not converted, because
+# the light that they showed depends on the monitor's own tone mapping.
+_HDR_MESSAGE = (
+    "is an HDR picture. Turn HDR off in the sim, or HDR screenshots off in your capture tool, and take it again."
+)
+_HDR_TRANSFERS = (8, 16, 18)  # ITU-T H.273 gives these codes to linear light, PQ and HLG.
+_HDR_SIGNATURES = (b"II\xbc", b"\x76\x2f\x31\x01", b"#?RADIANCE")  # These begin JPEG XR, OpenEXR and Radiance files.
+_HDR_NAME = re.compile(rb"(?<![a-z])(pq|hlg)(?![a-z])|(st|smpte)\W?2084|(bt|rec)\W{0,2}2100|hdr10", re.IGNORECASE)
+_MAX_PROFILE_BYTES = 4_000_000
+_TAG_TABLE_START = 132  # In an ICC profile, the table follows a header and a count. Each entry has 12 bytes.
 
 _MIN_SCREEN_PX = (640, 360)
 _MIN_FULL_SCREEN_ROWS = 720
@@ -61,7 +71,7 @@ class Screenshot:
         return "{}×{}".format(*self.surface.size)
 
     @property
-    def is_crop(self) -> bool:
+    def looks_cropped(self) -> bool:
         """Return whether the picture is smaller than any screen, or is not shaped like a row of one to three."""
         width_px, height_px = self.surface.size
         shaped = any(
@@ -74,7 +84,7 @@ class Screenshot:
 
         A simulator may fill a display at a lower resolution, but hardly ever with fewer than 720 rows.
         """
-        return self.fits(display_px) and (self.is_crop or self.surface.height < _MIN_FULL_SCREEN_ROWS)
+        return self.fits(display_px) and (self.looks_cropped or self.surface.height < _MIN_FULL_SCREEN_ROWS)
 
     def is_ambiguous_on(self, display_px: tuple[int, int]) -> bool:
         """Return whether the picture could be either a crop from this display or all of it at a lower resolution."""
@@ -95,8 +105,8 @@ def load_screenshot(path: Path) -> Screenshot:
             data = _checked_png(data)
         elif data.startswith(_JPEG_SIGNATURE):
             _check_jpeg(data)
-        elif is_hdr_format(data):
-            raise InputError(HDR_MESSAGE)
+        elif data.startswith(_HDR_SIGNATURES):  # The Windows Game Bar saves HDR captures as JPEG XR.
+            raise InputError(_HDR_MESSAGE)
         else:
             raise InputError(f"is {'not a PNG or a JPEG' if data else 'empty'}. Save the screenshot as a PNG.")
         try:
@@ -132,8 +142,8 @@ def _checked_png(data: bytes) -> bytes:
             raise InputError(_TRUNCATED_MESSAGE)
         if (kind == b"IHDR") != (start == len(_PNG_SIGNATURE)):
             raise InputError("is damaged: its header is missing or out of place. Copy or save it again.")
-        if is_hdr_png_chunk(kind, view[start + 8 : end - 4]):
-            raise InputError(HDR_MESSAGE)
+        if _is_hdr_png_chunk(kind, view[start + 8 : end - 4]):
+            raise InputError(_HDR_MESSAGE)
         if kind in _PIXEL_CHUNKS:
             if zlib.crc32(view[start + 4 : end - 4]) != int.from_bytes(data[end - 4 : end]):
                 raise InputError("is damaged: a checksum is wrong, so some bytes have changed. Copy or save it again.")
@@ -148,8 +158,8 @@ def _check_jpeg(data: bytes) -> None:
     profile = b""
     while (marker := _JPEG_MARKER.search(data, start)) and (start := marker.end()) + 8 <= len(data):
         if marker[0][1] == _START_OF_SCAN and data.find(_END_OF_IMAGE, start) > 0:
-            if is_hdr_profile(profile):
-                raise InputError(HDR_MESSAGE)
+            if _is_hdr_profile(profile):
+                raise InputError(_HDR_MESSAGE)
             return
         if data.startswith(_PROFILE_SEGMENT, start + 2):  # A long profile is split over several segments.
             profile += data[start : start + int.from_bytes(data[start : start + 2])][len(_PROFILE_SEGMENT) + 4 :]
@@ -160,3 +170,30 @@ def _check_jpeg(data: bytes) -> None:
                 raise InputError("is in a printer's colours (CMYK). Save it as RGB.")
         start += int.from_bytes(data[start : start + 2])
     raise InputError(_TRUNCATED_MESSAGE)
+
+
+def _is_hdr_png_chunk(kind: bytes, body: memoryview) -> bool:
+    """Return whether one chunk of a PNG declares HDR values, by code points or by a colour profile."""
+    if kind == b"cICP":
+        return len(body) > 1 and body[1] in _HDR_TRANSFERS
+    if kind != b"iCCP":
+        return False
+    name, _, packed = bytes(body).partition(b"\0")
+    try:
+        profile = zlib.decompressobj().decompress(packed[1:], _MAX_PROFILE_BYTES)
+    except zlib.error:
+        profile = b""
+    return bool(_HDR_NAME.search(name)) or _is_hdr_profile(profile)
+
+
+def _is_hdr_profile(profile: bytes) -> bool:
+    """Return whether an ICC profile is for HDR, by its `cicp` tag or else by its description."""
+    count = int.from_bytes(profile[_TAG_TABLE_START - 4 : _TAG_TABLE_START])
+    tags = {}
+    for entry in range(_TAG_TABLE_START, min(_TAG_TABLE_START + 12 * count, len(profile)), 12):
+        start, size = (int.from_bytes(profile[entry + offset : entry + offset + 4]) for offset in (4, 8))
+        if (signature := profile[entry : entry + 4]) in (b"cicp", b"desc"):
+            tags[signature] = memoryview(profile)[start : start + size]
+    if len(code_points := tags.get(b"cicp", b"")) > 9:
+        return code_points[9] in _HDR_TRANSFERS
+    return bool(_HDR_NAME.search(bytes(tags.get(b"desc", b"")).replace(b"\0", b"")))  # The text may be UTF-16.

@@ -12,7 +12,7 @@ REACH_PX = 4  # A click 3 px from an aircraft's middle can be this far from its 
 
 
 class NothingThereError(InputError):
-    """Says that no aircraft was found where the player pointed. When two settings are compared, that is a result."""
+    """Reports that no aircraft was found where the player pointed. When two settings are compared, that is a result."""
 
 
 class Selection(NamedTuple):

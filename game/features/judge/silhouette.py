@@ -18,8 +18,8 @@ from .screenshot import Screenshot
 from .selection import Selection
 
 _SPECK_SIDES_PX = (10, 20)  # Squares of these sides are tried too, since a rough box may take in scenery.
-_SQUARE_SIDES_PX = (24, 48, 110, 240)
-_MAX_RECENTRED_PX = 48
+_SQUARE_SIDES_PX = (24, 48, 110, 240)  # These squares are searched if nothing else is found.
+_MAX_RECENTRED_PX = 48  # An aircraft up to this size is searched for again, from its pixel of greatest contrast.
 _MAX_BOX_PASSES = 5
 _RIM_PX = 2  # The palette of the scenery is taken from a rim of this width round the box.
 _EVEN_RIM_BYTES = 4.0  # A rim is even if half of it is within this distance of its median colour.
@@ -32,14 +32,17 @@ _ERROR_QUANTILE = 0.55  # Most of a box is scenery, so this quantile of its chan
 _ERROR_RATIO = 4.0  # A pixel differs from the scenery if its change is this many times that error.
 _MIN_CHANGE_BYTES = 1.2
 _SMOOTH_ERROR_BYTES = 0.8  # Scenery with a greater error is rough.
-# At least these shares of a pixel's change must be novelty, in rough scenery and in smooth.
+# A pixel's novelty is its distance from the colours of the rim. It must be at least these shares of the pixel's change,
+# in rough scenery and in smooth.
 _MIN_NOVELTY_SHARE = 0.4
 _MIN_SMOOTH_NOVELTY_SHARE = 0.1
-_NOVELTY_RATIO = 2.0
+_NOVELTY_RATIO = 2.0  # A pixel also counts if its novelty is this many times that of the scenery round the box.
 _MAX_FILL = 0.2  # An aircraft's inside covers less than this share of the square of its length. A field covers more.
 _MIN_NEW_COLOUR_BYTES = 4.0
+# An aircraft's edge is this many times as steep as the scenery beside it, whose slope counts as at least the floor.
 _MIN_EDGE_RATIO = 3.0
 _MIN_SLOPE_BYTES = 0.5
+# A silhouette's score is the sum of its slopes to the first power here, divided by its area to the second.
 _SLOPE_POWER = 1.5
 _AREA_POWER = 0.3
 _BOX_FRACTION = 0.06  # The box is fitted to the pixels with this fraction of the greatest change.

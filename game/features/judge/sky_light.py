@@ -23,9 +23,8 @@ from .regions import colour_distance
 
 _SUN_ELEVATIONS_DEG = (-6, -5, -4, -3, -2, -1, 0, 2, 4, 6, 8, 11, 15, 20, 28, 42, 70)
 _BEARINGS_DEG = (3, 8, *range(15, 181, 11))  # These are from the sun.
-_VIEWS_DEG = list(
-    product(_BEARINGS_DEG, (0, 2, 4, 7, 11, 16, 22, 29, 37, 47, 60))
-)  # Each is a bearing and an elevation.
+_VIEW_ELEVATIONS_DEG = (0, 2, 4, 7, 11, 16, 22, 29, 37, 47, 60)
+_VIEWS_DEG = list(product(_BEARINGS_DEG, _VIEW_ELEVATIONS_DEG))
 _LIGHTS_TRIED = 13
 # A sky fits if its colour is within this multiple of the best one's distance. So a colour that is unlike any of
 # Tally's, such as another sim's or an overcast, leaves more lights open.

@@ -1,15 +1,21 @@
-"""This module holds the form in which the player describes the aircraft and the weather in a screenshot."""
+"""This module holds and draws the form in which the player describes the aircraft and the weather in a screenshot."""
 
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
+
+import pygame
 
 from ...core.errors import InputError
 from ...core.folders import files_by_id
 from ...core.stepping import cycle_choice, next_stop
 from ...core.units import range_unit
+from ...ui.layout import Box, draw_card, draw_label
+from ...ui.page import CARD, Page
+from ...ui.text import AMBER, MUTED, SLATE, WHITE, line_height
 from ...visibility.phrases import ASPECT_PHRASES
 from ...visibility.target import POSES, Aspect, BackgroundKind, Range
 from ...world.airframes.airframe import Airframe, load_airframe
@@ -22,6 +28,8 @@ from .real_pilot import NAMED_BACKGROUNDS, Subject
 _RANGE_STOPS = (0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 40, 50)
 _FIRST_RANGE = 3  # The first step from an empty field gives this range.
 _VISIBILITY_STOPS = (1, 2, 3, 5, 10, 15, 20, 30, 50, 80, 150)
+_FORM_COLUMNS = 3
+_FORM_ROWS = 2
 
 
 class FormField(NamedTuple):
@@ -115,3 +123,37 @@ class SubjectForm:
 
     def _step_background(self, step: int) -> None:
         self.background = cycle_choice(self.background, [None, *NAMED_BACKGROUNDS], step)
+
+
+def form_height_px(text_px: int) -> int:
+    gap_px = text_px // 2
+    return _FORM_ROWS * (2 * line_height(text_px) + gap_px) + gap_px
+
+
+def draw_form(
+    page: Page,
+    surface: pygame.Surface,
+    area: Box,
+    fields: list[FormField],
+    highlighted: int,
+    adjust: Callable[[int, int], None],
+) -> None:
+    """Draw the fields in a grid. A click in a field's left or right half calls `adjust` with its index and -1 or 1."""
+    cells = area.grid(_FORM_COLUMNS, _FORM_ROWS, gap_px=page.text_px // 2)
+    for index, (form_field, cell) in enumerate(zip(fields, cells, strict=True)):
+        _draw_field(surface, cell, form_field, index == highlighted, page.text_px)
+        for step, half in zip((-1, 1), cell.columns(2), strict=True):
+            page.add_button(half, partial(adjust, index, step))
+
+
+def _draw_field(surface: pygame.Surface, cell: Box, form_field: FormField, highlighted: bool, text_px: int) -> None:
+    """Draw a field's label above its value, with an arrow on each side."""
+    arrow_px = 2 * text_px
+    draw_card(surface, cell, SLATE if highlighted else CARD, text_px // 3)
+    upper, lower = cell.place(cell.width - 2 * arrow_px, cell.height).halves()
+    draw_label(surface, form_field.label, upper, text_px * 7 // 8, MUTED, anchor="midbottom")
+    colour = AMBER if highlighted else WHITE
+    draw_label(surface, form_field.value, lower, text_px, colour, bold=True, anchor="midtop", shorten=True)
+    left, right = cell.columns(2)
+    for arrow, box in ("◀", left.cut_left(arrow_px)), ("▶", right.cut_right(arrow_px)):
+        draw_label(surface, arrow, box, text_px, WHITE if highlighted else MUTED, anchor="center")

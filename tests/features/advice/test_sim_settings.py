@@ -48,7 +48,7 @@ def open_advice(play, sim, level="ladder"):
 
 def test_stock_bms_scales_nothing_inside_a_mile():
     inputs = ModelInputs.on_axis(np.array([1851.0, 1853, 3704]), Screen())
-    shifted, jumping = (model.apply(inputs).scale for model in BMS_FROM_A_MILE.bounds)
+    shifted, jumping = (model.apply(inputs).scale for model in BMS_FROM_A_MILE.bounding_models)
     assert BMS_FROM_ZERO.model.apply(inputs).scale == pytest.approx([1.506, 1.506, 1.903], abs=0.002)
     assert shifted == pytest.approx([1, 1, 1.506], abs=0.002)
     assert jumping == pytest.approx([1, 1.506, 1.903], abs=0.002)

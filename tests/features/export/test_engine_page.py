@@ -7,7 +7,7 @@ import pytest
 from scenes import luminance, middle, render, sight, still, world_of
 
 import game
-from game.features.export.exporter import model_file_path
+from game.features.export.command import model_file_path
 from game.models.built_in import MATCHED
 
 

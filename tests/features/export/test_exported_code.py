@@ -15,7 +15,7 @@ import pytest
 import random_models
 
 from game.core.errors import InputError, ParseWarning
-from game.features.export.exporter import export_model
+from game.features.export.command import export_model
 from game.features.export.languages import LANGUAGES
 from game.features.export.specification import (
     PARAMETERS,

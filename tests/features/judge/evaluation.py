@@ -23,7 +23,7 @@ from game.core.errors import InputError
 from game.core.jobs import finish
 from game.eye import detect
 from game.features.judge.measurement import measure_screenshot
-from game.features.judge.real_pilot import Subject, compare_with_real_pilot, settle_background
+from game.features.judge.real_pilot import Subject, compare_with_real_pilot, resolve_background
 from game.features.judge.screenshot import Screenshot, load_screenshot
 from game.features.judge.selection import Selection
 from game.models.built_in import NONE
@@ -63,7 +63,7 @@ def score_margin(picture, at_px, screen, true_margin, number):
     outcomes = ["shots"]
     if abs(seen.margin / true_margin - 1) <= 0.2:
         outcomes.append("within 20%")
-    elif seen.bounds.holds(true_margin):
+    elif seen.bounds.contains(true_margin):
         outcomes.append("else in range")
     else:
         outcomes.append("else asks" if seen.needs_empty_picture or seen.is_doubtful else "wrong")
@@ -98,12 +98,12 @@ def score_shot(shot, lossy, number):
     truth = shot.truth.you
     seen, outcomes = score_margin(picture, shot.centre_px, shot.screen, truth.margin, number)
     if seen:
-        outcomes += score_verdict(shot, seen, settle_background(None, seen))
+        outcomes += score_verdict(shot, seen, resolve_background(None, seen))
     if not (paired := measured(picture, shot.centre_px, shot.screen, without, None if lossy else turned)):
         return [*outcomes, "pair refused"]
     if abs(paired.margin / truth.margin - 1) <= (0.2 if lossy else 0.05):
         outcomes.append("pair near")
-    elif not paired.bounds.holds(truth.margin):
+    elif not paired.bounds.contains(truth.margin):
         outcomes.append("pair wrong")
     if not lossy and truth.aspect_margin >= MIN_MARGIN:
         outcomes.append("aspects")

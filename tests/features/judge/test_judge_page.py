@@ -10,11 +10,12 @@ from game.core.errors import InputError
 from game.core.jobs import finish
 from game.core.units import NM_M
 from game.features.judge.analysis import ScreenshotAnalysis
-from game.features.judge.answer_card import draw_answer_card
 from game.features.judge.image_viewer import ImageViewer
 from game.features.judge.measurement import measure_screenshot
 from game.features.judge.page import judge_page, open_picture
+from game.features.judge.prompts import next_prompt
 from game.features.judge.screenshot import Screenshot
+from game.features.judge.screenshot_panel import draw_answer_card
 from game.features.judge.selection import Selection
 from game.optics.screen import Screen
 from game.ui.layout import Box
@@ -76,7 +77,7 @@ def test_a_second_picture_is_another_setting_or_the_background(rig, drop):
     drop(speck_px=0)
     rig.press("DOWN", "RETURN")
     wait_for_results(rig, page)
-    assert [bool(analysis.background_shot) for analysis in page.analyses] == [True]
+    assert [bool(analysis.empty_shot) for analysis in page.analyses] == [True]
     drop(speck_px=6)
     rig.press("RETURN")
     wait_for_results(rig, page)
@@ -121,9 +122,13 @@ def test_one_pixel_of_a_4k_picture_keeps_its_contrast_in_a_small_window(speck):
     assert window.get_at((100, 100))[:3] == pytest.approx((164, 194, 228), abs=3)
 
 
+def prompt_of(page):
+    return next_prompt(page.analyses, page.form, page._pointer, page._player_screen)
+
+
 def click_answer(rig, page, label):
     """Click one of the buttons on the line above the form."""
-    labels = [each for each, _ in page._prompt().answers]
+    labels = [each for each, _ in prompt_of(page).answers]
     row = page._lay_out(Box(rig.window.surface.get_rect())).hint
     buttons = sorted((rect for rect, _ in page._buttons if row.contains(rect)), key=lambda rect: rect.left)
     rig.click(buttons[labels.index(label)].center)
@@ -149,7 +154,7 @@ def test_the_page_asks_what_is_behind_an_aircraft_among_clouds(rig):
     assert page.analyses[0].measurement and page.analyses[0].real_pilot is None
     click_answer(rig, page, "Cloud")
     assert page.analyses[0].real_pilot.background == "cloud"
-    assert not page._prompt().answers
+    assert not prompt_of(page).answers
 
 
 @pytest.mark.parametrize("by_clicks", [False, True])
@@ -236,4 +241,4 @@ def test_finding_nothing_among_clouds_is_not_compared_with_the_other_setting(rig
     rig.send(pygame.WINDOWEXPOSED)
     wait_for_results(rig, page)
     assert [bool(analysis.measurement) for analysis in page.analyses] == [True, False]
-    assert page._hint_text() == "To compare them, add the same view without the aircraft."
+    assert prompt_of(page).text == "To compare them, add the same view without the aircraft."

@@ -122,9 +122,9 @@ def test_hdr_is_known_by_its_code_points_or_its_format(tmp_path):
 
 
 def test_a_crop_is_what_no_screen_could_be():
-    def is_crop(width, height):
-        return Screenshot("a", np.zeros((height, width), np.uint32)).is_crop
+    def looks_cropped(width, height):
+        return Screenshot("a", np.zeros((height, width), np.uint32)).looks_cropped
 
     screens = (640, 480), (1366, 768), (1360, 768), (1280, 1024), (2560, 1080), (3440, 1440), (5760, 1080), (5120, 1440)
-    assert not any(is_crop(*size) for size in screens)
-    assert all(is_crop(*size) for size in [(320, 180), (400, 300), (900, 900), (1920, 1017), (1203, 644)])
+    assert not any(looks_cropped(*size) for size in screens)
+    assert all(looks_cropped(*size) for size in [(320, 180), (400, 300), (900, 900), (1920, 1017), (1203, 644)])
