@@ -5,11 +5,13 @@ import shlex
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import get_args
+from unittest.mock import patch
 
 DOCS = Path(__file__).resolve().parent
-sys.path.insert(0, str(DOCS.parent))
+sys.path[:0] = str(DOCS.parent), str(DOCS.parent / "tests")
 
 from game.cli import set_environment
 
@@ -17,26 +19,23 @@ set_environment()
 
 import pygame
 from PIL import Image
+from rig import Rig
 
-from game.app import App
+from game import render_aircraft, render_frame
 from game.cli import main
 from game.core.units import NM_M, range_text
-from game.features.debrief.opening import open_recording
 from game.features.explore.frame import take_shot
-from game.features.training.drill.round import DrillSettings
-from game.features.training.drill.setup_page import DrillSetupPage
-from game.features.training.setup_page import SetupOptions
-from game.models.built_in import NONE, SCALING_MODELS, SERFOSS, TECHNIQUE_MODELS
+from game.features.fight.computer_pilot import SKILLS
+from game.features.fight.duel import BANDIT, PLAYER
+from game.models.built_in import NONE, SCALING_MODELS, TECHNIQUE_MODELS
 from game.models.catalogue import BUILT_IN
+from game.optics.camera import head_toward
 from game.optics.screen import Monitor, Screen
 from game.render.pixels import new_surface
 from game.shell.game import Game
-from game.shell.launch import open_desktop
 from game.shell.loop import Loop
 from game.ui.close_up import SIDE_PX, make_close_up
 from game.ui.icon import draw_icon
-from game.ui.notice_board import Messages
-from game.ui.page import PageStack
 from game.ui.text import MUTED, NAVY, draw_text
 from game.ui.view import View
 from game.visibility.ranking import ViewingConditions
@@ -45,7 +44,9 @@ from game.world.airframes.airframe import load_airframe
 from game.world.level import Surface, load_level
 
 SCREENS = ",".join(f"chihirobelmo@{size}" for size in ("1280x720", "1366x768", "1920x1080", "2560x1440", "3840x2160"))
+AIDS_RANGE_NM = 3
 DEBRIEF_AT_S = 20
+FIGHT_AT_S = 22
 COMMANDS = {
     "sunset": "shot sunset --no-hud",
     "advice": "report --sim bms --display 24-1080p",
@@ -57,6 +58,12 @@ COMMANDS = {
     "formulas": "sheet " + " ".join(f"--model {model.id}" for model in SCALING_MODELS),
     "techniques": "sheet " + " ".join(f"--model {model.id}" for model in TECHNIQUE_MODELS),
 }
+JUDGED_LEVEL = """
+camera = { altitude = "10000 ft", pitch = 7 }
+weather = { visibility = "20 nm" }
+flight = [{ position = ["0 nm", "1.985 nm"], altitude = "11481 ft", heading = 90 }]
+"""
+JUDGED_AIRCRAFT_PX = 550, 183  # This is where the judge's page shows the middle of that level's picture.
 SURFACE_LEVEL = """
 camera = {{ altitude = "10000 ft", pitch = -14 }}
 weather = {{ visibility = "40 nm" }}
@@ -81,40 +88,98 @@ def animation(path: Path) -> None:
     first.save(path, save_all=True, append_images=rest, duration=80, loop=0)
 
 
-def drill(path: Path) -> None:
-    """Save the screen that the drill shows after a simulated player's second answer."""
-    surface, pages = new_surface(Screen().size_px), PageStack()
-    pages.push(DrillSetupPage(SetupOptions([BUILT_IN["matched"]], [], seed=3), DrillSettings("aspect")))
-
-    def press(key: int) -> None:
-        pages.top.handle(pygame.Event(pygame.KEYDOWN, key=key))
-        pages.draw(surface, Screen(), Messages())
-
-    press(pygame.K_p)
-    press(pygame.K_RETURN)
-    for _ in range(2):
-        while pages.update(5):
-            pages.draw(surface, Screen(), Messages())
-        press(getattr(pygame, f"K_{pages.top.round.trial.target.upper()}"))
+def aids(path: Path) -> None:
+    """Save one distant fighter at true size, enlarged and with a dot, with its pixels magnified."""
+    captions = {"none": "True size", "serfoss": "Enlarged", "dot-2": "With a dot"}
+    width_px, height_px, factor, gap_px = 20, 9, 14, 8
+    step_px = width_px * factor + gap_px
+    surface = new_surface((len(captions) * step_px + gap_px, height_px * factor + 70))
+    surface.fill(NAVY)
+    for column, (model, caption) in enumerate(captions.items()):
+        pixels = render_aircraft(model, AIDS_RANGE_NM * NM_M, aspect="top", side_px=width_px + 1)
+        picture = pygame.surfarray.make_surface(pixels.swapaxes(0, 1))
+        crop = picture.subsurface(0, (width_px + 1 - height_px) // 2, width_px, height_px)
+        box = surface.blit(pygame.transform.scale_by(crop, factor), (gap_px + column * step_px, 36))
+        draw_text(surface, caption, box.move(0, -7).midtop, 18, bold=True, anchor="midbottom")
+    note = f"An F-16 that is {AIDS_RANGE_NM} nautical miles away, on a laptop. Each square is one pixel of the screen."
+    draw_text(surface, note, surface.get_rect().move(0, -8).midbottom, 15, MUTED, anchor="midbottom")
     pygame.image.save(surface, path)
 
 
-def debrief(path: Path) -> None:
-    """Save the debrief of the example recording, paused, once its strips are complete."""
-    os.environ["SDL_VIDEODRIVER"] = "dummy"
-    game = Game(load_level("patrol"), Monitor())
-    with open_desktop(game, App()) as desktop:
-        window, loop = desktop.open(View(SERFOSS, 60), Screen().size_px), Loop(desktop)
-        open_recording(desktop, window, DOCS.parent / "levels" / "first-fight.acmi")
-        while window.pages:
-            loop.frame(0.1, [])
-        game.paused = True
-        game.mode.seek(DEBRIEF_AT_S)
+def screenshot(path: Path, command: str, play: Callable[[Rig], None]) -> None:
+    """Launch the game from a command line, let a script play it, and save the window once all its figures are ready."""
+
+    def run(loop: Loop, *_: object) -> None:
+        rig = Rig.around(loop)
+        play(rig)
         for _ in range(600):  # Let the opening notices expire.
-            game.notices.update(0.1)
-        while loop.frame(0.1, []) | loop.use_spare_time(time.perf_counter() + 1):
+            rig.game.notices.update(0.1)
+        while rig.window.pages.work() or rig.game.mode.work() or loop.use_spare_time(time.perf_counter() + 1):
             pass
-        pygame.image.save(window.surface, path)
+        rig.send(pygame.WINDOWEXPOSED)
+        pygame.image.save(rig.window.surface, path)
+
+    with (
+        tempfile.TemporaryDirectory() as home,
+        patch.dict(os.environ, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", TALLYSIM_HOME=home),
+        patch.object(Loop, "run", run),
+    ):
+        if code := main([*shlex.split(command), "--size", "1100x620"]):
+            sys.exit(code)
+
+
+def open_menu(rig: Rig) -> None:
+    rig.press("ESCAPE")
+
+
+def answer_drill(rig: Rig) -> None:
+    rig.press("p", "RETURN")
+    for _ in range(2):
+        rig.run(3, 0.1)
+        rig.press(rig.window.pages.top.round.trial.target.upper())
+
+
+def find_bandit(rig: Rig) -> None:
+    rig.press("RETURN")
+    rig.run(13, 0.1)
+    rig.click(rig.place_of(BANDIT))
+    rig.run(2, 0.1)
+    rig.press("RIGHT")
+    rig.run(0.5, 0.1)
+
+
+def fly_first_turn(rig: Rig) -> None:
+    """Let a computer pilot fly for the player, and take the padlock."""
+    duel = rig.game.mode.duel
+    duel.autopilot = duel.create_pilot(PLAYER, SKILLS["ace"])
+    rig.run(FIGHT_AT_S, 0.1)
+    traffic = rig.game.world.motion.at(rig.game.time_s)
+    head = head_toward(traffic, PLAYER, traffic.position_m[BANDIT])
+    rig.game.camera_control.look(head.yaw_deg, head.pitch_deg)
+    rig.press("f")
+    for _ in range(5):  # The padlock needs the observer's verdict, which is worked out in spare time.
+        rig.run(0.1, 0.1)
+        rig.loop.use_spare_time(time.perf_counter() + 1)
+
+
+def judge_a_shot(rig: Rig) -> None:
+    """Open a picture of Tally's own, click its aircraft, and type the range."""
+    folder = Path(os.environ["TALLYSIM_HOME"])
+    (folder / "level.toml").write_text(JUDGED_LEVEL, encoding="utf-8")
+    (folder / "my-sim.png").write_bytes(render_frame("none", folder / "level.toml", hud=False).png())
+    rig.send(pygame.DROPFILE, file=str(folder / "my-sim.png"))
+    rig.click(JUDGED_AIRCRAFT_PX)
+    rig.send(pygame.WINDOWLEAVE)
+    rig.send(pygame.KEYDOWN, key=pygame.K_2, scancode=pygame.KSCAN_2, mod=0, unicode="2")
+    rig.run(1, 0.1)
+
+
+def seek_debrief(rig: Rig) -> None:
+    while rig.window.pages:
+        rig.run(0.1)
+    rig.game.paused = True
+    rig.game.mode.seek(DEBRIEF_AT_S)
+    rig.run(0.1)
 
 
 def margins(path: Path) -> None:
@@ -187,8 +252,13 @@ if __name__ == "__main__":
                 sys.exit(code)
             (folder / made.name).write_bytes(made.read_bytes())
         animation(folder / "models.gif")
-        drill(folder / "drill.png")
-        debrief(folder / "debrief.png")
+        aids(folder / "aids.png")
+        screenshot(folder / "menu.png", "play patrol", open_menu)
+        screenshot(folder / "judge.png", "play ladder", judge_a_shot)
+        screenshot(folder / "hunt.png", "hunt sky --seed 1 --fov 100", find_bandit)
+        screenshot(folder / "fight.png", "fight --seed 2 --fov 75", fly_first_turn)
+        screenshot(folder / "drill.png", "drill --task aspect --model matched --seed 3", answer_drill)
+        screenshot(folder / "debrief.png", "play first-fight", seek_debrief)
         margins(folder / "margins.png")
         surfaces(folder / "surfaces.png")
         icon(DOCS.parent / "packaging" / "tally.ico")

@@ -36,7 +36,7 @@ def write_manual(folder: Path) -> None:
 
 def _new_name(path: str) -> str:
     """Return the path that a file of the checkout has in the zip."""
-    path = re.sub(r"^\.\./(game/|(?=levels/|sprites/))", "../python/Lib/site-packages/tallysim/", path)
+    path = re.sub(r"^((?:\.\./)+)(game/|(?=levels/|sprites/))", r"\1python/Lib/site-packages/tallysim/", path)
     return _LICENCE_LINKS.get(path) or re.sub(r"\.md$", ".html", path.replace("README.md", "Manual.md"))
 
 

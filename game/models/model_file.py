@@ -1,6 +1,6 @@
 """This module reads a model from its TOML file, whether built in or a user's.
 
-docs/reference/own-files.md gives the format.
+docs/reference/model-files.md gives the format.
 """
 
 import warnings

@@ -40,7 +40,7 @@ def test_a_key_added_under_where_is_pointed_out_unless_a_formula_uses_it(load_te
 
 def test_the_example_is_the_one_in_the_manual(load_text):
     manual = re.search(
-        r"```toml\n(.*?)```", (DOCS / "reference" / "own-files.md").read_text(encoding="utf-8"), re.DOTALL
+        r"```toml\n(.*?)```", (DOCS / "reference" / "model-files.md").read_text(encoding="utf-8"), re.DOTALL
     )[1]
     for model in (find_model(str(DOCS / "examples" / "my-model.toml")), load_text(manual)):
         treatment = model.apply(at(10_000 * FT, 6 * NM, screen=Screen(fov_deg=30)))

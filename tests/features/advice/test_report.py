@@ -317,7 +317,7 @@ def test_a_faulty_model_is_an_error_if_named_and_otherwise_left_out(capsys, monk
 
 @pytest.mark.slow
 def test_the_manuals_table_is_current(figures):
-    commands = re.findall(r"^python run.py report (--screen .* --fov \d+)$", MANUAL, re.MULTILINE)
+    commands = re.findall(r"^tallysim report (--screen .* --fov \d+)$", MANUAL, re.MULTILINE)
     table = dict(re.findall(r"^\| `([\w-]+)` \| (\d+ / .*) \|$", MANUAL, re.MULTILINE))
     assert len(commands) == 3
     assert set(table) == set(BUILT_IN) - {"matched", "matched-online"}  # These two have their own pages.
