@@ -11,7 +11,7 @@ from .gaze import Gaze
 from .judging import SEEN, State
 from .losses import find_losses
 from .pair_visibility import PairVisibility
-from .tacview.periods import Period
+from .tacview.periods import Period, Periods
 from .unknowns import UNKNOWN, UNPLACED
 
 # The first two mean that the aircraft could be seen, and was inside or outside the player's field of view.
@@ -73,12 +73,9 @@ class Attention:
             return ""
         if share == 0:
             return "You never had him in view while he could be seen."
-        lost = (
-            f"lost him {'once' if len(self.losses) == 1 else f'{len(self.losses)} times'}"
-            if self.losses
-            else "never lost him"
-        )
+        lost = "never lost him"
         if self.losses:
+            lost = "lost him once" if len(self.losses) == 1 else f"lost him {len(self.losses)} times"
             share = min(share, 0.99)  # Rounding must not give 100% beside a loss.
         return f"You had sight of him {share:.0%} of the time that he was near enough, and {lost}."
 
@@ -96,11 +93,12 @@ class Attention:
         end_s = self._states[-1].end_s
         unknown = self._gaze.unknown_periods(starts_s[0], end_s)
         edges_s = np.unique([*starts_s, *np.ravel(self.in_view), *np.ravel(unknown), end_s]).tolist()
+        periods = Periods([self.in_view, unknown])
         for from_s, to_s in zip(edges_s, edges_s[1:] or edges_s, strict=False):
             middle_s = (from_s + to_s) / 2
             state: AttentionState = self._states[bisect(starts_s, middle_s) - 1].state
-            looking: AttentionState = "in view" if _contains(self.in_view, middle_s) else "looked away"
-            if _contains(unknown, middle_s):
+            looking: AttentionState = "in view" if periods.contain(0, middle_s) else "looked away"
+            if periods.contain(1, middle_s):
                 looking = "no head data"
             if looking == "looked away" and state not in UNPLACED:
                 out_of_view.append((from_s, to_s))
@@ -109,9 +107,3 @@ class Attention:
             start_s = intervals.pop().start_s if intervals and intervals[-1].state == state else from_s
             intervals.append(AttentionInterval(start_s, to_s, state))
         return intervals, out_of_view
-
-
-def _contains(periods: list[Period], time_s: float) -> bool:
-    """Return whether a time lies in any of some periods, which are in time order."""
-    index = bisect(periods, time_s, key=lambda each: each[0]) - 1
-    return index >= 0 and time_s <= periods[index][1]

@@ -1,4 +1,4 @@
-"""This module moves a replay's camera: with the recorded head, and off aircraft that are not there."""
+"""This module controls a replay's camera, which follows the recorded head and leaves any aircraft that is absent."""
 
 import numpy as np
 
@@ -17,16 +17,17 @@ _BEHIND_RADII = 5.0
 _ABOVE_RADII = 1.2
 
 
-def stand_behind(game: Game, row: int, time_s: float) -> None:
-    """Put the free camera behind and above an aircraft, looking at where that aircraft is at `time_s`."""
-    traffic = game.world.motion.at(time_s)
+def place_chase_camera(game: Game, recording: Recording, row: int, time_s: float) -> None:
+    """Put the free camera behind and above an aircraft, looking at its place at the nearest time of its life."""
+    first_s, last_s = recording.motion.lifetime_s(row)
+    traffic = game.world.motion.at(min(max(time_s, first_s), last_s))
     horizontal_heading = traffic.axes[row, 1] * (1, 1, 0)
     offset_m = traffic.fleet.radius_m[row] * (_BEHIND_RADII * horizontal_heading - (0, 0, _ABOVE_RADII))
     east_m, north_m, up_m = (traffic.position_m[row] - offset_m).tolist()
     game.place_camera(CameraStart((Length(east_m), Length(north_m)), Altitude(up_m), *heading_and_pitch_deg(offset_m)))
 
 
-class OwnEyes:
+class RecordedView:
     """Makes every window show what a recorded pilot saw, with their head's direction and their field of view."""
 
     def __init__(self, desktop: Desktop) -> None:
@@ -63,10 +64,10 @@ class PresenceTracker:
     def release_absent(self, time_s: float) -> None:
         """Leave the cockpit and drop the selection, if their aircraft are absent at `time_s`."""
         game = self._game
-        aboard = self._game.camera_control.aboard
+        aboard = game.camera_control.aboard
         if aboard is not None and not self._is_present(aboard, time_s):
-            first_s, last_s = self._recording.lifetime_s(aboard)
-            stand_behind(game, aboard, min(max(time_s, first_s), last_s))
+            first_s, last_s = self._recording.motion.lifetime_s(aboard)
+            place_chase_camera(game, self._recording, aboard, time_s)
             when = "has not appeared yet" if time_s < first_s else "has gone from the recording"
             if first_s <= time_s <= last_s:
                 when = "has no data here" if self._recording.lacks_data(aboard, np.array([time_s]))[0] else "is hidden"
@@ -79,7 +80,7 @@ class PresenceTracker:
     def update(self) -> None:
         """Release the aircraft that are absent now, and restore those that have come back."""
         game = self._game
-        time_s = self._game.time_s
+        time_s = game.time_s
         self._left_cockpit = self._left_cockpit if game.camera_control.aboard is None else None
         self._dropped = self._dropped if game.selected is None else None
         self.release_absent(time_s)

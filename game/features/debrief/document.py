@@ -34,7 +34,7 @@ from .findings import Findings
 from .judging import SEEN
 from .pair_visibility import PairVisibility
 from .summary import condition_text, delay_text, first_range_text, losses_text, state_text, viewer_name
-from .timeline import ATTENTION_COLOURS, STATE_COLOURS, UNKNOWN_COLOUR, Timeline, TimeSpan
+from .timeline_plot import ATTENTION_COLOURS, STATE_COLOURS, UNKNOWN_COLOUR, TimelinePlot, TimeSpan
 from .unknowns import UNKNOWN
 from .visibility_timeline import VisibilityTimeline
 
@@ -58,17 +58,15 @@ _CAUSES_KEY = (
 
 
 def _cause_column(heading: str) -> DataColumn[VisibilityTimeline]:
-    return DataColumn(heading, lambda visibility: _CAUSES[heading](visibility) or "–", align_left=True)
+    return DataColumn(heading, lambda timeline: _CAUSES[heading](timeline) or "–", align_left=True)
 
 
 # Each other aircraft has a table with a row for each viewer. The empty first column indents the table.
 _COLUMNS: tuple[DataColumn[VisibilityTimeline], ...] = (
-    DataColumn("", lambda visibility: ""),
-    DataColumn("", lambda visibility: viewer_name(visibility.viewer), align_left=True),
+    DataColumn("", lambda timeline: ""),
+    DataColumn("", lambda timeline: viewer_name(timeline.viewer), align_left=True),
     DataColumn("First seen", first_range_text),
-    DataColumn(
-        "At", lambda visibility: clock_text(visibility.first_sighting.time_s) if visibility.first_sighting else "–"
-    ),
+    DataColumn("At", lambda timeline: clock_text(timeline.first_sighting.time_s) if timeline.first_sighting else "–"),
     *map(_cause_column, _CAUSES),
 )
 
@@ -114,14 +112,14 @@ def _contact_tables(findings: Findings) -> Iterator[Group | Paragraph]:
     for contact in findings.detailed:
         summary = Paragraph(f"{findings.name(contact)}: {findings.describe(contact)}", findings.verdict(contact))
         table = DataTable(_COLUMNS, findings.timelines(contact))
-        yield Group(summary, table, *_losses(findings, contact)) if findings.was_seen(contact) else summary
+        yield Group(summary, table, *_loss_paragraphs(findings, contact)) if findings.was_seen(contact) else summary
     if findings.distant:
         yield Paragraph(findings.distant_text)
     if any(map(findings.was_seen, findings.contacts)):
         yield Paragraph(_CAUSES_KEY)
 
 
-def _losses(findings: Findings, contact: PairVisibility) -> list[Paragraph]:
+def _loss_paragraphs(findings: Findings, contact: PairVisibility) -> list[Paragraph]:
     """Return a paragraph that lists the player's losses of one aircraft, or an empty list if there were none.
 
     If there were many, only the longest are listed.
@@ -156,13 +154,13 @@ def _contact_sections(findings: Findings) -> Iterator[DocumentSection]:
 
 def _contact_section(findings: Findings, contact: PairVisibility, renderer: Renderer) -> DocumentSection:
     """Return the section on one other aircraft: a summary, a timeline of when it was seen, and a card per viewer."""
-    visibilities = findings.timelines(contact)
-    seen = [stretch for visibility in visibilities for stretch in visibility.intervals if stretch.state in SEEN]
-    shown = [*seen, *visibilities[0].unknown_intervals] if seen else visibilities[0].intervals
+    timelines = findings.timelines(contact)
+    seen = [stretch for timeline in timelines for stretch in timeline.intervals if stretch.state in SEEN]
+    shown = [*seen, *timelines[0].unknown_intervals] if seen else timelines[0].intervals
     spans = [_padded_span(contact, min(each.start_s for each in shown), max(each.end_s for each in shown))]
     if seen and (nearest := contact.nearest) and spans[0].length_s > 2 * _CLOSE_UP_S:
         spans.append(_padded_span(contact, nearest.time_s - _CLOSE_UP_S / 2, nearest.time_s + _CLOSE_UP_S / 2))
-    timelines = (
+    figures = (
         Figure(
             partial(_draw_timeline, findings, contact, span),
             "Range and sight from {} to {}".format(*map(clock_text, span)),
@@ -173,9 +171,9 @@ def _contact_section(findings: Findings, contact: PairVisibility, renderer: Rend
         findings.name(contact),
         Paragraph(findings.describe(contact)),
         Paragraph(findings.verdict(contact), style="verdict"),
-        *timelines,
-        *_losses(findings, contact),
-        Gallery(lambda: [_draw_card(visibility, contact, renderer) for visibility in visibilities] if seen else []),
+        *figures,
+        *_loss_paragraphs(findings, contact),
+        Gallery(lambda: [_draw_card(timeline, contact, renderer) for timeline in timelines] if seen else []),
     )
 
 
@@ -191,34 +189,32 @@ def _draw_timeline(findings: Findings, contact: PairVisibility, span: TimeSpan) 
     surface = pygame.Surface((_TIMELINE_WIDTH_PX, height_px))
     surface.fill(NAVY)
     area = surface.get_rect().inflate(-2 * _TIMELINE_TEXT_PX, -_TIMELINE_TEXT_PX)
-    timeline = Timeline(area, findings.viewers, span, _TIMELINE_TEXT_PX, with_view=findings.gaze is not None)
-    timeline.draw(surface, contact, findings.attention(contact))
+    plot = TimelinePlot(area, findings.viewers, span, _TIMELINE_TEXT_PX, with_view=findings.gaze is not None)
+    plot.draw(surface, contact, findings.attention(contact))
     return surface
 
 
-def _draw_card(visibility: VisibilityTimeline, contact: PairVisibility, renderer: Renderer) -> Card:
+def _draw_card(timeline: VisibilityTimeline, contact: PairVisibility, renderer: Renderer) -> Card:
     """Return a card with the picture at one viewer's first sighting, and the causes of any delay and losses."""
-    name = viewer_name(visibility.viewer)
-    causes = [f"{heading} {text}" for heading, cause_text in _CAUSES.items() if (text := cause_text(visibility))]
-    if (sighting := visibility.first_sighting) is None:
-        return Card(name, ["No sighting is known" if visibility.unknown_intervals else "Never seen", *causes])
-    picture, reduction = _judged_picture(visibility, sighting.time_s, contact.pair.other, renderer)
+    name = viewer_name(timeline.viewer)
+    causes = [f"{heading} {text}" for heading, describe in _CAUSES.items() if (text := describe(timeline))]
+    if (sighting := timeline.first_sighting) is None:
+        return Card(name, ["No sighting is known" if timeline.unknown_intervals else "Never seen", *causes])
+    picture, reduction = _judged_picture(timeline, sighting.time_s, contact.pair.other, renderer)
     surface, factor = make_close_up(picture)
-    caption = f"{first_range_text(visibility)}, at {clock_text(sighting.time_s)}"
+    caption = f"{first_range_text(timeline)}, at {clock_text(sighting.time_s)}"
     note = f"enlarged {factor / reduction:g}×" if factor >= reduction else f"reduced {reduction / factor:g}×"
     return Card(name, [Thumbnail(surface, f"{name}: {caption}", caption, note), *causes])
 
 
-def _judged_picture(
-    visibility: VisibilityTimeline, time_s: float, other: int, renderer: Renderer
-) -> tuple[Picture, int]:
+def _judged_picture(timeline: VisibilityTimeline, time_s: float, other: int, renderer: Renderer) -> tuple[Picture, int]:
     """Return the middle of the picture that was judged, and the factor by which it is reduced to hold the aircraft."""
-    draw_list = visibility.projection(time_s).draw_list
+    draw_list = timeline.projection(time_s).draw_list
     reduction = downsampling_for(2 * float(aircraft_widths_px(draw_list)[other]))
     draw_list = replace(draw_list, screen=screen_with_focal_length(draw_list.screen.focal_px / reduction))
     box = pygame.Rect(0, 0, SIDE_PX, SIDE_PX).move_to(center=pygame.Vector2(draw_list.screen.size_px) / 2)
-    quality = replace(visibility.quality, draft=False)
+    quality = replace(timeline.quality, draft=False)
     pixels, without = (
         pixels_of(renderer.draw([(each, box)], quality)[0]).copy() for each in (draw_list, draw_list.without(other))
     )
-    return Picture(pixels, without, visibility.viewer.pixel_arcmin * reduction), reduction
+    return Picture(pixels, without, timeline.viewer.pixel_arcmin * reduction), reduction

@@ -52,26 +52,26 @@ class JudgementPool:
     aspect: list[PooledJudgement] = field(default_factory=list)
 
 
-def prior_margins(track: PairGeometry, viewer: Viewer, span_m: float) -> Floats:
+def prior_margins(geometry: PairGeometry, viewer: Viewer, span_m: float) -> Floats:
     """Return a rough detection margin for each sample, from ink alone, as if against the day sky in clear air."""
-    range_m = np.maximum(track.range_m, 1)
+    range_m = np.maximum(geometry.range_m, 1)
     inputs = ModelInputs(
-        range_m, range_m, np.full(len(range_m), span_m), viewer.screen, float(track.visibility_m.mean())
+        range_m, range_m, np.full(len(range_m), span_m), viewer.screen, float(geometry.visibility_m.mean())
     )
     drawn = viewer.model.apply(inputs)
     shape_px2 = (
-        (track.area_m2 + track.glint_m2) * (drawn.scale * viewer.screen.focal_px / range_m) ** 2 * drawn.contrast
+        (geometry.area_m2 + geometry.glint_m2) * (drawn.scale * viewer.screen.focal_px / range_m) ** 2 * drawn.contrast
     )
     ink_arcmin2 = np.maximum(shape_px2, drawn.dot_px**2 * drawn.dot_opacity) * viewer.pixel_arcmin**2
     return np.asarray(ink_arcmin2 * _MARGIN_PER_ARCMIN2 * viewer.eye.look / TYPICAL_EYE.look)
 
 
-def with_contrail(margins: Floats, track: PairGeometry, viewer: Viewer, span_m: float) -> Floats:
+def with_contrail(margins: Floats, geometry: PairGeometry, viewer: Viewer, span_m: float) -> Floats:
     """Return the aircraft's prior margins, raised to those of its contrail wherever it leaves one."""
-    if not track.trailing.any():
+    if not geometry.trailing.any():
         return margins
-    contrail = rough_contrail_margins(viewer, span_m, np.maximum(track.range_m, 1), track.pose[:, 1])
-    return np.maximum(margins, contrail * track.trailing)
+    contrail = rough_contrail_margins(viewer, span_m, np.maximum(geometry.range_m, 1), geometry.pose[:, 1])
+    return np.maximum(margins, contrail * geometry.trailing)
 
 
 def _clipped_logs(margins: Floats | float) -> Floats:
@@ -95,7 +95,7 @@ class SampleConditions:
 
     def __init__(
         self,
-        track: PairGeometry,
+        geometry: PairGeometry,
         airframe_margins: Floats,
         clear_air_margins: Floats,
         transmission: Floats,
@@ -103,10 +103,10 @@ class SampleConditions:
     ) -> None:
         """Both sets of margins are priors in clear air. Only `clear_air_margins` counts a contrail."""
         # This is 1 when ground surrounds the aircraft.
-        below = 0.5 - 0.5 * np.tanh(track.elevation_sine * ARCMIN_PER_RAD / 30)
-        clutter = np.maximum(below, track.cloud_behind)
+        below = 0.5 - 0.5 * np.tanh(geometry.elevation_sine * ARCMIN_PER_RAD / 30)
+        clutter = np.maximum(below, geometry.cloud_behind)
         self.airframe = airframe
-        self.time_s = track.time_s
+        self.time_s = geometry.time_s
         self.detection_prior = clear_air_margins * transmission * (1 - 0.6 * below)
         self.aspect_prior = airframe_margins**1.5 * transmission * (1 - 0.6 * below) / 20
         # Each feature is divided by its length scale in the squared-exponential kernel.
@@ -114,16 +114,16 @@ class SampleConditions:
             [
                 np.log(np.maximum(clear_air_margins, 1e-9)).clip(-4, 6) / 2,
                 np.log(np.maximum(transmission, 0.02)),
-                abs(track.pose[:, 0]),  # An aircraft's left and right sides look alike.
-                track.pose[:, 1:],
-                3 * track.glint_m2 / (track.glint_m2 + track.area_m2 + 1e-9),
-                track.elevation_sine,
+                abs(geometry.pose[:, 0]),  # An aircraft's left and right sides look alike.
+                geometry.pose[:, 1:],
+                3 * geometry.glint_m2 / (geometry.glint_m2 + geometry.area_m2 + 1e-9),
+                geometry.elevation_sine,
                 below * 2,
-                below * np.log(np.maximum(track.ground_m / track.visibility_m, 0.02)).clip(max=0.5),
-                below[:, None] * (track.surface[:, None] == np.arange(len(GROUNDS))),
-                track.trailing * 2,
-                track.cloud_behind * 2,
-                np.log(track.from_sun_rad + 0.03),
+                below * np.log(np.maximum(geometry.ground_m / geometry.visibility_m, 0.02)).clip(max=0.5),
+                below[:, None] * (geometry.surface[:, None] == np.arange(len(GROUNDS))),
+                geometry.trailing * 2,
+                geometry.cloud_behind * 2,
+                np.log(geometry.from_sun_rad + 0.03),
             ]
         )
         self.transient_sigma = (

@@ -162,10 +162,12 @@ class Findings:
         if not self.world.fleet.size_known[self.own]:
             advice.append(_UNKNOWN_COCKPIT_NOTE.format(self.world.fleet.airframe(self.own).name))
         crowd = _CROWD_NOTE if self.crowded else ""
-        return list(filter(None, [f"{self._gaze_text}{weather_note}", screen, *self.recording.notes, *advice, crowd]))
+        return list(
+            filter(None, [f"{self._gaze_assumption}{weather_note}", screen, *self.recording.notes, *advice, crowd])
+        )
 
     @property
-    def _gaze_text(self) -> str:
+    def _gaze_assumption(self) -> str:
         """Return sentences on what the debrief knows of where the player looked."""
         if self.gaze is None:
             return GAZE_ASSUMPTION

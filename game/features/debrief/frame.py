@@ -12,7 +12,7 @@ from ...optics.screen import Monitor
 from ...shell.game import Game
 from ...shell.mode import Mode
 from ...world.level import ViewName
-from .cameras import stand_behind
+from .cameras import place_chase_camera
 from .overlay import UnknownsOverlay
 from .pairs import file_ids
 from .tacview.reader import read_recording
@@ -63,7 +63,7 @@ def game_in_recording(
         """
         row = next((each for each in present.nonzero()[0].tolist() if ids[each] == ids[row]), row)
         if not present[row]:
-            span = "{:.1f} to {:.1f} s".format(*recording.lifetime_s(row))
+            span = "{:.1f} to {:.1f} s".format(*recording.motion.lifetime_s(row))
             raise InputError(
                 f"{recording.fleet.names[row]} is not there at {time_s:g} s. Give a ",
                 parameter("time_s"),
@@ -83,8 +83,7 @@ def game_in_recording(
     game = Game(world.level, monitor)
     game.show(world, time_s)
     if view not in (None, "cockpit") or not present[own]:
-        first_s, last_s = recording.lifetime_s(own)
-        stand_behind(game, own, min(max(time_s, first_s), last_s))
+        place_chase_camera(game, recording, own, time_s)
     game.select(selected)
     if selected is not None:
         overlay = UnknownsOverlay()

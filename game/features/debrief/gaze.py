@@ -49,7 +49,7 @@ class Gaze:
     """Gives the head pose and the field of view of one recorded pilot at any time. Use `gaze_of` to make one."""
 
     def __init__(self, motion: Replay, own: int, head: HeadTrack, screen: Screen) -> None:
-        self.own = own
+        self._own = own
         self.has_field_of_view = bool(len(head.view_width_deg.time_s))  # False means that the screen's is assumed.
         self._motion = motion
         self._head = head
@@ -95,20 +95,18 @@ class Gaze:
         edges_deg = self.field_of_view(times_s).edges_deg
         return np.asarray((np.array([-right_deg, right_deg, up_deg, -up_deg]) - radius_deg) / edges_deg)
 
-    def is_in_view(self, other: int, times_s: Floats) -> Bools:
-        """Return whether any of an aircraft is within the field of view at each time, whatever may hide it there."""
-        offset_m = self._motion.path_m(other, times_s) - self._motion.path_m(self.own, times_s)
-        return self._is_in_frustum(other, self._frustum(times_s), offset_m.T, times_s)
-
     def periods_in_view(self, other: int, from_s: float, to_s: float) -> list[Period]:
-        """Return the periods between two times in which an aircraft is within the field of view."""
+        """Return the periods between two times in which any of an aircraft is in view, even if it is hidden."""
         if other not in self._periods_s:
+            motion = self._motion
             times_s = self._times_s
             coarse_s = sample_times_s(times_s[0], times_s[-1], _PATH_STEP_S)
-            path_m = np.array([np.interp(times_s, coarse_s, each) for each in self._motion.path_m(other, coarse_s).T])
+            path_m = np.array([np.interp(times_s, coarse_s, each) for each in motion.path_m(other, coarse_s).T])
             frustum, own_m = self._whole_flight
-            offset_m = (path_m - own_m).astype(np.float32)
-            self._periods_s[other] = _periods_where(self._is_in_frustum(other, frustum, offset_m, times_s), times_s)
+            outside_m = np.einsum("sit,it->st", frustum, (path_m - own_m).astype(np.float32))
+            in_view = (outside_m <= motion.fleet.span_m[other] / 2).all(axis=0)
+            in_view &= motion.is_present(self._own, times_s) & motion.is_present(other, times_s)
+            self._periods_s[other] = _periods_where(in_view, times_s)
         return _clip_periods(self._periods_s[other], from_s, to_s)
 
     def unknown_periods(self, from_s: float, to_s: float) -> list[Period]:
@@ -118,27 +116,20 @@ class Gaze:
 
     @cached_property
     def _times_s(self) -> Floats:
-        motion = self._motion
-        return sample_times_s(motion.from_s[self.own], min(motion.until_s[self.own] - 1e-4, motion.duration_s))
+        return sample_times_s(*self._motion.lifetime_s(self._own))
 
     @cached_property
     def _whole_flight(self) -> tuple[Floats, Floats]:
         """Return the view's frustum and the pilot's position at each of `_times_s`, which all other aircraft share."""
         parts_s = np.array_split(self._times_s, len(self._times_s) // _BATCH_STEPS + 1)
         frustum = np.concatenate([self._frustum(each) for each in parts_s], axis=2)
-        return frustum, np.hstack([self._motion.path_m(self.own, each).T for each in parts_s])
+        return frustum, np.hstack([self._motion.path_m(self._own, each).T for each in parts_s])
 
     def _frustum(self, times_s: Floats) -> Floats:
         """Return the outward normals of the view's four sides in the world's axes, with shape (4, 3, times)."""
-        right, forward, up = self.to_view_axes(self._motion.axes(self.own, times_s).transpose(1, 2, 0), times_s)
+        right, forward, up = self.to_view_axes(self._motion.axes(self._own, times_s).transpose(1, 2, 0), times_s)
         edges_rad = np.radians(self.field_of_view(times_s).edges_deg)[:, None]
         return np.asarray(np.array([-right, right, up, -up]) * np.cos(edges_rad) - forward * np.sin(edges_rad), "f4")
-
-    def _is_in_frustum(self, other: int, frustum: Floats, offset_m: Floats, times_s: Floats) -> Bools:
-        """Return whether an aircraft is present and its sphere meets the frustum. `offset_m` has shape (3, times)."""
-        motion = self._motion
-        inside = (np.einsum("sit,it->st", frustum, offset_m) <= motion.fleet.span_m[other] / 2).all(axis=0)
-        return np.asarray(inside & motion.is_present(self.own, times_s) & motion.is_present(other, times_s))
 
 
 def gaze_of(recording: Recording, own: int, screen: Screen) -> Gaze | None:

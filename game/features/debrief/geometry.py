@@ -24,10 +24,10 @@ from ...world.world import World
 from .pairs import Pair
 from .sampling import PairSamples
 from .tacview.recorded_world import RecordedWorld
+from .tacview.recording import SUN_STEP_S
 
 _SKY_M = 1e6  # This is used as the distance to the ground when there is only sky behind an aircraft.
 _LEAN_STEPS = 64  # The pilot's lean is rounded to this many steps, which moves the eye by 2 mm at most.
-_LIGHT_STEP_S = 120.0  # The sun is taken to stand still for this long. It moves half a degree.
 _CONTRAIL_AGE_S = 1.0  # An aircraft that has just appeared has no contrail for about this long.
 _WEATHER_STEP_S = 4.0  # Changing weather is looked up at this interval.
 
@@ -46,9 +46,8 @@ class PairGeometry(NamedTuple):
     from_sun_rad: Floats
     visibility_m: Floats
     cloud_transmission: Floats  # This is the fraction of light that passes through the cloud on the sight line.
-    real_transmission: Floats
-    # This is the fraction of contrast left by the game's haze. `real_transmission` is the same for real, smooth haze.
-    transmission: Floats
+    real_transmission: Floats  # This is the fraction of contrast that is left by cloud and by real, smooth haze.
+    transmission: Floats  # This is the same fraction for the haze as the game draws it.
     covered: Bools  # The cockpit or the pilot's own aircraft hides the whole of the other aircraft.
     trailing: Bools  # The other aircraft is high enough to leave a contrail.
     surface: Ints  # This is the index in GROUNDS of the surface under the other aircraft, or -1 if that is not known.
@@ -91,7 +90,7 @@ def measure_geometry(world: RecordedWorld, pair: Pair, samples: PairSamples, haz
         drawn[part] = transmittance(haze_rows_at(lengths, share, haze_mode)) * cloud[part]
     yield
     (clear,) = (np.maximum(real, drawn) > 0).nonzero()
-    for period in _periods(samples.time_s[clear], _LIGHT_STEP_S):
+    for period in _periods(samples.time_s[clear], SUN_STEP_S):
         rows = clear[period]
         middle = rows[len(rows) // 2]
         time_s = float(samples.time_s[middle])

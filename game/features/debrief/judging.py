@@ -24,9 +24,9 @@ SEEN: tuple[State, ...] = ("aspect readable", "a speck")
 MAX_JUDGEMENTS = 60  # After this many runs of the observer, it runs only to pin down the first sighting.
 # One more run for every this many may be used to find when sun, cloud or clutter began to delay the first sighting.
 _JUDGEMENTS_PER_ONSET = 7
-# Up to this many more runs look for a sighting that the estimate has missed. They are made where the margin is within
-# a number of standard deviations of 1, which is higher if the aircraft would otherwise be said never to have been seen.
-_MISSED_JUDGEMENTS = 12
+_MISSED_JUDGEMENTS = 12  # Up to this many more runs look for a sighting that the estimate has missed.
+# They are made where the estimated margin is within this many standard deviations of 1. The first figure applies if no
+# sighting has been found, and the second to the time before the first sighting.
 _NEVER_SIGMAS = 2.5
 _EARLIER_SIGMAS = 1.5
 # The observer is not run on a sample whose `MarginEstimate.acquisition`, or usefulness, is below this.
@@ -48,7 +48,7 @@ class SampleJudge:
 
     def __init__(
         self,
-        track: PairGeometry,
+        geometry: PairGeometry,
         unknown: NDArray[np.object_],
         viewer: Viewer,
         fleet: Fleet,
@@ -57,21 +57,21 @@ class SampleJudge:
     ) -> None:
         """`unknown` says for each sample why Tally cannot tell whether the aircraft is seen, or else holds ""."""
         self.judged_count = 0
-        self._track = track
+        self._geometry = geometry
         self._pool = pool
         self._airframe = int(fleet.airframe_index[other])
-        self._transmission = track.real_transmission if viewer.real else track.transmission
+        self._transmission = geometry.real_transmission if viewer.real else geometry.transmission
         span_m = float(fleet.span_m[other])
-        self._airframe_margins = prior_margins(track, viewer, span_m)
-        self._clear_air_margins = with_contrail(self._airframe_margins, track, viewer, span_m)
-        self._clouded = track.cloud_transmission < _MIN_CLOUD_TRANSMISSION
+        self._airframe_margins = prior_margins(geometry, viewer, span_m)
+        self._clear_air_margins = with_contrail(self._airframe_margins, geometry, viewer, span_m)
+        self._clouded = geometry.cloud_transmission < _MIN_CLOUD_TRANSMISSION
         sky_margins = self._clear_air_margins * self._transmission * ~self._clouded
-        # The observer judges these samples as if the ground were as drawn, since a miss may hold whatever it was.
+        # These samples are still judged, because an aircraft that is too faint is unseen whatever the ground is.
         self._among_hills = unknown == "terrain"
         self._over_unknown_ground = (unknown == "unknown ground") & (sky_margins < _MAX_GROUND_MARGIN)
         self._unknown = np.where(is_any_of(unknown, ("terrain", "unknown ground")), "", unknown)
         known = self._unknown == ""
-        self.unobstructed = (self._transmission > 0) & ~self._clouded & ~track.covered & known
+        self.unobstructed = (self._transmission > 0) & ~self._clouded & ~geometry.covered & known
         # The margins for detection and aspect are judged where possible, and otherwise estimated.
         self._margins: Floats = np.array([sky_margins, np.zeros(len(known))])
         # Only these samples are estimated. At the others, size and haze alone settle that the aircraft is not seen.
@@ -92,6 +92,7 @@ class SampleJudge:
 
     @property
     def visible_but_for_cockpit(self) -> Bools:
+        """Return whether the aircraft would be seen at each sample if no cockpit were in the way."""
         return np.asarray(self._margins[0] >= 1)
 
     def first_seen(self) -> int | None:
@@ -107,7 +108,7 @@ class SampleJudge:
         states = self._causes.copy()
         # A cause is copied from a similar sample, but each sample's own sight line says where the cloud is.
         by_cloud = (states == "cloud") | (states == "background cloud")
-        states[by_cloud] = np.where(self._track.cloud_transmission < 1, "cloud", "background cloud")[by_cloud]
+        states[by_cloud] = np.where(self._geometry.cloud_transmission < 1, "cloud", "background cloud")[by_cloud]
         by_air = (states == "haze") | (states == "too small") | (self._clear_air_margins < self._min_maskable_margin)
         by_air &= ~self._judged[0]
         states[by_air] = np.where(margin >= self._transmission, "haze", "too small")[by_air]
@@ -115,7 +116,7 @@ class SampleJudge:
         for first, stop in self._glimpses():
             states[first:stop] = states[first - 1]
         # The cockpit is named however faint the aircraft is, as it is by the inspector and by `shot`.
-        states[self._track.covered] = "cockpit"
+        states[self._geometry.covered] = "cockpit"
         for hidden, cause in ((self._transmission == 0, "haze"), (self._clouded, "cloud")):
             states[hidden] = np.where(self._clear_air_margins >= 1, cause, "too small")[hidden]
         seen = is_any_of(states, SEEN)
@@ -180,7 +181,7 @@ class SampleJudge:
     def _conditions(self) -> SampleConditions:
         candidates = self._candidates
         return SampleConditions(
-            PairGeometry(*(each[candidates] for each in self._track)),
+            PairGeometry(*(each[candidates] for each in self._geometry)),
             self._airframe_margins[candidates],
             self._clear_air_margins[candidates],
             self._transmission[candidates],
@@ -215,7 +216,7 @@ class SampleJudge:
 
     def _end_of_brief_sight(self, first: int) -> int | None:
         """Return the sample at which a sighting from sample `first` ends, or None if it lasts `MIN_SIGHT_S`."""
-        time_s = self._track.time_s
+        time_s = self._geometry.time_s
         (unseen,) = (self._margins[0, first : time_s.searchsorted(time_s[first] + MIN_SIGHT_S)] < 1).nonzero()
         return first + int(unseen[0]) if len(unseen) else None
 
@@ -223,6 +224,6 @@ class SampleJudge:
         """Return the first sample and the end of each brief sight that the observer has missed on both sides."""
         runs = true_runs(self._margins[0] >= 1)
         runs = runs[(runs[:, 0] > 0) & (runs[:, 1] < len(self.unobstructed))]
-        brief = np.diff(self._track.time_s[runs])[:, 0] < MIN_SIGHT_S
+        brief = np.diff(self._geometry.time_s[runs])[:, 0] < MIN_SIGHT_S
         glimpses: list[list[int]] = runs[brief & self._judged[0, runs - (1, 0)].all(axis=1)].tolist()
         return glimpses

@@ -189,5 +189,5 @@ class DebriefMenus:
         return MenuItem(fleet.names[row], choose, self._aircraft_note(row), kind_text(fleet, row))
 
     def _aircraft_note(self, row: int) -> str:
-        first, last = map(clock_text, self._recording.lifetime_s(row))
+        first, last = map(clock_text, self._recording.motion.lifetime_s(row))
         return f"{aircraft_description(self._recording.fleet, row)}. In the recording from {first} to {last}."

@@ -25,7 +25,7 @@ from ...visibility.viewer import Viewer, player, real_pilot
 from ...world.motion.flight_model import Stick
 from ...world.motion.traffic import Fleet
 from .attention import Attention
-from .cameras import OwnEyes, PresenceTracker, stand_behind
+from .cameras import PresenceTracker, RecordedView, place_chase_camera
 from .gaze import gaze_of
 from .losses import Loss
 from .menus import DebriefMenus
@@ -63,7 +63,7 @@ class DebriefMode(Mode):
         self._desktop = desktop
         self._game = desktop.game
         self._presence = PresenceTracker(self._game, recording)
-        self._eyes = OwnEyes(desktop)
+        self._recorded_view = RecordedView(desktop)
         self._contacts: dict[Hashable, PairVisibility] = {}
         self._job: Job[None] | None = None
         sim = recording_sim(recording.data_source, recording.data_recorder) or stored_sim()
@@ -87,7 +87,7 @@ class DebriefMode(Mode):
             game.notices.warn(note)
 
     def exit(self) -> None:
-        self._eyes.look_through(None)
+        self._recorded_view.look_through(None)
         for view, model in self._replaced_models:
             if self._sim_model and view.single_pane.model == self._sim_model:
                 view.swap_model(self._sim_model, model)
@@ -111,7 +111,7 @@ class DebriefMode(Mode):
 
     def go_to(self, encounter: CloseEncounter) -> None:
         """Jump to shortly before an encounter, and zoom the timeline to it."""
-        (first_s, last_s), (_, gone_s) = map(self.recording.lifetime_s, (self.own, encounter.other))
+        (first_s, last_s), (_, gone_s) = map(self.recording.motion.lifetime_s, (self.own, encounter.other))
         time_s = max(encounter.start_s - LEAD_IN_S, first_s)
         self.overlay.show_interval(time_s, encounter.nearest_s, min(last_s, gone_s))
         self.watch(encounter.other, time_s)
@@ -142,7 +142,7 @@ class DebriefMode(Mode):
     def go_to_loss(self, loss: Loss) -> None:
         """Play from shortly before a loss of sight, through the player's own eyes if the recording has them."""
         self.overlay.own_eyes = self.overlay.gaze is not None
-        self.watch(self.other, max(loss.from_s - LOSS_LEAD_IN_S, self.recording.lifetime_s(self.own)[0]))
+        self.watch(self.other, max(loss.from_s - LOSS_LEAD_IN_S, self.recording.motion.lifetime_s(self.own)[0]))
         self._game.set_paused(False)
 
     def seek(self, time_s: float) -> None:
@@ -196,7 +196,7 @@ class DebriefMode(Mode):
         panel.paused = game.paused
         panel.aboard = game.camera_control.aboard == self.own
         panel.slides_picture = panel.own_eyes and panel.aboard
-        self._eyes.look_through(panel.gaze if panel.slides_picture else None)
+        self._recorded_view.look_through(panel.gaze if panel.slides_picture else None)
         panel.follow(self.world, game.time_s, self.own, self.other)
         return ended or changed or not (game.paused or game.still)  # The clock runs even if no aircraft moves.
 
@@ -301,7 +301,7 @@ class DebriefMode(Mode):
         if begun := [each for each in with_other if each.start_s - LEAD_IN_S <= self._game.time_s] or with_other[:1]:
             self.go_to(begun[-1])
         else:
-            self.watch(self.other, self.recording.lifetime_s(self.own)[0])
+            self.watch(self.other, self.recording.motion.lifetime_s(self.own)[0])
         self._game.set_paused(False)
 
     def _pause(self) -> None:
@@ -321,5 +321,5 @@ class DebriefMode(Mode):
 
     def _step_out(self) -> None:
         """Leave the cockpit for a view from behind the player's own aircraft."""
-        stand_behind(self._game, self.own, self._game.time_s)
+        place_chase_camera(self._game, self.recording, self.own, self._game.time_s)
         self._game.select(self.own, follow=True)

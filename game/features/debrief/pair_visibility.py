@@ -48,7 +48,7 @@ class PairVisibility:
         return sum(timeline.share_done for each in viewers if (timeline := self.timelines.get(each))) / len(viewers)
 
     def readable_timeline(self, viewer: Viewer) -> VisibilityTimeline | None:
-        """Return a viewer's timeline, or None if it is not yet worth showing."""
+        """Return a viewer's timeline, or None until the observer has begun on it."""
         timeline = self.timelines.get(viewer)
         return timeline if timeline and timeline.readable else None
 
@@ -80,15 +80,15 @@ class PairVisibility:
         pair = self.pair
         reach_m = haze_reach_m(self.world, pair, self._haze_mode)
         samples = yield from sample_pair(recording.motion, pair, presence_changes_s(recording, pair), reach_m)
-        track = yield from measure_geometry(self.world, pair, samples, self._haze_mode)
-        unknown = unknown_causes(recording, self.world, pair, track.time_s)
+        geometry = yield from measure_geometry(self.world, pair, samples, self._haze_mode)
+        unknown = unknown_causes(recording, self.world, pair, geometry.time_s)
         self.not_judged = not_judged(unknown)
         placed = ~is_any_of(unknown, UNPLACED)
-        self.nearest = nearest_pass(recording.motion, pair, track.time_s, track.range_m, placed)
-        in_clear = np.maximum(track.transmission, track.real_transmission) > 0
-        (exposed,) = ((unknown == "") & in_clear & ~track.covered).nonzero()
+        self.nearest = nearest_pass(recording.motion, pair, geometry.time_s, geometry.range_m, placed)
+        in_clear = np.maximum(geometry.transmission, geometry.real_transmission) > 0
+        (exposed,) = ((unknown == "") & in_clear & ~geometry.covered).nonzero()
         for batch in np.array_split(exposed, len(exposed) // _GROUND_BATCH + 1):
             yield
-            unknown[batch] = ground_causes(recording, pair, track.time_s[batch])
+            unknown[batch] = ground_causes(recording, pair, geometry.time_s[batch])
         self.unknown = unknown
-        self.geometry = track
+        self.geometry = geometry

@@ -21,7 +21,7 @@ class Pair(NamedTuple):
 
 def pair_of(recording: Recording, own: int, other: int) -> Pair | None:
     """Return the `Pair` of two aircraft, or None if they are the same aircraft or are never present together."""
-    starts_s, ends_s = zip(recording.lifetime_s(own), recording.lifetime_s(other), strict=True)
+    starts_s, ends_s = zip(recording.motion.lifetime_s(own), recording.motion.lifetime_s(other), strict=True)
     return Pair(own, other, max(starts_s), min(ends_s)) if own != other and max(starts_s) <= min(ends_s) else None
 
 

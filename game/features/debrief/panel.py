@@ -27,15 +27,14 @@ from .pair_visibility import PairVisibility
 from .summary import cause_text, contact_text, delay_text, losses_text, state_text, weather_text
 from .tacview.recorded_world import RecordedWorld
 from .tacview.recording import Recording
-from .timeline import ATTENTION_COLOURS, STATE_COLOURS, Timeline, TimeSpan
+from .timeline_plot import ATTENTION_COLOURS, STATE_COLOURS, TimelinePlot, TimeSpan
 from .unknowns import UNKNOWN, UNPLACED, unknown_at
 
 _USUAL_SPAN_S = 240.0
 _MIN_SPAN_S = 10.0
-# The sentences on a loss are shown from this long before it until this long after it, but no longer than the third.
-LOSS_LEAD_IN_S = 3.0
-_LOSS_LEAD_OUT_S = 2.0
-_MAX_LOSS_SHOWN_S = 20.0
+LOSS_LEAD_IN_S = 3.0  # The sentences on a loss appear this long before it.
+_LOSS_LEAD_OUT_S = 2.0  # They stay this long after sight is regained.
+_MAX_LOSS_SHOWN_S = 20.0  # They go this long after the loss began, even if it has not ended.
 # This is the width of the column that says whether each viewer sees the aircraft now. An em is the text's size.
 _STATE_COLUMN_EM = 10
 _EYES_LABEL = "Your eyes"
@@ -56,11 +55,11 @@ class _Layout(NamedTuple):
     zoom_out: Box
     zoom_in: Box
     summary: Box
-    timeline: Timeline
+    timeline: TimelinePlot
 
 
 class PanelActions(NamedTuple):
-    """Holds what the mouse can make the debrief do from the panel, apart from commands."""
+    """Holds the callbacks for clicks in the panel that are not a `Command`."""
 
     seek: Callable[[float], None]
     list_losses: Callable[[], None]
@@ -162,7 +161,7 @@ class DebriefOverlay(ReplayOverlay):
         if not strip:
             return
         size_px = hit_map.text_size_px
-        layout = self._lay_out(strip, hit_map.text_size_px)
+        layout = self._lay_out(strip, size_px)
         surface.blit(self._background(strip.size, size_px), strip)
         clock = f"{clock_text(self.time_s)}.{int(self.time_s % 1 * 10 + 1e-6) % 10}"
         draw_label(surface, clock, layout.clock, size_px)
@@ -201,7 +200,7 @@ class DebriefOverlay(ReplayOverlay):
 
         summary = inner.cut_top(2 * line_height(text_px), text_px // 3)
         inner.cut_right(_STATE_COLUMN_EM * text_px)
-        timeline = Timeline(inner, self.viewers, self.span, text_px, with_view=self.gaze is not None)
+        timeline = TimelinePlot(inner, self.viewers, self.span, text_px, with_view=self.gaze is not None)
         return _Layout(play, clock, pair, pair_label, seek_bar, eyes, losses, zoom_out, zoom_in, summary, timeline)
 
     def _background(self, area_px: tuple[int, int], size_px: int) -> pygame.Surface:
@@ -209,16 +208,7 @@ class DebriefOverlay(ReplayOverlay):
         contact = self.contact
         done = contact and _percent_done(contact, self.viewers)
         shown = self.span, self._pair_text, self._weather, self.paused, current_unit_system(), size_px
-        key = (
-            contact,
-            tuple(self.viewers),
-            self.you,
-            self.attention,
-            self._loss_now(),
-            self.own_eyes,
-            done,
-            shown,
-        )
+        key = contact, tuple(self.viewers), self.you, self.attention, self._loss_now(), self.own_eyes, done, shown
         if area_px not in self._backgrounds or self._backgrounds[area_px][0] != key:
             image = pygame.Surface(area_px)
             self._draw_background(image, self._lay_out(image.get_rect(), size_px), size_px)
@@ -301,7 +291,7 @@ class DebriefOverlay(ReplayOverlay):
         return begun[-1] if self.time_s < shown_until_s else None
 
     def _draw_states(
-        self, surface: pygame.Surface, state: FrameState, contact: PairVisibility, timeline: Timeline, text_px: int
+        self, surface: pygame.Surface, state: FrameState, contact: PairVisibility, timeline: TimelinePlot, text_px: int
     ) -> None:
         """Draw the current range, and whether each viewer now sees the aircraft or why not, right of the timeline."""
 
@@ -315,9 +305,9 @@ class DebriefOverlay(ReplayOverlay):
         if self.unknown not in UNPLACED:
             draw_beside(timeline.plot, range_text(math.dist(own_m, other_m)), WHITE, bold=True)
         if timeline.view_row and self.attention:
-            had = self.attention.state_at(self.time_s)
-            colour = ATTENTION_COLOURS[had] if had in ("in view", "looked away") else MUTED
-            draw_beside(timeline.view_row, state_text(had), colour)
+            attention = self.attention.state_at(self.time_s)
+            colour = ATTENTION_COLOURS[attention] if attention in ("in view", "looked away") else MUTED
+            draw_beside(timeline.view_row, state_text(attention), colour)
         for viewer, row in zip(self.viewers, timeline.rows, strict=True):
             if visibility := contact.readable_timeline(viewer):
                 current = visibility.state_at(self.time_s)

@@ -142,8 +142,8 @@ def sightings_text(real: VisibilityTimeline, yours: Sequence[VisibilityTimeline]
             when = _start_text(timeline) if _is_seen_at_once(timeline) else first_range_text(timeline)
             clauses.append(f"{condition}, {when}")
         else:
-            clauses.append(f"{condition[0].upper()}{condition[1:]} you {_could_text(timeline, 'could')}")
-    return f"A real pilot {_could_text(real, 'could have seen him')}. {'; '.join(clauses)}."
+            clauses.append(f"{condition[0].upper()}{condition[1:]} you {_first_sighting_clause(timeline, 'could')}")
+    return f"A real pilot {_first_sighting_clause(real, 'could have seen him')}. {'; '.join(clauses)}."
 
 
 def _is_seen_at_once(timeline: VisibilityTimeline) -> bool:
@@ -157,7 +157,7 @@ def _start_text(timeline: VisibilityTimeline) -> str:
     return "from the start" if timeline.geometry.time_s[0] < _START_S else "as soon as you were both there"
 
 
-def _could_text(timeline: VisibilityTimeline, verb: str) -> str:
+def _first_sighting_clause(timeline: VisibilityTimeline, verb: str) -> str:
     """Return the rest of a sentence on one viewer's first sighting. `verb` is used if there was one."""
     if first := timeline.first_sighting:
         seen_at = range_text(first.range_m)

@@ -48,7 +48,7 @@ def totals_s(stretches: Iterable[StateInterval]) -> list[tuple[State, float]]:
 
 
 class _Results(NamedTuple):
-    """Holds all that a timeline keeps of its samples' margins."""
+    """Holds the results that a timeline keeps after its `SampleJudge` has been freed."""
 
     intervals: list[StateInterval]
     first_sighting: FirstSight | None
@@ -66,20 +66,20 @@ class VisibilityTimeline:
         self,
         world: World,
         pair: Pair,
-        track: PairGeometry,
+        geometry: PairGeometry,
         unknown: NDArray[np.object_],
         viewer: Viewer,
         haze_mode: HazeMode,
     ) -> None:
         """`unknown` says for each sample why Tally cannot tell whether the aircraft is seen, or else holds ""."""
         self.viewer = viewer
-        self.geometry = track
+        self.geometry = geometry
         self.done = False
         self.judged_count = 0  # The observer has judged this many samples.
         self._world = world
         self._pair = pair
         self._haze_mode: HazeMode = "smooth" if viewer.real else haze_mode
-        self._new_judge = partial(SampleJudge, track, unknown, viewer, world.fleet, pair.other)
+        self._new_judge = partial(SampleJudge, geometry, unknown, viewer, world.fleet, pair.other)
         # A judge is large, so it is kept only while the observer is being run.
         self._judge: SampleJudge | None = None
         self._results: _Results | None = None
@@ -89,7 +89,7 @@ class VisibilityTimeline:
 
     @property
     def readable(self) -> bool:
-        """Return whether the states are worth showing yet. They are not while they rest on the prior alone."""
+        """Return whether the states can be shown, which needs at least one judgement or a finished timeline."""
         return self.judged_count > 0 or self.done
 
     @property
@@ -179,9 +179,9 @@ class VisibilityTimeline:
         return self._results
 
 
-def _results_of(judge: SampleJudge, track: PairGeometry) -> _Results:
+def _results_of(judge: SampleJudge, geometry: PairGeometry) -> _Results:
     states = judge.states()
-    time_s = track.time_s
+    time_s = geometry.time_s
     firsts = np.append(0, np.flatnonzero(states[1:] != states[:-1]) + 1)
     edges_s = [*time_s[firsts].tolist(), float(time_s[-1])]
     sighting = None
@@ -190,7 +190,7 @@ def _results_of(judge: SampleJudge, track: PairGeometry) -> _Results:
         before = "terrain" if (states[:first] == "terrain").any() else states[max(first - 1, 0)]
         sighting = FirstSight(
             float(time_s[first]),
-            float(track.range_m[first]),
+            float(geometry.range_m[first]),
             before if before in UNKNOWN and before != "absent" else None,
         )
     delaying = ~is_any_of(states, ("too small", *UNKNOWN)) & ((states != "cockpit") | judge.visible_but_for_cockpit)

@@ -1,4 +1,4 @@
-"""This module flies the seconds after a fight is decided, in which a beaten aircraft falls in an outside view."""
+"""This module plays the seconds after a fight is decided, in which the loser falls and is seen from outside."""
 
 import math
 
@@ -67,7 +67,7 @@ class Aftermath:
                 self._duel.motion.destroyed_at_s[side] = (flyer.steps + 1) * STEP_S
         cut_is_due = self._crashed or self._steps * STEP_S >= _IN_COCKPIT_S
         if self.loser is not None and cut_is_due:
-            self._game.select(self.loser, follow=True)  # This is repeated, since a held arrow key would let go.
+            self._game.select(self.loser, follow=True)  # This is repeated, since a held arrow key stops following.
             if self._game.camera_control.aboard is not None:
                 self._game.leave_cockpit()
                 self._game.camera_control.mount = self._camera_position_m

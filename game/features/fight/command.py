@@ -60,8 +60,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(remember=True)
 
 
-class _Recorder:
-    """Saves each fight to the path, or to a numbered file beside it if the path is taken, and says which."""
+class _RecordOption:
+    """Saves each fight to the path of `--record`, or to a numbered file if that is taken, and says which."""
 
     def __init__(self, path: Path, game: Game) -> None:
         self._path = path
@@ -75,8 +75,7 @@ class _Recorder:
             self._game.notices.warn(str(error))
             self.failure = error
         else:
-            # This is a warning so that it stays on screen. The next fight's opening message would replace an ordinary
-            # one.
+            # Unlike an ordinary message, a warning is not replaced by the next fight's opening message.
             self._game.notices.warn(f"Saved {path}")
             print_message(f"Saved {path}.")
 
@@ -90,11 +89,11 @@ def run(args: argparse.Namespace, features: Features) -> None:
     seed = randrange(SEED_COUNT) if args.seed is None else args.seed
     merge = Merge(match_up, args.skill, args.start, args.cloud, seed, args.surface, args.practice)
     game = Game(merge.level(), monitor_from_options(args, warnings.add))
-    recorder = _Recorder(args.record, game) if args.record else None
+    record = _RecordOption(args.record, game) if args.record else None
 
     def begin(desktop: Desktop, window: Window) -> None:
-        start_fight(desktop, window, merge, recorder.save if recorder else None)
+        start_fight(desktop, window, merge, record.save if record else None)
 
     launch(game, features, View(model, args.fov or Screen.fov_deg), args.size, args.frames, warnings, begin=begin)
-    if recorder and recorder.failure:
-        raise recorder.failure
+    if record and record.failure:
+        raise record.failure

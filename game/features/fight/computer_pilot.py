@@ -24,9 +24,7 @@ class Skill(NamedTuple):
 
     g_fraction: float  # The pilot uses this fraction of the available g.
     reaction_s: float  # The pilot sees the opponent's state with this delay.
-    tactics_probability: (
-        float  # This is the probability of using lag pursuit or a vertical manoeuvre when either would help.
-    )
+    tactics_probability: float  # This is the chance of using lag pursuit or the vertical when either would help.
 
 
 SKILLS = {"rookie": Skill(0.5, 1.2, 0.15), "veteran": Skill(0.68, 0.6, 0.6), "ace": Skill(1.0, 0.2, 1.0)}
@@ -92,31 +90,18 @@ class ComputerPilot:
         speed_ratio = me.speed_mps / self._model.corner_mps(me.position_m[2])
         use_tactics = rng.random() < self._skill.tactics_probability
         passing = off_nose_deg > 70 and off_tail_deg < 100
+        stalemate = speed_ratio < 0.5 or self._turning_s > 40  # The aircraft is too slow, or the turn gains nothing.
+        overshot = speed_ratio > 0.9 and me.speed_mps > 1.3 * other.speed_mps and off_nose_deg > 60
+        about_to_overshoot = off_nose_deg < 40 and off_tail_deg < 120 and (off_tail_deg > 50 or gun_ranges < 0.4)
         if threatened:
             self._begin_manoeuvre("break", rng.uniform(2, 4))
             self._jink = rng.uniform(-0.8, 0.8) * self._skill.tactics_probability
-        elif (
-            passing and gun_ranges < 2 and (speed_ratio < 0.5 or self._turning_s > 40)
-        ):  # It is too slow, or in a stalemate.
+        elif passing and gun_ranges < 2 and stalemate:
             self._begin_manoeuvre("extend", rng.uniform(9, 14))
             self._turning_s = 0.0
-        elif (
-            use_tactics
-            and speed_ratio > 0.9
-            and me.speed_mps > 1.3 * other.speed_mps
-            and gun_ranges < 2
-            and off_nose_deg > 60
-        ):
-            self._begin_manoeuvre(
-                "vertical", rng.uniform(3, 5)
-            )  # After an overshoot, climb where a slower opponent cannot.
-        elif (
-            use_tactics
-            and gun_ranges < 1.2
-            and off_nose_deg < 40
-            and off_tail_deg < 120
-            and (off_tail_deg > 50 or gun_ranges < 0.4)
-        ):
+        elif use_tactics and gun_ranges < 2 and overshot:  # A slower opponent cannot follow a climb.
+            self._begin_manoeuvre("vertical", rng.uniform(3, 5))
+        elif use_tactics and gun_ranges < 1.2 and about_to_overshoot:
             self._begin_manoeuvre("lag", 1.0)
         else:
             self._begin_manoeuvre("lead", 1.0)

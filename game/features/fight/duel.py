@@ -33,7 +33,7 @@ class FightOutcome(NamedTuple):
 
 
 class CountStop(NamedTuple):
-    """Says whose count toward a win stopped, when and why."""
+    """Says which aircraft lost its firing position before the three-second count ended, when and why."""
 
     side: int
     time_s: float

@@ -30,8 +30,8 @@ class FightEndPage(Page):
 
     window_title = "The fight"
 
-    def __init__(self, story: FightSummary, choices: dict[str, Action], escape: Action) -> None:
-        self.summary = story
+    def __init__(self, summary: FightSummary, choices: dict[str, Action], escape: Action) -> None:
+        self.summary = summary
         self.choices = choices
         self._escape = escape
         self._index = 0
@@ -61,10 +61,10 @@ class FightEndPage(Page):
         draw_panel(surface, box, gap_px, 255)
 
         inner = box.inflate(-3 * text_px, -2 * text_px)
-        summary = inner.cut_top(16 * text_px, gap_px=gap_px)
+        upper = inner.cut_top(16 * text_px, gap_px=gap_px)
         Flow(surface, inner.cut_top(3 * text_px), text_px).paragraph(self.summary.progress, AMBER, max_lines=2)
-        _draw_tracks(surface, summary.cut_right(16 * text_px, gap_px=text_px), self.summary, text_px)
-        _draw_text(surface, summary.move_to(width=max(summary.width, 1)), self.summary, text_px)
+        _draw_tracks(surface, upper.cut_right(16 * text_px, gap_px=text_px), self.summary, text_px)
+        _draw_text(surface, upper.move_to(width=max(upper.width, 1)), self.summary, text_px)
 
         buttons = inner.cut_bottom(buttons_px - gap_px).grid(_BUTTON_COLUMNS, button_rows, gap_px, justify=True)
         for number, (label, button) in enumerate(zip(self.choices, buttons, strict=False)):
@@ -79,14 +79,16 @@ def _small_px(text_px: int) -> int:
     return text_px * 7 // 8 + 1
 
 
-def _draw_text(surface: pygame.Surface, area: Box, story: FightSummary, text_px: int) -> None:
+def _draw_text(surface: pygame.Surface, area: Box, summary: FightSummary, text_px: int) -> None:
     flow = Flow(surface, area, text_px)
-    flow.line(story.title, AMBER if story.won is None else GREEN if story.won else RED, size_px=2 * text_px, bold=True)
-    flow.paragraph(story.why, max_lines=3, gap_px=text_px)
-    _draw_sight_bar(surface, flow.take(text_px).cut_top(text_px * 2 // 3), story.seen)
-    flow.paragraph(story.sight, max_lines=4)
+    flow.line(
+        summary.title, AMBER if summary.won is None else GREEN if summary.won else RED, size_px=2 * text_px, bold=True
+    )
+    flow.paragraph(summary.why, max_lines=3, gap_px=text_px)
+    _draw_sight_bar(surface, flow.take(text_px).cut_top(text_px * 2 // 3), summary.seen)
+    flow.paragraph(summary.sight, max_lines=4)
     small_px = _small_px(text_px)
-    Flow(surface, area.cut_bottom(2 * line_height(small_px)), small_px).paragraph(story.small_print, MUTED)
+    Flow(surface, area.cut_bottom(2 * line_height(small_px)), small_px).paragraph(summary.small_print, MUTED)
 
 
 def _draw_sight_bar(surface: pygame.Surface, bar: pygame.Rect, seen: Bools) -> None:
@@ -96,17 +98,17 @@ def _draw_sight_bar(surface: pygame.Surface, bar: pygame.Rect, seen: Bools) -> N
         surface.fill(AMBER, (bar.left + column, bar.top, 1, bar.height))
 
 
-def _draw_tracks(surface: pygame.Surface, area: pygame.Rect, story: FightSummary, text_px: int) -> None:
+def _draw_tracks(surface: pygame.Surface, area: pygame.Rect, summary: FightSummary, text_px: int) -> None:
     """Draw both ground tracks from above, with north up and a dot where each ended."""
     card = draw_card(surface, area, CARD, text_px // 3, padding_px=(2 * text_px, 0))
     labels = card.cut_bottom(2 * text_px)
     plot = card.inflate(0, -3 * text_px // 2)
-    low_m = story.tracks_m.min(axis=(0, 1))
-    high_m = story.tracks_m.max(axis=(0, 1))
+    low_m = summary.tracks_m.min(axis=(0, 1))
+    high_m = summary.tracks_m.max(axis=(0, 1))
     px_per_m = (plot.size / np.maximum(high_m - low_m, 1)).min()
-    player_px, bandit_px = ((story.tracks_m - (low_m + high_m) / 2) * px_per_m * (1, -1) + plot.center).tolist()
+    player_px, bandit_px = ((summary.tracks_m - (low_m + high_m) / 2) * px_per_m * (1, -1) + plot.center).tolist()
     draw_polyline(surface, _PLAYER_TRACK, player_px)
-    for stretches, colour in ((~story.seen[1:], _UNSEEN_TRACK), (story.seen[1:], AMBER)):
+    for stretches, colour in ((~summary.seen[1:], _UNSEEN_TRACK), (summary.seen[1:], AMBER)):
         for first, last in true_runs(stretches).tolist():
             draw_polyline(surface, colour, bandit_px[first : last + 1])
     for track_px, colour in ((player_px, _PLAYER_TRACK), (bandit_px, AMBER)):

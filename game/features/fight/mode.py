@@ -11,7 +11,7 @@ from ...shell.mode import Mode
 from ...shell.window import Window
 from ...ui.hud.hit_map import HitMap
 from ...ui.hud.viewports import Viewport
-from ...ui.keys.commands import Command
+from ...ui.keys.commands import MODEL_COMMANDS, Command
 from ...ui.menu import Menu
 from ...ui.page import Action
 from ...ui.view import View
@@ -20,15 +20,13 @@ from ...world.motion.routes import Routes
 from ...world.world import World
 from . import sounds
 from .aftermath import Aftermath
-from .banners import choose_banner
 from .computer_pilot import SKILLS
 from .duel import BANDIT, PLAYER, Duel
 from .end_page import FightEndPage
-from .keys import ALLOWED_COMMANDS, BORROWED_KEYS
 from .logbook import LOGBOOK_FILE, log_fight
 from .merges import OPENINGS, SEED_COUNT, Merge
-from .overlay import FightOverlay
-from .padlock import Loss, Padlock
+from .overlay import FightOverlay, choose_banner
+from .padlock import Padlock, UnseenCause
 from .practice import AID_LEVELS, Wingman
 from .recorder import FightRecorder, SaveRecording
 from .setup_menu import FightSetup
@@ -36,6 +34,27 @@ from .snap_views import SNAP_COMMANDS, snap_target
 from .speed_keeper import SpeedKeeper
 from .summary import matchup_text, progress_text, sight_share, summarise_fight
 from .tracers import Tracers
+
+_ALLOWED_COMMANDS = frozenset(
+    (
+        *MODEL_COMMANDS,
+        Command.NEXT_MODEL,
+        Command.PREVIOUS_MODEL,
+        Command.NARROWER_FOV,
+        Command.WIDER_FOV,
+        Command.PAUSE,
+        Command.SCREENSHOT,
+    )
+)
+# The fight has no use for the commands on the left, so their keys give those on the right.
+_BORROWED_KEYS = {
+    Command.ADD_PANE: Command.SNAP_UP,  # I
+    Command.SKIP_BACK: Command.SNAP_LEFT,  # J
+    Command.SKIP_FORWARD: Command.CHECK_SIX,  # K
+    Command.LABELS: Command.SNAP_RIGHT,  # L
+    Command.MAP: Command.MUTE,  # M
+    Command.REMOVE_PANE: Command.KNOCK_IT_OFF,  # Backspace
+}
 
 
 def fight_page(desktop: Desktop, window: Window) -> Menu:
@@ -68,8 +87,8 @@ class FightMode(Mode):
     shows_level = False
     fair_view = True
     overlay: FightOverlay
-    allowed_commands = ALLOWED_COMMANDS
-    borrowed_keys = BORROWED_KEYS
+    allowed_commands = _ALLOWED_COMMANDS
+    borrowed_keys = _BORROWED_KEYS
 
     def __init__(self, desktop: Desktop, window: Window, merge: Merge, save: SaveRecording | None) -> None:
         level = merge.level()
@@ -91,7 +110,7 @@ class FightMode(Mode):
         self.recorder = FightRecorder(self._world, self.duel, matchup_text(merge, self.duel), save)
         self._viewport: Viewport | None = None  # This is the picture of the fight that the player last saw.
         # For each time step, this says why the bandit was not seen, or is None if he was.
-        self._losses: list[Loss | None] = []
+        self._unseen_causes: list[UnseenCause | None] = []
         self._progress_text = ""
 
     def enter(self) -> None:
@@ -141,7 +160,7 @@ class FightMode(Mode):
         duel.step(stick)
         self._tracers.step()
         self.padlock.step()
-        self._losses.append(self.padlock.lost_to)
+        self._unseen_causes.append(self.padlock.lost_to)
         if self._wingman.step(player.state, bandit.state.position_m, self.padlock.seen_toward):
             self._desktop.mixer.play(sounds.radio_call)
         self.overlay.gauges = self._speed_keeper.step()
@@ -161,10 +180,6 @@ class FightMode(Mode):
             self._show_end()
             return True
         return not self.aftermath and self._viewport is not None and self.padlock.update(self._viewport, elapsed_s)
-
-    def recording(self) -> str:
-        """Return the fight so far as the text of a Tacview file."""
-        return self.recorder.text()
 
     def _snap(self, command: Command) -> None:
         self._game.set_following(False)
@@ -187,12 +202,14 @@ class FightMode(Mode):
         if outcome.winner == PLAYER:
             game.select(BANDIT, follow=True)
         if self.logged:
-            logbook = log_fight(self.merge, outcome, self.duel.time_s, sight_share(self._losses), game.notices.warn)
+            logbook = log_fight(
+                self.merge, outcome, self.duel.time_s, sight_share(self._unseen_causes), game.notices.warn
+            )
             self._progress_text = progress_text(self.merge, logbook, self._aid_level, self.duel.time_s)
 
     def _knock_it_off(self) -> None:
         """End the fight and debrief it. Cancelling the debrief's loading page leaves the end page."""
-        if not self._losses:
+        if not self._unseen_causes:
             self._game.notices.say("There is nothing to debrief yet.")
             return
         if not self.aftermath:
@@ -230,15 +247,15 @@ class FightMode(Mode):
             "Leave": self._leave,
         }
         model_name = full_name(window.view.focused_pane.model)
-        story = summarise_fight(self.duel, outcome, merge, self._losses, model_name, self._progress_text)
+        summary = summarise_fight(self.duel, outcome, merge, self._unseen_causes, model_name, self._progress_text)
         self.overlay.banner = None
-        self._desktop.open_page(window, FightEndPage(story, choices, self._leave))
+        self._desktop.open_page(window, FightEndPage(summary, choices, self._leave))
         self.recorder.auto_save_once()
 
     def _debrief(self) -> None:
         from ..debrief.opening import debrief_fight  # This is imported late to keep the launch short.
 
-        debrief_fight(self._desktop, self.recording(), "Your fight")
+        debrief_fight(self._desktop, self.recorder.text(), "Your fight")
 
     def _leave(self) -> None:
         self._desktop.open_level(view=self._window.view)

@@ -1,4 +1,4 @@
-"""This module adds the fight's own parts to the HUD: its status, the buttons that turn the head, and practice aids."""
+"""This module adds the fight's own parts to the HUD: its status, banners, buttons for the head, and practice aids."""
 
 from functools import lru_cache
 
@@ -6,20 +6,21 @@ import numpy as np
 import pygame
 
 from ...core.formatting import clock_text
+from ...core.units import range_text
 from ...models.sims import full_name
 from ...ui.hud.frame_state import FrameState
-from ...ui.hud.gauges import FlyingOverlay, draw_edge_pointer, draw_tag, stick_hints
+from ...ui.hud.gauges import STICK_KEYS, Banner, FlyingOverlay, draw_edge_pointer, draw_tag, ground_warning, stick_hints
 from ...ui.hud.hit_map import HitMap, HudButton, HudClick
 from ...ui.hud.viewports import Viewport
-from ...ui.keys.bindings import Hint, key_hint, localise_key_names
+from ...ui.keys.bindings import Binding, Hint, key_hint, localise_key_names
 from ...ui.keys.commands import Command
 from ...ui.layout import Box, draw_card, draw_label
 from ...ui.text import AMBER, GREEN, MUTED, NAVY, RED, SLATE, WHITE, Colour, line_height, text_width
 from ...ui.widgets import Button
-from .duel import BANDIT, MAX_FIGHT_S, Duel
-from .keys import HELP_KEYS
+from .duel import BANDIT, FIRING_CONE_DEG, HOLD_S, MAX_FIGHT_S, PLAYER, Duel, FightOutcome
 from .padlock import Padlock
 from .practice import LastBearing, Wingman
+from .summary import outcome_title
 
 # The buttons lie in two rows, as the keys I, J, K and L do. Each has its command, its key and its label.
 _VIEW_BUTTONS = (
@@ -31,6 +32,7 @@ _VIEW_BUTTONS = (
     (Command.SNAP_RIGHT, "{L}", "Right"),
 )
 _WINGMAN_COLOUR: Colour = (130, 214, 255)
+_REASON_S = 3.0  # The reason why a count stopped is shown for this long.
 
 
 class FightOverlay(FlyingOverlay):
@@ -39,7 +41,20 @@ class FightOverlay(FlyingOverlay):
     bare = True
     title = "The fight"
     show_head_up_display = False  # The head-up display would cover the bandit just as he comes to the nose.
-    keys = HELP_KEYS
+    keys = (
+        *STICK_KEYS,
+        Binding("Shift+{S}", "pull all the g, and lose speed"),
+        Binding("{F}", "padlock him, if you see him"),
+        Binding("{J} {L}", "snap left, right; again for more"),
+        Binding("{I}", "snap up the lift line"),
+        Binding("{K}", "check six; again for the other side"),
+        Binding("Space", "look ahead"),
+        Binding("Drag, arrows", "look around; Shift is faster"),
+        Binding("{Z}, {[} {]}", "zoom, field of view"),
+        Binding("1–7", "how he is drawn"),
+        Binding("Backspace", "knock it off, and debrief"),
+        Binding("{P}, {R}, {M}", "pause, restart, mute"),
+    )
 
     def __init__(self, duel: Duel, padlock: Padlock, wingman: Wingman) -> None:
         self._duel = duel
@@ -143,3 +158,33 @@ def _draw_last_bearing(surface: pygame.Surface, viewport: Viewport, bearing: Las
     ring.set_alpha(round(255 * min(2 * bearing.strength, 1)))
     surface.blit(ring, ring.get_rect(center=at_px))
     draw_tag(surface, label, (at_px.x, at_px.y + radius_px + size_px), size_px, _WINGMAN_COLOUR)
+
+
+def choose_banner(duel: Duel) -> Banner | None:
+    """Return the most urgent message, or None if there is nothing to say."""
+    if duel.outcome:
+        return _outcome_banner(duel.outcome)
+    if warning := ground_warning(duel.aircraft[PLAYER]):
+        return warning
+    for side, words, colour in ((BANDIT, "Break!", RED), (PLAYER, "Hold him", GREEN)):
+        if held_s := duel.held_s(side):
+            return Banner(f"{words}  {HOLD_S - held_s // 1:.0f}", colour, held_s / HOLD_S)
+    stop = duel.last_stop
+    if stop is None or duel.time_s - stop.time_s > _REASON_S:
+        return None
+    if stop.side == BANDIT:
+        return Banner("You spoiled his shot", GREEN, detail="Keep turning, and find him.")
+    reason, advice = {
+        "range": ("Out of range", f"Close to within {range_text(duel.gun_range_m[PLAYER])}."),
+        "nose": ("Angle: he is off your nose", f"Keep him within {FIRING_CONE_DEG}° of it."),
+        "tail": ("Angle: you are off his tail", f"Get back within {FIRING_CONE_DEG}° of it."),
+    }[stop.fault]
+    return Banner(reason, AMBER, detail=advice)
+
+
+def _outcome_banner(outcome: FightOutcome) -> Banner:
+    if outcome.winner is None:
+        return Banner(outcome_title(outcome), AMBER)
+    if outcome.winner == PLAYER:
+        return Banner("Splash one!" if outcome.cause == "guns" else "He hit the ground", GREEN)
+    return Banner("You’re hit!" if outcome.cause == "guns" else "You hit the ground", RED)

@@ -16,7 +16,7 @@ from . import sounds
 from .duel import BANDIT
 from .snap_views import over_the_rail
 
-Loss = Cause | Literal["elsewhere"]  # This says why the bandit is not seen. "elsewhere" means off the screen.
+UnseenCause = Cause | Literal["elsewhere"]  # "elsewhere" means that the bandit is off the screen.
 
 GRACE_S = 1.5  # The padlock follows an unseen bandit for this long before it breaks.
 _PRESS_TIMEOUT_S = 0.8  # A press of the key waits this long for a verdict, since the observer takes a moment.
@@ -43,9 +43,9 @@ class Padlock:
     def __init__(self, game: Game, mixer: Mixer) -> None:
         self._game = game
         self._mixer = mixer
-        self.lost_to: Loss | None = "elsewhere"  # This is None while the bandit is seen.
+        self.lost_to: UnseenCause | None = "elsewhere"  # This is None while the bandit is seen.
         self.seen_toward: Vector | None = None  # This is his direction in the last picture, if he was seen in it.
-        self._verdict: Loss | None = "elsewhere"
+        self._verdict: UnseenCause | None = "elsewhere"
         self._unseen_s = 0.0
         self._advice = ""
         self._advice_age_s = 0.0
@@ -112,7 +112,7 @@ class Padlock:
         game.notices.say(self._advice or "Lost sight. Look with {I} {J} {K} {L}, and press {F} when you see him.")
         self._mixer.play(sounds.sight_lost)
 
-    def _judge(self, viewport: Viewport) -> Loss | None:
+    def _judge(self, viewport: Viewport) -> UnseenCause | None:
         """Return why the bandit cannot be seen in a viewport, or None if he can."""
         projection = viewport.projection
         if not projection.within(viewport.box)[BANDIT]:  # The viewport excludes the gauges at the foot of the screen.

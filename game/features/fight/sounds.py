@@ -39,6 +39,7 @@ def incoming_fire() -> Floats:
 
 
 def tally() -> Floats:
+    """Return the two rising notes that confirm a padlock."""
     return _notes(0.07, 880, 1320)
 
 

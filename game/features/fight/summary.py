@@ -14,7 +14,7 @@ from ...visibility.phrases import BACKGROUND_PHRASES, CAUSE_PHRASES
 from .duel import BANDIT, PLAYER, Duel, FightOutcome
 from .logbook import Logbook
 from .merges import Merge
-from .padlock import Loss
+from .padlock import UnseenCause
 from .practice import AID_LEVELS, MIN_PRACTICE_S, next_change_text
 
 _TRACK_SAMPLES = 600
@@ -48,22 +48,27 @@ def outcome_title(outcome: FightOutcome) -> str:
 
 
 def summarise_fight(
-    duel: Duel, outcome: FightOutcome, merge: Merge, losses: Sequence[Loss | None], model_name: str, progress: str
+    duel: Duel,
+    outcome: FightOutcome,
+    merge: Merge,
+    causes: Sequence[UnseenCause | None],
+    model_name: str,
+    progress: str,
 ) -> FightSummary:
-    """Summarise a fight. `losses` gives, for each time step, why the bandit was not seen, or None if he was."""
-    steps = np.linspace(0, len(losses), _TRACK_SAMPLES).round().astype(int)
+    """Summarise a fight. `causes` gives, for each time step, why the bandit was not seen, or None if he was."""
+    steps = np.linspace(0, len(causes), _TRACK_SAMPLES).round().astype(int)
     ground = BACKGROUND_PHRASES[merge.surface]
     return FightSummary(
         title=outcome_title(outcome),
         won=None if outcome.winner is None else outcome.winner == PLAYER,
         why=_ending_text(duel, outcome),
-        sight=sight_text(losses),
+        sight=sight_text(causes),
         progress=progress,
         small_print=f"{matchup_text(merge, duel)}, {ground}, seed {merge.seed}. {model_name}.",
         tracks_m=np.array(
             [[flyer.at(step * STEP_S).position_m[:2] for step in steps.tolist()] for flyer in duel.aircraft]
         ),
-        seen=np.array([loss is None for loss in losses])[np.maximum(steps - 1, 0)],
+        seen=np.array([cause is None for cause in causes])[np.maximum(steps - 1, 0)],
     )
 
 
@@ -82,7 +87,7 @@ def _ending_text(duel: Duel, outcome: FightOutcome) -> str:
 
 
 def progress_text(merge: Merge, logbook: Logbook, aid_level_before: int, length_s: float) -> str:
-    """Give the player's score against this skill and, after practice, say what aids the next fight will have."""
+    """Return sentences that give the player's score and, after practice, the aids of the next fight."""
     text = f"Against the {merge.skill}: {logbook.score(merge.skill)}."
     if not merge.practice:
         return text
@@ -96,28 +101,28 @@ def progress_text(merge: Merge, logbook: Logbook, aid_level_before: int, length_
     return f"{text} {next_change_text(logbook.aid_level)}"
 
 
-def sight_share(losses: Sequence[Loss | None]) -> float:
+def sight_share(causes: Sequence[UnseenCause | None]) -> float:
     """Return the share of the time steps in which the player had sight, rounded to the percentage that is shown."""
-    return round(losses.count(None) / len(losses), 2)
+    return round(causes.count(None) / len(causes), 2)
 
 
-def sight_text(losses: Sequence[Loss | None]) -> str:
-    """Describe how much of the fight the player had sight for. Time before the first sighting is not a loss."""
-    if all(losses):
-        return f"You never had sight of him{_main_cause_text(losses)}"
-    first_step = losses.index(None)
-    text = f"You had sight for {sight_share(losses):.0%} of the time"
+def sight_text(causes: Sequence[UnseenCause | None]) -> str:
+    """Return sentences on how much of the fight the player had sight for, and on the longest loss of it."""
+    if all(causes):
+        return f"You never had sight of him{_main_cause_text(causes)}"
+    first_step = causes.index(None)
+    text = f"You had sight for {sight_share(causes):.0%} of the time"
     text += f", first at {clock_text(first_step * STEP_S)}." if first_step * STEP_S >= _MIN_LOSS_S else "."
-    since_tally = losses[first_step:]
+    since_tally = causes[first_step:]
     longest_s = STEP_S * np.diff(true_runs(np.array([*map(bool, since_tally)]))).max(initial=0)
     if longest_s < _MIN_LOSS_S:
         return text
     return f"{text} You lost him for up to {longest_s:.0f} s{_main_cause_text(since_tally)}"
 
 
-def _main_cause_text(losses: Sequence[Loss | None]) -> str:
+def _main_cause_text(causes: Sequence[UnseenCause | None]) -> str:
     """Return the end of a sentence that gives the commonest reason for having no sight."""
-    ((cause, _),) = Counter(filter(None, losses)).most_common(1)
+    ((cause, _),) = Counter(filter(None, causes)).most_common(1)
     if cause == "elsewhere":
         return ", mostly because you were looking elsewhere."
     if cause == "cockpit":

@@ -1,4 +1,4 @@
-"""This module fires tracers while either aircraft's count runs. They only show the count, and decide nothing."""
+"""This module fires tracers while either aircraft holds a firing position. They do not affect who wins."""
 
 import math
 from collections import deque

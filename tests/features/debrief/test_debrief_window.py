@@ -191,7 +191,7 @@ def test_a_saved_fight_gives_the_command_the_debrief_that_the_window_had(play, h
     rig.run(0)
     for _ in range(25 * 60):
         rig.game.single_step(1)
-    debrief_fight(rig.desktop, fight.recording(), "Your fight")
+    debrief_fight(rig.desktop, fight.recorder.text(), "Your fight")
     loaded(rig)
     rig.resize(rig.view.desktop_px)  # The command assumes full screen.
     real, *yours = fill(rig)
@@ -235,7 +235,7 @@ def test_a_fights_debrief_keeps_its_surface(play, surface, words):
     rig.run(0)
     rig.run(0.5, 0.25)
     flown = rig.game.world.level.scenery
-    debrief_fight(rig.desktop, fight.recording(), "Your fight")
+    debrief_fight(rig.desktop, fight.recorder.text(), "Your fight")
     assert isinstance(loaded(rig), DebriefMode)
     assert rig.game.world.scenery_at(0) == flown
     assert weather_text(rig.game.mode.recording, rig.game.world, 0).endswith(words)

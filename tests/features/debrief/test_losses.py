@@ -22,14 +22,14 @@ def toward(bearing_deg, elevation_deg, range_m=3000):
     return attitude(math.radians(bearing_deg), math.radians(elevation_deg))[1] * range_m
 
 
-def scene(bandit, own=lambda t: (0, 0, 0), head=None, bandit_heading=lambda t: 90, source="Other"):
-    """Return 20 s of two jets. Each argument is a function of time.
+def scene(bandit, own=lambda t: (0, 0, 0), head=None, bandit_heading=lambda t: 90, source="Other", length_s=20):
+    """Return a flight of two jets. Each of the first four arguments is a function of time.
 
     `bandit` gives metres east, north and up from the pilot, `own` the pilot's roll, pitch and yaw, and `head` either
     the head's yaw, pitch and roll or the text of its properties.
     """
     lines = [f"0,DataSource={source}"]
-    for time_s in (np.arange(201) / 10).tolist():
+    for time_s in (np.arange(10 * length_s + 1) / 10).tolist():
         east_m, north_m, up_m = bandit(time_s)
         mine = near_equator(0, 200 * time_s, 9000, *own(time_s))
         his = near_equator(east_m, north_m + 200 * time_s, 9000 + up_m, 0, 0, bandit_heading(time_s))
@@ -80,10 +80,11 @@ def test_the_view_agrees_with_a_camera_at_any_attitude(seed):
     own, head = ([rng.uniform(-180, 180), rng.uniform(-80, 80), rng.uniform(-180, 180)] for _ in range(2))
     camera = attitude(*np.radians(head)) @ attitude(*np.radians(own[::-1]))
     points = [(rng.uniform(-1, 1), 1, rng.uniform(-0.6, 0.6)) for _ in range(201)]
-    recording = scene(lambda t: 5000 * (points[round(10 * t)] @ camera), lambda t: own, lambda t: head)
+    recording = scene(lambda t: 5000 * (points[round(2 * t)] @ camera), lambda t: own, lambda t: head, length_s=100)
     past_edge = (np.abs(points)[:, ::2] / (800, 450) * SCREEN.focal_px).max(axis=1)
     clear = np.abs(past_edge - 1) > 0.03
-    in_view = gaze_of(recording, 0, SCREEN).is_in_view(1, np.arange(201) / 10)
+    periods = gaze_of(recording, 0, SCREEN).periods_in_view(1, 0, 100)
+    in_view = np.array([any(from_s <= step / 2 <= to_s for from_s, to_s in periods) for step in range(201)])
     assert in_view[clear].tolist() == (past_edge < 1)[clear].tolist() and 20 < in_view.sum() < 180
 
 

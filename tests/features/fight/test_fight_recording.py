@@ -13,7 +13,7 @@ from game.optics.camera import HeadPose
 
 def player_lines(fight):
     """Return the properties on each of the player's lines."""
-    lines = [line for line in fight.recording().splitlines() if line.startswith("101,")]
+    lines = [line for line in fight.recorder.text().splitlines() if line.startswith("101,")]
     return [dict(re.findall(r"(\w+)=([^,]*)", line)) for line in lines]
 
 
@@ -33,7 +33,7 @@ def test_the_head_is_recorded_from_the_nose_in_any_attitude(play, monkeypatch, s
     lines = player_lines(fight)
     assert head_deg(lines[-1]) == pytest.approx([yaw_deg, pitch_deg, roll_deg], abs=0.06)
     assert head_deg(lines[0]) == [0, 0, 0]
-    assert fight.recording().count("PilotHeadYaw") == len(lines)
+    assert fight.recorder.text().count("PilotHeadYaw") == len(lines)
 
 
 def test_the_field_of_view_is_recorded_when_it_changes(play):

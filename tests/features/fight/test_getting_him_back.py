@@ -8,9 +8,9 @@ import pytest
 from staged_fights import begin, duel_of, flying, watch
 
 from game.features.debrief.mode import DebriefMode
-from game.features.fight.banners import choose_banner
 from game.features.fight.duel import BANDIT, PLAYER
 from game.features.fight.merges import MATCH_UPS, Merge
+from game.features.fight.overlay import choose_banner
 from game.features.fight.padlock import stick_advice
 from game.features.fight.snap_views import snap_target
 from game.features.fight.speed_keeper import SpeedKeeper

@@ -75,8 +75,8 @@ def test_the_loser_is_watched_from_outside_as_it_smokes(play, winner, loser):
     score = LOGBOOK_FILE.load(pytest.fail).score("rookie")
     assert (score.won, score.lost) == (winner == PLAYER, winner == BANDIT)
     # The recording stops at the outcome, so it has no head direction from the outside view.
-    assert read_recording(fight.recording().encode()).duration_s == pytest.approx(3.1, abs=0.02)
-    assert fight.recording().count("PilotHeadYaw=0,PilotHeadPitch=0") == fight.recording().count("\n#")
+    assert read_recording(fight.recorder.text().encode()).duration_s == pytest.approx(3.1, abs=0.02)
+    assert fight.recorder.text().count("PilotHeadYaw=0,PilotHeadPitch=0") == fight.recorder.text().count("\n#")
 
 
 def test_a_late_press_of_the_padlock_key_does_not_skip_the_fall(play):
@@ -92,4 +92,4 @@ def test_a_crash_leaves_a_column_of_smoke_and_no_aircraft(play):
     rig.run(2, 0.1)
     scene = rig.projection.sightlines.scene
     assert scene.traffic.present.tolist() == [False, True] and scene.trails[0].points_m[0, -1, 2] > 30
-    assert "\n-101" not in fight.recording()
+    assert "\n-101" not in fight.recorder.text()

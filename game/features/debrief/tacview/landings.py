@@ -1,6 +1,6 @@
 """This module finds the periods in which an aircraft's path looks like parking, taxiing, a take-off or a landing.
 
-It goes by the path alone. `ground.py` then rejects the periods that the map or another aircraft contradicts.
+It goes by the path alone. `survey.py` then rejects the periods that the map or another aircraft contradicts.
 """
 
 import math

@@ -10,7 +10,7 @@ from ....core.errors import InputError, quoted
 from ....world.level import MAX_AIRCRAFT
 from .aircraft_types import is_aircraft, is_non_aircraft_name, is_weapon_name, type_tags
 from .sample_table import SampleTable
-from .source import SAVE_AGAIN
+from .source import SAVE_AGAIN, SAVE_SHORTER
 
 MAX_LINE_CHARS = 1_000_000
 MAX_POSITIONS = 15_000_000
@@ -18,7 +18,6 @@ MAX_OBJECTS = 1_000_000  # This limits the objects that exist at one time, inclu
 _MAX_ALTITUDE_M = 2e6
 _MAX_VALUE_CHARS = 200
 _MAX_REMEMBERED_REMOVALS = 1000
-_SAVE_SHORTER = "Save a shorter part of it from Tacview."
 _ID = re.compile(r"0*([0-9a-f]{1,16})")
 # A comma that does not start a property is part of a value, such as a decimal comma.
 _PROPERTY_SEPARATOR = re.compile(r"(?<!\\),(?=[ \t]*+[^\W\d][\w.]{0,60}+[ \t]*+=)")
@@ -141,7 +140,7 @@ class AcmiParser:
                 self._line_number += 1 - len(self._continued)
                 raise InputError(f"is over the limit of {MAX_LINE_CHARS:,} characters. {SAVE_AGAIN}")
             if self._section.positions > MAX_POSITIONS:
-                raise InputError(f"the aircraft have over {MAX_POSITIONS:,} positions, the limit. {_SAVE_SHORTER}")
+                raise InputError(f"the aircraft have over {MAX_POSITIONS:,} positions, the limit. {SAVE_SHORTER}")
         except InputError as error:
             raise InputError(f"line {self._line_number}: {error}") from None
 
@@ -252,9 +251,8 @@ class AcmiParser:
 
     def _start_frame(self, time_s: float) -> None:
         if time_s < self._time_s and self._section.rewinds_at(time_s):
-            if self._split_at_rewinds or self._globals.get("referencetime") != self._section.properties.get(
-                "referencetime"
-            ):
+            has_new_date = self._globals.get("referencetime") != self._section.properties.get("referencetime")
+            if self._split_at_rewinds or has_new_date:
                 self._start_run()
             else:
                 self.rewound = True
@@ -288,7 +286,7 @@ class AcmiParser:
 
     def _create_track(self, object_id: str) -> RecordedTrack:
         if len(self._live) >= MAX_OBJECTS:
-            raise InputError(f"there are over {MAX_OBJECTS:,} objects at once, the limit. {_SAVE_SHORTER}")
+            raise InputError(f"there are over {MAX_OBJECTS:,} objects at once, the limit. {SAVE_SHORTER}")
         track = self._live[object_id] = RecordedTrack(
             object_id, self._line_number, dict(self._previous_properties.pop(object_id, ()))
         )
@@ -333,7 +331,7 @@ class AcmiParser:
                 self._drop_from_aircraft(track, was_aircraft, position)
                 return
         if len(self._section.tracks) > MAX_AIRCRAFT:
-            raise InputError(f"there are over {MAX_AIRCRAFT:,} aircraft, the limit. {_SAVE_SHORTER}")
+            raise InputError(f"there are over {MAX_AIRCRAFT:,} aircraft, the limit. {SAVE_SHORTER}")
         if position is not None:
             self._add_position(track, position)
 

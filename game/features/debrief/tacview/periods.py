@@ -22,7 +22,7 @@ class Periods:
         first, stop = self._rows.searchsorted([row, row + 1])
         return self._bounds_s[first:stop]
 
-    def contain(self, row: int, times_s: Floats) -> Bools:
+    def contain(self, row: int, times_s: Floats | float) -> Bools:
         """Return whether each time lies in one of an aircraft's periods."""
         return np.asarray(self.of(row).ravel().searchsorted(times_s, "right") % 2 == 1)
 

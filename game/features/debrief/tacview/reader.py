@@ -20,10 +20,11 @@ from .head import HeadTrack
 from .parser import AcmiParser, AcmiSection, RecordedTrack
 from .periods import Period, Periods
 from .presence import EPSILON_S, find_gaps, find_hidden_periods, trim_lifetime
-from .readings import Readings, keep_longest_held_sides
+from .readings import Readings
 from .recording import Recording
 from .replay import Replay
 from .runs import has_repeated_flights
+from .sides import keep_longest_held_sides
 from .source import read_chunks
 from .sun import parse_j2000_s
 from .survey import AircraftEvidence, find_surface_objects_m, is_jump_jet, load_earth, survey_terrain
@@ -289,7 +290,9 @@ def _guess_player_row(
 
 def _night_note(recording: Recording) -> str:
     """Return a note for the user if any of the flight was at night, or else an empty string."""
-    night = recording.is_night(recording.player_row, np.linspace(*recording.lifetime_s(recording.player_row), 25))
+    night = recording.is_night(
+        recording.player_row, np.linspace(*recording.motion.lifetime_s(recording.player_row), 25)
+    )
     if not night.any():
         return ""
     when = "at night" if night.all() else "partly at night"

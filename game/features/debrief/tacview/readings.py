@@ -1,6 +1,5 @@
 """This module gives the value that one of a recorded object's properties had at any time."""
 
-from collections import defaultdict
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -25,14 +24,3 @@ class Readings(NamedTuple):
     def held_at(self, times_s: Floats) -> Floats:
         """Return the value that was last given by each time, or NaN before the first."""
         return np.asarray(np.append(np.nan, self.values)[self.time_s.searchsorted(times_s, "right")])
-
-
-def keep_longest_held_sides(track: RecordedTrack, start_s: float, end_s: float) -> None:
-    """Set a track's Color and Coalition to the values that it held for longest between two times of the file."""
-    for key, changes in track.side_changes.items():
-        changes.sort(key=lambda change: change[0])
-        bounds_s = np.clip([*(time_s for time_s, _ in changes), end_s], start_s, min(end_s, track.removed_s))
-        held_s = defaultdict[str, float](float)
-        for (_, value), length_s in zip(changes[::-1], np.diff(bounds_s)[::-1].tolist(), strict=True):
-            held_s[value] += length_s
-        track.properties[key] = max(held_s, key=held_s.__getitem__)  # The latest value wins a tie.

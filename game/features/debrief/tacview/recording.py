@@ -1,4 +1,4 @@
-"""This module holds a loaded recording, and answers what the rest of the debrief asks about it."""
+"""This module holds a loaded recording, with its aircraft, encounters and sun, and builds the world that shows it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -100,11 +100,6 @@ class Recording:
             f"no aircraft has the name or id {quoted(name_or_id)}. {suggest_names(wanted, fleet.names[:30])}"
         )
 
-    def lifetime_s(self, row: int) -> tuple[float, float]:
-        """Return the first and last times at which an aircraft exists. It may be hidden or lack data in between."""
-        from_s = float(self.motion.from_s[row])
-        return from_s, max(min(float(self.motion.until_s[row]) - 1e-4, self.duration_s), from_s)
-
     def encounters(self, row: int) -> Job[tuple[CloseEncounter, ...]]:
         """Find an aircraft's encounters with others, in time order. The result is cached."""
         if row not in self._encounters:
@@ -114,7 +109,7 @@ class Recording:
     def start_s(self, row: int) -> float:
         """Return the time to start playback: shortly before the aircraft's first encounter, or else when it appears."""
         encounters = finish(self.encounters(row))
-        return max(encounters[0].start_s - LEAD_IN_S if encounters else 0, self.lifetime_s(row)[0])
+        return max(encounters[0].start_s - LEAD_IN_S if encounters else 0, self.motion.lifetime_s(row)[0])
 
     def world(self, row: int | None = None) -> RecordedWorld:
         """Build a world that starts in this aircraft's cockpit, with the sun and the ground of the aircraft's place."""

@@ -106,6 +106,11 @@ class Replay:
         pair, fraction, _ = self._bracket(np.array([row]), times_s)
         return self._interpolate_axes(pair, fraction)
 
+    def lifetime_s(self, row: int) -> tuple[float, float]:
+        """Return the first and last times at which an aircraft exists. It may be hidden or lack data in between."""
+        from_s = float(self.from_s[row])
+        return from_s, max(min(float(self.until_s[row]) - 1e-4, self.duration_s), from_s)
+
     def is_present(self, row: int, times_s: Floats) -> Bools:
         """Return whether an aircraft exists, is visible and has a known position at each time."""
         alive = (times_s >= self.from_s[row]) & (times_s < self.until_s[row])

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
+import numpy as np
+
 from ....world.motion.traffic import SIDE_COLOURS, SidePairs
 from .aircraft_types import normalise_name
 from .parser import RecordedTrack
@@ -54,3 +56,14 @@ def _are_opposed_teams(countries_by_team: Mapping[str, set[str]]) -> bool:
     if all(west != east for west, east in zip(western, eastern, strict=True)):
         return western[0] != western[1]
     return set(countries_by_team) == {"Red", "Blue"}
+
+
+def keep_longest_held_sides(track: RecordedTrack, start_s: float, end_s: float) -> None:
+    """Set a track's Color and Coalition to the values that it held for longest between two times of the file."""
+    for key, changes in track.side_changes.items():
+        changes.sort(key=lambda change: change[0])
+        bounds_s = np.clip([*(time_s for time_s, _ in changes), end_s], start_s, min(end_s, track.removed_s))
+        held_s = defaultdict[str, float](float)
+        for (_, value), length_s in zip(changes[::-1], np.diff(bounds_s)[::-1].tolist(), strict=True):
+            held_s[value] += length_s
+        track.properties[key] = max(held_s, key=held_s.__getitem__)  # The latest value wins a tie.

@@ -13,6 +13,7 @@ from ....core.toml_files import NOT_UTF_8_MESSAGE
 
 MAX_TEXT_BYTES = 500_000_000
 SAVE_AGAIN = "Open it in Tacview and save it again as .zip.acmi or .txt.acmi."
+SAVE_SHORTER = "Save a shorter part of it from Tacview."
 _CHUNK_CHARS = 32_768  # A chunk of this size takes about 2 ms to parse.
 _MAX_ZIP_ENTRIES = 100  # Only this many entries of a zip are searched.
 _ERROR_BY_MAGIC_BYTES = {
@@ -39,7 +40,7 @@ def read_chunks(source: Path | bytes, entry_names: list[str] | None = None) -> I
             if size > MAX_TEXT_BYTES:
                 raise InputError(
                     f"holds {-(-size // 10**6):,} MB of text, over the limit of {MAX_TEXT_BYTES // 10**6} MB. "
-                    "Save a shorter part of it from Tacview."
+                    f"{SAVE_SHORTER}"
                 )
             stream.seek(0)
             with io.TextIOWrapper(stream, "utf-8-sig", "replace") as text:

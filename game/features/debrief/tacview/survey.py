@@ -15,15 +15,14 @@ from .landings import MAX_DECK_HEIGHT_M, GroundPeriod
 from .parser import AcmiSection
 from .readings import Readings
 from .replay import Replay
-from .sparse_grid import SparseGrid, cell_keys
-from .terrain import FINE_CELL_M, TerrainEstimate, TerrainEvidence
+from .terrain import FINE_CELL_M, SparseGrid, TerrainEstimate, TerrainEvidence, cell_keys
 from .trajectories import TrackSamples, clean_samples
 
 _MAX_PATH_POINTS = 20_000
 _GROUND_LIMITS_M = (-450.0, 8850.0)  # No land is lower or higher.
 _MAX_STALE_CLIMB_M = 30.0  # An AGL value that is not renewed holds only until the altitude has changed by this much.
 # A place where an aircraft stopped may be this far above the map's ground. An aeroplane cannot stop in the air, so only
-# a paused simulator is ruled out for it. An aircraft that can hover is believed more if it came down or climbed away.
+# a paused simulator is ruled out for it. The limit for one that can hover is higher if it came down or climbed away.
 _MAX_ABOVE_MAP_M = 1500.0
 _MAX_LANDING_ABOVE_MAP_M = 500.0
 _MAX_HOVER_ABOVE_MAP_M = 50.0
@@ -58,8 +57,7 @@ def is_jump_jet(type_name: str) -> bool:
 
 def path_times_s(motion: Replay, row: int) -> Floats:
     """Return times about a second apart that span an aircraft's life. In a very long life they are farther apart."""
-    from_s = motion.from_s[row]
-    to_s = max(min(motion.until_s[row] - 1e-4, motion.duration_s), from_s)
+    from_s, to_s = motion.lifetime_s(row)
     return np.linspace(from_s, to_s, min(int(to_s - from_s) + 2, _MAX_PATH_POINTS))
 
 

@@ -21,9 +21,17 @@ from .periods import Periods
 from .replay import Replay
 from .sample_table import SampleTable
 
-WINDOW_SAMPLES = 4096  # A job processes this many samples between yields.
+_WINDOW_SAMPLES = 4096  # A job processes this many samples between yields.
 _TIME_DECIMALS = 4
 _MAX_FIRST_CLIMB_M = 50.0
+# Simulators round their times to 0.01 s, so differences between adjacent samples would give a noisy speed.
+_VELOCITY_STEP_S = 0.35
+_ACCELERATION_STEP_S = 1.2
+_FLYING_MPS = 25.0  # Derived bank and pitch fade to zero between this speed and half of it.
+_MIN_MOVING_MPS = 0.5  # Below this speed, the direction of movement does not give a heading.
+_COARSE_PATH_SAMPLES = 16_384
+_PROJECTION_SAMPLES = 100_000
+_WINDOW_OVERLAP = 256  # A window is extended by this many samples, so that derivatives are right at its ends.
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +65,7 @@ class TrackSamples:
         return every[kept]
 
 
-def windows(count: int, size: int = WINDOW_SAMPLES) -> Iterator[slice]:
+def windows(count: int, size: int = _WINDOW_SAMPLES) -> Iterator[slice]:
     """Yield the slices that split `count` items into consecutive windows of at most `size`."""
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
@@ -74,7 +82,7 @@ def clean_samples(track: RecordedTrack, section: AcmiSection, start_s: float, en
     angles_deg = raw["angles_deg"][: len(raw) if track.angles_from_s < math.inf else 0]
     tables: list[Floats] = [coordinates, altitudes_m, *([angles_deg] if len(angles_deg) else [])]
     time_s = coordinates[:, 0]
-    for part in windows(len(time_s), 16 * WINDOW_SAMPLES):
+    for part in windows(len(time_s), 16 * _WINDOW_SAMPLES):
         time_s[part] = np.maximum(time_s[part] - start_s, 0).round(_TIME_DECIMALS)
         yield
     if (time_s[1:] < time_s[:-1]).any():
@@ -127,13 +135,6 @@ def forward_fill(rows: Floats, before: Floats) -> Floats:
     return np.asarray(rows[source[1:], np.arange(rows.shape[1])])
 
 
-# Simulators round their times to 0.01 s, so differences between adjacent samples would give a noisy speed.
-_VELOCITY_STEP_S = 0.35
-_ACCELERATION_STEP_S = 1.2
-_FLYING_MPS = 25.0  # Derived bank and pitch fade to zero between this speed and half of it.
-MIN_MOVING_MPS = 0.5  # Below this speed, the direction of movement does not give a heading.
-
-
 def estimate_velocities_mps(time_s: Floats, position_m: Floats) -> Floats:
     """Return the velocity at each sample, with shape (3, samples).
 
@@ -157,7 +158,7 @@ def angles_from_path_rad(time_s: Floats, velocity_mps: Floats, resting_rad: Floa
     east, north, up = velocity_mps
     horizontal_mps = np.hypot(east, north)
     speed_mps = _lengths(velocity_mps)
-    heading = np.where(horizontal_mps > MIN_MOVING_MPS, np.arctan2(east, north), resting_rad)
+    heading = np.where(horizontal_mps > _MIN_MOVING_MPS, np.arctan2(east, north), resting_rad)
     pitch = np.arctan2(up, horizontal_mps)
     lift_east, lift_north, lift_up = _time_derivative(time_s, velocity_mps, _ACCELERATION_STEP_S) / GRAVITY_MPS2
     right = lift_east * np.cos(heading) - lift_north * np.sin(heading)
@@ -200,11 +201,6 @@ def _time_derivative(time_s: Floats, values: Floats, min_step_s: float) -> Float
     # The first and last samples take their slopes from their neighbours' parabolas.
     rates[:, [0, -1]] += rates[:, [0, -1]] - rates[:, [after[0], before[-1]]]
     return np.asarray(rates)
-
-
-_COARSE_PATH_SAMPLES = 16_384
-_PROJECTION_SAMPLES = 100_000
-_WINDOW_OVERLAP = 256  # A window is extended by this many samples, so that derivatives are right at its ends.
 
 
 def fit_projection(all_samples: list[TrackSamples]) -> Job[MapProjection]:
@@ -270,7 +266,7 @@ def _store_window(
 def _resting_headings_rad(path: CoarsePath, time_s: Floats) -> Floats:
     """Return, for each time, the heading on which the aircraft last moved, or else on which it will first move."""
     east_m, north_m = np.diff(path.position_m)
-    (moved,) = (np.hypot(east_m, north_m) > MIN_MOVING_MPS * np.diff(path.time_s)).nonzero()
+    (moved,) = (np.hypot(east_m, north_m) > _MIN_MOVING_MPS * np.diff(path.time_s)).nonzero()
     if not len(moved):
         return np.zeros(len(time_s))
     latest = moved[np.maximum(path.time_s[moved].searchsorted(time_s) - 1, 0)]

@@ -43,7 +43,7 @@ class _ShapeChooser:
     given_sizes: dict[str, GivenSize]
 
     def choose(self, track: RecordedTrack) -> _Choice:
-        """Return a track's shape. The user's own word comes first, then the file's, and then the table's."""
+        """Return a track's shape. The user's airframes and sizes come first, then the file, and then the table."""
         properties = track.properties
         name = properties.get("name", "")
         span_m = _parse_size_m(properties.get("width"))

@@ -24,6 +24,11 @@ from ....world.world import World
 from .flat_world import MapProjection, geocentric_directions
 
 EMBEDDED_FORMAT = 1
+STEP_S = 0.1
+# This place is open sea, so Tacview's ground is as flat there as Tally's.
+_REFERENCE_LONGITUDE_DEG = -40
+_REFERENCE_LATITUDE_DEG = 30
+_FIRST_ID = 0x101
 
 
 def encode_embedded_level(world: World, start_s: float) -> str:
@@ -79,14 +84,6 @@ def decode_embedded_level(properties: dict[str, str]) -> LevelFile | None:
         except (msgspec.DecodeError, RecursionError):
             raise InputError("is damaged. Delete its line to play the recording in the usual weather.") from None
         return toml_files.convert({key: tables[key] for key in ("weather", "scenery") if key in tables}, LevelFile)[0]
-
-
-STEP_S = 0.1
-_REFERENCE_LONGITUDE_DEG, _REFERENCE_LATITUDE_DEG = (
-    -40,
-    30,
-)  # This place is open sea, so Tacview's ground is as flat there as Tally's.
-_FIRST_ID = 0x101
 
 
 class PilotView(NamedTuple):

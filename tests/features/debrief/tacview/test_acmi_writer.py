@@ -74,7 +74,7 @@ def test_comings_goings_and_stand_ins_survive():
     paths = [lambda t: near_equator(0, 200 * t, 900), lambda t: near_equator(90, 200 * t, 900) if t else None]
     body = flights(paths, range(3), [JET, "Type=Air+FixedWing,Name=Mystery,Width=30,Length=25"]) + "-a2\n#3\n"
     recording = read_back(read(body).world(), 0, 3)
-    assert recording.lifetime_s(1) == pytest.approx((1, 2), abs=0.01)
+    assert recording.motion.lifetime_s(1) == pytest.approx((1, 2), abs=0.01)
     assert (recording.fleet.span_m[1], recording.fleet.stand_in.tolist()) == (30, [False, True])
 
 

@@ -38,7 +38,7 @@ def seconds_present(recording, row):
 @pytest.mark.parametrize("name", ["destroyed-not-removed", "disabled"])
 def test_the_dead_are_gone_though_never_removed(name):
     recording = read_sample(name)
-    assert recording.lifetime_s(1) == pytest.approx((0, 10), abs=1e-3)
+    assert recording.motion.lifetime_s(1) == pytest.approx((0, 10), abs=1e-3)
     assert seconds_present(recording, 1) == list(range(10))
     assert not recording.lacks_data(1, SECONDS).any()
 
@@ -60,11 +60,11 @@ def test_a_hidden_aircraft_can_come_back(off, on):
     assert seconds_present(recording, 1) == [0, 4, 5, 6, 7, 15, 16, 17, 18, 19]
     assert np.isinf(recording.motion.ranges_m(0, 1, np.array([10.0])))
     assert not recording.lacks_data(1, SECONDS).any()
-    assert two_jets((0, f"a2,{off}"), (4, f"a2,{on}")).lifetime_s(1) == (4, 20)
+    assert two_jets((0, f"a2,{off}"), (4, f"a2,{on}")).motion.lifetime_s(1) == (4, 20)
 
 
 def test_an_aircraft_is_absent_until_it_has_a_position():
-    assert read_sample("declared-first").lifetime_s(1) == (20, 60)
+    assert read_sample("declared-first").motion.lifetime_s(1) == (20, 60)
     assert len(two_jets((1, f"a3,T=||,{JET}")).fleet) == 2
     assert len(two_jets((1, f"a3,T=0|0|900,{JET}\n-a3")).fleet) == 2
 
@@ -104,7 +104,7 @@ def test_a_missing_altitude_is_known_to_be_missing():
     assert not any(map(read_sample("no-altitude").has_altitude, (0, 1)))
     assert all(map(read_sample("control").has_altitude, (0, 1)))
     late = read(f"#0\na,T=0|0|,{JET}\n#1\na,T=0|0.002|\n#2\na,T=0|0.004|3000\n#3\na,T=0|0.006|\n")
-    assert late.lifetime_s(0) == (2, 3)
+    assert late.motion.lifetime_s(0) == (2, 3)
 
 
 def test_night_follows_the_true_sun_while_the_replay_has_daylight():
@@ -133,7 +133,7 @@ def test_a_missile_that_is_typed_as_an_aircraft_is_left_out():
 
 def test_a_file_that_is_written_object_by_object_is_read_whole():
     recording = read_sample("object-by-object")
-    assert [recording.lifetime_s(row) for row in (0, 1)] == [(0, 119)] * 2
+    assert [recording.motion.lifetime_s(row) for row in (0, 1)] == [(0, 119)] * 2
     assert range_m(recording, 75) == pytest.approx(827, abs=2)  # This is 0.01° of longitude at 42.15° N.
     assert not any("restarts" in note for note in recording.notes)
 

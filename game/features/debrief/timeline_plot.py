@@ -1,8 +1,7 @@
 """This module draws the debrief's timeline: a plot of range against time, above a bar for each viewer.
 
-The bar's colours show when that viewer saw the aircraft, and why not at other times.
-
-The window and the HTML page both use it.
+A bar's colours show when that viewer saw the aircraft, and why not at other times. The window and the HTML page
+both use this module.
 """
 
 from collections.abc import Sequence
@@ -78,7 +77,7 @@ class TimeSpan(NamedTuple):
         return self.start_s + min(max((x_px - rect.left) / max(rect.width - 1, 1), 0), 1) * self.length_s
 
 
-class Timeline:
+class TimelinePlot:
     """Lays out and draws the timeline in an area, with names on the left and times along the bottom.
 
     `grid` is the part that time runs across. It holds `plot`, for the range, and under that `rows`, one per viewer.
@@ -108,7 +107,7 @@ class Timeline:
         self.rows = self._bars[len(self._bars) - len(viewers) :]
 
     def draw(self, surface: pygame.Surface, contact: PairVisibility, attention: Attention | None) -> None:
-        """Draw all that is known so far. `attention` is None until the player's timeline is worth showing."""
+        """Draw all that is known so far. `attention` is None until the player's timeline has been begun."""
         self._draw_time_ticks(surface)
         if contact.geometry:
             self._draw_range(surface, contact.geometry, is_any_of(contact.unknown, UNPLACED))
@@ -116,8 +115,8 @@ class Timeline:
             draw_label(surface, label, name, self._text_px, shorten=True)
             pygame.draw.rect(surface, GRID, row, 1)
         for viewer, row in zip(self._viewers, self.rows, strict=True):
-            if visibility := contact.readable_timeline(viewer):
-                self._draw_bar(surface, row, visibility.intervals, attention.out_of_view if attention else [])
+            if timeline := contact.readable_timeline(viewer):
+                self._draw_bar(surface, row, timeline.intervals, attention.out_of_view if attention else [])
         if attention:
             self._mark_losses(surface, attention)
             if self.view_row:
@@ -144,20 +143,20 @@ class Timeline:
         ticks = [Tick(span.x_px(time_s, self.grid), clock_text(time_s)) for time_s in times_s]
         draw_x_ticks(surface, self.grid, ticks, self._text_px, gap_px=0, right_px=surface.width - 1)
 
-    def _draw_range(self, surface: pygame.Surface, track: PairGeometry, unplaced: Bools) -> None:
+    def _draw_range(self, surface: pygame.Surface, geometry: PairGeometry, unplaced: Bools) -> None:
         """Plot the range, with a break wherever a sample is `unplaced` because the recording does not give it."""
         span = self._span
         plot = self.plot
         text_px = self._text_px
         unit = range_unit()
         draw_label(surface, f"Range, {unit.name}", self._plot_title, text_px, MUTED)
-        first_px, last_px = (span.x_px(each, plot) for each in track.time_s[[0, -1]].tolist())
+        first_px, last_px = (span.x_px(each, plot) for each in geometry.time_s[[0, -1]].tolist())
         if first_px == last_px:
             return
         x_px = np.arange(first_px, last_px + 1)
         time_s = span.start_s + (x_px - plot.left) / (plot.width - 1) * span.length_s
-        ranges = np.maximum(np.interp(time_s, track.time_s, track.range_m), 10) / unit.size
-        known = ~unplaced[np.maximum(track.time_s.searchsorted(time_s, "right") - 1, 0)]
+        ranges = np.maximum(np.interp(time_s, geometry.time_s, geometry.range_m), 10) / unit.size
+        known = ~unplaced[np.maximum(geometry.time_s.searchsorted(time_s, "right") - 1, 0)]
         if not known.any():
             return
         axis = PlotAxis.logarithmic("", ranges[known].min() / 1.8, ranges[known].max() * 1.8, plot.height // text_px)
