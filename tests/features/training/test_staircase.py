@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from simulated_drill import simulate
 
-from game.features.training.drill.results import findings
+from game.features.training.drill.results import differing_pairs, findings
 from game.features.training.drill.staircase import (
     FARTHEST_M,
     NEAREST_M,
@@ -101,9 +101,20 @@ def test_findings_name_a_winner_a_tie_and_a_guess():
 
 
 @pytest.mark.slow
-def test_equal_models_are_seldom_told_apart():
-    pairs = (simulate([4000, 4000], seed) for seed in range(40))
-    assert sum(first.estimate.differs_from(second.estimate) for first, second in pairs) <= 5
+@pytest.mark.parametrize("slope", [2, 3, 6])
+def test_equal_models_are_told_apart_in_at_most_one_round_in_twenty_however_many_there_are(slope):
+    """Each model has its own staircase, so a round with several can be dealt from a pool of single results."""
+    rng = Random(1)
+    pool = [simulate([4000], seed, slope=slope)[0] for seed in range(ROUNDS)]
+    farther = [simulate([6000], -1 - seed, slope=slope)[0] for seed in range(ROUNDS // 4)]
+    for count in (2, 3, 6, 16):
+        false_alarms = np.mean([bool(differing_pairs(rng.sample(pool, count))) for _ in range(ROUNDS)])
+        found = np.mean(
+            [bool(differing_pairs([rng.choice(farther), *rng.sample(pool, count - 1)])) for _ in range(ROUNDS)]
+        )
+        print(f"slope {slope}, {count} models: told apart {false_alarms:.1%} if equal, {found:.1%} if one is 1.5×")
+        assert false_alarms <= 0.05 + 2 * (0.05 * 0.95 / ROUNDS) ** 0.5  # This allows two standard errors.
+        assert found > 0.75 or count > 3 or slope < 6
 
 
 @pytest.mark.slow

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
+from ....core.arrays import Bools, Floats
 from ....core.formatting import join_with_and
 from ....core.units import fine_range_text, range_text
 from ..answers import DrillAnswer
 from ..round import Result
-from .staircase import FARTHEST_M, MIN_TRIALS, NEAREST_M, RangeEstimate
+from .staircase import FARTHEST_M, MIN_TRIALS, NEAREST_M, RangeEstimate, comparison_posterior, ranges_differ
 
 _MAX_NAMED_MODELS = 3  # With more models than this, the findings refer to them by row number.
 
@@ -21,8 +23,15 @@ class DrillResult(Result[DrillAnswer]):
 
     @cached_property
     def estimate(self) -> RangeEstimate:
-        ranges_m = np.array([answer.range_m for answer in self.answers])
-        return RangeEstimate.fit(ranges_m, np.array([answer.right for answer in self.answers]))
+        return RangeEstimate.fit(*self._ranges_and_right())
+
+    @cached_property
+    def posterior(self) -> Floats:
+        """Return the posterior over the player's range, by which this result is compared with another model's."""
+        return comparison_posterior(*self._ranges_and_right())
+
+    def _ranges_and_right(self) -> tuple[Floats, Bools]:
+        return np.array([each.range_m for each in self.answers]), np.array([each.right for each in self.answers])
 
     @property
     def score_key(self) -> tuple[float] | None:
@@ -81,26 +90,20 @@ def findings(results: Sequence[DrillResult], real_m: float) -> list[str]:
     if len(guessed) == len(results):
         return ["You did no better than guessing, so there is no range to report. Take your time over each one."]
     with_range = [each for each in results if each.estimate.has_range]
-    long_enough = all(
-        len(each.answers) >= MIN_TRIALS for each in with_range
-    )  # In a short round, a model could win by luck.
-    if (
-        len(with_range) > 1
-        and long_enough
-        and all(with_range[0].estimate.differs_from(other.estimate) for other in with_range[1:])
-    ):
+    different = differing_pairs(with_range)
+    # In a short round, a model could win by luck.
+    long_enough = all(len(each.answers) >= MIN_TRIALS for each in with_range)
+    if long_enough and different and all((0, row) in different for row in range(1, len(with_range))):
         sentences.append(f"You saw farthest with {with_range[0].first.model_name}.")
     if len(results) == 1 and rows_with("measured"):
         share = results[0].estimate.threshold_m / real_m
         sentences.append(f"That is {share:.0%} of the range predicted for a real eye in real air.")
-    if ties := [names_of(run) for run in _tied_runs(with_range)]:
+    if ties := [names_of(run) for run in _tied_runs(len(with_range), different)]:
         sentences.append(f"These cannot be told apart: {'; '.join(ties)}.")
     if guessed:
         sentences.append(f"You did no better than guessing with {names_of(guessed)}.")
-    if rows_with("nearer", "farther"):
-        sentences.append(
-            f"Your range with {names_of(rows_with('nearer', 'farther'))} is past the end of the drill's scale."
-        )
+    if off_scale := rows_with("nearer", "farther"):
+        sentences.append(f"Your range with {names_of(off_scale)} is past the end of the drill's scale.")
     if any(len(each.answers) < MIN_TRIALS for each in results):
         sentences.append(f"Fewer than {MIN_TRIALS} trials give a rough figure at most, and never a winner or a best.")
     elif not all(each.finished for each in results):
@@ -108,15 +111,19 @@ def findings(results: Sequence[DrillResult], real_m: float) -> list[str]:
     return sentences
 
 
-def _tied_runs(results: Sequence[DrillResult]) -> list[range]:
-    """Return the longest runs of consecutive rows in which no two results differ significantly."""
+def differing_pairs(results: Sequence[DrillResult]) -> set[tuple[int, int]]:
+    """Return each pair of indices, the lower first, whose results differ at 5% for all the pairs together."""
+    pairs = list(combinations(range(len(results)), 2))
+    return {(i, j) for i, j in pairs if ranges_differ(results[i].posterior, results[j].posterior, len(pairs))}
+
+
+def _tied_runs(row_count: int, different: set[tuple[int, int]]) -> list[range]:
+    """Return the longest runs of consecutive rows that hold none of the pairs in `different`."""
     runs: list[range] = []
     end = 0
-    for start in range(len(results)):
+    for start in range(row_count):
         end = max(end, start + 1)
-        while end < len(results) and not any(
-            results[end].estimate.differs_from(each.estimate) for each in results[start:end]
-        ):
+        while end < row_count and not any((row, end) in different for row in range(start, end)):
             end += 1
         if end - start > 1 and not (runs and runs[-1].stop == end):
             runs.append(range(start, end))

@@ -71,7 +71,9 @@ _LOG_THRESHOLDS = math.log10(NEAREST_M) + _STEP * np.arange(-8, len(RANGES_M) + 
 # players press wrong keys.
 _SLOPES = np.array([2.5, 4, 6.5, 10])
 _LAPSES = np.array([0.01, 0.06])
-_PLAYER_COUNT = _LOG_THRESHOLDS.size * _SLOPES.size * _LAPSES.size
+# A comparison allows for a shallower slope too. Without it, a simulated player with a slope of 2 tells two equal models
+# apart in 15% of rounds.
+_COMPARISON_SLOPES = np.array([1.5, *_SLOPES])
 
 _MIN_TRIALS_TO_JUDGE = 8
 # These limit the chance that a player who only guesses is given a range. A short round cannot prove much, and is never
@@ -80,11 +82,11 @@ _MAX_P_VALUE = 0.001
 _MAX_SHORT_P_VALUE = 0.1
 
 
-def correct_probabilities(ranges_m: Floats) -> Floats:
+def correct_probabilities(ranges_m: Floats, slopes: Floats = _SLOPES) -> Floats:
     """Return each candidate player's chance of a right answer at each range, with the shape (ranges, players)."""
     ease = -np.log10(ranges_m)[:, None, None, None]
-    chances = weibull(ease, -_LOG_THRESHOLDS[:, None, None], _SLOPES[:, None], GUESS_RATE, _LAPSES)
-    return chances.reshape(len(ranges_m), _PLAYER_COUNT)
+    chances = weibull(ease, -_LOG_THRESHOLDS[:, None, None], slopes[:, None], GUESS_RATE, _LAPSES)
+    return chances.reshape(len(ranges_m), -1)
 
 
 @lru_cache(maxsize=2 * len(RANGES_M))
@@ -117,7 +119,7 @@ def _verdict(threshold_m: float, right: Bools) -> EstimateVerdict:
     return "short" if short else "measured"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class RangeEstimate:
     """Holds the posterior median of the player's range, its credible interval, and whether it can be trusted."""
 
@@ -125,7 +127,6 @@ class RangeEstimate:
     low_m: float
     high_m: float
     verdict: EstimateVerdict
-    belief: Floats  # This is the posterior probability of each threshold on the grid.
 
     @property
     def has_range(self) -> bool:
@@ -140,16 +141,24 @@ class RangeEstimate:
     @classmethod
     def fit(cls, ranges_m: Floats, right: Bools) -> Self:
         """Estimate the range from each trial's range and whether its answer was right."""
-        chances = np.array([_correct_probabilities_at(range_m) for range_m in ranges_m.tolist()]).reshape(
-            len(ranges_m), _PLAYER_COUNT
-        )
+        chances = np.array([_correct_probabilities_at(range_m) for range_m in ranges_m.tolist()])
         belief = posterior(chances, right).reshape(len(_LOG_THRESHOLDS), -1).sum(axis=1)
         edges = np.append(_LOG_THRESHOLDS, _LOG_THRESHOLDS[-1] + _STEP) - _STEP / 2
         quantiles = (0.5, (1 - COVERAGE) / 2, (1 + COVERAGE) / 2)
         threshold_m, low_m, high_m = (10 ** np.interp(quantiles, np.append(0, belief.cumsum()), edges)).tolist()
-        return cls(threshold_m, low_m, high_m, _verdict(threshold_m, right), belief)
+        return cls(threshold_m, low_m, high_m, _verdict(threshold_m, right))
 
-    def differs_from(self, other: Self) -> bool:
-        """Return True if the credible interval of the ratio of the two ranges excludes 1."""
-        farther = float(self.belief @ (other.belief.cumsum() - other.belief / 2))
-        return abs(farther - 0.5) > COVERAGE / 2
+
+def comparison_posterior(ranges_m: Floats, right: Bools) -> Floats:
+    """Return the posterior that `ranges_differ` needs, shaped (thresholds, pairs of a slope and a lapse rate)."""
+    return posterior(correct_probabilities(ranges_m, _COMPARISON_SLOPES), right).reshape(len(_LOG_THRESHOLDS), -1)
+
+
+def ranges_differ(first: Floats, second: Floats, pair_count: int) -> bool:
+    """Return True if the credible interval of the ratio of two ranges excludes 1, given each `comparison_posterior`.
+
+    The two share a slope and a lapse rate, as they would if the models were equal. `pair_count` pairs are being
+    compared, so the interval is widened by the Bonferroni correction, which holds the error rate for all of them.
+    """
+    farther = float((first * (second.cumsum(axis=0) - second / 2)).sum() / (first.sum(axis=0) @ second.sum(axis=0)))
+    return 2 * min(farther, 1 - farther) < (1 - COVERAGE) / pair_count
