@@ -15,11 +15,9 @@ set_environment()
 
 from game.core.jobs import finish
 from game.core.units import NM_M
-from game.features.training.hunt.approach import ENCOUNTERS
-from game.features.training.hunt.points import ASPECT_POINTS, TALLY_POINTS
 from game.features.training.hunt.prediction import predict_range
 from game.features.training.hunt.round import HuntRound
-from game.features.training.hunt.stages import STAGES
+from game.features.training.hunt.stages import ASPECT_POINTS, ENCOUNTERS, STAGES, TALLY_POINTS
 from game.models.built_in import SERFOSS
 from game.optics.screen import Screen
 from game.render.renderer import Renderer

@@ -1,5 +1,7 @@
 """This module opens, sizes and draws one desktop window."""
 
+from dataclasses import replace
+
 import pygame
 
 from ..core.errors import InputError, printable
@@ -84,6 +86,11 @@ class Window:
     def screen(self) -> Screen:
         """Return the size and field of view of the whole window, ignoring any panes."""
         return self.view.screen(self.view.single_pane, self.surface.size, self.game.monitor)
+
+    @property
+    def unzoomed_screen(self) -> Screen:
+        """Return the window's screen at the player's own field of view, ignoring the level's and any zoom."""
+        return replace(self.screen, fov_deg=self.view.player_fov_deg)
 
     @property
     def scale(self) -> float:

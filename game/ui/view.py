@@ -26,7 +26,7 @@ from .chart import Measure
 MAX_PANES = 6
 COMMON_SIZES_PX = ((1280, 720), (1366, 768), (1920, 1080), (2560, 1440), (3840, 2160))
 _COMPARED_FOVS_DEG = (20, 40, 60, 80, 100, 120)
-QUICK_ZOOM_FACTOR = 4.0  # Holding the zoom key divides the field of view by this.
+_QUICK_ZOOM_FACTOR = 4.0  # Holding the zoom key divides the field of view by this.
 _MAP_MARGIN = 1.2  # A fitted map is this much larger than it needs to be, to leave space for labels and movement.
 
 MapMode = Literal["off", "inset", "full"]
@@ -39,6 +39,15 @@ class Pane:
     model: Model
     size_px: tuple[int, int] | None = None  # None means the size of the window.
     fov_deg: float | None = None  # This is None only until a view fills in its own field of view.
+
+
+def _zoomed_fov_deg(fov_deg: float) -> float:
+    return max(fov_deg / _QUICK_ZOOM_FACTOR, MIN_FOV_DEG)
+
+
+def zoomed_screen(screen: Screen) -> Screen:
+    """Return this screen as it is while the zoom key is held."""
+    return replace(screen, fov_deg=_zoomed_fov_deg(screen.fov_deg))
 
 
 def parse_panes(text: str) -> tuple[Pane, ...]:
@@ -174,7 +183,7 @@ class View:
     def fov_deg(self, pane: Pane) -> float:
         """Return a pane's current field of view, including any quick zoom."""
         fov_deg = (None if self.comparing else self.recorded_fov_deg) or pane.fov_deg or Screen.fov_deg
-        return max(fov_deg / (QUICK_ZOOM_FACTOR if self.quick_zoom else 1), MIN_FOV_DEG)
+        return _zoomed_fov_deg(fov_deg) if self.quick_zoom else max(fov_deg, MIN_FOV_DEG)
 
     def screen(self, pane: Pane, window_px: tuple[int, int], monitor: Monitor) -> Screen:
         """Return the virtual screen on which a pane is drawn.
@@ -263,7 +272,7 @@ class View:
         if len(self.panes) == MAX_PANES:
             return False
         self.panes.insert(self.focus, self.focused_pane)
-        self.focus = self.focus + 1
+        self.focus += 1
         self.edited = True
         return True
 

@@ -8,7 +8,6 @@ from hunters import begin, take_off
 from text_spy import spy_on_text
 
 from game.features.training.hunt.approach import LEAD
-from game.features.training.hunt.preparation import unzoomed_screen
 from game.features.training.hunt.searching_pilot import PilotScore
 from game.features.training.hunt.setup_page import hunt_page
 from game.features.training.hunt.stages import find_stage
@@ -59,7 +58,7 @@ def finish_sortie(rig, ranges_nm):
         each.found_m[LEAD] = each.ended_m = each.answer_m = ranges_nm[each.model] * NM
         each.answer = each.approach.pointing
         each.pilot = PilotScore(3.5 * NM, 100)
-        hunt.round.record(each, unzoomed_screen(rig.window))
+        hunt.round.record(each, rig.window.unzoomed_screen)
     hunt._finish()
 
 

@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from ....core.arrays import Floats
+from ....core.formatting import clock_position
 from ....core.units import NM_M
 from ....models.built_in import NONE
 from ....optics.camera import head_toward, pilot_camera
@@ -28,6 +29,16 @@ from .stages import HEADING_DEG, RUN_S, HuntStage, Speeds
 OWN = 0
 LEAD = 1
 NEAREST_M = 0.2 * NM_M  # After a tally, the range stops falling here.
+# These are the angles of the bandit's nose from the line of sight.
+_NOSE_DEG: dict[Pointing, float] = {"cold": 0, "right": 90, "hot": 180, "left": 270}
+_DIFFERENCE_S = 0.1  # Velocity and acceleration are finite differences over this time.
+_HOURS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_LEVEL_DEG = 4  # The radio call says that the bandit is "level" up to this elevation.
+_CLEARANCE_M = 150.0  # A bandit stays this far above the ground or the cloud.
+_OFF_THE_SUN_DEG = 5
+_CHECK_COUNT = 13  # `Approach.fair` checks the line of sight this many times along the approach.
+_MAX_TRIES = 200  # At most this many approaches are checked for fairness, which is slow.
+_MAX_DRAWS = 20_000  # At most this many are drawn in search of one with a given call.
 
 
 def flying_along(velocity_mps: Floats, bank_rad: float = 0.0) -> Floats:
@@ -71,19 +82,6 @@ class Closing:
         return replace(self._first, position_m=self._first.position_m + self._first.velocity_mps * time_s)
 
 
-ENCOUNTERS = 8  # A round has this many encounters for each model.
-# These are the angles of the bandit's nose from the line of sight.
-_NOSE_DEG: dict[Pointing, float] = {"cold": 0, "right": 90, "hot": 180, "left": 270}
-_DIFFERENCE_S = 0.1  # Velocity and acceleration are finite differences over this time.
-_HOURS = ("twelve", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
-_LEVEL_DEG = 4  # The radio call says that the bandit is "level" up to this elevation.
-_CLEARANCE_M = 150.0  # A bandit stays this far above the ground or the cloud.
-_OFF_THE_SUN_DEG = 5
-_CHECK_COUNT = 13  # `Approach.fair` checks the line of sight this many times along the approach.
-_MAX_TRIES = 200  # At most this many approaches are checked for fairness, which is slow.
-_MAX_DRAWS = 20_000  # At most this many are drawn in search of one with a given call.
-
-
 def cockpit_sightlines(scene: Scene, bandit: int = LEAD, haze_mode: HazeMode = "rows") -> Sightlines:
     """Return the sightlines of a player who looks straight at a bandit."""
     head = head_toward(scene.traffic, OWN, scene.traffic.position_m[bandit])
@@ -92,7 +90,7 @@ def cockpit_sightlines(scene: Scene, bandit: int = LEAD, haze_mode: HazeMode = "
 
 def hour_name(bearing_deg: float) -> str:
     """Return the clock position of a bearing to the right of the nose, as a word."""
-    return _HOURS[round(bearing_deg / 30) % 12]
+    return _HOURS[clock_position(bearing_deg) - 1]
 
 
 @dataclass(frozen=True)
@@ -208,8 +206,9 @@ class Approach:
         position_now_m = now_m if within_s == time_s else self._positions_m(time_s)
         return Traffic(self.fleet, position_now_m, np.array(axes), velocity_mps, np.ones(len(axes), bool))
 
-    def closing(self, at_the_tally: Traffic) -> Closing:
-        return Closing(at_the_tally, _NOSE_DEG[self.pointing] + self.turn_deg, self.stage.speeds)
+    def closing(self, at_tally: Traffic) -> Closing:
+        """Return the motion that follows a tally, from the traffic at that moment."""
+        return Closing(at_tally, _NOSE_DEG[self.pointing] + self.turn_deg, self.stage.speeds)
 
     def looking_at(self, time_s: float, bandit: int = LEAD, haze_mode: HazeMode = "rows") -> Sightlines:
         return cockpit_sightlines(self.world.at(time_s), bandit, haze_mode)

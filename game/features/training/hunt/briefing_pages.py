@@ -11,9 +11,8 @@ from ....ui.text import AMBER, MUTED, NAVY, line_height
 from ....ui.widgets import chip_width_px, draw_chip
 from ..icons import draw_dial
 from .encounter_page import EncounterPage
-from .points import WRONG_TALLY_PENALTY
-from .round import MAX_WRONG_TALLIES, HuntEncounter, HuntRound
-from .stages import HuntStage
+from .round import HuntEncounter, HuntRound
+from .stages import MAX_WRONG_TALLIES, WRONG_TALLY_PENALTY, HuntStage
 
 _CALL_S = 2.5
 

@@ -10,9 +10,9 @@ from ....ui.layout import Box, draw_label
 from ....ui.page import Action, Page
 from ....ui.text import AMBER, MUTED
 from ..answers import Pointing
-from .points import WRONG_TALLY_PENALTY, points_text
-from .review import RoundReview
-from .round import MAX_WRONG_TALLIES, HuntEncounter, HuntRound
+from .coaching import RoundReview
+from .round import HuntEncounter, HuntRound
+from .stages import MAX_WRONG_TALLIES, WRONG_TALLY_PENALTY, points_text
 
 TITLE = "The hunt"  # This replaces the window's usual title, which names the model and so would spoil a blind round.
 _POINTING_TEXT: dict[Pointing, str] = {"hot": "hot", "cold": "cold", "left": "crossing left", "right": "crossing right"}

@@ -11,11 +11,10 @@ from ....ui.keys.commands import PageKey
 from ....ui.layout import Box, Flow, draw_label
 from ....ui.page import Action, bar_px
 from ....ui.text import AMBER, GREEN, MUTED, NAVY, RED, SLATE, WHITE, line_height, wrap_text
-from .coaching import seconds_text
+from .coaching import RoundReview, seconds_text
 from .encounter_page import ScorePage
-from .replay import ScanReplay
-from .review import RoundReview
 from .round import HuntEncounter, HuntRound
+from .scan import ScanReplay
 from .scan_map import ScanMap
 from .searching_pilot import PILOT_LABEL
 

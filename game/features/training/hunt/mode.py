@@ -4,16 +4,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
+import numpy as np
+
 from ....core.errors import InputError
 from ....core.jobs import Job, finish, step
 from ....models.built_in import NONE
+from ....render.projection import Projection
+from ....render.scenery.sky import PLAIN_SKY
 from ....shell.desktop import Desktop
 from ....shell.mode import Mode
 from ....shell.window import Window
 from ....ui.hud.hit_map import HitMap
 from ....ui.keys.commands import Command
 from ....ui.page import Action, Page
-from ....ui.view import View
+from ....ui.view import View, zoomed_screen
 from ....ui.widgets import Point
 from ....world.level import CameraStart
 from ....world.world import World
@@ -22,22 +26,22 @@ from ..setup_page import SetupPage
 from .approach import LEAD, Closing, cockpit_sightlines
 from .aspect_pages import AspectPage, TurnPage
 from .briefing_pages import BriefingPage, PausePage
+from .coaching import RoundReview
 from .miss_page import MissPage
 from .overlay import HuntOverlay
-from .preparation import unzoomed_screen, warm_patch_cache
-from .replay import ScanReplay
 from .results import HuntResult
 from .results_page import HuntResultsPage
-from .review import RoundReview
 from .round import HuntRound
+from .scan import ScanReplay
 from .search import HuntSearch
 from .searching_pilot import simulate_pilot
-from .stages import HuntStage
+from .stages import RUN_S, HuntStage
 from .tally_page import TallyPage
 
 HuntPhase = Literal["call", "search", "turn", "aspect", "reveal", "over"]
 
 _TIMED_PHASES = ("search", "aspect")  # In these phases the bandit keeps closing, so the points on offer keep falling.
+_WARM_UP_SAMPLES = 24  # The bandit's patches are computed in advance at this many times along his approach.
 
 
 class HuntMode(Mode):
@@ -74,7 +78,7 @@ class HuntMode(Mode):
         self.setup.model_error = None
         self.round = HuntRound(self._stage, self.setup.model_list.ticked, self.setup.seed)
         self.review = RoundReview(self._game.renderer, self.round.blind)
-        self._screen = unzoomed_screen(self._window)  # This is the screen on which the last search ended.
+        self._screen = self._window.unzoomed_screen  # This is the screen on which the last search ended.
         self._mouse_was_captured = view.mouse_captured  # The mouse is captured again for each search if this is True.
         self._start_call()
 
@@ -93,15 +97,30 @@ class HuntMode(Mode):
 
     def _start_call(self) -> None:
         self.encounter = encounter = self.round.next_encounter()
-        self.overlay = HuntOverlay(self.round, encounter, self._hides_sky)
+        self.search = HuntSearch(encounter)
+        self.overlay = HuntOverlay(self.round, self.search, self._hides_sky)
         self._game.show(encounter.approach.world)
-        renderer = self._game.renderer
-        screen = unzoomed_screen(self._window)
-        self._warm_up: Job[None] | None = warm_patch_cache(encounter.approach, self.round.models, screen, renderer)
+        self._warm_up: Job[None] | None = self._warm_patch_cache()
         self._pilot_job = self._simulate_pilot()
-        self.search = HuntSearch(encounter, self.overlay)
         self.replay: ScanReplay | None = None  # This is set after a miss.
         self._enter_phase("call", BriefingPage(self.round, encounter, self._start_search, self._pause, self._finish))
+
+    def _warm_patch_cache(self) -> Job[None]:
+        """Draw the bandit's approach off screen to fill the patch cache, so that no frame stalls when he appears.
+
+        It is drawn under all of the round's models, so that the work is the same whichever the encounter uses.
+        """
+        screen = self._window.unzoomed_screen
+        scratch = np.zeros((8, 8), np.uint32)
+        corner_px = screen.width_px // 2 - 4, screen.height_px // 2 - 4
+        for model in self.round.models:
+            _ = model.fingerprint  # Computing this now avoids a stall when the first answer is saved.
+            for time_s in np.linspace(0, RUN_S, _WARM_UP_SAMPLES).tolist():
+                sightlines = self.encounter.approach.looking_at(time_s)
+                for each in (screen, zoomed_screen(screen)):
+                    yield
+                    draw_list = Projection(sightlines, each, model).draw_list
+                    self._game.renderer.draw_aircraft(scratch, corner_px, draw_list, PLAIN_SKY)
 
     def _simulate_pilot(self) -> Job[None]:
         self.encounter.pilot = yield from simulate_pilot(self.encounter.approach, self._game.renderer)
@@ -168,7 +187,7 @@ class HuntMode(Mode):
             return True
         viewport = hit_map.viewports[0]
         encounter = self.encounter
-        self._screen = unzoomed_screen(self._window)
+        self._screen = self._window.unzoomed_screen
         self.search.tally(viewport, at_px, self._screen)
         if encounter.all_found:
             self._closing = encounter.approach.closing(viewport.projection.sightlines.scene.traffic)
@@ -245,7 +264,7 @@ class HuntMode(Mode):
         self._mouse_was_captured = self._window.view.mouse_captured
         self.search.update(elapsed_s)
         if self.search.is_out_of_time(self._game.time_s):
-            self._screen = unzoomed_screen(self._window)
+            self._screen = self._window.unzoomed_screen
             self._reveal()
 
     def work(self) -> bool:

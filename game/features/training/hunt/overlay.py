@@ -23,11 +23,11 @@ from .approach import LEAD, OWN
 from .briefing_pages import search_keys
 from .encounter_page import TITLE
 from .miss_page import MissPage
-from .points import WRONG_TALLY_PENALTY, points_text
-from .round import MAX_WRONG_TALLIES, HuntEncounter, HuntRound
-from .stages import RUN_S
+from .round import HuntRound
+from .search import HuntSearch
+from .stages import MAX_WRONG_TALLIES, RUN_S, WRONG_TALLY_PENALTY, points_text
 
-_LAST_SECONDS_S = 5  # The time left turns red at this.
+_LAST_SECONDS_S = 5  # The clock turns red when this much time is left.
 
 
 class HuntOverlay(Overlay):
@@ -37,21 +37,20 @@ class HuntOverlay(Overlay):
     show_head_up_display = False  # The head-up display's figures could cover a bandit.
     title = TITLE
 
-    def __init__(self, played: HuntRound, encounter: HuntEncounter, hides_sky: Callable[[HitMap], bool]) -> None:
+    def __init__(self, played: HuntRound, search: HuntSearch, hides_sky: Callable[[HitMap], bool]) -> None:
         """Set up the display for one encounter.
 
         `hides_sky` says whether to blank a window, so that the player cannot search while paused or in a second window.
         It takes the window's `HitMap` (its record of what can be clicked), which identifies that window.
         """
         self._round = played
-        self._encounter = encounter
+        self._search = search
+        self._encounter = search.encounter
         self._hides_sky = hides_sky
-        self.model = encounter.model
+        self.model = search.encounter.model
         self.keys = search_keys(played.stage)
         self.searching = True
         self.miss_page: MissPage | None = None  # While this is set, only the missed bandit is marked.
-        # After a click that missed the bandit, this briefly holds its position.
-        self.wrong_at_px: tuple[int, int] | None = None
 
     def hints(self) -> tuple[Hint, ...]:
         looks = Hint("Drag, arrows", "scan"), Hint(localise_key_names("{Z}"), "zoom")
@@ -79,8 +78,8 @@ class HuntOverlay(Overlay):
             surface.fill(NAVY, (0, strip.top, surface.width, surface.height - strip.top))
             return
         draw_crosshair(surface, viewport.centre_px, size_px)
-        if self.wrong_at_px:
-            tag = pygame.Rect(0, 0, 7 * size_px, 2 * size_px).move_to(center=self.wrong_at_px).clamp(viewport.rect)
+        if wrong_at_px := self._search.wrong_at_px:
+            tag = pygame.Rect(0, 0, 7 * size_px, 2 * size_px).move_to(center=wrong_at_px).clamp(viewport.rect)
             draw_panel(surface, tag, size_px // 2)
             draw_label(surface, f"No joy −{WRONG_TALLY_PENALTY}", tag, size_px, RED, bold=True, anchor="center")
         self._draw_strip(surface, state, hit_map, strip)

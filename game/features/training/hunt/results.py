@@ -108,8 +108,7 @@ def standings(results: Sequence[HuntResult]) -> dict[HuntResult, Standing]:
     whole = all(result.finished and result.first.models == len(results) for result in results)
     if len(results) < 2 or not (whole and matched):
         return {}
-    # A missed bandit would have been found at some unknown range nearer than `END_M`, where the search stops. Using
-    # `END_M` is the smallest penalty that fits.
+    # A miss has no range, so it counts as a tally at `END_M`, where a search that runs its full time stops.
     behind = behind_the_leader(np.log([[each.range_m or END_M for each in answers] for answers in in_order]).T)
     ahead: Standing = "better" if behind.sum() == len(results) - 1 else "tied"
     return {result: "worse" if worse else ahead for result, worse in zip(results, behind.tolist(), strict=True)}

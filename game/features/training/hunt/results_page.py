@@ -18,14 +18,12 @@ from ..icons import draw_stars
 from ..range_chart import MEASURED, PREDICTED, RangeChartRow
 from ..results_page import ResultNote, ResultsPage, ResultsSpacing
 from ..setup_page import SetupPage
-from .coaching import summarise_misses
-from .points import points_text
+from .coaching import RoundReview, summarise_misses
 from .prediction import BoundedRange
 from .results import HuntResult, comparison_text, pilot_median_m
-from .review import RoundReview
 from .round import HuntRound
 from .searching_pilot import PILOT_LABEL
-from .stages import END_M
+from .stages import END_M, points_text
 
 _MISSED = SeriesStyle(RED, "down")
 _PILOT = SeriesStyle(GREEN, "plus")
@@ -42,13 +40,9 @@ class HuntResultsPage(ResultsPage[HuntResult]):
     """Shows the results of a round of the hunt, and offers the same stage again or the next."""
 
     def __init__(
-        self,
-        setup: SetupPage[HuntResult],
-        played: HuntRound,
-        review: RoundReview,
-        start_next_stage: Action,
+        self, setup: SetupPage[HuntResult], played: HuntRound, review: RoundReview, start_next_stage: Action
     ) -> None:
-        """`review` may still be filling while the page is open."""
+        """Show the round's results at once. Each of `review`'s predictions and lessons appears when it is ready."""
         results = sorted(
             HuntResult.from_answers(played.answers), key=lambda each: (-(each.median_m or 0), -each.points)
         )

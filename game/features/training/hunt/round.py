@@ -12,12 +12,10 @@ from ....render.projection import Projection
 from ....visibility.occlusion import hidden_by
 from ..answers import HUNT_FORMAT, HuntAnswer, Pointing
 from ..round import Round
-from .approach import ENCOUNTERS, Approach, fair_approach
-from .points import WRONG_TALLY_PENALTY, aspect_points, tally_points
+from .approach import Approach, fair_approach
 from .searching_pilot import PilotScore
-from .stages import END_M, HuntStage
+from .stages import ENCOUNTERS, END_M, MAX_WRONG_TALLIES, WRONG_TALLY_PENALTY, HuntStage
 
-MAX_WRONG_TALLIES = 3
 TYPICAL_ENCOUNTER_S = 30.0  # This includes the briefing and the page with the score.
 # A click may miss by this fraction of the screen's width, so that the arrow keys can aim well enough.
 _AIM_TOLERANCE = 0.04
@@ -70,13 +68,13 @@ class HuntEncounter:
     @property
     def tally_points(self) -> int:
         stage = self.approach.stage
-        return round(tally_points(stage, sum(self.found_m.values()) / stage.bandits))
+        return round(stage.tally_points(sum(self.found_m.values()) / stage.bandits))
 
     @property
     def aspect_points(self) -> int:
         if self.answer != self.approach.pointing:
             return 0
-        return round(aspect_points(self.approach.stage, self.answer_m or 0))
+        return round(self.approach.stage.aspect_points(self.answer_m or 0))
 
     @property
     def points(self) -> int:

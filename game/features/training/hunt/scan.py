@@ -1,4 +1,4 @@
-"""This module records where the player's view pointed during a search, and works out where a bandit was in that view.
+"""This module records where the player's view pointed during a search, finds a bandit in that view, and replays it.
 
 Tally cannot know where in the picture the player's eyes were.
 """
@@ -13,10 +13,15 @@ import numpy as np
 from ....core.arrays import Bools, Floats
 from ....optics.camera import Camera, heading_and_pitch_deg
 from ....optics.screen import Screen
+from ....shell.game import Game
 from ....ui.hud.viewports import Viewport
+from ....ui.view import View
 from .approach import OWN, Approach
 
 _MAX_STEP_S = 0.1  # A bandit's place in the picture is worked out at least this often, even if frames were slower.
+_REPLAY_PACE = 2.0
+_MIN_FAST_S = 10.0  # A shorter search is replayed at its real speed.
+_END_HOLD_S = 1.0  # The last frame stays for this long before the replay starts again.
 
 
 def direction_of(right_deg: Floats, up_deg: Floats) -> Floats:
@@ -136,3 +141,42 @@ class BanditInScan:
     def seconds(self, steps: Bools) -> float:
         """Return the total length of the steps for which the mask is True."""
         return float(self.steps_s[steps].sum())
+
+
+class ScanReplay:
+    """Drives the game's time and camera through a recorded scan, in a loop."""
+
+    def __init__(self, scan: Scan, missed: BanditInScan) -> None:
+        self.scan = scan
+        self.missed = missed
+        self.time_s = 0.0
+        self.pace = _REPLAY_PACE if missed.ended_s >= _MIN_FAST_S else 1.0
+        self.follows_bandit = False  # If this is True, the view is zoomed on the bandit in place of following the scan.
+        self._held_s = 0.0
+
+    def seek(self, time_s: float) -> None:
+        self.time_s = min(max(time_s, 0), self.missed.ended_s)
+        self._held_s = 0.0
+
+    def toggle_view(self) -> None:
+        self.follows_bandit = not self.follows_bandit
+
+    def advance(self, elapsed_s: float) -> None:
+        if self.time_s < self.missed.ended_s:
+            self.seek(self.time_s + self.pace * elapsed_s)
+        elif self._held_s < _END_HOLD_S:
+            self._held_s += elapsed_s
+        else:
+            self.seek(0)
+
+    def show(self, game: Game, view: View) -> None:
+        """Set the game's time, the head and the zoom to the replay's present moment."""
+        frame = self.scan.at(self.time_s)
+        game.jump_to(self.time_s)
+        game.select(self.missed.bandit, follow=self.follows_bandit)
+        view.quick_zoom = self.follows_bandit or frame.zoomed
+        if not self.follows_bandit:
+            control = game.camera_control
+            right_deg, up_deg = frame.gaze_deg
+            control.recentre()
+            control.look(right_deg - control.tracked.yaw_deg, up_deg - control.tracked.pitch_deg)

@@ -3,7 +3,6 @@
 from ....optics.screen import Screen
 from ....ui.hud.viewports import Viewport
 from ....ui.widgets import Point
-from .overlay import HuntOverlay
 from .round import HuntEncounter
 from .scan import BanditInScan, Scan
 from .stages import RUN_S
@@ -13,29 +12,29 @@ _DEBOUNCE_S = 0.4
 
 
 class HuntSearch:
-    """Passes the player's tallies to an encounter, marks a wrong one briefly, and holds the recorded scan."""
+    """Passes the player's tallies to an encounter, and holds the recorded scan."""
 
-    def __init__(self, encounter: HuntEncounter, overlay: HuntOverlay) -> None:
+    def __init__(self, encounter: HuntEncounter) -> None:
+        self.encounter = encounter
         self.scan = Scan()
-        self._encounter = encounter
-        self._overlay = overlay
+        self.wrong_at_px: Point | None = None  # After a click that missed the bandit, this briefly holds its position.
         self._since_click_s = 0.0
 
     def update(self, elapsed_s: float) -> None:
         self._since_click_s += elapsed_s
         if self._since_click_s > 2 * _DEBOUNCE_S:
-            self._overlay.wrong_at_px = None
+            self.wrong_at_px = None
 
     def tally(self, viewport: Viewport, at_px: Point, unzoomed: Screen) -> None:
         """Judge a claim that a bandit is at a point, unless that is outside the picture or too soon after the last."""
         if self._since_click_s < _DEBOUNCE_S or not viewport.rect.collidepoint(at_px):
             return
-        encounter = self._encounter
+        encounter = self.encounter
         wrong_before = encounter.wrong_clicks
         encounter.tally(viewport.projection, at_px)
         encounter.zoomed = viewport.projection.screen.fov_deg < unzoomed.fov_deg
         self._since_click_s = 0.0
-        self._overlay.wrong_at_px = at_px if encounter.wrong_clicks > wrong_before else None
+        self.wrong_at_px = at_px if encounter.wrong_clicks > wrong_before else None
 
     def is_out_of_time(self, time_s: float) -> bool:
         """Return True if the time has run out, and at least one frame has been drawn that a replay could show."""
@@ -43,6 +42,6 @@ class HuntSearch:
 
     def trace_missed_bandit(self, time_s: float) -> BanditInScan:
         """Follow the first bandit that was not found through the scan, which ended at `time_s`."""
-        approach = self._encounter.approach
-        bandit = next(each for each in approach.bandits if each not in self._encounter.found_m)
+        approach = self.encounter.approach
+        bandit = next(each for each in approach.bandits if each not in self.encounter.found_m)
         return BanditInScan.trace(self.scan, approach, bandit, min(time_s, RUN_S))

@@ -19,7 +19,6 @@ from ....visibility.verdict import measure_visibility
 from ....visibility.viewer import real_pilot
 from ....world.world import World
 from .approach import LEAD, NEAREST_M, Approach, cockpit_sightlines
-from .points import aspect_points, tally_points
 from .prediction import detect_in_view, ranges_to_judge_m, threshold_range_m, without_others
 from .stages import END_M, HuntStage
 
@@ -80,7 +79,7 @@ def score_searches(stage: HuntStage, found_m: list[Floats], aspect_m: float) -> 
     The pilot makes no wrong tally, and gives the right aspect as soon as the range is within `aspect_m`.
     """
     last_m = np.min(np.meshgrid(*found_m), axis=0)
-    points = tally_points(stage, float(np.mean(found_m))) + aspect_points(stage, np.minimum(last_m, aspect_m).mean())
+    points = stage.tally_points(float(np.mean(found_m))) + stage.aspect_points(np.minimum(last_m, aspect_m).mean())
     median_m = round(float(np.median(last_m)), 1)
     return PilotScore(median_m if median_m >= END_M else None, round(points))
 

@@ -17,13 +17,11 @@ from ....ui.text import AMBER, MUTED, WHITE, line_height
 from ....world.level import DEFAULT_LEVEL, Level, load_level
 from ..icons import draw_stars
 from ..setup_page import SetupOptions, SetupPage
-from .approach import ENCOUNTERS
 from .encounter_page import TITLE
 from .mode import HuntMode
-from .preparation import unzoomed_screen
 from .results import HuntResult
 from .round import TYPICAL_ENCOUNTER_S
-from .stages import STAGES, HuntStage
+from .stages import ENCOUNTERS, STAGES, HuntStage
 
 
 def hunt_page(desktop: Desktop, window: Window) -> "HuntSetupPage":
@@ -93,7 +91,7 @@ class HuntSetupPage(SetupPage[HuntResult]):
             self._stage = cycle_choice(self._stage, list(STAGES.values()), 1 if notches > 0 else -1)
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
-        super().paint(surface, unzoomed_screen(self._window))
+        super().paint(surface, self._window.unzoomed_screen)
 
     def _start_next_stage(self) -> None:
         self._stage = cycle_choice(self._stage, list(STAGES.values()))

@@ -1,4 +1,4 @@
-"""This module defines the hunt's stages. Players choose one by its number, so a new stage goes last."""
+"""This module defines the hunt's stages and its scoring. Players choose a stage by number, so a new one goes last."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +16,7 @@ from ....world.level import (
     LevelFile,
     Scenery,
     Sun,
+    Surface,
     VisibilityDistance,
     resolve_level,
 )
@@ -23,6 +24,13 @@ from ....world.level import (
 HEADING_DEG = 25  # This is the heading of the player's aircraft.
 RUN_S = 30.0  # A search lasts this long.
 END_M = 0.5 * NM_M  # The bandit is at this range when the time runs out.
+ENCOUNTERS = 8  # A round has this many encounters for each model.
+# These are the points for finding a bandit and for telling its aspect, at the starting range. They fall in proportion
+# to the range.
+TALLY_POINTS = 100
+ASPECT_POINTS = 50
+WRONG_TALLY_PENALTY = 30
+MAX_WRONG_TALLIES = 3
 # Each sun lies dead ahead or astern, so that an encounter and its mirror image are lit alike.
 _HIGH_SUN = Sun(HEADING_DEG + 180, 50)
 _LOW_SUN = Sun(HEADING_DEG, 9)
@@ -60,7 +68,7 @@ class HuntStage:
     elevations_deg: tuple[float, float]  # A bandit starts between these elevations.
     sector_deg: float  # A bandit stays within this angle of the nose.
     star_points: tuple[int, int, int]
-    called: bool = False  # If this is True, the briefing gives the bandit's clock position and height.
+    called: bool = True  # If this is True, the briefing gives the bandit's clock position and height.
     aircraft: str = "su27"
     bandits: int = 1
     altitude_m: float = 4000.0
@@ -87,6 +95,12 @@ class HuntStage:
         """Return when the bandit is at this range. The time is negative for a range beyond the start."""
         return (self.start_m - range_m) / self.speeds.closure_mps
 
+    def tally_points(self, range_m: float) -> float:
+        return TALLY_POINTS * range_m / self.start_m
+
+    def aspect_points(self, range_m: float) -> float:
+        return ASPECT_POINTS * range_m / self.start_m
+
     @cached_property
     def level(self) -> Level:
         """Return a level with the player's aircraft first. Each encounter supplies the motion of all its aircraft."""
@@ -96,8 +110,14 @@ class HuntStage:
         return resolve_level(file, Path("hunt"))
 
 
+def _over_land(id_: str, name: str, description: str, surface: Surface, star_points: tuple[int, int, int]) -> HuntStage:
+    """Return a stage in which the bandit is below the horizon, against one kind of land."""
+    scenery = scenery_of(surface, _HIGH_SUN)
+    return HuntStage(id_, name, description, (-15, -6), 75, star_points, altitude_m=3300, scenery=scenery)
+
+
 _IN_ORDER = (
-    HuntStage("sky", "Clear sky", "A big fighter against the blue.", (2, 18), 75, (300, 550, 800), called=True),
+    HuntStage("sky", "Clear sky", "A big fighter against the blue.", (2, 18), 75, (300, 550, 800)),
     HuntStage(
         "cloud",
         "Cloud",
@@ -105,7 +125,6 @@ _IN_ORDER = (
         (-13, -4),
         75,
         (300, 550, 800),
-        called=True,
         forecast=Forecast(_CLEAR.visibility, Altitude(1200), 0.95),
     ),
     HuntStage(
@@ -115,20 +134,10 @@ _IN_ORDER = (
         (-15, -5),
         75,
         (300, 500, 750),
-        called=True,
         altitude_m=3300,
         scenery=scenery_of("sea", _HIGH_SUN),
     ),
-    HuntStage(
-        "land",
-        "Farmland",
-        "Over fields and woods: watch for motion.",
-        (-15, -6),
-        75,
-        (200, 400, 550),
-        True,
-        altitude_m=3300,
-    ),
+    _over_land("land", "Farmland", "Over fields and woods: watch for motion.", "farmland", (200, 400, 550)),
     HuntStage(
         "haze",
         "Haze",
@@ -136,6 +145,7 @@ _IN_ORDER = (
         (-6, 7),
         60,
         (200, 400, 550),
+        called=False,
         aircraft="mig21",
         altitude_m=1500,
         forecast=Forecast(VisibilityDistance(7 * NM_M)),
@@ -143,50 +153,29 @@ _IN_ORDER = (
     HuntStage(
         "sun",
         "Low sun",
-        "It comes out of the glare.",
+        "He comes out of the glare.",
         (1, 14),
         44,
         (250, 500, 700),
+        called=False,
         aircraft="mig21",
         forecast=Forecast(VisibilityDistance(8 * NM_M)),
         scenery=Scenery(sun=_LOW_SUN),
     ),
     HuntStage(
-        "pair", "A pair", "High or low. Find them both.", (-8, 14), 60, (300, 550, 750), aircraft="mig21", bandits=2
+        "pair",
+        "A pair",
+        "High or low. Find them both.",
+        (-8, 14),
+        60,
+        (300, 550, 750),
+        called=False,
+        aircraft="mig21",
+        bandits=2,
     ),
-    HuntStage(
-        "forest",
-        "Forest",
-        "Pale paint over dark trees.",
-        (-15, -6),
-        75,
-        (250, 450, 650),
-        called=True,
-        altitude_m=3300,
-        scenery=scenery_of("forest", _HIGH_SUN),
-    ),
-    HuntStage(
-        "desert",
-        "Desert",
-        "Over sand, rock and scrub.",
-        (-15, -6),
-        75,
-        (300, 500, 750),
-        called=True,
-        altitude_m=3300,
-        scenery=scenery_of("desert", _HIGH_SUN),
-    ),
-    HuntStage(
-        "snow",
-        "Snow",
-        "A dark speck over white.",
-        (-15, -6),
-        75,
-        (300, 500, 750),
-        called=True,
-        altitude_m=3300,
-        scenery=scenery_of("snow", _HIGH_SUN),
-    ),
+    _over_land("forest", "Forest", "Pale paint over dark trees.", "forest", (250, 450, 650)),
+    _over_land("desert", "Desert", "Over sand, rock and scrub.", "desert", (300, 500, 750)),
+    _over_land("snow", "Snow", "A dark speck over white.", "snow", (300, 500, 750)),
     HuntStage(
         "six",
         "Check six",
@@ -194,7 +183,6 @@ _IN_ORDER = (
         (-10, 24),
         176,
         (300, 550, 800),
-        called=True,
         aircraft="mig21",
         speeds=_JETS_FROM_BEHIND,
         min_bearing_deg=105,
@@ -206,7 +194,6 @@ _IN_ORDER = (
         (-9, 14),
         50,
         (300, 500, 750),
-        called=True,
         aircraft="bf109",
         altitude_m=3000,
         own_aircraft="p51",
@@ -223,3 +210,7 @@ def find_stage(text: str) -> HuntStage:
         if wanted in (stage.id, stage.name.casefold(), str(number)):
             return stage
     raise InputError(f"{quoted(text)} is not a stage. {suggest_names(wanted, tuple(STAGES))}")
+
+
+def points_text(points: int) -> str:
+    return f"{points} points".replace("-", "−")

@@ -9,13 +9,13 @@ from ....render.pixels import as_surface
 from ....ui.keys.commands import PageKey
 from ....ui.layout import Box, ColumnSpec, TableLayout, draw_card, draw_label
 from ....ui.page import CARD, Action, bar_px
-from ....ui.text import AMBER, GREEN, MUTED, NAVY, WHITE, Colour, line_height, text_width
+from ....ui.text import AMBER, GREEN, MUTED, NAVY, WHITE, line_height, text_width
 from ....ui.widgets import draw_panel
 from ....visibility.target import Target, portrait_of
 from ..range_chart import PREDICTED
 from .approach import LEAD
+from .coaching import RoundReview
 from .encounter_page import ScorePage
-from .review import RoundReview
 from .round import HuntEncounter, HuntRound
 from .searching_pilot import PILOT_LABEL
 
@@ -36,14 +36,14 @@ class TallyPage(ScorePage):
         carry_on: Action,
         pause: Action,
     ) -> None:
-        """`pose` sets how the bandit's close-up is drawn."""
+        """Draw the close-up of the bandit as `pose` sees him."""
         super().__init__(played, encounter, review, carry_on, pause)
         self._pose = pose
         self._portrait = pygame.Surface((0, 0))
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         text_px = self.text_px
-        self._draw_banner(surface, f"Tally at {fine_range_text(self._encounter.ended_m)}", GREEN)
+        self._draw_banner(surface)
         self.add_button(surface.get_rect(), PageKey.ENTER)
         panel, area = self._panel_and_content(surface.get_rect())
         surface.fill(NAVY, panel)
@@ -75,12 +75,13 @@ class TallyPage(ScorePage):
         panel = page.cut_bottom(4 * line_height(text_px) + 2 * text_px)
         return panel, Box(self.column(window).clip(panel)).inflate(0, -text_px)
 
-    def _draw_banner(self, surface: pygame.Surface, text: str, colour: Colour) -> None:
+    def _draw_banner(self, surface: pygame.Surface) -> None:
+        text = f"Tally at {fine_range_text(self._encounter.ended_m)}"
         large_px = round(1.7 * self.text_px)
         below_margin = Box(surface.get_rect(top=self.text_px))
         panel = below_margin.place(text_width(text, large_px, True) + 2 * large_px, 2 * large_px, "midtop")
         draw_panel(surface, panel, self.text_px // 2, 225)
-        draw_label(surface, text, panel, large_px, colour, bold=True, anchor="center")
+        draw_label(surface, text, panel, large_px, GREEN, bold=True, anchor="center")
 
     def _draw_range_bars(self, surface: pygame.Surface, area: pygame.Rect) -> None:
         text_px = self.text_px
