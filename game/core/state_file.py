@@ -21,7 +21,7 @@ class _DamagedFileError(InputError):
 
 @dataclass(frozen=True)
 class StateFile(Generic[State]):
-    """Reads and updates one JSON file in the user's folder. Problems go to a `warn` callback, and are never raised."""
+    """Reads and updates one JSON file in the user's folder. `load` and `update` pass problems to a `warn` callback."""
 
     name: str
     schema: type[State]  # Every field of the schema must have a default.
@@ -35,7 +35,7 @@ class StateFile(Generic[State]):
     def load(self, warn: Callable[[str], None]) -> State:
         """Return the stored state, or the defaults if the file is missing or unreadable."""
         try:
-            return self._read()
+            return self.read(self.path)
         except InputError as error:
             warn(f"{error} {self.fallback_message}")
             return self.schema()
@@ -48,7 +48,7 @@ class StateFile(Generic[State]):
         path = self.path
         try:
             try:
-                state = self._read()
+                state = self.read(path)
             except _DamagedFileError:
                 state = self.schema()
                 copy = save_numbered(path.with_stem(f"{path.stem}-damaged"), path.read_bytes())
@@ -62,8 +62,8 @@ class StateFile(Generic[State]):
             if changes:
                 warn(f"Your choices were not remembered. {error}")
 
-    def _read(self) -> State:
-        path = self.path
+    def read(self, path: Path) -> State:
+        """Return the state in a file, or the defaults if there is no file. Raise InputError if it is unusable."""
         try:
             fields = json.loads(path.read_bytes())
             version = fields.get("format") if isinstance(fields, dict) else None
