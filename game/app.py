@@ -35,9 +35,11 @@ class App:
         game = desktop.game
         mode = game.mode
         menus = menus_for(desktop, window)
-        monitor = game.reload_monitor()
+        monitor = game.monitor
         level_title = game.world.level.title if mode.shows_level else ""
         screen_text = "not set" if monitor.assumed else size_and_distance_text(monitor)
+        if window.monitor.assumed and not (monitor.assumed or monitor.px_per_deg):
+            screen_text += "?"
 
         def submenu(label: str, opens: Callable[[], MenuListing | Page], note: str, value: str = "") -> MenuItem:
             return MenuItem(label, None, note, value, opens=opens)
@@ -53,7 +55,7 @@ class App:
         groups = {
             "Play": [
                 *([MenuItem(f"Back to {mode.name}", lambda: None)] if mode.name else []),
-                feature("Hunt", _hunt, "Find the bandit before it finds you. Four minutes a sortie."),
+                feature("Hunt", _hunt, "Find the bandit before he finds you. Four minutes a sortie."),
                 feature("Fight", _fight, "One against one. Lose sight, lose the fight."),
                 *if_allowed(
                     Command.DRILL,

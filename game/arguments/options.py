@@ -140,6 +140,11 @@ def monitor_from_options(
     return update_monitor(load_monitor(warn), changes)
 
 
+def gives_monitor(args: argparse.Namespace) -> bool:
+    """Return whether the options say how large the monitor is."""
+    return bool(args.screen or args.display)
+
+
 def setup_from_options(args: argparse.Namespace, note_headset: bool = True) -> ScreenSetup:
     """Return the screen that the options describe. Unlike `describe_screen`, this starts from the stored monitor."""
     return ScreenSetup(monitor_from_options(args, note_headset=note_headset), args.size, args.fov)

@@ -70,6 +70,7 @@ class Desktop:
         """Open a window. `size` is in physical pixels for the first window, and in points for any other."""
         if self.windows:
             window = Window(self.game, view, None, size or default_size_pt)
+            window.confirmed = self.windows[-1].confirmed
             left, top = self.windows[-1].native.position
             window.native.position = left + _CASCADE_PT, top + _CASCADE_PT
         else:

@@ -30,9 +30,7 @@ class LastPlay(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     full_screen: bool | UnsetType = UNSET  # Only format 2 has this key. UNSET is false, and is not written.
 
 
-_FILE = StateFile("play.json", LastPlay, "Play starts with its defaults.", newest_format=2)
-load_last_play = _FILE.load
-save_last_play = _FILE.update
+LAST_PLAY_FILE = StateFile("play.json", LastPlay, "Play starts with its defaults.", newest_format=2)
 
 
 def full_screen_fields(full_screen: bool) -> dict[str, Any]:

@@ -95,17 +95,21 @@ def launch(
     begin: Callable[[Desktop, Window], None] | None = None,
     last: LastPlay | None = None,
     save_changes: Callable[[dict[str, Any]], None] | None = None,
+    monitor_given: bool = False,
 ) -> None:
     """Open the first window, and run until the last one closes or `frames` have been drawn.
 
     `begin` may open a page or request a mode. The window starts as `last` describes, and at the end `save_changes`
-    receives the fields of `last` that the player has changed.
+    receives the fields of `last` that the player has changed. `monitor_given` says that the player has described the
+    monitor in this run's options.
     """
     for warning in warnings:
         game.notices.warn(warning)  # A player may have no terminal in sight.
     last = last or LastPlay()
     with open_desktop(game, features) as desktop:
         window = desktop.open(view, size_px, last.size_pt)
+        if monitor_given:
+            window.confirm_monitor()
         if last.full_screen and not size_px:
             window.enter_full_screen(from_maximised=last.maximised)
         elif last.maximised and not size_px:

@@ -1,11 +1,12 @@
 """This module opens, sizes and draws one desktop window."""
 
+import math
 from dataclasses import replace
 
 import pygame
 
 from ..core.errors import InputError, printable
-from ..optics.screen import DEFAULT_SIZE_PX, Screen
+from ..optics.screen import DEFAULT_SIZE_PX, Monitor, Screen
 from ..ui import sdl
 from ..ui.hud.frame_state import FrameState
 from ..ui.hud.hit_map import HitMap
@@ -37,6 +38,8 @@ class Window:
         self.full_screen = False  # This can still be read after the native window is destroyed.
         self.resized_pt: tuple[float, float] | None = None  # This is the size that the player chose, if any.
         self.drawn_px = (0, 0)
+        # This is the monitor that the player has described in this run, if any, and the diagonal that they gave.
+        self.confirmed: tuple[sdl.DesktopMonitor, float] | None = None
         self._requested_px = size_px
         self._requested_pt = size_pt
         self._title = ""
@@ -51,6 +54,7 @@ class Window:
         except pygame.error as error:
             raise InputError(f"the window would not open: {error}. Try a smaller --size.") from None
         self.native.set_icon(draw_icon(64))
+        self._find_monitor()
 
     def _size_for(self, monitor: int, density: float) -> tuple[int, int]:
         """Return the size that the window should have on a monitor, in the desktop's own units."""
@@ -83,9 +87,49 @@ class Window:
         return self.surface.width / max(self.native.size[0], 1)
 
     @property
+    def monitor(self) -> Monitor:
+        """Return the player's monitor, marked as assumed if this window may be on another one."""
+        described = self.game.monitor
+        if described.assumed or self._is_on(described):
+            return described
+        return replace(described, px_per_deg=None, assumed=True)
+
+    def confirm_monitor(self) -> None:
+        """Record that the player has just described the monitor that holds this window, unless they gave a headset."""
+        if not self.game.monitor.px_per_deg:
+            self.confirmed = self._own_monitor, self.game.monitor.diagonal_m
+
+    def _is_on(self, described: Monitor) -> bool:
+        """Return whether the window is known to be on the monitor that the settings describe.
+
+        The settings do not name a monitor, so one is recognised by its resolution, if no different monitor shares that.
+        """
+        own = self._own_monitor
+        if self.confirmed and self.confirmed[1] == described.diagonal_m:
+            return self.confirmed[0] == own or (described.across > 1 and self.confirmed[0].size == own.size)
+        candidates = set(self._monitors)
+        if described.px_per_deg:  # The resolution is the headset's, and the diagonal may never have been given.
+            if described.diagonal_m == Monitor().diagonal_m:
+                return False
+        elif described.size_px:
+            wanted_px = described.single_monitor_px(described.size_px)
+            # A scaled desktop's size in pixels is known only to within rounding.
+            if math.dist(wanted_px, described.single_monitor_px(self._own_monitor_px)) > 0.01 * wanted_px[0]:
+                return False
+            candidates = {each for each in candidates if each.size == own.size}
+        return len(candidates) <= described.across
+
+    def _find_monitor(self) -> None:
+        """Record the desktop's monitors, and the one that holds the window."""
+        self._monitors = sdl.desktop_monitors()
+        self._own_monitor = self._monitors[sdl.monitor_of(self.native)]
+        width, height = self._own_monitor.size
+        self._own_monitor_px = round(width * self.density), round(height * self.density)
+
+    @property
     def screen(self) -> Screen:
         """Return the size and field of view of the whole window, ignoring any panes."""
-        return self.view.screen(self.view.single_pane, self.surface.size, self.game.monitor)
+        return self.view.screen(self.view.single_pane, self.surface.size, self.monitor)
 
     @property
     def unzoomed_screen(self) -> Screen:
@@ -133,7 +177,7 @@ class Window:
         covered = self.covered
         with using_display_scale(self.scale):
             if not covered:
-                self._paint(surface, state)
+                self._paint(surface, replace(state, monitor=self.monitor))
             if self.pages:
                 self.pages.draw(surface, self.screen, state.messages)
         self._update_title()
@@ -148,15 +192,14 @@ class Window:
         # Resize at most once, because each new size could put the window on another monitor, without end.
         if self._settling_frames:
             self._settling_frames = 0 if self._fit_to_monitor() else self._settling_frames - 1
-        monitor = sdl.monitor_of(self.native)
+        self._find_monitor()
         size = self.native.size
-        width, height = pygame.display.get_desktop_sizes()[monitor]
-        self.view.desktop_px = round(width * self.density), round(height * self.density)
+        self.view.desktop_px = self._own_monitor_px
         self.drawn_px = self.surface.size
         if not sdl.is_full_screen(self.native):
             self.maximised = sdl.is_maximised(self.native)
             if not self.maximised and (self._requested_px or self.resized_pt or size != self._applied_size):
-                factor = sdl.units_per_pt(monitor)
+                factor = sdl.units_per_pt(sdl.monitor_of(self.native))
                 self.resized_pt = round(size[0] / factor, 2), round(size[1] / factor, 2)
 
     def _paint(self, surface: pygame.Surface, state: FrameState) -> None:

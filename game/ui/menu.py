@@ -90,10 +90,10 @@ class Menu(Page):
     A menu with headings is shown in two columns, if the window has room for them.
     """
 
-    def __init__(self, make_listing: Callable[[], MenuListing]) -> None:
-        """Open the menu that `make_listing` returns. It is called again whenever a value may have changed."""
+    def __init__(self, make_listing: Callable[[], MenuListing], listing: MenuListing | None = None) -> None:
+        """Open `listing`, or else the menu that `make_listing` returns. That rebuilds it when a value may change."""
         self._make_listing = make_listing
-        self.listing = make_listing()
+        self.listing = listing or make_listing()
         self._index = self.listing.initial_index
         self._first_shown = 0
         self._in_columns = bool(self.listing.headings)  # This becomes False if the window has no room for two.
@@ -157,7 +157,9 @@ class Menu(Page):
         item = self.highlighted
         if item.opens:
             opened = item.opens()
-            self.stack.push(opened if isinstance(opened, Page) else Menu(cast(Callable[[], MenuListing], item.opens)))
+            if isinstance(opened, MenuListing):
+                opened = Menu(cast(Callable[[], MenuListing], item.opens), opened)
+            self.stack.push(opened)
         elif item.choose:
             if not item.keeps_open:
                 self.stack.close()

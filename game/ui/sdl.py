@@ -4,6 +4,7 @@ import ctypes
 import re
 import sys
 from functools import cache
+from typing import NamedTuple
 
 import pygame
 
@@ -13,6 +14,13 @@ _MAXIMISED = 0x80
 _UNSCALED_DPI = 96  # Windows and X11 call this a scale of 100%.
 
 
+class DesktopMonitor(NamedTuple):
+    """Identifies one of the desktop's monitors. Two of the same make and model may be equal."""
+
+    name: bytes | None
+    size: tuple[int, int]  # This is in the desktop's own units.
+
+
 @cache
 def _sdl() -> ctypes.CDLL:
     """Return the copy of the SDL library that pygame has already loaded."""
@@ -20,6 +28,7 @@ def _sdl() -> ctypes.CDLL:
     sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
     sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
     sdl.SDL_GameControllerMappingForDeviceIndex.restype = ctypes.c_void_p
+    sdl.SDL_GetDisplayName.restype = ctypes.c_char_p
     return sdl
 
 
@@ -52,8 +61,13 @@ def is_maximised(window: pygame.Window) -> bool:
     return bool(_sdl().SDL_GetWindowFlags(_window_pointer(window)) & _MAXIMISED)
 
 
+def desktop_monitors() -> list[DesktopMonitor]:
+    sizes = pygame.display.get_desktop_sizes()
+    return [DesktopMonitor(_sdl().SDL_GetDisplayName(index), size) for index, size in enumerate(sizes)]
+
+
 def monitor_of(window: pygame.Window) -> int:
-    """Return the index of the monitor that holds a window, in pygame's list of desktop sizes."""
+    """Return the index of the monitor that holds a window, in the list of `desktop_monitors`."""
     return max(int(_sdl().SDL_GetWindowDisplayIndex(_window_pointer(window))), 0)
 
 

@@ -13,6 +13,7 @@ import pygame
 import pytest
 from xvfb import ROOT, need, wait_for
 
+from game.optics.displays import DISPLAYS
 from game.ui import sdl
 from game.ui.text import text_size_px, using_display_scale
 
@@ -76,6 +77,50 @@ def test_the_pitch_and_the_text_follow_the_window_to_another_monitor(play, monke
             pytest.approx(arcmin, abs=0.001),
             text_px,
         )
+
+
+LAPTOP = sdl.DesktopMonitor(b"Panel", (1920, 1080))
+FULL_HD = sdl.DesktopMonitor(b"A 27 in monitor", (1920, 1080))
+QUAD_HD = sdl.DesktopMonitor(b"Another 27 in monitor", (2560, 1440))
+
+
+def move_to(rig, monkeypatch, *monitors):
+    """Give the desktop these monitors, and put the window on the first."""
+    monkeypatch.setattr(sdl, "desktop_monitors", lambda: list(monitors))
+    rig.send(pygame.WINDOWMOVED)
+
+
+@pytest.mark.parametrize(
+    ("display", "monitors", "assumed"),
+    [
+        ("laptop-15", [LAPTOP], False),
+        ("laptop-15", [LAPTOP, QUAD_HD], False),
+        ("laptop-15", [QUAD_HD, LAPTOP], True),
+        ("laptop-15", [QUAD_HD], True),
+        ("laptop-15", [FULL_HD, LAPTOP], True),
+        ("27-1080p", [FULL_HD, FULL_HD], False),
+        ("triple-24", [FULL_HD, LAPTOP, FULL_HD], False),
+        ("triple-24", [FULL_HD._replace(size=(5760, 1080))], False),
+        ("quest-3", [QUAD_HD], True),
+    ],
+)
+def test_figures_are_marked_as_assumed_unless_the_window_is_on_the_described_monitor(
+    play, monkeypatch, display, monitors, assumed
+):
+    rig = play()
+    rig.game.change_monitor(**DISPLAYS[display].monitor_fields)
+    move_to(rig, monkeypatch, *monitors)
+    assert rig.projection.screen.monitor.assumed == rig.window.screen.monitor.assumed == assumed
+
+
+def test_describing_a_monitor_settles_that_one_and_no_other(play, monkeypatch):
+    rig = play()
+    move_to(rig, monkeypatch, FULL_HD, LAPTOP)
+    rig.press("ESCAPE")
+    rig.choose("My screen", "Display", "27 in monitor, Full HD")
+    assert not rig.window.monitor.assumed
+    move_to(rig, monkeypatch, LAPTOP, FULL_HD)
+    assert rig.window.monitor.assumed
 
 
 @pytest.mark.slow

@@ -8,13 +8,13 @@ from typing import Any
 from msgspec import structs
 
 from ...arguments.files import as_level, is_picture, recording_path
-from ...arguments.options import add_level_argument, monitor_from_options
+from ...arguments.options import add_level_argument, gives_monitor, monitor_from_options
 from ...arguments.view_options import StartupWarnings, add_frames, add_view
 from ...core.folders import parse_user_path
 from ...documents.output import print_message
 from ...shell.desktop import Desktop, Features
 from ...shell.game import Game
-from ...shell.last_play import load_last_model, load_last_play, model_name, save_last_play
+from ...shell.last_play import LAST_PLAY_FILE, load_last_model, model_name
 from ...shell.launch import launch
 from ...shell.window import Window
 from ...ui.view import initial_view
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace, features: Features) -> None:
     else:
         level = as_level(args.level, args.own)
         begin = None if args.compare else _welcome
-    last = load_last_play(warnings.add)
+    last = LAST_PLAY_FILE.load(warnings.add)
     if args.model is None:
         args.model = load_last_model(last, warnings.add)
         # If the model used last time is missing, its replacement must not be stored as though the player had chosen it.
@@ -58,9 +58,20 @@ def run(args: argparse.Namespace, features: Features) -> None:
 
     def save_changes(changes: dict[str, Any]) -> None:
         if not (args.frames or args.compare):  # A script's run, or a single comparison, should not change the defaults.
-            save_last_play(changes, print_message)
+            LAST_PLAY_FILE.update(changes, print_message)
 
-    launch(game, features, view, args.size, args.frames, warnings, begin=begin, last=last, save_changes=save_changes)
+    launch(
+        game,
+        features,
+        view,
+        args.size,
+        args.frames,
+        warnings,
+        begin=begin,
+        last=last,
+        save_changes=save_changes,
+        monitor_given=gives_monitor(args),
+    )
 
 
 def _welcome(desktop: Desktop, _: Window) -> None:

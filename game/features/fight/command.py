@@ -9,6 +9,7 @@ from ...arguments.options import (
     add_choice,
     add_screen,
     add_sim,
+    gives_monitor,
     monitor_from_options,
     option_type,
     parse_model,
@@ -94,6 +95,7 @@ def run(args: argparse.Namespace, features: Features) -> None:
     def begin(desktop: Desktop, window: Window) -> None:
         start_fight(desktop, window, merge, record.save if record else None)
 
-    launch(game, features, View(model, args.fov or Screen.fov_deg), args.size, args.frames, warnings, begin=begin)
+    view = View(model, args.fov or Screen.fov_deg)
+    launch(game, features, view, args.size, args.frames, warnings, begin=begin, monitor_given=gives_monitor(args))
     if record and record.failure:
         raise record.failure

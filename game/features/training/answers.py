@@ -184,17 +184,16 @@ def answers_path() -> Path:
     return user_folder() / "drill.jsonl"
 
 
-def read_answers(warn: Callable[[str], None]) -> list[AnyAnswer]:
+def read_answers(warn: Callable[[str], None], path: Path | None = None) -> list[AnyAnswer]:
     """Return every readable answer in the results file, and pass `warn` a message about any that were skipped.
 
-    Raise InputError if the file cannot be opened.
+    `path` is the player's own file unless it is given. Raise InputError if the file cannot be opened.
     """
-    return [answer for batch in read_in_batches(warn) for answer in batch]
+    return [answer for batch in read_in_batches(path or answers_path(), warn) for answer in batch]
 
 
-def read_in_batches(warn: Callable[[str], None]) -> Iterator[list[AnyAnswer]]:
+def read_in_batches(path: Path, warn: Callable[[str], None]) -> Iterator[list[AnyAnswer]]:
     """Yield the answers of `read_answers` in small batches, so that the caller can draw frames between them."""
-    path = answers_path()
     # This maps each round's id to the trial numbers read so far, to skip duplicates. A write that failed and was
     # retried may have stored a trial twice.
     seen: dict[str, set[int]] = {}
@@ -289,7 +288,7 @@ class AnswerWriter:
         except InputError as error:
             self.problem = str(error)
         except OSError as error:
-            self.problem = f"{error.strerror}: {path.parent}. Mend that, or set TALLYSIM_HOME to another folder."
+            self.problem = f"{error.strerror}: {path.parent}. Fix that, or set TALLYSIM_HOME to another folder."
 
 
 def _append(path: Path, lines: bytes) -> None:

@@ -9,7 +9,7 @@ from ...core.errors import InputError
 from ...core.jobs import step
 from ...models.model import Model
 from ...optics.screen import Screen
-from .answers import AnyAnswer, read_in_batches, source_of
+from .answers import AnyAnswer, answers_path, read_in_batches, source_of
 from .round import BestKey, ResultT, personal_bests, replayed_rounds, streaks
 
 # This many parts of the file are read at once. That covers a few rounds, so a short history is ready for the first
@@ -80,7 +80,7 @@ class History(Generic[ResultT]):
     def _read(self) -> Iterator[None]:
         rounds: dict[str, list[AnyAnswer]] = {}
         try:
-            for batch in read_in_batches(self.warnings.append):
+            for batch in read_in_batches(answers_path(), self.warnings.append):
                 for answer in batch:
                     rounds.setdefault(answer.round, []).append(answer)
                 yield

@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple
 
 import pygame
 
-from ...optics.screen import Screen
+from ...optics.screen import Monitor, Screen
 from ...ui.keys.commands import PageKey
 from ...ui.layout import Box, Flow, draw_card, draw_label
 from ...ui.page import CARD, Action, Page
@@ -16,7 +16,7 @@ from ...ui.text import MUTED, NAVY, Colour, line_height, wrap_text
 from .answers import source_of
 from .range_chart import RangeChartRow, chart_margins_px, draw_range_chart
 from .round import ResultT, Round
-from .setup_page import SetupPage
+from .setup_page import SetupPage, assumed_screen_text
 
 
 class ResultNote(NamedTuple):
@@ -126,6 +126,10 @@ class ResultsPage(Page, Generic[ResultT]):
             text = f"Page {self._page_number + 1} of {self._page_count}: up, down or click"
             draw_label(surface, text, footer, text_px, MUTED, anchor="center", shorten=True)
             self.add_button(footer, PageKey.DOWN)
+
+    @staticmethod
+    def _assumed_screen_text(monitor: Monitor) -> str:
+        return assumed_screen_text(monitor, "Esc and then ")
 
     def _previous_best(self, result: ResultT) -> ResultT | None:
         """Return the personal best from the other rounds with this result's exercise, model and screen."""

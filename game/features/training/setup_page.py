@@ -9,13 +9,16 @@ from typing import Any, Generic
 
 import pygame
 
+from ...models.built_in import NONE
 from ...models.catalogue import disambiguate
 from ...models.model import Model
 from ...models.sims import full_name, is_imitation, origin_text
-from ...optics.screen import Screen
-from ...optics.settings import assumption_text, monitor_text
+from ...optics.screen import Monitor, Screen
+from ...optics.settings import monitor_text, size_and_distance_text
+from ...ui.keys.bindings import page_key_name
 from ...ui.keys.commands import PageKey
 from ...ui.layout import Box, ColumnSpec, Flow, RowStyle, TableLayout, draw_card, draw_label, paragraph_height_px
+from ...ui.menu import Menu, MenuListing
 from ...ui.page import CARD, Action, Page
 from ...ui.text import AMBER, MUTED, NAVY, RED, SLATE, line_height, text_width
 from .answers import AnswerWriter, source_of
@@ -24,6 +27,7 @@ from .icons import draw_badge
 from .round import SEED_COUNT, ResultT, Round
 
 _MAX_NOTE_LINES = 6
+_ABOUT_MODELS = "how distant aircraft are drawn"
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,15 @@ class SetupOptions:
     offered: Sequence[Model]  # The page lists these, followed by any ticked model that is not among them.
     seed: int | None = None  # None gives each round a random seed.
     in_game: bool = True  # This is False if the training was started from the command line.
+    my_screen: Callable[[], MenuListing] | None = None  # This returns the menu in which to describe the screen.
+
+
+def assumed_screen_text(monitor: Monitor, first_keys: str = "") -> str:
+    """Return a warning that the monitor is only assumed, or "" if it is not. `first_keys` lead to the set-up page."""
+    if not monitor.assumed:
+        return ""
+    keys = first_keys + page_key_name(PageKey.MY_SCREEN)
+    return f"This assumes a screen of {size_and_distance_text(monitor)}. Press {keys} to set yours."
 
 
 def _name_beside_summary(model: Model) -> str:
@@ -113,8 +126,9 @@ class ModelList:
             else:
                 name = draw_label(surface, model.name, rest, text_px, bold=True, shorten=True)
                 rest.cut_left(name.width, gap_px=text_px * 2 // 3)
-                if origin_text(model) not in ("", model.name) and rest.width > 0:
-                    draw_label(surface, origin_text(model), rest, text_px, MUTED, shorten=True)
+                origin = "true size" if model == NONE else origin_text(model)
+                if origin not in ("", model.name) and rest.width > 0:
+                    draw_label(surface, origin, rest, text_px, MUTED, shorten=True)
             page.add_button(box, partial(self.toggle, row))
 
     def _paint_header(
@@ -131,6 +145,8 @@ class ModelList:
             text = long if text_width(long, text_px) < header.width else short
             next_row = first + per_page if first + per_page < count else 0
             page.add_button(draw_label(surface, text, header, text_px, MUTED), partial(self._move_to, next_row))
+        elif text_width(_ABOUT_MODELS, text_px) < header.width:
+            draw_label(surface, _ABOUT_MODELS, header, text_px, MUTED)
 
     def _move_to(self, row: int) -> None:
         self._cursor = row % len(self._models)
@@ -149,6 +165,7 @@ class SetupPage(Page, Generic[ResultT]):
     def __init__(self, options: SetupOptions, result_type: type[ResultT]) -> None:
         self.seed = options.seed  # This is the random seed of the next round.
         self.in_game = options.in_game
+        self._my_screen = options.my_screen
         self.model_list = ModelList(options.ticked, options.offered)
         self.model_error: str | None = None  # This says why a user's model failed in the last round.
         self.history = History(result_type)
@@ -190,6 +207,8 @@ class SetupPage(Page, Generic[ResultT]):
             PageKey.SPACE: self.model_list.toggle,
             PageKey.ESCAPE: self.leave,
         }
+        if my_screen := self._my_screen:
+            keys[PageKey.MY_SCREEN] = lambda: self.stack.push(Menu(my_screen))
         if self.model_list.ticked:
             keys[PageKey.ENTER] = self.start_round
         return keys
@@ -211,11 +230,13 @@ class SetupPage(Page, Generic[ResultT]):
         draw_label(surface, self._subtitle(screen), subtitle, text_px, MUTED, anchor="midright", shorten=True)
 
         errors = [each for each in (self.save_warning, self.model_error) if each]
-        note = " ".join([*errors, *self.history.warnings, assumption_text(screen.monitor, self.in_game)]).strip()
+        note = " ".join([*errors, *self.history.warnings, assumed_screen_text(screen.monitor)]).strip()
         note_box = area.cut_bottom(paragraph_height_px(note, text_px, area.width, _MAX_NOTE_LINES))
         plan_box = area.cut_bottom(line_height(text_px), gap_px=text_px // 2)
         self._paint_exercises(surface, area, screen)
         Flow(surface, note_box, text_px).paragraph(note, RED if errors else MUTED)
+        if screen.monitor.assumed:
+            self.add_button(note_box, PageKey.MY_SCREEN)
         draw_label(surface, self._plan_text(), plan_box, text_px, AMBER, shorten=True)
 
         best_heading = "Your best here" if self.history.ready else "Reading your bests"

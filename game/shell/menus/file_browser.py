@@ -57,7 +57,7 @@ class LastFolders(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     screenshots: str = ""
 
 
-_LAST_FOLDERS = StateFile("folders.json", LastFolders, "The file browser starts in its usual folder.")
+LAST_FOLDERS_FILE = StateFile("folders.json", LastFolders, "The file browser starts in its usual folder.")
 
 
 class FileBrowser(Page):
@@ -88,7 +88,7 @@ class FileBrowser(Page):
         self._row_count = 1  # This many rows fit in the window.
         self._held_key: pygame.Event | None = None
         self._until_repeat_s = 0.0
-        last = getattr(_LAST_FOLDERS.load(warn), purpose.plural)
+        last = getattr(LAST_FOLDERS_FILE.load(warn), purpose.plural)
         self._show_folder(Path(last) if os.path.isdir(last) else next(iter(self._places.values()), Path.cwd()))  # noqa: PTH112
 
     def _show_folder(self, folder: Path | None, highlighted: Path | None = None) -> None:
@@ -238,7 +238,7 @@ class FileBrowser(Page):
         self.stack.pop()
 
     def _remember(self, folder: Path) -> None:
-        _LAST_FOLDERS.update({self._purpose.plural: str(folder)}, self._warn)
+        LAST_FOLDERS_FILE.update({self._purpose.plural: str(folder)}, self._warn)
 
     def _areas(self, window: pygame.Rect) -> tuple[Box, Box, Box, Box, Box]:
         """Return the areas of the title, the places, the folder's path, the typed text and the list."""

@@ -51,9 +51,10 @@ class ScreenMenus:
             return MenuItem(label, None, _NOTES[field], value, partial(self._step, field), directions)
 
         name = "not set" if monitor.assumed else display.name if (display := matching_preset(monitor)) else "your own"
-        items = [
-            MenuItem("Display", None, "Pick the nearest, or measure yours with a bank card.", name, opens=self.displays)
-        ]
+        note = "Pick the nearest, or measure yours with a bank card."
+        if self._window.monitor.assumed and not (monitor.assumed or monitor.px_per_deg):
+            note = f"This window may be on another monitor than the one described here. {note}"
+        items = [MenuItem("Display", None, note, name, opens=self.displays)]
         if monitor.px_per_deg:
             items.append(setting("Pixels per degree", "px_per_deg", f"{monitor.px_per_deg:g}"))
         else:
@@ -135,10 +136,16 @@ class ScreenMenus:
 
     def _apply(self, changes: dict[str, Any], on_chosen: Callable[[], None]) -> None:
         self._game.change_monitor(**changes)
+        self._window.confirm_monitor()
         on_chosen()
 
     def _step(self, field: str, step: int) -> None:
-        self._game.change_monitor(**{field: next_stop(_STOPS[field], getattr(self._game.monitor, field), step)})
+        value = next_stop(_STOPS[field], getattr(self._game.monitor, field), step)
+        if field == "diagonal_m":  # The resolution is stored too, so that a later run can recognise this monitor.
+            self._game.change_monitor(diagonal_m=value, **self.row_fields())
+            self._window.confirm_monitor()
+        else:
+            self._game.change_monitor(**{field: value})
 
     def _sizes_px(self) -> list[tuple[int, int]]:
         return sorted({self._single_monitor_px(), *_SIZES_PX})

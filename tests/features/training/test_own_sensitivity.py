@@ -13,7 +13,7 @@ from game.cli import main
 from game.core.errors import InputError
 from game.core.saving import save
 from game.features.training.drill.results_page import DrillResultsPage
-from game.optics.screen import Monitor
+from game.optics.screen import Monitor, Screen
 from game.optics.settings import load_monitor, remember_monitor
 
 DATA = Path(__file__).parents[2] / "data"
@@ -90,6 +90,30 @@ def test_nothing_is_offered_without_a_finished_and_measured_detect_round(task, t
     seat.press(*["esc"] * (played < trials))
     seat.wait()
     assert seat.page.sensitivity is None
+
+
+@pytest.mark.slow
+def test_an_assumed_screen_is_named_and_gives_no_sensitivity(written):
+    seat = Seat(trials=24, screen=Screen(640, 480, monitor=Monitor(assumed=True))).start().play(5000)
+    seat.wait()
+    assert (seat.page.results[0].estimate.verdict, seat.page.sensitivity) == ("measured", None)
+    assert "This assumes a screen of 14 in at 55 cm." in said(written)
+
+
+@pytest.mark.parametrize("label", ["Hunt", "Spotting drill"])
+def test_m_opens_my_screen_from_the_set_up_page_and_comes_back(play, label, written):
+    rig = play(size=(640, 480))
+    rig.game.monitor = Monitor(assumed=True)
+    rig.press("ESCAPE")
+    rig.choose(label)
+    page = rig.window.pages.top
+    assert "Press M to set yours." in said(written)
+    rig.press("m")
+    rig.choose("Display", "24 in monitor")
+    rig.press("ESCAPE")
+    assert rig.window.pages.top is page
+    assert "24 in at 70 cm" in said(written)
+    assert "assumes" not in said(written)
 
 
 def report(capsys):

@@ -1,6 +1,7 @@
 """This module runs the drill as a mode, in one window, over whatever the player was doing."""
 
 from ....shell.desktop import Desktop
+from ....shell.menus.my_screen import ScreenMenus
 from ....shell.mode import Mode
 from ....shell.window import Window
 from ....ui.keys.commands import Command
@@ -14,7 +15,8 @@ from .setup_page import DrillSetupPage
 def start_drill(desktop: Desktop, window: Window) -> None:
     """Request the drill from inside the game, with the window's models ticked. Leaving returns to the flight."""
     game = desktop.game
-    options = SetupOptions([pane.model for pane in window.view.panes], desktop.files.models())
+    ticked = [pane.model for pane in window.view.panes]
+    options = SetupOptions(ticked, desktop.files.models(), my_screen=ScreenMenus(window).my_screen)
     page = DrillSetupPage(options, DrillSettings(use_sensitivity=game.set_sensitivity), game.modes.pop)
     game.modes.push(DrillMode(desktop, window, page))
 

@@ -157,7 +157,7 @@ class HuntMode(Mode):
         """
         if view is not self._window.view:
             return False
-        if hit_map.formula_errors:
+        if hit_map.formula_errors and self.phase != "over":
             self._finish(hit_map.formula_errors[-1])
             return True
         if self.phase == "search":

@@ -8,7 +8,6 @@ import pygame
 from ....core.units import fine_range_text, range_unit
 from ....models.sims import full_name
 from ....optics.screen import Screen
-from ....optics.settings import assumption_text
 from ....ui.keys.commands import PageKey
 from ....ui.layout import Box, draw_label
 from ....ui.page import Action
@@ -92,7 +91,7 @@ class HuntResultsPage(ResultsPage[HuntResult]):
             (summarise_misses([lesson.kind for lesson in self._review.lessons.values()]), AMBER),
             (setup.model_error or self._review.error, RED),
             (setup.save_warning, RED),
-            (f"{_ASSUMPTIONS} {assumption_text(screen.monitor, setup.in_game)}", MUTED),
+            (f"{_ASSUMPTIONS} {self._assumed_screen_text(screen.monitor)}", MUTED),
         ]
         return [ResultNote(text, colour, _MAX_NOTE_LINES) for text, colour in notes if text]
 

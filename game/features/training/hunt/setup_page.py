@@ -9,6 +9,7 @@ from ....models.model import Model
 from ....models.sims import stored_sim
 from ....optics.screen import Screen
 from ....shell.desktop import Desktop
+from ....shell.menus.my_screen import ScreenMenus
 from ....shell.window import Window
 from ....ui.keys.commands import PageKey
 from ....ui.layout import Box, draw_label
@@ -31,7 +32,8 @@ def hunt_page(desktop: Desktop, window: Window) -> "HuntSetupPage":
     """
     view = window.view
     sim = None if view.comparing else stored_sim(desktop.game.notices.warn)
-    options = SetupOptions([sim.model] if sim else [pane.model for pane in view.panes], desktop.files.models())
+    ticked = [sim.model] if sim else [pane.model for pane in view.panes]
+    options = SetupOptions(ticked, desktop.files.models(), my_screen=ScreenMenus(window).my_screen)
     return HuntSetupPage(desktop, window, options)
 
 
