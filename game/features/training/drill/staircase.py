@@ -73,7 +73,7 @@ _SLOPES = np.array([2.5, 4, 6.5, 10])
 _LAPSES = np.array([0.01, 0.06])
 # A comparison allows for a shallower slope too. Without it, a simulated player with a slope of 2 tells two equal models
 # apart in 15% of rounds.
-_COMPARISON_SLOPES = np.array([1.5, *_SLOPES])
+_COMPARISON_SLOPES = np.array([1.25, *_SLOPES])
 
 _MIN_TRIALS_TO_JUDGE = 8
 # These limit the chance that a player who only guesses is given a range. A short round cannot prove much, and is never
