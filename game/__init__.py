@@ -3,7 +3,7 @@
     screen = tallysim.describe_screen("24-1080p", fov_deg=75)
     tallysim.predict("matched", screen).you.detect_m
 
-load_model        a visibility model, by its id or from a file
+load_model        a way of drawing distant aircraft, by its id or from a file
 describe_screen   a ready-made display, a monitor, a row of them or a headset
 tabulate          a model's scale, contrast and dot at some ranges
 predict           how far a real pilot sees an aircraft, and how far the player does

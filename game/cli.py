@@ -89,9 +89,8 @@ def _run_and_print(words: list[str]) -> int:
         return 130
     except OSError as error:
         with suppress(io.UnsupportedOperation):  # With no console, standard output is not a file.
-            os.dup2(
-                os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-            )  # Otherwise Python would flush again at exit.
+            # Otherwise Python would flush again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):  # A closed pipe only means that the reader wants no more.
             print_message(f"tallysim: {error.filename or 'the output'}: {error.strerror}.")
             return 1
@@ -146,7 +145,9 @@ def _import_command(name: str) -> ModuleType:
 def _overview(program: str) -> str:
     commands = "".join(f"  {name:9}{command.summary}\n" for name, command in COMMANDS.items())
     return (
-        f"usage: {program} [COMMAND] [LEVEL] [options]\n\nTally, an aircraft-visibility simulator.\n\n"
+        f"usage: {program} [COMMAND] [LEVEL] [options]\n\n"
+        "Tally shows how far away an aircraft can be seen, in real air and in a flight simulator.\n"
+        "A model is one way of drawing distant aircraft, such as enlarging them or adding a dot.\n\n"
         f"commands:\n{commands}\nlevels: {', '.join(files_by_id('level'))}\n\n"
         f"`{program} COMMAND --help` lists a command's options, and --version gives the version.\n"
     )

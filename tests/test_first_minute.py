@@ -79,7 +79,7 @@ def test_the_helps_first_dozen_keys_are_all_bound():
     first = [binding.keys for group in FIRST_KEYS.values() for binding in group]
     bound = " ".join(binding.keys for group in BINDINGS.values() for binding in group)
     assert len(first) == 12
-    assert [keys for keys in first if keys not in bound] == ["2–7"]  # The full table calls these "1–6, 7".
+    assert [keys for keys in first if keys not in bound] == ["2–7"]  # The full table has "1–7".
 
 
 def test_the_inspector_unfolds_its_figures_only_when_asked(play):

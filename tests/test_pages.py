@@ -304,7 +304,7 @@ def tour_file_browser_and_type_size(rig, tour):
 
 
 def tour_drill(rig, tour):
-    tour.expect_page(rig, "Which of four patches", "Serfoss", pictures=[Picture("task pictures", SKY, 4000)])
+    tour.expect_page(rig, "Which of four boxes", "Serfoss", pictures=[Picture("task pictures", SKY, 4000)])
     rig.press("RETURN")
     field = Picture("field", SKY, 150_000)
     rig.run(0.4, 0.4)

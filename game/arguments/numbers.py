@@ -22,11 +22,11 @@ def parse_off_axis(text: str) -> float:
 def parse_sun_and_bearing(text: str) -> tuple[float, float | None]:
     """Return the sun's elevation and its bearing in degrees. The bearing is None if it is left out.
 
-    >>> parse_sun_and_bearing("dusk"), parse_sun_and_bearing("10°, -90")
+    >>> parse_sun_and_bearing("dusk"), parse_sun_and_bearing("10 deg, \N{MINUS SIGN}90°")
     ((-3.0, None), (10.0, 270.0))
     """
     expected = f"an elevation from {_ELEVATIONS_TEXT} degrees, and a bearing if you like, such as 10,270"
-    elevation_deg, *bearing_deg = _sun_angles(rf"([-+]?{_DECIMAL})\s*°?", text, expected)
+    elevation_deg, *bearing_deg = _sun_angles(text, expected)
     if not is_within(elevation_deg, SUN_ELEVATION_LIMITS_DEG):
         raise _refusal(text, expected)
     return elevation_deg, bearing_deg[0] % 360 if bearing_deg else None
@@ -42,8 +42,7 @@ def parse_sun_and_sight_line(text: str) -> list[float]:
         "the sun's elevation in degrees, such as -3, or an hour, such as dusk, "
         "or that and its angle from the line of sight, such as 30,5"
     )
-    angle_pattern = rf"([-+{_MINUS_SIGN}]?{_loose_decimal(3)}){_DEGREE_SIGN}"
-    angles_deg = [angle + 0 for angle in _sun_angles(angle_pattern, text, expected)]  # Adding 0 turns -0 into 0.
+    angles_deg = _sun_angles(text, expected)
     if not is_within(angles_deg[0], SUN_ELEVATION_LIMITS_DEG):
         raise InputError(f"an elevation of {angles_deg[0]:g}° is out of range. Give {_ELEVATIONS_TEXT}.")
     if len(angles_deg) > 1 and not is_within(angles_deg[1], SUN_FROM_SIGHT_LINE_LIMITS_DEG):
@@ -91,12 +90,14 @@ def _loose_decimal(max_whole_digits: int) -> str:
     return rf"(?:[0-9]{{1,{max_whole_digits}}}(?:\.[0-9]{{0,20}})?|\.[0-9]{{1,20}})"
 
 
-def _sun_angles(angle_pattern: str, text: str, expected: str) -> list[float]:
+def _sun_angles(text: str, expected: str) -> list[float]:
     """Return one angle, or two that a comma separates. The first may be the name of a time of day, such as "dusk"."""
+    angle_pattern = rf"([-+{_MINUS_SIGN}]?{_loose_decimal(3)}){_DEGREE_SIGN}"
     pattern = rf"\s*{angle_pattern}(?:,\s*{angle_pattern})?\s*"
     if not (found := re.fullmatch(pattern, expand_time_of_day(text), re.IGNORECASE)):
         raise _refusal(text, expected)
-    return [float(digits.replace(_MINUS_SIGN, "-")) for digits in found.groups() if digits]
+    # Adding 0 turns -0 into 0.
+    return [float(digits.replace(_MINUS_SIGN, "-")) + 0 for digits in found.groups() if digits]
 
 
 def _match(pattern: str, text: str, expected: str) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ from .files import load_model
 from .screens import ScreenSetup, monitor_changes
 
 Value = TypeVar("Value")
+ABOUT_MODEL = "how distant aircraft are drawn: a model's id or a .toml file"
 
 
 def option_type(parse: Callable[[str], Value]) -> Callable[[str], Value]:
@@ -69,7 +70,7 @@ def parse_model(text: str) -> Model:
 
 def add_models(parser: argparse.ArgumentParser, default: str) -> None:
     """Add a repeatable `--model`. `args.model` is then a list of models, or None. `default` is only for the help."""
-    about = f"an id or a .toml file; repeat for more (default: {default}). Built in: {built_in_ids_text()}"
+    about = f"{ABOUT_MODEL}; repeat for more (default: {default}). Built in: {built_in_ids_text()}"
     parser.add_argument("--model", type=option_type(parse_model), action="append", metavar="M", help=about)
 
 
@@ -106,18 +107,25 @@ def add_screen(
 ) -> None:
     """Add `--size`, `--fov` and the options that describe the monitor. Each value is None unless it is given."""
     parser.add_argument("--size", type=option_type(parse_size), metavar="WxH", help=about_size)
-    about = f"horizontal, {MIN_FOV_DEG:g} to {MAX_FOV_DEG:g} (default: {Screen.fov_deg:g})"
+    about = f"the horizontal field of view, {MIN_FOV_DEG:g} to {MAX_FOV_DEG:g} (default: {Screen.fov_deg:g})"
     parser.add_argument("--fov", type=option_type(parse_fov), metavar="DEG", help=about)
-    group = parser.add_argument_group("your monitor", "The default is the one remembered, at first a 14 in laptop.")
-    about = f"a ready-made one, which the other options adjust: {', '.join(DISPLAYS)}"
+    group = parser.add_argument_group("your screen", "The default is the one remembered, at first a 14 in laptop.")
+    about = f"a ready-made display, which the other options adjust: {', '.join(DISPLAYS)}"
     group.add_argument("--display", type=option_type(parse_display_id), metavar="D", help=about)
     group.add_argument(
-        "--screen", type=option_type(parse_monitor_row), metavar="14in", help="its diagonal; 3x27in is a row of three"
+        "--screen",
+        type=option_type(parse_monitor_row),
+        metavar="14in",
+        help="a monitor's diagonal; 3x27in is a row of three",
     )
-    group.add_argument("--distance", type=option_type(EyeDistance.parse), metavar="55cm", help="from your eye")
+    group.add_argument(
+        "--distance", type=option_type(EyeDistance.parse), metavar="55cm", help="from your eye to the screen"
+    )
     about = "a headset's, in place of --screen and --distance; for predictions only"
     group.add_argument("--pixels-per-degree", type=option_type(parse_px_per_deg), metavar="N", help=about)
-    group.add_argument("--brightness", type=option_type(Brightness.parse), metavar="100nits", help="of the sky on it")
+    group.add_argument(
+        "--brightness", type=option_type(Brightness.parse), metavar="100nits", help="of the sky on the screen"
+    )
     group.add_argument(
         "--remember", action="store_true", help="keep these for later runs; play, hunt, fight and drill always do"
     )
@@ -157,7 +165,7 @@ def screen_from_options(args: argparse.Namespace) -> Screen:
 
 def add_level_argument(parser: argparse.ArgumentParser) -> None:
     """Add the argument LEVEL, which names a level or a recording, and the option `--from`."""
-    about = f"an id, a .toml file or a Tacview recording (default: {DEFAULT_LEVEL})"
+    about = f"a level's id, a .toml file or a Tacview recording (default: {DEFAULT_LEVEL})"
     parser.add_argument("level", nargs="?", default=DEFAULT_LEVEL, metavar="LEVEL", help=about)
     add_own_aircraft(parser)
 

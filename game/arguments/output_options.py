@@ -12,10 +12,7 @@ from .options import add_choice, option_type
 
 
 def output_path(text: str) -> Path:
-    """Return the path of an output option.
-
-    It is checked with the options, so that a bad path is found before any work.
-    """
+    """Return the path of an output option. It is checked now, so that a bad path is found before any work."""
     check_output(path := parse_user_path(text))
     return path
 

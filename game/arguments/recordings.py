@@ -78,14 +78,8 @@ def find_recording(name: str) -> Path | None:
         return path
     if os.path.isfile(path):  # noqa: PTH113 (never raises)
         return None
-    return next(
-        (
-            each
-            for each in (*bundled_recordings(), *user_recordings())
-            if short_name(each).lower() == name.strip().lower()
-        ),
-        None,
-    )
+    listed = (*bundled_recordings(), *user_recordings())
+    return next((each for each in listed if short_name(each).lower() == name.strip().lower()), None)
 
 
 def _recordings_in(folder: Path) -> list[Path]:

@@ -71,7 +71,7 @@ def describe_screen(
     across        the number of monitors that stand side by side
     px_per_deg    a headset's pixels per degree, in place of the three arguments above
     sky_cd_m2     the luminance of the sky on the screen, which is 100 unless given
-    sensitivity   the player's contrast sensitivity relative to a typical eye, as the drill measures it
+    sensitivity   the player's contrast sensitivity relative to the usual eye, as the drill measures it
     """
     changes = monitor_changes(
         None if display is None else _as_display(display),

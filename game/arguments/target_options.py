@@ -15,7 +15,7 @@ def add_target(parser: argparse.ArgumentParser, aspect_default: str, visibility_
         type=option_type(as_airframe),
         default="f16",
         metavar="A",
-        help="an id or a .toml file (default: f16)",
+        help="an airframe's id or a .toml file (default: f16)",
     )
     others = (aspect for aspect in POSES if aspect != aspect_default)
     add_choice(parser, "--aspect", aspect_default, *others, about="where it is seen from")

@@ -6,14 +6,14 @@ from ..documents.output import print_message
 from ..models.built_in import SERFOSS
 from ..models.sims import built_in_ids_text
 from ..ui.view import parse_panes
-from .options import add_screen, option_type, parse_model, whole_number_type
+from .options import ABOUT_MODEL, add_screen, option_type, parse_model, whole_number_type
 
 
 def add_view(parser: argparse.ArgumentParser) -> None:
     """Add `--model`, which is None unless it is given, `--compare`, and the options that describe the screen."""
-    about = f"an id or a .toml file (default: {SERFOSS.id}). Built in: {built_in_ids_text()}"
+    about = f"{ABOUT_MODEL} (default: {SERFOSS.id}). Built in: {built_in_ids_text()}"
     parser.add_argument("--model", type=option_type(parse_model), metavar="M", help=about)
-    about = "up to six of model[@WIDTHxHEIGHT[@FOV]], such as none,serfoss@3840x2160@90"
+    about = "panes side by side: up to six of model[@WIDTHxHEIGHT[@FOV]], such as none,serfoss@3840x2160@90"
     parser.add_argument("--compare", type=option_type(parse_panes), default=(), metavar="PANES", help=about)
     add_screen(parser)
 
@@ -26,7 +26,7 @@ def warn_of_unused_model(args: argparse.Namespace) -> None:
 
 def add_frames(parser: argparse.ArgumentParser) -> None:
     """Add `--frames`, which closes the window after a number of frames."""
-    parser.add_argument("--frames", type=whole_number_type(1, 10**9), metavar="N", help="quit after this many")
+    parser.add_argument("--frames", type=whole_number_type(1, 10**9), metavar="N", help="quit after this many frames")
 
 
 class StartupWarnings(list[str]):

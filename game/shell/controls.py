@@ -16,7 +16,7 @@ from ..ui.widgets import Point, action_at
 from .camera_control import CameraInput
 from .commands import Request, run_command
 from .desktop import Desktop
-from .devices.joysticks import EVENTS
+from .devices.joysticks import JOYSTICK_EVENTS
 from .devices.pages import AssignControlPage
 from .devices.roles import ROLES
 from .window import Window
@@ -162,7 +162,7 @@ class Controls:
         if event.type == pygame.KEYMAPCHANGED:
             keyboard.current_layout.cache_clear()
             return True
-        if event.type in EVENTS:
+        if event.type in JOYSTICK_EVENTS:
             self._on_joystick(event)
             return True
         native = getattr(event, "window", None)
@@ -188,9 +188,8 @@ class Controls:
         joysticks = self._desktop.devices.joysticks
         window = self._active_window = self._active_window if self._active_window in windows else windows[0]
         page = window.pages.top
-        for key, (before, value) in joysticks.handle_event(
-            event, page.on_movement if isinstance(page, AssignControlPage) else None
-        ).items():
+        intercept = page.on_movement if isinstance(page, AssignControlPage) else None
+        for key, (before, value) in joysticks.handle_event(event, intercept).items():
             role = ROLES[key]
             if key == "throttle":
                 self._game.stick_filter.throttle = (value + 1) / 2
@@ -300,10 +299,7 @@ class Controls:
             self._game.notices.say(f"Camera speed {speed_text(self._game.camera_control.speed_mps)}.")
 
     def _on_press(self, at_px: Point, window: Window) -> None:
-        """Start a drag that the mode handles, or else a drag that turns the camera.
-
-        A very short one counts as a click.
-        """
+        """Start a drag that the mode handles, or else a drag that turns the camera. A very short one is a click."""
         self._on_drag = None if window.view.mouse_captured else self._game.mode.start_drag(window.hit_map, at_px)
         self._dragged_px = None if self._on_drag else 0.0
         if self._on_drag:

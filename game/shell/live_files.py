@@ -176,7 +176,9 @@ class LiveFiles:
                 self.registry.refresh()
                 message = f"Now showing {view.focused_pane.model.name}."
             case _ if not self._game.mode.shows_level:
-                raise InputError(f"{path.name} can only dress a level. Choose one from the menu, and drop it again.")
+                raise InputError(
+                    f"{path.name} can only be used in a level. Choose one from the menu, and drop it again."
+                )
             case Airframe():
                 self._dropped_airframe = opened.path
                 message = f"Every flight now flies the {opened.name}."

@@ -27,9 +27,8 @@ _ALWAYS_ALLOWED = frozenset(
 class Mode:
     """Base class for what the player is doing, such as exploring or fighting. The main loop calls its methods.
 
-    By default, they do nothing and allow every command.
-
-    A constructor must change nothing in the game. Set things up in `enter`, and undo them in `exit`.
+    By default, they do nothing and allow every command. A constructor must change nothing in the game. Set things up in
+    `enter`, and undo them in `exit`.
     """
 
     # Messages use this name, such as "the fight". Exploring has none. Switching to or from a mode with a name closes

@@ -20,10 +20,7 @@ CARD: Colour = (24, 35, 54)  # This is the background of cards and of the footer
 
 
 def page_text_px(size_px: tuple[int, int]) -> int:
-    """Return the size of a page's text in a window of this size.
-
-    It is larger than the HUD's, since a page has more room.
-    """
+    """Return the size of a page's text in a window of this size. It is larger than the HUD's, as it has more room."""
     return max(text_size_px(size_px), round(min(size_px[0] / 50, size_px[1] / 44)))
 
 

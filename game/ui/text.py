@@ -1,6 +1,7 @@
 """This module measures, wraps and draws text, and defines the colours that the whole interface shares."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -89,10 +90,8 @@ def truncate_text(string: str, size_px: int, width_px: int, bold: bool = False) 
     """Return the string, cut short with an ellipsis if it is wider than `width_px`."""
     if text_width(string, size_px, bold) <= width_px:
         return string
-    return (
-        string[: _longest_prefix(string, lambda prefix: text_width(prefix + "…", size_px, bold) <= width_px)].rstrip()
-        + "…"
-    )
+    length = _longest_prefix(string, lambda prefix: text_width(prefix + "…", size_px, bold) <= width_px)
+    return string[:length].rstrip() + "…"
 
 
 @lru_cache(maxsize=128)
@@ -152,12 +151,4 @@ def _render_line(string: str, size_px: int, colour: Colour, bold: bool) -> pygam
 
 def _longest_prefix(string: str, fits: Callable[[str], bool]) -> int:
     """Return the length of the longest prefix of `string` for which `fits` is true, by binary search."""
-    low = 0
-    high = len(string)
-    while low < high:
-        middle = (low + high + 1) // 2
-        if fits(string[:middle]):
-            low = middle
-        else:
-            high = middle - 1
-    return low
+    return bisect_left(range(1, len(string) + 1), True, key=lambda length: not fits(string[:length]))

@@ -7,18 +7,18 @@ import pygame
 
 from .text import NAVY, PICTURE_CACHE, SLATE, WHITE, Colour, draw_text, line_height, text_width
 
-Action = TypeVar("Action")
+ActionT = TypeVar("ActionT")
 Point = tuple[int, int]  # This is (x, y) in pixels.
 
 
-class Button(NamedTuple, Generic[Action]):
+class Button(NamedTuple, Generic[ActionT]):
     """Holds a clickable rectangle, on a page or on the HUD, and the action for a click in it."""
 
     rect: pygame.Rect
-    action: Action
+    action: ActionT
 
 
-def action_at(buttons: Sequence[Button[Action]], at_px: tuple[int, int]) -> Action | None:
+def action_at(buttons: Sequence[Button[ActionT]], at_px: tuple[int, int]) -> ActionT | None:
     """Return the action of the button at a point, or None. Where buttons overlap, the last in the list wins."""
     return next((each.action for each in reversed(buttons) if each.rect.collidepoint(at_px)), None)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
-from typing import TYPE_CHECKING, cast, get_args
+from typing import TYPE_CHECKING, get_args
 
 import pygame
 from msgspec import structs
@@ -55,26 +55,6 @@ class Frame:
     _repr_png_ = png
 
 
-@dataclass(frozen=True)
-class FrameOptions:
-    """Holds the checked options for one frame. Each field means the same as that parameter of `render_frame`."""
-
-    time_s: float
-    view: ViewName | None
-    haze: HazeMode
-    select: str | None
-    own: str | None
-    verdict: bool
-    follow: bool
-    hud: bool
-    textures: bool
-    labels: bool
-    loupe: bool
-    chart: bool
-    inset: bool
-    equal_size: bool
-
-
 def render_frame(
     model: Model | IdOrPath | Sequence[Model | IdOrPath | Pane],
     level: "IdOrPath | Recording" = DEFAULT_LEVEL,
@@ -108,63 +88,39 @@ def render_frame(
 
     The other switches are those of the command `shot`.
     """
-    switches = {
-        "verdict": verdict,
-        "follow": follow,
-        "hud": hud,
-        "textures": textures,
-        "labels": labels,
-        "loupe": loupe,
-        "chart": chart,
-        "inset": inset,
-        "equal_size": equal_size,
-    }
-    checks.booleans(**switches)
-    options = FrameOptions(
-        time_s=checks.quantity("time_s", time_s, Duration),
-        haze=checks.choice("haze", haze, get_args(HazeMode)),
-        view=None if view is None else checks.choice("view", view, get_args(ViewName)),
-        select=None if select is None else checks.text("select", select, "an aircraft's name"),
-        own=None if own is None else checks.text("own", own, "an aircraft's name or id"),
-        **switches,
-    )
+    checks.booleans(verdict=verdict, follow=follow, hud=hud, textures=textures, labels=labels)
+    checks.booleans(loupe=loupe, chart=chart, inset=inset, equal_size=equal_size)
+    time_s = checks.quantity("time_s", time_s, Duration)
+    haze = checks.choice("haze", haze, get_args(HazeMode))
+    view = None if view is None else checks.choice("view", view, get_args(ViewName))
+    select = None if select is None else checks.text("select", select, "an aircraft's name")
+    own = None if own is None else checks.text("own", own, "an aircraft's name or id")
     if verdict and not select:
         raise InputError(
             parameter("verdict"), ": there is no aircraft to judge. Name one with ", parameter("select"), "."
         )
     setup = as_setup(screen)
-    return draw_frame(_as_panes(model) if _is_list(model) else load_model(cast(IdOrPath, model)), level, setup, options)
-
-
-def draw_frame(
-    models: Model | Sequence[Pane], source: "IdOrPath | Recording", setup: ScreenSetup, options: FrameOptions
-) -> Frame:
-    """Draw a frame of a level or a recording, with one model or with panes side by side."""
-    if isinstance(models, Model):
-        (model,) = disambiguate([models])
-        panes: Sequence[Pane] = ()
-    else:
-        model = models[0].model
-        panes = models
+    side_by_side = isinstance(model, Sequence) and not isinstance(model, str | bytes)
+    panes = _as_panes(model if side_by_side else [model])
     size_px = checks.size("size_px", setup.size_px)  # A headset's size may be computed, and so be too large.
 
-    game, ids = _load_game(source, setup.monitor, options)
-    start = structs.replace(game.world.level.start, view=options.view or game.world.level.start.view)
+    game, ids = _load_game(level, setup.monitor, time_s, view, select, own)
+    start = structs.replace(game.world.level.start, view=view or game.world.level.start.view)
     life_size = setup.monitor.px_per_deg and (setup.monitor.size_px or not setup.given_size_px)
     fov_deg = setup.fov_deg if life_size else setup.given_fov_deg
-    shown = initial_view(model, start, fov_deg, panes)
-    if shown.comparing or options.follow or options.loupe:
+    shown = initial_view(panes[0].model, start, fov_deg, panes if side_by_side else ())
+    if shown.comparing or follow or loupe:
         game.select_something()
-    game.set_following(options.follow)
-    game.set_labels(options.labels)
-    game.set_haze_mode(options.haze)
-    game.set_textures(options.textures)
-    shown.show_loupe = options.loupe
-    shown.show_chart = options.chart
+    game.set_following(follow)
+    game.set_labels(labels)
+    game.set_haze_mode(haze)
+    game.set_textures(textures)
+    shown.show_loupe = loupe
+    shown.show_chart = chart
     shown.show_figures = True
-    shown.equal_size = options.equal_size
-    shown.show_hud = options.hud
-    if options.inset and start.view != "map":
+    shown.equal_size = equal_size
+    shown.show_hud = hud
+    if inset and start.view != "map":
         shown.map.show("inset")
 
     surface, hit_map = take_shot(game, shown, size_px)
@@ -173,8 +129,8 @@ def draw_frame(
         unpack_rgb(pixels_of(surface)),
         first.screen.fov_deg,
         aircraft_figures(first, ids),
-        [pane_figures(viewport, ids) for viewport in hit_map.viewports if panes],
-        with_cause_keys(_selected_verdict(first, game)) if options.verdict else None,
+        [pane_figures(viewport, ids) for viewport in hit_map.viewports if side_by_side],
+        with_cause_keys(_selected_verdict(first, game)) if verdict else None,
     )
 
 
@@ -220,10 +176,6 @@ def _selected_verdict(projection: Projection, game: Game) -> Verdict | None:
     return finish(judge_aircraft(projection, game.selected, game.renderer, game.quality))
 
 
-def _is_list(model: object) -> bool:
-    return isinstance(model, Sequence) and not isinstance(model, str | bytes)
-
-
 def _as_panes(models: object) -> list[Pane]:
     """Check the API's list of models, and return a pane for each."""
     items = checks.sequence("model", models, "models")
@@ -234,13 +186,20 @@ def _as_panes(models: object) -> list[Pane]:
     return [replace(pane, model=model) for pane, model in zip(panes, renamed, strict=True)]
 
 
-def _load_game(source: "IdOrPath | Recording", monitor: Monitor, options: FrameOptions) -> tuple[Game, list[str]]:
+def _load_game(
+    source: "IdOrPath | Recording",
+    monitor: Monitor,
+    time_s: float,
+    view: ViewName | None,
+    select: str | None,
+    own: str | None,
+) -> tuple[Game, list[str]]:
     """Return a game at the requested time, and each aircraft's id in the recording. A level gives an empty list."""
     if isinstance(source, str | PathLike) and not recording_path(name := checks.id_or_path("level", source)):
-        return _game_in_level(as_level(name, options.own), monitor, options.time_s, options.view, options.select), []
+        return _game_in_level(as_level(name, own), monitor, time_s, view, select), []
     from ..debrief.frame import as_recording, game_in_recording  # This import is deferred, as a level does not need it.
 
-    return game_in_recording(as_recording(source), monitor, options.time_s, options.view, options.select, options.own)
+    return game_in_recording(as_recording(source), monitor, time_s, view, select, own)
 
 
 def _game_in_level(level: Level, monitor: Monitor, time_s: float, view: ViewName | None, select: str | None) -> Game:

@@ -77,7 +77,7 @@ class _Cell:
 
     @property
     def guarded(self) -> bool:
-        """Return True if the model's safety limits changed its scale by enough to show in the printed figure."""
+        """Return True if a guard clamped the model's scale by enough to show in the printed figure."""
         return _number_text(self.published) != _number_text(self.scale)
 
     def enlarged(self, factor: int, size_px: tuple[int, int]) -> Ints:
@@ -256,9 +256,11 @@ def _draw_row(model: Model, index: int, columns: list[_Column], cell_height_px: 
     band = _new_band(width_px, cell_height_px + figure_lines * _LINE_PX + 2 * _GAP_PX + 2)
     band.fill(GRID, (0, 0, width_px, 1))
     top_px = _GAP_PX
-    for line in _wrap_name_column(model.name, _HEADING_PX, 2, bold=True):
+    names_px = _NAMES_WIDTH_PX - _GAP_PX
+    for line in wrap_text(model.name, _HEADING_PX, names_px, bold=True, max_lines=2):
         top_px = draw_text(band, line, (0, top_px), _HEADING_PX, bold=True).bottom
-    for line in _wrap_name_column(model.summary, _TEXT_PX, (band.height - _GAP_PX // 2 - top_px) // _LINE_PX):
+    summary_lines = (band.height - _GAP_PX // 2 - top_px) // _LINE_PX
+    for line in wrap_text(model.summary, _TEXT_PX, names_px, max_lines=summary_lines):
         top_px = draw_text(band, line, (0, top_px), _TEXT_PX, MUTED).bottom
 
     for left_px, column in _column_positions(columns):
@@ -275,19 +277,8 @@ def _draw_row(model: Model, index: int, columns: list[_Column], cell_height_px: 
     return band
 
 
-def _wrap_name_column(text: str, size_px: int, limit: int, bold: bool = False) -> list[str]:
-    """Wrap text to the width of the column of names, and end it with an ellipsis if it needs too many lines."""
-    width_px = _NAMES_WIDTH_PX - _GAP_PX
-    lines = list(wrap_text(text, size_px, width_px, bold))
-    return (
-        lines
-        if len(lines) <= limit
-        else [*lines[: limit - 1], truncate_text(lines[limit - 1] + "…", size_px, width_px, bold)]
-    )
-
-
 def _draw_footer(command: list[str], guarded: bool, width_px: int) -> pygame.Surface:
-    """Draw the key and the command. `guarded` adds a note on scales that a model's safety limits changed."""
+    """Draw the key and the command. `guarded` adds a note on scales that Tally has clamped."""
     key = "Each cell is the middle of the screen as Tally draws it, above the model's scale and the drawn wingspan."
     if guarded:
         key += " Published is the formula's literal value, where a guard changes it."

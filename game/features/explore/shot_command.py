@@ -17,7 +17,7 @@ from ...models.built_in import SERFOSS
 from ...optics.haze import HazeMode
 from ...optics.screen import DEFAULT_SIZE_PX
 from ...world.level import ViewName
-from .frame import Frame, FrameOptions, draw_frame
+from .frame import Frame, render_frame
 
 _SWITCHES = {
     "--follow": "turn the camera to the selected aircraft",
@@ -25,10 +25,11 @@ _SWITCHES = {
     "--loupe": "enlarge the pixels around the selected aircraft",
     "--chart": "plot scale against range",
     "--inset": "add the small map",
-    "--equal-size": "show the panes' screens at one physical size",
+    "--equal-size": "enlarge the panes of --compare, as if each screen filled one monitor",
     "--no-textures": "draw the ground as flat polygons",
     "--no-hud": "draw nothing over the picture",
 }
+_SAME_AS_IN_THE_API = "view", "haze", "select", "own", "follow", "labels", "loupe", "chart", "inset", "equal_size"
 
 
 def _json_path(text: str) -> Path | str:
@@ -43,8 +44,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", type=option_type(_json_path), metavar="FILE", help=about)
     about = "since the level began, or the recording's first frame"
     parser.add_argument("--time", type=option_type(parse_seconds), default=0.0, metavar="SECONDS", help=about)
-    add_choice(parser, "--view", *get_args(ViewName), about="(default: the level's)", default=False)
-    add_choice(parser, "--haze", *get_args(HazeMode), about="how it is drawn")
+    add_choice(parser, "--view", *get_args(ViewName), about="the camera (default: the level's)", default=False)
+    add_choice(parser, "--haze", *get_args(HazeMode), about="in 16 steps, without steps, or none")
     parser.add_argument("--select", metavar="NAME", help='an aircraft, such as "Viper 1", or a recorded one\'s id')
     for switch, about in _SWITCHES.items():
         parser.add_argument(switch, action="store_true", help=about)
@@ -69,20 +70,17 @@ def run(args: argparse.Namespace) -> str | None:
     with_verdict = bool(args.json and args.select)
     if not (args.size or setup.monitor.size_px):
         setup = replace(setup, given_size_px=DEFAULT_SIZE_PX)
-    options = FrameOptions(
-        time_s=time_s,
-        view=args.view,
-        haze=args.haze,
-        select=args.select,
-        own=args.own,
-        verdict=with_verdict,
-        hud=not args.no_hud,
-        textures=not args.no_textures,
-        **{key: getattr(args, key) for key in ("follow", "labels", "loupe", "chart", "inset", "equal_size")},
-    )
-
     with show_progress("Drawing the picture"):
-        frame = draw_frame(args.compare or args.model or SERFOSS, source, setup, options)
+        frame = render_frame(
+            args.compare or args.model or SERFOSS,
+            source,
+            setup,
+            time_s=time_s,
+            verdict=with_verdict,
+            hud=not args.no_hud,
+            textures=not args.no_textures,
+            **{name: getattr(args, name) for name in _SAME_AS_IN_THE_API},
+        )
         save_output(args.out, frame.png())
     if json_path:
         save_output(json_path, _figures_json(frame, with_verdict).encode())

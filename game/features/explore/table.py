@@ -26,7 +26,7 @@ METRIC_RANGES_M = (500, 1000, 2000, 4000, 6000, 10_000, 15_000, 20_000)
 
 
 class TableEntry(TypedDict):
-    """Holds one model's outputs at one range. `published` is the formula's scale before any safety limit clamps it."""
+    """Holds one model's outputs at one range. `published` is the formula's scale before any guard clamps it."""
 
     model: str
     range_m: float
@@ -126,7 +126,7 @@ _EXTRA_ROWS: tuple[tuple[str, Callable[[TableEntry], str], Callable[[TableEntry]
 
 
 def _scale_cell(entry: TableEntry) -> str:
-    """Return the scale as text, with the published value in brackets before it if a safety limit changed it."""
+    """Return the scale as text, with the published value in brackets before it if a guard clamped it."""
     published = f"{entry['published']:.2f}"
     applied = f"{entry['scale']:.2f}"
     return applied if published == applied else f"({published}) {applied}"

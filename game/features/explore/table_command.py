@@ -14,7 +14,11 @@ from .table import DEFAULT_RANGES_M, METRIC_RANGES_M, TableEntry, scale_table, t
 def configure(parser: argparse.ArgumentParser) -> None:
     add_models(parser, "all")
     parser.add_argument(
-        "--range", type=option_type(Distance.parse), action="append", metavar="3nm", help="repeat for more"
+        "--range",
+        type=option_type(Distance.parse),
+        action="append",
+        metavar="3nm",
+        help="a column's range; repeat for more",
     )
     about = "for the models that read it (default: unlimited)"
     parser.add_argument(

@@ -40,10 +40,7 @@ class History(Generic[ResultT]):
         return True
 
     def add_round(self, answers: Sequence[AnyAnswer]) -> None:
-        """Add the answers of one round.
-
-        Adding a round twice is harmless, as when one just played is read from the file.
-        """
+        """Add the answers of one round. Adding it twice is harmless, as when one just played is read from the file."""
         results = self._result_type.from_answers(answers)
         for exercise in {result.first.exercise for result in results}:
             runs = streaks(answer for answer in answers if answer.exercise == exercise)

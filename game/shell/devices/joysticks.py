@@ -11,9 +11,9 @@ import pygame
 
 from ...ui import sdl
 from .centring import CentringDetector, Confidence
-from .roles import HAT_DIRECTIONS, DeviceInput, Kind, default_inputs
+from .roles import HAT_DIRECTIONS, DeviceInput, InputKind, default_inputs
 
-EVENTS = (
+JOYSTICK_EVENTS = (
     *(pygame.JOYDEVICEADDED, pygame.JOYDEVICEREMOVED),
     *(pygame.JOYAXISMOTION, pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP, pygame.JOYHATMOTION),
 )
@@ -36,7 +36,7 @@ class Device:
     defaults: dict[str, DeviceInput]  # This maps each role, such as roll, to its default axis or button.
     dead_zone: float
     centring: CentringDetector
-    readings: dict[tuple[Kind, int], float] = field(default_factory=dict)  # These are the latest events' values.
+    readings: dict[tuple[InputKind, int], float] = field(default_factory=dict)  # These are the latest events' values.
     # This is the throttle lever's position when the keys or another device took over the throttle, or else None.
     parked_throttle: float | None = None
     was_explained: bool = False  # This is True once the player has been told why moving the device has no effect.
@@ -62,10 +62,10 @@ class Joysticks:
     """
 
     def __init__(self, say: Callable[[str], None]) -> None:
-        self.chosen: dict[str, DeviceInput | None] = {}
+        self.assigned: dict[str, DeviceInput | None] = {}
         self.plugged: dict[int, Device] = {}  # The key is SDL's instance id.
         self._say = say
-        self._claimant: Device | None = None  # This device took over roll and pitch by being deflected.
+        self._deflected_stick: Device | None = None  # This device took over roll and pitch by being deflected.
 
     def value(self, role: str) -> float:
         """Return the value, from -1 to 1, of a role such as "roll".
@@ -89,7 +89,7 @@ class Joysticks:
             inputs = {}
         elif device is not self._stick_device():
             inputs = {role: each for role, each in inputs.items() if role not in _STICK_ROLES}
-        return inputs | self._chosen_on(device)
+        return inputs | self._assigned_on(device)
 
     def update(self, elapsed_s: float) -> None:
         """Decide which device controls roll and pitch by default.
@@ -102,7 +102,7 @@ class Joysticks:
             if not self._is_deflected(device):
                 continue
             if self._may_take_stick(device):
-                self._claimant = device
+                self._deflected_stick = device
             elif self._stick_device() is None and not device.was_explained:
                 device.was_explained = True
                 self._say(f"If {device.name} is your stick, push it into a corner and let go. It will then fly.")
@@ -110,7 +110,7 @@ class Joysticks:
     def park_throttles(self) -> None:
         """Ignore each throttle lever until it is moved on purpose, because something else has set the throttle."""
         for device in self.plugged.values():
-            device_input = self._chosen_on(device).get("throttle")
+            device_input = self._assigned_on(device).get("throttle")
             is_lever = (
                 device_input and device_input.kind == "axis" and device_input.number < device.native.get_numaxes()
             )
@@ -119,17 +119,17 @@ class Joysticks:
 
     def reset(self) -> None:
         """Treat every axis and button as 0 until it next moves, and let any device take over roll and pitch."""
-        self._claimant = None
+        self._deflected_stick = None
         for device in self.plugged.values():
             device.readings.clear()
             device.parked_throttle = None
 
     def handle_event(
-        self, event: pygame.Event, takes: Callable[[DeviceInput, float], bool] | None = None
+        self, event: pygame.Event, intercept: Callable[[DeviceInput, float], bool] | None = None
     ) -> dict[str, tuple[float, float]]:
         """Handle a joystick event. Return the old and the new value of each role, such as roll, that it changes.
 
-        `takes` sees each movement first, and returns True to leave that movement out of the result.
+        `intercept` sees each movement first, and returns True to leave that movement out of the result.
         """
         if event.type == pygame.JOYDEVICEADDED:
             self._plug_in(event.device_index)
@@ -138,15 +138,15 @@ class Joysticks:
             return {}
         if event.type == pygame.JOYDEVICEREMOVED:
             del self.plugged[event.instance_id]
-            if device is self._claimant:
-                self._claimant = None
+            if device is self._deflected_stick:
+                self._deflected_stick = None
             self._say(f"{device.name} is unplugged. The keys still fly.")
             return {}
         changes: dict[str, tuple[float, float]] = {}
         for kind, number, value in _movements(event):
             if kind == "axis":
                 device.centring.record_event(number, value)
-            taken = takes and takes(DeviceInput(kind, number, False, device.guid), value)
+            taken = intercept and intercept(DeviceInput(kind, number, False, device.guid), value)
             moved = {role: each for role, each in self.inputs(device).items() if each.part == (kind, number)}
             before = {role: device.value(device_input) for role, device_input in moved.items()}
             device.readings[kind, number] = value
@@ -156,14 +156,14 @@ class Joysticks:
                 changes |= {role: (before[role], device.value(device_input)) for role, device_input in moved.items()}
         return changes
 
-    def _chosen_on(self, device: Device) -> dict[str, DeviceInput]:
-        return {role: each for role, each in self.chosen.items() if each and each.device == device.guid}
+    def _assigned_on(self, device: Device) -> dict[str, DeviceInput]:
+        return {role: each for role, each in self.assigned.items() if each and each.device == device.guid}
 
     def _free_defaults(self, device: Device) -> dict[str, DeviceInput]:
         """Return the device's default axis or button for each role, without those that the player has reassigned."""
         guids = {each.guid for each in self.plugged.values()}
-        roles = {role for role, each in self.chosen.items() if each is None or each.device in guids}
-        parts = {each.part for each in self._chosen_on(device).values()}
+        roles = {role for role, each in self.assigned.items() if each is None or each.device in guids}
+        parts = {each.part for each in self._assigned_on(device).values()}
         return {role: each for role, each in device.defaults.items() if role not in roles and each.part not in parts}
 
     def _stick_device(self) -> Device | None:
@@ -172,8 +172,8 @@ class Joysticks:
         Assigning either to a device gives it the other too.
         """
         devices = self.plugged.values()
-        picked = [each for each in devices if self._chosen_on(each).keys() & _STICK_ROLES]
-        candidates = [each for each in (self._claimant, *devices) if each and each.centring.confidence]
+        picked = [each for each in devices if self._assigned_on(each).keys() & _STICK_ROLES]
+        candidates = [each for each in (self._deflected_stick, *devices) if each and each.centring.confidence]
         return next(iter(picked + candidates), None)
 
     def _is_deflected(self, device: Device) -> bool:
@@ -181,9 +181,11 @@ class Joysticks:
         return any(abs(device.value(defaults.get(role))) > _TAKEOVER_DEFLECTION for role in _STICK_ROLES)
 
     def _may_take_stick(self, device: Device) -> bool:
-        if self._claimant is None or not self._claimant.centring.confidence:
+        if self._deflected_stick is None or not self._deflected_stick.centring.confidence:
             return device.centring.confidence > Confidence.NONE
-        in_use = self._claimant.centring.confidence is Confidence.CERTAIN and self._is_deflected(self._claimant)
+        in_use = self._deflected_stick.centring.confidence is Confidence.CERTAIN and self._is_deflected(
+            self._deflected_stick
+        )
         return device.centring.confidence is Confidence.CERTAIN and not in_use
 
     def _take_throttle(self, device: Device, value: float) -> bool:
@@ -213,7 +215,7 @@ class Joysticks:
         self.plugged[native.get_instance_id()] = Device(native, name, guid, gamepad, defaults, dead_zone, centring)
 
 
-def _movements(event: pygame.Event) -> list[tuple[Kind, int, float]]:
+def _movements(event: pygame.Event) -> list[tuple[InputKind, int, float]]:
     """Return the kind, number and new value of each axis or button in an event. A hat counts as four buttons."""
     if event.type == pygame.JOYAXISMOTION:
         return [("axis", event.axis, min(max(event.value, -1), 1))]

@@ -46,7 +46,7 @@ class Devices:
 
     def _use_settings(self, settings: ControllerSettings) -> None:
         self.settings = settings
-        self.joysticks.chosen = settings.roles
+        self.joysticks.assigned = settings.roles
         self.joysticks.reset()
         self._stop_tracking()
         if settings.head_tracking:

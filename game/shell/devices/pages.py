@@ -38,7 +38,7 @@ def controls_listing(devices: Devices) -> MenuListing:
 
     items = [MenuItem("Head tracking", None, f"{note} It moves your head in any cockpit.", state, switch)]
     if settings.head_tracking:
-        items.append(MenuItem("Its port", None, note, str(settings.head_port), change_port))
+        items.append(MenuItem("UDP port", None, note, str(settings.head_port), change_port))
     if not (names := ", ".join(each.name for each in devices.joysticks.plugged.values())):
         items.append(MenuItem("Gamepad or joystick", None, "Plug one in at any time, and it is listed here.", "none"))
         return MenuListing("Controls", items)

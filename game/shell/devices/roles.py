@@ -10,7 +10,7 @@ from ...core.state_file import StateFile
 from ...ui.keys.bindings import Control
 from ...ui.keys.commands import Command, HeldControl, PageKey
 
-Kind = Literal["axis", "button", "hat"]
+InputKind = Literal["axis", "button", "hat"]
 HAT_DIRECTIONS = {1: "up", 2: "right", 4: "down", 8: "left"}  # The key is SDL's bit for the direction.
 OPENTRACK_PORT = 4242
 
@@ -18,13 +18,13 @@ OPENTRACK_PORT = 4242
 class DeviceInput(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Identifies an axis, a button or a hat direction on one device."""
 
-    kind: Kind
+    kind: InputKind
     number: Annotated[int, msgspec.Meta(ge=0, le=1000)]  # This counts from 0, or is a key of HAT_DIRECTIONS.
     inverted: bool = False
     device: str = ""  # This is SDL's GUID for the device.
 
     @property
-    def part(self) -> tuple[Kind, int]:
+    def part(self) -> tuple[InputKind, int]:
         """Return the kind and number, which identify the axis, button or hat direction within its device."""
         return self.kind, self.number
 
@@ -63,7 +63,7 @@ ROLES = {
     "left": Role("Look left", _PRESS, "dpleft", "h0.8", HeldControl.LOOK_LEFT, PageKey.LEFT),
     "right": Role("Look right", _PRESS, "dpright", "h0.2", HeldControl.LOOK_RIGHT, PageKey.RIGHT),
 }
-_KINDS: dict[str, Kind] = {"a": "axis", "b": "button", "h0.": "hat"}
+_KINDS: dict[str, InputKind] = {"a": "axis", "b": "button", "h0.": "hat"}
 
 
 class ControllerSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -28,9 +28,9 @@ class BankCardPage(Page):
     fills_window = True
     window_title = "Measure my screen"
 
-    def __init__(self, screen: Screen, adopt: Callable[[float], None]) -> None:
-        """Start from the assumed size. On Enter, `adopt` receives the diagonal of the window's monitor in metres."""
-        self._adopt = adopt
+    def __init__(self, screen: Screen, on_measured: Callable[[float], None]) -> None:
+        """Start from the assumed size. On Enter, `on_measured` receives the monitor's diagonal in metres."""
+        self._on_measured = on_measured
         self._screen = screen
         self._left_px = 0
         self.width_px = 0.0
@@ -55,7 +55,7 @@ class BankCardPage(Page):
     def keys(self) -> dict[PageKey, Action]:
         steps_px = {PageKey.LEFT: -1, PageKey.RIGHT: 1, PageKey.DOWN: -10, PageKey.UP: 10}
         keys: dict[PageKey, Action] = {key: partial(self._widen, step_px) for key, step_px in steps_px.items()}
-        return keys | {PageKey.ESCAPE: self.stack.pop, PageKey.ENTER: lambda: self._adopt(self.diagonal_m)}
+        return keys | {PageKey.ESCAPE: self.stack.pop, PageKey.ENTER: lambda: self._on_measured(self.diagonal_m)}
 
     def scroll(self, notches: int) -> None:
         self._widen(-notches)

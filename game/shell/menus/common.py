@@ -8,7 +8,7 @@ from typing import Any
 from ...core.errors import InputError
 from ...core.folders import files_by_id, user_folder
 from ...core.units import current_unit_system, set_unit_system
-from ...models.catalogue import BUILT_IN
+from ...models.built_in import MATCHED, SCALING_MODELS
 from ...models.sims import origin_text
 from ...optics.settings import remember_settings
 from ...ui.keys.bindings import key_names_for
@@ -22,9 +22,7 @@ from ..window import Window
 from .weather import weather_listing
 
 # The number keys 1 to 7 choose these models.
-KEYED_MODELS = [
-    BUILT_IN[each] for each in ("none", "serfoss", "chihirobelmo", "sanpat1", "sanpat1-clamped", "sanpat2", "matched")
-]
+KEYED_MODELS = (*SCALING_MODELS, MATCHED)
 _FOVS_DEG = (10, 20, 30, 45, 60, 75, 90, 110, 130)
 
 
@@ -88,9 +86,8 @@ class Menus:
         keys = {model: str(number) for number, model in enumerate(KEYED_MODELS, 1)}
         values = (" · ".join(filter(None, (origin_text(each), keys.get(each)))) for each in models)
         items = [MenuItem(each.name, partial(view.set_model, each), each.summary, next(values)) for each in models]
-        return MenuListing(
-            "Models", items, models.index(view.focused_pane.model) if view.focused_pane.model in models else 0
-        )
+        shown = view.focused_pane.model
+        return MenuListing("Models", items, models.index(shown) if shown in models else 0)
 
     def layouts(self) -> MenuListing:
         def show(choice: LayoutChoice) -> None:
@@ -118,7 +115,7 @@ class Menus:
     ) -> MenuListing:
         """List the values that the field `key` of the focused pane can take. `name` gives each value's label."""
         view = self._view
-        now = getattr(self._view.focused_pane, key)
+        now = getattr(view.focused_pane, key)
         items = [
             MenuItem(name(each), partial(view.replace_focused_pane, replace(view.focused_pane, **{key: each})), note)
             for each in choices

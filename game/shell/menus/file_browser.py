@@ -95,7 +95,7 @@ class FileBrowser(Page):
         """Start to list a folder, or the drives if `folder` is None. `highlighted` is the entry to start on."""
         self.folder = folder
         self._typed = ""
-        self._fault = ""
+        self._error = ""
         self._entries: list[FolderEntry] = []
         self._filter()
         self._job: Job[None] | None = self._read_folder(highlighted)
@@ -107,7 +107,7 @@ class FileBrowser(Page):
             try:
                 self._entries = yield from list_folder(self.folder, self._purpose.suffixes)
             except InputError as error:
-                self._fault = str(error)
+                self._error = str(error)
         self._filter()
         with suppress(ValueError):
             self._highlight([entry.path for entry in self.shown].index(str(highlighted)))
@@ -233,7 +233,7 @@ class FileBrowser(Page):
             raise
 
     def _cancel(self) -> None:
-        if self.folder and not self._fault:
+        if self.folder and not self._error:
             self._remember(self.folder)
         self.stack.pop()
 
@@ -299,8 +299,8 @@ class FileBrowser(Page):
             return "Press Enter to open this path.", MUTED
         if self._job:
             return "Reading the folder.", MUTED
-        if self._fault:
-            return self._fault, RED
+        if self._error:
+            return self._error, RED
         return "No name here has those words." if self._typed else f"There are no {self._purpose.plural} here.", MUTED
 
     def _paint_entries(self, surface: pygame.Surface, area: Box) -> None:

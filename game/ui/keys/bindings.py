@@ -122,7 +122,7 @@ BINDINGS: dict[str, tuple[Binding, ...]] = {
         Binding("{T}", "textures", by_keycode={pg.K_t: Command.TEXTURES}),
     ),
     "Models": (
-        Binding("1–6, 7", "the formulas, matched", _DIGIT_SCANCODES | _KEYPAD_SCANCODES, takes_ctrl=True),
+        Binding("1–7", "the first seven models", _DIGIT_SCANCODES | _KEYPAD_SCANCODES, takes_ctrl=True),
         Binding(
             "{,} {.}",
             "step through every model",
@@ -174,12 +174,12 @@ FIRST_KEYS: dict[str, tuple[Binding, ...]] = {
         Binding("{V}", "sit in its cockpit"),
     ),
     "Try": (
-        Binding("1", "true size"),
-        Binding("2–7", "spotting aids"),
+        Binding("1", "aircraft at true size"),
+        Binding("2–7", "models that enlarge them"),
         Binding("{C}", "compare side by side"),
         Binding("{O}", "magnify the pixels"),
         Binding("{P}", "pause"),
-        Binding("Esc", "hunt, fight, advice"),
+        Binding("Esc", "menu: hunt, fight, levels"),
     ),
 }
 PAGE_KEYS = {  # These replace the bindings above while a page is open.

@@ -166,7 +166,7 @@ def test_a_bad_file_or_giving_up_loses_nothing(rig, path):
     escape = pygame.Event(pygame.KEYDOWN, window=rig.window.native, key=pygame.K_ESCAPE, scancode=0, mod=0)
     rig.loop.frame(0, [pygame.Event(pygame.DROPFILE, file=str(path)), escape])
     rig.send(pygame.DROPFILE, file=str(files_by_id("airframe")["kc135"]))
-    assert "can only dress a level" in rig.game.notices.message
+    assert "can only be used in a level" in rig.game.notices.message
     assert (rig.game.mode, rig.game.time_s, len(rig.window.pages)) == (debrief, time_s, 0)
 
 

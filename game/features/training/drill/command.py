@@ -16,7 +16,7 @@ from .setup_page import DrillSetupPage
 def configure(parser: argparse.ArgumentParser) -> None:
     add_choice(parser, "--task", *TASKS, about="find the aircraft, or tell which way it points")
     add_models(parser, "none; several are mixed blind")
-    about = f"for each model (default: {DEFAULT_TRIALS})"
+    about = f"the number of trials for each model (default: {DEFAULT_TRIALS})"
     parser.add_argument("--trials", type=whole_number_type(1, MAX_TRIALS), metavar="N", help=about)
     add_training_options(parser, "repeat a round's trials")
 

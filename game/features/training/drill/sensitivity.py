@@ -44,6 +44,5 @@ def sensitivity_sentence(sensitivity: float) -> str:
     dull, _, keen = SENSITIVITY_FACTORS
     if sensitivity == 1:
         return "Your sensitivity to contrast is just that of the usual eye."
-    among = "below most people's" if sensitivity < dull else "above most people's"
-    among = "like most people's" if dull <= sensitivity <= keen else among
-    return f"Your sensitivity to contrast is {sensitivity:g}× the usual eye's, which is {among}."
+    relation = "below" if sensitivity < dull else "above" if sensitivity > keen else "like"
+    return f"Your sensitivity to contrast is {sensitivity:g}× the usual eye's, which is {relation} most people's."

@@ -20,7 +20,7 @@ from .trial_layout import SKY, example_picture
 from .trial_page import TrialPage
 
 _DESCRIPTIONS: dict[Task, str] = {
-    "detect": "Which of four patches holds the aircraft?",
+    "detect": "Which of four boxes holds the aircraft?",
     "aspect": "Which of four ways is the aircraft pointing?",
 }
 

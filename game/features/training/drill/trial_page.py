@@ -35,7 +35,7 @@ _ARROWS: dict[PageKey, Direction] = {
 }
 _HIGHLIGHTED_STREAK = 5
 _QUESTIONS: dict[Task, str] = {
-    "detect": "Which patch holds the aircraft?",
+    "detect": "Which box holds the aircraft?",
     "aspect": "Which way is the middle one pointing?",
 }
 _PRACTICE_TIPS = (  # These are indexed by the number of practice trials that remain after the current one.
@@ -162,23 +162,21 @@ class TrialPage(Page):
             self._practice_count += 1
         else:
             self._setup.writer.add(self.round.answer(given, self._phase_s))
-        card = self._field.reveal_card(trial, None if self._hides_pixels else picture, given == trial.target)
+        card = self._layout.reveal_card(trial, None if self._hides_pixels else picture, given == trial.target)
         self._reveal = card, given
         self._enter_phase("reveal")
 
     def _prepare_trial(self, screen: Screen) -> None:
         """Create the round and render the trial. Until the first real answer, a change of screen restarts the round."""
         if self.round is None or (self.round.screen != screen and not self.round.answers):
-            self._field = TrialLayout(self._settings.task, screen.size_px)
+            self._layout = TrialLayout(self._settings.task, screen.size_px)
             task = self._settings.task
             trials = self._settings.trials_per_model
             models = self._setup.model_list.ticked
-            self.round = DrillRound(task, models, screen, self._field.side_px, trials, self._setup.seed)
+            self.round = DrillRound(task, models, screen, self._layout.side_px, trials, self._setup.seed)
             self._rendered = None
             if self._practising:
-                self._remaining_practice = practice_trials(self.round.task, screen, self._field.side_px)[
-                    self._practice_count :
-                ]
+                self._remaining_practice = practice_trials(task, screen, self._layout.side_px)[self._practice_count :]
             self._enter_phase("briefing" if self._practising and not self._remaining_practice else "shutter")
         changed = self.round.screen != screen and not self.round.finished
         if self._screen_changed and not changed:
@@ -186,7 +184,7 @@ class TrialPage(Page):
         self._screen_changed = changed
         trial = self._remaining_practice[0] if self._remaining_practice else self.round.trial
         if self.phase == "shutter" and (self._rendered is None or self._rendered.trial is not trial):
-            self._rendered = _RenderedTrial(trial, trial.picture(self.round.screen, self._field.side_px))
+            self._rendered = _RenderedTrial(trial, trial.picture(self.round.screen, self._layout.side_px))
 
     def prepare(self, screen: Screen) -> None:
         try:
@@ -216,21 +214,21 @@ class TrialPage(Page):
 
     def _paint_trial(self, surface: pygame.Surface) -> None:
         assert self._rendered
-        field = self._field
-        field.draw_empty(surface)
+        layout = self._layout
+        layout.draw_empty(surface)
         if self.phase == "shutter":
-            field.draw_shutters(surface)
+            layout.draw_shutters(surface)
         elif self.phase == "question" or not self._hides_pixels:
-            field.draw_question(surface, self._rendered.trial, self._rendered.picture)
+            layout.draw_question(surface, self._rendered.trial, self._rendered.picture)
         if self.phase == "reveal" and self._reveal:
             card, given = self._reveal
-            field.draw_reveal(surface, card, self._rendered.trial.target, given)
+            layout.draw_reveal(surface, card, self._rendered.trial.target, given)
             self.add_button(surface.get_rect(), PageKey.SPACE)
         else:
-            field.draw_keys(surface)
+            layout.draw_keys(surface)
         for key, direction in _ARROWS.items():
-            self.add_button(field.answers[direction].inflate(self.text_px, self.text_px), key)
-            self.add_button(field.key_rect(direction), key)
+            self.add_button(layout.answers[direction].inflate(self.text_px, self.text_px), key)
+            self.add_button(layout.key_rect(direction), key)
 
     def _paint_header(self, surface: pygame.Surface, played: DrillRound) -> None:
         text_px = self.text_px

@@ -41,7 +41,7 @@ _MAX_TRIES = 200  # At most this many approaches are checked for fairness, which
 _MAX_DRAWS = 20_000  # At most this many are drawn in search of one with a given call.
 
 
-def flying_along(velocity_mps: Floats, bank_rad: float = 0.0) -> Floats:
+def _axes_along(velocity_mps: Floats, bank_rad: float = 0.0) -> Floats:
     """Return the axes of an aircraft whose nose points along a velocity."""
     east, north, up = velocity_mps.tolist()
     return attitude(math.atan2(east, north), math.atan2(up, math.hypot(east, north)), bank_rad)
@@ -64,7 +64,7 @@ class Closing:
         velocity_mps[OWN] += toward * self._closure_mps
         # The cockpit faces the bandit. If it faced along the collision course, the position of its frame would reveal
         # the answer.
-        axes = np.array([flying_along(each) for each in (toward, *velocity_mps[LEAD:])])
+        axes = np.array([_axes_along(each) for each in (toward, *velocity_mps[LEAD:])])
         self._first = Traffic(at_tally.fleet, at_tally.position_m, axes, velocity_mps, at_tally.present)
         self.run_s = (self._start_m - NEAREST_M) / self._closure_mps
 
@@ -201,8 +201,8 @@ class Approach:
         lifts_mps2 = (after_m - 2 * now_m + before_m) / _DIFFERENCE_S**2 + (0, 0, GRAVITY_MPS2)
         axes = []
         for each_mps, lift_mps2 in zip(velocity_mps, lifts_mps2, strict=True):
-            right, _, up = flying_along(each_mps) @ lift_mps2
-            axes.append(flying_along(each_mps, math.atan2(right, up)))
+            right, _, up = _axes_along(each_mps) @ lift_mps2
+            axes.append(_axes_along(each_mps, math.atan2(right, up)))
         position_now_m = now_m if within_s == time_s else self._positions_m(time_s)
         return Traffic(self.fleet, position_now_m, np.array(axes), velocity_mps, np.ones(len(axes), bool))
 

@@ -102,14 +102,14 @@ class PausePage(_BriefingCardPage):
     """Repeats the briefing and the controls during a pause, and hides the sky so that the player cannot study it."""
 
     def __init__(self, played: HuntRound, encounter: HuntEncounter, end: Action) -> None:
-        super().__init__(played, encounter, self._carry_on)
+        super().__init__(played, encounter, self._unpause)
         self._end = end
 
-    def _carry_on(self) -> None:
+    def _unpause(self) -> None:
         self.stack.pop()
 
     def keys(self) -> dict[PageKey, Action]:
-        return {PageKey.ENTER: self._carry_on, PageKey.ESCAPE: self._carry_on, PageKey.BACKSPACE: self._end}
+        return {PageKey.ENTER: self._unpause, PageKey.ESCAPE: self._unpause, PageKey.BACKSPACE: self._end}
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         self._paint_call(surface, "Paused · ", True)

@@ -111,7 +111,7 @@ def explain_miss(missed: BanditInScan, approach: Approach, model: Model | None, 
     in_view_s = missed.seconds(missed.in_view)
     if in_view_s < _GLIMPSE_SHARE * missed.ended_s:
         how_long = f"in your view for {seconds_text(in_view_s)}" if in_view_s else "never in your view"
-        where, advice = _where_the_view_fell_short(missed, approach)
+        where, advice = _explain_out_of_view(missed, approach)
         return Lesson("out of view", f"{who} was {how_long}. {where}", advice)
     opening = f"{who} was in your view for {seconds_text(in_view_s)}"
     if model is None:
@@ -179,7 +179,7 @@ def summarise_misses(kinds: list[MissKind]) -> str:
     return f"{share}, {reasons[kind]}"
 
 
-def _where_the_view_fell_short(missed: BanditInScan, approach: Approach) -> tuple[str, str]:
+def _explain_out_of_view(missed: BanditInScan, approach: Approach) -> tuple[str, str]:
     """Return a sentence on where the bandit mostly was while out of view, and a sentence of advice."""
     heights = np.array([frame.outline()[:, 2] for frame in missed.frames])
     elevations_deg = missed.angles_deg[:, 1]

@@ -58,15 +58,15 @@ class ScorePage(AfterSearchPage):
     """Base class for the pages that show an encounter's points, and lead on to the next encounter."""
 
     def __init__(
-        self, played: HuntRound, encounter: HuntEncounter, review: RoundReview, carry_on: Action, pause: Action
+        self, played: HuntRound, encounter: HuntEncounter, review: RoundReview, on_continue: Action, pause: Action
     ) -> None:
         super().__init__(encounter, pause)
         self._round = played
         self._review = review
-        self._carry_on = carry_on
+        self._on_continue = on_continue
 
     def keys(self) -> dict[PageKey, Action]:
-        return self._debounced(dict.fromkeys((PageKey.ENTER, PageKey.SPACE), self._carry_on))
+        return self._debounced(dict.fromkeys((PageKey.ENTER, PageKey.SPACE), self._on_continue))
 
     def _draw_score_footer(self, surface: pygame.Surface, more_labels: Mapping[PageKey, str]) -> None:
         played = self._round

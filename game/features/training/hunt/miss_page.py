@@ -32,10 +32,10 @@ class MissPage(ScorePage):
         encounter: HuntEncounter,
         review: RoundReview,
         replay: ScanReplay,
-        carry_on: Action,
+        on_continue: Action,
         pause: Action,
     ) -> None:
-        super().__init__(played, encounter, review, carry_on, pause)
+        super().__init__(played, encounter, review, on_continue, pause)
         self.replay = replay
         self.uncovered = pygame.Rect()  # This is the part of the window in which the replay shows.
         missed = replay.missed

@@ -38,7 +38,7 @@ class HuntOverlay(Overlay):
     title = TITLE
 
     def __init__(self, played: HuntRound, search: HuntSearch, hides_sky: Callable[[HitMap], bool]) -> None:
-        """Set up the display for one encounter.
+        """Set up the display for one encounter's search.
 
         `hides_sky` says whether to blank a window, so that the player cannot search while paused or in a second window.
         It takes the window's `HitMap` (its record of what can be clicked), which identifies that window.

@@ -42,7 +42,7 @@ class BoundedRange(NamedTuple):
 
 
 def predict_range(approach: Approach, model: Model, screen: Screen, renderer: Renderer) -> Job[BoundedRange]:
-    """Predict how far away a player sees the lead bandit, looking straight at it with no zoom.
+    """Predict how far away a player sees the lead bandit, looking straight at him with no zoom.
 
     Raise InputError if the model has no usable value at some range.
     """

@@ -33,11 +33,11 @@ class TallyPage(ScorePage):
         encounter: HuntEncounter,
         review: RoundReview,
         pose: Sightlines,
-        carry_on: Action,
+        on_continue: Action,
         pause: Action,
     ) -> None:
         """Draw the close-up of the bandit as `pose` sees him."""
-        super().__init__(played, encounter, review, carry_on, pause)
+        super().__init__(played, encounter, review, on_continue, pause)
         self._pose = pose
         self._portrait = pygame.Surface((0, 0))
 
