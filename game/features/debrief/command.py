@@ -23,7 +23,7 @@ from ...core.errors import InputError, prefix_errors
 from ...core.folders import parse_user_path
 from ...core.units import Altitude
 from ...documents.html import as_html
-from ...documents.output import as_json, finish_with_progress, print_message, show_progress
+from ...documents.output import finish_with_progress, print_message, show_progress
 from ...documents.text import as_text
 from ...models.built_in import MATCHED, NONE, SERFOSS
 from ...models.model import Model
@@ -33,19 +33,19 @@ from ...visibility.viewer import player, real_pilot
 from ...world.level import DEFAULT_CLOUD_BASE_M, DEFAULT_CLOUD_COVER, Sun, VisibilityDistance
 from ...world.world import World
 from .batch import ContactBatch
-from .data_formats import debrief_csv, debrief_data
+from .data_formats import debrief_csv, debrief_json
 from .document import debrief_document
 from .findings import Findings
 from .pair_visibility import PairVisibility
 from .pairs import Pair, pair_of, pairs_of
-from .reading import find_own_row, read_with_progress
+from .reading import read_with_progress
 from .tacview.recording import Recording
 from .type_size_option import add_type_size, apply_type_sizes
 
 _WRITERS: dict[str, Callable[[Findings], str]] = {
     "text": lambda findings: as_text(debrief_document(findings)),
     "csv": debrief_csv,
-    "json": lambda findings: as_json(debrief_data(findings)),
+    "json": debrief_json,
     "html": lambda findings: as_html(debrief_document(findings)),
 }
 
@@ -93,7 +93,7 @@ def run(args: argparse.Namespace) -> str | None:
     apply_type_sizes(args, recording)
     recording.ground.chosen_surface = args.surface and ground_of(args.surface)
     recording.ground.chosen_height_m = args.ground
-    world = recording.world(own := find_own_row(recording, args.own))
+    world = recording.world(own := recording.choose_player(args.own))
     _set_weather(world, recording.start_s(own), args)
     sim = sim_from_options(args, recording_sim(recording.data_source, recording.data_recorder))
     models = distinct_models(args.model or (NONE, sim.model if sim else SERFOSS, MATCHED))

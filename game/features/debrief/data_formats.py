@@ -1,10 +1,12 @@
-"""This module gives the findings of a debrief as JSON data and as CSV."""
+"""This module writes the findings of a debrief as JSON and as CSV."""
 
 from itertools import groupby
+from textwrap import indent
 from typing import Any
 
-from ...documents.output import as_csv
+from ...documents.output import as_csv, as_json
 from ...visibility.phrases import cause_key
+from .attention import Attention
 from .findings import Findings
 from .judging import SEEN, State
 from .pair_visibility import PairVisibility
@@ -14,30 +16,45 @@ from .visibility_timeline import VisibilityTimeline
 
 _CSV_CAUSES = ("too small", "haze", "cloud", "ground clutter", "sun", "dusk", "cockpit")
 # JSON and CSV have three causes of an unknown stretch. The others are given as the nearest of those.
-_UNKNOWN_KEYS: dict[State, str] = {"unknown type": "no data", "no altitude": "no data", "unknown ground": "terrain"}
+_UNKNOWN_KEYS: dict[State, str] = {
+    "unknown type": "no data",
+    "no altitude": "no data",
+    "unknown cockpit": "no data",
+    "unknown ground": "terrain",
+}
 _CSV_UNKNOWNS = ("no data", "night", "terrain")
 
 
-def debrief_data(findings: Findings) -> dict[str, Any]:
-    """Return the debrief as a dict for JSON."""
+def debrief_json(findings: Findings) -> str:
+    """Return the debrief as JSON. Each contact is encoded alone, since its text is far smaller than its objects."""
+    header = as_json(_header_fields(findings) | {"contacts": []})
+    if not findings.contacts:
+        return header
+    contacts = (indent(as_json(_all_contact_fields(findings, each)).rstrip(), "  ") for each in findings.contacts)
+    return "".join([header.removesuffix("]\n}\n"), "\n", ",\n".join(contacts), "\n ]\n}\n"])
+
+
+def _all_contact_fields(findings: Findings, contact: PairVisibility) -> dict[str, Any]:
+    real, *yours = findings.timelines(contact)
+    return (
+        _contact_fields(findings, contact)
+        | {f"real_{key}": value for key, value in _timeline_fields(real).items()}
+        | {"models": [{"model": timeline.viewer.model.id} | _timeline_fields(timeline) for timeline in yours]}
+        | _attention_fields(findings, contact)
+    )
+
+
+def _header_fields(findings: Findings) -> dict[str, Any]:
     world = findings.world
     screen = findings.viewers[-1].screen
     weather = world.weather_at(findings.weather_time_s)
     sun = world.sun_at(findings.weather_time_s)
     night = shows_night_as_day(findings.recording, world, findings.weather_time_s)
-    contacts = []
-    for contact in findings.contacts:
-        real, *yours = findings.timelines(contact)
-        contacts.append(
-            _contact_fields(findings, contact)
-            | {f"real_{key}": value for key, value in _timeline_fields(real).items()}
-            | {"models": [{"model": timeline.viewer.model.id} | _timeline_fields(timeline) for timeline in yours]}
-            | _attention_fields(findings, contact)
-        )
     return {
         "title": findings.recording.title,
         "duration_s": findings.recording.duration_s,
         "from": _aircraft_fields(findings, findings.own),
+        "cockpit_known": findings.recording.knows_cockpit(findings.own),
         "screen": {"size_px": list(screen.size_px), "fov_deg": screen.fov_deg, "pixel_arcmin": screen.pixel_arcmin},
         "weather": {
             "visibility_m": weather.visibility_m,
@@ -46,10 +63,10 @@ def debrief_data(findings: Findings) -> dict[str, Any]:
             "sun_elevation_deg": None if night else sun.elevation,
             "sun_bearing_deg": None if night else sun.bearing,
         },
+        "light": findings.light,
         "contrails_above_m": weather.contrails_above_m,
         "losses_model": findings.you.model.id,
         "notes": findings.caveats,
-        "contacts": contacts,
     }
 
 
@@ -81,7 +98,7 @@ def debrief_csv(findings: Findings) -> str:
     later_keys = (
         "delayed_by delay_s span_m surface ground_m not_judged real_seen_by_m real_seen_by_s seen_by_m seen_by_s"
     )
-    return as_csv([*keys.split(), *lost_keys.values(), *later_keys.split(), *unknown_keys.values()], records)
+    return as_csv([*keys.split(), *lost_keys.values(), *later_keys.split(), *unknown_keys.values(), "light"], records)
 
 
 def _key(state: State) -> str:
@@ -104,12 +121,13 @@ def _contact_fields(findings: Findings, contact: PairVisibility) -> dict[str, An
         "surface": surface,
         "ground_m": ground_m and round(ground_m, 1),
         "not_judged": contact.not_judged,
+        "light": findings.light,
     }
 
 
 def _attention_fields(findings: Findings, contact: PairVisibility) -> dict[str, Any]:
     """Return when the other aircraft was in the player's field of view, and each loss of sight, for JSON."""
-    attention = findings.attention(contact)
+    attention = Attention(contact, findings.you, findings.gaze)  # This avoids the cache, which would only take memory.
     in_view = [{"from_s": round(from_s, 2), "to_s": round(to_s, 2)} for from_s, to_s in attention.in_view]
     losses = [
         {
@@ -150,4 +168,6 @@ def _timeline_fields(timeline: VisibilityTimeline) -> dict[str, Any]:
         for state, run in runs
         if state != "absent"
     ]
-    return _sighting_fields(timeline) | {"stretches": stretches}
+    if_clear = timeline.sighting_if_clear
+    if_clear_m = round(if_clear.range_m, 1) if if_clear else None
+    return _sighting_fields(timeline) | {"seen_if_clear_m": if_clear_m, "stretches": stretches}

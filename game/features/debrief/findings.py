@@ -21,14 +21,14 @@ from .summary import GAZE_ASSUMPTION, contact_text, unknowns_text, weather_text
 from .tacview.encounters import ENCOUNTER_RANGE_M
 from .tacview.recorded_world import RecordedWorld
 from .tacview.recording import Recording
-from .type_size_option import unknown_type_advice
+from .type_size_option import unknown_cockpit_advice, unknown_type_advice
 from .visibility_timeline import VisibilityTimeline
 
 _CROWD_NOTE = (
-    "So many aircraft came near that the strips of each rest partly on the others. Every first sighting was still "
-    "judged directly. For more detail on one aircraft, give --contact."
+    "So many aircraft came near that the strips of each are partly estimated from the others. Every first sighting was "
+    "still judged directly. For more detail on one aircraft, give --contact."
 )
-_UNKNOWN_COCKPIT_NOTE = "Tally does not know your own type, so what “the cockpit” hides is judged for this one: {}."
+_SUN_ADVICE = "For another light, add --sun dusk, or --sun ELEVATION,BEARING in degrees."
 # Each of these says what to do about one cause of unknown stretches.
 _ADVICE = {
     "night": "To see what daylight would have given, add --sun noon.",
@@ -80,6 +80,11 @@ class Findings:
             self._attention[contact] = Attention(contact, self.you, self.gaze)
         return self._attention[contact]
 
+    @property
+    def light(self) -> str:
+        """Return where the light comes from: "recorded", "chosen" or "assumed daylight"."""
+        return "chosen" if self.world.chosen_sun else "recorded" if self.world.knows_sun else "assumed daylight"
+
     def timelines(self, contact: PairVisibility) -> list[VisibilityTimeline]:
         """Return each viewer's timeline of seeing one other aircraft, with the real pilot's first."""
         return [contact.timelines[viewer] for viewer in self.viewers]
@@ -113,7 +118,8 @@ class Findings:
         """Return sentences on when the other aircraft could be seen, and on any time for which that is unknown."""
         unknowns = "" if contact.not_judged else unknowns_text(self.timelines(contact))
         kept = self.attention(contact).text if self.gaze else ""
-        return " ".join(filter(None, [contact_text(contact, self.viewers), kept, unknowns]))
+        light = "--sun sets another light." if self.world.assumes_daylight and not contact.not_judged else ""
+        return " ".join(filter(None, [contact_text(contact, self.viewers), kept, unknowns, light]))
 
     def was_seen(self, contact: PairVisibility) -> bool:
         """Return True if any viewer saw the other aircraft at any time."""
@@ -126,7 +132,7 @@ class Findings:
             return ""
         nearest_m = min(each.nearest.range_m for each in self.distant if each.nearest)
         unjudged = sum(any(timeline.unknown_intervals for timeline in self.timelines(each)) for each in self.distant)
-        ending = "and could not be seen"
+        ending = "and could not be seen in assumed daylight" if self.world.assumes_daylight else "and could not be seen"
         if unjudged:
             ending = f"and no sighting is known. For {unjudged} of them, some or all of the time cannot be judged"
         others = "other aircraft" if self.detailed else "aircraft"
@@ -157,14 +163,16 @@ class Findings:
         timelines = (timeline for contact in self.contacts for timeline in self.timelines(contact))
         causes = {each.state for timeline in timelines for each in timeline.unknown_intervals}
         advice = [text for cause, text in _ADVICE.items() if cause in causes]
+        if not self.world.knows_sun:
+            advice.append(_SUN_ADVICE)
         unsized = (each.pair.other for each in self.detailed if each.not_judged == "unknown type")
-        advice += map(unknown_type_advice, dict.fromkeys(self.world.fleet.type_names[row] for row in unsized))
-        if not self.world.fleet.size_known[self.own]:
-            advice.append(_UNKNOWN_COCKPIT_NOTE.format(self.world.fleet.airframe(self.own).name))
-        crowd = _CROWD_NOTE if self.crowded else ""
-        return list(
-            filter(None, [f"{self._gaze_assumption}{weather_note}", screen, *self.recording.notes, *advice, crowd])
-        )
+        for type_name in dict.fromkeys(self.world.fleet.type_names[row] for row in unsized):
+            advice += unknown_type_advice(type_name)
+        if not self.recording.knows_cockpit(self.own):
+            advice += unknown_cockpit_advice(self.world.fleet.type_names[self.own])
+        if self.crowded:
+            advice.append(_CROWD_NOTE)
+        return list(filter(None, [self._gaze_assumption + weather_note, screen, *self.recording.notes, *advice]))
 
     @property
     def _gaze_assumption(self) -> str:
@@ -181,8 +189,11 @@ class Findings:
         """Return a description of the cockpit, the recording's length, the weather and the screen, by label."""
         screen = self.viewers[-1].screen
         fleet = self.world.fleet
+        cockpit = f"{fleet.names[self.own]}: {aircraft_description(fleet, self.own)}"
+        if fleet.stand_in[self.own] and self.recording.knows_cockpit(self.own):
+            cockpit += f", with the view out of the {fleet.airframe(self.own).name}"
         return {
-            "Cockpit": f"{fleet.names[self.own]}: {aircraft_description(fleet, self.own)}",
+            "Cockpit": cockpit,
             "Length": clock_text(self.recording.duration_s),
             "Weather": weather_text(self.recording, self.world, self.weather_time_s),
             "Your screen": f"{screen}, {monitor_text(screen.monitor)}",

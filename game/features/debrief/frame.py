@@ -3,18 +3,23 @@
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
+
 from ...arguments import checks
 from ...arguments.checks import IdOrPath, parameter
 from ...arguments.files import recording_path
 from ...core.errors import InputError, prefix_errors
 from ...core.folders import parse_user_path
+from ...core.jobs import finish
 from ...optics.screen import Monitor
 from ...shell.game import Game
 from ...shell.mode import Mode
 from ...world.level import ViewName
 from .cameras import place_chase_camera
+from .cockpit import cockpit_cover
 from .overlay import UnknownsOverlay
-from .pairs import file_ids
+from .pairs import Pair, file_ids
+from .sampling import samples_at
 from .tacview.reader import read_recording
 from .tacview.recording import Recording
 from .unknowns import unknown_at
@@ -88,6 +93,10 @@ def game_in_recording(
     if selected is not None:
         overlay = UnknownsOverlay()
         overlay.unknown = unknown_at(recording, world, own, selected, time_s)
+        if not overlay.unknown and game.camera_control.aboard == own != selected:
+            pair = Pair(own, selected, time_s, time_s)
+            _, in_doubt = finish(cockpit_cover(recording, pair, samples_at(recording.motion, pair, np.array([time_s]))))
+            overlay.unknown = "unknown cockpit" if in_doubt[0] else None
         mode = Mode()
         mode.overlay = overlay
         game.modes.switch(mode)

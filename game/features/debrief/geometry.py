@@ -10,24 +10,23 @@ import numpy as np
 
 from ...core.arrays import Bools, Floats, Ints
 from ...core.jobs import Job
-from ...optics.camera import Camera, head_toward, heading_and_pitch_deg, lean_fractions, leant_head_m, pilot_camera
+from ...optics.camera import Camera, head_toward, heading_and_pitch_deg, pilot_camera
 from ...optics.environment import Environment
 from ...optics.haze import HazeMode, haze_layer_share, haze_rows_at, row_length_m
 from ...optics.sightlines import Sightlines
 from ...render.aircraft.glints import glint_areas_m2
-from ...visibility.occlusion import behind_cockpit, extreme_points_m
 from ...visibility.target import GROUNDS
 from ...world.clouds import cloud_transmittance
 from ...world.level import Scenery
 from ...world.weather import Weather
 from ...world.world import World
+from .cockpit import cockpit_cover
 from .pairs import Pair
 from .sampling import PairSamples
 from .tacview.recorded_world import RecordedWorld
-from .tacview.recording import SUN_STEP_S
+from .tacview.recording import SUN_STEP_S, Recording
 
 _SKY_M = 1e6  # This is used as the distance to the ground when there is only sky behind an aircraft.
-_LEAN_STEPS = 64  # The pilot's lean is rounded to this many steps, which moves the eye by 2 mm at most.
 _CONTRAIL_AGE_S = 1.0  # An aircraft that has just appeared has no contrail for about this long.
 _WEATHER_STEP_S = 4.0  # Changing weather is looked up at this interval.
 
@@ -49,6 +48,7 @@ class PairGeometry(NamedTuple):
     real_transmission: Floats  # This is the fraction of contrast that is left by cloud and by real, smooth haze.
     transmission: Floats  # This is the same fraction for the haze as the game draws it.
     covered: Bools  # The cockpit or the pilot's own aircraft hides the whole of the other aircraft.
+    maybe_covered: Bools  # The pilot's type is unknown, and only some cockpits would hide the other aircraft.
     trailing: Bools  # The other aircraft is high enough to leave a contrail.
     surface: Ints  # This is the index in GROUNDS of the surface under the other aircraft, or -1 if that is not known.
 
@@ -69,7 +69,9 @@ def haze_reach_m(world: World, pair: Pair, haze_mode: HazeMode) -> float:
     return weather.visibility_m if everywhere and haze_mode != "off" else np.inf
 
 
-def measure_geometry(world: RecordedWorld, pair: Pair, samples: PairSamples, haze_mode: HazeMode) -> Job[PairGeometry]:
+def measure_geometry(
+    recording: Recording, world: RecordedWorld, pair: Pair, samples: PairSamples, haze_mode: HazeMode
+) -> Job[PairGeometry]:
     """Return what lies between and behind the two aircraft at each sample."""
     # The ground's height is slow to find, and does not matter to an aircraft that haze always hides.
     in_reach = samples.range_m.min() < haze_reach_m(world, pair, haze_mode)
@@ -95,13 +97,15 @@ def measure_geometry(world: RecordedWorld, pair: Pair, samples: PairSamples, haz
         middle = rows[len(rows) // 2]
         time_s = float(samples.time_s[middle])
         scenery = Scenery(sun=world.sun_at(time_s))
-        environment = Environment(Camera.looking(eye_m[middle]), world.weather_at(time_s), scenery)
+        camera = Camera.looking(eye_m[middle])
+        environment = Environment(camera, world.weather_at(time_s), scenery, sunlit=not world.assumes_daylight)
         sun = scenery.sun.direction
         glint_m2[rows] = glint_areas_m2(environment, (samples.other_axes[rows] @ sun).T, samples.pose[rows].T)
         from_sun_rad[rows] = np.arccos((direction[rows] @ sun).clip(-1, 1))
     yield
-    covered = np.zeros(len(eye_m), bool)
-    covered[clear] = yield from _covered(world, pair, PairSamples(*(each[clear] for each in samples)))
+    covered, maybe_covered = np.zeros((2, len(eye_m)), bool)
+    in_clear_air = PairSamples(*(each[clear] for each in samples))
+    covered[clear], maybe_covered[clear] = yield from cockpit_cover(recording, pair, in_clear_air)
     surface = np.full(len(eye_m), -1, np.int8)
     if len(clear):
         found = world.motion.ground.surfaces_under(pair.other, samples.time_s[clear])
@@ -121,6 +125,7 @@ def measure_geometry(world: RecordedWorld, pair: Pair, samples: PairSamples, haz
         real,
         drawn,
         covered,
+        maybe_covered,
         _trailing(world, pair.other, samples.time_s),
         surface,
     )
@@ -146,23 +151,3 @@ def _weather_periods(world: World, time_s: Floats) -> Iterator[tuple[Weather, sl
     """Yield each weather that the sorted times meet, and which of the times it covers."""
     for period in _periods(time_s, _WEATHER_STEP_S) if world.level.forecast.change else [slice(None)]:
         yield world.weather_at(float(time_s[period][0])), period
-
-
-def _covered(world: World, pair: Pair, samples: PairSamples) -> Job[Bools]:
-    """Return whether the cockpit covers the other aircraft's centre and extreme points, for a pilot who looks at it."""
-    own = world.fleet.airframe(pair.own)
-    right, ahead, up = samples.bearing.T
-    lean = lean_fractions(np.degrees(np.arctan2(right, ahead)), np.degrees(np.arcsin(up.clip(-1, 1))))
-    steps = np.rint(np.copysign(lean, right) * _LEAN_STEPS).astype(int)
-    centres_m = samples.bearing * samples.range_m[:, None]
-    other_to_own = samples.other_axes @ samples.own_axes.transpose(0, 2, 1)
-    tips_m = centres_m[:, None] + extreme_points_m(world.fleet.airframe(pair.other).mesh) @ other_to_own
-    covered = np.zeros(len(steps), bool)
-    for step in np.unique(steps).tolist():
-        head_m = leant_head_m(own.seat.canopy, abs(step) / _LEAN_STEPS, 1 if step > 0 else -1)
-        (rows,) = ((steps == step) & (samples.range_m > 0)).nonzero()
-        for batch in np.array_split(rows, len(rows) // 256 + 1):
-            hidden = batch[behind_cockpit(own, head_m, centres_m[batch])]
-            covered[hidden] = behind_cockpit(own, head_m, tips_m[hidden].reshape(-1, 3)).reshape(-1, 6).all(axis=1)
-            yield
-    return covered

@@ -95,9 +95,14 @@ class SampleJudge:
         """Return whether the aircraft would be seen at each sample if no cockpit were in the way."""
         return np.asarray(self._margins[0] >= 1)
 
-    def first_seen(self) -> int | None:
-        """Return the index of the first sample at which the aircraft is known to be seen, or None if there is none."""
+    def first_seen(self, if_clear: bool = False) -> int | None:
+        """Return the index of the first sample at which the aircraft is known to be seen, or None if there is none.
+
+        If `if_clear` is True, an unknown cockpit is taken to hide only what every cockpit does.
+        """
         seen = self.unobstructed & (self._margins[0] >= 1) & ~self._among_hills & ~self._over_unknown_ground
+        if not if_clear:
+            seen &= ~self._geometry.maybe_covered
         for first, stop in self._glimpses():
             seen[first:stop] = False
         return int(seen.argmax()) if seen.any() else None
@@ -120,6 +125,7 @@ class SampleJudge:
         for hidden, cause in ((self._transmission == 0, "haze"), (self._clouded, "cloud")):
             states[hidden] = np.where(self._clear_air_margins >= 1, cause, "too small")[hidden]
         seen = is_any_of(states, SEEN)
+        states[seen & self._geometry.maybe_covered] = "unknown cockpit"
         states[seen & self._among_hills] = "terrain"
         states[(seen | (states == "ground clutter")) & self._over_unknown_ground] = "unknown ground"
         return np.where(self._unknown == "", states, self._unknown)
@@ -138,9 +144,7 @@ class SampleJudge:
             best = np.maximum(for_detection, for_aspect * (self._margins[0, candidates] >= 1)).argmax()
             if max(for_detection[best], for_aspect[best]) > _MIN_ACQUISITION:
                 return int(candidates[best]), bool(for_aspect[best] > _MIN_ACQUISITION)
-        wanted = [] if first is None else [first, max(first - 1, 0)]
-        if first is not None and (stop := self._end_of_brief_sight(first)):
-            wanted.append(stop)
+        wanted = self._samples_that_confirm(first) + self._samples_that_confirm(self.first_seen(if_clear=True))
         if self.judged_count < max_judgements + _MISSED_JUDGEMENTS:
             wanted += self._likeliest_missed(first)
         if self.judged_count < max_judgements * (1 + 1 / _JUDGEMENTS_PER_ONSET):
@@ -214,11 +218,13 @@ class SampleJudge:
         highest = highest * unjudged
         return [int(candidates[highest.argmax()])] if highest.max() > 0 else []
 
-    def _end_of_brief_sight(self, first: int) -> int | None:
-        """Return the sample at which a sighting from sample `first` ends, or None if it lasts `MIN_SIGHT_S`."""
+    def _samples_that_confirm(self, first: int | None) -> list[int]:
+        """Return a first sighting's sample, the one before it, and the one that ends it if it may be only a glimpse."""
+        if first is None:
+            return []
         time_s = self._geometry.time_s
         (unseen,) = (self._margins[0, first : time_s.searchsorted(time_s[first] + MIN_SIGHT_S)] < 1).nonzero()
-        return first + int(unseen[0]) if len(unseen) else None
+        return [first, max(first - 1, 0), *(first + unseen[:1]).tolist()]
 
     def _glimpses(self) -> list[list[int]]:
         """Return the first sample and the end of each brief sight that the observer has missed on both sides."""

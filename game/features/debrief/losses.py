@@ -57,13 +57,16 @@ def find_losses(
     times_s = sample_times_s(first_seen_s, intervals[-1].end_s)
     step_s = max(float(np.ptp(times_s[:2])), 1e-3)
     state_codes = np.array([_code_of(each.state) for each in intervals])
-    codes = state_codes[np.searchsorted([each.start_s for each in intervals], times_s, "right") - 1]
+    indices = np.searchsorted([each.start_s for each in intervals], times_s, "right") - 1
+    codes = state_codes[indices]
     visible = codes == _IN_SIGHT
     if gaze:
         whole_s = 0, recording.duration_s
         periods = Periods([gaze.periods_in_view(other, *whole_s), gaze.unknown_periods(*whole_s)])
-        codes[visible & ~periods.contain(0, times_s)] = _LOOKED_AWAY
-        codes[visible & periods.contain(1, times_s)] = _UNKNOWN
+        # A pilot who looked away had no sight, whether or not an unknown cockpit was in the way.
+        maybe_visible = visible | np.array([each.state == "unknown cockpit" for each in intervals])[indices]
+        codes[maybe_visible & ~periods.contain(0, times_s)] = _LOOKED_AWAY
+        codes[maybe_visible & periods.contain(1, times_s)] = _UNKNOWN
     sights = true_runs(codes == _IN_SIGHT)
     sights = sights[np.diff(sights)[:, 0] * step_s >= MIN_SIGHT_S]
     narrator = LossNarrator(recording.motion, own, other, gaze)

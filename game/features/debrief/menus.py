@@ -16,11 +16,11 @@ from ...ui.loading import LoadingPage
 from ...ui.menu import Menu, MenuItem, MenuListing
 from ...ui.page import Action, Page
 from ...visibility.target import GROUNDS
-from ...world.motion.traffic import Fleet
 from .losses import Loss
 from .pairs import aircraft_description, kind_text, pairs_of
 from .summary import cause_text, loss_length_text, weather_text
 from .tacview.encounters import ENCOUNTER_RANGE_M, CloseEncounter
+from .tacview.given_sizes import GivenSize
 from .tacview.recorded_world import RecordedWorld
 from .tacview.recording import Recording
 from .type_size_page import type_sizes_item
@@ -55,7 +55,7 @@ class Debrief(Protocol):
 
     def save(self) -> None: ...
 
-    def replace_fleet(self, fleet: Fleet) -> None: ...
+    def give_size(self, size: GivenSize) -> None: ...
 
 
 class DebriefMenus:
@@ -73,7 +73,7 @@ class DebriefMenus:
         time_s = self._game.time_s
         names = self._recording.fleet.names
         other_name = "nobody" if debrief.other is None else names[debrief.other]
-        weather = f"It assumes {weather_text(self._recording, debrief.world, time_s)}."
+        weather = f"The strips are for {weather_text(self._recording, debrief.world, time_s)}."
         losses = MenuItem("Where you lost him", None, "Each loss of sight, and where to look.", opens=self.losses_page)
         items = [
             MenuItem("Cockpit", None, "The aircraft that you flew.", names[debrief.own], opens=self._cockpits),
@@ -83,7 +83,7 @@ class DebriefMenus:
             losses,
             MenuItem("Weather and ground", None, weather, opens=self._conditions),
         ]
-        if sizes := type_sizes_item(self._recording.fleet, debrief.replace_fleet, self._game.notices.say):
+        if sizes := type_sizes_item(self._recording, debrief.own, debrief.give_size):
             items.append(sizes)
         if debrief.unsaved:
             items.append(MenuItem("Save the recording", debrief.save, "To watch again, here or in Tacview."))

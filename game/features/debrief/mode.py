@@ -23,7 +23,6 @@ from ...ui.view import View
 from ...ui.widgets import Point
 from ...visibility.viewer import Viewer, player, real_pilot
 from ...world.motion.flight_model import Stick
-from ...world.motion.traffic import Fleet
 from .attention import Attention
 from .cameras import PresenceTracker, RecordedView, place_chase_camera
 from .gaze import gaze_of
@@ -33,6 +32,7 @@ from .pair_visibility import PairVisibility
 from .pairs import pair_of, pairs_of
 from .panel import LOSS_LEAD_IN_S, DebriefOverlay, PanelActions
 from .tacview.encounters import CloseEncounter
+from .tacview.given_sizes import GivenSize, remember_sizes
 from .tacview.recording import LEAD_IN_S, Recording
 
 # This many `PairVisibility` results are cached, in case the player selects an aircraft again.
@@ -153,10 +153,11 @@ class DebriefMode(Mode):
         self._game.notices.say(f"Saved {save_fight(self.unsaved)}")
         self.unsaved = ""
 
-    def replace_fleet(self, fleet: Fleet) -> None:
-        """Show the recording with new sizes of aircraft, and judge it again."""
-        self.recording.replace_fleet(fleet)
+    def give_size(self, size: GivenSize) -> None:
+        """Give an aircraft type a size, judge the recording again, and remember the size."""
+        self.recording.give_size(size)
         self._rebuild_world()
+        remember_sizes([size], self._game.notices.say)
 
     def commands(self, view: View, hit_map: HitMap) -> Mapping[Command, Action]:
         eyes = {Command.FOLLOW: self._switch_eyes} if self.overlay.gaze and self.overlay.aboard else {}

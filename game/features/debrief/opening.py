@@ -20,7 +20,7 @@ from ...shell.window import Window
 from ...ui.loading import LoadingPage
 from ...ui.menu import MenuItem, MenuListing
 from .mode import DebriefMode
-from .reading import find_own_row, read_and_print_notes
+from .reading import read_and_print_notes
 from .tacview.reader import RecordingLoader
 from .tacview.recording import Recording
 
@@ -60,7 +60,7 @@ def _load(
 ) -> None:
     def job() -> Job[Callable[[], None]]:
         recording = yield from loader.job
-        yield from recording.encounters(row := find_own_row(recording, own))
+        yield from recording.encounters(row := recording.choose_player(own))
         return partial(start_debrief, desktop, recording, row, unsaved, keep_model)
 
     if isinstance(window.pages.top, LoadingPage):
@@ -90,6 +90,5 @@ def debrief_at_launch(path: Path, args: argparse.Namespace) -> Callable[[Desktop
     keep_model = args.model is not None
     if not args.frames and path.is_file() and path.stat().st_size > _MAX_BYTES_BEFORE_WINDOW:
         return partial(open_recording, path=path, own=args.own, keep_model=keep_model)
-    recording = read_and_print_notes(path)
-    own = find_own_row(recording, args.own)
-    return lambda desktop, _: start_debrief(desktop, recording, own, keep_model=keep_model)
+    recording = read_and_print_notes(path, args.own)
+    return lambda desktop, _: start_debrief(desktop, recording, recording.player_row, keep_model=keep_model)

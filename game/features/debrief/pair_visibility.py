@@ -80,7 +80,7 @@ class PairVisibility:
         pair = self.pair
         reach_m = haze_reach_m(self.world, pair, self._haze_mode)
         samples = yield from sample_pair(recording.motion, pair, presence_changes_s(recording, pair), reach_m)
-        geometry = yield from measure_geometry(self.world, pair, samples, self._haze_mode)
+        geometry = yield from measure_geometry(recording, self.world, pair, samples, self._haze_mode)
         unknown = unknown_causes(recording, self.world, pair, geometry.time_s)
         self.not_judged = not_judged(unknown)
         placed = ~is_any_of(unknown, UNPLACED)

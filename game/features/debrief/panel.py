@@ -39,6 +39,8 @@ _MAX_LOSS_SHOWN_S = 20.0  # They go this long after the loss began, even if it h
 _STATE_COLUMN_EM = 10
 _EYES_LABEL = "Your eyes"
 _LOSSES_LABEL = "Losses"
+_NO_SUN_TEXT = "Daylight is assumed: set the hour in Enter, Weather."
+_NO_COCKPIT_TEXT = "Your cockpit is unknown: see Enter, Aircraft sizes."
 _SHOWN_SPAN: Colour = (86, 108, 140)
 
 
@@ -54,6 +56,7 @@ class _Layout(NamedTuple):
     losses: Box
     zoom_out: Box
     zoom_in: Box
+    missing: Box  # This has no height if nothing is missing.
     summary: Box
     timeline: TimelinePlot
 
@@ -88,6 +91,7 @@ class DebriefOverlay(ReplayOverlay):
         self.recording_span = self.span = TimeSpan(0, recording.duration_s)
         self._pair_text = ""
         self._weather = ""
+        self._missing = ""  # This says what the recording leaves to the player, and has a line of its own.
         # This maps a panel's size to its cached background image, and to the values that the image was drawn from.
         self._backgrounds: dict[tuple[int, int], tuple[Hashable, pygame.Surface]] = {}
 
@@ -106,6 +110,10 @@ class DebriefOverlay(ReplayOverlay):
         self._pair_text = names[own] if other is None else f"{looking} for {names[other]}"
         self.time_s = time_s
         self._weather = weather_text(self.recording, world, time_s)
+        missing = [_NO_SUN_TEXT] if world.assumes_daylight else []
+        if not self.recording.knows_cockpit(own):
+            missing.append(_NO_COCKPIT_TEXT)
+        self._missing = " ".join(missing)
         self.unknown = None if other is None else unknown_at(self.recording, world, own, other, time_s)
         if not self.span.contains(time_s):
             self._set_span(time_s - self.span.length_s * (0.1 if time_s > self.span.end_s else 0.9), self.span.length_s)
@@ -133,7 +141,7 @@ class DebriefOverlay(ReplayOverlay):
         if self.contact is None:
             return _controls_px(size_px) + line_height(text_px) + text_px // 4
         plot_lines = min(max(window_px[1] // line_height(text_px) // 14, 2), 4)
-        lines = 2 + plot_lines + len(self.viewers) + (self.gaze is not None) + 1
+        lines = 2 + bool(self._missing) + plot_lines + len(self.viewers) + (self.gaze is not None) + 1
         return min(_controls_px(size_px) + lines * line_height(text_px) + text_px // 2, window_px[1] // 2)
 
     def start_drag(self, hit_map: HitMap, at_px: Point, actions: PanelActions) -> Callable[[Point], None] | None:
@@ -198,16 +206,19 @@ class DebriefOverlay(ReplayOverlay):
         )
         seek_bar = controls.place(max(controls.width, 1), gap_px, "midleft")
 
+        missing = inner.cut_top(line_height(text_px) if self._missing else 0)
         summary = inner.cut_top(2 * line_height(text_px), text_px // 3)
         inner.cut_right(_STATE_COLUMN_EM * text_px)
         timeline = TimelinePlot(inner, self.viewers, self.span, text_px, with_view=self.gaze is not None)
-        return _Layout(play, clock, pair, pair_label, seek_bar, eyes, losses, zoom_out, zoom_in, summary, timeline)
+        return _Layout(
+            play, clock, pair, pair_label, seek_bar, eyes, losses, zoom_out, zoom_in, missing, summary, timeline
+        )
 
     def _background(self, area_px: tuple[int, int], size_px: int) -> pygame.Surface:
         """Return a cached image of everything in the panel that stays still while the recording plays."""
         contact = self.contact
         done = contact and _percent_done(contact, self.viewers)
-        shown = self.span, self._pair_text, self._weather, self.paused, current_unit_system(), size_px
+        shown = self.span, self._pair_text, self._weather, self._missing, self.paused, current_unit_system(), size_px
         key = contact, tuple(self.viewers), self.you, self.attention, self._loss_now(), self.own_eyes, done, shown
         if area_px not in self._backgrounds or self._backgrounds[area_px][0] != key:
             image = pygame.Surface(area_px)
@@ -229,6 +240,7 @@ class DebriefOverlay(ReplayOverlay):
         self._draw_seek_bar(surface, layout.seek_bar)
         text_px = _small_px(size_px)
         if self.contact:
+            draw_label(surface, self._missing, layout.missing, text_px, AMBER, shorten=True)
             self._draw_summary(surface, self.contact, layout.summary, text_px)
             layout.timeline.draw(surface, self.contact, self.attention)
         else:
@@ -277,6 +289,9 @@ class DebriefOverlay(ReplayOverlay):
             sentences = [f"Assumes {self._weather}."]
         else:
             sentences = [f"Assumes a {screen.fov_text} field of view, {self._weather}."]
+        fleet = self.recording.fleet
+        if self.contact and fleet.stand_in[own := self.contact.pair.own] and self.recording.knows_cockpit(own):
+            sentences.append(f"The cockpit is the {fleet.airframe(own).name}’s.")
         if screen.monitor.assumed:
             sentences.append(f"The screen is taken to be {size_and_distance_text(screen.monitor)}.")
         return sentences

@@ -38,9 +38,15 @@ _UNKNOWN_REASONS: dict[State, str] = {
     "terrain": "hills could have hidden him",
     "unknown ground": "the ground behind him is unknown",
     "unknown type": "the size of his type is unknown",
+    "unknown cockpit": "your own type is unknown, and its cockpit may have hidden him",
     "no altitude": "the recording gives no altitude",
 }
-_BRIEF_UNKNOWNS: dict[State, str] = {"terrain": "hills", "unknown ground": "the ground", "unknown type": "his size"}
+_BRIEF_UNKNOWNS: dict[State, str] = {
+    "terrain": "hills",
+    "unknown ground": "the ground",
+    "unknown type": "his size",
+    "unknown cockpit": "your cockpit",
+}
 _MAX_LISTED_STRETCHES = 2  # More unknown stretches than this, of one cause, are added up and not listed.
 _START_S = 1.0  # An aircraft that appears before this time counts as there from the start of the recording.
 
@@ -91,8 +97,22 @@ def contact_text(contact: PairVisibility, viewers: Sequence[Viewer]) -> str:
     """Return sentences on when each viewer first saw an aircraft, or on why it gets no ranges."""
     if contact.not_judged:
         return f"Tally cannot tell when he could be seen, because {_UNKNOWN_REASONS[contact.not_judged]}."
-    real, *yours = (contact.timelines[viewer] for viewer in viewers)
-    return sightings_text(real, yours)
+    real, *yours = timelines = [contact.timelines[viewer] for viewer in viewers]
+    text = " ".join(filter(None, [sightings_text(real, yours), _if_clear_text(timelines)]))
+    if not contact.world.assumes_daylight:
+        return text
+    return f"In assumed daylight, {text if text.startswith('Tally') else text[0].lower() + text[1:]}"
+
+
+def _if_clear_text(timelines: Sequence[VisibilityTimeline]) -> str:
+    """Return a sentence on the sightings that an unknown cockpit leaves in doubt, or "" if it leaves none."""
+    clauses = [
+        f"{'by' if first.after_unknown else 'from'} {range_text(first.range_m)} "
+        + ("by a real pilot" if timeline.viewer.real else condition_text(timeline.viewer))
+        for timeline in timelines
+        if (first := timeline.sighting_if_clear)
+    ]
+    return f"Unless your cockpit hid him, he could be seen {join_with_and(clauses)}." if clauses else ""
 
 
 def not_judged_text(state: State | None) -> str:
@@ -114,7 +134,7 @@ def unknowns_text(timelines: Sequence[VisibilityTimeline]) -> str:
     for cause, total_s in totals_s(stretches):
         spans = [each for each in stretches if each.state == cause]
         when = join_with_and([f"from {clock_text(each.start_s)} to {clock_text(each.end_s)}" for each in spans])
-        if len(spans) > _MAX_LISTED_STRETCHES or total_s < len(spans):
+        if len(spans) > _MAX_LISTED_STRETCHES or any(each.end_s - each.start_s < 1 for each in spans):
             when = f"for {duration_text(total_s)}{' in all' if len(spans) > 1 else ''}"
         clauses.append(f"{when}, because {_UNKNOWN_REASONS[cause]}")
     return f"Tally cannot tell {'; or '.join(clauses)}." if clauses else ""
@@ -194,7 +214,8 @@ def delay_text(timeline: VisibilityTimeline) -> str:
 def weather_text(recording: Recording, world: RecordedWorld, time_s: float) -> str:
     """Return a phrase for the visibility, the cloud, the sun's elevation, any contrails and the surface at a time."""
     weather = world.weather_at(time_s)
-    elevation = round(world.sun_at(time_s).elevation)
+    sun = world.sun_at(time_s)
+    elevation = round(sun.elevation)
     parts = [f"{visibility_text(weather.visibility_m)} visibility", "no cloud"]
     if weather.cloud_base_m is not None and weather.cloud_cover:
         parts[1] = f"{weather.cloud_cover:.0%} cloud at {altitude_text(weather.cloud_base_m)}"
@@ -202,8 +223,11 @@ def weather_text(recording: Recording, world: RecordedWorld, time_s: float) -> s
         parts.append(f"contrails above {altitude_text(weather.contrails_above_m)}")
     if shows_night_as_day(recording, world, time_s):
         parts.append("night, shown as day")
+    elif world.assumes_daylight:
+        parts.append("assumed daylight")
     else:
-        parts.append(f"the sun {abs(elevation)}° {'down' if elevation < 0 else 'up'}")
+        bearing = "" if world.knows_sun else f" on a bearing of {round(sun.bearing) % 360:03d}°"
+        parts.append(f"the sun {abs(elevation)}° {'down' if elevation < 0 else 'up'}{bearing}")
     known = recording.ground.plane_surface(world.motion.own, world.motion.other, time_s)
     return f"{join_with_and(parts)}, {ground_text(world.scenery_at(time_s)) if known else 'over unknown ground'}"
 

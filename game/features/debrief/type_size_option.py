@@ -10,7 +10,7 @@ from ...core.errors import InputError, one_line, parse_choice, prefix_errors, qu
 from ...core.units import Length
 from ...documents.output import print_message
 from ...world.airframes.airframe import MAX_SIZE_M, MIN_LENGTH_M
-from .tacview.given_sizes import GivenSize, remember_sizes, rows_of_type, with_given_size
+from .tacview.given_sizes import GivenSize, remember_sizes, rows_of_type
 from .tacview.recording import Recording
 from .tacview.shapes import likeliest_shape_id, shape_ids
 
@@ -44,14 +44,26 @@ def add_type_size(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def unknown_type_advice(type_name: str) -> str:
-    """Return the sentences that tell the player why a type has no ranges, and how to give its size."""
-    # Punctuation does not count in a type's name, so whatever a shell would act on is left out.
-    shell_safe = one_line(re.sub(r"[^\w ./+-]", " ", type_name)).lstrip("-")
-    return (
-        f"Tally does not know the size of {quoted(type_name)}, so it gives no ranges. "
-        f'Add {_OPTION} "{shell_safe}=SPAN,LENGTH", in metres.'
-    )
+def unknown_type_advice(type_name: str) -> list[str]:
+    """Return a line on why a type has no ranges, and a line that gives its size. Apart, the option is not wrapped."""
+    return [
+        f"Tally does not know the size of {quoted(type_name)}, so it gives no ranges.",
+        f'Add {_OPTION} "{_shell_safe(type_name)}=SPAN,LENGTH", in metres.',
+    ]
+
+
+def unknown_cockpit_advice(type_name: str) -> list[str]:
+    """Return lines on what is left out for a pilot of an unknown type, and on how to name the nearest cockpit."""
+    return [
+        f"Tally does not know your own type, {quoted(type_name)}, so it cannot tell where only some cockpits hide him.",
+        f'Add {_OPTION} "{_shell_safe(type_name)}=SPAN,LENGTH,SHAPE", in metres.',
+        f"SHAPE is the type whose cockpit is most like yours: {', '.join(shape_ids())}.",
+    ]
+
+
+def _shell_safe(type_name: str) -> str:
+    """Return a type's name without whatever a shell would act on. Punctuation does not count in a name."""
+    return one_line(re.sub(r"[^\w ./+-]", " ", type_name)).lstrip("-")
 
 
 def apply_type_sizes(args: argparse.Namespace, recording: Recording) -> None:
@@ -64,11 +76,8 @@ def apply_type_sizes(args: argparse.Namespace, recording: Recording) -> None:
             raise InputError(f"{_OPTION}: no aircraft in this recording has the type {quoted(name)}. {hint}")
         shape = shape or likeliest_shape_id(fleet.airframe(rows[0]), span_m, length_m)
         sizes.append(GivenSize(name=fleet.type_names[rows[0]], span_m=span_m, length_m=length_m, shape=shape))
-        recording.replace_fleet(with_given_size(fleet, sizes[-1]))
-    try:
-        remember_sizes(sizes)
-    except InputError as error:
-        print_message(f"The size is used, but was not remembered. {error}")
+        recording.give_size(sizes[-1])
+    remember_sizes(sizes, print_message)
 
 
 def _parse(text: str) -> _TypedSize:

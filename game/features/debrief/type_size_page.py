@@ -1,7 +1,6 @@
 """This module is the page on which the player gives the span, length and shape of an unknown aircraft type."""
 
 import math
-from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -20,15 +19,8 @@ from ...ui.text import AMBER, MUTED, NAVY, SLATE, WHITE, Colour, line_height
 from ...world.airframes.airframe import MAX_SIZE_M, MIN_LENGTH_M, Airframe
 from ...world.motion.traffic import Fleet
 from .tacview.aircraft_types import HELICOPTER
-from .tacview.given_sizes import (
-    UNNAMED_TYPE,
-    GivenSize,
-    remember_sizes,
-    rows_of_type,
-    stored_sizes,
-    type_key,
-    with_given_size,
-)
+from .tacview.given_sizes import UNNAMED_TYPE, GivenSize, rows_of_type, stored_sizes, type_key
+from .tacview.recording import Recording
 from .tacview.shapes import BIPLANE, likeliest_shape_id, load_shape, shape_ids
 
 _DIMENSIONS = "Wingspan", "Length"
@@ -38,36 +30,39 @@ _FIRST_STEP_M = 10  # An arrow puts this value in an empty field.
 _MAX_TYPED_CHARS = 6
 _SHAPE_COLUMNS = 5
 _SUPERSAMPLING = 3
+_NO_RANGES_NOTE = "It gets no ranges until you give its size."
+_NO_COCKPIT_NOTE = "This is your own type. Give its size, and the shape whose cockpit is most like yours."
 # Each matrix projects an airframe's right, forward and up onto a picture's right and down.
 _PLAN_VIEW = np.array([(1, 0), (0, -1), (0, 0)])
 _OBLIQUE_VIEW = np.array([(-0.82, -0.1), (-0.57, 0.14), (0, -0.98)])
 
 
-def type_sizes_item(fleet: Fleet, on_change: Callable[[Fleet], None], warn: Callable[[str], None]) -> MenuItem | None:
-    """Return the menu row for giving sizes, or None if no type in the fleet is unknown or was sized by the player.
-
-    After the player saves a size, `on_change` gets the new fleet, which has the same rows.
-    """
+def type_sizes_item(recording: Recording, own: int, on_save: Callable[[GivenSize], None]) -> MenuItem | None:
+    """Return the menu row for giving sizes, or None if no type is unknown or was sized by the player."""
+    fleet = recording.fleet
     given: dict[str, GivenSize] = {}
     with suppress(InputError):  # The recording's notes already report a faulty file.
         given = stored_sizes()
-    unknown = Counter(fleet.type_names[row] for row in (~fleet.size_known).nonzero()[0])
+    # Each unknown type has a note on what is missing until the player gives its size.
+    unknown = {fleet.type_names[row]: _NO_RANGES_NOTE for row in (~fleet.size_known).nonzero()[0]}
+    if not recording.knows_cockpit(own):
+        unknown[fleet.type_names[own]] = _NO_COCKPIT_NOTE
     sized = [name for name in dict.fromkeys(fleet.type_names) if name == UNNAMED_TYPE or type_key(name) in given]
 
     def item(name: str) -> MenuItem:
         size = given.get(type_key(name))
         return MenuItem(
             name,
-            note="It gets no ranges until you give its size." if name in unknown else "Change the size that you gave.",
+            note=unknown.get(name, "Change the size that you gave."),
             value="unknown" if name in unknown else f"{size.span_m:g} by {size.length_m:g} m" if size else "",
-            opens=partial(TypeSizePage, fleet, name, size, on_change, warn),
+            opens=partial(TypeSizePage, fleet, name, size, on_save),
         )
 
     if not (items := [item(name) for name in dict.fromkeys([*unknown, *sized])]):
         return None
     return MenuItem(
         "Aircraft sizes",
-        note="Give the span and length of a type that Tally does not know. Until then it gets no ranges.",
+        note="Give the size and shape of a type that Tally does not know, to get its ranges and its cockpit.",
         value=f"{len(unknown)} unknown" if unknown else "",
         opens=items[0].opens if len(items) == 1 else partial(MenuListing, "Aircraft sizes", items),
     )
@@ -80,17 +75,10 @@ class TypeSizePage(Page):
     takes_text = True
 
     def __init__(
-        self,
-        fleet: Fleet,
-        type_name: str,
-        earlier: GivenSize | None,
-        on_change: Callable[[Fleet], None],
-        warn: Callable[[str], None],
+        self, fleet: Fleet, type_name: str, earlier: GivenSize | None, on_save: Callable[[GivenSize], None]
     ) -> None:
-        self._fleet = fleet
         self._type_name = type_name
-        self._on_change = on_change
-        self._warn = warn
+        self._on_save = on_save
         self._placeholder = fleet.airframe(rows_of_type(fleet, type_name)[0])
         self._shapes = {shape_id: load_shape(shape_id) for shape_id in shape_ids()}
         self._texts = [f"{earlier.span_m:g}", f"{earlier.length_m:g}"] if earlier else ["", ""]
@@ -176,11 +164,7 @@ class TypeSizePage(Page):
             self._select_row(0 if self._value_m(0) is None else 1)
             return
         self.stack.close()
-        self._on_change(with_given_size(self._fleet, size))
-        try:
-            remember_sizes([size])
-        except InputError as error:
-            self._warn(f"The size is used, but was not remembered. {error}")
+        self._on_save(size)
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         text_px = self.text_px

@@ -12,9 +12,10 @@ from .tacview.recording import Recording
 
 # Each of these is a reason why a whole pair can get no ranges.
 NotJudged = Literal["night", "unknown type", "no altitude"]
-# "terrain" means that hills may lie in the way, and "unknown ground" that the file is set in no real place. "absent"
-# means that one of the aircraft is invisible or disabled, so that there is nothing to judge.
-Unknown = Literal[NotJudged, "no data", "terrain", "unknown ground", "absent"]
+# "terrain" means that hills may lie in the way, and "unknown ground" that the file is set in no real place.
+# "unknown cockpit" means that the pilot's own type is unknown, and that some cockpits would hide the other aircraft.
+# "absent" means that one of the aircraft is invisible or disabled, so that there is nothing to judge.
+Unknown = Literal[NotJudged, "no data", "terrain", "unknown ground", "unknown cockpit", "absent"]
 UNKNOWN: tuple[Unknown, ...] = get_args(Unknown)
 UNPLACED: tuple[Unknown, ...] = ("absent", "no data", "no altitude")  # With these, even the range is unknown.
 

@@ -52,6 +52,7 @@ class _Results(NamedTuple):
 
     intervals: list[StateInterval]
     first_sighting: FirstSight | None
+    sighting_if_clear: FirstSight | None
     delay_s: tuple[State, float] | None
 
 
@@ -145,6 +146,11 @@ class VisibilityTimeline:
         return None if first is None or first.after_unknown else first
 
     @property
+    def sighting_if_clear(self) -> FirstSight | None:
+        """Return an earlier first sighting that holds unless an unknown cockpit hid the aircraft, or else None."""
+        return self._current_results().sighting_if_clear
+
+    @property
     def intervals(self) -> list[StateInterval]:
         return self._current_results().intervals
 
@@ -184,18 +190,23 @@ def _results_of(judge: SampleJudge, geometry: PairGeometry) -> _Results:
     time_s = geometry.time_s
     firsts = np.append(0, np.flatnonzero(states[1:] != states[:-1]) + 1)
     edges_s = [*time_s[firsts].tolist(), float(time_s[-1])]
-    sighting = None
-    if (first := judge.first_seen()) is not None:
-        # An aircraft among hills is unknown only where it would otherwise be seen, so any such stretch counts.
-        before = "terrain" if (states[:first] == "terrain").any() else states[max(first - 1, 0)]
-        sighting = FirstSight(
-            float(time_s[first]),
-            float(geometry.range_m[first]),
-            before if before in UNKNOWN and before != "absent" else None,
-        )
+    first = judge.first_seen()
+    if_clear = judge.first_seen(if_clear=True)
     delaying = ~is_any_of(states, ("too small", *UNKNOWN)) & ((states != "cockpit") | judge.visible_but_for_cockpit)
     (samples,) = delaying[:-1][:first].nonzero()
     delays_s = totals_s(map(StateInterval, time_s[samples].tolist(), time_s[samples + 1].tolist(), states[samples]))
     return _Results(
-        list(map(StateInterval, edges_s, edges_s[1:], states[firsts])), sighting, next(iter(delays_s), None)
+        list(map(StateInterval, edges_s, edges_s[1:], states[firsts])),
+        None if first is None else _sighting_at(first, states, geometry),
+        None if if_clear is None or if_clear == first else _sighting_at(if_clear, states, geometry),
+        next(iter(delays_s), None),
     )
+
+
+def _sighting_at(sample: int, states: NDArray[np.object_], geometry: PairGeometry) -> FirstSight:
+    """Return the first sighting at a sample, with any unknown stretch in which an earlier one may lie."""
+    # These two states are given only where the aircraft would otherwise be seen, so any earlier stretch counts.
+    earlier = (each for each in ("terrain", "unknown cockpit") if (states[:sample] == each).any())
+    before = next(earlier, states[sample - 1] if sample else "")
+    after_unknown = next((each for each in UNKNOWN if each == before != "absent"), None)
+    return FirstSight(float(geometry.time_s[sample]), float(geometry.range_m[sample]), after_unknown)

@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> str | None:
     if path := recording_path(args.level):
         from ..debrief.reading import read_and_print_notes  # This import is deferred to keep the launch quick.
 
-        source = read_and_print_notes(path)
+        source = read_and_print_notes(path, args.own)
         if time_s > source.duration_s:
             time_s = source.duration_s
             print_message(f"The recording ends at {time_s:g} s, so this is its last frame.")

@@ -25,7 +25,7 @@ def test_the_cockpit_cloud_and_haze_are_those_of_a_frame(seed):
     world = recording.world(own).for_pair(own, 1 - own)
     times_s = np.sort(np.random.default_rng(seed).uniform(pair.start_s, pair.end_s, 120))
     world.choose_cloud((float(np.median(recording.motion.path_m(own, times_s)[:, 2])), 0.5), 0)
-    track = finish(measure_geometry(world, pair, samples_at(recording.motion, pair, times_s), "rows"))
+    track = finish(measure_geometry(recording, world, pair, samples_at(recording.motion, pair, times_s), "rows"))
     covered = []
     for sample, time_s in enumerate(times_s.tolist()):
         scene = world.at(time_s)

@@ -12,6 +12,7 @@ from recorded import HEADER, JET, flights, near_equator, read
 
 from game.cli import main
 from game.core.errors import InputError
+from game.features.debrief.mode import DebriefMode
 from game.features.debrief.tacview.given_sizes import given_sizes_path
 from game.features.debrief.type_size_option import add_type_size, apply_type_sizes, unknown_type_advice
 from game.features.debrief.type_size_page import type_sizes_item
@@ -50,7 +51,7 @@ def test_the_option_sizes_the_aircraft_without_moving_it_and_is_remembered():
 
 @pytest.mark.parametrize("name", ['Odd "$(jet)" \\ 100%=x', "-Полёт 😀", "R&D's"])
 def test_the_advice_can_be_pasted_whatever_the_name(name):
-    option = re.search(r"Add (.*), in metres", unknown_type_advice(name))[1]
+    option = re.search(r"Add (.*), in metres", unknown_type_advice(name)[1])[1]
     give(recording_with(name), *shlex.split(option.replace("SPAN,LENGTH", "40,41.5")))
     assert size_of(recording_with(name).fleet) == (40, 41.5, "kc135")
 
@@ -119,17 +120,18 @@ def test_the_command_gives_no_range_until_it_has_the_size_and_then_that_of_the_r
 
 def test_the_page_saves_only_once_it_has_both_dimensions(play):
     rig = play()
-    fleets = []
-    assert type_sizes_item(recording_with("MiG-29").fleet, fleets.append, print) is None
-    rig.desktop.open_page(rig.window, type_sizes_item(recording_with().fleet, fleets.append, print).opens())
+    recording = recording_with()
+    debrief = DebriefMode(rig.desktop, recording, 0, "", keep_model=False)
+    assert type_sizes_item(recording_with("MiG-29"), 0, print) is None
+    rig.desktop.open_page(rig.window, type_sizes_item(recording, 0, debrief.give_size).opens())
     rig.press("RETURN")
     rig.send(pygame.TEXTINPUT, text="19,9")
     rig.press("RIGHT", "RETURN")
-    assert not fleets
+    assert not recording.fleet.size_known[1]
     rig.send(pygame.TEXTINPUT, text="14 m")
     rig.press("RETURN")
-    assert size_of(fleets[0]) == size_of(recording_with().fleet) == (20, 14, "ju88")
-    assert type_sizes_item(fleets[0], fleets.append, print).value == ""
+    assert size_of(recording.fleet) == size_of(recording_with().fleet) == (20, 14, "ju88")
+    assert type_sizes_item(recording, 0, print).value == ""
 
 
 @pytest.mark.slow

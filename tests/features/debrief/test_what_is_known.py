@@ -246,7 +246,7 @@ def crowd(folder, near_count, far_count):
 
 def test_those_that_never_came_near_take_one_line_unless_asked_for(text, contacts, tmp_path, capsys):
     path = crowd(tmp_path, 0, 5)
-    assert "5 aircraft came no nearer than 48.6 nm, and could not be seen." in text(path)
+    assert "5 aircraft came no nearer than 48.6 nm, and could not be seen in assumed daylight." in text(path)
     assert "P3" not in text(path) and "P3" in text(path, "--contact=p3", "--contact=P2")
     assert [each["name"] for each in contacts(path, "--contact=p3", "--contact=a3", "--contact=P3")] == ["P3", "P2"]
     for name, words in ("P0", "is your own aircraft"), ("nobody", "no aircraft has the name"):
@@ -279,12 +279,12 @@ def formation(folder, joins_s=0, own=JET):
 @pytest.mark.slow
 @pytest.mark.parametrize(("joins_s", "phrase"), [(0, "from the start"), (8, "as soon as you were both there")])
 def test_an_aircraft_that_joins_later_is_not_seen_from_the_start(text, tmp_path, joins_s, phrase):
-    assert f"He was in sight {phrase}, at " in text(formation(tmp_path, joins_s))
+    assert f"he was in sight {phrase}, at " in text(formation(tmp_path, joins_s))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("own", "warned"), [(JET, False), ("Type=Air+FixedWing,Name=Zork 9", True)])
-def test_a_pilot_of_an_unknown_type_is_told_whose_cockpit_is_used(text, tmp_path, own, warned):
+def test_a_pilot_of_an_unknown_type_is_told_so(text, tmp_path, own, warned):
     assert ("does not know your own type" in text(formation(tmp_path, own=own))) == warned
 
 

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -84,19 +84,22 @@ def stored_sizes() -> dict[str, GivenSize]:
     return read_given_sizes(path) if os.path.exists(path) else {}  # noqa: PTH110 (never raises)
 
 
-def remember_sizes(sizes: Iterable[GivenSize]) -> None:
-    """Add sizes to the user's file. Raise InputError, and change nothing, if that is faulty or cannot be written.
+def remember_sizes(sizes: Iterable[GivenSize], warn: Callable[[str], None]) -> None:
+    """Add sizes to the user's file. If that is faulty or cannot be written, warn and change nothing.
 
     A size for aircraft with no Name is not stored, since those of the next recording may be anything.
     """
     if not (added := {type_key(size.name): size for size in sizes if size.name != UNNAMED_TYPE}):
         return
-    entries = [
-        f"\n[[size]]\nname = {json.dumps(size.name, ensure_ascii=False)}\nspan_m = {size.span_m:g}\n"
-        f'length_m = {size.length_m:g}\nshape = "{size.shape}"\n'
-        for size in (stored_sizes() | added).values()
-    ]
-    save(given_sizes_path(), "".join([_HEADER, *entries]).encode())
+    try:
+        entries = [
+            f"\n[[size]]\nname = {json.dumps(size.name, ensure_ascii=False)}\nspan_m = {size.span_m:g}\n"
+            f'length_m = {size.length_m:g}\nshape = "{size.shape}"\n'
+            for size in (stored_sizes() | added).values()
+        ]
+        save(given_sizes_path(), "".join([_HEADER, *entries]).encode())
+    except InputError as error:
+        warn(f"The size is used, but was not remembered. {error}")
 
 
 def rows_of_type(fleet: Fleet, type_name: str) -> list[int]:

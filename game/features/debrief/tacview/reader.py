@@ -37,7 +37,7 @@ _PARSING_FRACTION = 0.8  # Parsing counts as this fraction of the progress.
 _STORED_FRACTION = 0.95  # This is the progress when all the paths have been stored.
 _MAX_CANDIDATES = 8  # Only this many aircraft are searched for encounters when guessing who made the recording.
 _MAX_SCALE_ERROR = 0.005  # The user is told if the map projection's error of scale exceeds this.
-_NO_DATE_NOTE = "It has no date, so daylight is assumed unless you choose an hour."
+_DAYLIGHT_NOTE = "It {}, so plain daylight with no glare or glint is assumed, unless you choose an hour."
 
 
 class _CleanTrack(NamedTuple):
@@ -87,7 +87,7 @@ class RecordingLoader:
         aircraft = yield from _clean_tracks(tracks, section, start_s, duration_s)
         tracks = [each.track for each in aircraft]
         embedded_level = decode_embedded_level(section.properties)
-        fleet = yield from build_fleet(
+        fleet, guessed_rows = yield from build_fleet(
             tracks, section.properties, self._recorded_level.airframes if self._recorded_level else (), self._notes
         )
         level = self._build_level(embedded_level or LevelFile(), section, fleet)
@@ -111,11 +111,12 @@ class RecordingLoader:
                 if counts[row] == 1 and not each.ground_periods and not each.can_hover:
                     gaps[row].append((motion.from_s[row] + EPSILON_S, math.inf))
             motion.gaps = Periods(gaps)
-            date_s = parse_j2000_s(section.properties.get("referencetime", ""))
+            date_s = parse_j2000_s(section.properties.get("referencetime", "")) if earth else None
         level_surface = "sea" if is_open_sea(level.scenery) else level.scenery.surface
         ground = GroundModel(motion, terrain, evidence, level_surface)
 
         recording = Recording(level, motion, ground, projection, None if date_s is None else date_s + start_s)
+        recording.guessed_rows = guessed_rows
         recording.pilots = tuple(one_line(track.properties.get("pilot", "")) for track in tracks)
         recording.data_source = one_line(section.properties.get("datasource", ""))[:200]
         recording.data_recorder = one_line(section.properties.get("datarecorder", ""))[:200]
@@ -124,9 +125,18 @@ class RecordingLoader:
             if head := HeadTrack.take(track, start_s, is_dcs):
                 recording.heads[row] = head
                 yield
-        recording.player_row = yield from _guess_player_row(recording, section, tracks, counts)
-        if not embedded_level:
-            self._notes.append(_NO_DATE_NOTE if date_s is None else _night_note(recording))
+        likeliest_rows = _likeliest_players(section, tracks, counts)
+        recording.player_row = yield from _break_tie(recording, likeliest_rows)
+        if len(likeliest_rows) > 1:
+            recording.tie_note = (
+                f"The file does not say which of {len(likeliest_rows):,} aircraft you flew, so Tally takes "
+                f"{fleet.names[recording.player_row]}. Choose with --from, or in the window under Enter, Cockpit."
+            )
+            self._notes.append(recording.tie_note)
+        if date_s is not None:
+            self._notes.append(_night_note(recording))
+        elif not embedded_level:
+            self._notes.append(_DAYLIGHT_NOTE.format("has no date" if earth else "is set in no real place"))
         self._notes += _approximation_notes(fleet, projection, derived)
         recording.notes = tuple(filter(None, self._notes))
         return recording
@@ -259,12 +269,10 @@ def _start_and_duration_s(section: AcmiSection, tracks: list[RecordedTrack]) -> 
     return start_s, round(section.last_s - start_s, 4)
 
 
-def _guess_player_row(
-    recording: Recording, section: AcmiSection, tracks: list[RecordedTrack], counts: list[int]
-) -> Job[int]:
-    """Return the fleet index of the aircraft that most likely made the recording.
+def _likeliest_players(section: AcmiSection, tracks: list[RecordedTrack], counts: list[int]) -> list[int]:
+    """Return the rows of the aircraft that tie for the best evidence of having made the recording.
 
-    `counts` gives each track's number of samples. A tie goes to an aircraft that came near an enemy.
+    `counts` gives each track's number of samples, and those with most come first.
     """
     author = section.properties.get("author", "").casefold()
 
@@ -281,7 +289,11 @@ def _guess_player_row(
 
     all_evidence = [evidence(row) for row in range(len(tracks))]
     best = max(all_evidence)
-    rows = sorted((row for row, each in enumerate(all_evidence) if each == best), key=lambda row: -counts[row])
+    return sorted((row for row, each in enumerate(all_evidence) if each == best), key=lambda row: -counts[row])
+
+
+def _break_tie(recording: Recording, rows: list[int]) -> Job[int]:
+    """Return the first of these aircraft that came near an enemy, or else the first."""
     for row in rows[:_MAX_CANDIDATES]:
         if any(encounter.hostile for encounter in (yield from recording.encounters(row))):
             return row

@@ -12,7 +12,7 @@ from ....core.arrays import Floats
 from ....core.units import Length
 from ....world.level import DEFAULT_SURFACE, Scenery
 from ....world.motion.traffic import Fleet, Traffic
-from ....world.world import World
+from ....world.world import Scene, World
 from .ground import GroundModel
 from .replay import Replay
 
@@ -56,6 +56,17 @@ class RecordedWorld(World):
 
     motion: GroundedMotion
     finds_surface = True
+    knows_sun = True  # False means that the recording does not say where the sun was.
+
+    @property
+    def assumes_daylight(self) -> bool:
+        """Return True if neither the recording nor the player has said where the sun was."""
+        return not self.knows_sun and self.chosen_sun is None
+
+    def at(self, time_s: float) -> Scene:
+        """Return the scene at a time. Assumed daylight is the standard light, so that no invented sun causes glare."""
+        scene = super().at(time_s)
+        return replace(scene, sunlit=False) if self.assumes_daylight else scene
 
     def focus_on(self, own: int, other: int | None) -> None:
         """Make the ground suit the pilot of `own` who looks at `other`. With None, it is the ground under the pilot."""

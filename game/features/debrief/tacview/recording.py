@@ -8,13 +8,14 @@ import numpy as np
 from msgspec import structs
 
 from ....core.arrays import Bools, Floats
-from ....core.errors import InputError, one_line, quoted, suggest_names
+from ....core.errors import InputError, one_line, prefix_errors, quoted, suggest_names
 from ....core.jobs import Job, finish
 from ....core.units import Altitude, Length
 from ....world.level import MIN_SUN_ELEVATION_DEG, CameraStart, Level, Sun
 from ....world.motion.traffic import Fleet
 from .encounters import CloseEncounter, find_encounters
 from .flat_world import MapProjection, geocentric_directions
+from .given_sizes import GivenSize, rows_of_type, with_given_size
 from .ground import GroundModel
 from .head import HeadTrack
 from .recorded_world import GroundedMotion, RecordedWorld
@@ -34,7 +35,7 @@ class Recording:
     ) -> None:
         """Store a loaded recording, which starts `start_j2000_s` seconds after the J2000 epoch.
 
-        If that is None, the date is unknown and the level's sun is used.
+        That is None if the date and the place do not give the sun. The level's sun is then used.
         """
         self.title = level.title
         self.has_weather = ground.terrain is None  # Only Tally's own recordings give their weather.
@@ -43,6 +44,8 @@ class Recording:
         self.duration_s = motion.duration_s
         self.player_row = 0  # This is the row of the aircraft that most likely made the recording.
         self.notes: tuple[str, ...] = ()
+        self.tie_note = ""  # This is the one of `notes` which says that `player_row` is a guess, if there is one.
+        self.guessed_rows: set[int] = set()  # These aircraft are of unknown types, so their shapes are guesses.
         self.pilots: tuple[str, ...] = ()  # These are the pilots' names by row. `fleet.names` prefers callsigns.
         self.data_source = ""  # This and the next are the file's DataSource and DataRecorder, which name the simulator.
         self.data_recorder = ""
@@ -56,9 +59,21 @@ class Recording:
     def fleet(self) -> Fleet:
         return self.motion.fleet
 
-    def replace_fleet(self, fleet: Fleet) -> None:
-        """Use another fleet with the same rows, such as one with a corrected size. Build any world again afterwards."""
-        self.motion.fleet = fleet
+    def give_size(self, size: GivenSize) -> None:
+        """Give every aircraft of one type a size and a shape. Build any world again afterwards."""
+        self.motion.fleet = with_given_size(self.fleet, size)
+        self.guessed_rows.difference_update(rows_of_type(self.fleet, size.name))
+
+    def choose_player(self, name_or_id: str | None) -> int:
+        """Return the row of the player's aircraft. A name or an id replaces the guess, or raises InputError."""
+        if name_or_id is not None:
+            with prefix_errors("--from"):
+                self.player_row = self.find(name_or_id)
+            self.notes = tuple(note for note in self.notes if note != self.tie_note)
+        return self.player_row
+
+    def knows_cockpit(self, row: int) -> bool:
+        return row not in self.guessed_rows
 
     def has_altitude(self, row: int) -> bool:
         """Return False if the file never gives an aircraft's altitude. It is then shown at sea level."""
@@ -125,7 +140,9 @@ class Recording:
             scenery = structs.replace(scenery, sun=sun_at(self.start_s(row)))
         if airfield := self.ground.airfield(row):
             scenery = structs.replace(scenery, airfield=airfield)
-        return RecordedWorld(replace(self._level, start=start, scenery=scenery, selected=row), motion, sun_at)
+        world = RecordedWorld(replace(self._level, start=start, scenery=scenery, selected=row), motion, sun_at)
+        world.knows_sun = self.has_weather or sun_at is not None
+        return world
 
     def _true_sun_deg(self, row: int, times_s: Floats) -> tuple[Floats, Floats]:
         """Return the sun's map bearing and elevation as seen from an aircraft. It may be below the horizon."""
@@ -135,7 +152,7 @@ class Recording:
         return (bearing_deg + north_deg) % 360, elevation_deg
 
     def _sun_function(self, row: int) -> Callable[[float], Sun] | None:
-        """Return a function from time to the sun as seen from an aircraft, or None if the recording has no date."""
+        """Return a function from time to the sun as seen from an aircraft, or None if that is unknown."""
         if self._start_j2000_s is None:
             return None
 

@@ -26,11 +26,12 @@ _SIZE_TOLERANCE = 0.01  # Sizes count as equal if their `size_error` is below th
 
 
 class _Choice(NamedTuple):
-    """Holds the shape that draws an aircraft, and how far it can be trusted. The flags are those of `Fleet`."""
+    """Holds the shape that draws an aircraft, and how far it can be trusted."""
 
     shape: ScaledShape
-    stand_in: bool = True
+    stand_in: bool = True  # This flag and the next are as in `Fleet`.
     size_known: bool = True
+    by_size_alone: bool = False  # The type is unknown, and the shape is only the nearest to the size in the file.
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class _ShapeChooser:
             return _Choice(ScaledShape.of(airframe, *size_m))
         if span_m or length_m:  # A length alone says too little: a U-2 is as long as an F-15, and has twice its span.
             airframe = nearest_aeroplane(self.airframes.values(), span_m, length_m)
-            return _Choice(ScaledShape.of(airframe, span_m, length_m), size_known=bool(span_m))
+            return _Choice(ScaledShape.of(airframe, span_m, length_m), size_known=bool(span_m), by_size_alone=True)
         return self.placeholder(track)
 
     def placeholder(self, track: RecordedTrack) -> _Choice:
@@ -90,8 +91,8 @@ def build_fleet(
     file_properties: Mapping[str, str],
     extra_airframes: Sequence[Airframe],
     notes: list[str],
-) -> Job[Fleet]:
-    """Build the fleet for the recorded tracks, and append any messages for the user to `notes`.
+) -> Job[tuple[Fleet, set[int]]]:
+    """Return the fleet for the recorded tracks, and the rows whose shapes are guesses. Append any messages to `notes`.
 
     `file_properties` are the recording's global properties. `extra_airframes` are available in addition to the built-in
     airframes and those in the user's folder.
@@ -114,7 +115,7 @@ def build_fleet(
         notes.append(f"It has over {MAX_SHAPES:,} sizes of aircraft, the limit, so {over_limit:,} get no ranges.")
 
     sides, enemy_sides = assign_sides(tracks, file_properties)
-    return replace(
+    fleet = replace(
         Fleet.from_airframes([built[choice.shape] for choice in choices], _display_names(tracks), sides),
         ids=_disambiguate([track.id for track in tracks], "{}-{}", number_first=False),
         type_names=tuple(one_line(track.properties.get("name", "")) or UNNAMED_TYPE for track in tracks),
@@ -122,6 +123,7 @@ def build_fleet(
         size_known=np.array([choice.size_known for choice in choices]),
         enemy_sides=enemy_sides,
     )
+    return fleet, {row for row, choice in enumerate(choices) if choice.by_size_alone or not choice.size_known}
 
 
 def _load_chooser(extra_airframes: Sequence[Airframe], notes: list[str]) -> Job[_ShapeChooser]:
