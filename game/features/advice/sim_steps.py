@@ -86,10 +86,13 @@ def _dcs_recommendation(advice: Advice, in_game: bool) -> Recommendation:
             purpose = "to learn where in that span you are"
         else:
             purpose = "with 1 pixel, and keep that if it matches a real pilot"
+    model = advice.best.model
+    choose_model = f"choose the model {model.name}" if in_game else f"give --model {model.id}"
     steps |= {
         "Where": "In DCS's options (difficulty.spottingDot). No source says what AUTO, the default, picks. A mission "
         "or a server can enforce its own value.",
         **_view_steps(advice),
+        "In Tally": f"The hunt, the fight and the debrief start at 1 pixel. To match this advice, {choose_model}.",
         "Then measure": f"Set DCS's screenshots to PNG. {_judge_text(purpose, in_game)}",
     }
     return Recommendation(headline, steps)

@@ -71,6 +71,8 @@ def test_each_dcs_dot_runs_from_no_dot_to_a_black_one(display, percentages, word
     todo = recommendation(advice)
     assert todo.headline == "Set the spotting dot to 2 pixels, to see farthest."
     assert words in todo.steps["For realism"] and "Judge a screenshot" in todo.steps["Then measure"]
+    assert "start at 1 pixel" in todo.steps["In Tally"] and "--model dot-2" in todo.steps["In Tally"]
+    assert SIMS["dcs"].model is DCS_1_PIXEL.model
     assert "without counting on the dot" in todo.steps[f"Search at {advice.search_fov_deg:g}°"]
 
 

@@ -78,7 +78,7 @@ def test_the_sun_can_be_given_by_the_hour(debrief):
 
 @pytest.mark.slow
 def test_an_imitation_is_called_one(debrief):
-    assert "under Dot (imitation of DCS)" in " ".join(debrief("--model=dot").split())
+    assert "under Dot 1 px (imitation of DCS)" in " ".join(debrief("--model=dot").split())
 
 
 @pytest.mark.slow

@@ -57,6 +57,15 @@ def test_online_draws_the_same_for_any_monitor_that_can_be_declared():
 
 
 @pytest.mark.slow
+def test_online_knows_a_wide_headset_from_a_square_monitor():
+    pimax = screen_filling(Monitor(size_px=(2560, 2104), px_per_deg=14.5))  # This is a 5K Plus, at "Normal".
+    office = Screen(1280, 1024, 60, Monitor(17 * INCH_M, 0.7))
+    real = measure_ranges(F16, real_pilot())
+    for screen in (pimax, office):
+        assert measure_ranges(F16, player(MATCHED_ONLINE, screen)).shares_of(real) == pytest.approx((1, 1), abs=0.2)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("display", DEFAULT_DISPLAYS)
 def test_online_gives_little_to_any_trick_and_costs_honest_players_under_a_fifth(display):
     (setup,) = replace(PLAN, displays=[display]).setups_in(PLAN.views[0])
