@@ -13,7 +13,13 @@ from ...ui.widgets import Point
 from ...visibility.target import BackgroundKind
 from .image_viewer import ImageViewer
 from .measurement import Measurement, measure_screenshot
-from .real_pilot import RealPilotComparison, Subject, compare_with_real_pilot, resolve_background
+from .real_pilot import (
+    RealPilotComparison,
+    Subject,
+    compare_with_real_pilot,
+    contradicts_assumed_airframe,
+    resolve_background,
+)
 from .saliency import most_salient_near
 from .screenshot import Screenshot
 from .selection import REACH_PX, NothingThereError, Selection
@@ -35,6 +41,9 @@ class ScreenshotAnalysis:
         self._tolerance_px = REACH_PX  # A click may have missed by this many of the picture's pixels.
         self.measurement: Measurement | None = None
         self.real_pilot: RealPilotComparison | None = None
+        self.needs_aircraft = (
+            False  # This is True if the aircraft's size in the picture rules out the assumed airframe.
+        )
         self.error: InputError | None = None  # This says why there is no measurement.
         self._measured_inputs: Hashable = None  # The latest measurement was started with these.
         self._compared_inputs: Hashable = None  # The latest comparison was started with these.
@@ -100,13 +109,15 @@ class ScreenshotAnalysis:
             self._compared_inputs = None
             self.measurement = None
             self.real_pilot = None
+            self.needs_aircraft = False
             self.error = None
-        elif self.measurement and (subject, background) != self._compared_inputs:
+        elif screen and self.measurement and (subject, background) != self._compared_inputs:
             self._compared_inputs = subject, background
             self.real_pilot = None
-            self._job = (
-                self._compare(subject, background, self.measurement, renderer) if subject and background else None
-            )
+            self._job = None
+            self.needs_aircraft = bool(subject and contradicts_assumed_airframe(subject, self.measurement, screen))
+            if subject and background and not self.needs_aircraft:
+                self._job = self._compare(subject, background, self.measurement, renderer)
 
     def work(self) -> bool:
         """Do one slice of the measurement or comparison. Return False if neither is under way."""

@@ -17,7 +17,7 @@ from ...render.pixels import pack
 from ...visibility.target import BACKGROUNDS, POSES, Aspect, BackgroundKind, Range
 from ...world.level import DEFAULT_VISIBILITY_M
 from .judging import JudgeInputs, judge_screenshots
-from .real_pilot import Realism, Subject
+from .real_pilot import DEFAULT_AIRFRAME_ID, Realism, Subject
 from .screenshot import Screenshot, load_screenshot
 from .selection import Selection
 
@@ -26,7 +26,8 @@ from .selection import Selection
 class Judgement:
     """Holds the result of `judge`. A margin is contrast divided by its threshold, so at 1 the aircraft is just seen.
 
-    The real pilot's figures and the verdict are None if no range was given, or if `background` is None.
+    The real pilot's figures and the verdict are None if no range was given, if `background` is None, or if
+    `needs_aircraft` is True.
     """
 
     margin: float
@@ -43,6 +44,7 @@ class Judgement:
     real_margin_high: float | None
     real_aspect_margin: float | None
     verdict: Realism | None  # This compares the player with a real pilot. It is also None if the bounds leave it open.
+    needs_aircraft: bool  # This is True if `aircraft` was not given, and the size in the picture rules out an F-16.
 
 
 def judge(
@@ -54,7 +56,7 @@ def judge(
     without: Rgb | IdOrPath | None = None,
     reversed: Rgb | IdOrPath | None = None,
     range_m: float | None = None,
-    aircraft: IdOrPath = "f16",
+    aircraft: IdOrPath | None = None,
     aspect: Aspect = "side",
     visibility_m: float = DEFAULT_VISIBILITY_M,
     background: BackgroundKind | None = None,
@@ -68,6 +70,7 @@ def judge(
     without      the same view without the aircraft; otherwise the background is estimated
     reversed     the same view with the aircraft turned 180° about its own vertical axis, to measure aspect
     range_m      the aircraft's range, to compare with a real pilot, whose view the remaining arguments describe
+    aircraft     an id or the path of a .toml file; without it an F-16 is assumed, if the size in the picture allows
     background   what lies behind the aircraft, which is needed unless that is plain sky
     """
     inputs = JudgeInputs(
@@ -77,10 +80,11 @@ def judge(
         None if reversed is None else as_screenshot("reversed", reversed),
     )
     subject = Subject(
-        as_airframe(aircraft),
+        as_airframe(DEFAULT_AIRFRAME_ID if aircraft is None else aircraft),
         checks.choice("aspect", aspect, list(POSES)),
         math.nan if range_m is None else checks.quantity("range_m", range_m, Range),
         checks.visibility(visibility_m),
+        is_assumed=aircraft is None,
     )
     named = None if background is None else checks.choice("background", background, BACKGROUNDS)
     (judged,) = judge_screenshots([inputs], as_setup(screen), None if range_m is None else subject, named)
@@ -102,6 +106,7 @@ def judge(
         real_margin_high=real.bounds.high if real else None,
         real_aspect_margin=real.aspect_margin if real else None,
         verdict=real.realism if real else None,
+        needs_aircraft=judged.needs_aircraft,
     )
 
 

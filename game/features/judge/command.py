@@ -11,9 +11,10 @@ from ...core.folders import parse_user_path
 from ...documents.output import as_json, show_progress
 from ...documents.text import as_text
 from ...visibility.target import BACKGROUNDS, Range
+from ...world.airframes.airframe import load_airframe
 from .document import judged_data, judged_document
 from .judging import JudgeInputs, judge_screenshots
-from .real_pilot import Subject
+from .real_pilot import DEFAULT_AIRFRAME_ID, Subject
 from .screenshot import load_screenshot
 from .selection import Selection
 
@@ -34,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reversed", type=parse_user_path, action="append", metavar="PICTURE", help=about)
     parser.add_argument("--range", type=option_type(Range.parse), metavar="4nm", help="to compare with a real pilot")
     add_target(parser, "side", "20nm")
+    parser.set_defaults(aircraft=None)  # The picture is checked against the default, but not against a given aircraft.
     about = "what lies behind it, for the real pilot; land is farmland (needed unless it is plain sky)"
     add_choice(parser, "--background", *BACKGROUNDS, about=about, default=False)
     add_choice(parser, "--format", "text", "json", about="of the output")
@@ -43,7 +45,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> str:
     all_inputs = _load_inputs(args)
     setup = setup_from_options(args)
-    subject = None if args.range is None else Subject(args.aircraft, args.aspect, float(args.range), args.visibility)
+    subject = None
+    if args.range is not None:
+        airframe = args.aircraft or load_airframe(DEFAULT_AIRFRAME_ID)
+        subject = Subject(airframe, args.aspect, float(args.range), args.visibility, is_assumed=not args.aircraft)
     with show_progress("Judging"):
         results = judge_screenshots(all_inputs, setup, subject, args.background)
     if args.format == "json":

@@ -10,7 +10,7 @@ from ...visibility.phrases import ASPECT_PHRASES, BACKGROUND_PHRASES
 from ...visibility.target import ground_of
 from ...world.weather import visibility_text
 from .judging import JudgedScreenshot
-from .phrases import aspect_text, comparison_text, margin_text, outline_text, real_margin_text, verdict_text
+from .phrases import aspect_text, comparison_text, margin_text, outline_text, real_margin_text, verdict_sentences
 from .real_pilot import NAMED_BACKGROUNDS
 
 
@@ -45,6 +45,11 @@ def _follow_up_requests(results: Sequence[JudgedScreenshot]) -> list[str]:
             "Tally cannot tell what lies behind the aircraft. To compare with a real pilot, add --background with one "
             f"of: {', '.join(NAMED_BACKGROUNDS)}."
         )
+    if any(each.needs_aircraft for each in results):
+        requests.append(
+            "Which aircraft is it? Its size in the picture does not fit the F-16 that Tally assumes. To compare with a "
+            "real pilot, give --aircraft, even if it is f16, and check --range and --aspect."
+        )
     if not all(each.seen for each in results):
         requests.append("If the aircraft is in a different place in each picture, give --at or --box once for each.")
     if any(each.may_be_missed for each in results):
@@ -55,7 +60,7 @@ def _follow_up_requests(results: Sequence[JudgedScreenshot]) -> list[str]:
         )
     elif any(each.seen and each.seen.bounds.low < each.seen.bounds.high for each in results):
         requests.append("A JPEG loses fine detail, so a PNG gives a surer figure.")
-    if any(each.seen and each.seen.box_may_help for each in results):
+    if any(each.seen and each.seen.may_be_part for each in results):
         requests.append("Parts of the aircraft may have been missed. If its size above is wrong, give --box.")
     elif undecided := [each.seen for each in results if each.seen and each.real and each.real.realism is None]:
         if not all(seen.on_plain_sky for seen in undecided):
@@ -66,7 +71,7 @@ def _follow_up_requests(results: Sequence[JudgedScreenshot]) -> list[str]:
 
 
 def _screenshot_fields(judged: JudgedScreenshot) -> dict[str, Any]:
-    inputs, screen, seen, subject, background, real, may_be_missed = judged
+    inputs, screen, seen, subject, background, real, may_be_missed, needs_aircraft = judged
     record = {
         "picture": inputs.shot.name,
         "margin": judged.margin,
@@ -93,13 +98,14 @@ def _screenshot_fields(judged: JudgedScreenshot) -> dict[str, Any]:
         "equal_range_m": real and real.equal_range_m,
         "range_m": subject.range_m,
         "real_surface": background and ground_of(background),
+        "needs_aircraft": needs_aircraft,
         "true_length_px": subject.true_length_px(screen),
     }
 
 
 def _screenshot_lines(judged: JudgedScreenshot) -> list[str]:
     """Return the lines that describe one screenshot, the aircraft in it, and how visible that is."""
-    (shot, _, without, _), screen, seen, subject, background, real, may_be_missed = judged
+    (shot, _, without, _), screen, seen, subject, background, real, may_be_missed, _ = judged
     is_whole_screen = shot.surface.size == screen.size_px
     taken = (
         f"a whole screen of {screen.size_text} (for a crop, give --size)"
@@ -126,5 +132,5 @@ def _screenshot_lines(judged: JudgedScreenshot) -> list[str]:
         lines += [f"  A real pilot  {real_margin_text(real.margin, real.bounds)}"]
         if real.aspect_margin is not None:
             lines += [f"                {aspect_text(real.aspect_margin)}"]
-        lines += [f"  {verdict_text(judged.margin, real)}"]
+        lines += [f"  {sentence}" for sentence in verdict_sentences(judged.margin, real)]
     return lines

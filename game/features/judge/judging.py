@@ -13,7 +13,13 @@ from ...render.renderer import Renderer
 from ...visibility.target import BackgroundKind
 from .alignment import check_same_size
 from .measurement import Measurement, is_surely_absent, measure_screenshot
-from .real_pilot import RealPilotComparison, Subject, compare_with_real_pilot, resolve_background
+from .real_pilot import (
+    RealPilotComparison,
+    Subject,
+    compare_with_real_pilot,
+    contradicts_assumed_airframe,
+    resolve_background,
+)
 from .screenshot import Screenshot
 from .selection import NothingThereError, Selection
 
@@ -37,6 +43,7 @@ class JudgedScreenshot(NamedTuple):
     background: BackgroundKind | None = None
     real: RealPilotComparison | None = None
     may_be_missed: bool = False  # This is True if no aircraft was found, but the scenery may hide one from Tally.
+    needs_aircraft: bool = False  # This is True if the aircraft's size in the picture rules out the default airframe.
 
     @property
     def margin(self) -> float:
@@ -69,19 +76,24 @@ def judge_screenshots(
         except NothingThereError as error:
             misses.append(error)
         results.append(JudgedScreenshot(inputs, screen, seen, subject))
-    if not (found := [each.seen for each in results if each.seen]):
+    if not (found := [each for each in results if each.seen]):
         raise misses[0]
     renderer = Renderer()
     for index, result in enumerate(results):
-        seen = result.seen or found[0]
+        measured = result if result.seen else found[0]
+        seen = measured.seen
+        assert seen
         background = resolve_background(given_background, seen)
         may_be_missed = not result.seen and not is_surely_absent(seen, result.inputs.without)
+        needs_aircraft = bool(subject and contradicts_assumed_airframe(subject, seen, measured.screen))
         real = None
-        if subject and background:
+        if subject and background and not needs_aircraft:
             real = finish(compare_with_real_pilot(subject, background, seen, renderer, shown=seen is result.seen))
             if may_be_missed:
                 real = real._replace(realism=None)
-        results[index] = result._replace(background=background, real=real, may_be_missed=may_be_missed)
+        results[index] = result._replace(
+            background=background, real=real, may_be_missed=may_be_missed, needs_aircraft=needs_aircraft
+        )
     return results
 
 

@@ -66,7 +66,7 @@ class Measurement(NamedTuple):
     on_plain_sky: bool  # This is True if the scenery round the aircraft is a smooth gradient that could be the sky.
     needs_empty_picture: bool  # This is True if textured scenery had to be estimated from the one picture.
     is_doubtful: bool  # This is True if parts of the aircraft may have been missed, as too faint or too far apart.
-    box_may_help: bool  # This is True if it is doubtful, and the player has not yet drawn a box round the aircraft.
+    may_be_part: bool  # This is True if marks close by may be more of the aircraft, which a box round it would settle.
 
 
 def measure_screenshot(
@@ -109,7 +109,7 @@ def measure_screenshot(
         on_plain_sky=plain and found.on_plain_sky,
         needs_empty_picture=estimated,
         is_doubtful=is_doubtful,
-        box_may_help=is_doubtful and not selection.is_box,
+        may_be_part=found.may_be_part,
     )
 
 

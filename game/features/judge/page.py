@@ -125,8 +125,7 @@ class JudgePage(Page):
 
     def _start_again(self, shot: Screenshot) -> None:
         self._set_analyses([ScreenshotAnalysis(shot)])
-        self.form.background = None
-        self.form.end_typing()
+        self.form.start_new_picture()
 
     def _remove_last_picture(self) -> None:
         """Remove the last screenshot's reversed picture, or else its empty picture, or else the screenshot itself."""
@@ -233,8 +232,9 @@ class JudgePage(Page):
         screenshots = []
         for area in above_hint.columns(len(self.analyses), gap_px):
             heading = area.cut_top(line_px + text_px // 4)
-            answer = area.cut_bottom(answer_card_height_px(text_px), gap_px)
-            answer = answer.place(min(answer.width, column.width), answer.height)
+            card_width_px = min(area.width, column.width)
+            answer = area.cut_bottom(answer_card_height_px(text_px, card_width_px), gap_px)
+            answer = answer.place(card_width_px, answer.height)
             screenshots.append(_ScreenshotLayout(heading, area, answer))
         return _Layout(screenshots, hint, form)
 

@@ -1,6 +1,8 @@
 """This module words the judge's results, for both the window and the command."""
 
 from ...core.units import range_text
+from ...visibility.phrases import ASPECT_PHRASES
+from ...world.weather import visibility_text
 from .measurement import Bounds, Measurement
 from .real_pilot import CLOSE_RATIO, Realism, RealPilotComparison
 
@@ -8,12 +10,11 @@ from .real_pilot import CLOSE_RATIO, Realism, RealPilotComparison
 _MARGIN_DESCRIPTIONS = {5: "easy to see", 2: "visible", 1: "only just visible", 0: "too faint to see"}
 _EQUAL_MARGIN_RATIO = 1.1  # Margins within this factor of each other are reported as equal.
 _MAX_FIGURE_RATIO = 1.5  # The player's margin is given as a range if its bounds differ by more than this factor.
-_REALISM_TEXTS: dict[Realism | None, str] = {
-    "harder": "It is harder to see than in life.",
-    "easier": "It is easier to see than in life.",
-    "close": f"That is true to life, within a factor of {CLOSE_RATIO}.",
-    "unseen": "Neither of you would see it.",
-    None: "This picture cannot show which of you sees it better.",
+_REALISM_TEXTS: dict[Realism, str] = {
+    "harder": "It is harder to see than in life",
+    "easier": "It is easier to see than in life",
+    "close": f"That is true to life, within a factor of {CLOSE_RATIO}",
+    "unseen": "Neither of you would see it",
 }
 
 
@@ -71,17 +72,20 @@ def outline_text(seen: Measurement) -> str:
     return "{}×{} pixels at {},{}".format(*seen.outline.size, *seen.outline.center)
 
 
-def verdict_text(your_margin: float, real: RealPilotComparison) -> str:
-    """Return sentences that give the equal range and the verdict, or that say that there is no verdict."""
+def verdict_sentences(your_margin: float, real: RealPilotComparison) -> list[str]:
+    """Return the verdict with the conditions that it is for, and then the range at which a real pilot sees as well."""
     if real.realism is None:
-        return _REALISM_TEXTS[None]
+        return ["This picture cannot show which of you sees it better."]
     if real.equal_range_m is not None:
         equivalent = f"You see it as a real pilot would at {range_text(real.equal_range_m)}."
     elif your_margin > real.margin:
         equivalent = "You see it better than a real pilot would at any range."
     else:
         equivalent = "A real pilot would never see it so poorly." if your_margin else "Your screen shows nothing of it."
-    return f"{equivalent} {_REALISM_TEXTS[real.realism]}"
+    subject = real.subject
+    aircraft = f"{subject.airframe.name} {ASPECT_PHRASES[subject.aspect]}"
+    conditions = f"the {aircraft} in {visibility_text(subject.visibility_m)} visibility"
+    return [f"{_REALISM_TEXTS[real.realism]}, for {conditions}.", equivalent]
 
 
 def comparison_text(first: float, second: float, names: tuple[str, str]) -> str:

@@ -46,6 +46,9 @@ def next_prompt(
             part = partial(analysis.choose_screen, player_screen.size_px)
             answers = (("A whole screen", whole), (f"A crop from {player_screen.size_text}", part))
             return Prompt(f"What is this {analysis.shot.size_text} picture?", answers)
+    if any(each.needs_aircraft for each in analyses):
+        question = f"Its size does not fit the {form.airframes[0].name} at that range. Change them below, or"
+        return Prompt(question, (("Keep them", form.confirm_airframe),))
     if form.range_m and any(each.measurement and not each.background(form) for each in analyses):
         kinds = tuple((kind.capitalize(), partial(form.name_background, kind)) for kind in NAMED_BACKGROUNDS)
         return Prompt("What is behind it?", kinds)
@@ -57,6 +60,8 @@ def _hint_text(analyses: Sequence[ScreenshotAnalysis], form: SubjectForm) -> str
     margins = [analysis.margin for analysis in analyses]
     if any(each.selection is None for each in analyses) or all(each.error for each in analyses):
         return "Click the aircraft, or drag a box round it. Scroll to zoom in."
+    if any(each.measurement and each.measurement.may_be_part for each in analyses):
+        return "Parts of it may have been missed. Drag a box round the whole aircraft."
     if len(margins) == 2 and margins[0] is not None and margins[1] is not None and any(margins):
         for missed, other in (analyses, analyses[::-1]):
             seen = other.measurement
@@ -67,8 +72,6 @@ def _hint_text(analyses: Sequence[ScreenshotAnalysis], form: SubjectForm) -> str
         return "Say what it is and type its range, to compare with a real pilot."
     if any(each.measurement and each.measurement.needs_empty_picture for each in analyses):
         return "For a surer figure, add the same view without the aircraft."
-    if any(each.measurement and each.measurement.box_may_help for each in analyses):
-        return "Parts of it may have been missed. Drag a box round the whole aircraft."
     return "In brackets, 1 is just enough to see. Add a second picture to compare." if len(analyses) == 1 else ""
 
 
@@ -78,6 +81,8 @@ def missing_input_text(analysis: ScreenshotAnalysis, form: SubjectForm, player_s
         return "needs the screen's size"
     if not analysis.measurement:
         return "needs a click"
+    if analysis.needs_aircraft:
+        return "needs the aircraft's type"
     return "needs the range" if form.range_m is None else "needs the background"
 
 

@@ -13,6 +13,8 @@ import numpy as np
 from ...core.colour import luminance
 from ...core.jobs import Job
 from ...eye import detecting
+from ...models.catalogue import BUILT_IN
+from ...models.model import ModelInputs
 from ...optics.screen import ARCMIN_PER_RAD, Screen
 from ...render.renderer import Renderer
 from ...render.scenery.sky import PLAIN_SKY
@@ -28,8 +30,14 @@ from .sky_light import Light, fitting_lights
 
 # "close" is about as visible as in life, and "unseen" is too faint for both the player and a real pilot.
 Realism = Literal["harder", "easier", "close", "unseen"]
+DEFAULT_AIRFRAME_ID = "f16"
 NAMED_BACKGROUNDS: tuple[BackgroundKind, ...] = ("sky", "cloud", *GROUNDS)  # The player is asked to choose among these.
 
+# A wide field of view can shrink an aircraft by the first factor, and zoom can enlarge it by the second, without making
+# it look like another type.
+_MAX_SHRINKING = 2.5
+_MAX_ZOOM = 2
+_EDGE_ERROR_PX = 2  # An aircraft's length in a picture may be wrong by a pixel at each end.
 _MIN_RANGE_SPANS = 10  # An aircraft nearer than this many wingspans fills the eye's window, and its margin levels off.
 _STRIDE = 40  # The search for an equal margin moves by this many steps of RANGES_M, which nearly double the range.
 # Bisection stops at this many steps of RANGES_M, over which the margin is close to a power law of range.
@@ -54,6 +62,7 @@ class Subject(NamedTuple):
     aspect: Aspect
     range_m: float
     visibility_m: float  # This is along the line of sight.
+    is_assumed: bool = False  # This is True if the user has not named the airframe for this picture.
 
     @property
     def true_length_rad(self) -> float:
@@ -74,6 +83,7 @@ class RealPilotComparison(NamedTuple):
     bounds: Bounds
     aspect_margin: float | None  # This is None unless the player's aspect margin was measured.
     equal_range_m: float | None  # A real pilot has the player's margin at this range. None means at no range.
+    subject: Subject
     background: BackgroundKind
     realism: Realism | None  # This is None if the bounds leave it open.
 
@@ -81,6 +91,22 @@ class RealPilotComparison(NamedTuple):
 def resolve_background(given: BackgroundKind | None, seen: Measurement | None) -> BackgroundKind | None:
     """Return the background that the player named, or else the sky if the picture shows a plain one, or else None."""
     return given or ("sky" if seen and seen.on_plain_sky else None)
+
+
+def contradicts_assumed_airframe(subject: Subject, seen: Measurement, screen: Screen) -> bool:
+    """Return whether the pictured aircraft is too small or too large to be the assumed airframe at the given range.
+
+    It is too large if no built-in spotting model would enlarge it so much. A dot may have any size, and so may an
+    aircraft that is known to be head-on, whose wings can be too thin to show.
+    """
+    if not subject.is_assumed:
+        return False
+    true_px = subject.true_length_px(screen)
+    if subject.aspect != "front" and max(seen.outline.size) + _EDGE_ERROR_PX < true_px / _MAX_SHRINKING:
+        return True
+    inputs = ModelInputs.on_axis(np.array([subject.range_m]), screen, subject.airframe.span_m)
+    max_scale = max(_MAX_ZOOM, *(float(model.apply(inputs).scale[0]) for model in BUILT_IN.values()))
+    return seen.shows_shape and seen.length_px - _EDGE_ERROR_PX > max_scale * true_px
 
 
 def compare_with_real_pilot(
@@ -91,7 +117,7 @@ def compare_with_real_pilot(
     The margin is that of `report`, in the standard light, unless the picture rules that out. If `shown` is False, the
     player's picture shows no aircraft, and `seen` was measured in another picture of the same scene.
     """
-    airframe, aspect, range_m, visibility_m = subject
+    airframe, aspect, range_m, visibility_m, _ = subject
     target = Target(airframe, POSES[aspect], Weather(visibility_m), background=background, renderer=renderer)
     standard = yield from _margin_at(StimulusRenderer(target, real_pilot(), np.array([range_m])), 0)
     likeliest, bounds = yield from _estimate(subject, target, seen, standard)
@@ -101,7 +127,9 @@ def compare_with_real_pilot(
     # The picture's light and clutter are taken to change the margins by the same factor at every range.
     factor = margin / standard if min(margin, standard) > 0 else 1
     if not shown:
-        return RealPilotComparison(margin, bounds, None, None, background, "harder" if margin >= 1 else "unseen")
+        return RealPilotComparison(
+            margin, bounds, None, None, subject, background, "harder" if margin >= 1 else "unseen"
+        )
     aspect_margin = None
     if seen.aspect_margin is not None:
         yield
@@ -110,7 +138,7 @@ def compare_with_real_pilot(
     # Bounds that come from the pictured shape share the errors of the player's margin, so those cancel in the ratio.
     yours = _SHARED_ERROR.scaled(seen.margin) if seen.shows_shape else seen.bounds
     realism = None if seen.is_doubtful else _realism(seen.margin, yours, margin, bounds)
-    return RealPilotComparison(margin, bounds, aspect_margin, equal_range_m, background, realism)
+    return RealPilotComparison(margin, bounds, aspect_margin, equal_range_m, subject, background, realism)
 
 
 def _realism(your_margin: float, yours: Bounds, real_margin: float, real: Bounds) -> Realism | None:

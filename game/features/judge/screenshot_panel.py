@@ -3,6 +3,8 @@
 The card says how well the player and a real pilot see the aircraft.
 """
 
+import math
+
 import pygame
 
 from ...core.errors import printable
@@ -14,11 +16,11 @@ from ...ui.text import AMBER, GREEN, MUTED, NAVY, RED, WHITE, Colour, line_heigh
 from ...ui.widgets import Point
 from .analysis import ScreenshotAnalysis
 from .image_viewer import ImageViewer
-from .phrases import aspect_text, margin_text, outline_text, verdict_text
+from .phrases import aspect_text, margin_text, outline_text, verdict_sentences
 from .selection import NothingThereError, Selection
 
 _MARGIN_LINES = 2
-_EXPLANATION_LINES = 2
+_VERDICT_EM = 90  # The card has enough lines for a verdict of this length, beside the close-up.
 _WIDE_CARD_EM = 32  # In a wider card, the close-up has the full height. An em is the size of the text.
 _UNMEASURED_SIZE_PX = 16  # The close-up assumes an aircraft of this size until it has been measured.
 _CLOSE_UP_BORDER_PX = 3  # The close-up shows at least this much of the picture around the aircraft.
@@ -78,8 +80,9 @@ def draw_pointer_loupe(surface: pygame.Surface, viewer: ImageViewer, pointer_px:
     draw_crosshair(surface, loupe.center, text_px)
 
 
-def answer_card_height_px(text_px: int) -> int:
-    return (_MARGIN_LINES + _EXPLANATION_LINES) * line_height(text_px) + text_px
+def answer_card_height_px(text_px: int, width_px: int) -> int:
+    verdict_lines = min(max(math.ceil(_VERDICT_EM * text_px / max(width_px, 1)), 2), 4)
+    return (_MARGIN_LINES + verdict_lines) * line_height(text_px) + text_px
 
 
 def draw_answer_card(
@@ -107,7 +110,7 @@ def draw_answer_card(
     explanation.skip(margins_px)
     measurement = analysis.measurement
     if measurement and (real_pilot := analysis.real_pilot):
-        explanation.paragraph(verdict_text(measurement.margin, real_pilot))
+        explanation.paragraph(" ".join(verdict_sentences(measurement.margin, real_pilot)))
     elif measurement:
         explanation.paragraph(f"It is {outline_text(measurement)}.", MUTED)
 

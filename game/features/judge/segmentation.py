@@ -13,11 +13,11 @@ from ...core.jobs import Job
 from .inpainting import inpaint_pixels
 from .pairs import subtract_silhouette
 from .pieces import AircraftMask
-from .regions import bounding_box, colour_distance, crop, dilate, padded, rect_of, slices_of, unpack_colours
+from .regions import bounding_box, box_mask, colour_distance, crop, dilate, padded, rect_of, slices_of, unpack_colours
 from .screenshot import Screenshot
 from .selection import NothingThereError, Selection
 from .silhouette import find_silhouette
-from .surround import is_plain_sky, remove_ringing, remove_symbols
+from .surround import is_plain_sky, remove_ringing, remove_symbols, with_thin_parts
 
 _MIN_LOOKALIKE_REACH_PX = 10
 _LOOKALIKE_FRACTION = 0.4  # A mark is like the aircraft if its colour is within this fraction of the greatest change.
@@ -52,6 +52,8 @@ def segment_aircraft(
         if without:
             cause = f"the two pictures are alike {selection.reach_text}."
         raise NothingThereError(f"there is nothing at {selection}: {cause}")
+    if shot.lossy and not without:
+        found = _add_thin_parts(shot, found, selection, surround_px)
     wide = padded(found.outline, surround_px + _WIDER_PX).clip(whole)
     shown = crop(shot.pixels, wide)
     own = found.mask_in(wide)
@@ -83,6 +85,17 @@ def segment_aircraft(
         is_plain_sky(scenery, shot.pixels),
         may_be_part,
     )
+
+
+def _add_thin_parts(shot: Screenshot, found: AircraftMask, selection: Selection, surround_px: int) -> AircraftMask:
+    """Return a JPEG's aircraft with any wings that were taken for ringing. They would otherwise count as clutter."""
+    window = padded(found.outline, surround_px + _WIDER_PX).clip(rect_of(shot.pixels))
+    whole = with_thin_parts(crop(shot.pixels, window), found.mask_in(window))
+    if whole is None:
+        return found
+    if selection.is_box:
+        whole &= box_mask(selection.rect, window)
+    return AircraftMask(window, dilate(whole, 1), bounding_box(whole).move(window.topleft))
 
 
 def _has_lookalike(shown: Ints, scenery: Ints, own: Bools) -> bool:

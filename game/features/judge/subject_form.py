@@ -22,7 +22,7 @@ from ...world.airframes.airframe import Airframe, load_airframe
 from ...world.level import DEFAULT_VISIBILITY_M, UNLIMITED_VISIBILITY_M
 from ...world.weather import visibility_text
 from .measurement import Measurement
-from .real_pilot import NAMED_BACKGROUNDS, Subject
+from .real_pilot import DEFAULT_AIRFRAME_ID, NAMED_BACKGROUNDS, Subject
 
 # The arrow keys step through these values, which are in the player's unit of range.
 _RANGE_STOPS = (0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 40, 50)
@@ -46,7 +46,7 @@ def _load_airframes() -> list[Airframe]:
     for name in files_by_id("airframe"):
         with suppress(InputError):  # The command `check` reports a faulty file.
             airframes.append(load_airframe(name))
-    return sorted(airframes, key=lambda each: each.id != "f16")
+    return sorted(airframes, key=lambda each: each.id != DEFAULT_AIRFRAME_ID)
 
 
 @dataclass
@@ -58,6 +58,7 @@ class SubjectForm:
     typed_range: str = ""  # This is in the player's unit of range.
     visibility_m: float = DEFAULT_VISIBILITY_M
     background: BackgroundKind | None = None  # This is None until the player names it.
+    _is_airframe_assumed: bool = True  # This is False once the player has chosen or confirmed it for this picture.
     _typing: bool = False
 
     @property
@@ -72,7 +73,16 @@ class SubjectForm:
         """Return the subject that the form describes, or None if it has no valid range."""
         if (range_m := self.range_m) is None:
             return None
-        return Subject(self.airframes[0], self.aspect, range_m, self.visibility_m)
+        return Subject(self.airframes[0], self.aspect, range_m, self.visibility_m, self._is_airframe_assumed)
+
+    def start_new_picture(self) -> None:
+        """Forget the answers that were about the last picture. The other fields keep their values."""
+        self.background = None
+        self._is_airframe_assumed = True
+        self.end_typing()
+
+    def confirm_airframe(self) -> None:
+        self._is_airframe_assumed = False
 
     def name_background(self, background: BackgroundKind) -> None:
         self.background = background
@@ -109,6 +119,7 @@ class SubjectForm:
 
     def _step_airframe(self, step: int) -> None:
         self.airframes = self.airframes[step:] + self.airframes[:step]
+        self.confirm_airframe()
 
     def _step_aspect(self, step: int) -> None:
         self.aspect = cycle_choice(self.aspect, list(POSES), step)

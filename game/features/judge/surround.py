@@ -5,7 +5,17 @@ import numpy as np
 from ...core.arrays import Bools, Floats, Ints
 from ...core.colour import luminance
 from ...render.pixels import decode, pack
-from .regions import colour_distance, components, dilate, luma, unpack_colours
+from .regions import (
+    bounding_box,
+    colour_distance,
+    components,
+    connected_region,
+    dilate,
+    luma,
+    padded,
+    rect_of,
+    unpack_colours,
+)
 
 _MAX_FITTED_SAMPLES = 40  # A smooth surface is fitted to at most this many samples along each side.
 _TRIMMING_PASSES = 3
@@ -22,6 +32,10 @@ _DARK_LUMINANCE = 0.16
 _MIN_SKY_SHARE = 0.33
 _BRIGHT_QUANTILE = 0.85
 _RINGING_PX = 8  # A JPEG spreads a symbol over a block of this side.
+# A faint wing changes a pixel by over this many bytes, and by under this fraction of the aircraft's greatest change.
+_MIN_WING_BYTES = 5.0
+_MAX_WING_FRACTION = 0.4
+_MAX_WING_RADIUS_PX = 3  # A mark is thin if no square that reaches this far from its middle fits inside it.
 
 
 def remove_symbols(scenery: Ints, aircraft_bytes: float, lossy: bool) -> Ints:
@@ -51,6 +65,28 @@ def remove_ringing(scenery: Ints, aircraft: Bools) -> Ints:
     smooth = pack(np.rint(_smooth_surface(unpack_colours(scenery))).clip(0, 255))
     cleaned = np.where(dilate(aircraft, _RINGING_PX), smooth, scenery)
     return cleaned if is_plain(cleaned) else scenery
+
+
+def with_thin_parts(shown: Ints, aircraft: Bools) -> Bools | None:
+    """Return a mask of an aircraft in a JPEG and the thin, faint lines that join it, such as wings seen head-on.
+
+    Those are as faint as ringing, but reach farther. The result is None if there are none, or the sky is not plain.
+    """
+    colours = unpack_colours(shown)
+    smooth = _smooth_surface(colours)
+    residual = colour_distance(colours, smooth)
+    marks = residual > _MIN_WING_BYTES
+    thick = dilate(~dilate(~marks, _MAX_WING_RADIUS_PX), _MAX_WING_RADIUS_PX)  # This is a morphological opening.
+    row, column = np.argwhere(aircraft)[0].tolist()
+    whole = connected_region((row, column), aircraft | marks & (~thick | dilate(aircraft, _RINGING_PX)))
+    if not (whole & ~dilate(aircraft, _RINGING_PX)).any():
+        return None
+    # A bold line may be a HUD symbol, and one that leaves the picture may be a contrail.
+    is_bold = residual[whole & ~dilate(aircraft, 1)].max() > _MAX_WING_FRACTION * residual[aircraft].max()
+    if is_bold or not rect_of(shown).contains(padded(bounding_box(whole), 1)):
+        return None
+    cleaned = np.where(dilate(whole, _RINGING_PX), pack(np.rint(smooth).clip(0, 255)), shown)
+    return whole if is_plain(cleaned) else None
 
 
 def is_plain(scenery: Ints) -> bool:

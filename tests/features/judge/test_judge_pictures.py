@@ -11,6 +11,7 @@ import pytest
 from own_shots import as_jpeg
 from xvfb import ROOT
 
+import game as tallysim
 from game.cli import main
 from game.core.errors import InputError
 from game.core.jobs import finish
@@ -149,8 +150,67 @@ def test_finding_nothing_among_clouds_is_no_verdict_until_the_empty_view_is_give
     assert [sure[key] for key in ("verdict", "margin_high", "needs_without")] == ["harder", 0, False]
 
 
+def save_rendered(path, model, range_m, **options):
+    """Save an aircraft in the middle of 300×300 px of sky on a 24 in monitor, and return the words that judge it."""
+    picture = tallysim.render_aircraft(model, range_m, "24-1080p", side_px=300, **options)
+    pygame.image.save(pygame.surfarray.make_surface(picture.swapaxes(0, 1)), path)
+    return ["judge", str(path), "--display=24-1080p"]
+
+
 @pytest.mark.slow
-def test_a_box_is_not_asked_for_once_it_is_given(capsys):
-    for where, asks in (("--at=300,200", True), ("--box=265,177,71,47", False)):
-        assert main(["judge", str(FOLDER / "cumulus-near-jet.png"), where, "--display=27-1440p"]) == 0
+def test_a_box_is_asked_for_only_if_pieces_stand_apart(capsys, tmp_path):
+    tanker = save_rendered(tmp_path / "tanker.png", "aliased", 1500, aircraft="kc135", aspect="front")
+    jet = ["judge", str(FOLDER / "cumulus-near-jet.png"), "--display=27-1440p"]
+    for words, where, asks in (
+        (tanker, "--at=150,150", True),
+        (tanker, "--box=120,135,60,30", False),
+        (jet, "--at=300,200", False),
+    ):
+        assert main([*words, where]) == 0
         assert ("give --box" in capsys.readouterr().out) == asks
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("range_m", [300, 400, 500])
+def test_the_faint_wings_of_a_head_on_aircraft_in_a_jpeg_are_part_of_it(judge, tmp_path, range_m):
+    for name in ("a.png", "a.jpg"):
+        save_rendered(tmp_path / name, "none", range_m, aircraft="c172", aspect="front")
+    exact, lossy = judge("--at 150,150 --display 24-1080p", tmp_path / "a.png", tmp_path / "a.jpg")["pictures"]
+    assert lossy["margin"] == pytest.approx(exact["margin"], rel=0.1)
+    assert lossy["rect"][2] == pytest.approx(
+        11 * 1663 / range_m, rel=0.15
+    )  # This is its span, at a focal length in px.
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("model", "aircraft", "drawn_m", "typed_m", "asks"),
+    [
+        ("none", "f16", 2000, 2000, False),
+        ("serfoss", "f16", 5000, 5000, False),
+        ("matched", "f16", 2000, 2000, False),
+        ("dot-2", "f16", 30_000, 30_000, False),
+        ("none", "kc135", 2000, 2000, True),
+        ("none", "f16", 6000, 600, True),
+    ],
+)
+def test_a_size_that_rules_out_the_default_aircraft_gets_a_question(
+    capsys, tmp_path, model, aircraft, drawn_m, typed_m, asks
+):
+    path = tmp_path / "a.png"
+    words = [*save_rendered(path, model, drawn_m, aircraft=aircraft), "--at=150,150", f"--range={typed_m}m"]
+    assert main(words) == 0
+    text = capsys.readouterr().out
+    assert ("Which aircraft is it?" in text, "A real pilot  " in text) == (asks, not asks)
+    if asks:
+        judged = tallysim.judge(path, (150, 150), "24-1080p", range_m=typed_m)
+        assert (judged.needs_aircraft, judged.verdict, judged.real_margin) == (True, None, None)
+        assert main([*words, f"--aircraft={aircraft}", "--format=json"]) == 0
+        data = json.loads(capsys.readouterr().out)
+        assert data["real_margin"] > 1 and not data["needs_aircraft"]
+
+
+@pytest.mark.slow
+def test_the_verdict_names_the_conditions_that_were_assumed(capsys):
+    assert main(["judge", str(FOLDER / "low-sun.png"), *LARGE.split(), "--range=3nm"]) == 0
+    assert "harder to see than in life, for the F-16C from the side in 20 nm visibility." in capsys.readouterr().out
