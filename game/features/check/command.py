@@ -23,8 +23,9 @@ from ...world.level import Level, load_level
 from ..debrief.reading import read_with_progress
 from ..debrief.tacview.given_sizes import GivenSize, is_given_sizes, read_given_sizes
 from ..debrief.tacview.recording import Recording
+from .stored_files import STORED_SUFFIXES, StoredFile, read_stored_file
 
-_Loaded = Level | Airframe | Model | HazeTable | Monitor | Recording | dict[str, GivenSize]
+_Loaded = Level | Airframe | Model | HazeTable | Monitor | Recording | StoredFile | dict[str, GivenSize]
 _LOADERS: dict[FileKind, Callable[[str], Level | Airframe | Model]] = {
     "level": load_level,
     "airframe": load_airframe,
@@ -33,12 +34,17 @@ _LOADERS: dict[FileKind, Callable[[str], Level | Airframe | Model]] = {
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a .toml, .acmi, .pal or .haz file, or an id")
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="a .toml, .acmi, .pal or .haz file, an id, or a file in your user folder",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
     faults = []
-    for name in (each for word in args.files for each in _expand_wildcards(word)):
+    for name in (each for word in args.files for each in _matching_names(word)):
         try:
             for loaded in _load(name):
                 print_output(f"{name}: OK, {_describe(loaded)}\n")
@@ -54,11 +60,16 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("\n".join(faults))
 
 
-def _expand_wildcards(word: str) -> list[str]:
-    """Return the files that match a word with * or ? in it, or else the word itself. Windows shells do not do this."""
+def _matching_names(word: str) -> list[str]:
+    """Return the files that a word on the command line refers to, or else the word itself.
+
+    A bare file name may be in the user's folder. The wildcards * and ? are expanded, since Windows shells leave them.
+    """
     path = parse_user_path(word)
     if os.path.lexists(path):
         return [word]
+    if path.suffix and path.name == word and os.path.isfile(user_folder() / word):  # noqa: PTH113 (never raises)
+        return [str(user_folder() / word)]
     return sorted(glob.glob(str(path).replace("[", "[[]"))) or [word]  # noqa: PTH207 (takes absolute patterns)
 
 
@@ -76,6 +87,8 @@ def _load(name: str) -> list[_Loaded]:
     for kind in _LOADERS:
         if path.resolve().parent == (user_folder() / f"{kind}s").resolve() and _has_built_in_id(kind, path):
             raise InputError(f"{path}: has the id of a built-in {kind}, so that id does not reach it. Rename the file.")
+    if path.suffix.lower() in STORED_SUFFIXES:
+        return [read_stored_file(path)]
     if is_given_sizes(path):
         return [read_given_sizes(path)]
     if not is_settings(path):
@@ -139,6 +152,8 @@ def _describe(loaded: _Loaded) -> str:
         case Monitor():
             eye = f", and {sensitivity_text(loaded.sensitivity)}" if loaded.sensitivity != 1 else ""
             return f"the settings for {monitor_text(loaded)}{eye}"
+        case StoredFile():
+            return loaded.description
         case dict():
             return f"the sizes that you gave to {len(loaded)} aircraft {'type' if len(loaded) == 1 else 'types'}"
         case HazeTable():

@@ -9,6 +9,7 @@ from places import ROOT
 from game.arguments.files import load_any_file
 from game.cli import main
 from game.core.errors import InputError
+from game.core.folders import user_folder
 
 
 def test_every_shipped_file_is_good(capsys):
@@ -72,3 +73,36 @@ def test_a_level_says_how_many_aircraft_leave_contrails(tmp_path, capsys):
     (tmp_path / "bad.toml").write_text('[weather]\ncontrails_above = "-5 ft"\n')
     assert main(["check", str(tmp_path / "bad.toml")]) == 2
     assert "weather.contrails_above" in capsys.readouterr().err
+
+
+def test_every_stored_file_of_every_release_is_good(capsys):
+    files = [path for path in ROOT.glob("tests/data/format-*/*") if path.suffix in (".json", ".jsonl", ".sha256")]
+    assert main(["check", *map(str, files)]) == 0
+    assert capsys.readouterr().out.count(": OK, ") == len(files) > 8
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("play.json", '{"fov_deg": 900}', "fov_deg"),
+        ("Sound.JSON", "{", "is damaged"),
+        ("fight.json", '{"format": 99}', "newer Tally"),
+        ("drill.jsonl", "{\n", "1 line that could not be read"),
+        ("report.json", "{}", "Those are play.json"),
+        ("controls.json", None, "no such file"),
+        ("drill.jsonl", None, "no such file"),
+    ],
+)
+def test_a_stored_file_gets_its_real_fault_and_is_left_alone(tmp_path, capsys, name, text, words):
+    if text:
+        (tmp_path / name).write_text(text)
+    assert main(["check", str(tmp_path / name)]) == 2
+    assert words in capsys.readouterr().err
+    assert not text or (tmp_path / name).read_text() == text
+
+
+def test_a_bare_name_is_looked_for_in_the_user_folder(capsys):
+    user_folder().mkdir(parents=True, exist_ok=True)
+    (path := user_folder() / "play.json").write_bytes(b'\xef\xbb\xbf{\r\n "fov_deg": 75\r\n}')
+    assert main(["check", "play.json"]) == 0
+    assert capsys.readouterr().out.startswith(f"{path}: OK")
