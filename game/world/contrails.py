@@ -27,6 +27,8 @@ _KNOTS = math.ceil(LIFETIME_S / _KNOT_S) + 1
 # A contrail has a point at each multiple of one of these times: the shortest that keeps all within `_MAX_POINTS`.
 _POINT_STEPS_S = 0.5, 1.0, 2.0, 4.0, 8.0
 _MAX_POINTS = 4000
+# A point between whole seconds is left out, unless a contrail ends there or would be moved further than this.
+_MAX_CHORD_ERROR_M = 1.5
 _YOUNG_AGES_S = np.array([*_FORMING_S, 0.7, 1.5, 3.0])  # These ages get points too, since the width changes fast.
 
 
@@ -34,7 +36,9 @@ class _Paths(NamedTuple):
     """Holds the past states of the aircraft that may have a contrail, from the oldest knot to the newest."""
 
     rows: Ints  # These are the aircraft's rows in the fleet.
-    states: Floats  # The shape is (knots, aircraft, 6). `_states` gives the columns.
+    knots_s: Floats
+    states: Floats  # The shape is (6, aircraft, knots). `_states` gives the rows.
+    made_s: Floats  # The contrails have a point that was made at each of these times, in descending order.
 
 
 class Contrails:
@@ -49,16 +53,16 @@ class Contrails:
         """Return the contrails made above an altitude. `traffic` is the motion's state at `time_s`."""
         newest = math.ceil(time_s / _KNOT_S - 1e-6) - 1  # The newest knot is always before `time_s`.
         now = _states(traffic)
-        rows, past = self._paths_until(newest, above_m, now[:, 2] > above_m)
+        rows, knots_s, past, made_s = self._paths_until(newest, above_m, now[2] > above_m)
         if not len(rows):
             return ()
-        wanted_s = len(rows) * LIFETIME_S / _MAX_POINTS
-        step_s = next((each for each in _POINT_STEPS_S if each >= wanted_s), _POINT_STEPS_S[-1])
         # Each point stays where it was made, so that the corners and the ends of a contrail do not crawl.
-        ages_s = np.arange(time_s % step_s, LIFETIME_S, step_s)
-        ages_s = np.sort([*_YOUNG_AGES_S, *ages_s[ages_s > _YOUNG_AGES_S[0]], LIFETIME_S])
-        knots_s = np.append(np.arange(newest + 1 - _KNOTS, newest + 1) * _KNOT_S, time_s)
-        points_m = _interpolate(knots_s, np.concatenate([past, now[None, rows]]), time_s - ages_s)
+        ages_s = time_s - made_s
+        ages_s = ages_s[slice(*ages_s.searchsorted([_YOUNG_AGES_S[0], LIFETIME_S]))]
+        ages_s = np.concatenate([_YOUNG_AGES_S, ages_s, [LIFETIME_S]])
+        ages_s.sort()
+        states = np.concatenate([past, now[:, rows, None]], axis=2)
+        points_m = _interpolate(np.concatenate([knots_s, [time_s]]), states, time_s - ages_s)
         span_m = traffic.fleet.span_m[rows, None]
         opacity = contrail_opacity(span_m, ages_s) * (points_m[..., 2] > above_m)
         points_m[..., 2] -= traffic.ground_elevation_m
@@ -73,9 +77,11 @@ class Contrails:
                 knot: known[knot] if knot in known else _states(self.motion.at(knot * _KNOT_S))
                 for knot in range(newest + 1 - _KNOTS, newest + 1)
             }
-            states = np.array(list(self._states_by_knot.values()))
-            (rows,) = (high_now | (states[..., 2] > above_m).any(axis=0)).nonzero()
-            self._paths = key, _Paths(rows, states[:, rows])
+            states = np.array(list(self._states_by_knot.values())).transpose(1, 2, 0)
+            (rows,) = (high_now | (states[2] > above_m).any(axis=1)).nonzero()
+            states = states.take(rows, axis=1)
+            knots_s = np.array(list(self._states_by_knot)) * _KNOT_S
+            self._paths = key, _Paths(rows, knots_s, states, _point_times_s(knots_s, states, above_m))
         return self._paths[1]
 
 
@@ -95,23 +101,46 @@ def contrail_opacity(span_m: Floats, age_s: Floats) -> Floats:
 
 
 def _states(traffic: Traffic) -> Floats:
-    """Return an (aircraft, 6) array of east, north, altitude above sea level and velocity, with NaN if absent."""
-    states = np.hstack([traffic.position_m, traffic.velocity_mps])
-    states[:, 2] += traffic.ground_elevation_m
-    states[~traffic.present] = np.nan
-    return states
+    """Return a (6, aircraft) array of east, north, altitude above sea level and velocity, with NaN if absent."""
+    states = np.concatenate([traffic.position_m.T, traffic.velocity_mps.T])
+    states[2] += traffic.ground_elevation_m
+    return np.where(traffic.present, states, np.nan)
+
+
+def _point_times_s(knots_s: Floats, states: Floats, above_m: float) -> Floats:
+    """Return the descending times at which contrails have points, until the next knot is due.
+
+    `states` has the shape (6, aircraft, knots).
+    """
+    wanted_s = states.shape[1] * LIFETIME_S / _MAX_POINTS
+    step_s = next((each for each in _POINT_STEPS_S if each >= wanted_s), _POINT_STEPS_S[-1])
+    times_s = np.arange((knots_s[-1] + _KNOT_S) // step_s, knots_s[0] / step_s - 1, -1) * step_s
+    if step_s >= 1:
+        return times_s
+    # Even entries are whole seconds. Each odd entry is compared with the chord between its neighbours.
+    future = round(_KNOT_S / step_s)
+    points_m = _interpolate(knots_s, states, times_s[future:])
+    errors_m = np.linalg.norm(points_m[:, 1::2] - (points_m[:, :-1:2] + points_m[:, 2::2]) / 2, axis=2)
+    shows = points_m[:, ::2, 2] > above_m
+    needed = ((errors_m > _MAX_CHORD_ERROR_M) | (shows[:, 1:] != shows[:, :-1])).any(axis=0)
+    needed[-future:] = True  # The old end of every contrail lies among these until the next knot.
+    kept = np.ones(len(times_s), bool)
+    kept[1::2] = np.pad(needed, (future // 2, 0), "edge")
+    return times_s[kept]
 
 
 def _interpolate(knots_s: Floats, states: Floats, times_s: Floats) -> Floats:
-    """Return the (aircraft, times, 3) positions between (knots, aircraft, 6) states.
+    """Return the (aircraft, times, 3) positions between (6, aircraft, knots) states, by cubic Hermite interpolation.
 
     A position is NaN unless the aircraft flew from one knot to the next. It may instead have been absent, stood still,
     or jumped, and a recording holds its first position at all earlier times.
     """
-    first = np.maximum(knots_s.searchsorted(times_s) - 1, 0)
-    gap_s = (knots_s[first + 1] - knots_s[first])[:, None]
-    fraction = (times_s - knots_s[first])[:, None] / gap_s
-    before, after = (np.ascontiguousarray(states.take(each, axis=0).transpose(2, 0, 1)) for each in (first, first + 1))
+    first = knots_s[1:-1].searchsorted(times_s)
+    start_s = knots_s.take(first)
+    gap_s = knots_s.take(first + 1) - start_s
+    fraction = (times_s - start_s) / gap_s
+    before = states.take(first, axis=2)
+    after = states.take(first + 1, axis=2)
     chord_m = after[:3] - before[:3]
     leaving_m = before[3:] * gap_s - chord_m
     arriving_m = after[3:] * gap_s - chord_m
@@ -119,4 +148,4 @@ def _interpolate(knots_s: Floats, states: Floats, times_s: Floats) -> Floats:
     points_m = before[:3] + fraction * (chord_m + rest * (rest * leaving_m - fraction * arriving_m))
     chord_m2 = np.square(chord_m).sum(axis=0)
     flew = (np.square(leaving_m + arriving_m).sum(axis=0) < chord_m2) & (chord_m2 > (MIN_SPEED_MPS * gap_s) ** 2)
-    return np.where(flew, points_m, np.nan).T
+    return np.where(flew, points_m, np.nan).transpose(1, 2, 0)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, clip
+from ...core.arrays import Floats, Ints
 from ...core.colour import luminance
 from ...optics.environment import Environment
 from ...optics.haze import haze_layer_share, haze_rows_at, row_length_m
@@ -14,7 +14,7 @@ from ...world.clouds import cloud_transmittance
 from ..aircraft.air import AerialPerspective
 from ..draw_list import DrawList
 from ..scenery.land_cover.terrain import Terrain
-from .layer import COVER, opacity_of, overlay_of
+from .layer import COVER
 from .pieces import THIN_TO_PX, WIDE_FROM_PX, Pieces, cut_into_pieces, pane_slices
 from .thin import ThinLayer, thin_layers
 from .wide import WideLayer
@@ -55,11 +55,9 @@ class TrailLayers(NamedTuple):
 
     def in_front_of(self, range_m: Floats | float, x_px: Ints, y_px: Ints) -> Floats:
         """Return the (4, count) premultiplied RGBA of the trails nearer than a range, at pixels of the box."""
-        overlay = np.zeros((4, len(x_px)), np.float32)
-        for layer in self.layers:
-            which, sums = layer.nearer_than(range_m, x_px, y_px)
-            over = overlay_of(sums)
-            overlay[:, which] = over + overlay.take(which, axis=1) * (1 - over[3])
+        overlay, *above = (layer.nearer_than(range_m, x_px, y_px) for layer in self.layers)
+        for over in above:
+            overlay = over + overlay * (1 - over[COVER])
         return overlay
 
 
@@ -74,30 +72,40 @@ def rasterise_trails(
 
     Pass `flat_terrain` when the ground is drawn without textures.
     """
-    pieces = cut_into_pieces(draw_list.trails, draw_list.environment, boxes, draft) if draw_list.trails else None
+    camera = draw_list.environment.camera
+    pieces = cut_into_pieces(draw_list.trails, camera, boxes, draft) if draw_list.trails else None
     if pieces is None:
         return [None] * len(boxes)
     light = _shade(pieces, draw_list, flat_terrain, uniform_air)
-    wide_share = clip((pieces.width_px - WIDE_FROM_PX) / (THIN_TO_PX - WIDE_FROM_PX), 0, 1).astype(np.float32)
+    strokes_px = pieces.strokes_px
+    width_px = strokes_px[4]
     shows = light[COVER] > 0
-    is_wide = shows & (wide_share > 0)
-    (thin,) = (shows & (wide_share < 1)).nonzero()
-    # The thin part of a cross-faded piece is blended over its wide part, and must make up for what it covers.
-    covered = _PROFILE_OVERLAP * wide_share * pieces.opacity * light[COVER] / pieces.area_px
-    thin_light = light * ((1 - wide_share) / (1 - covered)).astype(np.float32)
+    (wide,) = (shows & (width_px > WIDE_FROM_PX)).nonzero()
+    (thin,) = (shows & (width_px < THIN_TO_PX)).nonzero()
     parts = pane_slices(pieces.pane, len(boxes))
     layers: list[list[ThinLayer | WideLayer]] = [[] for _ in boxes]
-    for (_, box), part, own in zip(boxes, parts, layers, strict=True):
-        if len(wide := is_wide[part].nonzero()[0] + part.start):
-            own.append(WideLayer(pieces.take(wide), light.take(wide, axis=1) * wide_share.take(wide), box))
-            if len(thin):  # A wide trail hides the thin ones well behind it, but not its own thin part.
-                x_px, y_px = np.floor(pieces.start_px[:, part]).astype(np.intp)
-                hidden, sums = own[0].nearer_than(pieces.range_m[part] / 2, x_px - box[0], y_px - box[1])
-                thin_light[:, hidden + part.start] *= 1 - opacity_of(sums[COVER])
+    if len(wide):
+        wide_share = np.minimum((width_px.take(wide) - WIDE_FROM_PX) / (THIN_TO_PX - WIDE_FROM_PX), 1)
+        wide_light = light.take(wide, axis=1) * wide_share
+        # The thin part of a cross-faded piece is blended over its wide part, and must make up for what it covers.
+        covered = _PROFILE_OVERLAP * wide_light[COVER] * (pieces.opacity / pieces.area_px).take(wide)
+        thin_share = np.ones(len(width_px), np.float32)
+        thin_share[wide] = (1 - wide_share) / (1 - covered)
+        wide_parts = pane_slices(pieces.pane.take(wide), len(boxes))
+        for (_, box), part, wide_part, own in zip(boxes, parts, wide_parts, layers, strict=True):
+            if wide_part.stop > wide_part.start:
+                own.append(WideLayer(strokes_px.take(wide[wide_part], axis=1), wide_light[:, wide_part], box))
+                # A wide trail hides the thin ones well behind it, but not its own thin part.
+                x_px, y_px = np.floor(strokes_px[:2, part]).astype(np.intp)
+                thin_share[part] *= (
+                    1 - own[0].nearer_than(pieces.range_m[part] / 2, x_px - box[0], y_px - box[1])[COVER]
+                )
+        light *= thin_share
     if len(thin):
-        thin_by_box = thin_layers(pieces.take(thin), thin_light.take(thin, axis=1), [box for _, box in boxes])
-        for own, layer in zip(layers, thin_by_box, strict=True):
-            own.extend([layer] if layer else [])
+        columns = (each.take(thin, axis=-1) for each in (strokes_px, light, pieces.pane))
+        for own, layer in zip(layers, thin_layers(*columns, [box for _, box in boxes]), strict=True):
+            if layer:
+                own.append(layer)
     return [
         TrailLayers(own, float(pieces.range_m[part].min())) if own else None
         for own, part in zip(layers, parts, strict=True)
@@ -109,7 +117,7 @@ def _shade(pieces: Pieces, draw_list: DrawList, flat_terrain: Terrain | None, un
     environment = draw_list.environment
     weather = environment.weather
     eye_m = environment.camera.position_m
-    offset_m = np.ascontiguousarray(pieces.offset_m.T)
+    offset_m = pieces.offset_m.T
     clear = cloud_transmittance(weather, environment.scenery.seed, eye_m, eye_m + offset_m)
     if uniform_air:
         rows = np.full(len(clear), uniform_air.haze_row)
@@ -127,5 +135,5 @@ def _shade(pieces: Pieces, draw_list: DrawList, flat_terrain: Terrain | None, un
     reflectance, emission = by_material.T.take(pieces.material, axis=1).reshape(2, 3, -1)
     colours = reflectance * daylight + emission
     hazed = colours * air.transmission + air.inscatter(np.minimum(colours, 1), np.arange(len(clear)))
-    cover_px = pieces.area_px * air.visible_share
-    return np.array([*(hazed * cover_px), cover_px / pieces.range_m, cover_px], np.float32)
+    cover_px = pieces.area_px * air.visible_share.astype(np.float32)
+    return np.concatenate([hazed * cover_px, [cover_px, cover_px / pieces.range_m]], dtype=np.float32)

@@ -1,6 +1,6 @@
-"""This module defines the sums that both trail rasterisers accumulate, and turns them into colour and opacity.
+"""This module defines the five sums that both trail rasterisers accumulate at each pixel.
 
-Sums have five rows: red, green and blue times coverage, coverage over range, and coverage. Adding them needs no
+The rows are red, green and blue times coverage, then coverage, then coverage divided by range. Adding them needs no
 sorting, which is the method of weighted, blended order-independent transparency (McGuire and Bavoil, 2013).
 """
 
@@ -9,32 +9,31 @@ import numpy as np
 from ...core.arrays import Bools, Floats, Ints
 
 SUM_ROWS = 5
-_NEARNESS = 3
-COVER = 4
+COVER = 3
+_NEARNESS = 4
 _KNEE = 0.8  # Coverage adds up exactly as far as this, and then approaches 1 smoothly.
 
 
-def opacity_of(cover: Floats) -> Floats:
-    """Return the opacity of trails whose coverage of a pixel adds up to `cover`."""
-    excess = np.maximum(cover - _KNEE, 0)
-    return np.asarray(cover - excess * excess / (excess + (1 - _KNEE)))
+def saturate(sums: Floats) -> None:
+    """Scale (5, count) sums in place so that no coverage exceeds 1. The first four rows are then premultiplied RGBA."""
+    (dense,) = (sums[COVER] > _KNEE).nonzero()
+    if len(dense):
+        cover = sums[COVER].take(dense)
+        factor = np.ones(sums.shape[1], np.float32)
+        factor[dense] = (1 - (1 - _KNEE) ** 2 / (cover + (1 - 2 * _KNEE))) / cover
+        sums *= factor
 
 
-def blend_over(background: Floats, sums: Floats) -> Floats:
-    """Return the (3, count) linear light of a background under the trails that (5, count) sums describe."""
-    opacity = opacity_of(sums[COVER])
-    return np.asarray(background * (1 - opacity) + sums[:3] * (opacity / np.maximum(sums[COVER], 1e-20)))
+def blend_over(light: Floats, sums: Floats) -> None:
+    """Blend saturated (5, count) sums onto (3, count) linear light, in place."""
+    light *= 1 - sums[COVER]
+    light += sums[:3]
 
 
-def overlay_of(sums: Floats) -> Floats:
-    """Convert (5, count) sums to (4, count) premultiplied RGBA."""
-    overlay = sums[[0, 1, 2, COVER]]
-    overlay *= opacity_of(sums[COVER]) / np.maximum(sums[COVER], 1e-20)
-    return np.asarray(overlay)
+def rgba_nearer_than(range_m: Floats | float, sums: Floats, entry: Ints, valid: Bools) -> Floats:
+    """Return the (4, count) premultiplied RGBA of some entries (columns) of saturated sums.
 
-
-def nearer_sums(sums: Floats, entry: Ints, valid: Bools, range_m: Floats | float) -> tuple[Ints, Floats]:
-    """Look up some entries (columns) of `sums`. Return which are valid and nearer than the range, and their sums."""
-    nearer = sums[_NEARNESS].take(entry, mode="clip") * range_m > sums[COVER].take(entry, mode="clip")
-    (which,) = (valid & nearer).nonzero()
-    return which, sums.take(entry.take(which), axis=1)
+    The result is 0 where an entry is not valid, or where its trails are on average beyond the range.
+    """
+    found = sums.take(entry, axis=1, mode="clip")
+    return np.asarray(found[:_NEARNESS] * (valid & (found[_NEARNESS] * range_m > found[COVER])))
