@@ -280,7 +280,7 @@ class DebriefMode(Mode):
         """
         window = self._desktop.windows[0]
         view = window.view
-        screen = view.screen(view.focused_pane, window.surface.size, self._game.monitor)
+        screen = view.screen(view.focused_pane, window.surface.size, window.monitor)
         screen = replace(screen, fov_deg=view.focused_pane.fov_deg or Screen.fov_deg)  # A held zoom is ignored.
         models = dict.fromkeys([NONE, *(pane.model for pane in view.panes)])
         return [real_pilot(), *(player(model, screen) for model in models)], player(view.focused_pane.model, screen)

@@ -189,7 +189,7 @@ class DebriefOverlay(ReplayOverlay):
         text_px = _small_px(size_px)
         gap_px = size_px // 2
         inner = Box(strip).inflate(-2 * gap_px, 0)
-        pair_label = truncate_text(self._pair_text, size_px, inner.width // 4, True)
+        pair_label = truncate_text(self._pair_text, size_px, inner.width * 3 // 10, True)
         # Room for the clock is measured with every digit as 0, because the digit 1 is narrower.
         widest_clock = re.sub(r"\d", "0", f"{clock_text(self.recording_span.end_s)}.0")
         zoom_px = chip_width_px("+", size_px) + gap_px
