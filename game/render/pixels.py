@@ -9,7 +9,6 @@ from ..core.arrays import Floats, Ints
 from ..core.colour import SRGB_TO_LINEAR, to_srgb
 
 _MASKS = (0xFF0000, 0xFF00, 0xFF)
-_SHIFTS = np.array([[16], [8], [0]], np.uint32)
 
 
 def new_surface(size_px: tuple[int, int]) -> pygame.Surface:
@@ -55,7 +54,8 @@ def encode(linear: Floats) -> Ints:
 
 def decode(pixels: Ints) -> Floats:
     """Convert a flat array of packed sRGB pixels to a (3, count) array of linear RGB."""
-    return SRGB_TO_LINEAR.take(pixels >> _SHIFTS & 0xFF, mode="wrap")
+    blue_to_alpha = np.ascontiguousarray(pixels, "<u4").view(np.uint8).reshape(-1, 4).T
+    return SRGB_TO_LINEAR.take(blue_to_alpha[2::-1].astype(np.intp, order="C"), mode="wrap")
 
 
 def png_bytes(surface: pygame.Surface) -> bytes:

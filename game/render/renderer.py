@@ -10,6 +10,7 @@ import pygame
 
 from ..core.arrays import Floats, Ints
 from ..core.jobs import Job, finish
+from ..core.memory import expect_temporaries
 from ..optics.environment import Environment
 from ..world.airframes.airframe import Airframe
 from ..world.haze_table import HazeTable
@@ -71,6 +72,7 @@ class Renderer:
         # Range predictions draw other surfaces between frames, so every surface of the present seed is kept.
         self._terrains: dict[Surface, Terrain] = {}
         self._patch_cache: PatchCache | None = None
+        self._max_canvas_bytes = 0  # A frame's temporary arrays take about as much as its canvas.
         self._sprites = WeakSet[AircraftSprites]()  # These belong to the targets that have been drawn to.
         self._shown_airframes: tuple[Airframe, ...] = ()
         # These are the moving shapes of each draw list at the last time that `prepare` found nothing to do.
@@ -131,6 +133,9 @@ class Renderer:
             onto = target.canvas = target.canvas if target.canvas.size == size_px else new_surface(size_px)
         else:
             target.canvas = new_surface((0, 0))
+        if (canvas_bytes := 4 * size_px[0] * rows) > self._max_canvas_bytes:
+            self._max_canvas_bytes = canvas_bytes
+            expect_temporaries(canvas_bytes)
         self._paint(pixels_of(onto), crops, quality, target)
         for draw_list, box, first_row, _ in crops:
             draw_cockpit(onto.subsurface(0, first_row, onto.width, box[3]), box, draw_list, quality.draft)

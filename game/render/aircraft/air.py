@@ -116,7 +116,7 @@ class AerialPerspective(NamedTuple):
 
     def paint_factor(self, which: Ints) -> Floats:
         """Return the (3, count) factors by which daylight and haze multiply the paint of the given aircraft."""
-        return (self.tint * self.transmission).take(which, axis=1)
+        return np.asarray(self.tint.take(which, axis=1) * self.transmission.take(which))
 
     def inscatter(self, colours: Floats, which: Ints) -> Floats:
         """Return the (3, count) light that haze adds to (3, count) colours. `which` gives each colour's aircraft."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
@@ -65,7 +66,7 @@ class Fragments(NamedTuple):
         return np.asarray(self.light[3])
 
     def take(self, which: Ints) -> "Fragments":
-        return Fragments._make(each.take(which, axis=-1) for each in self)
+        return Fragments(*[each.take(which, axis=-1) for each in self])
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -155,6 +156,11 @@ class Batch:
         return np.array(by_crop).take(self.crop)
 
     @cached_property
+    def projections(self) -> Floats:
+        """Return the (crops, 3, 3) projection matrices of the crops' screens."""
+        return np.array([each.draw_list.screen.projection_matrix for each in self.crops])
+
+    @cached_property
     def _entry_bounds(self) -> Ints:
         return self._bounds.take(self._bounds_of_entry, axis=1)
 
@@ -186,6 +192,16 @@ class Batch:
         inside = column.view(np.uint32) < bounds.width_px.view(np.uint32)
         inside &= row.view(np.uint32) < bounds.height_px.view(np.uint32)
         return (row + bounds.first_row) * canvas_width_px + column, inside
+
+
+def chunks(ends: Ints, size: int) -> list[slice]:
+    """Split some items into slices with a total length of about `size`, given the running sum of their lengths."""
+    if not len(ends):
+        return []
+    if ends[-1] <= size:
+        return [slice(0, len(ends))]
+    cuts = [0, *ends.searchsorted(range(size, ends[-1], size), "right").tolist(), len(ends)]
+    return [slice(first, end) for first, end in pairwise(cuts) if end > first]
 
 
 class _EntryValues(NamedTuple):

@@ -5,23 +5,23 @@ from functools import partial
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, clip
+from ...core.arrays import Bools, Floats, Ints, clip
 from ...models.model import MAX_DOT_PX
 from ..draw_list import DrawList
 from .batch import Batch, Fragments
-from .composite import composite_fragments, composite_glint, draw_behind_trails
+from .composite import Layer, composite_glint, composite_layer, draw_behind_trails
 from .faces import IndexedMesh, project_faces
+from .glints import Glints, find_glints
 from .patch_cache import PatchCache
 from .patches import MAX_WIDTHS_PX
 from .spans import SPANS_FROM_PX, rasterise_spans
 from .splat import splat
-from .sprites import AircraftSprites, DrawnSprites
+from .sprites import AircraftSprites
 from .supersampling import supersample
 
 # Between these widths, an aircraft is drawn from both faces and patches and cross-faded, to hide the switch.
 FACES_FROM_PX = 45
 PATCHES_TO_PX = MAX_WIDTHS_PX[-1]
-_NO_SPRITES = DrawnSprites(np.zeros(0, np.intp), [], [])
 
 
 def crop_padding_px(draw_list: DrawList) -> int:
@@ -45,34 +45,41 @@ def draw_aircraft(
     Aircraft large enough for the span rasteriser are drawn from far to near (the painter's algorithm). All the smaller
     aircraft that lie between two of them in depth are composited together as one layer.
     """
+    if sprites and not draft:
+        sprites.look_ahead(batch, _mesh_lookup(batch, cache))
     patch_share = _patch_share(batch)
     uses_spans = batch.width_px > SPANS_FROM_PX
-    (others,) = (~uses_spans).nonzero()
-    mesh_for_shape = _mesh_lookup(batch, cache)
-    if sprites and not draft:
-        sprites.look_ahead(batch, mesh_for_shape)
-    drawn = (sprites and draft and sprites.draw(batch, mesh_for_shape, canvas.shape[1])) or _NO_SPRITES
     needs_fragments = ~uses_spans
-    needs_fragments[drawn.entries] = False
-    fragments = _rasterise(batch, needs_fragments.nonzero()[0], patch_share, cache, draft) + drawn.fragments
-    patch_share[drawn.entries] = 0
-    # A picture with sprites need not match other crops to the byte, so aircraft outside it need not split it.
-    layer = _depth_layers(batch) if drawn is _NO_SPRITES or uses_spans.any() else np.zeros(len(batch), np.intp)
-    if len(others) == len(batch) and not layer.any():
-        composite_fragments(canvas, batch, fragments, others, patch_share, drawn.opaque)
+    glints = find_glints(batch)
+    small = Layer(~uses_spans, [], [], glints and glints.where(~uses_spans))
+    if sprites and draft and (drawn := sprites.draw(batch, _mesh_lookup(batch, cache), canvas.shape[1])):
+        needs_fragments[drawn.entries] = False
+        patch_share[drawn.entries] = 0
+        small.fragments.extend(drawn.fragments)
+        small.opaque.extend(drawn.opaque)
+        del drawn
+    small.fragments[:0] = _rasterise(batch, needs_fragments.nonzero()[0], patch_share, cache, draft)
+
+    # A moving picture need not match other crops to the byte, so aircraft outside it need not split it into layers.
+    depth_layer = _depth_layers(batch, uses_spans, whole_screen=not (sprites and draft))
+    if depth_layer is None:
+        composite_layer(canvas, batch, small, patch_share)
         return
-    for number in sorted(set(layer.tolist())):
-        if len(entries := others[layer.take(others) == number]):
-            layer_fragments = [part.take((layer.take(part.owner) == number).nonzero()[0]) for part in fragments]
-            opaque = [part.take((layer.take(part.owner) == number).nonzero()[0]) for part in drawn.opaque]
-            composite_fragments(canvas, batch, layer_fragments, entries, patch_share, opaque)
-        for entry in (uses_spans & (layer == number)).nonzero()[0].tolist():
-            draw_behind_trails(canvas, batch, entry, partial(_draw_by_spans, canvas, batch, entry, mesh_for_shape))
+    small_layers = set(depth_layer[small.members].tolist())
+    for number in sorted(set(depth_layer.tolist())):
+        in_layer = depth_layer == number
+        if number in small_layers:
+            layer = small if len(small_layers) == 1 else small.where(small.members & in_layer)
+            composite_layer(canvas, batch, layer, patch_share)
+        for entry in (uses_spans & in_layer).nonzero()[0].tolist():
+            glint = glints and glints.where(np.arange(len(batch)) == entry)
+            draw_behind_trails(canvas, batch, entry, partial(_draw_by_spans, canvas, batch, entry, cache, glint))
 
 
-def _draw_by_spans(canvas: Ints, batch: Batch, entry: int, mesh_for_shape: Callable[[int], IndexedMesh]) -> None:
-    rasterise_spans(canvas, batch, entry, project_faces(batch, np.array([entry]), mesh_for_shape))
-    composite_glint(canvas, batch, entry)
+def _draw_by_spans(canvas: Ints, batch: Batch, entry: int, cache: PatchCache, glint: Glints | None) -> None:
+    rasterise_spans(canvas, batch, entry, project_faces(batch, np.array([entry]), _mesh_lookup(batch, cache)))
+    if glint:
+        composite_glint(canvas, batch, glint)
 
 
 def _patch_share(batch: Batch) -> Floats:
@@ -107,23 +114,29 @@ def _rasterise(batch: Batch, entries: Ints, patch_share: Floats, cache: PatchCac
     return parts
 
 
-def _depth_layers(batch: Batch) -> Ints:
-    """Return the depth layer of each aircraft of the batch: the number of span-rasterised aircraft behind it.
+def _depth_layers(batch: Batch, uses_spans: Bools, whole_screen: bool) -> Ints | None:
+    """Return each batch entry's depth layer, which is the number of span-rasterised aircraft behind it.
 
-    Those aircraft count wherever they are on the same screen, so that every crop of the screen has the same layers.
+    Return None if there are no such aircraft. With `whole_screen`, they count even if they are outside the entry's
+    crop, so that every crop of a screen has the same layers.
     """
-    behind = np.zeros(len(batch), np.intp)
+    if not (whole_screen or uses_spans.any()):
+        return None
+    layers = None
     for number, (draw_list, *_) in enumerate(batch.crops):
-        placement = draw_list.placement
-        uses_spans = (
-            (placement.radius_px > SPANS_FROM_PX / 2)
-            & (placement.centre_m[1] > -placement.radius_m)
-            & (batch.air.visible_share > 0)
-        )
-        if not uses_spans.any():
-            continue
-        uses_spans &= draw_list.screen.in_frustum(placement, (0, 0, *draw_list.screen.size_px), MAX_DOT_PX)
-        ranges_m = np.sort(placement.range_m[uses_spans])
         in_crop = batch.crop == number
-        behind[in_crop] = len(ranges_m) - ranges_m.searchsorted(batch.range_m[in_crop], "right")
-    return behind
+        ranges_m = _span_ranges_m(draw_list, batch) if whole_screen else batch.range_m[uses_spans & in_crop]
+        if len(ranges_m):
+            ranges_m.sort()
+            layers = np.zeros(len(batch), np.intp) if layers is None else layers
+            layers[in_crop] = len(ranges_m) - ranges_m.searchsorted(batch.range_m[in_crop], "right")
+    return layers
+
+
+def _span_ranges_m(draw_list: DrawList, batch: Batch) -> Floats:
+    """Return the ranges of the aircraft anywhere on the screen that are wide enough for the span rasteriser."""
+    placement = draw_list.placement
+    wide = (placement.radius_px > SPANS_FROM_PX / 2) & (batch.air.visible_share > 0)
+    if wide.any():
+        wide &= draw_list.screen.in_frustum(placement, (0, 0, *draw_list.screen.size_px), MAX_DOT_PX)
+    return placement.range_m[wide]

@@ -5,10 +5,11 @@ side to side and almost straight from front to back, so it reflects the sun into
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, clip
+from ...core.arrays import Bools, Floats, Ints, clip
 from ...core.colour import luminance
 from ...optics.daylight import SUN_SR, horizon_cd_m2
 from ...optics.environment import Environment
@@ -42,39 +43,45 @@ def glint_areas_m2(environment: Environment, sun: Floats, from_eye: Floats) -> F
     return np.asarray(shown * (_MIRROR_M2 * _REFLECTANCE * environment.unclouded_lux / SUN_SR / white_cd_m2))
 
 
-def glint_fragments(canvas: Ints, batch: Batch, entries: Ints) -> list[Fragments]:
-    """Return fragments, with light but no coverage, for the glints of the aircraft at the batch indices `entries`.
+class Glints(NamedTuple):
+    """Lists the glints of a batch that are bright enough to show."""
 
-    The canvas must already hold the background, because that sets the size of each spot.
-    """
+    owner: Ints  # This is the aircraft's index in the batch.
+    centre_px: Floats  # The shape is (2, glints).
+    white_px: Floats  # This many white pixels would give the same light.
+
+    def where(self, chosen: Bools) -> "Glints | None":
+        """Return the glints of the aircraft that a mask over the batch chooses, or None if they have none."""
+        (which,) = chosen.take(self.owner).nonzero()
+        return Glints(*[each.take(which, axis=-1) for each in self]) if len(which) else None
+
+
+def find_glints(batch: Batch) -> Glints | None:
+    """Return the glints of the batch's aircraft, or None if there are none."""
     if not batch.air.has_glints:
-        return []
+        return None
     environment = batch.environment
-    aircraft = batch.aircraft.take(entries)
     sun = environment.scenery.sun.direction
-    directions = batch.air.directions.take(aircraft, axis=0)
-    axes = batch.axes.take(entries, axis=2)
-    to_sun = sun.dot(axes.reshape(3, -1)).reshape(3, -1)
-    from_eye = (axes * directions.T[:, None]).sum(axis=0)
-    # Most frames return here. The half vector, before it is normalised, is at most 2 long.
-    square_on = abs(to_sun[1] - from_eye[1]) < 2 * _MAX_TILT_SINE
-    if not len(selected := (square_on & (np.minimum(to_sun[2], -from_eye[2]) > -_OCCLUSION_SINE)).nonzero()[0]):
-        return []
-    entries = entries.take(selected)
-    aircraft = aircraft.take(selected)
-    white_px = glint_areas_m2(environment, to_sun.take(selected, axis=1), from_eye.take(selected, axis=1))
-    white_px *= batch.px_per_body_m.take(entries) ** 2 * batch.air.transmission.take(aircraft)
-    if not len(selected := (white_px > _MIN_WHITE_PX).nonzero()[0]):
-        return []
-    owner = entries.take(selected)
-    aircraft = aircraft.take(selected)
-    places_m = environment.camera.position_m + batch.crops[0].draw_list.offset_m.take(aircraft, axis=0)
+    directions = batch.air.directions.T.take(batch.aircraft, axis=1)
+    half = sun[:, None] - directions
+    along = (batch.axes[:, 1] * half).sum(axis=0)
+    (owner,) = (along * along < _MAX_TILT_SINE**2 * (half * half).sum(axis=0)).nonzero()
+    if not len(owner):  # Most frames return here.
+        return None
+    axes = batch.axes.take(owner, axis=2)
+    to_sun = (axes * sun[:, None, None]).sum(axis=0)
+    from_eye = (axes * directions.take(owner, axis=1)[:, None]).sum(axis=0)
+    if np.minimum(to_sun[2], -from_eye[2]).max() <= -_OCCLUSION_SINE:
+        return None
+    aircraft = batch.aircraft.take(owner)
+    white_px = glint_areas_m2(environment, to_sun, from_eye)
+    white_px *= batch.px_per_body_m.take(owner) ** 2 * batch.air.transmission.take(aircraft)
+    if not len(bright := (white_px > _MIN_WHITE_PX).nonzero()[0]):
+        return None
+    owner = owner.take(bright)
+    places_m = environment.camera.position_m + batch.crops[0].draw_list.offset_m.take(aircraft.take(bright), axis=0)
     centre_px, ahead = _canopies_px(batch, owner)
-    return [
-        _spot_fragments(
-            canvas, batch, owner, centre_px, white_px.take(selected) * environment.sunlight_fraction(places_m) * ahead
-        )
-    ]
+    return Glints(owner, centre_px, white_px.take(bright) * environment.sunlight_fraction(places_m) * ahead)
 
 
 def _canopies_px(batch: Batch, owner: Ints) -> tuple[Floats, Floats]:
@@ -82,18 +89,18 @@ def _canopies_px(batch: Batch, owner: Ints) -> tuple[Floats, Floats]:
     seats_m = np.array([each.seat.eye_m for each in batch.airframes]).take(batch.shape.take(owner) // FORMS, axis=0)
     from_centre_m = np.einsum("wbi,ib->wi", batch.axes.take(owner, axis=2), seats_m) * batch.scale.take(owner)
     place_m = batch.centre_m.take(owner, axis=1) + np.einsum("cw,wi->ci", batch.environment.camera.axes, from_centre_m)
-    to_pixels = np.array([each.draw_list.screen.projection_matrix for each in batch.crops]).take(
-        batch.crop.take(owner), axis=0
-    )
+    to_pixels = batch.projections.take(batch.crop.take(owner), axis=0)
     place_px = np.einsum("ipc,ci->pi", to_pixels[:, :2], place_m) / np.maximum(place_m[1], NEAR_PLANE_M)
     return clip(place_px, -1e6, 1e6), (place_m[1] > NEAR_PLANE_M).astype(float)
 
 
-def _spot_fragments(canvas: Ints, batch: Batch, owner: Ints, centre_px: Floats, white_px: Floats) -> Fragments:
-    """Spread each glint over a round spot, sized so that its centre just reaches white.
+def glint_fragments(canvas: Ints, batch: Batch, glints: Glints) -> Fragments:
+    """Spread each glint over a round spot, and return fragments that have light but no coverage.
 
+    A spot is sized so that its centre just reaches white, so the canvas must already hold the background.
     The radius stays within `_RADII_PX`, so a very bright glint exceeds white. Its peak is then capped at `_MAX_PEAK`.
     """
+    owner, centre_px, white_px = glints
     x_px, y_px = np.floor(centre_px).astype(np.int32)
     pixel, _ = batch.canvas_indices(owner, x_px, y_px, canvas.shape[1])
     behind = luminance(decode(canvas.reshape(-1).take(pixel, mode="clip")))

@@ -83,7 +83,7 @@ class PatchCache:
         trees = self._max_airframes * FORMS * len(TIERS)  # Each shape has one patch tree for each tier.
         # The system commits memory only for the shapes and slots that are used.
         self.moments: list[Floats] = [mapped_zeros((trees, LAYOUT_ROWS, count), np.float32) for count in PATCH_COUNTS]
-        self.hues: list[Floats] = [mapped_zeros((trees, 2, count), np.float32) for count in PATCH_COUNTS]
+        self.hues = [mapped_zeros((trees, count), np.complex64) for count in PATCH_COUNTS]
         self._airframe_ids: dict[Airframe, int] = {}
         self._trees: dict[int, PatchTree] = {}
         self._meshes: dict[int, IndexedMesh] = {}
@@ -203,13 +203,15 @@ class PatchCache:
         if slots.min() >= 0:
             self._last_used[slots] = self._look_ups
             return slots, None
-        wanted, demand = np.unique(views, return_counts=True)
+        demand = np.bincount(views.ravel())
+        (wanted,) = demand.nonzero()
         needed = np.bincount(wanted // _DIRECTIONS % len(TIERS), minlength=len(TIERS))
         if (needed > self._slots_by_tier).any():
             self._resize(tuple(np.maximum(5 * needed // 4, self._slots_by_tier).tolist()))
         known = self._slot_of_view.take(wanted)
         self._last_used[known[known >= 0]] = self._look_ups
-        self._pending = wanted[known < 0].take(demand[known < 0].argsort(kind="stable")).tolist()
+        missing = wanted[known < 0]
+        self._pending = missing.take(demand.take(missing).argsort(kind="stable")).tolist()
         budget = 1 + np.count_nonzero(slots.min(axis=0) < 0) // _AIRCRAFT_PER_MEASUREMENT if draft else np.inf
         while budget > 0 and self._pending:
             budget -= self.work_on_pending()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...core.arrays import Floats, Ints, concatenated_ranges
 from ...core.colour import LUMINANCE
@@ -52,7 +53,7 @@ class PatchLayout(NamedTuple):
     """Holds the position, extent and hue of each patch at one level of detail."""
 
     moments: Floats  # The shape is (LAYOUT_ROWS, patches).
-    hue: Floats  # This (2, patches) array holds red and blue, each divided by luminance.
+    hue: NDArray[np.complex128]  # The real part is red and the imaginary part is blue, each divided by luminance.
 
 
 class PatchTree:
@@ -105,9 +106,7 @@ class PatchTree:
             centre_m = means[:3]
             squares_m2 = means[3:]
             spread_m2 = (squares_m2 - centre_m[AXIS_PAIRS[0]] * centre_m[AXIS_PAIRS[1]]) * _BOX_FROM_VARIANCE
-            yield PatchLayout(
-                np.vstack([np.ones(count), centre_m, spread_m2]), np.array([red, blue]) / (luminance + 1e-9)
-            )
+            yield PatchLayout(np.vstack([np.ones(count), centre_m, spread_m2]), (red + 1j * blue) / (luminance + 1e-9))
 
     def measure(self, bearing_rad: float, elevation_rad: float) -> tuple[Floats, Floats]:
         """Measure the airframe from one direction, with hidden surfaces removed.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, concatenated_ranges, radix_argsort
+from ...core.arrays import Bools, Floats, Ints, radix_argsort
 from ...world.airframes.loft import NEXT_CORNER
 
 SUBPIXELS = 64  # An x coordinate is an integer, with this many steps to a pixel.
@@ -58,9 +58,14 @@ def scan_visible_faces(corners: Floats, lines: range, width: int) -> FaceChanges
         return FaceChanges(spans.line, spans.line, spans.line)
     x_bits = width.bit_length()
     position, face = _nearest_faces(spans, x_bits)
-    (changed,) = np.append(True, face[1:] != face[:-1]).nonzero()
+    (changed,) = starts_a_run(face).nonzero()
     position = position.take(changed)
     return FaceChanges(position >> x_bits, position & (1 << x_bits) - 1, face.take(changed))
+
+
+def starts_a_run(values: Ints) -> Bools:
+    """Return a mask of the values that differ from the one before, including the first."""
+    return np.concatenate(([True], values[1:] != values[:-1]))
 
 
 def _cross(one: Floats, other: Floats) -> tuple[Floats, Floats, Floats]:
@@ -101,17 +106,17 @@ def _spans(corners: Floats, first: Ints, count: Ints, width: int) -> _Spans:
     rest[(across == 0) & (down == 0)] = 1  # A triangle's fourth edge has no length, and must exclude nothing.
     across[across == 0] = 1e-15 * max(np.abs(rest).max(), 1)  # A horizontal edge excludes whole lines.
     # Each edge has a change in x per line, an x at the middle of line 0, and +∞ for a left edge or −∞ for a right edge.
-    with np.errstate(over="ignore"):
-        edges = np.array([-down / across, (down / 2 + rest) / -across, across * np.inf], np.float32)
-    x, start_x, side = edges.reshape(12, -1).clip(-1e30, 1e30).repeat(count, axis=1).reshape(3, 4, -1)
-    line = concatenated_ranges(first, count)
+    edges = np.array([-down / across, (down / 2 + rest) / -across, across * np.inf]).clip(-1e30, 1e30)
+    face = np.arange(len(count)).repeat(count)
+    x, start_x, side = edges.astype(np.float32).take(face, axis=2)
+    line = (first + count - count.cumsum()).take(face) + np.arange(len(face))
     x *= line.astype(np.float32)
     x += start_x
     ends = np.array([np.minimum(x, side).max(axis=0), np.maximum(x, side).min(axis=0)])
     left, right = (ends.clip(0, width, out=ends) + 0.5).astype(np.int64)
 
     (wide,) = (right > left).nonzero()
-    face = np.arange(len(count)).repeat(count).take(wide)
+    face = face.take(wide)
     line = line.take(wide)
     nearness = (constant + by_line / 2).take(face) + by_line.take(face) * line
     return _Spans(line, left.take(wide), right.take(wide), face + 1, nearness, by_x.take(face))
@@ -128,16 +133,15 @@ def _nearest_faces(spans: _Spans, x_bits: int) -> tuple[Ints, Ints]:
     ends = np.concatenate([line_start + spans.left, line_start + spans.right])
     order = radix_argsort(ends)
     ends = ends.take(order)
-    is_new = np.append(True, ends[1:] != ends[:-1])
+    is_new = starts_a_run(ends)
     cuts = ends.take(is_new.nonzero()[0])  # Piece n runs from cut n to cut n + 1.
     cut_of_end = np.empty(2 * count, np.int64)
-    cut_of_end[order] = is_new.cumsum() - 1
-    first_piece = cut_of_end[:count]
-    pieces = cut_of_end[count:] - first_piece
+    cut_of_end[order] = is_new.astype(np.int64).cumsum() - 1
+    pieces = cut_of_end[count:] - cut_of_end[:count]
 
     # Each span is depth-tested at both ends of each of its pieces. 1/depth is linear in between.
-    piece = concatenated_ranges(first_piece, pieces)
     span_number = np.arange(count).repeat(pieces)
+    piece = (cut_of_end[count:] - pieces.cumsum()).take(span_number) + np.arange(len(span_number))
     nearness = spans.nearness.take(span_number)
     slope = spans.slope.take(span_number)
     x = (cuts & (1 << x_bits) - 1).astype(np.float64)
@@ -151,7 +155,7 @@ def _nearest_faces(spans: _Spans, x_bits: int) -> tuple[Ints, Ints]:
         np.maximum.at(best, piece, depth_key)
     winners &= (1 << _SPAN_BITS) - 1
     at_left, at_right = winners
-    face_of = np.append(NO_FACE, spans.face)
+    face_of = np.concatenate(([NO_FACE], spans.face))
 
     faces_cross = at_left != at_right
     (crossed,) = faces_cross.nonzero()

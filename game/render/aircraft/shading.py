@@ -13,7 +13,7 @@ SHADING_TERMS = 4
 # We chose these values by eye.
 _AMBIENT = 0.6
 _SUNLIGHT = 0.42
-_SKYLIGHT = np.array([0, 0, 0.13])
+_SKYLIGHT = 0.13
 
 
 def light_terms(sun: Sun, axes: Floats) -> Floats:
@@ -21,9 +21,10 @@ def light_terms(sun: Sun, axes: Floats) -> Floats:
 
     `axes` has shape (world, body, aircraft).
     """
-    east, north, up = (_SUNLIGHT * sun.direction + _SKYLIGHT).tolist()
-    terms = np.full((SHADING_TERMS, axes.shape[2]), _AMBIENT, axes.dtype)
-    terms[1:] = east * axes[0] + north * axes[1] + up * axes[2]
+    east, north, up = (_SUNLIGHT * each for each in sun.direction.tolist())
+    terms = np.empty((SHADING_TERMS, axes.shape[2]), axes.dtype)
+    terms[0] = _AMBIENT
+    terms[1:] = east * axes[0] + north * axes[1] + (up + _SKYLIGHT) * axes[2]
     return terms
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints, concatenated_ranges, radix_argsort
 from ..pixels import decode, encode
-from .batch import Batch
+from .batch import Batch, chunks
 from .faces import MAX_BRIGHTNESS, ProjectedFaces
 from .scanline import SUBPIXELS, FaceChanges, scan_visible_faces
 
@@ -31,7 +31,7 @@ def rasterise_spans(canvas: Ints, batch: Batch, entry: int, faces: ProjectedFace
     rows = int(bounds.height_px)
     first_row = int(bounds.first_row)
     _, down, depth = faces.vertices
-    height_px = np.ptp(down / depth) if depth.min() > 0 else np.inf
+    height_px = (y_px := down / depth).max() - y_px.min() if depth.min() > 0 else np.inf
     lines_per_px = (
         1 if draw_list.aliased else 2 ** sum(int(height_px < limit_px) for limit_px in _DOUBLE_LINES_BELOW_PX)
     )
@@ -45,7 +45,7 @@ def rasterise_spans(canvas: Ints, batch: Batch, entry: int, faces: ProjectedFace
         x = (x + SUBPIXELS // 2 - 1) & -SUBPIXELS
     in_box = FaceChanges(
         (line - lines.start) // lines_per_px,
-        (x - bounds.left_px * SUBPIXELS).clip(0, bounds.width_px * SUBPIXELS),
+        np.minimum(np.maximum(x - int(bounds.left_px) * SUBPIXELS, 0), int(bounds.width_px) * SUBPIXELS),
         face,
     )
     fill_spans(canvas[first_row : first_row + rows], in_box, faces.colours, batch.strength[entry] / lines_per_px)
@@ -76,7 +76,7 @@ def _accumulate_rows(pixels: Ints, changes: FaceChanges, light: Ints, unit: np.f
     pixel = pixel.take(order)
     steps = steps.take(order, axis=1)
     # Find the last change in each pixel. A change at the very end of the canvas belongs to no pixel.
-    (last,) = (np.append(pixel[1:] != pixel[:-1], True) & (pixel < pixels.size)).nonzero()
+    (last,) = (np.concatenate((pixel[1:] != pixel[:-1], [True])) & (pixel < pixels.size)).nonzero()
     # A step applies only to the part of its own pixel that lies to its right. This sum may overflow, but the
     # differences taken from it are still correct.
     fraction = (changes.x & SUBPIXELS - 1).astype(np.int32).take(order)
@@ -87,7 +87,7 @@ def _accumulate_rows(pixels: Ints, changes: FaceChanges, light: Ints, unit: np.f
     after = steps.cumsum(axis=1, dtype=np.int32).take(last, axis=1) * SUBPIXELS
     _blend(flat, pixel, (after - overcount).astype(np.float32) * unit)
 
-    length_px = np.append(pixel[1:], flat.size) - pixel - 1
+    length_px = np.concatenate((pixel[1:], [flat.size])) - pixel - 1
     (run,) = ((length_px > 0) & (after[3] != 0)).nonzero()
     _draw_runs(flat, pixel.take(run) + 1, length_px.take(run), after.take(run, axis=1).astype(np.float32) * unit)
 
@@ -96,7 +96,8 @@ def _draw_runs(flat: Ints, start: Ints, length_px: Ints, light: Floats) -> None:
     """Draw runs of pixels with (4, runs) premultiplied RGBA, copying the opaque runs and blending the others."""
     opaque = np.abs(light[3] - 1) < OPAQUE_TOLERANCE
     (translucent,) = (~opaque).nonzero()
-    for chunk in np.array_split(translucent, length_px.take(translucent).sum() // _BLENDED_AT_ONCE_PX + 1):
+    for part in chunks(length_px.take(translucent).cumsum(), _BLENDED_AT_ONCE_PX):
+        chunk = translucent[part]
         lengths_px = length_px.take(chunk)
         _blend(
             flat,
@@ -104,9 +105,10 @@ def _draw_runs(flat: Ints, start: Ints, length_px: Ints, light: Floats) -> None:
             light.take(chunk, axis=1).repeat(lengths_px, axis=1),
         )
     if len(translucent) < len(opaque):
-        start = start[opaque]
-        length_px = length_px[opaque]
-        colour = encode(light[:3, opaque])
+        (run,) = opaque.nonzero()
+        start = start.take(run)
+        length_px = length_px.take(run)
+        colour = encode(light[:3].take(run, axis=1))
         # A mask made of runs is copied a run at a time, which is several times faster than an index.
         stretches = np.empty(2 * len(start) - 1, np.intp)
         stretches[::2] = length_px

@@ -4,10 +4,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...core.arrays import Floats, Ints, clip, concatenate_last_axis
+from ...core.arrays import Floats, Ints, clip
 from ...core.colour import LUMINANCE, luminance
-from .batch import Batch, Fragments
+from .batch import Batch, Fragments, chunks
 from .patch_cache import PatchCache, nearest_views
 from .patches import AXIS_PAIRS, LAYOUT_ROWS, MAX_WIDTHS_PX, MEASUREMENT_ROWS, PATCH_COUNTS, TIERS
 from .shading import light_terms
@@ -23,7 +24,7 @@ _BAND_BITS = 8
 # This is the weight with which a hole among full pixels receives excess coverage. An edge pixel's weight is under 1.
 # We chose it by eye. Any value preserves the total coverage, unless it fills a pixel.
 _HOLE_WEIGHT = 3
-_PATCHES_AT_ONCE = 1 << 14  # This many patches fit in the processor's cache.
+_PATCHES_AT_ONCE = 1 << 15  # More patches would overflow the processor's cache, and fewer would need more calls.
 # A small aircraft has a single hue. As its width grows from _HUE_FROM_PX to _HUE_FULL_PX, its patches fade to their own
 # hues. The fade starts where a level of detail does.
 _FIRST_HUED_LOD = PATCH_COUNTS.index(256)
@@ -31,6 +32,10 @@ _HUE_FROM_PX = MAX_WIDTHS_PX[_FIRST_HUED_LOD - 1]
 _HUE_FULL_PX = 22
 # These give the change in green that keeps luminance constant when red or blue is added.
 _GREEN_FOR_RED, _GREEN_FOR_BLUE = (-LUMINANCE[::2] / LUMINANCE[1]).tolist()
+
+# Two amounts are held as the real and imaginary parts of one number. A scatter-add costs the same for an element of any
+# width, so this halves its time.
+_Pairs = NDArray[np.complex64]
 
 
 class _Poses(NamedTuple):
@@ -61,14 +66,10 @@ def splat(batch: Batch, entries: Ints, cache: PatchCache, draft: bool) -> tuple[
     # There are under 256 levels, so the key fits 16 bits, for which numpy's stable sort is a radix sort.
     order = (lod << _BAND_BITS | band).astype(np.uint16).argsort(kind="stable")
     poses, skipped = _compute_poses(batch, entries.take(order), lod.take(order), cache, draft)
-    patches = _PATCH_COUNTS.take(poses.lod).cumsum()
-    if not len(patches):
-        return [], skipped
-    if patches[-1] <= _PATCHES_AT_ONCE:
+    parts = chunks(_PATCH_COUNTS.take(poses.lod).cumsum(), _PATCHES_AT_ONCE)
+    if len(parts) == 1:
         return [_fragments(batch, poses, cache)], skipped
-    cuts = [*patches.searchsorted(range(0, patches[-1], _PATCHES_AT_ONCE), "right").tolist(), len(patches)]
-    parts = (_Poses._make(each[..., first:end] for each in poses) for first, end in pairwise(cuts))
-    return [_fragments(batch, part, cache) for part in parts], skipped
+    return [_fragments(batch, _Poses(*[each[..., part] for each in poses]), cache) for part in parts], skipped
 
 
 def _compute_poses(batch: Batch, entries: Ints, lod: Ints, cache: PatchCache, draft: bool) -> tuple[_Poses, Ints]:
@@ -98,22 +99,22 @@ def _compute_poses(batch: Batch, entries: Ints, lod: Ints, cache: PatchCache, dr
     to_tile = np.empty((2, 4, len(entries)), np.float32)
     to_tile[:, 0] = centre_px - corner_px
     np.multiply([right - across * ahead, above * ahead - up], px_per_m, out=to_tile[:, 1:])
-    hue_share = (batch.width_px.take(entries) - _HUE_FROM_PX) / (_HUE_FULL_PX - _HUE_FROM_PX)
+    hue_share = (batch.width_px.take(entries).astype(np.float32) - _HUE_FROM_PX) / (_HUE_FULL_PX - _HUE_FROM_PX)
     poses = _Poses(entries, lod, tree, slots, weights, light, to_tile, corner_px.astype(np.int32), hue_share)
     if ready is None:
         return poses, entries[:0]
-    return _Poses._make(each[..., ready] for each in poses), entries[~ready]
+    return _Poses(*[each.compress(ready, axis=-1) for each in poses]), entries[~ready]
 
 
 class _Boxes(NamedTuple):
-    """Holds the screen-aligned box that stands in for each patch. Every array has shape (2, patches)."""
+    """Holds the screen-aligned box that stands in for each patch. The last axis of every array is the patch."""
 
-    amounts: Floats  # These are the area, and luminance times area, in px².
-    middle_px: Floats  # This is the centre on the tile.
+    amounts: _Pairs  # These are the area, and luminance times area, in px².
+    middle_px: Floats  # This is the x and y of the centre on the tile.
     sides_px2: Floats  # These are the squares of the width and the height.
-    # This is the red and blue by which a patch differs from its aircraft's mean hue. Only aircraft that are wide enough
-    # for several hues are included, and they come last in the other arrays.
-    hues: Floats
+    # These are the red and the blue, each times area. Only aircraft that are wide enough for several hues are included,
+    # and they come last in the other arrays.
+    hues: _Pairs
 
 
 def _boxes(poses: _Poses, cache: PatchCache) -> _Boxes:
@@ -128,39 +129,31 @@ def _boxes(poses: _Poses, cache: PatchCache) -> _Boxes:
     to_box[:2, :4] = poses.to_tile
     stretch = poses.to_tile[:, 1:]
     np.multiply(stretch.take(AXIS_PAIRS[0], axis=1), stretch.take(AXIS_PAIRS[1], axis=1), out=to_box[2:, 4:])
-    blend, project = (each.reshape(len(each), -1, count).transpose(2, 0, 1).copy() for each in (to_amounts, to_box))
-    slots = poses.slots.T
+    blend = to_amounts.reshape(2, -1, count).transpose(2, 0, 1).copy()
+    project = to_box.transpose(2, 0, 1).copy()
+    slots = poses.slots.T.copy()
 
-    # Each run is the range of aircraft at one level of detail.
-    runs = list(pairwise(poses.lod.searchsorted(_LOD_EDGES).tolist()))
-    patches = sum(each * (end - first) for each, (first, end) in zip(PATCH_COUNTS, runs, strict=True))
-    table = np.empty((6, patches), np.float32)
-    hues = []
-    filled = 0
-    for lod, (first, end) in enumerate(runs):
-        if aircraft_count := end - first:
-            group = slice(first, end)
-            size = aircraft_count * PATCH_COUNTS[lod]
-            out = table[:, filled : filled + size].reshape(6, aircraft_count, -1).transpose(1, 0, 2)
-            np.matmul(blend[group], cache.measurements(lod, slots[group]), out=out[:, :2])
-            np.matmul(project[group], cache.moments[lod].take(poses.tree[group], axis=0), out=out[:, 2:])
+    # The aircraft at each level of detail form one run, and so do their patches.
+    starts = poses.lod.searchsorted(_LOD_EDGES)
+    patch_starts = [0, *((starts[1:] - starts[:-1]) * _PATCH_COUNTS).cumsum().tolist()]
+    table = np.empty((6, patch_starts[-1]), np.float32)
+    first_hued = patch_starts[_FIRST_HUED_LOD]
+    hues = np.empty(patch_starts[-1] - first_hued, np.complex64)
+    for lod, (first, end) in enumerate(pairwise(starts.tolist())):
+        if end > first:
+            low, high = patch_starts[lod : lod + 2]
+            out = table[:, low:high].reshape(6, end - first, -1).transpose(1, 0, 2)
+            trees = poses.tree[first:end]
+            np.matmul(blend[first:end], cache.measurements(lod, slots[first:end]), out=out[:, :2])
+            np.matmul(project[first:end], cache.moments[lod].take(trees, axis=0), out=out[:, 2:])
             if lod >= _FIRST_HUED_LOD:
-                hues.append(
-                    _hue_offsets(cache.hues[lod].take(poses.tree[group], axis=0), out[:, 1:2], poses.hue_share[group])
-                )
-            filled += size
-    return _Boxes(table[:2], table[2:4], table[4:], concatenate_last_axis(hues) if hues else table[:2, :0])
-
-
-def _hue_offsets(hue: Floats, light: Floats, share: Floats) -> Floats:
-    """Return the (2, all patches) red and blue by which patches differ from their aircraft's mean hue.
-
-    `hue` has shape (aircraft, 2, patches) and is overwritten. The result is weighted by each patch's light and sums to
-    0 over each aircraft, so the aircraft's mean colour does not change.
-    """
-    hue -= (hue * light).sum(axis=2, keepdims=True) / (light.sum(axis=2, keepdims=True) + 1e-20)
-    hue *= light * np.minimum(share, 1).astype(np.float32)[:, None, None]
-    return hue.transpose(1, 0, 2).reshape(2, -1)
+                hues[low - first_hued : high - first_hued] = cache.hues[lod].take(trees, axis=0).ravel()
+    amounts = np.empty(patch_starts[-1], np.complex64)
+    amounts.real = table[0]
+    amounts.imag = table[1]
+    if len(hues):
+        hues *= table[1, first_hued:].astype(np.complex64)
+    return _Boxes(amounts, table[2:4], table[4:], hues)
 
 
 class _Tiles(NamedTuple):
@@ -176,8 +169,9 @@ class _Footprints(NamedTuple):
 
     upper_left: Ints
     lower_left: Ints
-    # This (2, patches) complex64 array holds the share of each box in the left column, and its share in the upper row.
-    in_first: np.ndarray
+    # This (2, patches) array holds the share of each box in the left column, and its share in the upper row. It is
+    # complex only because numpy multiplies two arrays of one type faster.
+    in_first: _Pairs
 
 
 class _CoveredCells(NamedTuple):
@@ -200,26 +194,36 @@ def _fragments(batch: Batch, poses: _Poses, cache: PatchCache) -> Fragments:
     patches = _PATCH_COUNTS.take(poses.lod)
     boxes = _boxes(poses, cache)
     footprints = _footprints(boxes, tiles, patches)
-    amounts = _scatter_add(boxes.amounts, footprints, end_cell[-1])
-    areas = amounts.real.copy()
+    sums = _scatter_add(boxes.amounts, footprints, end_cell[-1])
+    areas = sums.real.copy()
     covered = _covered_cells(areas, tiles, poses.corner_px)
+    amounts = sums.take(covered.cell)
+    raw_cover = amounts.real.copy()
 
-    hued = slice(0)  # This selects the fragments of aircraft whose patches have their own hues.
-    neighbour_cover = None
-    if hued_patches := boxes.hues.shape[1]:
+    hued = slice(len(raw_cover), None)  # This selects the fragments of aircraft whose patches have their own hues.
+    if len(boxes.hues):
         hued = slice(covered.cell.searchsorted(tiles.first_cell[poses.lod.searchsorted(_FIRST_HUED_LOD)]), None)
-        neighbour_cover = _min_neighbour_cover(areas, covered.cell[hued], covered.side[hued])
-    raw_cover = areas.take(covered.cell)
-    redistribution = _redistribution_factors(raw_cover, covered.tile, neighbour_cover)
+    redistribution = _redistribution_factors(raw_cover, covered, areas, hued)
     light = np.empty((4, len(raw_cover)), np.float32)
     np.multiply(raw_cover, redistribution, out=light[3])
-    paint_factor = _fill_colours(light, amounts.take(covered.cell).imag * redistribution, covered, batch, poses, cache)
-    if hued_patches:
-        last = _Footprints._make(each[..., -hued_patches:] for each in footprints)
+    lit = amounts.imag * redistribution
+    paint_factor = _fill_colours(light, lit, covered, batch, poses, cache)
+    if len(boxes.hues):
+        last = _Footprints(*[each[..., -len(boxes.hues) :] for each in footprints])
         hues = _scatter_add(boxes.hues, last, end_cell[-1]).take(covered.cell[hued])
-        hues *= np.broadcast_to(redistribution, raw_cover.shape)[hued].astype(np.float32)
-        extra = hues.real, _GREEN_FOR_RED * hues.real + _GREEN_FOR_BLUE * hues.imag, hues.imag
-        light[:3, hued] += paint_factor.take(covered.tile[hued], axis=1) * extra
+        first_tile = poses.lod.searchsorted(_FIRST_HUED_LOD)
+        starts = patches[first_tile:].cumsum() - patches[first_tile:]
+        all_lit = np.add.reduceat(boxes.amounts.imag[-len(boxes.hues) :], starts)
+        mean_hue = np.add.reduceat(boxes.hues, starts) / (all_lit + 1e-20)
+        # Only the difference from the aircraft's mean hue is added, so its mean colour does not change.
+        tile = covered.tile[hued]
+        hues -= mean_hue.take(tile - first_tile) * amounts.imag[hued]
+        extra = np.empty((3, len(hues)), np.float32)
+        np.multiply(hues.real, redistribution[hued], out=extra[0])
+        np.multiply(hues.imag, redistribution[hued], out=extra[2])
+        extra[1] = _GREEN_FOR_RED * extra[0] + _GREEN_FOR_BLUE * extra[2]
+        extra *= (paint_factor * np.minimum(poses.hue_share, 1)).take(tile, axis=1, mode="wrap")
+        light[:3, hued] += extra
     return Fragments(poses.entry.take(covered.tile), covered.x_px, covered.y_px, light)
 
 
@@ -244,18 +248,12 @@ def _footprints(boxes: _Boxes, tiles: _Tiles, patches: Ints) -> _Footprints:
     )
 
 
-def _scatter_add(pairs: Floats, footprints: _Footprints, cells: int) -> np.ndarray:
-    """Distribute (2, patches) amounts over the cells under each patch, and return a complex sum for each cell.
-
-    The two amounts are the real and imaginary parts. A scatter-add costs the same for an element of any width, so
-    packing the pair into one number halves the time.
-    """
-    right = np.empty(pairs.shape[1], np.complex64)
+def _scatter_add(amounts: _Pairs, footprints: _Footprints, cells: int) -> _Pairs:
+    """Distribute each patch's amounts over the cells under it, and return the sum in each cell."""
     sums = np.zeros(cells, np.complex64)
-    right.real, right.imag = pairs
     in_first_column, in_first_row = footprints.in_first
-    left = right * in_first_column
-    right -= left
+    left = amounts * in_first_column
+    right = amounts - left
     for lower, column in ((left, sums), (right, sums[1:])):
         upper = lower * in_first_row
         lower -= upper
@@ -269,10 +267,10 @@ def _covered_cells(areas: Floats, tiles: _Tiles, corner_px: Ints) -> _CoveredCel
     counts = cell.searchsorted(tiles.end_cell)
     counts[1:] -= counts[:-1].copy()
     by_tile = np.array([tiles.side, tiles.first_cell, *corner_px], np.int32)
-    side, first_cell, left_px, top_px = by_tile.repeat(counts, axis=1)
+    tile = np.arange(len(counts)).repeat(counts)
+    side, first_cell, left_px, top_px = by_tile.take(tile, axis=1, mode="wrap")
     in_tile = cell.astype(np.int32) - first_cell
     row = in_tile // side
-    tile = np.arange(len(counts)).repeat(counts)
     return _CoveredCells(cell, tile, side, left_px + in_tile - row * side, top_px + row, counts)
 
 
@@ -291,8 +289,8 @@ def _fill_colours(
         all_lit, all_cover = (np.bincount(covered.tile, each, len(aircraft)) for each in (lit, cover))
         mean_colour = tint * all_lit / (all_cover + 1e-30)
     paint_factor = batch.air.paint_factor(aircraft)
-    reflected, inscatter = np.array([tint * paint_factor, batch.air.inscatter(mean_colour, aircraft)]).repeat(
-        covered.counts, axis=2
+    reflected, inscatter = np.array([tint * paint_factor, batch.air.inscatter(mean_colour, aircraft)]).take(
+        covered.tile, axis=2, mode="wrap"
     )
     reflected *= lit
     inscatter *= cover
@@ -300,30 +298,24 @@ def _fill_colours(
     return paint_factor
 
 
-def _min_neighbour_cover(areas: Floats, cell: Ints, side: Ints) -> Floats:
-    """Return the lowest coverage among each cell's four neighbours.
-
-    A tile's border is almost empty, so reading past its edge does no harm.
-    """
-    beside = areas.take(np.array([cell - 1, cell + 1, cell - side, cell + side]), mode="clip")
-    return clip(beside.min(axis=0), 0, 1)
-
-
-def _redistribution_factors(cover: Floats, tile: Ints, neighbour_cover: Floats | None) -> Floats | float:
+def _redistribution_factors(cover: Floats, covered: _CoveredCells, areas: Floats, large: slice) -> Floats:
     """Return a factor for each fragment that moves coverage above 1 into its aircraft's partly covered pixels.
 
-    This is needed because boxes overlap in some places and leave holes in others. `neighbour_cover` applies to the last
-    fragments only. It makes a hole among covered pixels fill long before an edge pixel gains anything.
+    This is needed because boxes overlap in some places and leave holes in others. Among the fragments that `large`
+    selects, a hole between covered pixels fills long before an edge pixel gains anything. `areas` goes by cell.
     """
     if cover.max(initial=0) <= 1:
-        return 1.0
-    capped = np.minimum(cover, np.float32(1))
+        return np.ones(len(cover), np.float32)
+    capped = clip(cover, 0, 1)
     lacking = 1 - capped
     weight = capped * capped
-    if neighbour_cover is not None and len(neighbour_cover):
-        weight[-len(neighbour_cover) :] += _HOLE_WEIGHT * neighbour_cover * neighbour_cover * neighbour_cover
-    totals = np.zeros((2, tile[-1] + 1), np.float32)
-    np.add.at(totals[0], tile, cover - capped)
-    np.add.at(totals[1], tile, weight * lacking)
-    weight *= (totals[0] / (totals[1] + 1e-9)).take(tile)
-    return np.asarray((capped + lacking * np.minimum(weight, np.float32(1))) / cover)
+    if len(cell := covered.cell[large]):
+        side = covered.side[large].astype(np.intp)
+        # A tile's border is almost empty, so reading past its edge does no harm.
+        beside = clip(areas.take([cell - 1, cell + 1, cell - side, cell + side], mode="clip").min(axis=0), 0, 1)
+        weight[large] += _HOLE_WEIGHT * beside * beside * beside
+    counts = covered.counts[covered.counts > 0]
+    starts = counts.cumsum() - counts
+    excess = np.add.reduceat(cover - capped, starts)
+    weight *= (excess / (np.add.reduceat(weight * lacking, starts) + 1e-9)).repeat(counts)
+    return np.asarray((capped + lacking * clip(weight, 0, 1)) / cover)

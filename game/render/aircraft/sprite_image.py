@@ -20,10 +20,10 @@ _MAX_TEXELS_PER_PX = 10
 _TEXELS_PER_SLICE = 40_000  # A larger sprite is coloured one channel at a time.
 
 
-def draw_sprite(faces: ProjectedFaces) -> Job[tuple[SpriteTexture, Floats]]:
+def draw_sprite(faces: ProjectedFaces) -> Job[tuple[SpriteTexture, int, complex]]:
     """Rasterise one aircraft's faces at a multiple of the screen's resolution, and filter them with a box of one pixel.
 
-    Return the texture, and the 3×3 matrix from (x, y, 1) on the screen to (u, v, 1).
+    Return the texture, its texels per pixel, and the texel at the screen's origin, as u + iv.
     """
     places_px = faces.vertices[:2] / faces.vertices[2]
     low_px = places_px.min(axis=1)
@@ -54,16 +54,20 @@ def draw_sprite(faces: ProjectedFaces) -> Job[tuple[SpriteTexture, Floats]]:
         if image.size > _TEXELS_PER_SLICE:
             yield
     image.ravel()[covered] = texels
-    to_samples[:2, 2] -= (per_px - 1) / 2  # A texel lies at the middle of the samples that it sums.
-    return SpriteTexture(image), to_samples
+    # A texel lies at the middle of the samples that it sums.
+    return SpriteTexture(image), per_px, complex(*to_samples[:2, 2] - (per_px - 1) / 2)
 
 
 def _box_filter(image: Floats, side: int) -> Floats:
-    """Return the sum of every square of the given side that fits in the image."""
-    windows = np.lib.stride_tricks.sliding_window_view
-    for axis in (0, 1):
-        first, *others = np.moveaxis(windows(image, side, axis), -1, 0)
-        image = first.copy()
-        for each in others:
-            image += each
-    return image
+    """Return the sum of the square of the given side that starts at each sample.
+
+    The image's first `side` columns must be zero, since a square that passes the end of one row goes on in the next.
+    """
+    rows, columns = image.shape
+    flat = image.ravel()
+    for stride in (1, columns):
+        sums = flat.copy()
+        for shift in range(stride, side * stride, stride):
+            sums[:-shift] += flat[shift:]
+        flat = sums
+    return flat.reshape(rows, columns)

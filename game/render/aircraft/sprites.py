@@ -16,9 +16,10 @@ from ..pixels import decode
 from .batch import Batch, Fragments, OpaquePixels
 from .faces import IndexedMesh, project_faces
 from .patches import MAX_WIDTHS_PX
+from .scanline import starts_a_run
 from .spans import OPAQUE_TOLERANCE, SPANS_FROM_PX
 from .sprite_image import OPAQUE, draw_sprite
-from .sprite_poses import MAX_STRETCH, SpritePoses, fit_poses
+from .sprite_poses import MAX_STRETCH, Complexes, SpritePoses, fit_poses
 from .textures import TextureCache, sample_textures
 
 SPRITES_FROM_PX = 22  # A narrower aircraft is splatted in little more time than a sprite takes.
@@ -35,6 +36,8 @@ _SUPERSAMPLING_MS = 0.4
 # These errors are in the units of `fit_poses`. A sprite is replaced early, so that it can serve until that is done.
 _RENEWAL_ERROR = 0.7
 _MAX_ERROR_PER_FRAME = 0.1  # A sprite that lasts fewer than ten frames would cost more than it saves.
+# While no sprite would last, matching is tried less and less often, down to once in this many frames.
+_MAX_PAUSE_FRAMES = 12
 # A frame does one slice of work on new sprites, and one more for each this many aircraft that need one.
 _AIRCRAFT_PER_SLICE = 12
 _MAX_SLICES = 3
@@ -44,25 +47,34 @@ _MAX_SLICES = 3
 class _Sprite:
     mesh: IndexedMesh  # This reference stops any other mesh from getting the ID that is in the pose.
     pose: SpritePoses
-    to_texels: Floats  # This 3×3 matrix maps (x, y, 1), in pixels from the pose's centre, to (u, v, 1).
+    texels_per_px: int
+    centre_texel: complex  # This is where the pose's centre lies on the texture, as u + iv.
 
 
 class _Requests(NamedTuple):
     """Lists the aircraft of one batch that need new sprites, with the most urgent first."""
 
     batch: Batch
-    meshes: dict[int, IndexedMesh]  # These are kept by shape, since the patch cache may be emptied between frames.
+    meshes: dict[int, IndexedMesh]  # These are kept by entry, since the patch cache may be emptied between frames.
     entries: Ints
     poses: SpritePoses
 
 
 class _Matches(NamedTuple):
-    """Pairs the aircraft that have a usable sprite with the closest one."""
+    """Pairs the aircraft that have a usable sprite with the closest one, in order from far to near."""
 
     entries: Ints
     sprites: list[_Sprite]
     poses: SpritePoses
-    affine: Floats
+    linear: Complexes  # These are the maps from each pose to its sprite's, as `fit_poses` returns them.
+
+
+class _Sighting(NamedTuple):
+    """Records the poses of one frame, so that a later frame can tell how fast each aircraft's look is changing."""
+
+    ids: Ints  # Each number identifies a crop and an aircraft. They are sorted.
+    poses: SpritePoses
+    frame: int
 
 
 class DrawnSprites(NamedTuple):
@@ -79,7 +91,8 @@ class AircraftSprites:
     def __init__(self) -> None:
         self.cache = TextureCache[_Sprite](_MAX_BYTES)
         self._stacked: tuple[list[_Sprite], SpritePoses] | None = None
-        self._previous: tuple[Ints, SpritePoses] | None = None  # These are the last frame's sorted IDs and poses.
+        self._previous: _Sighting | None = None
+        self._pause_frames = 0  # Matching is skipped for this many frames after `_previous`.
         self._requests: _Requests | None = None
         self._job: Job[None] | None = None
 
@@ -97,6 +110,7 @@ class AircraftSprites:
     def look_ahead(self, batch: Batch, mesh_for_shape: Callable[[int], IndexedMesh]) -> None:
         """Request the sprites of a still picture, so that `work` can make them before it moves."""
         self._previous = None
+        self._pause_frames = 0
         self._match(batch, mesh_for_shape)
 
     def work(self) -> bool:
@@ -113,13 +127,11 @@ class AircraftSprites:
         """Make the first sprite that is requested, and then withdraw every request that it satisfies."""
         batch, meshes, entries, poses = requests
         pose = poses.take(np.zeros(1, np.intp))
-        mesh = meshes[batch.shape.item(entries[0])]
-        texture, to_texels = yield from draw_sprite(project_faces(batch, entries[:1], lambda _: mesh))
-        to_texels[:2, 2] += to_texels[:2, :2] @ pose.centre_px[0]
-        self.cache.add(_Sprite(mesh, pose, to_texels), texture)
+        mesh = meshes[entries.item(0)]
+        texture, texels_per_px, origin = yield from draw_sprite(project_faces(batch, entries[:1], lambda _: mesh))
+        self.cache.add(_Sprite(mesh, pose, texels_per_px, origin + texels_per_px * pose.centre_px.item()), texture)
         if latest := self._requests:
-            every = np.arange(len(latest.entries))
-            (kept,) = (fit_poses(latest.poses, every, pose, 0 * every)[0] > _RENEWAL_ERROR).nonzero()
+            (kept,) = (fit_poses(latest.poses, pose)[0] > _RENEWAL_ERROR).nonzero()
             remaining = latest._replace(entries=latest.entries.take(kept), poses=latest.poses.take(kept))
             self._requests = remaining if len(kept) else None
 
@@ -128,26 +140,38 @@ class AircraftSprites:
         self.cache.start_frame()
         self._requests = None
         previous = self._previous
-        self._previous = None
-        entries = _eligible_entries(batch)
-        if _rasterising_ms(batch.width_px.take(entries).tolist()) <= (_STOP_MS if previous else _START_MS):
+        if previous and self.cache.frame - previous.frame <= self._pause_frames:
             return None
-        meshes = {shape: mesh_for_shape(shape) for shape in sorted(set(batch.shape.take(entries).tolist()))}
+        self._previous = None
+        if not len(entries := _eligible_entries(batch)):
+            return None
+        costs_ms = _rasterising_ms(batch.width_px.take(entries))
+        if costs_ms.sum() <= (_STOP_MS if previous else _START_MS):
+            return None
+        meshes = [mesh_for_shape(shape) for shape in batch.shape.take(entries).tolist()]
         poses = SpritePoses.of(batch, entries, meshes)
         ids = batch.crop.take(entries).astype(np.int64) << 32 | batch.aircraft.take(entries)
-        self._previous = ids, poses
-        errors, matches = self._closest(entries, poses)
+        self._previous = _Sighting(ids, poses, self.cache.frame)
+        errors, matches = self._closest(batch, entries, poses)
         (wanting,) = (errors > _RENEWAL_ERROR).nonzero()
+        served = errors <= 1
         if len(wanting) and previous:
-            before = previous[0].searchsorted(ids.take(wanting)).clip(max=len(previous[0]) - 1)
-            wanting = wanting[fit_poses(poses, wanting, previous[1], before)[0] < _MAX_ERROR_PER_FRAME]
+            before = np.minimum(previous.ids.searchsorted(ids.take(wanting)), len(previous.ids) - 1)
+            change, _ = fit_poses(poses.take(wanting), previous.poses.take(before))
+            wanting = wanting[change < _MAX_ERROR_PER_FRAME * (self.cache.frame - previous.frame)]
+        served[wanting] = True
+        if costs_ms @ served <= _STOP_MS:
+            self._pause_frames = min(2 * self._pause_frames + 1, _MAX_PAUSE_FRAMES)
+            return None
+        self._pause_frames = 0
         if len(wanting):
             # Of the aircraft with no usable sprite, the widest costs the most to draw.
-            wanting = wanting.take(np.lexsort([-poses.width_px.take(wanting), -errors.take(wanting).clip(max=1)]))
-            self._requests = _Requests(batch, meshes, entries.take(wanting), poses.take(wanting))
+            wanting = wanting.take(np.lexsort([-poses.width_px.take(wanting), -np.minimum(errors.take(wanting), 1)]))
+            by_entry = dict(zip(entries.tolist(), meshes, strict=True))
+            self._requests = _Requests(batch, by_entry, entries.take(wanting), poses.take(wanting))
         return matches
 
-    def _closest(self, entries: Ints, poses: SpritePoses) -> tuple[Floats, _Matches | None]:
+    def _closest(self, batch: Batch, entries: Ints, poses: SpritePoses) -> tuple[Floats, _Matches | None]:
         """Return the error of each pose's closest sprite, and the matches that are within the limit, if any are."""
         errors = np.full(len(entries), np.inf)
         if not (sprites := list(self.cache.textures)):
@@ -159,41 +183,43 @@ class AircraftSprites:
         stored = self._stacked[1]
         similar = np.abs(poses.width_px[:, None] / stored.width_px - 1) < 2 * MAX_STRETCH
         which, sprite = (similar & (poses.mesh_id[:, None] == stored.mesh_id)).nonzero()
-        pair_errors, affine = fit_poses(poses, which, stored, sprite)
-        order = np.lexsort([pair_errors, which])
-        best = order[np.diff(which, prepend=-1) > 0]
+        if not len(which):
+            return errors, None
+        pair_errors, linear = fit_poses(poses.take(which), stored.take(sprite))
+        best = np.lexsort([pair_errors, which])[starts_a_run(which)]
         errors[which.take(best)] = pair_errors.take(best)
         if not len(best := best[pair_errors.take(best) <= 1]):
             return errors, None
+        best = best.take((-batch.range_m.take(entries.take(which.take(best)))).argsort(kind="stable"))
         which = which.take(best)
         used = [sprites[number] for number in sprite.take(best).tolist()]
         self.cache.mark_used(used)
-        return errors, _Matches(entries.take(which), used, poses.take(which), affine.take(best, axis=0))
+        return errors, _Matches(entries.take(which), used, poses.take(which), linear.take(best, axis=1))
 
     def _sample(self, batch: Batch, matches: _Matches, canvas_width_px: int) -> DrawnSprites:
         """Map the matched sprites onto their crops. The opaque pixels come in order from far to near."""
-        entries, sprites, poses, affine = matches
-        to_pose = np.zeros((len(entries), 3, 3))
-        to_pose[:, :2] = affine.swapaxes(1, 2)
-        to_pose[:, :2, 2:] += to_pose[:, :2, :2] @ (0.5 - poses.centre_px[..., None])
-        to_pose[:, 2, 2] = 1
-        to_texels = np.array([each.to_texels for each in sprites]) @ to_pose
+        entries, sprites, poses, linear = matches
+        a, b = linear * [each.texels_per_px for each in sprites]
+        offset_px = 0.5 + 0.5j - poses.centre_px  # This is the offset of the middle of the screen's first pixel.
+        at_origin = a * offset_px + b * offset_px.conj() + [each.centre_texel for each in sprites]
+        by_xy1 = np.array([a + b, 1j * (a - b), at_origin]).T
+        to_texels = np.empty((len(entries), 3, 3))
+        to_texels[:, 0] = by_xy1.real
+        to_texels[:, 1] = by_xy1.imag
+        to_texels[:, 2] = 0, 0, 1
         bounds = batch.bounds(entries)
-        corner_px = np.array([bounds.left_px, bounds.top_px], np.intp).T
-        probes_px = poses.probes_px[..., :2]
-        low_px = np.maximum(np.floor(poses.centre_px + probes_px.min(axis=1) - 1), corner_px)
-        end_px = corner_px + np.array([bounds.width_px, bounds.height_px]).T
-        high_px = np.minimum(np.ceil(poses.centre_px + probes_px.max(axis=1) + 1), end_px)
-        first_pixel = (bounds.first_row - corner_px[:, 1]) * canvas_width_px - corner_px[:, 0]
+        corner_px = np.array([bounds.left_px, bounds.top_px], np.intp)
+        probes_px = poses.probes_px + poses.centre_px[:, None]
+        places_px = np.array([probes_px.real, probes_px.imag])
+        low_px = np.maximum(np.floor(places_px.min(axis=2) - 1), corner_px).astype(np.intp)
+        end_px = corner_px + np.array([bounds.width_px, bounds.height_px])
+        high_px = np.minimum(np.ceil(places_px.max(axis=2) + 1), end_px).astype(np.intp)
+        first_pixel = (bounds.first_row - corner_px[1]) * canvas_width_px - corner_px[0]
 
-        order = (-batch.range_m.take(entries)).argsort(kind="stable")
-        entries = entries.take(order)
-        first_pixel = first_pixel.take(order)
         is_solid = _is_solid(batch, entries)
-        textures = [self.cache.textures[sprites[number]] for number in order.tolist()]
+        textures = [self.cache.textures[each] for each in sprites]
         drawn = DrawnSprites(entries, [], [])
-        corners_px = (each.take(order, axis=0).astype(np.intp) for each in (low_px, high_px))
-        for texel, run, owner, x_offset, y_px in sample_textures(textures, to_texels.take(order, axis=0), *corners_px):
+        for texel, run, owner, x_offset, y_px in sample_textures(textures, to_texels, low_px.T, high_px.T):
             entry = entries.take(owner)
             opaque = texel >= OPAQUE
             if not is_solid.all():
@@ -232,9 +258,9 @@ def _eligible_entries(batch: Batch) -> Ints:
     return entries
 
 
-def _rasterising_ms(widths_px: list[float]) -> float:
-    """Estimate the time that aircraft of these widths take to draw without sprites."""
-    return sum(each * each * _MS_PER_WIDTH_PX2 + _SUPERSAMPLING_MS * (each > MAX_WIDTHS_PX[-1]) for each in widths_px)
+def _rasterising_ms(width_px: Floats) -> Floats:
+    """Estimate the time that each aircraft of the given widths takes to draw without a sprite."""
+    return np.asarray(width_px * width_px * _MS_PER_WIDTH_PX2 + _SUPERSAMPLING_MS * (width_px > MAX_WIDTHS_PX[-1]))
 
 
 def _is_solid(batch: Batch, entries: Ints) -> Bools:

@@ -5,12 +5,11 @@ No two points in a pixel share an x or a y (an n-rooks pattern), so an edge-on w
 """
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, clip, concatenated_ranges
+from ...core.arrays import Floats, Ints, clip
 from ...models.model import MAX_DOT_PX
 from ...world.airframes.loft import NEXT_CORNER
 from .batch import MAX_DOTTED_WIDTH_PX, Batch, Fragments
@@ -20,9 +19,9 @@ _MIN_POINTS = 4200  # This many points in an aircraft's bounding rectangle keep 
 # In a bounding rectangle of less than this area, most pixels contain an edge, so a pixel gets at least three lines.
 # Otherwise it gets at least two.
 _THREE_LINES_UNDER_PX = 1800
-# These keep the work in the processor's cache.
+# To keep the work in the processor's cache, a chunk of aircraft ends at this sum of squared widths, or at this count.
+_AREA_AT_ONCE_PX = 40_000
 _AIRCRAFT_AT_ONCE = 64
-_POINTS_AT_ONCE = 1 << 16
 # A depth-buffer key has a face number in its low bits and a fixed-point nearness above them. Nearness is 1/depth,
 # rescaled to run from 1 to 3 through each aircraft. The low bits can number the faces of _AIRCRAFT_AT_ONCE aircraft,
 # since an airframe has fewer than 2¹⁶.
@@ -61,7 +60,6 @@ class _Tiles(NamedTuple):
     columns: Ints
     rows: Ints
     lines_per_px: Ints
-    lines: Ints  # This is the total number of sample lines that cross the tile.
 
 
 class _TileFaces(NamedTuple):
@@ -82,21 +80,21 @@ def supersample(batch: Batch, entries: Ints, mesh_for_shape: Callable[[int], Ind
 
     Each aircraft must be wholly in front of the eye.
     """
-    entries = entries.take(batch.shape.take(entries).argsort(kind="stable"))
+    entries = entries.take(batch.width_px.take(entries).argsort(kind="stable"))
     groups = [(_STAGGERED, entries)]
     if batch.any_aliased:
         aliased = batch.aliased.take(entries)
         groups = [(_PIXEL_CENTRES, entries[aliased]), (_STAGGERED, entries[~aliased])]
     for pattern, group in groups:
-        for first in range(0, len(group), _AIRCRAFT_AT_ONCE):
-            chunk = group[first : first + _AIRCRAFT_AT_ONCE]
-            tiles, tile_faces = _set_up_tiles(batch, chunk, project_faces(batch, chunk, mesh_for_shape), pattern)
-            parts = (tiles.lines * tiles.columns * pattern.points_per_px).cumsum() // _POINTS_AT_ONCE
-            ends = [0, *((parts[1:] != parts[:-1]).nonzero()[0] + 1).tolist(), len(chunk)]
-            for (start, end), faces in zip(pairwise(ends), pairwise(tile_faces.tile.searchsorted(ends)), strict=True):
-                part = _TileFaces._make(each[..., slice(*faces)] for each in tile_faces)
-                chunk_tiles = _Tiles._make(each[start:end] for each in tiles)
-                yield _depth_test(chunk_tiles, part._replace(tile=part.tile - start), pattern.points_per_px)
+        first = 0
+        area_px = 0.0
+        for end, width_px in enumerate(batch.width_px.take(group).tolist(), 1):
+            area_px += width_px * width_px
+            if end in (len(group), first + _AIRCRAFT_AT_ONCE) or area_px > _AREA_AT_ONCE_PX:
+                faces = project_faces(batch, group[first:end], mesh_for_shape)
+                yield _depth_test(*_set_up_tiles(batch, group[first:end], faces, pattern), pattern.points_per_px)
+                first = end
+                area_px = 0.0
 
 
 def _set_up_tiles(
@@ -116,9 +114,8 @@ def _set_up_tiles(
     area_px = width_px * height_px + 1e-9
     lines_per_px = np.maximum(np.ceil(_MIN_POINTS / (points_per_px * area_px)), 2 + (area_px < _THREE_LINES_UNDER_PX))
     lines_per_px = np.minimum(lines_per_px, pattern.max_lines_per_px)
-    per_px = lines_per_px.astype(np.int64)
     left_px, top_px = corner_px.astype(np.int64)
-    tiles = _Tiles(entries, left_px, top_px, columns, rows, per_px, rows * per_px + columns)
+    tiles = _Tiles(entries, left_px, top_px, columns, rows, lines_per_px.astype(np.int64))
 
     faces = _cull_faces(batch, entries, faces, places_px, pattern.aliased)
     min_nearness = np.minimum.reduceat(nearness, starts)
@@ -161,79 +158,86 @@ def _cull_faces(batch: Batch, entries: Ints, faces: ProjectedFaces, places_px: F
     (kept,) = (useful[0] & useful[1]).nonzero()
     if len(kept) == len(faces.owner):
         return faces
-    return faces._replace(corners=faces.corners[:, kept], owner=faces.owner[kept], colours=faces.colours[:, kept])
+    corners, owner, colours = (each.take(kept, axis=-1) for each in (faces.corners, faces.owner, faces.colours))
+    return ProjectedFaces(faces.vertices, faces.vertex_counts, corners, owner, colours)
 
 
-def _spans(tile_faces: _TileFaces) -> tuple[Ints, Ints, Floats]:
+def _spans(tile_faces: _TileFaces) -> tuple[Ints, Floats, Floats]:
     """Intersect the faces with the sample lines.
 
     Return the face and the line of each span, and a (2, spans) array of the u at which each span starts and ends.
     """
     u = tile_faces.u
     v = tile_faces.v
-    next_line = np.ceil(v).astype(np.int64)
+    next_line = np.ceil(v).astype(np.intp)
     first = next_line.min(axis=0)
     count = next_line.max(axis=0) - first
-    ends = count.cumsum()
-    total = int(ends[-1]) if len(ends) else 0
+    face = np.arange(len(count)).repeat(count)
+    to_span = count.cumsum() - count - first  # Adding this to one of a face's lines gives the number of that span.
+    line = (np.arange(len(face)) - to_span.take(face)).astype(np.float64)
     # A face is a closed loop, so each of its lines meets an edge going down, on the left, and one going up. An edge
     # is always taken from its upper end, so the two faces that share it get the same u and no crack can open.
     to_u, to_v, to_line = (each.take(NEXT_CORNER, axis=0) for each in (u, v, next_line))
-    (edge,) = (to_line != next_line).ravel().nonzero()
-    u, v, to_u, to_v, line, to_line = (each.take(edge) for each in (u, v, to_u, to_v, next_line, to_line))
-    going_up = to_line < line
-    lines = np.abs(to_line - line)
-    slope = (to_u - u) / (to_v - v)
+    going_up = to_line < next_line
+    slope = (to_u - u) / (to_v - v + (to_line == next_line))  # An edge that meets no line must not divide by zero.
     start_u = np.where(going_up, to_u - slope * to_v, u - slope * v)
-    place = (ends - count - first).take(edge % max(len(first), 1)) + total * going_up
-    line = concatenated_ranges(np.minimum(line, to_line), lines)
-    crossings = np.empty(2 * total)
-    crossings[place.repeat(lines) + line] = slope.repeat(lines) * line + start_u.repeat(lines)
-    return np.arange(len(first)).repeat(count), concatenated_ranges(first, count), crossings.reshape(2, -1)
+    lines = np.abs(to_line - next_line).ravel()
+    first_crossing = (np.minimum(next_line, to_line) + to_span + len(face) * going_up).ravel()
+    edge = np.arange(len(lines)).repeat(lines)
+    edge_of_crossing = np.empty((2, len(face)), np.intp)
+    edge_of_crossing.ravel()[(first_crossing + lines - lines.cumsum()).take(edge) + np.arange(len(edge))] = edge
+    crossings = slope.take(edge_of_crossing)
+    crossings *= line
+    crossings += start_u.take(edge_of_crossing)
+    return face, line, crossings
 
 
 def _depth_test(tiles: _Tiles, tile_faces: _TileFaces, points_per_px: int) -> Fragments:
     """Run the depth test at every sample point, and average the winning colours into one fragment for each pixel."""
     face, line, crossings = _spans(tile_faces)
-    # The tiles' lines lie one after another in a buffer, each padded to a power of two.
-    width_bits = (int(tiles.columns.max()) * points_per_px - 1).bit_length()
-    first_line = tiles.lines.cumsum() - tiles.lines
-    per_px = tiles.lines_per_px.repeat(tiles.lines)
-    buffer_line = first_line.take(tile_faces.tile).take(face) + line
-    stagger = ((concatenated_ranges(0 * tiles.lines, tiles.lines) % per_px + 0.5) / per_px).take(buffer_line)
+    tile = tile_faces.tile.take(face)
+    stagger = (line + 0.5) * (1 / tiles.lines_per_px).take(tile)
+    stagger -= np.floor(stagger)
     crossings -= stagger
-    first, end = np.ceil(crossings).astype(np.int64)
-    count = np.maximum(end - first, 0)
+    first_u, _ = np.ceil(crossings, out=crossings)
+    first, end = crossings.astype(np.intp)
+    count = np.maximum(end, first) - first
 
-    start = (buffer_line << width_bits) + first
     at_origin, by_u, by_v = tile_faces.plane.take(face, axis=1)
     # A face that is nearly edge-on has extreme gradients. Clipping them is safe, as no line holds two of its points.
-    nearness = (clip(at_origin + by_u * (first + stagger) + by_v * line, 0.5, 3.5) * _NEARNESS_ONE).astype(np.int64)
-    step = (clip(by_u, -2, 2) * _NEARNESS_ONE).astype(np.int64) << _FACE_BITS
-    point = concatenated_ranges(start, count)
+    nearness = (clip(at_origin + by_u * (first_u + stagger) + by_v * line, 0.5, 3.5) * _NEARNESS_ONE).astype(np.int64)
+    step = ((clip(tile_faces.plane[1], -2, 2) * _NEARNESS_ONE).astype(np.int64) << _FACE_BITS).take(face)
+    span = np.arange(len(count)).repeat(count)
+    u = (first + count - count.cumsum()).take(span)
+    u += np.arange(len(u))
     # These products may overflow, but their sum is still correct.
-    keys = step.repeat(count) * point + ((nearness << _FACE_BITS | face) - step * start).repeat(count)
-    nearest = np.zeros(len(per_px) << width_bits, np.int64)
+    keys = step.take(span)
+    keys *= u
+    keys += ((nearness << _FACE_BITS | face) - step * first).take(span)
+
+    # The tiles lie one above another. The depth buffer is indexed by the column of pixels, then by the line, counted
+    # from the top of that column, and then by the point. A line climbs one place in each column.
+    lines = tiles.rows * tiles.lines_per_px
+    first_line = lines.cumsum() - lines
+    row_of_line = np.arange(rows := tiles.rows.sum()).repeat(tiles.lines_per_px.repeat(tiles.rows))
+    columns = np.arange(tiles.columns.max())[:, None]
+    point = (columns * ((len(row_of_line) - 1) * points_per_px) + np.arange(points_per_px)).take(u)
+    point += ((first_line.take(tile) + line.astype(np.intp)) * points_per_px).take(span)
+    nearest = np.zeros(len(columns) * len(row_of_line) * points_per_px, np.int64)
     np.maximum.at(nearest, point, keys)
 
     (point,) = (nearest > 0).nonzero()
     colour = tile_faces.colour.take(nearest.take(point) & (1 << _FACE_BITS) - 1)
-    column_bits = width_bits - (points_per_px.bit_length() - 1)
-    column = (point & (1 << width_bits) - 1) >> width_bits - column_bits
-    # A point's line, minus the lines climbed since the left edge, gives its row. A tile's spare lines have no row.
-    tile_of_row = np.arange(len(tiles.rows)).repeat(tiles.rows)
-    lines_of_row = tiles.lines_per_px.take(tile_of_row)
-    lines_of_row[tiles.rows.cumsum() - 1] += tiles.columns
-    row_start = (np.arange(len(tile_of_row)) << column_bits).repeat(lines_of_row)
-    sums = np.zeros(len(tile_of_row) << column_bits, np.int64)
-    np.add.at(sums, row_start.take((point >> width_bits) - column) + column, colour)
+    sums = np.zeros(len(columns) * rows, np.int64)
+    np.add.at(sums, (columns * rows + row_of_line).take(point >> points_per_px.bit_length() - 1), colour)
 
     (pixel,) = (sums > 0).nonzero()
-    row = pixel >> column_bits
-    tile = tile_of_row.take(row)
+    column = pixel // rows
+    row = pixel - column * rows
+    tile = np.arange(len(tiles.rows)).repeat(tiles.rows).take(row)
     light = sums.take(pixel).astype("<i8", copy=False).view("<u2").reshape(-1, 4).T.astype(np.float32, order="C")
     light[:3] *= 1 / _COLOUR_ONE
     light[3] /= (tiles.lines_per_px * points_per_px).astype(np.float32).take(tile)
-    x_px = tiles.left_px.take(tile) + (pixel & (1 << column_bits) - 1)
-    y_px = concatenated_ranges(tiles.top_px, tiles.rows).take(row)
+    x_px = tiles.left_px.take(tile) + column
+    y_px = (tiles.top_px + tiles.rows - tiles.rows.cumsum()).take(tile) + row
     return Fragments(tiles.entry.take(tile), x_px.astype(np.int32), y_px.astype(np.int32), light)

@@ -43,18 +43,18 @@ class TextureCache(Generic[Key]):
         self.textures: dict[Key, SpriteTexture] = {}
         self.size_bytes = 0
         self._max_bytes = max_bytes
-        self._frame = 0
+        self.frame = 0
         self._last_used: dict[Key, int] = {}
 
     def start_frame(self) -> None:
         """Count a frame. Free the textures that have long been unused, and any unused ones that take much room."""
         self._evict_down_to(self._max_bytes // 3)
-        self._frame += 1
-        for key in [key for key, frame in self._last_used.items() if frame < self._frame - _MAX_UNUSED_FRAMES]:
+        self.frame += 1
+        for key in [key for key, frame in self._last_used.items() if frame < self.frame - _MAX_UNUSED_FRAMES]:
             self._evict(key)
 
     def mark_used(self, keys: Iterable[Key]) -> None:
-        self._last_used.update(dict.fromkeys(keys, self._frame))
+        self._last_used.update(dict.fromkeys(keys, self.frame))
 
     def make_room(self) -> bool:
         """Evict textures until another may be added. Return False if that would evict one which this frame uses."""
@@ -63,7 +63,7 @@ class TextureCache(Generic[Key]):
     def _evict_down_to(self, size_bytes: int) -> bool:
         while self.size_bytes > size_bytes:
             oldest = min(self._last_used, key=self._last_used.__getitem__)
-            if self._last_used[oldest] == self._frame:
+            if self._last_used[oldest] == self.frame:
                 return False
             self._evict(oldest)
         return True

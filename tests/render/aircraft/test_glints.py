@@ -28,7 +28,7 @@ def glint(monkeypatch):
     def added(shown):
         with_it = luminance(render(shown, middle(SCREEN, 100)))
         with monkeypatch.context() as patch:
-            patch.setattr("game.render.aircraft.composite.glint_fragments", lambda *_: [])
+            patch.setattr("game.render.aircraft.draw.find_glints", lambda _: None)
             return with_it - luminance(render(shown, middle(SCREEN, 100)))
 
     return added
