@@ -53,12 +53,16 @@ class DrawList:
         return np.array([each.span_m for each in self.airframes]).take(self.shape // FORMS)
 
     @cached_property
+    def true_radius_m(self) -> Floats:
+        """Return the radius of each aircraft's bounding sphere, without the model's enlargement."""
+        return np.array([each.parked_mesh.radius_m for each in self.airframes]).take(self.shape // FORMS)
+
+    @cached_property
     def placement(self) -> ProjectedSpheres:
         """Return the position and size of each aircraft's bounding sphere on the screen."""
-        radii_m = np.array([airframe.parked_mesh.radius_m for airframe in self.airframes for _ in range(FORMS)])
         axes = self.environment.camera.axes
         centre_m = axes @ self.offset_m.T + axes[:, 2:] * self.lift_m
-        return self.screen.project_spheres(centre_m, radii_m.take(self.shape) * self.scale)
+        return self.screen.project_spheres(centre_m, self.true_radius_m * self.scale)
 
     def casts_same_shadows(self, other: "DrawList") -> bool:
         """Return whether another draw list of the same scene has the same screen, and aircraft of the same geometry."""

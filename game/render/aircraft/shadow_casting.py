@@ -12,7 +12,6 @@ import numpy as np
 from ...core.arrays import Floats, Ints, clip
 from ...optics.daylight import direct_share
 from ...world.clouds import cloud_transmittance
-from ..draw_list import FORMS
 from ..scenery.haze_steps import haze_steps
 from ..scenery.rays import MIN_PLANE_DISTANCE_M
 from ..scenery.sky import clear_sky
@@ -55,7 +54,7 @@ def cast_shadows(crops: Sequence[Crop]) -> Shadows | None:
     weather = environment.weather
     if sun[2] <= 0 or not len(first.shape):
         return None
-    radii_m = np.array([airframe.parked_mesh.radius_m for airframe in first.airframes]).take(first.shape // FORMS)
+    radii_m = first.true_radius_m
     height_m = first.offset_m[:, 2] + (np.array([each.lift_m for each in draw_lists]) + eye_m.item(2))
     eye_height_m = max(eye_m.item(2), MIN_PLANE_DISTANCE_M)
     highest_m = radii_m * (_MAX_DISTANCE_RADII * sun.item(2))
@@ -70,7 +69,7 @@ def cast_shadows(crops: Sequence[Crop]) -> Shadows | None:
     spot_m = first.offset_m.take(which, axis=0) - distance_m[:, None] * sun
     spot_m[:, 2] = -eye_height_m
     # Only the shadow's size on the screen without enlargement decides whether it is drawn.
-    range_m = np.sqrt(np.einsum("ij,ij->i", spot_m, spot_m))
+    range_m = np.sqrt((spot_m * spot_m).sum(axis=1))
     width_px = radius_m * np.array([2 * each.screen.focal_px for each in draw_lists]).take(crop) / range_m
     slope = eye_height_m / range_m
     size_fade = (width_px / scale * np.minimum(slope, 0.5) - _FADE_START_PX) / (_FADE_END_PX - _FADE_START_PX)
@@ -113,4 +112,4 @@ def cast_shadows(crops: Sequence[Crop]) -> Shadows | None:
     shape = np.array([each.shape for each in draw_lists])[crop, which]
     shadows = Shadows(crop, which, shape, scale, centre_m, texels, darkness, inscatter)
     (dark,) = (darkness > 1 / 256).nonzero()
-    return Shadows._make(each.take(dark, axis=0) for each in shadows) if len(dark) else None
+    return Shadows(*[each.take(dark, axis=0) for each in shadows]) if len(dark) else None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Bools, Floats, Ints, clip
-from ...optics.screen import NEAR_PLANE_M
+from ...optics.screen import NEAR_PLANE_M, Screen
 from ...world.noise import FRACTION_BITS, sample_bilinear
 from ..draw_list import DrawList, mesh_of
 from ..pixels import decode, encode
@@ -56,14 +56,14 @@ def draw_shadows(
     if (shadows := cast_shadows(crops)) is None:
         return
     draw_list = crops[0].draw_list
-    to_sun = draw_list.axes[shadows.aircraft] @ draw_list.environment.scenery.sun.direction
+    to_sun = draw_list.axes.take(shadows.aircraft, axis=0) @ draw_list.environment.scenery.sun.direction
     keys = _silhouette_keys(draw_list, shadows, to_sun)
     if sprites:
         keys = sprites.defer_new_silhouettes(keys, to_sun)
     with SILHOUETTE_CACHE.frame():
         silhouettes = [render_silhouette(*key) for key in keys]
     places = _place(crops, blocks_px, shadows, silhouettes)
-    visible = np.flatnonzero((places.high_px > places.low_px).all(axis=1))
+    visible = (places.high_px > places.low_px).all(axis=1).nonzero()[0]
     textures = {}
     if sprites:
         suitable = visible[_suits_a_sprite(places).take(visible)].tolist()
@@ -105,8 +105,8 @@ def _draw_exactly(
             cover = _sample_atlas(atlas, side, places.to_texels[group], x_px + step_px / 2, y_px[rows] + step_px / 2)
             shaded = cover > _MIN_COVER
             ground = canvas.take((starts[rows] + columns)[shaded], mode="wrap")
-            counts_shaded = [int(np.count_nonzero(own)) for own in shaded]
-            colours[rows][shaded] = _darkened(ground, cover[shaded], shadows, group, counts_shaded)
+            shadow = np.repeat(group, [np.count_nonzero(own) for own in shaded])
+            colours[rows][shaded] = _darkened(ground, cover[shaded].astype(np.float32), shadows, shadow)
         darkened += zip(group, colours, strict=True)
     boxes = np.column_stack([low_px, high_px, places.low_px % places.step_px[:, None], places.step_px]).tolist()
     for number, shadow_pixels in darkened:
@@ -147,44 +147,45 @@ def _shade_from_sprites(
     width_px = canvas.shape[1]
     for texel, run, owner, x_offset, y in sample_textures(in_order, to_sprite, *own.blocks):
         (shaded,) = (texel > _MIN_COVER >> 8).nonzero()
-        run = run.take(shaded)
-        cover = texel.take(shaded).astype(np.uint16) << 8
+        run = run.take(shaded, mode="wrap")
+        cover = texel.take(shaded, mode="wrap").astype(np.float32) * (1 << 8)
+        shadow = which.take(owner).take(run, mode="wrap")
         step_px = own.step_px.take(owner)
         to_column, to_row = own.to_canvas_px.take(owner, axis=0).T
         # The runs are sorted by the side of their blocks.
         for side_px in range(step_px[0], step_px[-1] + 1):
-            runs = step_px.searchsorted([side_px, side_px + 1])
-            part = slice(*run.searchsorted(runs))
+            part = slice(*run.searchsorted(step_px.searchsorted([side_px, side_px + 1])))
             if part.start == part.stop:
                 continue
-            own_run = run[part]
-            counts = np.diff(own_run.searchsorted(np.arange(len(owner) + 1)))
             if side_px == 1:
-                pixel = ((y + to_row) * width_px + x_offset + to_column).repeat(counts) + shaded[part]
-                yield pixel, _darkened(canvas.take(pixel), cover[part], shadows, which.take(owner), counts)
-                continue
-            # A block that crosses the edge of its rectangle is squeezed into the part that is inside.
-            left_px, top_px = own.low_px.take(owner, axis=0).T
-            right_px, bottom_px = own.high_px.take(owner, axis=0).T - 1
-            inside = np.arange(side_px)[:, None]
-            starts = (np.minimum(np.maximum(y * side_px + inside, top_px), bottom_px) + to_row) * width_px + to_column
-            offset_px, left_px, right_px = np.array([x_offset * side_px, left_px, right_px]).repeat(counts, axis=1)
-            columns = np.minimum(np.maximum(shaded[part] * side_px + offset_px + inside, left_px), right_px)
-            pixels = (starts.repeat(counts, axis=1)[:, None] + columns).reshape(side_px**2, -1)
-            colour = _darkened(canvas.take(pixels[0]), cover[part], shadows, which.take(owner), counts)
+                pixels = [((y + to_row) * width_px + x_offset + to_column).take(run[part]) + shaded[part]]
+            else:  # A block that crosses the edge of its rectangle is squeezed into the part that is inside.
+                left_px, top_px = own.low_px.take(owner, axis=0).T
+                right_px, bottom_px = own.high_px.take(owner, axis=0).T - 1
+                inside = np.arange(side_px)[:, None]
+                rows = np.minimum(np.maximum(y * side_px + inside, top_px), bottom_px) + to_row
+                offset_px, left_px, right_px = np.array([x_offset * side_px, left_px, right_px]).take(run[part], axis=1)
+                columns = np.minimum(np.maximum(shaded[part] * side_px + offset_px + inside, left_px), right_px)
+                pixels = [
+                    start + column for start in (rows * width_px + to_column).take(run[part], 1) for column in columns
+                ]
+            colour = _darkened(canvas.take(pixels[0]), cover[part], shadows, shadow[part])
             for pixel in pixels:
                 yield pixel, colour
 
 
-def _darkened(ground: Ints, cover: Ints, shadows: Shadows, which: Ints | list[int], counts: Ints | list[int]) -> Ints:
+def _darkened(ground: Ints, cover: Floats, shadows: Shadows, shadow: Ints) -> Ints:
     """Return the ground's packed pixels in shadow. A shadow removes a share of the ground's light, but not the haze's.
 
-    `cover` is up to 0xFF00 for each pixel. The pixels belong in turn to the shadows `which`, with `counts` for each.
+    For each pixel, `cover` is up to 0xFF00, and `shadow` is the index of the shadow that falls on it.
     """
-    shade = (shadows.darkness.take(which) / 0xFF00).astype(np.float32).repeat(counts)
-    shade *= cover.astype(np.float32)
+    shade = (shadows.darkness / 0xFF00).astype(np.float32).take(shadow, mode="wrap")
+    shade *= cover
     light = decode(ground)
-    light -= clip(light - shadows.inscatter.take(which, axis=0).T.repeat(counts, axis=1), 0, 1) * shade
+    change = np.minimum(shadows.inscatter.T.take(shadow, axis=1, mode="wrap"), light)
+    change -= light
+    change *= shade
+    light += change
     return encode(light)
 
 
@@ -208,13 +209,20 @@ def _place(
     corners = corners_m @ (projections @ axes).take(shadows.crop, axis=0).swapaxes(1, 2)
     low_px, high_px = _bounding_rectangles(corners, screen_px)
     return _Placements(
-        by_ray @ (axes.T @ np.linalg.inv(projections)).take(shadows.crop, axis=0),
+        by_ray
+        @ (axes.T @ np.array([_pixels_to_rays(each.draw_list.screen) for each in crops])).take(shadows.crop, axis=0),
         np.maximum(low_px, box_px),
         np.minimum(high_px, box_px + box_size_px),
-        np.where((high_px - low_px).prod(axis=1) > _MAX_FINE_AREA_PX, np.take(blocks_px, shadows.crop), 1),
+        np.where((high_px - low_px).prod(axis=1) > _MAX_FINE_AREA_PX, np.array(blocks_px).take(shadows.crop), 1),
         corner_px - box_px,
         corner_px,
     )
+
+
+def _pixels_to_rays(screen: Screen) -> list[tuple[float, float, float]]:
+    """Return the inverse of a screen's projection matrix, which maps (x, y, 1) to a ray's right, ahead and up."""
+    per_px = 1 / screen.focal_px
+    return [(per_px, 0, -per_px * screen.width_px / 2), (0, 0, 1), (0, -per_px, per_px * screen.height_px / 2)]
 
 
 def _project_onto_ground(draw_list: DrawList, shadows: Shadows, textures: Floats) -> tuple[Floats, Floats]:
@@ -229,15 +237,18 @@ def _project_onto_ground(draw_list: DrawList, shadows: Shadows, textures: Floats
     eye_height_m = max(camera.position_m.item(2), MIN_PLANE_DISTANCE_M)
     origin = textures[..., 3]
     ends = textures[..., 4]
-    per_m = textures[..., :3] @ draw_list.axes[shadows.aircraft] / shadows.scale[:, None, None]
+    per_m = textures[..., :3] @ draw_list.axes.take(shadows.aircraft, axis=0) / shadows.scale[:, None, None]
     per_m -= (per_m @ sun)[..., None] * sun  # This makes the axes perpendicular to the sun's unrounded direction.
-    under_eye = origin - np.einsum("sij,sj->si", per_m, centre_m) - eye_height_m * per_m[..., 2]
+    under_eye = origin - (per_m @ centre_m[..., None])[..., 0] - eye_height_m * per_m[..., 2]
     by_ray = np.zeros((len(textures), 3, 3))
     by_ray[:, :2, :2] = eye_height_m * per_m[..., :2]
     by_ray[:, :2, 2] = -under_eye
     by_ray[:, 2, 2] = -1
     corners_m = np.full((len(textures), 4, 3), -eye_height_m)
-    corners_m[..., :2] = (_CORNERS * ends[:, None] - under_eye[:, None]) @ np.linalg.inv(per_m[..., :2]).swapaxes(1, 2)
+    (u_by_east, v_by_east), (u_by_north, v_by_north), _ = per_m.T
+    to_ground = np.array([(v_by_north, -u_by_north), (-v_by_east, u_by_east)])
+    to_ground /= u_by_east * v_by_north - u_by_north * v_by_east
+    corners_m[..., :2] = (_CORNERS * ends[:, None] - under_eye[:, None]) @ to_ground.T
     return by_ray, corners_m
 
 
@@ -255,7 +266,7 @@ def _bounding_rectangles(corners: Floats, screen_px: Ints) -> tuple[Ints, Ints]:
         ahead = np.hstack([ahead, crosses])
     places_px = corners[..., :2] / np.where(ahead, corners[..., 2:], 1)
     ends_px = np.where(ahead, places_px, np.inf).min(axis=1), np.where(ahead, places_px, -np.inf).max(axis=1) + 1
-    low_px, high_px = np.clip(ends_px, 0, screen_px).astype(np.intp)
+    low_px, high_px = np.minimum(np.maximum(ends_px, 0), screen_px).astype(np.intp)
     return low_px, high_px
 
 

@@ -4,12 +4,14 @@ Sampling is nearest-neighbour. The result is smooth, because a texture is filter
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
+from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, concatenated_ranges
+from ...core.arrays import Floats, Ints
+from .batch import chunks
 
 # These are the outward normals of an octagon, which fits an aircraft more closely than a rectangle does.
 _NORMALS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])
@@ -100,57 +102,63 @@ def sample_textures(
     if not len(owner):
         return
     by_x, by_y, constant = to_texels.T.take(owner, axis=2)
-    first = by_x * x + by_y * y + constant
-    last = first + by_x * (length - 1)
+    steps = (length - 1).astype(np.float64)
+    first = by_x * x.astype(np.float64) + by_y * y.astype(np.float64) + constant
+    last = first + by_x * steps
     first = first[:2] * (_FIXED_POINT_ONE / first[2])
-    slope = (last[:2] * (_FIXED_POINT_ONE / last[2]) - first) / np.maximum(length - 1, 1)
-    # One int64 holds both u and v in 16.16 fixed point, so one running sum steps through both.
+    slope = (last[:2] * (_FIXED_POINT_ONE / last[2]) - first) / np.maximum(steps, 1)
+    # One int64 holds both u and v in 16.16 fixed point, so one product and sum find both.
     start, step = (u + (v << 32) for u, v in (first.astype(np.int64), slope.astype(np.int64)))
-    end = start + step * (length - 1)
     ends = length.cumsum()
-    cuts = [*ends.searchsorted(range(0, ends[-1], _SAMPLES_AT_ONCE), "right").tolist(), len(ends)]
-    for chunk in (slice(*each) for each in pairwise(cuts)):
-        lengths = length[chunk]
-        starts = lengths.cumsum() - lengths
-        places = step[chunk].repeat(lengths)
-        places[starts] = start[chunk] - np.append(0, end[chunk][:-1])
+    starts = ends - length
+    start -= step * starts  # This may overflow, but the places that are computed from it are still correct.
+    for chunk in chunks(ends, _SAMPLES_AT_ONCE):
+        first_sample = starts.item(chunk.start)
+        run = np.arange(chunk.stop - chunk.start).repeat(length[chunk])
+        places = np.arange(first_sample, first_sample + len(run))
+        places *= step[chunk].take(run, mode="wrap")
+        places += start[chunk].take(run, mode="wrap")
         owners = owner[chunk]
-        sample_counts = np.bincount(owners, lengths, len(textures)).astype(np.intp)
-        texel = _look_up(textures, sample_counts, places.cumsum(out=places))
-        yield TextureSamples(texel, np.arange(len(lengths)).repeat(lengths), owners, x[chunk] - starts, y[chunk])
+        texel = _look_up(textures, owners, ends[chunk] - first_sample, places)
+        yield TextureSamples(texel, run, owners, x[chunk] - starts[chunk] + first_sample, y[chunk])
 
 
 def _runs(half_planes: Floats, low: Ints, high: Ints) -> tuple[Ints, Ints, Ints, Ints]:
     """Return the owner, x, y and length of each run of pixels inside a rectangle and its (owners, 8, 3) half-planes."""
     rows = np.maximum(high[:, 1] - low[:, 1], 0)
-    y = concatenated_ranges(low[:, 1], rows)
+    owner = np.arange(len(rows)).repeat(rows)
+    y = (low[:, 1] + rows - rows.cumsum()).take(owner) + np.arange(len(owner))
     by_x, by_y, constant = half_planes.T
     by_x = np.where(np.abs(by_x) < 1e-9, 1e-9, by_x)
     # Each edge has a change in x per row, an x in row 0, and +∞ for a left edge or −∞ for a right edge.
     x, start_x, side = np.array([by_y / -by_x, constant / -by_x, by_x * np.inf]).repeat(rows, axis=2)
-    x *= y
+    x *= y.astype(np.float64)
     x += start_x
-    left = np.maximum(np.ceil(np.minimum(x, side).max(axis=0)), low[:, 0].repeat(rows))
-    length = np.minimum(np.ceil(np.maximum(x, side).min(axis=0)), high[:, 0].repeat(rows)) - left
+    left = np.maximum(np.ceil(np.minimum(x, side).max(axis=0)), low[:, 0].take(owner))
+    length = np.minimum(np.ceil(np.maximum(x, side).min(axis=0)), high[:, 0].take(owner)) - left
     (kept,) = (length > 0).nonzero()
-    owner = np.arange(len(rows)).repeat(rows).take(kept)
-    return owner, left.take(kept).astype(np.intp), y.take(kept), length.take(kept).astype(np.intp)
+    return owner.take(kept), left.take(kept).astype(np.intp), y.take(kept), length.take(kept).astype(np.intp)
 
 
-def _look_up(textures: Sequence[SpriteTexture], sample_counts: Ints, places: Ints) -> Ints:
-    """Return the texels at packed fixed-point places, of which each texture in turn has the given count.
+def _look_up(textures: Sequence[SpriteTexture], owners: Ints, ends: Ints, places: Ints) -> Ints:
+    """Return the texels at packed fixed-point places, which this overwrites.
 
-    This overwrites the places.
+    The places come in runs. `owners` gives the index of each run's texture, and `ends` the index at which each run ends.
     """
     places >>= 16
     places &= 0xFFFF_0000_FFFF
     texels = np.empty(len(places), textures[0].texels.dtype)
-    (owners,) = sample_counts.nonzero()
-    done = 0
-    for texture, same in groupby(owners.tolist(), textures.__getitem__):
-        part = slice(done, done := done + sum(map(sample_counts.item, same)))
-        index = places[part]
+    (last_runs,) = np.concatenate((owners[1:] != owners[:-1], [True])).nonzero()
+    # Neighbours that share a texture are looked up together.
+    by_owner = zip(
+        map(textures.__getitem__, owners.take(last_runs).tolist()), ends.take(last_runs).tolist(), strict=True
+    )
+    first = 0
+    for texture, same in groupby(by_owner, itemgetter(0)):
+        *_, (_, end) = same
+        index = places[first:end]
         index *= (1 << 32) + texture.width  # The upper half of this product is u + v × width.
         index >>= 32
-        texture.texels.take(index, out=texels[part], mode="clip")
+        texture.texels.take(index, out=texels[first:end], mode="clip")
+        first = end
     return texels
