@@ -47,8 +47,8 @@ def next_prompt(
             answers = (("A whole screen", whole), (f"A crop from {player_screen.size_text}", part))
             return Prompt(f"What is this {analysis.shot.size_text} picture?", answers)
     if any(each.needs_aircraft for each in analyses):
-        question = f"Its size does not fit the {form.airframes[0].name} at that range. Change them below, or"
-        return Prompt(question, (("Keep them", form.confirm_airframe),))
+        question = f"Its size in the picture does not fit. Is it really the {form.airframes[0].name} at that range?"
+        return Prompt(question, (("Yes", form.confirm_airframe),))
     if form.range_m and any(each.measurement and not each.background(form) for each in analyses):
         kinds = tuple((kind.capitalize(), partial(form.name_background, kind)) for kind in NAMED_BACKGROUNDS)
         return Prompt("What is behind it?", kinds)
@@ -82,7 +82,7 @@ def missing_input_text(analysis: ScreenshotAnalysis, form: SubjectForm, player_s
     if not analysis.measurement:
         return "needs a click"
     if analysis.needs_aircraft:
-        return "needs the aircraft's type"
+        return "needs your answer below"
     return "needs the range" if form.range_m is None else "needs the background"
 
 

@@ -151,8 +151,8 @@ def test_the_page_asks_what_is_behind_an_aircraft_among_clouds(rig):
     rig.click(place_in_window(page, (300, 200)))
     rig.press("2")
     wait_for_results(rig, page)
-    assert "does not fit the F-16C" in prompt_of(page).text  # At 2 nm it would be a few pixels long, and it is 61.
-    click_answer(rig, page, "Keep them")
+    assert "really the F-16C" in prompt_of(page).text  # At 2 nm it would be a few pixels long, and it is 61.
+    click_answer(rig, page, "Yes")
     assert page.analyses[0].measurement and page.analyses[0].real_pilot is None
     click_answer(rig, page, "Cloud")
     assert page.analyses[0].real_pilot.background == "cloud"
