@@ -32,9 +32,7 @@ def haze_layer_share(weather: Weather, eye_m: Floats | float, target_m: Floats) 
 def haze_rows_at(lengths: Floats, share: Floats | float, mode: HazeMode) -> Floats:
     """Return the haze row for distances measured in row lengths, where `share` of each lies inside the haze layer.
 
-    `lengths` are the distances divided by `row_length_m`.
-
-    The rows are whole numbers, except in smooth mode.
+    `lengths` are the distances divided by `row_length_m`. The rows are whole numbers, except in smooth mode.
     """
     if mode == "off":
         return np.zeros(np.shape(lengths))

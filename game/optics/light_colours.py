@@ -109,8 +109,10 @@ _BY_ELEVATION = {
 
 
 @lru_cache(maxsize=4)
-def light_colours_at(sun_deg: float) -> LightColours:
-    """Return the colours for a sun elevation, interpolated linearly between the nearest two entries of the table."""
+def light_colours_at(sun_deg: float | None) -> LightColours:
+    """Return the colours for a sun elevation, by linear interpolation in the table. None gives the standard light."""
+    if sun_deg is None:
+        return DAY_COLOURS
     keyframes = list(_BY_ELEVATION.values())
     lower, share = divmod(float(np.interp(sun_deg, list(_BY_ELEVATION), range(len(keyframes)))), 1)
     if not share:

@@ -12,7 +12,7 @@ import numpy as np
 import pygame
 
 from ...core.arrays import Floats, Ints, clip
-from ...optics.light_colours import DAY_COLOURS, light_colours_at
+from ...optics.light_colours import light_colours_at
 from ...optics.screen import Box, Screen
 from ...world.haze_table import HazeTable
 from ...world.level import Sun
@@ -27,6 +27,9 @@ _FINE_LINES_PER_PX = 4
 _BOUNCED_FRACTION = 0.3  # This fraction of the light inside is reflected from other surfaces. It was chosen by eye.
 # The head's rotation is rounded, so that a still head has the same cache key on every frame as the aircraft turns.
 _ROTATION_DECIMALS = 9
+# In a draft the aircraft's axes are rounded to this many steps, so that a gentle turn seldom relights the faces.
+# A step changes a colour by about one part in 255.
+_DRAFT_LIGHT_STEPS = 64
 # Polygons are clipped this far outside the screen, since pygame visits every row of a polygon. The half pixel matters:
 # at a whole number, two neighbouring polygons could round their clipped edges differently, and a crack would open
 # between them.
@@ -36,9 +39,7 @@ _GUARD_PX = 200.5
 class _ScreenShapes(NamedTuple):
     """Holds the cockpit's spans and polygons, in pixels from the corner of the rectangle that is being drawn.
 
-    They stay valid until the head moves.
-
-    Faces are numbered as in `Surroundings`.
+    They stay valid until the head moves. Faces are numbered as in `Surroundings`.
     """
 
     spans: FaceChanges | None
@@ -59,12 +60,11 @@ def draw_cockpit(rows: pygame.Surface, box: Box, drawn: DrawList, draft: bool) -
     if not (spans or polygons):
         return
     environment = drawn.environment
+    axes = drawn.cockpit_axes.ravel().tolist()
+    if draft:
+        axes = [round(each * _DRAFT_LIGHT_STEPS) / _DRAFT_LIGHT_STEPS for each in axes]
     colours, packed = _face_colours(
-        own,
-        environment.scenery.sun,
-        environment.lighting_sun_deg,
-        environment.haze_table,
-        tuple(drawn.cockpit_axes.ravel().tolist()),
+        own, environment.scenery.sun, environment.lighting_sun_deg, environment.haze_table, tuple(axes)
     )
     if spans:
         fill_spans(pixels_of(rows), spans, colours, 1 if draft else 1 / _FINE_LINES_PER_PX)
@@ -81,7 +81,7 @@ def _face_colours(
     A distant aircraft takes the daylight's tint as a whole, but here each face's tint depends on its angle to the sun.
     """
     axes = np.array(flat_axes).reshape(3, 3)
-    hues = DAY_COLOURS if lighting_sun_deg is None else light_colours_at(lighting_sun_deg)
+    hues = light_colours_at(lighting_sun_deg)
     lit = hues.on_paint[:, None]
     shaded = hues.on_shaded_paint[:, None]
     tint = shaded + (lit - shaded) * clip(0.5 + own.normals @ (axes @ sun.direction), 0, 1)
@@ -106,6 +106,7 @@ def _screen_shapes(
     box: Box,
     draft: bool,
 ) -> _ScreenShapes:
+    """Project the faces that show in a box. `rotation` is the flattened matrix from aircraft axes to head axes."""
     faces, corners_m = own.front_faces(head_m)
     corners = (screen.projection_matrix @ np.reshape(rotation, (3, 3)) @ corners_m.reshape(3, -1)).reshape(3, 4, -1)
     shown = (_side_distances(box, corners).max(axis=1) > 0).all(axis=0)

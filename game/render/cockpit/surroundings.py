@@ -25,9 +25,8 @@ class Surroundings:
     def __init__(self, airframe: Airframe) -> None:
         seat = airframe.seat
         outside = airframe.unglazed_mesh
-        shift_m = (
-            float(np.clip(-seat.eye_m[0], -_MAX_SEAT_OFFSET_M, _MAX_SEAT_OFFSET_M)) if seat.canopy == "cabin" else 0
-        )
+        max_shift_m = _MAX_SEAT_OFFSET_M if seat.canopy == "cabin" else 0
+        shift_m = float(np.clip(-seat.eye_m[0], -max_shift_m, max_shift_m))  # The centreline is this far to the right.
         inside, glows = build_interior(seat.canopy, airframe.performance.engine == "jet", seat.open_aft, shift_m)
         both = Mesh(np.vstack([inside.faces_m, outside.faces_m - seat.eye_m]), np.vstack([inside.paint, outside.paint]))
         behind_m = (both.normals * both.faces_m[:, 0]).sum(axis=1)  # The eye is this far behind each face's plane.
@@ -57,4 +56,5 @@ class Surroundings:
 
 @lru_cache(maxsize=8)
 def surroundings(airframe: Airframe) -> Surroundings:
+    """Return the cached faces round the eye of an airframe's pilot."""
     return Surroundings(airframe)

@@ -24,7 +24,7 @@ _MAX_PIXELS_FOR_FINE_BLOCKS = 2560 * 1440
 _GRAZING_SINE = 0.33  # This is the sine of 19°, where the ground looks three times as wide as it is deep.
 _MIN_BAND_SINE = 0.06  # A band at the screen's edge that spans less of that sine joins the horizon's band.
 _STRIP_ROWS = 80  # A strip of this many rows of blocks stays in the CPU cache while it is enlarged.
-# The buffer is shorter than a level row, so numpy uses a per-row value in place and does not copy it to the buffer.
+# numpy's ufunc buffer is made shorter than a row of a level tile. numpy then broadcasts a per-row value with no copy.
 _NUMPY_BUFFER = 160
 
 
@@ -92,11 +92,10 @@ def _render_tiles(stack: TileStack, environment: Environment, terrain: Terrain, 
     rays = Rays.from_camera(environment.camera, stack)
     bearings = BearingBins.from_rays(rays, environment)
     ground_slope = min_ground_slope(environment, textured)
-    lowest, highest = rays.slope_bounds()
-    has_ground = lowest <= -ground_slope
+    has_ground = rays.max_slopes(upward=False) >= ground_slope
     if (tiles := select(has_ground)) is not None:
         draw_ground(rays.subset(tiles), bearings, environment, terrain, textured)
-    if (tiles := select(highest > -ground_slope)) is not None:
+    if (tiles := select(rays.max_slopes(upward=True) > -ground_slope)) is not None:
         sky_rays = rays.subset(tiles)
         sky = _sky_and_cloud_overhead(sky_rays, bearings, environment)
         if (on_horizon := select(has_ground[tiles])) is not None:
@@ -110,7 +109,7 @@ def _render_tiles(stack: TileStack, environment: Environment, terrain: Terrain, 
 
 
 def _sky_and_cloud_overhead(rays: Rays, bearings: BearingBins, environment: Environment) -> Ints:
-    """Return a pixel for each ray. Both layers are smooth, so they are blended at a lower resolution."""
+    """Return each ray's pixel of sky and overhead cloud. Both are smooth, so they are computed with fewer rays."""
     pairs = rays.pairs()
     pixels = sky_pixels(pairs, bearings, environment)
     cloudy = cloud_side(environment) > 0
@@ -166,10 +165,10 @@ def _split_into_bands(camera: Camera, layout: BlockLayout) -> list[Area]:
     px_per_slope = screen.focal_px / up
     top_px, bottom_px = (middle_px - (slope - forward) * px_per_slope for slope in (_GRAZING_SINE, -_GRAZING_SINE))
     min_band_px = _MIN_BAND_SINE * px_per_slope
-    edges_px = (
-        top_px * (top_px > min_band_px),
-        bottom_px + 2 * min_band_px * (bottom_px > screen.height_px - min_band_px),
-    )
-    first, last = (max(math.floor(edge_px / side_px) - rows.start, 0) for edge_px in edges_px)
+    if top_px <= min_band_px:
+        top_px = 0
+    if bottom_px > screen.height_px - min_band_px:
+        bottom_px += 2 * min_band_px
+    first, last = (max(math.floor(edge_px / side_px) - rows.start, 0) for edge_px in (top_px, bottom_px))
     bands = (rows[:first], 1), (rows[first:last], 2), (rows[last:], 1)
     return [Area(screen, side_px, band, columns, ray_width) for band, ray_width in bands if band]

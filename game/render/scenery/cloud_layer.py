@@ -14,7 +14,7 @@ from ...world.haze_table import HazeTable
 from ..pixels import encode, pack
 from .cloud_texture import TEXEL_BITS, cloud_texel_properties, sample_clouds
 from .haze_steps import haze_steps
-from .rays import Rays
+from .rays import PlaneHits, Rays
 from .sky import Sky, SkyLighting, sky_for
 from .sun.bearings import BearingBins, BearingTable
 from .tiles import Selection, select
@@ -59,8 +59,7 @@ def cloud_pixels(rays: Rays, bearings: BearingBins, environment: Environment) ->
     assert base_m is not None
     overhead = cloud_side(environment) > 0
     haze = haze_steps(environment, base_m)
-    lowest, highest = rays.slope_bounds()
-    if (tiles := select((highest if overhead else -lowest) > haze.min_visible_slope)) is None:
+    if (tiles := select(rays.max_slopes(overhead) > haze.min_visible_slope)) is None:
         return None
     sky = sky_for(environment)
     cover = round(environment.weather.cloud_cover * _COVER_STEPS) / _COVER_STEPS
@@ -70,12 +69,12 @@ def cloud_pixels(rays: Rays, bearings: BearingBins, environment: Environment) ->
         table = _table_from_below(sky, haze.rows, rise_steps)
     else:
         table = _table_from_above(sky.lighting, haze.rows)
-    hits = rays.subset(tiles).intersect_plane(base_m, haze.min_visible_slope)
+    hits = PlaneHits(rays.subset(tiles), base_m, haze.min_visible_slope)
     entries = hits.range_steps(haze.step_m, haze.last)
     entries <<= TEXEL_BITS
     entries += sample_clouds(hits, environment.scenery.seed, cover).astype(np.int32)
     if not (overhead and haze.min_visible_slope):  # Otherwise the last haze row makes the rays that miss transparent.
-        entries *= hits.steeper_than(haze.min_visible_slope)  # Entry 0 is transparent.
+        entries *= hits.visible()  # Entry 0 is transparent.
     pixels = alpha_and_shade.take(entries, mode="wrap")
     np.bitwise_and(pixels, _INDEX_MASK, out=entries.view(np.uint32))
     pixels &= ~_INDEX_MASK
@@ -137,17 +136,13 @@ def _table_from_below(sky: Sky, rows: tuple[float, ...], rise_steps: float) -> B
     """
     lighting = sky.lighting
     sines = rise_steps / (np.arange(len(rows)) + 0.5)
-    gain = (
-        1 / np.maximum(_hazed_opacity(lighting.table.transmittance(np.array(rows))), 1e-3).astype(np.float32)[:, None]
-    )
+    opacity = _hazed_opacity(lighting.table.transmittance(np.array(rows)))
+    gain = 1 / np.maximum(opacity, 1e-3).astype(np.float32)[:, None]
 
     def at_knot(knot: int) -> Ints:
         airlight = sky.at_knot(knot, sines)
-        hazed = to_srgb(
-            lighting.apply_haze(
-                _shade_colours(lighting, knot, lighting.light_colours.cloud_base), np.array(rows), airlight
-            )
-        )
+        colours = _shade_colours(lighting, knot, lighting.light_colours.cloud_base)
+        hazed = to_srgb(lighting.apply_haze(colours, np.array(rows), airlight))
         behind = to_srgb(airlight).astype(np.float32)[..., None]
         return pack(((hazed - behind) * gain + (behind + 0.5)).clip(0, 255)).ravel()
 

@@ -59,9 +59,11 @@ def sample_clouds(hits: PlaneHits, seed: int, cover: float) -> Ints:
     """Return the cloud texel value that each ray hits. `cloud_texel_properties` decodes the values."""
     texture = _far_texture()
     rays = hits.rays
+    # A ray is near if the square of its range, divided by its distance from the layer, is less than this.
     near_m = np.maximum(rays.focal * (TEXEL_M / _MAX_RAYS_PER_TEXEL / rays.spacing), clouds.MAX_WISP_FOOTPRINT_M)
-    min_sine = np.sqrt(hits.plane_distance_m / near_m)  # A ray is near if the sine of its angle to the layer is more.
-    near = hits.toward > rays.length * min_sine if (hits.toward > rays.focal * min_sine).any() else None
+    max_cosecant = np.sqrt(near_m / hits.plane_distance_m)
+    may_be_near = (rays.max_slopes(hits.overhead) * max_cosecant.ravel()).max() > 1
+    near = hits.reach * rays.length < max_cosecant if may_be_near else None
     if near is not None and near.all():
         return _near_texels(hits, seed, cover)
     coords = hits.tiled_texels(TEXEL_M, SIZE, clouds.cloud_origin(seed))

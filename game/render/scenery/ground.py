@@ -20,16 +20,18 @@ from .haze_steps import haze_steps
 from .land_cover.lookup import sample_ground
 from .land_cover.palette import COLOURS, FIRST_WATER, GroundPalette, palette_index
 from .land_cover.terrain import Terrain
-from .rays import Rays
+from .rays import PlaneHits, Rays
 from .sky import SkyLighting, sky_for
 from .sun.bearings import NO_BEARINGS, BearingBins, BearingTable
 from .sun.water_reflections import draw_water_reflections
 from .tiles import Area, TileShape, TileStack
 
+MAP_BLOCK_PX = 2
+
 _MAX_BATCH_RAYS = 160_000  # A larger batch would be little quicker, and each ray needs about 40 bytes meanwhile.
-# These three were chosen by eye.
-_OVERCAST_DIMMING = 0.45
-_DIMMING_FROM_COVER = 0.6
+# The next three constants were chosen by eye.
+_OVERCAST_DIMMING = 0.45  # Full cloud cover removes this fraction of the ground's light.
+_DIMMING_FROM_COVER = 0.6  # Less cover than this removes none.
 _REFLECTED_SINE = 0.46  # Waves reflect the sky from the elevation with this sine.
 # This is how strongly each palette colour reflects the sky. Paler water reflects more, so waves stay visible at dusk.
 _REFLECTIVITY = np.minimum(COLOURS @ LUMINANCE / (COLOURS[palette_index("sea")] @ LUMINANCE), 4)[:, None] ** 0.5
@@ -52,7 +54,7 @@ def draw_ground(rays: Rays, bearings: BearingBins, environment: Environment, ter
     batch = math.ceil(count / math.ceil(math.prod(rays.shape) / _MAX_BATCH_RAYS))
     for first in range(0, count, batch):
         part = rays.subset(slice(first, first + batch))
-        hits = part.intersect_plane(0.0, min_slope)
+        hits = PlaneHits(part, 0.0, min_slope)
         indices, steps = sample_ground(hits, terrain, environment.scenery, haze, textured)
         entries = haze.to_table_indices(steps)
         entries <<= 8
@@ -68,11 +70,8 @@ def _overcast_dimming(environment: Environment) -> float:
     """Return the fraction of the ground's light that overcast removes. Rounding keeps the cached table valid."""
     if environment.lighting_sun_deg is None or environment.weather.cloud_base_m is None:
         return 0.0
-    return (
-        _OVERCAST_DIMMING
-        * max(round(environment.weather.cloud_cover, 1) - _DIMMING_FROM_COVER, 0)
-        / (1 - _DIMMING_FROM_COVER)
-    )
+    excess_cover = max(round(environment.weather.cloud_cover, 1) - _DIMMING_FROM_COVER, 0)
+    return _OVERCAST_DIMMING * excess_cover / (1 - _DIMMING_FROM_COVER)
 
 
 @lru_cache(maxsize=2)
@@ -88,9 +87,6 @@ def _colour_table(
         return encode(lighting.apply_haze(colours, np.array(rows), lighting.haze(knot))).ravel()
 
     return BearingTable(at_knot, lighting.varies_with_bearing)
-
-
-MAP_BLOCK_PX = 2
 
 
 def draw_ground_map(

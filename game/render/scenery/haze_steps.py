@@ -49,7 +49,8 @@ def _haze_steps(weather: Weather, mode: HazeMode, eye_m: float, height_m: float)
     middles = (np.arange(last + 1) + 0.5) / per_row
     rows = haze_rows_at(middles, np.round(share, 2) if per_row > 1 else share, mode)
     ragged = mode == "rows" and height_m == 0
-    fully_hazed_slope = abs(eye_m - height_m) / ((last + ragged / 2) * step_m) * (rows.item(-1) == LAST_HAZE_ROW)
+    fully_hazed_m = (last + 0.5 if ragged else last) * step_m
+    fully_hazed_slope = abs(eye_m - height_m) / fully_hazed_m if rows.item(-1) == LAST_HAZE_ROW else 0.0
     # The horizon dips below the horizontal, so an aircraft at the eye's own height is seen against the sky.
     min_visible_slope = max(fully_hazed_slope, math.sqrt(2 * max(eye_m - height_m, 0) / _EARTH_RADIUS_M))
     step_rows = tuple(rows.tolist())

@@ -3,14 +3,13 @@
 import math
 from dataclasses import dataclass
 from operator import truediv
-from typing import NamedTuple
 
 import numpy as np
 
 from ...core.arrays import Bools, Floats, Ints
 from ...optics.camera import Camera
 from ...world.noise import mean_bytes
-from .tiles import Lattice, Sampling, Selection, TileStack, select, take_tiles, whole_rows
+from .tiles import Lattice, Sampling, Selection, TileStack, select, select_within, take_tiles, whole_rows
 
 Point = tuple[float, float, float]  # The parts are east, north and up.
 
@@ -28,6 +27,7 @@ _EAST_AND_NORTH = np.eye(2, 3)
 
 
 def is_banked(camera: Camera) -> bool:
+    """Return whether the horizon is tilted on the screen. Inverted flight with level wings is not banked."""
     return bool(camera.axes.item(0, 2) != 0)
 
 
@@ -45,8 +45,9 @@ class Rays:
     lattice: Lattice
     spacing: float  # Neighbouring rays are this many blocks apart, measured perpendicular to the horizon.
     tiles: Selection
-    corners: Floats  # These two are the stack's, for the selected tiles.
-    focal: Floats | np.float32
+    corners: Floats  # This holds the selected rows of `TileStack.corners`.
+    focal: Floats | np.float32  # This is one focal length, or has one for each selected tile.
+    stack_slopes: Floats  # This (2, tiles) array bounds the downward and the upward slopes in each tile of the stack.
     _length: Floats | None = None
 
     @classmethod
@@ -54,7 +55,15 @@ class Rays:
         """Return a ray for every pixel of a stack."""
         lattice = stack.lattice(_EVERY_RAY, _EVERY_RAY)
         tiles = slice(0, len(stack.corners))
-        return cls(tuple(camera.position_m.tolist()), camera.axes, stack, lattice, 1, tiles, stack.corners, stack.focal)
+        right, forward, up = camera.axes[:, 2].tolist()
+        # Tiles differ in width only with level wings, and then the slope does not change along a row.
+        width, _, height = (2 * stack.half_sizes[0]).tolist()
+        at_corner = stack.corners.dot((right, forward, up))
+        downward = max(-right * width, 0) + max(up * height, 0) - at_corner
+        upward = max(right * width, 0) + max(-up * height, 0) + at_corner
+        slopes = np.array([downward, upward]) / stack.corners[:, 1]
+        eye_m = tuple(camera.position_m.tolist())
+        return cls(eye_m, camera.axes, stack, lattice, 1, tiles, stack.corners, stack.focal, slopes)
 
     @property
     def banked(self) -> bool:
@@ -66,28 +75,28 @@ class Rays:
 
     @property
     def length(self) -> Floats:
+        """Return the length of each ray, in blocks."""
         if self._length is None:
             self._length = take_tiles(self.lattice.length, self.tiles)
         return self._length
 
     def subset(self, tiles: Selection) -> "Rays":
         """Return the rays of some of these tiles."""
-        own = self.tiles
-        in_stack: Selection
-        if not isinstance(own, slice):
-            in_stack = own[tiles]
-        elif isinstance(tiles, slice):
-            in_stack = slice(own.start + tiles.start, min(own.start + tiles.stop, own.stop))
-        else:
-            in_stack = own.start + tiles
+        if isinstance(tiles, slice) and tiles == slice(0, len(self.corners)):
+            return self
+        in_stack = select_within(self.tiles, tiles)
         corners = take_tiles(self.corners, tiles)
         focal = take_tiles(self.focal, tiles) if isinstance(self.focal, np.ndarray) else self.focal
-        return Rays(self.eye_m, self.axes, self.stack, self.lattice, self.spacing, in_stack, corners, focal)
+        return Rays(
+            self.eye_m, self.axes, self.stack, self.lattice, self.spacing, in_stack, corners, focal, self.stack_slopes
+        )
 
     def resampled(self, down: Sampling, across: Sampling, spacing: float = 1) -> "Rays":
         """Return another pattern of rays through the same tiles. `spacing` sets how much textures are blurred."""
         lattice = self.stack.lattice(down, across)
-        return Rays(self.eye_m, self.axes, self.stack, lattice, spacing, self.tiles, self.corners, self.focal)
+        return Rays(
+            self.eye_m, self.axes, self.stack, lattice, spacing, self.tiles, self.corners, self.focal, self.stack_slopes
+        )
 
     def sparse(self) -> "Rays":
         """Return every second ray of a row, and in a bank every second row. These are enough for smooth effects."""
@@ -105,15 +114,15 @@ class Rays:
         return (pairs.repeat(2, axis=1) if self.banked else pairs).view(sparse.dtype)
 
     def pairs(self) -> "Rays":
-        """Return a ray for each pair of rays, which is enough for sky and cloud, and extra rays for `expand_pairs`.
+        """Return one ray for every two in a row, which is enough for sky and cloud. In a bank, one stands for 2×2.
 
-        In a bank the horizon may run in any direction, and a pair's longer side limits the detail, so one ray covers
-        two pairs.
+        Each tile gets an extra column, and in a bank an extra row, so that `expand_pairs` can interpolate to its edge.
+        A tilted horizon may run in any direction, so the wider spacing limits the detail and more rows would add none.
         """
         return self.resampled(_PAIRS, _PAIRS, 2) if self.banked else self.resampled(_EVERY_RAY, _PAIRS)
 
     def expand_pairs(self, pixels: Ints, smooth: bool) -> Ints:
-        """Return a packed pixel for every ray, from those of `pairs`. Interpolate if `smooth`, and otherwise repeat."""
+        """Enlarge the pixels of the `pairs` rays to one for every ray. Interpolate if `smooth`, or else repeat."""
         count, rows, columns = pixels.shape
         flat = pixels.ravel()
         wide = np.empty((count, rows, 2 * columns), np.uint32)
@@ -165,25 +174,9 @@ class Rays:
             return self._banked_components(factor * self.axes[:, 2]).reshape(self.shape)
         return self._components_by_row(factor * self.axes[1:, 2]).reshape(len(self.corners), -1, 1)
 
-    def intersect_plane(self, height_m: float, min_slope: float = 0.0) -> "PlaneHits":
-        """Intersect the rays with the horizontal plane at a height.
-
-        Rays whose slope toward the plane is less than `min_slope` will not be drawn, so their depth is capped.
-        """
-        rise_m = height_m - self.eye_m[2]
-        toward = self.vertical_component(1 if rise_m > 0 else -1)
-        capped = np.maximum(toward, max(0.9 * min_slope, _MIN_SLOPE) * self.focal)
-        return PlaneHits(self, max(abs(rise_m), MIN_PLANE_DISTANCE_M), toward, np.reciprocal(capped, out=capped))
-
-    def slope_bounds(self) -> tuple[Floats, Floats]:
-        """Return a lower and an upper bound on the slopes in each tile."""
-        right, forward, up = self.axes[:, 2].tolist()
-        width, _, height = (2 * self.stack.half_sizes[0]).tolist()  # Widths differ only where they do not matter.
-        focal = self.corners[:, 1]
-        at_corner = self.corners.dot((right, forward, up))
-        lowest = at_corner + (min(right * width, 0) + min(-up * height, 0))
-        highest = at_corner + (max(right * width, 0) + max(-up * height, 0))
-        return lowest / focal, highest / focal
+    def max_slopes(self, upward: bool) -> Floats:
+        """Return an upper bound on the upward or downward slopes in each tile."""
+        return take_tiles(self.stack_slopes[int(upward)], self.tiles)
 
     def may_point_near(self, direction: Floats, angle_rad: float) -> bool:
         """Return False if a quick, conservative test shows that no ray lies within an angle of a unit vector."""
@@ -211,21 +204,57 @@ class Rays:
         return take_tiles(stack.directions, self.tiles) @ self.axes, take_tiles(stack.radii_rad, self.tiles)
 
 
-class PlaneHits(NamedTuple):
-    """Holds the intersections of rays with a horizontal plane. A ray that misses is treated as grazing the plane."""
+@dataclass(slots=True)
+class PlaneHits:
+    """Holds the intersections of rays with a horizontal plane. A ray that misses is treated as grazing the plane.
+
+    Nothing is computed until it is needed, so a layer pays only for the tiles and the pattern of rays that it uses.
+    """
 
     rays: Rays
-    plane_distance_m: float
-    toward: Floats  # This is each ray's component toward the plane. With level wings, the shape is (tiles, rows, 1).
-    reach: Floats  # A hit is at its ray times this, times `plane_distance_m`.
+    height_m: float
+    min_slope: float  # Rays with less slope than this toward the plane will not be drawn, so their depth is capped.
+    _reach: Floats | None = None
+    _sparse: "PlaneHits | None" = None
+
+    @property
+    def plane_distance_m(self) -> float:
+        return max(abs(self.height_m - self.rays.eye_m[2]), MIN_PLANE_DISTANCE_M)
+
+    @property
+    def overhead(self) -> bool:
+        return self.height_m > self.rays.eye_m[2]
+
+    @property
+    def reach(self) -> Floats:
+        """Return the reciprocal of each ray's component toward the plane, shaped (tiles, rows, 1) with level wings.
+
+        A ray times this, times `plane_distance_m`, is the offset from the eye to the hit.
+        """
+        if self._reach is None:
+            toward = self.rays.vertical_component(1 if self.overhead else -1)
+            toward.clip(max(0.9 * self.min_slope, _MIN_SLOPE) * self.rays.focal, np.inf, out=toward)
+            self._reach = np.reciprocal(toward, out=toward)
+        return self._reach
+
+    @property
+    def sparse(self) -> "PlaneHits":
+        """Return the hits of the sparse rays in the same tiles. See `Rays.sparse`."""
+        if self._sparse is None:
+            self._sparse = PlaneHits(self.rays.sparse(), self.height_m, self.min_slope)
+        return self._sparse
 
     def subset(self, tiles: Selection) -> "PlaneHits":
-        rays = self.rays.subset(tiles)
-        return PlaneHits(rays, self.plane_distance_m, take_tiles(self.toward, tiles), take_tiles(self.reach, tiles))
+        """Return the hits in some of these tiles."""
+        if (rays := self.rays.subset(tiles)) is self.rays:
+            return self
+        # With level wings the reach has only one value for each row, so it is worth computing once for all subsets.
+        reach = None if rays.banked and self._reach is None else take_tiles(self.reach, tiles)
+        return PlaneHits(rays, self.height_m, self.min_slope, reach)
 
-    def steeper_than(self, slope: float) -> Bools:
-        """Return which rays have more than this slope toward the plane."""
-        return self.toward > slope * self.rays.focal
+    def visible(self) -> Bools:
+        """Return True for each ray that has more than `min_slope` toward the plane."""
+        return self.reach < 1 / (max(self.min_slope, 2 * _MIN_SLOPE) * self.rays.focal)
 
     def texel_coords(self, texels_per_m: Floats, eye_texels: tuple[float, float], columns: slice = _ALL) -> Ints:
         """Return the integer texture coordinates at which each ray meets the plane, offset by TEXEL_BIAS.
@@ -251,12 +280,12 @@ class PlaneHits(NamedTuple):
         return coords.astype(np.int32)
 
     def world_texels(self, texel_m: float, origin: float) -> Ints:
-        """Return `texel_coords` east and north, where the world's origin is at texel `origin` on both axes."""
+        """Return (2, ...) texture coordinates east and north. The world's origin is at texel `origin` on both axes."""
         east_m, north_m, _ = self.rays.eye_m
         return self.texel_coords(_EAST_AND_NORTH / texel_m, (origin + east_m / texel_m, origin + north_m / texel_m))
 
     def tiled_texels(self, texel_m: float, size: int, origin: tuple[float, float]) -> Ints:
-        """Return `texel_coords` east and north in a repeating texture, where the world's origin is at `origin`."""
+        """Return (2, ...) coordinates east and north in a repeating texture. The world's origin is at `origin`."""
         east, north = (origin[axis] + self.rays.eye_m[axis] / texel_m for axis in (0, 1))
         return self.texel_coords(_EAST_AND_NORTH / texel_m, ((east - TEXEL_BIAS) % size, (north - TEXEL_BIAS) % size))
 
@@ -273,15 +302,17 @@ class PlaneHits(NamedTuple):
         return _FOOTPRINT_SAFETY * self.plane_distance_m * self.rays.spacing / texel_m
 
     def tiles_resolving(self, texel_m: float) -> Selection | None:
-        """Return the tiles in which some block of ground is shorter than a texel of this size."""
+        """Return the tiles in which some block of ground may be shorter than a texel of this size."""
         stack = self.rays.stack
         scale = self._footprint_scale(texel_m)
         if scale > stack.max_focal * stack.max_secant**2:
             return None
-        right, _, up = self.rays.axes[:, 2].tolist()
-        # The steepest ray toward the ground is in a corner of the tile.
-        steepest = self.toward[:, -1 if up > 0 else 0, -1 if right < 0 else 0]
-        return select(steepest > np.sqrt(scale * self.rays.focal).ravel())
+        return select(self.rays.max_slopes(self.overhead) > np.sqrt(scale / self.rays.focal).ravel(), allow_extra=True)
+
+    def tiles_beyond(self, range_m: float) -> Selection | None:
+        """Return the tiles in which the slant range of some hit may be more than this."""
+        secants = take_tiles(self.rays.stack.secants, self.rays.tiles)
+        return select(self.rays.max_slopes(not self.overhead) > secants * (-self.plane_distance_m / range_m))
 
     def mip_level(self, texel_m: float, coarsest: int, max_anisotropy: float | None = None) -> Ints:
         """Return the mip level for each ray whose texels are no smaller than a block, so that no detail flickers."""
@@ -290,6 +321,11 @@ class PlaneHits(NamedTuple):
         level >>= 23  # The exponent of a float32 is its base-2 logarithm, rounded down.
         level -= 127
         return level
+
+    def sines(self) -> Floats:
+        """Return the sine of each ray's angle to the plane."""
+        cosecants = self.reach * self.rays.length
+        return np.reciprocal(cosecants, out=cosecants)
 
     def ranges(self, unit_m: float) -> Floats:
         """Return each hit's slant range in units of this length."""

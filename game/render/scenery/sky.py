@@ -13,7 +13,7 @@ from ...core.arrays import Floats, Ints, clip
 from ...core.colour import LUMINANCE, luminance, to_linear
 from ...optics.daylight import gradation, indicatrix
 from ...optics.environment import Environment
-from ...optics.light_colours import DAY_COLOURS, SKY_STOPS_DEG, light_colours_at
+from ...optics.light_colours import SKY_STOPS_DEG, light_colours_at
 from ...world.haze_table import HazeTable
 from ..pixels import decode, encode
 from .rays import Rays
@@ -33,10 +33,10 @@ _STEPS = 1024  # The sine of the elevation is divided into this many steps.
 _SINES = ((np.arange(_STEPS) + 0.5) / _STEPS).astype(np.float32)
 # The remaining constants were chosen by eye. The first maps elevations in degrees to the standard light's sky colour.
 _STANDARD_SKY = {0: (196, 214, 232), 4: (164, 196, 234), 13: (112, 166, 226), 35: (72, 128, 208), 90: (48, 98, 184)}
-# Both are fractions of white. Tone mapping is linear up to the knee, and logarithmic above it.
+# Tone mapping is linear up to the knee, and logarithmic above it. The knees and the shoulder are fractions of white.
 _KNEE = 0.53
 _SHOULDER = 0.1
-_CHANNEL_KNEE = 0.85
+_CHANNEL_KNEE = 0.85  # A single channel is compressed above this.
 _DESATURATION_POWER = 3
 
 
@@ -65,7 +65,7 @@ class SkyLighting:
     def __init__(self, table: HazeTable, sun_deg: float | None) -> None:
         self.table = table
         self.varies_with_bearing = sun_deg is not None
-        self.light_colours = DAY_COLOURS if sun_deg is None else light_colours_at(sun_deg)
+        self.light_colours = light_colours_at(sun_deg)
         self.clear_light: Floats  # This is linear light, with shape (3, knots, steps).
         if sun_deg is None:
             standard = _gradient(tuple(_STANDARD_SKY), to_linear(np.array(list(_STANDARD_SKY.values()))))
@@ -154,13 +154,11 @@ def _gradient(stops_deg: tuple[int, ...], colours: Floats) -> Floats:
 def _tone_map(light: Floats, highlight_colour: Floats) -> Floats:
     """Tone-map (3, knots, steps) linear light to below white. Compressed colours shift toward `highlight_colour`."""
     real_luminance = luminance(light)
-    shown_luminance = np.minimum(real_luminance, _KNEE) + _SHOULDER * np.log1p(
-        np.maximum(real_luminance - _KNEE, 0) / _SHOULDER
-    )
+    above_knee = np.maximum(real_luminance - _KNEE, 0)
+    shown_luminance = np.minimum(real_luminance, _KNEE) + _SHOULDER * np.log1p(above_knee / _SHOULDER)
     hue = light / real_luminance
-    hue += ((highlight_colour / luminance(highlight_colour))[:, None, None] - hue) * (
-        1 - shown_luminance / real_luminance
-    ) ** _DESATURATION_POWER
+    highlight_hue = (highlight_colour / luminance(highlight_colour))[:, None, None]
+    hue += (highlight_hue - hue) * (1 - shown_luminance / real_luminance) ** _DESATURATION_POWER
     excess = np.maximum(hue * shown_luminance - _CHANNEL_KNEE, 0)
     lost = excess * excess / (excess + (1 - _CHANNEL_KNEE))
     fitted = hue * shown_luminance - lost

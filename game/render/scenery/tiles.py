@@ -24,6 +24,7 @@ _ALIGNMENT = 4
 # Square tiles follow a tilted horizon. With level wings a row of rays shares its depth, so long rows are quicker.
 _BANKED_SIDE = 16
 _LEVEL_ROWS = 8
+_MIN_RUN_DENSITY = 0.8  # Drawing a run of tiles is quicker than copying out this fraction of them.
 
 
 class Area(NamedTuple):
@@ -60,6 +61,7 @@ class TileShape(NamedTuple):
 
 
 def _aligned(blocks: range, alignment: int, step: int) -> range:
+    """Return every `step`th block, starting from the multiple of `alignment` at or before the first."""
     return range(blocks.start - blocks.start % alignment, blocks.stop, step)
 
 
@@ -105,7 +107,7 @@ class TileStack:
     """Holds the positions and the pixels of the tiles that cover some areas, with one pixel for each ray."""
 
     def __init__(self, shape: TileShape, covers: tuple[Area, ...]) -> None:
-        """Take the results of `shape.cover`."""
+        """Lay out the tiles of each of `covers`, which are the results of `shape.cover`, one after another."""
         self.shape = shape
         self.covers = covers
         parts = [_corners(cover) for cover in covers]
@@ -130,7 +132,8 @@ class TileStack:
         # No ray of a tile is farther than this from the tile's direction.
         self.radii_rad = np.where(radii < lengths, np.arcsin(np.minimum(radii / lengths, 1)), np.pi)
         farthest = np.sqrt(np.square(np.abs(centres) + self.half_sizes).sum(axis=1))
-        self.max_secant = float((farthest / self.corners[:, 1]).max())  # No ray is farther off its screen's axis.
+        self.secants = farthest / self.corners[:, 1]  # These bound each tile's angle from its screen's axis.
+        self.max_secant = float(self.secants.max())
         self.pixels = np.empty((len(self.corners), shape.rows, shape.columns), np.uint32)
         self._lattices: dict[tuple[Sampling, Sampling], Lattice] = {}
 
@@ -151,6 +154,7 @@ class TileStack:
 
 
 def _corners(cover: Area) -> Floats:
+    """Return the (tiles, 3) top left corner of each tile, in blocks right, forward and up from the eye."""
     screen, side_px, rows, columns, _ = cover
     corners = np.empty((len(rows), len(columns), 3))
     corners[..., 0] = np.arange(columns.start, columns.stop, columns.step) - screen.width_px / 2 / side_px
@@ -169,17 +173,30 @@ def _bytes_type(size: int) -> np.dtype[np.void]:
     return np.dtype((np.void, size))
 
 
-def select(wanted: Bools) -> Selection | None:
-    """Return the tiles that are True in a (tiles,) mask, or None if there are none."""
+def select(wanted: Bools, allow_extra: bool = False) -> Selection | None:
+    """Return the tiles that are True in a (tiles,) mask, or None if there are none.
+
+    If `allow_extra` is True, a few gaps may be included, because a run of tiles is a slice and needs no copy.
+    """
     (numbers,) = wanted.nonzero()
     if not len(numbers):
         return None
     first = numbers.item(0)
-    # Consecutive tiles become a slice, because a slice needs no copy.
-    return slice(first, first + len(numbers)) if numbers.item(-1) - first + 1 == len(numbers) else numbers
+    stop = numbers.item(-1) + 1
+    min_count = (stop - first) * (_MIN_RUN_DENSITY if allow_extra else 1)
+    return slice(first, stop) if len(numbers) >= min_count else numbers
 
 
-def select_any(mask: Bools) -> Selection | None:
+def select_within(outer: Selection, inner: Selection) -> Selection:
+    """Return the selection that has the effect of selecting `outer`, and then `inner` from the result."""
+    if not isinstance(outer, slice):
+        return outer[inner]
+    if isinstance(inner, slice):
+        return slice(outer.start + inner.start, min(outer.start + inner.stop, outer.stop))
+    return np.asarray(outer.start + inner)
+
+
+def select_any(mask: Bools | Ints) -> Selection | None:
     """Return the tiles that hold any True in a (tiles, rows, columns) mask, or None if there are none."""
     return select(np.asarray(mask.reshape(len(mask), -1).any(axis=1)))
 

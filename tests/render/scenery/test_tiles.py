@@ -10,7 +10,7 @@ from scenes import RENDERER, render, rgb, sight, world_of
 from game.optics.camera import Camera
 from game.optics.screen import Screen
 from game.render.renderer import Quality
-from game.render.scenery import haze_edges
+from game.render.scenery.land_cover import lookup
 from game.render.scenery.rays import PlaneHits, Rays
 from game.render.scenery.sun import water_reflections
 
@@ -65,11 +65,26 @@ def test_the_tiles_that_a_layer_skips_would_not_have_changed(tmp_path, monkeypat
     monkeypatch.setattr(Rays, "may_point_near", lambda *_: True)
     monkeypatch.setattr(Rays, "tile_cones", lambda rays: (cones(rays)[0], np.full(rays.shape[0], np.pi)))
     monkeypatch.setattr(Rays, "region_around", lambda rays, _: (every_tile(rays), slice(None)))
-    monkeypatch.setattr(Rays, "slope_bounds", lambda rays: tuple(np.full(rays.shape[0], each) for each in (-9, 9)))
+    monkeypatch.setattr(Rays, "max_slopes", lambda rays, upward: np.full(rays.shape[0], 9))
     monkeypatch.setattr(PlaneHits, "tiles_resolving", lambda hits, _: every_tile(hits.rays))
-    monkeypatch.setattr(haze_edges, "_FIRST_EDGE", 0)
-    monkeypatch.setattr(water_reflections, "select_any", lambda mask: slice(0, len(mask)))
+    monkeypatch.setattr(PlaneHits, "tiles_beyond", lambda hits, _: every_tile(hits.rays))
+    for name in ("select", "select_any"):
+        monkeypatch.setattr(water_reflections, name, lambda mask, *_: slice(0, len(mask)))
     assert (render(drawn) == skipping).all()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_sampling_the_open_sea_with_sparse_rays_loses_no_land_and_no_detail(tmp_path, monkeypatch, seed):
+    rng = random.Random(200 + seed)
+    world = world_of(tmp_path, '[weather]\nvisibility = "300 km"\n[scenery]\ncoast = "0 m"')
+    position_m = rng.uniform(-3000, 500), rng.uniform(0, 9000), rng.choice([100, 1200, 6000])
+    camera = Camera.looking(position_m, rng.choice([0, 180]), rng.uniform(-30, -5), rng.uniform(10, 170))
+    drawn = sight(world, camera, screen=Screen(640, 400, 70), haze="rows")
+    sparse = render(drawn).astype(int)
+    monkeypatch.setattr(lookup, "_SURF_TEXELS", 1 << 30)  # Every tile now counts as being near the shore.
+    difference = np.abs(render(drawn) - sparse).max(axis=2)
+    assert difference.max() <= 12  # Land differs from the sea by over 50, and one shade of the sea by about 4.
+    assert difference.mean() < 0.2
 
 
 def test_smooth_haze_on_the_ground_changes_smoothly_with_the_bearing_and_matches_the_sky(tmp_path):

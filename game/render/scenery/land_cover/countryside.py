@@ -22,9 +22,8 @@ LAKE_TEXELS = 2 * TILE_TEXELS  # A lake is centred in a square of this side.
 # These are the possible distances from a lake's centre to its shore, in tiles. A quarter of a lake has one radius to
 # the east and one to the north.
 LAKE_RADII = 0.08, 0.2, 0.42, 0.7
-STRAIGHT_RIVERS = (
-    TILES_PER_SIDE // 2
-)  # This many river tiles come first and run from south to north. The rest bend to the east.
+# This many river tiles come first and run from south to north. The rest bend to the east.
+STRAIGHT_RIVERS = TILES_PER_SIDE // 2
 
 _CELL_TEXELS = 4  # Every boundary of a field lies on a grid with this spacing in texels.
 _LAKE_BED_POINTS = TILE_TEXELS // 4  # A lake's depth is computed at this many points along a tile's side.
@@ -103,16 +102,9 @@ def _paint_fields(atlas: Ints, rng: np.random.Generator, dryness: Floats) -> Int
     atlas[::2] += (furrowed == 0).repeat(_CELL_TEXELS, 1).repeat(_CELL_TEXELS // 2, 0)
     atlas[:, ::2] += (furrowed == 1).repeat(_CELL_TEXELS // 2, 1).repeat(_CELL_TEXELS, 0)
     hedged = (rng.random(len(crops)) < 0.6)[field_ids]
-    np.copyto(
-        atlas[::_CELL_TEXELS],
-        palette_index("hedge"),
-        where=(hedged & (field_ids != np.roll(field_ids, 1, 0))).repeat(_CELL_TEXELS, 1),
-    )
-    np.copyto(
-        atlas[:, ::_CELL_TEXELS],
-        palette_index("hedge"),
-        where=(hedged & (field_ids != np.roll(field_ids, 1, 1))).repeat(_CELL_TEXELS, 0),
-    )
+    for axis, lines in enumerate((atlas[::_CELL_TEXELS], atlas[:, ::_CELL_TEXELS])):
+        on_boundary = hedged & (field_ids != np.roll(field_ids, 1, axis))
+        np.copyto(lines, palette_index("hedge"), where=on_boundary.repeat(_CELL_TEXELS, 1 - axis))
     return np.asarray(field_ids)
 
 
@@ -136,15 +128,8 @@ def _paint_town(tile: Ints, rng: np.random.Generator) -> None:
     """Paint a town around a crossroads."""
     north, east = rng.integers(1, TILE_TEXELS // SECTION_TEXELS, 2) * SECTION_TEXELS
     tile[north] = tile[:, east] = palette_index("road")
-    buildings = np.array(
-        [
-            palette_index("town", 2),
-            palette_index("town", 6),
-            palette_index("roof"),
-            palette_index("road", 5),
-            palette_index("hedge"),
-        ]
-    )
+    materials = ("town", 2), ("town", 6), ("roof", 4), ("road", 5), ("hedge", 4)
+    buildings = np.array([palette_index(*each) for each in materials])
     radius = int(rng.integers(16, 60))
     steps = np.arange(-radius, radius) / radius
     built = np.hypot(steps, steps[:, None]) + 2 * np.abs(steps * steps[:, None]) < rng.random((2 * radius,) * 2) + 0.1

@@ -14,10 +14,12 @@ from ..untextured_haze import airfield_haze_step, polygon_haze_steps, waveless_c
 from . import airfield
 from .countryside import SECTION_TEXELS
 from .palette import FIRST_WATER, GroundPalette, palette_index
-from .sea import sea_colours
+from .sea import add_beach, sea_colours, wave_shades
 from .terrain import GRAIN_M, ORIGIN_TEXEL, TEXEL_M, Terrain, grain_texture
 
 _RUNWAY_MAX_ANISOTROPY = 2.5  # The airfield gets less blur than the land, or the runway would vanish on the approach.
+_SURF_TEXELS = 24  # The sea's colour changes quickly up to this distance from the beach.
+_SPARSE_ERROR_TEXELS = 2  # A ray hits within about this many texels of its sparse ray, counted in their mip level.
 
 
 class _AirfieldHits(NamedTuple):
@@ -47,7 +49,7 @@ def sample_ground(
     if on_field and on_field.inside.shape == hits.rays.shape and on_field.inside.all():
         colours = on_field.colours
     else:
-        colours = _sample_textured(hits, terrain, scenery)
+        colours = _sample_textured(hits, terrain, scenery.coast)
         if on_field:
             on_field.copy_to(colours, on_field.colours)
     _add_grain(colours, hits)
@@ -64,20 +66,40 @@ def _add_grain(colours: Ints, hits: PlaneHits) -> None:
         )
 
 
-def _sample_textured(hits: PlaneHits, terrain: Terrain, scenery: Scenery) -> Ints:
+def _sample_textured(hits: PlaneHits, terrain: Terrain, coast_m: float | None) -> Ints:
     """Return the palette indices of textured land and sea."""
-    coords = hits.world_texels(TEXEL_M, ORIGIN_TEXEL)
-    level = hits.mip_level(TEXEL_M, terrain.texture.coarsest)
-    if scenery.coast is None:
-        return terrain.colours_at(coords, level)
-    seaward = terrain.seaward(coords, level, scenery.coast)
+    if coast_m is None:
+        return terrain.colours_at(*_land_texels(hits, terrain))
+    if not hits.rays.banked:  # Level tiles are as wide as the picture, so few of them would hold only open sea.
+        return _sample_coast(hits, terrain, coast_m)
+    # The open sea is smooth, so the sparse rays are enough there. They also find the tiles that need every ray.
+    coords, level = _land_texels(hits.sparse, terrain)
+    seaward = terrain.seaward(coords, level, coast_m)
+    error = _SPARSE_ERROR_TEXELS << level
+    if not (seaward + error > 0).any():
+        return terrain.colours_at(*_land_texels(hits, terrain))
+    waves = wave_shades(hits.sparse)
+    colours = hits.rays.upsample(sea_colours(seaward, waves))
+    if (tiles := select_any(seaward - error < _SURF_TEXELS)) is not None:
+        colours[tiles] = _sample_coast(hits.subset(tiles), terrain, coast_m, take_tiles(waves, tiles))
+    return colours
+
+
+def _sample_coast(hits: PlaneHits, terrain: Terrain, coast_m: float, waves: Ints | None = None) -> Ints:
+    """Return the palette indices of land, beach and sea. Pass the sparse rays' `wave_shades` if they are known."""
+    coords, level = _land_texels(hits, terrain)
+    seaward = terrain.seaward(coords, level, coast_m)
     ashore = seaward < 0
     offshore = ~ashore
     if (sea := select_any(offshore)) is None:
         return terrain.colours_at(coords, level)
     colours = np.empty(ashore.shape, np.uint8)
     columns = bounding_columns(offshore)
-    colours[sea, :, columns] = sea_colours(hits.rays.subset(sea), take_tiles(seaward, sea), columns)
+    waves = wave_shades(hits.subset(sea).sparse) if waves is None else take_tiles(waves, sea)
+    seaward = np.ascontiguousarray(take_tiles(seaward, sea)[..., columns])
+    at_sea = sea_colours(seaward, hits.rays.upsample(waves)[..., columns])
+    add_beach(at_sea, seaward)
+    colours[sea, :, columns] = at_sea
     if (land := select_any(ashore)) is not None:
         columns = bounding_columns(ashore)
         on_land = np.array([take_tiles(each, land)[..., columns] for each in coords])
@@ -86,12 +108,15 @@ def _sample_textured(hits: PlaneHits, terrain: Terrain, scenery: Scenery) -> Int
     return colours
 
 
+def _land_texels(hits: PlaneHits, terrain: Terrain) -> tuple[Ints, Ints]:
+    """Return the coordinates and the mip level of each hit in the terrain."""
+    return hits.world_texels(TEXEL_M, ORIGIN_TEXEL), hits.mip_level(TEXEL_M, terrain.texture.coarsest)
+
+
 def _sample_untextured(hits: PlaneHits, terrain: Terrain, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
     """Return the palette indices and haze steps of untextured ground: solid land sections, lakes and the sea."""
-    coords = hits.world_texels(TEXEL_M, ORIGIN_TEXEL)
-    blurred, offshore = waveless_colours(
-        terrain, coords, hits.mip_level(TEXEL_M, terrain.texture.coarsest), scenery.coast
-    )
+    coords, level = _land_texels(hits, terrain)
+    blurred, offshore = waveless_colours(terrain, coords, level, scenery.coast)
     water = blurred >= FIRST_WATER
     too_small = hits.mip_level(TEXEL_M * SECTION_TEXELS, 1) > 0  # A section smaller than a block would flicker.
     colours = np.where(too_small, blurred, terrain.section_colours_at(coords.copy()))

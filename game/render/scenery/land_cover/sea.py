@@ -7,7 +7,7 @@ import numpy as np
 from ....core.arrays import Ints
 from ....world.motion.traffic import attitude
 from ....world.noise import upsample_2x
-from ..rays import PlaneHits, Rays
+from ..rays import PlaneHits
 from ..texture import Texture
 from .palette import FIRST_WATER, palette_index
 
@@ -39,20 +39,21 @@ _OCTAVES = 4
 _OCTAVE_AMPLITUDE = 12
 
 
-def sea_colours(rays: Rays, seaward: Ints, columns: slice) -> Ints:
-    """Return the palette index of the beach or the sea for some columns of rays, which hit `seaward` texels out."""
-    seaward = np.ascontiguousarray(seaward[..., columns])
+def sea_colours(seaward: Ints, waves: Ints) -> Ints:
+    """Return the sea's palette index for rays that hit `seaward` texels from land. `waves` is from `wave_shades`."""
     shades = _CALM_SHADES.take(seaward, mode="clip")
-    shades += rays.upsample(_wave_shades(rays.sparse().intersect_plane(0.0)))[..., columns]
+    shades += waves
     shades >>= _FRACTION_BITS
-    colours = shades.clip(FIRST_WATER, 255, out=shades).astype(np.uint8)
-    if seaward.min() < BEACH_TEXELS:
-        beach = seaward.view(np.uint32) < BEACH_TEXELS
-        colours[beach] = _SAND.take(seaward[beach])
-    return np.asarray(colours)
+    return np.asarray(shades.clip(FIRST_WATER, 255, out=shades).astype(np.uint8))
 
 
-def _wave_shades(hits: PlaneHits) -> Ints:
+def add_beach(colours: Ints, seaward: Ints) -> None:
+    """Replace the palette indices of the rays that hit the beach, in place. Both arrays must be contiguous."""
+    (beach,) = (seaward.view(np.uint32) < BEACH_TEXELS).ravel().nonzero()
+    colours.put(beach, _SAND.take(seaward.take(beach)))
+
+
+def wave_shades(hits: PlaneHits) -> Ints:
     """Return the sum of the wave layers at each hit, in fixed-point shades."""
     shades = np.zeros(hits.rays.shape, np.int8)
     texture = _wave_texture()

@@ -48,9 +48,8 @@ def _paint_tile(fields: TileFields, _: np.random.Generator) -> Ints:
 
     phase = wave_phase(9, 24) + 1.1 * hills + 0.45 * gusts
     phase -= np.floor(phase)
-    drifts = np.where(phase < 0.7, 0.3 * phase, 2.6 * (phase - 1)) * (0.75 - 0.3 * fields.zone + 0.4 * gusts).clip(
-        0, 1.3
-    )
+    drift_height = (0.75 - 0.3 * fields.zone + 0.4 * gusts).clip(0, 1.3)
+    drifts = np.where(phase < 0.7, 0.3 * phase, 2.6 * (phase - 1)) * drift_height
     relief = 3.2 * slope + drifts + 0.04 * mottle
     # Level snow is nearly white already, so a sunlit slope gains less light than a shaded slope loses.
     tile = shade(_SNOW, _LEVEL_SNOW + np.minimum(relief, 0.45 * relief))

@@ -62,7 +62,7 @@ class BearingTable:
     """
 
     def __init__(self, at_knot: Callable[[int], Ints], varies: bool) -> None:
-        """Take a function that returns the sub-table at a knot, as packed pixels.
+        """Start an empty table. `at_knot` returns the sub-table at a knot's bearing, as packed pixels.
 
         If `varies` is False, all bearings share one sub-table.
         """
@@ -75,7 +75,7 @@ class BearingTable:
         self._sub_tables = 0
 
     def at_bins(self, indices: Ints | int, bins: Ints) -> Ints:
-        """Return the packed pixel at each index and bin. The table must be small."""
+        """Return the packed pixel at each index and bearing bin. A table that holds only knots needs `along_rays`."""
         if self.varies:
             indices = indices + self._starts_of(bins)
         return self._entries.take(indices, mode="wrap")
@@ -138,7 +138,7 @@ class BearingBins(NamedTuple):
 
     @classmethod
     def from_rays(cls, rays: Rays, environment: Environment) -> "BearingBins":
-        """Take the rays of a whole stack. If the light does not vary with the bearing, no bin is computed."""
+        """Return the bins for the rays of a whole stack, or NO_BEARINGS if the light does not vary with the bearing."""
         if environment.lighting_sun_deg is None:
             return NO_BEARINGS
         pitched = abs(rays.axes.item(1, 2)) > _MAX_LEVEL_SINE

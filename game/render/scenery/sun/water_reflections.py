@@ -16,16 +16,16 @@ from ..haze_steps import haze_steps
 from ..land_cover.palette import FIRST_WATER, palette_index
 from ..rays import PlaneHits, Rays
 from ..sky import horizon_pixels
-from ..tiles import blend_onto_tiles, select, select_any, take_tiles
+from ..tiles import Selection, blend_onto_tiles, select, select_any, select_within, take_tiles
 from .bearings import BearingBins
 
 _MIRROR = np.array([1.0, 1, -1])
 # These constants were chosen by eye.
 _MAX_WAVE_SLOPE = 0.3
 _GLITTER_RADIUS_RAD = 2 * math.atan(_MAX_WAVE_SLOPE)  # Glitter extends this far from the sun's mirror image.
-_WAVE_M = 0.05
-_SIDE_BITS = 8
-_COARSEST = 13
+_WAVE_M = 0.05  # This is the size of the finest sparkle.
+_SIDE_BITS = 8  # The pattern of sparkles is 256 texels square.
+_COARSEST = 13  # This is the last mip level of that pattern.
 _MAX_ANISOTROPY = 5.0
 # The glitter is brighter under a low sun, because water reflects more at a grazing angle.
 _HIGH_SUN_GLITTER = 0.1
@@ -44,34 +44,42 @@ def draw_water_reflections(
 ) -> None:
     """Blend sheen and glitter onto the water. `pixels` has a pixel, and `indices` a palette index, for each ray."""
     rays = hits.rays
-    # Sheen on lakes alone is not worth the time.
-    has_sheen = environment.light_colours.gloss and environment.scenery.coast is not None
-    if has_sheen and (tiles := select_any(indices >= FIRST_WATER)) is not None:
-        blend_onto_tiles(pixels, tiles, _sheen(rays.subset(tiles), bearings, take_tiles(indices, tiles), environment))
     sun = environment.scenery.sun
-    if not (rays.may_point_near(sun.direction * _MIRROR, _GLITTER_RADIUS_RAD) and environment.unclouded_lux):
+    # A level with no sea gets no sheen, because its lakes are too small to be worth the time.
+    has_sheen = environment.light_colours.gloss and environment.scenery.coast is not None
+    has_glitter = rays.may_point_near(sun.direction * _MIRROR, _GLITTER_RADIUS_RAD) and environment.unclouded_lux
+    if not (has_sheen or has_glitter):
         return
-    if (glitters := _may_glitter(rays, sun)).any():
-        water = indices >= FIRST_WATER
-        if (tiles := select(glitters & water.any(axis=(1, 2)))) is not None:
-            blend_onto_tiles(pixels, tiles, _glitter(hits.subset(tiles), take_tiles(water, tiles), environment))
+    water = indices >= FIRST_WATER
+    wet_tiles = water.any(axis=(1, 2))
+    if has_sheen and (tiles := select(wet_tiles, allow_extra=True)) is not None:
+        opacity = _sheen_opacity(hits.sparse.subset(tiles), rays.downsample(take_tiles(indices, tiles)), environment)
+        layer = _alpha_bits(rays.upsample(opacity.astype(np.uint8)) * take_tiles(water, tiles).view(np.uint8))
+        layer |= horizon_pixels(rays.subset(tiles), bearings, environment)
+        blend_onto_tiles(pixels, tiles, layer)
+    if has_glitter and (tiles := select(wet_tiles & _may_glitter(rays, sun))) is not None:
+        _draw_glitter(pixels, hits, water, tiles, environment)
 
 
-def _sheen(rays: Rays, bearings: BearingBins, indices: Ints, environment: Environment) -> Ints:
-    """Return a layer of the horizon's colour on the water, which is most opaque at grazing angles.
+def _alpha_bits(opacity: Ints | Floats) -> Ints:
+    """Return black packed pixels with these opacities, which run from 0 to 255."""
+    layer = opacity.astype(np.int32).view(np.uint32)
+    layer <<= 24
+    return layer
+
+
+def _sheen_opacity(hits: PlaneHits, indices: Ints, environment: Environment) -> Floats:
+    """Return the opacity, from 0 to 255, of the horizon's colour on the water, which is greatest at grazing angles.
 
     Haze blends toward the same colour, so their order does not matter, and the last haze row is unchanged.
     """
-    sparse = rays.sparse()
-    sine = sparse.vertical_component(-1) / sparse.length
-    sheen = (255 * _SHEEN * min(environment.light_colours.gloss / _FULL_GLOSS, 1) * _SHEEN_SINE**2) / np.square(
-        np.abs(sine) + _SHEEN_SINE
-    )
-    sheen *= _SHEEN_BY_INDEX.take(rays.downsample(indices), mode="wrap")
-    layer = (rays.upsample(sheen.astype(np.uint8)) * (indices >= FIRST_WATER).view(np.uint8)).astype(np.uint32)
-    layer <<= 24
-    layer |= horizon_pixels(rays, bearings, environment)
-    return layer
+    divisor = hits.sines()
+    divisor += _SHEEN_SINE
+    divisor *= divisor
+    strength = 255 * _SHEEN * min(environment.light_colours.gloss / _FULL_GLOSS, 1) * _SHEEN_SINE**2
+    opacity = (strength * _SHEEN_BY_INDEX).take(indices, mode="wrap")
+    opacity /= divisor
+    return np.asarray(opacity)
 
 
 def _may_glitter(rays: Rays, sun: Sun) -> Bools:
@@ -84,30 +92,41 @@ def _may_glitter(rays: Rays, sun: Sun) -> Bools:
     return np.asarray(np.hypot(directions[:, 0] - east, directions[:, 1] - north) < max_horizontal + radii_rad)
 
 
-def _glitter(hits: PlaneHits, water: Bools, environment: Environment) -> Ints:
-    """Return a layer of the sun's glitter path, which is brightest where the flattest waves reflect the sun."""
+def _draw_glitter(pixels: Ints, hits: PlaneHits, water: Bools, tiles: Selection, environment: Environment) -> None:
+    """Blend the sun's glitter path onto the water in some tiles."""
+    sun = environment.scenery.sun
+    haze = haze_steps(environment, 0.0)
+    kept, colour = _glitter_tables(environment.haze_table, haze.rows, sun.elevation)
+    sparse = hits.sparse.subset(tiles)
+    shine = _shine(sparse, sun)
+    shine *= (_glitter_strength(environment) * kept).take(sparse.range_steps(haze.step_m, haze.last), mode="wrap")
+    opacity = shine.astype(np.uint8)
+    if (lit := select_any(opacity)) is not None:
+        tiles = select_within(tiles, lit)
+        alpha = _sparkle(hits.subset(tiles))
+        alpha *= hits.rays.upsample(take_tiles(opacity, lit)) * take_tiles(water, tiles)
+        layer = _alpha_bits(alpha.clip(0, 255, out=alpha))
+        layer |= colour
+        blend_onto_tiles(pixels, tiles, layer)
+
+
+def _shine(hits: PlaneHits, sun: Sun) -> Floats:
+    """Return 1 for a hit where level water would reflect the sun, falling to 0 where only the steepest wave would."""
     # A wave reflects the sun when its normal is the half vector between the directions to the sun and to the eye.
-    rays = hits.rays
+    rise = (hits.sines() + max(sun.direction.item(2), 0.0)) * _MAX_WAVE_SLOPE
+    chord_squared = 2 - hits.rays.components_along(2 * sun.direction[None])[0] / hits.rays.length
+    shine = clip((1 + _MAX_WAVE_SLOPE**-2) - chord_squared / (rise * rise), 0, 1)
+    return np.square(np.square(shine))
+
+
+def _glitter_strength(environment: Environment) -> float:
+    """Return the opacity of the middle of the glitter path in clear air, from 0 to 255."""
     sun = environment.scenery.sun
     lux = environment.unclouded_lux
-    haze = haze_steps(environment, 0.0)
-    sparse = rays.sparse().intersect_plane(0.0)
-    sun_sine = max(sun.direction.item(2), 0.0)
-    length = sparse.rays.length
-    rise = (clip(sparse.toward, 0, np.inf) / length + sun_sine) * _MAX_WAVE_SLOPE
-    chord_squared = 2 - sparse.rays.components_along(2 * sun.direction[None])[0] / length
-    # This is 1 where level water would reflect the sun, and 0 where only the steepest wave would.
-    shine = clip((1 + _MAX_WAVE_SLOPE**-2) - chord_squared / (rise * rise + 1e-9), 0, 1)
-    strength = (_HIGH_SUN_GLITTER + (_LOW_SUN_GLITTER - _HIGH_SUN_GLITTER) * (1 - sun_sine) ** 2.5) * (
-        1 - environment.weather.cloud_cover**2
-    )
-    strength *= 255 * lux / (lux + _HALF_BRIGHTNESS_RATIO * horizon_cd_m2(sun.elevation))
-    kept, colour = _glitter_tables(environment.haze_table, haze.rows, sun.elevation)
-    shine = np.square(np.square(shine)) * (sparse.toward > 0)
-    shine *= (strength * kept).take(sparse.range_steps(haze.step_m, haze.last), mode="wrap")
-    alpha = _sparkle(hits)
-    alpha *= (rays.upsample(shine.astype(np.uint8)) * water.view(np.uint8)).astype(np.float32)
-    return np.asarray(clip(alpha, 0, 255).astype(np.uint32) << 24 | colour)
+    lowness = (1 - max(sun.direction.item(2), 0.0)) ** 2.5
+    reflected = _HIGH_SUN_GLITTER + (_LOW_SUN_GLITTER - _HIGH_SUN_GLITTER) * lowness
+    brightness = lux / (lux + _HALF_BRIGHTNESS_RATIO * horizon_cd_m2(sun.elevation))
+    return 255 * reflected * brightness * (1 - environment.weather.cloud_cover**2)
 
 
 @lru_cache(maxsize=2)
