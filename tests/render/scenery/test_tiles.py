@@ -69,7 +69,7 @@ def test_the_tiles_that_a_layer_skips_would_not_have_changed(tmp_path, monkeypat
     monkeypatch.setattr(PlaneHits, "tiles_resolving", lambda hits, _: every_tile(hits.rays))
     monkeypatch.setattr(PlaneHits, "tiles_beyond", lambda hits, _: every_tile(hits.rays))
     for name in ("select", "select_any"):
-        monkeypatch.setattr(water_reflections, name, lambda mask, *_: slice(0, len(mask)))
+        monkeypatch.setattr(water_reflections, name, lambda mask, **_: slice(0, len(mask)))
     assert (render(drawn) == skipping).all()
 
 
