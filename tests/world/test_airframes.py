@@ -191,8 +191,8 @@ def test_no_two_faces_fight_over_one_plane(name):
 def test_the_coarse_mesh_is_cheaper_and_looks_no_bigger(name):
     airframe = load_airframe(name)
     assert len(airframe.coarse_mesh.faces_m) < 0.4 * len(airframe.mesh.faces_m)
-    # Head-on it loses the most, because its wings have no thickness.
-    for towards, least in ((FRONT, 0.2), (SIDE, 0.6), (TOP, 0.8), ((2, 2, 1), 0.6)):
+    # It must not present much less either, or a model that uses it would hide aircraft by accident.
+    for towards, least in ((FRONT, 0.6), (SIDE, 0.75), (TOP, 0.8), ((2, 2, 1), 0.85)):
         assert least < presented_m2(airframe.coarse_mesh, towards) / presented_m2(airframe.mesh, towards) <= 1
 
 

@@ -143,7 +143,7 @@ def _runs(half_planes: Floats, low: Ints, high: Ints) -> tuple[Ints, Ints, Ints,
 def _look_up(textures: Sequence[SpriteTexture], owners: Ints, ends: Ints, places: Ints) -> Ints:
     """Return the texels at packed fixed-point places, which this overwrites.
 
-    The places come in runs. `owners` gives the index of each run's texture, and `ends` the index at which each run ends.
+    The places come in runs. `owners` gives the index of each run's texture, and `ends` the index of its end.
     """
     places >>= 16
     places &= 0xFFFF_0000_FFFF

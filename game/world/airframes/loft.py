@@ -60,8 +60,12 @@ _UNDERSIDE_NORMAL_Z = -0.3  # A face takes the underside's paint if the z of its
 _MAX_WARP = 0.004
 _EPSILON_M = 1e-7
 _EPSILON_M2 = 1e-8
-_INSCRIBED_BOX_FRACTION = 0.69  # A box inside a round section can have this fraction of its width and height.
-_COARSE_DETAIL = 0.02  # A coarse mesh omits parts and bends smaller than this fraction of the total outline area.
+# A box that stands in for a round section has these fractions of its width and height. The height matters more, since
+# wings fill the view from above. Across a diagonal, a larger box would look bigger than the airframe.
+_BOX_WIDTH_FRACTION = 0.58
+_BOX_HEIGHT_FRACTION = 0.92
+# A coarse mesh omits parts and bends smaller than this fraction of the total outline area.
+_COARSE_DETAIL = 0.025
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,8 +109,8 @@ class Body:
         """Return a box-shaped copy that has only the sections with the indices `kept`."""
         sections_m = self.sections_m[kept]
         if self.shape != "box":
-            trim_m = (sections_m[:, 3] - sections_m[:, 2]) * (1 - _INSCRIBED_BOX_FRACTION) / 2
-            sections_m = sections_m * (1, _INSCRIBED_BOX_FRACTION, 1, 1, 1) + np.outer(trim_m, (0, 0, 1, -1, 0))
+            trim_m = (sections_m[:, 3] - sections_m[:, 2]) * (1 - _BOX_HEIGHT_FRACTION) / 2
+            sections_m = sections_m * (1, _BOX_WIDTH_FRACTION, 1, 1, 1) + np.outer(trim_m, (0, 0, 1, -1, 0))
         return replace(self, sections_m=sections_m, paint=paint, shape="box")
 
 
@@ -164,8 +168,8 @@ class Wing:
         return replace(self, stations_m=self.stations_m * (across, up, along, along))
 
     def coarse(self, kept: list[int], paint: Floats) -> Self:
-        """Return a flat plate that has only the stations with the indices `kept`."""
-        return replace(self, stations_m=self.stations_m[kept], paint=paint, thickness=0)
+        """Return a copy that has only the stations with the indices `kept`."""
+        return replace(self, stations_m=self.stations_m[kept], paint=paint)
 
 
 Part = Body | Wing
@@ -238,13 +242,20 @@ def _split_into_flat_faces(quads_m: Floats) -> tuple[Floats, Ints]:
 
 
 def coarsen(parts: Sequence[Part]) -> list[Part]:
-    """Simplify parts for the distant level of detail: boxes and flat plates, without small parts or slight bends."""
+    """Simplify parts for the distant level of detail: boxes and flat plates, without small parts or slight bends.
+
+    A flat plate shows nothing head-on, so the largest surfaces keep their thickness. Otherwise the coarse shape would
+    be much harder to see than the airframe.
+    """
     outlines = [part.outline_m() for part in parts]
     sizes_m2 = [_outline_area_m2(*outline) for outline in outlines]
     detail_m2 = min(_COARSE_DETAIL * sum(sizes_m2), max(sizes_m2))
+    wing_m2 = max((each for part, each in zip(parts, sizes_m2, strict=True) if isinstance(part, Wing)), default=0)
     coarse: list[Part] = []
     for part, (along_m, across_m), size_m2 in zip(parts, outlines, sizes_m2, strict=True):
         if size_m2 >= detail_m2:
+            if isinstance(part, Wing) and size_m2 < wing_m2 / 2:
+                part = replace(part, thickness=0)
             kept = _simplify_outline(along_m, across_m, min(detail_m2, size_m2 / 8))
             longest = [start + np.diff(along_m[start : end + 1]).argmax() for start, end in pairwise(kept)]
             coarse.append(part.coarse(kept, part.paint[longest]))
