@@ -41,6 +41,19 @@ def bind_units(text: str) -> str:
     return re.sub(rf"(?<=\d) (?=({range_unit()[0]}|{height_unit()[0]})\b)", _NO_BREAK_SPACE, text)
 
 
+def difference_text(difference: float, sign: str = "", limit: float = 9.99) -> str:
+    """Return a relative difference as a whole percentage, capped at `limit`. With a `sign` of "+", gains show a plus.
+
+    >>> difference_text(0.124), difference_text(0.124, "+"), difference_text(-0.004, "+")
+    ('12%', '+12%', '0%')
+    >>> difference_text(-0.2, "+"), difference_text(31, "+"), difference_text(7, "+", limit=3)
+    ('-20%', '>+999%', '>+300%')
+    """
+    percent = round(100 * min(difference, limit))
+    prefix = ">" if difference > limit else ""
+    return f"{prefix}{percent:{sign}}%" if percent else "0%"
+
+
 def _lay_out(blocks: Iterable[Content]) -> Iterator[list[str]]:
     """Yield the lines of each block that text shows. Figures, galleries and legends yield nothing."""
     for block in select(blocks, "text"):

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...core.units import KNOT_MPS, altitude_text, speed_text
+from ...documents.text import difference_text
 from ...visibility.ranking import CLOSURE_M, ModelResult, ViewingConditions, at_half_resolution, zoomed
 
-# Gains are shown only up to this. A larger one comes from a margin that stays near 1 for miles, so its digits mean
-# little.
-_MAX_GAIN_PERCENT = 300
+# A gain over +300% comes from a margin that stays near 1 for miles, so its digits mean little and are not shown.
+_MAX_GAIN = 3.0
 
 
 @dataclass(frozen=True)
@@ -39,15 +39,7 @@ def fields_by_task(suffix: str, values: tuple[float, float]) -> dict[str, float]
 
 
 def _gain_text(gains: tuple[float, float]) -> str:
-    """Return the larger of two gains as a signed percentage.
-
-    >>> _gain_text((0.124, -0.3)), _gain_text((0.001, 0)), _gain_text((7, 0))
-    ('+12%', '0%', '>+300%')
-    """
-    gain_percent = round(100 * max(gains))
-    if gain_percent > _MAX_GAIN_PERCENT:
-        return f">+{_MAX_GAIN_PERCENT}%"
-    return f"{gain_percent:+}%" if gain_percent else "0%"
+    return difference_text(max(gains), "+", _MAX_GAIN)
 
 
 def _explain_search(case: ViewingConditions) -> str:

@@ -92,8 +92,8 @@ def _dcs_recommendation(advice: Advice, in_game: bool) -> Recommendation:
         "Where": "In DCS's options (difficulty.spottingDot). No source says what AUTO, the default, picks. A mission "
         "or a server can enforce its own value.",
         **_view_steps(advice),
-        "In Tally": f"The hunt, the fight and the debrief start at 1 pixel. To match this advice, {choose_model}.",
         "Then measure": f"Set DCS's screenshots to PNG. {_judge_text(purpose, in_game)}",
+        "In Tally": f"Hunts, fights and debriefs for DCS start at 1 pixel. To match this advice, {choose_model}.",
     }
     return Recommendation(headline, steps)
 

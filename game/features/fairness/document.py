@@ -19,6 +19,7 @@ from ...documents.model import (
     Paragraph,
     RowName,
 )
+from ...documents.text import difference_text
 from ...models.sims import origin_notes, origin_text
 from ...optics.settings import monitor_text
 from ...visibility.phrases import CAVEAT, percent_text, threshold_range_text
@@ -52,7 +53,7 @@ def _size_cell(size: float, sign: str = "") -> HeatCell:
 
     The cell has the colour of a match if the difference is small or negative.
     """
-    return HeatCell(summary.difference_text(size, sign), 1 + max(size, 0))
+    return HeatCell(difference_text(size, sign), 1 + max(size, 0))
 
 
 def _trick_column(trick: str, method: str) -> _SummaryColumn:
@@ -162,7 +163,7 @@ def _combined_gains(results: Sequence[FairnessResult]) -> Group:
     """
 
     def cells(setup: PlayerSetup, result: FairnessResult) -> list[HeatCell]:
-        return [HeatCell(summary.difference_text(max(getattr(result.tricks[setup], trick)))) for trick in TRICKS]
+        return [HeatCell(difference_text(max(getattr(result.tricks[setup], trick)))) for trick in TRICKS]
 
     plan = results[0].plan
     title = f"{summary.tricks_title(plan)}: percent gained by half resolution / zoom / a lie"
@@ -205,6 +206,6 @@ def _share_cells(setup: PlayerSetup, result: FairnessResult) -> list[HeatCell]:
 
 def _gain_cells(trick: str, setup: PlayerSetup, result: FairnessResult) -> list[HeatCell]:
     return [
-        HeatCell(summary.difference_text(gain, "+"), 1 + gain if gain > MATCH_TOLERANCE else None)
+        HeatCell(difference_text(gain, "+"), 1 + gain if gain > MATCH_TOLERANCE else None)
         for gain in getattr(result.tricks[setup], trick)
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...core.formatting import join_with_and
+from ...documents.text import difference_text
 from ...optics.displays import DISPLAYS
 from ...optics.settings import monitor_text, size_and_distance_text
 from ...visibility.phrases import (
@@ -19,25 +20,11 @@ from .result import FairnessResult
 _TASK_NAMES = ("detection", "aspect")
 # If the best display's range exceeds the worst's by a smaller fraction, the model is said to favour nobody.
 _MIN_FAVOURING_SPREAD = 0.05
-_MAX_SHOWN_SIZE = 9.99
 
 
 def rank_results(results: Sequence[FairnessResult]) -> list[FairnessResult]:
     """Return the results in order of their largest difference from a real pilot's range, with the smallest first."""
     return sorted(results, key=lambda result: result.worst.size)
-
-
-def difference_text(size: float, sign: str = "") -> str:
-    """Return a relative difference as a whole percentage, capped at 999%. With a `sign` of "+", gains show a plus.
-
-    >>> difference_text(0.124), difference_text(0.124, "+"), difference_text(-0.004, "+")
-    ('12%', '+12%', '0%')
-    >>> difference_text(-0.2, "+"), difference_text(31, "+")
-    ('-20%', '>+999%')
-    """
-    percent = round(100 * min(size, _MAX_SHOWN_SIZE))
-    prefix = ">" if size > _MAX_SHOWN_SIZE else ""
-    return f"{prefix}{percent:{sign}}%" if percent else "0%"
 
 
 def headline(results: Sequence[FairnessResult]) -> str:
