@@ -48,14 +48,14 @@ def _mist_shifts(rays: Rays, row_m: float) -> Floats:
     count, rows, columns = rays.shape
     pairs = np.array([knots[..., :-1], knots[..., 1:]]).reshape(2, -1)
     lines = pairs.T.dot(_interpolation_weights(_SPAN).T * _SHIFT_STEP).reshape(count, -1, columns)
-    return _interpolation_weights(rows) @ lines
+    return np.asarray(_interpolation_weights(rows) @ lines)
 
 
 @cache
 def _interpolation_weights(rays: int) -> Floats:
     """Return the (rays, knots) matrix that interpolates linearly from a line of knots to the rays between them."""
     distances = np.subtract.outer(np.arange(rays) + 0.5, _KNOTS.positions(rays)) / _SPAN
-    return np.maximum(1 - np.abs(distances), 0).astype(np.float32)
+    return np.asarray(np.maximum(1 - np.abs(distances), 0), np.float32)
 
 
 def _sample_mist(hits: PlaneHits, row_m: float) -> Floats:

@@ -176,7 +176,8 @@ class Rays:
 
     def max_slopes(self, upward: bool) -> Floats:
         """Return an upper bound on the upward or downward slopes in each tile."""
-        return take_tiles(self.stack_slopes[int(upward)], self.tiles)
+        slopes: Floats = self.stack_slopes[int(upward)]
+        return take_tiles(slopes, self.tiles)
 
     def may_point_near(self, direction: Floats, angle_rad: float) -> bool:
         """Return False if a quick, conservative test shows that no ray lies within an angle of a unit vector."""

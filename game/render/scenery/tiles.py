@@ -196,9 +196,14 @@ def select_within(outer: Selection, inner: Selection) -> Selection:
     return np.asarray(outer.start + inner)
 
 
+def any_by_tile(mask: Bools | Ints) -> Bools:
+    """Return whether each tile of a (tiles, rows, columns) mask holds any True."""
+    return np.asarray(mask.reshape(len(mask), -1).any(axis=1))
+
+
 def select_any(mask: Bools | Ints) -> Selection | None:
     """Return the tiles that hold any True in a (tiles, rows, columns) mask, or None if there are none."""
-    return select(np.asarray(mask.reshape(len(mask), -1).any(axis=1)))
+    return select(any_by_tile(mask))
 
 
 def bounding_columns(mask: Bools) -> slice:

@@ -9,7 +9,7 @@ from ....world.level import Airfield, Scenery
 from ..haze_edges import ragged_steps
 from ..haze_steps import HazeSteps
 from ..rays import PlaneHits
-from ..tiles import Selection, bounding_columns, copy_to_tiles, select, select_any, take_tiles
+from ..tiles import Selection, any_by_tile, bounding_columns, copy_to_tiles, select, select_any, take_tiles
 from ..untextured_haze import airfield_haze_step, polygon_haze_steps, waveless_colours
 from . import airfield
 from .countryside import SECTION_TEXELS
@@ -76,8 +76,8 @@ def _sample_textured(hits: PlaneHits, terrain: Terrain, coast_m: float | None) -
     coords, level = _land_texels(hits.sparse, terrain)
     seaward = terrain.seaward(coords, level, coast_m)
     error = _SPARSE_ERROR_TEXELS << level
-    has_water = (seaward > -error).any(axis=(1, 2))
-    has_land = (seaward < error + _SURF_TEXELS).any(axis=(1, 2))
+    has_water = any_by_tile(seaward > -error)
+    has_land = any_by_tile(seaward < error + _SURF_TEXELS)
     if not has_water.any():
         return terrain.colours_at(*_land_texels(hits, terrain))
     waves = wave_shades(hits.sparse)

@@ -16,7 +16,7 @@ from ..haze_steps import haze_steps
 from ..land_cover.palette import FIRST_WATER, palette_index
 from ..rays import PlaneHits, Rays
 from ..sky import horizon_pixels
-from ..tiles import Selection, blend_onto_tiles, select, select_any, select_within, take_tiles
+from ..tiles import Selection, any_by_tile, blend_onto_tiles, select, select_any, select_within, take_tiles
 from .bearings import BearingBins
 
 _MIRROR = np.array([1.0, 1, -1])
@@ -51,7 +51,7 @@ def draw_water_reflections(
     if not (has_sheen or has_glitter):
         return
     water = indices >= FIRST_WATER
-    wet_tiles = water.any(axis=(1, 2))
+    wet_tiles = any_by_tile(water)
     if has_sheen and (tiles := select(wet_tiles, allow_extra=True)) is not None:
         opacity = _sheen_opacity(hits.sparse.subset(tiles), rays.downsample(take_tiles(indices, tiles)), environment)
         layer = _alpha_bits(rays.upsample(opacity.astype(np.uint8)) * take_tiles(water, tiles).view(np.uint8))
@@ -123,7 +123,7 @@ def _glitter_strength(environment: Environment) -> float:
     """Return the opacity of the middle of the glitter path in clear air, from 0 to 255."""
     sun = environment.scenery.sun
     lux = environment.unclouded_lux
-    lowness = (1 - max(sun.direction.item(2), 0.0)) ** 2.5
+    lowness = math.pow(1 - max(sun.direction.item(2), 0.0), 2.5)
     reflected = _HIGH_SUN_GLITTER + (_LOW_SUN_GLITTER - _HIGH_SUN_GLITTER) * lowness
     brightness = lux / (lux + _HALF_BRIGHTNESS_RATIO * horizon_cd_m2(sun.elevation))
     return 255 * reflected * brightness * (1 - environment.weather.cloud_cover**2)
