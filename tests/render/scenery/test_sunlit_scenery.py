@@ -156,6 +156,17 @@ def test_the_sun_has_a_round_disc_that_sets_and_that_cloud_hides(tmp_path):
     assert disc_px(-1) == disc_px(2, 'cloud_base = "3100 m"\ncloud_cover = 1') == 0
 
 
+@pytest.mark.parametrize("off_deg", [0, 35, 55])
+def test_perspective_stretches_the_whole_disc_toward_the_edge_of_the_screen(tmp_path, off_deg):
+    """A small cone at an angle from the axis covers 1/cos³ times as much of a flat screen as it does on the axis."""
+    screen = Screen(4000, 200, 120)
+    drawn = sight(lit(tmp_path, 1), Camera.looking((0, 0, 3000), -off_deg, 0), screen=screen)
+    centre_px = round(2000 + screen.focal_px * math.tan(math.radians(off_deg)))
+    light = luminance(render(drawn, (centre_px - 60, 0, 120, 98)))
+    area_px = math.pi * (screen.focal_px * math.radians(0.55)) ** 2 / math.cos(math.radians(off_deg)) ** 3
+    assert (light > light.max() - 0.08).sum() == pytest.approx(area_px, rel=0.15)
+
+
 def test_an_aircraft_toward_the_sun_is_a_dark_shape_until_the_veil_takes_it(tmp_path):
     def darkest(off_deg):
         camera = Camera.looking((0, 0, 3000), 0, 30 - off_deg)

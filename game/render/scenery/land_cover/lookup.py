@@ -9,7 +9,16 @@ from ....world.level import Airfield, Scenery
 from ..haze_edges import ragged_steps
 from ..haze_steps import HazeSteps
 from ..rays import PlaneHits
-from ..tiles import Selection, any_by_tile, bounding_columns, copy_to_tiles, select, select_any, take_tiles
+from ..tiles import (
+    Selection,
+    any_by_tile,
+    bounding_columns,
+    copy_to_tiles,
+    select,
+    select_any,
+    select_within,
+    take_tiles,
+)
 from ..untextured_haze import airfield_haze_step, polygon_haze_steps, waveless_colours
 from . import airfield
 from .countryside import SECTION_TEXELS
@@ -77,15 +86,15 @@ def _sample_textured(hits: PlaneHits, terrain: Terrain, coast_m: float | None) -
     seaward = terrain.seaward(coords, level, coast_m)
     error = _SPARSE_ERROR_TEXELS << level
     has_water = any_by_tile(seaward > -error)
-    has_land = any_by_tile(seaward < error + _SURF_TEXELS)
-    if not has_water.any():
-        return terrain.colours_at(*_land_texels(hits, terrain))
-    waves = wave_shades(hits.sparse)
-    colours = hits.rays.upsample(sea_colours(seaward, waves))
-    if (tiles := select(~has_water)) is not None:
-        colours[tiles] = terrain.colours_at(*_land_texels(hits.subset(tiles), terrain))
-    if (tiles := select(has_water & has_land)) is not None:
-        colours[tiles] = _sample_coast(hits.subset(tiles), terrain, coast_m, take_tiles(waves, tiles))
+    colours = np.empty(hits.rays.shape, np.uint8)
+    if (inland := select(~has_water)) is not None:
+        colours[inland] = terrain.colours_at(*_land_texels(hits.subset(inland), terrain))
+    if (sea := select(has_water)) is not None:
+        waves = wave_shades(hits.sparse.subset(sea))
+        colours[sea] = hits.rays.upsample(sea_colours(take_tiles(seaward, sea), waves))
+        if (shore := select(any_by_tile(seaward < error + _SURF_TEXELS)[sea])) is not None:
+            tiles = select_within(sea, shore)
+            colours[tiles] = _sample_coast(hits.subset(tiles), terrain, coast_m, take_tiles(waves, shore))
     return colours
 
 
