@@ -41,7 +41,7 @@ class Camera:
 
 def heading_and_pitch_deg(direction: Floats) -> tuple[float, float]:
     """Return the heading (0 to 360, clockwise from north) and the pitch of an east, north, up vector."""
-    right, forward, up = direction
+    right, forward, up = direction.tolist()
     return math.degrees(math.atan2(right, forward)) % 360, math.degrees(math.atan2(up, math.hypot(right, forward)))
 
 
@@ -98,7 +98,7 @@ def pilot_camera(traffic: Traffic, aboard: int, head: HeadPose, shoulder: float 
     canopy = traffic.fleet.airframe(aboard).seat.canopy
     yaw_deg = head.signed_yaw_deg
     axes = attitude(*map(math.radians, (head.yaw_deg, head.pitch_deg, head.roll_deg)))
-    lean = float(lean_fractions(np.array(yaw_deg), np.array(head.pitch_deg)))
+    lean = float(lean_fractions(np.array(yaw_deg), np.array(head.pitch_deg))) if abs(yaw_deg) > LEAN_START_DEG else 0.0
     head_m = leant_head_m(canopy, lean, math.copysign(1, yaw_deg) if shoulder is None else shoulder, head[:3])
     return Camera(_viewpoint_m(traffic, aboard), axes @ traffic.axes[aboard], aboard, head_m)
 
@@ -118,12 +118,16 @@ def leant_head_m(
     """
     # Between one shoulder and the other, the head swings forward and up to clear the headrest.
     clearance = 2 - shoulder**2
-    head_m = np.array(moved_m) + lean * np.array(_LEAN_M[canopy]) * (shoulder, clearance, clearance)
-    head_m /= max(math.hypot(*(head_m / MAX_HEAD_TRAVEL_M[canopy])), 1)
-    return tuple(head_m.tolist())
+    right_m, forward_m, up_m = (
+        moved + lean * full * factor
+        for moved, full, factor in zip(moved_m, _LEAN_M[canopy], (shoulder, clearance, clearance), strict=True)
+    )
+    max_right_m, max_forward_m, max_up_m = MAX_HEAD_TRAVEL_M[canopy]
+    excess = max(math.hypot(right_m / max_right_m, forward_m / max_forward_m, up_m / max_up_m), 1)
+    return right_m / excess, forward_m / excess, up_m / excess
 
 
 def _viewpoint_m(traffic: Traffic, aboard: int) -> Floats:
     """Return the aircraft's own position, kept above the ground, so that ranges from the eye are between aircraft."""
-    east_m, north_m, up_m = traffic.position_m[aboard]
+    east_m, north_m, up_m = traffic.position_m[aboard].tolist()
     return np.array([east_m, north_m, max(up_m, traffic.fleet.stand_m[aboard])])

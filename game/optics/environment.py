@@ -40,7 +40,7 @@ class Environment:
     haze_mode: HazeMode = "rows"
     sunlit: bool = True  # False selects the standard light: a plain sky with no glare, whatever the time of day.
 
-    @property
+    @cached_property
     def cache_key(self) -> Hashable:
         """Return a cache key that is equal for two environments that look the same."""
         pose = self.camera.position_m.tobytes(), self.camera.axes.tobytes()
@@ -51,7 +51,7 @@ class Environment:
         """Return the sun elevation that sets the colours, or None in the standard light or a level's own palette."""
         return self.scenery.sun.elevation if self.sunlit and not self.haze_table.files else None
 
-    @property
+    @cached_property
     def light_colours(self) -> LightColours:
         return DAY_COLOURS if self.lighting_sun_deg is None else light_colours_at(self.lighting_sun_deg)
 
@@ -70,7 +70,7 @@ class Environment:
             round(math.log(overhead_m / self.weather.visibility_m) * _OVERHEAD_HAZE_STEPS) / _OVERHEAD_HAZE_STEPS
         )
 
-    @property
+    @cached_property
     def unclouded_lux(self) -> float:
         """Return the illuminance of the sun after haze has dimmed it, ignoring cloud."""
         sun_deg = self.scenery.sun.elevation
@@ -80,14 +80,14 @@ class Environment:
     @cached_property
     def sun_lux(self) -> float:
         """Return the illuminance of the sun at the eye, after haze and cloud have dimmed it."""
-        return self.unclouded_lux * float(self.sunlight_fraction(self.camera.position_m[None])[0])
+        return self.unclouded_lux and self.unclouded_lux * self.sunlight_fraction(self.camera.position_m[None]).item()
 
     def sunlight_fraction(self, positions_m: Floats) -> Floats:
         """Return the fraction of the sunlight that passes the cloud to reach each of (count, 3) positions."""
         weather = self.weather
-        sunward = self.scenery.sun.direction.copy()
         if weather.cloud_base_m is None:
             return np.ones(len(positions_m))
+        sunward = self.scenery.sun.direction.copy()
         sunward[2] = max(sunward[2], 1e-3)
         clear = cloud_transmittance(
             weather, self.scenery.seed, self.camera.position_m + _PAST_ANY_CLOUD_M * sunward, positions_m

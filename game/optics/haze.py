@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..core.arrays import Floats
+from ..core.arrays import Floats, clip
 from ..world.haze_table import HAZE_ROWS, LAST_HAZE_ROW
 from ..world.weather import Weather
 
@@ -23,10 +23,9 @@ def haze_layer_share(weather: Weather, eye_m: Floats | float, target_m: Floats) 
     top_m = weather.haze_height_m
     if top_m == 0:
         return np.ones(np.shape(target_m))
+    # The small constants put a level sightline wholly inside the layer if it is at or below the top.
     lower_m = np.minimum(target_m, eye_m)
-    higher_m = np.maximum(target_m, eye_m)
-    crossing_share = np.maximum(top_m - lower_m, 0) / np.maximum(higher_m - lower_m, 1e-9)
-    return np.where(higher_m <= top_m, 1.0, crossing_share)
+    return np.asarray(clip((top_m + 1e-9 - lower_m) / np.maximum(np.abs(target_m - eye_m), 1e-10), 0, 1))
 
 
 def haze_rows_at(lengths: Floats, share: Floats | float, mode: HazeMode) -> Floats:

@@ -63,6 +63,8 @@ class Monitor:
 
     def single_monitor_px(self, size_px: tuple[int, int]) -> tuple[int, int]:
         """Return the size of one monitor's part of a picture, which may span the whole row or fill only one monitor."""
+        if self.across == 1:
+            return size_px
         ratio = size_px[0] / self.across / size_px[1]
         portrait = any(math.isclose(ratio, each, rel_tol=0.005) for each in (9 / 16, 10 / 16))
         return (round(size_px[0] / self.across), size_px[1]) if ratio >= 1.2 or portrait else size_px
@@ -99,7 +101,7 @@ class Screen:
     def focal_px(self) -> float:
         return self.width_px / 2 / math.tan(math.radians(self.fov_deg) / 2)
 
-    @property
+    @cached_property
     def projection_matrix(self) -> Floats:
         """Return the 3×3 projection matrix from (right, ahead, up) to homogeneous pixels (x·depth, y·depth, depth)."""
         return np.array([(self.focal_px, self.width_px / 2, 0), (0, self.height_px / 2, -self.focal_px), (0, 1, 0)])

@@ -37,11 +37,15 @@ class Sightlines:
         share = haze_layer_share(scene.weather, camera.position_m[2], position_m[:, 2]) if in_haze is None else in_haze
         self.haze_row = haze_rows_at(self.range_m / row_length_m(scene.weather), share, haze_mode)
         self.cloud_transmission = cloud_transmittance(scene.weather, scene.scenery.seed, camera.position_m, position_m)
-        self.transmission: Floats = scene.haze_table.transmittance(self.haze_row) * self.cloud_transmission
         # This marks the aircraft that are present, except the one that carries the camera.
         self.others: Bools = scene.traffic.present.copy()
         if camera.aboard is not None:
             self.others[camera.aboard] = False
+
+    @cached_property
+    def transmission(self) -> Floats:
+        """Return the fraction of each aircraft's contrast that remains after haze and cloud."""
+        return self.scene.haze_table.transmittance(self.haze_row) * self.cloud_transmission
 
     @cached_property
     def aspect_deg(self) -> Floats:

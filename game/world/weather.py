@@ -41,9 +41,9 @@ def forecast_at(forecast: Forecast, time_s: float) -> tuple[float, float | None,
     """
 
     def interpolate(key: str) -> float:
-        keyframes = [(each.at, getattr(each, key)) for each in forecast.change if getattr(each, key) is not None]
-        if not keyframes:
+        if not forecast.change:
             return float(getattr(forecast, key))
+        keyframes = [(each.at, getattr(each, key)) for each in forecast.change if getattr(each, key) is not None]
         times_s, values = zip((0.0, getattr(forecast, key)), *keyframes, strict=True)
         return float(np.interp(time_s, times_s, values))
 

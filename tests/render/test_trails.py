@@ -11,8 +11,10 @@ from scenes import RENDERER, luminance, render, rgb, sight, still, world_of
 from game.optics.camera import Camera, HeadPose, pilot_camera
 from game.optics.screen import Screen
 from game.render.renderer import Quality
-from game.world.level import Sun
+from game.render.trails import pieces
+from game.world.level import Sun, load_level
 from game.world.trails import Trails
+from game.world.world import World
 
 SCREEN = Screen(320, 240, 30)
 FOCAL_PX = 160 / math.tan(math.radians(15))
@@ -193,3 +195,15 @@ def test_a_draft_shortens_a_sky_full_of_trails_from_their_old_ends(world):
     assert (1 - whole / plain)[20:220, 280:295].mean() == pytest.approx(0.5 / 6, rel=0.1)
     assert (draft == plain)[:, 280:].all()
     assert (draft == whole)[:, :30].all()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fov_deg", [5, 20, 60, 150])
+def test_a_still_picture_of_the_contrails_level_has_its_trails_whole(monkeypatch, fov_deg):
+    world = World(load_level("contrails"))
+    camera = pilot_camera(world.at(0).traffic, 1, HeadPose(pitch_deg=5))
+    drawn = sight(world, camera, screen=Screen(1366, 400, fov_deg)).draw_list
+    within_budget = render(drawn)
+    monkeypatch.setattr(pieces, "_MAX_STILL_PX", math.inf)
+    assert np.array_equal(within_budget, render(drawn))
+    assert darkening(drawn).any()

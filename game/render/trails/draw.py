@@ -102,8 +102,10 @@ def rasterise_trails(
                 )
         light *= thin_share
     if len(thin):
-        columns = (each.take(thin, axis=-1) for each in (strokes_px, light, pieces.pane))
-        for own, layer in zip(layers, thin_layers(*columns, [box for _, box in boxes]), strict=True):
+        by_box = thin_layers(
+            strokes_px.take(thin, axis=1), light.take(thin, axis=1), pieces.pane.take(thin), [box for _, box in boxes]
+        )
+        for own, layer in zip(layers, by_box, strict=True):
             if layer:
                 own.append(layer)
     return [

@@ -29,7 +29,7 @@ _MAX_DRAFT_PX = 80_000
 _MAX_STILL_PX = 600_000
 _PIECE_COST_PX = 14
 _CUT_LENGTHS_M = np.geomspace(100, 1e5, 61)
-_CUT_FROM_SHARE = 0.7  # Trails begin to be shortened when they use this share of the budget.
+_CUT_FROM_SHARE = 0.7  # In a moving picture, trails begin to be shortened when they use this share of the budget.
 _CUT_FADE_SHARE = 0.6  # A shortened trail fades out over this share of its length.
 
 # These are the rows of a table of points. The first three are metres right, ahead and up from the eye.
@@ -111,8 +111,7 @@ def cut_into_pieces(
     from_head_m = ends[_FROM_HEAD, 0]
     max_length_m = np.empty(len(pane), np.float32)
     for (screen, _), part in zip(boxes, pane_slices(pane, len(boxes)), strict=True):
-        budget_px = (_MAX_DRAFT_PX if draft else _MAX_STILL_PX) * max(screen.width_px / DEFAULT_SIZE_PX[0], 1)
-        max_length_m[part] = _affordable_length_m(from_head_m[part], costs_px[part], budget_px)
+        max_length_m[part] = _affordable_length_m(from_head_m[part], costs_px[part], screen, draft)
     wanted = own.touches(ends_px[:, 0] + step_px / 2, step_px, np.maximum(*widths_px) * _MAX_STRETCH)
     (chosen,) = (wanted & (from_head_m < max_length_m)).nonzero()
     if not len(chosen):
@@ -196,10 +195,11 @@ def _clip_to_frustums(points: Floats, planes: Floats) -> tuple[Floats, Ints]:
     return ends.astype(np.float32), pane
 
 
-def _affordable_length_m(from_head_m: Floats, costs_px: Floats, budget_px: float) -> float:
+def _affordable_length_m(from_head_m: Floats, costs_px: Floats, screen: Screen, draft: bool) -> float:
     """Return the length to which trails must be cut to fit the budget. It is infinite if they can be drawn whole."""
+    budget_px = (_MAX_DRAFT_PX if draft else _MAX_STILL_PX) * max(screen.width_px / DEFAULT_SIZE_PX[0], 1)
     used_share = costs_px.sum() / budget_px
-    if used_share < _CUT_FROM_SHARE:
+    if used_share < (_CUT_FROM_SHARE if draft else 1):
         return np.inf
     if used_share < 1:  # The fade moves in from beyond the ends of the trails, so that it does not appear at once.
         progress = (used_share - _CUT_FROM_SHARE) / (1 - _CUT_FROM_SHARE)

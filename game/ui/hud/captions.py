@@ -47,13 +47,19 @@ def draw_caption(
     `facing` is the pane's own projection, or one that is turned toward a selected aircraft that is off its screen.
     """
     projection = viewport.projection
-    screen = viewport.projection.screen
+    screen = projection.screen
     cell = viewport.cell
     strip, buttons, figures_area = _render_buttons(
-        short_name(projection.model), screen.size_text, screen.fov_text, focused, cell.width, size_px
+        short_name(projection.model),
+        screen.size_text,
+        screen.fov_text,
+        number,
+        focused,
+        cell.topleft,
+        cell.width,
+        size_px,
     )
     surface.blit(strip, cell)
-    figures_area = figures_area.move(cell.topleft)
     figures = "Select an aircraft"
     if (selected := state.selected) is not None:
         figures = f"{scale_text(facing, selected)} · {facing.span_px[selected]:.1f} px"
@@ -78,7 +84,7 @@ def draw_caption(
     )
     if focused:
         pygame.draw.rect(surface, AMBER, cell.inflate(4, 4), 2)
-    return [Button(rect.move(cell.topleft), HudClick(command, number)) for rect, command in buttons]
+    return buttons
 
 
 def _is_wide(cell_width_px: int, size_px: int) -> bool:
@@ -100,9 +106,12 @@ def _range_percentages(state: FrameState, projection: Projection) -> tuple[str, 
 
 @PICTURE_CACHE
 def _render_buttons(
-    name: str, size: str, fov: str, focused: bool, width_px: int, size_px: int
-) -> tuple[pygame.Surface, list[Button[Command]], pygame.Rect]:
-    """Return a picture of the caption with its buttons drawn, those buttons, and the area left for the figures."""
+    name: str, size: str, fov: str, number: int, focused: bool, corner_px: tuple[int, int], width_px: int, size_px: int
+) -> tuple[pygame.Surface, list[HudButton], pygame.Rect]:
+    """Return a picture of the caption of pane `number` with its buttons drawn, those buttons, and the figures' area.
+
+    The buttons and the area are in window coordinates, for a caption whose top left is at `corner_px`.
+    """
     wide = _is_wide(width_px, size_px)
     step_px = line_height(size_px) + 3
     gap_px = size_px // 3
@@ -114,7 +123,7 @@ def _render_buttons(
     def add_button(label: str, command: Command, left_px: int, top_px: int, highlighted: bool = False) -> int:
         """Draw and record a button, and return the x position for the next one."""
         rect = draw_chip(strip, label, (left_px, top_px), size_px, *((AMBER, NAVY) if highlighted else (SLATE, WHITE)))
-        buttons.append(Button(rect, command))
+        buttons.append(Button(rect.move(corner_px), HudClick(command, number)))
         return rect.right + gap_px
 
     add_remove_left_px = inner.right - chip_width_px("+", size_px) - chip_width_px("×", size_px) - gap_px
@@ -127,4 +136,4 @@ def _render_buttons(
         left_px = inner.left
         top_px += step_px
     add_button(fov, Command.FOV_MENU, add_button(size, Command.SIZE_MENU, left_px, top_px), top_px)
-    return strip, buttons, inner.move_to(top=top_px + step_px, height=inner.bottom - top_px - step_px)
+    return strip, buttons, inner.move_to(top=top_px + step_px, height=inner.bottom - top_px - step_px).move(corner_px)

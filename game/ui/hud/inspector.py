@@ -36,32 +36,49 @@ _LEVEL_DEG = 3
 _OVERHEAD_DEG = 80
 # Each brevity word applies when the camera is up to this many degrees off the aircraft's nose.
 _BREVITY_ASPECTS = ((30, "Hot"), (70, "Flanking"), (110, "Beaming"), (math.inf, "Cold"))
-_BASE_LINES = 6  # The panel always has this many lines, as well as the larger line for direction and range.
+_BASE_LINES = 6  # The usual panel has this many lines, as well as the larger line for direction and range.
+_BRIEF_LINES = 4
 _FIGURE_LINES = 7
 _MAX_HEIGHT_FRACTION = 0.8  # The rest of the available height is kept for the notices and the map.
+_MAX_USUAL_FRACTION = 0.45  # If the usual panel would take more of the available height, a brief one is drawn.
 
 
 def inspector_size(state: FrameState, show_figures: bool, available_px: int, size_px: int) -> tuple[int, int]:
     """Return the inspector's width and height, given the height that is available.
 
     Unless `show_figures` is True, the formula's figures are folded into one line. Where there is too little height for
-    them, as in a small window that shows the debrief, that line is left out too.
+    them, that line is left out too. With still less, as in a small window that shows the debrief, the panel is brief:
+    it says only where the aircraft is and who sees it.
     """
-    monitor = state.monitor
-    selected = state.selected
-    line_count = _BASE_LINES
-    if monitor.sensitivity != 1:
-        line_count += 1
-    if monitor.assumed:
-        line_count += 2
-    if selected is not None and state.sightlines.scene.traffic.fleet.stand_in[selected]:
-        line_count += 1
-    text_px = line_count * line_height(size_px) + line_height(_large_text_px(size_px))
-    short_px = text_px + size_px * 2 // 3 + size_px * 5 // 4
+    width_px = size_px * 19
+    caveats = _caveats(state)
+    if _usual_height_px(0, size_px) > _MAX_USUAL_FRACTION * available_px:
+        return width_px, (_BRIEF_LINES + len(caveats)) * line_height(size_px) + size_px
+    short_px = _usual_height_px(len(caveats) + state.monitor.assumed, size_px)
     full_px = short_px + _figures_height_px(size_px)
     if full_px > _MAX_HEIGHT_FRACTION * available_px:
-        return size_px * 19, short_px
-    return size_px * 19, full_px if show_figures else short_px + _figures_height_px(size_px, 1)
+        return width_px, short_px
+    return width_px, full_px if show_figures else short_px + _figures_height_px(size_px, 1)
+
+
+def _caveats(state: FrameState) -> list[tuple[str, str]]:
+    """Return the label and value of each row that says what the verdict assumes."""
+    monitor = state.monitor
+    fleet = state.sightlines.scene.traffic.fleet
+    rows = []
+    if state.selected is not None and fleet.stand_in[state.selected]:
+        rows.append(("Stand-in shape", fleet.airframe(state.selected).name))
+    if monitor.sensitivity != 1:
+        rows.append(("Your drilled eye", f"{monitor.sensitivity:g}× the usual"))
+    if monitor.assumed:
+        rows.append(("Assumed screen", size_and_distance_text(monitor)))
+    return rows
+
+
+def _usual_height_px(extra_lines: int, size_px: int) -> int:
+    """Return the height of the usual panel without the formula's figures."""
+    text_px = (_BASE_LINES + extra_lines) * line_height(size_px) + line_height(_large_text_px(size_px))
+    return text_px + size_px * 2 // 3 + size_px * 5 // 4
 
 
 def direction_text(sightlines: Sightlines, index: int) -> str:
@@ -202,50 +219,39 @@ def draw_inspector(
     sightlines = projection.sightlines
     rows = _RowWriter(surface, inner, size_px)
     traffic = sightlines.scene.traffic
+    caveats = _caveats(state)
+    brief = rect.height < _usual_height_px(len(caveats), size_px)
     is_target = bool(sightlines.others[selected])
+    when, real, yours = sight if is_target else ("", ("–", MUTED), ("–", MUTED))
     name = traffic.fleet.names[selected]
     type_name = traffic.fleet.type_names[selected]
-    type_name = truncate_text("" if type_name == name else type_name, size_px, inner.width // 2)
-    name = truncate_text(name, size_px, inner.width - text_width(type_name, size_px) - size_px, True)
-    rows.add(name, type_name, MUTED, AMBER, size_px)
-    if traffic.fleet.stand_in[selected]:
-        rows.add("Stand-in shape", traffic.fleet.airframe(selected).name, MUTED)
-    rows.top_px += size_px // 4
-    if is_target and not state.has_range:
-        rows.add("Range unknown", "", WHITE, WHITE, _large_text_px(size_px))
-        rows.add("", "")
-    elif is_target:
-        rows.add(
-            state.direction or direction_text(state.sightlines, selected),
-            range_text(sightlines.range_m[selected]),
-            WHITE,
-            WHITE,
-            _large_text_px(size_px),
-        )
-        rows.add(
-            brevity_aspect_text(sightlines, selected),
-            closure_text(sightlines, selected, state.eye_velocity_mps),
-            WHITE,
-            WHITE,
-        )
-    else:
-        rows.add(
-            "Your aircraft" if selected == state.aboard else "Not here now", "", WHITE, WHITE, _large_text_px(size_px)
-        )
-        rows.add("", "")
-    altitude = altitude_text(traffic.altitude_m(selected)) if state.has_range else ""
-    speed = speed_text(traffic.speed_mps(selected))
-    rows.add(altitude, f"speed {speed}", WHITE, WHITE)
+    note = truncate_text(when if brief else "" if type_name == name else type_name, size_px, inner.width // 2)
+    name = truncate_text(name, size_px, inner.width - text_width(note, size_px) - size_px, True)
+    rows.add(name, note, MUTED, AMBER, size_px)
 
-    rows.add_separator()
-    when, real, yours = sight if is_target else ("", ("–", MUTED), ("–", MUTED))
-    rows.add("Who sees it", when, MUTED, WHITE, size_px)
+    motion = "", ""
+    if not is_target:
+        place = "Your aircraft" if selected == state.aboard else "Not here now", ""
+    elif not state.has_range:
+        place = "Range unknown", ""
+    else:
+        place = state.direction or direction_text(state.sightlines, selected), range_text(sightlines.range_m[selected])
+        motion = brevity_aspect_text(sightlines, selected), closure_text(sightlines, selected, state.eye_velocity_mps)
+    if brief:
+        rows.add(*place, WHITE, WHITE, size_px)
+    else:
+        rows.top_px += size_px // 4
+        rows.add(*place, WHITE, WHITE, _large_text_px(size_px))
+        rows.add(*motion, WHITE, WHITE)
+        altitude = altitude_text(traffic.altitude_m(selected)) if state.has_range else ""
+        rows.add(altitude, f"speed {speed_text(traffic.speed_mps(selected))}", WHITE, WHITE)
+        rows.add_separator()
+        rows.add("Who sees it", when, MUTED, WHITE, size_px)
     rows.add("A real pilot", *real)
     rows.add("You, if you turn" if turned else "You", *yours)
-    if state.monitor.sensitivity != 1:
-        rows.add("Your drilled eye", f"{state.monitor.sensitivity:g}× the usual", MUTED)
-    if state.monitor.assumed:
-        rows.add("Assumed screen", size_and_distance_text(state.monitor), MUTED)
+    for label, value in caveats:
+        rows.add(label, value, MUTED)
+    if state.monitor.assumed and not brief:
         rows.add("Set yours", "Esc, My screen", MUTED)
 
     spare_px = rect.bottom - rows.top_px

@@ -8,8 +8,8 @@ import pygame
 from ...core.arrays import Ints
 from ...core.units import range_text
 from ...render.projection import Projection
-from ...visibility.occlusion import Occluder
 from ...visibility.phrases import CAUSE_PHRASES
+from ...visibility.verdict import Cause
 from ...world.motion.traffic import SIDE_COLOURS
 from ..text import AMBER, MUTED, NAVY, PICTURE_CACHE, WHITE, Colour, draw_text, line_height, text_width, truncate_text
 from .viewports import AircraftPositions
@@ -23,12 +23,12 @@ _WIDE_MAP = 70
 _SLOTS = [(side, count * sign) for count in range(1, 8) for sign in (-1, 1) for side in (1, -1)]
 
 
-def label_text(projection: Projection, index: int, occluder: Occluder | None, size_px: int = 12) -> str:
+def label_text(projection: Projection, index: int, cause: Cause | None, size_px: int = 12) -> str:
     """Return the text of an aircraft's label in a picture: its name, range and scale, and whatever hides it."""
     sightlines = projection.sightlines
     name = truncate_text(sightlines.scene.traffic.fleet.names[index], size_px, 12 * size_px)
     figures = f"{name} · {range_text(float(sightlines.range_m[index]))} · {projection.scale[index]:.1f}×"
-    return f"{figures} · {CAUSE_PHRASES[occluder]}" if occluder else figures
+    return f"{figures} · {CAUSE_PHRASES[cause]}" if cause else figures
 
 
 class Labeller:
@@ -47,13 +47,13 @@ class Labeller:
         panels: list[pygame.Rect],
         selected: int | None,
         size_px: int,
-        find_occluders: Callable[[Projection, Ints], list[Occluder | None]],
+        find_causes: Callable[[Projection, Ints], Sequence[Cause | None]],
         keep_clear: Sequence[pygame.Rect] = (),
     ) -> list[tuple[int, pygame.Rect]]:
         """Draw labels for `aircraft` inside `area`, and return the index and rectangle of each label that was drawn.
 
         Placement is greedy: the selected aircraft and then the nearest each take their first free slot. Labels avoid
-        `panels` and `keep_clear`, and an aircraft behind a panel gets none. `find_occluders` says what hides each one.
+        `panels` and `keep_clear`, and an aircraft behind a panel gets none. `find_causes` says what hides each one.
         """
         sightlines = projection.sightlines
         aircraft = aircraft[
@@ -75,16 +75,16 @@ class Labeller:
         slots = {}
         images = []
         candidates = candidates[:_MAX_LABELS]
-        occluders = find_occluders(projection, np.array([position[0] for position, _ in candidates], np.intp))
-        for ((index, x_px, y_px), gap_px), occluder in zip(candidates, occluders, strict=True):
+        causes = find_causes(projection, np.array([position[0] for position, _ in candidates], np.intp))
+        for ((index, x_px, y_px), gap_px), cause in zip(candidates, causes, strict=True):
             if pygame.Rect(x_px, y_px, 1, 1).collidelist(panels) >= 0:
                 continue
-            hidden = occluder is not None
+            hidden = cause is not None
             colour = AMBER if index == selected else MUTED if hidden else WHITE
             if self._on_map:
                 text = _map_label_text(projection, index, others[index], size_px, area.width)
             else:
-                text = label_text(projection, index, occluder, size_px)
+                text = label_text(projection, index, cause, size_px)
             side_colour = SIDE_COLOURS.get(sightlines.scene.traffic.fleet.sides[index])
             image = _render_label(text, size_px, colour, hidden and index != selected, side_colour)
             rect = image.get_rect().inflate(2, 2)

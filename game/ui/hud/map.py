@@ -28,7 +28,7 @@ from .hit_map import HitMap
 from .labels import Labeller
 from .marks import draw_brackets
 from .placement import free_rects
-from .viewports import MapViewport
+from .viewports import MapViewport, Spot
 
 _ARROW_HEADINGS = 32  # An aircraft's arrow is drawn in advance at this many headings.
 _UNIT_CIRCLE = np.exp(2j * np.pi * np.arange(121) / 120)  # Points on rings are complex numbers, x + iy.
@@ -164,8 +164,9 @@ class MapPainter:
             _draw_legend(surface, plan.legend, detection_rings, size_px)
         if show_marks:
             aircraft = hit_map.positions_on_map(viewport)
-            if state.selected is not None:
-                draw_brackets(surface, aircraft, state.selected, size_px)
+            selection = aircraft[aircraft.indices == state.selected]
+            for spot in zip(selection.x_px, selection.y_px, selection.radius_px, strict=True):
+                draw_brackets(surface, Spot(*spot), size_px)
             if state.show_labels and plan.full:
                 eye = pygame.Rect(0, 0, size_px, size_px)
                 eye.center = np.clip([eye_px.real, eye_px.imag], -1e6, 1e6).tolist()

@@ -11,10 +11,12 @@ import pygame
 
 from ...core.units import altitude_text, speed_text
 from ...optics.camera import heading_and_pitch_deg
+from ...optics.sightlines import Sightlines
 from ...world.motion.traffic import attitude
 from ..text import AMBER, NAVY, WHITE, Colour, draw_text, line_height, text_width
 from ..widgets import chip_width_px, draw_chip, draw_panel
-from .viewports import AircraftPositions, Viewport
+from .placement import free_rects
+from .viewports import Spot, Viewport
 
 Point = tuple[float, float] | pygame.Vector2
 
@@ -34,6 +36,15 @@ _FIXED_TO_AIRCRAFT = np.insert(np.array(_READOUT_ANCHORS + _NOSE).T, 1, 1, axis=
 _FIXED_TO_EARTH = np.insert(np.array(_LADDER).T, 1, 1, axis=0)
 
 
+class HeadUpSymbols(NamedTuple):
+    """Holds what a cockpit's head-up display shows in one frame, which is the same for every pane."""
+
+    # Each point is a complex number, x + iy, in focal lengths from the middle of the screen. The first three are the
+    # places of the texts.
+    tangents: np.ndarray
+    texts: tuple[str, str, str]  # These are the speed, altitude and heading.
+
+
 class HeadUpDisplay(NamedTuple):
     """Holds the lines and the numbers of a cockpit's head-up display, in window coordinates."""
 
@@ -41,24 +52,22 @@ class HeadUpDisplay(NamedTuple):
     readouts: list[tuple[str, pygame.Rect]]  # These are the speed, altitude and heading, each with its box.
 
 
-def draw_brackets(surface: pygame.Surface, aircraft: AircraftPositions, selected: int, size_px: int) -> bool:
-    """Draw four corner brackets around the selected aircraft. Return False if it is not among `aircraft`."""
-    position = aircraft[aircraft.indices == selected]
-    if not len(position.indices):
-        return False
-    x_px = round(position.x_px[0])
-    y_px = round(position.y_px[0])
-    half_side_px = round(position.radius_px[0] + size_px * 0.8)
+def draw_brackets(surface: pygame.Surface, spot: Spot, size_px: int) -> None:
+    """Draw four corner brackets around an aircraft."""
+    x_px = round(spot.x_px)
+    y_px = round(spot.y_px)
+    half_side_px = round(spot.radius_px + size_px * 0.8)
     arm_px = size_px // 2
     for across, down in ((-1, -1), (1, -1), (1, 1), (-1, 1)):
         x = x_px + across * half_side_px
         y = y_px + down * half_side_px
         _draw_shadowed_line(surface, [(x - across * arm_px, y), (x, y), (x, y - down * arm_px)], AMBER, size_px)
-    return True
 
 
-def draw_pointer(surface: pygame.Surface, viewport: Viewport, selected: int, size_px: int, label: str = "") -> None:
-    """Draw an arrow that points toward a selected aircraft that is outside the picture, with any label behind it."""
+def draw_pointer(
+    surface: pygame.Surface, viewport: Viewport, selected: int, label: str, panels: list[pygame.Rect], size_px: int
+) -> None:
+    """Draw an arrow toward a selected aircraft that is outside the picture, and any label, clear of the panels."""
     right_m, _, up_m = viewport.projection.centre_m[:, selected].tolist()
     direction = pygame.Vector2(right_m or 1e-3, -up_m).normalize()
     tip = viewport.centre_px + direction * min(viewport.rect.size) * 0.3
@@ -66,7 +75,9 @@ def draw_pointer(surface: pygame.Surface, viewport: Viewport, selected: int, siz
         box = pygame.Rect(0, 0, chip_width_px(label, size_px), line_height(size_px))
         # The label lies above or below the whole arrow, on the side that is nearer the middle of the picture.
         box.center = tip.x, tip.y - math.copysign(2.2 * size_px, direction.y)
-        draw_chip(surface, label, box.clamp(viewport.rect).topleft, size_px, NAVY, AMBER)
+        places = [box.clamp(each) for each in free_rects(viewport.rect, panels, box.height) if each.width >= box.width]
+        box = min(places, key=lambda each: math.dist(each.center, box.center), default=box.clamp(viewport.rect))
+        draw_chip(surface, label, box.topleft, size_px, NAVY, AMBER)
     _draw_shadowed_line(
         surface,
         [tip - direction.rotate(40) * size_px, tip, tip - direction.rotate(-40) * size_px],
@@ -90,7 +101,7 @@ def loupe_source(viewport: Viewport, selected: int | None, side_px: int, factor:
     source = pygame.Rect(0, 0, max(side_px // factor, 1), max(side_px // factor, 1))
     source.center = (pygame.Vector2(viewport.centre_px) - viewport.rect.topleft) / viewport.zoom
     projection = viewport.projection
-    if selected is not None and projection.within(viewport.box)[selected]:
+    if selected is not None and viewport.spot_of(selected):
         source.center = (
             round(projection.x_px[selected]) - viewport.crop.left,
             round(projection.y_px[selected]) - viewport.crop.top,
@@ -109,31 +120,38 @@ def draw_loupe(surface: pygame.Surface, loupe: pygame.Surface, rect: pygame.Rect
     draw_text(surface, label, tab.center, size_px, anchor="center")
 
 
-def lay_out_head_up_display(
-    viewport: Viewport, aboard: int, panels: list[pygame.Rect], size_px: int
-) -> HeadUpDisplay | None:
-    """Project the head-up display of aircraft `aboard` into a viewport. Return None if the pilot is looking away."""
-    sightlines = viewport.projection.sightlines
+def head_up_symbols(sightlines: Sightlines) -> HeadUpSymbols | None:
+    """Return what the head-up display shows, or None outside a cockpit or if the pilot is looking away from it."""
+    if (aboard := sightlines.camera.aboard) is None:
+        return None
     traffic = sightlines.scene.traffic
     eye_axes = sightlines.camera.axes
-    body_axes = traffic.axes[aboard]
-    if eye_axes[1] @ body_axes[1] < 0.35:
+    body_to_eye = eye_axes @ traffic.axes[aboard].T
+    if body_to_eye[1, 1] < 0.35:
         return None
-    heading_deg, _ = heading_and_pitch_deg(body_axes[1])
-    level_axes = attitude(math.radians(heading_deg))
-    directions = np.concatenate([body_axes.T @ _FIXED_TO_AIRCRAFT, level_axes.T @ _FIXED_TO_EARTH], axis=1)
-    across, down, depth = viewport.projection.screen.projection_matrix @ eye_axes @ directions
-    points_px = np.transpose(viewport.to_window(across / depth, down / depth)).round().tolist()
-    speed_px, altitude_px, heading_px, *line_ends_px = points_px
+    heading_deg, _ = heading_and_pitch_deg(traffic.axes[aboard, 1])
+    level_to_eye = eye_axes @ attitude(math.radians(heading_deg)).T
+    directions = np.concatenate([body_to_eye @ _FIXED_TO_AIRCRAFT, level_to_eye @ _FIXED_TO_EARTH], axis=1)
+    speed = speed_text(traffic.speed_mps(aboard))
+    texts = speed, altitude_text(traffic.altitude_m(aboard)), f"{round(heading_deg) % 360:03d}°"
+    return HeadUpSymbols((directions[0] - 1j * directions[2]) / directions[1], texts)
+
+
+def lay_out_head_up_display(
+    symbols: HeadUpSymbols, viewport: Viewport, panels: list[pygame.Rect], size_px: int
+) -> HeadUpDisplay:
+    """Project the head-up display into a viewport, and keep its numbers clear of the panels."""
+    screen = viewport.projection.screen
+    middle_px = complex(*viewport.to_window(screen.width_px / 2, screen.height_px / 2))
+    projected_px = symbols.tangents * (screen.focal_px * viewport.zoom) + middle_px
+    points_px = np.rint(projected_px.view(float)).reshape(-1, 2).tolist()
 
     readouts: list[tuple[str, pygame.Rect]] = []
-    for text, at_px, anchor in (
-        (speed_text(traffic.speed_mps(aboard)), speed_px, "midright"),
-        (altitude_text(traffic.altitude_m(aboard)), altitude_px, "midleft"),
-        (f"{round(heading_deg) % 360:03d}°", heading_px, "midbottom"),
-    ):
+    for text, at_px, anchor in zip(symbols.texts, points_px, ("midright", "midleft", "midbottom"), strict=False):
         box = pygame.Rect(0, 0, text_width(text, size_px, True), line_height(size_px)).move_to(**{anchor: at_px})
         box.inflate_ip(size_px // 2, 2)
+        if not box.colliderect(viewport.rect):
+            continue
         for cover in panels:
             # A number that is just behind a panel's bottom edge moves down to clear it.
             if cover.colliderect(box) and cover.bottom - box.top < 3 * size_px:
@@ -141,12 +159,14 @@ def lay_out_head_up_display(
         # A number that would still touch a panel, or another number, is left out.
         if box.inflate(2, 2).collidelist([*panels, *(other for _, other in readouts)]) < 0:
             readouts.append((text, box))
-    return HeadUpDisplay(line_ends_px, readouts)
+    return HeadUpDisplay(points_px[len(_READOUT_ANCHORS) :], readouts)
 
 
 def draw_head_up_display(surface: pygame.Surface, display: HeadUpDisplay, size_px: int) -> None:
+    shown = surface.get_clip().inflate(size_px, size_px)
     for start, end in zip(display.line_ends_px[::2], display.line_ends_px[1::2], strict=True):
-        pygame.draw.line(surface, _LINE_COLOUR, start, end, max(size_px // 7, 2))
+        if shown.clipline(start, end):
+            pygame.draw.line(surface, _LINE_COLOUR, start, end, max(size_px // 7, 2))
     for text, box in display.readouts:
         draw_panel(surface, box, size_px // 4, 150)
         draw_text(surface, text, box.center, size_px, _READOUT_COLOUR, True, "center")

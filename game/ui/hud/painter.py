@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
+from ...core.arrays import Ints
 from ...core.errors import InputError
 from ...core.units import range_unit
 from ...models.built_in import NONE
@@ -17,6 +18,7 @@ from ...optics.screen import Screen
 from ...optics.sightlines import Sightlines
 from ...render.projection import Projection
 from ...render.renderer import RenderTarget
+from ...visibility.verdict import Cause
 from ..chart import ChartSeries, ModelChart
 from ..keys.commands import Command
 from ..text import NAVY, text_size_px
@@ -31,11 +33,13 @@ from .labels import Labeller
 from .map import MapPainter, MapPlan, MapPlanner
 from .marks import (
     HeadUpDisplay,
+    HeadUpSymbols,
     draw_brackets,
     draw_crosshair,
     draw_head_up_display,
     draw_loupe,
     draw_pointer,
+    head_up_symbols,
     lay_out_head_up_display,
     loupe_source,
 )
@@ -75,6 +79,17 @@ class FramePlan:
     pane_marks: list[_PaneMarks] = field(default_factory=list)  # Each pane has an entry if marks are shown.
     map: MapPlan | None = None
 
+    def hiding_causes(self, projection: Projection, indices: Ints) -> list[Cause | None]:
+        """Return what hides each of some aircraft, or None, for their labels.
+
+        The selected aircraft gets the same cause as in the inspector, and none if Tally cannot tell who sees it.
+        """
+        causes = list[Cause | None](self.hit_map.find_occluders(projection, indices))
+        for number, (index, cause) in enumerate(zip(indices.tolist(), causes, strict=True)):
+            if cause and index == self.state.selected and projection is self.focused:
+                causes[number] = None if self.state.not_judged else self.overlay.agreed_cause(index, False, cause)
+        return causes
+
 
 class Painter:
     """Lays out and draws the frames of one window, and keeps the caches that last from frame to frame."""
@@ -100,8 +115,12 @@ class Painter:
             panes = [Pane(overlay.model or view.focused_pane.model, None, view.focused_pane.fov_deg)]
             state = replace(state, selected=None, show_labels=False)
         if (selected := state.selected) is not None:
-            state = replace(state, not_judged=overlay.not_judged(selected), has_range=overlay.has_range(selected))
-            state = replace(state, direction=overlay.direction_text(state))
+            state = replace(
+                state,
+                not_judged=overlay.not_judged(selected),
+                direction=overlay.direction_text(state),
+                has_range=overlay.has_range(selected),
+            )
         projections = [
             _project(state.sightlines, view.screen(pane, window_px, state.monitor), pane.model, hit_map.formula_errors)
             for pane in panes
@@ -136,8 +155,9 @@ class Painter:
         if show_marks:
             hit_map.panels += placement.panels
             if not full_map:
+                symbols = head_up_symbols(state.sightlines) if overlay.show_head_up_display else None
                 for viewport, loupe_area in zip(hit_map.viewports, placement.loupes, strict=True):
-                    plan.pane_marks.append(self._lay_out_marks(plan, viewport, loupe_area))
+                    plan.pane_marks.append(self._lay_out_marks(plan, viewport, loupe_area, symbols))
         if map_rect := window if full_map else placement.inset:
             trails = overlay.map_trails(state)
             plan.map = self._map_planner.lay_out(map_rect, hit_map, focused.sightlines, state.selected, trails)
@@ -181,7 +201,9 @@ class Painter:
             viewports.append(Viewport.in_cell(projection, cell, placement.caption_px, selected, zoom))
         return viewports
 
-    def _lay_out_marks(self, plan: FramePlan, viewport: Viewport, loupe_area: pygame.Rect) -> _PaneMarks:
+    def _lay_out_marks(
+        self, plan: FramePlan, viewport: Viewport, loupe_area: pygame.Rect, symbols: HeadUpSymbols | None
+    ) -> _PaneMarks:
         """Place one pane's loupe and head-up display, and add the rectangles that they cover to the hit map."""
         state = plan.state
         panels = plan.hit_map.panels
@@ -192,10 +214,9 @@ class Painter:
             loupe = _Loupe(source, loupe_area.move_to(size=(source.width * factor, source.height * factor)))
             panels.append(loupe.rect)
         display = None
-        if state.aboard is not None and plan.overlay.show_head_up_display:
-            display = lay_out_head_up_display(viewport, state.aboard, panels, plan.hit_map.text_size_px)
-            if display:
-                panels += [box for _, box in display.readouts]
+        if symbols:
+            display = lay_out_head_up_display(symbols, viewport, panels, plan.hit_map.text_size_px)
+            panels += [box for _, box in display.readouts]
         return _PaneMarks(loupe, display, panels.copy())
 
     def _paint_single_view(self, surface: pygame.Surface, plan: FramePlan) -> None:
@@ -229,7 +250,10 @@ class Painter:
         """Draw the panes side by side, with their captions and the header above them."""
         state = plan.state
         hit_map = plan.hit_map
-        for rect in subtract_rects(surface.get_rect(), [viewport.rect for viewport in hit_map.viewports]):
+        covered = [viewport.rect for viewport in hit_map.viewports]
+        if plan.show_panels:  # The captions are opaque.
+            covered += [viewport.cell.move_to(height=plan.placement.caption_px) for viewport in hit_map.viewports]
+        for rect in _gaps(surface.size, tuple(map(tuple, covered))):
             surface.fill(NAVY, rect)
         self._paint_viewports(surface, plan)
         if plan.show_panels:
@@ -268,23 +292,23 @@ class Painter:
         marks = plan.pane_marks[number]
         if marks.head_up_display:
             draw_head_up_display(surface, marks.head_up_display, hit_map.text_size_px)
-        if state.selected is not None or state.show_labels:
-            aircraft = viewport.aircraft_positions()
-            if state.selected is not None and not draw_brackets(
-                surface, aircraft, state.selected, hit_map.text_size_px
-            ):
-                draw_pointer(surface, viewport, state.selected, hit_map.text_size_px, plan.overlay.pointer_label(state))
-            if state.show_labels:
-                hit_map.labels += self._labellers[number].draw(
-                    surface,
-                    viewport.projection,
-                    aircraft,
-                    viewport.rect,
-                    marks.panels,
-                    state.selected,
-                    hit_map.small_text_size_px,
-                    hit_map.find_occluders,
-                )
+        if (selected := state.selected) is not None:
+            if spot := viewport.spot_of(selected):
+                draw_brackets(surface, spot, hit_map.text_size_px)
+            else:
+                label = plan.overlay.pointer_label(state)
+                draw_pointer(surface, viewport, selected, label, marks.panels, hit_map.text_size_px)
+        if state.show_labels:
+            hit_map.labels += self._labellers[number].draw(
+                surface,
+                viewport.projection,
+                viewport.aircraft_positions(),
+                viewport.rect,
+                marks.panels,
+                selected,
+                hit_map.small_text_size_px,
+                plan.hiding_causes,
+            )
         if self._view.mouse_captured and viewport is hit_map.focused_viewport(self._view.focus):
             draw_crosshair(surface, viewport.centre_px, hit_map.text_size_px)
 
@@ -325,6 +349,12 @@ def _turned_to_selection(projection: Projection, selected: int | None, errors: l
     if selected is None or projection.on_screen[selected] or not sightlines.others[selected]:
         return projection
     return _project(sightlines.looking_at(selected, sightlines.haze_mode), projection.screen, projection.model, errors)
+
+
+@lru_cache(maxsize=4)
+def _gaps(window_px: tuple[int, int], covered: tuple[tuple[int, ...], ...]) -> list[pygame.Rect]:
+    """Return the rectangles of a window that lie outside all the `covered` ones."""
+    return subtract_rects(pygame.Rect((0, 0), window_px), [pygame.Rect(each) for each in covered])
 
 
 def _enlarge(picture: pygame.Surface, viewport: Viewport) -> pygame.Surface:

@@ -16,6 +16,7 @@ from .viewports import GAP_PX, grid
 # These are multiples of the text size.
 _MIN_NOTICE_WIDTH = 24
 _MIN_CHART_HEIGHT = 10
+_USEFUL_INSET_SIDE = 16
 
 _MAX_STRIP_FRACTION = 0.3  # If a mode's strip takes more of the window's height, the card gives way to the picture.
 
@@ -107,6 +108,14 @@ def place_over_single_view(
             if placement.chart and chart.colliderect(inspector):
                 lower = chart.clip(window.move_to(top=inspector.bottom + gap_px))
                 placement.chart = lower if lower.height >= _MIN_CHART_HEIGHT * size_px else None
+    if view.map.mode == "inset" and not view.show_chart and not view.show_loupe:
+        # In a low window, the map has more room on the side away from the inspector than under it.
+        top_px = card.bottom + gap_px if card and inspector.right == free.right else free.top
+        bottom_px = notices.top - gap_px if notices else free.bottom
+        side_px = min(_USEFUL_INSET_SIDE * size_px, free.width - inspector.width - gap_px, bottom_px - top_px)
+        if side_px > max(inset_px, 0):
+            left_px = free.left if inspector.right == free.right else free.right - side_px
+            placement.inset = pygame.Rect(left_px, top_px, side_px, side_px)
     placement.card_image = card_image
     placement.card = card or None
     placement.inspector = None if selected is None else inspector

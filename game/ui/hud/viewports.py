@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pygame
@@ -11,7 +12,17 @@ from ...optics.screen import Box
 from ...render.projection import Projection
 from ...world.motion.traffic import Traffic
 
+_Pixels = TypeVar("_Pixels", float, Floats)
+
 GAP_PX = 2  # This separates neighbouring panes.
+
+
+class Spot(NamedTuple):
+    """Holds the position and radius of one aircraft in the window."""
+
+    x_px: float
+    y_px: float
+    radius_px: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +51,7 @@ class Viewport:
         crop.center = screen_rect.center
         if selected is not None and projection.on_screen[selected]:
             # Round, because a followed aircraft lies exactly on the corner of a pixel.
-            crop.center = round(projection.x_px[selected]), round(projection.y_px[selected])
+            crop.center = round(projection.x_px.item(selected)), round(projection.y_px.item(selected))
         rect = pygame.Rect(0, 0, round(crop.width * zoom), round(crop.height * zoom))
         rect.center = available.center
         return cls(projection, cell, rect, crop.clamp(screen_rect), zoom)
@@ -58,9 +69,20 @@ class Viewport:
         """
         return self.cell.center if self.rect.topleft == self.cell.topleft else self.rect.center
 
-    def to_window(self, x_px: Floats, y_px: Floats) -> tuple[Floats, Floats]:
+    def to_window(self, x_px: _Pixels, y_px: _Pixels) -> tuple[_Pixels, _Pixels]:
         """Convert positions on the virtual screen to positions in the window."""
         return (x_px - self.crop.left) * self.zoom + self.rect.left, (y_px - self.crop.top) * self.zoom + self.rect.top
+
+    def spot_of(self, index: int) -> Spot | None:
+        """Return one aircraft's position and radius in the window, or None if its centre is outside the crop."""
+        projection = self.projection
+        crop = self.crop
+        x_px = projection.x_px.item(index) - crop.left
+        y_px = projection.y_px.item(index) - crop.top
+        if not (0 <= x_px < crop.width and 0 <= y_px < crop.height and projection.in_front[index]):
+            return None
+        radius_px = min(projection.radius_px.item(index) * self.zoom, self.rect.width)
+        return Spot(x_px * self.zoom + self.rect.left, y_px * self.zoom + self.rect.top, radius_px)
 
     def aircraft_positions(self) -> "AircraftPositions":
         """Return the window positions of the aircraft that are inside the crop."""

@@ -20,10 +20,12 @@ class Routes:
         counts = [flight.count for flight in level.flights]
         columns = np.concatenate([np.empty((5, 0)), *map(_route_parameters, level.flights)], axis=1)
         self._pivot_m, offset_m, self._velocity_mps = columns[:3]
-        self._turn_rad_s, heading_rad = columns[3:].real.copy()
+        turn_rad_s, heading_rad = columns[3:].real
+        # Many aircraft share a rate of turn, and each distinct rate costs a sine and a cosine in every frame.
+        self._rates_rad_s, self._rate_index = np.unique(turn_rad_s, return_inverse=True)
         altitude_m = np.repeat([float(flight.altitude) for flight in level.flights], counts)
-        turning_mps = self._turn_rad_s * np.abs(offset_m)
-        bank_rad = np.arctan(turning_mps * np.abs(self._turn_rad_s) / GRAVITY_MPS2)  # This bank gives a level turn.
+        turning_mps = turn_rad_s * np.abs(offset_m)
+        bank_rad = np.arctan(turning_mps * np.abs(turn_rad_s) / GRAVITY_MPS2)  # This bank gives a level turn.
         ahead = np.exp(1j * heading_rad)
         sin_bank = np.sin(bank_rad)
         cos_bank = np.cos(bank_rad)
@@ -40,7 +42,7 @@ class Routes:
         self.tracks_m = [orbit.centre + orbit.radius * circle for orbit in orbits]
 
     def at(self, time_s: float) -> Traffic:
-        turned = self._horizontal * np.exp(1j * time_s * self._turn_rad_s)
+        turned = self._horizontal * np.exp(1j * time_s * self._rates_rad_s).take(self._rate_index)
         turned[3] += self._pivot_m + self._velocity_mps * time_s
         vectors = np.array([turned.imag, turned.real, self._vertical]).T
         axes = vectors[:, :3]

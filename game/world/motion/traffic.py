@@ -44,10 +44,10 @@ def attitude(heading_rad: float, pitch_rad: float = 0.0, bank_rad: float = 0.0) 
     """
     sin_h, sin_p, sin_b = map(math.sin, (heading_rad, pitch_rad, bank_rad))
     cos_h, cos_p, cos_b = map(math.cos, (heading_rad, pitch_rad, bank_rad))
-    wings_level = np.array(
-        [(cos_h, -sin_h, 0), (sin_h * cos_p, cos_h * cos_p, sin_p), (-sin_h * sin_p, -cos_h * sin_p, cos_p)]
-    )
-    return np.array([(cos_b, 0, -sin_b), (0, 1, 0), (sin_b, 0, cos_b)]) @ wings_level if bank_rad else wings_level
+    forward = sin_h * cos_p, cos_h * cos_p, sin_p
+    right = cos_b * cos_h + sin_b * sin_h * sin_p, sin_b * cos_h * sin_p - cos_b * sin_h, -sin_b * cos_p
+    up = sin_b * cos_h - cos_b * sin_h * sin_p, -sin_b * sin_h - cos_b * cos_h * sin_p, cos_b * cos_p
+    return np.array([right, forward, up])
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +141,7 @@ class Traffic:
         return float(self.position_m[index, 2] + self.ground_elevation_m)
 
     def speed_mps(self, index: int) -> float:
-        return math.hypot(*self.velocity_mps[index])
+        return math.hypot(*self.velocity_mps[index].tolist())
 
     @property
     def heading_deg(self) -> Floats:

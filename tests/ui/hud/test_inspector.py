@@ -9,6 +9,7 @@ from scenes import NM, still, write_level
 from game.ui import text
 from game.ui.hud import bars, captions, inspector, labels, painter
 from game.ui.hud import map as map_module
+from game.ui.hud.frame_state import Overlay
 from game.world.level import Sun
 
 CAMERA = '[camera]\naltitude = "3000 m"\n'
@@ -353,3 +354,19 @@ def test_the_haze_strip_darkens_at_dusk(play, tmp_path):
         return sum(rig.window.surface.get_at((panel.right - 15, panel.bottom - 14))[:3])
 
     assert last_row(60) > 500 > 2 * last_row(-5)
+
+
+@pytest.mark.parametrize(("unknown", "phrase"), [("", "lost in the sun"), ("no data", "no data")])
+def test_a_label_gives_no_other_cause_than_the_inspector(play, tmp_path, words, unknown, phrase):
+    class Strips(Overlay):
+        def agreed_cause(self, selected, real, cause):
+            return "sun"
+
+        def not_judged(self, selected):
+            return unknown
+
+    rig = play(write_level(tmp_path, PANEL))
+    rig.game.mode.overlay = Strips()
+    select(rig)
+    assert words.after("You") == phrase
+    assert words.starting("Target ·")[0].endswith("×" if unknown else phrase)

@@ -2,6 +2,7 @@
 
 import itertools
 
+import pygame
 import pytest
 
 
@@ -44,3 +45,16 @@ def test_the_inspector_dodges_to_the_far_side_and_not_into_the_middle(play, size
     (moved,) = (panel for panel in rig.frame.panels if panel.size == home.size)
     assert moved.right < size[0] / 2
     assert not any(one.colliderect(other) for one, other in itertools.combinations(rig.frame.panels, 2))
+
+
+@pytest.mark.slow
+def test_the_inspector_leaves_most_of_a_small_replay_clear(play):
+    rig = play("merge", (640, 480))
+    rig.send(pygame.DROPFILE, file=str(rig.game.world.level.path.with_name("first-fight.acmi")))
+    while rig.window.pages:
+        rig.run(0)
+    rig.run(0)
+    plan = rig.window.painter.lay_out((640, 480), rig.game.frame_state(rig.game.sightlines()), rig.game.mode.overlay)
+    inspector = plan.placement.inspector
+    picture = plan.hit_map.viewports[0].rect
+    assert 0 < inspector.width * inspector.height < picture.width * picture.height / 8

@@ -72,8 +72,8 @@ class HuntOverlay(Overlay):
         if self.miss_page:
             _mark_missed_bandit(surface, viewport, self.miss_page, size_px)
         else:
-            for bandit in self._encounter.found_m:
-                draw_brackets(surface, viewport.aircraft_positions(), bandit, size_px)
+            for spot in filter(None, map(viewport.spot_of, self._encounter.found_m)):
+                draw_brackets(surface, spot, size_px)
         if not self.searching:
             surface.fill(NAVY, (0, strip.top, surface.width, surface.height - strip.top))
             return
@@ -126,12 +126,11 @@ def _mark_missed_bandit(surface: pygame.Surface, viewport: Viewport, page: MissP
     """Draw brackets on the missed bandit, or an arrow to him if he is out of the picture or behind the page's panel."""
     bandit = page.replay.missed.bandit
     uncovered = page.uncovered.clip(viewport.rect)
-    positions = viewport.aircraft_positions()
-    position = positions[positions.indices == bandit]
-    if len(position.indices) and uncovered.collidepoint(position.x_px[0], position.y_px[0]):
-        draw_brackets(surface, position, bandit, size_px)
+    spot = viewport.spot_of(bandit)
+    if spot and uncovered.collidepoint(spot.x_px, spot.y_px):
+        draw_brackets(surface, spot, size_px)
     elif uncovered:
         offset_m = viewport.projection.centre_m[:, bandit]
         toward = offset_m / np.linalg.norm(offset_m)
-        label = "Behind this panel" if len(position.indices) else f"{math.degrees(math.acos(toward[1])):.0f}° away"
+        label = "Behind this panel" if spot else f"{math.degrees(math.acos(toward[1])):.0f}° away"
         draw_edge_pointer(surface, uncovered, toward, label, AMBER, size_px, inset_px=6 * size_px)
