@@ -32,8 +32,7 @@ class DrawList:
     offset_m: Floats  # This (aircraft, 3) array gives metres east, north and up from the eye.
     lift_m: Floats  # An aircraft on the ground is enlarged about its wheels, which raises its centre by this much.
     axes: Floats  # This (aircraft, 3, 3) array gives the body axes in world coordinates.
-    # This (aircraft, 3) array affects no pixel. It only shows which aircraft move, so that their patches are cached
-    # ahead.
+    # This (aircraft, 3) array affects no pixel. It says which aircraft move, so that their patches are cached early.
     velocity_mps: Floats
     scale: Floats
     haze_row: Floats

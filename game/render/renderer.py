@@ -1,6 +1,6 @@
 """This module renders draw lists to surfaces in passes: scenery, shadows, trails, aircraft and cockpit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 from weakref import WeakSet
@@ -19,8 +19,8 @@ from .aircraft.air import AerialPerspective
 from .aircraft.batch import Batch, CanvasBounds, Crop
 from .aircraft.draw import crop_padding_px, draw_aircraft
 from .aircraft.patch_cache import PatchCache
-from .aircraft.shadow_sprites import ShadowSprites
 from .aircraft.shadows import draw_shadows
+from .aircraft.silhouettes import ShadowSprites
 from .aircraft.sprites import AircraftSprites
 from .cockpit.draw import draw_cockpit
 from .draw_list import DrawList
@@ -123,11 +123,11 @@ class Renderer:
             margin_px = 0 if quality.draft and target.sprites else 2 * crop_padding_px(draw_list)
             padded = crop.inflate(margin_px, margin_px).clip((0, 0), draw_list.screen.size_px)
             box = padded.left, padded.top, padded.width, padded.height
-            twin = next((each for each in crops if each.box == box and each.draw_list.looks_like(draw_list)), None)
-            if not twin:
+            identical = next((each for each in crops if each.box == box and each.draw_list.looks_like(draw_list)), None)
+            if not identical:
                 crops.append(Crop(draw_list, box, rows))
                 rows += padded.height
-            crop_of_part.append(twin or crops[-1])
+            crop_of_part.append(identical or crops[-1])
         size_px = max(each.box[2] for each in crops), rows
         if onto is None or onto.width != size_px[0] or onto.height < rows or not holds_packed_pixels(onto):
             onto = target.canvas = target.canvas if target.canvas.size == size_px else new_surface(size_px)
@@ -148,12 +148,12 @@ class Renderer:
         """Draw the scenery, shadows, trails and aircraft of every crop."""
         first = crops[0].draw_list
         environment = first.environment
-        terrain = self._terrain_for(first.environment)
+        terrain = self._terrain_for(environment)
         blocks_by_crop = [
             BlockLayout.covering(box, draw_list.screen, quality.coarseness) for draw_list, box, *_ in crops
         ]
         # Panes that differ only in their model share scenery. They share shadows too, if the models scale alike.
-        shadow_sources = _first_alike(crops, DrawList.casts_same_shadows)
+        shadow_sources = _shadow_sources(crops)
         shadowed = sorted(set(shadow_sources))
         areas = [canvas[crop.first_row :][: crop.box[3]] for crop in crops]
         panes = [(areas[number], blocks_by_crop[number]) for number in shadowed]
@@ -231,8 +231,7 @@ class Renderer:
             cache.shrink()
         if any(each.work() for each in self._sprites) or cache.work_on_pending():
             return True
-        # A stationary aircraft is skipped, because the direction from which it is seen changes only as the camera
-        # moves.
+        # A stationary aircraft is skipped, because it shows another side only if the camera moves.
         moving = first.velocity_mps.any(axis=1)
         shapes = [draw_list.shape[moving] for draw_list in shown]
         if (key := [each.tobytes() for each in shapes]) == self._prepared_shapes:
@@ -248,12 +247,10 @@ class Renderer:
         return False
 
 
-def _first_alike(crops: Sequence[Crop], alike: Callable[[DrawList, DrawList], bool]) -> list[int]:
-    """Return, for each crop, the index of the first crop with the same box and a draw list that is `alike`."""
-    return [
-        next(
-            (n for n, one in enumerate(crops[:own]) if one.box == crop.box and alike(one.draw_list, crop.draw_list)),
-            own,
-        )
-        for own, crop in enumerate(crops)
-    ]
+def _shadow_sources(crops: Sequence[Crop]) -> list[int]:
+    """Return, for each crop, the index of the first crop that has the same scenery and shadows. It may be its own."""
+
+    def alike(one: Crop, other: Crop) -> bool:
+        return one.box == other.box and one.draw_list.casts_same_shadows(other.draw_list)
+
+    return [next((n for n in range(own) if alike(crops[n], crop)), own) for own, crop in enumerate(crops)]

@@ -13,6 +13,6 @@ The first two take projected faces from `faces.py`. All three read a `Batch` (`b
 `shading.py` and the haze of `air.py`. The last two produce fragments, which `composite.py` blends onto the scenery
 together with `dots.py` and `glints.py`. `shadows.py` is a separate pass that runs before the aircraft are drawn.
 
-While a window's picture moves, `sprites.py` and `shadow_sprites.py` stand in for most of that work. Both sample their
-images with `textures.py`.
+While a window's picture moves, `sprites.py` and the sprites of `silhouettes.py` stand in for most of that work.
+`textures.py` maps both kinds onto the screen.
 """

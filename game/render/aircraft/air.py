@@ -127,6 +127,8 @@ class AerialPerspective(NamedTuple):
 
 
 class _Bearings(NamedTuple):
+    """Holds the direction of each object from the eye, and its angle from the sun."""
+
     directions: Floats  # This (aircraft, 3) array holds unit vectors from the eye to the aircraft.
     sun_cosine: Floats  # This is the cosine of the angle between each direction and the sun.
 

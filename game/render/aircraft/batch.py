@@ -18,7 +18,7 @@ MAX_DOTTED_WIDTH_PX = MAX_WIDTHS_PX[-1]  # A wider aircraft gets no dot.
 
 
 class TrailCover(Protocol):
-    """Says how much the trails that were drawn in a crop hide. `TrailLayers` implements and describes this."""
+    """Reports the trails that lie in front of an aircraft in one crop. `TrailLayers` implements and documents it."""
 
     @property
     def nearest_m(self) -> float: ...
@@ -36,10 +36,6 @@ class Crop(NamedTuple):
     box: Box
     first_row: int = 0
     trails: TrailCover | None = None  # This is None if no trail was drawn in the crop.
-
-    @property
-    def has_dots(self) -> bool:
-        return bool(self.draw_list.dot_opacity.any())
 
 
 class CanvasBounds(NamedTuple):
@@ -66,10 +62,11 @@ class Fragments(NamedTuple):
         return np.asarray(self.light[3])
 
     def take(self, which: Ints) -> "Fragments":
-        return Fragments(*[each.take(which, axis=-1) for each in self])
+        return Fragments._make([each.take(which, axis=-1) for each in self])
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
+        """Concatenate the fragments of any number of parts."""
         if len(parts) == 1:
             return parts[0]
         none = np.zeros(0, np.intp), np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros((4, 0), np.float32)
@@ -106,7 +103,7 @@ class Batch:
         first = crops[0].draw_list
         self.environment = first.environment
         self.airframes = first.airframes
-        has_dots = [each.has_dots for each in crops]
+        has_dots = [bool(each.draw_list.dot_opacity.any()) for each in crops]
         self.has_dots = any(has_dots)
         self.nearest_trail_m = min((each.trails.nearest_m for each in crops if each.trails), default=np.inf)
         self.any_aliased = any(each.draw_list.aliased for each in crops)
@@ -142,6 +139,7 @@ class Batch:
 
     @cached_property
     def dot_px(self) -> Floats:
+        """Return the side of each entry's dot, which is 0 for an aircraft that is too wide to have one."""
         return self._dot_px * (self.width_px <= MAX_DOTTED_WIDTH_PX)
 
     @cached_property

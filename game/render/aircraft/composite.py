@@ -58,13 +58,12 @@ def composite_layer(canvas: Ints, batch: Batch, layer: Layer, diffusion_share: F
     if layer.glints:
         parts.insert(0, glint_fragments(canvas, batch, layer.glints))
     owner, pixel, light = _clip_to_canvas(parts, batch, width_px)
-    unoccluded = _write_opaque(flat, batch, layer.opaque, owner, pixel) if layer.opaque else None
+    unoccluded = _write_opaque(flat, batch, layer.opaque, owner, pixel)
     if not len(pixel):
         return
 
     scenery = flat.take(pixel)
     accumulator, others = _choose_accumulators(flat, pixel)
-    unoccluded = np.ones(len(pixel), np.float32) if unoccluded is None else unoccluded
     if len(others):
         _occlude(unoccluded, accumulator, others, light[3], owner, batch.range_m)
     light *= batch.strength.take(owner) * unoccluded
@@ -76,7 +75,7 @@ def composite_layer(canvas: Ints, batch: Batch, layer: Layer, diffusion_share: F
         shared = accumulator.take(others)
         for channel in light:
             np.add.at(channel, shared, channel.take(others))
-    if batch.has_dots:
+    if batch.has_dots:  # A dot darkens the finished pixel, so its pixel is blended with the scenery now.
         dot_range = slice(len(pixel) - len(dots.owner), None)
         dotted = accumulator[dot_range]
         behind = decode(scenery[dot_range])
@@ -138,6 +137,8 @@ def _write_opaque(flat: Ints, batch: Batch, opaque: list[OpaquePixels], owner: I
 
     `owner` and `pixel` describe the fragments.
     """
+    if not opaque:
+        return np.ones(len(pixel), np.float32)
     # Only the fragments' pixels of this buffer are ever read. It holds the aircraft that covers each, if any does.
     covering = np.empty(flat.size, np.min_scalar_type(len(batch)))
     covering[pixel] = len(batch)

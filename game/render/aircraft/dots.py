@@ -1,4 +1,4 @@
-"""This module draws the dots that some spotting models put on distant aircraft, with the right amount of ink."""
+"""This module draws the dots that some spotting models put on distant aircraft, to top up their ink."""
 
 import numpy as np
 

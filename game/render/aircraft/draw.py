@@ -1,6 +1,5 @@
 """This module draws a batch of aircraft, choosing a rasteriser for each by its width on the screen."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -10,7 +9,7 @@ from ...models.model import MAX_DOT_PX
 from ..draw_list import DrawList
 from .batch import Batch, Fragments
 from .composite import Layer, composite_glint, composite_layer, draw_behind_trails
-from .faces import IndexedMesh, project_faces
+from .faces import project_faces
 from .glints import Glints, find_glints
 from .patch_cache import PatchCache
 from .patches import MAX_WIDTHS_PX
@@ -33,8 +32,7 @@ def crop_padding_px(draw_list: DrawList) -> int:
     is counted outside the canvas too.
     """
     diffusion_px = PATCHES_TO_PX // 2 + 2
-    dot_across_px = 2 * MAX_DOT_PX
-    return diffusion_px + dot_across_px * bool(draw_list.dot_opacity.any())
+    return diffusion_px + (2 * MAX_DOT_PX if draw_list.dot_opacity.any() else 0)
 
 
 def draw_aircraft(
@@ -46,18 +44,17 @@ def draw_aircraft(
     aircraft that lie between two of them in depth are composited together as one layer.
     """
     if sprites and not draft:
-        sprites.look_ahead(batch, _mesh_lookup(batch, cache))
+        sprites.look_ahead(batch, cache)
     patch_share = _patch_share(batch)
     uses_spans = batch.width_px > SPANS_FROM_PX
     needs_fragments = ~uses_spans
     glints = find_glints(batch)
     small = Layer(~uses_spans, [], [], glints and glints.where(~uses_spans))
-    if sprites and draft and (drawn := sprites.draw(batch, _mesh_lookup(batch, cache), canvas.shape[1])):
+    if sprites and draft and (drawn := sprites.draw(batch, cache, canvas.shape[1])):
         needs_fragments[drawn.entries] = False
         patch_share[drawn.entries] = 0
         small.fragments.extend(drawn.fragments)
         small.opaque.extend(drawn.opaque)
-        del drawn
     small.fragments[:0] = _rasterise(batch, needs_fragments.nonzero()[0], patch_share, cache, draft)
 
     # A moving picture need not match other crops to the byte, so aircraft outside it need not split it into layers.
@@ -77,7 +74,8 @@ def draw_aircraft(
 
 
 def _draw_by_spans(canvas: Ints, batch: Batch, entry: int, cache: PatchCache, glint: Glints | None) -> None:
-    rasterise_spans(canvas, batch, entry, project_faces(batch, np.array([entry]), _mesh_lookup(batch, cache)))
+    meshes = cache.meshes(batch.airframes, batch.shape[entry : entry + 1])
+    rasterise_spans(canvas, batch, entry, project_faces(batch, np.array([entry]), meshes))
     if glint:
         composite_glint(canvas, batch, glint)
 
@@ -86,12 +84,6 @@ def _patch_share(batch: Batch) -> Floats:
     """Return the weight, from 0 to 1, with which each aircraft of the batch is drawn from patches instead of faces."""
     share = clip((PATCHES_TO_PX - batch.width_px) / (PATCHES_TO_PX - FACES_FROM_PX), 0, 1).astype(np.float32)
     return share * ~batch.aliased if batch.any_aliased else share
-
-
-def _mesh_lookup(batch: Batch, cache: PatchCache) -> Callable[[int], IndexedMesh]:
-    """Return a function that maps a draw list's shape number to its cached indexed mesh."""
-    shape_ids = cache.shape_ids(batch.airframes).tolist()
-    return lambda shape: cache.indexed_mesh(shape_ids[shape])
 
 
 def _rasterise(batch: Batch, entries: Ints, patch_share: Floats, cache: PatchCache, draft: bool) -> list[Fragments]:
@@ -105,7 +97,7 @@ def _rasterise(batch: Batch, entries: Ints, patch_share: Floats, cache: PatchCac
         parts, unmeasured = splat(batch, small, cache, draft)
         face_share[unmeasured] = 1
     if len(large := entries[face_share.take(entries) > 0]):
-        by_faces = list(supersample(batch, large, _mesh_lookup(batch, cache)))
+        by_faces = list(supersample(batch, large, cache))
         if face_share.take(large).min() < 1:
             for group, share in ((parts, patch_share), (by_faces, face_share)):
                 for part in group:

@@ -1,6 +1,5 @@
 """This module culls back faces, and projects, shades and hazes the remaining faces of each aircraft."""
 
-from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
 
@@ -61,17 +60,16 @@ def body_to_screen(batch: Batch, entries: Ints) -> tuple[Floats, Floats]:
     # This matrix maps a homogeneous point in body metres to metres right, ahead and up from the eye.
     to_eye = np.concatenate([rotation * scale, centre_m[:, :, None]], axis=2)
     to_eye /= np.maximum(batch.range_m.take(entries), 1)[:, None, None]
-    return batch.projections.take(batch.crop.take(entries), axis=0) @ to_eye, (centre_m[:, None] @ rotation / -scale)[
-        :, 0
-    ]
+    eye_m = centre_m[:, None] @ rotation / -scale
+    return batch.projections.take(batch.crop.take(entries), axis=0) @ to_eye, eye_m[:, 0]
 
 
-def project_faces(batch: Batch, entries: Ints, mesh_for_shape: Callable[[int], IndexedMesh]) -> ProjectedFaces:
+def project_faces(batch: Batch, entries: Ints, meshes: list[IndexedMesh]) -> ProjectedFaces:
     """Return the front faces of the aircraft at the batch indices `entries`, projected, shaded and hazed.
 
-    Each aircraft has its own matrix products, so its result never depends on the rest of the batch.
+    `meshes` holds the mesh of each. Each also has its own matrix products, so that their rounding never depends on the
+    rest of the batch.
     """
-    meshes = [mesh_for_shape(shape) for shape in batch.shape.take(entries).tolist()]
     to_screen, eye_m = body_to_screen(batch, entries)
     light = light_terms(batch.environment.scenery.sun, batch.axes.take(entries, axis=2))
     # The eye is a point and the light is a direction, so one product with the planes both culls and shades the faces.

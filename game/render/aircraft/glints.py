@@ -53,7 +53,7 @@ class Glints(NamedTuple):
     def where(self, chosen: Bools) -> "Glints | None":
         """Return the glints of the aircraft that a mask over the batch chooses, or None if they have none."""
         (which,) = chosen.take(self.owner).nonzero()
-        return Glints(*[each.take(which, axis=-1) for each in self]) if len(which) else None
+        return Glints._make([each.take(which, axis=-1) for each in self]) if len(which) else None
 
 
 def find_glints(batch: Batch) -> Glints | None:

@@ -47,11 +47,10 @@ _GRID_INDICES = np.concatenate(
 
 
 def nearest_views(tree: Ints, from_eye: Floats) -> tuple[Ints, Floats]:
-    """Return the ids and bilinear weights of the four measured directions (views) nearest to each sightline.
+    """Return the IDs and bilinear weights of the four measured directions (views) nearest to each sightline.
 
-    Both arrays have shape (4, aircraft).
-
-    `tree` is each aircraft's patch tree number. `from_eye` holds (3, aircraft) sightlines in body axes.
+    Both have shape (4, aircraft). `tree` is each aircraft's patch tree number. `from_eye` holds (3, aircraft)
+    sightlines in body axes.
     """
     squares = from_eye * from_eye
     beside = np.sqrt(np.array([squares[0], squares[0] + squares[1]]))
@@ -107,9 +106,8 @@ class PatchCache:
             for tier, count in zip(TIERS, slots_by_tier, strict=True)
             for lod in tier.lods
         ]
-        self.unit_m2: Floats = np.empty(
-            (len(PATCH_COUNTS), slots), np.float32
-        )  # This scales the stored integers to m².
+        # This scales the stored integers to m².
+        self.unit_m2: Floats = np.empty((len(PATCH_COUNTS), slots), np.float32)
         self.paint: Floats = np.empty((3, slots), np.float32)  # This is the sum of visible area times paint colour.
         self._slot_of_view = np.full(len(self.hues[0]) * _DIRECTIONS, -1, np.intp)
         self._view_of_slot = np.full(slots, -1, np.intp)
@@ -145,7 +143,7 @@ class PatchCache:
             self._resize(self._usual_slots)
 
     def keep_only(self, airframes: tuple[Airframe, ...]) -> None:
-        """Free all that is cached for any other airframe, by copying the rest to new storage."""
+        """Free everything that is cached for any other airframe, by copying the rest to new storage."""
         ids = [self._airframe_ids[each] for each in airframes if each in self._airframe_ids]
         trees_per_airframe = FORMS * len(TIERS)
         self._meshes = {shape: mesh for shape, mesh in self._meshes.items() if shape // FORMS in ids}
@@ -186,14 +184,16 @@ class PatchCache:
         stored = self._measurements[lod].take(slots - self._first_slot[lod] if self._first_slot[lod] else slots, axis=0)
         return stored.reshape(len(slots), 4 * MEASUREMENT_ROWS, -1).astype(np.float32)
 
-    def indexed_mesh(self, shape: int) -> IndexedMesh:
-        """Return the indexed mesh for one of the cache's shape IDs, building it on first use."""
-        if shape not in self._meshes:
-            self._meshes[shape] = IndexedMesh(mesh_of(tuple(self._airframe_ids), shape), self.table)
-        return self._meshes[shape]
+    def meshes(self, airframes: tuple[Airframe, ...], shapes: Ints) -> list[IndexedMesh]:
+        """Return the indexed meshes for some shape numbers of a draw list with these airframes."""
+        shape_ids = self.shape_ids(airframes).take(shapes).tolist()
+        for shape in shape_ids:
+            if shape not in self._meshes:
+                self._meshes[shape] = IndexedMesh(mesh_of(tuple(self._airframe_ids), shape), self.table)
+        return [self._meshes[shape] for shape in shape_ids]
 
     def look_up(self, views: Ints, draft: bool) -> tuple[Ints, Bools | None]:
-        """Find the cache slots of (4, aircraft) views, each a shape seen from one direction. Measure any missing.
+        """Find the cache slots of (4, aircraft) views, each a shape seen from one direction. Measure new ones.
 
         In draft mode, measure only for about as long as it would take to rasterise the aircraft that lack a view, and
         queue the rest. Return the slots and a mask of the aircraft that have all four views, or None if all do.
@@ -246,9 +246,8 @@ class PatchCache:
     def _work_on(self, view: int) -> int:
         """Do the next step towards caching `view`, which identifies a patch tree and a direction.
 
-        The step is to build the tree if that is missing, and otherwise to measure it.
-
-        Return the cost, where one measurement in the coarse tier costs 1.
+        The step is to build the tree if that is missing, and otherwise to measure it. Return the cost, where one
+        measurement in the coarse tier costs 1.
         """
         tree, direction = divmod(view, _DIRECTIONS)
         shape = tree // len(TIERS)
@@ -263,7 +262,7 @@ class PatchCache:
         return 2 * cost
 
     def _measure(self, view: int, patch_tree: PatchTree, lods: range, direction: int) -> None:
-        """Measure the patch tree from one direction, and store the result under the id `view`.
+        """Measure the patch tree from one direction, and store the result under the ID `view`.
 
         It takes the least recently used slot for these levels of detail.
         """

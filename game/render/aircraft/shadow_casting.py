@@ -112,4 +112,4 @@ def cast_shadows(crops: Sequence[Crop]) -> Shadows | None:
     shape = np.array([each.shape for each in draw_lists])[crop, which]
     shadows = Shadows(crop, which, shape, scale, centre_m, texels, darkness, inscatter)
     (dark,) = (darkness > 1 / 256).nonzero()
-    return Shadows(*[each.take(dark, axis=0) for each in shadows]) if len(dark) else None
+    return Shadows._make([each.take(dark, axis=0) for each in shadows]) if len(dark) else None

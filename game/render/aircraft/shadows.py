@@ -15,8 +15,16 @@ from ..pixels import decode, encode
 from ..scenery.rays import MIN_PLANE_DISTANCE_M
 from .batch import Crop
 from .shadow_casting import Shadows, cast_shadows
-from .shadow_sprites import MAGNIFICATION, TO_SPRITE, ShadowSprites
-from .silhouettes import SILHOUETTE_CACHE, Silhouette, SilhouetteKey, direction_steps, render_silhouette
+from .silhouettes import (
+    MAGNIFICATION,
+    SILHOUETTE_CACHE,
+    TO_SPRITE,
+    ShadowSprites,
+    Silhouette,
+    SilhouetteKey,
+    direction_steps,
+    render_silhouette,
+)
 from .textures import SpriteTexture, sample_textures
 
 # A shadow with a larger bounding rectangle is drawn at the scenery's lower resolution, to save time.
@@ -28,7 +36,7 @@ _MAX_SPRITE_ERROR_PX = 0.25  # A sprite is mapped without perspective along each
 
 
 class _Placements(NamedTuple):
-    """Says where each shadow lies on its screen and on the canvas. Points have shape (shadows, 2)."""
+    """Holds where each shadow lies on its screen and on the canvas. Points have shape (shadows, 2)."""
 
     to_texels: Floats  # These (shadows, 3, 3) homographies map a pixel's (x, y, 1) to the silhouette's (u·w, v·w, w).
     low_px: Ints  # The bounding rectangle is clipped to the crop.
@@ -63,12 +71,12 @@ def draw_shadows(
     with SILHOUETTE_CACHE.frame():
         silhouettes = [render_silhouette(*key) for key in keys]
     places = _place(crops, blocks_px, shadows, silhouettes)
-    visible = (places.high_px > places.low_px).all(axis=1).nonzero()[0]
+    visible = ((places.high_px - places.low_px).min(axis=1) > 0).nonzero()[0]
     textures = {}
     if sprites:
         suitable = visible[_suits_a_sprite(places).take(visible)].tolist()
         textures = {number: texture for number in suitable if (texture := sprites.texture(keys[number]))}
-    # Every shadow reads the ground before any is drawn, and the darkest wins. So overlapping shadows are no darker.
+    # All the shadows read the ground before any is drawn, and a pixel keeps the darkest, so overlaps are no darker.
     from_sprites = list(_shade_from_sprites(canvas, shadows, places, textures)) if textures else []
     if others := [number for number in visible.tolist() if number not in textures]:
         _draw_exactly(canvas, shadows, places, silhouettes, others)
@@ -122,7 +130,7 @@ def _draw_exactly(
 
 
 def _suits_a_sprite(places: _Placements) -> Bools:
-    """Return which shadows have little enough perspective along a row, and are too small to show a sprite's texels."""
+    """Return which shadows can be drawn from a sprite: those with little perspective, and too small to show texels."""
     half_width_px = (places.high_px[:, 0] - places.low_px[:, 0]) / 2
     middle_px = (places.low_px + places.high_px) / 2
     # The lowest w in the bounding rectangle belongs to its farthest corner.
@@ -192,8 +200,8 @@ def _darkened(ground: Ints, cover: Floats, shadows: Shadows, shadow: Ints) -> In
 def _silhouette_keys(draw_list: DrawList, shadows: Shadows, to_sun: Floats) -> list[SilhouetteKey]:
     """Choose each shadow's silhouette. `to_sun` is (shadows, 3) in body axes, and is rounded to allow reuse."""
     toward = np.rint(to_sun * direction_steps(shadows.texels)[:, None]).astype(int)
-    each = zip(shadows.shape.tolist(), toward.tolist(), shadows.texels.tolist(), strict=True)
-    return [SilhouetteKey(mesh_of(draw_list.airframes, shape), tuple(way), texels) for shape, way, texels in each]
+    meshes = [mesh_of(draw_list.airframes, shape) for shape in shadows.shape.tolist()]
+    return list(map(SilhouetteKey, meshes, map(tuple, toward.tolist()), shadows.texels.tolist()))
 
 
 def _place(

@@ -69,7 +69,7 @@ def splat(batch: Batch, entries: Ints, cache: PatchCache, draft: bool) -> tuple[
     parts = chunks(_PATCH_COUNTS.take(poses.lod).cumsum(), _PATCHES_AT_ONCE)
     if len(parts) == 1:
         return [_fragments(batch, poses, cache)], skipped
-    return [_fragments(batch, _Poses(*[each[..., part] for each in poses]), cache) for part in parts], skipped
+    return [_fragments(batch, _Poses._make([each[..., part] for each in poses]), cache) for part in parts], skipped
 
 
 def _compute_poses(batch: Batch, entries: Ints, lod: Ints, cache: PatchCache, draft: bool) -> tuple[_Poses, Ints]:
@@ -103,7 +103,7 @@ def _compute_poses(batch: Batch, entries: Ints, lod: Ints, cache: PatchCache, dr
     poses = _Poses(entries, lod, tree, slots, weights, light, to_tile, corner_px.astype(np.int32), hue_share)
     if ready is None:
         return poses, entries[:0]
-    return _Poses(*[each.compress(ready, axis=-1) for each in poses]), entries[~ready]
+    return _Poses._make([each.compress(ready, axis=-1) for each in poses]), entries[~ready]
 
 
 class _Boxes(NamedTuple):
@@ -200,31 +200,32 @@ def _fragments(batch: Batch, poses: _Poses, cache: PatchCache) -> Fragments:
     amounts = sums.take(covered.cell)
     raw_cover = amounts.real.copy()
 
-    hued = slice(len(raw_cover), None)  # This selects the fragments of aircraft whose patches have their own hues.
-    if len(boxes.hues):
-        hued = slice(covered.cell.searchsorted(tiles.first_cell[poses.lod.searchsorted(_FIRST_HUED_LOD)]), None)
+    # The aircraft whose patches have their own hues come last, and `hued` selects their fragments.
+    first_hued = poses.lod.searchsorted(_FIRST_HUED_LOD)
+    hued = slice(covered.tile.searchsorted(first_hued), None)
     redistribution = _redistribution_factors(raw_cover, covered, areas, hued)
     light = np.empty((4, len(raw_cover)), np.float32)
     np.multiply(raw_cover, redistribution, out=light[3])
-    lit = amounts.imag * redistribution
-    paint_factor = _fill_colours(light, lit, covered, batch, poses, cache)
+    paint_factor = _fill_colours(light, amounts.imag * redistribution, covered, batch, poses, cache)
     if len(boxes.hues):
-        last = _Footprints(*[each[..., -len(boxes.hues) :] for each in footprints])
+        last = _Footprints._make([each[..., -len(boxes.hues) :] for each in footprints])
         hues = _scatter_add(boxes.hues, last, end_cell[-1]).take(covered.cell[hued])
-        first_tile = poses.lod.searchsorted(_FIRST_HUED_LOD)
-        starts = patches[first_tile:].cumsum() - patches[first_tile:]
-        all_lit = np.add.reduceat(boxes.amounts.imag[-len(boxes.hues) :], starts)
-        mean_hue = np.add.reduceat(boxes.hues, starts) / (all_lit + 1e-20)
-        # Only the difference from the aircraft's mean hue is added, so its mean colour does not change.
+        # Only the difference from each aircraft's mean hue is added, so its mean colour does not change.
         tile = covered.tile[hued]
-        hues -= mean_hue.take(tile - first_tile) * amounts.imag[hued]
-        extra = np.empty((3, len(hues)), np.float32)
-        np.multiply(hues.real, redistribution[hued], out=extra[0])
-        np.multiply(hues.imag, redistribution[hued], out=extra[2])
-        extra[1] = _GREEN_FOR_RED * extra[0] + _GREEN_FOR_BLUE * extra[2]
-        extra *= (paint_factor * np.minimum(poses.hue_share, 1)).take(tile, axis=1, mode="wrap")
-        light[:3, hued] += extra
+        hues -= _mean_hues(boxes, patches[first_hued:]).take(tile - first_hued) * amounts.imag[hued]
+        red = hues.real * redistribution[hued]
+        blue = hues.imag * redistribution[hued]
+        change = np.array([red, _GREEN_FOR_RED * red + _GREEN_FOR_BLUE * blue, blue])
+        change *= (paint_factor * np.minimum(poses.hue_share, 1)).take(tile, axis=1, mode="wrap")
+        light[:3, hued] += change
     return Fragments(poses.entry.take(covered.tile), covered.x_px, covered.y_px, light)
+
+
+def _mean_hues(boxes: _Boxes, patches: Ints) -> _Pairs:
+    """Return the red and blue, divided by luminance, of each aircraft that has hues, given its number of patches."""
+    starts = patches.cumsum() - patches
+    lit = np.add.reduceat(boxes.amounts.imag[-len(boxes.hues) :], starts)
+    return np.asarray(np.add.reduceat(boxes.hues, starts) / (lit + 1e-20))
 
 
 def _footprints(boxes: _Boxes, tiles: _Tiles, patches: Ints) -> _Footprints:

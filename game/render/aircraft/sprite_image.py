@@ -1,4 +1,8 @@
-"""This module draws one aircraft's sprite, which holds a pixel's colour at each sub-pixel position."""
+"""This module renders one aircraft's sprite.
+
+The sprite has several texels to a pixel, and each holds the colour of a whole pixel that is centred there. So
+nearest-neighbour sampling gives an antialiased picture at any sub-pixel position.
+"""
 
 import math
 

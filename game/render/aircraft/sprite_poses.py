@@ -1,6 +1,6 @@
 """This module measures how closely one picture of an aircraft, moved by an affine map, can stand in for another.
 
-The map is fitted by least squares to a few points round the airframe, called probes. It takes up the camera's turning
+The map is fitted by least squares to a few points round the airframe, called probes. It absorbs the camera's turning
 and small changes of size. The residual is parallax, which only a new picture can show.
 
 A point on the screen is a complex number, x + iy. Any linear map of the plane is then a·z + b·z̄, where a turns and
@@ -31,7 +31,7 @@ _MAX_HAZE_ROW_CHANGE = 0.05
 
 
 class SpritePoses(NamedTuple):
-    """Describes all that decides the look of some aircraft. The first axis of every array is the aircraft."""
+    """Holds the geometry and the light that decide how aircraft look. The first axis of each array is the aircraft."""
 
     mesh_id: Ints
     width_px: Floats
@@ -89,9 +89,8 @@ def fit_poses(poses: SpritePoses, others: SpritePoses) -> tuple[Floats, Complexe
     z = poses.probes_px
     mirrored = z.conj()
     # These are the normal equations of least squares, solved by Cramer's rule.
-    size, skew, direct, flipped = np.array(
-        [z * mirrored, z * z, others.probes_px * mirrored, others.probes_px * z]
-    ).sum(2)
+    products = z * mirrored, z * z, others.probes_px * mirrored, others.probes_px * z
+    size, skew, direct, flipped = np.array(products).sum(axis=2)
     linear = np.array([direct * size - flipped * skew.conj(), flipped * size - direct * skew])
     linear /= (size * size - skew * skew.conj()).real + 1e-9
     a, b = linear

@@ -1,10 +1,9 @@
 """This module keeps large aircraft as sprites (impostors) while a window's picture moves, and draws them from those.
 
-A sprite belongs to a look and not to an aircraft, so the aircraft of a row and the panes of a window can share one. An
-aircraft with no sprite that is close enough is left to the usual rasterisers, so a sprite can never be stale.
+A sprite serves any aircraft with the same mesh, pose, size and light, so the aircraft of a row and the panes can share
+one. An aircraft with no close match is left to the usual rasterisers, so a sprite can never be stale.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from ...core.jobs import Job, step
 from ..pixels import decode
 from .batch import Batch, Fragments, OpaquePixels
 from .faces import IndexedMesh, project_faces
+from .patch_cache import PatchCache
 from .patches import MAX_WIDTHS_PX
 from .scanline import starts_a_run
 from .spans import OPAQUE_TOLERANCE, SPANS_FROM_PX
@@ -68,9 +68,21 @@ class _Matches(NamedTuple):
     poses: SpritePoses
     linear: Complexes  # These are the maps from each pose to its sprite's, as `fit_poses` returns them.
 
+    def to_texels(self) -> Floats:
+        """Return the (aircraft, 3, 3) affine maps from a pixel's whole (x, y, 1) to its sprite's (u, v, 1)."""
+        a, b = self.linear * [each.texels_per_px for each in self.sprites]
+        offset_px = 0.5 + 0.5j - self.poses.centre_px  # This is the offset of the middle of the screen's first pixel.
+        at_origin = a * offset_px + b * offset_px.conj() + [each.centre_texel for each in self.sprites]
+        columns = np.array([a + b, 1j * (a - b), at_origin]).T
+        maps = np.empty((len(columns), 3, 3))
+        maps[:, 0] = columns.real
+        maps[:, 1] = columns.imag
+        maps[:, 2] = 0, 0, 1
+        return maps
 
-class _Sighting(NamedTuple):
-    """Records the poses of one frame, so that a later frame can tell how fast each aircraft's look is changing."""
+
+class _PastPoses(NamedTuple):
+    """Records the poses of one frame, so that a later frame can tell how fast each aircraft's pose is changing."""
 
     ids: Ints  # Each number identifies a crop and an aircraft. They are sorted.
     poses: SpritePoses
@@ -91,27 +103,25 @@ class AircraftSprites:
     def __init__(self) -> None:
         self.cache = TextureCache[_Sprite](_MAX_BYTES)
         self._stacked: tuple[list[_Sprite], SpritePoses] | None = None
-        self._previous: _Sighting | None = None
+        self._previous: _PastPoses | None = None
         self._pause_frames = 0  # Matching is skipped for this many frames after `_previous`.
         self._requests: _Requests | None = None
         self._job: Job[None] | None = None
 
-    def draw(
-        self, batch: Batch, mesh_for_shape: Callable[[int], IndexedMesh], canvas_width_px: int
-    ) -> DrawnSprites | None:
+    def draw(self, batch: Batch, patch_cache: PatchCache, canvas_width_px: int) -> DrawnSprites | None:
         """Return the pixels of the aircraft that have a usable sprite, or None. Then work on new sprites."""
-        matches = self._match(batch, mesh_for_shape)
+        matches = self._match(batch, patch_cache)
         drawn = matches and self._sample(batch, matches, canvas_width_px)
         waiting = len(self._requests.entries) if self._requests else 0
         for _ in range(min(1 + waiting // _AIRCRAFT_PER_SLICE, _MAX_SLICES)):
             self.work()
         return drawn
 
-    def look_ahead(self, batch: Batch, mesh_for_shape: Callable[[int], IndexedMesh]) -> None:
+    def look_ahead(self, batch: Batch, patch_cache: PatchCache) -> None:
         """Request the sprites of a still picture, so that `work` can make them before it moves."""
         self._previous = None
         self._pause_frames = 0
-        self._match(batch, mesh_for_shape)
+        self._match(batch, patch_cache)
 
     def work(self) -> bool:
         """Do one slice of work on the most urgent new sprite. Return False if there was nothing to do."""
@@ -128,15 +138,18 @@ class AircraftSprites:
         batch, meshes, entries, poses = requests
         pose = poses.take(np.zeros(1, np.intp))
         mesh = meshes[entries.item(0)]
-        texture, texels_per_px, origin = yield from draw_sprite(project_faces(batch, entries[:1], lambda _: mesh))
+        texture, texels_per_px, origin = yield from draw_sprite(project_faces(batch, entries[:1], [mesh]))
         self.cache.add(_Sprite(mesh, pose, texels_per_px, origin + texels_per_px * pose.centre_px.item()), texture)
         if latest := self._requests:
             (kept,) = (fit_poses(latest.poses, pose)[0] > _RENEWAL_ERROR).nonzero()
             remaining = latest._replace(entries=latest.entries.take(kept), poses=latest.poses.take(kept))
             self._requests = remaining if len(kept) else None
 
-    def _match(self, batch: Batch, mesh_for_shape: Callable[[int], IndexedMesh]) -> _Matches | None:
-        """Start a frame: find each large aircraft's closest sprite, and request new ones where they are needed."""
+    def _match(self, batch: Batch, patch_cache: PatchCache) -> _Matches | None:
+        """Start a frame: find each large aircraft's closest sprite, and request new ones where they are needed.
+
+        Return None if there is no match, or if too few aircraft have a lasting sprite for that to save time.
+        """
         self.cache.start_frame()
         self._requests = None
         previous = self._previous
@@ -148,27 +161,29 @@ class AircraftSprites:
         costs_ms = _rasterising_ms(batch.width_px.take(entries))
         if costs_ms.sum() <= (_STOP_MS if previous else _START_MS):
             return None
-        meshes = [mesh_for_shape(shape) for shape in batch.shape.take(entries).tolist()]
+        meshes = patch_cache.meshes(batch.airframes, batch.shape.take(entries))
         poses = SpritePoses.of(batch, entries, meshes)
         ids = batch.crop.take(entries).astype(np.int64) << 32 | batch.aircraft.take(entries)
-        self._previous = _Sighting(ids, poses, self.cache.frame)
+        self._previous = _PastPoses(ids, poses, self.cache.frame)
         errors, matches = self._closest(batch, entries, poses)
-        (wanting,) = (errors > _RENEWAL_ERROR).nonzero()
-        served = errors <= 1
-        if len(wanting) and previous:
-            before = np.minimum(previous.ids.searchsorted(ids.take(wanting)), len(previous.ids) - 1)
-            change, _ = fit_poses(poses.take(wanting), previous.poses.take(before))
-            wanting = wanting[change < _MAX_ERROR_PER_FRAME * (self.cache.frame - previous.frame)]
-        served[wanting] = True
-        if costs_ms @ served <= _STOP_MS:
+        (outdated,) = (errors > _RENEWAL_ERROR).nonzero()
+        has_sprite = errors <= 1
+        if len(outdated) and previous:
+            before = np.minimum(previous.ids.searchsorted(ids.take(outdated)), len(previous.ids) - 1)
+            change, _ = fit_poses(poses.take(outdated), previous.poses.take(before))
+            outdated = outdated[change < _MAX_ERROR_PER_FRAME * (self.cache.frame - previous.frame)]
+        has_sprite[outdated] = True  # These will soon have one.
+        if costs_ms @ has_sprite <= _STOP_MS:
             self._pause_frames = min(2 * self._pause_frames + 1, _MAX_PAUSE_FRAMES)
             return None
         self._pause_frames = 0
-        if len(wanting):
+        if len(outdated):
             # Of the aircraft with no usable sprite, the widest costs the most to draw.
-            wanting = wanting.take(np.lexsort([-poses.width_px.take(wanting), -np.minimum(errors.take(wanting), 1)]))
+            outdated = outdated.take(
+                np.lexsort([-poses.width_px.take(outdated), -np.minimum(errors.take(outdated), 1)])
+            )
             by_entry = dict(zip(entries.tolist(), meshes, strict=True))
-            self._requests = _Requests(batch, by_entry, entries.take(wanting), poses.take(wanting))
+            self._requests = _Requests(batch, by_entry, entries.take(outdated), poses.take(outdated))
         return matches
 
     def _closest(self, batch: Batch, entries: Ints, poses: SpritePoses) -> tuple[Floats, _Matches | None]:
@@ -198,15 +213,7 @@ class AircraftSprites:
 
     def _sample(self, batch: Batch, matches: _Matches, canvas_width_px: int) -> DrawnSprites:
         """Map the matched sprites onto their crops. The opaque pixels come in order from far to near."""
-        entries, sprites, poses, linear = matches
-        a, b = linear * [each.texels_per_px for each in sprites]
-        offset_px = 0.5 + 0.5j - poses.centre_px  # This is the offset of the middle of the screen's first pixel.
-        at_origin = a * offset_px + b * offset_px.conj() + [each.centre_texel for each in sprites]
-        by_xy1 = np.array([a + b, 1j * (a - b), at_origin]).T
-        to_texels = np.empty((len(entries), 3, 3))
-        to_texels[:, 0] = by_xy1.real
-        to_texels[:, 1] = by_xy1.imag
-        to_texels[:, 2] = 0, 0, 1
+        entries, sprites, poses, _ = matches
         bounds = batch.bounds(entries)
         corner_px = np.array([bounds.left_px, bounds.top_px], np.intp)
         probes_px = poses.probes_px + poses.centre_px[:, None]
@@ -219,7 +226,7 @@ class AircraftSprites:
         is_solid = _is_solid(batch, entries)
         textures = [self.cache.textures[each] for each in sprites]
         drawn = DrawnSprites(entries, [], [])
-        for texel, run, owner, x_offset, y_px in sample_textures(textures, to_texels, low_px.T, high_px.T):
+        for texel, run, owner, x_offset, y_px in sample_textures(textures, matches.to_texels(), low_px.T, high_px.T):
             entry = entries.take(owner)
             opaque = texel >= OPAQUE
             if not is_solid.all():

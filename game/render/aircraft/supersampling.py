@@ -4,7 +4,7 @@ The points lie on slanted lines, which rise by one line spacing across each pixe
 No two points in a pixel share an x or a y (an n-rooks pattern), so an edge-on wing or fin cannot fall between them.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,8 @@ from ...core.arrays import Floats, Ints, clip
 from ...models.model import MAX_DOT_PX
 from ...world.airframes.loft import NEXT_CORNER
 from .batch import MAX_DOTTED_WIDTH_PX, Batch, Fragments
-from .faces import MAX_BRIGHTNESS, IndexedMesh, ProjectedFaces, project_faces
+from .faces import MAX_BRIGHTNESS, ProjectedFaces, project_faces
+from .patch_cache import PatchCache
 
 _MIN_POINTS = 4200  # This many points in an aircraft's bounding rectangle keep its ink steady as it moves.
 # In a bounding rectangle of less than this area, most pixels contain an edge, so a pixel gets at least three lines.
@@ -75,7 +76,7 @@ class _TileFaces(NamedTuple):
     colour: Ints  # This is the packed value that one sample point adds to its pixel.
 
 
-def supersample(batch: Batch, entries: Ints, mesh_for_shape: Callable[[int], IndexedMesh]) -> Iterator[Fragments]:
+def supersample(batch: Batch, entries: Ints, cache: PatchCache) -> Iterator[Fragments]:
     """Yield the fragments of the aircraft at the batch indices `entries`, in chunks.
 
     Each aircraft must be wholly in front of the eye.
@@ -91,8 +92,9 @@ def supersample(batch: Batch, entries: Ints, mesh_for_shape: Callable[[int], Ind
         for end, width_px in enumerate(batch.width_px.take(group).tolist(), 1):
             area_px += width_px * width_px
             if end in (len(group), first + _AIRCRAFT_AT_ONCE) or area_px > _AREA_AT_ONCE_PX:
-                faces = project_faces(batch, group[first:end], mesh_for_shape)
-                yield _depth_test(*_set_up_tiles(batch, group[first:end], faces, pattern), pattern.points_per_px)
+                chunk = group[first:end]
+                faces = project_faces(batch, chunk, cache.meshes(batch.airframes, batch.shape.take(chunk)))
+                yield _depth_test(*_set_up_tiles(batch, chunk, faces, pattern), pattern.points_per_px)
                 first = end
                 area_px = 0.0
 
@@ -186,9 +188,9 @@ def _spans(tile_faces: _TileFaces) -> tuple[Ints, Floats, Floats]:
     edge = np.arange(len(lines)).repeat(lines)
     edge_of_crossing = np.empty((2, len(face)), np.intp)
     edge_of_crossing.ravel()[(first_crossing + lines - lines.cumsum()).take(edge) + np.arange(len(edge))] = edge
-    crossings = slope.take(edge_of_crossing)
+    crossings = slope.take(edge_of_crossing, mode="wrap")
     crossings *= line
-    crossings += start_u.take(edge_of_crossing)
+    crossings += start_u.take(edge_of_crossing, mode="wrap")
     return face, line, crossings
 
 
@@ -208,12 +210,12 @@ def _depth_test(tiles: _Tiles, tile_faces: _TileFaces, points_per_px: int) -> Fr
     nearness = (clip(at_origin + by_u * (first_u + stagger) + by_v * line, 0.5, 3.5) * _NEARNESS_ONE).astype(np.int64)
     step = ((clip(tile_faces.plane[1], -2, 2) * _NEARNESS_ONE).astype(np.int64) << _FACE_BITS).take(face)
     span = np.arange(len(count)).repeat(count)
-    u = (first + count - count.cumsum()).take(span)
+    u = (first + count - count.cumsum()).take(span, mode="wrap")
     u += np.arange(len(u))
     # These products may overflow, but their sum is still correct.
-    keys = step.take(span)
+    keys = step.take(span, mode="wrap")
     keys *= u
-    keys += ((nearness << _FACE_BITS | face) - step * first).take(span)
+    keys += ((nearness << _FACE_BITS | face) - step * first).take(span, mode="wrap")
 
     # The tiles lie one above another. The depth buffer is indexed by the column of pixels, then by the line, counted
     # from the top of that column, and then by the point. A line climbs one place in each column.
@@ -222,12 +224,12 @@ def _depth_test(tiles: _Tiles, tile_faces: _TileFaces, points_per_px: int) -> Fr
     row_of_line = np.arange(rows := tiles.rows.sum()).repeat(tiles.lines_per_px.repeat(tiles.rows))
     columns = np.arange(tiles.columns.max())[:, None]
     point = (columns * ((len(row_of_line) - 1) * points_per_px) + np.arange(points_per_px)).take(u)
-    point += ((first_line.take(tile) + line.astype(np.intp)) * points_per_px).take(span)
+    point += ((first_line.take(tile) + line.astype(np.intp)) * points_per_px).take(span, mode="wrap")
     nearest = np.zeros(len(columns) * len(row_of_line) * points_per_px, np.int64)
     np.maximum.at(nearest, point, keys)
 
     (point,) = (nearest > 0).nonzero()
-    colour = tile_faces.colour.take(nearest.take(point) & (1 << _FACE_BITS) - 1)
+    colour = tile_faces.colour.take(nearest.take(point, mode="wrap") & (1 << _FACE_BITS) - 1, mode="wrap")
     sums = np.zeros(len(columns) * rows, np.int64)
     np.add.at(sums, (columns * rows + row_of_line).take(point >> points_per_px.bit_length() - 1), colour)
 

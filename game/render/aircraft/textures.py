@@ -49,7 +49,7 @@ class TextureCache(Generic[Key]):
         self._last_used: dict[Key, int] = {}
 
     def start_frame(self) -> None:
-        """Count a frame. Free the textures that have long been unused, and any unused ones that take much room."""
+        """Count a frame, and evict unused textures if they are old or the cache is over a third full."""
         self._evict_down_to(self._max_bytes // 3)
         self.frame += 1
         for key in [key for key, frame in self._last_used.items() if frame < self.frame - _MAX_UNUSED_FRAMES]:
@@ -81,7 +81,10 @@ class TextureCache(Generic[Key]):
 
 
 class TextureSamples(NamedTuple):
-    """Holds the texels under horizontal runs of pixels. The first two arrays go by sample, and the others by run."""
+    """Holds the texels under horizontal runs of pixels.
+
+    The first two arrays have an element for each pixel, and the others have one for each run.
+    """
 
     texel: Ints
     run: Ints

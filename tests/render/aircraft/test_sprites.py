@@ -12,7 +12,7 @@ from scenes import EYE, RENDERER, luminance, render, rgb, sight, still, world_of
 
 from game.optics.camera import Camera
 from game.optics.screen import Screen
-from game.render.aircraft import draw, shadow_sprites, sprites, textures
+from game.render.aircraft import draw, silhouettes, sprites, textures
 from game.render.renderer import Quality, RenderTarget
 from game.world.level import Sun
 from game.world.motion.traffic import attitude
@@ -272,6 +272,22 @@ def test_a_frame_makes_at_most_one_sprite_and_none_for_a_tumbling_aircraft(apron
     assert len(cache.textures) == counts[-1]
 
 
+@pytest.mark.slow
+def test_sprites_are_seldom_matched_while_none_would_last_and_return_afterwards(apron, window, monkeypatch):
+    drawn = from_above(apron)
+    matched = []
+    poses_of = sprites.SpritePoses.of
+    monkeypatch.setattr(sprites.SpritePoses, "of", lambda *given: matched.append(1) or poses_of(*given))
+    tumbling = replace(drawn, screen=Screen(160, 100, 10))
+    for frame in range(30):
+        window.show(replace(tumbling, axes=drawn.axes @ attitude(frame / 10, 0, frame / 10)))
+    assert len(matched) < 8
+    for _ in range(45):
+        picture = window.show(drawn)
+    assert window.rasterised == 0
+    assert_close(picture, drawn)
+
+
 def test_a_zoom_renders_one_new_silhouette_in_each_frame(apron, window):
     cache = window.target.sprites.shadows.cache
     window.show(from_above(apron, 900))
@@ -287,7 +303,7 @@ def test_a_zoom_renders_one_new_silhouette_in_each_frame(apron, window):
 @pytest.mark.slow
 def test_the_caches_keep_to_their_sizes_and_empty_when_unused(apron, monkeypatch):
     monkeypatch.setattr(sprites, "_MAX_BYTES", 300_000)
-    monkeypatch.setattr(shadow_sprites, "_MAX_BYTES", 100_000)
+    monkeypatch.setattr(silhouettes, "_MAX_SPRITE_BYTES", 100_000)
     monkeypatch.setattr(textures, "_MAX_UNUSED_FRAMES", 10)
     window = Window(monkeypatch)
     for height_m in (600, 450, 330):
