@@ -1,6 +1,7 @@
 """This module computes verdicts and ranges for the running game, in the spare time between frames."""
 
 import math
+import operator
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
@@ -9,11 +10,12 @@ from typing import Any, Generic, NamedTuple
 import numpy as np
 from msgspec import structs
 
-from ..core.arrays import Floats
 from ..core.errors import InputError
 from ..core.jobs import Job, Result, step
 from ..optics.camera import Camera, heading_and_pitch_deg
 from ..optics.haze import haze_layer_share
+from ..optics.screen import NEAR_PLANE_M
+from ..optics.sightlines import Sightlines
 from ..render.projection import Projection
 from ..render.renderer import Quality, Renderer
 from ..world.level import Sun
@@ -26,7 +28,7 @@ from .target import Target
 from .verdict import Verdict, Visibility, judge_aircraft, player_visibility
 from .viewer import player, real_pilot
 
-_MAX_REQUESTS = 32  # Each `_Lane` remembers this many requests.
+_MAX_REQUESTS = 32  # Each `_RequestQueue` remembers this many requests.
 _EXPIRY_FRAMES = 3  # A request that is not repeated for this many frames is no longer wanted.
 # After each verdict, range predictions get this many slices of work. Otherwise the verdicts on a moving aircraft would
 # take all the time.
@@ -74,36 +76,37 @@ class QueuedResult(Generic[Result]):
     current: bool
 
 
-class _Situation(NamedTuple):
+class _Inputs(NamedTuple):
     """Holds the inputs of a prediction, so that two frames can be compared."""
 
     # These are the numeric inputs, each divided by its tolerance, so a change of over 1 calls for a new result.
-    figures: Floats
+    scaled_inputs: tuple[float, ...]
     exact_key: Hashable  # This identifies everything else that could change the result a little.
     # This is the scenery's rendering quality, which rises after everything has stopped moving.
     quality: Quality | None = None
 
-    def is_near(self, other: "_Situation") -> bool:
-        return bool(np.abs(self.figures - other.figures).max() <= 1)
+    def is_near(self, other: "_Inputs") -> bool:
+        return max(map(abs, map(operator.sub, self.scaled_inputs, other.scaled_inputs))) <= 1
 
-    def is_same(self, other: "_Situation") -> bool:
-        return self.exact_key == other.exact_key and np.array_equal(self.figures, other.figures)
+    def is_same(self, other: "_Inputs") -> bool:
+        """Return whether the inputs are equal, apart from the quality."""
+        return self.exact_key == other.exact_key and self.scaled_inputs == other.scaled_inputs
 
 
 @dataclass
 class _Request:
     """Holds a prediction that the game asks for on every frame: its latest inputs, and its latest result."""
 
-    asked: _Situation
+    inputs: _Inputs
     frame: int  # This is the last frame that made the request.
     # This starts the job that computes a new result. It is None while none is needed.
     solve: Callable[[], Job[Any]] | None = None
-    answered: _Situation | None = None
+    solved_inputs: _Inputs | None = None  # These are the inputs from which `value` was computed.
     value: Any = None
     stale: bool = False  # This is True from when a result goes stale until the inputs stop changing.
 
 
-class _Lane:
+class _RequestQueue:
     """Queues the requests for one kind of prediction, verdicts or ranges, and computes their results in turn."""
 
     def __init__(self) -> None:
@@ -114,31 +117,31 @@ class _Lane:
     def busy(self) -> bool:
         return self._job is not None
 
-    def wanted(self) -> list[Hashable]:
+    def pending_keys(self) -> list[Hashable]:
         return [key for key, each in self._requests.items() if each.solve]
 
-    def ask(
-        self, key: Hashable, now: _Situation, solve: Callable[[], Job[Result]], frame: int
+    def request(
+        self, key: Hashable, now: _Inputs, solve: Callable[[], Job[Result]], frame: int
     ) -> QueuedResult[Result] | None:
         """Record a request in this frame, and return its latest result, or None if it has none yet.
 
         `key` identifies the request from frame to frame, `now` holds its inputs, and `solve` starts its job.
         """
         request = self._requests.setdefault(key, _Request(now, frame))
-        current = request.answered is not None and request.answered.is_near(now)
+        current = request.solved_inputs is not None and request.solved_inputs.is_near(now)
         if not current and frame - request.frame >= _EXPIRY_FRAMES:  # The result is too old to show.
-            request.answered = request.value = None
+            request.solved_inputs = request.value = None
         # Once nothing moves, an approximate result is replaced by the exact one.
-        exact = request.answered and request.answered.is_same(now) and request.answered.quality == now.quality
-        needs_exact = request.asked.is_same(now) and not exact
+        exact = request.solved_inputs == now
+        needs_exact = request.inputs.is_same(now) and not exact
         # Equal inputs show that the aircraft has stopped only if they come from different frames.
         if not (needs_exact and current and request.frame == frame):
             request.solve = solve if needs_exact or not current else None
         if not current:
             request.stale = request.value is not None
-        elif request.frame != frame and np.array_equal(request.asked.figures, now.figures):
+        elif request.frame != frame and request.inputs.scaled_inputs == now.scaled_inputs:
             request.stale = False
-        request.asked = now
+        request.inputs = now
         request.frame = frame
         if len(self._requests) > _MAX_REQUESTS:
             del self._requests[min(self._requests, key=lambda each: self._requests[each].frame)]
@@ -155,10 +158,10 @@ class _Lane:
     def work(self) -> bool:
         """Run one slice of work. Return False if there is nothing to do."""
         if self._job is None:
-            if not (wanted := self.wanted()):
+            if not (pending := self.pending_keys()):
                 return False
             # A request with no result at all goes first.
-            key = min(wanted, key=lambda each: self._requests[each].answered is not None)
+            key = min(pending, key=lambda each: self._requests[each].solved_inputs is not None)
             request = self._requests[key] = self._requests.pop(key)
             self._job = request, _solve(request)
         if step(self._job[1]):
@@ -167,14 +170,15 @@ class _Lane:
 
 
 def _solve(request: _Request) -> Job[None]:
-    situation = request.asked
+    """Compute a request's result. The request stays pending if its inputs have changed too much meanwhile."""
+    inputs = request.inputs
     solve = request.solve
     try:
         request.value = (yield from solve()) if solve else None
     except InputError:  # A user's model has no value at some range. The game reports that if an aircraft gets there.
         request.value = None
-    request.answered = situation
-    if situation.is_near(request.asked):
+    request.solved_inputs = inputs
+    if inputs.is_near(request.inputs):
         request.solve = None
 
 
@@ -186,12 +190,14 @@ class PredictionQueue:
 
     def __init__(self, renderer: Renderer) -> None:
         self._renderer = renderer
-        self._verdicts = _Lane()
-        self._ranges = _Lane()
+        self._verdicts = _RequestQueue()
+        self._ranges = _RequestQueue()
         self._frame = 0
         # Range predictions get this many more slices of work before the next verdict starts.
         self._range_slices_due = 0
-        self._real: tuple[Hashable, Ranges] | None = None  # All panes share the real pilot's latest ranges.
+        # All panes share the real pilot's latest ranges.
+        self._real_ranges: tuple[Hashable, Ranges] | None = None
+        self._latest_inputs: tuple[Hashable, tuple[float, ...]] = (None, ())
 
     def ranges(self, projection: Projection, index: int) -> QueuedResult[RangePair] | None:
         """Request the detection and aspect ranges of an aircraft, as it is now posed and lit, with its trails.
@@ -200,9 +206,9 @@ class PredictionQueue:
         """
         if not projection.sightlines.others[index]:
             return None
-        now = _Situation(np.array(_range_inputs(projection, index)), None)
+        now = _Inputs(self._range_inputs(projection.sightlines, index), None)
         solve = partial(self._predict, projection, index, now)
-        return self._ranges.ask(_request_key(projection, index), now, solve, self._frame)
+        return self._ranges.request(_request_key(projection, index), now, solve, self._frame)
 
     def verdict(self, projection: Projection, index: int, quality: Quality) -> QueuedResult[Verdict] | None:
         """Request how visible an aircraft is now, to a real pilot and to the player, with scenery of this quality."""
@@ -216,7 +222,7 @@ class PredictionQueue:
 
     def _request_verdict(
         self,
-        question: Callable[[Projection, int, Renderer, Quality], Job[Result]],
+        judge: Callable[[Projection, int, Renderer, Quality], Job[Result]],
         projection: Projection,
         index: int,
         quality: Quality,
@@ -227,19 +233,19 @@ class PredictionQueue:
         traffic = sightlines.scene.traffic
         camera = sightlines.camera
         direction = sightlines.offset_m[index] / projection.inputs.range_m[index]
-        figures = [
-            *_range_inputs(projection, index),
+        scaled_inputs = (
+            *self._range_inputs(projection.sightlines, index),
             math.log(projection.inputs.range_m[index]) / _LOG_RANGE_TOLERANCE,
-            sightlines.transmission[index] / _TRANSMISSION_TOLERANCE,
-            *(direction / _DIRECTION_TOLERANCE),
-            *(camera.axes @ direction / _OFF_AXIS_TOLERANCE),
-            *(camera.position_m / _EYE_TOLERANCE_M),
+            sightlines.transmission.item(index) / _TRANSMISSION_TOLERANCE,
+            *(direction / _DIRECTION_TOLERANCE).tolist(),
+            *(camera.axes @ direction / _OFF_AXIS_TOLERANCE).tolist(),
+            *(camera.position_m / _EYE_TOLERANCE_M).tolist(),
             2 * (hidden_by(projection, np.array([index]))[0] is None),
-        ]
+        )
         exact_key = sightlines.environment.cache_key, hash(traffic.position_m.tobytes()), _trails_key(sightlines.scene)
-        key = question, _request_key(projection, index), quality.textured, camera.aboard
-        solve = partial(question, projection, index, self._renderer, quality)
-        return self._verdicts.ask(key, _Situation(np.array(figures), exact_key, quality), solve, self._frame)
+        key = judge, _request_key(projection, index), quality.textured, camera.aboard
+        solve = partial(judge, projection, index, self._renderer, quality)
+        return self._verdicts.request(key, _Inputs(scaled_inputs, exact_key, quality), solve, self._frame)
 
     def work(self) -> bool:
         """Run one slice of work, giving priority to verdicts. Return False if there is nothing to do."""
@@ -255,21 +261,28 @@ class PredictionQueue:
     @property
     def busy(self) -> bool:
         """Return whether any requested result is still to come."""
-        return bool(self._verdicts.wanted() or self._ranges.wanted())
+        return bool(self._verdicts.pending_keys() or self._ranges.pending_keys())
 
     def begin_frame(self) -> None:
         """Start a new frame, before its requests. A request that several frames have not repeated is dropped."""
         self._frame += 1
+        self._latest_inputs = (None, ())
         self._verdicts.drop_expired_work(self._frame)
         self._ranges.drop_expired_work(self._frame)
 
-    def _predict(self, projection: Projection, index: int, now: _Situation) -> Job[RangePair]:
+    def _range_inputs(self, sightlines: Sightlines, index: int) -> tuple[float, ...]:
+        """Return `_range_inputs`, reusing the last result, because every pane of a frame asks for the same."""
+        if self._latest_inputs[0] != (sightlines, index):
+            self._latest_inputs = (sightlines, index), _range_inputs(sightlines, index)
+        return self._latest_inputs[1]
+
+    def _predict(self, projection: Projection, index: int, now: _Inputs) -> Job[RangePair]:
         target = _target_for(projection, index, self._renderer)
         scene = projection.sightlines.scene
-        key = target.airframe, scene.haze_table, scene.scenery.sun, now.figures.tobytes()
-        if self._real is None or self._real[0] != key:
-            self._real = key, (yield from measure_curve(target, real_pilot(), search=False)).ranges()
-        real = self._real[1]
+        key = target.airframe, scene.haze_table, scene.scenery.sun, now.scaled_inputs
+        if self._real_ranges is None or self._real_ranges[0] != key:
+            self._real_ranges = key, (yield from measure_curve(target, real_pilot(), search=False)).ranges()
+        real = self._real_ranges[1]
         you = player(projection.model, projection.screen)
         return RangePair(real, (yield from measure_curve(target, you, search=False)).ranges())
 
@@ -279,31 +292,30 @@ def _request_key(projection: Projection, index: int) -> Hashable:
     sightlines = projection.sightlines
     screen = projection.screen
     scene = sightlines.scene
-    fleet = sightlines.scene.traffic.fleet
+    fleet = scene.traffic.fleet
     land = structs.replace(scene.scenery, sun=Sun())  # The sun is left out of the key, because it may move.
     viewer = projection.model, screen, screen.monitor.sensitivity
     air = sightlines.haze_mode, scene.haze_table, scene.weather.contrails_above_m
     return fleet.ids[index], fleet.airframe(index), viewer, air, land
 
 
-def _range_inputs(projection: Projection, index: int) -> list[float]:
+def _range_inputs(sightlines: Sightlines, index: int) -> tuple[float, ...]:
     """Return the inputs that affect an aircraft's ranges, each divided by its tolerance."""
-    sightlines = projection.sightlines
     scene = sightlines.scene
-    axes = sightlines.scene.traffic.axes[index]
-    direction = sightlines.offset_m[index] / projection.inputs.range_m[index]
+    axes = scene.traffic.axes[index]
+    direction = sightlines.offset_m[index] / max(sightlines.range_m.item(index), NEAR_PLANE_M)
     sun = scene.scenery.sun
     sunward = sun.direction
-    return [
+    return (
         *(axes @ direction / _POSE_TOLERANCE).tolist(),
         *(axes @ sunward / _SUN_DIRECTION_TOLERANCE).tolist(),
         math.log(math.dist(direction, sunward) + _SUN_RADIUS_RAD) / _LOG_SUN_ANGLE_TOLERANCE,
         math.sqrt(max(direction[2], 0)) / _ELEVATION_TOLERANCE,
         math.asinh(sun.elevation) / _SUN_ELEVATION_TOLERANCE,
         math.log(scene.weather.visibility_m) / _LOG_VISIBILITY_TOLERANCE,
-        _layer_share(projection, index) / _LAYER_SHARE_TOLERANCE,
+        _layer_share(sightlines, index) / _LAYER_SHARE_TOLERANCE,
         math.log1p(_trail_area_m2(scene, index)) / _LOG_TRAIL_TOLERANCE,
-    ]
+    )
 
 
 def _own_trails(scene: Scene, index: int) -> tuple[Trails, ...]:
@@ -328,20 +340,18 @@ def _trails_key(scene: Scene) -> Hashable:
     return tuple(hash(each.points_m.tobytes()) for each in scene.trails)
 
 
-def _layer_share(projection: Projection, index: int) -> float:
+def _layer_share(sightlines: Sightlines, index: int) -> float:
     """Return the fraction of the sight line to an aircraft that lies in the haze layer."""
-    sightlines = projection.sightlines
     weather = sightlines.scene.weather
     eye_m = sightlines.camera.position_m[2]
     target_m = sightlines.scene.traffic.position_m[index, 2]
-    if (
-        not 0 < weather.haze_height_m < max(eye_m, target_m)
-    ):  # This is the usual case, and is far quicker without numpy.
-        return 1.0
+    if not 0 < weather.haze_height_m < max(eye_m, target_m):
+        return 1.0  # This is the usual case, and is far quicker without numpy.
     return float(haze_layer_share(weather, eye_m, target_m))
 
 
 def _target_for(projection: Projection, index: int, renderer: Renderer) -> Target:
+    """Return a target that is posed and lit as one of the scene's aircraft is now."""
     sightlines = projection.sightlines
     scene = sightlines.scene
     return Target(
@@ -350,7 +360,7 @@ def _target_for(projection: Projection, index: int, renderer: Renderer) -> Targe
         weather=Weather(scene.weather.visibility_m),
         haze_mode=sightlines.haze_mode,
         eye_axes=Camera.looking(np.zeros(3), *heading_and_pitch_deg(sightlines.offset_m[index])).axes,
-        layer_share=_layer_share(projection, index),
+        layer_share=_layer_share(sightlines, index),
         source=scene,
         renderer=renderer,
         trails=_own_trails(scene, index),

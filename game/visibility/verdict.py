@@ -44,6 +44,7 @@ class Visibility(NamedTuple):
     margin: float
     aspect_margin: float
     lost_to: Cause | None  # This says why the aircraft is not seen, and is None if it is seen.
+    trail_only: bool = False  # True means that the aircraft's contrail or smoke is seen, but not the aircraft itself.
 
     @property
     def sees(self) -> bool:
@@ -90,7 +91,7 @@ def measure_visibility(
 ) -> Job[Visibility]:
     """Return how visible an aircraft is to one viewer. It must be on the projection's screen, which is the viewer's.
 
-    If `with_aspect` is False, the aspect margin is left at 0, which saves most of the time.
+    If `with_aspect` is False, the aspect margin is left at 0 and `trail_only` False, which saves most of the time.
     """
     drawn = projection.draw_list
     yield from renderer.paint_terrain(drawn.environment.scenery)
@@ -100,9 +101,13 @@ def measure_visibility(
     cutout = cutout_of(drawn)
     margin, aspect, uncluttered_margin = yield from _measure_margins(adapted, cutout, quality.draft, with_aspect)
     if margin >= 1:
-        return Visibility(margin, aspect, None)
-    if hider := hidden_by(projection, np.array([index]), wholly=False)[0]:
-        return Visibility(margin, aspect, hider)
+        trail_only = False
+        if with_aspect and aspect < 1 and any(index in each.owner for each in drawn.trails):
+            without_own_trails = replace(drawn, trails=drawn.without(index).trails)
+            trail_only = not (yield from _is_seen(cutout_of(without_own_trails), viewer.eye))
+        return Visibility(margin, aspect, None, trail_only)
+    if occluder := hidden_by(projection, np.array([index]), wholly=False)[0]:
+        return Visibility(margin, aspect, occluder)
     masked = uncluttered_margin >= 1
     if len(cutout.others) and (yield from _is_seen(cutout_of(drawn.without(cutout.others)), viewer.eye)):
         return Visibility(margin, aspect, "aircraft")

@@ -36,6 +36,13 @@ def test_a_contrail_is_seen_far_beyond_its_aircraft_but_shows_no_aspect(tmp_path
     for viewer in (trailing.real, trailing.you):
         assert viewer.sees
         assert viewer.aspect_margin < 0.05
+        assert viewer.trail_only
+
+
+def test_an_aircraft_that_is_seen_without_its_contrail_is_not_trail_only(tmp_path):
+    bare, trailing = (verdict_in(crossing(tmp_path, 3 * NM, each)).you for each in (False, True))
+    assert bare.sees and not bare.reads
+    assert not trailing.trail_only
 
 
 def test_a_contrail_leaves_the_aspect_of_a_near_aircraft_alone(tmp_path):

@@ -90,7 +90,7 @@ def test_at_the_predicted_ranges_the_margins_are_near_1(model, haze):
 )
 def test_what_changes_no_pixel_is_hidden_with_its_cause(shot, tmp_path, hider, level):
     data = shot(write_level(tmp_path, level), "--select", "Target", "--model", "none")
-    lost = {"margin": 0, "aspect_margin": 0, "lost_to": hider}
+    lost = {"margin": 0, "aspect_margin": 0, "lost_to": hider, "trail_only": False}
     assert data["verdict"] == {"real": lost, "you": lost, "hidden_by": hider}
     assert len({each["id"] for each in data["aircraft"]}) == 2
 
