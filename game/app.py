@@ -38,7 +38,7 @@ class App:
         monitor = game.monitor
         level_title = game.world.level.title if mode.shows_level else ""
         screen_text = "not set" if monitor.assumed else size_and_distance_text(monitor)
-        if window.monitor.assumed and not (monitor.assumed or monitor.px_per_deg):
+        if window.on_another_monitor:
             screen_text += "?"
 
         def submenu(label: str, opens: Callable[[], MenuListing | Page], note: str, value: str = "") -> MenuItem:

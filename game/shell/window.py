@@ -94,6 +94,12 @@ class Window:
             return described
         return replace(described, px_per_deg=None, assumed=True)
 
+    @property
+    def on_another_monitor(self) -> bool:
+        """Return True if the player has described a monitor, and not a headset, but this window may be on another."""
+        described = self.game.monitor
+        return not (described.assumed or described.px_per_deg or self._is_on(described))
+
     def confirm_monitor(self) -> None:
         """Record that the player has just described the monitor that holds this window, unless they gave a headset."""
         if not self.game.monitor.px_per_deg:

@@ -14,6 +14,7 @@ import pytest
 from xvfb import ROOT, need, wait_for
 
 from game.optics.displays import DISPLAYS
+from game.optics.settings import load_monitor
 from game.ui import sdl
 from game.ui.text import text_size_px, using_display_scale
 
@@ -121,6 +122,16 @@ def test_describing_a_monitor_settles_that_one_and_no_other(play, monkeypatch):
     assert not rig.window.monitor.assumed
     move_to(rig, monkeypatch, LAPTOP, FULL_HD)
     assert rig.window.monitor.assumed
+
+
+def test_a_diagonal_that_is_set_on_another_monitor_is_stored_with_that_monitors_resolution(play, monkeypatch):
+    rig = play()
+    rig.game.change_monitor(**DISPLAYS["laptop-15"].monitor_fields)
+    move_to(rig, monkeypatch, QUAD_HD, LAPTOP)
+    rig.press("ESCAPE")
+    rig.choose("My screen")
+    rig.press("DOWN", "DOWN", "RIGHT")
+    assert (load_monitor(pytest.fail).size_px, rig.window.monitor.assumed) == ((2560, 1440), False)
 
 
 @pytest.mark.slow

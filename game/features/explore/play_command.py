@@ -12,6 +12,7 @@ from ...arguments.options import add_level_argument, gives_monitor, monitor_from
 from ...arguments.view_options import StartupWarnings, add_frames, add_view
 from ...core.folders import parse_user_path
 from ...documents.output import print_message
+from ...models.built_in import SERFOSS
 from ...shell.desktop import Desktop, Features
 from ...shell.game import Game
 from ...shell.last_play import LAST_PLAY_FILE, load_last_model, model_name
@@ -20,7 +21,7 @@ from ...shell.window import Window
 from ...ui.view import initial_view
 from ...world.level import DEFAULT_LEVEL, load_level
 from .mode import ExploreMode
-from .welcome import WelcomeOverlay
+from .welcome import INTRODUCTION, WelcomeOverlay
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -54,7 +55,10 @@ def run(args: argparse.Namespace, features: Features) -> None:
     game.set_haze_mode(last.haze)
     view = initial_view(args.model, level.start, args.fov, args.compare, last.fov_deg)
     game.aim_panes(view)
-    game.announce_level()
+    if (args.level, args.model, view.comparing) == (DEFAULT_LEVEL, SERFOSS, False):
+        game.notices.say(INTRODUCTION)
+    else:
+        game.announce_level()
 
     def save_changes(changes: dict[str, Any]) -> None:
         if not (args.frames or args.compare):  # A script's run, or a single comparison, should not change the defaults.

@@ -12,6 +12,11 @@ from ...ui.text import AMBER, NAVY, line_height, text_width
 from ...ui.widgets import Button, chip_width_px, draw_chip
 
 WELCOME_S = 60.0  # The strip goes after this many seconds of flight. Time in a menu or a pause does not count.
+# This is the first message that a new player reads, in place of the default level's description.
+INTRODUCTION = (
+    "Most sims help you to spot distant aircraft, and Tally calls each method a model. This one is Serfoss, from "
+    "Falcon BMS, which enlarges them. Press 1 to see their true size, and 2 to come back."
+)
 # Each invitation has a command, the label of its button, and a phrase that is shown if the window is wide enough.
 _INVITATIONS = (
     (Command.HUNT, "Hunt", "find the bandit"),

@@ -52,7 +52,7 @@ class ScreenMenus:
 
         name = "not set" if monitor.assumed else display.name if (display := matching_preset(monitor)) else "your own"
         note = "Pick the nearest, or measure yours with a bank card."
-        if self._window.monitor.assumed and not (monitor.assumed or monitor.px_per_deg):
+        if self._window.on_another_monitor:
             note = f"This window may be on another monitor than the one described here. {note}"
         items = [MenuItem("Display", None, note, name, opens=self.displays)]
         if monitor.px_per_deg:
@@ -142,7 +142,8 @@ class ScreenMenus:
     def _step(self, field: str, step: int) -> None:
         value = next_stop(_STOPS[field], getattr(self._game.monitor, field), step)
         if field == "diagonal_m":  # The resolution is stored too, so that a later run can recognise this monitor.
-            self._game.change_monitor(diagonal_m=value, **self.row_fields())
+            single_px = self._window.screen.desktop_px if self._window.on_another_monitor else None
+            self._game.change_monitor(diagonal_m=value, **self.row_fields(single_px))
             self._window.confirm_monitor()
         else:
             self._game.change_monitor(**{field: value})
