@@ -29,6 +29,7 @@ from ..fight.merges import Merge
 from ..fight.mode import FightMode, start_fight
 from ..training.hunt.overlay import HuntOverlay
 from ..training.hunt.round import HuntRound
+from ..training.hunt.search import HuntSearch
 from ..training.hunt.stages import RUN_S, STAGES
 from .scenes import BenchCase
 
@@ -101,7 +102,7 @@ def _start_hunt(loop: Loop, window: Window) -> BeforeFrame:
     sortie = HuntRound(STAGES["land"], [window.view.focused_pane.model], 1)
     encounter = sortie.next_encounter()
     game.show(encounter.approach.world)
-    game.mode.overlay = HuntOverlay(sortie, encounter, lambda _: False)
+    game.mode.overlay = HuntOverlay(sortie, HuntSearch(encounter), lambda _: False)
     game.camera_control.look(*encounter.approach.angles_deg(RUN_S / 2))
     return lambda number: game.jump_to(number * STEP_S % RUN_S)
 
