@@ -164,7 +164,7 @@ def test_each_cause():
     thinned = verdict(ahead(6 * NM))
     assert (thinned.you.lost_to, thinned.hidden_by) == ("haze", None)
     for hider, weather in (("haze", Weather(500)), ("cloud", Weather(20 * NM, 3020, 1.0))):
-        assert verdict(ahead(1000, weather=weather)) == ((0, 0, hider), (0, 0, hider), hider)
+        assert verdict(ahead(1000, weather=weather)) == ((0, 0, hider, False), (0, 0, hider, False), hider)
 
 
 def test_switching_haze_off_helps_only_the_player():
