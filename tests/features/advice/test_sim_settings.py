@@ -116,6 +116,12 @@ def test_no_angle_is_named_where_the_limits_are_not_known(sim, display):
 @pytest.mark.slow
 def test_nobody_is_told_to_zoom_out_to_tell_aspect():
     advice = advice_for("il2-1946", "32-4k", airframe_id="bf109")
+    # If searching were half as good, it would need the narrowest view, while aspect would not.
+    halved = {
+        fov_deg: [each._replace(search_m=each.search_m / 2) for each in ranges]
+        for fov_deg, ranges in advice.ranges_by_fov.items()
+    }
+    advice = replace(advice, ranges_by_fov=halved)
     assert advice.aspect_fov_deg > advice.search_fov_deg == 30
     assert recommendation(advice).steps["Aspect"].startswith("Stay at 30°.")
 
