@@ -1,8 +1,7 @@
 """This module combines where the player looked with what they could have seen, to say when they really had sight."""
 
-from bisect import bisect
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -13,16 +12,11 @@ from .losses import find_losses
 from .pair_visibility import PairVisibility
 from .tacview.periods import Period, Periods
 from .unknowns import UNKNOWN, UNPLACED
+from .visibility_timeline import StateInterval, state_at
 
 # The first two mean that the aircraft could be seen, and was inside or outside the player's field of view.
 AttentionState = Literal["in view", "looked away", "no head data"] | State
 _OUT_OF_RANGE = ("too small", "haze")
-
-
-class AttentionInterval(NamedTuple):
-    start_s: float
-    end_s: float
-    state: AttentionState
 
 
 class Attention:
@@ -42,7 +36,7 @@ class Attention:
             self.in_view = gaze.periods_in_view(other, start_s, end_s)
 
     @property
-    def intervals(self) -> list[AttentionInterval]:
+    def intervals(self) -> list[StateInterval[AttentionState]]:
         """Return the player's timeline, with each sighting divided by where the player looked."""
         return self._combined[0]
 
@@ -79,13 +73,10 @@ class Attention:
             share = min(share, 0.99)  # Rounding must not give 100% beside a loss.
         return f"You had sight of him {share:.0%} of the time that he was near enough, and {lost}."
 
-    def state_at(self, time_s: float) -> AttentionState:
-        return self.intervals[max(bisect(self.intervals, time_s, key=lambda each: each.start_s) - 1, 0)].state
-
     @cached_property
-    def _combined(self) -> tuple[list[AttentionInterval], list[Period]]:
+    def _combined(self) -> tuple[list[StateInterval[AttentionState]], list[Period]]:
         """Return `intervals` and `out_of_view`. Both are empty if the recording has no head direction."""
-        intervals: list[AttentionInterval] = []
+        intervals: list[StateInterval[AttentionState]] = []
         out_of_view: list[Period] = []
         if self._gaze is None:
             return intervals, out_of_view
@@ -96,7 +87,7 @@ class Attention:
         periods = Periods([self.in_view, unknown])
         for from_s, to_s in zip(edges_s, edges_s[1:] or edges_s, strict=False):
             middle_s = (from_s + to_s) / 2
-            state: AttentionState = self._states[bisect(starts_s, middle_s) - 1].state
+            state: AttentionState = state_at(self._states, middle_s)
             looking: AttentionState = "in view" if periods.contain(0, middle_s) else "looked away"
             if periods.contain(1, middle_s):
                 looking = "no head data"
@@ -105,5 +96,5 @@ class Attention:
             if state in SEEN:
                 state = looking
             start_s = intervals.pop().start_s if intervals and intervals[-1].state == state else from_s
-            intervals.append(AttentionInterval(start_s, to_s, state))
+            intervals.append(StateInterval(start_s, to_s, state))
         return intervals, out_of_view

@@ -146,7 +146,8 @@ def _sighting_fields(timeline: VisibilityTimeline) -> dict[str, Any]:
     The "by" fields differ only for a sighting that directly follows an unknown stretch, which they still give.
     """
     fields = {}
-    for word, first in ("at", timeline.certain_first_sighting), ("by", timeline.first_sighting):
+    known = timeline.first_sighting
+    for word, first in ("at", None if known and known.after_unknown else known), ("by", known):
         fields[f"seen_{word}_m"] = first and round(first.range_m, 1)
         fields[f"seen_{word}_s"] = first and round(first.time_s, 2)
     return fields

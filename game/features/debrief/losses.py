@@ -10,7 +10,7 @@ import numpy as np
 from ...core.arrays import true_runs
 from ...visibility.verdict import Cause
 from .gaze import Gaze, sample_times_s
-from .judging import MIN_SIGHT_S, SEEN
+from .judging import MIN_SIGHT_S, SEEN, State
 from .loss_sentences import LossCause, LossNarrator
 from .tacview.periods import Periods
 from .tacview.recording import Recording
@@ -45,7 +45,7 @@ class Loss:
 
 
 def find_losses(
-    recording: Recording, own: int, other: int, intervals: Sequence[StateInterval], gaze: Gaze | None
+    recording: Recording, own: int, other: int, intervals: Sequence[StateInterval[State]], gaze: Gaze | None
 ) -> list[Loss]:
     """Return the losses of sight of `other` from the cockpit of `own`, in time order.
 

@@ -49,14 +49,14 @@ class DebriefMode(Mode):
     shows_level = False
     overlay: DebriefOverlay
 
-    def __init__(self, desktop: Desktop, recording: Recording, own: int, unsaved: str, keep_model: bool) -> None:
+    def __init__(self, desktop: Desktop, recording: Recording, keep_model: bool, unsaved: str = "") -> None:
         """`unsaved` is the text of a fight that has just been flown, or "" if the recording has a file.
 
         Unless `keep_model` is True, the windows change to the model of the recording's sim, or else of the player's.
         """
         self.recording = recording
-        self.world = recording.world(own)
-        self.own = own
+        self.world = recording.world()
+        self.own = recording.player_row
         self.other: int | None = None
         self.unsaved = unsaved
         self.overlay = DebriefOverlay(recording)

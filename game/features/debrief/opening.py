@@ -24,44 +24,32 @@ from .reading import read_and_print_notes
 from .tacview.reader import RecordingLoader
 from .tacview.recording import Recording
 
+_MakeMode = Callable[[Desktop, Recording], DebriefMode]
 _MAX_LISTED = 200
 # A larger file is read after the window opens, so that the window can show the progress.
 _MAX_BYTES_BEFORE_WINDOW = 1_000_000
-
-
-def start_debrief(
-    desktop: Desktop, recording: Recording, own: int, unsaved: str = "", keep_model: bool = False
-) -> None:
-    """Request a debrief from the cockpit of aircraft `own`. `DebriefMode` explains the last two arguments."""
-    desktop.game.modes.switch(DebriefMode(desktop, recording, own, unsaved, keep_model))
 
 
 def open_recording(
     desktop: Desktop, window: Window, path: Path, own: str | None = None, keep_model: bool = False
 ) -> None:
     """Load a recording behind a progress page, and debrief it. Cancelling, or a bad file, leaves the game as it was."""
-    _load(desktop, window, path.name, RecordingLoader(path), own, keep_model=keep_model)
+    _load(desktop, window, path.name, RecordingLoader(path), own, partial(DebriefMode, keep_model=keep_model))
 
 
 def debrief_fight(desktop: Desktop, text: str, title: str) -> None:
     """Debrief a fight from the text of its recording, so that the saved file would give the same debrief."""
     loader = RecordingLoader(text.encode(), title, desktop.game.world.level)
-    _load(desktop, desktop.focused_window, title, loader, unsaved=text, keep_model=True)
+    _load(desktop, desktop.focused_window, title, loader, None, partial(DebriefMode, keep_model=True, unsaved=text))
 
 
 def _load(
-    desktop: Desktop,
-    window: Window,
-    name: str,
-    loader: RecordingLoader,
-    own: str | None = None,
-    unsaved: str = "",
-    keep_model: bool = False,
+    desktop: Desktop, window: Window, name: str, loader: RecordingLoader, own: str | None, mode: _MakeMode
 ) -> None:
     def job() -> Job[Callable[[], None]]:
         recording = yield from loader.job
-        yield from recording.encounters(row := recording.choose_player(own))
-        return partial(start_debrief, desktop, recording, row, unsaved, keep_model)
+        yield from recording.encounters(recording.choose_player(own))
+        return lambda: desktop.game.modes.switch(mode(desktop, recording))
 
     if isinstance(window.pages.top, LoadingPage):
         window.pages.pop()
@@ -91,4 +79,4 @@ def debrief_at_launch(path: Path, args: argparse.Namespace) -> Callable[[Desktop
     if not args.frames and path.is_file() and path.stat().st_size > _MAX_BYTES_BEFORE_WINDOW:
         return partial(open_recording, path=path, own=args.own, keep_model=keep_model)
     recording = read_and_print_notes(path, args.own)
-    return lambda desktop, _: start_debrief(desktop, recording, recording.player_row, keep_model=keep_model)
+    return lambda desktop, _: desktop.game.modes.switch(DebriefMode(desktop, recording, keep_model))

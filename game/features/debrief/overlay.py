@@ -16,6 +16,7 @@ from .pair_visibility import PairVisibility
 from .summary import not_judged_text
 from .tacview.recording import Recording
 from .unknowns import UNPLACED, Unknown
+from .visibility_timeline import state_at
 
 _TRAIL_AGES_S = np.linspace(0, 60, 121)  # A trail on the map has a point at each of these ages.
 _MAX_TRAILS = 12  # Only the pilot's aircraft, the selected one and the nearest others have trails.
@@ -87,7 +88,7 @@ class ReplayOverlay(UnknownsOverlay):
         if self.contact is None or self.contact.pair.other != selected or not self.aboard or self.you is None:
             return None
         timeline = self.contact.readable_timeline(self.viewers[0] if real else self.you)
-        return timeline.state_at(self.time_s) if timeline else None
+        return state_at(timeline.intervals, self.time_s) if timeline else None
 
 
 def _direction_from_cockpit(state: FrameState) -> str:

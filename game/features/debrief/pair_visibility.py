@@ -81,7 +81,7 @@ class PairVisibility:
         reach_m = haze_reach_m(self.world, pair, self._haze_mode)
         samples = yield from sample_pair(recording.motion, pair, presence_changes_s(recording, pair), reach_m)
         geometry = yield from measure_geometry(recording, self.world, pair, samples, self._haze_mode)
-        unknown = unknown_causes(recording, self.world, pair, geometry.time_s)
+        unknown = unknown_causes(recording, self.world, pair.own, pair.other, geometry.time_s)
         self.not_judged = not_judged(unknown)
         placed = ~is_any_of(unknown, UNPLACED)
         self.nearest = nearest_pass(recording.motion, pair, geometry.time_s, geometry.range_m, placed)

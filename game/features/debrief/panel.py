@@ -29,6 +29,7 @@ from .tacview.recorded_world import RecordedWorld
 from .tacview.recording import Recording
 from .timeline_plot import ATTENTION_COLOURS, STATE_COLOURS, TimelinePlot, TimeSpan
 from .unknowns import UNKNOWN, UNPLACED, unknown_at
+from .visibility_timeline import state_at
 
 _USUAL_SPAN_S = 240.0
 _MIN_SPAN_S = 10.0
@@ -320,12 +321,12 @@ class DebriefOverlay(ReplayOverlay):
         if self.unknown not in UNPLACED:
             draw_beside(timeline.plot, range_text(math.dist(own_m, other_m)), WHITE, bold=True)
         if timeline.view_row and self.attention:
-            attention = self.attention.state_at(self.time_s)
+            attention = state_at(self.attention.intervals, self.time_s)
             colour = ATTENTION_COLOURS[attention] if attention in ("in view", "looked away") else MUTED
             draw_beside(timeline.view_row, state_text(attention), colour)
         for viewer, row in zip(self.viewers, timeline.rows, strict=True):
             if visibility := contact.readable_timeline(viewer):
-                current = visibility.state_at(self.time_s)
+                current = state_at(visibility.intervals, self.time_s)
                 draw_beside(row, state_text(current), STATE_COLOURS[current] if current in SEEN else MUTED)
 
 

@@ -17,7 +17,7 @@ from ...ui.layout import Box, ColumnSpec, TableLayout, draw_label
 from ...ui.plotting import GRID, PlotAxis, Tick, clock_ticks_s, draw_line, draw_x_ticks, draw_y_ticks
 from ...ui.text import AMBER, GREEN, MUTED, NAVY, RED, WHITE, Colour, line_height, text_width
 from ...visibility.viewer import Viewer
-from .attention import Attention, AttentionInterval, AttentionState
+from .attention import Attention, AttentionState
 from .geometry import PairGeometry
 from .judging import SEEN, State
 from .pair_visibility import PairVisibility
@@ -174,7 +174,7 @@ class TimelinePlot:
         self,
         surface: pygame.Surface,
         row: pygame.Rect,
-        intervals: Sequence[StateInterval | AttentionInterval],
+        intervals: Sequence[StateInterval[AttentionState]],
         out_of_view: Sequence[Period],
     ) -> None:
         """Draw one bar, coloured by state, with labels where they fit. It is darker in the periods `out_of_view`."""

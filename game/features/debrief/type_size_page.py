@@ -99,16 +99,13 @@ class TypeSizePage(Page):
         length_m = self._value_m(1)
         if span_m is None or length_m is None:
             return None
-        return GivenSize(name=self._type_name, span_m=span_m, length_m=length_m, shape=self._shape_id)
+        shape = self._chosen_shape or likeliest_shape_id(self._placeholder, span_m, length_m)
+        return GivenSize(name=self._type_name, span_m=span_m, length_m=length_m, shape=shape)
 
     @property
     def _shape_id(self) -> str:
         """Return the shape that the player chose, or else the likeliest for the size, or "" while there is no size."""
-        span_m = self._value_m(0)
-        length_m = self._value_m(1)
-        if self._chosen_shape or not (span_m and length_m):
-            return self._chosen_shape or ""
-        return likeliest_shape_id(self._placeholder, span_m, length_m)
+        return size.shape if (size := self._size()) else self._chosen_shape or ""
 
     def keys(self) -> dict[PageKey, Action]:
         return {

@@ -26,9 +26,10 @@ def presence_changes_s(recording: Recording, pair: Pair) -> Floats:
     return np.concatenate([each.of(row).ravel() for each in (motion.gaps, motion.hidden) for row in pair[:2]])
 
 
-def unknown_causes(recording: Recording, world: RecordedWorld, pair: Pair, time_s: Floats) -> NDArray[np.object_]:
-    """Return why the pair cannot be judged at each time, or "" if it can. The ground is not considered."""
-    own, other = pair[:2]
+def unknown_causes(
+    recording: Recording, world: RecordedWorld, own: int, other: int, time_s: Floats
+) -> NDArray[np.object_]:
+    """Return why a pair cannot be judged at each time, or "" if it can. The ground is not considered."""
     motion = recording.motion
     causes = np.array([""], object).repeat(len(time_s))
     if not world.fleet.size_known[other]:
@@ -44,7 +45,7 @@ def unknown_causes(recording: Recording, world: RecordedWorld, pair: Pair, time_
 
 def unknown_at(recording: Recording, world: RecordedWorld, own: int, other: int, time_s: float) -> Unknown | None:
     """Return why a pair cannot be judged at one time, or None if it can. The ground is not considered."""
-    cause: Unknown = unknown_causes(recording, world, Pair(own, other, time_s, time_s), np.array([time_s]))[0]
+    cause: Unknown = unknown_causes(recording, world, own, other, np.array([time_s]))[0]
     return cause or None
 
 

@@ -1,9 +1,9 @@
 """This module holds when one viewer could see one aircraft during a flight, and why not at other times."""
 
 from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,13 +21,19 @@ from .judging import MAX_JUDGEMENTS, SEEN, SampleJudge, State
 from .pairs import Pair
 from .unknowns import UNKNOWN, Unknown, is_any_of
 
+_State = TypeVar("_State", covariant=True)
 
-class StateInterval(NamedTuple):
+
+class StateInterval(NamedTuple, Generic[_State]):
     """Holds an interval of time throughout which the aircraft is seen equally well, or is unseen for the same cause."""
 
     start_s: float
     end_s: float
-    state: State
+    state: _State
+
+
+def state_at(intervals: Sequence[StateInterval[_State]], time_s: float) -> _State:
+    return intervals[max(bisect(intervals, time_s, key=lambda each: each.start_s) - 1, 0)].state
 
 
 class FirstSight(NamedTuple):
@@ -39,7 +45,7 @@ class FirstSight(NamedTuple):
     after_unknown: Unknown | None = None
 
 
-def totals_s(stretches: Iterable[StateInterval]) -> list[tuple[State, float]]:
+def totals_s(stretches: Iterable[StateInterval[State]]) -> list[tuple[State, float]]:
     """Return the total time in each state, longest first."""
     totals = dict[State, float]()
     for start_s, end_s, state in stretches:
@@ -50,7 +56,7 @@ def totals_s(stretches: Iterable[StateInterval]) -> list[tuple[State, float]]:
 class _Results(NamedTuple):
     """Holds the results that a timeline keeps after its `SampleJudge` has been freed."""
 
-    intervals: list[StateInterval]
+    intervals: list[StateInterval[State]]
     first_sighting: FirstSight | None
     sighting_if_clear: FirstSight | None
     delay_s: tuple[State, float] | None
@@ -140,26 +146,17 @@ class VisibilityTimeline:
         return self._current_results().first_sighting
 
     @property
-    def certain_first_sighting(self) -> FirstSight | None:
-        """Return the first sighting, or None if there is none or if it directly follows an unknown stretch."""
-        first = self.first_sighting
-        return None if first is None or first.after_unknown else first
-
-    @property
     def sighting_if_clear(self) -> FirstSight | None:
         """Return an earlier first sighting that holds unless an unknown cockpit hid the aircraft, or else None."""
         return self._current_results().sighting_if_clear
 
     @property
-    def intervals(self) -> list[StateInterval]:
+    def intervals(self) -> list[StateInterval[State]]:
         return self._current_results().intervals
 
     @property
-    def unknown_intervals(self) -> list[StateInterval]:
+    def unknown_intervals(self) -> list[StateInterval[State]]:
         return [each for each in self.intervals if each.state in UNKNOWN and each.state != "absent"]
-
-    def state_at(self, time_s: float) -> State:
-        return self.intervals[max(bisect(self.intervals, time_s, key=lambda each: each.start_s) - 1, 0)].state
 
     def losses_s(self) -> list[tuple[State, float]]:
         """Return how long each cause hid the aircraft between the first sighting and the last, longest first."""

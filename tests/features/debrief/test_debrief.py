@@ -14,6 +14,7 @@ from game.features.debrief.pairs import Pair, pair_of
 from game.features.debrief.summary import delay_text, sightings_text, state_text
 from game.features.debrief.tacview.reader import read_recording
 from game.features.debrief.tacview.writer import write_recording
+from game.features.debrief.visibility_timeline import state_at
 from game.models.built_in import NONE, SERFOSS
 from game.optics.screen import Screen
 from game.visibility.viewer import player, real_pilot
@@ -131,7 +132,10 @@ def test_one_who_is_plain_above_the_horizon_is_lost_in_the_ground_below_it():
 
 def test_a_bandit_beyond_a_layer_is_lost_in_cloud():
     (beyond,) = filled(contact_with(standing(1500, 600), cloud=(3300, 1)), YOU)
-    assert (state_text(beyond.state_at(2)), delay_text(beyond)) == ("lost in cloud", "cloud in the way for 4 s")
+    assert (state_text(state_at(beyond.intervals, 2)), delay_text(beyond)) == (
+        "lost in cloud",
+        "cloud in the way for 4 s",
+    )
 
 
 @pytest.mark.slow

@@ -121,7 +121,7 @@ def test_the_command_gives_no_range_until_it_has_the_size_and_then_that_of_the_r
 def test_the_page_saves_only_once_it_has_both_dimensions(play):
     rig = play()
     recording = recording_with()
-    debrief = DebriefMode(rig.desktop, recording, 0, "", keep_model=False)
+    debrief = DebriefMode(rig.desktop, recording, keep_model=False)
     assert type_sizes_item(recording_with("MiG-29"), 0, print) is None
     rig.desktop.open_page(rig.window, type_sizes_item(recording, 0, debrief.give_size).opens())
     rig.press("RETURN")

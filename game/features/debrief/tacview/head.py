@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from ....core.arrays import Floats, true_runs
-from .parser import FIELD_OF_VIEW_KEYS, RecordedTrack
-from .readings import Readings
+from .parser import FIELD_OF_VIEW_KEYS
+from .tracks import Readings, RecordedTrack
 
 _MAX_TURN_S = 0.12  # A head is reported only when it moves, so a change is spread over no more than this time.
 _MAX_GLITCH_S = 0.3  # Invalid angles that last no longer than this are skipped. DCS updates each angle separately.

@@ -4,13 +4,12 @@ import math
 import re
 from array import array
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from ....core.errors import InputError, quoted
 from ....world.level import MAX_AIRCRAFT
 from .aircraft_types import is_aircraft, is_non_aircraft_name, is_weapon_name, type_tags
-from .sample_table import SampleTable
 from .source import SAVE_AGAIN, SAVE_SHORTER
+from .tracks import AcmiSection, RecordedTrack
 
 MAX_LINE_CHARS = 1_000_000
 MAX_POSITIONS = 15_000_000
@@ -50,52 +49,6 @@ _KEPT_GLOBALS = {
 # Each property maps to its axis (0 is longitude and 1 is latitude) and its greatest magnitude in degrees.
 _REFERENCES = {"referencelongitude": (0, 360), "referencelatitude": (1, 90)}
 _UNCHANGED = math.nan
-
-
-@dataclass(eq=False, slots=True)
-class RecordedTrack:
-    """Holds the raw samples and properties of one recorded object, from its creation to its removal.
-
-    A number that the file left empty is NaN, and a time before the first frame is -inf.
-    """
-
-    id: str
-    line: int  # The object first appears on this line of the file.
-    properties: dict[str, str] = field(default_factory=dict)
-    samples: SampleTable = field(default_factory=SampleTable)
-    angles_from_s: float = math.inf  # The file first gives an attitude at this time.
-    removed_s: float = math.inf
-    instrumented: bool = False  # True means that the file gives cockpit readings for this object.
-    # Each value of a numeric property adds its time and itself to the array under the property's key.
-    readings: dict[str, "array[float]"] = field(default_factory=dict)
-    side_changes: dict[str, list[tuple[float, str]]] = field(default_factory=dict)  # The keys are properties.
-
-
-@dataclass(eq=False)
-class AcmiSection:
-    """Holds one run of an ACMI file. A file has several if one recording was appended to another."""
-
-    properties: dict[str, str] = field(default_factory=dict)
-    reference_deg: list[float | None] = field(default_factory=lambda: [None, None])  # These are longitude and latitude.
-    tracks: dict[RecordedTrack, None] = field(default_factory=dict)  # The dict serves as an ordered set.
-    # These are the ships, and the objects on land that were declared before they had a position.
-    surface_tracks: list[RecordedTrack] = field(default_factory=list)
-    # Each object on land adds the longitude, latitude and altitude at which it first appears.
-    land_objects: "array[float]" = field(default_factory=lambda: array("d"))
-    first_s: float = math.inf
-    last_s: float = -math.inf
-    frames: int = 0
-    positions: int = 0
-    has_types: bool = False  # True means that at least one object has a Type.
-    number: int = 1
-
-    def rewinds_at(self, time_s: float) -> bool:
-        """Return whether a frame at this time goes far back, rather than being slightly out of order."""
-        back_s = self.last_s - time_s
-        length_s = self.last_s - self.first_s
-        if self.frames < 2:
-            return back_s > 60
-        return back_s > max(5, 3 * length_s / self.frames) or back_s >= max(1, 0.75 * length_s)
 
 
 _IGNORED = RecordedTrack("", 0)  # This sentinel marks an object that is not an aircraft.

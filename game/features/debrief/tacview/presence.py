@@ -7,7 +7,7 @@ import numpy as np
 from ....core.arrays import Floats, Ints, true_runs
 from .landings import TAXI_MPS
 from .periods import Period
-from .readings import Readings
+from .tracks import Readings
 from .trajectories import TrackSamples
 
 _EARTH_RADIUS_M = 6_371_000.0

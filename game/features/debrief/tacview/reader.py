@@ -17,18 +17,17 @@ from .aircraft_types import known_type
 from .flat_world import MapProjection
 from .ground import GroundModel
 from .head import HeadTrack
-from .parser import AcmiParser, AcmiSection, RecordedTrack
+from .parser import AcmiParser
 from .periods import Period, Periods
 from .presence import EPSILON_S, find_gaps, find_hidden_periods, trim_lifetime
-from .readings import Readings
 from .recording import Recording
 from .replay import Replay
-from .runs import has_repeated_flights
 from .sides import keep_longest_held_sides
 from .source import read_chunks
 from .sun import parse_j2000_s
 from .survey import AircraftEvidence, find_surface_objects_m, is_jump_jet, load_earth, survey_terrain
-from .trajectories import TrackSamples, clean_samples, fit_projection, store_trajectory
+from .tracks import AcmiSection, Readings, RecordedTrack
+from .trajectories import TrackSamples, clean_samples, fit_projection, has_repeated_flights, store_trajectory
 from .type_mapping import build_fleet, is_helicopter
 from .writer import decode_embedded_level
 

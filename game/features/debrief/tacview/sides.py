@@ -8,7 +8,7 @@ import numpy as np
 
 from ....world.motion.traffic import SIDE_COLOURS, SidePairs
 from .aircraft_types import normalise_name
-from .parser import RecordedTrack
+from .tracks import RecordedTrack
 
 _NO_SIDE = "Grey"  # Tacview shows objects with no side in this colour. In Falcon BMS it is a team like any other.
 _COLOUR_SPELLINGS = {"Gray": "Grey", "Black": "Grey", "Purple": "Violet"}

@@ -12,10 +12,9 @@ from .aircraft_types import type_tags
 from .earth import SEA, EarthMap, is_no_place
 from .flat_world import MapProjection, geocentric_directions
 from .landings import MAX_DECK_HEIGHT_M, GroundPeriod
-from .parser import AcmiSection
-from .readings import Readings
 from .replay import Replay
 from .terrain import FINE_CELL_M, SparseGrid, TerrainEstimate, TerrainEvidence, cell_keys
+from .tracks import AcmiSection, Readings
 from .trajectories import TrackSamples, clean_samples
 
 _MAX_PATH_POINTS = 20_000

@@ -16,14 +16,14 @@ from ....core.jobs import Job
 from ....world.motion.traffic import GRAVITY_MPS2
 from .flat_world import MapProjection, geocentric_directions
 from .landings import CoarsePath, GroundPeriod, find_ground_periods
-from .parser import AcmiSection, RecordedTrack
 from .periods import Periods
 from .replay import Replay
-from .sample_table import SampleTable
+from .tracks import AcmiSection, RecordedTrack, SampleTable
 
 _WINDOW_SAMPLES = 4096  # A job processes this many samples between yields.
 _TIME_DECIMALS = 4
 _MAX_FIRST_CLIMB_M = 50.0
+_MIN_REPEATED_TIMES = 2  # Two parts of one flight may share the one frame at which they meet.
 # Simulators round their times to 0.01 s, so differences between adjacent samples would give a noisy speed.
 _VELOCITY_STEP_S = 0.35
 _ACCELERATION_STEP_S = 1.2
@@ -100,7 +100,7 @@ def clean_samples(track: RecordedTrack, section: AcmiSection, start_s: float, en
     for part in windows(len(time_s)):
         kept = np.append(time_s[part.start + 1 : part.stop + 1], np.inf)[: part.stop - part.start] != time_s[part]
         kept &= time_s[part] >= placed_from_s
-        filled = [forward_fill(table[part], before) for table, before in zip(tables, latest, strict=True)]
+        filled = [_forward_fill(table[part], before) for table, before in zip(tables, latest, strict=True)]
         latest = [table[-1:].copy() for table in filled]
         kept_count = int(kept.sum())
         filled[0][:, 1:] += [degrees or 0 for degrees in section.reference_deg]
@@ -128,11 +128,42 @@ def _first_placed_sample(coordinates: Floats, altitudes_m: Floats) -> int:
     return max(first, first_altitude) if altitudes_m[first_altitude] > _MAX_FIRST_CLIMB_M else first
 
 
-def forward_fill(rows: Floats, before: Floats) -> Floats:
+def _forward_fill(rows: Floats, before: Floats) -> Floats:
     """Replace each NaN with the last value above it in its column. `before` is the row that precedes `rows`."""
     rows = np.concatenate([before, rows])
     source = np.maximum.accumulate(np.arange(len(rows))[:, None] * ~np.isnan(rows))
     return np.asarray(rows[source[1:], np.arange(rows.shape[1])])
+
+
+def has_repeated_flights(section: AcmiSection) -> Job[bool]:
+    """Return whether any object in a section flies twice at once, as when several runs are in one file."""
+    tracks_by_id: dict[str, list[RecordedTrack]] = {}
+    for track in section.tracks:
+        if track.samples:
+            tracks_by_id.setdefault(track.id, []).append(track)
+    for tracks in tracks_by_id.values():
+        coordinates = np.concatenate([track.samples.rows()["coordinates"] for track in tracks])
+        coordinates[:, 0] = np.maximum(coordinates[:, 0], section.first_s)
+        if _flies_twice(_forward_fill(coordinates, np.zeros((1, 3)))):
+            return True
+        yield
+    return False
+
+
+def _flies_twice(samples: Floats) -> bool:
+    """Return whether samples of time, longitude and latitude, in the file's order, hold two flights at one time.
+
+    Two flights either repeat the same times, or make a zigzag when they are sorted together by time.
+    """
+    steps_s = np.diff(samples[:, 0], prepend=-np.inf)
+    if (steps_s >= 0).all():
+        return False
+    times_s = samples[steps_s != 0, 0]
+    if len(times_s) - len(np.unique(times_s)) >= _MIN_REPEATED_TIMES + (steps_s < 0).sum() - 1:
+        return True
+    in_order = samples[samples[:, 0].argsort(kind="stable")]
+    sorted_deg, unsorted_deg = (np.hypot(*np.diff(each[:, 1:].T)).sum() for each in (in_order, samples))
+    return bool(sorted_deg > 1.01 * unsorted_deg)
 
 
 def estimate_velocities_mps(time_s: Floats, position_m: Floats) -> Floats:

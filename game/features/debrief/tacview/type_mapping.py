@@ -14,9 +14,9 @@ from ....world.airframes.airframe import MAX_SIZE_M, MIN_LENGTH_M, Airframe, loa
 from ....world.motion.traffic import Fleet
 from .aircraft_types import HELICOPTER, known_type, match_type_name, normalise_name, type_tags
 from .given_sizes import UNNAMED_TYPE, GivenSize, stored_sizes, type_key
-from .parser import RecordedTrack
 from .shapes import ScaledShape, load_shape, nearest_aeroplane, shape_ids, size_error
 from .sides import assign_sides
+from .tracks import RecordedTrack
 
 MAX_SHAPES = 1000  # This bounds the memory of a file that gives every aircraft its own size. The table needs fewer.
 _PLACEHOLDER_BY_TAG = {"heavy": "kc135", "light": "c172"}  # The keys are tags of the Type property.
