@@ -61,6 +61,11 @@ class RenderTarget:
         self.canvas = new_surface((0, 0))
         self.backdrop = Backdrop()
 
+    def free_buffers(self) -> None:
+        """Free the canvas and the scenery buffers, but keep the sprites. The next draw allocates them again."""
+        self.canvas = new_surface((0, 0))
+        self.backdrop = Backdrop()
+
 
 class Renderer:
     """Renders draw lists, and caches the level's data that is slow to compute: the terrain and the airframes' patches.
@@ -130,7 +135,10 @@ class Renderer:
             crop_of_part.append(identical or crops[-1])
         size_px = max(each.box[2] for each in crops), rows
         if onto is None or onto.width != size_px[0] or onto.height < rows or not holds_packed_pixels(onto):
-            onto = target.canvas = target.canvas if target.canvas.size == size_px else new_surface(size_px)
+            if target.canvas.size != size_px:
+                target.canvas = new_surface((0, 0))  # Freeing the old canvas first lets the new one reuse its memory.
+                target.canvas = new_surface(size_px)
+            onto = target.canvas
         else:
             target.canvas = new_surface((0, 0))
         if (canvas_bytes := 4 * size_px[0] * rows) > self._max_canvas_bytes:

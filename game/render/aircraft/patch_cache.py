@@ -109,7 +109,7 @@ class PatchCache:
         # This scales the stored integers to m².
         self.unit_m2: Floats = np.empty((len(PATCH_COUNTS), slots), np.float32)
         self.paint: Floats = np.empty((3, slots), np.float32)  # This is the sum of visible area times paint colour.
-        self._slot_of_view = np.full(len(self.hues[0]) * _DIRECTIONS, -1, np.intp)
+        self._slot_of_view = np.full(len(self.hues[0]) * _DIRECTIONS, -1, np.int32)
         self._view_of_slot = np.full(slots, -1, np.intp)
         self._last_used = np.zeros(slots, np.int64)  # This is the number of the last look-up that used each slot.
 
@@ -199,7 +199,7 @@ class PatchCache:
         queue the rest. Return the slots and a mask of the aircraft that have all four views, or None if all do.
         """
         self._look_ups += 1
-        slots = self._slot_of_view.take(views)
+        slots = self._slot_of_view.take(views).astype(np.intp)
         if slots.min() >= 0:
             self._last_used[slots] = self._look_ups
             return slots, None
@@ -215,7 +215,7 @@ class PatchCache:
         budget = 1 + np.count_nonzero(slots.min(axis=0) < 0) // _AIRCRAFT_PER_MEASUREMENT if draft else np.inf
         while budget > 0 and self._pending:
             budget -= self.work_on_pending()
-        slots = self._slot_of_view.take(views)
+        slots = self._slot_of_view.take(views).astype(np.intp)
         return slots, slots.min(axis=0) >= 0 if self._pending else None
 
     def work_on_pending(self) -> int:
