@@ -28,15 +28,6 @@ class ResultNote(NamedTuple):
     min_lines: int = 0
 
 
-class ResultsSpacing(NamedTuple):
-    """Holds the vertical sizes in which the drill's and the hunt's results pages differ."""
-
-    margins_px: int  # This much of the height is reserved for margins and gaps.
-    max_row_px: int
-    above_notes_px: int
-    between_notes_px: int
-
-
 class ResultsPage(Page, Generic[ResultT]):
     """Shows a heading, a chart of each model's range, a chart of the trials if there is room, and some notes.
 
@@ -44,6 +35,7 @@ class ResultsPage(Page, Generic[ResultT]):
     """
 
     fills_window = True
+    charts_trials = True  # If this is False, the chart of the trials is left out even where there is room.
 
     def __init__(self, setup: SetupPage[ResultT], played: Round[Any], results: Sequence[ResultT]) -> None:
         """Take the results in the order in which they are to be shown."""
@@ -81,7 +73,6 @@ class ResultsPage(Page, Generic[ResultT]):
         """Share the height between the notes and the chart's rows, and wrap the page number round."""
         text_px = self.text_px
         line_px = line_height(text_px)
-        spacing = self._spacing()
         width_px = self.column(pygame.Rect((0, 0), screen.size_px)).width
         self._notes_and_lines = [
             (note, min(max(len(wrap_text(note.text, text_px, width_px)), note.min_lines), note.max_lines))
@@ -89,9 +80,10 @@ class ResultsPage(Page, Generic[ResultT]):
         ]
         text_height_px = line_height(2 * text_px) + (1 + sum(lines for _, lines in self._notes_and_lines)) * line_px
         frame_px = chart_margins_px(text_px) + text_px
-        room_px = self.content_bottom_px - text_height_px - frame_px - spacing.margins_px
+        margins_px = 7 * text_px // 2 + len(self._notes_and_lines) * (text_px // 4)
+        room_px = self.content_bottom_px - text_height_px - frame_px - margins_px
         self._rows_per_page = min(max(room_px // (2 * line_px + text_px // 6), 1), len(self.results))
-        rows_px = self._rows_per_page * max(min(room_px // self._rows_per_page, spacing.max_row_px), 1)
+        rows_px = self._rows_per_page * max(min(room_px // self._rows_per_page, 4 * text_px), 1)
         self._chart_px = rows_px + frame_px
         self._spare_px = max(room_px - rows_px, 0)
         self._page_count = math.ceil(len(self.results) / self._rows_per_page)
@@ -100,12 +92,12 @@ class ResultsPage(Page, Generic[ResultT]):
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         text_px = self.text_px
         gap_px = text_px * 3 // 4
-        spacing = self._spacing()
-        top_margin_px, trial_chart_px = self._share_spare_height(self._spare_px, gap_px)
+        has_trial_chart = self.charts_trials and self._spare_px > 10 * text_px
+        trial_chart_px = min(self._spare_px, 22 * text_px) if has_trial_chart else 0
         surface.fill(NAVY)
         footer = self.draw_footer(surface, self._footer_labels())
         flow = Flow(surface, self.column(surface), text_px)
-        flow.skip(text_px + top_margin_px)
+        flow.skip(text_px + (self._spare_px - trial_chart_px) * 2 // 5)
         self._draw_heading(surface, flow.take(line_height(2 * text_px)))
         flow.line(f"{self._totals_text()} · seed {self._seed}", MUTED, shorten=True)
 
@@ -116,12 +108,12 @@ class ResultsPage(Page, Generic[ResultT]):
         shown = slice(self._page_number * self._rows_per_page, (self._page_number + 1) * self._rows_per_page)
         real_m, legend = self._real_range_and_legend()
         draw_range_chart(surface, next_card(self._chart_px), self.chart_rows(), shown, real_m, legend, text_px)
-        if trial_chart_px:
-            self._draw_trial_chart(surface, next_card(trial_chart_px))
-        flow.skip(spacing.above_notes_px)
+        if has_trial_chart:
+            self._draw_trial_chart(surface, next_card(trial_chart_px - gap_px))
+        flow.skip(gap_px)
         for note, lines in self._notes_and_lines:
             if note.text:
-                flow.paragraph(note.text, note.colour, max_lines=lines, gap_px=spacing.between_notes_px)
+                flow.paragraph(note.text, note.colour, max_lines=lines, gap_px=text_px // 4)
         if self._page_count > 1:
             text = f"Page {self._page_number + 1} of {self._page_count}: up, down or click"
             draw_label(surface, text, footer, text_px, MUTED, anchor="center", shorten=True)
@@ -135,13 +127,6 @@ class ResultsPage(Page, Generic[ResultT]):
         """Return the personal best from the other rounds with this result's exercise, model and screen."""
         first = result.first
         return self._setup.history.best(first.exercise, self._models[first.source], first.screen, self._round_id)
-
-    @abstractmethod
-    def _spacing(self) -> ResultsSpacing: ...
-
-    @abstractmethod
-    def _share_spare_height(self, spare_px: int, gap_px: int) -> tuple[int, int]:
-        """Return the extra margin above the heading, and the height of the trial chart, which is 0 to leave it out."""
 
     @abstractmethod
     def _footer_labels(self) -> Mapping[PageKey, str]: ...

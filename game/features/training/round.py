@@ -9,6 +9,7 @@ from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from ... import __version__
+from ...models.built_in import NONE
 from ...models.model import Model
 from ...optics.screen import Screen
 from .answers import AnyAnswer, ModelKey, source_of, valid_unicode
@@ -119,6 +120,12 @@ class Result(ABC, Generic[AnswerT]):
     @property
     def finished(self) -> bool:
         return len(self.answers) >= self.first.planned
+
+    @property
+    def model_phrase(self) -> str:
+        """Return the model's name for a sentence. "None served you worse" would say the opposite of what is meant."""
+        first = self.first
+        return f"{first.model_name} (true size)" if first.source == source_of(NONE) else first.model_name
 
     @property
     def right_count(self) -> int:

@@ -240,7 +240,7 @@ def test_the_comparison_in_words():
     def said(none, serfoss, count=16):
         return comparison_text(HuntResult.from_answers(play_round([none, serfoss], (NONE, SERFOSS))[:count]))
 
-    assert said([None] * 8, [3] * 8) == "Serfoss served you better than None."
+    assert said([None] * 8, [3] * 8) == "Serfoss served you better than None (true size)."
     assert "cannot be told apart" in said([1, 3] * 4, [3, 1] * 4)
     assert "cannot be told apart" in said([2] * 8, [4] * 5 + [2] * 3)  # Luck gives this once in 16 rounds.
     assert "only after a whole sortie" in said([1] * 8, [3] * 8, 15)

@@ -94,7 +94,7 @@ def test_the_summary_says_why_a_score_below_zero_is_shown_as_zero(rig, read_page
 def test_a_blind_summary_names_the_models_with_the_better_one_first(rig, read_page):
     finish_sortie(rig, {NONE: 1, SERFOSS: 4})
     shown = read_page()
-    assert {"Clear sky: 960 points at best", "Serfoss served you better than None."} <= shown.keys()
+    assert {"Clear sky: 960 points at best", "Serfoss served you better than None (true size)."} <= shown.keys()
     assert shown["Serfoss (Falcon BMS)"].top < shown["None"].top and shown["4.0 nm"].top < shown["1.00 nm"].top
 
 

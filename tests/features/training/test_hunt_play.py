@@ -50,7 +50,7 @@ def pixels(window):
 def test_a_player_of_pixels_finds_bandits_farther_under_serfoss(play):
     rig = play(size=SMALL)
     scores = fly(rig, take_off(rig, "sky", (NONE, SERFOSS)), search_by_pixels, pace=20)
-    assert comparison_text(scores) == "Serfoss served you better than None."
+    assert comparison_text(scores) == "Serfoss served you better than None (true size)."
 
 
 @pytest.mark.slow

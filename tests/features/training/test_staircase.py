@@ -96,7 +96,7 @@ def test_the_longest_round_does_not_underflow():
 def test_findings_name_a_winner_a_tie_and_a_guess():
     assert findings(simulate([3000, 9000]), 10_000) == ["You saw farthest with Serfoss."]
     assert findings(simulate([3000, 3000]), 10_000)[0].startswith("These cannot be told apart: ")
-    assert findings(simulate([0, 3000]), 10_000) == [f"You did no better than guessing with {NONE.name}."]
+    assert findings(simulate([0, 3000]), 10_000) == [f"You did no better than guessing with {NONE.name} (true size)."]
     assert findings(simulate([3000, 3000, 12_000, 3000]), 10_000)[1] == "These cannot be told apart: rows 2 to 4."
 
 

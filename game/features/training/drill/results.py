@@ -80,7 +80,7 @@ def findings(results: Sequence[DrillResult], real_m: float) -> list[str]:
             return f"rows {rows[0] + 1} to {rows[-1] + 1}"
         if len(results) > _MAX_NAMED_MODELS:
             return f"{'rows' if len(rows) > 1 else 'row'} {join_with_and([str(row + 1) for row in rows])}"
-        return join_with_and([results[row].first.model_name for row in rows])
+        return join_with_and([results[row].model_phrase for row in rows])
 
     def rows_with(*verdicts: str) -> list[int]:
         return [row for row, each in enumerate(results) if each.estimate.verdict in verdicts]
@@ -94,7 +94,7 @@ def findings(results: Sequence[DrillResult], real_m: float) -> list[str]:
     # In a short round, a model could win by luck.
     long_enough = all(len(each.answers) >= MIN_TRIALS for each in with_range)
     if long_enough and different and all((0, row) in different for row in range(1, len(with_range))):
-        sentences.append(f"You saw farthest with {with_range[0].first.model_name}.")
+        sentences.append(f"You saw farthest with {with_range[0].model_phrase}.")
     if len(results) == 1 and rows_with("measured"):
         share = results[0].estimate.threshold_m / real_m
         sentences.append(f"That is {share:.0%} of the range predicted for a real eye in real air.")

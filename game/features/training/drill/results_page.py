@@ -23,7 +23,7 @@ from ....visibility.ranges import Ranges, measure_curve
 from ....visibility.viewer import real_pilot
 from ..answers import ModelSource, source_of
 from ..range_chart import RangeChartRow
-from ..results_page import ResultNote, ResultsPage, ResultsSpacing
+from ..results_page import ResultNote, ResultsPage
 from ..round import streaks
 from ..setup_page import SetupPage
 from .results import DrillResult, findings, ranked
@@ -51,6 +51,7 @@ class DrillResultsPage(ResultsPage[DrillResult]):
     ) -> None:
         super().__init__(setup, played, ranked(DrillResult.from_answers(played.answers)))
         self.sensitivity: float | None = None  # This becomes the player's sensitivity, if the round measures it.
+        self.charts_trials = len(self.results) == 1
         self._settings = settings
         self._round = played
         self._model_error = model_error
@@ -165,17 +166,6 @@ class DrillResultsPage(ResultsPage[DrillResult]):
         if self.sensitivity == self._sensitivity_in_use:
             text += f" The game and the report now use it for “you”. {_SCOPE}"
         return [(assumption, MUTED), (text, GREEN)]
-
-    def _spacing(self) -> ResultsSpacing:
-        text_px = self.text_px
-        max_row_px = (4 if len(self.results) == 1 else 5) * text_px
-        return ResultsSpacing(4 * text_px, max_row_px, above_notes_px=text_px * 3 // 4, between_notes_px=text_px // 3)
-
-    def _share_spare_height(self, spare_px: int, gap_px: int) -> tuple[int, int]:
-        if len(self.results) > 1 or spare_px <= 10 * self.text_px:
-            return spare_px * 2 // 5, 0
-        used_px = min(spare_px, 22 * self.text_px)
-        return (spare_px - used_px) * 2 // 5, used_px - gap_px
 
     def _footer_labels(self) -> dict[PageKey, str]:
         labels = {PageKey.ESCAPE: "Change the drill", PageKey.ENTER: "Play again"}

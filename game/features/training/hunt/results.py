@@ -120,7 +120,7 @@ def comparison_text(results: Sequence[HuntResult]) -> str:
     if not standing_of:
         return "Models are compared only after a whole sortie on one screen."
     better, tied, worse = (
-        [result.first.model_name for result, standing in standing_of.items() if standing == wanted]
+        [result.model_phrase for result, standing in standing_of.items() if standing == wanted]
         for wanted in ("better", "tied", "worse")
     )
     if better:

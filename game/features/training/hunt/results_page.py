@@ -15,7 +15,7 @@ from ....ui.plotting import LegendEntry, Plot, PlotAxis, SeriesStyle, draw_legen
 from ....ui.text import AMBER, GREEN, MUTED, RED, WHITE
 from ..icons import draw_stars
 from ..range_chart import MEASURED, PREDICTED, RangeChartRow
-from ..results_page import ResultNote, ResultsPage, ResultsSpacing
+from ..results_page import ResultNote, ResultsPage
 from ..setup_page import SetupPage
 from .coaching import RoundReview, summarise_misses
 from .prediction import BoundedRange
@@ -123,14 +123,6 @@ class HuntResultsPage(ResultsPage[HuntResult]):
             ordinal = ("first", "second", "third")[stars]
             return f"The {ordinal} star takes {played.stage.star_points[stars]} points."
         return ""
-
-    def _spacing(self) -> ResultsSpacing:
-        text_px = self.text_px
-        return ResultsSpacing(text_px * 15 // 4, 7 * text_px // 2, above_notes_px=text_px * 2 // 3, between_notes_px=0)
-
-    def _share_spare_height(self, spare_px: int, gap_px: int) -> tuple[int, int]:
-        chart_px = min(spare_px - gap_px, 22 * self.text_px)
-        return 0, chart_px if chart_px > 9 * self.text_px else 0
 
     def _footer_labels(self) -> dict[PageKey, str]:
         return {PageKey.ESCAPE: "Stages", PageKey.ENTER: "Again", PageKey.TAB: "Next stage"}
