@@ -41,9 +41,7 @@ class ScreenshotAnalysis:
         self._tolerance_px = REACH_PX  # A click may have missed by this many of the picture's pixels.
         self.measurement: Measurement | None = None
         self.real_pilot: RealPilotComparison | None = None
-        self.needs_aircraft = (
-            False  # This is True if the aircraft's size in the picture rules out the assumed airframe.
-        )
+        self.needs_aircraft = False  # This is True if its size in the picture rules out the assumed airframe.
         self.error: InputError | None = None  # This says why there is no measurement.
         self._measured_inputs: Hashable = None  # The latest measurement was started with these.
         self._compared_inputs: Hashable = None  # The latest comparison was started with these.

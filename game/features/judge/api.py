@@ -26,8 +26,8 @@ from .selection import Selection
 class Judgement:
     """Holds the result of `judge`. A margin is contrast divided by its threshold, so at 1 the aircraft is just seen.
 
-    The real pilot's figures and the verdict are None if no range was given, if `background` is None, or if
-    `needs_aircraft` is True.
+    The real pilot's figures and the verdict are None if no range was given, or if `background` is None. If
+    `needs_aircraft` is True there is no verdict, and the real pilot's figures are still for an F-16.
     """
 
     margin: float

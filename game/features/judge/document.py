@@ -105,7 +105,7 @@ def _screenshot_fields(judged: JudgedScreenshot) -> dict[str, Any]:
 
 def _screenshot_lines(judged: JudgedScreenshot) -> list[str]:
     """Return the lines that describe one screenshot, the aircraft in it, and how visible that is."""
-    (shot, _, without, _), screen, seen, subject, background, real, may_be_missed, _ = judged
+    (shot, _, without, _), screen, seen, subject, background, real, may_be_missed, needs_aircraft = judged
     is_whole_screen = shot.surface.size == screen.size_px
     taken = (
         f"a whole screen of {screen.size_text} (for a crop, give --size)"
@@ -128,7 +128,7 @@ def _screenshot_lines(judged: JudgedScreenshot) -> list[str]:
     lines += ["", f"  You           {margin_text(seen.margin, seen.bounds) if seen else nothing}"]
     if seen and seen.aspect_margin is not None:
         lines += [f"                {aspect_text(seen.aspect_margin)}"]
-    if real:
+    if real and not needs_aircraft:
         lines += [f"  A real pilot  {real_margin_text(real.margin, real.bounds)}"]
         if real.aspect_margin is not None:
             lines += [f"                {aspect_text(real.aspect_margin)}"]

@@ -87,9 +87,9 @@ def judge_screenshots(
         may_be_missed = not result.seen and not is_surely_absent(seen, result.inputs.without)
         needs_aircraft = bool(subject and contradicts_assumed_airframe(subject, seen, measured.screen))
         real = None
-        if subject and background and not needs_aircraft:
+        if subject and background:
             real = finish(compare_with_real_pilot(subject, background, seen, renderer, shown=seen is result.seen))
-            if may_be_missed:
+            if may_be_missed or needs_aircraft:
                 real = real._replace(realism=None)
         results[index] = result._replace(
             background=background, real=real, may_be_missed=may_be_missed, needs_aircraft=needs_aircraft

@@ -204,7 +204,11 @@ def test_a_size_that_rules_out_the_default_aircraft_gets_a_question(
     assert ("Which aircraft is it?" in text, "A real pilot  " in text) == (asks, not asks)
     if asks:
         judged = tallysim.judge(path, (150, 150), "24-1080p", range_m=typed_m)
-        assert (judged.needs_aircraft, judged.verdict, judged.real_margin) == (True, None, None)
+        assert (judged.needs_aircraft, judged.verdict) == (True, None)
+        assert (
+            judged.real_margin
+            == tallysim.judge(path, (150, 150), "24-1080p", range_m=typed_m, aircraft="f16").real_margin
+        )
         assert main([*words, f"--aircraft={aircraft}", "--format=json"]) == 0
         data = json.loads(capsys.readouterr().out)
         assert data["real_margin"] > 1 and not data["needs_aircraft"]
