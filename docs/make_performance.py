@@ -22,6 +22,7 @@ set_environment()
 
 from game.core.folders import files_by_id
 from game.features.bench.command import LAYOUTS
+from game.world.level import DEFAULT_LEVEL
 
 FRAMES = 63  # The camera's sway repeats after this many frames.
 FLYING_FRAMES = 120  # The flying camera's weave repeats after this many.
@@ -31,9 +32,8 @@ MODEL_TARGET = 3
 LAYOUT_TARGET = 1.7
 MODELS = {f"`{model}`": (f"--model {model}", MODEL_TARGET) for model in ("serfoss", "matched")}
 COLUMNS = MODELS | {name: (f"--layout {layout}", LAYOUT_TARGET) for layout, name in LAYOUTS.items()}
-# Each has its aircraft, its model, and the ratio that it must not fall below.
+# Each crowd has its number of aircraft, its model, and the ratio that it must not fall below.
 CROWDS = (1000, "matched", 5.3), (10_000, "none", 14.4), (10_000, "serfoss", 6.2), (10_000, "matched", 4.4)
-DEFAULT_LEVEL = "patrol"
 DEFAULT_LEVEL_TARGET = 7
 
 
@@ -54,7 +54,8 @@ class Timing(NamedTuple):
 def run(script, options):
     """Run a script, and return its JSON output with its peak memory added as `megabytes`."""
     with subprocess.Popen([sys.executable, script, *options.split()], stdout=subprocess.PIPE) as process:
-        output, usage = process.stdout.read(), os.wait4(process.pid, 0)[2]
+        output = process.stdout.read()
+        usage = os.wait4(process.pid, 0)[2]
     print(script.name, options, "".join(output.decode().split()), file=sys.stderr)
     return json.loads(output) | {"megabytes": usage.ru_maxrss * 1024 / 1e6}
 
@@ -65,6 +66,8 @@ def time_peer_ms(aircraft):
 
 
 def time_case(options, frames, peer_ms, target):
+    """Time one `bench` case, and take the median of three runs if it comes close to its target ratio."""
+
     def once():
         figures = run(DOCS.parent / "run.py", f"bench {options} --frames {frames} --format json")
         times_ms = [figures[f"cpu_{name}_ms"] for name in ("median", "p99", "worst")]
@@ -81,10 +84,12 @@ def time_scene(options, columns, frames=FRAMES):
 
 
 def table(headings, rows):
+    """Return a Markdown table."""
     return "\n".join(f"| {' | '.join(row)} |" for row in [headings, ["---"] * len(headings), *rows])
 
 
 def tables():
+    """Time every case, and return the table of ratios and the table of details as Markdown."""
     scenes = {f"`{level}`": time_scene(level, COLUMNS) for level in files_by_id("level")}
     scenes["`parked`, flying"] = time_scene("parked --fly", COLUMNS, FLYING_FRAMES)
     scenes |= {f"The {case}": time_scene(f"--case {case}", MODELS) for case in ("fight", "hunt")}

@@ -100,6 +100,7 @@ def parse_monitor_row(text: str) -> tuple[int, float]:
 
 
 def parse_px_per_deg(text: str) -> float:
+    """Return the pixels per degree in text such as "25" or "25 ppd", or raise InputError."""
     match = re.fullmatch(r"\s*([0-9]{1,3}(?:\.[0-9]{1,20})?)\s*(?:ppd)?\s*", text, re.IGNORECASE)
     if not match or not PX_PER_DEG_LIMITS[0] <= float(match[1]) <= PX_PER_DEG_LIMITS[1]:
         raise InputError(

@@ -115,6 +115,7 @@ def update_monitor(monitor: Monitor, changes: Mapping[str, Any]) -> Monitor:
 
 
 def sensitivity_text(sensitivity: float) -> str:
+    """Return a description of a contrast sensitivity, such as "1.2× the usual eye"."""
     return "the usual eye" if sensitivity == 1 else f"{sensitivity:g}× the usual eye"
 
 

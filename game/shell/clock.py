@@ -4,9 +4,8 @@ from ..world.motion.flight_model import STEP_S as STEP_S
 
 FRAME_S = 1 / 60  # The loop aims to draw one frame in this time.
 SKIP_S = 5.0  # The skip keys move time by this much.
-_MAX_ELAPSED_S = (
-    0.1  # A longer stall counts as this long, so that the world neither jumps nor falls ever further behind.
-)
+# A longer stall counts as this long, so that the world neither jumps nor falls ever further behind.
+_MAX_ELAPSED_S = 0.1
 
 
 class StepClock:

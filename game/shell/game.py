@@ -129,9 +129,10 @@ class Game:
         self.pace = pace
 
     def jump_to(self, time_s: float) -> None:
+        """Set the world's time without running the steps in between."""
         self._start_s = time_s
-        self._steps = 0
-        self._moving = False
+        self._steps = 0  # This counts the fixed steps since `_start_s`.
+        self._moving = False  # True means that time ran in the last step.
 
     def single_step(self, direction: int) -> None:
         """Move a paused world by one fixed step: forward if `direction` is positive, and otherwise back."""

@@ -41,8 +41,7 @@ class QualityGovernor:
         self._since_recovery_s += sampled_s
         self._fast_for_s = self._fast_for_s + sampled_s if cost_s < _RECOVERY_LOAD * FRAME_S else 0.0
         if cost_s > FRAME_S and self.coarseness < MAX_COARSENESS:
-            # If restoring detail made the frames slow again at once, wait much longer before the next try, to avoid
-            # flicker.
+            # If restoring detail slowed the frames again at once, the next try waits much longer, to avoid flicker.
             self._wait_s = self._wait_s * 8 if self._since_recovery_s < _MIN_RECOVERY_WAIT_S else _MIN_RECOVERY_WAIT_S
             self.coarseness += 1
         elif self._fast_for_s >= self._wait_s and self.coarseness:

@@ -36,8 +36,8 @@ class _Paths(NamedTuple):
     """Holds the past states of the aircraft that may have a contrail, from the oldest knot to the newest."""
 
     rows: Ints  # These are the aircraft's rows in the fleet.
-    knots_s: Floats
-    states: Floats  # The shape is (6, aircraft, knots). `_states` gives the rows.
+    knots_s: Floats  # These are the times at which the motion was sampled.
+    states: Floats  # The shape is (6, aircraft, knots). `_state_table` gives the rows.
     made_s: Floats  # The contrails have a point that was made at each of these times, in descending order.
 
 
@@ -52,7 +52,7 @@ class Contrails:
     def at(self, time_s: float, traffic: Traffic, above_m: float) -> tuple[Trails, ...]:
         """Return the contrails made above an altitude. `traffic` is the motion's state at `time_s`."""
         newest = math.ceil(time_s / _KNOT_S - 1e-6) - 1  # The newest knot is always before `time_s`.
-        now = _states(traffic)
+        now = _state_table(traffic)
         rows, knots_s, past, made_s = self._paths_until(newest, above_m, now[2] > above_m)
         if not len(rows):
             return ()
@@ -74,7 +74,7 @@ class Contrails:
         if self._paths is None or self._paths[0] != key:
             known = self._states_by_knot
             self._states_by_knot = {
-                knot: known[knot] if knot in known else _states(self.motion.at(knot * _KNOT_S))
+                knot: known[knot] if knot in known else _state_table(self.motion.at(knot * _KNOT_S))
                 for knot in range(newest + 1 - _KNOTS, newest + 1)
             }
             states = np.array(list(self._states_by_knot.values())).transpose(1, 2, 0)
@@ -100,7 +100,7 @@ def contrail_opacity(span_m: Floats, age_s: Floats) -> Floats:
     )
 
 
-def _states(traffic: Traffic) -> Floats:
+def _state_table(traffic: Traffic) -> Floats:
     """Return a (6, aircraft) array of east, north, altitude above sea level and velocity, with NaN if absent."""
     states = np.concatenate([traffic.position_m.T, traffic.velocity_mps.T])
     states[2] += traffic.ground_elevation_m

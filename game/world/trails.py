@@ -19,7 +19,8 @@ class Trails:
     """
 
     points_m: Floats  # The shape is (trails, points, 3): east, north and up. A point of NaN makes a gap.
-    owner: Ints  # This is the fleet row of the aircraft that made each trail. The observer counts it as that one's cue.
+    # This is the fleet row of the aircraft that made each trail. The observer counts a trail as a cue to its aircraft.
+    owner: Ints
     width_m: Floats | float  # This and `opacity` must broadcast to (trails, points). Both are linear between points.
     opacity: Floats | float  # This runs from 0 to 1, through the middle of the trail, seen square-on.
     colour: Colour = (0.0, 0.0, 0.0)  # This is a reflectance, which the daylight tints.
@@ -40,6 +41,7 @@ class Trails:
         )
 
     def moved(self, by_m: Floats) -> Self:
+        """Return a copy that is shifted east, north and up."""
         return replace(self, points_m=self.points_m + by_m)
 
 

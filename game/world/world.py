@@ -54,6 +54,7 @@ class World:
         self.level = level
         self.motion: Motion = motion or Routes(level)
         self.fleet = self.motion.fleet
+        # Each of these four is the player's choice from the weather menu. None keeps the level's own.
         self.chosen_visibility_m: float | None = None
         self.chosen_cloud: Cloud | None = None
         self.chosen_sun: Sun | None = None

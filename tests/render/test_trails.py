@@ -207,3 +207,10 @@ def test_a_still_picture_of_the_contrails_level_has_its_trails_whole(monkeypatch
     monkeypatch.setattr(pieces, "_MAX_STILL_PX", math.inf)
     assert np.array_equal(within_budget, render(drawn))
     assert darkening(drawn).any()
+
+
+def test_a_trail_that_points_at_the_eye_keeps_its_ink_as_the_camera_pans(world):
+    receding = trail(UP, [(0, 5000 + 50 * step, 0) for step in range(9)], 100, 0.1)
+    cameras = [Camera.looking((0, 0, 3000), step / 3, 25 + step / 5) for step in range(6)]
+    inks = [darkening(drawn_with(world, receding, camera=each)).sum() for each in cameras]
+    assert max(inks) / min(inks) < 1.1

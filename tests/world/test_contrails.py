@@ -123,3 +123,10 @@ def test_a_reload_keeps_only_an_altitude_that_the_player_chose(tmp_path):
     old.contrails_above_m = None
     new.copy_choices(old, 0)
     assert new.weather_at(0).contrails_above_m is None
+
+
+@pytest.mark.parametrize("radius_m", [2000, 3000, 4000, 20_000])
+def test_the_chords_of_a_contrail_stay_close_to_a_gentle_turn(tmp_path, radius_m):
+    points_m = shown_m(world_of(tmp_path, WEATHER + ORBITING.replace("700", str(radius_m))), 201.3)
+    middles_m = (points_m[1:] + points_m[:-1]) / 2
+    assert np.hypot(*middles_m.T[:2]) == pytest.approx(radius_m, abs=1.5)

@@ -12,8 +12,7 @@ from ...models.built_in import SERFOSS
 from ...optics.screen import DEFAULT_SIZE_PX
 from ...shell.desktop import Features
 from ...shell.game import Game
-from ...ui.view import PANE_LAYOUTS as PANE_LAYOUTS
-from ...ui.view import initial_view
+from ...ui.view import PANE_LAYOUTS, initial_view
 from ...world.level import MAX_AIRCRAFT, CameraStart
 from .scenes import BenchCase, bench_level
 from .timing import run_bench

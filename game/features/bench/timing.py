@@ -74,7 +74,7 @@ def _start_fight(case: _FightCase, loop: Loop, window: Window) -> BeforeFrame:
     desktop = loop.desktop
     game = desktop.game
 
-    def fights() -> Job[None]:
+    def repeat_fight() -> Job[None]:
         while True:
             fight = start_fight(desktop, window, case.merge)
             fight.logged = False
@@ -91,7 +91,7 @@ def _start_fight(case: _FightCase, loop: Loop, window: Window) -> BeforeFrame:
                     game.camera_control.look(head.yaw_deg, head.pitch_deg)
                 yield
 
-    frames = fights()
+    frames = repeat_fight()
     next(frames)
     return lambda _: next(frames)
 
@@ -99,10 +99,10 @@ def _start_fight(case: _FightCase, loop: Loop, window: Window) -> BeforeFrame:
 def _start_hunt(loop: Loop, window: Window) -> BeforeFrame:
     """Show a hunt's search over land, with the bandit in the picture. Nothing is saved."""
     game = loop.desktop.game
-    sortie = HuntRound(STAGES["land"], [window.view.focused_pane.model], 1)
-    encounter = sortie.next_encounter()
+    hunt_round = HuntRound(STAGES["land"], [window.view.focused_pane.model], 1)
+    encounter = hunt_round.next_encounter()
     game.show(encounter.approach.world)
-    game.mode.overlay = HuntOverlay(sortie, HuntSearch(encounter), lambda _: False)
+    game.mode.overlay = HuntOverlay(hunt_round, HuntSearch(encounter), lambda _: False)
     game.camera_control.look(*encounter.approach.angles_deg(RUN_S / 2))
     return lambda number: game.jump_to(number * STEP_S % RUN_S)
 

@@ -15,7 +15,7 @@ from ..aircraft.air import AerialPerspective
 from ..draw_list import DrawList
 from ..scenery.land_cover.terrain import Terrain
 from .layer import COVER
-from .pieces import THIN_TO_PX, WIDE_FROM_PX, Pieces, cut_into_pieces, pane_slices
+from .pieces import THIN_TO_PX, WIDE_FROM_PX, WIDTH_ROW, Pieces, cut_into_pieces, pane_slices
 from .thin import ThinLayer, thin_layers
 from .wide import WideLayer
 
@@ -43,7 +43,7 @@ class _PiecesInAir(NamedTuple):
 
 
 class TrailLayers(NamedTuple):
-    """Holds the rasterised trails in one box of a screen, to draw them and to say what they hide."""
+    """Holds the rasterised trails in one box of a screen, which can be drawn and then looked up by range."""
 
     layers: list[ThinLayer | WideLayer]
     nearest_m: float  # This is the range of the nearest piece.
@@ -77,41 +77,40 @@ def rasterise_trails(
     if pieces is None:
         return [None] * len(boxes)
     light = _shade(pieces, draw_list, flat_terrain, uniform_air)
-    strokes_px = pieces.strokes_px
-    width_px = strokes_px[4]
-    shows = light[COVER] > 0
-    (wide,) = (shows & (width_px > WIDE_FROM_PX)).nonzero()
-    (thin,) = (shows & (width_px < THIN_TO_PX)).nonzero()
-    parts = pane_slices(pieces.pane, len(boxes))
-    layers: list[list[ThinLayer | WideLayer]] = [[] for _ in boxes]
-    if len(wide):
-        wide_share = np.minimum((width_px.take(wide) - WIDE_FROM_PX) / (THIN_TO_PX - WIDE_FROM_PX), 1)
-        wide_light = light.take(wide, axis=1) * wide_share
-        # The thin part of a cross-faded piece is blended over its wide part, and must make up for what it covers.
-        covered = _PROFILE_OVERLAP * wide_light[COVER] * (pieces.opacity / pieces.area_px).take(wide)
-        thin_share = np.ones(len(width_px), np.float32)
-        thin_share[wide] = (1 - wide_share) / (1 - covered)
-        wide_parts = pane_slices(pieces.pane.take(wide), len(boxes))
-        for (_, box), part, wide_part, own in zip(boxes, parts, wide_parts, layers, strict=True):
-            if wide_part.stop > wide_part.start:
-                own.append(WideLayer(strokes_px.take(wide[wide_part], axis=1), wide_light[:, wide_part], box))
-                # A wide trail hides the thin ones well behind it, but not its own thin part.
-                x_px, y_px = np.floor(strokes_px[:2, part]).astype(np.intp)
-                thin_share[part] *= (
-                    1 - own[0].nearer_than(pieces.range_m[part] / 2, x_px - box[0], y_px - box[1])[COVER]
-                )
-        light *= thin_share
-    if len(thin):
-        by_box = thin_layers(
-            strokes_px.take(thin, axis=1), light.take(thin, axis=1), pieces.pane.take(thin), [box for _, box in boxes]
-        )
-        for own, layer in zip(layers, by_box, strict=True):
-            if layer:
-                own.append(layer)
+    rectangles = [box for _, box in boxes]
+    wide_by_box, thin_share = _wide_layers(pieces, light, rectangles)
+    (thin,) = (light[COVER] * thin_share > 0).nonzero()
+    thin_light = (light * thin_share).take(thin, axis=1)
+    thin_by_box = thin_layers(pieces.strokes_px.take(thin, axis=1), thin_light, pieces.pane.take(thin), rectangles)
     return [
-        TrailLayers(own, float(pieces.range_m[part].min())) if own else None
-        for own, part in zip(layers, parts, strict=True)
+        TrailLayers(list(filter(None, layers)), float(pieces.range_m[part].min())) if any(layers) else None
+        for part, *layers in zip(pane_slices(pieces.pane, len(boxes)), wide_by_box, thin_by_box, strict=True)
     ]
+
+
+def _wide_layers(pieces: Pieces, light: Floats, boxes: Sequence[Box]) -> tuple[list[WideLayer | None], Floats]:
+    """Rasterise the wide pieces. Return a layer or None for each box, and the share of each piece left to draw thin."""
+    layers: list[WideLayer | None] = [None] * len(boxes)
+    strokes_px = pieces.strokes_px
+    thin_share = np.ones(len(pieces.pane), np.float32)
+    (wide,) = ((strokes_px[WIDTH_ROW] > WIDE_FROM_PX) & (light[COVER] > 0)).nonzero()
+    if not len(wide):
+        return layers, thin_share
+    wide_share = np.minimum((strokes_px[WIDTH_ROW].take(wide) - WIDE_FROM_PX) / (THIN_TO_PX - WIDE_FROM_PX), 1)
+    wide_light = light.take(wide, axis=1) * wide_share
+    # The thin part of a cross-faded piece is blended over its wide part, and must make up for what it covers.
+    covered = _PROFILE_OVERLAP * wide_light[COVER] * pieces.opacity.take(wide) / pieces.area_px.take(wide)
+    thin_share[wide] = (1 - wide_share) / (1 - covered)
+    parts = zip(
+        boxes, pane_slices(pieces.pane, len(boxes)), pane_slices(pieces.pane.take(wide), len(boxes)), strict=True
+    )
+    for pane, (box, part, wide_part) in enumerate(parts):
+        if wide_part.stop > wide_part.start:
+            layers[pane] = layer = WideLayer(strokes_px.take(wide[wide_part], axis=1), wide_light[:, wide_part], box)
+            # A wide trail hides the thin ones well behind it, but not its own thin part.
+            x_px, y_px = np.floor(strokes_px[:2, part]).astype(np.intp)
+            thin_share[part] *= 1 - layer.nearer_than(pieces.range_m[part] / 2, x_px - box[0], y_px - box[1])[COVER]
+    return layers, thin_share
 
 
 def _shade(pieces: Pieces, draw_list: DrawList, flat_terrain: Terrain | None, uniform_air: UniformAir | None) -> Floats:

@@ -20,7 +20,8 @@ def saturate(sums: Floats) -> None:
     if len(dense):
         cover = sums[COVER].take(dense)
         factor = np.ones(sums.shape[1], np.float32)
-        factor[dense] = (1 - (1 - _KNEE) ** 2 / (cover + (1 - 2 * _KNEE))) / cover
+        opacity = 1 - (1 - _KNEE) ** 2 / (cover + (1 - 2 * _KNEE))  # This hyperbola has a slope of 1 at the knee.
+        factor[dense] = opacity / cover
         sums *= factor
 
 

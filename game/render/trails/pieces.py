@@ -17,6 +17,7 @@ from ...world.trails import Trails
 WIDE_FROM_PX = 6.0
 THIN_TO_PX = 8.0
 REACH_WIDTHS = 1.5  # A trail changes no pixel that is more than this many widths, plus 2 px, from its centre line.
+WIDTH_ROW = 4  # This is the row of `Pieces.strokes_px` that holds the widths.
 
 _MAX_THIN_PIECE_PX = 6.0
 _MAX_WIDE_PIECE_WIDTHS = 0.5  # A wide piece is drawn as a round blob. Blobs this close together merge with no ripple.
@@ -87,7 +88,7 @@ def cut_into_pieces(
     The cuts depend only on the whole screen, so that every box gets the same pixels.
     """
     panes, planes = _panes_and_planes(tuple(boxes))
-    ends, pane = _clip_to_frustums(_points(trails, camera), planes)
+    ends, pane = _clip_to_frustums(_point_table(trails, camera), planes)
     if not len(pane):
         return None
     own = panes.take(pane)
@@ -147,7 +148,7 @@ def _lengths(vectors: Floats) -> Floats:
     return np.asarray(np.sqrt(np.add.reduce(vectors * vectors)))
 
 
-def _points(trails: tuple[Trails, ...], camera: Camera) -> Floats:
+def _point_table(trails: tuple[Trails, ...], camera: Camera) -> Floats:
     """Return the (8, points) table of the points of all the trails, one trail after another."""
     tables = []
     for material, each in enumerate(trails):
@@ -179,7 +180,7 @@ def _clip_to_frustums(points: Floats, planes: Floats) -> tuple[Floats, Ints]:
     joined &= points[_OPACITY, 1:] + points[_OPACITY, :-1] > 0
     (near,) = ((inside[..., 1:] | inside[..., :-1]).all(axis=0) & joined).ravel().nonzero()
     pane = near // (count - 1)
-    # These (2, segments) indices count the points of all the panes, so they wrap round the table of points.
+    # These (2, segments) indices of each segment's ends count through the points once for each pane.
     pairs = near + pane + _BOTH_ENDS
     ends = points.take(pairs - pane * count, axis=1)
     (crossing,) = (~inside.all(axis=0).take(pairs).all(axis=0)).nonzero()
@@ -214,16 +215,19 @@ def _subdivide(segments: _Segments, camera: Camera, panes: _Panes) -> Pieces | N
     start = ends[:, 0]
     step = ends[:, 1] - start
     # This is the normal of the plane through the eye and the segment. It is written out because np.cross is slow.
+    # Its parts are in the order right, up, ahead.
     normal = np.array([start[a] * step[b] - start[b] * step[a] for a, b in ((1, 2), (0, 1), (2, 0))])
     normal_m2 = _lengths(normal)
     length_m = _lengths(step[:3]) + 1e-9
-    # Perspective widens a line that passes far from the middle of the screen.
-    stretch = clip(normal_m2 / (_lengths(normal[:2]) + 1e-9), 1, _MAX_STRETCH)
+    # Perspective widens a line that passes far from the middle of the screen. The normal of a line through the eye,
+    # such as the pilot's own contrail, is only rounding error, which the second term outweighs.
+    stretch = clip(normal_m2 / (_lengths(normal[:2]) + 1e-4 * length_m * ends[_AHEAD].max(axis=0)), 1, _MAX_STRETCH)
     figures = log_ratio / counts.astype(np.float32), np.expm1(log_ratio), length_m, normal_m2 / length_m, stretch
-    by_segment = np.concatenate([start, step, ends_px[:, 0], ends_px[:, 1] - ends_px[:, 0], figures])
     segment = np.arange(len(counts)).repeat(counts)
-    by_piece = by_segment.take(segment, axis=1)
-    log_step, growth, length_m, miss_m, stretch = by_piece[20:]
+    start, step, start_px, step_px = (
+        each.take(segment, axis=1) for each in (start, step, ends_px[:, 0], ends_px[:, 1] - ends_px[:, 0])
+    )
+    log_step, growth, length_m, miss_m, stretch = np.array(figures).take(segment, axis=1)
     pane = pane.take(segment)
     own = panes.take(pane)
 
@@ -232,9 +236,9 @@ def _subdivide(segments: _Segments, camera: Camera, panes: _Panes) -> Pieces | N
     exponents = number * log_step
     first, last = fractions = np.expm1(exponents) / growth
     first_on_screen, last_on_screen = fractions * (growth + 1) / np.exp(exponents)
-    middle = by_piece[:8] + (first + last) / 2 * by_piece[8:16]
-    middle_px = by_piece[16:18] + (first_on_screen + last_on_screen) / 2 * by_piece[18:20]
-    step_px = (last_on_screen - first_on_screen) * by_piece[18:20]
+    middle = start + (first + last) / 2 * step
+    middle_px = start_px + (first_on_screen + last_on_screen) / 2 * step_px
+    step_px *= last_on_screen - first_on_screen
 
     width_m = np.maximum(middle[_WIDTH], 1e-6)
     range_m = np.maximum(_lengths(middle[:3]), NEAR_PLANE_M)

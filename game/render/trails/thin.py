@@ -8,7 +8,7 @@ from ...core.arrays import Floats, Ints, clip
 from ...optics.screen import Box
 from ..pixels import decode, encode
 from .layer import blend_over, rgba_nearer_than, saturate
-from .pieces import pane_slices
+from .pieces import WIDTH_ROW, pane_slices
 
 # The cross-section is a parabola. With a base of this many widths, its peak is the trail's opacity.
 _BASE_WIDTHS = 1.5
@@ -27,6 +27,8 @@ def thin_layers(strokes_px: Floats, light: Floats, pane: Ints, boxes: Sequence[B
 
     `strokes_px` and `pane` are as in `Pieces`. `light` is shaped (5, pieces), and gives the sums that each adds in all.
     """
+    if not len(pane):
+        return [None] * len(boxes)
     ends, pixel, share = _fragments(strokes_px, pane, boxes)
     counts = ends[1:] - ends[:-1]
     layers = list[ThinLayer | None]()
@@ -71,7 +73,7 @@ class ThinLayer:
         at = self._pixel if pixels.shape[1] == width else self._pixel + row * (pixels.shape[1] - width)
         light = decode(flat.take(at, mode="wrap"))
         blend_over(light, self._sums)
-        per_x, per_y = _R2_STEPS
+        per_x, per_y = _R2_STEPS  # The phase is x × per_x + y × per_y, where x is the pixel less y × width.
         phase *= per_x
         phase += row * ((per_y - width * per_x) % _R2_ONE)
         phase += (left * per_x + top * per_y + _R2_ONE // 2) % _R2_ONE
@@ -102,7 +104,7 @@ def _fragments(strokes_px: Floats, pane: Ints, boxes: Sequence[Box]) -> tuple[In
     (line,) = (weights.ravel() > 0).nonzero()
     piece = line >> 1
     axis = line & 1
-    first_line = np.bincount(piece + 1).cumsum()  # This has an entry for each piece, and one for the end.
+    first_line = np.bincount(piece + 1).cumsum()  # This gives each piece's first line, and then the count of lines.
     by_axis = strokes_px[:4].reshape(2, -1)
     along_px, run_px = by_axis.take(piece + axis * len(pane), axis=1)
     beside_px, rise_px = by_axis.take(piece + (1 - axis) * len(pane), axis=1)
@@ -113,7 +115,7 @@ def _fragments(strokes_px: Floats, pane: Ints, boxes: Sequence[Box]) -> tuple[In
     slope = rise_px / np.copysign(length_px, run_px)
     # A slanting line is thicker along the minor axis, and also moves along it during a step.
     slope2 = slope * slope
-    radius_px = np.sqrt((_BASE_WIDTHS * strokes_px[4].take(piece)) ** 2 * (1 + slope2) + slope2 + 1e-6) / 2
+    radius_px = np.sqrt((_BASE_WIDTHS * strokes_px[WIDTH_ROW].take(piece)) ** 2 * (1 + slope2) + slope2 + 1e-6) / 2
     half_px = length_px / 2
     first = np.maximum(np.floor(along_px - half_px), bounds[0])
     counts = np.maximum(np.minimum(np.floor(along_px + half_px) + 1, bounds[1]) - first, 0).astype(np.intp)

@@ -15,15 +15,14 @@ from ...core.arrays import Floats, Ints, clip
 from ...core.colour import SRGB_TO_LINEAR, to_srgb
 from ...optics.screen import Box
 from .layer import COVER, SUM_ROWS, blend_over, rgba_nearer_than, saturate
-from .pieces import REACH_WIDTHS
+from .pieces import REACH_WIDTHS, WIDTH_ROW
 
 _CELL_PX = 4  # The finest level has a node at every fourth pixel.
 _SIGMA_WIDTHS = 1 / math.sqrt(2 * math.pi)  # With this standard deviation, a trail's peak is its opacity.
-# These variances are in squared cells. A blob has at least the first on its own level. Enlarging that level adds the
-# second, and the last, bilinear enlargement to pixels adds the third less than that.
-_MIN_VARIANCE = 0.2
-_SPLINE_VARIANCE = 1 / 3
-_BILINEAR_SAVING = 1 / 6
+# The next three variances are in squared cells.
+_MIN_VARIANCE = 0.2  # A blob has at least this variance on its own level.
+_SPLINE_VARIANCE = 1 / 3  # Enlarging a level with a cubic B-spline adds this.
+_BILINEAR_SAVING = 1 / 6  # The last enlargement, to pixels, is bilinear, and adds this much less than a spline.
 # A blob is added to these nodes along each axis, counted from the node before its centre.
 _TAPS = np.arange(-2, 4)[:, None, None]
 _MIN_COVER = 1e-3  # Less than this cannot change a byte.
@@ -53,7 +52,7 @@ class WideLayer:
         self._box = box
         left, top, width, height = box
         centre = (strokes_px[:2] - 0.5) / _CELL_PX
-        width_cells = strokes_px[4] / _CELL_PX
+        width_cells = strokes_px[WIDTH_ROW] / _CELL_PX
         reach = REACH_WIDTHS * width_cells + 4
         lowest = (centre - reach).min(axis=1).tolist()
         highest = (centre + reach).max(axis=1).tolist()
@@ -116,6 +115,7 @@ def _splat(centre: Floats, variance: Floats, light: Floats, finest: _Grid) -> Fl
 
     `centre` has the shape (2, blobs). The levels of the pyramid lie end to end in one array, so one pass fills all.
     """
+    # Each level has four times the variance of the one before, and frexp gives the logarithm to base 2.
     level = np.maximum(np.frexp(variance / (_MIN_VARIANCE + _SPLINE_VARIANCE))[1] - 1, 0) >> 1
     grids = [finest]
     for _ in range(level.max()):

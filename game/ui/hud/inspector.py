@@ -30,10 +30,8 @@ from ..text import AMBER, GREEN, MUTED, RED, SLATE, WHITE, Colour, draw_text, li
 from ..widgets import draw_panel
 from .frame_state import FrameState
 
-# An aircraft is described as level within the first of these angles from the horizon, and as overhead beyond the
-# second.
-_LEVEL_DEG = 3
-_OVERHEAD_DEG = 80
+_LEVEL_DEG = 3  # An aircraft within this angle of the horizon is described as level.
+_OVERHEAD_DEG = 80  # An aircraft beyond this angle from the horizon is described as overhead or right below.
 # Each brevity word applies when the camera is up to this many degrees off the aircraft's nose.
 _BREVITY_ASPECTS = ((30, "Hot"), (70, "Flanking"), (110, "Beaming"), (math.inf, "Cold"))
 _BASE_LINES = 6  # The usual panel has this many lines, as well as the larger line for direction and range.
@@ -167,7 +165,7 @@ def model_figures(projection: Projection, selected: int, turned: bool = False) -
 class SightRows(NamedTuple):
     """Holds the inspector's three rows on who sees the selected aircraft. Each viewer has a phrase and its colour."""
 
-    when: str
+    when: str  # This says how fresh the verdict is, such as "now".
     real: tuple[str, Colour]
     you: tuple[str, Colour]
 
@@ -190,7 +188,9 @@ def sight_rows(
             return CAUSE_PHRASES[agreed_cause(real, cause)], RED
         if visibility is None:
             return "…", MUTED
-        return ("can read its aspect", GREEN) if visibility.reads else ("can see only a speck", AMBER)
+        if visibility.reads:
+            return "can read its aspect", GREEN
+        return "can see only its trail" if visibility.trail_only else "can see only a speck", AMBER
 
     if state.not_judged:
         return SightRows("", (state.not_judged, MUTED), (state.not_judged, MUTED))

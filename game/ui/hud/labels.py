@@ -10,7 +10,6 @@ from ...core.units import range_text
 from ...render.projection import Projection
 from ...visibility.phrases import CAUSE_PHRASES
 from ...visibility.verdict import Cause
-from ...world.motion.traffic import SIDE_COLOURS
 from ..text import AMBER, MUTED, NAVY, PICTURE_CACHE, WHITE, Colour, draw_text, line_height, text_width, truncate_text
 from .viewports import AircraftPositions
 
@@ -85,7 +84,7 @@ class Labeller:
                 text = _map_label_text(projection, index, others[index], size_px, area.width)
             else:
                 text = label_text(projection, index, cause, size_px)
-            side_colour = SIDE_COLOURS.get(sightlines.scene.traffic.fleet.sides[index])
+            side_colour = sightlines.scene.traffic.fleet.colour(index)
             image = _render_label(text, size_px, colour, hidden and index != selected, side_colour)
             rect = image.get_rect().inflate(2, 2)
             for side, line_offset in [*self._slots.get(index, ()), *_SLOTS]:

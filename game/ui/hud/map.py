@@ -195,6 +195,7 @@ class MapPainter:
         ground = structs.replace(sightlines.scene.scenery, sun=Sun())  # The map does not depend on the sun.
         key = viewport.rect.size, viewport.centre_m, viewport.m_per_px, ground, sightlines.scene.haze_table
         if self._terrain is None or key != self._terrain_key:
+            self._terrain = None  # The old picture is freed first, because it can be as large as the window.
             blocks = renderer.draw_plan(
                 sightlines.environment, viewport.centre_m, viewport.m_per_px, viewport.rect.size
             )
@@ -312,14 +313,8 @@ def _label_ring(
         rect.center = point.real, point.imag
         if viewport.rect.contains(rect) and rect.collidelist(occupied) < 0:
             pygame.draw.rect(surface, NAVY, rect, border_radius=size_px // 3)
-            draw_text(
-                surface,
-                ring.label,
-                rect.center,
-                size_px,
-                MUTED if ring.colour == _RANGE_RING_COLOUR else ring.colour,
-                anchor="center",
-            )
+            colour = MUTED if ring.colour == _RANGE_RING_COLOUR else ring.colour
+            draw_text(surface, ring.label, rect.center, size_px, colour, anchor="center")
             occupied.append(rect)
             return
 

@@ -77,12 +77,12 @@ class Viewport:
         """Return one aircraft's position and radius in the window, or None if its centre is outside the crop."""
         projection = self.projection
         crop = self.crop
-        x_px = projection.x_px.item(index) - crop.left
-        y_px = projection.y_px.item(index) - crop.top
-        if not (0 <= x_px < crop.width and 0 <= y_px < crop.height and projection.in_front[index]):
+        x_px = projection.x_px.item(index)
+        y_px = projection.y_px.item(index)
+        if not (crop.left <= x_px < crop.right and crop.top <= y_px < crop.bottom and projection.in_front[index]):
             return None
         radius_px = min(projection.radius_px.item(index) * self.zoom, self.rect.width)
-        return Spot(x_px * self.zoom + self.rect.left, y_px * self.zoom + self.rect.top, radius_px)
+        return Spot(*self.to_window(x_px, y_px), radius_px)
 
     def aircraft_positions(self) -> "AircraftPositions":
         """Return the window positions of the aircraft that are inside the crop."""
@@ -120,7 +120,7 @@ class MapViewport:
 class AircraftPositions:
     """Holds the window positions and radii of some aircraft, in a picture or on the map, as parallel arrays."""
 
-    indices: np.ndarray  # These are the aircraft's indices in the traffic.
+    indices: Ints  # These are the aircraft's indices in the traffic.
     x_px: Floats
     y_px: Floats
     radius_px: Floats

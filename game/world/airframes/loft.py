@@ -31,8 +31,7 @@ class Mesh:
     @cached_property
     def areas_m2(self) -> Floats:
         """Return each face's outward normal multiplied by its area, with shape (faces, 3)."""
-        corners = self.faces_m
-        return np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1]) / 2
+        return _areas_m2(self.faces_m)[0]
 
     @cached_property
     def normals(self) -> Floats:

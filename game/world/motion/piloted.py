@@ -93,9 +93,9 @@ class PilotedMotion:
         axes = traffic.axes.copy()
         velocity_mps = traffic.velocity_mps.copy()
         present = traffic.present.copy()
-        for index, flyer in self.piloted.items():
-            if time_s >= flyer.start_s:
-                position_m[index], forward, up, speed_mps, _ = flyer.at(time_s)
+        for index, aircraft in self.piloted.items():
+            if time_s >= aircraft.start_s:
+                position_m[index], forward, up, speed_mps, _ = aircraft.at(time_s)
                 axes[index] = (cross(forward, up), forward, up)
                 present[index] = time_s <= self.destroyed_at_s.get(index, math.inf)
                 velocity_mps[index] = add_scaled(ZERO, speed_mps, forward)

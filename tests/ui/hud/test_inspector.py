@@ -370,3 +370,21 @@ def test_a_label_gives_no_other_cause_than_the_inspector(play, tmp_path, words, 
     select(rig)
     assert words.after("You") == phrase
     assert words.starting("Target ·")[0].endswith("×" if unknown else phrase)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("range_nm", "weather", "phrase"),
+    [
+        (25, 'contrails_above = "1000 m"', "can see only its trail"),
+        (25, "", "too small to see"),
+        (3, 'contrails_above = "1000 m"', "can see only a speck"),
+    ],
+)
+def test_a_contrail_is_not_called_a_speck(play, tmp_path, words, range_nm, weather, phrase):
+    target = flying(450, north=range_nm * NM, up=3000 + range_nm * 150, heading=90, more=TARGET)
+    rig = play(write_level(tmp_path, f'{CAMERA}[weather]\nvisibility = "unlimited"\n{weather}\n{target}'))
+    rig.game.set_paused(True)
+    select(rig)
+    settle(rig)
+    assert words.yours == phrase
