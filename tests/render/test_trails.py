@@ -210,7 +210,7 @@ def test_a_still_picture_of_the_contrails_level_has_its_trails_whole(monkeypatch
 
 
 def test_a_trail_that_points_at_the_eye_keeps_its_ink_as_the_camera_pans(world):
-    receding = trail(UP, [(0, 5000 + 50 * step, 0) for step in range(9)], 100, 0.1)
-    cameras = [Camera.looking((0, 0, 3000), step / 3, 25 + step / 5) for step in range(6)]
-    inks = [darkening(drawn_with(world, receding, camera=each)).sum() for each in cameras]
+    receding = trail(UP, [(5000, 5000, 0), (5300, 5300, 0)], 400, 0.3)
+    cameras = [Camera.looking((0, 0, 3000), step / 30, 25 + step / 50) for step in range(8)]
+    inks = [darkening(drawn_with(world, receding, camera=each, screen=Screen(320, 240, 110))).sum() for each in cameras]
     assert max(inks) / min(inks) < 1.1

@@ -101,6 +101,7 @@ class Painter:
         self._labellers = [Labeller() for _ in range(MAX_PANES)]
         self._map_planner = MapPlanner(view.map)
         self._map_painter = MapPainter()
+        self._showed_full_map = False
         self._cached_chart = lru_cache(maxsize=1)(ModelChart)
 
     def lay_out(self, window_px: tuple[int, int], state: FrameState, overlay: Overlay, hints: bool = True) -> FramePlan:
@@ -169,6 +170,10 @@ class Painter:
         state = plan.state
         placement = plan.placement
         hit_map = self.hit_map = plan.hit_map
+        if plan.full_map != self._showed_full_map:  # The full map and the view never need their large pictures at once.
+            self._showed_full_map = plan.full_map
+            self._map_painter.free_terrain()
+            self._render_target.free_buffers()
         if plan.side_by_side:
             self._paint_panes(surface, plan)
         else:
