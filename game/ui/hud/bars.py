@@ -119,10 +119,7 @@ def draw_hints(
     )
     if overlay.bare:
         usual = usual[:1] if view.mouse_captured else ()  # Keep only the hint that says how to free the mouse.
-    overlay_hints = overlay.hints()
-    overlay_keys = {hint.keys for hint in overlay_hints}
-    hints = (*overlay_hints, *(hint for hint in usual if hint.keys not in overlay_keys))
-    bar, buttons = _render_hint_bar(hints, surface.size, size_px)
+    bar, buttons = _render_hint_bar(overlay.hints(), usual, surface.size, size_px)
     surface.blit(bar, (0, surface.height - bar.height))
     return buttons
 
@@ -134,7 +131,7 @@ def _status_phrases(state: FrameState, projection: Projection) -> list[str]:
     if sightlines.haze_mode != "off":
         parts.append(f"visibility {visibility_text(sightlines.scene.weather.visibility_m)}")
     if state.aboard is not None:
-        parts.append(f"in {projection.sightlines.scene.traffic.fleet.names[state.aboard]}")
+        parts.append(f"in {sightlines.scene.traffic.fleet.names[state.aboard]}")
     if state.following and state.selected is not None:
         parts.append("following")
     if state.pace != 1:
@@ -264,9 +261,11 @@ def _usual_hints(
 
 @PICTURE_CACHE
 def _render_hint_bar(
-    hints: tuple[Hint, ...], window_px: tuple[int, int], size_px: int
+    overlay_hints: tuple[Hint, ...], usual: tuple[Hint, ...], window_px: tuple[int, int], size_px: int
 ) -> tuple[pygame.Surface, list[HudButton]]:
     """Return a picture of the bar with as many hints as fit, and its buttons. Help and menu are always at the right."""
+    overlay_keys = {hint.keys for hint in overlay_hints}
+    hints = [*overlay_hints, *(hint for hint in usual if hint.keys not in overlay_keys)]
     width_px = window_px[0]
     top_px = window_px[1] - bar_height(size_px)
     bar = pygame.Surface((width_px, bar_height(size_px)))
