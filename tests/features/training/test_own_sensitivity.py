@@ -93,10 +93,10 @@ def test_nothing_is_offered_without_a_finished_and_measured_detect_round(task, t
 
 
 @pytest.mark.slow
-def test_an_assumed_screen_is_named_and_gives_no_sensitivity(written):
+def test_an_assumed_screen_is_named_beside_the_sensitivity(written):
     seat = Seat(trials=24, screen=Screen(640, 480, monitor=Monitor(assumed=True))).start().play(5000)
     seat.wait()
-    assert (seat.page.results[0].estimate.verdict, seat.page.sensitivity) == ("measured", None)
+    assert seat.page.sensitivity is not None
     assert "This assumes a screen of 14 in at 55 cm." in said(written)
 
 

@@ -61,8 +61,7 @@ class DrillResultsPage(ResultsPage[DrillResult]):
         self._findings = " ".join(findings(self.results, self._real_m))
         self._predicted_m: dict[ModelSource, float] = {}
         self._report_real_m: float | None = None  # This is a real eye's range when it must be sure, as in the report.
-        # A sensitivity that was fitted to an assumed screen would take in the whole error of that assumption.
-        measures_sensitivity = played.task == "detect" and played.finished and not played.screen.monitor.assumed
+        measures_sensitivity = played.task == "detect" and played.finished
         self._results_to_fit = [each for each in self.results if measures_sensitivity and each.score_key]
         self._sensitivity_in_use = played.screen.monitor.sensitivity
         self._job: Iterator[None] | None = self._predict()
@@ -152,20 +151,18 @@ class DrillResultsPage(ResultsPage[DrillResult]):
             "Both predictions are for the usual eye making a forced choice. "
             f"Being sure takes more contrast, so the report gives a real eye {report_range} for this view."
         )
-        if screen_note := self._assumed_screen_text(self._round.screen.monitor):
-            if self._round.task == "detect":
-                screen_note += " A round then measures your sensitivity to contrast too."
-            return [(assumption, MUTED), (screen_note, AMBER)]
+        screen_note = self._assumed_screen_text(self._round.screen.monitor)
+        notes = [(assumption, MUTED), (screen_note, AMBER)] if screen_note else [(assumption, MUTED)]
         if self.sensitivity is None:
-            return [(assumption, MUTED), ("", MUTED)] if self._results_to_fit else [(assumption, MUTED)]
+            return [*notes, ("", MUTED)] if self._results_to_fit else notes
         text = sensitivity_sentence(self.sensitivity)
         if self._sensitivity_keys():
             text += f" Press {page_key_name(PageKey.USE_RESULT)} to use it for “you” in the game and the report,"
             text += f" in place of {sensitivity_text(self._sensitivity_in_use)}. {_SCOPE}"
-            return [(assumption, MUTED), (text, AMBER)]
+            return [*notes, (text, AMBER)]
         if self.sensitivity == self._sensitivity_in_use:
             text += f" The game and the report now use it for “you”. {_SCOPE}"
-        return [(assumption, MUTED), (text, GREEN)]
+        return [*notes, (text, GREEN)]
 
     def _footer_labels(self) -> dict[PageKey, str]:
         labels = {PageKey.ESCAPE: "Change the drill", PageKey.ENTER: "Play again"}
