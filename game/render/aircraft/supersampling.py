@@ -12,7 +12,7 @@ import numpy as np
 from ...core.arrays import Floats, Ints, clip
 from ...models.model import MAX_DOT_PX
 from ...world.airframes.loft import NEXT_CORNER
-from .batch import MAX_DOTTED_WIDTH_PX, Batch, Fragments
+from .batch import MAX_DOTTED_WIDTH_PX, Batch, Fragments, chunks
 from .faces import MAX_BRIGHTNESS, ProjectedFaces, project_faces
 from .patch_cache import PatchCache
 
@@ -20,11 +20,10 @@ _MIN_POINTS = 4200  # This many points in an aircraft's bounding rectangle keep 
 # In a bounding rectangle of less than this area, most pixels contain an edge, so a pixel gets at least three lines.
 # Otherwise it gets at least two.
 _THREE_LINES_UNDER_PX = 1800
-# To keep the work in the processor's cache, a chunk of aircraft ends at this sum of squared widths, or at this count.
-_AREA_AT_ONCE_PX = 40_000
-_AIRCRAFT_AT_ONCE = 64
+# To bound their memory, aircraft are drawn in chunks. Their squared widths, plus an area for each face, sum to this.
+_AREA_AT_ONCE_PX = 32_000
 # A depth-buffer key has a face number in its low bits and a fixed-point nearness above them. Nearness is 1/depth,
-# rescaled to run from 1 to 3 through each aircraft. The low bits can number the faces of _AIRCRAFT_AT_ONCE aircraft,
+# rescaled to run from 1 to 3 through each aircraft. The low bits can number the faces of a chunk,
 # since an airframe has fewer than 2¹⁶.
 _FACE_BITS = 22
 _NEARNESS_ONE = 2.0**28
@@ -43,10 +42,11 @@ class _SamplePattern(NamedTuple):
     aliased: bool
     points_per_px: int  # This counts the points along one line, and is a power of two.
     max_lines_per_px: int
+    area_per_face_px: int  # A face's spans take as much memory as this area, however small its aircraft is.
 
 
-_PIXEL_CENTRES = _SamplePattern(True, 1, 1)
-_STAGGERED = _SamplePattern(False, 4, 32)
+_PIXEL_CENTRES = _SamplePattern(True, 1, 1, 1)
+_STAGGERED = _SamplePattern(False, 4, 32, 8)
 
 
 class _Tiles(NamedTuple):
@@ -87,16 +87,12 @@ def supersample(batch: Batch, entries: Ints, cache: PatchCache) -> Iterator[Frag
         aliased = batch.aliased.take(entries)
         groups = [(_PIXEL_CENTRES, entries[aliased]), (_STAGGERED, entries[~aliased])]
     for pattern, group in groups:
-        first = 0
-        area_px = 0.0
-        for end, width_px in enumerate(batch.width_px.take(group).tolist(), 1):
-            area_px += width_px * width_px
-            if end in (len(group), first + _AIRCRAFT_AT_ONCE) or area_px > _AREA_AT_ONCE_PX:
-                chunk = group[first:end]
-                faces = project_faces(batch, chunk, cache.meshes(batch.airframes, batch.shape.take(chunk)))
-                yield _depth_test(*_set_up_tiles(batch, chunk, faces, pattern), pattern.points_per_px)
-                first = end
-                area_px = 0.0
+        meshes = cache.meshes(batch.airframes, batch.shape.take(group))
+        face_counts = np.array([each.corners.shape[1] for each in meshes], np.intp)
+        areas_px = batch.width_px.take(group).astype(np.intp) ** 2 + pattern.area_per_face_px * face_counts
+        for chunk in chunks(areas_px.cumsum(), _AREA_AT_ONCE_PX):
+            faces = project_faces(batch, group[chunk], meshes[chunk])
+            yield _depth_test(*_set_up_tiles(batch, group[chunk], faces, pattern), pattern.points_per_px)
 
 
 def _set_up_tiles(
