@@ -13,8 +13,8 @@ from recorded import HEADER, JET, flights, near_equator
 
 from game.core import units
 from game.core.errors import InputError
-from game.core.folder_listing import list_folder
 from game.core.jobs import finish
+from game.core.places import list_folder
 from game.render.scenery.land_cover.terrain import Terrain
 from game.shell.devices.opentrack import HeadTracker
 

@@ -29,13 +29,13 @@ def bytes_left_by(action):
         tracemalloc.stop()
 
 
-def test_the_filters_for_many_sizes_of_crop_take_under_5_1_mb():
+def test_the_filters_for_many_sizes_of_crop_take_under_3_6_mb():
     def make_filters():
         for side_px in range(150, 170):
             spectrum.csf_filter_for(CHANNELS[0], (side_px, side_px), 0.02)
             background._inverse_basis(2 * side_px)
 
-    assert 1e6 < bytes_left_by(make_filters) < 5.1e6
+    assert 1e6 < bytes_left_by(make_filters) < 3.6e6
 
 
 def test_the_band_filters_for_many_sizes_of_background_take_under_1_6_mb():

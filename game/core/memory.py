@@ -35,11 +35,11 @@ def mapped_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
 
 
 def expect_temporaries(size_bytes: int) -> None:
-    """Prepare the heap for frames that each allocate and free about this many bytes.
+    """Stop glibc from returning memory to the system between frames that each allocate and free this many bytes.
 
-    glibc gives free memory back to the system beyond twice the largest block that it has freed, and the next frame then
-    pays a page fault for each page. Freeing one large block raises that limit. The block is never written, so this
-    costs nothing under any other allocator.
+    glibc's trim threshold is twice the largest block that it has freed. Free memory beyond that is returned, and the
+    next frame then pays a page fault for each page. So this allocates and frees one large block. The block is never
+    written, so this costs nothing under any other allocator.
     """
     bytes(min(size_bytes, _MAX_HINT_BYTES))
 
@@ -97,7 +97,7 @@ class ByteLimitedCache:
 
     @contextmanager
     def frame(self) -> Iterator[None]:
-        """Keep every result that the `with` block uses, even beyond the limit, until a later result is added.
+        """Protect every result that the `with` block uses from eviction, until a result is added after the block.
 
         A frame that needs more than the limit would otherwise evict each result just before the next frame asks for it.
         """

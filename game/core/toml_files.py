@@ -48,11 +48,11 @@ class NewerFormatError(InputError):
 
 
 class TomlTable(msgspec.Struct, frozen=True, kw_only=True):
-    """Base class for the schema of a table in one of Tally's TOML files."""
+    """Is the base class for the schema of a table in one of Tally's TOML files."""
 
 
 class TomlDocument(TomlTable, frozen=True, kw_only=True):
-    """Base class for the schema of a whole TOML file, which has a format version."""
+    """Is the base class for the schema of a whole TOML file, which has a format version."""
 
     format: int = FORMAT
 

@@ -102,8 +102,8 @@ class Quantity(float):
     """Holds a value in SI units that was parsed from text with a unit. Subclasses set the allowed units and range."""
 
     units: ClassVar[dict[str, float]]  # This gives the size of each unit in SI.
-    example: ClassVar[str]
-    limits: ClassVar[tuple[str, str]]
+    example: ClassVar[str]  # Error messages show this valid value.
+    limits: ClassVar[tuple[str, str]]  # These are the lowest and the highest allowed value, as text.
 
     @classmethod
     def _to_si(cls, text: object) -> float:
@@ -235,6 +235,8 @@ UnitSystem = Literal["aviation", "metric"]
 
 
 class Unit(NamedTuple):
+    """Holds a unit in which quantities are displayed."""
+
     name: str
     size: float  # This is in SI units.
 
@@ -266,10 +268,12 @@ def current_unit_system() -> UnitSystem:
 
 
 def range_unit() -> Unit:
+    """Return the current unit for long ranges: nautical miles or kilometres."""
     return _SYSTEMS[_system].far
 
 
 def height_unit() -> Unit:
+    """Return the current unit for altitudes and short ranges: feet or metres."""
     return _SYSTEMS[_system].near
 
 

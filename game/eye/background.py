@@ -77,13 +77,13 @@ class Background(NamedTuple):
     coherence: Floats | None = None
 
     def ring_masking(self, channel: int, csf_filter: CsfFilter, spectra: Floats, responses: Floats) -> Floats | float:
-        """Return the value of `masking` that each aircraft meets in each frequency ring, shaped (sets, count, rings).
+        """Return the clutter's masking power for each aircraft in each frequency ring, shaped (sets, count, rings).
 
         `spectra` holds one or more sets of `count` aircraft, and `responses` are their pooled responses.
 
         In the luminance channel, masking is proportional to cos² of the angle between the clutter's orientation and the
-        aircraft's. The result leaves as much energy as that does, over the aircraft's orientations, which are assumed
-        to follow a wrapped Cauchy distribution. A uniform background gives the single number 0.
+        aircraft's. The result is the single power that has the same effect, averaged over the aircraft's orientations.
+        Those are assumed to follow a wrapped Cauchy distribution. A uniform background gives the single number 0.
         """
         if self.masking is None or self.coherence is None:
             return 0.0
@@ -145,6 +145,7 @@ def analyse_background(
 
 
 def _luminance_gains(cpd: Floats, adapting: Floats, stimulus: Stimulus) -> Floats:
+    """Return the sensitivity gain at each frequency for each adapting colour, shaped (count, frequencies)."""
     return luminance_gain(cpd, (adapting @ LUMINANCE * stimulus.unit_cd_m2)[:, None])
 
 
@@ -247,7 +248,7 @@ def _measure_clutter(
     trace = (xx + yy) * _ROUNDING_ALLOWANCE + _EPSILON
     coherence = np.dstack([xx - yy, 2 * xy]) / trace[..., None]
     # A straight edge or a grating can be predicted along its length, so it masks less than noise does. The fourth power
-    # spares noise, which has some coherence by chance in a small window.
+    # keeps this from applying to noise, which has some coherence by chance in a small window.
     power[:, 0] *= 1 - (1 - STRAIGHT_MASKING_SHARE) * (coherence**2).sum(axis=2) ** 2
     return power, coherence
 

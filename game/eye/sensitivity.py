@@ -55,7 +55,8 @@ BETWEEN_PEOPLE_DB = 3.5  # Measured: this is the standard deviation among ModelF
 MAX_ADAPTATION_CD_M2 = 10_000.0  # Our choice: the fit is not extrapolated further, so more light does not help.
 DARK_CD_M2 = 0.01  # Our choice: this is added to each background, so that contrast against black is finite.
 
-# A "look" divides the amplitude of the eye's own noise, so it multiplies every margin against a plain background.
+# A "look" is a sensitivity multiplier for a viewing task. It divides the amplitude of the eye's own noise, so it
+# multiplies every margin against a plain background.
 GLIMPSE_LOOK = 1.0  # By definition, this is ModelFest's task: a quarter of a second, two choices, 84% correct.
 # This is our fit to Blackwell's long exposures. It represents the drill, which has four choices and about 70% correct.
 FORCED_CHOICE_LOOK = 4.4

@@ -17,8 +17,8 @@ from .sensitivity import POOLING_POWER, Channel, aperture
 # Energy is binned into rings of radial frequency, half an octave apart.
 RINGS_CPD = np.array([0, *2 ** np.arange(-2, 6.1, 0.5)])
 
-# This holds the observer's filters and transforms. Each fits one size of crop, so a search by range meets many.
-MATRIX_CACHE = ByteLimitedCache(5_000_000)
+# This holds the observer's filters and transforms. Each fits one size of crop, so a search by range needs many.
+MATRIX_CACHE = ByteLimitedCache(3_500_000)
 
 # These affect only accuracy and cost. The tests compare the result with a plain FFT on a wide, fine grid.
 _BLUR_DEG = 0.15  # The filtered picture is significant up to this far outside the crop.

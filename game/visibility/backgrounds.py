@@ -29,12 +29,11 @@ from .target import BackgroundKind, Ground, Target, ground_of
 from .viewer import screen_with_focal_length
 
 PLACES = 13  # Ranges over scenery are measured over this many points on the map, because the scenery varies.
-LOOK_DOWN_DEG = 20.0
+_LOOK_DOWN_DEG = 20.0
 CLEARANCE_M = 5000 * FOOT_M  # The aircraft is this high over its background. The eye is higher, by more at long range.
-BACKGROUND_DISTANCE_M = CLEARANCE_M / math.sin(
-    math.radians(LOOK_DOWN_DEG)
-)  # The background is this far behind the aircraft.
-LOOKING_DOWN = attitude(0.0, -math.radians(LOOK_DOWN_DEG))
+# The background is this far behind the aircraft.
+BACKGROUND_DISTANCE_M = CLEARANCE_M / math.sin(math.radians(_LOOK_DOWN_DEG))
+_LOOKING_DOWN_AXES = attitude(0.0, -math.radians(_LOOK_DOWN_DEG))
 
 _LOOK_UP_DEG = 3.0  # The eye looks this far up at the sky, unless the angle from the sun needs another elevation.
 _CLOUD_TOP_M = 1500.0
@@ -54,13 +53,15 @@ def looking_down_at(target: Target) -> Target:
 
     The aircraft is tilted with the sight line, so that a side view is still a side view.
     """
-    axes = target.axes @ target.eye_axes.T @ LOOKING_DOWN
-    trails = tuple(replace(each, points_m=each.points_m @ target.eye_axes.T @ LOOKING_DOWN) for each in target.trails)
-    return replace(target, axes=axes, eye_axes=LOOKING_DOWN, layer_share=1.0, trails=trails)
+    axes = target.axes @ target.eye_axes.T @ _LOOKING_DOWN_AXES
+    trails = tuple(
+        replace(each, points_m=each.points_m @ target.eye_axes.T @ _LOOKING_DOWN_AXES) for each in target.trails
+    )
+    return replace(target, axes=axes, eye_axes=_LOOKING_DOWN_AXES, layer_share=1.0, trails=trails)
 
 
 def background_scenery(target: Target, drawn: DrawList) -> Scenery:
-    """Return the scenery that `scenery_behind` draws."""
+    """Return the target's kind of ground as a `Scenery`, with the draw list's sun and seed."""
     own = drawn.environment.scenery
     return scenery_of(ground_of(target.background) or DEFAULT_SURFACE, own.sun, own.seed)
 
@@ -78,6 +79,7 @@ def scenery_behind(
     slant_m = range_m + BACKGROUND_DISTANCE_M
     visibility_m = target.weather.visibility_m
     # The steps of the haze are smoothed as they are for the aircraft, by a line through the middle of each step.
+    # Otherwise a range would depend on where the steps happen to fall at this one height.
     if environment.haze_mode == "rows":
         visibility_m /= max(1 - row_length_m(target.weather) / 2 / slant_m, 1e-3)
     environment = replace(
@@ -91,7 +93,7 @@ def scenery_behind(
     render_target = RenderTarget()
     tiles = []
     for east_m, north_m in _PLACES_M[places].tolist():
-        eye_m = np.array([east_m, north_m, _CLOUD_TOP_M * cloudy]) - slant_m * LOOKING_DOWN[1]
+        eye_m = np.array([east_m, north_m, _CLOUD_TOP_M * cloudy]) - slant_m * _LOOKING_DOWN_AXES[1]
         view = replace(empty, environment=replace(environment, camera=Camera(eye_m, environment.camera.axes)))
         tiles.append(pixels_of(target.renderer.draw([(view, pygame.Rect(box))], quality, render_target)[0]) & 0xFFFFFF)
     return np.array(tiles)
@@ -136,7 +138,7 @@ class Sunlight(NamedTuple):
     def look_deg(self, background: BackgroundKind) -> float:
         """Return the elevation of the line of sight: down at scenery, or up at the sky at `off_deg` from the sun."""
         if background != "sky":
-            return -LOOK_DOWN_DEG
+            return -_LOOK_DOWN_DEG
         sun_deg, off_deg = self
         return max(min(max(_LOOK_UP_DEG, sun_deg - off_deg), sun_deg + off_deg, 180 - sun_deg - off_deg), 0)
 

@@ -1,4 +1,4 @@
-"""This module estimates how visible a contrail is without drawing it, to decide where the observer is worth running."""
+"""This module estimates how visible a contrail is without drawing it, to decide when to run the observer."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from .viewer import Viewer
 # These are fitted to the observer's margins for an F-16 from 10 to 40 nm, for a real pilot and for a laptop.
 _TYPICAL_AGE_S = np.array(1.5)
 _MARGIN_PER_ARCMIN = 21.0  # This is for each unit of the contrail's width at the eye, times its opacity.
-_END_ON_POWER = -0.42
+_END_ON_POWER = -0.42  # The margin follows this power of the sine of the angle between the trail and the sight line.
 _MIN_SINE = 0.05
 
 

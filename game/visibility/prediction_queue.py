@@ -1,7 +1,6 @@
 """This module computes verdicts and ranges for the running game, in the spare time between frames."""
 
 import math
-import operator
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
@@ -54,7 +53,7 @@ _OFF_AXIS_TOLERANCE = 0.02
 _TRANSMISSION_TOLERANCE = 0.02
 _EYE_TOLERANCE_M = 100.0
 _LOG_TRAIL_TOLERANCE = 0.3
-_TRAIL_REACH_M = 1000.0  # A trail's part in a prediction falls by a factor of e over about this distance.
+_TRAIL_REACH_M = 1000.0  # A trail's weight in `_trail_area_m2` falls by a factor of e over about this distance.
 
 
 class RangePair(NamedTuple):
@@ -66,7 +65,7 @@ class RangePair(NamedTuple):
 
 @dataclass(frozen=True)
 class QueuedResult(Generic[Result]):
-    """Holds the latest result for a request. If it is not `current`, it is slightly old and a new one is on its way.
+    """Holds the latest result for a request. If it is not `current`, it is slightly old and is being computed again.
 
     Once a moving aircraft has made a result stale, no result is current until the aircraft stops. This keeps a
     marker for stale results from flickering.
@@ -86,7 +85,9 @@ class _Inputs(NamedTuple):
     quality: Quality | None = None
 
     def is_near(self, other: "_Inputs") -> bool:
-        return max(map(abs, map(operator.sub, self.scaled_inputs, other.scaled_inputs))) <= 1
+        return all(
+            abs(mine - theirs) <= 1 for mine, theirs in zip(self.scaled_inputs, other.scaled_inputs, strict=True)
+        )
 
     def is_same(self, other: "_Inputs") -> bool:
         """Return whether the inputs are equal, apart from the quality."""

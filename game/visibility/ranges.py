@@ -64,10 +64,7 @@ class VisibilityCurve:
         return Spread(self._ranges(0, 0.5), self._ranges(2, 0.5))
 
     def between_places(self) -> Spread:
-        """Return the lower and upper quartiles of the ranges over the samples of scenery.
-
-        For the sky they are equal.
-        """
+        """Return the lower and upper quartiles of the ranges over the samples of scenery. The sky has only one."""
         return Spread(self._ranges(1, 0.25), self._ranges(1, 0.75))
 
     def picture(self, range_m: float, place: int | None = None) -> Picture:
@@ -95,8 +92,7 @@ class VisibilityCurve:
         near = 0
         while far - near > 1:  # The target is drawn again, because margins far from 1 were only inferred.
             middle = max((near + far) // 2, far - 64)
-            enough = finish(renderer.detection(np.array([middle])))[0, place, 0] >= margin
-            if enough:
+            if finish(renderer.detection(np.array([middle])))[0, place, 0] >= margin:
                 near = middle
             else:
                 far = middle
@@ -120,13 +116,14 @@ class VisibilityCurve:
 
 
 def _median_index(by_place_m: Floats) -> int:
+    """Return the index of the median value."""
     return int(by_place_m.argsort(kind="stable")[len(by_place_m) // 2])
 
 
 def measure_curve(target: Target, viewer: Viewer, search: bool = True) -> Job[VisibilityCurve]:
     """Measure a viewer's margins for a target at all ranges. `search` also finds the search range.
 
-    Raises InputError if the model has no usable value at some range.
+    Raise InputError if the model has no usable value at some range.
     """
     ranges_m = RANGES_M
     # The game's haze may hide an easily seen target all at once, so both sides of that range are sampled.
@@ -136,20 +133,20 @@ def measure_curve(target: Target, viewer: Viewer, search: bool = True) -> Job[Vi
     yield
     threshold_search = ThresholdSearch(renderer, "detect")
     detection = yield from threshold_search.margins()
-    searches_m = (
-        (yield from threshold_search.search_m())
+    search_ranges_m = (
+        (yield from threshold_search.search_ranges_m())
         if search
         else np.full((len(SENSITIVITY_FACTORS), renderer.places), math.nan)
     )
     if (aspect_viewer := _viewer_for_task(target, viewer, "aspect")) is not viewer:
         renderer = StimulusRenderer(target, aspect_viewer, ranges_m)
     return VisibilityCurve(
-        target, viewer, detection, (yield from ThresholdSearch(renderer, "aspect").margins()), searches_m
+        target, viewer, detection, (yield from ThresholdSearch(renderer, "aspect").margins()), search_ranges_m
     )
 
 
 def _viewer_for_task(target: Target, viewer: Viewer, task: Task) -> Viewer:
-    """Return the viewer to draw for. For a real pilot's aspect against the sky, that viewer has finer pixels.
+    """Return the viewer with finer pixels if the task is a real pilot's aspect against the sky, or else unchanged.
 
     Scenery is too slow to supersample, and its samples differ by far more than supersampling would change.
     """
@@ -167,5 +164,5 @@ def player_ranges(target: Target, model: Model, screen: Screen, eye: Eye = TYPIC
 def margins_at(target: Target, viewer: Viewer, task: Task, ranges_m: Floats) -> Floats:
     """Return the margin for a task, drawn at exactly these ranges. Over scenery, each is the median of its samples."""
     renderer = StimulusRenderer(target, _viewer_for_task(target, viewer, task), ranges_m)
-    figures = finish((renderer.detection if task == "detect" else renderer.aspect)(np.arange(len(ranges_m))))
-    return np.asarray(np.median(figures[..., 0], axis=1))
+    results = finish((renderer.detection if task == "detect" else renderer.aspect)(np.arange(len(ranges_m))))
+    return np.asarray(np.median(results[..., 0], axis=1))

@@ -29,12 +29,11 @@ MATCH_TOLERANCE = 0.1  # A range within this fraction of the real one counts as 
 WINGMAN_M = 1000 * FOOT_M
 # `SideEffects.closure` compares an aircraft's drawn size at these two ranges.
 CLOSURE_M = np.array([3000 * FOOT_M, WINGMAN_M])
-_ZOOM = 3
+_ZOOM = 3  # `SideEffects.zoom_gain` is measured with the field of view divided by this.
 # When looking for a fading aircraft, a margin that changes by a smaller factor between samples counts as steady.
 _MIN_RISE = 1.002
-_FADED_FRACTION = (
-    0.9  # A nearer aircraft has faded if its margin is below this fraction of a farther one's. Less may be rounding.
-)
+# A nearer aircraft has faded if its margin is below this fraction of a farther one's. A smaller fall may be rounding.
+_FADED_FRACTION = 0.9
 
 
 @dataclass(frozen=True)
@@ -45,11 +44,11 @@ class SideEffects:
     """
 
     coarser_gain: tuple[float, float]  # This is gained by halving the resolution.
-    zoom_gain: tuple[float, float]
+    zoom_gain: tuple[float, float]  # This is gained by zooming in.
     wingman_scale: float  # An aircraft at WINGMAN_M is drawn this many times its true size.
     closure: float  # An aircraft grows by this factor from 3,000 ft to 1,000 ft. The true factor is 3.
-    grows_receding_m: list[RangeInterval]
-    fades_closing_m: list[RangeInterval]
+    grows_receding_m: list[RangeInterval]  # In these intervals, the aircraft is drawn larger as it gets farther away.
+    fades_closing_m: list[RangeInterval]  # In these intervals, the aircraft gets harder to see as it comes nearer.
     gaps_m: list[RangeInterval]  # The aircraft is not seen in these intervals, though it can be seen from farther off.
 
 
@@ -111,7 +110,7 @@ class ModelResult:
     model: Model
     ranges: Ranges
     shares: tuple[float, float]  # These are the detection and aspect ranges, as fractions of the real pilot's.
-    search_share: float | None
+    search_share: float | None  # This is the same for the search range. It is None if the real pilot's is 0.
     side_effects: SideEffects
     # This holds the player's margins at each range, from which reports take pictures and intervals.
     curve: VisibilityCurve
@@ -123,6 +122,7 @@ class ModelResult:
 
     @property
     def matches(self) -> bool:
+        """Return whether the detection and aspect ranges are both within `MATCH_TOLERANCE` of the real ones."""
         return all(map(is_match, self.shares))
 
 
@@ -176,10 +176,7 @@ class ViewingConditions:
 
     @cached_property
     def other_backgrounds(self) -> list["ViewingConditions"]:
-        """Return these conditions against the sky and over farmland, leaving out their own background.
-
-        Reports give both.
-        """
+        """Return these conditions against the sky and over farmland, leaving out their own background."""
         _, *others = distinct_backgrounds([self.background, "sky", "land"])
         return [replace(self, background=each) for each in others]
 
@@ -189,10 +186,7 @@ class ViewingConditions:
         return replace(self.target, off_axis_deg=0) if self.off_axis_deg else self.target
 
     def player_curve(self, model: Model) -> VisibilityCurve:
-        """Return the player's margins at all ranges under a model.
-
-        Raise InputError if the model fails at some range.
-        """
+        """Return the player's margins at all ranges under a model. Raise InputError if it fails at some range."""
         if model not in self._curves:
             self._curves[model] = finish(measure_curve(self.target, player(model, self.screen)))
         return self._curves[model]
@@ -203,21 +197,17 @@ class ViewingConditions:
 
     def search_share(self, model: Model) -> float | None:
         """Return the player's search range as a fraction of the real pilot's, or None if that is 0."""
-        return (
-            self.player_curve(model).ranges().search_m / self.real_ranges.search_m
-            if self.real_ranges.search_m
-            else None
-        )
+        real_m = self.real_ranges.search_m
+        return self.player_curve(model).ranges().search_m / real_m if real_m else None
 
     def evaluate(self, model: Model) -> ModelResult:
-        """Return a model's ranges and its side effects.
-
-        The side effects take twice as long to measure as the ranges.
-        """
+        """Return a model's ranges and its side effects, which take twice as long to measure as the ranges."""
         own = self.player_curve(model)
         ranges = own.ranges()
-        costs = measure_side_effects(own, self._centred)
-        return ModelResult(model, ranges, ranges.shares_of(self.real_ranges), self.search_share(model), costs, own)
+        side_effects = measure_side_effects(own, self._centred)
+        return ModelResult(
+            model, ranges, ranges.shares_of(self.real_ranges), self.search_share(model), side_effects, own
+        )
 
 
 def is_match(share: float) -> bool:
@@ -225,10 +215,10 @@ def is_match(share: float) -> bool:
     return abs(share - 1) <= MATCH_TOLERANCE
 
 
-def ranked(standings: Iterable[ModelResult]) -> list[ModelResult]:
+def ranked(results: Iterable[ModelResult]) -> list[ModelResult]:
     """Sort the models by how near their ranges are to a real pilot's, best first.
 
     Models within `MATCH_TOLERANCE` always come first. Otherwise 10.1% too long would beat 9.9% too short, because it is
     the smaller log ratio.
     """
-    return sorted(standings, key=lambda standing: (not standing.matches, standing.log_errors))
+    return sorted(results, key=lambda result: (not result.matches, result.log_errors))

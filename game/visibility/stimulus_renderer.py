@@ -37,8 +37,8 @@ _LATTICE_PX = (np.stack([_ORDER, _ORDER * 7 % 16], axis=1) + 0.5) / 16 - 0.5
 _POSITION_COUNTS = np.array([8, 4, 1])
 _POSITION_WIDTHS_PX = np.array([8, 28])
 _SLICE_MS = 2.5
-# Every model is judged over the same scenery, so this many pixels of it are cached for each target.
-_MAX_CACHED_PX = 4_000_000
+# Every model is judged over the same scenery, so this many pixels of it, at 16 bytes each, are cached for each target.
+_MAX_CACHED_PX = 1_500_000
 _scenery_cache: WeakKeyDictionary[Target, dict[Hashable, BackgroundPictures]] = WeakKeyDictionary()
 
 
@@ -59,11 +59,11 @@ class StimulusRenderer:
     def __init__(self, target: Target, viewer: Viewer, ranges_m: Floats) -> None:
         self.ranges_m = ranges_m
         self._target = target
-        self._plain = target.background == "sky"
-        self.places = 1 if self._plain else PLACES
+        self._against_sky = target.background == "sky"
+        self.places = 1 if self._against_sky else PLACES
         if viewer.real:
             target = replace(target, haze_mode="smooth", off_axis_deg=0)
-        if not self._plain:
+        if not self._against_sky:
             target = looking_down_at(target)
         off_axis_rad = math.radians(target.off_axis_deg)
         target = replace(target, eye_axes=attitude(-off_axis_rad) @ target.eye_axes)
@@ -86,33 +86,34 @@ class StimulusRenderer:
         a more sensitive person.
         """
         results = np.zeros((len(self.ranges_m), self.places, 1 + len(SENSITIVITY_FACTORS)))
-        if self._target.trails:  # A trail far outweighs the aircraft, and has the same ink at any position.
+        # Each place gets one sub-pixel position. So does a trail, which has far more ink than the aircraft, and the
+        # same ink at any position.
+        with_surround = not self._against_sky or bool(self._target.trails)
+        if with_surround:
             counts = np.full_like(indices, self.places)
-        elif self._plain:
-            counts = _POSITION_COUNTS[_POSITION_WIDTHS_PX.searchsorted(self.width_px[indices])]
         else:
-            counts = np.full_like(indices, PLACES)
-        for batch, count, tile in self._batches(indices, counts, not self._plain or bool(self._target.trails)):
-            copies = self._copies(batch, _LATTICE_PX[:count], tile)
-            stimulus = yield from self._stimulus(copies, batch[0], tile)
+            counts = _POSITION_COUNTS[_POSITION_WIDTHS_PX.searchsorted(self.width_px[indices])]
+        for batch, count, tile in self._batches(indices, counts, with_surround):
+            copies = self._offset_copies(batch, _LATTICE_PX[:count], tile)
+            stimulus = yield from self._draw_stimulus(copies, batch[0], tile)
             detection = detect(stimulus, self.viewer.eye)
             rates = self.viewer.search_rate_per_s(detection.lobes_deg(1 / SENSITIVITY_FACTORS))
-            figures = np.vstack([detection.margin, rates]).T
-            results[batch] = figures.reshape(len(batch), self.places, -1, len(figures.T)).mean(axis=2)
+            by_picture = np.vstack([detection.margin, rates]).T
+            results[batch] = by_picture.reshape(len(batch), self.places, -1, len(by_picture.T)).mean(axis=2)
         return results[indices]
 
     def aspect(self, indices: Ints) -> Job[Floats]:
         """Return the aspect margin, shaped (indices, places, 1). A trail may hide the airframe, but adds no margin."""
         results = np.zeros((len(self.ranges_m), self.places, 1))
         sides = np.array([self.viewer.positions_per_side(width_px) for width_px in self.width_px[indices].tolist()])
-        for batch, count, tile in self._batches(indices, 2 * sides**2, not self._plain):
+        for batch, count, tile in self._batches(indices, 2 * sides**2, not self._against_sky):
             per_side = math.isqrt(count // 2)
-            copies = self._copies(batch, np.tile(sub_pixel_offsets_px(per_side), (self.places, 1)), tile)
+            copies = self._offset_copies(batch, np.tile(sub_pixel_offsets_px(per_side), (self.places, 1)), tile)
             if self._target.trails:
                 copies = self._draw_trails((), copies, tile)
             both = copies.select(np.tile(np.arange(len(copies.scale)), 2))
             both = replace(both, axes=np.concatenate([copies.axes, copies.axes * REVERSE_HEADING]))
-            stimulus = yield from self._stimulus(both, batch[0], tile, sets=2)
+            stimulus = yield from self._draw_stimulus(both, batch[0], tile, sets=2)
             margins = finish(measure_aspect(stimulus, per_side, self.viewer.eye))
             results[batch] = margins.reshape(len(batch), self.places, 1)
         return results[indices]
@@ -120,7 +121,7 @@ class StimulusRenderer:
     def picture(self, index: int, place: int = 0) -> Job[Picture]:
         """Return the picture of the target and its surround at the range `index`, over the scenery sample `place`."""
         tile = self._tile_for(index, with_surround=True)
-        copy = self._copies(np.array([index]), _LATTICE_PX[place, None], tile)
+        copy = self._offset_copies(np.array([index]), _LATTICE_PX[place, None], tile)
         without = (yield from self._background(copy, index, tile)).pixels[place]
         tiles = np.broadcast_to(without, (1, tile.side_px, tile.side_px)).copy()
         without = tiles[0].copy()
@@ -130,7 +131,10 @@ class StimulusRenderer:
         return Picture(tiles[0], without, self.viewer.pixel_arcmin * tile.downsampling)
 
     def _tile_for(self, index: int, with_surround: bool) -> _Tile:
-        downsampling = downsampling_for(self.width_px[index] * (1 if self._plain else 2))  # Scenery is slow to judge.
+        """Return a tile that holds the aircraft at the range `index`, and if asked, the background round it."""
+        downsampling = downsampling_for(
+            self.width_px[index] * (1 if self._against_sky else 2)
+        )  # Scenery is slow to judge.
         side_px = max(self.width_px[index] / downsampling, 2 * self.dot_px[index]) + 4
         if with_surround:
             side_px += 2 * self.viewer.surround_px(downsampling)
@@ -144,13 +148,13 @@ class StimulusRenderer:
         """
         batches: dict[tuple[int, _Tile, int], list[int]] = {}
         for index, count in zip(indices.tolist(), counts.tolist(), strict=True):
-            alone = not self._plain or self._target.trails or self.width_px[index] > FACES_FROM_PX
-            key = count, self._tile_for(index, with_surround), index if alone else 0
+            drawn_alone = not self._against_sky or self._target.trails or self.width_px[index] > FACES_FROM_PX
+            key = count, self._tile_for(index, with_surround), index if drawn_alone else 0
             batches.setdefault(key, []).append(index)
         for (count, tile, _), batch in batches.items():
             yield np.array(batch), count, tile
 
-    def _copies(self, batch: Ints, offsets_px: Floats, tile: _Tile) -> DrawList:
+    def _offset_copies(self, batch: Ints, offsets_px: Floats, tile: _Tile) -> DrawList:
         """Return a draw list with a copy of the target for each range in `batch` and each sub-pixel offset.
 
         The offsets are from the nearest pixel corner. The list's screen has the tile's pixel size, and room for the
@@ -169,7 +173,7 @@ class StimulusRenderer:
 
     def _background(self, copies: DrawList, index: int, tile: _Tile) -> Job[BackgroundPictures]:
         """Return the background of the square picture at the range `index`, for each sample of scenery."""
-        if self._plain:
+        if self._against_sky:
             return BackgroundPictures.uniform(self._sky)
         viewer = self.viewer
         range_m = float(self.ranges_m[index])
@@ -187,14 +191,14 @@ class StimulusRenderer:
             cache[key] = BackgroundPictures(pixels, debanded_light(pixels))
         return cache[key]
 
-    def _stimulus(self, copies: DrawList, index: int, tile: _Tile, sets: int = 1) -> Job[Stimulus]:
+    def _draw_stimulus(self, copies: DrawList, index: int, tile: _Tile, sets: int = 1) -> Job[Stimulus]:
         """Draw each copy of the target on its background, and return the pictures as the observer's input.
 
         The copies form `sets` equal groups, such as posed and reversed. Each group covers every sample of scenery.
         """
         count = len(copies.scale)
         background = yield from self._background(copies, index, tile)
-        if not self._plain and count > PLACES:
+        if not self._against_sky and count > PLACES:
             place = np.tile(np.arange(PLACES).repeat(count // sets // PLACES), sets)
             background = BackgroundPictures(background.pixels[place], background.light[:, place])
         tiles = np.broadcast_to(background.pixels, (count, tile.side_px, tile.side_px)).copy()
@@ -204,7 +208,7 @@ class StimulusRenderer:
         return build_stimulus(self.viewer, background, tiles, tile.downsampling)
 
     def _airlight(self, copies: DrawList) -> Floats:
-        return self._sky if self._plain else AerialPerspective.from_sky(copies).airlight[:, 0]
+        return self._sky if self._against_sky else AerialPerspective.from_sky(copies).airlight[:, 0]
 
     def _draw_trails(self, tiles: Iterable[Ints], copies: DrawList, tile: _Tile) -> DrawList:
         """Draw the target's trails on each tile, and return the copies, faded by any trail in front of their centre.
@@ -226,16 +230,17 @@ class StimulusRenderer:
         )
 
     def _draw(self, tiles: Ints, copies: DrawList, tile: _Tile) -> Job[None]:
+        """Draw each copy of the aircraft on its own tile, a few at a time."""
         airlight = self._airlight(copies)
         corners_px = np.tile(self._corner_px(copies, tile), (len(tiles), 1))
         width_px = float(aircraft_widths_px(copies).max())
         # The time to draw one aircraft is estimated and not measured, so that no result depends on timing.
         each_ms = 0.5 if width_px > FACES_FROM_PX or copies.aliased else 0.01 + 1.2e-4 * width_px**2
-        at_once = math.ceil(_SLICE_MS / each_ms) if self._plain else len(tiles)
-        for first in range(0, len(tiles), at_once):
+        batch_size = math.ceil(_SLICE_MS / each_ms) if self._against_sky else len(tiles)
+        for first in range(0, len(tiles), batch_size):
             yield
-            batch = slice(first, first + at_once)
-            drawn = copies.select(np.arange(len(tiles))[batch]) if at_once < len(tiles) else copies
+            batch = slice(first, first + batch_size)
+            drawn = copies.select(np.arange(len(tiles))[batch]) if batch_size < len(tiles) else copies
             self._target.renderer.draw_on_tiles(tiles[batch], corners_px[batch], drawn, airlight)
         yield
 

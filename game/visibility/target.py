@@ -86,7 +86,7 @@ class Target:
     layer_share: float = 1.0  # This is the fraction of the sight line that lies in the haze layer.
     source: Scene | None = None  # This is a scene of the running game, from which the sun and the haze table are taken.
     sun: Sun | None = None  # This is used if `source` is None. With neither, the target is in the standard light.
-    background: BackgroundKind = "sky"  # This affects only the ranges. `photograph` always uses the plain sky.
+    background: BackgroundKind = "sky"  # This affects only the ranges. `draw_on_sky` always uses the plain sky.
     off_axis_deg: float = 0.0  # Ranges are measured this far right of the screen's centre. A real pilot turns to look.
     renderer: Renderer = field(default_factory=_shared_renderer)
     trails: tuple[Trails, ...] = ()  # These are the aircraft's own, relative to it. They affect only the ranges.
@@ -98,9 +98,9 @@ class Target:
     @property
     def haze_cutoff_m(self) -> float:
         """Return the range beyond which the game's haze hides the target completely. It may be infinite."""
-        return (
-            math.inf if self.haze_mode == "off" or self.layer_share < 1 else LAST_HAZE_ROW * row_length_m(self.weather)
-        )
+        if self.haze_mode == "off" or self.layer_share < 1:
+            return math.inf
+        return LAST_HAZE_ROW * row_length_m(self.weather)
 
     def project(self, model: Model, screen: Screen, ranges_m: Floats, offsets_px: Floats | None = None) -> Projection:
         """Project a copy of the target at each range, moved right and down from the centre by its row of offsets."""
@@ -127,13 +127,9 @@ class Target:
     def _scene(self, positions_m: Floats) -> Scene:
         count = len(positions_m)
         fleet = Fleet.from_airframes([self.airframe] * count)
-        axes = np.tile(self.axes, (count, 1, 1))
+        traffic = Traffic.stationary(fleet, positions_m, np.tile(self.axes, (count, 1, 1)))
         if self.source is None:
-            scenery = Scenery(sun=self.sun or Sun())
-            return Scene(
-                Traffic.stationary(fleet, positions_m, axes), self.weather, scenery, sunlit=self.sun is not None
-            )
-        traffic = Traffic.stationary(fleet, positions_m, axes)
+            return Scene(traffic, self.weather, Scenery(sun=self.sun or Sun()), sunlit=self.sun is not None)
         return replace(self.source, traffic=traffic, weather=self.weather, make_trails=tuple)
 
 

@@ -20,10 +20,7 @@ RangeInterval = tuple[float, float]  # These are the near and far ends of an int
 MIN_MARGIN = 1e-3  # Smaller margins are raised to this, so that they have a logarithm.
 
 _FILL_FRACTION = 0.05  # An aircraft covers about this fraction of the square of its width.
-_START_INK_ARCMIN2 = {
-    "detect": 0.25,
-    "aspect": 4.0,
-}  # These are in arcmin², and are near the usual thresholds against the sky.
+_START_INK_ARCMIN2 = {"detect": 0.25, "aspect": 4.0}  # These are near the usual thresholds against the sky.
 _CLUTTER_FACTOR = {"detect": 20, "aspect": 6}  # This many times as much ink is needed over scenery.
 # The least sensitive person sees a target at the first margin, and the most sensitive misses it at the second.
 _OBVIOUS_MARGIN = 1.6
@@ -39,7 +36,7 @@ _MAX_SEARCHED_ARCMIN = 900
 class Margins(NamedTuple):
     """Holds a target's margins at sampled ranges, over each place (sample of scenery).
 
-    Between two ranges, the margin follows a power law of range.
+    Between two ranges, the margin inferred a power law of range.
     """
 
     range_m: Floats  # The ranges are in ascending order.
@@ -85,7 +82,7 @@ class ThresholdSearch:
     def __init__(self, renderer: StimulusRenderer, task: Task) -> None:
         self._renderer = renderer
         self._task = task
-        self._plain = renderer.places == 1
+        self._against_sky = renderer.places == 1
         self._measure = renderer.detection if task == "detect" else renderer.aspect
         drawn = renderer.drawn
         count = len(renderer.ranges_m)
@@ -95,15 +92,16 @@ class ThresholdSearch:
         self._shape_ink = _FILL_FRACTION * self._contrast * (renderer.width_px * pixel_arcmin) ** 2
         self._dot_ink = transmittance * drawn.dot_opacity * (renderer.dot_px * pixel_arcmin) ** 2
         self._ink = self._shape_ink + self._dot_ink * (task == "detect")
-        self._figures = np.zeros((count, renderer.places, 1 + len(SENSITIVITY_FACTORS) * (task == "detect")))
+        # Each range and place has a margin and, for detection, a search rate for each of SENSITIVITY_FACTORS.
+        self._results = np.zeros((count, renderer.places, 1 + len(SENSITIVITY_FACTORS) * (task == "detect")))
         self._drawn: Bools = np.zeros(count, bool)
-        self._known: Bools = np.zeros(count, bool)
+        self._known: Bools = np.zeros(count, bool)  # A known margin was either drawn or inferred.
 
         steps = np.abs(np.diff(np.log(self._ink + MIN_MARGIN)))
         steps[np.diff(drawn.shape) != 0] = np.inf
         jumps = (-steps).argsort(kind="stable")[:_MAX_JUMPS]
         jumps = jumps[steps[jumps] > _MIN_LOG_JUMP]
-        stride = 16 if self._plain and task == "detect" else 24
+        stride = 16 if self._against_sky and task == "detect" else 24
         self._coarse_grid: Ints = np.unique(
             np.concatenate([np.arange(0, count, stride), [count - 1], jumps, jumps + 1])
         )
@@ -111,20 +109,20 @@ class ThresholdSearch:
 
     def margins(self) -> Job[Margins]:
         """Sample a coarse grid of ranges, starting near the likely threshold, and then bisect each crossing."""
-        start = _START_INK_ARCMIN2[self._task] * (1 if self._plain else _CLUTTER_FACTOR[self._task])
+        start = _START_INK_ARCMIN2[self._task] * (1 if self._against_sky else _CLUTTER_FACTOR[self._task])
         order = self._coarse_grid[np.abs(np.log(self._ink[self._coarse_grid] / start + 1e-9)).argsort(kind="stable")]
-        at_once = 1 if not self._plain else 5 if self._task == "detect" else 2
-        while len(wanted := order[~self._known[order]][:at_once]):
+        batch_size = (5 if self._task == "detect" else 2) if self._against_sky else 1
+        while len(wanted := order[~self._known[order]][:batch_size]):
             yield from self._draw(wanted)
             for index in wanted.tolist():
                 self._infer_from(index)
-        if self._task == "detect" and self._plain and len(wanted := self._fading_step_ends()):
+        if self._task == "detect" and self._against_sky and len(wanted := self._fading_step_ends()):
             yield from self._draw(wanted)
         while len(wanted := self._midpoints()):
             yield from self._draw(wanted)
-        return Margins(self._renderer.ranges_m[self._known], self._figures[self._known, :, 0], self._drawn[self._known])
+        return Margins(self._renderer.ranges_m[self._known], self._results[self._known, :, 0], self._drawn[self._known])
 
-    def search_m(self) -> Job[Floats]:
+    def search_ranges_m(self) -> Job[Floats]:
         """Return the search ranges, shaped (people, places). Call this after `margins`, for the detection task.
 
         The target is drawn at ever nearer ranges, until most searches would already have found it.
@@ -134,23 +132,24 @@ class ThresholdSearch:
         arcmin = renderer.width_px[grid] * renderer.viewer.pixel_arcmin
         wanted = arcmin < _WIDE_ARCMIN
         wanted[(~wanted & (arcmin < _MAX_SEARCHED_ARCMIN)).nonzero()[0][-3::-3]] = True
-        for index in grid[wanted & ~self._drawn[grid] & (self._figures[grid, :, 0].max(axis=1) >= 1)][::-1].tolist():
+        for index in grid[wanted & ~self._drawn[grid] & (self._results[grid, :, 0].max(axis=1) >= 1)][::-1].tolist():
             # The search stops once it has passed the least sensitive person's median and the typical lower quartile.
-            insensitive_m, typical_m = np.sort(self._searches_m(2), axis=1)
+            insensitive_m, typical_m = np.sort(self._search_ranges_so_far_m(2), axis=1)
             last_m = renderer.ranges_m[grid[wanted & (grid > index)][:1]].sum()
             if min(insensitive_m[renderer.places // 2], typical_m[renderer.places // 4]) > last_m:
                 break
             yield from self._draw(np.array([index]))
-        return self._searches_m(len(SENSITIVITY_FACTORS))
+        return self._search_ranges_so_far_m(len(SENSITIVITY_FACTORS))
 
-    def _searches_m(self, people: int) -> Floats:
-        used = self._drawn | self._known & (self._figures[..., 0].max(axis=1) < 1)
+    def _search_ranges_so_far_m(self, people: int) -> Floats:
+        """Return the search ranges from the rates drawn so far, for the first `people` of SENSITIVITY_FACTORS."""
+        used = self._drawn | self._known & (self._results[..., 0].max(axis=1) < 1)
         ranges_m = self._renderer.ranges_m[used]
-        rates = self._figures[used, :, 1 : 1 + people].T
+        rates = self._results[used, :, 1 : 1 + people].T
         return np.array([[search_range_m(ranges_m, each) for each in person] for person in rates])
 
     def _draw(self, indices: Ints) -> Job[None]:
-        self._figures[indices] = yield from self._measure(indices)
+        self._results[indices] = yield from self._measure(indices)
         self._drawn[indices] = self._known[indices] = True
 
     def _infer_from(self, index: int) -> None:
@@ -160,7 +159,7 @@ class ThresholdSearch:
         farther one with less. That fails where a dot overlaps a shape, because a dark dot can cancel light paint and
         hides the aspect.
         """
-        margins = self._figures[index, :, 0]
+        margins = self._results[index, :, 0]
         unknown = self._coarse_grid[~self._known[self._coarse_grid]]
         ranked = np.sort(margins)
         ratio = self._ink[unknown] / self._ink[index]
@@ -170,19 +169,21 @@ class ThresholdSearch:
             and lower_quartile >= 1
             and self._shape_ink[index] >= _SHAPE_TO_DOT_RATIO * self._dot_ink[index]
         ):
-            bold = (self._contrast[unknown] >= self._contrast[index] / 2) & (
+            dominant_shape = (self._contrast[unknown] >= self._contrast[index] / 2) & (
                 self._shape_ink[unknown] >= _SHAPE_TO_DOT_RATIO * self._dot_ink[unknown]
             )
-            follows = (ratio >= 1) & (unknown < index) & bold
+            inferred = (ratio >= 1) & (unknown < index) & dominant_shape
             ratio = np.sqrt(ratio)
         elif median <= _LOST_MARGIN and upper_quartile < 1:
-            unmixed = self._dot_ink[index] == 0 or self._renderer.width_px[index] < 2
-            hidden_too = (self._task == "aspect") & (self._renderer.dot_px[unknown] >= self._renderer.dot_px[index])
-            follows = (ratio <= 1) & (unknown > index) & (unmixed | hidden_too)
+            dot_and_shape_apart = self._dot_ink[index] == 0 or self._renderer.width_px[index] < 2
+            dot_hides_aspect = (self._task == "aspect") & (
+                self._renderer.dot_px[unknown] >= self._renderer.dot_px[index]
+            )
+            inferred = (ratio <= 1) & (unknown > index) & (dot_and_shape_apart | dot_hides_aspect)
         else:
             return
-        self._figures[unknown[follows], :, 0] = ratio[follows, None] * margins
-        self._known[unknown[follows]] = True
+        self._results[unknown[inferred], :, 0] = ratio[inferred, None] * margins
+        self._known[unknown[inferred]] = True
 
     def _fading_step_ends(self) -> Ints:
         """Return the undrawn ends of each step in range over which the target has less ink as it comes nearer.
@@ -197,8 +198,8 @@ class ThresholdSearch:
     def _midpoints(self) -> Ints:
         """Return the middle of each step that crosses the threshold and is too long or too steep to interpolate."""
         (known,) = self._known.nonzero()
-        logs = np.log(np.maximum(np.median(self._figures[known, :, 0], axis=1), MIN_MARGIN))
-        longest = 12 if self._plain else 24
-        steepest = 0.45 if self._plain else 1.6
-        rough = (np.diff(known) > longest) | (np.abs(np.diff(logs)) > steepest)
-        return np.asarray((known[:-1] + known[1:])[np.diff(logs >= 0) & rough & (np.diff(known) > 1)] // 2)
+        logs = np.log(np.maximum(np.median(self._results[known, :, 0], axis=1), MIN_MARGIN))
+        max_step = 12 if self._against_sky else 24
+        max_log_change = 0.45 if self._against_sky else 1.6
+        too_coarse = (np.diff(known) > max_step) | (np.abs(np.diff(logs)) > max_log_change)
+        return np.asarray((known[:-1] + known[1:])[np.diff(logs >= 0) & too_coarse & (np.diff(known) > 1)] // 2)

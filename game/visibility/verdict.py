@@ -48,10 +48,12 @@ class Visibility(NamedTuple):
 
     @property
     def sees(self) -> bool:
+        """Return whether the viewer detects the aircraft."""
         return self.margin >= 1
 
     @property
     def reads(self) -> bool:
+        """Return whether the viewer can tell which way the aircraft points."""
         return self.aspect_margin >= 1
 
 
@@ -121,7 +123,7 @@ def measure_visibility(
         and (yield from _is_seen(cutout_of(replace(drawn, cockpit_axes=None)), viewer.eye))
     ):
         return Visibility(margin, aspect, "cockpit")
-    cause = _cause(projection, index, margin, masked)
+    cause = _find_cause(projection, index, margin, masked)
     sun_deg = drawn.environment.lighting_sun_deg
     if cause in ("too small", "haze") and sun_deg is not None and sun_deg < 0:
         in_standard_light = replace(drawn, environment=replace(drawn.environment, sunlit=False))
@@ -138,14 +140,14 @@ def _measure_margins(viewer: Viewer, cutout: Cutout, draft: bool, with_aspect: b
     stimulus, background = yield from cutout.detection_stimulus()
     aspect_stimulus = None
     aspect = 0.0
-    shrunk = _DRAFT_WIDTH_ARCMIN / (cutout.width_px * viewer.pixel_arcmin)
-    for size in (shrunk, 1) if draft and shrunk < 1 else (1,):
+    shrink_factor = _DRAFT_WIDTH_ARCMIN / (cutout.width_px * viewer.pixel_arcmin)
+    for factor in (shrink_factor, 1) if draft and shrink_factor < 1 else (1,):
         yield
-        pixel_arcmin = stimulus.pixel_arcmin * size
+        pixel_arcmin = stimulus.pixel_arcmin * factor
         detection = yield from detecting(replace(stimulus, pixel_arcmin=pixel_arcmin), viewer.eye)
-        if (margin := float(detection.margin[0])) == 0 or (draft and size == 1 and margin < 1):
+        if (margin := float(detection.margin[0])) == 0 or (draft and factor == 1 and margin < 1):
             break
-        if size == 1 or margin >= _CERTAIN_MARGIN:
+        if factor == 1 or margin >= _CERTAIN_MARGIN:
             if not with_aspect:
                 break
             aspect_stimulus = aspect_stimulus or (yield from cutout.aspect_stimulus(background))
@@ -162,7 +164,7 @@ def _is_seen(cutout: Cutout, eye: Eye) -> Job[bool]:
     return bool((yield from detecting(stimulus, eye)).margin[0] >= 1)
 
 
-def _cause(projection: Projection, index: int, margin: float, masked: bool) -> Cause:
+def _find_cause(projection: Projection, index: int, margin: float, masked: bool) -> Cause:
     """Return why an aircraft with this detection margin is not seen: clutter, cloud, glare, haze or its size.
 
     The cause is the first of those without which it would be seen. `masked` says that it would be seen over a

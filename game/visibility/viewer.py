@@ -30,12 +30,12 @@ DAYLIGHT_CD_M2 = 3000.0  # This is the luminance of the plain sky in the standar
 MAX_AIRCRAFT_PX = 250  # A wider aircraft is drawn with larger pixels. For a real pilot, this is a width of 2°.
 # These are the sensitivities of a less sensitive, a typical and a more sensitive person, relative to the typical one.
 SENSITIVITY_FACTORS = 10 ** (np.array([-1, 0, 1]) * BETWEEN_PEOPLE_DB / 20)
-# The renderer draws a small aircraft from patches about a pixel wide, which move its aspect margin by up to a quarter.
+# The renderer draws a small aircraft from patches about a pixel wide, which change its aspect margin by up to 25%.
 # A player sees those patches. A real pilot does not, so their aspect is judged from a picture this many times finer.
 SUPERSAMPLING = 4
 _MAX_POSITIONS_PER_SIDE = 6
 _MAX_SURROUND_PX = 64  # This bounds the work where pixels are finer than an eye can use.
-_GRID_MATTERS_TO_PX = 40  # The pixel grid does not affect the aspect of an aircraft that is wider than this.
+_MAX_GRID_EFFECT_WIDTH_PX = 40  # The pixel grid does not affect the aspect of an aircraft that is wider than this.
 _MIN_SKY_LUMINANCE = 1e-3  # This is a fraction of white. A level's own palette may have a black sky.
 
 
@@ -51,7 +51,7 @@ class Viewer:
     real: bool = False  # True means a real pilot.
 
     def adapted_to(self, drawn: DrawList, index: int) -> "Viewer":
-        """Return this viewer as they look at one aircraft.
+        """Return this viewer with their eye adapted to the light in the direction of one aircraft.
 
         A real pilot gets the luminance of the real sky there, plus the sun's veiling glare. A player is unchanged.
         """
@@ -64,7 +64,7 @@ class Viewer:
 
     def positions_per_side(self, width_px: float) -> int:
         """Return the side of the grid of sub-pixel positions at which an aircraft of this width is drawn for aspect."""
-        if width_px > _GRID_MATTERS_TO_PX:
+        if width_px > _MAX_GRID_EFFECT_WIDTH_PX:
             return 1
         return min(positions_per_side(self.pixel_arcmin), _MAX_POSITIONS_PER_SIDE)
 

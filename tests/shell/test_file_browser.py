@@ -10,8 +10,8 @@ import pytest
 
 from game.core import places
 from game.core.errors import InputError
-from game.core.folder_listing import list_folder
 from game.core.folders import user_folder
+from game.core.places import list_folder
 from game.shell.menus.file_browser import RECORDINGS, SCREENSHOTS, FileBrowser
 
 ROOT = Path(__file__).parents[2]

@@ -15,9 +15,9 @@ import pygame
 from ...arguments.recordings import saved_fights_folder
 from ...core import places
 from ...core.errors import InputError, one_line
-from ...core.folder_listing import FolderEntry, list_folder
 from ...core.folders import parse_user_path
 from ...core.jobs import Job, step
+from ...core.places import FolderEntry, list_folder
 from ...core.state_file import StateFile
 from ...optics.screen import Screen
 from ...ui.keys.commands import PageKey
