@@ -224,9 +224,10 @@ def _subdivide(segments: _Segments, camera: Camera, panes: _Panes) -> Pieces | N
     stretch = clip(normal_m2 / (_lengths(normal[:2]) + 1e-4 * length_m * ends[_AHEAD].max(axis=0)), 1, _MAX_STRETCH)
     figures = log_ratio / counts.astype(np.float32), np.expm1(log_ratio), length_m, normal_m2 / length_m, stretch
     segment = np.arange(len(counts)).repeat(counts)
-    start, step, start_px, step_px = (
-        each.take(segment, axis=1) for each in (start, step, ends_px[:, 0], ends_px[:, 1] - ends_px[:, 0])
-    )
+    start = start.take(segment, axis=1)
+    step = step.take(segment, axis=1)
+    start_px = ends_px[:, 0].take(segment, axis=1)
+    step_px = (ends_px[:, 1] - ends_px[:, 0]).take(segment, axis=1)
     log_step, growth, length_m, miss_m, stretch = np.array(figures).take(segment, axis=1)
     pane = pane.take(segment)
     own = panes.take(pane)
