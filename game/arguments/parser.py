@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn, get_args
 
 from ..core.errors import InputError
+from ..core.formatting import upper_first
 from ..core.units import UnitSystem, set_unit_system
 from ..documents.output import print_output
 from ..optics.settings import stored_settings
@@ -17,7 +18,7 @@ def parse_options(
     program: str, summary: str, configure: Callable[[argparse.ArgumentParser], None], words: Sequence[str]
 ) -> argparse.Namespace:
     """Parse the options that `configure` adds, and apply `--units`, which every command has."""
-    parser = _CommandParser(prog=program, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)
+    parser = _CommandParser(prog=program, description=f"{upper_first(summary)}.", allow_abbrev=False)
     configure(parser)
     about = "for what people read (default: your setting)"
     add_choice(parser, "--units", *get_args(UnitSystem), about=about, default=False)

@@ -1,4 +1,4 @@
-"""This module defines aliases for array types, and a few array operations that numpy lacks or does slowly."""
+"""This module defines aliases for array types, and a few operations that numpy lacks or does slowly."""
 
 from typing import Any, TypeVar, cast
 
@@ -9,6 +9,17 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 _Array = TypeVar("_Array", bound=NDArray[Any])
+_Number = TypeVar("_Number", int, float)
+
+
+def clamp(value: _Number, low: _Number, high: _Number) -> _Number:
+    """Limit one number to a range. If `low` is above `high`, return `high`.
+
+    >>> clamp(-1, 0, 9), clamp(4, 0, 9), clamp(12, 0, 9), clamp(4, 9, 0)
+    (0, 4, 9, 0)
+    """
+    raised = low if value < low else value  # This is several times faster than calling `max` and `min`.
+    return high if high < raised else raised
 
 
 def clip(values: Floats, low: float, high: float) -> Floats:

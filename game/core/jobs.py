@@ -32,3 +32,22 @@ def step(job: Iterator[None]) -> bool:
     except StopIteration:
         return True
     return False
+
+
+class BackgroundJob:
+    """Holds a job that a page or a mode runs between frames. It is idle without a job, or once that has ended."""
+
+    def __init__(self, job: Iterator[None] | None = None) -> None:
+        self._job = job
+
+    @property
+    def running(self) -> bool:
+        return self._job is not None
+
+    def work(self) -> bool:
+        """Run one slice of the job. Return False if there was nothing to run."""
+        if self._job is None:
+            return False
+        if step(self._job):
+            self._job = None
+        return True

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core.arrays import Floats, clip
+from ..core.arrays import Floats, clamp, clip
 from ..core.errors import InputError
 from ..core.units import range_text
 from ..optics.screen import Screen
@@ -136,7 +136,7 @@ class Model:
             values = np.empty(len(inputs.range_m))
             number = float(value)
             if abs(number) <= MAX_RESULT:
-                values.fill(min(max(number, low), high))
+                values.fill(clamp(number, low, high))
                 return values
             values.fill(number)
         # This is the quickest way to check a small array. It also catches NaN, because argmax returns the first NaN.

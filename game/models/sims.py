@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ..core.errors import InputError, quoted, suggest_names
-from ..core.formatting import join_with_and
+from ..core.formatting import join_phrases
 from ..optics.settings import remember_settings, stored_settings
 from .catalogue import BUILT_IN
 from .model import Model
@@ -157,7 +157,7 @@ def origin_notes(models: Iterable[Model]) -> list[str]:
         for model in models
         if origin_text(model)
     ]
-    return [f"Of these, {join_with_and(clauses)}."] if clauses else []
+    return [f"Of these, {join_phrases(clauses)}."] if clauses else []
 
 
 def built_in_ids_text() -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..core.arrays import Floats, clip
+from ..core.arrays import Floats, clamp, clip
 from ..world.level import MIN_SUN_ELEVATION_DEG
 
 MAX_VEIL_ANGLE_DEG = 30.0  # The Stiles–Holladay glare formula holds out to this angle from the sun.
@@ -72,7 +72,7 @@ def air_mass(sun_deg: float) -> float:
 
 def sun_lux(sun_deg: float) -> float:
     """Return the illuminance of direct sunlight on a surface that faces the sun, for a sun elevation."""
-    risen = min(max(1 - sun_deg / _SUNSET_DEG, 0), 1)
+    risen = clamp(1 - sun_deg / _SUNSET_DEG, 0, 1)
     return _EXTRATERRESTRIAL_LUX * math.exp(-_EXTINCTION * air_mass(sun_deg)) * risen
 
 

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ..core.arrays import clamp
 from ..core.errors import InputError, quoted, suggest_names
 from ..core.units import INCH_M, Length
 from .screen import MAX_FOV_DEG, MAX_MONITORS, MIN_FOV_DEG, Monitor, Screen
@@ -127,7 +128,7 @@ def screen_filling(monitor: Monitor, size_px: tuple[int, int] | None = None, fov
 def life_size_fov_deg(width_px: int, px_per_deg: float) -> float:
     """Return the field of view that shows the world at life size, clamped to the allowed range."""
     fov_deg = round(2 * math.degrees(math.atan(width_px / 2 / math.degrees(px_per_deg))), 1)
-    return min(max(fov_deg, MIN_FOV_DEG), MAX_FOV_DEG)
+    return clamp(fov_deg, MIN_FOV_DEG, MAX_FOV_DEG)
 
 
 def scale_resolution(screen: Screen, factor: float) -> Screen:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Bools, Floats, clip
+from ..core.arrays import Bools, Floats, clamp, clip
 from ..core.units import NM_M
 from ..world.clouds import cloud_transmittance
 from ..world.haze_table import BUILT_IN_TABLE, KOSCHMIEDER, HazeTable
@@ -65,7 +65,7 @@ class Environment:
             return _OVERHEAD_HAZE_M / UNLIMITED_VISIBILITY_M
         overhead_m = _OVERHEAD_HAZE_M
         if top_m := self.weather.haze_height_m:  # The haze thins as the eye climbs through the top of the layer.
-            overhead_m *= min(max((top_m - self.camera.position_m[2]) / _HAZE_THINNING_M + 0.5, _MIN_HAZE_FRACTION), 1)
+            overhead_m *= clamp((top_m - self.camera.position_m[2]) / _HAZE_THINNING_M + 0.5, _MIN_HAZE_FRACTION, 1)
         return math.exp(
             round(math.log(overhead_m / self.weather.visibility_m) * _OVERHEAD_HAZE_STEPS) / _OVERHEAD_HAZE_STEPS
         )

@@ -14,7 +14,7 @@ from .environment import Environment
 from .haze import HazeMode, haze_layer_share, haze_rows_at, row_length_m
 from .screen import NEAR_PLANE_M
 
-_MIN_CLOUD_TRANSMISSION = 0.02  # A target counts as hidden when less than this fraction of it shows through cloud.
+MIN_CLOUD_TRANSMISSION = 0.02  # A target counts as hidden when less than this fraction of it shows through cloud.
 
 
 class Sightlines:
@@ -55,7 +55,7 @@ class Sightlines:
 
     def hidden_by(self, index: int) -> Literal["haze", "cloud"] | None:
         """Return whether cloud or haze completely hides an aircraft, or None if neither does."""
-        if self.cloud_transmission[index] < _MIN_CLOUD_TRANSMISSION:
+        if self.cloud_transmission[index] < MIN_CLOUD_TRANSMISSION:
             return "cloud"
         return "haze" if self.transmission[index] == 0 else None
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Floats
+from ..core.arrays import Floats, clamp
 from ..core.units import FOOT_M, KNOT_MPS, NM_M
 from ..optics.camera import LEAN_START_DEG, Camera, HeadPose, head_toward, heading_and_pitch_deg, pilot_camera
 from ..world.level import CameraStart
@@ -106,7 +106,7 @@ class CameraControl:
 
     def change_speed(self, notches: float) -> None:
         """Change the free camera's speed by a quarter for each notch of the mouse wheel."""
-        self.speed_mps = min(max(self.speed_mps * 1.25 ** min(notches, 50), _MIN_SPEED_MPS), _MAX_SPEED_MPS)
+        self.speed_mps = clamp(self.speed_mps * 1.25 ** min(notches, 50), _MIN_SPEED_MPS, _MAX_SPEED_MPS)
 
     @property
     def head_goal(self) -> HeadPose:
@@ -124,7 +124,7 @@ class CameraControl:
         if right_deg or up_deg:
             self._snap_goal_deg = None
         gaze_deg = self._gaze_deg
-        gaze_deg[:] = gaze_deg[0] + right_deg, min(max(gaze_deg[1] + up_deg, -90), 90)
+        gaze_deg[:] = gaze_deg[0] + right_deg, clamp(gaze_deg[1] + up_deg, -90, 90)
 
     def step(self, camera_input: CameraInput, step_s: float) -> None:
         self._clock_s += step_s
@@ -234,12 +234,12 @@ class StickFilter:
     def step(self, keys: CameraInput, step_s: float) -> Stick:
         self._pull = _slew(self._pull, min(-keys.forward, 1 if keys.boost else self.max_key_pull), _PULL_PER_S, step_s)
         self._roll = _slew(self._roll, keys.right, _ROLL_PER_S, step_s)
-        self.throttle = min(max(self.throttle + keys.up * _THROTTLE_PER_S * step_s, 0), 1)
-        pull, roll = (min(max(sum(each), -1), 1) for each in zip((self._pull, self._roll), self.joystick, strict=True))
+        self.throttle = clamp(self.throttle + keys.up * _THROTTLE_PER_S * step_s, 0, 1)
+        pull, roll = (clamp(sum(each), -1, 1) for each in zip((self._pull, self._roll), self.joystick, strict=True))
         return Stick(pull, roll, self.throttle)
 
 
 def _slew(now: float, wanted: float, per_s: float, step_s: float) -> float:
     """Move a stick axis toward `wanted` at a limited rate, which is higher on the way back to the centre."""
     max_change = (_RELEASE_PER_S if (wanted - now) * now < 0 else per_s) * step_s
-    return now + min(max(wanted - now, -max_change), max_change)
+    return now + clamp(wanted - now, -max_change, max_change)

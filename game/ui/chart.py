@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import pygame
 
-from ..core.arrays import Bools, Floats
+from ..core.arrays import Bools, Floats, clamp
 from ..core.units import NM_M, Unit, range_text, range_unit
 from ..models.model import Model, ModelInputs
 from ..optics.screen import Screen
@@ -27,6 +27,7 @@ from .text import MUTED, NAVY, WHITE, draw_text, line_height, text_width, trunca
 
 Measure = Literal["scale", "pixels"]
 
+_FARTHEST_M = 15 * NM_M
 _SAMPLE_EVERY_PX = 3
 _NEAR_FRACTION = 1 / 30  # In this first part of the range axis, a wingspan may run off the top of the chart.
 # A dashed curve gets its own marker if it is apart from its solid curve for this fraction of the range axis.
@@ -76,7 +77,6 @@ class ModelChart:
         measure: Measure,
         span_m: float,
         text_px: int,
-        farthest_m: float = 15 * NM_M,
         unit: Unit | None = None,
     ) -> None:
         self.surface = new_surface(size_px)
@@ -84,14 +84,14 @@ class ModelChart:
         self._text_px = text_px
         self._unit = unit or range_unit()
         # The ranges start at 1 m, because a formula may be undefined at 0.
-        ranges_m = np.linspace(1.0, farthest_m, max(size_px[0] // _SAMPLE_EVERY_PX, 2))
+        ranges_m = np.linspace(1.0, _FARTHEST_M, max(size_px[0] // _SAMPLE_EVERY_PX, 2))
         curves = [_Curve.sample(each, measure, span_m, ranges_m) for each in series]
 
         area = self.surface.get_rect().inflate(-2 * (text_px * 2 // 3), -2 * (text_px // 2))
         legend = ColumnLegend([each.label for each in series], area, text_px)
         area.height -= legend.height_px
         height_px = Plot.grid_height_px(area.height, text_px)
-        x = PlotAxis.linear(f"Range ({self._unit.name})", 0, farthest_m / self._unit.size, area.width // (3 * text_px))
+        x = PlotAxis.linear(f"Range ({self._unit.name})", 0, _FARTHEST_M / self._unit.size, area.width // (3 * text_px))
         y = _value_axis(measure, curves, ranges_m, height_px // line_height(text_px))
         self.plot = Plot(area, x, y, text_px)
         self._has_room = min(self.plot.grid.size) >= 2 * text_px
@@ -128,7 +128,7 @@ class ModelChart:
         name_px = label_area.width - text_width(f" · {figure}", text_px) - 2
         label = f"{truncate_text(name, text_px, name_px)} · {figure}" if name and name_px >= 2 * text_px else figure
         if (width_px := text_width(label, text_px)) <= label_area.width:
-            left_px = min(max(x_px - width_px // 2, label_area.left), label_area.right - width_px)
+            left_px = clamp(x_px - width_px // 2, label_area.left, label_area.right - width_px)
             draw_text(onto, label, (left_px, label_area.top), text_px)
 
     def _draw_curves(self, curves: list[_Curve], ranges_m: Floats) -> bool:
@@ -139,7 +139,7 @@ class ModelChart:
         grid = self.plot.grid
         text_px = self._text_px
         # Markers are staggered along the axis, so that curves which coincide all show theirs.
-        per_curve = min(max(round(grid.width / (max(len(curves), 1) * text_px * 1.3)), 2), 4)
+        per_curve = clamp(round(grid.width / (max(len(curves), 1) * text_px * 1.3)), 2, 4)
         markers: list[tuple[SeriesStyle, Floats]] = []
         any_dashes = False
         self.surface.set_clip(grid)

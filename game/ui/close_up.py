@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
+from ..core.arrays import clamp
 from ..render.pixels import as_surface
 from ..visibility.stimulus import Picture
 
@@ -29,7 +30,7 @@ def make_close_up(picture: Picture, min_arcmin: float = _CONTEXT_ARCMIN) -> Clos
     """
     whole_px = len(picture.pixels)
     aircraft_px = int(np.abs(2 * np.argwhere(picture.pixels != picture.without) + 1 - whole_px).max(initial=1)) + 1
-    wanted_px = min(max(_MIN_AIRCRAFT_WIDTHS * aircraft_px, min_arcmin / picture.pixel_arcmin), whole_px)
+    wanted_px = clamp(_MIN_AIRCRAFT_WIDTHS * aircraft_px, min_arcmin / picture.pixel_arcmin, whole_px)
     factor = next((each for each in _FACTORS if each * wanted_px <= SIDE_PX), 1)
     cut_px = max(whole_px - max(SIDE_PX // factor, aircraft_px), 0) // 2
     middle = picture.pixels[cut_px : whole_px - cut_px, cut_px : whole_px - cut_px]

@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 
 import pygame
 
+from ..core.arrays import clamp
 from ..optics.screen import Screen
 from .keys.bindings import localise_key_names
 from .keys.commands import PageKey
@@ -123,7 +124,7 @@ class Menu(Page):
         self._rebuild_listing()
 
     def _highlight(self, number: int) -> None:
-        self._index = min(max(number, 0), len(self.listing.items) - 1)
+        self._index = clamp(number, 0, len(self.listing.items) - 1)
 
     def _step(self, step: int) -> None:
         self._index = (self._index + step) % len(self.listing.items)

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 import pygame
 
-from ..core.arrays import Bools, Floats
+from ..core.arrays import Bools, Floats, clamp
 from .layout import Box, ColumnSpec, draw_label
 from .text import AMBER, GREEN, MUTED, NAVY, RED, SLATE, WHITE, Colour, draw_text, line_height, text_width
 from .widgets import draw_polyline
@@ -156,7 +156,7 @@ def draw_y_ticks(
     """
     for y_px, label in ticks:
         surface.fill(GRID, (grid.left, y_px, grid.width, 1))
-        centre_px = min(max(y_px, grid.top + inset_px), grid.bottom - inset_px)
+        centre_px = clamp(y_px, grid.top + inset_px, grid.bottom - inset_px)
         draw_text(surface, label, (grid.left - gap_px, centre_px), text_px, MUTED, anchor="midright")
 
 

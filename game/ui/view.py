@@ -11,7 +11,7 @@ import numpy as np
 import pygame
 from msgspec import structs
 
-from ..core.arrays import Floats
+from ..core.arrays import Floats, clamp
 from ..core.errors import InputError, prefix_errors, quoted
 from ..core.stepping import cycle_choice
 from ..core.units import NM_M
@@ -127,7 +127,7 @@ class MapSettings:
 
     def zoom(self, notches: float) -> None:
         """Zoom the map in by a number of notches of the mouse wheel, or out if that is negative."""
-        self.half_extent_m = min(max(self.half_extent_m / 1.25 ** min(max(notches, -50), 50), 0.1 * NM_M), 400 * NM_M)
+        self.half_extent_m = clamp(self.half_extent_m / 1.25 ** clamp(notches, -50, 50), 0.1 * NM_M, 400 * NM_M)
 
 
 class LayoutChoice(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import pygame
 
+from ..core.arrays import clamp
 from .text import NAVY, PICTURE_CACHE, SLATE, WHITE, Colour, draw_text, line_height, text_width
 
 ActionT = TypeVar("ActionT")
@@ -52,7 +53,7 @@ def draw_polyline(surface: pygame.Surface, colour: Colour, points_px: Sequence[S
 def draw_meter(surface: pygame.Surface, rect: pygame.Rect, fraction: float, colour: Colour) -> None:
     """Draw a bar that is filled from the left by a fraction from 0 to 1."""
     surface.fill(SLATE, rect)
-    surface.fill(colour, rect.move_to(width=round(rect.width * min(max(fraction, 0), 1))))
+    surface.fill(colour, rect.move_to(width=round(rect.width * clamp(fraction, 0, 1))))
 
 
 def chip_width_px(label: str, size_px: int) -> int:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from ..core.arrays import Ints
+from ..core.arrays import Ints, clamp
 from ..core.units import FOOT_M, NM_M
 from ..models.built_in import NONE
 from ..optics.camera import Camera
@@ -146,7 +146,7 @@ class Sunlight(NamedTuple):
         """Return this sun with `off_deg` clamped to the angles that are possible when looking at this background."""
         sun_deg = self.elevation_deg
         look_deg = self.look_deg(background)
-        off_deg = min(max(self.off_deg, abs(sun_deg - look_deg)), 180 - abs(sun_deg + look_deg))
+        off_deg = clamp(self.off_deg, abs(sun_deg - look_deg), 180 - abs(sun_deg + look_deg))
         return Sunlight(sun_deg, round(off_deg, 6))
 
     def sun(self, background: BackgroundKind) -> Sun:
@@ -154,4 +154,4 @@ class Sunlight(NamedTuple):
         sun_rad, off_rad, look_rad = map(math.radians, (*self, self.look_deg(background)))
         horizontal = math.cos(off_rad) - math.sin(sun_rad) * math.sin(look_rad)
         cosine = horizontal / max(math.cos(sun_rad) * math.cos(look_rad), 1e-12)
-        return Sun(-math.degrees(math.acos(min(max(cosine, -1), 1))), self.elevation_deg)
+        return Sun(-math.degrees(math.acos(clamp(cosine, -1, 1))), self.elevation_deg)

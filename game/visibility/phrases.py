@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, TypeVar
 
+from ..core.formatting import join_phrases
 from ..core.units import range_text
 from ..world.level import SURFACES, UNLIMITED_VISIBILITY_M, Scenery, is_open_sea
 from .backgrounds import Sunlight
@@ -75,7 +76,7 @@ def other_land_hint(shown: Iterable[BackgroundKind]) -> str:
     others = [surface for surface in SURFACES if surface not in grounds]
     if not others:
         return ""
-    return f"For other land, give --background {' or '.join(filter(None, [', '.join(others[:-1]), others[-1]]))}."
+    return f"For other land, give --background {join_phrases(others, 'or')}."
 
 
 def threshold_range_text(range_m: float) -> str:

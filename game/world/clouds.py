@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, smoothstep
+from ..core.arrays import Floats, Ints, clamp, smoothstep
 from .noise import FRACTION_BITS, fractal_noise, sample_bilinear
 from .weather import Weather
 
@@ -165,5 +165,5 @@ def _one_transmittance(base_m: float, cover: float, seed: int, eye_m: list[float
     east = math.floor((eye_m[0] + east_slope * rise_m) / STEP_M + east) % STEPS
     north = math.floor((eye_m[1] + north_slope * rise_m) / STEP_M + north) % STEPS
     thickness = cloud_map().thickness_at(east, north, abs(rise_m) * (east_slope**2 + north_slope**2 + 1))
-    depth = min(max((thickness - cloud_map().half_opaque_thickness(cover)) / _EDGE_THICKNESS + 0.5, 0), 1)
+    depth = clamp((thickness - cloud_map().half_opaque_thickness(cover)) / _EDGE_THICKNESS + 0.5, 0, 1)
     return 1 - depth * depth * (3 - 2 * depth)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...core.formatting import join_with_and
+from ...core.formatting import join_phrases
 from ...core.units import altitude_text, range_text, range_unit
 from ...models.built_in import MATCHED, MATCHED_ONLINE, NONE
 from ...models.model import Model
@@ -223,7 +223,7 @@ def _misses_text(shares: tuple[float, float]) -> str:
     """
     named = zip(("detection", "aspect"), shares, strict=True)
     descriptions = [f"{task} is {percent_text(share)}" for task, share in named if not is_match(share)]
-    return f"{join_with_and(descriptions)} of the real range" if descriptions else ""
+    return f"{join_phrases(descriptions)} of the real range" if descriptions else ""
 
 
 def _aid_name(model: Model) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import NamedTuple
 
+from ...core.arrays import clamp
 from ...core.jobs import Job
 from ...models.model import Model
 from ...models.sims import Sim
@@ -56,7 +57,7 @@ class ScreenChange(NamedTuple):
 def clamp_fov_deg(sim: Sim, fov_deg: float) -> float:
     """Return the nearest field of view that the simulator can set, as far as its limits are known."""
     low_deg, high_deg = SIM_SETTINGS[sim.id].fov_limits_deg or (fov_deg, fov_deg)
-    return min(max(fov_deg, low_deg), high_deg)
+    return clamp(fov_deg, low_deg, high_deg)
 
 
 @dataclass

@@ -9,7 +9,7 @@ from pathlib import Path
 from ...arguments.files import is_settings, load_any_file, recording_path
 from ...core.errors import InputError, quoted, suggest_names
 from ...core.folders import FileKind, files_by_id, parse_user_path, user_folder
-from ...core.formatting import clock_text
+from ...core.formatting import clock_text, count_text
 from ...core.units import altitude_text
 from ...documents.output import print_output
 from ...models.catalogue import BUILT_IN, find_model
@@ -155,6 +155,6 @@ def _describe(loaded: _Loaded) -> str:
         case StoredFile():
             return loaded.description
         case dict():
-            return f"the sizes that you gave to {len(loaded)} aircraft {'type' if len(loaded) == 1 else 'types'}"
+            return f"the sizes that you gave to {count_text(len(loaded), 'aircraft type')}"
         case HazeTable():
             return f"the haze table in {' and '.join(path.name for path in loaded.files)}"

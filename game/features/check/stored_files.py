@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...core.errors import InputError, prefix_errors
-from ...core.formatting import join_with_and
+from ...core.formatting import count_text, join_phrases
 from ...core.state_file import StateFile
 from ...core.toml_files import read_bytes
 
@@ -32,7 +32,7 @@ def read_stored_file(path: Path) -> StoredFile:
         if file.name == path.name.lower():
             file.read(path)
             return StoredFile(description)
-    names = join_with_and([file.name for file in state_files])
+    names = join_phrases([file.name for file in state_files])
     raise InputError(f"{path}: is not named like a JSON file that Tally reads. Those are {names}.")
 
 
@@ -43,7 +43,7 @@ def _read_results(path: Path) -> StoredFile:
     count = len(read_answers(faults.append, path))
     if faults:
         raise InputError("\n".join(faults))
-    return StoredFile(f"your results in the hunt and the drill, with {count:,} {'answer' if count == 1 else 'answers'}")
+    return StoredFile(f"your results in the hunt and the drill, with {count_text(count, 'answer')}")
 
 
 def _state_files() -> dict[StateFile[Any], str]:

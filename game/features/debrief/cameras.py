@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...core.arrays import clamp
 from ...core.units import Altitude, Length
 from ...optics.camera import heading_and_pitch_deg
 from ...optics.screen import MAX_FOV_DEG
@@ -20,7 +21,7 @@ _ABOVE_RADII = 1.2
 def place_chase_camera(game: Game, recording: Recording, row: int, time_s: float) -> None:
     """Put the free camera behind and above an aircraft, looking at its place at the nearest time of its life."""
     first_s, last_s = recording.motion.lifetime_s(row)
-    traffic = game.world.motion.at(min(max(time_s, first_s), last_s))
+    traffic = game.world.motion.at(clamp(time_s, first_s, last_s))
     horizontal_heading = traffic.axes[row, 1] * (1, 1, 0)
     offset_m = traffic.fleet.radius_m[row] * (_BEHIND_RADII * horizontal_heading - (0, 0, _ABOVE_RADII))
     east_m, north_m, up_m = (traffic.position_m[row] - offset_m).tolist()

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.arrays import Bools, Floats, lowest_local_minima, true_runs
+from ...optics.sightlines import MIN_CLOUD_TRANSMISSION
 from ...visibility.verdict import Cause, Visibility
 from ...visibility.viewer import Viewer
 from ...world.motion.traffic import Fleet
@@ -38,7 +39,6 @@ _ASPECT_WEIGHT = 0.5
 # limit is lowered if the observer blames clutter or glare for missing so faint an aircraft.
 _MIN_MASKABLE_MARGIN = 0.5
 _MASKING_CAUSES = ("sun", "cloud", "background cloud", "ground clutter")
-_MIN_CLOUD_TRANSMISSION = 0.02  # Cloud that transmits less than this hides the aircraft.
 _MAX_GROUND_MARGIN = 50.0  # An aircraft with a higher prior margin against the sky is seen against any surface.
 MIN_SIGHT_S = 0.5  # A shorter sight is only a glimpse, such as one between two dark fields.
 
@@ -64,7 +64,7 @@ class SampleJudge:
         span_m = float(fleet.span_m[other])
         self._airframe_margins = prior_margins(geometry, viewer, span_m)
         self._clear_air_margins = with_contrail(self._airframe_margins, geometry, viewer, span_m)
-        self._clouded = geometry.cloud_transmission < _MIN_CLOUD_TRANSMISSION
+        self._clouded = geometry.cloud_transmission < MIN_CLOUD_TRANSMISSION
         sky_margins = self._clear_air_margins * self._transmission * ~self._clouded
         # These samples are still judged, because an aircraft that is too faint is unseen whatever the ground is.
         self._among_hills = unknown == "terrain"

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.formatting import clock_position, clock_text
+from ...core.formatting import clock_position, clock_text, height_word
 from ...core.units import range_text
 from ...optics.camera import heading_and_pitch_deg
 from ...visibility.verdict import Cause
@@ -51,8 +51,7 @@ def direction_text(in_cockpit: Floats) -> str:
     bearing_deg, elevation_deg = heading_and_pitch_deg(in_cockpit)
     if abs(elevation_deg) > _OVERHEAD_DEG:
         return "straight above your canopy" if elevation_deg > 0 else "straight below you"
-    height = "level" if abs(elevation_deg) < _LEVEL_DEG else "high" if elevation_deg > 0 else "low"
-    return f"at {clock_position(bearing_deg)} o’clock {height}"
+    return f"at {clock_position(bearing_deg)} o’clock {height_word(elevation_deg, _LEVEL_DEG)}"
 
 
 class LossNarrator:

@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
+from ...core.arrays import clamp
 from ...core.formatting import clock_text
 from ...core.jobs import Job
 from ...core.stepping import available_directions, cycle_choice, next_stop
@@ -170,7 +171,7 @@ class DebriefMenus:
     def _others(self) -> MenuListing:
         pairs = pairs_of(self._recording, self._debrief.own)
         items = [
-            self._aircraft_item(other, partial(self._debrief.watch, other, min(max(self._game.time_s, start_s), end_s)))
+            self._aircraft_item(other, partial(self._debrief.watch, other, clamp(self._game.time_s, start_s, end_s)))
             for _, other, start_s, end_s in pairs
         ]
         first = next((number for number, pair in enumerate(pairs) if pair.other == self._debrief.other), 0)

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from ...arguments.recordings import save_fight
+from ...core.arrays import clamp
 from ...core.errors import InputError
-from ...core.jobs import Job, finish, step
+from ...core.jobs import BackgroundJob, Job, finish
 from ...models.built_in import NONE
 from ...models.model import Model
 from ...models.sims import recording_sim, stored_sim
@@ -65,7 +66,7 @@ class DebriefMode(Mode):
         self._presence = PresenceTracker(self._game, recording)
         self._recorded_view = RecordedView(desktop)
         self._contacts: dict[Hashable, PairVisibility] = {}
-        self._job: Job[None] | None = None
+        self._job = BackgroundJob()
         sim = recording_sim(recording.data_source, recording.data_recorder) or stored_sim()
         self._sim_model = sim.model if sim and not keep_model else None
         self._replaced_models: list[tuple[View, Model]] = []
@@ -146,7 +147,7 @@ class DebriefMode(Mode):
         self._game.set_paused(False)
 
     def seek(self, time_s: float) -> None:
-        self._game.jump_to(min(max(time_s, 0), self.recording.duration_s))
+        self._game.jump_to(clamp(time_s, 0, self.recording.duration_s))
         self._presence.update()
 
     def save(self) -> None:
@@ -192,7 +193,7 @@ class DebriefMode(Mode):
             panel.you = you
             panel.gaze = gaze_of(self.recording, self.own, you.screen)
             panel.attention = None
-            self._job = self._analyse(contact, viewers, you) if contact else None
+            self._job = BackgroundJob(self._analyse(contact, viewers, you) if contact else None)
             game.notices.clear_problem(self)
         panel.paused = game.paused
         panel.aboard = game.camera_control.aboard == self.own
@@ -202,19 +203,16 @@ class DebriefMode(Mode):
         return ended or changed or not (game.paused or game.still)  # The clock runs even if no aircraft moves.
 
     def work(self) -> bool:
-        if self._job is None:
-            return False
         try:
-            if step(self._job):
-                self._job = None
+            return self._job.work()
         except InputError as error:
-            self._job = None
+            self._job = BackgroundJob()
             self._game.notices.set_problem(self, f"{error} The strips cannot be finished.")
-        return True
+            return True
 
     @property
     def work_is_awaited(self) -> bool:
-        return self._job is not None and self._game.still
+        return self._job.running and self._game.still
 
     def start_drag(self, hit_map: HitMap, at_px: Point) -> Callable[[Point], None] | None:
         return self.overlay.start_drag(hit_map, at_px, PanelActions(self.seek, self._list_losses))

@@ -5,6 +5,7 @@ from typing import cast, get_args
 
 import numpy as np
 
+from ...core.formatting import upper_first
 from ...core.units import range_text
 from ...ui.hud.frame_state import FrameState, MapTrail, Overlay
 from ...visibility.verdict import Cause
@@ -75,7 +76,7 @@ class ReplayOverlay(UnknownsOverlay):
     def direction_text(self, state: FrameState) -> str:
         """Return the direction in the axes of the pilot's aircraft, as the sentences on losses give it."""
         words = _direction_from_cockpit(state).removeprefix("at ").partition(" you")[0]
-        return words[:1].upper() + words[1:]
+        return upper_first(words)
 
     def pointer_label(self, state: FrameState) -> str:
         if not self.own_eyes or not state.has_range or state.selected is None:

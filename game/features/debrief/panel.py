@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pygame
 
+from ...core.arrays import clamp
 from ...core.formatting import clock_text
 from ...core.units import current_unit_system, range_text
 from ...optics.settings import size_and_distance_text
@@ -141,7 +142,7 @@ class DebriefOverlay(ReplayOverlay):
         text_px = _small_px(size_px)
         if self.contact is None:
             return _controls_px(size_px) + line_height(text_px) + text_px // 4
-        plot_lines = min(max(window_px[1] // line_height(text_px) // 14, 2), 4)
+        plot_lines = clamp(window_px[1] // line_height(text_px) // 14, 2, 4)
         lines = 2 + bool(self._missing) + plot_lines + len(self.viewers) + (self.gaze is not None) + 1
         return min(_controls_px(size_px) + lines * line_height(text_px) + text_px // 2, window_px[1] // 2)
 

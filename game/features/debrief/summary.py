@@ -5,7 +5,7 @@ from typing import get_args
 
 import numpy as np
 
-from ...core.formatting import clock_text, join_with_and
+from ...core.formatting import clock_text, join_phrases, upper_first
 from ...core.units import altitude_text, range_text
 from ...models.built_in import NONE
 from ...models.sims import full_name, short_name
@@ -112,7 +112,7 @@ def _if_clear_text(timelines: Sequence[VisibilityTimeline]) -> str:
         for timeline in timelines
         if (first := timeline.sighting_if_clear)
     ]
-    return f"Unless your cockpit hid him, he could be seen {join_with_and(clauses)}." if clauses else ""
+    return f"Unless your cockpit hid him, he could be seen {join_phrases(clauses)}." if clauses else ""
 
 
 def not_judged_text(state: State | None) -> str:
@@ -133,7 +133,7 @@ def unknowns_text(timelines: Sequence[VisibilityTimeline]) -> str:
     clauses = []
     for cause, total_s in totals_s(stretches):
         spans = [each for each in stretches if each.state == cause]
-        when = join_with_and([f"from {clock_text(each.start_s)} to {clock_text(each.end_s)}" for each in spans])
+        when = join_phrases([f"from {clock_text(each.start_s)} to {clock_text(each.end_s)}" for each in spans])
         if len(spans) > _MAX_LISTED_STRETCHES or any(each.end_s - each.start_s < 1 for each in spans):
             when = f"for {duration_text(total_s)}{' in all' if len(spans) > 1 else ''}"
         clauses.append(f"{when}, because {_UNKNOWN_REASONS[cause]}")
@@ -162,7 +162,7 @@ def sightings_text(real: VisibilityTimeline, yours: Sequence[VisibilityTimeline]
             when = _start_text(timeline) if _is_seen_at_once(timeline) else first_range_text(timeline)
             clauses.append(f"{condition}, {when}")
         else:
-            clauses.append(f"{condition[0].upper()}{condition[1:]} you {_first_sighting_clause(timeline, 'could')}")
+            clauses.append(f"{upper_first(condition)} you {_first_sighting_clause(timeline, 'could')}")
     return f"A real pilot {_first_sighting_clause(real, 'could have seen him')}. {'; '.join(clauses)}."
 
 
@@ -203,7 +203,7 @@ def _unseen_text(timelines: Sequence[VisibilityTimeline]) -> str:
 
 def losses_text(timeline: VisibilityTimeline) -> str:
     """Return what hid the aircraft after its first sighting, such as "the cockpit for 30 s and haze for 11 s"."""
-    return join_with_and([_loss_text(*each) for each in timeline.losses_s()])
+    return join_phrases([_loss_text(*each) for each in timeline.losses_s()])
 
 
 def delay_text(timeline: VisibilityTimeline) -> str:
@@ -229,7 +229,7 @@ def weather_text(recording: Recording, world: RecordedWorld, time_s: float) -> s
         bearing = "" if world.knows_sun else f" on a bearing of {round(sun.bearing) % 360:03d}°"
         parts.append(f"the sun {abs(elevation)}° {'down' if elevation < 0 else 'up'}{bearing}")
     known = recording.ground.plane_surface(world.motion.own, world.motion.other, time_s)
-    return f"{join_with_and(parts)}, {ground_text(world.scenery_at(time_s)) if known else 'over unknown ground'}"
+    return f"{join_phrases(parts)}, {ground_text(world.scenery_at(time_s)) if known else 'over unknown ground'}"
 
 
 def shows_night_as_day(recording: Recording, world: RecordedWorld, time_s: float) -> bool:

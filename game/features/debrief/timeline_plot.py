@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 import numpy as np
 import pygame
 
-from ...core.arrays import Bools, true_runs
+from ...core.arrays import Bools, clamp, true_runs
 from ...core.formatting import clock_text
 from ...core.units import range_unit
 from ...ui.layout import Box, ColumnSpec, TableLayout, draw_label
@@ -70,11 +70,11 @@ class TimeSpan(NamedTuple):
 
     def x_px(self, time_s: float, rect: pygame.Rect) -> int:
         """Return the column of pixels for a time, clamped to the rectangle."""
-        return rect.left + round(min(max((time_s - self.start_s) / self.length_s, 0), 1) * (rect.width - 1))
+        return rect.left + round(clamp((time_s - self.start_s) / self.length_s, 0, 1) * (rect.width - 1))
 
     def time_at_s(self, x_px: int, rect: pygame.Rect) -> float:
         """Return the time at a column of pixels, clamped to the interval."""
-        return self.start_s + min(max((x_px - rect.left) / max(rect.width - 1, 1), 0), 1) * self.length_s
+        return self.start_s + clamp((x_px - rect.left) / max(rect.width - 1, 1), 0, 1) * self.length_s
 
 
 class TimelinePlot:

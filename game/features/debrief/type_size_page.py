@@ -8,7 +8,9 @@ from functools import lru_cache, partial
 import numpy as np
 import pygame
 
+from ...core.arrays import clamp
 from ...core.errors import InputError
+from ...core.stepping import cycle_choice
 from ...core.units import FOOT_M
 from ...optics.screen import Screen
 from ...ui.keys.commands import PageKey
@@ -140,7 +142,7 @@ class TypeSizePage(Page):
 
     def _set_value(self, row: int, value_m: float) -> None:
         self._select_row(row)
-        self._texts[row] = f"{round(min(max(value_m, MIN_LENGTH_M), MAX_SIZE_M), 1):g}"
+        self._texts[row] = f"{round(clamp(value_m, MIN_LENGTH_M, MAX_SIZE_M), 1):g}"
 
     def _choose_shape(self, shape_id: str) -> None:
         self._select_row(_SHAPE_ROW)
@@ -149,8 +151,7 @@ class TypeSizePage(Page):
     def _step(self, row: int, steps: int) -> None:
         """Move to another shape, or change a dimension by 0.1 m for each step."""
         if row == _SHAPE_ROW:
-            ids = list(self._shapes)
-            self._choose_shape(ids[(ids.index(self._shape_id) + steps) % len(ids) if self._shape_id else 0])
+            self._choose_shape(cycle_choice(self._shape_id, list(self._shapes), steps))
         else:
             value_m = self._value_m(row)
             self._set_value(row, _FIRST_STEP_M if value_m is None else value_m + steps / 10)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ...core.formatting import join_with_and
+from ...core.formatting import join_phrases
 from ...documents.text import difference_text
 from ...optics.displays import DISPLAYS
 from ...optics.settings import monitor_text, size_and_distance_text
@@ -81,7 +81,7 @@ def conditions(results: Sequence[FairnessResult]) -> dict[str, str]:
     return {
         "Aircraft": f"{plan.airframe.name} {ASPECT_PHRASES[plan.aspect]}, in standard daylight",
         "Visibility": f"{visibility_text(plan.visibility_m)}, with {HAZE_PHRASES[plan.haze_mode]}",
-        "Real pilot": f"Detection / aspect at {join_with_and(list(real))}{hint}",
+        "Real pilot": f"Detection / aspect at {join_phrases(list(real))}{hint}",
     }
 
 
@@ -105,7 +105,7 @@ def tricks_title(plan: FairnessPlan) -> str:
 
 def judged_backgrounds_text(plan: FairnessPlan) -> str:
     """Return a phrase for the backgrounds that count towards the summary, such as "against the sky"."""
-    return join_with_and([BACKGROUND_PHRASES[background] for background in plan.judged_backgrounds])
+    return join_phrases([BACKGROUND_PHRASES[background] for background in plan.judged_backgrounds])
 
 
 def _setup_text(setup: PlayerSetup) -> str:

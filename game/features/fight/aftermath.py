@@ -2,11 +2,11 @@
 
 import math
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, clamp
 from ...shell.game import Game
 from ...world.motion.flight_model import STEP_S, FlightState, PointMass, Stick
 from ...world.motion.traffic import Traffic, attitude
-from ...world.motion.vectors import clamp, cross
+from ...world.motion.vectors import cross
 from .computer_pilot import SKILLS
 from .duel import BANDIT, PLAYER, Duel, FightOutcome
 from .smoke import Smoke

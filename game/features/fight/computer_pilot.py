@@ -5,9 +5,10 @@ from collections import deque
 from random import Random
 from typing import Literal, NamedTuple
 
+from ...core.arrays import clamp
 from ...world.motion.flight_model import STEP_S, FlightState, PointMass, Stick
 from ...world.motion.traffic import GRAVITY_MPS2
-from ...world.motion.vectors import UP, ZERO, Vector, add_scaled, angle_rad, clamp, cross, dot, perpendicular_part, unit
+from ...world.motion.vectors import UP, ZERO, Vector, add_scaled, angle_rad, cross, dot, perpendicular_part, unit
 
 Manoeuvre = Literal["lead", "lag", "break", "extend", "vertical"]
 
@@ -170,7 +171,7 @@ class ComputerPilot:
     def _steer(self, me: FlightState, aim: Vector, max_g: float, throttle: float) -> Stick:
         """Return the stick input that rolls the lift vector towards `aim`, and pulls harder as it lines up."""
         turn_g = angle_rad(me.forward, aim) / _AIM_S * me.speed_mps / GRAVITY_MPS2
-        max_g = min(max(max_g, 1.5), self._model.available_g(me))
+        max_g = clamp(max_g, 1.5, self._model.available_g(me))
         lift = add_scaled(
             perpendicular_part(UP, me.forward), min(turn_g, max_g), unit(perpendicular_part(aim, me.forward), me.up)
         )

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ...core.formatting import clock_position
+from ...core.formatting import clock_position, height_word
 from ...core.units import range_text
 from ...world.motion.flight_model import STEP_S, FlightState
 from ...world.motion.vectors import Vector, add_scaled, cross, dot
@@ -66,7 +66,7 @@ def wingman_call(player: FlightState, bandit_m: Vector, aids: PracticeAids) -> s
     if abs(elevation_deg) > _OVERHEAD_DEG:
         place = "above your canopy" if elevation_deg > 0 else "under your belly"
     elif aids.calls_height:
-        place += " level" if abs(elevation_deg) <= _LEVEL_DEG else " high" if elevation_deg > 0 else " low"
+        place += f" {height_word(elevation_deg, _LEVEL_DEG)}"
     return f"Bandit, {place}, {range_text(math.hypot(*line_m))}" if aids.calls_range else f"Bandit, {place}"
 
 

@@ -1,8 +1,8 @@
 """This module defines the snap views, which turn the head to fixed directions with one press each."""
 
+from ...core.arrays import clamp
 from ...optics.camera import HeadPose
 from ...ui.keys.commands import Command
-from ...world.motion.vectors import clamp
 
 # At the usual field of view of 60°, the stops on both sides show the whole horizon. The last is the farthest that the
 # pilot can see round the seat.

@@ -6,9 +6,8 @@ Most of each sound lies above 150 Hz, since a laptop's speakers give little belo
 
 import numpy as np
 
-from ...core.arrays import Floats, smoothstep
+from ...core.arrays import Floats, clamp, smoothstep
 from ...shell.mixer import SAMPLE_RATE_HZ, Synthesiser
-from ...world.motion.vectors import clamp
 from .duel import BANDIT, PLAYER, Duel
 
 _BUFFET_FROM = 0.7  # The airframe starts to shake at this fraction of the most lift that the wing can give.

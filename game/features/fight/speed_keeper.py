@@ -1,9 +1,9 @@
 """This module keeps a player who flies with keys near the corner speed, by the throttle and by easing a held pull."""
 
+from ...core.arrays import clamp
 from ...shell.camera_control import StickFilter
 from ...ui.hud.gauges import Gauges, ground_warning, read_gauges
 from ...world.motion.piloted import PilotedAircraft
-from ...world.motion.vectors import clamp
 
 _KEPT_FRACTION = 0.92  # A held pull settles at this fraction of the corner speed.
 _SETTLING_S = 2.5  # A held pull may lose the speed above that with this time constant.

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core.arrays import clamp
 from ...world.motion.flight_model import STEP_S
 from ...world.motion.piloted import PilotedAircraft
-from ...world.motion.vectors import ZERO, Vector, add_scaled, clamp, cross, unit
+from ...world.motion.vectors import ZERO, Vector, add_scaled, cross, unit
 from ...world.trails import Trails
 from .duel import BANDIT, HOLD_S, PLAYER, Duel
 

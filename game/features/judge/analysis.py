@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from functools import partial
 
 from ...core.errors import InputError
-from ...core.jobs import Job, step
+from ...core.jobs import BackgroundJob, Job
 from ...optics.displays import DISPLAYS, screen_filling
 from ...optics.screen import Screen
 from ...render.renderer import Renderer
@@ -45,7 +45,7 @@ class ScreenshotAnalysis:
         self.error: InputError | None = None  # This says why there is no measurement.
         self._measured_inputs: Hashable = None  # The latest measurement was started with these.
         self._compared_inputs: Hashable = None  # The latest comparison was started with these.
-        self._job: Job[None] | None = None
+        self._job = BackgroundJob()
 
     def select(self, selection: Selection | None, tolerance_px: int = REACH_PX) -> None:
         """Set the click or the box that marks the aircraft. A click may have missed it by `tolerance_px`."""
@@ -63,7 +63,7 @@ class ScreenshotAnalysis:
 
     @property
     def busy(self) -> bool:
-        return self._job is not None
+        return self._job.running
 
     @property
     def margin(self) -> float | None:
@@ -103,7 +103,7 @@ class ScreenshotAnalysis:
         background = self.background(form)
         if inputs != self._measured_inputs:
             self._measured_inputs = inputs
-            self._job = self._measure(self.selection, screen) if self.selection and screen else None
+            self._job = BackgroundJob(self._measure(self.selection, screen) if self.selection and screen else None)
             self._compared_inputs = None
             self.measurement = None
             self.real_pilot = None
@@ -112,18 +112,14 @@ class ScreenshotAnalysis:
         elif screen and self.measurement and (subject, background) != self._compared_inputs:
             self._compared_inputs = subject, background
             self.real_pilot = None
-            self._job = None
+            self._job = BackgroundJob()
             self.needs_aircraft = bool(subject and contradicts_assumed_airframe(subject, self.measurement, screen))
             if subject and background and not self.needs_aircraft:
-                self._job = self._compare(subject, background, self.measurement, renderer)
+                self._job = BackgroundJob(self._compare(subject, background, self.measurement, renderer))
 
     def work(self) -> bool:
         """Do one slice of the measurement or comparison. Return False if neither is under way."""
-        if self._job is None:
-            return False
-        if step(self._job):
-            self._job = None
-        return True
+        return self._job.work()
 
     def _measure(self, selection: Selection, screen: Screen) -> Job[None]:
         """Measure the selected aircraft. If a click finds none, try the most salient point within its tolerance."""

@@ -6,6 +6,7 @@ from functools import reduce
 import numpy as np
 import pygame
 
+from ...core.arrays import clamp
 from ...render.pixels import pixels_of
 from ...ui.text import SLATE
 from ...ui.widgets import Point
@@ -39,7 +40,7 @@ class ImageViewer:
     @property
     def click_tolerance_px(self) -> int:
         """Return how far a click may miss its target, in the picture's pixels."""
-        return min(max(math.ceil(_CLICK_ERROR_PX / self.scale), _MIN_TOLERANCE_PX), _MAX_TOLERANCE_PX)
+        return clamp(math.ceil(_CLICK_ERROR_PX / self.scale), _MIN_TOLERANCE_PX, _MAX_TOLERANCE_PX)
 
     def to_picture(self, at_px: Point) -> Point:
         """Return the pixel of the picture that is shown at a point of the window."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
+from ...core.arrays import clamp
 from ...core.jobs import Job
 from ...eye import Stimulus, detecting, reading_aspect
 from ...models.built_in import NONE
@@ -128,7 +129,7 @@ def _measure_shape(found: Segmentation, lossy: bool) -> tuple[int, bool]:
     ink = np.abs(luma(unpack_colours(found.pixels) - unpack_colours(found.without)))
     peak_bytes = ink.max()
     noise_bytes = _RINGING_BYTES if lossy else 0
-    length_px = max(bounding_box(ink >= min(max(_BODY_FRACTION * peak_bytes, noise_bytes), peak_bytes / 2)).size)
+    length_px = max(bounding_box(ink >= clamp(_BODY_FRACTION * peak_bytes, noise_bytes, peak_bytes / 2)).size)
     is_clear = length_px >= _MIN_SHAPE_PX and peak_bytes > 3 * noise_bytes
     return length_px, bool(is_clear and ink.sum() <= _MAX_SHAPE_FILL * peak_bytes * length_px**2)
 

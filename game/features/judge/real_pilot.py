@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ...core.arrays import clamp
 from ...core.colour import luminance
 from ...core.jobs import Job
 from ...eye import detecting
@@ -192,7 +193,7 @@ def _estimate_on_sky(
         factors = _SCENERY_BY_SHAPE
     if seen.shows_shape:
         # If no light explains the pictured contrast, the sim's paint or haze may be wrong, or the stated visibility.
-        likeliest = min(max(pictured, margins[0]), margins[-1])
+        likeliest = clamp(pictured, margins[0], margins[-1])
         # A spotting aid may also have changed the contrast, so the bounds reach half way to the median light.
         return likeliest, _enclosing_bounds(factors, pictured, likeliest, math.sqrt(likeliest * median))
     # A speck fills its pixels more fully than an aircraft fills its outline, so `pictured` is seldom too low.
@@ -245,7 +246,7 @@ def _range_with_margin_m(target: Target, margin: float, start_m: float) -> Job[f
         elif index == (last if log_ratio > 0 else 0):
             return None
         else:
-            index = min(max(index + (_STRIDE if log_ratio > 0 else -_STRIDE), 0), last)
+            index = clamp(index + (_STRIDE if log_ratio > 0 else -_STRIDE), 0, last)
     near, near_log_ratio = ends[True]
     far, far_log_ratio = ends[False]
     along = near_log_ratio / (near_log_ratio - far_log_ratio)

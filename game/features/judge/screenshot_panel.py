@@ -7,7 +7,9 @@ import math
 
 import pygame
 
+from ...core.arrays import clamp
 from ...core.errors import printable
+from ...core.formatting import upper_first
 from ...optics.screen import Screen
 from ...ui.hud.marks import draw_crosshair, draw_loupe
 from ...ui.layout import Box, ColumnSpec, Flow, TableLayout, draw_card, draw_label
@@ -81,7 +83,7 @@ def draw_pointer_loupe(surface: pygame.Surface, viewer: ImageViewer, pointer_px:
 
 
 def answer_card_height_px(text_px: int, width_px: int) -> int:
-    verdict_lines = min(max(math.ceil(_VERDICT_EM * text_px / max(width_px, 1)), 2), 4)
+    verdict_lines = clamp(math.ceil(_VERDICT_EM * text_px / max(width_px, 1)), 2, 4)
     return (_MARGIN_LINES + verdict_lines) * line_height(text_px) + text_px
 
 
@@ -133,7 +135,7 @@ def _error_text(analysis: ScreenshotAnalysis) -> str:
     if isinstance(analysis.error, NothingThereError) and not analysis.empty_shot:
         return _NOTHING_FOUND
     message = printable(str(analysis.error))
-    return message[0].upper() + message[1:]
+    return upper_first(message)
 
 
 def _draw_margins(surface: pygame.Surface, area: Box, analysis: ScreenshotAnalysis, missing: str, text_px: int) -> None:

@@ -14,6 +14,7 @@ from msgspec import Meta, structs
 
 from ...core.errors import InputError
 from ...core.folders import user_folder
+from ...core.formatting import count_text
 from ...models.model import Model
 from ...optics.screen import Monitor, Screen
 
@@ -214,11 +215,10 @@ def read_in_batches(path: Path, warn: Callable[[str], None]) -> Iterator[list[An
                 batch.append(answer)
         yield batch
     if damaged:
-        warn(f"{path.name}: skipped {_line_count_text(damaged)} that could not be read. The rest are unharmed.")
+        warn(f"{path.name}: skipped {count_text(damaged, 'line')} that could not be read. The rest are unharmed.")
     if newer:
-        warn(
-            f"{path.name}: left alone {_line_count_text(newer)} from a newer Tally. Update Tally to see those results."
-        )
+        lines = count_text(newer, "line")
+        warn(f"{path.name}: left alone {lines} from a newer Tally. Update Tally to see those results.")
 
 
 def _batches_of_lines(path: Path) -> Iterator[list[bytes]]:
@@ -246,10 +246,6 @@ def _decode(line: bytes) -> AnyAnswer | None:
         fingerprint = None if answer.model_file else FORMAT_1_FINGERPRINTS.get(answer.model)
         return structs.replace(answer, format=DRILL_FORMAT, model_fingerprint=fingerprint)
     return answer
-
-
-def _line_count_text(count: int) -> str:
-    return "1 line" if count == 1 else f"{count:,} lines"
 
 
 def _exists(path: Path) -> bool:

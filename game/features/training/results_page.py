@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple
 
 import pygame
 
+from ...core.arrays import clamp
 from ...optics.screen import Monitor, Screen
 from ...ui.keys.commands import PageKey
 from ...ui.layout import Box, Flow, draw_card, draw_label
@@ -75,14 +76,14 @@ class ResultsPage(Page, Generic[ResultT]):
         line_px = line_height(text_px)
         width_px = self.column(pygame.Rect((0, 0), screen.size_px)).width
         self._notes_and_lines = [
-            (note, min(max(len(wrap_text(note.text, text_px, width_px)), note.min_lines), note.max_lines))
+            (note, clamp(len(wrap_text(note.text, text_px, width_px)), note.min_lines, note.max_lines))
             for note in self._notes(screen)
         ]
         text_height_px = line_height(2 * text_px) + (1 + sum(lines for _, lines in self._notes_and_lines)) * line_px
         frame_px = chart_margins_px(text_px) + text_px
         margins_px = 7 * text_px // 2 + len(self._notes_and_lines) * (text_px // 4)
         room_px = self.content_bottom_px - text_height_px - frame_px - margins_px
-        self._rows_per_page = min(max(room_px // (2 * line_px + text_px // 6), 1), len(self.results))
+        self._rows_per_page = clamp(room_px // (2 * line_px + text_px // 6), 1, len(self.results))
         rows_px = self._rows_per_page * max(min(room_px // self._rows_per_page, 4 * text_px), 1)
         self._chart_px = rows_px + frame_px
         self._spare_px = max(room_px - rows_px, 0)

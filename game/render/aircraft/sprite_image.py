@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Floats, Ints, clamp
 from ...core.colour import to_srgb
 from ...core.jobs import Job
 from .faces import MAX_BRIGHTNESS, ProjectedFaces
@@ -32,7 +32,7 @@ def draw_sprite(faces: ProjectedFaces) -> Job[tuple[SpriteTexture, int, complex]
     places_px = faces.vertices[:2] / faces.vertices[2]
     low_px = places_px.min(axis=1)
     size_px = places_px.max(axis=1) - low_px
-    per_px = min(max(round(math.sqrt(_USUAL_TEXELS / (size_px + 1).prod())), _MIN_TEXELS_PER_PX), _MAX_TEXELS_PER_PX)
+    per_px = clamp(round(math.sqrt(_USUAL_TEXELS / (size_px + 1).prod())), _MIN_TEXELS_PER_PX, _MAX_TEXELS_PER_PX)
     margin = per_px + 1  # This leaves room for the filter and for a transparent border.
     columns, rows = (np.ceil(size_px * per_px).astype(int) + 2 * margin).tolist()
     to_samples = np.diag([per_px, per_px, 1.0])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Bools, Floats, Ints
-from ...core.jobs import Job, step
+from ...core.jobs import BackgroundJob, Job
 from ..pixels import decode
 from .batch import Batch, Fragments, OpaquePixels
 from .faces import IndexedMesh, project_faces
@@ -106,7 +106,7 @@ class AircraftSprites:
         self._previous: _PastPoses | None = None
         self._pause_frames = 0  # Matching is skipped for this many frames after `_previous`.
         self._requests: _Requests | None = None
-        self._job: Job[None] | None = None
+        self._job = BackgroundJob()
 
     def draw(self, batch: Batch, patch_cache: PatchCache, canvas_width_px: int) -> DrawnSprites | None:
         """Return the pixels of the aircraft that have a usable sprite, or None. Then work on new sprites."""
@@ -125,13 +125,11 @@ class AircraftSprites:
 
     def work(self) -> bool:
         """Do one slice of work on the most urgent new sprite. Return False if there was nothing to do."""
-        if not self._job:
+        if not self._job.running:
             if not (self._requests and self.cache.make_room()):
                 return False
-            self._job = self._make_sprite(self._requests)
-        if step(self._job):
-            self._job = None
-        return True
+            self._job = BackgroundJob(self._make_sprite(self._requests))
+        return self._job.work()
 
     def _make_sprite(self, requests: _Requests) -> Job[None]:
         """Make the first sprite that is requested, and then withdraw every request that it satisfies."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from ...core.arrays import Floats, Ints, clip
+from ...core.arrays import Floats, Ints, clamp, clip
 from ...core.colour import SRGB_TO_LINEAR, to_srgb
 from ...optics.screen import Box
 from .layer import COVER, SUM_ROWS, blend_over, rgba_nearer_than, saturate
@@ -106,8 +106,8 @@ class WideLayer:
 def _nodes_within(lowest: float, highest: float, start_px: int, size_px: int) -> range:
     """Return the nodes, at least two, that span an interval of cells along one axis, as far as a box needs them."""
     box_last = (start_px + size_px - 1) // _CELL_PX + 1
-    first = min(max(math.floor(lowest), start_px // _CELL_PX), box_last - 1)
-    return range(first, min(max(math.ceil(highest), first + 1), box_last) + 1)
+    first = clamp(math.floor(lowest), start_px // _CELL_PX, box_last - 1)
+    return range(first, clamp(math.ceil(highest), first + 1, box_last) + 1)
 
 
 def _splat(centre: Floats, variance: Floats, light: Floats, finest: _Grid) -> Floats:

@@ -18,7 +18,6 @@ class HeadTracker:
     """Listens on a local UDP port, and keeps the latest valid head pose."""
 
     def __init__(self, port: int) -> None:
-        self.port = port
         self._head = HeadPose()
         self._silent_s = _TIMEOUT_S
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)

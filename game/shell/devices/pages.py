@@ -5,6 +5,7 @@ from functools import partial
 import pygame
 from msgspec import structs
 
+from ...core.arrays import clamp
 from ...optics.screen import Screen
 from ...ui.keys.commands import PageKey
 from ...ui.layout import Flow, draw_card
@@ -34,7 +35,7 @@ def controls_listing(devices: Devices) -> MenuListing:
         devices.change(head_tracking=not settings.head_tracking)
 
     def change_port(step: int) -> None:
-        devices.change(head_port=min(max(settings.head_port + step, 1024), 65535))
+        devices.change(head_port=clamp(settings.head_port + step, 1024, 65535))
 
     items = [MenuItem("Head tracking", None, f"{note} It moves your head in any cockpit.", state, switch)]
     if settings.head_tracking:

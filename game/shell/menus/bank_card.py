@@ -6,6 +6,7 @@ from functools import partial
 
 import pygame
 
+from ...core.arrays import clamp
 from ...core.units import INCH_M
 from ...optics.displays import BANK_CARD_M
 from ...optics.screen import Screen
@@ -47,7 +48,7 @@ class BankCardPage(Page):
 
     def _set_width(self, width_px: float) -> None:
         widest_px, narrowest_px = (BANK_CARD_M[0] / each_m * self._diagonal_px for each_m in _DIAGONAL_LIMITS_M)
-        self.width_px = min(max(round(width_px), narrowest_px), widest_px)
+        self.width_px = clamp(round(width_px), narrowest_px, widest_px)
 
     def _widen(self, step_px: int) -> None:
         self._set_width(self.width_px + step_px)

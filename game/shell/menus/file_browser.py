@@ -14,11 +14,13 @@ import pygame
 
 from ...arguments.recordings import saved_fights_folder
 from ...core import places
+from ...core.arrays import clamp
 from ...core.errors import InputError, one_line
 from ...core.folders import parse_user_path
-from ...core.jobs import Job, step
+from ...core.jobs import BackgroundJob, Job
 from ...core.places import FolderEntry, list_folder
 from ...core.state_file import StateFile
+from ...core.stepping import cycle_choice
 from ...optics.screen import Screen
 from ...ui.keys.commands import PageKey
 from ...ui.layout import Box, ColumnSpec, Flow, RowStyle, TableLayout, draw_card, draw_label
@@ -98,7 +100,7 @@ class FileBrowser(Page):
         self._error = ""
         self._entries: list[FolderEntry] = []
         self._filter()
-        self._job: Job[None] | None = self._read_folder(highlighted)
+        self._job = BackgroundJob(self._read_folder(highlighted))
 
     def _read_folder(self, highlighted: Path | None) -> Job[None]:
         if self.folder is None:
@@ -111,7 +113,6 @@ class FileBrowser(Page):
         self._filter()
         with suppress(ValueError):
             self._highlight([entry.path for entry in self.shown].index(str(highlighted)))
-        self._job = None
 
     def _typed_path(self) -> Path | None:
         """Return the path that the player has typed, or None if the text is a filter."""
@@ -137,10 +138,7 @@ class FileBrowser(Page):
         self._filter()
 
     def work(self) -> bool:
-        if self._job is None:
-            return False
-        step(self._job)
-        return True
+        return self._job.work()
 
     def keys(self) -> dict[PageKey, Action]:
         return {
@@ -196,7 +194,7 @@ class FileBrowser(Page):
     def _scroll_to(self, first: int) -> None:
         """Put an entry at the top of the list, as far as that is possible, and keep the highlight in view."""
         self._first_shown = max(min(first, len(self.shown) - self._row_count), 0)
-        self._highlight(min(max(self._index, self._first_shown), self._first_shown + self._row_count - 1))
+        self._highlight(clamp(self._index, self._first_shown, self._first_shown + self._row_count - 1))
 
     def _show_parent(self) -> None:
         if self.folder and self.folder.parent != self.folder:
@@ -206,8 +204,7 @@ class FileBrowser(Page):
 
     def _show_next_place(self) -> None:
         if folders := list(dict.fromkeys(self._places.values())):
-            index = folders.index(self.folder) + 1 if self.folder in folders else 0
-            self._show_folder(folders[index % len(folders)])
+            self._show_folder(cycle_choice(self.folder, folders))
 
     def _enter_folder(self) -> None:
         if self.shown and self.shown[self._index].is_folder:
@@ -252,7 +249,7 @@ class FileBrowser(Page):
     def prepare(self, screen: Screen) -> None:
         """Scroll by the least amount that shows the highlighted row."""
         self._row_count = max(self._areas(pygame.Rect((0, 0), screen.size_px))[-1].height // (2 * self.text_px), 1)
-        self._scroll_to(min(max(self._first_shown, self._index - self._row_count + 1), self._index))
+        self._scroll_to(clamp(self._first_shown, self._index - self._row_count + 1, self._index))
 
     def paint(self, surface: pygame.Surface, screen: Screen) -> None:
         text_px = self.text_px
@@ -297,7 +294,7 @@ class FileBrowser(Page):
         """Return the text and its colour that take the place of an empty list."""
         if self._typed_path():
             return "Press Enter to open this path.", MUTED
-        if self._job:
+        if self._job.running:
             return "Reading the folder.", MUTED
         if self._error:
             return self._error, RED

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ...core.arrays import clamp
 from ...core.stepping import available_directions, next_stop
 from ...core.units import INCH_M
 from ...optics.displays import DISPLAYS, HEADSET_NOTE, Display, matching_preset
@@ -153,7 +154,7 @@ class ScreenMenus:
 
     def _step_size(self, step: int) -> None:
         sizes_px = self._sizes_px()
-        at = min(max(sizes_px.index(self._single_monitor_px()) + step, 0), len(sizes_px) - 1)
+        at = clamp(sizes_px.index(self._single_monitor_px()) + step, 0, len(sizes_px) - 1)
         self._game.change_monitor(**self.row_fields(sizes_px[at]))
 
     def _step_across(self, step: int) -> None:

@@ -2,6 +2,7 @@
 
 import math
 
+from ...core.arrays import clamp
 from ...core.formatting import clock_position
 from ...core.stepping import available_directions, cycle_choice, next_stop
 from ...core.units import altitude_text, height_unit, range_unit
@@ -42,7 +43,7 @@ def weather_listing(game: Game) -> MenuListing:
 
     def step_hour(step: int) -> None:
         level_sun = game.world.own_sun_at(game.time_s)
-        _, chosen = time_of_day_choices(level_sun)[min(max(hour + step, 0), len(names) - 1)]
+        _, chosen = time_of_day_choices(level_sun)[clamp(hour + step, 0, len(names) - 1)]
         choose_sun(Sun(sun.bearing if game.world.chosen_sun else level_sun.bearing, chosen.elevation))
 
     def step_bearing(step: int) -> None:

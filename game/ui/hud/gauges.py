@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, clamp
 from ...core.units import altitude_text, speed_text
 from ...world.motion.flight_model import FlightState
 from ...world.motion.piloted import PilotedAircraft
-from ...world.motion.vectors import clamp, cross
+from ...world.motion.vectors import cross
 from ..keys.bindings import Binding, Hint, localise_key_names
 from ..layout import Anchor
 from ..text import AMBER, GREEN, MUTED, NAVY, RED, WHITE, Colour, draw_text, line_height, text_width

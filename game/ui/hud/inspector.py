@@ -10,7 +10,7 @@ import pygame
 
 from ...core.arrays import Floats
 from ...core.colour import to_srgb
-from ...core.formatting import clock_position
+from ...core.formatting import clock_position, height_word
 from ...core.units import KNOT_MPS, altitude_text, range_text, speed_text
 from ...optics.camera import heading_and_pitch_deg
 from ...optics.settings import size_and_distance_text
@@ -89,8 +89,7 @@ def direction_text(sightlines: Sightlines, index: int) -> str:
     bearing_deg, elevation_deg = heading_and_pitch_deg(sightlines.offset_m[index])
     if abs(elevation_deg) > _OVERHEAD_DEG:
         return "Overhead" if elevation_deg > 0 else "Right below"
-    height = "level" if abs(elevation_deg) <= _LEVEL_DEG else "high" if elevation_deg > 0 else "low"
-    return f"{clock_position(bearing_deg - ahead_deg)} o’clock {height}"
+    return f"{clock_position(bearing_deg - ahead_deg)} o’clock {height_word(elevation_deg, _LEVEL_DEG)}"
 
 
 def brevity_aspect_text(sightlines: Sightlines, index: int) -> str:

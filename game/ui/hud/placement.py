@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pygame
 
+from ...core.arrays import clamp
 from ...render.projection import Projection
 from ..notice_board import render_notice_board
 from ..view import View
@@ -173,8 +174,8 @@ def picture_top_px(covered_px: int, overlay: Overlay, projection: Projection, se
         depth_m = max(forward_m, projection.inputs.range_m[selected] / 3)
         below_px = -up_m / depth_m * projection.screen.focal_px
         free_px = (projection.screen.height_px - covered_px) / 3
-        slide_px = below_px - min(max(below_px, -free_px), free_px)
-    return min(max(round(covered_px / 2 + slide_px), 0), covered_px)
+        slide_px = below_px - clamp(below_px, -free_px, free_px)
+    return clamp(round(covered_px / 2 + slide_px), 0, covered_px)
 
 
 def _covers_aircraft(panel: pygame.Rect, projection: Projection, index: int, size_px: int) -> bool:

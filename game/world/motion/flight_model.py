@@ -6,9 +6,10 @@ The pilot rolls the lift vector and pulls, and thrust works against drag.
 import math
 from typing import NamedTuple
 
+from ...core.arrays import clamp
 from ..airframes.performance import Performance
 from .traffic import GRAVITY_MPS2
-from .vectors import UP, Vector, add_scaled, angle_rad, clamp, cross, dot, perpendicular_part, unit
+from .vectors import UP, Vector, add_scaled, angle_rad, cross, dot, perpendicular_part, unit
 
 
 class Stick(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, clamp
 from ..airframes.performance import Performance
 from .flight_model import STEP_S, FlightState, PointMass, Stick
 from .traffic import Fleet, Motion, Traffic
@@ -55,7 +55,7 @@ class PilotedAircraft:
 
     def at(self, time_s: float) -> FlightState:
         """Return the interpolated state at a time, clamped to the period that has been flown."""
-        step, fraction = divmod(min(max((time_s - self.start_s) / STEP_S, 0), self.steps), 1)
+        step, fraction = divmod(clamp((time_s - self.start_s) / STEP_S, 0, self.steps), 1)
         first = int(step) * _FLOATS_PER_STATE
         before = self._history[first : first + _FLOATS_PER_STATE]
         after = self._history[first + _FLOATS_PER_STATE : first + 2 * _FLOATS_PER_STATE] or before

@@ -2,6 +2,8 @@
 
 import math
 
+from ...core.arrays import clamp
+
 Vector = tuple[float, float, float]  # The parts are east, north and up.
 
 ZERO: Vector = (0.0, 0.0, 0.0)
@@ -35,7 +37,3 @@ def perpendicular_part(a: Vector, direction: Vector) -> Vector:
 def angle_rad(a: Vector, b: Vector) -> float:
     """Return the angle between two unit vectors."""
     return math.acos(clamp(dot(a, b), -1.0, 1.0))
-
-
-def clamp(value: float, low: float, high: float) -> float:
-    return low if value < low else high if value > high else value

@@ -7,6 +7,7 @@ import pygame
 import pytest
 from staged_fights import begin, duel_of, flying, watch
 
+from game.core.arrays import clamp
 from game.features.debrief.mode import DebriefMode
 from game.features.fight.duel import BANDIT, PLAYER
 from game.features.fight.merges import MATCH_UPS, Merge
@@ -20,7 +21,7 @@ from game.ui.hud import gauges
 from game.ui.keys.commands import Command
 from game.world.motion.flight_model import STEP_S, Stick
 from game.world.motion.traffic import attitude
-from game.world.motion.vectors import clamp, cross
+from game.world.motion.vectors import cross
 
 
 def gaze_deg(rig):

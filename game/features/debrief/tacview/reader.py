@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import structs
 
 from ....core.errors import InputError, one_line, prefix_errors, quoted
-from ....core.formatting import join_with_and
+from ....core.formatting import join_phrases
 from ....core.jobs import Job, finish
 from ....world.level import Level, LevelFile, is_open_sea, resolve_level
 from ....world.motion.traffic import Fleet
@@ -324,4 +324,4 @@ def _approximation_notes(fleet: Fleet, projection: MapProjection, derived: int) 
 
 def _join_first_few(names: list[str]) -> str:
     """Join up to five names with commas and "and". Of a longer list, name four and count the rest."""
-    return join_with_and(names if len(names) <= 5 else [*names[:4], f"{len(names) - 4} more"])
+    return join_phrases(names if len(names) <= 5 else [*names[:4], f"{len(names) - 4} more"])

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from msgspec import structs
 
-from ....core.arrays import Floats
+from ....core.arrays import Floats, clamp
 from ....core.units import Length
 from ....world.level import DEFAULT_SURFACE, Scenery
 from ....world.motion.traffic import Fleet, Traffic
@@ -37,7 +37,7 @@ class GroundedMotion:
         traffic = self.replay.at(time_s)
         if not self.ground.terrain and self.ground.chosen_height_m is None:
             return traffic
-        time_s = min(max(time_s, 0), self.replay.duration_s)
+        time_s = clamp(time_s, 0, self.replay.duration_s)
         plane_m = self.ground.plane_m(self.own, self.other, np.array([time_s]))[0]
         traffic.position_m[:, 2] -= plane_m
         standing = np.zeros(len(self.fleet), bool)

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from msgspec import structs
 
-from ....core.arrays import Bools, Floats
+from ....core.arrays import Bools, Floats, clamp
 from ....core.errors import InputError, one_line, prefix_errors, quoted, suggest_names
 from ....core.jobs import Job, finish
 from ....core.units import Altitude, Length
@@ -162,4 +162,4 @@ class Recording:
             bearing_deg, elevation_deg = np.ravel(self._true_sun_deg(row, times_s)).tolist()
             return Sun(bearing_deg, elevation_deg if elevation_deg >= MIN_SUN_ELEVATION_DEG else NIGHT_SUN_DEG)
 
-        return lambda time_s: sun_at_step(round(min(max(time_s, 0), self.duration_s) / SUN_STEP_S))
+        return lambda time_s: sun_at_step(round(clamp(time_s, 0, self.duration_s) / SUN_STEP_S))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ....core.arrays import Bools, Floats, Ints
+from ....core.arrays import Bools, Floats, Ints, clamp
 from ....world.motion.traffic import Fleet, Traffic
 from .periods import Periods
 
@@ -79,7 +79,7 @@ class Replay:
         self._quaternions[part] = np.rint(quaternion.T * _QUATERNION_STEPS)
 
     def at(self, time_s: float) -> Traffic:
-        time_s = min(max(time_s, 0), self.duration_s)
+        time_s = clamp(time_s, 0, self.duration_s)
         present = (self.from_s <= time_s) & (time_s < self.until_s)
         (rows,) = present.nonzero()
         present[self.hidden.rows_at(time_s)] = False

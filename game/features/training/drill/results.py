@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from ....core.arrays import Bools, Floats
-from ....core.formatting import join_with_and
+from ....core.formatting import join_phrases
 from ....core.units import fine_range_text, range_text
 from ..answers import DrillAnswer
 from ..round import Result
@@ -79,8 +79,8 @@ def findings(results: Sequence[DrillResult], real_m: float) -> list[str]:
         if len(results) > _MAX_NAMED_MODELS and len(rows) > 2 and rows[-1] - rows[0] < len(rows):
             return f"rows {rows[0] + 1} to {rows[-1] + 1}"
         if len(results) > _MAX_NAMED_MODELS:
-            return f"{'rows' if len(rows) > 1 else 'row'} {join_with_and([str(row + 1) for row in rows])}"
-        return join_with_and([results[row].model_phrase for row in rows])
+            return f"{'rows' if len(rows) > 1 else 'row'} {join_phrases([str(row + 1) for row in rows])}"
+        return join_phrases([results[row].model_phrase for row in rows])
 
     def rows_with(*verdicts: str) -> list[int]:
         return [row for row, each in enumerate(results) if each.estimate.verdict in verdicts]

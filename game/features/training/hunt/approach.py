@@ -10,8 +10,8 @@ from typing import Self
 
 import numpy as np
 
-from ....core.arrays import Floats
-from ....core.formatting import clock_position
+from ....core.arrays import Floats, clamp
+from ....core.formatting import clock_position, height_word
 from ....core.units import NM_M
 from ....models.built_in import NONE
 from ....optics.camera import head_toward, pilot_camera
@@ -139,7 +139,7 @@ class Approach:
 
     def angles_deg(self, time_s: float, bandit: int = LEAD) -> tuple[float, float]:
         """Return a bandit's angles to the right of the player's nose and above it."""
-        along = min(max(time_s / RUN_S, 0), 1)
+        along = clamp(time_s / RUN_S, 0, 1)
         right_deg, up_deg = self.drift_deg
         aside_deg, above_deg = (each * (bandit - LEAD) for each in self.spread_deg)
         return self.bearing_deg + right_deg * along + aside_deg, self.elevation_deg + up_deg * along + above_deg
@@ -163,8 +163,7 @@ class Approach:
             left, right = map(hour_name, self.sector_deg)
             return f"{who}, somewhere from {left} to {right} o’clock"
         right_deg, up_deg = self.angles_deg(RUN_S / 2)
-        height = "level" if abs(up_deg) <= _LEVEL_DEG else "high" if up_deg > 0 else "low"
-        return f"Bandit, {hour_name(right_deg)} o’clock, {height}"
+        return f"Bandit, {hour_name(right_deg)} o’clock, {height_word(up_deg, _LEVEL_DEG)}"
 
     @property
     def called_deg(self) -> tuple[float, float]:
@@ -195,7 +194,7 @@ class Approach:
 
     def at(self, time_s: float) -> Traffic:
         """Return the traffic at a time. Each aircraft points along its path, and banks for a coordinated turn."""
-        within_s = min(max(time_s, _DIFFERENCE_S), RUN_S - _DIFFERENCE_S)
+        within_s = clamp(time_s, _DIFFERENCE_S, RUN_S - _DIFFERENCE_S)
         before_m, now_m, after_m = (self._positions_m(within_s + step * _DIFFERENCE_S) for step in (-1, 0, 1))
         velocity_mps = (after_m - before_m) / (2 * _DIFFERENCE_S)
         lifts_mps2 = (after_m - 2 * now_m + before_m) / _DIFFERENCE_S**2 + (0, 0, GRAVITY_MPS2)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import pygame
 
+from ....core.formatting import upper_first
 from ....ui.keys.bindings import control_of
 from ....ui.keys.commands import Command, PageKey
 from ....ui.layout import Box, draw_label
@@ -95,5 +96,4 @@ class ScorePage(AfterSearchPage):
         if wrong := encounter.wrong_clicks:
             words = "wrong tallies lost him," if wrong >= MAX_WRONG_TALLIES else "wrong"
             parts.append(f"{wrong} {words} −{wrong * WRONG_TALLY_PENALTY}")
-        text = " · ".join(parts)
-        return text[0].upper() + text[1:]
+        return upper_first(" · ".join(parts))

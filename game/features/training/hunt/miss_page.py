@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pygame
 
+from ....core.arrays import true_runs
 from ....core.units import fine_range_text, range_text
 from ....optics.screen import Screen
 from ....ui.keys.commands import PageKey
@@ -118,8 +119,8 @@ class MissPage(ScorePage):
         track = row.place(row.width, text_px // 2, "midleft")
         px_per_s = track.width / missed.ended_s
         surface.fill(SLATE, track)
-        edges_s = np.append(missed.times_s, missed.ended_s)[np.diff(missed.in_view, prepend=False, append=False)]
-        for from_s, to_s in edges_s.reshape(-1, 2).tolist():
+        edges_s = np.append(missed.times_s, missed.ended_s)[true_runs(missed.in_view)]
+        for from_s, to_s in edges_s.tolist():
             width_px = max(round((to_s - from_s) * px_per_s), 1)
             surface.fill(WHITE, track.move(round(from_s * px_per_s), 0).move_to(width=width_px))
         pygame.draw.aacircle(surface, AMBER, (track.left + replay.time_s * px_per_s, track.centery), text_px * 2 // 5)

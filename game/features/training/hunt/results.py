@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ....core.arrays import Bools, Floats
-from ....core.formatting import join_with_and
+from ....core.formatting import join_phrases
 from ....core.units import fine_range_text
 from ..answers import HuntAnswer
 from ..round import Result
@@ -124,6 +124,6 @@ def comparison_text(results: Sequence[HuntResult]) -> str:
         for wanted in ("better", "tied", "worse")
     )
     if better:
-        return f"{better[0]} served you better than {join_with_and(worse)}."
-    tie = f"{join_with_and(tied)} cannot be told apart."
-    return f"{tie} {join_with_and(worse)} served you worse." if worse else tie
+        return f"{better[0]} served you better than {join_phrases(worse)}."
+    tie = f"{join_phrases(tied)} cannot be told apart."
+    return f"{tie} {join_phrases(worse)} served you worse." if worse else tie

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....core.arrays import Bools, Floats
+from ....core.arrays import Bools, Floats, clamp
 from ....optics.camera import Camera, heading_and_pitch_deg
 from ....optics.screen import Screen
 from ....shell.game import Game
@@ -155,7 +155,7 @@ class ScanReplay:
         self._held_s = 0.0
 
     def seek(self, time_s: float) -> None:
-        self.time_s = min(max(time_s, 0), self.missed.ended_s)
+        self.time_s = clamp(time_s, 0, self.missed.ended_s)
         self._held_s = 0.0
 
     def toggle_view(self) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....core.arrays import Floats, Ints
+from ....core.arrays import Floats, Ints, clamp
 from ....core.memory import mapped_zeros
 from ....optics.environment import Environment
 from ....world.level import Sun
@@ -107,7 +107,7 @@ class BearingTable:
             return
         start, end = (self._knots[span + each].view(np.uint8).astype(np.int16) for each in (0, 1))
         rise = end - start
-        count = min(max(int(np.abs(rise).max()), 1), _SPAN_BINS)
+        count = clamp(int(np.abs(rise).max()), 1, _SPAN_BINS)
         mixed = np.arange(count, dtype=np.int16)[:, None] * ((rise << _FRACTION_BITS) // count)
         mixed += (start << _FRACTION_BITS) + (1 << _FRACTION_BITS - 1)
         mixed >>= _FRACTION_BITS
