@@ -35,7 +35,12 @@ def step(job: Iterator[None]) -> bool:
 
 
 class BackgroundJob:
-    """Holds a job that a page or a mode runs between frames. It is idle without a job, or once that has ended."""
+    """Holds a job that a page or a mode runs between frames. It is idle without a job, or once that has ended.
+
+    >>> job = BackgroundJob(iter([None]))
+    >>> job.work(), job.running, job.work(), job.running, job.work()
+    (True, True, True, False, False)
+    """
 
     def __init__(self, job: Iterator[None] | None = None) -> None:
         self._job = job

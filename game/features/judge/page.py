@@ -128,7 +128,7 @@ class JudgePage(Page):
         self.form.start_new_picture()
 
     def _remove_last_picture(self) -> None:
-        """Remove the last screenshot's reversed picture, or else its empty picture, or else the screenshot itself."""
+        """Remove the last screenshot's view with the aircraft reversed, or else its view without it, or else itself."""
         self._pointer.cancel()
         if self.analyses[-1].reversed_shot:
             self.analyses[-1].reversed_shot = None

@@ -56,9 +56,10 @@ def subtract_silhouette(shot: Screenshot, without: Screenshot, selection: Select
 def reversed_pixels(
     shot: Screenshot, turned: Screenshot, found: AircraftMask, box: pygame.Rect, behind: Ints
 ) -> Job[Ints]:
-    """Return a box of `turned`, in which the aircraft is reversed, with only that aircraft over the scenery `behind`.
+    """Cut the aircraft out of a box of `turned`, paste it over the scenery `behind`, and return those packed pixels.
 
-    Raise InputError if the view has moved, or if the aircraft is not in the same place.
+    `turned` is the same view as `shot`, with the aircraft turned by 180°. Raise InputError if the view has moved, or if
+    the aircraft is not in the same place.
     """
     if (shot.lossy or turned.lossy) and max(found.outline.size) < _MIN_LOSSY_ASPECT_PX:
         raise InputError("a JPEG changes so small an aircraft more than turning it does. Take both pictures as PNGs.")
@@ -106,7 +107,7 @@ def _still_shows_aircraft(
 
 
 def _has_object_within(shot: Screenshot, without: Screenshot, found: AircraftMask) -> Job[bool]:
-    """Return whether the empty picture has a bold object within a silhouette, where there should only be scenery."""
+    """Return whether the picture taken without the aircraft has a high-contrast object inside the silhouette."""
     window = padded(found.outline, 16).clip(rect_of(shot.pixels))
     own = found.mask_in(window)
     colours, empty = (unpack_colours(crop(each.pixels, window)) for each in (shot, without))

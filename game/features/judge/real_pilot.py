@@ -162,7 +162,7 @@ def _realism(your_margin: float, yours: Bounds, real_margin: float, real: Bounds
 
 
 def _estimate(subject: Subject, target: Target, seen: Measurement, standard: float) -> Job[tuple[float, Bounds]]:
-    """Return a real pilot's likeliest margin and its bounds. `standard` is the margin in the standard light."""
+    """Return a real pilot's likeliest margin and its bounds. `standard` is the margin in default daylight."""
     lights = yield from fitting_lights(np.median(seen.stimulus.without, axis=(1, 2, 3)), subject.visibility_m)
     if target.background == "sky":
         return (yield from _estimate_on_sky(subject, target, seen, lights))
@@ -177,7 +177,7 @@ def _estimate(subject: Subject, target: Target, seen: Measurement, standard: flo
 def _estimate_on_sky(
     subject: Subject, target: Target, seen: Measurement, lights: list[Light]
 ) -> Job[tuple[float, Bounds]]:
-    """Return a real pilot's likeliest margin against the sky and its bounds, given the lights that fit the picture."""
+    """Return a real pilot's likeliest margin and its bounds, over the lightings that match the pictured sky."""
     trials = []
     for light in lights:
         renderer = _renderer_in(light, target, subject.range_m)
@@ -202,12 +202,12 @@ def _estimate_on_sky(
 
 
 def _enclosing_bounds(factors: Bounds, *margins: float) -> Bounds:
-    """Return bounds that hold all these margins, widened by two factors."""
+    """Return bounds from the lowest margin times `factors.low` to the highest margin times `factors.high`."""
     return Bounds(factors.low * min(margins), factors.high * max(margins))
 
 
 def _renderer_in(light: Light, target: Target, range_m: float) -> StimulusRenderer:
-    """Return a renderer that shows the target to a real pilot at one range, against the plain sky of this light."""
+    """Return a renderer that shows the target to a real pilot at one range, against a plain sky in this lighting."""
     eye_axes = light.eye_axes
     lit = replace(target, axes=target.axes @ eye_axes, eye_axes=eye_axes, sun=light.sun, background="sky")
     return StimulusRenderer(lit, real_pilot(), np.array([range_m]))
@@ -221,7 +221,7 @@ def _true_size_margin(seen: Measurement, subject: Subject, pilot: Viewer) -> Job
 
 
 def _margin_at(renderer: StimulusRenderer, index: int) -> Job[float]:
-    """Return the detection margin at one of a renderer's ranges. Over scenery, it is the median of Tally's places."""
+    """Return the detection margin at one of a renderer's ranges, as the median over its samples of the scenery."""
     yield
     return float(np.median((yield from renderer.detection(np.array([index])))[0, :, 0]))
 

@@ -88,7 +88,7 @@ def segment_aircraft(
 
 
 def _add_thin_parts(shot: Screenshot, found: AircraftMask, selection: Selection, surround_px: int) -> AircraftMask:
-    """Return a JPEG's aircraft with any wings that were taken for ringing. They would otherwise count as clutter."""
+    """Extend an aircraft's mask over thin wings that were mistaken for JPEG ringing, and would count as clutter."""
     window = padded(found.outline, surround_px + _WIDER_PX).clip(rect_of(shot.pixels))
     whole = with_thin_parts(crop(shot.pixels, window), found.mask_in(window))
     if whole is None:
@@ -99,7 +99,10 @@ def _add_thin_parts(shot: Screenshot, found: AircraftMask, selection: Selection,
 
 
 def _has_lookalike(shown: Ints, scenery: Ints, own: Bools) -> bool:
-    """Return whether a mark of the aircraft's own colour lies off the scenery, close to the aircraft."""
+    """Return whether some pixel near the aircraft, but outside its mask `own`, may be a part that was missed.
+
+    Such a pixel of `shown` differs from the estimated `scenery`, and is close to the aircraft's boldest colour.
+    """
     colours = unpack_colours(shown)
     change = colour_distance(colours, unpack_colours(scenery))
     boldest = colours[:, own][:, change[own].argmax(), None, None]

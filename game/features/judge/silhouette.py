@@ -130,7 +130,7 @@ def _looks_like_aircraft(shot: Screenshot, found: AircraftMask) -> bool:
 
 
 def _edge_strength(shot: Screenshot, found: AircraftMask) -> float:
-    """Return a score that falls if a silhouette leaves out sharp edges, and also if it takes in soft scenery."""
+    """Score a silhouette by the colour gradients that it covers, with a penalty for its area. Higher is better."""
     covered = dilate(found.mask, 1)
     return float((_slope_bytes(shot, found.window)[covered] ** _SLOPE_POWER).sum() / covered.sum() ** _AREA_POWER)
 

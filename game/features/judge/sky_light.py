@@ -44,7 +44,7 @@ class Light(NamedTuple):
 
 
 def fitting_lights(sky: Floats, visibility_m: float) -> Job[list[Light]]:
-    """Return a sample of the lights in which the sky has about this linear RGB colour, with the best fit first."""
+    """Return some sun positions and view directions that give the sky about this linear RGB colour, best first."""
     colours = []
     for elevation_deg in _SUN_ELEVATIONS_DEG:
         yield

@@ -126,7 +126,7 @@ def explain_miss(missed: BanditInScan, approach: Approach, model: Model | None, 
 def _explain_time_in_view(
     opening: str, missed: BanditInScan, approach: Approach, model: Model, renderer: Renderer
 ) -> Job[Lesson]:
-    """Ask the observer whether the bandit could be seen while in view, and finish the sentence `opening` with that."""
+    """Return a lesson that starts with `opening`, and says whether the bandit was visible while in the picture."""
     slices = _slices_to_judge(missed)
     visible = np.zeros_like(missed.in_view)
     for steps in slices:
