@@ -217,8 +217,8 @@ def read_in_batches(path: Path, warn: Callable[[str], None]) -> Iterator[list[An
     if damaged:
         warn(f"{path.name}: skipped {count_text(damaged, 'line')} that could not be read. The rest are unharmed.")
     if newer:
-        lines = count_text(newer, "line")
-        warn(f"{path.name}: left alone {lines} from a newer Tally. Update Tally to see those results.")
+        newer_lines = count_text(newer, "line")
+        warn(f"{path.name}: left alone {newer_lines} from a newer Tally. Update Tally to see those results.")
 
 
 def _batches_of_lines(path: Path) -> Iterator[list[bytes]]:
