@@ -1,6 +1,6 @@
 """This module predicts whether an aircraft is visible, both when looked at directly and in peripheral vision."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,6 +43,10 @@ class Detection:
     def uncluttered_margin(self) -> Floats:
         """Return the margin without masking. If this is over 1 and `margin` is not, clutter hides the aircraft."""
         return self._look * _pool_channels(self._responses, self._energy.sum(axis=2))
+
+    def times(self, sensitivity: float) -> "Detection":
+        """Return the result for an eye whose sensitivity multiplier, `Eye.look`, is `sensitivity` times as great."""
+        return replace(self, _look=self._look * sensitivity)
 
     def margins_off_gaze(self, off_gaze_deg: Floats) -> Floats:
         """Return the margins at each of these eccentricities (angles from the line of gaze), shaped (count, angles)."""

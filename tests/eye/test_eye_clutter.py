@@ -70,9 +70,11 @@ def test_in_strong_noise_the_share_of_the_ideal_margin_hardly_depends_on_scale(p
         assert abs(20 * np.log10(margin / ideal_margin(small_gabor(cpd), variances) / (2.0 / 6.7))) < 3
 
 
-def test_clutter_limits_what_a_keener_eye_gains():
+def test_times_gives_what_a_keener_eye_gives():
     pattern, _ = gaussian_noise(128, 1, 0.05)
     usual, keen = (on_pattern(20 * small_gabor(4), pattern, 1, 30, Eye(look)) for look in (1, 3))
+    assert usual.times(3).margin == pytest.approx(keen.margin)
+    assert usual.times(3).lobe_deg == pytest.approx(keen.lobe_deg)
     assert (usual.margin < keen.margin).all() and (keen.margin < 1.5 * usual.margin).all()
 
 
