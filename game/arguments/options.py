@@ -92,7 +92,7 @@ def distinct_models(models: Iterable[Model]) -> list[Model]:
 
 
 def add_haze(parser: argparse.ArgumentParser) -> None:
-    add_choice(parser, "--haze", *get_args(HazeMode), about="as the game draws it; the real eye's is always smooth")
+    add_choice(parser, "--haze", *get_args(HazeMode), about="as the game draws it; the real pilot's is always smooth")
 
 
 def parse_display_id(text: str) -> str:

@@ -128,9 +128,12 @@ class Window:
     def _find_monitor(self) -> None:
         """Record the desktop's monitors, and the one that holds the window."""
         self._monitors = sdl.desktop_monitors()
-        self._own_monitor = self._monitors[sdl.monitor_of(self.native)]
+        index = sdl.monitor_of(self.native)
+        self._own_monitor = self._monitors[index]
+        self._units_per_pt = sdl.units_per_pt(index)
         width, height = self._own_monitor.size
-        self._own_monitor_px = round(width * self.density), round(height * self.density)
+        density = self.density
+        self._own_monitor_px = round(width * density), round(height * density)
 
     @property
     def screen(self) -> Screen:
@@ -145,7 +148,7 @@ class Window:
     @property
     def scale(self) -> float:
         """Return the physical pixels per point, on the monitor that holds the window."""
-        return self.density * sdl.units_per_pt(sdl.monitor_of(self.native))
+        return self.density * self._units_per_pt
 
     @property
     def hit_map(self) -> HitMap:
@@ -183,7 +186,8 @@ class Window:
         covered = self.covered
         with using_display_scale(self.scale):
             if not covered:
-                self._paint(surface, replace(state, monitor=self.monitor))
+                monitor = self.monitor
+                self._paint(surface, state if monitor is state.monitor else replace(state, monitor=monitor))
             if self.pages:
                 self.pages.draw(surface, self.screen, state.messages)
         self._update_title()
@@ -205,8 +209,7 @@ class Window:
         if not sdl.is_full_screen(self.native):
             self.maximised = sdl.is_maximised(self.native)
             if not self.maximised and (self._requested_px or self.resized_pt or size != self._applied_size):
-                factor = sdl.units_per_pt(sdl.monitor_of(self.native))
-                self.resized_pt = round(size[0] / factor, 2), round(size[1] / factor, 2)
+                self.resized_pt = round(size[0] / self._units_per_pt, 2), round(size[1] / self._units_per_pt, 2)
 
     def _paint(self, surface: pygame.Surface, state: FrameState) -> None:
         """Paint the flight, and report any model whose formula had no value in this frame."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pygame
 
-from ..core.arrays import Ints
+from ..core.arrays import Ints, clamp
 from ..core.jobs import Job
 from ..eye import Stimulus, sub_pixel_offsets_px
 from ..models.model import MAX_DOT_PX
@@ -38,8 +38,9 @@ class Cutout:
             drawn = replace(drawn, screen=screen, dot_px=drawn.dot_px / downsampling)
         half_px = max(min(self.width_px / downsampling, MAX_AIRCRAFT_PX) / 2, drawn.dot_px[index]) + 2
         half_px = math.ceil(half_px) + viewer.surround_px(downsampling)
-        left_px = int(drawn.placement.x_px[index]) - half_px
-        top_px = int(drawn.placement.y_px[index]) - half_px
+        # A greatly enlarged aircraft is lifted clear of the ground, which can put its centre off the screen.
+        left_px = int(clamp(drawn.placement.x_px[index], 0, screen.width_px - 1)) - half_px
+        top_px = int(clamp(drawn.placement.y_px[index], 0, screen.height_px - 1)) - half_px
         self._box = pygame.Rect(left_px, top_px, 2 * half_px + 1, 2 * half_px + 1).clip((0, 0), screen.size_px)
         (near,) = (
             screen.in_frustum(drawn.placement, (*self._box.topleft, *self._box.size), MAX_DOT_PX) & (drawn.clear > 0)

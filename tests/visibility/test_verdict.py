@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from scenes import EYE, NM, RENDERER, render, sight, still, world_of, write_level
 
+from game import load_model
 from game.cli import main
 from game.core.jobs import finish
 from game.core.units import INCH_M
@@ -46,6 +47,17 @@ def ahead(range_m, pitch_deg=4.0, heading_deg=0.0, weather=HAZY, model=NONE, haz
         Fleet.from_airframes([F16]), camera.position_m + range_m * camera.axes[1:2], (POSES["side"] @ camera.axes)[None]
     )
     return Projection(Sightlines(Scene(traffic, weather), camera, haze), DESKTOP, model)
+
+
+@pytest.mark.parametrize("size_px", [(1, 1), (640, 40), (640, 480)])
+def test_an_aircraft_that_its_enlargement_lifts_off_the_screen_is_still_judged(size_px, tmp_path):
+    (tmp_path / "huge.toml").write_text('scale = "5000"')
+    camera = Camera.looking((0, 0, 6000), 0, 0)
+    traffic = Traffic.stationary(Fleet.from_airframes([F16]), np.array([[18.0, -80, 2]]), np.eye(3)[None])
+    sightlines = Sightlines(Scene(traffic, HAZY), camera, "rows")
+    found = verdict(Projection(sightlines, Screen(*size_px, 65), load_model(tmp_path / "huge.toml")))
+    assert found.real == verdict(Projection(sightlines, DESKTOP, NONE)).real
+    assert math.isfinite(found.you.margin)
 
 
 @pytest.fixture

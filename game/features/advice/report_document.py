@@ -38,7 +38,7 @@ from .report_columns import COST_COLUMNS, RANGE_COLUMNS, CostColumn
 from .report_summary import conditions, flaws, headline, spread_texts, verdict, verdict_models
 
 _RANKING_KEY = (
-    "Each percentage is of the real eye's range. Models are ranked by the worse of detection and aspect, "
+    "Each percentage is of the real pilot's range. Models are ranked by the worse of detection and aspect, "
     f"and a match has both within {MATCH_TOLERANCE:.0%}. Search does not count towards either."
 )
 _NO_FLAWS = "No model here grows while receding, fades while closing or has a gap in detection."
@@ -52,7 +52,7 @@ class _Row(NamedTuple):
     """Holds one row of the report's tables."""
 
     curve: VisibilityCurve
-    result: ModelResult | None = None  # This is None for the real eye.
+    result: ModelResult | None = None  # This is None for the real pilot.
     rank: str = ""
 
 
@@ -100,7 +100,7 @@ def _ranking_blocks(case: ViewingConditions, results: Sequence[ModelResult]) -> 
     all_flaws = [f"{result.model.id}: {flaw}" for result in results for flaw in flaws(result)]
     no_flaws = [] if all_flaws else [_NO_FLAWS]
     return [
-        ByFormat(html=Paragraph(_RANKING_KEY, "The line across each bar is the real eye.", *no_flaws)),
+        ByFormat(html=Paragraph(_RANKING_KEY, "The line across each bar is the real pilot.", *no_flaws)),
         DataTable(
             [rank, name, *ranges, *(ByFormat(html=each) for each in costs)], rows, "ranking", highlight_first_row=True
         ),
@@ -115,7 +115,7 @@ def _ranking_blocks(case: ViewingConditions, results: Sequence[ModelResult]) -> 
 
 def _name_cell(row: _Row) -> RowName:
     if row.result is None:
-        return RowName(ByFormat(text="real eye", html="Real eye"))
+        return RowName(ByFormat(text="real pilot", html="Real pilot"))
     model = row.result.model
     return RowName(ByFormat(text=model.id, html=model.name), model.id, model.summary, flaws(row.result))
 

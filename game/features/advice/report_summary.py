@@ -10,6 +10,7 @@ from ...models.sims import full_name
 from ...optics.displays import HEADSET_NOTE
 from ...optics.settings import assumption_text, monitor_text, size_and_distance_text
 from ...visibility.backgrounds import BACKGROUND_DISTANCE_M
+from ...visibility.backgrounds import CLEARANCE_M
 from ...visibility.phrases import (
     ASPECT_PHRASES,
     BACKGROUND_PHRASES,
@@ -32,17 +33,17 @@ _THICK_HAZE_SHARE = 0.5  # At this share of the visibility, scenery has under a 
 
 
 def headline(case: ViewingConditions, results: Sequence[ModelResult]) -> str:
-    """Return the report's first sentence, which names the best model and says whether it matches a real eye."""
+    """Return the report's first sentence, which names the best model and says whether it matches a real pilot."""
     best = results[0]
-    real_eye = f"a real eye {BACKGROUND_PHRASES[case.background]}"
+    real_pilot = f"a real pilot {BACKGROUND_PHRASES[case.background]}"
     here = "on this screen" + ("" if case.screen.monitor.sensitivity == 1 else ", for the eye that your drill measured")
     # The name of the model NONE would mislead, as in "None comes closest".
     name = "True size" if best.model is NONE else full_name(best.model)
     if len(results) == 1:
-        return f"{name} {'matches' if best.matches else 'does not match'} {real_eye} {here}."
+        return f"{name} {'matches' if best.matches else 'does not match'} {real_pilot} {here}."
     if best.matches:
-        return f"{name} comes closest to {real_eye} {here}."
-    return f"No model here matches {real_eye} {here}. {name} comes closest."
+        return f"{name} comes closest to {real_pilot} {here}."
+    return f"No model here matches {real_pilot} {here}. {name} comes closest."
 
 
 def verdict_models(results: Sequence[ModelResult]) -> list[Model]:
@@ -212,6 +213,7 @@ def _uncertainty_paragraph(case: ViewingConditions) -> str:
     return (
         f"Eyes differ: two real pilots in three would detect it at {people} {BACKGROUND_PHRASES[case.background]}. "
         f"Places differ too: {BACKGROUND_PHRASES[land.background]}, half of them give the usual pilot {places}. "
+        f"The aircraft flies {altitude_text(CLEARANCE_M)} up, and another height can give a very different range. "
         f"{other_land_hint(each.background for each in cases)}"
     )
 

@@ -28,10 +28,10 @@ def rank_results(results: Sequence[FairnessResult]) -> list[FairnessResult]:
 
 
 def headline(results: Sequence[FairnessResult]) -> str:
-    """Return the report's first sentence, which names the model that stays nearest to a real eye."""
+    """Return the report's first sentence, which names the model that stays nearest to a real pilot."""
     best = rank_results(results)[0]
     lead = f"The model {best.model.name}" if best.model.id == "none" else best.model.name
-    where = f"a real eye {judged_backgrounds_text(best.plan)}"
+    where = f"a real pilot {judged_backgrounds_text(best.plan)}"
     if len(results) == 1:
         return f"{lead} is at worst {difference_text(best.worst.size)} from {where}."
     return f"{lead} stays nearest to {where}: at worst {difference_text(best.worst.size)} off."
@@ -45,7 +45,7 @@ def verdict(results: Sequence[FairnessResult]) -> list[str]:
     if safest is not best:
         paragraphs.append(
             f"Tricks gain least under {safest.model.name}: {difference_text(safest.gain.size, '+')} at most. "
-            f"It is at worst {difference_text(safest.worst.size)} from a real eye, with a spread of "
+            f"It is at worst {difference_text(safest.worst.size)} from a real pilot, with a spread of "
             f"{difference_text(safest.spread.size)}."
         )
     return paragraphs

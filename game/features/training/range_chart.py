@@ -43,7 +43,7 @@ def draw_range_chart(
     legend_labels: tuple[str, str, str],
     text_px: int,
 ) -> None:
-    """Draw one page of the rows, on an axis that suits all pages, with a vertical line at a real eye's range.
+    """Draw one page of the rows, on an axis that suits all pages, with a vertical line at a real pilot's range.
 
     `legend_labels` name the measured, the predicted and the real range. A `real_m` of 0 draws no line.
     """

@@ -141,7 +141,7 @@ class ResultsPage(Page, Generic[ResultT]):
 
     @abstractmethod
     def _real_range_and_legend(self) -> tuple[float, tuple[str, str, str]]:
-        """Return a real eye's range for the chart (0 for none), and the labels of its three kinds of marker."""
+        """Return a real pilot's range for the chart (0 for none), and the labels of its three kinds of marker."""
 
     @abstractmethod
     def _draw_trial_chart(self, surface: pygame.Surface, area: Box) -> None:

@@ -53,7 +53,7 @@ def figures(report):
 def test_all_models_are_ranked_under_a_verdict(capsys):
     assert main(["report"]) == 0
     out, err = capsys.readouterr()
-    assert re.match(r".* comes closest to a real eye against the sky on this screen.\n", out)
+    assert re.match(r".* comes closest to a real pilot against the sky on this screen.\n", out)
     assert max(map(len, out.splitlines())) <= 100
     assert sorted(re.findall(r"^ ?\d+  (\S+)", out, re.MULTILINE)) == sorted(BUILT_IN)
     for phrase in (
@@ -79,7 +79,7 @@ def test_json_and_csv_agree(report):
 
 @pytest.mark.slow
 def test_the_verdict_does_not_flatter(report):
-    assert report("--model none").startswith("True size does not match a real eye")
+    assert report("--model none").startswith("True size does not match a real pilot")
     assert report("--model none --model dot").startswith("No model here matches")
 
 

@@ -126,7 +126,7 @@ def test_the_drill_gives_the_reports_real_eye_too_and_the_report_uses_the_sensit
     usual = report(capsys)
     Seat().start().play().wait()
     assert "for the usual eye making a forced choice" in said(written)
-    assert f"the report gives a real eye {usual['real']['detect_m'] / NM:.1f} nm" in said(written)
+    assert f"the report gives a real pilot {usual['real']['detect_m'] / NM:.1f} nm" in said(written)
     remember_monitor({"sensitivity": 2.0}, pytest.fail)
     keen = report(capsys)
     assert keen["real"] == usual["real"]

@@ -73,7 +73,7 @@ def ranked(results: Sequence[DrillResult]) -> list[DrillResult]:
 
 
 def findings(results: Sequence[DrillResult], real_m: float) -> list[str]:
-    """Return sentences that sum up results in `ranked` order. `real_m` is the range predicted for a real eye."""
+    """Return sentences that sum up results in `ranked` order. `real_m` is the range predicted for a real pilot."""
 
     def names_of(rows: Sequence[int]) -> str:
         if len(results) > _MAX_NAMED_MODELS and len(rows) > 2 and rows[-1] - rows[0] < len(rows):
@@ -97,7 +97,7 @@ def findings(results: Sequence[DrillResult], real_m: float) -> list[str]:
         sentences.append(f"You saw farthest with {with_range[0].model_phrase}.")
     if len(results) == 1 and rows_with("measured"):
         share = results[0].estimate.threshold_m / real_m
-        sentences.append(f"That is {share:.0%} of the range predicted for a real eye in real air.")
+        sentences.append(f"That is {share:.0%} of the range predicted for a real pilot in real air.")
     if ties := [names_of(run) for run in _tied_runs(len(with_range), different)]:
         sentences.append(f"These cannot be told apart: {'; '.join(ties)}.")
     if guessed:

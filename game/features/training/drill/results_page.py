@@ -60,7 +60,7 @@ class DrillResultsPage(ResultsPage[DrillResult]):
         self._real_m = self._task_range_m(real.ranges())
         self._findings = " ".join(findings(self.results, self._real_m))
         self._predicted_m: dict[ModelSource, float] = {}
-        self._report_real_m: float | None = None  # This is a real eye's range when it must be sure, as in the report.
+        self._report_real_m: float | None = None  # This is a real pilot's range when it must be sure, as in the report.
         measures_sensitivity = played.task == "detect" and played.finished
         self._results_to_fit = [each for each in self.results if measures_sensitivity and each.score_key]
         self._sensitivity_in_use = played.screen.monitor.sensitivity
@@ -149,7 +149,7 @@ class DrillResultsPage(ResultsPage[DrillResult]):
         report_range = "less" if self._report_real_m is None else fine_range_text(self._report_real_m)
         assumption = (
             "Both predictions are for the usual eye making a forced choice. "
-            f"Being sure takes more contrast, so the report gives a real eye {report_range} for this view."
+            f"Being sure takes more contrast, so the report gives a real pilot {report_range} for this view."
         )
         screen_note = self._assumed_screen_text(self._round.screen.monitor)
         notes = [(assumption, MUTED), (screen_note, AMBER)] if screen_note else [(assumption, MUTED)]
@@ -188,7 +188,7 @@ class DrillResultsPage(ResultsPage[DrillResult]):
         return f"{right} of {len(answers)} right · longest streak {max(streaks(answers))} · {self._round.screen}"
 
     def _real_range_and_legend(self) -> tuple[float, tuple[str, str, str]]:
-        real = f"Predicted for a real eye: {fine_range_text(self._real_m)}"
+        real = f"Predicted for a real pilot: {fine_range_text(self._real_m)}"
         return self._real_m, (f"You, with {COVERAGE:.0%} interval", "Predicted for this screen", real)
 
     def _draw_trial_chart(self, surface: pygame.Surface, area: Box) -> None:
