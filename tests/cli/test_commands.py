@@ -31,7 +31,7 @@ def run(capsys, *words):
 
 
 def test_version_and_help(capsys):
-    assert run(capsys, "--version") == (0, "Tally 0.5.0\n", "")
+    assert run(capsys, "--version") == (0, "Tally 0.6.0\n", "")
     assert all(command in run(capsys, "--help")[1] for command in COMMANDS)
     for command in COMMANDS:
         with pytest.raises(SystemExit, match="0"):

@@ -9,8 +9,7 @@ from ...models.model import Model
 from ...models.sims import full_name
 from ...optics.displays import HEADSET_NOTE
 from ...optics.settings import assumption_text, monitor_text, size_and_distance_text
-from ...visibility.backgrounds import BACKGROUND_DISTANCE_M
-from ...visibility.backgrounds import CLEARANCE_M
+from ...visibility.backgrounds import BACKGROUND_DISTANCE_M, CLEARANCE_M
 from ...visibility.phrases import (
     ASPECT_PHRASES,
     BACKGROUND_PHRASES,

@@ -114,7 +114,7 @@ def fairness_document(results: Sequence[FairnessResult]) -> Document:
 def _summary_section(results: Sequence[FairnessResult]) -> DocumentSection:
     judged = summary.judged_backgrounds_text(results[0].plan)
     columns = [DataColumn(each.heading, each.cell, each.align_left) for each in _SUMMARY_COLUMNS]
-    key = f"Nearest to a real pilot first. Smaller is better in every column, and a tick is {MATCH_TOLERANCE:.0%} or less."
+    key = f"Nearest to a real pilot first. Smaller is always better, and a tick is {MATCH_TOLERANCE:.0%} or less."
     return DocumentSection(
         "At a glance",
         ByFormat(html=Paragraph(key)),
