@@ -95,7 +95,11 @@ class DrawList:
 
 
 def mesh_of(airframes: tuple[Airframe, ...], shape: int) -> Mesh:
-    """Return the mesh for a shape number, which is the index into `airframes` × FORMS + the form."""
+    """Return the mesh that a value of `DrawList.shape` stands for.
+
+    Each airframe has FORMS meshes: flying, parked and coarse. `shape` is the airframe's index × FORMS + the mesh's
+    index.
+    """
     kind, form = divmod(shape, FORMS)
     airframe = airframes[kind]
     return airframe.mesh if form == FLYING else airframe.parked_mesh if form == PARKED else airframe.coarse_mesh

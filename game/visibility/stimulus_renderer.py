@@ -132,9 +132,8 @@ class StimulusRenderer:
 
     def _tile_for(self, index: int, with_surround: bool) -> _Tile:
         """Return a tile that holds the aircraft at the range `index`, and if asked, the background round it."""
-        downsampling = downsampling_for(
-            self.width_px[index] * (1 if self._against_sky else 2)
-        )  # Scenery is slow to judge.
+        # Scenery is slow to judge.
+        downsampling = downsampling_for(self.width_px[index] * (1 if self._against_sky else 2))
         side_px = max(self.width_px[index] / downsampling, 2 * self.dot_px[index]) + 4
         if with_surround:
             side_px += 2 * self.viewer.surround_px(downsampling)

@@ -90,9 +90,9 @@ class AerialPerspective(NamedTuple):
 
     @classmethod
     def _build(cls, objects: ObjectsInAir, bearings: "_Bearings", airlight: Floats, row: Floats) -> Self:
-        """Fill in the other fields for the given airlight and haze rows.
+        """Return the haze, glare and tint of each object, given its airlight and the haze row to draw it with.
 
-        Where `row` is less hazy than an object's own row, the aircraft is made transparent to make up the difference.
+        Where `row` is less hazy than an object's own row, the object is made transparent to make up the difference.
         """
         table = objects.environment.haze_table
         hues = objects.environment.light_colours

@@ -139,7 +139,7 @@ class Batch:
 
     @cached_property
     def dot_px(self) -> Floats:
-        """Return the side of each entry's dot, which is 0 for an aircraft that is too wide to have one."""
+        """Return the side of each aircraft's dot, which is 0 for an aircraft that is too wide to have one."""
         return self._dot_px * (self.width_px <= MAX_DOTTED_WIDTH_PX)
 
     @cached_property
@@ -167,7 +167,10 @@ class Batch:
         return CanvasBounds(*self._entry_bounds.take(entries, axis=1))
 
     def trails_in_front(self, owner: Ints, pixel: Ints, canvas_width_px: int) -> Floats:
-        """Return the (4, count) premultiplied RGBA of the trails in front of each owner, at flat canvas indices."""
+        """Return the (4, count) premultiplied RGBA of the trails in front of some aircraft, at some pixels.
+
+        For each sample, `owner` is the aircraft's index in the batch, and `pixel` is an index into the flat canvas.
+        """
         overlay = np.zeros((4, len(owner)), np.float32)
         farther = self.range_m > self.nearest_trail_m
         for number, crop in enumerate(self.crops):
@@ -179,9 +182,10 @@ class Batch:
         return overlay
 
     def canvas_indices(self, owner: Ints, x_px: Ints, y_px: Ints, canvas_width_px: int) -> tuple[Ints, Bools]:
-        """Convert pixel coordinates on each owner's screen to int32 indices into the flattened canvas.
+        """Convert pixel coordinates on a screen to int32 indices into the flattened canvas.
 
-        Also return a mask of the pixels that lie inside the owner's clipping rectangle.
+        `owner` is the batch index of each pixel's aircraft. Also return a mask of the pixels that lie inside that
+        aircraft's clipping rectangle.
         """
         bounds = self._only_bounds or self.bounds(owner)
         column = x_px - bounds.left_px
@@ -214,10 +218,10 @@ class _EntryValues(NamedTuple):
 
 
 def _gather(crops: Sequence[Crop], chosen: Sequence[Ints]) -> tuple[Floats, Floats, _EntryValues]:
-    """Collect the chosen aircraft of every crop.
+    """Concatenate the data of the aircraft whose indices are `chosen` for each crop (rectangle of a screen).
 
-    Return their (3, entries) centres in metres right, ahead and up from the eye, their (2, entries) centres in pixels,
-    and their other values. All go through one table, since one `take` on it is much faster than one on each array.
+    Return their (3, count) centres in metres right, ahead and up from the eye, their (2, count) centres in pixels, and
+    their other values. All go through one table, since one `take` on it is much faster than one on each array.
     """
     tables = []
     for (draw_list, *_), which in zip(crops, chosen, strict=True):

@@ -44,7 +44,7 @@ class Layer(NamedTuple):
 def composite_layer(canvas: Ints, batch: Batch, layer: Layer, diffusion_share: Floats) -> None:
     """Blend a layer's aircraft onto the canvas, with their dots and glints.
 
-    `diffusion_share` is the share of each batch entry's rounding error to correct.
+    For each aircraft of the batch, `diffusion_share` is the share of its rounding error that error diffusion corrects.
     """
     flat = canvas.reshape(-1)
     width_px = canvas.shape[1]
@@ -133,9 +133,10 @@ def draw_behind_trails(canvas: Ints, batch: Batch, entry: int, draw: Callable[[]
 
 
 def _write_opaque(flat: Ints, batch: Batch, opaque: list[OpaquePixels], owner: Ints, pixel: Ints) -> Floats:
-    """Write opaque pixels from far to near. Return 1 for each fragment that still shows, and 0 for each that is hidden.
+    """Write the pixels that aircraft cover fully onto the flat canvas, from far to near, and depth-test the fragments.
 
-    `owner` and `pixel` describe the fragments.
+    Each fragment has its aircraft's batch index in `owner`, and its canvas index in `pixel`. Return 1 for each fragment
+    that still shows, and 0 for each that an opaque pixel hides.
     """
     if not opaque:
         return np.ones(len(pixel), np.float32)
@@ -163,9 +164,10 @@ def _choose_accumulators(flat: Ints, pixel: Ints) -> tuple[Ints, Ints]:
 
 
 def _clip_to_canvas(parts: list[Fragments], batch: Batch, width_px: int) -> tuple[Ints, Ints, Floats]:
-    """Clip and concatenate the fragments, and return their owners, canvas indices and (4, fragments) light.
+    """Clip the fragments to their aircraft's rectangles, and concatenate them.
 
-    The list is emptied one part at a time, to save memory.
+    Return the batch index of each fragment's aircraft, its index in the flat canvas, and the (4, fragments)
+    premultiplied RGBA. The list is emptied one part at a time, to save memory.
     """
     count = sum(len(part.owner) for part in parts)
     owners = np.empty(count, np.int32)

@@ -72,8 +72,8 @@ def _opacities(
 ) -> Floats:
     """Return each dot fragment's opacity, chosen so that the dot adds only the ink that its aircraft lacks.
 
-    `behind` and `current` are each dot fragment's luminance without and with the aircraft. `black` is the luminance of
-    hazed black for each batch entry.
+    `shapes` holds the aircraft's own fragments. `behind` and `current` are each dot fragment's luminance without and
+    with the aircraft. `black` is the luminance of black paint seen through the haze, for each aircraft of the batch.
     """
 
     def sum_by_entry(fragments: Fragments, values: Floats) -> Floats:

@@ -107,10 +107,10 @@ def _rasterise(batch: Batch, entries: Ints, patch_share: Floats, cache: PatchCac
 
 
 def _depth_layers(batch: Batch, uses_spans: Bools, whole_screen: bool) -> Ints | None:
-    """Return each batch entry's depth layer, which is the number of span-rasterised aircraft behind it.
+    """Return, for each aircraft of the batch, the number of span-rasterised aircraft behind it: its depth layer.
 
-    Return None if there are no such aircraft. With `whole_screen`, they count even if they are outside the entry's
-    crop, so that every crop of a screen has the same layers.
+    Return None if no aircraft is span-rasterised. With `whole_screen`, those outside the rectangle being drawn count
+    too, so that every crop of a screen has the same layers.
     """
     if not (whole_screen or uses_spans.any()):
         return None

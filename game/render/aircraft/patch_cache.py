@@ -50,7 +50,7 @@ def nearest_views(tree: Ints, from_eye: Floats) -> tuple[Ints, Floats]:
     """Return the IDs and bilinear weights of the four measured directions (views) nearest to each sightline.
 
     Both have shape (4, aircraft). `tree` is each aircraft's patch tree number. `from_eye` holds (3, aircraft)
-    sightlines in body axes.
+    sightlines in body axes. A view's ID identifies both the tree and the direction.
     """
     squares = from_eye * from_eye
     beside = np.sqrt(np.array([squares[0], squares[0] + squares[1]]))
@@ -114,7 +114,7 @@ class PatchCache:
         self._last_used = np.zeros(slots, np.int64)  # This is the number of the last look-up that used each slot.
 
     def _resize(self, slots_by_tier: tuple[int, ...]) -> None:
-        """Change the number of slots in each `Tier`, keeping as many of the most recently used contents as fit."""
+        """Change the cache's capacity for each group of levels of detail, keeping the most recently used data."""
         first_slot = self._first_slot
         measurements = self._measurements
         unit_m2 = self.unit_m2
@@ -166,7 +166,10 @@ class PatchCache:
         return len(self._view_of_slot)
 
     def shape_ids(self, airframes: tuple[Airframe, ...]) -> Ints:
-        """Return an array that maps the shape numbers of a draw list with these airframes to the cache's shape IDs."""
+        """Return an array that maps a draw list's mesh numbers (`DrawList.shape`) to this cache's IDs for those meshes.
+
+        A mesh number depends on the order of the draw list's `airframes`, but an ID does not.
+        """
         if airframes != self._last_shape_ids[0]:
             if len(self._airframe_ids.keys() | airframes) > self._max_airframes:
                 self._forget_shapes(len(airframes))
@@ -177,15 +180,16 @@ class PatchCache:
         return self._last_shape_ids[1]
 
     def measurements(self, lod: int, slots: Ints) -> Floats:
-        """Return the measurements in (aircraft, 4) slots at one level of detail.
+        """Return the cached visible areas of each aircraft's patches, from four directions, at one level of detail.
 
-        The result has shape (aircraft, 4 × MEASUREMENT_ROWS, patches), and is in each slot's `unit_m2`.
+        `slots` holds the (aircraft, 4) places in the cache. The result has shape (aircraft, 4 × MEASUREMENT_ROWS,
+        patches), and is in each slot's `unit_m2`.
         """
         stored = self._measurements[lod].take(slots - self._first_slot[lod] if self._first_slot[lod] else slots, axis=0)
         return stored.reshape(len(slots), 4 * MEASUREMENT_ROWS, -1).astype(np.float32)
 
     def meshes(self, airframes: tuple[Airframe, ...], shapes: Ints) -> list[IndexedMesh]:
-        """Return the indexed meshes for some shape numbers of a draw list with these airframes."""
+        """Return the indexed mesh for each of `shapes`, which number the meshes of `airframes` as a `DrawList` does."""
         shape_ids = self.shape_ids(airframes).take(shapes).tolist()
         for shape in shape_ids:
             if shape not in self._meshes:
@@ -231,9 +235,10 @@ class PatchCache:
         return cost
 
     def prefetch(self, shapes: Ints) -> bool:
-        """Do one step of measuring these shapes, at the coarse levels of detail, from an uncached direction.
+        """Do one step of measuring the coarse patches of some meshes, from a direction that is not yet cached.
 
-        Return False, having done nothing, if all their directions are cached or if they would not all fit.
+        `shapes` holds IDs from `shape_ids`. Return False, having done nothing, if all their directions are cached or if
+        they would not all fit.
         """
         wanted = (shapes[:, None] * len(TIERS) * _DIRECTIONS + np.arange(_DIRECTIONS)).ravel()
         slots = self._slot_of_view.take(wanted)

@@ -123,10 +123,10 @@ def _spans(corners: Floats, first: Ints, count: Ints, width: int) -> _Spans:
 
 
 def _nearest_faces(spans: _Spans, x_bits: int) -> tuple[Ints, Ints]:
-    """Cut the lines at the ends of all spans, and assign each piece to the nearest face, or to two that cross in it.
+    """Cut the scan lines at the ends of all spans, and find the nearest face in each piece.
 
-    Return the positions at which the pieces start, and their faces. A position is `line << x_bits | x`, so positions
-    sort by line and then by x.
+    A piece in which two faces cross is split between them. Return the positions at which the pieces start, and their
+    faces. A position is `line << x_bits | x`, so positions sort by line and then by x.
     """
     count = len(spans.line)
     line_start = spans.line << x_bits

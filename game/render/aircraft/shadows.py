@@ -47,7 +47,7 @@ class _Placements(NamedTuple):
 
     @property
     def blocks(self) -> tuple[Ints, Ints]:
-        """Return the first block of each bounding rectangle, and the block after its last."""
+        """Return each shadow's bounding rectangle in squares of `step_px`: its first (x, y), and one past its last."""
         step_px = self.step_px[:, None]
         return self.low_px // step_px, (self.high_px - 1) // step_px + 1
 
@@ -87,7 +87,7 @@ def draw_shadows(
 def _draw_exactly(
     canvas: Ints, shadows: Shadows, places: _Placements, silhouettes: list[Silhouette], which: list[int]
 ) -> None:
-    """Draw the shadows with the indices `which`, with perspective and bilinear filtering at every block."""
+    """Draw the shadows with the indices `which`, with exact perspective and bilinear filtering, not from sprites."""
     first, end = places.blocks
     counts = end - first
     low_px = places.low_px + places.to_canvas_px
@@ -185,7 +185,7 @@ def _shade_from_sprites(
 def _darkened(ground: Ints, cover: Floats, shadows: Shadows, shadow: Ints) -> Ints:
     """Return the ground's packed pixels in shadow. A shadow removes a share of the ground's light, but not the haze's.
 
-    For each pixel, `cover` is up to 0xFF00, and `shadow` is the index of the shadow that falls on it.
+    For each pixel, `cover` is the shadow's coverage, where 0xFF00 is full, and `shadow` is that shadow's index.
     """
     shade = (shadows.darkness / 0xFF00).astype(np.float32).take(shadow, mode="wrap")
     shade *= cover
@@ -279,7 +279,11 @@ def _bounding_rectangles(corners: Floats, screen_px: Ints) -> tuple[Ints, Ints]:
 
 
 def _sample_atlas(atlas: Ints, side: int, to_texels: Floats, x_px: Floats, y_px: Floats) -> Ints:
-    """Return (shadows, rows, columns) coverage, up to 0xFF00, by bilinear sampling of the concatenated textures."""
+    """Return each shadow's coverage on a grid of screen positions, by bilinear sampling of its silhouette.
+
+    `atlas` holds the square silhouettes end to end. The result is (shadows, rows, columns), and 0xFF00 is full
+    coverage.
+    """
     by_x, by_y, rest = to_texels.T[..., None] * np.array([1, 1, 0.5**FRACTION_BITS])[:, None, None]
     places = (by_x * x_px).astype(np.float32)[:, :, None] + (by_y * y_px + rest).astype(np.float32)[..., None]
     places[:2] /= clip(places[2], 1e-12, np.inf)  # Clipping w maps sky pixels to points outside the texture.

@@ -109,7 +109,7 @@ class ShadowSprites:
 
 
 def _can_replace(old: SilhouetteKey, wanted: SilhouetteKey, to_sun: Floats) -> bool:
-    """Return whether a silhouette is at most one size from the wanted one, and is lit from close enough to `to_sun`."""
+    """Return whether an old silhouette is close enough in resolution and sun direction to replace the wanted one."""
     if old.mesh is not wanted.mesh or not 1 / _MAX_SIZE_RATIO < old.texels / wanted.texels < _MAX_SIZE_RATIO:
         return False
     steps = direction_steps(np.array(old.texels))

@@ -165,7 +165,7 @@ class _Tiles(NamedTuple):
 
 
 class _Footprints(NamedTuple):
-    """Locates the 2×2 cells that each patch's box overlaps."""
+    """Locates the 2×2 pixels over which each patch is splatted, as indices into the accumulation buffer."""
 
     upper_left: Ints
     lower_left: Ints
@@ -175,7 +175,7 @@ class _Footprints(NamedTuple):
 
 
 class _CoveredCells(NamedTuple):
-    """Lists the cells that have some coverage, in the order of the buffer."""
+    """Lists the pixels of the accumulation buffer that some patch covers, in the order of the buffer."""
 
     cell: Ints
     tile: Ints
@@ -222,14 +222,20 @@ def _fragments(batch: Batch, poses: _Poses, cache: PatchCache) -> Fragments:
 
 
 def _mean_hues(boxes: _Boxes, patches: Ints) -> _Pairs:
-    """Return the red and blue, divided by luminance, of each aircraft that has hues, given its number of patches."""
+    """Return the mean hue of each aircraft whose patches have their own hues, as (red + i·blue) / luminance.
+
+    `patches` gives the number of patches of each of those aircraft.
+    """
     starts = patches.cumsum() - patches
     lit = np.add.reduceat(boxes.amounts.imag[-len(boxes.hues) :], starts)
     return np.asarray(np.add.reduceat(boxes.hues, starts) / (lit + 1e-20))
 
 
 def _footprints(boxes: _Boxes, tiles: _Tiles, patches: Ints) -> _Footprints:
-    """Find the cells under each box, given the number of patches on each tile. This overwrites the boxes' sides."""
+    """Find the 2×2 pixels that each patch's screen-aligned box overlaps, and the box's share in each.
+
+    `patches` gives the number of patches of each aircraft. This overwrites the boxes' sides.
+    """
     # The tiles that are processed together hold under 2²⁴ cells, so float32 counts them exactly.
     side, first_cell = np.array([tiles.side, tiles.first_cell], np.float32).repeat(patches, axis=1)
     size_px = np.sqrt(boxes.sides_px2.clip(1e-6, 1, out=boxes.sides_px2), out=boxes.sides_px2)
@@ -250,7 +256,7 @@ def _footprints(boxes: _Boxes, tiles: _Tiles, patches: Ints) -> _Footprints:
 
 
 def _scatter_add(amounts: _Pairs, footprints: _Footprints, cells: int) -> _Pairs:
-    """Distribute each patch's amounts over the cells under it, and return the sum in each cell."""
+    """Share each patch's values among the 2×2 pixels under it, and return the sum in each of `cells` pixels."""
     sums = np.zeros(cells, np.complex64)
     in_first_column, in_first_row = footprints.in_first
     left = amounts * in_first_column
@@ -302,8 +308,9 @@ def _fill_colours(
 def _redistribution_factors(cover: Floats, covered: _CoveredCells, areas: Floats, large: slice) -> Floats:
     """Return a factor for each fragment that moves coverage above 1 into its aircraft's partly covered pixels.
 
-    This is needed because boxes overlap in some places and leave holes in others. Among the fragments that `large`
-    selects, a hole between covered pixels fills long before an edge pixel gains anything. `areas` goes by cell.
+    This is needed because the splats overlap in some places and leave holes in others. Among the fragments that `large`
+    selects, a hole between covered pixels fills long before an edge pixel gains anything. `areas` is the coverage of
+    every pixel of the accumulation buffer.
     """
     if cover.max(initial=0) <= 1:
         return np.ones(len(cover), np.float32)

@@ -81,10 +81,11 @@ class SpritePoses(NamedTuple):
 
 
 def fit_poses(poses: SpritePoses, others: SpritePoses) -> tuple[Floats, Complexes]:
-    """Compare each pose with the one at the same index of `others`, or with the only one there.
+    """Fit a linear map of the screen from each pose to another, by least squares, and measure the mismatch.
 
-    Return each pair's error, which is 1 at the limit of what may be shown. Also return the (2, pairs) a and b of the
-    linear maps from an offset in the first pose to the same point's offset in the other.
+    Each pose is paired with the one at the same index of `others`, or with the only one there. Return each pair's
+    error, which is 1 at the limit of what may be shown, and the (2, pairs) complex a and b of the maps a·z + b·z̄,
+    where z = x + iy is an offset in the first pose.
     """
     z = poses.probes_px
     mirrored = z.conj()

@@ -185,7 +185,11 @@ class AircraftSprites:
         return matches
 
     def _closest(self, batch: Batch, entries: Ints, poses: SpritePoses) -> tuple[Floats, _Matches | None]:
-        """Return the error of each pose's closest sprite, and the matches that are within the limit, if any are."""
+        """Find the cached sprite that looks most like each of the aircraft at the batch indices `entries`.
+
+        Return each aircraft's error from `fit_poses`, and the matches whose error is at most 1, or None if there are
+        none.
+        """
         errors = np.full(len(entries), np.inf)
         if not (sprites := list(self.cache.textures)):
             self._stacked = None

@@ -64,9 +64,9 @@ class _Tiles(NamedTuple):
 
 
 class _TileFaces(NamedTuple):
-    """Holds faces in their tiles' sample coordinates.
+    """Holds faces in the coordinates of the grid of sample points that covers their aircraft.
 
-    u counts points along a line. v counts lines, and is a whole number at the middle of each.
+    v counts the lines of sample points, and is a whole number at the middle of each. u counts points along a line.
     """
 
     u: Floats  # Both u and v have shape (4, faces).

@@ -127,7 +127,10 @@ def sample_textures(
 
 
 def _runs(half_planes: Floats, low: Ints, high: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-    """Return the owner, x, y and length of each run of pixels inside a rectangle and its (owners, 8, 3) half-planes."""
+    """Scan-convert convex regions into horizontal runs of pixels. Return each run's region, x, y and length.
+
+    A region is the part of a rectangle, from `low` to `high`, that lies inside its (regions, 8, 3) half-planes.
+    """
     rows = np.maximum(high[:, 1] - low[:, 1], 0)
     owner = np.arange(len(rows)).repeat(rows)
     y = (low[:, 1] + rows - rows.cumsum()).take(owner) + np.arange(len(owner))
@@ -144,7 +147,7 @@ def _runs(half_planes: Floats, low: Ints, high: Ints) -> tuple[Ints, Ints, Ints,
 
 
 def _look_up(textures: Sequence[SpriteTexture], owners: Ints, ends: Ints, places: Ints) -> Ints:
-    """Return the texels at packed fixed-point places, which this overwrites.
+    """Return the nearest texel at each of `places`, which each pack a fixed-point u and v. This overwrites `places`.
 
     The places come in runs. `owners` gives the index of each run's texture, and `ends` the index of its end.
     """

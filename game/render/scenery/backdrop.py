@@ -78,7 +78,7 @@ class Backdrop:
                 drawn[layout] = pixels
 
     def _stack_for(self, areas: list[Area], banked: bool) -> TileStack:
-        """Return a stack of tiles that cover the areas. It is the last frame's stack if that has the same tiles."""
+        """Return the equal tiles that cover some rectangles of screens. Reuse the last frame's if they match."""
         shape = TileShape.fitting(areas, banked)
         covers = tuple(dict.fromkeys(map(shape.cover, areas)))
         if self._stack is None or (self._stack.shape, self._stack.covers) != (shape, covers):
@@ -88,7 +88,7 @@ class Backdrop:
 
 
 def _render_tiles(stack: TileStack, environment: Environment, terrain: Terrain, textured: bool) -> None:
-    """Render every layer of the scenery into a stack's pixels."""
+    """Render the ground, sky, cloud and glare into the pixels of all the screen tiles in `stack`."""
     rays = Rays.from_camera(environment.camera, stack)
     bearings = BearingBins.from_rays(rays, environment)
     ground_slope = min_ground_slope(environment, textured)
@@ -119,7 +119,7 @@ def _sky_and_cloud_overhead(rays: Rays, bearings: BearingBins, environment: Envi
 
 
 def _enlarge(pixels: Ints, box: Box, area: Area, stack: TileStack) -> None:
-    """Scale the blocks of an area up from a stack's tiles into the pixels of a box."""
+    """Scale an area of low-resolution scenery up from the tiles of `stack` into a box of the screen."""
     side_px = area.side_px
     ray_px = area.ray_width * side_px
     cover = stack.shape.cover(area)
@@ -151,7 +151,7 @@ def _repeat_rows(pixels: Ints, rows: Ints, top_px: int, side_px: int) -> None:
 
 
 def _split_into_bands(camera: Camera, layout: BlockLayout) -> list[Area]:
-    """Split a layout's blocks into horizontal bands that each have one width of ray.
+    """Split a box of the screen into horizontal bands, in each of which a ray stands for one or two blocks of pixels.
 
     Near a level horizon, perspective stretches everything sideways, so rays twice as wide lose no detail there.
     """

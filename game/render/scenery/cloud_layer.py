@@ -84,7 +84,10 @@ def cloud_pixels(rays: Rays, bearings: BearingBins, environment: Environment) ->
 
 @ByteLimitedCache(4_600_000)  # This holds one table for smooth haze and one for rows.
 def _alpha_and_shade_table(table: HazeTable, rows: tuple[float, ...], cover: float, overhead: bool) -> Ints:
-    """Return a table by haze step and texel value. An entry packs an alpha with an index into the colour table."""
+    """Return the cloud's alpha and shade for each step of range (see `HazeSteps`) and each value of its texture.
+
+    The table is flat. An element has the alpha in its top byte, and an index into the cloud's colour table below that.
+    """
     opacity, depth, light = cloud_texel_properties(cover)
     core = 1 - np.exp(-np.maximum(depth - _FRINGE_DEPTH, 0))
     if overhead:
@@ -109,7 +112,10 @@ def _hazed_opacity(kept: Floats) -> Floats:
 
 
 def _shade_colours(lighting: SkyLighting, knot: int, dark: Floats) -> Floats:
-    """Return the (shades, 3) linear colours of cloud at one knot's bearing, from fully lit to `dark`."""
+    """Return the (shades, 3) linear colours of cloud, from fully lit to `dark`.
+
+    `knot` numbers one of the tabulated bearings from the sun.
+    """
     lit = lighting.light_colours.cloud_lit
     if lighting.varies_with_bearing:
         glow = np.maximum(lighting.at_knot(knot, _GLOW_SINE) - lit, 0)
@@ -119,7 +125,10 @@ def _shade_colours(lighting: SkyLighting, knot: int, dark: Floats) -> Floats:
 
 @lru_cache(maxsize=2)
 def _table_from_above(lighting: SkyLighting, rows: tuple[float, ...]) -> BearingTable:
-    """Return the table of pixels for cloud seen from above, indexed by haze step and shade."""
+    """Return the colour table for cloud seen from above, indexed by step of range and shade.
+
+    `rows` gives the haze row at each step.
+    """
 
     def at_knot(knot: int) -> Ints:
         colours = _shade_colours(lighting, knot, lighting.light_colours.cloud_shadow)
@@ -130,9 +139,10 @@ def _table_from_above(lighting: SkyLighting, rows: tuple[float, ...]) -> Bearing
 
 @lru_cache(maxsize=2)
 def _table_from_below(sky: Sky, rows: tuple[float, ...], rise_steps: float) -> BearingTable:
-    """Return the table of pixels for cloud that is `rise_steps` haze steps overhead, indexed by haze step and shade.
+    """Return the colour table for cloud seen from below, indexed by step of range and shade.
 
-    The pixels are compensated so that SDL's alpha blend with the sky produces the hazed colours.
+    `rows` gives the haze row at each step, and the cloud is `rise_steps` of those steps above the eye. The pixels are
+    compensated so that SDL's alpha blend with the sky produces the hazed colours.
     """
     lighting = sky.lighting
     sines = rise_steps / (np.arange(len(rows)) + 0.5)

@@ -74,7 +74,10 @@ def sample_clouds(hits: PlaneHits, seed: int, cover: float) -> Ints:
 
 
 def _near_texels(hits: PlaneHits, seed: int, cover: float) -> Ints:
-    """Return near texel values, by interpolating the cloud map and quantising its depth and relief."""
+    """Return a 16-bit code for the cloud where each near ray meets it. `cloud_texel_properties` decodes the codes.
+
+    A code packs the cloud's depth and its relief lighting, which are interpolated from the cloud map and quantised.
+    """
     coords = hits.tiled_texels(clouds.STEP_M, clouds.STEPS, clouds.cloud_origin_steps(seed))
     depth_and_relief = cloud_map().sample(coords, hits.plane_distance_m * np.square(hits.rays.length * hits.reach))
     depth = cloud_map().depth(depth_and_relief[0], cover).clip(0, _MAX_DEPTH)
@@ -86,7 +89,10 @@ def _near_texels(hits: PlaneHits, seed: int, cover: float) -> Ints:
 
 @cache
 def _far_texture() -> Texture:
-    """Return the texture of far texel values. Each level is upsampled four times, so distant cloud looks soft."""
+    """Return the mipmapped texture of distant cloud, whose texels `cloud_texel_properties` decodes.
+
+    Each level is upsampled four times, so distant cloud looks soft.
+    """
     thicknesses = mip_chain(cloud_map().thickness)
     reliefs = mip_chain(cloud_map().relief)
     texture = Texture((SIZE, SIZE), len(reliefs), np.uint16)

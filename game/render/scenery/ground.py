@@ -78,7 +78,7 @@ def _overcast_dimming(environment: Environment) -> float:
 def _colour_table(
     lighting: SkyLighting, palette: GroundPalette, rows: tuple[float, ...], dimming: float
 ) -> BearingTable:
-    """Return the table of ground pixels, indexed by 256 × haze step + palette index."""
+    """Return the table of lit and hazed ground colours, indexed by 256 × index into the haze `rows` + palette index."""
     hues = lighting.light_colours
     lit = palette.colours * (hues.on_ground * (1 - dimming))
 
@@ -92,7 +92,7 @@ def _colour_table(
 def draw_ground_map(
     environment: Environment, terrain: Terrain, centre_m: tuple[float, float], m_per_px: float, size_px: tuple[int, int]
 ) -> pygame.Surface:
-    """Return a top-down map of the ground with one pixel for each block, in the standard light at every hour.
+    """Return a top-down map of the ground at the scenery's low resolution, in the standard light at every hour.
 
     The ground is flat, so a pinhole camera that looks straight down gives a map with no distortion.
     """

@@ -31,7 +31,7 @@ _SHIFT_STEP = 2.0**-8
 
 
 def ragged_steps(hits: PlaneHits, haze: HazeSteps) -> Ints:
-    """Return the haze step of each hit on the ground, with the edges between steps shifted by the mist."""
+    """Return each ray's range to the ground in whole haze rows, with noise that makes the rows' edges ragged."""
     steps = np.zeros(hits.rays.shape, np.int16)
     if (tiles := hits.tiles_beyond(_FIRST_EDGE * haze.step_m)) is not None:
         far = hits.subset(tiles)
@@ -43,7 +43,7 @@ def ragged_steps(hits: PlaneHits, haze: HazeSteps) -> Ints:
 
 
 def _mist_shifts(rays: Rays, row_m: float) -> Floats:
-    """Return each ray's shift in rows, by bilinear interpolation between knots."""
+    """Return the noise to add to each ray's range, in haze rows. It is sampled coarsely and interpolated bilinearly."""
     knots = np.rint(_sample_mist(PlaneHits(rays.resampled(_KNOTS, _KNOTS), 0.0, 0.0), row_m))
     count, rows, columns = rays.shape
     pairs = np.array([knots[..., :-1], knots[..., 1:]]).reshape(2, -1)
@@ -53,13 +53,16 @@ def _mist_shifts(rays: Rays, row_m: float) -> Floats:
 
 @cache
 def _interpolation_weights(rays: int) -> Floats:
-    """Return the (rays, knots) matrix that interpolates linearly from a line of knots to the rays between them."""
+    """Return the (rays, samples) matrix that interpolates linearly from coarse samples to every ray along a line."""
     distances = np.subtract.outer(np.arange(rays) + 0.5, _KNOTS.positions(rays)) / _SPAN
     return np.asarray(np.maximum(1 - np.abs(distances), 0), np.float32)
 
 
 def _sample_mist(hits: PlaneHits, row_m: float) -> Floats:
-    """Return the shift at each hit, in steps. It fades where the hits are so far apart that it would flicker."""
+    """Return how far noise moves a haze row's edge where each ray meets the ground, in `_SHIFT_STEP`s of a row.
+
+    The noise fades where those points are so far apart that it would flicker.
+    """
     coords = hits.tiled_texels(_MIST_TEXEL_M, _MIST_TEXELS, (0, 0))
     coords &= _MIST_TEXELS - 1
     east, index = coords
@@ -72,7 +75,10 @@ def _sample_mist(hits: PlaneHits, row_m: float) -> Floats:
 
 @lru_cache(maxsize=2)
 def _mist_table(row_m: float) -> Floats:
-    """Return each mist byte's shift, in steps. A sine folds large shifts back, so short rows wander too."""
+    """Return how far each byte value of the noise texture moves a haze row's edge, in `_SHIFT_STEP`s of a row.
+
+    A sine folds large shifts back within the limit, so that the edges of short rows wander too.
+    """
     deviations = (np.arange(256) - 127.5) / _MIST_DEVIATION
     angles_rad = deviations * max(_MIST_DEVIATION_M / (_MIST_SHIFT * row_m), 0.5)
     return np.asarray(_MIST_SHIFT / _SHIFT_STEP * np.sin(angles_rad), np.float32)

@@ -31,12 +31,12 @@ class HazeSteps(NamedTuple):
     ragged: bool = False  # If this is True, the edges between steps move by up to half a step. See `haze_edges.py`.
 
     def to_table_indices(self, steps: Ints) -> Ints:
-        """Return each step's index in `table_rows`."""
+        """Convert ranges, in whole steps of `step_m`, to indices into `table_rows`, the haze rows of a colour table."""
         return steps if self.table_indices is None else self.table_indices.take(steps, mode="wrap")
 
 
 def haze_steps(environment: Environment, height_m: float) -> HazeSteps:
-    """Return the haze steps for the horizontal plane at a height, as the environment's camera sees it."""
+    """Return the mapping from slant range to haze row for the horizontal plane at a height, as the camera sees it."""
     return _haze_steps(environment.weather, environment.haze_mode, environment.camera.position_m.item(2), height_m)
 
 

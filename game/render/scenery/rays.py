@@ -33,10 +33,10 @@ def is_banked(camera: Camera) -> bool:
 
 @dataclass(slots=True)
 class Rays:
-    """Holds the rays from a camera through some tiles of a stack. Their arrays are shaped (tiles, rows, columns).
+    """Holds the rays from a camera through some tiles of the screen. Their arrays are shaped (tiles, rows, columns).
 
-    Each ray is x·right + focal·forward + y·up, in blocks, so it is not normalised. A ray's slope is its vertical
-    component divided by the focal length.
+    Each ray is x·right + focal·forward + y·up, so it is not normalised. The unit is the block: the square of pixels
+    that shares one colour of scenery. A ray's slope is its vertical component divided by the focal length.
     """
 
     eye_m: Point
@@ -52,7 +52,7 @@ class Rays:
 
     @classmethod
     def from_camera(cls, camera: Camera, stack: TileStack) -> "Rays":
-        """Return a ray for every pixel of a stack."""
+        """Return a ray for every low-resolution pixel of all the screen tiles in `stack`."""
         lattice = stack.lattice(_EVERY_RAY, _EVERY_RAY)
         tiles = slice(0, len(stack.corners))
         right, forward, up = camera.axes[:, 2].tolist()
@@ -75,7 +75,7 @@ class Rays:
 
     @property
     def length(self) -> Floats:
-        """Return the length of each ray, in blocks."""
+        """Return the length of each unnormalised ray, in the scenery's low-resolution pixels (blocks)."""
         if self._length is None:
             self._length = take_tiles(self.lattice.length, self.tiles)
         return self._length
@@ -99,11 +99,11 @@ class Rays:
         )
 
     def sparse(self) -> "Rays":
-        """Return every second ray of a row, and in a bank every second row. These are enough for smooth effects."""
+        """Return every second ray of a row, and every second row if the horizon is tilted, for smooth effects."""
         return self.resampled(_EVERY_SECOND_RAY if self.banked else _EVERY_RAY, _EVERY_SECOND_RAY)
 
     def downsample(self, values: Ints) -> Ints:
-        """Take one byte for every ray, and return the bytes of the sparse rays."""
+        """Take an array with one byte for every ray, and return the bytes of the subset of rays that `sparse` keeps."""
         left = values.view("<u2").astype(np.uint8)
         return whole_rows(left)[:, ::2, None].copy().view(np.uint8) if self.banked else left
 
@@ -157,7 +157,10 @@ class Rays:
         return components
 
     def separate_components(self, in_camera: Floats, columns: slice = _ALL) -> tuple[Floats, Floats]:
-        """Return level rays' dot products with (count, 3) vectors in camera axes, as terms by row and by column."""
+        """Return the rays' dot products with (count, 3) vectors in camera axes, as terms by row and by column.
+
+        The horizon must be level.
+        """
         x = self.lattice.x[..., columns]
         right = in_camera[:, 0, None, None, None].astype(np.float32)
         by_row = self._components_by_row(in_camera[:, 1:]).reshape(len(in_camera), len(self.corners), -1, 1)
@@ -240,13 +243,13 @@ class PlaneHits:
 
     @property
     def sparse(self) -> "PlaneHits":
-        """Return the hits of the sparse rays in the same tiles. See `Rays.sparse`."""
+        """Return the intersections of every second ray in the same tiles, as chosen by `Rays.sparse`."""
         if self._sparse is None:
             self._sparse = PlaneHits(self.rays.sparse(), self.height_m, self.min_slope)
         return self._sparse
 
     def subset(self, tiles: Selection) -> "PlaneHits":
-        """Return the hits in some of these tiles."""
+        """Return the intersections of the rays in some of these tiles."""
         if (rays := self.rays.subset(tiles)) is self.rays:
             return self
         # With level wings the reach has only one value for each row, so it is worth computing once for all subsets.
@@ -254,7 +257,7 @@ class PlaneHits:
         return PlaneHits(rays, self.height_m, self.min_slope, reach)
 
     def visible(self) -> Bools:
-        """Return True for each ray that has more than `min_slope` toward the plane."""
+        """Return True for each ray whose slope toward the plane is more than `min_slope`."""
         return self.reach < 1 / (max(self.min_slope, 2 * _MIN_SLOPE) * self.rays.focal)
 
     def texel_coords(self, texels_per_m: Floats, eye_texels: tuple[float, float], columns: slice = _ALL) -> Ints:
@@ -291,7 +294,10 @@ class PlaneHits:
         return self.texel_coords(_EAST_AND_NORTH / texel_m, ((east - TEXEL_BIAS) % size, (north - TEXEL_BIAS) % size))
 
     def footprint(self, texel_m: float, max_anisotropy: float | None = None) -> Floats:
-        """Return the length of each ray's block in texels. `max_anisotropy` limits what a grazing view adds."""
+        """Return the length, in texels, of the part of the plane that each ray stands for.
+
+        `max_anisotropy` limits what a grazing view adds.
+        """
         scale = self._footprint_scale(texel_m)
         size = self.reach * (scale * self.rays.focal)
         if max_anisotropy is not None:
@@ -303,7 +309,7 @@ class PlaneHits:
         return _FOOTPRINT_SAFETY * self.plane_distance_m * self.rays.spacing / texel_m
 
     def tiles_resolving(self, texel_m: float) -> Selection | None:
-        """Return the tiles in which some block of ground may be shorter than a texel of this size."""
+        """Return the screen tiles in which some ray's footprint on the plane may be shorter than `texel_m`, or None."""
         stack = self.rays.stack
         scale = self._footprint_scale(texel_m)
         if scale > stack.max_focal * stack.max_secant**2:
@@ -311,12 +317,12 @@ class PlaneHits:
         return select(self.rays.max_slopes(self.overhead) > np.sqrt(scale / self.rays.focal).ravel(), allow_extra=True)
 
     def tiles_beyond(self, range_m: float) -> Selection | None:
-        """Return the tiles in which the slant range of some hit may be more than this."""
+        """Return the screen tiles in which some ray may meet the plane beyond this slant range, or None."""
         secants = take_tiles(self.rays.stack.secants, self.rays.tiles)
         return select(self.rays.max_slopes(not self.overhead) > secants * (-self.plane_distance_m / range_m))
 
     def mip_level(self, texel_m: float, coarsest: int, max_anisotropy: float | None = None) -> Ints:
-        """Return the mip level for each ray whose texels are no smaller than a block, so that no detail flickers."""
+        """Return each ray's mip level, whose texels are no smaller than its footprint, so that nothing flickers."""
         size = self.footprint(texel_m, max_anisotropy)
         level: Ints = size.clip(1, 2**coarsest, out=size).view(np.int32)
         level >>= 23  # The exponent of a float32 is its base-2 logarithm, rounded down.
@@ -329,11 +335,11 @@ class PlaneHits:
         return np.reciprocal(cosecants, out=cosecants)
 
     def ranges(self, unit_m: float) -> Floats:
-        """Return each hit's slant range in units of this length."""
+        """Return the slant range at which each ray meets the plane, in units of `unit_m`."""
         scale = self.reach * (self.plane_distance_m / unit_m)
         return np.asarray(np.multiply(scale, self.rays.length, out=scale if self.rays.banked else None))
 
     def range_steps(self, step_m: float, last: int) -> Ints:
-        """Return each hit's slant range in whole steps of `step_m`, capped at `last`."""
+        """Return the slant range at which each ray meets the plane, in whole steps of `step_m`, capped at `last`."""
         steps = self.ranges(step_m)
         return steps.clip(0, last, out=steps).astype(np.int32)

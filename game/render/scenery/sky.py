@@ -52,7 +52,10 @@ class Sky:
         self.pixels = BearingTable(encode(self._light).__getitem__, sun_deg is not None)
 
     def at_knot(self, knot: int, sines: Floats) -> Floats:
-        """Return the (3, count) linear light at one knot's bearing, for each sine of the elevation."""
+        """Return the sky's (3, count) linear light for each sine of the elevation, at one bearing from the sun.
+
+        `knot` numbers one of the tabulated bearings.
+        """
         return self._light[:, self.lighting.column_of(knot)].take(_elevation_steps(sines), axis=1)
 
 
@@ -84,11 +87,14 @@ class SkyLighting:
         self.haze_colours = self.clear_light[..., :1]
 
     def column_of(self, knot: int) -> int:
-        """Return a knot's index in the colour tables. Light that does not vary with the bearing has one column."""
+        """Return the colour tables' column for `knot`, which numbers one of the tabulated bearings from the sun.
+
+        Light that does not vary with the bearing has one column.
+        """
         return knot if self.varies_with_bearing else 0
 
     def haze(self, knot: int) -> Floats:
-        """Return the (3, 1) haze colour at one knot's bearing."""
+        """Return the (3, 1) haze colour at `knot`, which numbers one of the tabulated bearings from the sun."""
         return self.haze_colours[:, self.column_of(knot)]
 
     def apply_haze(self, colours: Floats, rows: Floats, airlight: Floats) -> Floats:
@@ -103,7 +109,10 @@ class SkyLighting:
         return np.ascontiguousarray(colours.T, np.float32)[:, None] * kept[:, None] + ((1 - kept) * airlight)[..., None]
 
     def at_knot(self, knot: int, sine: float) -> Floats:
-        """Return the (3,) linear light at one knot's bearing and one sine of the elevation."""
+        """Return the clear sky's (3,) linear light at one sine of the elevation and one bearing from the sun.
+
+        `knot` numbers one of the tabulated bearings.
+        """
         return self.clear_light[:, self.column_of(knot), int(sine * _STEPS)]
 
 
@@ -152,7 +161,10 @@ def _gradient(stops_deg: tuple[int, ...], colours: Floats) -> Floats:
 
 
 def _tone_map(light: Floats, highlight_colour: Floats) -> Floats:
-    """Tone-map (3, knots, steps) linear light to below white. Compressed colours shift toward `highlight_colour`."""
+    """Tone-map (3, bearings, elevations) linear light to below white.
+
+    Compressed colours shift toward `highlight_colour`.
+    """
     real_luminance = luminance(light)
     above_knee = np.maximum(real_luminance - _KNEE, 0)
     shown_luminance = np.minimum(real_luminance, _KNEE) + _SHOULDER * np.log1p(above_knee / _SHOULDER)

@@ -1,7 +1,8 @@
 """This module cuts the scenery of all panes into equal tiles, and stacks them so that one array holds them all.
 
 A numpy call has a large fixed cost, so each layer of the scenery is computed once for all the tiles that it touches.
-Lengths here are counted in blocks. Tiles of different screens then differ only in their corners and focal lengths.
+Lengths here are counted in blocks, which are the squares of pixels that share one colour of scenery. Tiles of different
+screens then differ only in their corners and focal lengths.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,7 +29,7 @@ _MIN_RUN_DENSITY = 0.8  # Drawing a run of tiles is quicker than copying out thi
 
 
 class Area(NamedTuple):
-    """Describes a rectangle of blocks, which are counted from the top left corner of a screen."""
+    """Describes a rectangle of a screen in blocks (squares of `side_px` pixels), counted from its top left corner."""
 
     screen: Screen
     side_px: int
@@ -143,7 +144,10 @@ class TileStack:
         return lattice
 
     def strips(self, cover: Area, max_rows: int) -> Iterator[tuple[int, Ints]]:
-        """Yield the pixels of one of `covers` as strips of a picture, each with the number of its first row."""
+        """Yield the pixels of one tiled area as horizontal strips of a picture, each with the number of its first row.
+
+        `cover` must be one of the areas that this stack was built from.
+        """
         rows, columns, _ = self.shape
         first = self._first_tiles[cover]
         tiles = whole_rows(self.pixels[first : first + len(cover.rows) * len(cover.columns)])

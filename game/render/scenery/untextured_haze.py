@@ -1,4 +1,4 @@
-"""This module computes haze for untextured ground, where each solid polygon takes the haze step of its centre.
+"""This module computes haze for untextured ground, where each solid polygon is hazed by the range to its centre.
 
 The ground is drawn by this rule. Aircraft drawing uses the same rule to find the haze row behind each aircraft.
 """
@@ -38,9 +38,10 @@ def waveless_colours(
 
 
 def polygon_haze_steps(coords: Ints, water: Bools, offshore: Bools | None, eye_m: Point, haze: HazeSteps) -> Ints:
-    """Return the haze step of the polygon (a land section, a lake or the sea) at (2, tiles, rows, columns) coordinates.
+    """Return the range to the centre of the ground polygon at each coordinate, in whole steps of `haze.step_m`.
 
-    A beach is True in `offshore` but False in `water`, and counts as land.
+    A polygon is a square of land, a lake or the sea. `coords` has shape (2, tiles, rows, columns). A beach is True in
+    `offshore` but False in `water`, and counts as land. The range of water is capped at FLAT_WATER_CAP_M.
     """
     side = np.where(water, np.int32(LAKE_TEXELS), np.int32(SECTION_TEXELS))
     east, north = ((coords & -side) + (side >> 1)).astype(np.float32) - _eye_coords(eye_m)
@@ -52,7 +53,7 @@ def polygon_haze_steps(coords: Ints, water: Bools, offshore: Bools | None, eye_m
 
 
 def airfield_haze_step(field: Airfield, eye_m: Point, haze: HazeSteps) -> int:
-    """Return the haze step of the airfield, which is a single polygon on top of the others."""
+    """Return the airfield's range in whole steps of `haze.step_m`. It is a single polygon on top of the others."""
     return int(min(math.dist(airfield.locate(field).centre_m, eye_m) // haze.step_m, haze.last))
 
 

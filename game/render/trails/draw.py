@@ -114,7 +114,10 @@ def _wide_layers(pieces: Pieces, light: Floats, boxes: Sequence[Box]) -> tuple[l
 
 
 def _shade(pieces: Pieces, draw_list: DrawList, flat_terrain: Terrain | None, uniform_air: UniformAir | None) -> Floats:
-    """Return the (5, pieces) float32 sums, as `layer.py` defines them, that each piece adds over all its pixels."""
+    """Light and haze the pieces of trail, and return what each adds to the picture, summed over its pixels.
+
+    The result is (5, pieces) float32: RGB × coverage, coverage, and coverage / range.
+    """
     environment = draw_list.environment
     weather = environment.weather
     eye_m = environment.camera.position_m

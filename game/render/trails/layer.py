@@ -15,7 +15,11 @@ _KNEE = 0.8  # Coverage adds up exactly as far as this, and then approaches 1 sm
 
 
 def saturate(sums: Floats) -> None:
-    """Scale (5, count) sums in place so that no coverage exceeds 1. The first four rows are then premultiplied RGBA."""
+    """Scale the trails' accumulated colour and coverage in place, so that no pixel's coverage exceeds 1.
+
+    `sums` is (5, pixels): RGB × coverage, coverage, and coverage / range. Its first four rows are then premultiplied
+    RGBA.
+    """
     (dense,) = (sums[COVER] > _KNEE).nonzero()
     if len(dense):
         cover = sums[COVER].take(dense)
@@ -26,15 +30,16 @@ def saturate(sums: Floats) -> None:
 
 
 def blend_over(light: Floats, sums: Floats) -> None:
-    """Blend saturated (5, count) sums onto (3, count) linear light, in place."""
+    """Blend trails onto (3, count) linear light, in place. The first four rows of `sums` are premultiplied RGBA."""
     light *= 1 - sums[COVER]
     light += sums[:3]
 
 
 def rgba_nearer_than(range_m: Floats | float, sums: Floats, entry: Ints, valid: Bools) -> Floats:
-    """Return the (4, count) premultiplied RGBA of some entries (columns) of saturated sums.
+    """Return the (4, count) premultiplied RGBA of the trails in front of an aircraft at `range_m`, at some pixels.
 
-    The result is 0 where an entry is not valid, or where its trails are on average beyond the range.
+    `sums` is the array that `saturate` leaves, and `entry` gives each pixel's column in it. The result is 0 where
+    `valid` is False, or where the pixel's trails are on average beyond the range.
     """
     found = sums.take(entry, axis=1, mode="clip")
     return np.asarray(found[:_NEARNESS] * (valid & (found[_NEARNESS] * range_m > found[COVER])))

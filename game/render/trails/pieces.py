@@ -149,7 +149,11 @@ def _lengths(vectors: Floats) -> Floats:
 
 
 def _point_table(trails: tuple[Trails, ...], camera: Camera) -> Floats:
-    """Return the (8, points) table of the points of all the trails, one trail after another."""
+    """Return an (8, points) array of the points of all the trails, one trail after another.
+
+    Its rows hold the position in camera axes, the width, the opacity, the distance from the trail's head, the trail's
+    length and its material.
+    """
     tables = []
     for material, each in enumerate(trails):
         table = np.zeros((8, *each.points_m.shape[:2]))
@@ -197,7 +201,7 @@ def _clip_to_frustums(points: Floats, planes: Floats) -> tuple[Floats, Ints]:
 
 
 def _affordable_length_m(from_head_m: Floats, costs_px: Floats, screen: Screen, draft: bool) -> float:
-    """Return the length to which trails must be cut to fit the budget. It is infinite if they can be drawn whole."""
+    """Return the length to which trails must be shortened to limit the pixels drawn, or infinity if all fit whole."""
     budget_px = (_MAX_DRAFT_PX if draft else _MAX_STILL_PX) * max(screen.width_px / DEFAULT_SIZE_PX[0], 1)
     used_share = costs_px.sum() / budget_px
     if used_share < (_CUT_FROM_SHARE if draft else 1):

@@ -25,7 +25,8 @@ _R2_STEPS = round(0.7548777 * _R2_ONE), round(0.5698403 * _R2_ONE)
 def thin_layers(strokes_px: Floats, light: Floats, pane: Ints, boxes: Sequence[Box]) -> list["ThinLayer | None"]:
     """Rasterise the pieces of all panes, and return a layer for each pane's box, or None where no piece touches it.
 
-    `strokes_px` and `pane` are as in `Pieces`. `light` is shaped (5, pieces), and gives the sums that each adds in all.
+    `strokes_px` and `pane` are as in `Pieces`. `light` is each piece's (5, pieces) total over its pixels of RGB ×
+    coverage, coverage, and coverage / range.
     """
     if not len(pane):
         return [None] * len(boxes)
@@ -40,7 +41,7 @@ def thin_layers(strokes_px: Floats, light: Floats, pane: Ints, boxes: Sequence[B
 
 
 class ThinLayer:
-    """Holds the sums of the narrow trails in each pixel that they touch, within one box of the screen."""
+    """Holds the accumulated colour and coverage of narrow trails in the pixels that they touch in a box."""
 
     def __init__(self, pixel: Ints, share: Floats, counts: Ints, light: Floats, box: Box) -> None:
         """Add up fragments, each of which puts a share of its piece's light into a pixel of the flattened box.

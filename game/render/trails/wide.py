@@ -32,7 +32,7 @@ _GAMMA = 2.2
 
 
 class _Grid(NamedTuple):
-    """Describes a rectangle of nodes on one level of the pyramid."""
+    """Describes a rectangle of grid points (nodes) on one level of the image pyramid on which wide trails are drawn."""
 
     first_column: int
     first_row: int
@@ -45,10 +45,13 @@ class _Grid(NamedTuple):
 
 
 class WideLayer:
-    """Holds the sums of the wide trails at each node of a grid, within one box of the screen."""
+    """Holds the accumulated colour and coverage of wide trails on a coarse grid, within one box of the screen."""
 
     def __init__(self, strokes_px: Floats, light: Floats, box: Box) -> None:
-        """Splat pieces. `strokes_px` is as in `Pieces`, and the (5, pieces) `light` gives the sums that each adds."""
+        """Splat pieces of trail onto the grid as Gaussian blobs. `strokes_px` is as in `Pieces`.
+
+        `light` is each piece's (5, pieces) total over its pixels of RGB × coverage, coverage, and coverage / range.
+        """
         self._box = box
         left, top, width, height = box
         centre = (strokes_px[:2] - 0.5) / _CELL_PX
@@ -104,16 +107,20 @@ class WideLayer:
 
 
 def _nodes_within(lowest: float, highest: float, start_px: int, size_px: int) -> range:
-    """Return the nodes, at least two, that span an interval of cells along one axis, as far as a box needs them."""
+    """Return the indices of the grid points along one axis that span `lowest` to `highest`, in grid units.
+
+    The range is clipped to those that the pixels from `start_px` to `start_px + size_px` need, but has at least two.
+    """
     box_last = (start_px + size_px - 1) // _CELL_PX + 1
     first = clamp(math.floor(lowest), start_px // _CELL_PX, box_last - 1)
     return range(first, clamp(math.ceil(highest), first + 1, box_last) + 1)
 
 
 def _splat(centre: Floats, variance: Floats, light: Floats, finest: _Grid) -> Floats:
-    """Return the (5, rows, columns) sums of blobs at the nodes of a grid, in whose cells the blobs are measured.
+    """Add up Gaussian blobs on the grid `finest`, by pyramid splatting, and return the (5, rows, columns) totals.
 
-    `centre` has the shape (2, blobs). The levels of the pyramid lie end to end in one array, so one pass fills all.
+    The (2, blobs) `centre` and the `variance` are in grid units, and `light` holds the five values that each blob adds.
+    The levels of the pyramid lie end to end in one array, so one pass fills all.
     """
     # Each level has four times the variance of the one before, and frexp gives the logarithm to base 2.
     level = np.maximum(np.frexp(variance / (_MIN_VARIANCE + _SPLINE_VARIANCE))[1] - 1, 0) >> 1

@@ -55,7 +55,10 @@ class WildLand(NamedTuple):
 
 
 def paint_texture(texture: Texture, land: WildLand, rng: np.random.Generator) -> Job[Ints]:
-    """Paint the atlas and its mip levels. Return one palette index for each section, which untextured ground uses."""
+    """Paint the atlas of tiles and its mip levels.
+
+    Return one palette index for each section (a square of about 1 km), which untextured ground uses.
+    """
     spline = _spline_matrix()
     knots = []
     for band in land.bands:
@@ -81,7 +84,8 @@ def paint_texture(texture: Texture, land: WildLand, rng: np.random.Generator) ->
 def choose_tiles(rng: np.random.Generator, shape: tuple[int, int], origin: int) -> Ints:
     """Return the number in the atlas of each tile of a world that wraps round and is twice as wide as it is high.
 
-    The tile in row and column `origin` lies in the middle zone, which gives every seed similar land at the start.
+    The tile in row and column `origin` lies in the middle one of the three zones (kinds of land), which gives every
+    seed similar land at the start.
     """
     rows, columns = shape
     regions = fractal_noise(rng, rows // 2, rows / 14, 0.8)
@@ -127,19 +131,28 @@ def wave_phase(east_waves: int, north_waves: int) -> Floats:
 
 @cache
 def _atlas_corners() -> list[Corners]:
-    """Return the corners of the atlas's 64 tiles. They are sorted by zone, because coarse mip levels mix neighbours."""
+    """Return the zone (kind of land, from 0 to 2) at the four corners of each of the atlas's 64 tiles.
+
+    The tiles are sorted by zone, because coarse mip levels mix neighbours.
+    """
     allowed = [corners for corners in product(range(_ZONES), repeat=4) if max(corners) - min(corners) <= 1]
     return sorted([*allowed, *allowed, (0,) * 4, (1,) * 4], key=sum)
 
 
 def _corner_weights() -> Floats:
-    """Return the (4, knots, knots) weight of each corner. The knots that two tiles share ignore the far corners."""
+    """Return the (4, side, side) weight of each corner of a tile at each control point of the tile's noise spline.
+
+    The control points that two tiles share ignore the far corners.
+    """
     far = smoothstep(((_KNOT_NUMBERS - 1) / (_KNOTS - 2)).astype(np.float32))
     return np.array([np.outer(north, east) for north in (1 - far, far) for east in (1 - far, far)])
 
 
 def _noise_knots(rng: np.random.Generator, band: NoiseBand) -> Floats:
-    """Return the (tiles, knots, knots) spline knots of one noise field. Every blend keeps the noise's variance."""
+    """Return the (tiles, side, side) B-spline control points of one noise field, which is seamless between tiles.
+
+    Each tile's own noise is blended into shared noise at its edges. Every blend keeps the noise's variance.
+    """
     wrapped = np.ix_(_KNOT_NUMBERS % _KNOTS, _KNOT_NUMBERS % _KNOTS)
     by_zone = np.array([fractal_noise(rng, _KNOTS, band.waves, band.roughness)[wrapped] for _ in range(_ZONES)])
     in_zone = np.array(_atlas_corners())[:, None] == np.arange(_ZONES)[:, None]
@@ -154,6 +167,6 @@ def _noise_knots(rng: np.random.Generator, band: NoiseBand) -> Floats:
 
 
 def _spline_matrix() -> Floats:
-    """Return the (texels, knots) matrix that evaluates a uniform cubic B-spline at the centre of each texel."""
+    """Return the (texels, control points) matrix that evaluates a uniform cubic B-spline at each texel's centre."""
     distance = np.abs((np.arange(TILE_TEXELS)[:, None] + 0.5) * (_KNOTS / TILE_TEXELS) - _KNOT_NUMBERS)
     return np.asarray((np.maximum(2 - distance, 0) ** 3 - 4 * np.maximum(1 - distance, 0) ** 3) / 6, np.float32)

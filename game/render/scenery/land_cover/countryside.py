@@ -38,7 +38,7 @@ _CROPS = ("crop", "pasture", "pasture", "meadow", "pasture", "meadow", "barley",
 def paint_atlas(atlas: Ints, rng: np.random.Generator) -> Ints:
     """Paint every tile into `atlas`, an array of palette indices that is indexed [north, east].
 
-    Return one palette index for each section, which untextured ground uses.
+    Return one palette index for each section (a square of about 1 km), which untextured ground uses.
     """
     dryness = np.zeros((TILES_PER_SIDE, TILES_PER_SIDE), np.float32)
     dryness[:FARM_ROWS] = np.linspace(-1, 1, TILES_PER_SIDE)
@@ -74,7 +74,7 @@ def _expand_tiles(by_tile: Floats, side: int) -> Floats:
 def _paint_fields(atlas: Ints, rng: np.random.Generator, dryness: Floats) -> Ints:
     """Paint fields and hedges into the atlas, and return the number of the field in each grid cell.
 
-    Each section is split by binary space partitioning, up to three levels deep, in alternating directions.
+    Each square of about 1 km is split by binary space partitioning, up to three levels deep, in alternating directions.
     """
     side = SECTION_TEXELS // _CELL_TEXELS
     sections = SIZE // SECTION_TEXELS

@@ -1,4 +1,4 @@
-"""This module paints desert: dunes in zone 0, a plain with dry river beds and salt pans in zone 1, and rock in zone 2.
+"""This module paints desert in three zones: dunes (0), a plain with dry river beds and salt pans (1), and rock (2).
 
 docs/science/scenery.md gives the source of each reflectance. The shapes were chosen by eye.
 """

@@ -1,4 +1,4 @@
-"""This module finds the palette index and the haze step where each ray hits the land, the sea or the airfield."""
+"""This module finds the ground's palette index and quantised range where each ray meets land, sea or airfield."""
 
 from typing import NamedTuple
 
@@ -47,7 +47,10 @@ class _AirfieldHits(NamedTuple):
 def sample_ground(
     hits: PlaneHits, terrain: Terrain, scenery: Scenery, haze: HazeSteps, textured: bool
 ) -> tuple[Ints, Ints]:
-    """Return a palette index and a haze step for each ray, as two arrays that the caller may overwrite."""
+    """Return the ground's palette index along each ray, and its range in whole steps of `haze.step_m`.
+
+    The caller may overwrite both arrays.
+    """
     on_field = _sample_airfield(hits, scenery.airfield, terrain.palette) if scenery.airfield else None
     if not textured:
         colours, steps = _sample_untextured(hits, terrain, scenery, haze)
@@ -99,7 +102,10 @@ def _sample_textured(hits: PlaneHits, terrain: Terrain, coast_m: float | None) -
 
 
 def _sample_coast(hits: PlaneHits, terrain: Terrain, coast_m: float, waves: Ints | None = None) -> Ints:
-    """Return the palette indices of land, beach and sea. Pass the sparse rays' `wave_shades` if they are known."""
+    """Return the palette index of the land, beach or sea that each ray meets.
+
+    `waves` is `wave_shades(hits.sparse)`, if the caller has computed that already.
+    """
     coords, level = _land_texels(hits, terrain)
     seaward = terrain.seaward(coords, level, coast_m)
     ashore = seaward < 0
@@ -122,12 +128,12 @@ def _sample_coast(hits: PlaneHits, terrain: Terrain, coast_m: float, waves: Ints
 
 
 def _land_texels(hits: PlaneHits, terrain: Terrain) -> tuple[Ints, Ints]:
-    """Return the coordinates and the mip level of each hit in the terrain."""
+    """Return the terrain's texture coordinates and mip level where each ray meets the ground."""
     return hits.world_texels(TEXEL_M, ORIGIN_TEXEL), hits.mip_level(TEXEL_M, terrain.texture.coarsest)
 
 
 def _sample_untextured(hits: PlaneHits, terrain: Terrain, scenery: Scenery, haze: HazeSteps) -> tuple[Ints, Ints]:
-    """Return the palette indices and haze steps of untextured ground: solid land sections, lakes and the sea."""
+    """Return each ray's palette index and quantised range, for ground drawn as solid squares of land, lakes and sea."""
     coords, level = _land_texels(hits, terrain)
     blurred, offshore = waveless_colours(terrain, coords, level, scenery.coast)
     water = blurred >= FIRST_WATER

@@ -54,7 +54,7 @@ def add_beach(colours: Ints, seaward: Ints) -> None:
 
 
 def wave_shades(hits: PlaneHits) -> Ints:
-    """Return the sum of the wave layers at each hit, in fixed-point shades."""
+    """Return how much the waves lighten or darken the sea where each ray meets it, in eighths of a palette shade."""
     shades = np.zeros(hits.rays.shape, np.int8)
     texture = _wave_texture()
     for texel_m, texels_per_m in _WAVE_LAYERS:
@@ -67,7 +67,7 @@ def wave_shades(hits: PlaneHits) -> Ints:
 
 @cache
 def _wave_texture() -> Texture:
-    """Return a texture of signed wave noise, in fixed-point shades.
+    """Return a texture of signed wave noise, in eighths of a palette shade.
 
     Each mip level drops the finest octave before that could flicker, and the last level is flat.
     """

@@ -94,7 +94,7 @@ class Terrain:
         return self.texture.sample(self._to_atlas_coords(coords, level), level)
 
     def section_colours_at(self, coords: Ints) -> Ints:
-        """Return the single palette index of the section at each coordinate. This overwrites `coords`."""
+        """Return the one palette index of the square of about 1 km at each coordinate. This overwrites `coords`."""
         column, row = (self._to_atlas_coords(coords, 0) & SIZE - 1) // SECTION_TEXELS
         return np.asarray(self._section_colours.take(row * (SIZE // SECTION_TEXELS) + column))
 
@@ -148,7 +148,10 @@ def _tile_key(row: Ints | int, column: Ints | int, flip_x: Ints | int, flip_y: I
 
 
 def _lay_out_farmland(rng: np.random.Generator) -> Ints:
-    """Return an XOR key for each tile of the world. Regions differ in climate, and each climate picks from 256 keys."""
+    """Choose an atlas tile and its flips for each tile of the world, and return them packed as by `_tile_key`.
+
+    Regions differ in climate, and each climate picks from 256 such choices.
+    """
     shape = (_CLIMATES, 256)
     dryness = np.linspace(0, 1, _CLIMATES)[:, None]
     row = np.where(rng.random(shape) < 0.1, TOWN_ROW, rng.integers(0, FARM_ROWS, shape))
@@ -182,7 +185,7 @@ def _dryness_map(rng: np.random.Generator) -> Ints:
 
 
 def _place_lakes(keys: Ints, rng: np.random.Generator, regions: Ints) -> None:
-    """Put lakes of 2×2 tiles into `keys`, wherever there is no river. Lush regions get the most lakes."""
+    """Put lakes of 2×2 tiles into `keys`, the world's grid of tiles, away from rivers. Lush regions get the most."""
     chance = (255 - upsample_2x(regions)) // 4
     rows, columns = 2 * np.argwhere(rng.integers(0, 256, chance.shape, np.uint8) < chance).T[:, :, None, None]
     south = np.array([[1], [0]])
@@ -197,7 +200,10 @@ def _place_lakes(keys: Ints, rng: np.random.Generator, regions: Ints) -> None:
 
 
 def _place_rivers(keys: Ints, rng: np.random.Generator) -> None:
-    """Put rivers into `keys`. Each runs north in its own lane, and in each row goes straight or shifts by two bends."""
+    """Put rivers into `keys`, the world's grid of tiles.
+
+    Each runs north in its own band of columns, and in each row goes straight or moves one column over by two bends.
+    """
     shape = (_ROWS + 1, _COLUMNS // _RIVER_LANE)
     widest = _RIVER_LANE - 1
     walk = rng.choice([-1, 0, 0, 1], shape).cumsum(axis=0) + rng.integers(0, 2 * widest, shape[1])

@@ -43,7 +43,7 @@ def horizontal_sun_axes(sun: Sun) -> Floats:
 
 
 def bins_of_components(toward: Floats, across: Floats, length: Floats | float) -> Ints:
-    """Return the bearing bins of rays, from their lengths and their components along `horizontal_sun_axes`."""
+    """Return each ray's quantised bearing from the sun, from its length and its parts along `horizontal_sun_axes`."""
     horizontal = toward * toward + across * across
     np.sqrt(horizontal, out=horizontal)
     np.maximum(horizontal, MIN_HORIZONTAL * length, out=horizontal)
@@ -56,13 +56,14 @@ def bins_of_components(toward: Floats, across: Floats, length: Floats | float) -
 class BearingTable:
     """Holds a colour lookup table that has a sub-table for each bearing from the sun.
 
-    Only the spans in view are built, so a new hour costs little. A small table is interpolated as it is built, and its
-    neighbouring sub-tables differ by about one part in 255. A large table would take too much memory that way, so it
-    holds only its knots, and each pixel is interpolated as it is looked up.
+    Sub-tables are computed exactly at a few bearings (knots), and only for the bearings in view, so a new hour costs
+    little. A small table is interpolated between those as it is built, and its neighbouring sub-tables differ by about
+    one part in 255. A large table would take too much memory that way, so it holds only its knots, and each pixel is
+    interpolated as it is looked up.
     """
 
     def __init__(self, at_knot: Callable[[int], Ints], varies: bool) -> None:
-        """Start an empty table. `at_knot` returns the sub-table at a knot's bearing, as packed pixels.
+        """Start an empty table. `at_knot(n)` returns the packed pixels for the nth exactly computed bearing (knot).
 
         If `varies` is False, all bearings share one sub-table.
         """
@@ -75,7 +76,10 @@ class BearingTable:
         self._sub_tables = 0
 
     def at_bins(self, indices: Ints | int, bins: Ints) -> Ints:
-        """Return the packed pixel at each index and bearing bin. A table that holds only knots needs `along_rays`."""
+        """Return the packed pixel for each index and quantised bearing from the sun (bin).
+
+        This does not interpolate, so use `along_rays` for a large table, which stores only a few bearings.
+        """
         if self.varies:
             indices = indices + self._starts_of(bins)
         return self._entries.take(indices, mode="wrap")
@@ -93,13 +97,16 @@ class BearingTable:
         return pixels
 
     def _starts_of(self, bins: Ints) -> Ints:
-        """Return where each bin's sub-table starts. This may replace `_entries`, so read that afterward."""
+        """Return where each quantised bearing's sub-table starts in `_entries`, building any that are missing.
+
+        This may replace `_entries`, so read that afterward.
+        """
         while (starts := self._starts.take(bins, mode="wrap")).min() < 0:
             self._build_span(bins.item(starts.argmin()) // _SPAN_BINS)
         return starts
 
     def _build_span(self, span: int) -> None:
-        """Fill in the sub-tables of one span."""
+        """Fill in the sub-tables between the exactly computed bearings numbered `span` and `span + 1`."""
         for knot in {span, span + 1} - self._knots.keys():
             self._add_knot(knot)
         if self._stride > _MAX_SMALL_STRIDE:
@@ -130,7 +137,7 @@ class BearingTable:
 
 
 class BearingBins(NamedTuple):
-    """Holds the bearing bin of each cell of a stack of tiles, and maps rays onto those cells."""
+    """Holds the quantised bearing from the sun (the bin) of each cell of a coarse grid over the screen's tiles."""
 
     bins: Ints  # The shape is (tiles, rows, columns).
     cell_rows: int
@@ -138,7 +145,7 @@ class BearingBins(NamedTuple):
 
     @classmethod
     def from_rays(cls, rays: Rays, environment: Environment) -> "BearingBins":
-        """Return the bins for the rays of a whole stack, or NO_BEARINGS if the light does not vary with the bearing."""
+        """Quantise the bearings of all tiles' rays. Return NO_BEARINGS if the light is the same at every bearing."""
         if environment.lighting_sun_deg is None:
             return NO_BEARINGS
         pitched = abs(rays.axes.item(1, 2)) > _MAX_LEVEL_SINE
@@ -148,7 +155,7 @@ class BearingBins(NamedTuple):
         return cls(bins_of_components(toward, across, cells.length), rows, columns)
 
     def map_to_rays(self, by_bin: Callable[[Ints], Ints], rays: Rays) -> Ints:
-        """Apply `by_bin` to the cells' bins, and return the results in an array that broadcasts to the rays."""
+        """Apply `by_bin` to the quantised bearings, and return the results in an array that broadcasts to the rays."""
         lattice = rays.lattice
         rows, columns = lattice.shape
         values = by_bin(take_tiles(self.bins, rays.tiles))

@@ -111,7 +111,7 @@ def _draw_glitter(pixels: Ints, hits: PlaneHits, water: Bools, tiles: Selection,
 
 
 def _shine(hits: PlaneHits, sun: Sun) -> Floats:
-    """Return 1 for a hit where level water would reflect the sun, falling to 0 where only the steepest wave would."""
+    """Return 1 for a ray that level water would reflect to the sun, falling to 0 where only the steepest wave would."""
     # A wave reflects the sun when its normal is the half vector between the directions to the sun and to the eye.
     rise = (hits.sines() + max(sun.direction.item(2), 0.0)) * _MAX_WAVE_SLOPE
     chord_squared = 2 - hits.rays.components_along(2 * sun.direction[None])[0] / hits.rays.length
@@ -131,13 +131,16 @@ def _glitter_strength(environment: Environment) -> float:
 
 @lru_cache(maxsize=2)
 def _glitter_tables(table: HazeTable, rows: tuple[float, ...], sun_deg: float) -> tuple[Floats, Ints]:
-    """Return the share of the glitter that each haze step leaves, and the glitter's packed colour."""
+    """Return the share of the sun's glitter that shows through each of the haze `rows`, and its packed colour."""
     hues = light_colours_at(sun_deg)
     return table.transmittance(np.array(rows)).astype(np.float32), encode(hues.disc * hues.on_paint**_TINT_EXPONENT)
 
 
 def _sparkle(hits: PlaneHits) -> Floats:
-    """Return a random brightness factor for each hit. Glitter does not blur, so all mip levels share one pattern."""
+    """Return a random brightness factor where each ray meets the water.
+
+    Glitter does not blur, so all mip levels share one pattern.
+    """
     coords = hits.tiled_texels(_WAVE_M, 1 << _SIDE_BITS + _COARSEST, (0, 0))
     coords >>= hits.mip_level(_WAVE_M, _COARSEST, _MAX_ANISOTROPY)
     coords &= (1 << _SIDE_BITS) - 1
