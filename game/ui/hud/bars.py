@@ -125,7 +125,10 @@ def draw_hints(
 
 
 def _status_phrases(state: FrameState, projection: Projection) -> list[str]:
-    """Return short phrases for the visibility, the cockpit, following and the rate of time, where each applies."""
+    """Return phrases for the visibility, whose cockpit this is, whether the view follows, and the rate of time.
+
+    Each is left out where it does not apply.
+    """
     sightlines = projection.sightlines
     parts = []
     if sightlines.haze_mode != "off":

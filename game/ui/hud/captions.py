@@ -108,9 +108,9 @@ def _range_percentages(state: FrameState, projection: Projection) -> tuple[str, 
 def _render_buttons(
     name: str, size: str, fov: str, number: int, focused: bool, corner_px: tuple[int, int], width_px: int, size_px: int
 ) -> tuple[pygame.Surface, list[HudButton], pygame.Rect]:
-    """Return a picture of the caption of pane `number` with its buttons drawn, those buttons, and the figures' area.
+    """Return a picture of pane `number`'s caption, its buttons, and the rectangle left free for its figures.
 
-    The buttons and the area are in window coordinates, for a caption whose top left is at `corner_px`.
+    The buttons and the rectangle are in window coordinates, for a caption whose top left is at `corner_px`.
     """
     wide = _is_wide(width_px, size_px)
     step_px = line_height(size_px) + 3

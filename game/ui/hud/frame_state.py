@@ -75,7 +75,10 @@ class Overlay:
         return ()
 
     def not_judged(self, selected: int) -> str:
-        """Return a phrase that says why Tally cannot tell who sees an aircraft now, or "" if it can."""
+        """Return a phrase that says why an aircraft's visibility cannot be judged now, or "" if it can.
+
+        For example, a recording may not give the aircraft's size or altitude.
+        """
         return ""
 
     def has_range(self, selected: int) -> bool:
@@ -83,9 +86,10 @@ class Overlay:
         return True
 
     def agreed_cause(self, selected: int, real: bool, cause: Cause) -> Cause:
-        """Return why an unseen aircraft is lost to a real pilot or the player, given the cause that the HUD found.
+        """Return the reason to show for an aircraft being unseen by a real pilot (if `real`) or by the player.
 
-        An overlay that names a cause of its own returns that, so that the window never gives two.
+        `cause` is the reason that the HUD found. An overlay that displays a reason of its own returns that instead, so
+        that the window never gives two.
         """
         return cause
 

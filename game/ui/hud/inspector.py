@@ -60,7 +60,7 @@ def inspector_size(state: FrameState, show_figures: bool, available_px: int, siz
 
 
 def _caveats(state: FrameState) -> list[tuple[str, str]]:
-    """Return the label and value of each row that says what the verdict assumes."""
+    """Return the label and value of each assumption behind the verdict: a stand-in shape, eyesight or screen size."""
     monitor = state.monitor
     fleet = state.sightlines.scene.traffic.fleet
     rows = []
@@ -74,7 +74,7 @@ def _caveats(state: FrameState) -> list[tuple[str, str]]:
 
 
 def _usual_height_px(extra_lines: int, size_px: int) -> int:
-    """Return the height of the usual panel without the formula's figures."""
+    """Return the height of the full (not brief) inspector, without the figures of the model's formula."""
     text_px = (_BASE_LINES + extra_lines) * line_height(size_px) + line_height(_large_text_px(size_px))
     return text_px + size_px * 2 // 3 + size_px * 5 // 4
 
@@ -162,7 +162,7 @@ def model_figures(projection: Projection, selected: int, turned: bool = False) -
 
 
 class SightRows(NamedTuple):
-    """Holds the inspector's three rows on who sees the selected aircraft. Each viewer has a phrase and its colour."""
+    """Holds three rows of the inspector: how fresh the verdict is, what a real pilot sees, and what the player sees."""
 
     when: str  # This says how fresh the verdict is, such as "now".
     real: tuple[str, Colour]

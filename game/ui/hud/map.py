@@ -99,7 +99,7 @@ class MapPlanner:
         trails: Sequence[MapTrail],
         size_px: int,
     ) -> None:
-        """Fit the map to the prominent trails when it opens, or to all the aircraft if there are none.
+        """Zoom and pan a newly opened map to show the paths marked `prominent`, or all the aircraft if there are none.
 
         Fit it again if a new panel hides an aircraft or the camera, unless the player has panned or zoomed since.
         """

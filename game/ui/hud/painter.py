@@ -80,9 +80,10 @@ class FramePlan:
     map: MapPlan | None = None
 
     def hiding_causes(self, projection: Projection, indices: Ints) -> list[Cause | None]:
-        """Return what hides each of some aircraft, or None, for their labels.
+        """Return what hides each of the given aircraft (such as the cockpit or cloud), or None, for their labels.
 
-        The selected aircraft gets the same cause as in the inspector, and none if Tally cannot tell who sees it.
+        The selected aircraft gets the same cause as in the inspector. It gets None while its visibility cannot be
+        judged, as when a recording lacks the data.
         """
         causes = list[Cause | None](self.hit_map.find_occluders(projection, indices))
         for number, (index, cause) in enumerate(zip(indices.tolist(), causes, strict=True)):

@@ -164,7 +164,10 @@ def free_rects(area: pygame.Rect, panels: list[pygame.Rect], min_side_px: int) -
 
 
 def picture_top_px(covered_px: int, overlay: Overlay, projection: Projection, selected: int | None) -> int:
-    """Return the row of a single view's screen to show at the window's top, when bars cover `covered_px` rows."""
+    """Return how many pixels to shift the picture up, when bars cover `covered_px` rows at the window's bottom.
+
+    An overlay can ask for this, to centre the view above the bars or to keep the selected aircraft clear of them.
+    """
     if not overlay.centres_picture:
         return 0
     slide_px = 0.0

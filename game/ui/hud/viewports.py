@@ -65,7 +65,8 @@ class Viewport:
     def centre_px(self) -> tuple[int, int]:
         """Return the centre of the view in the window, where the crosshair goes.
 
-        A picture that starts at its cell's corner is cut short only by the bars below, so the cell's centre is used.
+        `cell` is the pane's whole share of the window. A picture that starts at its corner is cut short only by the
+        bars below, so the cell's centre is used.
         """
         return self.cell.center if self.rect.topleft == self.cell.topleft else self.rect.center
 
