@@ -23,7 +23,10 @@ class Attention:
     """Holds when the player had one aircraft in view, and each time that they lost sight of it."""
 
     def __init__(self, contact: PairVisibility, viewer: Viewer, gaze: Gaze | None) -> None:
-        """Read the present timeline of `viewer`, who is the player. With no `gaze`, only the losses are found."""
+        """Combine the player's (`viewer`'s) visibility timeline, as far as it is computed, with where they looked.
+
+        With no `gaze`, only the losses of sight are found.
+        """
         own, other, start_s, end_s = contact.pair
         timeline = contact.timelines[viewer]
         self.final = timeline.done  # If this is False, the observer may yet change the result.
@@ -37,7 +40,7 @@ class Attention:
 
     @property
     def intervals(self) -> list[StateInterval[AttentionState]]:
-        """Return the player's timeline, with each sighting divided by where the player looked."""
+        """Return the player's timeline, with visible periods split into "in view", "looked away" and "no head data"."""
         return self._combined[0]
 
     @property
@@ -75,7 +78,10 @@ class Attention:
 
     @cached_property
     def _combined(self) -> tuple[list[StateInterval[AttentionState]], list[Period]]:
-        """Return `intervals` and `out_of_view`. Both are empty if the recording has no head direction."""
+        """Return the timeline split by where the player looked, and the periods in which the aircraft was out of view.
+
+        Both are empty if the recording has no head direction.
+        """
         intervals: list[StateInterval[AttentionState]] = []
         out_of_view: list[Period] = []
         if self._gaze is None:

@@ -1,4 +1,4 @@
-"""This module analyses all the contacts of a written debrief, within a fixed budget of the observer's judgements.
+"""This module analyses every other aircraft for a written debrief, within a fixed number of runs of the observer.
 
 Geometry settles most aircraft of a large recording. If only a few are left, each is judged just as it is in the window.
 If many are left, they divide the budget and share their judgements. No result depends on timing.
@@ -19,7 +19,7 @@ _PREPARING_SHARE = 0.2  # Sampling the geometry is about this fraction of the wo
 
 
 class ContactBatch:
-    """Fills the timelines of many contacts, and reports the progress."""
+    """Computes when each of many other aircraft (contacts) could be seen, and reports the progress."""
 
     def __init__(self, contacts: Sequence[PairVisibility], viewers: Sequence[Viewer]) -> None:
         self._contacts = contacts

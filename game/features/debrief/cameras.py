@@ -35,7 +35,10 @@ class RecordedView:
         self._desktop = desktop
 
     def look_through(self, gaze: Gaze | None) -> None:
-        """Follow a gaze, or give the head back to the player with None. Call this in every frame."""
+        """Make the camera follow a recorded head and field of view, or pass None to give the player control again.
+
+        Call this in every frame.
+        """
         game = self._desktop.game
         game.camera_control.recorded_head = (lambda: gaze.pose_at(game.time_s)) if gaze else None
         fov_deg = None

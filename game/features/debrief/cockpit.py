@@ -55,7 +55,10 @@ def cockpit_cover(recording: Recording, pair: Pair, samples: PairSamples) -> Job
 
 @cache
 def _hidden_cells(shape_id: str) -> Bools:
-    """Return a map of what a cockpit hides. The rows run down from straight up, and the columns right from the tail."""
+    """Return a grid of directions, by elevation and bearing, that is True where an airframe's cockpit blocks the view.
+
+    The rows run down from straight up, and the columns right from the tail.
+    """
     airframe = load_shape(shape_id)
     centres_deg = np.arange(_CELL_DEG / 2, 360, _CELL_DEG)
     yaw, pitch = np.radians(np.meshgrid(centres_deg - 180, 90 - centres_deg[: 180 // _CELL_DEG]))
@@ -67,9 +70,9 @@ def _hidden_cells(shape_id: str) -> Bools:
 
 
 def _head_positions(airframe: Airframe, bearing: Floats, steps: int) -> Iterator[tuple[Vector, Ints]]:
-    """Yield each place to which a pilot leans to look in some directions, with a batch of those directions' indices.
+    """Group directions by how far the pilot leans to look along them, and yield each head position with its indices.
 
-    The lean to each side is rounded to this many `steps`.
+    `bearing` holds (count, 3) unit vectors. The lean to each side is rounded to this many `steps`.
     """
     right, ahead, up = bearing.T
     lean = lean_fractions(np.degrees(np.arctan2(right, ahead)), np.degrees(np.arcsin(up.clip(-1, 1))))

@@ -141,9 +141,10 @@ def _attention_fields(findings: Findings, contact: PairVisibility) -> dict[str, 
 
 
 def _sighting_fields(timeline: VisibilityTimeline) -> dict[str, Any]:
-    """Return the range and time of the first sighting, which are None if it is not known or there was none.
+    """Return the JSON fields for the range and time of the first sighting, which are None if there was none.
 
-    The "by" fields differ only for a sighting that directly follows an unknown stretch, which they still give.
+    If the aircraft may have been seen earlier, in a period that cannot be judged, the `seen_at_*` fields are None too.
+    The `seen_by_*` fields still give the first known sighting.
     """
     fields = {}
     known = timeline.first_sighting

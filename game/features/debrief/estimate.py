@@ -86,12 +86,15 @@ def _squared_distances(features: Floats, others: Floats) -> Floats:
 
 
 def _lasting_covariance(features: Floats, others: Floats) -> Floats:
-    """Return the kernel without its transient term, between each row of `features` and each row of `others`."""
+    """Return the Gaussian process's covariance between each row of `features` and each row of `others`.
+
+    It has the constant and squared-exponential terms, and omits the term that links only samples close in time.
+    """
     return np.asarray(_CONSTANT_SIGMA**2 + _SIMILAR_SIGMA**2 * np.exp(-_squared_distances(features, others) / 2))
 
 
 class SampleConditions:
-    """Holds the features by which the kernel compares the samples of one aircraft, for one viewer."""
+    """Holds the features by which the Gaussian process compares moments of one aircraft's flight, for one viewer."""
 
     def __init__(
         self,
@@ -101,7 +104,10 @@ class SampleConditions:
         transmission: Floats,
         airframe: int,
     ) -> None:
-        """Both sets of margins are priors in clear air. Only `clear_air_margins` counts a contrail."""
+        """Compute each sample's features and prior margins, from its geometry and the haze's `transmission`.
+
+        Both sets of margins are rough estimates in clear air. Only `clear_air_margins` counts a contrail.
+        """
         # This is 1 when ground surrounds the aircraft.
         below = 0.5 - 0.5 * np.tanh(geometry.elevation_sine * ARCMIN_PER_RAD / 30)
         clutter = np.maximum(below, geometry.cloud_behind)

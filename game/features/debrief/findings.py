@@ -57,7 +57,10 @@ class Findings:
 
     @cached_property
     def distant(self) -> list[PairVisibility]:
-        """Return the contacts that never came near and were not seen, if there are several. One line covers them."""
+        """Return the other aircraft that never came near and were not seen, if there are several.
+
+        The report covers them all in one line.
+        """
         found = [
             contact
             for contact in self.contacts
@@ -67,7 +70,7 @@ class Findings:
 
     @property
     def detailed(self) -> list[PairVisibility]:
-        """Return the contacts that are reported one by one."""
+        """Return the other aircraft that the report describes one by one."""
         return [contact for contact in self.contacts if contact not in self.distant]
 
     @cached_property
@@ -127,7 +130,7 @@ class Findings:
 
     @property
     def distant_text(self) -> str:
-        """Return one sentence on all the contacts in `distant`, or "" if there are none."""
+        """Return one sentence on the aircraft that never came near and were not seen, or "" if `distant` is empty."""
         if not (count := len(self.distant)):
             return ""
         nearest_m = min(each.nearest.range_m for each in self.distant if each.nearest)

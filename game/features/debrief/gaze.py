@@ -120,7 +120,7 @@ class Gaze:
 
     @cached_property
     def _whole_flight(self) -> tuple[Floats, Floats]:
-        """Return the view's frustum and the pilot's position at each of `_times_s`, which all other aircraft share."""
+        """Return the view's frustum and the pilot's position throughout the flight. All other aircraft share these."""
         parts_s = np.array_split(self._times_s, len(self._times_s) // _BATCH_STEPS + 1)
         frustum = np.concatenate([self._frustum(each) for each in parts_s], axis=2)
         return frustum, np.hstack([self._motion.path_m(self._own, each).T for each in parts_s])

@@ -55,7 +55,10 @@ class SampleJudge:
         other: int,
         pool: JudgementPool,
     ) -> None:
-        """`unknown` says for each sample why Tally cannot tell whether the aircraft is seen, or else holds ""."""
+        """Prepare to judge the aircraft `other` at each sampled time, starting from any earlier results in `pool`.
+
+        For each sample, `unknown` holds the reason that its visibility cannot be judged, or else "".
+        """
         self.judged_count = 0
         self._geometry = geometry
         self._pool = pool
@@ -98,7 +101,8 @@ class SampleJudge:
     def first_seen(self, if_clear: bool = False) -> int | None:
         """Return the index of the first sample at which the aircraft is known to be seen, or None if there is none.
 
-        If `if_clear` is True, an unknown cockpit is taken to hide only what every cockpit does.
+        If `if_clear` is True, a pilot of an unknown type is assumed to have a clear view, except where every cockpit
+        blocks it.
         """
         seen = self.unobstructed & (self._margins[0] >= 1) & ~self._among_hills & ~self._over_unknown_ground
         if not if_clear:
@@ -203,7 +207,11 @@ class SampleJudge:
         return estimates
 
     def _likeliest_missed(self, first: int | None) -> list[int]:
-        """Return a list of the likeliest sample at which a sighting before `first` was missed, if there is one."""
+        """Return the unjudged sample at which the aircraft is likeliest to be visible before its first sighting.
+
+        `first` is that sighting's sample, or None. The result is a list of one index, or is empty if no sample is
+        likely enough.
+        """
         detection, _ = self._estimates
         candidates = self._candidates
         unjudged = (~self._judged[0] & self.unobstructed)[candidates]
@@ -219,7 +227,10 @@ class SampleJudge:
         return [int(candidates[highest.argmax()])] if highest.max() > 0 else []
 
     def _samples_that_confirm(self, first: int | None) -> list[int]:
-        """Return a first sighting's sample, the one before it, and the one that ends it if it may be only a glimpse."""
+        """Return the samples that the observer must judge to confirm a first sighting at the sample `first`.
+
+        They are that sample, the one before it, and the first unseen one within MIN_SIGHT_S after it, if there is one.
+        """
         if first is None:
             return []
         time_s = self._geometry.time_s
@@ -227,7 +238,10 @@ class SampleJudge:
         return [first, max(first - 1, 0), *(first + unseen[:1]).tolist()]
 
     def _glimpses(self) -> list[list[int]]:
-        """Return the first sample and the end of each brief sight that the observer has missed on both sides."""
+        """Return the (start, stop) indices of each run of visible samples that is too brief to count as a sighting.
+
+        A run is listed only if the observer has judged the aircraft unseen just before it and just after it.
+        """
         runs = true_runs(self._margins[0] >= 1)
         runs = runs[(runs[:, 0] > 0) & (runs[:, 1] < len(self.unobstructed))]
         brief = np.diff(self._geometry.time_s[runs])[:, 0] < MIN_SIGHT_S

@@ -91,7 +91,7 @@ def find_losses(
 
 
 def _code_of(state: str) -> int:
-    """Return the code for a state of a visibility timeline."""
+    """Convert a timeline's state to an integer: `_IN_SIGHT`, an index into `_CAUSES` of loss, or `_UNKNOWN`."""
     if state in SEEN:
         return _IN_SIGHT
     return _CAUSES.index(state) if state in _CAUSES else _UNKNOWN

@@ -136,7 +136,7 @@ class DebriefMode(Mode):
         return attention.losses if attention and attention.final else None
 
     def find_losses(self) -> Job[None]:
-        """Work on the strips until the losses are known, or until the strips fail."""
+        """Compute the visibility timelines until the player's losses of sight are known, or until that work fails."""
         while self.losses is None and self.work():
             yield
 
@@ -246,7 +246,10 @@ class DebriefMode(Mode):
         self._contacts.clear()
 
     def _analyse(self, contact: PairVisibility, viewers: list[Viewer], you: Viewer) -> Job[None]:
-        """Fill a contact's strips, the player's own first. Find the losses again each time its judgements double."""
+        """Compute each viewer's timeline of seeing one aircraft, starting with the player's (`you`).
+
+        Meanwhile, update the displayed losses of sight whenever the number of judged samples doubles.
+        """
         shown_count = 0
         for _ in contact.fill([you], self._game.renderer):
             if (timeline := contact.timelines.get(you)) and timeline.judged_count > 2 * shown_count:
@@ -272,7 +275,7 @@ class DebriefMode(Mode):
         return self._contacts[key]
 
     def _viewers(self) -> tuple[list[Viewer], Viewer]:
-        """Return the viewers that get a strip, and the one of those that is the player as the window now shows it.
+        """Return the viewers that get a bar on the timeline, and which of them is the player with the current settings.
 
         They are a real pilot, the player at true size, and the player under each model of the first window.
         """

@@ -24,7 +24,7 @@ _MAX_TRAILS = 12  # Only the pilot's aircraft, the selected one and the nearest 
 
 
 class UnknownsOverlay(Overlay):
-    """Stops the HUD from saying who sees a recorded aircraft, while Tally cannot tell."""
+    """Stops the HUD from saying who sees a recorded aircraft, while its visibility cannot be judged."""
 
     unknown: Unknown | None = None  # This says why the selected aircraft cannot be judged now, apart from the ground.
 
@@ -36,7 +36,7 @@ class UnknownsOverlay(Overlay):
 
 
 class ReplayOverlay(UnknownsOverlay):
-    """Makes the inspector agree with the debrief's strips, and adds the trails and the pointer's label."""
+    """Makes the inspector agree with the debrief's timeline, and adds paths to the map and a label to the pointer."""
 
     centres_picture = True
 
@@ -85,7 +85,7 @@ class ReplayOverlay(UnknownsOverlay):
         return where and f"He was {where}, {range_text(state.sightlines.range_m[state.selected])}"
 
     def _state_now(self, selected: int, real: bool) -> State | None:
-        """Return what the strip of a real pilot or of the player says now, or None if it says nothing of `selected`."""
+        """Return the state now on a real pilot's or the player's timeline, or None if `selected` has no timeline."""
         if self.contact is None or self.contact.pair.other != selected or not self.aboard or self.you is None:
             return None
         timeline = self.contact.readable_timeline(self.viewers[0] if real else self.you)

@@ -270,7 +270,7 @@ class DebriefOverlay(ReplayOverlay):
         _draw_state_legend(surface, lower, states, text_px)
 
     def _summary_sentences(self, contact: PairVisibility) -> list[str]:
-        """Return the sentences that sum a contact up, the most important first."""
+        """Return the sentences that sum up when one other aircraft could be seen, the most important first."""
         if (percent := _percent_done(contact, self.viewers)) < 100 or self.you is None:
             return [f"Working out what could be seen: {percent}%"]
         if contact.not_judged == "unknown type":
@@ -283,7 +283,7 @@ class DebriefOverlay(ReplayOverlay):
         return sentences
 
     def _assumptions(self) -> list[str]:
-        """Return sentences on what the strips assume, the most important first."""
+        """Return sentences on what the visibility timelines assume, the most important first."""
         screen = self.viewers[-1].screen
         if self.gaze is None:
             sentences = [f"Assumes that you looked the right way, with {self._weather}."]

@@ -93,7 +93,10 @@ def nearest_pass(motion: Replay, pair: Pair, time_s: Floats, range_m: Floats, re
 
 
 def _too_far_apart(samples: PairSamples, stretch: float, reach_m: float) -> Bools:
-    """Return whether each interval is so long, or the range or sight line changes so much in it, that it is halved."""
+    """Return whether each interval between samples needs halving, because it is long or the geometry changes much.
+
+    `stretch` multiplies the lengths allowed. Beyond `reach_m`, only an interval's length counts.
+    """
     nearer_m = np.minimum(samples.range_m[:-1], samples.range_m[1:])
     length_s = np.diff(samples.time_s) / (stretch * np.maximum(nearer_m / _CLOSE_M, 1))
     turned = np.linalg.norm(np.diff(samples.bearing, axis=0), axis=1) > _BEARING_STEP_RAD

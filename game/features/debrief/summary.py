@@ -105,7 +105,10 @@ def contact_text(contact: PairVisibility, viewers: Sequence[Viewer]) -> str:
 
 
 def _if_clear_text(timelines: Sequence[VisibilityTimeline]) -> str:
-    """Return a sentence on the sightings that an unknown cockpit leaves in doubt, or "" if it leaves none."""
+    """Return a sentence on the earlier sightings that hold unless the pilot's cockpit, of unknown type, hid them.
+
+    Return "" if there are none.
+    """
     clauses = [
         f"{'by' if first.after_unknown else 'from'} {range_text(first.range_m)} "
         + ("by a real pilot" if timeline.viewer.real else condition_text(timeline.viewer))
@@ -116,7 +119,7 @@ def _if_clear_text(timelines: Sequence[VisibilityTimeline]) -> str:
 
 
 def not_judged_text(state: State | None) -> str:
-    """Return a phrase for the inspector if a state means that Tally cannot tell who sees an aircraft, or else ""."""
+    """Return the inspector's phrase for a state in which visibility cannot be judged, or "" for any other state."""
     if state is None or state not in _UNKNOWN_REASONS:
         return ""
     return f"unknown: {_BRIEF_UNKNOWNS.get(state, state)}"

@@ -45,7 +45,10 @@ def add_type_size(parser: argparse.ArgumentParser) -> None:
 
 
 def unknown_type_advice(type_name: str) -> list[str]:
-    """Return a line on why a type has no ranges, and a line that gives its size. Apart, the option is not wrapped."""
+    """Return a line on why an aircraft type has no ranges, and a line that shows the option which gives its size.
+
+    The option has its own line so that word wrapping does not split it.
+    """
     return [
         f"Tally does not know the size of {quoted(type_name)}, so it gives no ranges.",
         f'Add {_OPTION} "{_shell_safe(type_name)}=SPAN,LENGTH", in metres.',

@@ -50,7 +50,10 @@ def unknown_at(recording: Recording, world: RecordedWorld, own: int, other: int,
 
 
 def ground_causes(recording: Recording, pair: Pair, time_s: Floats) -> NDArray[np.object_]:
-    """Return why the ground leaves the pair in doubt at each time, or "" if it does not."""
+    """Return, for each time, why the ground prevents judging whether one aircraft sees the other, or else "".
+
+    The reason is "terrain" if hills may lie between them, or "unknown ground" if the background is not known.
+    """
     causes = np.array([""], object).repeat(len(time_s))
     if len(time_s):
         causes[recording.ground.is_background_unknown(pair.own, pair.other, time_s)] = "unknown ground"
@@ -63,7 +66,10 @@ def is_any_of(causes: NDArray[np.object_], wanted: tuple[str, ...]) -> Bools:
 
 
 def not_judged(causes: NDArray[np.object_]) -> NotJudged | None:
-    """Return why a pair with these causes gets no ranges at all, or None if some of it can be judged."""
+    """Return why no moment of two aircraft's flight can be judged, or None if some can.
+
+    `causes` is the result of `unknown_causes`: the reason that each moment cannot be judged, or else "".
+    """
     found = set(causes.tolist()) - {"absent", "no data"}
     reasons: tuple[NotJudged, ...] = ("no altitude", "unknown type", "night")
     return next((each for each in reasons if each in found), None) if found <= set(reasons) else None

@@ -78,7 +78,10 @@ class VisibilityTimeline:
         viewer: Viewer,
         haze_mode: HazeMode,
     ) -> None:
-        """`unknown` says for each sample why Tally cannot tell whether the aircraft is seen, or else holds ""."""
+        """Start a timeline for the sampled times of `geometry`, without running the observer.
+
+        For each sample, `unknown` holds the reason that its visibility cannot be judged, or else "".
+        """
         self.viewer = viewer
         self.geometry = geometry
         self.done = False
@@ -201,7 +204,7 @@ def _results_of(judge: SampleJudge, geometry: PairGeometry) -> _Results:
 
 
 def _sighting_at(sample: int, states: NDArray[np.object_], geometry: PairGeometry) -> FirstSight:
-    """Return the first sighting at a sample, with any unknown stretch in which an earlier one may lie."""
+    """Return a `FirstSight` for this sample, which also says whether missing data may hide an earlier sighting."""
     # These two states are given only where the aircraft would otherwise be seen, so any earlier stretch counts.
     earlier = (each for each in ("terrain", "unknown cockpit") if (states[:sample] == each).any())
     before = next(earlier, states[sample - 1] if sample else "")

@@ -64,7 +64,7 @@ class MapProjection:
 
     @property
     def _rotation(self) -> complex:
-        """Return the complex rotation from along + i·across to east + i·north."""
+        """Return the unit complex number that turns (along + i·across) the great circle into (east + i·north)."""
         x, y, z = self.frame[:, 2]  # This is the Earth's axis in the projection's frame.
         return complex(np.exp(1j * np.arctan2(y, z))) if abs(x) < 1 else 1
 

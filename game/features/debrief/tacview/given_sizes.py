@@ -111,7 +111,8 @@ def rows_of_type(fleet: Fleet, type_name: str) -> list[int]:
 def with_given_size(fleet: Fleet, size: GivenSize) -> Fleet:
     """Return a copy of a fleet in which every aircraft of one type has the given size and shape.
 
-    `stand_m` is kept, because a replay's heights count from it, and no aircraft may move.
+    Each keeps its height on its wheels (`stand_m`), because a replay's heights count from that, and no aircraft may
+    move.
     """
     changed = np.isin(np.arange(len(fleet)), rows_of_type(fleet, size.name))
     airframe = size.scaled_shape().build()

@@ -61,7 +61,10 @@ class HeadTrack:
 
 
 def _are_projected(angles_deg: Floats) -> bool:
-    """Return False if the looks behind show that these are Euler angles, whose pitch stays within 90°."""
+    """Return whether (3, times) head angles follow DCS's convention, in which pitch passes 90° in a look behind.
+
+    Otherwise they are Euler angles, whose pitch stays within 90°. If the pilot never looks behind, return True.
+    """
     behind = np.abs(angles_deg[0]) > _BEHIND_DEG
     return not behind.any() or bool((np.abs(angles_deg[1, behind]) > 90).mean() > 0.5)
 

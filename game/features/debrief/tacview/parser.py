@@ -58,9 +58,10 @@ class AcmiParser:
     """Parses ACMI text incrementally. Call `feed` with each chunk of text, and then `close`."""
 
     def __init__(self, split_at_rewinds: bool = False) -> None:
-        """Prepare to parse. If `split_at_rewinds` is True, each frame that goes far back in time starts a new run.
+        """Prepare to parse a file, which may hold several recordings (runs) one after another.
 
-        Otherwise only a new header or a new ReferenceTime does, since the format allows frames in any order.
+        If `split_at_rewinds` is True, each frame that goes far back in time starts a new run. Otherwise only a new
+        header or a new ReferenceTime does, since the format allows frames in any order.
         """
         self.rewound = False  # True means that a frame went far back in time without starting a new run.
         self._split_at_rewinds = split_at_rewinds

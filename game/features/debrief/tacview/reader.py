@@ -157,7 +157,7 @@ class RecordingLoader:
         return evidence[::-1]
 
     def _parse(self) -> Job[AcmiSection]:
-        """Parse the file, and return its longest run.
+        """Parse the file, and return the longest of the recordings (runs) that it holds one after another.
 
         Where time goes back, the file is first read as one run in an unusual order. It is parsed again, as several
         runs, if an aircraft then has two flights at once.
@@ -223,7 +223,7 @@ def _is_aircraft_track(track: RecordedTrack, section: AcmiSection) -> bool:
 def _clean_tracks(
     tracks: list[RecordedTrack], section: AcmiSection, start_s: float, duration_s: float
 ) -> Job[list[_CleanTrack]]:
-    """Clean each track's samples and sides. Leave out any aircraft that is never to be shown."""
+    """Sort and fill in each track's samples, and give it one side. Leave out any aircraft that is never shown."""
     aircraft = []
     for track in tracks:
         keep_longest_held_sides(track, start_s, start_s + duration_s)

@@ -166,6 +166,6 @@ def _wheels_m(motion: Replay, row: int, times_s: Floats) -> Floats:
 
 
 def _thin(points_m: Floats) -> Floats:
-    """Keep only the lowest point in each cell of the finest grid. The shape is (3, points)."""
+    """Keep only the lowest of (3, points) positions in each square of side FINE_CELL_M."""
     points_m = points_m[:, points_m[2].argsort()]
     return points_m[:, np.unique(cell_keys(points_m[:2], FINE_CELL_M), return_index=True)[1]]

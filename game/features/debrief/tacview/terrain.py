@@ -160,7 +160,10 @@ class TerrainEstimate:
         return self._keep_below_aircraft(position_m, height_m, measured)
 
     def _uncapped_height_m(self, position_m: Floats) -> tuple[Floats, Floats]:
-        """Return the height from the map and the measurements, and the share of it that is from the measurements."""
+        """Return the ground's height at each place, before it is lowered to lie under the aircraft that flew there.
+
+        It blends the map with the recording's measurements. Also return the share that is from the measurements.
+        """
         height_m = np.full(position_m.shape[1], self._unmapped_m)
         if self._earth:
             degrees = self._projection.unproject_deg(*position_m)

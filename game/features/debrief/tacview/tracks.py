@@ -83,7 +83,7 @@ class RecordedTrack:
 
 @dataclass(eq=False)
 class AcmiSection:
-    """Holds one run of an ACMI file. A file has several if one recording was appended to another."""
+    """Holds one continuous recording (run) from an ACMI file. A file has several if one was appended to another."""
 
     properties: dict[str, str] = field(default_factory=dict)
     reference_deg: list[float | None] = field(default_factory=lambda: [None, None])  # These are longitude and latitude.

@@ -44,7 +44,10 @@ class _ShapeChooser:
     given_sizes: dict[str, GivenSize]
 
     def choose(self, track: RecordedTrack) -> _Choice:
-        """Return a track's shape. The user's airframes and sizes come first, then the file, and then the table."""
+        """Return the airframe and size with which to draw a recorded aircraft.
+
+        The user's airframes and sizes come first, then the recording's sizes, and then the built-in table of types.
+        """
         properties = track.properties
         name = properties.get("name", "")
         span_m = _parse_size_m(properties.get("width"))
