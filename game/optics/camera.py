@@ -128,6 +128,9 @@ def leant_head_m(
 
 
 def _viewpoint_m(traffic: Traffic, aboard: int) -> Floats:
-    """Return the aircraft's own position, kept above the ground, so that ranges from the eye are between aircraft."""
+    """Return where a pilot's camera goes: at the aircraft's origin, but no lower than when it stands on its wheels.
+
+    The cockpit's offset is left out, so that ranges from the eye are ranges between aircraft.
+    """
     east_m, north_m, up_m = traffic.position_m[aboard].tolist()
     return np.array([east_m, north_m, max(up_m, traffic.fleet.stand_m[aboard])])

@@ -109,7 +109,10 @@ def assumption_text(monitor: Monitor, in_game: bool = False) -> str:
 
 
 def update_monitor(monitor: Monitor, changes: Mapping[str, Any]) -> Monitor:
-    """Return the monitor with the fields that the player gave. Giving a diagonal or px_per_deg clears `assumed`."""
+    """Return a copy of the monitor with the fields that the player gave.
+
+    Giving a diagonal or px_per_deg clears `assumed`, the flag that says that the monitor's size is only a default.
+    """
     sized = "diagonal_m" in changes or changes.get("px_per_deg")
     return replace(monitor, **changes, assumed=monitor.assumed and not sized)
 

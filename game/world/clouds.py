@@ -42,10 +42,10 @@ class CloudMap:
         self._thickness_cdf = np.bincount(self.thickness.ravel(), minlength=256).cumsum() / self.thickness.size
 
     def sample(self, positions: Ints, footprint_m: Floats) -> Floats:
-        """Return the interpolated thickness and relief, with shape (2, ...), including wisps where cloud is near.
+        """Return the cloud's interpolated thickness and relief, shaped (2, ...), with fine detail where it is near.
 
-        `positions` has shape (2, ...), in int32 steps east and north. `footprint_m` is the number of metres of cloud
-        that one radian covers at each position.
+        `positions` has shape (2, ...), and is int32 east and north in units of STEP_M. `footprint_m` is the number of
+        metres of cloud that one radian covers at each position.
         """
         cloud = self._sample_bilinear(positions >> _WISP_BITS)
         nearness = np.maximum(1 - footprint_m * (1 / MAX_WISP_FOOTPRINT_M), 0)
@@ -121,7 +121,7 @@ def cloud_origin(seed: int) -> tuple[float, float]:
 
 
 def cloud_origin_steps(seed: int) -> tuple[float, float]:
-    """Return `cloud_origin` in fixed-point steps, which count from the centre of the first texel."""
+    """Return where the world's origin lies on the cloud map, in units of STEP_M from the first texel's centre."""
     east, north = cloud_origin(seed)
     return (east - 0.5) * TEXEL_M / STEP_M, (north - 0.5) * TEXEL_M / STEP_M
 

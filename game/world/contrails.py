@@ -33,7 +33,7 @@ _YOUNG_AGES_S = np.array([*_FORMING_S, 0.7, 1.5, 3.0])  # These ages get points 
 
 
 class _Paths(NamedTuple):
-    """Holds the past states of the aircraft that may have a contrail, from the oldest knot to the newest."""
+    """Holds the past positions and velocities of the aircraft that may have a contrail, sampled oldest first."""
 
     rows: Ints  # These are the aircraft's rows in the fleet.
     knots_s: Floats  # These are the times at which the motion was sampled.
@@ -42,7 +42,7 @@ class _Paths(NamedTuple):
 
 
 class Contrails:
-    """Gives the contrails behind one motion at any time. It caches the motion's past, which must not change."""
+    """Gives the contrails of a `Motion`'s aircraft at any time. It caches their past, which must not change."""
 
     def __init__(self, motion: Motion) -> None:
         self.motion = motion
@@ -69,7 +69,10 @@ class Contrails:
         return (Trails(points_m, rows, contrail_width_m(span_m, ages_s), opacity, _ICE),)
 
     def _paths_until(self, newest: int, above_m: float, high_now: Bools) -> _Paths:
-        """Return the paths, up to the knot `newest`, of the aircraft that are or lately were above an altitude."""
+        """Return the recent paths of the aircraft that are or lately were above an altitude.
+
+        The paths are sampled every `_KNOT_S` seconds, up to the time `newest` × `_KNOT_S`.
+        """
         key = newest, above_m, high_now.tobytes()
         if self._paths is None or self._paths[0] != key:
             known = self._states_by_knot
@@ -108,9 +111,10 @@ def _state_table(traffic: Traffic) -> Floats:
 
 
 def _point_times_s(knots_s: Floats, states: Floats, above_m: float) -> Floats:
-    """Return the descending times at which contrails have points, until the next knot is due.
+    """Return the times, latest first, at which to put the vertices of the contrails' polylines.
 
-    `states` has the shape (6, aircraft, knots).
+    `states` holds the aircraft's (6, aircraft, samples) positions and velocities at the times `knots_s`. The result
+    serves until the next such sample is due.
     """
     wanted_s = states.shape[1] * LIFETIME_S / _MAX_POINTS
     step_s = next((each for each in _POINT_STEPS_S if each >= wanted_s), _POINT_STEPS_S[-1])
@@ -130,10 +134,11 @@ def _point_times_s(knots_s: Floats, states: Floats, above_m: float) -> Floats:
 
 
 def _interpolate(knots_s: Floats, states: Floats, times_s: Floats) -> Floats:
-    """Return the (aircraft, times, 3) positions between (6, aircraft, knots) states, by cubic Hermite interpolation.
+    """Return the aircraft's (aircraft, times, 3) positions at `times_s`, by cubic Hermite interpolation.
 
-    A position is NaN unless the aircraft flew from one knot to the next. It may instead have been absent, stood still,
-    or jumped, and a recording holds its first position at all earlier times.
+    `states` holds their (6, aircraft, samples) positions and velocities at the times `knots_s`. A position is NaN
+    unless the aircraft flew from one sample to the next. It may instead have been absent, stood still, or jumped, and a
+    recording holds its first position at all earlier times.
     """
     first = knots_s[1:-1].searchsorted(times_s)
     start_s = knots_s.take(first)

@@ -254,7 +254,10 @@ def _look_up_colour(typed: str, key: str, palette: Palette) -> Floats:
 def _segment_colours(
     colour: str | None, rows: Sequence[Section | Station], key: str, row_key: str, palette: Palette
 ) -> Floats:
-    """Return the upper and lower colour of the segment between each row and the next, with shape (rows - 1, 2, 3)."""
+    """Return the upper and lower colour of a part between each cross-section or chord (`rows`) and the next.
+
+    The result has shape (rows - 1, 2, 3).
+    """
     default = [palette["paint"], palette["underside"]]
     if colour is not None:
         default = [_look_up_colour(colour, f"{key}.colour", palette)] * 2
@@ -274,7 +277,10 @@ def _segment_colours(
 
 
 def _check_rows(faulty: Bools, key: str, problem: str, first: int = 1) -> None:
-    """Raise an InputError that names the first faulty row, if any. `first` is the row number of `faulty[0]`."""
+    """Raise an InputError that names the first faulty row of the file's table `key`, if there is one.
+
+    `first` is the row number of `faulty[0]`.
+    """
     if faulty.any():
         raise InputError(f"{key}[{faulty.argmax() + first}]: {problem}")
 

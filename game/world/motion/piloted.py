@@ -72,7 +72,7 @@ class PilotedAircraft:
 
 @dataclass(frozen=True, eq=False)
 class PilotedMotion:
-    """Combines a base motion with piloted aircraft, each of which replaces its row from its own start time."""
+    """Moves a fleet along its routes, except for the piloted aircraft, which each take over at their own start time."""
 
     routes: Motion
     piloted: Mapping[int, PilotedAircraft]
