@@ -191,6 +191,7 @@ class Menu(Page):
         if self.content_bottom_px < window.height:  # A notice is showing.
             box.bottom = min(box.bottom, self.content_bottom_px - text_px // 2)
         draw_panel(surface, box, text_px // 2, 255)
+        pygame.draw.rect(surface, SLATE, box, 1, text_px // 2)  # The outline shows the box against a dark cockpit.
         self.add_button(window, self._dismiss)
         self.add_button(box, PageKey.OTHER)  # Only a click outside the box closes the menu.
 

@@ -190,8 +190,9 @@ class PlotAxis:
         """Return a log axis with ticks at 1, 2 and 5 times the powers of ten, or fewer if those would be crowded."""
         min_decades = math.log10(high / low) / max(max_steps, 1)
         digits = (1, 2, 5) if min_decades <= 0.3 else (1, 3) if min_decades <= 0.47 else (1,)
-        powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-        ticks = (digit * 10.0**power for power in powers if power % math.ceil(min_decades) == 0 for digit in digits)
+        # Counting down from the highest power of ten on the axis leaves room for the most ticks.
+        powers = range(math.floor(math.log10(high)), math.floor(math.log10(low)) - 1, -math.ceil(min_decades))
+        ticks = (digit * 10.0**power for power in reversed(powers) for digit in digits)
         return cls(title, low, high, tuple(tick for tick in ticks if low <= tick <= high), log=True)
 
     def fraction(self, values: Floats | float) -> Floats:

@@ -145,6 +145,7 @@ def test_ticks_are_round():
     assert PlotAxis.linear("", 0, 15, 8).ticks == (0, 2, 4, 6, 8, 10, 12, 14)
     assert PlotAxis.logarithmic("", 0.4, 30, 10).ticks == pytest.approx((0.5, 1, 2, 5, 10, 20))
     assert PlotAxis.logarithmic("", 0.4, 3000, 4).ticks == (1, 10, 100, 1000)
+    assert PlotAxis.logarithmic("", 0.012, 15, 3).ticks == (0.1, 10)  # A single tick would give no scale.
 
 
 def test_a_model_with_no_value_is_reported():

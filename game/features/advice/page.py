@@ -94,12 +94,12 @@ class AdvicePage(Page):
 
     def _body_actions(self) -> _LabelledActions:
         """Return the label and action of each button that goes with the part of the advice that is shown."""
+        actions: _LabelledActions = {}
         if self._shows_figures:
-            return {
-                PageKey.UP: ("What to set", partial(self.scroll, -1)),
-                PageKey.SURFACE: ("Other land, or the sea", self._next_ground),
-            }
-        actions: _LabelledActions = {PageKey.DOWN: ("The figures", partial(self.scroll, 1))}
+            actions[PageKey.UP] = "What to set", partial(self.scroll, -1)
+            actions[PageKey.SURFACE] = "Other land, or the sea", self._next_ground
+        else:
+            actions[PageKey.DOWN] = "The figures", partial(self.scroll, 1)
         if lines := self._recommendation().config_lines:
             actions[PageKey.COPY] = "Copy the lines", partial(self._copy, "\n".join([*lines, ""]))
         if needs_screenshot(self.advice):

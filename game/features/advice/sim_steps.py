@@ -12,7 +12,7 @@ from .sim_advice import MIN_MATCHING_SHARE, Advice
 from .sim_settings import BMS_DEFAULT_MAX_FOV_DEG, BMS_FROM_ZERO, BMS_OFF, DCS_1_PIXEL, DCS_2_PIXELS, DCS_OFF
 from .sim_text import ranges_text, shares_text
 
-_WIDER_VIEW = "A wider view can find more, because each look takes in more sky, until aircraft get too small."
+_WIDER_VIEW = "A wide view takes in more sky with each look, but makes aircraft smaller."
 
 
 class Recommendation(NamedTuple):
@@ -38,9 +38,12 @@ def needs_screenshot(advice: Advice) -> bool:
 
 
 def _bms_recommendation(advice: Advice) -> Recommendation:
-    on, off = (" and ".join(map(shares_text, advice.shares(each))) for each in (BMS_FROM_ZERO, BMS_OFF))
-    figures = f"You see an aircraft and tell its aspect at {on} of a real pilot's range with it, and {off} without."
-    steps = {"Smart Scaling": f"It is a switch in the game's set-up. {figures}"}
+    see_on, aspect_on = map(shares_text, advice.shares(BMS_FROM_ZERO))
+    see_off, aspect_off = map(shares_text, advice.shares(BMS_OFF))
+    steps = {
+        "Smart Scaling": f"It is a switch in BMS's set-up. With it you see an aircraft at {see_on} of a real pilot's "
+        f"range, and read its aspect at {aspect_on}. Without it you get {see_off} and {aspect_off}."
+    }
     if advice.best is BMS_OFF:
         headline = "Turn Smart Scaling off. In this view you are nearer to a real pilot without it."
         lines = []
@@ -114,7 +117,7 @@ def _dcs_realism_text(off: float, black_one: float, black_two: float) -> str:
 def _general_recommendation(advice: Advice, in_game: bool) -> Recommendation:
     """Return the recommendation for a simulator that has no known spotting setting, or for true size."""
     see, aspect = map(shares_text, advice.shares(advice.best))
-    figures = f"you see an aircraft at {see} of a real pilot's range, and tell its aspect at {aspect}."
+    figures = f"you see an aircraft at {see} of a real pilot's range, and read its aspect at {aspect}."
     if not needs_screenshot(advice):
         headline = "With no spotting aid there is nothing to set but the view."
         return Recommendation(headline, {**_view_steps(advice), "Now": f"At true size, {figures}"})
@@ -127,11 +130,11 @@ def _general_recommendation(advice: Advice, in_game: bool) -> Recommendation:
 
 
 def _judge_text(purpose: str, in_game: bool) -> str:
-    return f"Judge a screenshot {purpose}{'' if in_game else ' (tallysim judge shot.png)'}."
+    return f"Judge a screenshot {purpose}{'' if in_game else ' (tallysim shot.png opens it)'}."
 
 
 def _view_steps(advice: Advice) -> dict[str, str]:
-    """Return the steps that choose a field of view for searching, and one for telling an aircraft's aspect."""
+    """Return the steps that choose a field of view for searching, and one for reading an aircraft's aspect."""
     if advice.advises_fov:
         search_deg = advice.search_fov_deg
         aspect_deg = advice.aspect_fov_deg
@@ -140,7 +143,7 @@ def _view_steps(advice: Advice) -> dict[str, str]:
             return steps | {f"Aspect at {aspect_deg:g}°": _view_text(advice, aspect_deg, "aspect")}
         yours = ranges_text(each.aspect_m for each in advice.ranges_by_fov[search_deg])
         pilots = threshold_range_text(advice.rows["sky", None].ranges.aspect_m)
-        return steps | {"Aspect": f"Stay at {search_deg:g}°. You tell it at {yours}, and a pilot at {pilots}."}
+        return steps | {"Aspect": f"Stay at {search_deg:g}°. You read it at {yours}, and a pilot at {pilots}."}
     if min(advice.shares(advice.best)[1]) < MIN_MATCHING_SHARE:
         zoom = "Zoom in to tell which way an aircraft points, and out again to search."
     else:
@@ -158,6 +161,9 @@ def _view_text(advice: Advice, fov_deg: float, task: Literal["search", "aspect"]
     gives = f"gives {MIN_MATCHING_SHARE:.0%} of a pilot's {task} range ({threshold_range_text(real_m)})"
     if advice.best is DCS_2_PIXELS:
         gives += " without counting on the dot"
-    lead = f"The widest view that {gives}" if min(ranges_m) >= MIN_MATCHING_SHARE * real_m else f"No view {gives}"
-    now = f" ({ranges_text(map(task_m, advice.ranges_by_fov[own_deg]))} at {own_deg:g}°)" if fov_deg != own_deg else ""
-    return f"{lead}. You get {ranges_text(ranges_m)}{now}."
+    matches = min(ranges_m) >= MIN_MATCHING_SHARE * real_m
+    lead = f"This is the widest field of view that {gives}" if matches else f"No view {gives}"
+    yours = ranges_text(ranges_m)
+    if fov_deg != own_deg:
+        yours += f", against {ranges_text(map(task_m, advice.ranges_by_fov[own_deg]))} at {own_deg:g}°"
+    return f"{lead}. You get {yours}."

@@ -98,9 +98,12 @@ def assumptions(advice: Advice, in_game: bool = False) -> list[str]:
 
 def table_notes(advice: Advice, in_game: bool = False, has_pictures: bool = True) -> list[str]:
     """Return the notes that explain the table."""
-    notes = ["To see, you know just where to look; to search, roughly. Aspect is which way the aircraft points."]
+    notes = [
+        "The table assumes that you know just where to look. In a search, you know that only roughly.",
+        "Aspect is which way the aircraft points.",
+    ]
     if has_pictures:
-        notes.append("Pictures are enlarged, from where a pilot can just tell its aspect.")
+        notes.append("The pictures are magnified, and taken at a real pilot's aspect range.")
         if any(len(option.bounding_models) > 1 for option in advice.settings.options):
             notes.append("For a span of figures, they show the strongest case.")
     if not in_game and (hint := other_land_hint(advice.backgrounds)):
@@ -114,7 +117,7 @@ def _gain_text(advice: Advice, change: ScreenChange) -> str:
     see, aspect = (_distance_phrase(each) for each in zip(*shares, strict=True))
     if see == aspect == "as far":
         return "It makes no real difference."
-    return f"You see {see}, and tell aspect {aspect}."
+    return f"You see {see}, and read aspect {aspect}."
 
 
 def _distance_phrase(shares: Iterable[float]) -> str:

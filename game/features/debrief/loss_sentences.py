@@ -10,19 +10,19 @@ from typing import Literal
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.formatting import clock_position, clock_text, height_word
+from ...core.formatting import clock_text
 from ...core.units import range_text
 from ...optics.camera import heading_and_pitch_deg
 from ...visibility.verdict import Cause
+from .directions import cockpit_call
 from .gaze import Gaze, offsets_in_cockpit_m
 from .tacview.replay import Replay
 
 LossCause = Cause | Literal["looked away"]
 
-_LEVEL_DEG = 10.0  # A direction within this angle of the wings' plane is "level".
-_OVERHEAD_DEG = 70.0  # Beyond this elevation, a clock position means little.
 _NOSE_DEG = 40.0
 _TAIL_DEG = 140.0
+_UNDER_TAIL_DEG = -10.0
 _BELLY_DEG = -60.0
 _FRAME_DEG = 3.0  # Above this elevation, only the canopy's frame can hide an aircraft that is not behind.
 _END_ON_DEG = 30.0
@@ -46,12 +46,10 @@ def direction_text(in_cockpit: Floats) -> str:
     """Return a phrase for a direction that is given as right, forward and up in the pilot's aircraft.
 
     >>> direction_text(np.array([0.8, -0.5, 0.4])), direction_text(np.array([0.1, 0.0, 1.0]))
-    ('at 4 o’clock high', 'straight above your canopy')
+    ('at 4 o’clock high', 'above your canopy')
     """
-    bearing_deg, elevation_deg = heading_and_pitch_deg(in_cockpit)
-    if abs(elevation_deg) > _OVERHEAD_DEG:
-        return "straight above your canopy" if elevation_deg > 0 else "straight below you"
-    return f"at {clock_position(bearing_deg)} o’clock {height_word(elevation_deg, _LEVEL_DEG)}"
+    call = cockpit_call(*heading_and_pitch_deg(in_cockpit))
+    return f"at {call}" if call[0].isdigit() else call
 
 
 class LossNarrator:
@@ -122,7 +120,7 @@ class LossNarrator:
         if elevation_deg < _BELLY_DEG:
             place = "under your belly"
         elif off_nose_deg > _TAIL_DEG and elevation_deg < -_BELLY_DEG:
-            place = "behind your tail" if elevation_deg > -_LEVEL_DEG else "under your tail"
+            place = "behind your tail" if elevation_deg > _UNDER_TAIL_DEG else "under your tail"
         elif elevation_deg > _FRAME_DEG:
             place = "behind the canopy frame"
         else:

@@ -75,7 +75,7 @@ class ReplayOverlay(UnknownsOverlay):
 
     def direction_text(self, state: FrameState) -> str:
         """Return the direction in the axes of the pilot's aircraft, as the sentences on losses give it."""
-        words = _direction_from_cockpit(state).removeprefix("at ").partition(" you")[0]
+        words = _direction_from_cockpit(state).removeprefix("at ").replace(" your ", " ")
         return upper_first(words)
 
     def pointer_label(self, state: FrameState) -> str:

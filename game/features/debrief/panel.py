@@ -33,6 +33,8 @@ from .unknowns import UNKNOWN, UNPLACED, unknown_at
 from .visibility_timeline import state_at
 
 _USUAL_SPAN_S = 240.0
+# The panel warns if the window has less than this share of the height of the player's screen.
+_MIN_WINDOW_SHARE = 0.85
 _MIN_SPAN_S = 10.0
 LOSS_LEAD_IN_S = 3.0  # The sentences on a loss appear this long before it.
 _LOSS_LEAD_OUT_S = 2.0  # They stay this long after sight is regained.
@@ -78,9 +80,9 @@ class DebriefOverlay(ReplayOverlay):
 
     title = "Debrief"
     keys = (
-        Binding("Enter", "losses, encounters, the pair, weather"),
+        Binding("Enter", "cockpit, weather, losses, encounters"),
         Binding("Click, drag", "scrub the timeline"),
-        Binding("{J} {K}", "back, on 5 s"),
+        Binding("{J} {K}", "skip 5 s back, forward"),
         Binding("{F}", "your own eyes, or follow him"),
         Binding("{R}", "this encounter again"),
     )
@@ -131,7 +133,7 @@ class DebriefOverlay(ReplayOverlay):
 
     def hints(self) -> tuple[Hint, ...]:
         return (
-            key_hint(Command.MAIN_ACTION, "encounters"),
+            key_hint(Command.MAIN_ACTION, "debrief menu"),
             *([key_hint(Command.FOLLOW, "follow him" if self.own_eyes else "your eyes")] if self.gaze else []),
             key_hint(Command.PAUSE, "play" if self.paused else "pause"),
             key_hint(Command.SKIP_FORWARD, "skip"),
@@ -291,6 +293,11 @@ class DebriefOverlay(ReplayOverlay):
             sentences = [f"Assumes {self._weather}."]
         else:
             sentences = [f"Assumes a {screen.fov_text} field of view, {self._weather}."]
+        flown_px = screen.monitor.size_px
+        flown_in_tally = self.gaze is not None and self.gaze.has_field_of_view
+        if flown_px and not flown_in_tally and screen.size_px[1] < _MIN_WINDOW_SHARE * flown_px[1]:
+            flown = "{}×{}".format(*flown_px)
+            sentences.insert(0, f"The strips are for {screen.size_text}, but your screen is {flown}.")
         fleet = self.recording.fleet
         if self.contact and fleet.stand_in[own := self.contact.pair.own] and self.recording.knows_cockpit(own):
             sentences.append(f"The cockpit is the {fleet.airframe(own).name}’s.")

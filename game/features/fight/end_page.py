@@ -45,6 +45,7 @@ class FightEndPage(Page):
             PageKey.TAB: 1,
         }
         keys: dict[PageKey, Action] = {key: partial(self._highlight, self._index + step) for key, step in steps.items()}
+        keys[PageKey.BACKSPACE] = self.choices["Debrief"]  # The key bar offers this until the page appears.
         return keys | {PageKey.ENTER: list(self.choices.values())[self._index], PageKey.ESCAPE: self._escape}
 
     def _highlight(self, number: int) -> None:

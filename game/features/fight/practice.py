@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
-from ...core.formatting import clock_position, height_word
 from ...core.units import range_text
 from ...world.motion.flight_model import STEP_S, FlightState
 from ...world.motion.vectors import Vector, add_scaled, cross, dot
+from ..debrief.directions import cockpit_call
 
 
 class PracticeAids(NamedTuple):
@@ -32,8 +32,6 @@ _RETURNING_SHARE = 0.35  # Having sight for less than this brings one level back
 MIN_PRACTICE_S = 15.0  # A shorter fight says too little about the player to change the aids.
 _MARK_DELAY_S = 0.5  # A shorter loss of sight, such as behind the canopy's frame, is not marked.
 _CALL_SHOWN_S = 3.0  # A call soon becomes wrong, so it is shown for no longer than this.
-_LEVEL_DEG = 15
-_OVERHEAD_DEG = 60
 
 
 def next_aid_level(level: int, length_s: float, sight_share: float) -> int:
@@ -62,11 +60,7 @@ def wingman_call(player: FlightState, bandit_m: Vector, aids: PracticeAids) -> s
         dot(line_m, axis) for axis in (cross(player.forward, player.up), player.forward, player.up)
     )
     elevation_deg = math.degrees(math.atan2(up_m, math.hypot(right_m, ahead_m)))
-    place = f"{clock_position(math.degrees(math.atan2(right_m, ahead_m)))} o’clock"
-    if abs(elevation_deg) > _OVERHEAD_DEG:
-        place = "above your canopy" if elevation_deg > 0 else "under your belly"
-    elif aids.calls_height:
-        place += f" {height_word(elevation_deg, _LEVEL_DEG)}"
+    place = cockpit_call(math.degrees(math.atan2(right_m, ahead_m)), elevation_deg, aids.calls_height)
     return f"Bandit, {place}, {range_text(math.hypot(*line_m))}" if aids.calls_range else f"Bandit, {place}"
 
 

@@ -78,14 +78,16 @@ class Menus:
             first = len(items) if path == running else first
             items.append(MenuItem(level.title, partial(self._desktop.open_level, level, self._view), level.about, name))
         own = f"Drop a level on the window, or put it in {user_folder() / 'levels'}"
-        return MenuListing("Levels", [*items, MenuItem("Your own", None, own)], first)
+        return MenuListing("Look around: choose a level", [*items, MenuItem("Your own", None, own)], first)
 
     def models(self) -> MenuListing:
         models = self._desktop.files.models()
         view = self._view
-        keys = {model: str(number) for number, model in enumerate(KEYED_MODELS, 1)}
-        values = (" · ".join(filter(None, (origin_text(each), keys.get(each)))) for each in models)
-        items = [MenuItem(each.name, partial(view.set_model, each), each.summary, next(values)) for each in models]
+        keys = {model: f"key {number}" for number, model in enumerate(KEYED_MODELS, 1)}
+        items = []
+        for model in models:
+            details = [text for text in (origin_text(model), keys.get(model)) if text and text != model.name]
+            items.append(MenuItem(model.name, partial(view.set_model, model), model.summary, " · ".join(details)))
         shown = view.focused_pane.model
         return MenuListing("Models", items, models.index(shown) if shown in models else 0)
 
@@ -96,7 +98,8 @@ class Menus:
 
         note = "{C} steps through these. Click a pane's model, size or field of view to change it."
         return MenuListing(
-            "Side by side", [MenuItem(each.name, partial(show, each), note) for each in self._view.layout_choices()]
+            "Compare side by side",
+            [MenuItem(each.name, partial(show, each), note) for each in self._view.layout_choices()],
         )
 
     def sizes(self) -> MenuListing:

@@ -31,4 +31,4 @@ def _note(sim: Sim) -> str:
         return f"{uses} Tally's imitation of the way that it draws distant aircraft."
     if sim.id == "none":
         return f"{uses} aircraft at true size."
-    return f"{uses} the curve of its Smart Scaling, as with a threshold of 0.0."
+    return f"{uses} its Smart Scaling, which enlarges distant aircraft."

@@ -100,7 +100,7 @@ BINDINGS: dict[str, tuple[Binding, ...]] = {
         ),
         Binding(
             "{J} {K}",
-            "5 s back, on",
+            "skip 5 s back, forward",
             by_keycode={pg.K_j: Command.SKIP_BACK, pg.K_k: Command.SKIP_FORWARD},
             repeats=True,
         ),

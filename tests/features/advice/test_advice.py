@@ -90,7 +90,8 @@ def test_every_imitation_is_called_one_on_its_card_and_in_the_menu(play):
     values = {item.label: item.value for item in rig.window.pages.top.listing.items}
     for name in ("dot", "dot-2", "fading-dot", "lod-dot", "contrast", "contact"):
         assert "imitation" in BUILT_IN[name].summary and "imitation of" in values[BUILT_IN[name].name]
-    assert values["Serfoss"] == "Falcon BMS · 2"
+    assert values["Serfoss"] == "Falcon BMS · key 2"
+    assert values["FreeFalcon"] == ""
 
 
 def test_a_reset_of_the_eye_works_the_advice_out_again(play):

@@ -131,9 +131,9 @@ def test_the_lines_for_bms_go_to_the_clipboard(play, monkeypatch):
     copied = []
     monkeypatch.setattr(pygame.scrap, "put_text", copied.append)
     rig, _ = open_advice(play, "bms")
-    rig.press("c")
+    rig.press("c", "DOWN", "c")  # The key also works beside the figures.
     lines = ["g_fSmartScalingThreshold 0.0", "g_fDefaultFOV 90", "g_fMaximumFOV 90", "g_fNarrowFOV 60"]
-    assert copied == ["".join(f"set {line}\n" for line in lines)]
+    assert copied == 2 * ["".join(f"set {line}\n" for line in lines)]
 
 
 @pytest.mark.slow

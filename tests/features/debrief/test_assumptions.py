@@ -152,3 +152,18 @@ def test_the_smallest_window_says_what_is_assumed_and_where_to_set_it(play, tmp_
     shown = " ".join(said)
     assert "In assumed daylight" in shown and "Enter, Weather." in shown
     assert "Your cockpit is unknown: see Enter, Aircraft sizes." in shown and "which of 2 aircraft" in shown
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("screen_px", "warned"), [((2560, 1440), True), ((640, 512), False)])
+def test_the_panel_says_if_the_window_is_much_smaller_than_the_screen(play, tmp_path, monkeypatch, screen_px, warned):
+    (path := tmp_path / "flight.acmi").write_text(HEADER + formation())
+    rig = play("merge", (640, 480))
+    rig.game.change_monitor(size_px=screen_px)
+    said = []
+    spy_on_text(monkeypatch, lambda text, *_: said.append(text))
+    rig.send(pygame.DROPFILE, file=str(path))
+    while rig.window.pages:
+        rig.run(0)
+    rig.run(0.1)
+    assert ("The strips are for 640×480, but your screen is" in " ".join(said)) == warned

@@ -148,6 +148,14 @@ def test_he_is_not_lost_before_he_is_found():
     )
 
 
+def test_backspace_still_debriefs_on_the_end_page(play):
+    rig, fight = begin(play, (160, 120))
+    win(rig, fight)
+    rig.press("BACKSPACE")
+    rig.run(0.3, 0.1)
+    assert rig.game.mode.name == "the debrief"
+
+
 def test_a_cancelled_debrief_returns_to_the_end_page(play):
     rig, fight = begin(play, (160, 120))
     page = win(rig, fight)

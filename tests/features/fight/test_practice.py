@@ -10,6 +10,7 @@ import pytest
 from places import DATA
 from staged_fights import begin, flying, watch
 
+from game.features.debrief.loss_sentences import direction_text
 from game.features.fight.duel import BANDIT, PLAYER, FightOutcome
 from game.features.fight.logbook import LOGBOOK_FILE, FightScore, Logbook, log_fight
 from game.features.fight.merges import Merge
@@ -34,6 +35,17 @@ def test_a_call_gives_the_clock_and_height_in_any_attitude(seed):
     assert wingman_call(player, bandit_m, AID_LEVELS[4]) == f"Bandit, {clock} o’clock {height}, 2.0 nm"
     assert wingman_call(player, bandit_m, AID_LEVELS[2]) == f"Bandit, {clock} o’clock"
     assert wingman_call(player, player.position_m - 900 * up, AID_LEVELS[3]) == "Bandit, under your belly"
+
+
+@pytest.mark.parametrize(
+    ("elevation_deg", "words"),
+    [(12, "3 o’clock level"), (-17, "3 o’clock low"), (65, "above your canopy"), (-65, "under your belly")],
+)
+def test_the_wingman_and_the_debrief_use_the_same_words(elevation_deg, words):
+    player = flying(0, 0)._replace(forward=(0, 1, 0), up=(0, 0, 1))
+    toward = np.array([math.cos(math.radians(elevation_deg)), 0, math.sin(math.radians(elevation_deg))])
+    assert wingman_call(player, player.position_m + 900 * toward, AID_LEVELS[3]) == f"Bandit, {words}"
+    assert direction_text(toward).removeprefix("at ") == words
 
 
 def test_each_level_gives_fewer_calls_and_a_briefer_mark():
