@@ -1,5 +1,6 @@
-"""This module bounds the game's memory, with a cache that counts bytes and arrays that lie outside the heap."""
+"""This module bounds the game's memory, with caches that can be limited or freed, and arrays outside the heap."""
 
+import ctypes
 import itertools
 import math
 import mmap
@@ -7,20 +8,22 @@ import sys
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from functools import lru_cache, wraps
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _ENTRY_BYTES = 400  # An entry's key and Python objects take about this much, so even empty results are bounded.
 _TRIMMED_SHARE = 7 / 8  # A full cache is trimmed to this share of its limit, so that it is seldom sorted.
 _MAX_HINT_BYTES = 30_000_000  # glibc does not adapt to blocks over 32 MiB.
 # Unix would share the default kind of mapping with forked processes.
 _PRIVATE_ACCESS = mmap.ACCESS_DEFAULT if sys.platform == "win32" else mmap.ACCESS_COPY
+_level_cache_clearers: list[Callable[[], None]] = []
 
 
 def mapped_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
@@ -42,6 +45,25 @@ def expect_temporaries(size_bytes: int) -> None:
     written, so this costs nothing under any other allocator.
     """
     bytes(min(size_bytes, _MAX_HINT_BYTES))
+
+
+def level_cache(maxsize: int) -> Callable[[_Function], _Function]:
+    """Return an `lru_cache` decorator for large results that belong to one level. `free_level_caches` empties it."""
+
+    def decorate(function: _Function) -> _Function:
+        cached = lru_cache(maxsize)(function)
+        _level_cache_clearers.append(cached.cache_clear)
+        return cast(_Function, cached)
+
+    return decorate
+
+
+def free_level_caches() -> None:
+    """Empty every `level_cache`, and have glibc return the heap's free pages to the system."""
+    for clear in _level_cache_clearers:
+        clear()
+    if sys.platform == "linux" and (malloc_trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        malloc_trim(ctypes.c_size_t(0))
 
 
 def held_bytes(value: object) -> int:
@@ -107,7 +129,11 @@ class ByteLimitedCache:
             yield
         finally:
             self._in_frame = False
-            self._trim(first_use)
+            self._trim(first_use, self.max_bytes)
+
+    def make_room(self, size_bytes: int) -> None:
+        """Evict now whatever a new result of this size would evict, so that the two are never in memory at once."""
+        self._trim(next(self._uses), self.max_bytes - size_bytes)
 
     def clear(self) -> None:
         self._entries.clear()
@@ -117,16 +143,16 @@ class ByteLimitedCache:
         entry = self._entries[key] = _Entry(result, held_bytes(result) + _ENTRY_BYTES, next(self._uses))
         self.size_bytes += entry.size_bytes
         if not self._in_frame:
-            self._trim(entry.last_use)
+            self._trim(entry.last_use, self.max_bytes)
         return entry
 
-    def _trim(self, first_kept_use: int) -> None:
-        """Evict the oldest results if the cache is over its limit, but none that was used since `first_kept_use`."""
-        if self.size_bytes <= self.max_bytes:
+    def _trim(self, first_kept_use: int, max_bytes: int) -> None:
+        """Evict the oldest results if the cache is over `max_bytes`, but none that was used since `first_kept_use`."""
+        if self.size_bytes <= max_bytes:
             return
         evictable = [each for each in self._entries.items() if each[1].last_use < first_kept_use]
         for key, entry in sorted(evictable, key=lambda each: each[1].last_use):
             del self._entries[key]
             self.size_bytes -= entry.size_bytes
-            if self.size_bytes <= _TRIMMED_SHARE * self.max_bytes:
+            if self.size_bytes <= _TRIMMED_SHARE * max_bytes:
                 break

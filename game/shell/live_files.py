@@ -8,6 +8,7 @@ from msgspec import structs
 
 from ..arguments.files import load_any_file
 from ..core.errors import InputError
+from ..core.memory import free_level_caches
 from ..core.toml_files import load_with_warnings
 from ..models.catalogue import all_models, disambiguate, find_model
 from ..models.model import Model
@@ -142,6 +143,7 @@ class LiveFiles:
         self._game.set_paused(False)
         self._show(level)
         self._game.renderer.patch_cache(level.haze_table).keep_only(self._game.world.fleet.airframes)
+        free_level_caches()
 
     def reopen_level(self, level: Level, view: View) -> None:
         """Open a level as it was last saved. If its file is now broken, open the given version and show the error."""

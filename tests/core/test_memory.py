@@ -6,7 +6,7 @@ import weakref
 import numpy as np
 import pygame
 
-from game.core.memory import ByteLimitedCache, held_bytes, mapped_zeros
+from game.core.memory import ByteLimitedCache, free_level_caches, held_bytes, level_cache, mapped_zeros
 
 
 class Maker:
@@ -38,6 +38,26 @@ def test_the_functions_of_one_cache_never_hold_more_than_its_limit_together():
         name = rng.randrange(40)
         assert len(rng.choice(makers).array(name, size_bytes=1000 * name)) == 1000 * name
         assert sum(sum(each.alive.values()) for each in makers) <= 100_000
+
+
+def test_making_room_evicts_only_what_the_new_result_would():
+    cache = ByteLimitedCache(50_000)
+    maker = Maker(cache)
+    maker.array("large", size_bytes=40_000)
+    maker.array("small", size_bytes=5_000)
+    cache.make_room(4_000)
+    assert maker.alive.keys() == {"large", "small"}
+    cache.make_room(40_000)
+    assert maker.alive.keys() == {"small"}
+
+
+def test_a_level_cache_keeps_its_results_until_it_is_freed():
+    maker = Maker(level_cache(maxsize=2))
+    for name in "aba":
+        maker.array(name)
+    assert maker.calls == 2 and maker.alive.keys() == {"a", "b"}
+    free_level_caches()
+    assert not maker.alive
 
 
 def test_the_least_recently_used_result_goes_first():

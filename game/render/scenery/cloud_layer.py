@@ -1,14 +1,13 @@
 """This module shades and draws the broken cloud layer, from above or below. `cloud_texture.py` supplies its texels."""
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ...core.arrays import Floats, Ints
 from ...core.colour import to_srgb
-from ...core.memory import ByteLimitedCache, mapped_zeros
+from ...core.memory import ByteLimitedCache, level_cache, mapped_zeros
 from ...optics.environment import Environment
 from ...world.haze_table import HazeTable
 from ..pixels import encode, pack
@@ -36,6 +35,7 @@ _OPACITY_EXPONENT = 1.5  # This exponent makes haze reduce an overhead cloud's o
 _RIM_LIGHT = 0.9  # Thin cloud takes this fraction of the low sky's glow, where the glow is brighter than the cloud.
 _GLOW_SINE = 0.06  # The glow is sampled at the elevation with this sine.
 _INDEX_MASK = np.uint32(0xFFFFFF)  # These bits hold an index into the colour table, and the top byte holds the alpha.
+_TABLE_CACHE = ByteLimitedCache(4_600_000)  # This holds one table for smooth haze and one for rows.
 
 
 class CloudPixels(NamedTuple):
@@ -82,7 +82,7 @@ def cloud_pixels(rays: Rays, bearings: BearingBins, environment: Environment) ->
     return CloudPixels(tiles, pixels)
 
 
-@ByteLimitedCache(4_600_000)  # This holds one table for smooth haze and one for rows.
+@_TABLE_CACHE
 def _alpha_and_shade_table(table: HazeTable, rows: tuple[float, ...], cover: float, overhead: bool) -> Ints:
     """Return the cloud's alpha and shade for each step of range (see `HazeSteps`) and each value of its texture.
 
@@ -96,6 +96,7 @@ def _alpha_and_shade_table(table: HazeTable, rows: tuple[float, ...], cover: flo
         shade = (_FRINGE_FROM_ABOVE + _CORE_FROM_ABOVE * core) * (1 - light) * _SHADOW_GAIN - _SHADOW_OFFSET
     kept = table.transmittance(np.array(rows))
     shades = np.rint(shade.clip(0, 1) * (_SHADES - 1)).astype(np.uint32).ravel()
+    _TABLE_CACHE.make_room(len(rows) * shades.nbytes)
     alpha_and_shade = mapped_zeros((len(rows), len(shades)), np.uint32)
     for step, factor in enumerate(_hazed_opacity(kept) if overhead else kept > 0):
         alpha = (factor * opacity.ravel() * 255 + 0.5).astype(np.uint32)
@@ -123,7 +124,7 @@ def _shade_colours(lighting: SkyLighting, knot: int, dark: Floats) -> Floats:
     return np.asarray(lit + np.linspace(0, 1, _SHADES)[:, None] * (dark - lit))
 
 
-@lru_cache(maxsize=2)
+@level_cache(maxsize=2)
 def _table_from_above(lighting: SkyLighting, rows: tuple[float, ...]) -> BearingTable:
     """Return the colour table for cloud seen from above, indexed by step of range and shade.
 
@@ -137,7 +138,7 @@ def _table_from_above(lighting: SkyLighting, rows: tuple[float, ...]) -> Bearing
     return BearingTable(at_knot, lighting.varies_with_bearing)
 
 
-@lru_cache(maxsize=2)
+@level_cache(maxsize=2)
 def _table_from_below(sky: Sky, rows: tuple[float, ...], rise_steps: float) -> BearingTable:
     """Return the colour table for cloud seen from below, indexed by step of range and shade.
 

@@ -5,13 +5,13 @@
 
 import math
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 import pygame
 
 from ...core.arrays import Ints
 from ...core.colour import LUMINANCE
+from ...core.memory import level_cache
 from ...optics.camera import Camera
 from ...optics.environment import Environment
 from ...optics.screen import Screen
@@ -51,7 +51,9 @@ def draw_ground(rays: Rays, bearings: BearingBins, environment: Environment, ter
     )
     min_slope = min_ground_slope(environment, textured)
     count = rays.shape[0]
-    batch = math.ceil(count / math.ceil(math.prod(rays.shape) / _MAX_BATCH_RAYS))
+    # Untextured ground and the map, which is not sunlit, take the most memory and gain little from a large batch.
+    max_batch_rays = _MAX_BATCH_RAYS if textured and environment.sunlit else _MAX_BATCH_RAYS // 2
+    batch = math.ceil(count / math.ceil(math.prod(rays.shape) / max_batch_rays))
     for first in range(0, count, batch):
         part = rays.subset(slice(first, first + batch))
         hits = PlaneHits(part, 0.0, min_slope)
@@ -74,7 +76,7 @@ def _overcast_dimming(environment: Environment) -> float:
     return _OVERCAST_DIMMING * excess_cover / (1 - _DIMMING_FROM_COVER)
 
 
-@lru_cache(maxsize=2)
+@level_cache(maxsize=2)
 def _colour_table(
     lighting: SkyLighting, palette: GroundPalette, rows: tuple[float, ...], dimming: float
 ) -> BearingTable:

@@ -5,12 +5,13 @@ The lowest step of elevation is the haze colour. A knot is a bearing at which co
 """
 
 import math
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
 from ...core.arrays import Floats, Ints, clip
 from ...core.colour import LUMINANCE, luminance, to_linear
+from ...core.memory import level_cache
 from ...optics.daylight import gradation, indicatrix
 from ...optics.environment import Environment
 from ...optics.light_colours import SKY_STOPS_DEG, light_colours_at
@@ -116,8 +117,8 @@ class SkyLighting:
         return self.clear_light[:, self.column_of(knot), int(sine * _STEPS)]
 
 
-_cached_lighting = lru_cache(maxsize=3)(SkyLighting)
-_cached_sky = lru_cache(maxsize=3)(Sky)
+_cached_lighting = level_cache(maxsize=3)(SkyLighting)
+_cached_sky = level_cache(maxsize=3)(Sky)
 
 
 def sky_for(environment: Environment) -> Sky:

@@ -4,12 +4,13 @@ The airfield's position is the middle of the runway, and the apron lies to the r
 """
 
 import math
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ....core.arrays import Bools, Floats, Ints
+from ....core.memory import level_cache
 from ....world.level import Airfield
 from ....world.motion.traffic import attitude
 from ..rays import TEXEL_BIAS, Point
@@ -51,7 +52,7 @@ def covers(coords: Ints) -> Bools:
     return np.asarray((along < _ALONG_TEXELS) & (across < _ACROSS_TEXELS))
 
 
-@cache
+@level_cache(maxsize=5)
 def airfield_texture(palette: GroundPalette) -> Texture:
     """Paint and return the airfield's texture of palette indices, which is indexed [across, along]."""
     texture = blank_texture((_ACROSS_TEXELS, _ALONG_TEXELS))

@@ -1,10 +1,9 @@
 """This module colours the beach and the sea. The sea is paler near the shore, and has three scales of waves."""
 
-from functools import cache
-
 import numpy as np
 
 from ....core.arrays import Ints
+from ....core.memory import level_cache
 from ....world.motion.traffic import attitude
 from ....world.noise import upsample_2x
 from ..rays import PlaneHits
@@ -65,7 +64,7 @@ def wave_shades(hits: PlaneHits) -> Ints:
     return shades
 
 
-@cache
+@level_cache(maxsize=1)
 def _wave_texture() -> Texture:
     """Return a texture of signed wave noise, in eighths of a palette shade.
 

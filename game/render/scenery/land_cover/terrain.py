@@ -187,15 +187,17 @@ def _dryness_map(rng: np.random.Generator) -> Ints:
 def _place_lakes(keys: Ints, rng: np.random.Generator, regions: Ints) -> None:
     """Put lakes of 2×2 tiles into `keys`, the world's grid of tiles, away from rivers. Lush regions get the most."""
     chance = (255 - upsample_2x(regions)) // 4
-    rows, columns = 2 * np.argwhere(rng.integers(0, 256, chance.shape, np.uint8) < chance).T[:, :, None, None]
-    south = np.array([[1], [0]])
-    west = np.array([1, 0])
+    rows, columns = (
+        2 * np.argwhere(rng.integers(0, 256, chance.shape, np.uint8) < chance).astype(np.int32).T[:, :, None, None]
+    )
+    south = np.array([[1], [0]], np.int32)
+    west = np.array([1, 0], np.int32)
     tile_indices = (rows + 1 - south) * _COLUMNS + columns + 1 - west
     tile_indices = tile_indices[(keys.take(tile_indices) >> 16 + TILE_BITS != RIVER_ROW).all(axis=(1, 2))]
     # Opposite radii differ, so that no lake is symmetric.
     radii = rng.integers(1, len(LAKE_RADII), (2, len(tile_indices), 2))
     radii[..., 0] = rng.integers(0, len(LAKE_RADII), (2, len(tile_indices)))
-    north, east = radii.cumsum(axis=2) % len(LAKE_RADII)
+    north, east = radii.cumsum(axis=2, dtype=np.int32) % len(LAKE_RADII)
     keys.put(tile_indices, _tile_key(*lake_quarter(north[:, :, None], east[:, None]), west, south))
 
 
@@ -210,7 +212,7 @@ def _place_rivers(keys: Ints, rng: np.random.Generator) -> None:
     columns = np.abs(walk % (2 * widest) - widest) + _RIVER_LANE * np.arange(shape[1])
     rows = np.arange(_ROWS)[:, None]
     step = np.diff(columns, axis=0)
-    first, second = rng.integers(0, STRAIGHT_RIVERS, (2, *step.shape))
+    first, second = rng.integers(0, STRAIGHT_RIVERS, (2, *step.shape)).astype(np.int32)
     keys[rows, columns[1:]] = _tile_key(RIVER_ROW, STRAIGHT_RIVERS + second, step > 0, 1)
     bend = step != 0
     flip_x = np.where(bend, step < 0, second & 1)
