@@ -45,7 +45,7 @@ from game.world.level import Surface, load_level
 
 SCREENS = ",".join(f"chihirobelmo@{size}" for size in ("1280x720", "1366x768", "1920x1080", "2560x1440", "3840x2160"))
 AIDS_RANGE_NM = 3
-DEBRIEF_AT_S = 20
+DEBRIEF_AT_S = 25
 FIGHT_AT_S = 22
 COMMANDS = {
     "sunset": "shot sunset --no-hud",

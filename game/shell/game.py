@@ -244,6 +244,7 @@ class Game:
                 # Models differ most at a few miles, so an aircraft there is the best example.
                 range_cost = np.abs(np.log(np.maximum(sightlines.range_m, 1) / (2 * NM_M))) / 4
                 cost = off_axis_rad + range_cost + (off_axis_rad > 0.3) + 5 * (sightlines.transmission < 0.05)
+                cost += 0.2 * (sightlines.offset_m[:, 2] < 0)  # An aircraft is easier to see against the sky.
                 self.selected = int(np.where(sightlines.others, cost, np.inf).argmin())
         return self.selected is not None
 

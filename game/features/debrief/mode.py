@@ -11,6 +11,7 @@ from ...core.jobs import BackgroundJob, Job, finish
 from ...models.built_in import NONE
 from ...models.model import Model
 from ...models.sims import recording_sim, stored_sim
+from ...optics.displays import screen_filling
 from ...optics.screen import Screen
 from ...shell.clock import SKIP_S
 from ...shell.desktop import Desktop
@@ -186,6 +187,7 @@ class DebriefMode(Mode):
             self.other = game.selected
         self.world.focus_on(self.own, self.other)
         contact = self._contact()
+        panel.judged_screen = self._flown_screen()
         viewers, you = self._viewers()
         if changed := (contact, viewers, you) != (panel.contact, panel.viewers, panel.you):
             panel.contact = contact
@@ -274,6 +276,20 @@ class DebriefMode(Mode):
             del self._contacts[next(iter(self._contacts))]
         return self._contacts[key]
 
+    def _flown_screen(self) -> Screen | None:
+        """Return the screen on which another sim's recording was flown, or None if the window itself is to be judged.
+
+        That is the player's described display, as in the `debrief` command. A small window would make him too small.
+        """
+        window = self._desktop.windows[0]
+        pane = window.view.focused_pane
+        monitor = self._game.monitor
+        head = self.recording.heads.get(self.own)
+        flown_in_tally = head is not None and len(head.view_width_deg.time_s)
+        if flown_in_tally or pane.size_px or monitor.size_px in (None, window.surface.size):
+            return None
+        return screen_filling(monitor, fov_deg=None if monitor.px_per_deg else pane.fov_deg)
+
     def _viewers(self) -> tuple[list[Viewer], Viewer]:
         """Return the viewers that get a bar on the timeline, and which of them is the player with the current settings.
 
@@ -283,6 +299,7 @@ class DebriefMode(Mode):
         view = window.view
         screen = view.screen(view.focused_pane, window.surface.size, window.monitor)
         screen = replace(screen, fov_deg=view.focused_pane.fov_deg or Screen.fov_deg)  # A held zoom is ignored.
+        screen = self.overlay.judged_screen or screen
         models = dict.fromkeys([NONE, *(pane.model for pane in view.panes)])
         return [real_pilot(), *(player(model, screen) for model in models)], player(view.focused_pane.model, screen)
 

@@ -33,8 +33,6 @@ from .unknowns import UNKNOWN, UNPLACED, unknown_at
 from .visibility_timeline import state_at
 
 _USUAL_SPAN_S = 240.0
-# The panel warns if the window has less than this share of the height of the player's screen.
-_MIN_WINDOW_SHARE = 0.85
 _MIN_SPAN_S = 10.0
 LOSS_LEAD_IN_S = 3.0  # The sentences on a loss appear this long before it.
 _LOSS_LEAD_OUT_S = 2.0  # They stay this long after sight is regained.
@@ -293,11 +291,8 @@ class DebriefOverlay(ReplayOverlay):
             sentences = [f"Assumes {self._weather}."]
         else:
             sentences = [f"Assumes a {screen.fov_text} field of view, {self._weather}."]
-        flown_px = screen.monitor.size_px
-        flown_in_tally = self.gaze is not None and self.gaze.has_field_of_view
-        if flown_px and not flown_in_tally and screen.size_px[1] < _MIN_WINDOW_SHARE * flown_px[1]:
-            flown = "{}×{}".format(*flown_px)
-            sentences.insert(0, f"The strips are for {screen.size_text}, but your screen is {flown}.")
+        if self.judged_screen:
+            sentences.insert(0, f"Judged on your {screen.size_text} screen, not in this window.")
         fleet = self.recording.fleet
         if self.contact and fleet.stand_in[own := self.contact.pair.own] and self.recording.knows_cockpit(own):
             sentences.append(f"The cockpit is the {fleet.airframe(own).name}’s.")

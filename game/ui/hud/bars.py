@@ -134,7 +134,7 @@ def _status_phrases(state: FrameState, projection: Projection) -> list[str]:
     if sightlines.haze_mode != "off":
         parts.append(f"visibility {visibility_text(sightlines.scene.weather.visibility_m)}")
     if state.aboard is not None:
-        parts.append(f"in {sightlines.scene.traffic.fleet.names[state.aboard]}")
+        parts.append(f"cockpit: {sightlines.scene.traffic.fleet.names[state.aboard]}")
     if state.following and state.selected is not None:
         parts.append("following")
     if state.pace != 1:
@@ -257,6 +257,7 @@ def _usual_hints(
         hints += [
             Hint(localise_key_names("{Z}"), "zoom"),
             key_hint(Command.COCKPIT, "cockpit" if free_camera else "leave cockpit"),
+            *([] if free_camera else [key_hint(Command.MAIN_ACTION, "fly")]),
             key_hint(Command.MAP, "map"),
         ]
     return (*hints, key_hint(Command.PAUSE, "resume" if paused else "pause"))

@@ -8,7 +8,7 @@ import pygame
 
 from ...core.arrays import Floats
 from ...models.model import Model
-from ...optics.screen import Monitor
+from ...optics.screen import Monitor, Screen
 from ...optics.sightlines import Sightlines
 from ...render.renderer import Quality, Renderer
 from ...visibility.prediction_queue import PredictionQueue
@@ -62,6 +62,7 @@ class Overlay:
     # on aircraft.
     bare = False
     model: Model | None = None  # If `bare` is True, this model is drawn in place of the window's own.
+    judged_screen: Screen | None = None  # The inspector's verdict is for this screen in place of the window, if given.
     show_head_up_display = True  # Cockpits show their head-up display.
     centres_picture = False  # If this is True, the view is centred in the space above the strip.
     # If this is True too, the picture slides up or down to keep the selected aircraft from going behind the strip.

@@ -234,7 +234,10 @@ class Painter:
         selected = state.selected
         verdict = None
         if plan.show_marks and selected is not None and not state.not_judged:
-            verdict = state.predictions.verdict(projection, selected, state.quality)
+            judged = projection
+            if screen := plan.overlay.judged_screen:
+                judged = _project(state.sightlines, screen, projection.model, hit_map.formula_errors)
+            verdict = state.predictions.verdict(judged, selected, state.quality)
             hit_map.seen_aircraft = selected if verdict and verdict.current and verdict.value.you.sees else None
         if plan.map and plan.full_map:
             self._map_painter.draw(surface, plan.map, projection, state, hit_map, self._view.show_hud)

@@ -12,6 +12,7 @@ from game.cli import main
 from game.features.debrief.gaze import gaze_of
 from game.features.debrief.losses import find_losses
 from game.features.debrief.visibility_timeline import StateInterval
+from game.optics.displays import DISPLAYS
 from game.optics.screen import Screen
 
 UNKNOWN = "Type=Air+FixedWing,Name=Zork 9"
@@ -155,15 +156,25 @@ def test_the_smallest_window_says_what_is_assumed_and_where_to_set_it(play, tmp_
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("screen_px", "warned"), [((2560, 1440), True), ((640, 512), False)])
-def test_the_panel_says_if_the_window_is_much_smaller_than_the_screen(play, tmp_path, monkeypatch, screen_px, warned):
-    (path := tmp_path / "flight.acmi").write_text(HEADER + formation())
+@pytest.mark.parametrize("display", ["27-1440p", "quest-3"])
+def test_a_small_window_judges_the_described_screen_as_the_command_does(play, tmp_path, monkeypatch, capsys, display):
+    (path := tmp_path / "flight.acmi").write_text(HEADER + formation(bearing_deg=20, range_m=4000))
+    assert main(["debrief", str(path), f"--display={display}", "--model=none", "--format=json"]) == 0
+    (stretch,) = json.loads(capsys.readouterr().out)["contacts"][0]["models"][0]["stretches"]
     rig = play("merge", (640, 480))
-    rig.game.change_monitor(size_px=screen_px)
+    rig.game.change_monitor(**DISPLAYS[display].monitor_fields)
     said = []
     spy_on_text(monkeypatch, lambda text, *_: said.append(text))
     rig.send(pygame.DROPFILE, file=str(path))
     while rig.window.pages:
         rig.run(0)
-    rig.run(0.1)
-    assert ("The strips are for 640×480, but your screen is" in " ".join(said)) == warned
+    rig.press("p", "1")
+    assert "screen, not in this window" in " ".join(said)
+    for _ in range(3):
+        rig.loop.use_spare_time(math.inf)
+        said.clear()
+        rig.send(pygame.WINDOWEXPOSED)
+    # At 4 km this F-16 spans under 1.5 px in the window, and over 3 px on either display.
+    assert stretch["state"] == "a speck"
+    assert {"a speck", "can see only a speck"} <= set(said)
+    assert not [text for text in said if "too small" in text]

@@ -60,9 +60,8 @@ class _BriefingCardPage(EncounterPage):
             name = localise_key_names(binding.keys)
             draw_chip(surface, name, key_cell.cut_right(chip_width_px(name, text_px)).topleft, text_px)
             draw_label(surface, binding.description, description_cell, text_px, anchor="topleft")
-        rule = (
-            f"Farther scores more. A wrong tally costs {WRONG_TALLY_PENALTY}, and {MAX_WRONG_TALLIES} lose the bandit."
-        )
+        rule = f"Farther scores more. A wrong tally costs {WRONG_TALLY_PENALTY} points, "
+        rule += f"and you have {MAX_WRONG_TALLIES} tries."
         draw_label(surface, rule, flow.take(2 * row_px), text_px, MUTED, anchor="center", shorten=True)
 
 
