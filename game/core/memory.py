@@ -59,9 +59,17 @@ def level_cache(maxsize: int) -> Callable[[_Function], _Function]:
 
 
 def free_level_caches() -> None:
-    """Empty every `level_cache`, and have glibc return the heap's free pages to the system."""
+    """Empty every `level_cache`, and return the memory to the system."""
     for clear in _level_cache_clearers:
         clear()
+    trim_heap()
+
+
+def trim_heap() -> None:
+    """Return the free pages inside glibc's heap to the system. Under any other allocator, do nothing.
+
+    The next frame pays a page fault for each page that it needs again, so do not call this on every frame.
+    """
     if sys.platform == "linux" and (malloc_trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         malloc_trim(ctypes.c_size_t(0))
 

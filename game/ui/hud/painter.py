@@ -10,6 +10,7 @@ import pygame
 
 from ...core.arrays import Ints
 from ...core.errors import InputError
+from ...core.memory import trim_heap
 from ...core.units import range_unit
 from ...models.built_in import NONE
 from ...models.model import DEFAULT_SPAN_M, Model
@@ -103,6 +104,7 @@ class Painter:
         self._map_planner = MapPlanner(view.map)
         self._map_painter = MapPainter()
         self._showed_full_map = False
+        self._painted_size_px = (0, 0)
         self._cached_chart = lru_cache(maxsize=1)(ModelChart)
 
     def lay_out(self, window_px: tuple[int, int], state: FrameState, overlay: Overlay, hints: bool = True) -> FramePlan:
@@ -175,6 +177,9 @@ class Painter:
             self._showed_full_map = plan.full_map
             self._map_painter.free_terrain()
             self._render_target.free_buffers()
+        if surface.size != self._painted_size_px:  # The pictures of the old size leave large gaps in the heap.
+            self._painted_size_px = surface.size
+            trim_heap()
         if plan.side_by_side:
             self._paint_panes(surface, plan)
         else:
