@@ -13,7 +13,7 @@ from .keys.commands import PageKey
 from .layout import Box, draw_label
 from .notice_board import DEFAULT_MAX_LINES, Messages, render_notice_board
 from .text import AMBER, NAVY, SLATE, WHITE, Colour, line_height, text_size_px, text_width
-from .widgets import Button, action_at, chip_width_px, draw_chip
+from .widgets import Button, Point, action_at, chip_width_px, draw_chip
 
 Action = Callable[[], None]
 CARD: Colour = (24, 35, 54)  # This is the background of cards and of the footer.
@@ -30,10 +30,11 @@ def bar_px(text_px: int) -> int:
 
 
 class _MouseActions(NamedTuple):
-    """Holds a button's actions for a click, and for the pointer moving over it."""
+    """Holds a button's actions for a click and for the pointer moving over it, or a slider's action for a click."""
 
-    click: Action
-    hover: Action | None
+    click: Action | None = None
+    hover: Action | None = None
+    click_at: Callable[[Point], None] | None = None
 
 
 class Page(ABC):
@@ -103,7 +104,10 @@ class Page(ABC):
             if event.button == pygame.BUTTON_LEFT and (actions := action_at(self._buttons, event.pos)):
                 if actions.hover:
                     actions.hover()
-                actions.click()
+                if actions.click:
+                    actions.click()
+                if actions.click_at:
+                    actions.click_at(event.pos)
             else:
                 self.press(PageKey.OTHER)
 
@@ -132,6 +136,10 @@ class Page(ABC):
         """Make a rectangle clickable until the next paint. It lies over any button that was added before it."""
         action = partial(self.press, click) if isinstance(click, PageKey) else click
         self._buttons += (Button(rect, _MouseActions(action, hover)),)
+
+    def add_slider(self, rect: pygame.Rect, click_at: Callable[[Point], None]) -> None:
+        """Add a button whose action receives the click's position, in the surface's pixels."""
+        self._buttons += (Button(rect, _MouseActions(click_at=click_at)),)
 
     def column(self, window: pygame.Surface | pygame.Rect) -> Box:
         """Return a centred area of the window's full height, at a width that is comfortable to read."""

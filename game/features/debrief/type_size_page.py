@@ -222,9 +222,7 @@ class TypeSizePage(Page):
         if value_m:
             knob_x = round(np.interp(math.log(value_m), log_ends, ends_px))
             pygame.draw.aacircle(surface, AMBER, (knob_x, line_y), text_px // 2)
-        for strip in inner.columns(max(inner.width // 3, 1), justify=True):
-            strip_m = math.exp(np.interp(strip.centerx, ends_px, log_ends))
-            self.add_button(strip.inflate(2, 0), partial(self._set_value, row, strip_m))
+        self.add_slider(inner, lambda at_px: self._set_value(row, math.exp(np.interp(at_px[0], ends_px, log_ends))))
 
 
 @lru_cache(maxsize=64)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 import msgspec
+import numpy as np
 import pygame
 
 from ...arguments.recordings import saved_fights_folder
@@ -335,9 +336,8 @@ class FileBrowser(Page):
         thumb = track.place(track.width // 2, max(track.height * self._row_count // len(self.shown), track.width))
         thumb.top = track.top + (track.height - thumb.height) * self._first_shown // last_first
         draw_card(surface, thumb, MUTED, thumb.width // 2)
-        strips = track.rows(2 * self._row_count)
-        for number, strip in enumerate(strips):
-            self.add_button(strip, partial(self._scroll_to, round(last_first * number / (len(strips) - 1))))
+        ends_px = track.top + track.width, track.bottom - track.width  # A click beyond these scrolls to an end.
+        self.add_slider(track, lambda at_px: self._scroll_to(round(np.interp(at_px[1], ends_px, (0, last_first)))))
 
 
 def _draw_folder_icon(surface: pygame.Surface, cell: Box, colour: Colour) -> None:

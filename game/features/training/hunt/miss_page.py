@@ -1,7 +1,5 @@
 """This module defines the page that follows a miss. It lies over the replay, and says what the search left out."""
 
-from functools import partial
-
 import numpy as np
 import pygame
 
@@ -20,7 +18,6 @@ from .scan_map import ScanMap
 from .searching_pilot import PILOT_LABEL
 
 _SEEK_S = 3.0  # An arrow key moves the replay by this much.
-_TIMELINE_BUTTONS = 60
 _MIN_LESSON_LINES = 3
 
 
@@ -124,7 +121,4 @@ class MissPage(ScorePage):
             width_px = max(round((to_s - from_s) * px_per_s), 1)
             surface.fill(WHITE, track.move(round(from_s * px_per_s), 0).move_to(width=width_px))
         pygame.draw.aacircle(surface, AMBER, (track.left + replay.time_s * px_per_s, track.centery), text_px * 2 // 5)
-        for number in range(_TIMELINE_BUTTONS):
-            left_px = row.left + row.width * number // _TIMELINE_BUTTONS
-            button = pygame.Rect(left_px, row.top, row.right - left_px, row.height)
-            self.add_button(button.inflate(0, text_px), partial(replay.seek, (left_px - row.left) / px_per_s))
+        self.add_slider(row.inflate(0, text_px), lambda at_px: replay.seek((at_px[0] - track.left) / px_per_s))
