@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 
 from ....core.errors import InputError
-from ....core.jobs import finish, step
+from ....core.jobs import BackgroundJob, finish
 from ....core.units import fine_range_text, range_unit
 from ....models.sims import full_name
 from ....optics.screen import Screen
@@ -64,7 +64,7 @@ class DrillResultsPage(ResultsPage[DrillResult]):
         measures_sensitivity = played.task == "detect" and played.finished
         self._results_to_fit = [each for each in self.results if measures_sensitivity and each.score_key]
         self._sensitivity_in_use = played.screen.monitor.sensitivity
-        self._job: Iterator[None] | None = self._predict()
+        self._job = BackgroundJob(self._predict())
 
     def play_again(self) -> None:
         self.stack.replace(self._new_trial_page())
@@ -74,11 +74,7 @@ class DrillResultsPage(ResultsPage[DrillResult]):
 
     def work(self) -> bool:
         read_history = super().work()
-        if self._job is None:
-            return read_history
-        if step(self._job):
-            self._job = None
-        return True
+        return self._job.work() or read_history
 
     def prepare(self, screen: Screen) -> None:
         self._sensitivity_in_use = screen.monitor.sensitivity

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ....core.errors import InputError
-from ....core.jobs import Job, finish, step
+from ....core.jobs import BackgroundJob, Job, finish, step
 from ....models.built_in import NONE
 from ....render.projection import Projection
 from ....render.scenery.sky import PLAIN_SKY
@@ -100,7 +100,7 @@ class HuntMode(Mode):
         self.search = HuntSearch(encounter)
         self.overlay = HuntOverlay(self.round, self.search, self._hides_sky)
         self._game.show(encounter.approach.world)
-        self._warm_up: Job[None] | None = self._warm_patch_cache()
+        self._warm_up = BackgroundJob(self._warm_patch_cache())
         self._pilot_job = self._simulate_pilot()
         self.replay: ScanReplay | None = None  # This is set after a miss.
         self._enter_phase("call", BriefingPage(self.round, encounter, self._start_search, self._pause, self._finish))
@@ -127,14 +127,13 @@ class HuntMode(Mode):
 
     def _start_search(self) -> None:
         try:
-            if self._warm_up:
-                finish(self._warm_up)
+            while self._warm_up.running:
+                self._warm_up.work()
         except InputError as error:
             self._finish(error)
             return
         self._game.jump_to(0)
         self._game.camera_control.recentre()
-        self._warm_up = None
         self._enter_phase("search", None)
 
     def _hides_sky(self, hit_map: HitMap) -> bool:
@@ -235,7 +234,7 @@ class HuntMode(Mode):
         setup = self.setup
         if model_error:
             setup.model_error = str(model_error)
-        self._warm_up = None
+        self._warm_up = BackgroundJob()
         self._game.notices.clear_problem(self._window)
         setup.reset()
         self._enter_phase("over", setup)
@@ -269,9 +268,9 @@ class HuntMode(Mode):
 
     def work(self) -> bool:
         """Do the round's background work, but none while points are falling, so that frame times reveal nothing."""
-        if self._warm_up:
+        if self._warm_up.running:
             try:
-                self._warm_up = None if step(self._warm_up) else self._warm_up
+                self._warm_up.work()
             except InputError as error:
                 self._finish(error)
             return True
