@@ -23,6 +23,7 @@ from .viewer import Viewer, player, real_pilot
 Cause = Literal[
     "too small", "haze", "cloud", "background cloud", "sun", "dusk", "ground clutter", "cockpit", "aircraft"
 ]
+MIN_LOSS_S = 1.0  # A shorter loss of sight, such as a pass behind the canopy's frame, is not reported.
 
 # In draft quality, a wider aircraft is first judged as if it were this wide, because judging it at full size could
 # delay a frame.

@@ -8,7 +8,7 @@ from typing import get_args
 import numpy as np
 
 from ...core.arrays import true_runs
-from ...visibility.verdict import Cause
+from ...visibility.verdict import MIN_LOSS_S, Cause
 from .gaze import Gaze, sample_times_s
 from .judging import MIN_SIGHT_S, SEEN, State
 from .loss_sentences import LossCause, LossNarrator
@@ -16,7 +16,6 @@ from .tacview.periods import Periods
 from .tacview.recording import Recording
 from .visibility_timeline import StateInterval
 
-MIN_LOSS_S = 1.0  # A shorter loss is a flicker, such as a pass behind the canopy's frame.
 _CAUSE_WINDOW_S = 1.0  # A loss is put down to the commonest cause in this much of its start.
 _CAUSES: tuple[LossCause, ...] = (*get_args(Cause), "looked away")
 # Each time has a code, which is an index into `_CAUSES` or else one of these.

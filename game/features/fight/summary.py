@@ -11,6 +11,7 @@ from ...core.formatting import clock_text
 from ...core.units import range_text
 from ...shell.clock import STEP_S
 from ...visibility.phrases import BACKGROUND_PHRASES, CAUSE_PHRASES
+from ...visibility.verdict import MIN_LOSS_S
 from .duel import BANDIT, PLAYER, Duel, FightOutcome
 from .logbook import Logbook
 from .merges import Merge
@@ -18,7 +19,6 @@ from .padlock import UnseenCause
 from .practice import AID_LEVELS, MIN_PRACTICE_S, next_change_text
 
 _TRACK_SAMPLES = 600
-_MIN_LOSS_S = 1.0  # A shorter loss of sight, such as behind the canopy's frame, is not reported.
 
 
 @dataclass(frozen=True)
@@ -112,10 +112,10 @@ def sight_text(causes: Sequence[UnseenCause | None]) -> str:
         return f"You never had sight of him{_main_cause_text(causes)}"
     first_step = causes.index(None)
     text = f"You had sight for {sight_share(causes):.0%} of the time"
-    text += f", first at {clock_text(first_step * STEP_S)}." if first_step * STEP_S >= _MIN_LOSS_S else "."
+    text += f", first at {clock_text(first_step * STEP_S)}." if first_step * STEP_S >= MIN_LOSS_S else "."
     since_tally = causes[first_step:]
     longest_s = STEP_S * np.diff(true_runs(np.array([*map(bool, since_tally)]))).max(initial=0)
-    if longest_s < _MIN_LOSS_S:
+    if longest_s < MIN_LOSS_S:
         return text
     return f"{text} You lost him for up to {longest_s:.0f} s{_main_cause_text(since_tally)}"
 
