@@ -11,7 +11,7 @@ from ...world.weather import visibility_text
 from .sim_advice import Advice, ScreenChange, clamp_fov_deg
 from .sim_settings import SpottingOption
 
-TASKS = ("See", "Aspect")  # The advice uses these words for the detection and aspect ranges.
+TASKS = ("Detect", "Aspect")  # The advice uses these words for the detection and aspect ranges.
 _MIN_NOTICEABLE_GAIN = 0.03  # A smaller relative change of range is reported as no change.
 
 
