@@ -45,3 +45,14 @@ def test_a_click_does_what_its_key_does_and_the_topmost_button_takes_it():
     on, middle, back = (610, 462), (320, 240), (30, 462)
     clicks = (pygame.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=at) for at in (on, middle, back, back))
     assert numbers_after(clicks) == [2, 20, 1, None]
+
+
+def test_a_slider_receives_the_position_of_each_left_click_inside_it():
+    page = Counter()
+    PageStack().push(page)
+    positions = []
+    page.add_slider(pygame.Rect(100, 50, 200, 20), positions.append)
+    for button, at_px in (1, (100, 50)), (1, (237, 69)), (1, (300, 60)), (3, (150, 60)):
+        page.handle(pygame.Event(pygame.MOUSEBUTTONDOWN, button=button, pos=at_px))
+    page.handle(pygame.Event(pygame.MOUSEMOTION, pos=(150, 60)))
+    assert positions == [(100, 50), (237, 69)]

@@ -231,3 +231,11 @@ def test_the_summary_names_the_commonest_kind_of_miss():
     assert summarise_misses([]) == ""
     text = summarise_misses(["overlooked", "out of view", "out of view"])
     assert text.startswith("In 2 of your 3 misses, he was hardly or never in your view")
+
+
+def test_a_click_on_the_timeline_moves_the_replay(rig):
+    miss(rig, lambda _, right, up: (right + 90, up, False), step_s=10)
+    rig.run(0.5, 0.1)
+    page = rig.window.pages.top
+    rig.click(next(rect for rect, actions in page._buttons if actions.click_at).center)
+    assert page.replay.time_s == pytest.approx(page.replay.missed.ended_s / 2, abs=0.5)
