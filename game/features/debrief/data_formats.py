@@ -1,7 +1,6 @@
 """This module writes the findings of a debrief as JSON and as CSV."""
 
 from itertools import groupby
-from textwrap import indent
 from typing import Any
 
 from ...documents.output import as_csv, as_json
@@ -26,12 +25,8 @@ _CSV_UNKNOWNS = ("no data", "night", "terrain")
 
 
 def debrief_json(findings: Findings) -> str:
-    """Return the debrief as JSON. Each contact is encoded alone, since its text is far smaller than its objects."""
-    header = as_json(_header_fields(findings) | {"contacts": []})
-    if not findings.contacts:
-        return header
-    contacts = (indent(as_json(_all_contact_fields(findings, each)).rstrip(), "  ") for each in findings.contacts)
-    return "".join([header.removesuffix("]\n}\n"), "\n", ",\n".join(contacts), "\n ]\n}\n"])
+    contacts = [_all_contact_fields(findings, each) for each in findings.contacts]
+    return as_json(_header_fields(findings) | {"contacts": contacts})
 
 
 def _all_contact_fields(findings: Findings, contact: PairVisibility) -> dict[str, Any]:
