@@ -16,8 +16,8 @@ from game.features.debrief.opening import open_recording
 
 @pytest.fixture
 def debrief(capsys):
-    def run(form, model="serfoss"):
-        assert main(["debrief", "first-fight", "--model", model, "--format", form]) == 0
+    def run(form, model="serfoss", *options):
+        assert main(["debrief", "first-fight", "--model", model, "--format", form, *options]) == 0
         return capsys.readouterr().out
 
     return run
@@ -55,9 +55,10 @@ def test_the_written_debrief_blames_the_background(debrief, form):
 
 @pytest.mark.slow
 def test_json_and_csv_keep_their_one_value_for_cloud(debrief, tmp_path):
-    (contact,) = json.loads(debrief("json", "freefalcon"))["contacts"]
+    viewer = "contrast", "--fov=50"  # This player sees him, and then loses him against cloud for two seconds.
+    (contact,) = json.loads(debrief("json", *viewer))["contacts"]
     assert [each["cause"] for each in contact["real_stretches"] if each["from_s"] <= 7 < each["to_s"]] == ["cloud"]
-    (row,) = csv.DictReader(io.StringIO(debrief("csv", "freefalcon")))
+    (row,) = csv.DictReader(io.StringIO(debrief("csv", *viewer)))
     (model,) = contact["models"]
     later = [each for each in model["stretches"] if each["cause"] == "cloud" and each["from_s"] > model["seen_at_s"]]
     assert later and row["delayed_by"] == "cloud"

@@ -46,7 +46,11 @@ def test_given_both_pictures_it_agrees_with_the_inspector(background):
 @pytest.mark.parametrize("background", ["sky", "horizon", "sea"])
 def test_given_one_picture_of_sky_or_sea_it_agrees_with_the_inspector(background):
     for shot in (each for each in shots(background) if each.margin >= 0.5):
-        assert margin_of(shot.picture, shot.click_px, shot.screen) == pytest.approx(shot.margin, rel=0.2), shot.about
+        found = finish(measure_screenshot(shot.picture, Selection(*shot.click_px), shot.screen, None))
+        if shot.about.startswith("sea 6:"):  # Its wings hide a haze row's edge, so one picture can give only bounds.
+            assert found.needs_empty_picture and found.bounds.low <= shot.margin <= found.bounds.high
+        else:
+            assert found.margin == pytest.approx(shot.margin, rel=0.2), shot.about
 
 
 @pytest.mark.slow
