@@ -1,6 +1,6 @@
 """This script times Tally and its peer in turn on one core, and rewrites the frame times in performance.md.
 
-It runs on Linux, takes about four minutes, and needs what peer_frame.py needs. All times are processor time.
+It runs on Linux, takes about five minutes, and needs what peer_frame.py needs. All times are processor time.
 """
 
 import json
@@ -27,7 +27,7 @@ from game.world.level import DEFAULT_LEVEL
 FRAMES = 63  # The camera's sway repeats after this many frames.
 FLYING_FRAMES = 120  # The flying camera's weave repeats after this many.
 CROWD_FRAMES = 10
-CLOSE_SHARE = 0.03  # A case that comes this close to its target, on either side, gets the median of three runs.
+CLOSE_SHARE = 0.1  # A case that comes this close to its target, on either side, gets the median of three runs.
 MODEL_TARGET = 3
 LAYOUT_TARGET = 1.7
 MODELS = {f"`{model}`": (f"--model {model}", MODEL_TARGET) for model in ("serfoss", "matched")}

@@ -151,3 +151,11 @@ def test_text_input_is_stopped_at_each_gain_of_focus(play, monkeypatch):
     rig.press("ESCAPE")
     rig.send(pygame.WINDOWFOCUSGAINED)
     assert len(stops) == 2
+
+
+def test_the_first_aircraft_to_be_selected_is_one_against_the_sky(play, tmp_path):
+    low, high = (f'{{ position = ["0 nm", "2 nm"], altitude = "{feet} ft" }}' for feet in (9000, 11_500))
+    (tmp_path / "two.toml").write_text(f"flight = [{low}, {high}]")
+    rig = play(str(tmp_path / "two.toml"))
+    rig.press("TAB")
+    assert rig.game.selected == 1
