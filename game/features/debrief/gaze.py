@@ -50,7 +50,7 @@ class Gaze:
 
     def __init__(self, motion: Replay, own: int, head: HeadTrack, screen: Screen) -> None:
         self._own = own
-        self.has_field_of_view = bool(len(head.view_width_deg.time_s))  # False means that the screen's is assumed.
+        self.has_field_of_view = head.has_field_of_view  # False means that the screen's is assumed.
         self._motion = motion
         self._head = head
         self._screen = screen

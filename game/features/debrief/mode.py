@@ -285,7 +285,7 @@ class DebriefMode(Mode):
         pane = window.view.focused_pane
         monitor = self._game.monitor
         head = self.recording.heads.get(self.own)
-        flown_in_tally = head is not None and len(head.view_width_deg.time_s)
+        flown_in_tally = head is not None and head.has_field_of_view
         if flown_in_tally or pane.size_px or monitor.size_px in (None, window.surface.size):
             return None
         return screen_filling(monitor, fov_deg=None if monitor.px_per_deg else pane.fov_deg)

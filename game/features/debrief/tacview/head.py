@@ -26,6 +26,11 @@ class HeadTrack:
     view_height_deg: Readings
     view_below_deg: Readings  # The view reaches this far below its centre, where gauges cover the rest.
 
+    @property
+    def has_field_of_view(self) -> bool:
+        """Return True if the file also gives the field of view, as only a fight flown in Tally does."""
+        return bool(len(self.view_width_deg.time_s))
+
     @classmethod
     def take(cls, track: RecordedTrack, start_s: float, is_dcs: bool) -> Self | None:
         """Remove the head's readings from a track and return them, or None if it never has a valid direction."""
