@@ -90,7 +90,7 @@ def find_losses(
 
 
 def _code_of(state: str) -> int:
-    """Convert a timeline's state to an integer: `_IN_SIGHT`, an index into `_CAUSES` of loss, or `_UNKNOWN`."""
+    """Return an integer code that says whether an aircraft is seen, what hides it, or that Tally cannot tell."""
     if state in SEEN:
         return _IN_SIGHT
     return _CAUSES.index(state) if state in _CAUSES else _UNKNOWN

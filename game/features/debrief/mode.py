@@ -248,7 +248,7 @@ class DebriefMode(Mode):
         self._contacts.clear()
 
     def _analyse(self, contact: PairVisibility, viewers: list[Viewer], you: Viewer) -> Job[None]:
-        """Compute each viewer's timeline of seeing one aircraft, starting with the player's (`you`).
+        """Work out when each viewer could see one aircraft. The player, who is the viewer `you`, is done first.
 
         Meanwhile, update the displayed losses of sight whenever the number of judged samples doubles.
         """

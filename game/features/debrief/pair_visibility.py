@@ -48,7 +48,7 @@ class PairVisibility:
         return sum(timeline.share_done for each in viewers if (timeline := self.timelines.get(each))) / len(viewers)
 
     def readable_timeline(self, viewer: Viewer) -> VisibilityTimeline | None:
-        """Return a viewer's timeline, or None until the observer has begun on it."""
+        """Return when a viewer could see the other aircraft, or None if the vision model has judged no moment yet."""
         timeline = self.timelines.get(viewer)
         return timeline if timeline and timeline.readable else None
 

@@ -175,7 +175,7 @@ class _Footprints(NamedTuple):
 
 
 class _CoveredCells(NamedTuple):
-    """Lists the pixels of the accumulation buffer that some patch covers, in the order of the buffer."""
+    """Lists the pixels that some part of a small aircraft covers, in their order in the buffer that sums coverage."""
 
     cell: Ints
     tile: Ints

@@ -84,7 +84,7 @@ def cloud_pixels(rays: Rays, bearings: BearingBins, environment: Environment) ->
 
 @_TABLE_CACHE
 def _alpha_and_shade_table(table: HazeTable, rows: tuple[float, ...], cover: float, overhead: bool) -> Ints:
-    """Return the cloud's alpha and shade for each step of range (see `HazeSteps`) and each value of its texture.
+    """Return a lookup table that gives a cloud pixel's opacity and shade from its distance and its texture value.
 
     The table is flat. An element has the alpha in its top byte, and an index into the cloud's colour table below that.
     """

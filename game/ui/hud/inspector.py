@@ -74,7 +74,7 @@ def _caveats(state: FrameState) -> list[tuple[str, str]]:
 
 
 def _usual_height_px(extra_lines: int, size_px: int) -> int:
-    """Return the height of the full (not brief) inspector, without the figures of the model's formula."""
+    """Return the usual height of the panel on the selected aircraft, without its optional rows of scale and span."""
     text_px = (_BASE_LINES + extra_lines) * line_height(size_px) + line_height(_large_text_px(size_px))
     return text_px + size_px * 2 // 3 + size_px * 5 // 4
 
